@@ -1,0 +1,66 @@
+// Builds dist/: the entry, the two bundles that it loads, the config's JSON Schema and the licence notices.
+import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
+const manifestOf = (folder) => JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
+const bundledPackages = new Set();
+
+const options = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  legalComments: 'none',
+  write: false,
+  metafile: true,
+  define: { TURNGATE_VERSION: JSON.stringify(manifestOf('.').version) },
+};
+
+async function bundle(entry, name, extra) {
+  const { outputFiles, metafile } = await build({ ...options, entryPoints: [entry], ...extra });
+  for (const input of Object.keys(metafile.inputs)) {
+    const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0];
+    if (folder) bundledPackages.add(folder);
+  }
+  writeFileSync(join(dist, name), outputFiles[0].contents);
+}
+
+async function writeJsonSchema() {
+  const contents = `
+    import { toJsonSchema } from '@valibot/to-json-schema';
+    import { configSchema } from './src/config/schema.ts';
+    export default toJsonSchema(configSchema, { ignoreActions: ['check', 'raw_check'] });`;
+  const { outputFiles } = await build({ ...options, format: 'esm', stdin: { contents, resolveDir: root } });
+  const source = Buffer.from(outputFiles[0].contents).toString('base64');
+  const { default: schema } = await import(`data:text/javascript;base64,${source}`);
+  const forEditors = { ...schema, title: 'turngate', allowComments: true, allowTrailingCommas: true };
+  writeFileSync(join(dist, 'schema.json'), `${JSON.stringify(forEditors, null, 2)}\n`);
+}
+
+function writeNotices() {
+  const notices = [...bundledPackages].sort().map((folder) => {
+    const { name, version } = manifestOf(folder);
+    const licence = readdirSync(join(root, folder)).find((file) => /^licen[cs]e/i.test(file));
+    if (!licence) throw new Error(`${name} is bundled but has no licence file`);
+    return `${name} ${version}\n\n${readFileSync(join(root, folder, licence), 'utf8').trim()}`;
+  });
+  const own = `turngate\n\n${readFileSync(join(root, 'LICENSE'), 'utf8').trim()}`;
+  writeFileSync(join(dist, 'NOTICES.txt'), `${[own, ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`);
+}
+
+mkdirSync(dist, { recursive: true });
+// The bundles do not end in .js, so that a project's linters and formatters pass over a vendored copy.
+await Promise.all([
+  bundle('src/entry/main.ts', 'turngate.cjs', { banner: { js: '#!/usr/bin/env node' } }),
+  bundle('src/hook/main.ts', 'hook.code', { minify: true }),
+  bundle('src/cli/main.ts', 'cli.code', { minify: true }),
+  writeJsonSchema(),
+]);
+chmodSync(join(dist, 'turngate.cjs'), 0o755);
+writeNotices();
