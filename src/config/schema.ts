@@ -1,0 +1,206 @@
+/** The one description of turngate.jsonc: it gives the types, the validation and the editors' JSON Schema. */
+import * as v from 'valibot';
+import { defaults } from './defaults.ts';
+import { globProblem } from './globs.ts';
+import { guardNames } from './guard-names.ts';
+
+function key<Schema extends v.GenericSchema>(schema: Schema, description: string, fallback?: unknown) {
+  const text = fallback === undefined ? description : `${description} Default: ${JSON.stringify(fallback)}.`;
+  return v.optional(v.pipe(schema, v.description(text)));
+}
+
+function validText(problemWith: (text: string) => string | undefined) {
+  return v.pipe(
+    v.string(),
+    v.rawCheck<string>(({ dataset, addIssue }) => {
+      if (!dataset.typed) return;
+      const message = dataset.value.trim() === '' ? 'must not be empty' : problemWith(dataset.value);
+      if (message) addIssue({ message });
+    }),
+  );
+}
+
+const text = validText(() => undefined);
+const pattern = validText((source) => {
+  try {
+    return void new RegExp(source, 'm');
+  } catch (error) {
+    return `is not a valid pattern (${(error as Error).message.split(': ').pop()})`;
+  }
+});
+const glob = validText((source) => {
+  const problem = globProblem(source);
+  return problem && `is not a valid glob: ${problem}`;
+});
+const domain = validText((name) =>
+  /^(\*\.|\.)?[^\s/:@*]+$/.test(name) ? undefined : 'must be a host name such as "example.com", with no scheme or path',
+);
+const globs = v.array(glob);
+const seconds = v.pipe(
+  v.number(),
+  v.gtValue(0, 'must be more than 0 seconds'),
+  v.maxValue(86_400, 'must be at most 86400: the unit is seconds'),
+);
+const count = (least: number) =>
+  v.pipe(v.number(), v.integer('must be a whole number'), v.minValue(least, `must be at least ${least}`));
+const action = key(v.picklist(['warn', 'repair']), 'Tell the person, or send the agent back.', 'warn');
+const reason = key(text, 'What the agent is told.');
+
+const check = v.pipe(
+  v.strictObject({
+    run: key(text, 'The shell command. {files} stands for the changed files that match inputs.'),
+    exists: key(text, 'A file that must be there and not empty.'),
+    inputs: key(globs, 'The files that the result depends on; the whole tree without it.'),
+    after: key(v.array(text), 'Checks that must pass first.'),
+    heavy: key(v.boolean(), 'Late in a repair loop, wait until the other checks are green.', false),
+    timeout: key(seconds, 'Seconds before the command is ended; stop.timeout without it.'),
+    drift: key(v.boolean(), 'Fail if running the command changes files.', false),
+    scope: key(
+      v.picklist(['root', 'affected']),
+      'Run once at the root, or in each affected workspace package.',
+      'root',
+    ),
+  }),
+  v.check(({ run, exists }) => (run === undefined) !== (exists === undefined), 'needs either "run" or "exists"'),
+);
+
+const stop = v.strictObject({
+  maxRepairs: key(count(0), 'Follow-ups in one turn.', defaults.stop.maxRepairs),
+  onError: key(
+    v.picklist(['skip', 'run']),
+    'Whether to check a turn that ended in a host error.',
+    defaults.stop.onError,
+  ),
+  skipHeavyAfter: key(
+    count(0),
+    'From this repair on, heavy checks wait for the light ones.',
+    defaults.stop.skipHeavyAfter,
+  ),
+  preexisting: key(
+    v.picklist(['ignore', 'report']),
+    'What to do with failures from before the turn.',
+    defaults.stop.preexisting,
+  ),
+  timeout: key(seconds, 'Seconds for all checks of one stop together.', defaults.stop.timeout),
+});
+
+const editRule = v.pipe(
+  v.strictObject({
+    files: key(globs, 'The files that the rule is for; all without it.'),
+    format: key(text, 'A command that rewrites {file} in place.'),
+    check: key(text, 'A quick command whose findings on {file} go to the agent.'),
+    timeout: key(seconds, 'Seconds for each command.', defaults.edit.timeout),
+  }),
+  v.check((rule) => rule.format !== undefined || rule.check !== undefined, 'needs "format" or "check"'),
+);
+
+const guard = v.strictObject({
+  off: key(v.array(v.picklist(guardNames)), 'Built-in guards to switch off.'),
+  commands: key(
+    v.array(v.strictObject({ deny: v.pipe(text, v.description('A program and its leading arguments.')), reason })),
+    'Commands to deny, matched after parsing.',
+  ),
+  paths: key(
+    v.array(
+      v.strictObject({
+        deny: v.pipe(v.picklist(['read', 'write', 'all']), v.description('The kind of access to deny.')),
+        match: v.pipe(globs, v.description('The files that the rule is for.')),
+        reason,
+      }),
+    ),
+    'Files that the agent may not read or write.',
+  ),
+  domains: key(
+    v.strictObject({
+      deny: key(v.array(domain), 'Hosts that may not be reached, subdomains included.'),
+      allow: key(v.array(domain), 'If set, the only hosts that may be reached, subdomains included.'),
+    }),
+    'Hosts for fetch tools, curl and wget.',
+  ),
+  tools: key(
+    v.array(v.union([text, v.strictObject({ deny: v.pipe(text, v.description("The tool's name.")), reason })])),
+    'Tools to deny by name, MCP ones included; * is a wildcard.',
+  ),
+});
+
+const context = v.strictObject({
+  text: key(text, 'Text for every new chat.'),
+  files: key(v.array(text), 'Files to send whole.'),
+  pointers: key(v.array(text), 'Files to name, with their first heading.'),
+  run: key(text, 'A command whose output is sent.'),
+  timeout: key(seconds, 'Seconds for run.', defaults.context.timeout),
+  maxChars: key(count(200), 'The budget for the whole pack.', defaults.context.maxChars),
+});
+
+const match = v.pipe(pattern, v.description('A JavaScript regular expression; ^ and $ match at each line.'));
+const message = key(text, 'What to say when the rule is not met.');
+
+const prompt = v.strictObject({
+  secrets: key(
+    v.picklist(['block', 'warn', 'off']),
+    'What to do with a prompt that holds a secret.',
+    defaults.prompt.secrets,
+  ),
+  require: key(
+    v.array(
+      v.strictObject({
+        match,
+        message,
+        every: key(v.boolean(), 'Hold every prompt to it, not only the first.', false),
+      }),
+    ),
+    "Patterns that a conversation's first prompt must match.",
+  ),
+  first: key(text, "Text added to a conversation's first prompt."),
+});
+
+const reply = v.strictObject({
+  require: key(
+    v.array(v.strictObject({ match, message, action })),
+    "Patterns that the agent's last message must match.",
+  ),
+  forbidWrites: key(
+    v.array(v.union([glob, v.strictObject({ match: v.pipe(globs, v.description('The files.')), message, action })])),
+    'Files that a turn must leave as they were.',
+  ),
+  remind: key(
+    v.array(
+      v.strictObject({
+        when: v.pipe(globs, v.description('Files whose change calls for the update.')),
+        update: v.pipe(text, v.description('The file to keep current.')),
+        message,
+        action,
+      }),
+    ),
+    'Reminders to keep a memory or handoff file current.',
+  ),
+});
+
+const subagents = v.strictObject({
+  deny: key(v.array(text), 'Types of subagent that may not start.'),
+  max: key(count(0), 'Subagents at once in one conversation.'),
+  context: key(text, 'Text for each new subagent.'),
+  verify: key(v.boolean(), 'Run the checks when a subagent stops.', false),
+});
+
+const audit = v.strictObject({
+  enabled: key(v.boolean(), 'Keep the audit log.', defaults.audit.enabled),
+  thoughts: key(v.boolean(), 'Also log the reasoning text that a host offers, masked.', defaults.audit.thoughts),
+});
+
+export const configSchema = v.strictObject({
+  $schema: key(v.string(), 'The JSON Schema, for editors.'),
+  checks: key(v.record(v.string(), v.union([text, check])), 'What must pass when a turn ends, by name.'),
+  stop: key(stop, 'The repair loop.'),
+  node: key(text, 'The Node binary, or its folder, that commands get.'),
+  edit: key(v.array(editRule), 'What to run right after a file changes.'),
+  guard: key(v.union([v.boolean(), guard]), 'Judge tool calls before they run.'),
+  context: key(context, 'What a new chat is told.'),
+  prompt: key(prompt, 'Rules for prompts.'),
+  reply: key(reply, 'Rules for a finished turn.'),
+  subagents: key(subagents, 'Rules for subagents.'),
+  audit: key(audit, 'The audit log.'),
+});
+
+/** One config file, as written. */
+export type ConfigFile = v.InferOutput<typeof configSchema>;
