@@ -1,0 +1,126 @@
+/** Runs a user's command line: no input, a time limit, bounded output, and no process left when it is ended. */
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import type { Duplex, Readable } from 'node:stream';
+import { type Output, OutputCollector } from './output-collector.ts';
+
+export interface RunRequest {
+  command: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  timeoutMs: number;
+  /** Sees all of the output as it comes, stdout and stderr together. */
+  onChunk?: (chunk: Buffer) => void;
+}
+
+export interface RunResult {
+  /** 127 when not even the shell could be started. */
+  exitCode: number;
+  timedOut: boolean;
+  output: Output;
+  ms: number;
+}
+
+/**
+ * The watchdog waits on descriptor 3. A line there releases it; the end of the stream, which also comes when this
+ * process is killed outright, makes it end the process group and whatever has left the group. The output goes
+ * through `cat` because Node's pipes are sockets, on which `> /dev/stderr` fails. The exit code comes back on
+ * descriptor 3, so a background process that holds the output open delays nothing.
+ */
+const supervisor = `
+( ( trap '' TERM
+    read -r _ <&3 && exit
+    if [ -r /proc/self/environ ]; then
+      strays=$(grep -lsF "$2=" /proc/[0-9]*/environ | cut -d/ -f3)
+    else
+      strays=$(ps -A -o pid= -o ppid= | awk -v top=$$ '{ up[$1] = $2 }
+        END { for (pid in up) for (p = up[pid]; p > 1; p = up[p]) if (p == top) print pid }')
+    fi
+    kill -TERM $strays 0; sleep 0.3; kill -KILL $strays 0
+  ) >/dev/null 2>&1 & )
+{ ( export "$2=1"; exec /bin/sh -c "$1" ) 2>&1 3<&-; echo $? >&3; } | cat 3<&-`;
+
+/** How long output may still arrive after the command has ended. */
+const drainMs = 100;
+const killWaitMs = 2000;
+let runs = 0;
+
+function start({ command, cwd, env }: RunRequest): ChildProcess {
+  if (process.platform === 'win32')
+    return spawn(command, { cwd, env, shell: true, windowsHide: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  const mark = `TURNGATE_RUN_${process.pid}_${++runs}`;
+  return spawn('/bin/sh', ['-c', supervisor, 'turngate', command, mark], {
+    cwd,
+    env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore', 'pipe'],
+  });
+}
+
+export function run(request: RunRequest): Promise<RunResult> {
+  const started = Date.now();
+  const collector = new OutputCollector();
+  const take = (chunk: Buffer): void => {
+    collector.add(chunk);
+    request.onChunk?.(chunk);
+  };
+
+  return new Promise((resolve) => {
+    let child: ChildProcess | undefined;
+    let exitCode: number | undefined;
+    let timedOut = false;
+    let finished = false;
+    let timer: NodeJS.Timeout | undefined;
+
+    const after = (ms: number, action: () => void): void => {
+      clearTimeout(timer);
+      // A timer can fall due while this process is busy; one more turn of the loop reads what arrived meanwhile.
+      timer = setTimeout(() => setImmediate(() => finished || action()), ms);
+    };
+    const finish = (): void => {
+      if (finished) return;
+      finished = true;
+      clearTimeout(timer);
+      for (const stream of child?.stdio ?? []) stream?.destroy();
+      child?.unref();
+      resolve({ exitCode: exitCode ?? 1, timedOut, output: collector.finish(), ms: Date.now() - started });
+    };
+    const failToStart = (error: unknown): void => {
+      take(Buffer.from(`cannot start the command: ${(error as Error).message}\n`));
+      exitCode = 127;
+      finish();
+    };
+
+    try {
+      child = start(request).on('error', failToStart);
+    } catch (error) {
+      return failToStart(error);
+    }
+    const control = child.stdio?.[3] as Duplex | undefined;
+    const streams = [child.stdout, child.stderr].filter((stream): stream is Readable => Boolean(stream));
+    const drained = (): boolean => streams.every((stream) => stream.readableEnded);
+    const ended = (code: number): void => {
+      if (timedOut || exitCode !== undefined) return;
+      exitCode = code;
+      control?.write('\n');
+      if (drained()) finish();
+      else after(drainMs, finish);
+    };
+
+    for (const stream of streams)
+      stream.on('data', take).on('end', () => exitCode !== undefined && drained() && finish());
+    control
+      ?.on('data', (line) => ended(Number.parseInt(String(line), 10)))
+      .on('error', () => {})
+      .on('close', () => timedOut && finish());
+    // The supervisor itself dies early only when the command kills its own process group.
+    child.on('exit', (code, signal) => (control && !signal ? undefined : ended(code ?? 128)));
+
+    after(Math.max(0, request.timeoutMs), () => {
+      if (exitCode !== undefined) return;
+      timedOut = true;
+      if (control) control.end();
+      else spawnSync('taskkill', ['/pid', String(child?.pid), '/t', '/f'], { windowsHide: true });
+      after(control ? killWaitMs : drainMs, finish);
+    });
+  });
+}
