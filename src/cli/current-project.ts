@@ -1,0 +1,22 @@
+import { realpathSync } from 'node:fs';
+import { type LoadedConfig, loadConfig } from '../config/load.ts';
+import { findRoot } from '../config/locate.ts';
+import { describeProblems } from '../config/problem.ts';
+import { UsageError } from './command.ts';
+
+export interface CurrentProject extends LoadedConfig {
+  root: string;
+}
+
+/** The project around the working directory, whatever state its config is in. */
+export function currentProject(): CurrentProject {
+  const { root } = findRoot(realpathSync.native(process.cwd()));
+  return { root, ...loadConfig(root) };
+}
+
+/** The same, for a command that cannot work with a broken config. */
+export function validProject(): CurrentProject {
+  const project = currentProject();
+  if (project.problems.length > 0) throw new UsageError(describeProblems(project.problems));
+  return project;
+}

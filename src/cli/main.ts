@@ -1,0 +1,79 @@
+/** The commands for people: finds the command, parses its arguments and turns what it throws into an exit code. */
+import { parseArgs } from 'node:util';
+import { suggest } from '../config/nearest.ts';
+import { type Command, type Invocation, UsageError } from './command.ts';
+import { commandHelp, overview } from './help.ts';
+import { harmless, print, printError } from './terminal.ts';
+
+/** In the order of the help. Each is a file in commands/. */
+const names = [
+  ...['init', 'check', 'install', 'uninstall', 'status', 'doctor', 'simulate', 'test', 'guards', 'context'],
+  ...['log', 'why', 'stats', 'trust', 'untrust', 'nap', 'wake', 'hook'],
+];
+
+const load = async (name: string): Promise<Command> => (await import(`./commands/${name}.ts`)).default;
+
+function parse(name: string, command: Command, args: string[]): Invocation {
+  const known = { ...command.options, help: { short: 'h', help: '' } } as NonNullable<Command['options']>;
+  const options = Object.fromEntries(
+    Object.entries(known).map(([option, { value, short }]) => [
+      option,
+      { type: value ? ('string' as const) : ('boolean' as const), ...(short && { short }) },
+    ]),
+  );
+  const { tokens, positionals } = parseArgs({ args, options, strict: false, allowPositionals: true, tokens: true });
+  const given = tokens.filter((token) => token.kind === 'option');
+  const values = (option: string): string[] =>
+    given.flatMap((token) => (token.name === option ? [token.value ?? ''] : []));
+
+  for (const { name: option, rawName, value } of given) {
+    const spec = Object.hasOwn(known, option) ? known[option] : undefined;
+    if (!spec)
+      throw new UsageError(
+        `${name} has no option ${rawName}. ${suggest(
+          rawName,
+          Object.keys(known).map((other) => `--${other}`),
+        )}`,
+      );
+    if (spec.value && (!value || value.startsWith('--')))
+      throw new UsageError(`${rawName} needs a value: ${rawName} <${spec.value}>`);
+    if (!spec.value && value !== undefined) throw new UsageError(`${rawName} takes no value.`);
+    if (spec.value && !spec.multiple && values(option).length > 1)
+      throw new UsageError(`${rawName} can be given only once.`);
+  }
+  if (!command.words && positionals.length > 0)
+    throw new UsageError(`${name} takes no "${positionals[0]}". See turngate ${name} --help.`);
+  return {
+    words: positionals,
+    has: (option) => values(option).length > 0,
+    value: (option) => values(option)[0],
+    values,
+  };
+}
+
+async function dispatch([name = '--help', ...args]: string[]): Promise<number> {
+  if (name === 'help') return dispatch([...args.slice(0, 1), '--help']);
+  if (name === '--version' || name === '-v') print(TURNGATE_VERSION);
+  else if (name === '--help' || name === '-h')
+    print(overview(await Promise.all(names.map(async (each) => [each, await load(each)] as [string, Command]))));
+  else {
+    if (!names.includes(name)) throw new UsageError(`"${name}" is not a command. ${suggest(name, names)}`);
+    const command = await load(name);
+    const invocation = parse(name, command, args);
+    if (!invocation.has('help')) return command.run(invocation);
+    print(commandHelp(name, command));
+  }
+  return 0;
+}
+
+export async function runCli(args: string[]): Promise<void> {
+  // A reader that has seen enough, such as `head`, is no error.
+  process.stdout.on('error', () => process.exit());
+  try {
+    process.exitCode = await dispatch(args);
+  } catch (error) {
+    const { message, stack, code } = error as NodeJS.ErrnoException;
+    printError(harmless(`turngate: ${error instanceof UsageError || code ? message : stack}`));
+    process.exitCode = 2;
+  }
+}

@@ -1,0 +1,69 @@
+/** `turngate hook`: whatever happens, exactly one answer on stdout and exit code 0. */
+import type { Event, Outcome } from '../events.ts';
+import type { Answer, Host, Payload } from '../hosts/host.ts';
+import { callerOf, hosts } from '../hosts/index.ts';
+import { cannotJudge } from './failure-mode.ts';
+import { type Delivery, handleEvent } from './handle-event.ts';
+import { type HookLine, parseHookLine } from './hook-line.ts';
+import { pause } from './pause.ts';
+import { type Reading, readPayload } from './read-payload.ts';
+import { trace } from './trace.ts';
+import { writeFully } from './write-fully.ts';
+
+const neutral: Answer = { stdout: '{}\n' };
+
+function decode(line: HookLine, caller: Host, reading: Reading): Delivery {
+  try {
+    if ('payload' in reading) return { line, caller, event: caller.decode(reading.payload, line.eventName) };
+    return { line, caller, event: caller.blank(line.eventName), fault: reading.fault };
+  } catch (error) {
+    const named = 'payload' in reading ? reading.payload.hook_event_name : undefined;
+    const event = caller.blank(line.eventName ?? (typeof named === 'string' ? named : undefined));
+    return { line, caller, event, fault: `the payload is malformed: ${(error as Error).message}` };
+  }
+}
+
+function describe(event: Event): string {
+  if (event.kind === 'stop') return `stop, status ${event.status}, loop count ${event.loopCount ?? 'not given'}`;
+  return 'tool' in event ? `${event.kind}, ${event.tool.kind}` : event.kind;
+}
+
+/** `remember` is told which kind of work ran, so that its compiled code can be kept for the next run. */
+export function runHook(args: string[], remember: (lane: string) => void): void {
+  let lane = 'unknown';
+  let answerFault = (cause: string): Answer => ({ ...neutral, stderr: `turngate: ${cause}\n` });
+
+  const finish = ({ stdout, stderr, lingerMs }: Answer): never => {
+    writeFully(1, stdout);
+    if (stderr) writeFully(2, stderr);
+    remember(lane);
+    if (lingerMs) pause(lingerMs);
+    process.exit(0);
+  };
+  const crash = (error: unknown): never => {
+    trace(String((error as Error)?.stack ?? error));
+    return finish(answerFault((error as Error)?.message ?? String(error)));
+  };
+
+  const answer = async (): Promise<Answer> => {
+    const line = parseHookLine(args);
+    const reading = await readPayload();
+    const payload: Payload = 'payload' in reading ? reading.payload : {};
+    const caller = callerOf(payload, line.host);
+    if (!caller)
+      return answerFault(`"${line.hostWord ?? ''}" is not a host. Hosts: ${hosts.map(({ id }) => id).join(', ')}.`);
+    const delivery = decode(line, caller, reading);
+    const { event } = delivery;
+    const encode = (outcome: Outcome): Answer =>
+      caller.encode(outcome, { payload, event, failClosed: line.failClosed });
+    answerFault = (cause) => encode(cannotJudge(cause, event, line.failClosed));
+    trace(`${caller.id}: ${delivery.fault ?? describe(event)}`);
+
+    const result = event.kind === 'unknown' && !delivery.fault ? {} : await handleEvent(delivery);
+    lane = [event.kind, 'tool' in event ? event.tool.kind : '', result.facts?.verdict ?? ''].join(':');
+    return encode(result);
+  };
+
+  process.on('uncaughtException', crash);
+  answer().then(finish, crash);
+}

@@ -1,0 +1,99 @@
+/** Which jobs meet which event. A job's code is loaded only when the config uses it. */
+import { type Event, type EventOf, writtenPaths } from '../events.ts';
+import { hookSettingsFiles } from '../hosts/index.ts';
+import type { JobContext, JobResult } from '../jobs/job.ts';
+import { mergeResults } from './merge-results.ts';
+import type { Project } from './open-project.ts';
+
+export interface Route {
+  project: Project;
+  context: JobContext;
+  /** A nap has paused self-protection. */
+  napping: boolean;
+}
+
+const guard = () => import('../jobs/guard/index.ts');
+const verify = () => import('../jobs/verify/index.ts');
+const edit = () => import('../jobs/edit/index.ts');
+const reply = () => import('../jobs/reply/index.ts');
+
+async function judge(event: EventOf<'before-tool'>, { context, napping }: Route): Promise<JobResult> {
+  return (await guard()).guardToolCall(event, context, { settingsFiles: hookSettingsFiles(context.root), napping });
+}
+
+async function giveContext(event: Event, route: Route): Promise<JobResult> {
+  if (!route.context.config.context) return {};
+  const { deliverContext } = await import('../jobs/context/index.ts');
+  return deliverContext(event, route.context, async (path) => {
+    const read: EventOf<'before-tool'> = {
+      kind: 'before-tool',
+      tool: { kind: 'read', name: 'read', paths: [path] },
+      roots: [],
+      stamp: '',
+    };
+    return (await judge(read, route)).deny === undefined;
+  });
+}
+
+async function governSubagents(event: Event, { context }: Route): Promise<JobResult> {
+  const concerned = 'subagent' in event || ('tool' in event && event.tool.kind === 'subagent');
+  return concerned ? (await import('../jobs/subagents/index.ts')).governSubagents(event, context) : {};
+}
+
+async function afterEdit(event: EventOf<'after-tool' | 'file-edited'>, { context }: Route): Promise<JobResult> {
+  const edits = event.kind === 'file-edited' || (!event.failed && writtenPaths(event.tool).length > 0);
+  return edits ? (await edit()).handleEdit(event, context) : {};
+}
+
+async function onPrompt(event: EventOf<'prompt'>, route: Route): Promise<JobResult> {
+  const { context, project } = route;
+  const turns = await verify();
+  if (event.within || turns.isOwnFollowUp(event, context)) return {};
+  const judged = await (await import('../jobs/prompt/index.ts')).judgePrompt(event, context);
+  if (judged.deny) return judged;
+  const given = await giveContext(event, route);
+  await turns.startTurn(event, context, project);
+  return mergeResults(given, judged);
+}
+
+async function onStop(event: EventOf<'stop' | 'subagent-stop'>, { context, project }: Route): Promise<JobResult> {
+  return (await verify()).endTurn(event, context, project, {
+    format: async (files, inForce) => (await edit()).formatFiles(files, inForce),
+    rules: async (changed, inForce) => (await reply()).judgeTurn(event, changed, inForce),
+  });
+}
+
+export async function routeEvent(event: Event, route: Route): Promise<JobResult> {
+  switch (event.kind) {
+    case 'session-start':
+    case 'compaction':
+      return giveContext(event, route);
+    case 'prompt':
+      return onPrompt(event, route);
+    case 'before-tool': {
+      const judged = await judge(event, route);
+      return judged.deny ? judged : mergeResults(judged, await governSubagents(event, route));
+    }
+    case 'after-tool':
+      return mergeResults(
+        await giveContext(event, route),
+        await afterEdit(event, route),
+        await governSubagents(event, route),
+      );
+    case 'file-edited':
+      return afterEdit(event, route);
+    case 'reply':
+      return (await reply()).rememberReply(event, route.context);
+    case 'stop':
+      // A subagent's stop arrives a second time, as `subagent-stop`.
+      return event.within ? {} : onStop(event, route);
+    case 'subagent-start':
+      return governSubagents(event, route);
+    case 'subagent-stop': {
+      const checked = route.context.config.subagents.verify ? await onStop(event, route) : {};
+      return checked.followUp ? checked : mergeResults(await governSubagents(event, route), checked);
+    }
+    default:
+      return {};
+  }
+}

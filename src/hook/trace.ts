@@ -1,0 +1,22 @@
+import { appendFileSync, renameSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { makePrivateFolder } from '../state/files.ts';
+import { stateFolder } from '../state/folders.ts';
+import { writeFully } from './write-fully.ts';
+
+const maxBytes = 1024 * 1024;
+
+/** Under TURNGATE_DEBUG, writes a line to stderr and to debug.log in the state folder. */
+export function trace(text: string): void {
+  if (/^(0|false)?$/.test(process.env.TURNGATE_DEBUG ?? '')) return;
+  const line = `turngate ${new Date().toISOString()} [${process.pid}] ${text}\n`;
+  writeFully(2, line);
+  try {
+    const file = join(stateFolder(), 'debug.log');
+    makePrivateFolder(stateFolder());
+    if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > maxBytes) renameSync(file, `${file}.1`);
+    appendFileSync(file, line, { mode: 0o600 });
+  } catch {
+    // The line is on stderr.
+  }
+}

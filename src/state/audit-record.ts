@@ -1,0 +1,68 @@
+/** One line of the audit log. Other programs read this format: add fields, and never change one. */
+
+export type Verdict =
+  /** Nothing to say, or nothing to do. */
+  | 'neutral'
+  | 'denied'
+  /** Let through, with a note for the person. */
+  | 'warned'
+  /** Every check passed. */
+  | 'green'
+  /** A follow-up went to the agent. */
+  | 'repair'
+  /** The turn ended with checks that are not green. */
+  | 'red'
+  /** turngate could not judge. */
+  | 'error';
+
+export interface CheckFact {
+  name: string;
+  /** `old` is red for reasons from before the turn; `broken` is a fault of the environment. */
+  status: 'passed' | 'failed' | 'old' | 'timeout' | 'broken' | 'skipped';
+  /** Whether a stored result stood in for a run; `ms` is then the time that the stored run took. */
+  reused: boolean;
+  /** Why it ran, was reused or was skipped. */
+  why: string;
+  ms: number;
+  exitCode?: number;
+  newFindings?: number;
+  oldFindings?: number;
+  log?: string;
+}
+
+/** What a job knows about its decision. Never prompt or reply text, file content or a secret. */
+export interface Facts {
+  verdict?: Verdict;
+  /** The guard or rule that decided. */
+  rule?: string;
+  /** One line on why, in turngate's own words. */
+  cause?: string;
+  /** The host's name for the tool. */
+  tool?: string;
+  /** A shell call's structure: each program with its subcommand and flag names, without values. */
+  commands?: string[];
+  /** The paths or host names that decided the verdict. */
+  paths?: string[];
+  /** Files edited, relative to the project. */
+  files?: string[];
+  checks?: CheckFact[];
+  /** Follow-ups sent in this turn before this stop. */
+  repairs?: number;
+  subagent?: string;
+  /** Only with `audit.thoughts`. */
+  thought?: string;
+}
+
+export interface AuditRecord extends Facts {
+  v: 1;
+  /** ISO 8601, UTC. */
+  time: string;
+  id: string;
+  host: string;
+  project: string;
+  conversation?: string;
+  event: string;
+  verdict: Verdict;
+  /** From the start of the hook's process to its answer. */
+  ms: number;
+}
