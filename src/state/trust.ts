@@ -1,9 +1,52 @@
+/** Which folders the person has trusted. The records lie outside the projects' state, so pruning never takes one. */
+import { rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { readState, writeState } from './files.ts';
+import { fileNameFor, projectFolder, shortHash, stateFolder } from './folders.ts';
+
+export interface TrustRecord {
+  root: string;
+  /** The text itself, not a digest: comparing needs no node:crypto, and `trust` can show what has changed. */
+  config: string;
+  /** ISO 8601, UTC. */
+  time: string;
+}
+
+const recordFile = (root: string): string => join(stateFolder(), 'trust', `${fileNameFor(basename(root), root)}.json`);
+const noticeFile = (root: string): string => join(projectFolder(root), 'distrust-notice.json');
+
+/** What the person last trusted in this folder, whatever its config says now. */
+export function trustRecord(root: string): TrustRecord | undefined {
+  const record = readState<TrustRecord | null>(recordFile(root));
+  // The file's name is a weak digest, for which another path could be made to fit.
+  return record?.root === root && typeof record.config === 'string' ? record : undefined;
+}
+
 /** Whether the person has trusted this project with exactly this config text (empty without a config). */
-export function isTrusted(_root: string, _configText: string): boolean {
-  return false;
+export function isTrusted(root: string, configText: string): boolean {
+  return trustRecord(root)?.config === configText;
+}
+
+/** Reports whether it could be stored. */
+export function grantTrust(root: string, configText: string): boolean {
+  const record: TrustRecord = { root, config: configText, time: new Date().toISOString() };
+  if (!writeState(recordFile(root), record)) return false;
+  // Any later change is news, even one back to a text that the person was once told about.
+  rmSync(noticeFile(root), { force: true });
+  return true;
+}
+
+export function revokeTrust(root: string): void {
+  rmSync(recordFile(root), { force: true });
 }
 
 /** True the first time that it is asked about this project with this config text. */
-export function firstDistrustNotice(_root: string, _configText: string): boolean {
+export function firstDistrustNotice(root: string, configText: string): boolean {
+  const digest = shortHash(configText);
+  const told = readState<string[]>(noticeFile(root));
+  const earlier = Array.isArray(told) ? told : [];
+  if (earlier.includes(digest)) return false;
+  // Several are kept, so that switching between branches does not repeat the note.
+  writeState(noticeFile(root), [...earlier.slice(-19), digest]);
   return true;
 }
