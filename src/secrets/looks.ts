@@ -1,0 +1,23 @@
+/** What a value looks like: a stand-in from documentation, or the output of a random generator. */
+
+const standInWord =
+  /example|placeholder|redacted|masked|change[-_]?(?:me|this|it)|replace[-_]?(?:me|this|with)|dummy|sample|your[-_]|your[a-z]{0,9}(?:key|token|secret|pass)|[-_]here$|goes[-_]?here|not[-_]?(?:a[-_]?)?real|(?:^|[-_])fake|x{5}|\*{3}|\.{3}|…/i;
+
+/** A variable or a template's slot, where a value would stand. */
+export const isReference = (value: string): boolean =>
+  /^(?:\$[{(]|\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*$|\$env:|[{<[]|#\{|%[(s]|%\w+%$|\*+$)/.test(value);
+
+export const isPlaceholder = (value: string): boolean =>
+  isReference(value) || standInWord.test(value) || /(.)\1{11}/.test(value);
+
+/** Random text keeps changing between digits, capitals and small letters; words, paths and names seldom do. */
+export function looksRandom(value: string): boolean {
+  const sample = value.slice(0, 200);
+  const pieces = sample.match(/[A-Z][a-z]{2,}|[A-Z]+|[a-z]+|\d+/g) ?? [];
+  const size = pieces.join('').length;
+  return size >= 12 && size / pieces.length < (/\d/.test(sample) ? 3.4 : 2.6) && new Set(sample).size >= 9;
+}
+
+/** A commit hash, a UUID or a lockfile's integrity value. */
+export const isIdentifier = (value: string): boolean =>
+  /^(?:[\da-f]{40}$|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$|sha\d{1,3}[-:])/i.test(value);
