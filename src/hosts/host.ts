@@ -1,4 +1,4 @@
-import type { Abilities, Event, Outcome } from '../events.ts';
+import type { Abilities, Event, EventKind, Outcome, ToolAction } from '../events.ts';
 
 export type HostId = 'cursor' | 'claude-code' | 'codex' | 'gemini-cli' | 'copilot-cli';
 export type Scope = 'project' | 'user';
@@ -21,10 +21,51 @@ export interface Call {
 /** A payload of a known event that lacks what that event must carry. */
 export class MalformedPayload extends Error {}
 
+/** Reads one tool's arguments. */
+export type ToolReader = (input: Payload) => ToolAction;
+
+/** Where a host keeps its hooks, and what an entry looks like there. */
+export interface SettingsLayout {
+  /** The file that turngate's lines go in. */
+  file(scope: Scope, root: string): string;
+  /** Further files from which the host takes hooks. */
+  otherFiles?(scope: Scope, root: string): string[];
+  /** Files that hold no lines of turngate's, but can switch them off. */
+  switchFiles?(root: string): string[];
+  /** Entries stand in groups, `{ matcher, hooks: [...] }`, not directly under the event. */
+  grouped: boolean;
+  /** The file needs `"version": 1`. */
+  versioned: boolean;
+  allowsComments: boolean;
+  /** The keys of an entry that may hold its command. */
+  commandKeys: readonly string[];
+  timeout: {
+    key: string;
+    perSecond: 1 | 1000;
+    /** For an entry without a limit, in seconds. */
+    fallback: number;
+    fallbackAt?: Partial<Record<EventKind, number>>;
+  };
+  /** A matcher must fit the whole tool name; `*` and the empty string are then no wildcards. */
+  anchoredMatchers: boolean;
+  /** The tools that write files or start subagents: the only ones whose end matters to most jobs. */
+  watchedTools: readonly string[];
+  /** Set where any other event name makes the host drop the file. */
+  knownEvents?: readonly string[];
+  /** Set where any other top-level key makes the host drop the file. */
+  knownKeys?: readonly string[];
+  /** The host takes `//` for a comment even inside a string. */
+  breaksOnSlashes?: boolean;
+}
+
 export interface Host {
   id: HostId;
   title: string;
   abilities: Abilities;
+  /** The host's name for each event that turngate may wire. */
+  eventNames: Partial<Record<EventKind, string>>;
+  tools: Readonly<Record<string, ToolReader>>;
+  settings: SettingsLayout;
   /** `eventName` is the hook line's; without it the payload's own is used. May throw `MalformedPayload`. */
   decode(payload: Payload, eventName?: string): Event;
   /** The event for a payload that cannot be decoded: of the kind that the name implies, and empty. */

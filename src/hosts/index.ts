@@ -1,33 +1,67 @@
-import type { Event, EventKind } from '../events.ts';
+import { existsSync, readFileSync } from 'node:fs';
+import { type ParseError, parse } from 'jsonc-parser';
+import type { EventKind } from '../events.ts';
+import { claudeCode } from './claude-code/index.ts';
+import { codex } from './codex/index.ts';
+import { copilotCli } from './copilot-cli/index.ts';
+import { cursor } from './cursor/index.ts';
+import { geminiCli } from './gemini-cli/index.ts';
 import type { Host, Payload, Scope } from './host.ts';
+import { ownEntriesIn, seesEnough, timeoutSecondsOf } from './settings-entries.ts';
+import { settingsFaults } from './settings-faults.ts';
 
-const blank = (): Event => ({ kind: 'unknown', roots: [], stamp: '' });
-const abilities = { events: [], contextAt: [], noteAt: [], maxFollowUp: 12_000, maxContext: 10_000 };
-
-export const hosts: readonly Host[] = [
-  { id: 'cursor', title: 'Cursor', abilities, decode: blank, blank, encode: () => ({ stdout: '{}\n' }) },
-];
+export const hosts: readonly Host[] = [cursor, claudeCode, codex, geminiCli, copilotCli];
 
 export function hostNamed(id: string | undefined): Host | undefined {
   return hosts.find((host) => host.id === id);
 }
 
 /** The payload says who is calling: Cursor and Copilot CLI also run Claude Code's hook lines. */
-export function callerOf(_payload: Payload, lineHost: Host | undefined): Host | undefined {
-  return lineHost;
+export function callerOf(payload: Payload, lineHost: Host | undefined): Host | undefined {
+  if (typeof payload.cursor_version === 'string') return cursor;
+  const fromCopilot = 'timestamp' in payload && !('permission_mode' in payload || 'prompt_id' in payload);
+  return lineHost === claudeCode && fromCopilot ? copilotCli : lineHost;
+}
+
+/** The files from which a host takes hooks in one scope, turngate's own first. */
+export function hookFiles({ settings }: Host, scope: Scope, root: string): string[] {
+  return [settings.file(scope, root), ...(settings.otherFiles?.(scope, root) ?? [])];
+}
+
+/** A settings file as the host would load it, if turngate can be in it at all. */
+function loadSettings({ settings: layout }: Host, file: string): unknown {
+  try {
+    const text = existsSync(file) ? readFileSync(file, 'utf8').replace(/^\uFEFF/, '') : '';
+    if (!text.includes('turngate')) return undefined;
+    const errors: ParseError[] = [];
+    const settings = layout.allowsComments && /\/[/*]/.test(text) ? parse(text, errors) : JSON.parse(text);
+    return errors.length === 0 && settingsFaults(layout, settings).next().done ? settings : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** turngate's entry for an event in a host's settings, if it is there and the host would load it. */
 export function wiredLine(
-  _host: Host,
-  _scope: Scope,
-  _root: string,
-  _kind: EventKind,
+  host: Host,
+  scope: Scope,
+  root: string,
+  kind: EventKind,
 ): { timeoutSeconds?: number } | undefined {
+  for (const file of hookFiles(host, scope, root)) {
+    const entry = ownEntriesIn(host.settings, loadSettings(host, file)).find(
+      (each) => each.eventName === host.eventNames[kind] && seesEnough(host, each, kind),
+    );
+    if (entry) return { timeoutSeconds: timeoutSecondsOf(host.settings, entry, kind) };
+  }
   return undefined;
 }
 
 /** Every settings file in which a host may find turngate's lines or be told to switch hooks off. */
-export function hookSettingsFiles(_root: string): string[] {
-  return [];
+export function hookSettingsFiles(root: string): string[] {
+  return hosts.flatMap((host) => [
+    ...hookFiles(host, 'project', root),
+    ...hookFiles(host, 'user', root),
+    ...(host.settings.switchFiles?.(root) ?? []),
+  ]);
 }

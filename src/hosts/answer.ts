@@ -1,0 +1,40 @@
+/** What the hosts' answers have in common. */
+import type { Abilities, EventKind, Outcome } from '../events.ts';
+import type { Answer } from './host.ts';
+
+/** One line of JSON in plain ASCII, which survives every Windows code page. */
+export function jsonLine(value: object): string {
+  const toEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(value).replace(/[\u007f-\uffff]/g, toEscape)}\n`;
+}
+
+/** The parts of an outcome that this event can carry. Some hosts void a whole answer for one key too many. */
+export function carried(outcome: Outcome, kind: EventKind, abilities: Abilities): Outcome {
+  const only = (allowed: boolean, part?: string): string | undefined => (allowed && part ? part : undefined);
+  const deny = only(kind === 'before-tool' || kind === 'prompt', outcome.deny);
+  return {
+    deny,
+    followUp: only(kind === 'stop' || kind === 'subagent-stop', outcome.followUp),
+    context: only(!deny && abilities.contextAt.includes(kind), outcome.context),
+    note: only(abilities.noteAt.includes(kind), outcome.note),
+  };
+}
+
+/** A note that the answer could not carry goes to stderr, which hosts keep in their hook log. */
+export function answerWith(stdout: string, outcome: Outcome, sent: Outcome): Answer {
+  return outcome.note && !sent.note ? { stdout, stderr: `${outcome.note}\n` } : { stdout };
+}
+
+/** The answer of Claude Code, and of Codex and Gemini CLI, which took its shape. */
+export function nestedAnswer({ deny, followUp, context, note }: Outcome, hookEventName: string | undefined): object {
+  if (deny && hookEventName === 'PreToolUse') {
+    const hookSpecificOutput = { hookEventName, permissionDecision: 'deny', permissionDecisionReason: deny };
+    return { hookSpecificOutput, systemMessage: note };
+  }
+  return {
+    decision: deny && hookEventName === 'BeforeTool' ? 'deny' : (deny ?? followUp) && 'block',
+    reason: deny ?? followUp,
+    hookSpecificOutput: context && { hookEventName, additionalContext: context },
+    systemMessage: note,
+  };
+}

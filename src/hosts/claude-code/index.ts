@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import type { Abilities } from '../../events.ts';
+import { claudeEventNames } from '../event-names.ts';
+import { text } from '../fields.ts';
+import type { Host } from '../host.ts';
+import { bash, edit, fetchUrl, findFiles, list, powershell, read, searchIn, write } from '../tool-readers.ts';
+import { userFolder } from '../user-folders.ts';
+import { claudeProtocol } from './protocol.ts';
+
+const agent: Host['tools'][string] = (input) => ({
+  kind: 'subagent',
+  type: text(input.subagent_type) ?? 'general-purpose',
+});
+
+const tools: Host['tools'] = {
+  Bash: bash,
+  PowerShell: powershell,
+  // It runs a command in the background, or else listens on a socket.
+  Monitor: (input) => (input.command === undefined ? { kind: 'other' } : bash(input)),
+  Read: read,
+  Write: write,
+  Edit: edit,
+  MultiEdit: edit,
+  NotebookEdit: edit,
+  Grep: (input) => searchIn(input, 'files_with_matches'),
+  Glob: findFiles,
+  LS: list,
+  WebFetch: fetchUrl,
+  Agent: agent,
+  Task: agent,
+};
+
+const abilities: Abilities = {
+  events: [
+    'session-start',
+    'prompt',
+    'before-tool',
+    'after-tool',
+    'subagent-start',
+    'subagent-stop',
+    'stop',
+    'session-end',
+  ],
+  contextAt: ['session-start', 'prompt', 'after-tool', 'subagent-start'],
+  noteAt: ['session-start', 'prompt', 'before-tool', 'after-tool', 'subagent-stop', 'stop'],
+  maxFollowUp: 9800,
+  maxContext: 9800,
+  maxRepairs: 8,
+};
+
+const home = (): string => userFolder('.claude', process.env.CLAUDE_CONFIG_DIR);
+
+export const claudeCode: Host = {
+  id: 'claude-code',
+  title: 'Claude Code',
+  abilities,
+  eventNames: claudeEventNames,
+  tools,
+  settings: {
+    file: (scope, root) => join(scope === 'user' ? home() : join(root, '.claude'), 'settings.json'),
+    otherFiles: (scope, root) => (scope === 'user' ? [] : [join(root, '.claude', 'settings.local.json')]),
+    grouped: true,
+    versioned: false,
+    allowsComments: false,
+    commandKeys: ['command'],
+    timeout: { key: 'timeout', perSecond: 1, fallback: 600, fallbackAt: { prompt: 30, 'session-end': 1.5 } },
+    anchoredMatchers: false,
+    watchedTools: ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'Agent'],
+  },
+  ...claudeProtocol(tools, abilities),
+};

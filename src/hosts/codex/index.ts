@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import type { Abilities } from '../../events.ts';
+import { claudeProtocol } from '../claude-code/protocol.ts';
+import { claudeEventNames } from '../event-names.ts';
+import { text } from '../fields.ts';
+import type { Host } from '../host.ts';
+import { patch, platformShell, read } from '../tool-readers.ts';
+import { userFolder } from '../user-folders.ts';
+
+/** Reading, searching and listing are done through the shell. */
+const tools: Host['tools'] = {
+  Bash: platformShell,
+  apply_patch: patch,
+  view_image: read,
+  spawn_agent: (input) => ({ kind: 'subagent', type: text(input.agent_type) ?? 'default' }),
+};
+
+const abilities: Abilities = {
+  events: [
+    'session-start',
+    'prompt',
+    'before-tool',
+    'after-tool',
+    'subagent-start',
+    'subagent-stop',
+    'stop',
+    'session-end',
+  ],
+  contextAt: ['session-start', 'prompt', 'after-tool', 'subagent-start'],
+  noteAt: ['session-start', 'prompt', 'before-tool', 'after-tool', 'subagent-start', 'subagent-stop', 'stop'],
+  // Codex cuts at about 10,000 bytes; the rest is room for letters that take more than one.
+  maxFollowUp: 9000,
+  maxContext: 9000,
+};
+
+const home = (): string => userFolder('.codex', process.env.CODEX_HOME);
+
+export const codex: Host = {
+  id: 'codex',
+  title: 'Codex',
+  abilities,
+  eventNames: claudeEventNames,
+  tools,
+  settings: {
+    file: (scope, root) => join(scope === 'user' ? home() : join(root, '.codex'), 'hooks.json'),
+    switchFiles: (root) => [join(home(), 'config.toml'), join(root, '.codex', 'config.toml')],
+    grouped: true,
+    versioned: false,
+    allowsComments: false,
+    commandKeys: ['command'],
+    timeout: { key: 'timeout', perSecond: 1, fallback: 600, fallbackAt: { 'session-end': 1 } },
+    anchoredMatchers: false,
+    watchedTools: ['apply_patch', 'spawn_agent'],
+    knownKeys: ['hooks', 'description'],
+  },
+  ...claudeProtocol(tools, abilities),
+};

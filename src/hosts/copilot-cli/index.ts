@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import type { Abilities } from '../../events.ts';
+import { answerWith, carried, jsonLine } from '../answer.ts';
+import { blankEvent } from '../event-names.ts';
+import type { Host } from '../host.ts';
+import { userFolder } from '../user-folders.ts';
+import { decode, eventNames, kindOf, tools } from './decode.ts';
+
+const abilities: Abilities = {
+  events: [
+    'session-start',
+    'compaction',
+    'prompt',
+    'before-tool',
+    'after-tool',
+    'subagent-start',
+    'subagent-stop',
+    'stop',
+    'session-end',
+  ],
+  contextAt: ['session-start', 'prompt', 'after-tool', 'subagent-start'],
+  noteAt: ['session-start', 'prompt', 'before-tool', 'after-tool', 'subagent-start', 'subagent-stop', 'stop'],
+  maxFollowUp: 11_900,
+  maxContext: 10_000,
+  maxRepairs: 8,
+};
+
+const home = (): string => userFolder('.copilot', process.env.COPILOT_HOME);
+
+export const copilotCli: Host = {
+  id: 'copilot-cli',
+  title: 'Copilot CLI',
+  abilities,
+  eventNames,
+  tools,
+  settings: {
+    file: (scope, root) => join(scope === 'user' ? home() : join(root, '.github'), 'hooks', 'turngate.json'),
+    switchFiles: (root) => [
+      join(home(), 'config.json'),
+      join(home(), 'settings.json'),
+      join(root, '.github', 'copilot', 'settings.json'),
+      join(root, '.github', 'copilot', 'settings.local.json'),
+    ],
+    grouped: false,
+    versioned: true,
+    allowsComments: false,
+    commandKeys: ['bash', 'command', 'powershell'],
+    timeout: { key: 'timeoutSec', perSecond: 1, fallback: 30 },
+    anchoredMatchers: true,
+    watchedTools: ['create', 'edit', 'str_replace_editor', 'apply_patch', 'task'],
+  },
+  decode,
+  blank: (eventName) => blankEvent(kindOf(eventName)),
+  encode(outcome, { event }) {
+    const sent = carried(outcome, event.kind, abilities);
+    const reason = sent.deny ?? sent.followUp;
+    const answer =
+      event.kind === 'before-tool'
+        ? { permissionDecision: reason && 'deny', permissionDecisionReason: reason }
+        : { decision: reason && 'block', reason, additionalContext: sent.context };
+    const progress = sent.note ? jsonLine({ type: 'progress', message: sent.note }) : '';
+    return answerWith(progress + jsonLine(answer), outcome, sent);
+  },
+};

@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import type { Abilities, EventKind, Outcome } from '../../events.ts';
+import { answerWith, carried, jsonLine } from '../answer.ts';
+import { blankEvent } from '../event-names.ts';
+import type { Host } from '../host.ts';
+import { userHome } from '../user-folders.ts';
+import { decode, eventNames, kindOf, tools } from './decode.ts';
+
+const abilities: Abilities = {
+  events: [
+    'session-start',
+    'compaction',
+    'prompt',
+    'before-tool',
+    'file-edited',
+    'after-tool',
+    'subagent-start',
+    'subagent-stop',
+    'thought',
+    'reply',
+    'stop',
+    'session-end',
+  ],
+  contextAt: ['session-start', 'prompt', 'after-tool'],
+  noteAt: ['compaction'],
+  maxFollowUp: 11_900,
+  maxContext: 9800,
+};
+
+/** The IDE sometimes loses the output of a hook that exits at once. */
+const lingerMs = 75;
+
+function answerOf({ deny, followUp, context, note }: Outcome, kind: EventKind): object {
+  if (deny && kind === 'prompt') return { continue: false, user_message: deny };
+  // The model is given `user_message`, though the docs promise it `agent_message`.
+  if (deny) return { permission: 'deny', user_message: deny, agent_message: deny };
+  return { followup_message: followUp, additional_context: context, user_message: note };
+}
+
+export const cursor: Host = {
+  id: 'cursor',
+  title: 'Cursor',
+  abilities,
+  eventNames,
+  tools,
+  settings: {
+    file: (scope, root) => join(scope === 'user' ? userHome() : root, '.cursor', 'hooks.json'),
+    grouped: false,
+    versioned: true,
+    allowsComments: true,
+    commandKeys: ['command'],
+    timeout: { key: 'timeout', perSecond: 1, fallback: 60 },
+    anchoredMatchers: false,
+    watchedTools: ['Write', 'StrReplace', 'ApplyPatch', 'Task'],
+    knownEvents: [
+      'sessionStart',
+      'sessionEnd',
+      'beforeSubmitPrompt',
+      'preToolUse',
+      'postToolUse',
+      'postToolUseFailure',
+      'beforeShellExecution',
+      'afterShellExecution',
+      'beforeMCPExecution',
+      'afterMCPExecution',
+      'beforeReadFile',
+      'afterFileEdit',
+      'subagentStart',
+      'subagentStop',
+      'stop',
+      'afterAgentResponse',
+      'afterAgentThought',
+      'preCompact',
+      'beforeTabFileRead',
+      'afterTabFileEdit',
+      'workspaceOpen',
+    ],
+    breaksOnSlashes: true,
+  },
+  decode,
+  blank: (eventName) => blankEvent(kindOf(eventName)),
+  encode(outcome, { event, failClosed }) {
+    const sent = carried(outcome, event.kind, abilities);
+    // Cursor alone can also refuse a subagent as it starts.
+    if (event.kind === 'subagent-start') sent.deny = outcome.deny;
+    const answer = answerWith(jsonLine(answerOf(sent, event.kind)), outcome, sent);
+    // Under `failClosed` a lost neutral answer would block the call.
+    const mustArrive = answer.stdout !== '{}\n' || (failClosed && event.kind === 'before-tool');
+    return mustArrive ? { ...answer, lingerMs } : answer;
+  },
+};

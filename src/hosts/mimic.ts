@@ -1,0 +1,83 @@
+/** Playing a host's part: making up its payloads and reading answers as it would. No hook loads this. */
+import type { EventKind, Happening, Outcome, PatchedFile, Subagent, ToolAction } from '../events.ts';
+import { isRecord, text } from './fields.ts';
+import type { Payload } from './host.ts';
+
+/** What is to happen, in turngate's own words. */
+export type Scene =
+  | Exclude<Happening, { kind: 'before-tool' | 'after-tool' }>
+  | { kind: 'before-tool' | 'after-tool'; tool: ToolAction; failed?: boolean };
+
+export interface Stage {
+  root: string;
+  cwd: string;
+  conversation: string;
+  /** Names the person's message that the event belongs to. */
+  turn: string;
+  /** Names the tool call. */
+  call: string;
+  time: number;
+  within?: Subagent;
+  transcript?: string;
+}
+
+export interface Mimic {
+  payload(scene: Scene, stage: Stage, eventName: string): Payload;
+  /** `lines` are the JSON lines of stdout; the last is the answer. */
+  read(lines: Payload[], kind: EventKind): Outcome;
+}
+
+export type NamedInput = [name: string, input: unknown];
+
+const quoted = (word: string): string => (/^[\w./@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** What an agent types where its host has no tool for the job. */
+export function asCommand(tool: ToolAction): string {
+  const words = (paths: string[]): string => (paths.length > 0 ? paths : ['.']).map(quoted).join(' ');
+  if (tool.kind === 'shell') return tool.command;
+  if (tool.kind === 'read') return `cat ${words(tool.paths)}`;
+  if (tool.kind === 'list') return `ls ${words(tool.paths)}`;
+  if (tool.kind === 'delete') return `rm ${quoted(tool.path)}`;
+  if (tool.kind === 'fetch') return `curl ${words(tool.urls)}`;
+  if (tool.kind !== 'search') return `apply_patch <<'PATCH'\n${asPatch(tool)}PATCH`;
+  return `rg ${tool.namesOnly ? '-l ' : ''}${tool.glob ? `-g ${quoted(tool.glob)} ` : ''}TODO ${words(tool.paths)}`;
+}
+
+function patchedFiles(tool: ToolAction): PatchedFile[] {
+  if (tool.kind === 'write') return [{ path: tool.path, action: 'add', content: tool.content }];
+  if (tool.kind === 'edit') return [{ path: tool.path, action: 'update', replacements: tool.replacements }];
+  if (tool.kind === 'delete') return [{ path: tool.path, action: 'delete' }];
+  return tool.kind === 'patch' ? tool.files : [];
+}
+
+export function asPatch(tool: ToolAction): string {
+  const marked = (mark: string, lines = ''): string[] =>
+    lines === ''
+      ? []
+      : lines
+          .replace(/\n$/, '')
+          .split('\n')
+          .map((line) => mark + line);
+  const body = patchedFiles(tool).flatMap(({ path, action, movedTo, content, replacements = [] }) => [
+    `*** ${action[0]?.toUpperCase()}${action.slice(1)} File: ${path}`,
+    ...(movedTo ? [`*** Move to: ${movedTo}`] : []),
+    ...marked('+', content),
+    ...replacements.flatMap(({ before, after }) => ['@@', ...marked('-', before), ...marked('+', after)]),
+  ]);
+  return ['*** Begin Patch', ...body, '*** End Patch', ''].join('\n');
+}
+
+export const isStop = (kind: EventKind): boolean => kind === 'stop' || kind === 'subagent-stop';
+
+/** Reads the answer that Claude Code, Codex and Gemini CLI share, but for its denial of a tool. */
+export function readNested(answer: Payload, kind: EventKind): Outcome & { specific: Payload } {
+  const specific = isRecord(answer.hookSpecificOutput) ? answer.hookSpecificOutput : {};
+  const reason = answer.decision === 'block' ? text(answer.reason) : undefined;
+  return {
+    deny: kind === 'prompt' ? reason : undefined,
+    followUp: isStop(kind) ? reason : undefined,
+    context: text(specific.additionalContext),
+    note: text(answer.systemMessage),
+    specific,
+  };
+}

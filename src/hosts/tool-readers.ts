@@ -1,0 +1,98 @@
+/** Readers for the tools that differ between hosts only in the names of their arguments. */
+import type { Replacement, ToolAction, ToolCall } from '../events.ts';
+import { content, isRecord, lookUp, required, text, texts } from './fields.ts';
+import { MalformedPayload, type Payload, type ToolReader } from './host.ts';
+import { readPatch } from './patch.ts';
+
+export function pathIn(input: Payload): string {
+  const path = text(input.file_path) ?? text(input.path) ?? text(input.absolute_path) ?? text(input.notebook_path);
+  if (path === undefined) throw new MalformedPayload("the tool's path is missing or not text");
+  return path;
+}
+
+function foldersIn(input: Payload): string[] {
+  return [input.paths, input.path, input.dir_path, input.file_path].flatMap(texts);
+}
+
+/** Nothing unless every edit can be read: half of them would show a file that never exists. */
+function replacementsIn(input: Payload): Replacement[] | undefined {
+  const replacements: Replacement[] = [];
+  for (const edit of Array.isArray(input.edits) ? input.edits : [input]) {
+    if (!isRecord(edit)) return undefined;
+    const before = content(edit.old_string ?? edit.old_str);
+    const after = content(edit.new_string ?? edit.new_str);
+    if (before === undefined || after === undefined) return undefined;
+    const all = edit.replace_all === true || edit.allow_multiple === true;
+    replacements.push(all ? { before, after, all } : { before, after });
+  }
+  return replacements;
+}
+
+export function shellIn(input: Payload, powershell: boolean): ToolAction {
+  return {
+    kind: 'shell',
+    command: required(input.command, "the tool's command"),
+    cwd: text(input.cwd) ?? text(input.working_directory) ?? text(input.dir_path) ?? text(input.workdir),
+    dialect: powershell ? 'powershell' : undefined,
+  };
+}
+
+export const bash: ToolReader = (input) => shellIn(input, false);
+export const powershell: ToolReader = (input) => shellIn(input, true);
+/** A tool that runs whichever shell the platform has. */
+export const platformShell: ToolReader = (input) => shellIn(input, process.platform === 'win32');
+
+export const read: ToolReader = (input) => ({ kind: 'read', paths: [pathIn(input)] });
+export const list: ToolReader = (input) => ({ kind: 'list', paths: foldersIn(input) });
+export const fetchUrl: ToolReader = (input) => ({ kind: 'fetch', urls: [required(input.url, "the tool's URL")] });
+
+export const write: ToolReader = (input) => ({
+  kind: 'write',
+  path: pathIn(input),
+  content: content(input.content ?? input.contents ?? input.file_text),
+});
+
+export const edit: ToolReader = (input) => ({ kind: 'edit', path: pathIn(input), replacements: replacementsIn(input) });
+
+export const patch: ToolReader = (input) => ({
+  kind: 'patch',
+  files: readPatch(required(input.input ?? input.patch ?? input.command, "the tool's patch")),
+});
+
+export const findFiles: ToolReader = (input) => ({
+  kind: 'search',
+  paths: foldersIn(input),
+  glob: text(input.pattern),
+  namesOnly: true,
+});
+
+/** A search in the files' contents. `usualMode` is what the host prints when the call does not say. */
+export function searchIn(input: Payload, usualMode: 'content' | 'files_with_matches'): ToolAction {
+  const mode = text(input.output_mode) ?? usualMode;
+  return {
+    kind: 'search',
+    paths: foldersIn(input),
+    glob: text(input.glob) ?? text(input.include_pattern) ?? text(input.include),
+    namesOnly: mode === 'files_with_matches' || mode === 'count' || input.names_only === true,
+  };
+}
+
+export const subagent: ToolReader = (input) => ({
+  kind: 'subagent',
+  type: text(input.subagent_type) ?? text(input.agent_type) ?? text(input.agent_name),
+});
+
+/** `mcp__<server>__<tool>`, as Claude Code and Codex name them. */
+export function underscoredMcp(name: string): ToolAction | undefined {
+  const [prefix, server, ...tool] = name.split('__');
+  return prefix === 'mcp' && tool.length > 0 ? { kind: 'mcp', server, tool: tool.join('__') } : undefined;
+}
+
+export function toolCall(
+  tools: Readonly<Record<string, ToolReader>>,
+  call: { name: unknown; input: Payload; id?: unknown },
+  mcp: (name: string) => ToolAction | undefined,
+): ToolCall {
+  const name = required(call.name, "the tool's name");
+  return { ...(lookUp(tools, name)?.(call.input) ?? mcp(name) ?? { kind: 'other' }), name, id: text(call.id) };
+}
