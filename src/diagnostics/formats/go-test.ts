@@ -1,0 +1,61 @@
+import type { Diagnostic } from '../diagnostic.ts';
+import { type Format, indentOf, place, type Reading } from '../reading.ts';
+
+const FAILED = /^ *--- FAIL: (\S+) \(\d/;
+const LOGGED = /^ +(\S+\.go):(\d+): ?/;
+const isVerdict = (line: string) => /^ *--- (?:FAIL|PASS|SKIP): /.test(line);
+
+export const goTest: Format = (log) => {
+  /** With -v, what a test logs comes before its verdict. */
+  const logged = new Map<string, string[][]>();
+  /** The package is only named after its tests. */
+  let inPackage: Diagnostic[] = [];
+
+  return (text) => {
+    const running = /^=== (?:RUN|CONT|NAME) +(\S+)$/.exec(text)?.[1];
+    if (running) {
+      const parts = logged.get(running) ?? [];
+      parts.push(log.takeWhile((line) => line.startsWith('    ') && !isVerdict(line)));
+      logged.set(running, parts);
+      return true;
+    }
+
+    const name = FAILED.exec(text)?.[1];
+    if (name) {
+      const own = log.takeWhile((line) => indentOf(line) > indentOf(text) && !isVerdict(line));
+      const lines = [...(logged.get(name) ?? []).flat(), ...own];
+      logged.delete(name);
+      const isParent = isVerdict(log.peek()) && indentOf(log.peek()) > indentOf(text);
+      if (lines.length > 0 || !isParent) inPackage.push(readFailure(log, name, lines));
+      return true;
+    }
+
+    if (text === 'FAIL' || (text === 'exit status 1' && inPackage.length > 0)) return true;
+    const [, verdict, path, rest = ''] = /^(FAIL|ok {2})\t(\S+)(.*)$/.exec(text) ?? [];
+    if (!path) return false;
+    const notBuilt = / \[(?:build|setup) failed\]/.test(rest);
+    if (notBuilt) log.stoppedEarly = true;
+    if (verdict === 'FAIL' && (notBuilt ? log.diagnostics : inPackage).length === 0)
+      log.unexplained.push(`FAIL ${path}`);
+    for (const diagnostic of inPackage) diagnostic.rule = `${path}.${diagnostic.rule}`;
+    log.total('go test', 0);
+    inPackage = [];
+    logged.clear();
+    return true;
+  };
+};
+
+function readFailure(log: Reading, rule: string, lines: string[]): Diagnostic {
+  let [, file, line] = lines.map((text) => LOGGED.exec(text)).find(Boolean) ?? [];
+  const words = lines.map((text) => text.replace(LOGGED, ''));
+  if (log.peek().startsWith('panic: ')) {
+    // A panic ends the package's other tests too.
+    log.stoppedEarly = true;
+    words.push(log.next() ?? '');
+    const stack = log.takeWhile((text) => /^(?:$|\t|goroutine \d|created by |\[signal |\S+\(.*\)$)/.test(text));
+    const frame = stack.map((text) => /^\t(\S+_test\.go):(\d+)/.exec(text)).find(Boolean);
+    if (frame) [, file, line] = frame;
+  }
+  const message = words.join('\n').trim() || 'Test failed';
+  return log.add({ tool: 'go', severity: 'error', ...place(file, line), rule, message }, 'go test');
+}

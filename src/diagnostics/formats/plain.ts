@@ -1,0 +1,22 @@
+import { type Format, place } from '../reading.ts';
+
+const FINDING = /^\s*((?:[A-Za-z]:)?[^\s:]+):(\d+)(?::(\d+))?(?:: | - | )\s*(\S.*)$/;
+const LEVEL = /^(?:fatal )?(error|warning|warn|note|info)\b:? */i;
+
+/** `file:line:column: message`, as compilers and many linters print it. */
+export const plain: Format = (log) => (text) => {
+  const [, file = '', line, column, words] = FINDING.exec(text) ?? [];
+  // Neither a time of day nor a host and port is a place in a file.
+  if (!words || !/\.[A-Za-z]\w*$|\/[A-Za-z]+$|file$/.test(file)) return false;
+  if (!column && !text.includes(`:${line}: `)) return false;
+
+  const [label = '', level = 'error'] = LEVEL.exec(words) ?? [];
+  if (/^(?:note|info)$/i.test(level)) return true;
+  log.add({
+    tool: 'plain',
+    severity: /^warn/i.test(level) ? 'warning' : 'error',
+    ...place(file, line, column),
+    message: words.slice(label.length) || words,
+  });
+  return true;
+};

@@ -1,0 +1,81 @@
+import type { ParsedOutput } from './diagnostic.ts';
+import { tellsOfFailure } from './failure-words.ts';
+import { FORMATS } from './formats/index.ts';
+import { Reading } from './reading.ts';
+import { failedPackages, isRunnerLine, runnerStoppedEarly, saysScriptFailed } from './runner-lines.ts';
+import { type ScriptOutput, splitScripts } from './scripts.ts';
+import { type Stream, splitStreams } from './streams.ts';
+
+const LAST_WORDS = 30;
+const MOST_CHAINS = 20;
+
+interface ReadScript {
+  script: ScriptOutput;
+  log: Reading;
+}
+
+/** Reads the findings out of a command's cleaned output, and says in what ways they may not be the whole story. */
+export function parseOutput(clean: string): ParsedOutput {
+  const streams = splitStreams({ lines: clean.split('\n').map((line) => line.trimEnd()), failed: false });
+  const logs = streams.flatMap(readStream);
+  return {
+    diagnostics: logs.flatMap((log) => log.diagnostics),
+    unexplained: logs.flatMap((log) => log.unexplained),
+    stoppedEarly: logs.some((log) => log.stoppedEarly) || streams.some(({ lines }) => runnerStoppedEarly(lines)),
+    incomplete: logs.some((log) => log.incomplete || log.missesFindings()),
+  };
+}
+
+function readStream(stream: Stream): Reading[] {
+  const read = splitScripts(stream).map((script) => ({ script, log: readScript(script) }));
+  const namedAsFailed = failedPackages(stream.lines);
+  const explained = new Set(read.filter(({ log }) => log.diagnostics.length > 0).map(({ script }) => script.workspace));
+  for (const [index, { script, log }] of read.entries()) {
+    const failed =
+      (stream.failed && index === read.length - 1) ||
+      script.lines.some(saysScriptFailed) ||
+      (namedAsFailed.has(script.workspace ?? '') && !explained.has(script.workspace));
+    if (failed && log.diagnostics.length === 0 && !isSummaryOfTasks(script)) explainByLastWords(script, log);
+  }
+  markBrokenChains(read);
+  return read.map(({ log }) => log);
+}
+
+function readScript({ lines, workspace }: ScriptOutput): Reading {
+  const log = new Reading(lines);
+  if (lines.length === 0) return log;
+  const readers = FORMATS.map((format) => format(log));
+  for (let line = log.next(); line !== undefined; line = log.next()) {
+    if (line === '' || isRunnerLine(line) || readers.some((read) => read(line))) continue;
+    if (tellsOfFailure(line)) log.unexplained.push(line.trim());
+  }
+  if (workspace) for (const diagnostic of log.diagnostics) diagnostic.workspace = workspace;
+  return log;
+}
+
+function isSummaryOfTasks({ lines }: ScriptOutput): boolean {
+  return lines.some((line) => /^\s*(?:\[?ERR_PNPM_RECURSIVE_|ERROR +run failed|Failed with errors in)/.test(line));
+}
+
+/** A script failed in words that no format knows, so any of its last lines may be the reason. */
+function explainByLastWords({ lines, workspace, name }: ScriptOutput, log: Reading): void {
+  const known = new Set(log.unexplained);
+  const own = lines.filter((line) => line !== '' && !isRunnerLine(line)).map((line) => line.trim());
+  log.unexplained.push(...own.slice(-LAST_WORDS).filter((line) => !known.has(line)));
+  log.unexplained.push(`${[workspace, name].filter(Boolean).join(' ') || 'A script'} failed`);
+}
+
+/** In `a && b`, a failure of `a` keeps `b` from running. Only output from the last step shows that it was reached. */
+function markBrokenChains(read: ReadScript[]): void {
+  let chains = 0;
+  for (const [index, { script, log }] of read.entries()) {
+    if (!script.command?.includes('&&') || chains++ >= MOST_CHAINS) continue;
+    const lastStep = new Set(script.command.slice(script.command.lastIndexOf('&&') + 2).split(/\s+/));
+    const later = read.slice(index).filter((other) => other.script.workspace === script.workspace);
+    const errors = later.flatMap((other) => other.log.diagnostics).filter(({ severity }) => severity === 'error');
+    const reached =
+      errors.some(({ tool }) => lastStep.has(tool === 'node:test' ? '--test' : tool)) ||
+      later.slice(1).some((other) => lastStep.has(other.script.name ?? ' '));
+    if (errors.length > 0 && !reached) log.stoppedEarly = true;
+  }
+}

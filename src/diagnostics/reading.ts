@@ -1,0 +1,104 @@
+import type { Diagnostic, ParsedOutput } from './diagnostic.ts';
+import { stableMessage } from './stable-text.ts';
+
+/**
+ * An output format. It is set up once per command's output and then offered each line that no other format took.
+ * It answers whether the line is its own, and takes the further lines that belong to it.
+ */
+export type Format = (log: Reading) => (line: string) => boolean;
+
+export type Place = Pick<Diagnostic, 'file' | 'line' | 'column'>;
+
+/** The way through one command's output, and what was found on it. */
+export class Reading implements ParsedOutput {
+  readonly diagnostics: Diagnostic[] = [];
+  readonly unexplained: string[] = [];
+  stoppedEarly = false;
+  incomplete = false;
+
+  private readonly lines: string[];
+  private position = 0;
+  private readonly counted = new Map<string, number>();
+  private readonly stated = new Map<string, number>();
+
+  constructor(lines: string[]) {
+    this.lines = lines;
+  }
+
+  next(): string | undefined {
+    return this.position < this.lines.length ? this.lines[this.position++] : undefined;
+  }
+
+  /** A line still to come, or '' past the end. */
+  peek(ahead = 0): string {
+    return this.lines[this.position + ahead] ?? '';
+  }
+
+  takeWhile(belongs: (line: string) => boolean): string[] {
+    const start = this.position;
+    while (this.position < this.lines.length && belongs(this.peek())) this.position++;
+    return this.lines.slice(start, this.position);
+  }
+
+  /** Takes the lines that are empty or indented by at least `depth`. */
+  takeIndented(depth: number): string[] {
+    return this.takeWhile((line) => line === '' || indentOf(line) >= depth);
+  }
+
+  /** `tally` names a total that the tool prints at its end and that includes this diagnostic. */
+  add(diagnostic: Diagnostic, tally?: string): Diagnostic {
+    const stable = { ...diagnostic, message: stableMessage(diagnostic.message) };
+    this.diagnostics.push(stable);
+    if (tally) this.count(tally);
+    return stable;
+  }
+
+  count(tally: string): void {
+    this.counted.set(tally, (this.counted.get(tally) ?? 0) + 1);
+  }
+
+  /** For a tool that does not always print its total. */
+  countIfTotalled(tally: string): void {
+    this.count(tally);
+    this.total(tally, 0);
+  }
+
+  /** Notes a total that the tool printed. */
+  total(tally: string, amount: string | number | undefined): void {
+    this.stated.set(tally, (this.stated.get(tally) ?? 0) + Number(amount ?? 0));
+  }
+
+  /** Either the tool found more than was read, or it never got as far as its total. */
+  missesFindings(): boolean {
+    const short = [...this.stated].some(([tally, amount]) => amount > (this.counted.get(tally) ?? 0));
+    return short || [...this.counted.keys()].some((tally) => !this.stated.has(tally));
+  }
+}
+
+export function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
+}
+
+export function place(file: string | undefined, line?: string, column?: string): Place {
+  return {
+    ...(file && { file: withoutFileScheme(file) }),
+    ...(line && { line: Number(line) }),
+    ...(column && { column: Number(column) }),
+  };
+}
+
+/** Reads `file`, `file:line` or `file:line:column`. */
+export function placeIn(text: string): Place {
+  const [, file, line, column] = /^(.+?):(\d+)(?::(\d+))?$/.exec(text) ?? [];
+  return place(file ?? text, line, column);
+}
+
+function withoutFileScheme(file: string): string {
+  if (!file.startsWith('file://')) return file;
+  const path = file.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, '');
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}

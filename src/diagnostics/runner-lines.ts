@@ -1,0 +1,45 @@
+/** A package manager's word that the script above failed. It adds nothing where diagnostics say why. */
+const SCRIPT_FAILED = [
+  /^npm (?:error|ERR!) (?:Lifecycle script|code (?:\d{1,2}|ELIFECYCLE)$)/,
+  /^\s*\[?ELIFECYCLE\]?\s+(?:Command failed(?: with exit code \d{1,2})?\.|Test failed\.)/,
+  /^error Command failed with exit code \d{1,2}\.$/,
+  /^error: script "[^"]*" exited with code \d{1,2}$/,
+  /^(?:Failed|Exited with code [1-9]\d?)$/,
+  /^Process exited \(exit code [1-9]\d?\)/,
+  /^ERROR: command finished with error/,
+];
+
+/** Runners' summaries and bookkeeping. Exit codes of three digits are left out: they tell of a signal. */
+const BOOKKEEPING = [
+  /^npm (?:error|ERR!)(?:$| (?:path|workspace|location|command|errno|A complete log)\b| +(?:in workspace|at location):| Error: command failed)/,
+  /^\s*\[?WARN(?:ING)?\]?\s+(?:Local package\.json exists|No locally installed|command finished with error)/,
+  /^\s*\[?ERR_PNPM_RECURSIVE_(?:FAIL|RUN_FIRST_FAIL)\b/,
+  /^\s*\[?ERROR\]?\s+(?:\S*@\S* \S+: `|run failed: command +exited \(\d{1,2}\))/,
+  /^(?:Summary: \d+ fails|Exit (?:status|code:) \d{1,2}$|error Command failed\.$|Failed: +\S+#|Failed with errors in)/,
+  /^(?:\S+#\S+: +(?:(?:ERROR|WARNING) +)?|::error::)command (?:finished with error|.* exited \(\d{1,2}\)$)/,
+  /^(?:cache (?:miss|hit|bypass)|Scope: \d|::(?:end)?group::|info Visit https|Process started$)/,
+  /^\s*(?:• |Tasks: +\d|Cached: +\d)/,
+];
+
+const STOPS_AT_FAILURE = [
+  /^\s*\[?ERR_PNPM_RECURSIVE_(?:RUN|EXEC)_FIRST_FAIL/,
+  /^info Visit https:\/\/yarnpkg\.com\/en\/docs\/cli\/workspaces /,
+  /^The command failed for workspaces that are depended upon/,
+  /^ERROR: "[^"]+" exited with \d/,
+  /^g?make(?:\[\d+\])?: \*\*\* /,
+];
+const PNPM_FAILURE = /^\s*\[?(?:ERROR|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL)\]?\s+(@?[^\s@]+)@\S* \S+: `/;
+
+export const saysScriptFailed = (line: string) => SCRIPT_FAILED.some((pattern) => pattern.test(line));
+export const isRunnerLine = (line: string) =>
+  saysScriptFailed(line) || BOOKKEEPING.some((pattern) => pattern.test(line));
+
+/** The packages that pnpm's summary names as failed. */
+export function failedPackages(lines: string[]): Set<string> {
+  return new Set(lines.flatMap((line) => PNPM_FAILURE.exec(line)?.[1] ?? []));
+}
+
+export function runnerStoppedEarly(lines: string[]): boolean {
+  const has = (pattern: RegExp) => lines.some((line) => pattern.test(line));
+  return STOPS_AT_FAILURE.some(has) || (has(/^\s*ERROR +run failed/) && !has(/with error, but continuing/));
+}

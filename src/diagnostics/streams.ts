@@ -1,0 +1,44 @@
+/** The lines of one task, taken out from between those of the tasks that ran beside it. */
+export interface Stream {
+  lines: string[];
+  workspace?: string;
+  /** The runner said that this task failed. */
+  failed: boolean;
+}
+
+/** Lines that only a runner prints. They show which prefixes are in use, since `a:b: ` alone could be anything. */
+const ANNOUNCEMENTS = [
+  /^(?<prefix>(?<workspace>[^\s:]+):\S+): cache (?:miss|hit|bypass)/, // Turborepo
+  /^(?<prefix>(?<workspace>\S+) [^\s$]+)\$ /, // pnpm
+  /^(?<prefix>(?<workspace>\S+) \S+): (?:Exited with code|Signaled with code|Done in|Failed$|Done$)/, // Bun, pnpm
+  /^(?<prefix>\[(?<workspace>[^\s\]]+)\]): Process (?:started|exited)/, // Yarn 2 and later
+  /^(?<prefix>\[[^\]]{1,40}\]) .* exited with code \w+$/, // concurrently
+];
+const PREFIXES = [/^(\S+):(?: |$)/, /^(\S+ \S+):(?: |$)/, /^(\S+ [^\s$]+)(?=\$ )/, /^(\[[^\]]{1,40}\])(?: |$)/];
+const TURBO_FAILURE = /^([^\s#]+)#(\S+): +(?:ERROR|WARNING)\b/;
+const DEEPEST_NESTING = 3;
+
+export function splitStreams(whole: Stream, depth = 0): Stream[] {
+  const tasks = new Map<string, Stream>();
+  for (const line of whole.lines) {
+    for (const pattern of ANNOUNCEMENTS) {
+      const { prefix, workspace = whole.workspace } = pattern.exec(line)?.groups ?? {};
+      if (prefix && !tasks.has(prefix)) tasks.set(prefix, { lines: [], workspace, failed: false });
+    }
+  }
+  if (tasks.size === 0 || depth === DEEPEST_NESTING) return [whole];
+
+  // The runner's own lines only sum up its tasks, whose failure is judged task by task.
+  const runner: Stream = { lines: [], workspace: whole.workspace, failed: false };
+  for (const line of whole.lines) {
+    const match = PREFIXES.map((pattern) => pattern.exec(line)).find((found) => found && tasks.has(found[1] ?? ''));
+    const task = tasks.get(match?.[1] ?? '');
+    if (match && task) task.lines.push(line.slice(match[0].length));
+    else runner.lines.push(line);
+
+    const [, name, script] = TURBO_FAILURE.exec(line) ?? [];
+    const failed = name && tasks.get(`${name}:${script}`);
+    if (failed) failed.failed = true;
+  }
+  return [...[...tasks.values()].flatMap((task) => splitStreams(task, depth + 1)), runner];
+}

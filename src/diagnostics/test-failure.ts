@@ -1,0 +1,39 @@
+import { indentOf, type Place, placeIn } from './reading.ts';
+
+const STACK_FRAME = /^\s*(?:at .*(?::\d+\)?|\((?:<anonymous>|native|index \d+)\))(?: \{)?|❯ .*:\d+)$/;
+const CODE_FRAME = /^\s*(?:> *)?(?:\d+ ?)?\|/;
+const DIFF_LEGEND = /^\s*(?:[-+] (?:Expected|Received|Snapshot)\b|\+ actual - expected|@@ )/;
+const CHANGED = /^\s*[-+](?: |$)/;
+const DETAIL_LINES = 12;
+
+/** Splits a JavaScript error, as test runners print it, into the assertion, a readable diff and its place. */
+export function readTestFailure(block: string[], testFile?: string): Place & { message: string; detail?: string } {
+  const end = block.findIndex((line) => STACK_FRAME.test(line) || CODE_FRAME.test(line));
+  const text = (end < 0 ? block : block.slice(0, end)).filter((line) => line.trim() !== '');
+  // A diff's unchanged lines would make a failure new whenever something beside it changes.
+  const diffStart = text.findIndex((line) => DIFF_LEGEND.test(line));
+  const assertion = text.filter(
+    (line, index) => diffStart < 0 || index < diffStart || (CHANGED.test(line) && !DIFF_LEGEND.test(line)),
+  );
+
+  const frames = block.filter((line) => STACK_FRAME.test(line)).map(framePlace);
+  const own = frames.filter(({ file }) => file && !/^node:|node_modules|^<|^native|^index /.test(file));
+  const name = testFile?.replace(/^\.\//, '');
+  const inTest = name === undefined ? own[0] : own.find(({ file = '' }) => file.endsWith(name) || name.endsWith(file));
+  const thrownAt = own[0] && own[0] !== inTest ? [`at ${own[0].file}:${own[0].line}`] : [];
+  const detail = detailOf([...(diffStart < 0 ? [] : text.slice(diffStart)), ...thrownAt]);
+  return { ...inTest, ...(testFile && { file: testFile }), message: assertion.join('\n') || 'Test failed', ...detail };
+}
+
+function framePlace(frame: string): Place {
+  const text = frame.trim().replace(/ \{$/, '');
+  if (text.endsWith(')')) return placeIn(text.slice(text.indexOf(' (') + 2, -1));
+  return placeIn(text.slice(text.lastIndexOf(' ') + 1));
+}
+
+/** The first few lines, without their common indentation. */
+export function detailOf(lines: string[]): { detail?: string } {
+  const shown = lines.filter((line) => line.trim() !== '').slice(0, DETAIL_LINES);
+  const margin = Math.min(...shown.map(indentOf));
+  return shown.length > 0 ? { detail: shown.map((line) => line.slice(margin)).join('\n') } : {};
+}
