@@ -1,6 +1,11 @@
-import type { Event } from '../events.ts';
+/** Makes the audit record of a decision: the job's facts, and what the event itself tells. */
+import { realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { type Event, namedPaths, writtenPaths } from '../events.ts';
 import type { JobContext, JobResult } from '../jobs/job.ts';
 import { appendAudit } from '../state/audit-log.ts';
+import type { AuditRecord, Facts, Verdict } from '../state/audit-record.ts';
+import { scrubRecord } from './scrub-record.ts';
 import { elapsedMs } from './time-limit.ts';
 
 export interface Decision {
@@ -11,22 +16,89 @@ export interface Decision {
   scope: 'project' | 'user';
 }
 
-/** Never throws. */
-export async function recordDecision({ event, result, context, host }: Decision): Promise<void> {
-  if (!context.id) return;
-  const verdict =
-    result.facts?.verdict ?? (result.deny ? 'denied' : result.followUp ? 'repair' : result.note ? 'warned' : 'neutral');
-  const { conversation, kind } = event;
-  appendAudit({
+/** Where only the guard is wired no stop ever comes, so this share of the other events looks whether to prune. */
+const pruneChance = 1 / 2000;
+
+/** Relative to the project, also when the host reached it through a link. A file outside keeps its full path. */
+function projectPath(root: string, file: string): string {
+  const within = (path: string): string | undefined => {
+    const inner = relative(root, path);
+    return inner.split(sep)[0] === '..' || isAbsolute(inner) ? undefined : inner.replaceAll(sep, '/');
+  };
+  try {
+    return within(file) ?? within(join(realpathSync.native(dirname(file)), basename(file))) ?? file;
+  } catch {
+    return file;
+  }
+}
+
+function editedFiles(event: Event): string[] {
+  if (event.kind === 'file-edited') return [event.path];
+  if (event.kind !== 'after-tool' || event.failed) return [];
+  return ['write', 'edit', 'patch', 'delete'].includes(event.tool.kind) ? namedPaths(event.tool) : [];
+}
+
+function factsOf(event: Event, { root, config }: JobContext): Facts {
+  const tool = 'tool' in event ? event.tool : undefined;
+  const files = editedFiles(event).map((file) => projectPath(root, resolve(root, event.cwd ?? '', file)));
+  return {
+    tool: tool?.name,
+    files: files.length > 0 ? files : undefined,
+    subagent: 'subagent' in event ? event.subagent.type : tool?.kind === 'subagent' ? tool.type : event.within?.type,
+    thought: event.kind === 'thought' && config.audit.thoughts ? event.text || undefined : undefined,
+  };
+}
+
+const verdictOf = ({ facts, deny, followUp, note }: JobResult): Verdict =>
+  facts?.verdict ?? (deny ? 'denied' : followUp ? 'repair' : note ? 'warned' : 'neutral');
+
+async function writeRecord(id: string, { event, result, context, host }: Decision): Promise<void> {
+  const own = factsOf(event, context);
+  const verdict = verdictOf(result);
+  if ((event.kind === 'reply' || event.kind === 'thought') && verdict === 'neutral' && !own.thought) return;
+  const draft: AuditRecord = {
     v: 1,
     time: new Date().toISOString(),
-    id: context.id,
+    id,
     host,
     project: context.root,
-    conversation,
-    event: kind,
+    conversation: event.conversation,
+    event: event.kind,
     ...result.facts,
     verdict,
+    tool: result.facts?.tool ?? own.tool,
+    files: own.files ?? result.facts?.files,
+    subagent: result.facts?.subagent ?? own.subagent,
+    thought: own.thought,
+    contextChars: result.context?.length || undefined,
+    untrusted: !context.trusted || undefined,
     ms: Math.round(elapsedMs()),
-  });
+  };
+  const record = await scrubRecord(draft);
+
+  if (event.kind === 'session-end') {
+    const counted = (await import('../state/audit-conversation.ts')).summariseSession(record);
+    const session = { reason: event.reason, ...counted, ms: event.durationMs ?? counted.ms };
+    return appendAudit(await scrubRecord({ ...draft, session }));
+  }
+  // A host with a `file-edited` event reports one write twice, if both of its events are wired.
+  const mayRepeat =
+    event.kind === 'after-tool' &&
+    writtenPaths(event.tool).length > 0 &&
+    context.abilities.events.includes('file-edited');
+  const onlyFiles = record.files && verdict === 'neutral' && !record.contextChars && !record.checks;
+  if (mayRepeat && onlyFiles && (await import('../state/audit-conversation.ts')).repeatsEdit(record)) return;
+  appendAudit(record);
+}
+
+/** Never throws. Also keeps the state folder from growing, whether or not the log is on. */
+export async function recordDecision(decision: Decision): Promise<void> {
+  const { event, result, context } = decision;
+  const report = (error: unknown): void => context.trace(String((error as Error)?.stack ?? error));
+  if (context.id) await writeRecord(context.id, decision).catch(report);
+
+  const turnIsOver = event.kind === 'session-end' || (event.kind === 'stop' && !event.within && !result.followUp);
+  if (!turnIsOver && Math.random() >= pruneChance) return;
+  const resting = turnIsOver ? { root: context.root, conversation: event.conversation } : undefined;
+  await import('../state/prune.ts').then(({ pruneIfDue }) => pruneIfDue(context.deadline, resting)).catch(report);
 }

@@ -1,17 +1,45 @@
-import { appendFileSync } from 'node:fs';
-import { join } from 'node:path';
+/** Writes the audit log. */
+import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
+import { auditFile, rotateAtBytes, rotateAudit } from './audit-files.ts';
 import type { AuditRecord } from './audit-record.ts';
 import { makePrivateFolder } from './files.ts';
 import { stateFolder } from './folders.ts';
 
+const idLength = 10;
+
+/** 51 random bits: the chance that a full log holds two alike is about one in 100,000. */
 export function newDecisionId(): string {
-  return Math.random().toString(36).slice(2, 10).padEnd(8, '0');
+  return Math.floor(Math.random() * 36 ** idLength)
+    .toString(36)
+    .padStart(idLength, '0');
 }
 
+function openLog(): number {
+  try {
+    return openSync(auditFile(), 'a+', 0o600);
+  } catch {
+    makePrivateFolder(stateFolder());
+    return openSync(auditFile(), 'a+', 0o600);
+  }
+}
+
+/** As after a full disk or a killed hook. */
+function endsMidLine(fd: number, size: number): boolean {
+  const last = Buffer.allocUnsafe(1);
+  return size > 0 && readSync(fd, last, 0, 1, size - 1) === 1 && last[0] !== 10;
+}
+
+/** One write in append mode, which the system keeps whole among other writers. Never throws. */
 export function appendAudit(record: AuditRecord): void {
   try {
-    makePrivateFolder(stateFolder());
-    appendFileSync(join(stateFolder(), 'audit.jsonl'), `${JSON.stringify(record)}\n`, { mode: 0o600 });
+    const fd = openLog();
+    const { size } = fstatSync(fd);
+    try {
+      writeSync(fd, `${endsMidLine(fd, size) ? '\n' : ''}${JSON.stringify(record)}\n`);
+    } finally {
+      closeSync(fd);
+    }
+    if (size >= rotateAtBytes) rotateAudit();
   } catch {
     // A record that cannot be written must not change the verdict.
   }

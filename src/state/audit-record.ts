@@ -53,6 +53,25 @@ export interface Facts {
   thought?: string;
 }
 
+/** What happened in a session, counted from its records. */
+export interface SessionSummary {
+  /** The host's word for why it ended. */
+  reason?: string;
+  /** The host's figure, or else the time since the session's first record. */
+  ms?: number;
+  turns: number;
+  repairs: number;
+  toolCalls: number;
+  denials: number;
+  filesEdited: number;
+  subagents: number;
+}
+
+export type ListName = 'commands' | 'paths' | 'files' | 'checks';
+
+/** The events that a person's commands add to the log; their `host` is "person". */
+export type ControlEvent = 'trust' | 'untrust' | 'nap' | 'wake';
+
 export interface AuditRecord extends Facts {
   v: 1;
   /** ISO 8601, UTC. */
@@ -65,4 +84,13 @@ export interface AuditRecord extends Facts {
   verdict: Verdict;
   /** From the start of the hook's process to its answer. */
   ms: number;
+  /** A `--user` line met a folder that the person has not trusted. */
+  untrusted?: boolean;
+  /** How much text went to the model without blocking anything. */
+  contextChars?: number;
+  session?: SessionSummary;
+  /** `until` is ISO 8601, UTC. */
+  nap?: { all: boolean; until: string };
+  /** How many entries were left off each list that was too long. */
+  omitted?: Partial<Record<ListName, number>>;
 }

@@ -1,5 +1,5 @@
 /** Which folders the person has trusted. The records lie outside the projects' state, so pruning never takes one. */
-import { rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readState, writeState } from './files.ts';
 import { fileNameFor, projectFolder, shortHash, stateFolder } from './folders.ts';
@@ -12,7 +12,8 @@ export interface TrustRecord {
   time: string;
 }
 
-const recordFile = (root: string): string => join(stateFolder(), 'trust', `${fileNameFor(basename(root), root)}.json`);
+const trustFolder = (): string => join(stateFolder(), 'trust');
+const recordFile = (root: string): string => join(trustFolder(), `${fileNameFor(basename(root), root)}.json`);
 const noticeFile = (root: string): string => join(projectFolder(root), 'distrust-notice.json');
 
 /** What the person last trusted in this folder, whatever its config says now. */
@@ -20,6 +21,12 @@ export function trustRecord(root: string): TrustRecord | undefined {
   const record = readState<TrustRecord | null>(recordFile(root));
   // The file's name is a weak digest, for which another path could be made to fit.
   return record?.root === root && typeof record.config === 'string' ? record : undefined;
+}
+
+export function trustRecords(): TrustRecord[] {
+  const names = existsSync(trustFolder()) ? readdirSync(trustFolder()) : [];
+  const roots = names.map((name) => readState<TrustRecord | null>(join(trustFolder(), name))?.root);
+  return [...new Set(roots)].sort().flatMap((root) => (typeof root === 'string' && trustRecord(root)) || []);
 }
 
 /** Whether the person has trusted this project with exactly this config text (empty without a config). */
@@ -45,8 +52,7 @@ export function firstDistrustNotice(root: string, configText: string): boolean {
   const digest = shortHash(configText);
   const told = readState<string[]>(noticeFile(root));
   const earlier = Array.isArray(told) ? told : [];
-  if (earlier.includes(digest)) return false;
-  // Several are kept, so that switching between branches does not repeat the note.
-  writeState(noticeFile(root), [...earlier.slice(-19), digest]);
-  return true;
+  // Several are kept, so that switching branches does not repeat the note. Writing each time wards off pruning.
+  writeState(noticeFile(root), [...earlier.filter((other) => other !== digest).slice(-19), digest]);
+  return !earlier.includes(digest);
 }

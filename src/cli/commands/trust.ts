@@ -1,0 +1,50 @@
+import { loadConfig } from '../../config/load.ts';
+import { grantTrust, trustRecord, trustRecords } from '../../state/trust.ts';
+import type { Command } from '../command.ts';
+import { validProject } from '../current-project.ts';
+import { dayOf } from '../log/moment.ts';
+import { line } from '../log/wording.ts';
+import { columns, print } from '../terminal.ts';
+import { cannotStore, confirm, recordControl, requirePerson } from '../trust/controls.ts';
+import { review } from '../trust/review.ts';
+
+function listTrusted(): number {
+  const rows = trustRecords().map(({ root, config, time }) => [
+    line(root),
+    `since ${dayOf(new Date(time))}`,
+    loadConfig(root).project.text === config ? '' : 'not in force: the config has changed or is gone',
+  ]);
+  print(rows.length > 0 ? columns(rows) : 'No folder is trusted.');
+  return 0;
+}
+
+export default {
+  summary: "Review this project's commands and let your user-level hooks run them",
+  details:
+    'Hooks installed with --user fire in every folder, and run nothing in one until you trust it.\nA change to the config ends the trust. Needs a person at a terminal.',
+  options: { list: { help: 'Only list the trusted folders' } },
+  examples: ['turngate trust', 'turngate trust --list'],
+  async run(invocation) {
+    if (invocation.has('list')) return listTrusted();
+    requirePerson('trust');
+    // What is pinned is the text that was shown, whatever happens to the file while the person reads.
+    const project = validProject();
+    const { root, project: source } = project;
+    const before = trustRecord(root)?.config;
+    if (before === source.text) {
+      print(`${line(root)} is already trusted as it is. \`turngate untrust\` ends that.`);
+      return 0;
+    }
+    print(`${review(project, before)}\n`);
+    if (!(await confirm(`Trust ${line(root)}?`))) {
+      print('Not trusted.');
+      return 1;
+    }
+    if (!grantTrust(root, source.text)) throw cannotStore('The trust');
+    await recordControl('trust', project);
+    print(
+      `Trusted until ${source.file ? 'the config changes' : 'a config is added'}. \`turngate untrust\` ends it sooner.`,
+    );
+    return 0;
+  },
+} satisfies Command;

@@ -1,0 +1,75 @@
+/** Which records a command is about: the options that `log` and `stats` share. */
+import { suggest } from '../../config/nearest.ts';
+import { scrubText } from '../../hook/scrub-record.ts';
+import { hosts } from '../../hosts/index.ts';
+import { readAudit } from '../../state/audit-read.ts';
+import type { AuditRecord } from '../../state/audit-record.ts';
+import { type Invocation, type Option, UsageError } from '../command.ts';
+import { currentProject } from '../current-project.ts';
+import { harmless, printError } from '../terminal.ts';
+import { parseMoment } from './moment.ts';
+import { count } from './wording.ts';
+
+export const selectionOptions: Record<string, Option> = {
+  host: { value: 'host', multiple: true, help: 'Only this host; may be repeated' },
+  conversation: { value: 'id', help: 'Only the conversation whose id starts with this' },
+  since: { value: 'time', help: 'From this time on: 30m, 2h, 7d, today, 14:30 or 2026-03-01' },
+  until: { value: 'time', help: 'Before this time' },
+  'all-projects': { help: 'Every project, not only this one' },
+};
+
+export interface Selection {
+  /** As the log holds it; absent for all projects. */
+  project?: string;
+  matches(record: AuditRecord): boolean;
+  /** The matching records, newest first. Says on stderr if lines had to be skipped. */
+  read(): Generator<AuditRecord>;
+  /** What to tell a person for whom nothing was found. */
+  whyEmpty: string;
+}
+
+export function choices(invocation: Invocation, option: string, known: string[]): string[] {
+  const given = invocation.values(option).flatMap((value) => value.split(','));
+  const wrong = given.find((value) => !known.includes(value));
+  if (wrong !== undefined) throw new UsageError(`"${wrong}" is not a ${option}. ${suggest(wrong, known)}`);
+  return given;
+}
+
+export async function select(invocation: Invocation): Promise<Selection> {
+  const { root, config } = currentProject();
+  const project = invocation.has('all-projects') ? undefined : await scrubText(root, 'project');
+  const hostIds = choices(invocation, 'host', [...hosts.map(({ id }) => id), 'person']);
+  const conversation = invocation.value('conversation');
+  const [since, until] = ['since', 'until'].map((option) => {
+    const text = invocation.value(option);
+    return text === undefined ? undefined : parseMoment(option, text);
+  });
+
+  const matches = (record: AuditRecord): boolean =>
+    // A nap holds for every project, wherever it was started.
+    (project === undefined || record.project === project || record.event === 'nap' || record.event === 'wake') &&
+    (hostIds.length === 0 || hostIds.includes(record.host)) &&
+    (conversation === undefined || record.conversation?.startsWith(conversation) === true) &&
+    (since === undefined || Date.parse(record.time) >= since) &&
+    (until === undefined || Date.parse(record.time) < until);
+
+  function* read(): Generator<AuditRecord> {
+    let unreadable = 0;
+    const containing = project === undefined ? undefined : [JSON.stringify(project), '"person"'];
+    try {
+      for (const record of readAudit({ containing, onUnreadable: () => unreadable++ }))
+        if (matches(record)) yield record;
+    } finally {
+      if (unreadable > 0)
+        printError(`turngate: skipped ${count(unreadable, 'line')} of the log: damaged, or in a newer format.`);
+    }
+  }
+
+  const filtered = ['host', 'conversation', 'since', 'until', 'verdict'].some((option) => invocation.has(option));
+  const place = project === undefined ? '' : ` for ${harmless(root)}`;
+  const advice = config.audit.enabled
+    ? 'If an agent has worked here, `turngate doctor` shows why no hook fired.'
+    : 'The audit log is off: "audit.enabled" is false.';
+  const whyEmpty = filtered ? `No record${place} matches.` : `Nothing is recorded${place}.\n${advice}`;
+  return { project, matches, read, whyEmpty };
+}

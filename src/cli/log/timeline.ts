@@ -1,0 +1,38 @@
+import type { AuditRecord } from '../../state/audit-record.ts';
+import { colors, isLive, print } from '../terminal.ts';
+import { clockOf, dayOf } from './moment.ts';
+import { acted, inBrief, inColorOf, line } from './wording.ts';
+
+const isToolEvent = ({ event }: AuditRecord): boolean => ['before-tool', 'after-tool', 'file-edited'].includes(event);
+
+/** Tool calls that passed and changed nothing are most of the log, and would drown the rest. */
+export const isNotable = (record: AuditRecord): boolean =>
+  acted(record) || (isToolEvent(record) ? record.files !== undefined : record.event !== 'thought');
+
+/** Makes one entry of two plain edits in a row, under the later one's id. */
+export function joinEdits(earlier: AuditRecord, later: AuditRecord): AuditRecord | undefined {
+  const isPlainEdit = (record: AuditRecord): boolean => isToolEvent(record) && !acted(record) && !record.omitted;
+  const together = earlier.conversation === later.conversation && earlier.project === later.project;
+  if (!together || !earlier.files || !later.files || !isPlainEdit(earlier) || !isPlainEdit(later)) return undefined;
+  return { ...later, files: [...new Set([...earlier.files, ...later.files])] };
+}
+
+function fitted(text: string, room: number): string {
+  return isLive && room >= 20 && text.length > room ? `${[...text].slice(0, room - 1).join('')}…` : text;
+}
+
+/** Gives a function that prints the next entry, under a new heading when the day or the conversation changes. */
+export function timeline(withProject: boolean): (record: AuditRecord) => void {
+  let lastPlace: string | undefined;
+  return (record) => {
+    const { host, conversation, project, verdict } = record;
+    const time = new Date(record.time);
+    const place = [dayOf(time), host, conversation, withProject && project].filter(Boolean).join('  ');
+    if (place !== lastPlace) print(`${lastPlace === undefined ? '' : '\n'}${colors.bold(line(place))}`);
+    lastPlace = place;
+    const lead = `  ${clockOf(time)}  ${line(record.id)}  `;
+    const word = (verdict === 'neutral' ? '' : line(verdict)).padEnd(8);
+    const text = fitted(inBrief(record), process.stdout.columns - lead.length - word.length);
+    print(colors.dim(lead) + inColorOf(verdict, word) + text);
+  };
+}

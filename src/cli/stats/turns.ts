@@ -1,0 +1,81 @@
+/** Puts stops together into turns: a turn is its first stop and those that its follow-ups led to. */
+import type { AuditRecord } from '../../state/audit-record.ts';
+import { dayOf } from '../log/moment.ts';
+
+export interface Turns {
+  total: number;
+  greenAtFirst: number;
+  /** `repaired` and `notRepaired` together. */
+  redAtFirst: number;
+  repaired: number;
+  /** Ended red, was cut short, or is still in its repair loop. */
+  notRepaired: number;
+  /** Neither green nor red: nothing changed, no check could run, or the turn was aborted. */
+  noVerdict: number;
+  /** Follow-ups sent. */
+  repairs: number;
+  /** How many of the repaired turns needed each number of follow-ups. */
+  repairsNeeded: { repairs: number; turns: number }[];
+  /** By local date; only days with a turn. */
+  days: { day: string; turns: number; redAtFirst: number }[];
+}
+
+interface Turn {
+  first: AuditRecord;
+  last: AuditRecord;
+  repairs: number;
+}
+
+function turnsOf(stops: AuditRecord[]): Turn[] {
+  const turns: Turn[] = [];
+  const latest = new Map<string, Turn>();
+  for (const stop of stops) {
+    const key = [stop.project, stop.host, stop.conversation].join('\n');
+    let turn = latest.get(key);
+    // A stop that counts no repair starts afresh: the person has cut the loop short with a new prompt.
+    if (turn?.last.verdict !== 'repair' || stop.repairs === 0) {
+      turn = { first: stop, last: stop, repairs: 0 };
+      turns.push(turn);
+      latest.set(key, turn);
+    }
+    turn.last = stop;
+    if (stop.verdict === 'repair') turn.repairs++;
+  }
+  return turns;
+}
+
+const wasRed = ({ first }: Turn): boolean => first.verdict === 'repair' || first.verdict === 'red';
+
+/** A reminder to the person does not make a turn any less green. */
+const isGreen = ({ verdict, checks = [] }: AuditRecord): boolean =>
+  verdict === 'green' ||
+  (verdict === 'warned' &&
+    checks.length > 0 &&
+    checks.every(({ status }) => status !== 'broken' && status !== 'failed' && status !== 'timeout'));
+
+/** Takes the stops oldest first. */
+export function tallyTurns(stops: AuditRecord[]): Turns {
+  const turns = turnsOf(stops);
+  const red = turns.filter(wasRed);
+  const repaired = red.filter(({ last }) => isGreen(last));
+  const greenAtFirst = turns.filter(({ first }) => isGreen(first)).length;
+  const needed = new Map<number, number>();
+  for (const { repairs } of repaired) needed.set(repairs, (needed.get(repairs) ?? 0) + 1);
+  const days = new Map<string, Turns['days'][number]>();
+  for (const turn of turns) {
+    const day = dayOf(new Date(turn.first.time));
+    const sums = days.get(day) ?? { day, turns: 0, redAtFirst: 0 };
+    days.set(day, { day, turns: sums.turns + 1, redAtFirst: sums.redAtFirst + Number(wasRed(turn)) });
+  }
+  return {
+    total: turns.length,
+    greenAtFirst,
+    redAtFirst: red.length,
+    repaired: repaired.length,
+    notRepaired: red.length - repaired.length,
+    noVerdict: turns.length - red.length - greenAtFirst,
+    repairs: red.reduce((sum, turn) => sum + turn.repairs, 0),
+    repairsNeeded: [...needed].map(([repairs, turns]) => ({ repairs, turns })).sort((a, b) => a.repairs - b.repairs),
+    days: [...days.values()].sort((a, b) => (a.day < b.day ? -1 : 1)),
+  };
+}
