@@ -1,5 +1,5 @@
 const PASSED_TEST =
-  /^\s*(?:[✓✔√↓○﹣▶] |ok\s|PASS\b|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT|NAME)|# Subtest:|\(pass\)|test \S+ \.\.\. (?:ok|ignored)|\S+::\S+ (?:PASSED|SKIPPED|XFAIL))/;
+  /^\s*(?:[✓✔√↓○﹣▶] |ok\s|PASS\b|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT|NAME)|# Subtest:|\(pass\)|test \S+ \.\.\. (?:ok|ignored)|[^\s:]+::\S+ (?:PASSED|SKIPPED|XFAIL))/;
 const NONE_FAILED = /\b(?:0|no|without) (?:errors?|fail(?:ed|ures?|ing|s)?|problems?|issues?|warnings?)\b/gi;
 /** A word inside a path or a flag, as in src/errors.ts or --error-on-warnings, says nothing about the run. */
 const FAILURE_WORD =

@@ -9,6 +9,8 @@ export type Format = (log: Reading) => (line: string) => boolean;
 
 export type Place = Pick<Diagnostic, 'file' | 'line' | 'column'>;
 
+const PNPM_VERDICT = /^\s(?:ELIFECYCLE|ERR_PNPM_\w+)\s/;
+
 /** The way through one command's output, and what was found on it. */
 export class Reading implements ParsedOutput {
   readonly diagnostics: Diagnostic[] = [];
@@ -36,8 +38,15 @@ export class Reading implements ParsedOutput {
 
   takeWhile(belongs: (line: string) => boolean): string[] {
     const start = this.position;
-    while (this.position < this.lines.length && belongs(this.peek())) this.position++;
+    while (this.position < this.lines.length && belongs(this.peek()) && !this.atOtherOutput()) {
+      this.position++;
+    }
     return this.lines.slice(start, this.position);
+  }
+
+  /** pnpm's last word and oxlint's findings begin indented, and would pass for a part of the block above them. */
+  private atOtherOutput(): boolean {
+    return PNPM_VERDICT.test(this.peek()) || (/^ {2}[x×!⚠] /.test(this.peek()) && /^ +(?:,-|╭─)\[/.test(this.peek(1)));
   }
 
   /** Takes the lines that are empty or indented by at least `depth`. */

@@ -14,9 +14,9 @@ const BOOKKEEPING = [
   /^npm (?:error|ERR!)(?:$| (?:path|workspace|location|command|errno|A complete log)\b| +(?:in workspace|at location):| Error: command failed)/,
   /^\s*\[?WARN(?:ING)?\]?\s+(?:Local package\.json exists|No locally installed|command finished with error)/,
   /^\s*\[?ERR_PNPM_RECURSIVE_(?:FAIL|RUN_FIRST_FAIL)\b/,
-  /^\s*\[?ERROR\]?\s+(?:\S*@\S* \S+: `|run failed: command +exited \(\d{1,2}\))/,
-  /^(?:Summary: \d+ fails|Exit (?:status|code:) \d{1,2}$|error Command failed\.$|Failed: +\S+#|Failed with errors in)/,
-  /^(?:\S+#\S+: +(?:(?:ERROR|WARNING) +)?|::error::)command (?:finished with error|.* exited \(\d{1,2}\)$)/,
+  /^\s*\[?ERROR\]?\s+(?:@?[^\s@]*@\S* \S+: `|run failed: command +exited \(\d{1,2}\))/,
+  /^(?:Summary: \d+ fails|Exit (?:status|code:) \d{1,2}$|error Command failed\.$|Failed: +[^\s#]+#|Failed with errors in)/,
+  /^(?:[^\s#]+#\S+: +(?:(?:ERROR|WARNING) +)?|::error::)command (?:finished with error|.* exited \(\d{1,2}\)$)/,
   /^(?:cache (?:miss|hit|bypass)|Scope: \d|::(?:end)?group::|info Visit https|Process started$)/,
   /^\s*(?:• |Tasks: +\d|Cached: +\d)/,
 ];

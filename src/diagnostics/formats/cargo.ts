@@ -5,7 +5,7 @@ const HEADLINE = /^(error|warning)(?:\[(\w+)\])?: (.+)$/;
 const ARROW = /^ *--> (.+)$/;
 const FRAME = /^(?: |\d+ +[|+~-]|\.\.\.|(?:help|note): )/;
 const FOOTER =
-  /^(?:Some errors have detailed explanations|For more information about (?:this|an) error|warning: (?:`.*` .*generated \d+ warning|build failed, waiting)|error: aborting due to)/;
+  /^(?:Some errors have detailed explanations|For more information about (?:this|an) error|warning: (?:`[^`]*` .*generated \d+ warning|build failed, waiting)|error: aborting due to)/;
 
 /** rustc and Clippy. */
 export const cargo: Format = (log) => {

@@ -21,6 +21,8 @@ export const eslint: Format = (log) => (text) => {
     const row = [first, ...more].join('\n');
     const gap = row.lastIndexOf('  ');
     const rule = gap > 0 && RULE.test(row.slice(gap + 2)) ? row.slice(gap + 2) : undefined;
+    // No rule runs on a file that does not parse.
+    if (row.startsWith('Parsing error')) log.stoppedEarly = true;
     log.add(
       {
         tool: 'eslint',

@@ -52,7 +52,7 @@ function readFailure(log: Reading, rule: string, lines: string[]): Diagnostic {
     // A panic ends the package's other tests too.
     log.stoppedEarly = true;
     words.push(log.next() ?? '');
-    const stack = log.takeWhile((text) => /^(?:$|\t|goroutine \d|created by |\[signal |\S+\(.*\)$)/.test(text));
+    const stack = log.takeWhile((text) => /^(?:$|\t|goroutine \d|created by |\[signal |[^\s(]+\(.*\)$)/.test(text));
     const frame = stack.map((text) => /^\t(\S+_test\.go):(\d+)/.exec(text)).find(Boolean);
     if (frame) [, file, line] = frame;
   }

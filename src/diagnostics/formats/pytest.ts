@@ -25,7 +25,7 @@ export const pytest: Format = (log) => {
     else if (section === 'warnings summary') log.takeWhile((line) => !endsSection(line) && !line.startsWith('-- Docs'));
     else if (section === 'test session starts') running = true;
     else if (/^!+ (?:stopping after|Interrupted|xdist\.dsession\.Interrupted)/.test(text)) log.stoppedEarly = true;
-    else return running && /^(?:\S+\.py(?:::.* (?:FAILED|ERROR)\b| [.FEsxX]+)|collect(?:ed|ing) )/.test(text);
+    else return running && /^(?:[^\s:]+\.py(?:::.* (?:FAILED|ERROR)\b| [.FEsxX]+)|collect(?:ed|ing) )/.test(text);
     return true;
   };
 };

@@ -9,7 +9,7 @@ const STOPS_CHECKING = /^TS(?:100[2359]|110[89]|112[678]|1160|1161|1434|17008|18
 
 export const tsc: Format = (log) => (text) => {
   if (text === 'Errors  Files') {
-    log.takeIndented(1);
+    log.takeWhile((line) => /^ +\d+ {2}\S/.test(line));
     return true;
   }
   if (!text.includes(' TS')) return false;

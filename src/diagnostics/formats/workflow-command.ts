@@ -9,12 +9,12 @@ export const workflowCommand: Format = (log) => (text) => {
   const properties = new Map(list.split(',').map((pair) => [pair.split('=', 1)[0], pair.slice(pair.indexOf('=') + 1)]));
   const get = (key: string) => decode(properties.get(key) ?? '');
   const rule = get('title');
+  const isOxlint = /^(?:oxlint|[\w@/-]+\([\w/-]+\))$/.test(rule);
   const repeatsReport =
     /^(?:(?:lint|assist|suppressions)\/|format$|parse$|organizeImports$)/.test(rule) ||
-    log.diagnostics.at(-1)?.tool === 'vitest';
+    (!isOxlint && log.diagnostics.at(-1)?.tool === 'vitest');
   if (level === 'notice' || repeatsReport) return true;
 
-  const isOxlint = /^(?:oxlint|[\w@/-]+\([\w/-]+\))$/.test(rule);
   log.add(
     {
       tool: isOxlint ? 'oxlint' : 'plain',
