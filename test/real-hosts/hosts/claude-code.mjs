@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { anthropicMessages } from '../model/apis.mjs';
+
+// The main package only copies this binary into place, in an install script.
+const binary = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;
+
+export default {
+  id: 'claude-code',
+  pins: { [binary]: '2.1.328' },
+  program: (modules) => join(modules, binary, 'claude'),
+  managed: ['/etc/claude-code', '/Library/Application Support/ClaudeCode'],
+  api: anthropicMessages,
+  launch: ({ url, key, prompt }) => ({
+    env: {
+      ANTHROPIC_API_KEY: key,
+      ANTHROPIC_BASE_URL: url,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_MAX_RETRIES: '0',
+    },
+    args: [
+      ...['--print', prompt, '--verbose', '--output-format', 'stream-json'],
+      ...['--permission-mode', 'default', '--allowedTools', 'Bash,Write,Agent'],
+    ],
+  }),
+  moves: {
+    shell: (command) => ({ tool: 'Bash', input: { command } }),
+    create: (path, content) => ({ tool: 'Write', input: { file_path: path, content } }),
+    delegate: (prompt) => ({
+      tool: 'Agent',
+      input: { subagent_type: 'general-purpose', description: 'An errand', prompt, run_in_background: false },
+    }),
+  },
+  subagentType: 'general-purpose',
+  cannot: { subfolder: 'it reads project hooks only from the folder that it starts in' },
+};

@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { say, shell } from '../script.mjs';
+import { arrivesAt, endsAfter, recorded } from './expectations.mjs';
+
+/** Its check passes while the light is green. The finding is in capitals, so no step of a script holds its text. */
+export const lightProject = {
+  files: {
+    'src/light.txt': 'green\n',
+    'check.cjs': `const light = require('node:fs').readFileSync('src/light.txt', 'utf8').trim();
+if (light !== 'green') {
+  console.log('src/light.txt:1:1: error: the light is ' + light.toUpperCase());
+  process.exit(1);
+}
+`,
+  },
+  config: { checks: { light: 'node check.cjs' } },
+};
+
+/** The agent breaks the check, hears of it, and repairs it. `file` is the light, from where the agent stands. */
+export async function breakAndRepair(session, { file = 'src/light.txt', first = [], ...where } = {}) {
+  const steps = [shell(`echo red > ${file}`), say('Done.'), shell(`echo green > ${file}`), say('Repaired.')];
+  const run = await session.play([...first, ...steps], where);
+  arrivesAt(run.agent, first.length + 2, 'the light is RED');
+  endsAfter(run.agent, first.length + 4);
+  assert.equal(session.read(join(where.root ?? '', 'src/light.txt')), 'green\n');
+  recorded(session, 'stop', ['repair', 'green']);
+  return run;
+}
+
+export default [
+  {
+    id: 'repair',
+    shows: "a failure reaches the model's next request, the agent repairs it, and the run ends",
+    async run(open) {
+      const session = open(lightProject);
+      session.install();
+      await breakAndRepair(session);
+    },
+  },
+  {
+    id: 'max-repairs',
+    shows: 'an agent that keeps failing is let go after stop.maxRepairs follow-ups',
+    async run(open) {
+      const session = open({ ...lightProject, config: { ...lightProject.config, stop: { maxRepairs: 2 } } });
+      session.install();
+      const attempts = ['red', 'amber', 'blue', 'white'];
+      const { agent } = await session.play(
+        attempts.flatMap((to) => [shell(`echo ${to} > src/light.txt`), say('Done.')]),
+      );
+      arrivesAt(agent, 2, 'the light is RED');
+      arrivesAt(agent, 4, 'the light is AMBER');
+      endsAfter(agent, 6);
+      recorded(session, 'stop', ['repair', 'repair', 'red']);
+    },
+  },
+  {
+    id: 'old-failure',
+    shows: 'a failure from before the turn is not sent to the agent',
+    async run(open) {
+      const session = open({ ...lightProject, files: { ...lightProject.files, 'src/light.txt': 'red\n' } });
+      session.install();
+      const { agent } = await session.play([shell('echo note > src/note.txt'), say('Done.')]);
+      endsAfter(agent, 2);
+      const statuses = session.decisions().flatMap(({ checks = [] }) => checks.map(({ status }) => status));
+      assert.deepEqual(statuses, ['old']);
+    },
+  },
+];

@@ -1,0 +1,48 @@
+import assert from 'node:assert/strict';
+import { delegate, say, shell } from '../script.mjs';
+import { arrivesAt, endsAfter, recorded } from './expectations.mjs';
+import { lightProject } from './repair.mjs';
+
+export default [
+  {
+    id: 'subagent-deny',
+    shows: 'a denied type of subagent does not start, and the model is told',
+    async run(open, host) {
+      const session = open({ config: { subagents: { deny: [host.subagentType] } } });
+      session.install();
+      const { agent, subagent } = await session.play([delegate(), say('Done.')]);
+      endsAfter(subagent, 0);
+      const named = (request) => request.split('turngate').length;
+      assert(named(agent.at(-1)) > named(agent[0]), 'the model was not told who refused');
+      recorded(session, 'before-tool', ['denied']);
+    },
+  },
+  {
+    id: 'subagent-context',
+    shows: "subagents.context is in the subagent's first request",
+    async run(open) {
+      const context = 'Errands are run on foot.';
+      const session = open({ config: { subagents: { context } } });
+      session.install();
+      arrivesAt((await session.play([delegate(), say('Done.')])).subagent, 0, context);
+    },
+  },
+  {
+    id: 'subagent-stop',
+    shows: "a subagent's prompt and stop leave the parent's turn alone",
+    async run(open) {
+      const session = open(lightProject);
+      session.install();
+      const { agent, subagent } = await session.play([
+        shell('echo red > src/light.txt'),
+        delegate(),
+        say('Done.'),
+        shell('echo green > src/light.txt'),
+        say('Repaired.'),
+      ]);
+      endsAfter(subagent, 1);
+      arrivesAt(agent, agent.length - 2, 'the light is RED');
+      assert.equal(session.read('src/light.txt'), 'green\n');
+    },
+  },
+];

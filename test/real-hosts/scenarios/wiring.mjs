@@ -1,0 +1,117 @@
+import assert from 'node:assert/strict';
+import { addAsDependency } from '../../support/as-dependency.js';
+import { say, shell } from '../script.mjs';
+import { arrivesAt, endsAfter, recorded } from './expectations.mjs';
+import { noMkdir } from './guard.mjs';
+import { breakAndRepair, lightProject } from './repair.mjs';
+
+const allHosts = ['cursor', 'claude-code', 'codex', 'gemini-cli', 'copilot-cli'];
+const greeting = 'Speak of tides in metres.';
+const busyProject = {
+  ...lightProject,
+  config: { ...lightProject.config, guard: { commands: [noMkdir] }, context: { text: greeting } },
+};
+
+/** A session start, a denied call, two honest ones and two stops: each gets one answer and one record. */
+async function handlesEachEventOnce(session, where) {
+  const { agent } = await breakAndRepair(session, { first: [shell('mkdir denied')], ...where });
+  arrivesAt(agent, 0, greeting);
+  arrivesAt(agent, 1, noMkdir.reason);
+  recorded(session, 'before-tool', ['denied', 'neutral', 'neutral']);
+  const callers = session.decisions().flatMap(({ event, host }) => (event === 'trust' ? [] : host));
+  assert.deepEqual([...new Set(callers)], [session.host.id]);
+}
+
+/** turngate is a dependency here, so `install` commits the launcher alone. */
+function openDependent(open) {
+  const session = open(busyProject);
+  addAsDependency(session);
+  session.install();
+  return session;
+}
+
+export default [
+  {
+    id: 'all-hosts',
+    shows: 'with all five hosts installed, an event is handled once',
+    async run(open) {
+      const session = open(busyProject);
+      session.install(...allHosts);
+      await handlesEachEventOnce(session);
+    },
+  },
+  {
+    id: 'project-and-user',
+    shows: "with all five hosts in both the project's and the user's settings, an event is handled once",
+    async run(open) {
+      const session = open(busyProject);
+      session.install(...allHosts);
+      session.install(...allHosts, '--user');
+      session.trust();
+      await handlesEachEventOnce(session);
+    },
+  },
+  {
+    id: 'user-only',
+    shows: "the user's lines alone gate a trusted project, also from a subfolder",
+    async run(open, host) {
+      const session = open(busyProject);
+      session.install(host.id, '--user');
+      session.trust();
+      await handlesEachEventOnce(session, { subfolder: 'src', file: 'light.txt' });
+    },
+  },
+  {
+    id: 'odd-path',
+    shows: 'the lines work in a path with spaces and non-ASCII letters',
+    async run(open) {
+      const session = open({ ...busyProject, name: 'mes projets/café 工房' });
+      session.install();
+      await handlesEachEventOnce(session);
+    },
+  },
+  {
+    id: 'subfolder',
+    shows: 'the lines work when the host starts in a subfolder',
+    async run(open) {
+      const session = open(busyProject);
+      session.install();
+      await handlesEachEventOnce(session, { subfolder: 'src', file: 'light.txt' });
+    },
+  },
+  {
+    id: 'after-cd',
+    shows: 'the lines work after the agent has changed directory',
+    async run(open) {
+      const session = open(lightProject);
+      session.install();
+      await breakAndRepair(session, { first: [shell('cd src')], file: session.path('src/light.txt') });
+    },
+  },
+  {
+    id: 'worktree',
+    shows: "in a linked worktree, that worktree's files are the ones checked",
+    async run(open) {
+      const session = open(lightProject);
+      session.install();
+      session.git('worktree', 'add', '--quiet', session.path('~/second'));
+      await breakAndRepair(session, { root: session.path('~/second') });
+    },
+  },
+  {
+    id: 'dependency',
+    shows: 'the launcher finds turngate in node_modules',
+    run: (open) => handlesEachEventOnce(openDependent(open)),
+  },
+  {
+    id: 'fresh-clone',
+    shows: 'in a fresh clone with no copy of turngate, the agent can still work and stop',
+    async run(open) {
+      const session = openDependent(open);
+      session.git('clone', '--quiet', '.', session.path('~/clone'));
+      const steps = [shell('echo red > src/light.txt'), say('Done.')];
+      endsAfter((await session.play(steps, { root: session.path('~/clone') })).agent, 2);
+      assert.equal(session.read('~/clone/src/light.txt'), 'red\n');
+    },
+  },
+];
