@@ -1,0 +1,62 @@
+// npm run bench: measures turngate beside its yardsticks and peers. docs/performance.md gives the method.
+import { parseArgs } from 'node:util';
+import { disposeProjects } from './project.mjs';
+import { machine, section, summary, writeResults } from './report.mjs';
+import flood from './rows/flood.mjs';
+import followUp from './rows/follow-up.mjs';
+import fullStop from './rows/full-stop.mjs';
+import quietTurn from './rows/quiet-turn.mjs';
+import session from './rows/session.mjs';
+import toolCall from './rows/tool-call.mjs';
+
+const rows = [toolCall, quietTurn, fullStop, session, followUp, flood];
+const usage = `Usage: npm run bench -- [row]... [--quick] [--write]
+
+${rows.map(({ id, title }) => `  ${id.padEnd(12)}${title}`).join('\n')}
+
+  --quick     Few rounds: shows that it runs, not how fast
+  --write     Put the results of a whole run into docs/performance.md`;
+
+function readArguments() {
+  const flag = { type: 'boolean' };
+  try {
+    const { values, positionals } = parseArgs({
+      allowPositionals: true,
+      options: { quick: flag, write: flag, help: flag },
+    });
+    const unknown = positionals.find((word) => !rows.some(({ id }) => id === word));
+    if (unknown) throw new Error(`There is no row "${unknown}".`);
+    if (values.write && (values.quick || positionals.length > 0))
+      throw new Error('--write takes a whole run, with all rounds.');
+    if (process.platform === 'win32') throw new Error('The benchmark needs Linux or macOS.');
+    return { ...values, chosen: rows.filter(({ id }) => positionals.length === 0 || positionals.includes(id)) };
+  } catch (error) {
+    console.error(`${error.message}\n\n${usage}`);
+    process.exit(2);
+  }
+}
+
+function measure({ chosen, quick, write }) {
+  const sections = [];
+  const targets = [];
+  console.log(`${machine()}\n`);
+  for (const row of chosen) {
+    try {
+      const result = row.run({ quick });
+      sections.push(section(row.title, result));
+      targets.push(...result.targets);
+      console.log(`${sections.at(-1)}\n`);
+    } catch (error) {
+      console.error(`${row.id} has no result: ${error.stack}\n`);
+      process.exitCode = 1;
+    } finally {
+      disposeProjects();
+    }
+  }
+  console.log(summary(targets));
+  if (write && !process.exitCode) writeResults([machine(), summary(targets), ...sections].join('\n\n'));
+}
+
+const options = readArguments();
+if (options.help) console.log(usage);
+else measure(options);
