@@ -10,12 +10,16 @@ export const isReference = (value: string): boolean =>
 export const isPlaceholder = (value: string): boolean =>
   isReference(value) || standInWord.test(value) || /(.)\1{11}/.test(value);
 
-/** Random text keeps changing between digits, capitals and small letters; words, paths and names seldom do. */
-export function looksRandom(value: string): boolean {
+/**
+ * Random text keeps changing between digits, capitals and small letters; words, paths and names seldom do.
+ * `likely` lowers the bar, for a value that already has a token's prefix and length.
+ */
+export function looksRandom(value: string, likely = false): boolean {
   const sample = value.slice(0, 200);
+  if (/^[\da-f]{20,}$/.test(sample)) return /\d/.test(sample) && /[a-f]/.test(sample);
   const pieces = sample.match(/[A-Z][a-z]{2,}|[A-Z]+|[a-z]+|\d+/g) ?? [];
   const size = pieces.join('').length;
-  return size >= 12 && size / pieces.length < (/\d/.test(sample) ? 3.4 : 2.6) && new Set(sample).size >= 9;
+  return size >= 12 && size / pieces.length < (likely ? 4 : /\d/.test(sample) ? 3.4 : 2.6) && new Set(sample).size >= 9;
 }
 
 /** A commit hash, a UUID or a lockfile's integrity value. */

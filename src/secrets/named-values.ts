@@ -20,16 +20,16 @@ const isGenerated = (value: string): boolean =>
   !isPlaceholder(value) &&
   !isIdentifier(value);
 
+/** `NAME=value` or `--name=value`. */
+const isSetting = (name: string, sign: string): boolean =>
+  sign === '=' && (name.startsWith('--') || name === name.toUpperCase());
+
 /** Whether the text sets a value, as a shell, an env file or a config does, and is not code or prose about one. */
 function isLiteral(name: string, sign: string, quoted: boolean, value: string): boolean {
   if (value.length < 4 || isReference(value) || plainValue.test(value)) return false;
-  const setting = sign === '=' && (name.startsWith('--') || name === name.toUpperCase());
-  if (
-    !quoted &&
-    (/[([{]|^[=$/~]|^\.\.?\//.test(value) || (!setting && /^[a-z_$][\w$]*(?:[?!]?\.[\w$]+)+$/i.test(value)))
-  )
+  if (isSetting(name, sign)) return quoted || !/^(?:[=$/~(]|\.\.?\/|[\w.]+(?:\([\w"']*\)?|\[)$)/.test(value);
+  if (!quoted && /[([{]|^[=$/~]|^\.\.?\/|^[A-Za-z_$][\w$]*(?:[?!]?\.[\w$]+)+$|^(?:[A-Z][a-z]+\d{0,3}){2,}$/.test(value))
     return false;
-  if (setting) return true;
   const password = /pass|pwd/i.test(name);
   if (quoted && password) return !/\s|pass|pwd/i.test(value) || /\d/.test(value);
   if (/\s/.test(value)) return false;
@@ -47,7 +47,10 @@ function findAssignments(text: string): Span[] {
     const name = text.slice(from, start - sign.length - quote.length);
     // A parser's "Unexpected token: x" is about source code.
     if ((sign === ' ' && !name.startsWith('--')) || notSecret.test(name) || text.endsWith('xpected ', from)) continue;
-    const rest = quote ? /[^"'`\\\r\n]{0,4000}/y : /[^\s"'`\\,;&<>)}\]]{0,4000}/y;
+    const bare = isSetting(name, sign)
+      ? /(?:[^\s"'`\\;&]|[;&](?![\w-]{1,40}=|[\s&]|$)){0,4000}/y
+      : /[^\s"'`\\,;&<>)}\]]{0,4000}/y;
+    const rest = quote ? /[^"'`\\\r\n]{0,4000}/y : bare;
     rest.lastIndex = start;
     const value = rest.exec(text)?.[0] ?? '';
     // A lexer's or a design system's `token` is too common to stop a prompt for.

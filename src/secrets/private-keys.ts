@@ -1,8 +1,8 @@
 import type { Span } from './span.ts';
 
 const opening = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----|Private-Lines: \d{1,3}/g;
-/** What stands between the lines of a key: breaks, real or escaped, and the quotes and margins of code and diffs. */
-const gap = String.raw`(?:\\{1,2}[nr]|[\s"'\x60,>#]|\+(?=\s)|-(?!-)){0,200}`;
+/** What stands between the lines of a key: breaks, real or escaped, and the quotes and margins of code, diffs and listings. */
+const gap = String.raw`(?:\\{1,2}[nr]|[\s"'\x60,>#|│→]|\+(?=\s)|-(?!-)|-(?=-{5}[EB])|(?<=\s)\d{1,6}(?=[ \t:→]):?){0,200}`;
 const header = `(?:Proc-Type|DEK-Info|Version|Comment): [^\\n\\\\]{0,200}`;
 const base64 = String.raw`(?:[A-Za-z\d+/=]|\\/)`;
 

@@ -15,7 +15,7 @@ const formats: readonly Format[] = [
   ['Azure client secret', /[\w~.]{3}\dQ~[\w~.-]{31,34}/g, 'loose'],
   ['DigitalOcean token', /do[opr]_v1_[a-f\d]{64}/g],
   ['GitHub token', /gh[pousr]_[A-Za-z\d]{36,255}|github_pat_\w{70,255}/g],
-  ['GitLab token', /gl(?:pat|dt|rt|ptt|oas|cbt|ft|soat|agent)-[\w-]{20,300}(?:\.\w{2}\.\w{9}|\.\w{9})?/g, 'loose'],
+  ['GitLab token', /gl(?:pat|dt|rt|ptt|oas|cbt|ft|soat|agent)-[\w-]{20,300}(?:\.\w{2}\.\w{9}|\.\w{9})?/g],
   ['Anthropic API key', /sk-ant-[a-z]{3,8}\d\d-[\w-]{32,300}/g],
   ['OpenRouter API key', /sk-or-v1-[a-f\d]{64}/g],
   ['OpenAI API key', /sk-(?:proj|svcacct|admin)-[\w-]{32,300}|sk-[A-Za-z\d]{20}T3BlbkFJ[A-Za-z\d]{20}/g, 'loose'],
@@ -23,7 +23,7 @@ const formats: readonly Format[] = [
   ['Groq API key', /gsk_[A-Za-z\d]{52}/g],
   ['xAI API key', /xai-[A-Za-z\d]{80}/g],
   ['Perplexity API key', /pplx-[A-Za-z\d]{48}/g],
-  ['Hugging Face token', /hf_[A-Za-z\d]{34,40}/g, 'loose'],
+  ['Hugging Face token', /hf_[A-Za-z\d]{34}/g],
   ['Replicate token', /r8_[A-Za-z\d]{37}/g, 'loose'],
   ['Slack token', /xox[abeprs]-\d{1,14}-[A-Za-z\d-]{16,250}|xapp-\d-[A-Z\d]{8,14}-\d{8,14}-[a-z\d]{32,128}/g],
   ['Slack webhook', /hooks\.slack\.com\/(?:services|workflows|triggers)\/[A-Z\d/]{12,60}\/[A-Za-z\d]{20,64}/g],
@@ -75,6 +75,12 @@ function standsAlone(text: string, start: number, end: number): boolean {
   );
 }
 
+/** Random, or at least a long run of letters and digits that no name would have. */
+function hasGeneratedBody(token: string): boolean {
+  const body = token.replace(/^[a-z\d]{2,6}[-_.]/, '');
+  return looksRandom(body, true) || (/[A-Za-z\d]{20}/.test(body) && /\d.*\d.*\d/.test(body));
+}
+
 export function findTokens(text: string): Span[] {
   // Most prompts hold no long word, and then none of the patterns needs compiling.
   if (!/[\w+/~.-]{20}/.test(text)) return [];
@@ -83,7 +89,7 @@ export function findTokens(text: string): Span[] {
     for (const { 0: value, index: start } of text.matchAll(pattern)) {
       const end = start + value.length;
       if (!standsAlone(text, start, end) || isPlaceholder(value) || value.includes(sampleClaims)) continue;
-      if (!loose || looksRandom(value.slice(4))) spans.push({ kind, start, end, certain: true });
+      if (!loose || hasGeneratedBody(value)) spans.push({ kind, start, end, certain: true });
     }
   }
   return spans;

@@ -14,7 +14,8 @@ export function findUrlPasswords(text: string): Span[] {
   for (const { 1: user = '', 2: password = '', 3: host = '', index } of text.matchAll(credentials)) {
     // In http://host:3000,me@example.com the "password" starts with a port.
     if (isReference(password) || /^\d{2,5}[,;)|]/.test(password)) continue;
-    const stock = password === user || stockPassword.test(password) || variableName.test(password);
+    const stock =
+      password.length < 5 || password === user || stockPassword.test(password) || variableName.test(password);
     const homely = localHost.test(host) && /^[a-z_-]*\d{0,4}$/.test(password) && !looksRandom(password);
     const start = index + user.length + 4;
     const certain = !stock && !homely && !isPlaceholder(password);
