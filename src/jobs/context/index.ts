@@ -1,10 +1,51 @@
+/** Gets the context pack to a conversation once, by the first route that the host offers, and again after compaction. */
 import type { Event } from '../../events.ts';
+import { conversationMemory } from '../../state/conversation.ts';
+import { shortHash } from '../../state/folders.ts';
 import type { JobContext, JobResult } from '../job.ts';
+import { tellPerson } from '../tell-person.ts';
+
+interface Delivery {
+  /** The event that carried the pack; absent while it is due. */
+  at?: Event['kind'];
+  /** A digest of what was sent. */
+  pack?: string;
+}
+
+function isDue(event: Event, last: Delivery | undefined): boolean {
+  if (last?.at === undefined) return true;
+  // A new chat's prompt can overtake its session start.
+  return event.kind === 'session-start' && (event.source !== 'new' || last.at === 'session-start');
+}
 
 export async function deliverContext(
-  _event: Event,
-  _context: JobContext,
-  _mayRead: (path: string) => Promise<boolean>,
+  event: Event,
+  context: JobContext,
+  mayRead: (path: string) => Promise<boolean>,
 ): Promise<JobResult> {
-  return {};
+  if (event.within) return {};
+  const memory = conversationMemory<Delivery>(context.root, event.conversation, 'context');
+  const starting = event.kind === 'session-start';
+  if (event.kind === 'compaction' || !context.abilities.contextAt.includes(event.kind)) {
+    if (event.kind === 'compaction' || (starting && event.source === 'compact')) memory.write({});
+    return {};
+  }
+  const last = memory.read();
+  if ((event.kind === 'after-tool' && event.failed) || !isDue(event, last)) return {};
+  // Without a memory of it, any route but the session's start would repeat the pack at every event.
+  const claimed = await memory.locked(
+    () => isDue(event, memory.read()) && (memory.write({ at: event.kind }) || starting),
+  );
+  if (!claimed) return {};
+
+  const { buildPack } = await import('./pack.ts');
+  const { text, problems } = await buildPack(context, event.kind, mayRead);
+  const pack = shortHash(text);
+  memory.write({ at: event.kind, pack });
+  // A resumed chat still has the pack in its history.
+  if (starting && event.source === 'resume' && last?.pack === pack) return {};
+  // Where the host shows no note, the pack's own line on what was left out has to do.
+  const { note } = tellPerson(problems, event.kind, context.abilities);
+  const cause = [`sent ${text.length} characters of context`, ...problems].join('; ');
+  return { context: text || undefined, note, facts: { cause } };
 }

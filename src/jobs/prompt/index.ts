@@ -1,6 +1,50 @@
+/** What a person's prompt must meet before it leaves the machine. */
 import type { EventOf } from '../../events.ts';
+import { conversationMemory } from '../../state/conversation.ts';
 import type { JobContext, JobResult } from '../job.ts';
+import { matchPattern, slowPattern } from '../match-pattern.ts';
+import { tellPerson } from '../tell-person.ts';
+import { whyHint } from '../wording.ts';
+import type { Objection } from './objection.ts';
+import { secretObjections } from './secret-rule.ts';
 
-export async function judgePrompt(_event: EventOf<'prompt'>, _context: JobContext): Promise<JobResult> {
-  return {};
+function requireObjections(text: string, first: boolean, { config, deadline }: JobContext): Objection[] {
+  const rule = 'prompt.require';
+  return config.prompt.require.flatMap(({ match, message, every }): Objection[] => {
+    const met = (!first && !every) || matchPattern(match, text, deadline);
+    if (met) return [];
+    if (met === undefined) return [{ rule, cause: `/${match}/ ran out of time`, note: slowPattern(rule, match) }];
+    const demand = `${every ? 'Every prompt' : 'The first prompt of a conversation'} in this project must match /${match}/.`;
+    return [{ rule, cause: `the prompt does not match /${match}/`, block: message ? `${message} ${demand}` : demand }];
+  });
+}
+
+export async function judgePrompt(event: EventOf<'prompt'>, context: JobContext): Promise<JobResult> {
+  const { prompt } = context.config;
+  const memory = conversationMemory<{ begun: boolean }>(context.root, event.conversation, 'prompt');
+  const mattersIfFirst = prompt.first !== undefined || prompt.require.some((rule) => !rule.every);
+  // Where state cannot be kept every prompt would look like the first, and be held to its rules for ever.
+  const first =
+    mattersIfFirst && !memory.read()?.begun && (memory.write({ begun: false }) || event.conversation === undefined);
+
+  const objections = [
+    ...secretObjections(event.text, prompt.secrets),
+    ...requireObjections(event.text, first, context),
+  ];
+  const blocks = objections.filter(({ block }) => block);
+  const deciding = blocks[0] ?? objections[0];
+  const facts = deciding && { rule: deciding.rule, cause: objections.map(({ cause }) => cause).join('; ') };
+  if (blocks.length > 0) {
+    const reasons = blocks.map(({ block }) => block).join('\n');
+    return { deny: `turngate did not send this prompt. ${reasons}${whyHint(context.id)}`, facts };
+  }
+
+  if (first) memory.write({ begun: true });
+  const notes = objections.flatMap(({ note }) => note ?? []);
+  const told = tellPerson(notes, 'prompt', context.abilities);
+  return {
+    note: told.note,
+    context: [first && prompt.first, told.context].filter(Boolean).join('\n\n') || undefined,
+    facts: notes.length > 0 ? { ...facts, verdict: 'warned' } : facts,
+  };
 }

@@ -1,6 +1,54 @@
-import type { Event } from '../../events.ts';
+/** Which subagents may start, how many at once, and what each is told. */
+import type { Event, Subagent } from '../../events.ts';
+import { conversationMemory } from '../../state/conversation.ts';
 import type { JobContext, JobResult } from '../job.ts';
+import { whyHint } from '../wording.ts';
+import { ask, expire, type Places, placeMinutes, returned, start, stop, typeKey } from './places.ts';
 
-export async function governSubagents(_event: Event, _context: JobContext): Promise<JobResult> {
-  return {};
+function subagentOf(event: Event): Subagent | undefined {
+  if ('subagent' in event) return event.subagent;
+  return 'tool' in event && event.tool.kind === 'subagent' ? { id: event.tool.id, type: event.tool.type } : undefined;
+}
+
+/** Books the event, and reports false when it asks for a place that is not to be had. */
+function book(event: Event, subagent: Subagent, max: number, root: string): Promise<boolean> {
+  const memory = conversationMemory<Places>(root, event.conversation, 'subagents');
+  return memory.locked(() => {
+    const places = memory.read() ?? { list: [] };
+    const now = Date.now();
+    let room = true;
+    expire(places, now);
+    if (event.kind === 'before-tool') room = ask(places, subagent, max, now);
+    else if (event.kind === 'subagent-start') room = start(places, subagent, max, now);
+    else if (event.kind === 'after-tool') returned(places, subagent, event.failed === true);
+    else stop(places, subagent);
+    memory.write(places);
+    return room;
+  });
+}
+
+function tooMany(max: number): string {
+  if (max === 0) return 'This project allows no subagents. Do the work yourself.';
+  return `This project allows ${max} subagent${max === 1 ? '' : 's'} at once, and every place is taken. Wait for one to finish, or do the work yourself. A place is freed after ${placeMinutes} minutes at the latest.`;
+}
+
+export async function governSubagents(event: Event, context: JobContext): Promise<JobResult> {
+  const subagent = subagentOf(event);
+  if (!subagent) return {};
+  const { deny, max, context: text } = context.config.subagents;
+  const facts = { subagent: subagent.type };
+  const refuse = (rule: string, cause: string, reason: string): JobResult => ({
+    deny: `turngate denied this subagent (${rule}). ${reason}${whyHint(context.id)}`,
+    facts: { ...facts, rule, cause },
+  });
+
+  const starting = event.kind === 'before-tool' || event.kind === 'subagent-start';
+  if (starting && subagent.type && deny.some((type) => typeKey(type) === typeKey(subagent.type))) {
+    const reason = `This project does not allow subagents of type "${subagent.type}". Do the work yourself.`;
+    return refuse('subagents.deny', 'its type is denied', reason);
+  }
+  if (max !== undefined && !(await book(event, subagent, max, context.root)))
+    return refuse('subagents.max', `the limit of ${max} at once is reached`, tooMany(max));
+  const informs = event.kind === 'subagent-start' && context.abilities.contextAt.includes(event.kind);
+  return { context: informs ? text : undefined, facts };
 }

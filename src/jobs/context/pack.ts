@@ -1,0 +1,79 @@
+/** Puts the context pack together: masked, within its budget, and honest about what it lacks. */
+import type { Config } from '../../config/config.ts';
+import { cleanOutput } from '../../diagnostics/clean.ts';
+import type { EventKind } from '../../events.ts';
+import { run } from '../../exec/run.ts';
+import { findToolchain } from '../../exec/toolchain.ts';
+import { maskSecrets, secretValues } from '../../secrets/index.ts';
+import type { JobContext } from '../job.ts';
+import { firstHeading } from './first-heading.ts';
+import { type Fitted, fit, type Part } from './fit.ts';
+import { type Reading, readProjectFile } from './project-file.ts';
+import { branchLine, checksLine } from './situation.ts';
+
+export interface Pack extends Fitted {
+  budget: number;
+  /** For the person: each part that was left out, and why. */
+  problems: string[];
+}
+
+type Settings = NonNullable<Config['context']>;
+
+/** Room in the host's limit for what other jobs say in the same answer, such as an edit's findings. */
+const sharedChars = 4500;
+
+function budgetAt(at: EventKind, { maxChars }: Settings, { abilities, config }: JobContext): number {
+  const others = at === 'session-start' ? 0 : sharedChars + (at === 'prompt' ? (config.prompt.first?.length ?? 0) : 0);
+  return Math.max(200, Math.min(maxChars, abilities.maxContext - others));
+}
+
+async function outputOf(command: string, seconds: number, { root, config, deadline }: JobContext): Promise<Reading> {
+  const { env, unusable, problem = '' } = findToolchain(root, config.node);
+  if (unusable) return { fault: problem.replace(/\.$/, '') };
+  const timeoutMs = Math.min(seconds * 1000, deadline - Date.now() - 1000);
+  const { timedOut, exitCode, output } = await run({ command, cwd: root, env, timeoutMs });
+  if (timedOut) return { fault: `it took more than ${Math.max(0, Math.round(timeoutMs / 100) / 10)} s` };
+  if (exitCode === 0) return { text: cleanOutput(output.text) };
+  return { fault: exitCode === 127 ? 'its command was not found' : `it ended with exit code ${exitCode}` };
+}
+
+export async function buildPack(
+  context: JobContext,
+  at: EventKind,
+  mayRead: (path: string) => Promise<boolean>,
+): Promise<Pack> {
+  const { root, config, trusted } = context;
+  const settings = config.context;
+  if (!settings) return { text: '', cut: [], budget: 0, problems: [] };
+  const budget = budgetAt(at, settings, context);
+  const known = secretValues(process.env);
+  const parts: Part[] = [];
+  const faults: [name: string, fault: string][] = [];
+  const add = (name: string, heading: string, body: string): void => {
+    if (body.trim()) parts.push({ name, text: maskSecrets(heading + body.trimEnd(), known) });
+  };
+  const textOf = (name: string, reading: Reading): string | undefined =>
+    'text' in reading ? reading.text : void faults.push([name, reading.fault]);
+
+  add('context.text', '', settings.text ?? '');
+  const [opening] = parts;
+  if (trusted) {
+    const output = settings.run === undefined ? undefined : outputOf(settings.run, settings.timeout, context);
+    add('the branch and checks', '', `${branchLine(root)}\n${checksLine(config.checks)}`.trim());
+    const pointers: string[] = [];
+    for (const name of new Set(settings.pointers)) {
+      const text = textOf(name, await readProjectFile(root, name, 0, mayRead));
+      const heading = text && firstHeading(maskSecrets(text, known));
+      if (text !== undefined) pointers.push(heading ? `- ${name}: ${heading}` : `- ${name}`);
+    }
+    add('the pointers', 'Read these when you need them:\n', pointers.join('\n'));
+    for (const name of new Set(settings.files))
+      add(name, `--- ${name} ---\n`, textOf(name, await readProjectFile(root, name, budget, mayRead)) ?? '');
+    if (output) add('the output of context.run', '--- context.run ---\n', textOf('context.run', await output) ?? '');
+  }
+  add('the list of what was left out', '', faults.map(([name, fault]) => `[Left out ${name}: ${fault}.]`).join('\n'));
+  // What the person wrote for this very purpose may take half of the budget before it is cut.
+  if (opening) opening.weight = parts.length;
+  const problems = faults.map(([name, fault]) => `The context went without ${name}: ${fault}.`);
+  return { ...fit(parts, budget), budget, problems };
+}

@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { bindFiles, takesFiles } from '../../exec/file-arguments.ts';
+import { withLock } from '../../state/lock.ts';
+import type { JobContext } from '../job.ts';
+import { backUp, isDestroyed, restore } from './backup.ts';
+import type { Task } from './edited-files.ts';
+import { addToRecord, digestOf, type Formatted, readRecord, recordFile } from './format-record.ts';
+import { type Ending, type Runner, troubleWith } from './runner.ts';
+
+const lockWaitMs = 5000;
+
+/** Gives each file's ending. Where that is not `passed`, the file is as it was. */
+async function runFormatter(task: Task, root: string, runner: Runner): Promise<[file: string, Ending][]> {
+  const endings: [string, Ending][] = [];
+  let hopeless: Ending | undefined;
+  const attempt = async (files: string[]): Promise<void> => {
+    for (const bound of bindFiles(task.command, files)) {
+      const backups = hopeless ? [] : bound.files.flatMap((file) => backUp(join(root, file)) ?? []);
+      const ending = hopeless ?? (await runner.run(bound, task.seconds)).ending;
+      for (const backup of backups) if (ending !== 'passed' || isDestroyed(backup)) restore(backup);
+      if (ending === 'missing' || ending === 'late') hopeless = ending;
+      if (ending === 'failed' && bound.files.length > 1 && takesFiles(task.command)) {
+        // One file with a syntax error must not keep the others of its batch from being formatted.
+        const half = bound.files.length >> 1;
+        await attempt(bound.files.slice(0, half));
+        await attempt(bound.files.slice(half));
+      } else for (const file of bound.files) endings.push([file, ending]);
+    }
+  };
+  await attempt(task.files);
+  return endings;
+}
+
+/** `retry` gives formatters that failed on this very content another go. */
+export function format(
+  tasks: Task[],
+  retry: boolean,
+  { root, deadline }: JobContext,
+  runnerOf: () => Runner,
+): Promise<{ ran: boolean; troubles: string[] }> {
+  // Side by side, one hook could back up a file that another's formatter has half written.
+  return withLock(`${recordFile(root)}.lock`, Math.min(deadline, Date.now() + lockWaitMs), async () => {
+    const record = readRecord(root);
+    const troubles: string[] = [];
+    const due = new Map<string, Formatted>();
+    for (const file of new Set(tasks.flatMap(({ files }) => files))) {
+      const last = record.get(file);
+      if (last && !(retry && last.retry) && last.digest === digestOf(root, file, tasks))
+        troubles.push(...(last.troubles ?? []));
+      else if (!runnerOf().ignored.has(file)) due.set(file, { digest: '' });
+    }
+    if (due.size === 0) return { ran: false, troubles };
+
+    for (const task of tasks) {
+      const files = task.files.filter((file) => due.has(file));
+      for (const [file, ending] of files.length > 0 ? await runFormatter({ ...task, files }, root, runnerOf()) : []) {
+        const entry = due.get(file);
+        if (!entry || ending === 'passed') continue;
+        const trouble = troubleWith(task.command, ending);
+        if (trouble) entry.troubles = [...(entry.troubles ?? []), trouble];
+        if (ending !== 'timeout') entry.retry = true;
+      }
+    }
+    for (const [file, entry] of due) {
+      entry.digest = digestOf(root, file, tasks);
+      troubles.push(...(entry.troubles ?? []));
+    }
+    addToRecord(root, due);
+    return { ran: true, troubles };
+  });
+}

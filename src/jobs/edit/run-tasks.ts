@@ -1,0 +1,58 @@
+/** The part of the job that runs commands; an edit that meets no rule never loads it. */
+import type { EventOf } from '../../events.ts';
+import { maskSecrets } from '../../secrets/index.ts';
+import { conversationMemory } from '../../state/conversation.ts';
+import type { JobContext, JobResult } from '../job.ts';
+import { tellPerson } from '../tell-person.ts';
+import type { Task } from './edited-files.ts';
+import { format } from './format.ts';
+import { createRunner, type Runner } from './runner.ts';
+
+/** Finding the toolchain and asking git are put off: a file that is already formatted needs neither. */
+function lazyRunner(tasks: Task[], context: JobContext): () => Runner {
+  let runner: Runner | undefined;
+  return () => {
+    runner ??= createRunner([...new Set(tasks.flatMap(({ files }) => files))], context);
+    return runner;
+  };
+}
+
+/** Those that the person has not heard of in this conversation. */
+function news(troubles: string[], root: string, conversation: string | undefined): Promise<string[]> | string[] {
+  if (troubles.length === 0) return [];
+  const memory = conversationMemory<string[]>(root, conversation, 'edit-troubles');
+  return memory.locked(() => {
+    const told = memory.read() ?? [];
+    const fresh = troubles.filter((trouble) => !told.includes(trouble));
+    memory.write([...told, ...fresh]);
+    return fresh;
+  });
+}
+
+export async function afterEdit(
+  event: EventOf<'after-tool' | 'file-edited'>,
+  formats: Task[],
+  checks: Task[],
+  context: JobContext,
+): Promise<JobResult> {
+  const runner = lazyRunner([...formats, ...checks], context);
+  const formatted = formats.length > 0 ? await format(formats, false, context, runner) : undefined;
+  if (event.kind === 'file-edited') return {};
+  const checked =
+    checks.length > 0 ? await (await import('./check.ts')).check(checks, event, context, runner()) : undefined;
+  const troubles = [...new Set([formatted, checked].flatMap((step) => step?.troubles ?? []))].map((text) =>
+    maskSecrets(text),
+  );
+  const notes = (await news(troubles, context.root, event.conversation)).slice(0, 3);
+  const told = tellPerson(notes, event.kind, context.abilities);
+  const cause = troubles[0] ?? (checked?.text && 'findings of a quick check went to the agent');
+  return {
+    note: told.note,
+    context: [checked?.text, told.context].filter(Boolean).join('\n\n') || undefined,
+    facts: { cause, verdict: notes.length > 0 ? 'warned' : undefined },
+  };
+}
+
+export async function atStop(formats: Task[], context: JobContext): Promise<boolean> {
+  return (await format(formats, true, context, lazyRunner(formats, context))).ran;
+}

@@ -1,0 +1,51 @@
+/** Runs the edit rules' commands, and tells a tool's verdict from a fault of the environment. */
+import { cleanOutput } from '../../diagnostics/clean.ts';
+import type { BoundCommand } from '../../exec/file-arguments.ts';
+import { run } from '../../exec/run.ts';
+import { findToolchain } from '../../exec/toolchain.ts';
+import { ignoredFiles } from '../../repo/ignored-files.ts';
+import type { JobContext } from '../job.ts';
+
+/** `late` means that the hook's own time ran out, which says nothing about the tool. */
+export type Ending = 'passed' | 'failed' | 'missing' | 'timeout' | 'late';
+
+export interface Runner {
+  ignored: Set<string>;
+  run(bound: BoundCommand, seconds: number): Promise<{ ending: Ending; output: string }>;
+}
+
+/** Ending a command and putting files back takes this long at most. */
+const windDownMs = 800;
+/** How launchers that exit with an ordinary code say that the tool is not there. */
+const toolMissing =
+  /^\S*python[\d.]*(?:\.exe)?: No module named|Command "[^"\n]+" not found|^error: Failed to spawn|could not determine executable to run|npx canceled due to missing packages|Missing script: |is not recognized as an internal or external command|^error: no such command|is not installed for the toolchain|^Command not found: |^Error: Cannot find module [^\n]+\n(?!Require stack)/m;
+
+export function createRunner(files: string[], { root, config, deadline, trace }: JobContext): Runner {
+  const { env, unusable } = findToolchain(root, config.node);
+  return {
+    ignored: ignoredFiles(root, files, env),
+    async run(bound, seconds) {
+      const timeoutMs = Math.min(seconds * 1000, deadline - Date.now() - windDownMs);
+      if (unusable || timeoutMs <= 0) return { ending: unusable ? 'missing' : 'late', output: '' };
+      const result = await run({ command: bound.command, cwd: root, env: { ...env, ...bound.env }, timeoutMs });
+      const { exitCode, timedOut, ms } = result;
+      trace(
+        `edit: ${bound.command} on ${bound.files.length} file(s): ${timedOut ? 'timeout' : `exit ${exitCode}`}, ${ms} ms`,
+      );
+      const output = cleanOutput(result.output.text);
+      if (timedOut) return { ending: timeoutMs < seconds * 1000 ? 'late' : 'timeout', output };
+      if (exitCode === 0) return { ending: 'passed', output };
+      const missing = exitCode === 126 || exitCode === 127 || (output.length < 2000 && toolMissing.test(output));
+      return { ending: missing ? 'missing' : 'failed', output };
+    },
+  };
+}
+
+/** What the person needs to know about how a command ended, if anything. */
+export function troubleWith(command: string, ending: Ending): string | undefined {
+  if (ending === 'missing')
+    return `The edit command \`${command}\` cannot start. Install its tool, or correct it in turngate.jsonc.`;
+  if (ending === 'timeout')
+    return `The edit command \`${command}\` ran out of time and was ended. Use a quicker one, or raise its "timeout".`;
+  return undefined;
+}

@@ -1,0 +1,64 @@
+/** Which of the `require` patterns the agent's last message meets, wherever the host puts that message. */
+import type { EventOf } from '../../events.ts';
+import { conversationMemory } from '../../state/conversation.ts';
+import type { JobContext, JobResult } from '../job.ts';
+import { matchPattern } from '../match-pattern.ts';
+
+/** By pattern. This is all that is stored of a reply. */
+type Matches = Record<string, 'met' | 'missed' | 'slow'>;
+
+const waitMs = 1500;
+/** How long a miss waits for a later message of the same turn to overtake it. */
+const settleMs = 300;
+const pollMs = 30;
+
+const memoryOf = (event: { conversation?: string }, { root }: JobContext) =>
+  conversationMemory<{ key?: string; matches?: Matches }>(root, event.conversation, 'reply');
+
+function matchesOf(text: string, { config, deadline }: JobContext): Matches {
+  return Object.fromEntries(
+    config.reply.require.map(({ match }) => {
+      const met = matchPattern(match, text, deadline);
+      return [match, met === undefined ? 'slow' : met ? 'met' : 'missed'];
+    }),
+  );
+}
+
+export async function rememberReply(event: EventOf<'reply'>, context: JobContext): Promise<JobResult> {
+  if (context.config.reply.require.length > 0 && !event.within)
+    memoryOf(event, context).write({ key: event.replyKey, matches: matchesOf(event.text, context) });
+  return {};
+}
+
+/** Looks until there is something, then a little longer while that something is a miss. */
+async function awaitMatches(look: () => Matches | undefined, deadline: number): Promise<Matches | undefined> {
+  let until = Math.min(deadline, Date.now() + waitMs);
+  for (;;) {
+    const matches = look();
+    if (matches && !Object.values(matches).includes('missed')) return matches;
+    if (matches) until = Math.min(until, Date.now() + settleMs);
+    if (Date.now() >= until) return matches;
+    await new Promise((resolve) => setTimeout(resolve, pollMs));
+  }
+}
+
+/** Undefined when the message is not to be had. */
+export async function lastMessageMatches(event: EventOf<'stop'>, context: JobContext): Promise<Matches | undefined> {
+  const { reply, findReply, replyKey } = event;
+  if (reply !== undefined) return matchesOf(reply, context);
+  if (findReply) {
+    return awaitMatches(() => {
+      const text = findReply();
+      return text === undefined ? undefined : matchesOf(text, context);
+    }, context.deadline);
+  }
+  if (event.conversation === undefined || !context.abilities.events.includes('reply')) return undefined;
+  const memory = memoryOf(event, context);
+  const matches = await awaitMatches(() => {
+    const kept = memory.read();
+    return kept?.key === replyKey ? kept?.matches : undefined;
+  }, context.deadline);
+  // Some hosts use one key for a whole conversation, and this reply must not stand in for the next.
+  if (matches) memory.write({});
+  return matches;
+}

@@ -1,0 +1,45 @@
+import { statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { globMatcher } from '../../config/globs.ts';
+import { ignoredFiles } from '../../repo/ignored-files.ts';
+import { conversationMemory } from '../../state/conversation.ts';
+import type { JobContext, RuleBreach } from '../job.ts';
+import { withinProject } from '../project-path.ts';
+import { listed } from '../wording.ts';
+
+function modified(path: string): number | undefined {
+  try {
+    return statSync(path).mtimeMs;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A personal memory file is often ignored by git, or kept outside the project. No snapshot shows it, so its time must. */
+function wasUpdated(root: string, update: string, causes: string[], changed: string[]): boolean {
+  const name = withinProject(root, resolve(root, update));
+  if (name !== undefined && changed.some((file) => file === name || file.startsWith(`${name}/`))) return true;
+  const written = modified(resolve(root, update));
+  if (written === undefined || !causes.some((file) => (modified(join(root, file)) ?? written + 1) <= written))
+    return false;
+  return name === undefined || ignoredFiles(root, [name], process.env).size > 0;
+}
+
+/** Each rule speaks once in a conversation. Where that cannot be remembered it stays silent. */
+export function reminders(
+  conversation: string | undefined,
+  changed: string[],
+  { root, config }: JobContext,
+): RuleBreach[] {
+  const memory = conversationMemory<string[]>(root, conversation, 'reminded');
+  return config.reply.remind.flatMap(({ when, update, message, action = 'warn' }) => {
+    const identity = JSON.stringify([update, when]);
+    const given = memory.read() ?? [];
+    if (given.includes(identity)) return [];
+    const causes = changed.filter(globMatcher(when));
+    if (causes.length === 0 || wasUpdated(root, update, causes, changed) || !memory.write([...given, identity]))
+      return [];
+    const advice = message ?? `Update ${update} if the next session should know about this.`;
+    return { rule: 'reply.remind', action, message: `${listed(causes, 3)} changed, and ${update} did not. ${advice}` };
+  });
+}
