@@ -1,0 +1,3 @@
+import { withTax } from '@shop/prices';
+
+export const total = (items) => withTax(items.reduce((sum, item) => sum + item.cents, 0));
