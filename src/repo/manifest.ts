@@ -1,0 +1,64 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+type Versions = Record<string, string>;
+
+export interface Manifest {
+  name?: string;
+  packageManager?: string;
+  scripts?: Record<string, string>;
+  workspaces?: string[] | { packages?: string[] };
+  dependencies?: Versions;
+  devDependencies?: Versions;
+  peerDependencies?: Versions;
+  optionalDependencies?: Versions;
+}
+
+export function parseManifest(text: string | undefined): Manifest | undefined {
+  try {
+    return JSON.parse(text?.replace(/^\uFEFF/, '') ?? '') ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A folder's package.json, if it has one that parses. */
+export function readManifest(folder: string): Manifest | undefined {
+  try {
+    return parseManifest(readFileSync(join(folder, 'package.json'), 'utf8'));
+  } catch {
+    return undefined;
+  }
+}
+
+export function declaredVersions(manifest: Manifest | undefined): Versions {
+  return {
+    ...manifest?.peerDependencies,
+    ...manifest?.optionalDependencies,
+    ...manifest?.devDependencies,
+    ...manifest?.dependencies,
+  };
+}
+
+export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
+
+const lockfiles: [string, PackageManager][] = [
+  ['pnpm-lock.yaml', 'pnpm'],
+  ['pnpm-workspace.yaml', 'pnpm'],
+  ['yarn.lock', 'yarn'],
+  ['bun.lock', 'bun'],
+  ['bun.lockb', 'bun'],
+];
+
+export function packageManagerOf(root: string): PackageManager {
+  const named = /^(npm|pnpm|yarn|bun)(@|$)/.exec(readManifest(root)?.packageManager ?? '')?.[1] as
+    | PackageManager
+    | undefined;
+  return named ?? lockfiles.find(([file]) => existsSync(join(root, file)))?.[1] ?? 'npm';
+}
+
+/** Files that say which dependencies are installed, in any ecosystem. */
+export const isLockfile = (path: string): boolean =>
+  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|[\w-]+\.lock|go\.sum|requirements[\w.-]*\.txt)$/.test(
+    path,
+  );

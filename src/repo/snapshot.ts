@@ -1,0 +1,157 @@
+/** Takes a snapshot of the working tree: tracked and untracked files, not ignored ones. On an unchanged tree it is one git call. */
+import { closeSync, fstatSync, linkSync, openSync, readFileSync, readSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileStamp, statInTree } from './file-stamp.ts';
+import { findRepository } from './find-repository.ts';
+import { asInput, type Git, GitError, records } from './git.ts';
+import { type HiddenFiles, nestedFolder, settleHiddenFiles } from './hidden-files.ts';
+import { layOutGitDir, replaceFile, type Store, userSettings, writingGit } from './private-store.ts';
+import { copyIndex, seedIndex } from './seed-index.ts';
+
+/** What is known about the private index. */
+interface Memo extends HiddenFiles {
+  v: 1;
+  /** The checksum of the index that this describes. */
+  index: string;
+  tree: string;
+  /** Stamps of the user's git settings, and of the user's indexes. */
+  settings: string;
+  tracking: string;
+  /** Just-changed files with an old modification time. Git compares whole seconds, and would miss one more change. */
+  backdated: string[];
+}
+
+function checksumOf(index: string): string {
+  const descriptor = openSync(index, 'r');
+  try {
+    const bytes = Buffer.alloc(20);
+    readSync(descriptor, bytes, 0, 20, fstatSync(descriptor).size - 20);
+    return bytes.toString('hex');
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Each process works on its own name for the index, so hooks never meet at git's lock and a killed one leaves none. */
+function borrowIndex(folder: string, index: string): Memo | undefined {
+  try {
+    const memo: Memo = JSON.parse(readFileSync(join(folder, 'memo.json'), 'utf8'));
+    try {
+      linkSync(join(folder, 'index'), index);
+    } catch {
+      copyIndex(join(folder, 'index'), index);
+    }
+    if (memo.v === 1 && memo.index === checksumOf(index)) return memo;
+  } catch {
+    // Then the index is built anew.
+  }
+  rmSync(index, { force: true });
+  return undefined;
+}
+
+function trackingStamp({ repository }: Store, nested: string[]): string {
+  const repositories = [repository, ...nested.map((path) => findRepository(nestedFolder(repository.top, path)))];
+  return repositories.map((each) => each && fileStamp(join(each.gitDir, 'index'))).join();
+}
+
+/** Gives the nested repositories that git refused because they have no commit yet. */
+function addAll(git: Git): string[] {
+  try {
+    git(['add', '--all', '--ignore-errors']);
+    return [];
+  } catch (error) {
+    const faults = error instanceof GitError ? error.stderr.match(/^(error|fatal):.*/gm) : null;
+    if (!faults?.every((line) => /\/'( does not have a commit checked out)?$/.test(line))) throw error;
+    return records(git(['ls-files', '--others', '--exclude-standard', '-z'])).filter((path) => path.endsWith('/'));
+  }
+}
+
+/** The entries that differ from an earlier tree, or all of them. */
+function touchedEntries(git: Git, tree: string, earlier?: string): { path: string; mode: string }[] {
+  if (!earlier)
+    return records(git(['ls-files', '--stage', '-z'])).map((row) => ({
+      mode: row.slice(0, 6),
+      path: row.slice(row.indexOf('\t') + 1),
+    }));
+  if (earlier === tree) return [];
+  const fields = records(git(['diff-tree', '-r', '-z', earlier, tree]));
+  return fields.flatMap((field, at) =>
+    at % 2 === 0 ? [{ mode: field.slice(8, 14), path: fields[at + 1] ?? '' }] : [],
+  );
+}
+
+function snapshotWith(store: Store, index: string, memo: Memo | undefined): string {
+  const { repository, folder } = store;
+  const second = Math.floor(Date.now() / 1000) * 1000;
+  const git = writingGit(store, index);
+  const writeTree = (): string => git(['write-tree', '--missing-ok']).toString().trim();
+  const settings = [
+    repository.gitDir,
+    ...['config', 'info/exclude'].map((name) => fileStamp(join(repository.commonDir, name))),
+  ].join();
+  const tracking = trackingStamp(store, memo?.nested ?? []);
+
+  if (settings !== memo?.settings) {
+    const values = userSettings(store);
+    layOutGitDir(folder, repository, values);
+    if (!memo) seedIndex(store, git, index, values);
+  }
+  if (memo?.backdated.length) git(['update-index', '--force-remove', '-z', '--stdin'], asInput(memo.backdated));
+  const before = fileStamp(index);
+  const refused = addAll(git);
+  const settled =
+    memo?.settings === settings &&
+    memo.tracking === tracking &&
+    memo.backdated.length + refused.length === 0 &&
+    !memo.absent.some((path) => statInTree(repository.top, path));
+  if (settled && fileStamp(index) === before && checksumOf(index) === memo.index) return memo.tree;
+
+  let tree = writeTree();
+  const touched = touchedEntries(git, tree, memo?.tree);
+  const links = touched.filter(({ mode }) => mode === '160000').map(({ path }) => path);
+  const forced = new Set(memo?.forced);
+  let hidden: HiddenFiles | undefined = memo;
+  if (
+    !hidden ||
+    !settled ||
+    links.length > 0 ||
+    touched.some(({ path, mode }) => path.endsWith('.gitignore') || (mode === '000000' && forced.has(path)))
+  ) {
+    hidden = settleHiddenFiles(store, git, [...(memo?.nested ?? []), ...links, ...refused]);
+    tree = writeTree();
+  }
+
+  const backdated = [...new Set([...(memo?.backdated ?? []), ...touched.map(({ path }) => path)])].filter((path) => {
+    const stats = statInTree(repository.top, path);
+    return stats?.isFile() && stats.ctimeMs >= second && stats.mtimeMs < second;
+  });
+  const sameNested = hidden.nested.join() === (memo?.nested ?? []).join();
+  const next: Memo = {
+    ...hidden,
+    v: 1,
+    index: checksumOf(index),
+    tree,
+    settings,
+    backdated,
+    tracking: sameNested ? tracking : trackingStamp(store, hidden.nested),
+  };
+  renameSync(index, join(folder, 'index'));
+  replaceFile(join(folder, 'memo.json'), JSON.stringify(next));
+  return tree;
+}
+
+/** Gives the id of a tree in the private store. Throws when the working tree cannot be read whole. */
+export function takeSnapshot(store: Store): string {
+  const index = join(store.folder, `index.${process.pid}.${Date.now()}.tmp`);
+  const memo = borrowIndex(store.folder, index);
+  try {
+    return snapshotWith(store, index, memo);
+  } catch (error) {
+    if (!memo || Date.now() >= store.deadline) throw error;
+    // The store may be damaged. Its index is only a shortcut, so start over once.
+    rmSync(index, { force: true });
+    return snapshotWith(store, index, undefined);
+  } finally {
+    rmSync(index, { force: true });
+  }
+}
