@@ -1,12 +1,12 @@
 // Builds dist/: the entry, the two bundles that it loads, the config's JSON Schema and the licence notices.
 import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
-const manifestOf = (folder) => JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
+const manifestOf = (folder) => JSON.parse(readFileSync(resolve(root, folder, 'package.json'), 'utf8'));
 const bundledPackages = new Set();
 
 const options = {
@@ -46,9 +46,9 @@ async function writeJsonSchema() {
 function writeNotices() {
   const notices = [...bundledPackages].sort().map((folder) => {
     const { name, version } = manifestOf(folder);
-    const licence = readdirSync(join(root, folder)).find((file) => /^licen[cs]e/i.test(file));
+    const licence = readdirSync(resolve(root, folder)).find((file) => /^licen[cs]e/i.test(file));
     if (!licence) throw new Error(`${name} is bundled but has no licence file`);
-    return `${name} ${version}\n\n${readFileSync(join(root, folder, licence), 'utf8').trim()}`;
+    return `${name} ${version}\n\n${readFileSync(resolve(root, folder, licence), 'utf8').trim()}`;
   });
   const own = `turngate\n\n${readFileSync(join(root, 'LICENSE'), 'utf8').trim()}`;
   writeFileSync(join(dist, 'NOTICES.txt'), `${[own, ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`);

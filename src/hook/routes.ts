@@ -52,7 +52,7 @@ async function onPrompt(event: EventOf<'prompt'>, route: Route): Promise<JobResu
   const judged = await (await import('../jobs/prompt/index.ts')).judgePrompt(event, context);
   if (judged.deny) return judged;
   const given = await giveContext(event, route);
-  await turns.startTurn(event, context, project);
+  turns.startTurn(event, context, project);
   return mergeResults(given, judged);
 }
 

@@ -45,15 +45,16 @@ function tryLock(file: string): 'held' | 'busy' | 'impossible' {
 export async function withLock<Result>(
   file: string,
   until: number,
-  work: () => Result | Promise<Result>,
+  work: (waited: boolean) => Result | Promise<Result>,
 ): Promise<Result> {
   let state = tryLock(file);
+  const waited = state === 'busy';
   while (state === 'busy' && Date.now() < until) {
     if (isAbandoned(file)) rmSync(file, { force: true });
     else await new Promise((resolve) => setTimeout(resolve, 15));
     state = tryLock(file);
   }
-  if (state !== 'held') return work();
+  if (state !== 'held') return work(waited);
   const heartbeat = setInterval(() => {
     try {
       utimesSync(file, new Date(), new Date());
@@ -62,7 +63,7 @@ export async function withLock<Result>(
     }
   }, heartbeatMs).unref();
   try {
-    return await work();
+    return await work(waited);
   } finally {
     clearInterval(heartbeat);
     rmSync(file, { force: true });

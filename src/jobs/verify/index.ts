@@ -1,27 +1,3 @@
-import type { LoadedConfig } from '../../config/load.ts';
-import type { EventOf } from '../../events.ts';
-import type { JobContext, JobResult, RuleBreach } from '../job.ts';
-
-export interface OtherJobs {
-  format(files: string[], context: JobContext): Promise<boolean>;
-  rules(changed: string[] | undefined, context: JobContext): Promise<RuleBreach[]>;
-}
-
-export function isOwnFollowUp(_event: EventOf<'prompt'>, _context: JobContext): boolean {
-  return false;
-}
-
-export async function startTurn(
-  _event: EventOf<'prompt'>,
-  _context: JobContext,
-  _loaded: LoadedConfig,
-): Promise<void> {}
-
-export async function endTurn(
-  _event: EventOf<'stop' | 'subagent-stop'>,
-  _context: JobContext,
-  _loaded: LoadedConfig,
-  _others: OtherJobs,
-): Promise<JobResult> {
-  return {};
-}
+/** The main job: check each finished turn, and hand the failures back. */
+export { endTurn } from './end-turn.ts';
+export { isOwnFollowUp, startTurn } from './start-turn.ts';

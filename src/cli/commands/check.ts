@@ -1,0 +1,79 @@
+import { suggest } from '../../config/nearest.ts';
+import { isGreen, type Report } from '../../jobs/verify/report.ts';
+import { runChecks } from '../../jobs/verify/run-checks.ts';
+import { momentOf, treesOf } from '../../jobs/verify/turn.ts';
+import { annotate, writeJobSummary } from '../check/github.ts';
+import { asJson } from '../check/json.ts';
+import { mergeBase } from '../check/merge-base.ts';
+import { showProgress } from '../check/progress.ts';
+import { describeFailures, summaryLine } from '../check/summary.ts';
+import { type Command, UsageError } from '../command.ts';
+import { validProject } from '../current-project.ts';
+import { colors, harmless, print, printError, printJson } from '../terminal.ts';
+
+export default {
+  summary: "Run the project's checks, as a finished turn would",
+  words: '[name…]',
+  details: 'Names pick checks, with those that they run after. Exit code: 0 green, 1 red, 2 misuse or a broken config.',
+  options: {
+    since: { value: 'ref', help: 'Fail only for what is new since the merge base with this ref' },
+    'no-cache': { help: 'Run everything, ignoring stored results' },
+    json: { help: 'Print the results as JSON' },
+  },
+  examples: ['turngate check', 'turngate check lint --no-cache', 'turngate check --since origin/main'],
+  async run({ words, has, value }) {
+    const started = Date.now();
+    const { root, config, project } = validProject();
+    const names = config.checks.map(({ name }) => name);
+    if (names.length === 0)
+      throw new UsageError(
+        project.file
+          ? `${project.file} has no "checks".`
+          : `There is no turngate.jsonc in ${root}. Run \`turngate init\` to write one.`,
+      );
+    const unknown = words.find((word) => !names.includes(word));
+    if (unknown !== undefined) throw new UsageError(`"${unknown}" is not a check. ${suggest(unknown, names)}`);
+
+    const trace = (line: string): void => {
+      if (!/^(0|false)?$/.test(process.env.TURNGATE_DEBUG ?? '')) printError(`turngate: ${line}`);
+    };
+    const trees = treesOf(root, Number.POSITIVE_INFINITY);
+    const now = momentOf(root, trees, trace);
+    const since = value('since');
+    const base = since === undefined ? undefined : mergeBase(since, trees, now);
+    const progress = has('json') ? undefined : showProgress();
+    const only = words.length > 0 ? words : undefined;
+    const request = {
+      root,
+      config,
+      trees,
+      now,
+      base,
+      only,
+      useStored: !has('no-cache'),
+      holdHeavy: false,
+      deadline: Number.POSITIVE_INFINITY,
+      trace,
+    };
+    const { reports, warnings } = await runChecks({
+      ...request,
+      onStart: progress?.start,
+      onReport: progress?.report,
+    }).finally(progress?.stop);
+
+    const ms = Date.now() - started;
+    const passes = (report: Report): boolean => isGreen(report) || report.status === 'old';
+    const status = reports.every(isGreen) ? 'green' : reports.every(passes) ? 'old' : 'red';
+    const inActions = process.env.GITHUB_ACTIONS === 'true';
+    if (has('json')) printJson(asJson(status, reports, warnings, ms));
+    else {
+      const details = describeFailures(reports, inActions);
+      if (details) print(`\n${details}`);
+      for (const warning of warnings) printError(colors.yellow(harmless(`warning: ${warning}`)));
+      print(`\n${summaryLine(reports, ms)}`);
+      if (inActions) for (const line of annotate(reports, trees?.prefix ?? '')) print(line);
+    }
+    if (inActions) writeJobSummary(reports);
+    return status === 'red' ? 1 : 0;
+  },
+} satisfies Command;

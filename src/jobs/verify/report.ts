@@ -1,0 +1,64 @@
+/** What running the checks gives: data, which the follow-up, the terminal, JSON and CI each put into words. */
+import type { Diagnostic, ParsedOutput } from '../../diagnostics/diagnostic.ts';
+
+/** A diagnostic whose file is relative to the project's root, with its source line. */
+export interface Finding extends Omit<Diagnostic, 'workspace'> {
+  source?: string;
+}
+
+/** One run of a command, cleaned and masked. This is what gets stored. */
+export interface Result extends Omit<ParsedOutput, 'diagnostics'> {
+  exitCode: number;
+  timedOut: boolean;
+  ms: number;
+  /** Empty when the command passed. */
+  output: string;
+  findings: Finding[];
+  /** The file with the full log of a failure. */
+  log?: string;
+}
+
+export type Status =
+  | 'passed'
+  | 'failed'
+  /** Red, but only for reasons from before the turn. */
+  | 'old'
+  | 'timeout'
+  /** The environment is at fault, not the code. */
+  | 'broken'
+  /** It should have run, and did not. */
+  | 'skipped'
+  /** Nothing that it covers has changed. */
+  | 'unaffected';
+
+export interface Report {
+  name: string;
+  /** The name, with the package where the check runs in several. */
+  label: string;
+  command?: string;
+  /** Where it ran, relative to the root. */
+  folder: string;
+  status: Status;
+  /** Why it ran, was reused or was skipped. */
+  why: string;
+  reused: boolean;
+  result?: Result;
+  /** The findings to fix, and how many more were there before the turn. */
+  findings: Finding[];
+  oldCount: number;
+  /** Whether the findings do not tell the whole failure, so that the log must be shown. */
+  showLog: boolean;
+  /** A failure in turngate's own words: a missing file, drift, a time-out, or what to do about the environment. */
+  message?: string;
+}
+
+export interface Verification {
+  reports: Report[];
+  /** For the person. */
+  warnings: string[];
+  /** The working tree after the checks, where there are snapshots. */
+  tree?: string;
+}
+
+export const isForAgent = ({ status }: Report): boolean => status === 'failed' || status === 'timeout';
+export const isGreen = ({ status }: Report): boolean => status === 'passed' || status === 'unaffected';

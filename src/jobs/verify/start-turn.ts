@@ -1,0 +1,63 @@
+import type { LoadedConfig } from '../../config/load.ts';
+import type { EventOf } from '../../events.ts';
+import { pathsOf, type Trees } from '../../repo/trees.ts';
+import type { JobContext } from '../job.ts';
+import { loopMemory, type Moment, momentOf, needsSnapshots, type Turn, treesOf, turnMemory } from './turn.ts';
+
+/** A person is waiting. If a first snapshot takes longer than this, the stop finishes it. */
+const snapshotMs = 15_000;
+/** What a host may wrap around a follow-up when it hands it back. */
+const wrapperChars = 500;
+
+export const followUpOpening = 'turngate: this turn is not done';
+export const followUpClosing =
+  'Fix the cause. Do not weaken, skip or silence a check. The checks run again when you stop.';
+
+/** Some hosts deliver a follow-up as a prompt. It neither starts a turn nor faces the prompt rules. */
+export function isOwnFollowUp({ conversation, text }: EventOf<'prompt'>, context: JobContext): boolean {
+  if (!text.includes(followUpOpening)) return false;
+  // The follow-up may be another open folder's, or another line's, and then it is not in this memory.
+  const pending = loopMemory(conversation, context).read()?.pending;
+  if (pending && text.includes(pending.firstLine) && text.length <= pending.length + wrapperChars) return true;
+  return text.trimStart().startsWith(followUpOpening) && text.trimEnd().endsWith(followUpClosing);
+}
+
+/** The agent's unfixed work is taken back out of the start tree; what the person has changed since stays in. */
+function baseAfter({ base, end }: Turn, now: Moment, trees: Trees): Moment {
+  if (!base || !end || base.tree === end) return now;
+  if (end === now.tree) return base;
+  try {
+    const agents = new Set(pathsOf(trees.changes(base.tree, end)));
+    const persons = pathsOf(trees.changes(end, now.tree)).filter((path) => !agents.has(path));
+    return { tree: trees.overlay(base.tree, now.tree, persons), installed: base.installed };
+  } catch {
+    return base;
+  }
+}
+
+export function startTurn({ conversation }: EventOf<'prompt'>, context: JobContext, loaded: LoadedConfig): void {
+  const { root, config, trusted, deadline, trace } = context;
+  const snapshots = trusted && needsSnapshots(config);
+  if (conversation === undefined || (!snapshots && config.reply.require.length === 0)) return;
+  const memory = turnMemory(conversation, context);
+  const before = memory.read();
+  const pinned =
+    trusted && loaded.problems.length === 0
+      ? { personal: loaded.personal.value, project: loaded.project.value }
+      : undefined;
+  let turn: Turn = { open: true, pinned, told: before?.told ?? [] };
+
+  if (before?.open && before.start) {
+    // No stop has judged the work since the last prompt: this one was typed mid-turn, or the agent was interrupted.
+    turn = { ...turn, start: before.start, base: before.base };
+  } else if (snapshots) {
+    const trees = treesOf(root, Math.min(deadline, Date.now() + snapshotMs));
+    const start = momentOf(root, trees, trace);
+    turn = { ...turn, start, base: before && start && trees ? baseAfter(before, start, trees) : start };
+  }
+  memory.write(turn);
+
+  const loop = loopMemory(conversation, context);
+  const last = loop.read();
+  if (last && (last.repairs > 0 || last.pending)) loop.write({ repairs: 0, hostCount: last.hostCount });
+}
