@@ -24,6 +24,22 @@ export class MalformedPayload extends Error {}
 /** Reads one tool's arguments. */
 export type ToolReader = (input: Payload) => ToolAction;
 
+export type JsonPath = (string | number)[];
+
+/** One hook in a settings file. */
+export interface Entry {
+  eventName: string;
+  path: JsonPath;
+  fields: Payload;
+  /** The entry's own, or its group's. */
+  matcher: unknown;
+}
+
+export interface SettingsFault {
+  path: JsonPath;
+  message: string;
+}
+
 /** Where a host keeps its hooks, and what an entry looks like there. */
 export interface SettingsLayout {
   /** The file that turngate's lines go in. */
@@ -34,9 +50,11 @@ export interface SettingsLayout {
   switchFiles?(root: string): string[];
   /** Entries stand in groups, `{ matcher, hooks: [...] }`, not directly under the event. */
   grouped: boolean;
-  /** The file needs `"version": 1`. */
+  /** The file has a `"version": 1`. */
   versioned: boolean;
   allowsComments: boolean;
+  /** A byte order mark makes the host drop the file. */
+  breaksOnMark: boolean;
   /** The keys of an entry that may hold its command. */
   commandKeys: readonly string[];
   timeout: {
@@ -50,12 +68,8 @@ export interface SettingsLayout {
   anchoredMatchers: boolean;
   /** The tools that write files or start subagents: the only ones whose end matters to most jobs. */
   watchedTools: readonly string[];
-  /** Set where any other event name makes the host drop the file. */
-  knownEvents?: readonly string[];
-  /** Set where any other top-level key makes the host drop the file. */
-  knownKeys?: readonly string[];
-  /** The host takes `//` for a comment even inside a string. */
-  breaksOnSlashes?: boolean;
+  /** What in a parsed file would make the host drop all of its hooks. */
+  faults(settings: Payload, entries: Entry[]): SettingsFault[];
 }
 
 export interface Host {
@@ -64,6 +78,8 @@ export interface Host {
   abilities: Abilities;
   /** The host's name for each event that turngate may wire. */
   eventNames: Partial<Record<EventKind, string>>;
+  /** The session start does not fire everywhere, so context must also be offered after any tool. */
+  contextFallsBack?: boolean;
   tools: Readonly<Record<string, ToolReader>>;
   settings: SettingsLayout;
   /** `eventName` is the hook line's; without it the payload's own is used. May throw `MalformedPayload`. */

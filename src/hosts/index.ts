@@ -8,7 +8,7 @@ import { cursor } from './cursor/index.ts';
 import { geminiCli } from './gemini-cli/index.ts';
 import type { Host, Payload, Scope } from './host.ts';
 import { ownEntriesIn, seesEnough, timeoutSecondsOf } from './settings-entries.ts';
-import { settingsFaults } from './settings-faults.ts';
+import { settingsFaults } from './settings-rules.ts';
 
 export const hosts: readonly Host[] = [cursor, claudeCode, codex, geminiCli, copilotCli];
 
@@ -29,13 +29,15 @@ export function hookFiles({ settings }: Host, scope: Scope, root: string): strin
 }
 
 /** A settings file as the host would load it, if turngate can be in it at all. */
-function loadSettings({ settings: layout }: Host, file: string): unknown {
+function loadSettings(host: Host, file: string): unknown {
+  const { allowsComments, breaksOnMark } = host.settings;
   try {
-    const text = existsSync(file) ? readFileSync(file, 'utf8').replace(/^\uFEFF/, '') : '';
-    if (!text.includes('turngate')) return undefined;
+    const saved = existsSync(file) ? readFileSync(file, 'utf8') : '';
+    if (!saved.includes('turngate')) return undefined;
+    const text = breaksOnMark ? saved : saved.replace(/^\uFEFF/, '');
     const errors: ParseError[] = [];
-    const settings = layout.allowsComments && /\/[/*]/.test(text) ? parse(text, errors) : JSON.parse(text);
-    return errors.length === 0 && settingsFaults(layout, settings).next().done ? settings : undefined;
+    const settings = allowsComments && /\/[/*]/.test(text) ? parse(text, errors) : JSON.parse(text);
+    return errors.length === 0 && settingsFaults(host, settings).length === 0 ? settings : undefined;
   } catch {
     return undefined;
   }

@@ -23,6 +23,8 @@ export interface Stage {
 
 export interface Mimic {
   payload(scene: Scene, stage: Stage, eventName: string): Payload;
+  /** The transcript's record of a reply, where the host tells of replies only there. */
+  replyRecord?(reply: string): Payload;
   /** `lines` are the JSON lines of stdout; the last is the answer. */
   read(lines: Payload[], kind: EventKind): Outcome;
 }

@@ -30,6 +30,11 @@ export function samplePayload(host: Host, scene: Scene, stage: Stage): Sample | 
   return { event: text(payload.hook_event_name) ?? event, payload };
 }
 
+export function sampleTranscript(host: Host, scene: Scene): string {
+  const record = scene.kind === 'stop' && mimics[host.id].replyRecord?.(scene.reply ?? '');
+  return record ? `${JSON.stringify(record)}\n` : '';
+}
+
 /** What the host would make of a hook's stdout; nothing if that is no answer at all. */
 export function readAnswer(host: Host, kind: EventKind, stdout: string): Outcome | undefined {
   let lines: unknown[];

@@ -1,17 +1,7 @@
 /** The hook entries in a host's parsed settings, and which of them are turngate's. */
 import type { EventKind } from '../events.ts';
 import { count, isRecord, text } from './fields.ts';
-import type { Host, Payload, SettingsLayout } from './host.ts';
-
-export type JsonPath = (string | number)[];
-
-export interface Entry {
-  eventName: string;
-  path: JsonPath;
-  fields: Payload;
-  /** The entry's own, or its group's. */
-  matcher: unknown;
-}
+import type { Entry, Host, Payload, SettingsLayout } from './host.ts';
 
 export interface OwnEntry extends Entry {
   command: string;
@@ -34,7 +24,8 @@ export function entriesIn(layout: SettingsLayout, settings: unknown): Entry[] {
 }
 
 /** The launcher's lines, and those that a person wrote by hand for the `turngate` command. */
-const ownCommand = /(?:\.turngate[\\/]hook\.cjs|(?:^|[\s\\/"'])turngate(?:\.cjs|\.cmd)?)["']?\s+hook\s/;
+const ownCommand =
+  /(?:\.turngate[\\/]hook\.cjs|(?:^|[\s\\/"'])turngate(?:\.cjs|\.cmd)?)["']?\s+hook\s+(?:cursor|claude-code|codex|gemini-cli|copilot-cli)\b/;
 
 export function ownEntriesIn(layout: SettingsLayout, settings: unknown): OwnEntry[] {
   return entriesIn(layout, settings).flatMap((entry) => {

@@ -7,7 +7,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { hostNamed, hosts } from '../../src/hosts/index.ts';
-import { readAnswer, samplePayload } from '../../src/hosts/mimics.ts';
+import { readAnswer, samplePayload, sampleTranscript } from '../../src/hosts/mimics.ts';
 
 export const hostIds = hosts.map(({ id }) => id);
 
@@ -88,7 +88,7 @@ export function agentIn(project, host, stage = {}) {
       send(builders.reply(reply, stop), options);
       if (host !== 'copilot-cli') return send(builders.stop({ ...stop, reply }), options);
       const transcript = path.join(project.home, 'events.jsonl');
-      fs.appendFileSync(transcript, `${JSON.stringify({ type: 'assistant.message', data: { content: reply } })}\n`);
+      fs.appendFileSync(transcript, sampleTranscript(hostNamed(host), { kind: 'stop', reply }));
       return send(builders.stop({ ...stop, transcript }), options);
     },
   };

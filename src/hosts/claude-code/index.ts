@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import type { Abilities } from '../../events.ts';
 import { claudeEventNames } from '../event-names.ts';
 import { text } from '../fields.ts';
 import type { Host } from '../host.ts';
 import { bash, edit, fetchUrl, findFiles, list, powershell, read, searchIn, write } from '../tool-readers.ts';
-import { userFolder } from '../user-folders.ts';
 import { claudeProtocol } from './protocol.ts';
+import { settings } from './settings.ts';
 
 const agent: Host['tools'][string] = (input) => ({
   kind: 'subagent',
@@ -48,24 +47,12 @@ const abilities: Abilities = {
   maxRepairs: 8,
 };
 
-const home = (): string => userFolder('.claude', process.env.CLAUDE_CONFIG_DIR);
-
 export const claudeCode: Host = {
   id: 'claude-code',
   title: 'Claude Code',
   abilities,
   eventNames: claudeEventNames,
   tools,
-  settings: {
-    file: (scope, root) => join(scope === 'user' ? home() : join(root, '.claude'), 'settings.json'),
-    otherFiles: (scope, root) => (scope === 'user' ? [] : [join(root, '.claude', 'settings.local.json')]),
-    grouped: true,
-    versioned: false,
-    allowsComments: false,
-    commandKeys: ['command'],
-    timeout: { key: 'timeout', perSecond: 1, fallback: 600, fallbackAt: { prompt: 30, 'session-end': 1.5 } },
-    anchoredMatchers: false,
-    watchedTools: ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'Agent'],
-  },
+  settings,
   ...claudeProtocol(tools, abilities),
 };

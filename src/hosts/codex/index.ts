@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import type { Abilities } from '../../events.ts';
 import { claudeProtocol } from '../claude-code/protocol.ts';
 import { claudeEventNames } from '../event-names.ts';
 import { text } from '../fields.ts';
 import type { Host } from '../host.ts';
 import { patch, platformShell, read } from '../tool-readers.ts';
-import { userFolder } from '../user-folders.ts';
+import { settings } from './settings.ts';
 
 /** Reading, searching and listing are done through the shell. */
 const tools: Host['tools'] = {
@@ -33,25 +32,12 @@ const abilities: Abilities = {
   maxContext: 9000,
 };
 
-const home = (): string => userFolder('.codex', process.env.CODEX_HOME);
-
 export const codex: Host = {
   id: 'codex',
   title: 'Codex',
   abilities,
   eventNames: claudeEventNames,
   tools,
-  settings: {
-    file: (scope, root) => join(scope === 'user' ? home() : join(root, '.codex'), 'hooks.json'),
-    switchFiles: (root) => [join(home(), 'config.toml'), join(root, '.codex', 'config.toml')],
-    grouped: true,
-    versioned: false,
-    allowsComments: false,
-    commandKeys: ['command'],
-    timeout: { key: 'timeout', perSecond: 1, fallback: 600, fallbackAt: { 'session-end': 1 } },
-    anchoredMatchers: false,
-    watchedTools: ['apply_patch', 'spawn_agent'],
-    knownKeys: ['hooks', 'description'],
-  },
+  settings,
   ...claudeProtocol(tools, abilities),
 };

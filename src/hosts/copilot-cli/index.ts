@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import type { Abilities } from '../../events.ts';
 import { answerWith, carried, jsonLine } from '../answer.ts';
 import { blankEvent } from '../event-names.ts';
 import type { Host } from '../host.ts';
-import { userFolder } from '../user-folders.ts';
 import { decode, eventNames, kindOf, tools } from './decode.ts';
+import { settings } from './settings.ts';
 
 const abilities: Abilities = {
   events: [
@@ -25,30 +24,13 @@ const abilities: Abilities = {
   maxRepairs: 8,
 };
 
-const home = (): string => userFolder('.copilot', process.env.COPILOT_HOME);
-
 export const copilotCli: Host = {
   id: 'copilot-cli',
   title: 'Copilot CLI',
   abilities,
   eventNames,
   tools,
-  settings: {
-    file: (scope, root) => join(scope === 'user' ? home() : join(root, '.github'), 'hooks', 'turngate.json'),
-    switchFiles: (root) => [
-      join(home(), 'config.json'),
-      join(home(), 'settings.json'),
-      join(root, '.github', 'copilot', 'settings.json'),
-      join(root, '.github', 'copilot', 'settings.local.json'),
-    ],
-    grouped: false,
-    versioned: true,
-    allowsComments: false,
-    commandKeys: ['bash', 'command', 'powershell'],
-    timeout: { key: 'timeoutSec', perSecond: 1, fallback: 30 },
-    anchoredMatchers: true,
-    watchedTools: ['create', 'edit', 'str_replace_editor', 'apply_patch', 'task'],
-  },
+  settings,
   decode,
   blank: (eventName) => blankEvent(kindOf(eventName)),
   encode(outcome, { event }) {

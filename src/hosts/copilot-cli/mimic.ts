@@ -69,6 +69,7 @@ export const copilotCliMimic: Mimic = {
       ...(agent && { agentId: agent.id, agentType: agent.type, parentAgentId: stage.conversation }),
     };
   },
+  replyRecord: (content) => ({ type: 'assistant.message', data: { content, toolRequests: [] } }),
   read(lines, kind) {
     const answer = lines.at(-1) ?? {};
     const blocked = answer.decision === 'block' ? text(answer.reason) : undefined;

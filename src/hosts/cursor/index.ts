@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import type { Abilities, EventKind, Outcome } from '../../events.ts';
 import { answerWith, carried, jsonLine } from '../answer.ts';
 import { blankEvent } from '../event-names.ts';
 import type { Host } from '../host.ts';
-import { userHome } from '../user-folders.ts';
 import { decode, eventNames, kindOf, tools } from './decode.ts';
+import { settings } from './settings.ts';
 
 const abilities: Abilities = {
   events: [
@@ -42,41 +41,9 @@ export const cursor: Host = {
   title: 'Cursor',
   abilities,
   eventNames,
+  contextFallsBack: true,
   tools,
-  settings: {
-    file: (scope, root) => join(scope === 'user' ? userHome() : root, '.cursor', 'hooks.json'),
-    grouped: false,
-    versioned: true,
-    allowsComments: true,
-    commandKeys: ['command'],
-    timeout: { key: 'timeout', perSecond: 1, fallback: 60 },
-    anchoredMatchers: false,
-    watchedTools: ['Write', 'StrReplace', 'ApplyPatch', 'Task'],
-    knownEvents: [
-      'sessionStart',
-      'sessionEnd',
-      'beforeSubmitPrompt',
-      'preToolUse',
-      'postToolUse',
-      'postToolUseFailure',
-      'beforeShellExecution',
-      'afterShellExecution',
-      'beforeMCPExecution',
-      'afterMCPExecution',
-      'beforeReadFile',
-      'afterFileEdit',
-      'subagentStart',
-      'subagentStop',
-      'stop',
-      'afterAgentResponse',
-      'afterAgentThought',
-      'preCompact',
-      'beforeTabFileRead',
-      'afterTabFileEdit',
-      'workspaceOpen',
-    ],
-    breaksOnSlashes: true,
-  },
+  settings,
   decode,
   blank: (eventName) => blankEvent(kindOf(eventName)),
   encode(outcome, { event, failClosed }) {

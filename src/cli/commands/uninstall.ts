@@ -1,0 +1,52 @@
+import { realpathSync } from 'node:fs';
+import { homeFolder } from '../../config/locate.ts';
+import { hosts } from '../../hosts/index.ts';
+import type { Site } from '../../hosts/setup.ts';
+import { copyFolder } from '../../wiring/installed-copy.ts';
+import { applyPlan, type Plan, planUninstall } from '../../wiring/plan.ts';
+import { wiredHosts } from '../../wiring/wired-hosts.ts';
+import { type Command, UsageError } from '../command.ts';
+import { currentProject } from '../current-project.ts';
+import { hostFromWord, hostList } from '../install/host-words.ts';
+import { printDryRun, reportProblems, shortPath } from '../install/show-plan.ts';
+import { harmless, print } from '../terminal.ts';
+
+function printResult({ site, hosts: removed, changes, problems }: Plan): void {
+  const { root, scope } = site;
+  for (const { host, file } of removed)
+    print(harmless(`${host.title}: removed turngate's lines from ${shortPath(file, root)}`));
+  if (changes.some(({ isSettings }) => !isSettings))
+    print(
+      harmless(
+        `Removed ${shortPath(copyFolder(site), root)}/. Restart any open session: it may still call the old lines.`,
+      ),
+    );
+  if (changes.length + problems.length === 0) print('There was nothing to remove.');
+  const others = wiredHosts({ root, scope: scope === 'user' ? 'project' : 'user' }).map(({ id }) => id);
+  if (others.length > 0)
+    print(`${scope === 'user' ? "This project's" : 'Your own'} settings still have lines for ${others.join(', ')}.`);
+}
+
+export default {
+  summary: "Take turngate's lines out of the hosts' settings",
+  words: '[<host>...]',
+  details: `The last host takes .turngate/ with it. The config and the audit log stay.\nHosts: ${hostList}. Without any: all.`,
+  options: {
+    user: { help: "Use your own settings, not the project's" },
+    'dry-run': { help: 'Show the changes and write nothing' },
+  },
+  examples: ['turngate uninstall', 'turngate uninstall cursor --user'],
+  run({ words, has }) {
+    const chosen = words.length > 0 ? [...new Set(words.map(hostFromWord))] : hosts;
+    const site: Site = { scope: has('user') ? 'user' : 'project', root: currentProject().root };
+    if (site.scope === 'project' && site.root === realpathSync.native(homeFolder()))
+      throw new UsageError('This is your home folder. Run it in a project, or add --user for your own settings.');
+    const plan = planUninstall(site, chosen);
+    if (has('dry-run')) printDryRun(plan);
+    else {
+      applyPlan(plan);
+      printResult(plan);
+    }
+    return reportProblems(plan);
+  },
+} satisfies Command;

@@ -1,0 +1,14 @@
+import { suggest } from '../../config/nearest.ts';
+import type { Host } from '../../hosts/host.ts';
+import { hostNamed, hosts } from '../../hosts/index.ts';
+import { UsageError } from '../command.ts';
+
+export const hostList = hosts.map(({ id }) => id).join(', ');
+
+export function hostFromWord(word: string): Host {
+  const host = hostNamed(word);
+  if (host) return host;
+  const ids = hosts.map(({ id }) => id);
+  const meant = ids.find((id) => id.startsWith(`${word.toLowerCase()}-`));
+  throw new UsageError(`"${word}" is not a host. ${meant ? `Did you mean "${meant}"?` : suggest(word, ids)}`);
+}

@@ -1,0 +1,49 @@
+/** A plan in words, for `install` and `uninstall`. */
+import { isAbsolute, relative } from 'node:path';
+import { structuredPatch } from 'diff';
+import { homeFolder } from '../../config/locate.ts';
+import { holds } from '../../hosts/setup.ts';
+import type { FileChange } from '../../wiring/file-changes.ts';
+import type { Plan } from '../../wiring/plan.ts';
+import { colors, harmless, print, printError } from '../terminal.ts';
+
+/** From the project's root, or else from the home. */
+export function shortPath(file: string, root: string): string {
+  const slashed = (path: string): string => path.replaceAll('\\', '/');
+  if (holds(root, file) && root !== homeFolder()) return slashed(relative(root, file)) || '.';
+  return isAbsolute(file) && holds(homeFolder(), file) ? `~/${slashed(relative(homeFolder(), file))}` : file;
+}
+
+function diffOf({ before, after }: FileChange, name: string): string {
+  const { hunks } = structuredPatch(name, name, before?.toString() ?? '', after?.toString() ?? '');
+  const paint = (line: string): string => {
+    const safe = harmless(line.replace(/\r$/, ''));
+    return line[0] === '+' ? colors.green(safe) : line[0] === '-' ? colors.red(safe) : safe;
+  };
+  return [
+    colors.bold(`--- ${before ? name : '/dev/null'}\n+++ ${after ? name : '/dev/null'}`),
+    ...hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+      colors.cyan(
+        `@@ -${oldLines ? oldStart : oldStart - 1},${oldLines} +${newLines ? newStart : newStart - 1},${newLines} @@`,
+      ),
+      ...lines.map(paint),
+    ]),
+  ].join('\n');
+}
+
+/** Settings files are shown line by line; turngate's own files are only named. */
+export function printDryRun({ changes, site }: Plan): void {
+  for (const change of changes) {
+    const name = harmless(shortPath(change.file, site.root));
+    const verb = change.after ? (change.before ? 'update' : 'create') : 'remove';
+    print(change.isSettings ? diffOf(change, name) : `would ${verb} ${name}`);
+  }
+  print(changes.length > 0 ? 'Nothing was written (--dry-run).' : 'Nothing would change.');
+}
+
+/** Gives the exit code. */
+export function reportProblems({ problems }: Plan): number {
+  for (const problem of problems)
+    printError(harmless(`turngate: ${problem}. The file was left alone; correct it and try again.`));
+  return problems.length > 0 ? 2 : 0;
+}

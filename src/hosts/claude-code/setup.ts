@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { isRecord } from '../fields.ts';
+import { holds, lastWord, launcherPath, type Obstacle, readLoosely, type Setup, valueAt } from '../setup.ts';
+import { userHome } from '../user-folders.ts';
+import { settings } from './settings.ts';
+
+function managedFile(): string {
+  if (process.platform === 'win32') return 'C:\\Program Files\\ClaudeCode\\managed-settings.json';
+  return `${process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'}/managed-settings.json`;
+}
+
+function switchedOff(root: string): Obstacle[] {
+  const managed = managedFile();
+  if (readLoosely(managed).allowManagedHooksOnly === true)
+    return [
+      {
+        problem: `${managed} allows only managed hooks.`,
+        fix: "Ask your administrator to add turngate's lines there.",
+      },
+    ];
+  const files = [
+    settings.file('user', root),
+    settings.file('project', root),
+    ...(settings.otherFiles?.('project', root) ?? []),
+    managed,
+  ];
+  const off = lastWord(files, (file) => readLoosely(file).disableAllHooks);
+  return off?.value === true
+    ? [{ problem: `Hooks are switched off in ${off.file}.`, fix: 'Remove "disableAllHooks" there.' }]
+    : [];
+}
+
+/** Headless runs ask for no trust, so only a folder that is on record as untrusted counts. */
+function untrusted(root: string): Obstacle[] {
+  const { projects } = readLoosely(join(process.env.CLAUDE_CONFIG_DIR || userHome(), '.claude.json'));
+  const answers = Object.entries(isRecord(projects) ? projects : {})
+    .filter(([folder]) => holds(folder, root))
+    .map(([, project]) => valueAt(project, 'hasTrustDialogAccepted'));
+  if (!answers.includes(false) || answers.includes(true)) return [];
+  return [{ problem: 'The folder is not trusted.', fix: `Start \`claude\` in ${root} and trust the folder.` }];
+}
+
+export const claudeCodeSetup: Setup = {
+  projectMarks: ['.claude', 'CLAUDE.md'],
+  programs: ['claude'],
+  // Only with the braces does Claude Code rewrite the variable for PowerShell.
+  launcherWord: () => `"\${CLAUDE_PROJECT_DIR}/${launcherPath}"`,
+  entry: ({ command, timeout }) => ({ type: 'command', command, timeout }),
+  start: ({ root }, cwd) => ({ cwd, env: { CLAUDE_PROJECT_DIR: root } }),
+  nextSteps: (scope) => [
+    scope === 'project'
+      ? "Start it in the project's root, not in a subfolder, and trust the folder."
+      : 'Restart any open session.',
+  ],
+  obstacles: ({ root }) => [...switchedOff(root), ...untrusted(root)],
+};

@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { claudeEventNames } from '../event-names.ts';
+import { isRecord } from '../fields.ts';
+import type { SettingsLayout } from '../host.ts';
+import { entryField, eventLists, hasCommand } from '../settings-rules.ts';
+import { userFolder } from '../user-folders.ts';
+
+export const codexHome = (): string => userFolder('.codex', process.env.CODEX_HOME);
+
+const types: unknown[] = ['command', 'mcp_tool', 'prompt', 'agent'];
+const unwiredEvents = ['PermissionRequest', 'PreCompact', 'PostCompact', 'Interrupt'];
+
+function isGroup(item: unknown): boolean {
+  const hooks = isRecord(item) && (item.hooks ?? []);
+  return Array.isArray(hooks) && hooks.every(isRecord);
+}
+
+export const settings: SettingsLayout = {
+  file: (scope, root) => join(scope === 'user' ? codexHome() : join(root, '.codex'), 'hooks.json'),
+  switchFiles: (root) => [join(codexHome(), 'config.toml'), join(root, '.codex', 'config.toml')],
+  grouped: true,
+  versioned: false,
+  allowsComments: false,
+  breaksOnMark: true,
+  commandKeys: ['command'],
+  timeout: { key: 'timeout', perSecond: 1, fallback: 600, fallbackAt: { 'session-end': 1 } },
+  anchoredMatchers: false,
+  watchedTools: ['apply_patch', 'spawn_agent'],
+  faults: (file, entries) => [
+    ...Object.keys(file)
+      .filter((key) => key !== 'hooks' && key !== 'description')
+      .map((key) => ({ path: [key], message: `"${key}" is not allowed; only "hooks" and "description" are` })),
+    // What stands under an event that Codex does not know is never read.
+    ...[
+      ...eventLists(file, 'objects with a "hooks" list', isGroup),
+      ...entryField(entries, 'type', `one of ${types.join(', ')}`, (value) => types.includes(value)),
+      ...hasCommand(entries),
+      ...entryField(
+        entries,
+        'timeout',
+        'a whole number',
+        (value) => Number.isInteger(value ?? 0) && Number(value ?? 0) >= 0,
+      ),
+      ...entryField(entries, 'matcher', 'text', (_, { matcher }) => typeof (matcher ?? '') === 'string'),
+    ].filter(({ path }) => [...Object.values(claudeEventNames), ...unwiredEvents].includes(path[1] as string)),
+  ],
+};

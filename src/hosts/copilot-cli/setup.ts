@@ -1,0 +1,42 @@
+import { join, resolve } from 'node:path';
+import { text, texts } from '../fields.ts';
+import { placeInRepository } from '../git-top.ts';
+import { holds, lastWord, launcherPath, type Obstacle, readLoosely, type Setup, type Site } from '../setup.ts';
+import { copilotHome, settings } from './settings.ts';
+
+function obstacles({ scope, root }: Site): Obstacle[] {
+  const found: Obstacle[] = [];
+  const switched = (files: string[]) => lastWord(files, (file) => readLoosely(file).disableAllHooks);
+  for (const off of [switched(settings.switchFiles?.(root) ?? []), switched([settings.file(scope, root)])])
+    if (off?.value === true)
+      found.push({ problem: `Hooks are switched off in ${off.file}.`, fix: 'Remove "disableAllHooks" there.' });
+  const config = readLoosely(join(copilotHome(), 'config.json'));
+  const trusted = texts(config.trustedFolders ?? config.trusted_folders).some((folder) => holds(folder, root));
+  if (scope === 'project' && !trusted)
+    found.push({
+      problem: 'The folder is not trusted.',
+      fix: `Start \`copilot\` in ${root} and trust the folder for good.`,
+    });
+  return found;
+}
+
+export const copilotCliSetup: Setup = {
+  projectMarks: ['.github/copilot-instructions.md', '.github/copilot', '.github/hooks', '.github/instructions'],
+  programs: ['copilot'],
+  launcherWord: () => launcherPath,
+  entry: ({ command, timeout }, { scope, root }) => ({
+    type: 'command',
+    bash: command,
+    powershell: command,
+    cwd: (scope === 'project' && placeInRepository(root)?.below) || undefined,
+    timeoutSec: timeout,
+  }),
+  start({ root }, _, entry) {
+    const top = placeInRepository(root)?.top ?? root;
+    return { cwd: resolve(top, text(entry.cwd) ?? '.'), env: { COPILOT_PROJECT_DIR: top, CLAUDE_PROJECT_DIR: top } };
+  },
+  nextSteps: (scope) => [
+    scope === 'project' ? 'Restart any open session, and trust the folder.' : 'Restart any open session.',
+  ],
+  obstacles,
+};

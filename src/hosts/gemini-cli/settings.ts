@@ -1,0 +1,24 @@
+import { join } from 'node:path';
+import type { SettingsLayout } from '../host.ts';
+import { userHome } from '../user-folders.ts';
+
+/** The variable stands in for the home, not for the folder in it. */
+export const geminiHome = (): string => join(process.env.GEMINI_CLI_HOME || userHome(), '.gemini');
+
+export const trustedFoldersFile = (): string =>
+  process.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(), 'trustedFolders.json');
+
+export const settings: SettingsLayout = {
+  file: (scope, root) => join(scope === 'user' ? geminiHome() : join(root, '.gemini'), 'settings.json'),
+  switchFiles: () => [trustedFoldersFile()],
+  grouped: true,
+  versioned: false,
+  allowsComments: true,
+  breaksOnMark: true,
+  commandKeys: ['command'],
+  timeout: { key: 'timeout', perSecond: 1000, fallback: 60 },
+  anchoredMatchers: false,
+  watchedTools: ['write_file', 'replace', 'invoke_agent'],
+  // A faulty entry costs only itself.
+  faults: () => [],
+};

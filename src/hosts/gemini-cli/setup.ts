@@ -1,0 +1,58 @@
+import { dirname } from 'node:path';
+import { texts } from '../fields.ts';
+import type { OwnEntry } from '../settings-entries.ts';
+import { holds, lastWord, launcherPath, type Obstacle, readLoosely, type Setup, type Site, valueAt } from '../setup.ts';
+import { settings, trustedFoldersFile } from './settings.ts';
+
+function isTrusted(root: string): boolean {
+  const forced = process.env.GEMINI_CLI_TRUST_WORKSPACE;
+  if (forced === 'true' || forced === 'false') return forced === 'true';
+  if (valueAt(readLoosely(settings.file('user', root)), 'security', 'folderTrust', 'enabled') === false) return true;
+  const [nearest] = Object.entries(readLoosely(trustedFoldersFile()))
+    .filter(([folder, level]) => holds(level === 'TRUST_PARENT' ? dirname(folder) : folder, root))
+    .sort(([a], [b]) => b.length - a.length);
+  return nearest !== undefined && nearest[1] !== 'DO_NOT_TRUST';
+}
+
+function obstacles({ root }: Site, entries: OwnEntry[]): Obstacle[] {
+  const files = [settings.file('user', root), settings.file('project', root)];
+  const found: Obstacle[] = [];
+  const off = lastWord(files, (file) => valueAt(readLoosely(file), 'hooksConfig', 'enabled'));
+  if (off?.value === false)
+    found.push({
+      problem: `Hooks are switched off in ${off.file}.`,
+      fix: 'Remove "enabled" from "hooksConfig" there.',
+    });
+  for (const file of files) {
+    const disabled = texts(valueAt(readLoosely(file), 'hooksConfig', 'disabled'));
+    const events = entries.filter(({ fields, command }) => disabled.includes(String(fields.name ?? command)));
+    if (events.length > 0)
+      found.push({
+        problem: `${file} switches these hooks off: ${events.map(({ eventName }) => eventName).join(', ')}.`,
+        fix: 'Take them out of "disabled" in "hooksConfig" there.',
+      });
+  }
+  // In a folder that it does not trust, Gemini CLI runs not even the user's hooks.
+  if (!isTrusted(root))
+    found.push({ problem: 'The folder is not trusted.', fix: `Start \`gemini\` in ${root} and trust the folder.` });
+  return found;
+}
+
+export const geminiCliSetup: Setup = {
+  projectMarks: ['.gemini', 'GEMINI.md'],
+  programs: ['gemini'],
+  // Project hooks load only in the root, and start there. $GEMINI_PROJECT_DIR would come quoted, which PowerShell
+  // takes for a word of its own.
+  launcherWord: () => launcherPath,
+  entry: ({ command, timeout }) => ({ type: 'command', command, timeout }),
+  start({ scope, root }, workingIn) {
+    const cwd = scope === 'user' ? workingIn : root;
+    return { cwd, env: { GEMINI_PROJECT_DIR: cwd, GEMINI_CWD: cwd, CLAUDE_PROJECT_DIR: cwd } };
+  },
+  nextSteps: (scope) => [
+    scope === 'project'
+      ? "Start it in the project's root, not in a subfolder, and trust the folder."
+      : 'Restart any open session. Hooks run only in folders that you have trusted there.',
+  ],
+  obstacles,
+};
