@@ -1,40 +1,40 @@
-import { spawnSync } from 'node:child_process';
 import { dirname, join, relative, sep } from 'node:path';
-import { findRepository } from './find-repository.ts';
+import { findRepository, type Repository } from './find-repository.ts';
+import { asInput, gitIn, records } from './git.ts';
 
-function askGit(top: string, paths: string[], env: NodeJS.ProcessEnv): Set<string> {
+const limitMs = 5000;
+
+function askGit(repository: Repository, paths: string[]): Set<string> {
   // "./" keeps git from reading a leading colon as pathspec magic.
-  const names = paths.map((path) => `./${relative(top, path).split(sep).join('/')}`);
-  const { stdout } = spawnSync('git', ['-c', 'core.fsmonitor=false', 'check-ignore', '-z', '--stdin'], {
-    cwd: top,
-    env,
-    input: names.join('\0'),
-    encoding: 'utf8',
-    timeout: 5000,
-    maxBuffer: 1 << 26,
-    windowsHide: true,
-  });
-  const ignored = new Set(stdout?.split('\0'));
-  return new Set(paths.filter((_, index) => ignored.has(names[index] ?? '')));
+  const nameOf = (path: string): string => `./${relative(repository.top, path).split(sep).join('/')}`;
+  try {
+    const git = gitIn(repository, Date.now() + limitMs);
+    const names = new Set(records(git(['check-ignore', '-z', '--stdin'], asInput(paths.map(nameOf), 'utf8')), 'utf8'));
+    return new Set(paths.filter((path) => names.has(nameOf(path))));
+  } catch {
+    // git also fails when it ignores none of them.
+    return new Set();
+  }
 }
 
 /** Those of the files (relative to `root`) that git ignores. A submodule's files go by the submodule's own rules. */
-export function ignoredFiles(root: string, files: readonly string[], env: NodeJS.ProcessEnv): Set<string> {
-  const byRepository = new Map<string, string[]>();
+export function ignoredFiles(root: string, files: readonly string[]): Set<string> {
+  const groups = new Map<string, { repository: Repository; inside: string[] }>();
   const ignored = new Set<string>();
   for (const file of files) {
-    const top = findRepository(dirname(join(root, file)))?.top;
-    if (top) byRepository.get(top)?.push(file) ?? byRepository.set(top, [file]);
-    else if (/(^|\/)(node_modules|\.venv)\//.test(file)) ignored.add(file);
+    const repository = findRepository(dirname(join(root, file)));
+    if (repository) {
+      const group = groups.get(repository.top) ?? { repository, inside: [] };
+      groups.set(repository.top, group);
+      group.inside.push(file);
+    } else if (/(^|\/)(node_modules|\.venv)\//.test(file)) ignored.add(file);
   }
-  for (const [top, inside] of byRepository) {
-    const nested = top.startsWith(root + sep);
-    const outer = nested ? findRepository(dirname(top))?.top : undefined;
-    const whole = outer !== undefined && askGit(outer, [top], env).size > 0;
+  for (const [top, { repository, inside }] of groups) {
+    const outer = top.startsWith(root + sep) ? findRepository(dirname(top)) : undefined;
+    const whole = outer !== undefined && askGit(outer, [top]).size > 0;
     const found = askGit(
-      top,
+      repository,
       inside.map((file) => join(root, file)),
-      env,
     );
     for (const file of inside) if (whole || found.has(join(root, file))) ignored.add(file);
   }

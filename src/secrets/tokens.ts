@@ -83,7 +83,7 @@ function hasGeneratedBody(token: string): boolean {
 
 export function findTokens(text: string): Span[] {
   // Most prompts hold no long word, and then none of the patterns needs compiling.
-  if (!/[\w+/~.-]{20}/.test(text)) return [];
+  if (!/[\w-]{20}|\dQ~/.test(text)) return [];
   const spans: Span[] = [];
   for (const [kind, pattern, loose] of [...formats, ['JSON Web Token', webToken] as Format]) {
     for (const { 0: value, index: start } of text.matchAll(pattern)) {

@@ -23,7 +23,7 @@ const toolMissing =
 export function createRunner(files: string[], { root, config, deadline, trace }: JobContext): Runner {
   const { env, unusable } = findToolchain(root, config.node);
   return {
-    ignored: ignoredFiles(root, files, env),
+    ignored: ignoredFiles(root, files),
     async run(bound, seconds) {
       const timeoutMs = Math.min(seconds * 1000, deadline - Date.now() - windDownMs);
       if (unusable || timeoutMs <= 0) return { ending: unusable ? 'missing' : 'late', output: '' };

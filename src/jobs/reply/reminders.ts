@@ -22,7 +22,7 @@ function wasUpdated(root: string, update: string, causes: string[], changed: str
   const written = modified(resolve(root, update));
   if (written === undefined || !causes.some((file) => (modified(join(root, file)) ?? written + 1) <= written))
     return false;
-  return name === undefined || ignoredFiles(root, [name], process.env).size > 0;
+  return name === undefined || ignoredFiles(root, [name]).size > 0;
 }
 
 /** Each rule speaks once in a conversation. Where that cannot be remembered it stays silent. */

@@ -1,3 +1,4 @@
-import { withTax } from '@shop/prices';
+import { withTax } from "@shop/prices";
 
-export const total = (items) => withTax(items.reduce((sum, item) => sum + item.cents, 0));
+export const total = (items) =>
+	withTax(items.reduce((sum, item) => sum + item.cents, 0));
