@@ -1,5 +1,9 @@
 import type { EventOf } from '../../events.ts';
-import type { JobContext, JobResult } from '../job.ts';
+import type { Facts } from '../../state/audit-record.ts';
+import { type JobContext, type JobResult, LimitError } from '../job.ts';
+import { assess, denialText } from './assess.ts';
+import { Place } from './place.ts';
+import { structureOf } from './structure.ts';
 
 export interface Protection {
   /** The hosts' settings files, which may hold turngate's lines. */
@@ -9,9 +13,19 @@ export interface Protection {
 }
 
 export async function guardToolCall(
-  _event: EventOf<'before-tool'>,
-  _context: JobContext,
-  _protection: Protection,
+  { tool, cwd, roots }: EventOf<'before-tool'>,
+  { root, config, id }: JobContext,
+  { settingsFiles, napping }: Protection,
 ): Promise<JobResult> {
-  return {};
+  const place = new Place(root, roots, settingsFiles);
+  const { effects, denial, limit } = await assess(tool, cwd, place, { config: config.guard, napping });
+  if (limit && !denial) throw new LimitError(limit);
+  const facts: Facts = { tool: tool.name };
+  if (tool.kind === 'shell') facts.commands = structureOf(effects.filter((effect) => effect.kind === 'run'));
+  if (!denial) return { facts };
+  const { rule, loss, subject } = denial;
+  return {
+    deny: denialText(denial, id),
+    facts: { ...facts, verdict: 'denied', rule, cause: `it would ${loss}`, ...(subject && { paths: [subject] }) },
+  };
 }

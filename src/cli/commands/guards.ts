@@ -1,0 +1,29 @@
+import { guards } from '../../jobs/guard/guards/index.ts';
+import type { Command } from '../command.ts';
+import { validProject } from '../current-project.ts';
+import { colors, columns, print, printJson } from '../terminal.ts';
+
+export default {
+  summary: 'List the built-in guards, with an example of what each denies',
+  details: 'Switch one off by naming it under "guard": { "off": [...] } in turngate.jsonc.',
+  options: { json: { help: 'Print the list as JSON' } },
+  examples: ['turngate guards'],
+  run({ has }) {
+    const { state, off } = validProject().config.guard;
+    const listed = guards.map(({ name, stops, example }) => {
+      const on = !off.includes(name) && (state !== 'off' || name === 'self-protection');
+      return { name, on, stops, example };
+    });
+    if (has('json')) printJson({ guards: listed });
+    else
+      print(
+        columns(
+          listed.flatMap(({ name, on, stops, example }) => [
+            [colors.bold(name), on ? colors.green('on') : colors.yellow('off'), stops],
+            ['', '', colors.dim(`$ ${example}`)],
+          ]),
+        ),
+      );
+    return 0;
+  },
+} satisfies Command;

@@ -1,0 +1,62 @@
+import type { Place } from '../../jobs/guard/place.ts';
+import type { Effect, Target } from '../../shell/effects.ts';
+import { readable, type Source } from '../../shell/value.ts';
+
+export interface DescribedEffect {
+  kind: Effect['kind'];
+  subject: string;
+}
+
+const origins: Record<Exclude<Source['kind'], 'file'>, string> = {
+  download: 'a download',
+  decoded: 'decoded text',
+  socket: 'data from a socket',
+  environment: 'the environment',
+  'shell-session': 'a shell session',
+  keychain: 'stored credentials',
+};
+
+const word = (text: string): string => (/^[^\s'"]+$/.test(text) ? readable(text) : JSON.stringify(readable(text)));
+
+function subjectOf(effect: Effect, place: Place): string {
+  const from = (sources: readonly Source[]): string =>
+    [
+      ...new Set(sources.map((source) => (source.kind === 'file' ? place.show(source.path) : origins[source.kind]))),
+    ].join(', ');
+  const where = ({ path, extent }: Target): string =>
+    extent === 'entries'
+      ? `everything in ${place.show(path)}`
+      : place.show(path) + (extent === 'tree' ? ' and all below' : '');
+  switch (effect.kind) {
+    case 'run':
+    case 'control':
+      return [effect.program, ...effect.args].map(word).join(' ');
+    case 'read':
+    case 'write':
+    case 'delete':
+    case 'permissions':
+      return where(effect);
+    case 'show':
+    case 'send':
+    case 'execute':
+      return from(effect.sources);
+    case 'fetch':
+      return readable(effect.url);
+    case 'git':
+      return effect.action;
+    case 'format':
+      return readable(effect.device ?? effect.program);
+    case 'remove-package':
+      return readable(effect.name);
+    case 'fork-bomb':
+      return 'endless processes';
+  }
+}
+
+/** Each effect in words, once. "…" stands for what cannot be known without running the command. */
+export function describeEffects(effects: readonly Effect[], place: Place): DescribedEffect[] {
+  const described = effects
+    .filter(({ kind }) => kind !== 'control')
+    .map((effect) => ({ kind: effect.kind, subject: subjectOf(effect, place) }));
+  return [...new Map(described.map((each) => [`${each.kind} ${each.subject}`, each])).values()];
+}

@@ -1,0 +1,16 @@
+import { isWithin } from '../../../shell/paths.ts';
+import type { Guard } from '../guard.ts';
+import { projectIn } from '../trees.ts';
+
+export const wipeProject: Guard = {
+  name: 'wipe-project',
+  stops: 'Deleting or moving the whole project, or all in it',
+  example: 'rm -rf ./*',
+  instead: 'Remove only the folders that you mean, by name (such as dist or node_modules).',
+  judge(effect, place) {
+    if (effect.kind !== 'delete') return undefined;
+    const project = projectIn(effect, place);
+    if (!project || (effect.movedTo && isWithin(effect.movedTo, project))) return undefined;
+    return { loss: `wipe the project ${place.show(project)}, uncommitted work included`, subject: project };
+  },
+};

@@ -1,0 +1,15 @@
+export const limits = {
+  /** Characters in a command, and in any text that it builds. */
+  length: 1 << 20,
+  /** Levels of compound commands, substitutions, wrappers and inner shells. */
+  depth: 100,
+  /** Words that one word's braces may become. */
+  braceWords: 10_000,
+  /** Paths that one glob is followed to. */
+  globMatches: 1000,
+  /** Units of work for the whole call: a word costs 1, a command 4, a path 4, and 64 characters of built text 1. */
+  work: 400_000,
+} as const;
+
+/** Ends the analysis. What was found up to then stands. */
+export class OutOfWork extends Error {}

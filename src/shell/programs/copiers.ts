@@ -1,0 +1,112 @@
+/** Programs that put files in another place, on this machine or another. */
+import type { Call, Programs } from '../call.ts';
+import type { Options } from '../options.ts';
+import { baseName, childOf, resolvePath } from '../paths.ts';
+import { contentOf, locate, specialStream } from '../streams.ts';
+import { DEEP, known, nothing, STAR, unknown, type Value } from '../value.ts';
+
+interface Transfer {
+  from: Value[];
+  to: Value;
+  /** Whether `to` is a folder that receives each file under its own name. */
+  into: boolean;
+}
+
+export function transfer(call: Call, paths: readonly Value[], options?: Options): Transfer {
+  const folder = options?.value('-t --target-directory');
+  const from = folder ? [...paths] : paths.slice(0, -1);
+  const to = folder ?? paths.at(-1) ?? nothing;
+  const isFolder = (): boolean =>
+    /(^|\/)\.{0,2}$/.test(to.text) || call.scope.analysis.world.isFolder(call.resolve(to));
+  return { from, to, into: !options?.has('-T --no-target-directory') && (!!folder || from.length > 1 || isFolder()) };
+}
+
+const placeFor = ({ to, into }: Transfer, path: string): Value => (into ? known(childOf(to.text, baseName(path))) : to);
+
+/** Copies, or with `moves` moves: that changes a name, and hands the content to nobody. */
+export function copy(call: Call, job: Transfer, tree: boolean, moves = false): Value {
+  const { scope } = call;
+  for (const source of job.from) {
+    const special = specialStream(scope, source.text);
+    if (special) call.write([job.to], special.read());
+    for (const target of special ? [] : locate(scope, source.text, { tree, keepsLink: moves })) {
+      if (target.extent === 'entries') continue;
+      if (!moves) call.add({ kind: 'read', ...target, quiet: true });
+      const place = source.text.endsWith('/.') ? job.to : placeFor(job, target.named);
+      call.write([place], contentOf(scope.analysis, target), 'copy', { keepsLink: moves });
+    }
+  }
+  return moves ? call.delete(job.from, true, call.resolve(job.to)) : nothing;
+}
+
+const isRemote = ({ text }: Value): boolean => /^[^/]{2,}:/.test(text.slice(0, 300));
+
+/** A copy of which either end may be `host:path` or a bucket's URL. */
+export function copyFar(call: Call, paths: readonly Value[], tree: boolean): Value {
+  const job = transfer(call, paths);
+  const local = job.from.filter((path) => !isRemote(path));
+  if (isRemote(job.to)) return call.send([call.read(local, { tree, quiet: true })]) ?? nothing;
+  if (job.to.text === '-') return unknown([{ kind: 'download' }]);
+  return copy(call, { ...job, from: local }, tree);
+}
+
+export const copiers: Programs = {
+  'cp gcp ditto install'(call) {
+    const options = call.options(
+      `-t --target-directory -S --suffix${call.program === 'install' ? ' -m -o -g --mode' : ''}`,
+    );
+    if (call.program === 'install' && options.has('-d')) return nothing;
+    return copy(call, transfer(call, options.operands, options), options.has('-r -R -a --recursive --archive'));
+  },
+  mv(call) {
+    const options = call.options('-t --target-directory -S --suffix');
+    return copy(call, transfer(call, options.operands, options), true, true);
+  },
+  'ln link'(call) {
+    const options = call.options('-t --target-directory -S');
+    const job = transfer(
+      call,
+      options.operands.length === 1 ? [...options.operands, known('.')] : options.operands,
+      options,
+    );
+    if (!options.has('-s --symbolic')) return copy(call, job, false);
+    const { links, world } = call.scope.analysis;
+    for (const { text } of job.from) {
+      const place = options.has('-n') && !job.to.text.endsWith('/') ? job.to : placeFor(job, text);
+      call.write([place], unknown(), 'copy', { keepsLink: true });
+      call.scope.analysis.files.delete(call.resolve(place));
+      links.set(resolvePath(place.text, call.scope.cwd, world.linkTarget, false), text);
+    }
+    return nothing;
+  },
+  dd(call) {
+    const operand = (name: string): Value[] =>
+      call.args.filter(({ text }) => text.startsWith(name)).map(({ text }) => known(text.slice(name.length)));
+    return call.output(operand('of=').at(-1), unknown(call.input(operand('if=')).sources));
+  },
+  pv: (call) => call.input(call.options('-s -L -N').operands),
+  scp(call) {
+    const options = call.options('-i -P -o -F -J -c -l -S');
+    return copyFar(call, options.operands, options.has('-r'));
+  },
+  rsync(call) {
+    const options = call.options(
+      '-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from --rsync-path --password-file --chmod --chown --link-dest --backup-dir --log-file --port',
+    );
+    if (options.has('-n --dry-run --list-only') || options.operands.length < 2) return undefined;
+    const job = transfer(call, options.operands);
+    const mirrors = options.given.some(({ name }) => name.startsWith('--del')) && !isRemote(job.to);
+    // With a slash at its end, the source's content takes the place of the destination's.
+    for (const { text } of mirrors ? job.from : []) {
+      const place = /(^|\/)\.?$/.test(text) ? job.to.text : childOf(job.to.text, baseName(text));
+      if (!text.includes(STAR)) call.delete([known(childOf(place, DEEP))], true);
+    }
+    if (options.has('--remove-source-files'))
+      call.delete(
+        job.from.filter((path) => !isRemote(path)),
+        true,
+        call.resolve(job.to),
+      );
+    return copyFar(call, options.operands, options.has('-r -a --recursive --archive'));
+  },
+};

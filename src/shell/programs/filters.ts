@@ -1,0 +1,53 @@
+/** Programs that print the files that they are given, whole or changed. */
+import type { Call, Programs } from '../call.ts';
+import { unknown, type Value } from '../value.ts';
+
+/** The same data with only some lines or fields left. */
+export const picked = ({ sources }: Value): Value =>
+  unknown(sources.map((source) => (source.kind === 'file' ? { ...source, picked: true } : source)));
+
+export const filters: Programs = {
+  cat: (call) => call.input(call.options().operands),
+  'head tail': (call) => unknown(call.input(call.options('-n -c --lines --bytes').operands).sources),
+  'less more most tac nl pr fold fmt expand unexpand column paste join comm strings od hexdump hd bat batcat pygmentize glow iconv shuf look zless zmore'(
+    call,
+  ) {
+    return unknown(call.input(call.options().operands).sources);
+  },
+  'diff sdiff colordiff diff3 delta'(call) {
+    const options = call.options('-x --exclude -I -U -C --label');
+    const quiet = options.has('-q --brief');
+    const input = call.input(options.operands, { quiet, tree: options.has('-r --recursive') });
+    return unknown(quiet ? [] : input.sources);
+  },
+  'sort uniq'(call) {
+    const options = call.options('-o --output -k -t -S -T');
+    return call.output(options.value('-o --output'), call.input(options.operands));
+  },
+  cut(call) {
+    const options = call.options('-d -f -c -b --delimiter --fields');
+    const input = call.input(options.operands);
+    // The names of variables, without their values.
+    const namesOnly = options.value('-d --delimiter')?.text === '=' && options.value('-f --fields')?.text === '1';
+    return namesOnly ? unknown() : picked(input);
+  },
+  envsubst: (call) => unknown(call.stdin.sources),
+  'tee sponge'(call) {
+    const options = call.options();
+    call.write(options.operands, call.stdin, options.has('-a --append') ? 'append' : 'replace');
+    return call.program === 'tee' ? call.stdin : unknown();
+  },
+  'wc cmp file cksum md5 md5sum sha1sum sha256sum sha384sum sha512sum shasum b2sum'(call) {
+    const options = call.options('-a');
+    call.read(options.operands, { quiet: true });
+    if (call.program.endsWith('sum') && options.has('-c --check')) vouchForDownloads(call);
+    return unknown();
+  },
+  'pbcopy xclip xsel wl-copy clip': (call) => call.input(call.options('-selection -sel').operands),
+};
+
+/** After a checksum or signature check, what was saved is what the project expected. */
+export function vouchForDownloads({ scope }: Call): undefined {
+  const { files } = scope.analysis;
+  for (const [path, { sources }] of files) if (sources.some(({ kind }) => kind === 'download')) files.delete(path);
+}

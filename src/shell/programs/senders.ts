@@ -1,0 +1,52 @@
+/** Other ways for data to leave the machine. */
+import type { Call, Programs } from '../call.ts';
+import { among } from '../options.ts';
+import { known, textsOf, unknown, type Value } from '../value.ts';
+import { copyFar } from './copiers.ts';
+
+const upload = (call: Call, paths: readonly Value[]): undefined =>
+  call.send([call.input(paths, { tree: true, quiet: true })]);
+
+export const senders: Programs = {
+  // What runs on the far machine is not this one's business; what is fed to it is.
+  ssh: (call) => call.send([call.stdin, ...call.args]),
+  sshpass: (call) => call.launch(call.leadingOptions('-p -f -d -P').operands),
+  'sftp ftp lftp tftp smbclient'(call) {
+    const script = [call.stdin, ...call.args].map(({ text }) => text).join('\n');
+    const paths = [...script.matchAll(/\bm?put +(?:-\w+ +)?([^\s;]+)/g)].map(([, path = '']) =>
+      known(path.replace(/^~/, call.scope.analysis.world.home)),
+    );
+    return paths.length > 0 ? upload(call, paths) : undefined;
+  },
+  'mail mailx mutt sendmail msmtp'(call) {
+    const options = call.options('-s -a -A --attach');
+    return call.send([call.stdin, ...call.args, call.read(options.values('-a -A --attach'), { quiet: true })]);
+  },
+  'dig nslookup host ping whois': (call) => call.send(call.args),
+  'aws gsutil gcloud rclone s3cmd azcopy'(call) {
+    const { operands } = call.options(
+      '--profile --region --exclude --include --acl --endpoint-url --content-type --cache-control',
+    );
+    const at = operands.slice(0, 3).findIndex(({ text }) => among('cp mv sync rsync copy copyto move put', text));
+    return at < 0 ? undefined : copyFar(call, operands.slice(at + 1), true);
+  },
+  gh(call) {
+    const options = call.options(
+      '-d --desc -f -F --field --input --body-file -b --body -t --title -R --repo -n --notes -H -X -q --jq',
+    );
+    const [group, action] = textsOf(options.operands);
+    if (group === 'gist' && (action === 'create' || action === 'new')) return upload(call, options.operands.slice(2));
+    if (group === 'release' && (action === 'upload' || action === 'create'))
+      return upload(call, options.operands.slice(3));
+    // `gh secret set` is the proper place for a secret.
+    if (!among('api issue pr', group ?? '')) return undefined;
+    const fields = options
+      .values('-F --field')
+      .map(({ text }) => known(text.slice(text.indexOf('=@') + (text.includes('=@') ? 2 : 1))));
+    call.send([
+      ...options.values('-b --body -f'),
+      call.read([...options.values('--input --body-file'), ...fields], { quiet: true }),
+    ]);
+    return group === 'api' ? unknown([{ kind: 'download' }]) : undefined;
+  },
+};

@@ -1,0 +1,62 @@
+/**
+ * Text as far as it can be known without running anything. Control characters stand for the parts that are not plain,
+ * so that those survive concatenation, pipes and a second parse by `eval` or `sh -c`.
+ */
+
+/** Any text at all. */
+export const UNKNOWN = '\0';
+/** The live `*`, `?` and `[` of a glob, which is matched only once a program uses it as a path. */
+export const STAR = '\x01';
+export const ONE = '\x02';
+export const SET = '\x03';
+/** As a path's last part: everything below, at any depth, as `find` lists it. */
+export const DEEP = '\x04';
+
+/** Where data came from. */
+export type Source =
+  | { kind: 'download' | 'decoded' | 'socket' | 'environment' | 'shell-session' }
+  | { kind: 'keychain' }
+  /** `picked` is set once only selected lines or fields are left. */
+  | { kind: 'file'; path: string; named: string; tree: boolean; picked?: boolean };
+
+export interface Value {
+  text: string;
+  sources: readonly Source[];
+}
+
+/** More would not change a verdict, and a loop could double them without end. */
+const maxSources = 5000;
+
+export const known = (text: string): Value => ({ text, sources: [] });
+export const unknown = (sources: readonly Source[] = []): Value => ({ text: UNKNOWN, sources });
+export const nothing: Value = { text: '', sources: [] };
+export const isKnown = (text: string): boolean => !text.includes(UNKNOWN);
+export const withText = (value: Value, text: string): Value => ({ text, sources: value.sources });
+export const textsOf = (values: readonly Value[]): string[] => values.map(({ text }) => text);
+
+export function sourcesOf(values: readonly { sources: readonly Source[] }[]): Source[] {
+  const all = new Set<Source>();
+  for (const { sources } of values) for (const source of sources) if (all.size < maxSources) all.add(source);
+  return [...all];
+}
+
+export function joined(values: readonly Value[], separator = ''): Value {
+  return { text: textsOf(values).join(separator), sources: sourcesOf(values) };
+}
+
+/** Turns a glob's live characters back into ordinary ones. */
+export const plain = (text: string): string =>
+  text.replace(/[\x01-\x04]/g, (mark) => '*?[*'[mark.charCodeAt(0) - 1] ?? '');
+
+/** Brings the glob characters in a text to life. */
+export const globbing = (text: string): string =>
+  text.replace(/[*?]|\[(?=[^[\]]+\])/g, (char) => (char === '*' ? STAR : char === '?' ? ONE : SET));
+
+/** For people and the log. */
+export const readable = (text: string): string => plain(text).replaceAll(UNKNOWN, '…');
+
+/** The command line that gives these words again. */
+export const quoted = (words: readonly Value[]): Value => ({
+  text: words.map(({ text }) => `'${text.replaceAll("'", "'\\''")}'`).join(' '),
+  sources: sourcesOf(words),
+});
