@@ -12,13 +12,19 @@ const listNames: ListName[] = ['commands', 'paths', 'files', 'checks'];
 /** Neither logo@2x.png nor a package at a version is an address. */
 const address = /[^\s@/\\<>()[\]"'`,;:=]{1,64}@(?!\d+x\.|v?\d+\.\d)(?:[^\s!-,./:-@[-`{-~]{1,63}\.){1,8}[a-z]{2,24}/gi;
 
-/** A quick test that passes nearly every tool name, command and path, so that few tool calls load the detector. */
-export function mayHoldSecret(text: string): boolean {
-  if (
-    /@|PRIVATE KEY|(?:secret|token|pass\w*|pwd|auth\w*|credentials?|key\w*|bearer)(?:["'\\\s]*[=:]| [^-])/i.test(text)
-  )
-    return true;
-  return (text.match(/[\w+~.-]{20,}/g) ?? []).some((word) => word.replace(/[^A-Z\d]/g, '').length > 4);
+const secretSign =
+  /@|PRIVATE KEY|(?:secret|token|pass\w*|pwd|auth\w*|credentials?|key\w*|bearer)(?:["'\\\s]*[=:]| [^-])/i;
+const capitalsAndDigits = (word: string): number => word.replace(/[^A-Z\d]/g, '').length;
+
+/** A quick test that clears nearly every tool name, command and path, so that few tool calls load the detector. */
+function mayHoldSecret(text: string): boolean {
+  if (secretSign.test(text)) return true;
+  // A slash may part the names of a path, or be one more character of base64.
+  return (text.match(/[\w+/~.-]{20,}/g) ?? []).some(
+    (run) =>
+      capitalsAndDigits(run) * 3 > run.length ||
+      run.split('/').some((word) => word.length >= 20 && capitalsAndDigits(word) > 4),
+  );
 }
 
 /** The form in which the log holds a text. Readers use it to find a project's records. */

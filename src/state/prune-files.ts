@@ -99,7 +99,9 @@ export class Sweep {
   }
 
   emptyTrash(): void {
-    if (entryAt(this.trash)?.isFolder) this.erase(this.trash);
+    const trash = entryAt(this.trash);
+    if (trash?.isFolder) this.erase(this.trash);
+    else if (trash) this.remove(trash);
   }
 
   private erase(folder: string): void {
