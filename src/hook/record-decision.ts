@@ -55,7 +55,9 @@ const verdictOf = ({ facts, deny, followUp, note }: JobResult): Verdict =>
 async function writeRecord(id: string, { event, result, context, host }: Decision): Promise<void> {
   const own = factsOf(event, context);
   const verdict = verdictOf(result);
-  if ((event.kind === 'reply' || event.kind === 'thought') && verdict === 'neutral' && !own.thought) return;
+  // A stop inside a subagent comes again as `subagent-stop`, and would count as a turn.
+  const minor = event.kind === 'reply' || event.kind === 'thought' || (event.kind === 'stop' && event.within);
+  if (minor && verdict === 'neutral' && !own.thought) return;
   const draft: AuditRecord = {
     v: 1,
     time: new Date().toISOString(),

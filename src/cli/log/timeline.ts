@@ -1,7 +1,8 @@
 import type { AuditRecord } from '../../state/audit-record.ts';
 import { colors, isLive, print } from '../terminal.ts';
 import { clockOf, dayOf } from './moment.ts';
-import { acted, inBrief, inColorOf, line } from './wording.ts';
+import { acted } from './outcome.ts';
+import { inBrief, inColorOf, line } from './wording.ts';
 
 const isToolEvent = ({ event }: AuditRecord): boolean => ['before-tool', 'after-tool', 'file-edited'].includes(event);
 

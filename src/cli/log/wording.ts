@@ -68,8 +68,8 @@ export function sessionCounts({ turns, repairs, toolCalls, denials, filesEdited,
 
 const plainEvents = new Map([
   ['session-start', 'session started'],
-  ['subagent-start', 'subagent started'],
-  ['subagent-stop', 'subagent stopped'],
+  ['subagent-start', 'subagent start'],
+  ['subagent-stop', 'subagent stop'],
   ['trust', 'trusted this project'],
   ['untrust', 'stopped trusting this project'],
   ['wake', 'ended the nap'],
@@ -97,17 +97,14 @@ export function subjectOf(record: AuditRecord): string {
 
 /** One safe line. */
 export function inBrief(record: AuditRecord): string {
-  const { checks = [], cause, rule, contextChars, verdict } = record;
+  const { checks = [], cause, rule, contextChars, verdict, files } = record;
   // After a denial the rule's name says enough, and `why` has the rest.
   const details = [
     checksInBrief(checks),
     rule,
     !(rule && verdict === 'denied') && cause,
     contextChars && 'context sent',
+    record.event === 'stop' && files?.length && `changed ${someOf(files, lengthOf(record, 'files'))}`,
   ];
   return line([subjectOf(record), ...details.filter(Boolean)].join(' · '));
 }
-
-/** Whether turngate said or ran something. */
-export const acted = ({ verdict, checks, contextChars }: AuditRecord): boolean =>
-  verdict !== 'neutral' || Boolean(checks?.length) || Boolean(contextChars);

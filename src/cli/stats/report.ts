@@ -27,6 +27,7 @@ function turnsSection({ turns }: Stats): string | undefined {
       ...row('green at first', turns.greenAtFirst, colors.green),
       ...row('red, then repaired', turns.repaired, colors.yellow),
       ...row('red, not repaired', turns.notRepaired, colors.red),
+      ...row('only old failures', turns.redFromBefore, colors.blue),
       ...row('no verdict', turns.noVerdict, colors.gray),
     ],
   );

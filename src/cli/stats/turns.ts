@@ -1,6 +1,7 @@
 /** Puts stops together into turns: a turn is its first stop and those that its follow-ups led to. */
 import type { AuditRecord } from '../../state/audit-record.ts';
 import { dayOf } from '../log/moment.ts';
+import { hasCheck, isRedFromBefore } from '../log/outcome.ts';
 
 export interface Turns {
   total: number;
@@ -10,6 +11,8 @@ export interface Turns {
   repaired: number;
   /** Ended red, was cut short, or is still in its repair loop. */
   notRepaired: number;
+  /** Broke nothing, while failures from before the turn remained. */
+  redFromBefore: number;
   /** Neither green nor red: nothing changed, no check could run, or the turn was aborted. */
   noVerdict: number;
   /** Follow-ups sent. */
@@ -44,21 +47,20 @@ function turnsOf(stops: AuditRecord[]): Turn[] {
   return turns;
 }
 
-const wasRed = ({ first }: Turn): boolean => first.verdict === 'repair' || first.verdict === 'red';
+/** Red by the turn's own doing, as opposed to an old failure or a check that cannot run. */
+const wasRed = ({ first }: Turn): boolean => first.verdict === 'repair' || hasCheck(first, 'failed', 'timeout');
 
-/** A reminder to the person does not make a turn any less green. */
-const isGreen = ({ verdict, checks = [] }: AuditRecord): boolean =>
-  verdict === 'green' ||
-  (verdict === 'warned' &&
-    checks.length > 0 &&
-    checks.every(({ status }) => status !== 'broken' && status !== 'failed' && status !== 'timeout'));
+/** Where a rule sent the agent back and no check has to run, meeting the rule gives a neutral stop that counts repairs. */
+const wasRepaired = ({ last }: Turn): boolean =>
+  last.verdict === 'green' || isRedFromBefore(last) || (last.verdict === 'neutral' && Boolean(last.repairs));
 
 /** Takes the stops oldest first. */
 export function tallyTurns(stops: AuditRecord[]): Turns {
   const turns = turnsOf(stops);
   const red = turns.filter(wasRed);
-  const repaired = red.filter(({ last }) => isGreen(last));
-  const greenAtFirst = turns.filter(({ first }) => isGreen(first)).length;
+  const repaired = red.filter(wasRepaired);
+  const greenAtFirst = turns.filter(({ first }) => first.verdict === 'green').length;
+  const redFromBefore = turns.filter(({ first }) => isRedFromBefore(first)).length;
   const needed = new Map<number, number>();
   for (const { repairs } of repaired) needed.set(repairs, (needed.get(repairs) ?? 0) + 1);
   const days = new Map<string, Turns['days'][number]>();
@@ -73,7 +75,8 @@ export function tallyTurns(stops: AuditRecord[]): Turns {
     redAtFirst: red.length,
     repaired: repaired.length,
     notRepaired: red.length - repaired.length,
-    noVerdict: turns.length - red.length - greenAtFirst,
+    redFromBefore,
+    noVerdict: turns.length - red.length - greenAtFirst - redFromBefore,
     repairs: red.reduce((sum, turn) => sum + turn.repairs, 0),
     repairsNeeded: [...needed].map(([repairs, turns]) => ({ repairs, turns })).sort((a, b) => a.repairs - b.repairs),
     days: [...days.values()].sort((a, b) => (a.day < b.day ? -1 : 1)),

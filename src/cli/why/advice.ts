@@ -1,6 +1,7 @@
 /** How a person can change what a decision came to. */
 import { guardNames } from '../../config/guard-names.ts';
 import type { AuditRecord, CheckFact } from '../../state/audit-record.ts';
+import { hasCheck } from '../log/outcome.ts';
 
 const byRule = new Map<string, string>([
   [
@@ -15,11 +16,14 @@ const byRule = new Map<string, string>([
     'prompt.secrets',
     'Take the secret out of the prompt, and replace it if it was real. "prompt": { "secrets": "warn" } in turngate.jsonc lets such prompts through.',
   ],
+  [
+    'weakened-check',
+    'A repair seems to have silenced a check, where it should have fixed the code. Read its diff; if the change is right, keep it.',
+  ],
   ['prompt.require', 'Add what the pattern asks for to the prompt, or change "prompt.require" in turngate.jsonc.'],
 ]);
 
-function ruleAdvice({ rule, commands }: AuditRecord): string[] {
-  if (rule === undefined) return [];
+function ruleAdvice(rule: string, { commands }: AuditRecord): string[] {
   const known = byRule.get(rule);
   if (known) return [known];
   const tryOut = commands?.length
@@ -37,7 +41,8 @@ function ruleAdvice({ rule, commands }: AuditRecord): string[] {
 /** A check's name is free text, and this is a line to paste. */
 const asWord = (name: string): string => (/^[\w:@./-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`);
 
-function checkAdvice({ checks = [], verdict, repairs }: AuditRecord): string[] {
+function checkAdvice(record: AuditRecord): string[] {
+  const { checks = [], verdict, repairs } = record;
   const about = (test: (check: CheckFact) => boolean, advice: (names: string) => string): string[] => {
     const names = checks.filter(test).map(({ name }) => asWord(name));
     return names.length > 0 ? [advice(names.join(' '))] : [];
@@ -61,7 +66,7 @@ function checkAdvice({ checks = [], verdict, repairs }: AuditRecord): string[] {
       ({ reused }) => reused,
       (names) => `To run anew what was reused: \`turngate check ${names} --no-cache\`.`,
     ),
-    ...(verdict === 'red' && repairs
+    ...(verdict === 'red' && repairs && hasCheck(record, 'failed', 'timeout')
       ? ['A new prompt starts a new round of repairs; "stop.maxRepairs" limits each round.']
       : []),
   ];
@@ -71,7 +76,9 @@ export function adviceOn(record: AuditRecord): string[] {
   const { event, verdict, untrusted, cause } = record;
   if (event === 'nap' || cause?.includes('turngate nap')) return ['`turngate wake` ends a nap early.'];
   if (event === 'trust') return ['`turngate untrust` ends the trust.'];
-  const advice = [...ruleAdvice(record), ...checkAdvice(record)];
+  // A stop may meet several rules.
+  const rules = record.rule?.split(', ') ?? [];
+  const advice = [...rules.flatMap((rule) => ruleAdvice(rule, record)), ...checkAdvice(record)];
   if (verdict === 'error')
     advice.push(
       '`turngate doctor` looks for the cause. With TURNGATE_DEBUG=1 in its environment, a hook writes a trace.',

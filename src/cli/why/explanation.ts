@@ -4,6 +4,7 @@ import { scrubText } from '../../hook/scrub-record.ts';
 import type { AuditRecord, CheckFact, ListName, Verdict } from '../../state/audit-record.ts';
 import { stateFolder } from '../../state/folders.ts';
 import { clockOf, dayOf } from '../log/moment.ts';
+import { isRedFromBefore } from '../log/outcome.ts';
 import {
   count,
   figure,
@@ -27,16 +28,17 @@ const refused = new Map([
 ]);
 
 function headline(record: AuditRecord): string {
-  const { verdict, event, checks = [], contextChars, host } = record;
+  const { verdict, event, contextChars, host } = record;
   if (host === 'person') return `You ${line(subjectOf(record))}.`;
-  const hadOld = checks.some(({ status }) => status === 'old');
   const sentences: Record<Verdict, string> = {
     neutral: contextChars ? 'The agent was told something, and nothing was blocked.' : 'turngate had nothing to say.',
     denied: refused.get(event) ?? 'The tool call was refused.',
     warned: 'Nothing was blocked, and there was a note for you.',
-    green: hadOld ? 'The turn broke nothing that worked before it.' : 'The checks passed.',
+    green: 'The checks passed.',
     repair: 'The agent was sent back to work.',
-    red: 'The turn ended, and not green.',
+    red: isRedFromBefore(record)
+      ? 'The turn broke nothing, and failures from before it remain.'
+      : 'The turn ended without passing its checks.',
     error: 'turngate could not judge, and blocked nothing.',
   };
   const sentence = Object.hasOwn(sentences, verdict) ? sentences[verdict] : '';
