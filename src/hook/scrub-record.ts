@@ -1,4 +1,5 @@
 /** The last line of defence for the audit log: whatever a job or a host put in a record, it is masked and bounded. */
+import { sep } from 'node:path';
 import type { AuditRecord, ListName } from '../state/audit-record.ts';
 
 const maxRecordChars = 32_000;
@@ -14,24 +15,22 @@ const address = /[^\s@/\\<>()[\]"'`,;:=]{1,64}@(?!\d+x\.|v?\d+\.\d)(?:[^\s!-,./:
 
 const secretSign =
   /@|PRIVATE KEY|(?:secret|token|pass\w*|pwd|auth\w*|credentials?|key\w*|bearer)(?:["'\\\s]*[=:]| [^-])/i;
-const capitalsAndDigits = (word: string): number => word.replace(/[^A-Z\d]/g, '').length;
+const capitalsAndDigits = (word: string): number => [...word].filter((char) => char >= '0' && char <= 'Z').length;
 
-/** A quick test that clears nearly every tool name, command and path, so that few tool calls load the detector. */
-function mayHoldSecret(text: string): boolean {
-  if (secretSign.test(text)) return true;
-  // A slash may part the names of a path, or be one more character of base64.
-  return (text.match(/[\w+/~.-]{20,}/g) ?? []).some(
-    (run) =>
-      capitalsAndDigits(run) * 3 > run.length ||
-      run.split('/').some((word) => word.length >= 20 && capitalsAndDigits(word) > 4),
-  );
-}
+/** A quick test that clears nearly every tool name and command, so that few tool calls load the detector. */
+const mayHoldSecret = (text: string): boolean =>
+  secretSign.test(text) || (text.match(/[\w+/~.-]{20,}/g) ?? []).some((run) => capitalsAndDigits(run) > 1);
+
+/** The project's path is in every record, and a date or a ticket number in it must not slow every call. */
+const folderMayHoldSecret = (path: string): boolean =>
+  path.includes('@') || path.split(sep).some((name) => name.length >= 20 && capitalsAndDigits(name) >= 12);
 
 /** The form in which the log holds a text. Readers use it to find a project's records. */
 export async function scrubText(text: string, field: string): Promise<string> {
   const limit = maxChars[field] ?? maxOtherChars;
   let clean = text.slice(0, limit + lookAheadChars);
-  if (field === 'thought' || mayHoldSecret(clean)) {
+  const isFolder = field === 'project' || field === 'log';
+  if (field === 'thought' || (isFolder ? folderMayHoldSecret(clean) : mayHoldSecret(clean))) {
     const { maskSecrets, secretValues } = await import('../secrets/index.ts');
     const known = field === 'thought' || field === 'cause' ? secretValues(process.env) : [];
     clean = maskSecrets(clean, known).replace(address, '[address]');
@@ -65,6 +64,10 @@ const isUuid = (text = ''): boolean => /^[\da-f]{8}-[\da-f-]{27}$/.test(text);
 export async function scrubRecord(raw: AuditRecord): Promise<AuditRecord> {
   const uuid = isUuid(raw.conversation) && raw.conversation;
   const bounded = { ...raw, conversation: uuid ? '' : raw.conversation };
+  // One look at the whole clears most records. A pattern that runs twice is compiled again, which a tool call would feel.
+  const whole = JSON.stringify({ ...bounded, time: undefined, id: undefined, project: undefined });
+  const plain = whole.length <= maxOtherChars && !whole.includes('\\') && !raw.thought;
+  if (plain && !mayHoldSecret(whole) && !folderMayHoldSecret(raw.project)) return raw;
   shorten(bounded, maxListItems);
   const record = (await scrub(bounded, '')) as AuditRecord;
   if (uuid) record.conversation = uuid;

@@ -3,7 +3,7 @@ import { storedText } from '../support/audit.js';
 import { gated } from '../support/gated.js';
 import { tool } from '../support/payloads.js';
 
-const idIn = (text) => text.match(/turngate why ([0-9a-z]+)/)[1];
+const idIn = (text) => text.match(/(?:turngate why|id) ([0-9a-z]{10})\b/)[1];
 
 test('log, why and stats tell what the real jobs did', () => {
   const project = gated(({ lint }) => ({ checks: { lint: lint(), docs: { run: lint('pass'), inputs: ['*.md'] } } }));

@@ -44,7 +44,8 @@ const asWord = (name: string): string => (/^[\w:@./-]+$/.test(name) ? name : `'$
 function checkAdvice(record: AuditRecord): string[] {
   const { checks = [], verdict, repairs } = record;
   const about = (test: (check: CheckFact) => boolean, advice: (names: string) => string): string[] => {
-    const names = checks.filter(test).map(({ name }) => asWord(name));
+    // A check that runs in each package is recorded as "test (packages/ui)".
+    const names = [...new Set(checks.filter(test).map(({ name }) => asWord(name.replace(/ \(.*\)$/, ''))))];
     return names.length > 0 ? [advice(names.join(' '))] : [];
   };
   const having = (status: CheckFact['status']) => (check: CheckFact) => check.status === status;
