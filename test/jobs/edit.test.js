@@ -118,6 +118,26 @@ describe('format', () => {
     expect(agent.finish('Done.')).toEqual({});
     expect(formatted()).toEqual(['tool.txt', 'shell.txt']);
   });
+
+  posix(
+    'at the stop leaves what a merge brought and what a new link points to, but not what the agent committed',
+    () => {
+      const { project, agent, formatted } = setUp(shouting, { files: { 'old.txt': 'old' } });
+      project.git('switch', '-c', 'theirs');
+      project.write({ 'theirs.txt': 'theirs', 'both.txt': 'theirs' });
+      project.commit();
+      project.git('switch', 'main');
+      agent.send(agent.prompt());
+      project.git('merge', 'theirs');
+      project.write({ 'committed.txt': 'mine' });
+      project.commit();
+      project.write({ 'both.txt': 'theirs and mine' });
+      fs.symlinkSync('theirs.txt', project.path('link.txt'));
+      fs.symlinkSync('old.txt', project.path('other-link.txt'));
+      expect(agent.finish('Done.')).toEqual({});
+      expect(formatted()).toEqual(['both.txt', 'committed.txt']);
+    },
+  );
 });
 
 describe('check', () => {

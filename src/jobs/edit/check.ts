@@ -62,7 +62,7 @@ export async function check(
   const troubles: string[] = [];
   for (const { command, seconds, files } of tasks) {
     const perFile = takesFiles(command);
-    const wanted = files.filter((file) => !runner.ignored.has(file));
+    const wanted = files.filter((file) => !runner.skipped.has(file));
     // File by file even for {files}, so that a finding is known again whatever else the next edit touches.
     for (const file of perFile ? wanted : wanted.slice(0, 1)) {
       for (const bound of bindFiles(command, [file])) {

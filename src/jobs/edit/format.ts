@@ -47,7 +47,7 @@ export function format(
       const last = record.get(file);
       if (last && !(retry && last.retry) && last.digest === digestOf(root, file, tasks))
         troubles.push(...(last.troubles ?? []));
-      else if (!runnerOf().ignored.has(file)) due.set(file, { digest: '' });
+      else if (!runnerOf().skipped.has(file)) due.set(file, { digest: '' });
     }
     if (due.size === 0) return { ran: false, troubles };
 

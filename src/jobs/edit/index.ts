@@ -28,7 +28,13 @@ export async function handleEdit(
 export async function formatFiles(files: string[], context: JobContext): Promise<boolean> {
   const { root, config, trusted } = context;
   if (!trusted || config.edit.length === 0) return false;
-  const formats = tasksFor(config.edit, 'format', projectFiles(root, root, files));
+  // A new link does not make the file that it points to a changed one.
+  const changed = new Set(files);
+  const formats = tasksFor(
+    config.edit,
+    'format',
+    projectFiles(root, root, files).filter((file) => changed.has(file)),
+  );
   if (formats.length === 0) return false;
   const deadline = Date.now() + Math.min(stopMs, (context.deadline - Date.now()) / 2);
   return (await import('./run-tasks.ts')).atStop(formats, { ...context, deadline });

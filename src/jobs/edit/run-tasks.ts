@@ -1,18 +1,26 @@
 /** The part of the job that runs commands; an edit that meets no rule never loads it. */
 import type { EventOf } from '../../events.ts';
+import { ignoredFiles } from '../../repo/ignored-files.ts';
 import { maskSecrets } from '../../secrets/index.ts';
 import { conversationMemory } from '../../state/conversation.ts';
 import type { JobContext, JobResult } from '../job.ts';
 import { tellPerson } from '../tell-person.ts';
 import type { Task } from './edited-files.ts';
 import { format } from './format.ts';
+import { filesFromHistory } from './from-history.ts';
 import { createRunner, type Runner } from './runner.ts';
 
 /** Finding the toolchain and asking git are put off: a file that is already formatted needs neither. */
-function lazyRunner(tasks: Task[], context: JobContext): () => Runner {
+function lazyRunner(tasks: Task[], context: JobContext, alsoSkip?: typeof filesFromHistory): () => Runner {
   let runner: Runner | undefined;
   return () => {
-    runner ??= createRunner([...new Set(tasks.flatMap(({ files }) => files))], context);
+    if (runner) return runner;
+    const { root, deadline } = context;
+    const files = [...new Set(tasks.flatMap((task) => task.files))];
+    runner = createRunner(
+      new Set([...ignoredFiles(root, files), ...(alsoSkip?.(root, files, deadline) ?? [])]),
+      context,
+    );
     return runner;
   };
 }
@@ -54,5 +62,5 @@ export async function afterEdit(
 }
 
 export async function atStop(formats: Task[], context: JobContext): Promise<boolean> {
-  return (await format(formats, true, context, lazyRunner(formats, context))).ran;
+  return (await format(formats, true, context, lazyRunner(formats, context, filesFromHistory))).ran;
 }

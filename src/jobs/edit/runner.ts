@@ -3,14 +3,14 @@ import { cleanOutput } from '../../diagnostics/clean.ts';
 import type { BoundCommand } from '../../exec/file-arguments.ts';
 import { run } from '../../exec/run.ts';
 import { findToolchain } from '../../exec/toolchain.ts';
-import { ignoredFiles } from '../../repo/ignored-files.ts';
 import type { JobContext } from '../job.ts';
 
 /** `late` means that the hook's own time ran out, which says nothing about the tool. */
 export type Ending = 'passed' | 'failed' | 'missing' | 'timeout' | 'late';
 
 export interface Runner {
-  ignored: Set<string>;
+  /** The files that no command may get. */
+  skipped: Set<string>;
   run(bound: BoundCommand, seconds: number): Promise<{ ending: Ending; output: string }>;
 }
 
@@ -20,10 +20,10 @@ const windDownMs = 800;
 const toolMissing =
   /^\S*python[\d.]*(?:\.exe)?: No module named|Command "[^"\n]+" not found|^error: Failed to spawn|could not determine executable to run|npx canceled due to missing packages|Missing script: |is not recognized as an internal or external command|^error: no such command|is not installed for the toolchain|^Command not found: |^Error: Cannot find module [^\n]+\n(?!Require stack)/m;
 
-export function createRunner(files: string[], { root, config, deadline, trace }: JobContext): Runner {
+export function createRunner(skipped: Set<string>, { root, config, deadline, trace }: JobContext): Runner {
   const { env, unusable } = findToolchain(root, config.node);
   return {
-    ignored: ignoredFiles(root, files),
+    skipped,
     async run(bound, seconds) {
       const timeoutMs = Math.min(seconds * 1000, deadline - Date.now() - windDownMs);
       if (unusable || timeoutMs <= 0) return { ending: unusable ? 'missing' : 'late', output: '' };
