@@ -1,8 +1,9 @@
 /** Makes the audit record of a decision: the job's facts, and what the event itself tells. */
 import { realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { type Event, namedPaths, writtenPaths } from '../events.ts';
 import type { JobContext, JobResult } from '../jobs/job.ts';
+import { withinProject } from '../jobs/project-path.ts';
 import { appendAudit } from '../state/audit-log.ts';
 import type { AuditRecord, Facts, Verdict } from '../state/audit-record.ts';
 import { scrubRecord } from './scrub-record.ts';
@@ -21,12 +22,10 @@ const pruneChance = 1 / 2000;
 
 /** Relative to the project, also when the host reached it through a link. A file outside keeps its full path. */
 function projectPath(root: string, file: string): string {
-  const within = (path: string): string | undefined => {
-    const inner = relative(root, path);
-    return inner.split(sep)[0] === '..' || isAbsolute(inner) ? undefined : inner.replaceAll(sep, '/');
-  };
   try {
-    return within(file) ?? within(join(realpathSync.native(dirname(file)), basename(file))) ?? file;
+    return (
+      withinProject(root, file) ?? withinProject(root, join(realpathSync.native(dirname(file)), basename(file))) ?? file
+    );
   } catch {
     return file;
   }
@@ -42,7 +41,7 @@ function factsOf(event: Event, { root, config }: JobContext): Facts {
   const tool = 'tool' in event ? event.tool : undefined;
   const files = editedFiles(event).map((file) => projectPath(root, resolve(root, event.cwd ?? '', file)));
   return {
-    tool: tool?.name,
+    tool: tool?.name || undefined,
     files: files.length > 0 ? files : undefined,
     subagent: 'subagent' in event ? event.subagent.type : tool?.kind === 'subagent' ? tool.type : event.within?.type,
     thought: event.kind === 'thought' && config.audit.thoughts ? event.text || undefined : undefined,

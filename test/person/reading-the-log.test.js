@@ -166,6 +166,18 @@ describe('stats', () => {
     expect(stats.latency[0]).toEqual({ event: 'before-tool', count: 100, medianMs: 50, p95Ms: 95, maxMs: 100 });
   });
 
+  test.each([
+    ['passed', 1],
+    ['broken', 0],
+  ])('beside a check that cannot run, a failure that ends as %s gives %i repaired', (status, repaired) => {
+    const other = check('other', 'broken', 1);
+    const stops = [
+      stop('repair', 0, [check('lint', 'failed', 1), other]),
+      stop('red', 1, [check('lint', status, 1), other]),
+    ];
+    expect(JSON.parse(withHistory(stops).run(['stats', '--json']).stdout).turns).toMatchObject({ total: 1, repaired });
+  });
+
   test('draws them', () => {
     const { stdout } = withHistory([stop('green', 0, [], { time: ago(3 * 1440) }), ...history]).run(['stats']);
     expect(stdout).toContain('6, of which 3 red at first (50%)');

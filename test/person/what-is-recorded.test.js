@@ -47,6 +47,12 @@ describe('a record', () => {
     expect(recordsOf(project).map(({ files }) => files)).toEqual([['a.ts'], [project.path('~/notes.md')]]);
   });
 
+  test('says why a payload could not be judged', () => {
+    const project = scratch({ config: {} });
+    project.hook('claude-code', 'PreToolUse', 'private-words');
+    expect(project.run(['log']).stdout).toContain('error   tool call · the payload is not a JSON object');
+  });
+
   test('stays small when one patch touches thousands of files', () => {
     const project = scratch({ config: {} });
     const agent = agentIn(project, 'codex');

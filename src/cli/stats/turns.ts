@@ -50,9 +50,15 @@ function turnsOf(stops: AuditRecord[]): Turn[] {
 /** Red by the turn's own doing, as opposed to an old failure or a check that cannot run. */
 const wasRed = ({ first }: Turn): boolean => first.verdict === 'repair' || hasCheck(first, 'failed', 'timeout');
 
-/** Where a rule sent the agent back and no check has to run, meeting the rule gives a neutral stop that counts repairs. */
-const wasRepaired = ({ last }: Turn): boolean =>
-  last.verdict === 'green' || isRedFromBefore(last) || (last.verdict === 'neutral' && Boolean(last.repairs));
+function wasRepaired({ first, last }: Turn): boolean {
+  // Where a rule sent the agent back and no check has to run, meeting the rule gives a neutral stop that counts repairs.
+  if (last.verdict !== 'red') return last.verdict === 'green' || (last.verdict === 'neutral' && Boolean(last.repairs));
+  // The last stop may be red for reasons that are not the turn's, if all that it broke was seen to work again.
+  const unseen = last.checks?.filter(({ status }) => status === 'broken' || status === 'skipped') ?? [];
+  const failedAtFirst = (name: string): boolean =>
+    first.checks?.some((check) => check.name === name && ['failed', 'timeout'].includes(check.status)) === true;
+  return !hasCheck(last, 'failed', 'timeout') && !unseen.some(({ name }) => failedAtFirst(name));
+}
 
 /** Takes the stops oldest first. */
 export function tallyTurns(stops: AuditRecord[]): Turns {

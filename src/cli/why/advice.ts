@@ -1,5 +1,5 @@
 /** How a person can change what a decision came to. */
-import { guardNames } from '../../config/guard-names.ts';
+import { guards } from '../../jobs/guard/guards/index.ts';
 import type { AuditRecord, CheckFact } from '../../state/audit-record.ts';
 import { hasCheck } from '../log/outcome.ts';
 
@@ -29,9 +29,11 @@ function ruleAdvice(rule: string, { commands }: AuditRecord): string[] {
   const tryOut = commands?.length
     ? ['`turngate test "<command>"` shows the verdict on a command without running it.']
     : [];
-  if (!(guardNames as readonly string[]).includes(rule))
+  const guard = guards.find(({ name }) => name === rule);
+  if (!guard)
     return [`This rule is from a config: change "${rule}" in turngate.jsonc, or in your personal defaults.`, ...tryOut];
   return [
+    guard.instead,
     'If it was meant, do it yourself: the guard judges only the agent.',
     `To switch this guard off, add "guard": { "off": ["${rule}"] } to turngate.jsonc.`,
     ...tryOut,
