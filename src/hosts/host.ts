@@ -64,6 +64,8 @@ export interface SettingsLayout {
     fallback: number;
     fallbackAt?: Partial<Record<EventKind, number>>;
   };
+  /** Where an entry sets its own cap on follow-ups. */
+  loopLimit?: { key: string; fallback: number };
   /** A matcher must fit the whole tool name; `*` and the empty string are then no wildcards. */
   anchoredMatchers: boolean;
   /** The tools that write files or start subagents: the only ones whose end matters to most jobs. */
@@ -80,6 +82,8 @@ export interface Host {
   eventNames: Partial<Record<EventKind, string>>;
   /** The session start does not fire everywhere, so context must also be offered after any tool. */
   contextFallsBack?: boolean;
+  /** A session start follows each compaction. */
+  startsAfterCompaction?: boolean;
   tools: Readonly<Record<string, ToolReader>>;
   settings: SettingsLayout;
   /** `eventName` is the hook line's; without it the payload's own is used. May throw `MalformedPayload`. */

@@ -26,7 +26,15 @@ export interface Site {
 export interface Obstacle {
   problem: string;
   fix: string;
+  /** It only waits for the person's consent, which is no fault in a host that they do not use. */
+  awaitsConsent?: boolean;
 }
+
+export const untrustedFolder = (program: string, root: string): Obstacle => ({
+  problem: 'The folder is not trusted.',
+  fix: `Start \`${program}\` in ${root} and trust the folder.`,
+  awaitsConsent: true,
+});
 
 export interface Setup {
   /** Paths in a project that show the host is used there. */

@@ -17,6 +17,7 @@ export interface Firing {
   /** The host's name for the event. */
   event: string;
   command: string;
+  matcher: unknown;
   cwd: string;
   /** The variables that the host adds. */
   env: Record<string, string>;
@@ -54,7 +55,7 @@ function inShell(command: string, env: Record<string, string>): [program: string
 export function fireLine(host: Host, site: Site, scene: Scene, options: FireOptions = {}): Firing | undefined {
   const entry = wiredEntries(host, site).find(({ eventName }) => eventName === host.eventNames[scene.kind]);
   if (!entry) return undefined;
-  const { command, eventName: event } = entry;
+  const { command, matcher, eventName: event } = entry;
   const { cwd, env } = setups[host.id].start(site, options.cwd ?? site.root, entry.fields);
   const seconds = timeoutSecondsOf(host.settings, entry, scene.kind);
   const inherited = Object.entries(process.env).filter(([name]) => !hostVariables.test(name));
@@ -89,6 +90,7 @@ export function fireLine(host: Host, site: Site, scene: Scene, options: FireOpti
     return {
       event,
       command,
+      matcher,
       cwd,
       env,
       payload,

@@ -23,7 +23,8 @@ export const copyFileNames = [...Object.keys(programFiles), 'VERSION', '.gitattr
 
 const attributes = '* -text\n*.code -diff linguist-generated\nconfig.schema linguist-generated\n';
 /** Type-aware ESLint fails on a file that no tsconfig covers, and no comment can switch that off. */
-const tsconfig = '{ "compilerOptions": { "allowJs": true, "strict": true, "noEmit": true } }\n';
+const tsconfig =
+  '// prettier-ignore\n// biome-ignore format: written by `turngate install`\n{ "compilerOptions": { "allowJs": true, "strict": true, "noEmit": true } }\n';
 
 export const copyFolder = (site: Site): string => dirname(launcherFile(site));
 

@@ -1,3 +1,4 @@
+/* oxlint-disable unicorn/no-abusive-eslint-disable */
 /* eslint-disable */ /* eslint unicorn/no-abusive-eslint-disable: 0, no-lone-blocks: 2, no-var: 2 */
 // @ts-nocheck
 // biome-ignore-all lint: written by `turngate install`

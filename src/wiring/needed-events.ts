@@ -1,5 +1,5 @@
 /** Which events a config needs, so that a job that is not used costs nothing. */
-import type { Config } from '../config/config.ts';
+import { type Config, resolveConfig } from '../config/config.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { EventKind } from '../events.ts';
 import type { Host, Scope } from '../hosts/host.ts';
@@ -72,10 +72,12 @@ function workSeconds(kind: EventKind, config: Config, scope: Scope): number {
   return kind === 'after-tool' || kind === 'file-edited' ? Math.max(usualSeconds, edits, context) : 0;
 }
 
-export function neededEvents(host: Host, scope: Scope, { config, project }: LoadedConfig): Need[] {
+export function neededEvents(host: Host, scope: Scope, loaded: LoadedConfig): Need[] {
+  // The user's lines serve every project, so the one at hand has no say in them.
+  const config = scope === 'user' ? resolveConfig(loaded.personal.value, {}) : loaded.config;
   const used = jobsInUse(config);
   // Lines that are installed ahead of the config serve the two jobs that it will almost surely have.
-  if (!project.file) Object.assign(used, { checks: true, guard: config.guard.state !== 'off' });
+  if (!loaded.project.file) Object.assign(used, { checks: true, guard: config.guard.state !== 'off' });
   // In Cursor's cloud no session starts, and the first tool's result is the documented way to the model.
   const contextAfterTool = scope === 'project' && used.context && host.contextFallsBack === true;
 

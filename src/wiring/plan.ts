@@ -1,6 +1,5 @@
 /** Planning an install or an uninstall writes nothing; `applyPlan` does. */
 import { join } from 'node:path';
-import { resolveConfig } from '../config/config.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { Host } from '../hosts/host.ts';
 import { hookFiles, hosts } from '../hosts/index.ts';
@@ -62,11 +61,6 @@ function keptMode(host: Host, site: Site): boolean {
 
 export function planInstall(request: InstallRequest): Plan {
   const site = { scope: request.scope, root: request.root };
-  // The user's lines serve every project, so the one at hand has no say in them.
-  const loaded =
-    site.scope === 'user'
-      ? { ...request.loaded, config: resolveConfig(request.loaded.personal.value, {}) }
-      : request.loaded;
   const plan: Plan = { site, hosts: [], changes: [], vendored: request.vendor ?? vendorsByDefault(site), problems: [] };
   for (const host of request.hosts) {
     const found = readSettings(host, host.settings.file(site.scope, site.root));
@@ -75,7 +69,7 @@ export function planInstall(request: InstallRequest): Plan {
       continue;
     }
     const failClosed = request.failClosed ?? keptMode(host, site);
-    const wanted = wantedEntries(host, site, loaded, failClosed);
+    const wanted = wantedEntries(host, site, request.loaded, failClosed);
     const change = planSettings(host, site, found, wanted);
     const events = wanted.map(({ eventName }) => eventName);
     plan.hosts.push({ host, file: found.file, events, failClosed, changed: differs(change) });

@@ -52,6 +52,7 @@ export const claudeCode: Host = {
   title: 'Claude Code',
   abilities,
   eventNames: claudeEventNames,
+  startsAfterCompaction: true,
   tools,
   settings,
   ...claudeProtocol(tools, abilities),

@@ -1,12 +1,29 @@
 import { join } from 'node:path';
 import { isRecord } from '../fields.ts';
-import type { SettingsLayout } from '../host.ts';
+import type { Payload, SettingsFault, SettingsLayout } from '../host.ts';
 import { entryField, eventLists, hasCommand, isPositive } from '../settings-rules.ts';
 import { userFolder } from '../user-folders.ts';
 
 export const claudeHome = (): string => userFolder('.claude', process.env.CLAUDE_CONFIG_DIR);
 
 const isGroup = (item: unknown): boolean => isRecord(item) && Array.isArray(item.hooks) && item.hooks.every(isRecord);
+
+const types: unknown[] = ['command', 'http', 'mcp_tool', 'prompt', 'agent'];
+
+/** Any setting of the wrong type costs the whole file. These are the ones that most files have. */
+function mistypedSettings({ model = '', env = {}, permissions = {} }: Payload): SettingsFault[] {
+  const rules = isRecord(permissions) ? permissions : {};
+  const expectations: [path: string[], fits: boolean, what: string][] = [
+    [['model'], typeof model === 'string', 'text'],
+    [['env'], isRecord(env), 'an object'],
+    [['permissions'], isRecord(permissions), 'an object'],
+  ];
+  for (const key of ['allow', 'deny', 'ask'])
+    expectations.push([['permissions', key], Array.isArray(rules[key] ?? []), 'a list']);
+  return expectations.flatMap(([path, fits, what]) =>
+    fits ? [] : [{ path, message: `"${path.join('.')}" must be ${what}` }],
+  );
+}
 
 export const settings: SettingsLayout = {
   file: (scope, root) => join(scope === 'user' ? claudeHome() : join(root, '.claude'), 'settings.json'),
@@ -19,13 +36,15 @@ export const settings: SettingsLayout = {
   timeout: { key: 'timeout', perSecond: 1, fallback: 600, fallbackAt: { prompt: 30, 'session-end': 1.5 } },
   anchoredMatchers: false,
   watchedTools: ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'Agent'],
-  // A faulty entry is skipped, unless it might have been a guard: then the whole file is.
-  faults: (file, entries) =>
-    [
+  faults: (file, entries) => [
+    ...mistypedSettings(file),
+    // A faulty entry is skipped, unless it might have been a guard: then the whole file is.
+    ...[
       ...eventLists(file, 'objects with a "hooks" list', isGroup),
-      ...entryField(entries, 'type', 'given, as in "type": "command"', (value) => typeof value === 'string'),
+      ...entryField(entries, 'type', `one of ${types.join(', ')}`, (value) => types.includes(value)),
       ...hasCommand(entries),
       ...entryField(entries, 'timeout', 'a number above 0', (value) => value === undefined || isPositive(value)),
       ...entryField(entries, 'matcher', 'text', (_, { matcher = '' }) => typeof matcher === 'string'),
     ].filter(({ path }) => path[1] === 'PreToolUse' || path[1] === 'PermissionRequest'),
+  ],
 };

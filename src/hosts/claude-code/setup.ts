@@ -1,6 +1,15 @@
 import { join } from 'node:path';
 import { isRecord } from '../fields.ts';
-import { holds, lastWord, launcherPath, type Obstacle, readLoosely, type Setup, valueAt } from '../setup.ts';
+import {
+  holds,
+  lastWord,
+  launcherPath,
+  type Obstacle,
+  readLoosely,
+  type Setup,
+  untrustedFolder,
+  valueAt,
+} from '../setup.ts';
 import { userHome } from '../user-folders.ts';
 import { settings } from './settings.ts';
 
@@ -37,7 +46,7 @@ function untrusted(root: string): Obstacle[] {
     .filter(([folder]) => holds(folder, root))
     .map(([, project]) => valueAt(project, 'hasTrustDialogAccepted'));
   if (!answers.includes(false) || answers.includes(true)) return [];
-  return [{ problem: 'The folder is not trusted.', fix: `Start \`claude\` in ${root} and trust the folder.` }];
+  return [untrustedFolder('claude', root)];
 }
 
 export const claudeCodeSetup: Setup = {

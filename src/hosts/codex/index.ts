@@ -37,6 +37,7 @@ export const codex: Host = {
   title: 'Codex',
   abilities,
   eventNames: claudeEventNames,
+  startsAfterCompaction: true,
   tools,
   settings,
   ...claudeProtocol(tools, abilities),

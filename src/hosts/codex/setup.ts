@@ -5,7 +5,16 @@ import { parse } from 'smol-toml';
 import { placeInRepository } from '../git-top.ts';
 import type { Payload } from '../host.ts';
 import type { OwnEntry } from '../settings-entries.ts';
-import { lastWord, launcherPath, type Obstacle, readLoosely, type Setup, type Site, valueAt } from '../setup.ts';
+import {
+  lastWord,
+  launcherPath,
+  type Obstacle,
+  readLoosely,
+  type Setup,
+  type Site,
+  untrustedFolder,
+  valueAt,
+} from '../setup.ts';
 import { codexHome, settings } from './settings.ts';
 
 const snakeCase = (name: string): string => name.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
@@ -54,6 +63,7 @@ function unapproved(config: Payload, { scope, root }: Site, entries: OwnEntry[])
       .map(({ eventName }) => eventName)
       .join(', ')}.`,
     fix: `Run /hooks in Codex and ${state === 'switched off' ? 'switch them on' : 'approve them'}.`,
+    awaitsConsent: true,
   }));
 }
 
@@ -70,8 +80,7 @@ function obstacles(site: Site, entries: OwnEntry[]): Obstacle[] {
   const levels = [root, placeInRepository(root)?.top ?? root, inMainCheckout(root).top].map((folder) =>
     valueAt(config, 'projects', folder, 'trust_level'),
   );
-  if (scope === 'project' && levels.find(Boolean) !== 'trusted')
-    found.push({ problem: 'The folder is not trusted.', fix: `Start \`codex\` in ${root} and trust the folder.` });
+  if (scope === 'project' && levels.find(Boolean) !== 'trusted') found.push(untrustedFolder('codex', root));
   return [...found, ...unapproved(config, site, entries)];
 }
 

@@ -27,7 +27,7 @@ export const settings: SettingsLayout = {
   grouped: false,
   versioned: true,
   allowsComments: false,
-  breaksOnMark: false,
+  breaksOnMark: true,
   commandKeys: ['bash', 'command', 'powershell'],
   timeout: { key: 'timeoutSec', perSecond: 1, fallback: 30 },
   anchoredMatchers: true,

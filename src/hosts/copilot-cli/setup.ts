@@ -1,7 +1,16 @@
 import { join, resolve } from 'node:path';
 import { text, texts } from '../fields.ts';
 import { placeInRepository } from '../git-top.ts';
-import { holds, lastWord, launcherPath, type Obstacle, readLoosely, type Setup, type Site } from '../setup.ts';
+import {
+  holds,
+  lastWord,
+  launcherPath,
+  type Obstacle,
+  readLoosely,
+  type Setup,
+  type Site,
+  untrustedFolder,
+} from '../setup.ts';
 import { copilotHome, settings } from './settings.ts';
 
 function obstacles({ scope, root }: Site): Obstacle[] {
@@ -12,11 +21,7 @@ function obstacles({ scope, root }: Site): Obstacle[] {
       found.push({ problem: `Hooks are switched off in ${off.file}.`, fix: 'Remove "disableAllHooks" there.' });
   const config = readLoosely(join(copilotHome(), 'config.json'));
   const trusted = texts(config.trustedFolders ?? config.trusted_folders).some((folder) => holds(folder, root));
-  if (scope === 'project' && !trusted)
-    found.push({
-      problem: 'The folder is not trusted.',
-      fix: `Start \`copilot\` in ${root} and trust the folder for good.`,
-    });
+  if (scope === 'project' && !trusted) found.push(untrustedFolder('copilot', root));
   return found;
 }
 

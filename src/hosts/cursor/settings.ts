@@ -35,6 +35,7 @@ export const settings: SettingsLayout = {
   breaksOnMark: false,
   commandKeys: ['command'],
   timeout: { key: 'timeout', perSecond: 1, fallback: 60 },
+  loopLimit: { key: 'loop_limit', fallback: 5 },
   anchoredMatchers: false,
   watchedTools: ['Write', 'StrReplace', 'ApplyPatch', 'Task'],
   faults: (file, entries) => [

@@ -1,7 +1,17 @@
 import { dirname } from 'node:path';
 import { texts } from '../fields.ts';
 import type { OwnEntry } from '../settings-entries.ts';
-import { holds, lastWord, launcherPath, type Obstacle, readLoosely, type Setup, type Site, valueAt } from '../setup.ts';
+import {
+  holds,
+  lastWord,
+  launcherPath,
+  type Obstacle,
+  readLoosely,
+  type Setup,
+  type Site,
+  untrustedFolder,
+  valueAt,
+} from '../setup.ts';
 import { settings, trustedFoldersFile } from './settings.ts';
 
 function isTrusted(root: string): boolean {
@@ -33,8 +43,7 @@ function obstacles({ root }: Site, entries: OwnEntry[]): Obstacle[] {
       });
   }
   // In a folder that it does not trust, Gemini CLI runs not even the user's hooks.
-  if (!isTrusted(root))
-    found.push({ problem: 'The folder is not trusted.', fix: `Start \`gemini\` in ${root} and trust the folder.` });
+  if (!isTrusted(root)) found.push(untrustedFolder('gemini', root));
   return found;
 }
 

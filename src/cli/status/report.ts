@@ -1,0 +1,94 @@
+/** The facts that `status` shows. This is also its --json. */
+import { guardSection } from '../../config/config.ts';
+import { describeProblems } from '../../config/problem.ts';
+import type { HostId, Scope } from '../../hosts/host.ts';
+import { hosts } from '../../hosts/index.ts';
+import { lastFired } from '../../state/last-fired.ts';
+import { activeNap } from '../../state/nap.ts';
+import { isTrusted, trustRecord } from '../../state/trust.ts';
+import { undeliverable } from '../../wiring/deliveries.ts';
+import { isFailClosed } from '../../wiring/hook-lines.ts';
+import { inspectWiring } from '../../wiring/inspect.ts';
+import { type InstalledCopy, installedCopy } from '../../wiring/installed-copy.ts';
+import type { CurrentProject } from '../current-project.ts';
+import { type ConfigValue, configValues } from './origins.ts';
+
+export interface HostStatus {
+  host: HostId;
+  scope: Scope;
+  file: string;
+  wired: boolean;
+  events: string[];
+  mode: 'fail-open' | 'fail-closed' | null;
+  /** What the lines start, and its version. */
+  copy: InstalledCopy['source'] | null;
+  version: string | null;
+  lastFired: string | null;
+  rejected: string[];
+  outgrown: string[];
+  undeliverable: string[];
+}
+
+export interface Status {
+  version: string;
+  root: string;
+  config: {
+    project: string | null;
+    personal: string | null;
+    problems: string[];
+    ignored: string[];
+    values: ConfigValue[];
+  };
+  /** It matters only to the user's lines. */
+  trust: 'trusted' | 'changed' | 'untrusted';
+  nap: { all: boolean; until: string } | null;
+  hosts: HostStatus[];
+}
+
+function hostsIn(scope: Scope, project: CurrentProject): HostStatus[] {
+  const site = { scope, root: project.root };
+  const copy = installedCopy(site);
+  return hosts.map((host) => {
+    const { file, entries, rejections, outgrown } = inspectWiring(host, site, project);
+    const wired = entries.length > 0;
+    return {
+      host: host.id,
+      scope,
+      file,
+      wired,
+      events: [...new Set(entries.map(({ eventName }) => eventName))],
+      mode: wired ? (isFailClosed(entries) ? 'fail-closed' : 'fail-open') : null,
+      copy: wired ? (copy.hasLauncher ? copy.source : 'none') : null,
+      version: (wired && copy.hasLauncher && copy.version) || null,
+      lastFired: lastFired(host.id, scope, project.root)?.toISOString() ?? null,
+      rejected: rejections,
+      outgrown: outgrown.map(({ what }) => what),
+      undeliverable: wired ? undeliverable(host, project.config) : [],
+    };
+  });
+}
+
+function ignoredWishes({ project, config }: CurrentProject): string[] {
+  const asked = guardSection(project.value).off?.includes('self-protection');
+  if (!asked || config.guard.off.includes('self-protection')) return [];
+  return ['guard.off: a project cannot switch "self-protection" off; only your personal config can'];
+}
+
+export function statusOf(current: CurrentProject): Status {
+  const { root, project, personal, problems } = current;
+  const nap = activeNap();
+  return {
+    version: TURNGATE_VERSION,
+    root,
+    config: {
+      project: project.file ?? null,
+      personal: personal.file ?? null,
+      problems: problems.map((problem) => describeProblems([problem])),
+      ignored: ignoredWishes(current),
+      values: configValues(current),
+    },
+    trust: isTrusted(root, project.text) ? 'trusted' : trustRecord(root) ? 'changed' : 'untrusted',
+    nap: nap ? { all: nap.all, until: new Date(nap.until).toISOString() } : null,
+    hosts: [...hostsIn('project', current), ...hostsIn('user', current)],
+  };
+}
