@@ -26,7 +26,10 @@ function openLog(): number {
 /** As after a full disk or a killed hook. */
 function endsMidLine(fd: number, size: number): boolean {
   const last = Buffer.allocUnsafe(1);
-  return size > 0 && readSync(fd, last, 0, 1, size - 1) === 1 && last[0] !== 10;
+  if (size === 0 || readSync(fd, last, 0, 1, size - 1) === 0 || last[0] === 10) return false;
+  // Or another hook's line is only half there yet. An empty write waits its turn behind that one.
+  writeSync(fd, '');
+  return fstatSync(fd).size === size;
 }
 
 /** One write in append mode, which the system keeps whole among other writers. Never throws. */

@@ -33,7 +33,7 @@ function ruleAdvice(rule: string, { commands }: AuditRecord): string[] {
   if (!guard)
     return [`This rule is from a config: change "${rule}" in turngate.jsonc, or in your personal defaults.`, ...tryOut];
   return [
-    guard.instead,
+    `For the agent: ${guard.instead}`,
     'If it was meant, do it yourself: the guard judges only the agent.',
     `To switch this guard off, add "guard": { "off": ["${rule}"] } to turngate.jsonc.`,
     ...tryOut,
