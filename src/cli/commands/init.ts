@@ -1,0 +1,62 @@
+import { loadConfig } from '../../config/load.ts';
+import { describeProblems } from '../../config/problem.ts';
+import { UnreadableProject } from '../../detect/ecosystem.ts';
+import { type DetectedProject, detectProject } from '../../detect/index.ts';
+import { defaultHosts, detectHosts } from '../../wiring/detect-hosts.ts';
+import { installedCopy } from '../../wiring/installed-copy.ts';
+import { wiredHosts } from '../../wiring/wired-hosts.ts';
+import { type Command, UsageError } from '../command.ts';
+import { rootToSetUp } from '../init/project-root.ts';
+import { fireQuietTurn } from '../init/prove.ts';
+import { ask } from '../init/questions.ts';
+import { printConfig, printFiles, printNextSteps, printProof } from '../init/report.ts';
+import { writeFiles } from '../init/write-files.ts';
+import { hostFromWord, hostList } from '../install/host-words.ts';
+import { reportProblems } from '../install/show-plan.ts';
+import { harmless, hasPerson, print } from '../terminal.ts';
+
+const CANCELLED = 130;
+
+function readProject(root: string): DetectedProject {
+  try {
+    return detectProject(root);
+  } catch (error) {
+    throw error instanceof UnreadableProject ? new UsageError(error.message) : error;
+  }
+}
+
+export default {
+  summary: 'Find the checks of this project, write turngate.jsonc and install the hooks',
+  details: `Keeps a config or workflow that is there already. Asks on a terminal; without one it takes the defaults.\nHosts: ${hostList}. Without --host: those that are found, or else cursor.`,
+  options: {
+    host: { value: 'host', multiple: true, help: 'Wire this host; may be given more than once' },
+    yes: { short: 'y', help: 'Ask nothing, and take the defaults' },
+    ci: { help: 'Also write a GitHub workflow that runs the same checks' },
+  },
+  examples: ['turngate init', 'turngate init --yes --host cursor --host claude-code --ci'],
+  async run({ has, values }) {
+    const named = [...new Set(values('host').map(hostFromWord))];
+    const root = rootToSetUp();
+    const site = { scope: 'project', root } as const;
+    const existing = loadConfig(root);
+    if (existing.problems.length > 0) throw new UsageError(describeProblems(existing.problems));
+    const project = readProject(root);
+
+    const hosts = [named, defaultHosts(site)].find((list) => list.length > 0) ?? [hostFromWord('cursor')];
+    const choices = existing.project.file ? undefined : { ...project, guard: true };
+    const offered = named.length === 0 && wiredHosts(site).length === 0 ? detectHosts(root) : undefined;
+    const answers = has('yes') || !hasPerson() ? { choices, hosts } : await ask({ choices, hosts }, offered);
+    if (!answers) return CANCELLED;
+
+    if (root !== process.cwd()) print(harmless(`Setting up ${root}\n`));
+    const written = await writeFiles(root, project, answers, has('ci'));
+    const loaded = loadConfig(root);
+    printConfig(loaded, choices ? project.labels : [], choices ? project.notes : []);
+    printFiles(loaded, written);
+    // A launcher with nothing to start would answer too, and prove nothing.
+    const startable = installedCopy(site).source === 'none' ? [] : written.plan.hosts;
+    const answered = printProof(startable.map(({ host }) => ({ host, firings: fireQuietTurn(host, root) })));
+    printNextSteps(loaded, written);
+    return reportProblems(written.plan) || (answered ? 0 : 1);
+  },
+} satisfies Command;

@@ -1,0 +1,24 @@
+import { extname, relative } from 'node:path';
+import type { Formatter } from '../../detect/ecosystem.ts';
+import { bindFiles } from '../../exec/file-arguments.ts';
+import { run } from '../../exec/run.ts';
+import { findToolchain } from '../../exec/toolchain.ts';
+
+const TIME_LIMIT_MS = 30_000;
+
+/**
+ * Puts the files that init wrote into the project's own style, so that they do not turn its format check red.
+ * Gives the names of the formatters that could not be run.
+ */
+export async function formatOwnFiles(root: string, formatters: Formatter[], files: string[]): Promise<string[]> {
+  const failed: string[] = [];
+  for (const { name, extensions, format } of formatters) {
+    const own = files.filter((file) => extensions.includes(extname(file).slice(1))).map((file) => relative(root, file));
+    for (const { command, env } of bindFiles(format.replace('{file}', '{files}'), own)) {
+      const environment = { ...findToolchain(root).env, ...env };
+      const { exitCode } = await run({ command, cwd: root, env: environment, timeoutMs: TIME_LIMIT_MS });
+      if (exitCode !== 0) failed.push(name);
+    }
+  }
+  return failed;
+}

@@ -1,0 +1,22 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { findRoot, homeFolder } from '../../config/locate.ts';
+import { UsageError } from '../command.ts';
+
+const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'requirements.txt', 'go.work', 'go.mod', 'Cargo.toml'];
+
+/** Where turngate is set up already; else the outermost folder with a manifest on the way up to the repository's top. */
+export function rootToSetUp(): string {
+  const start = realpathSync.native(process.cwd());
+  const home = existsSync(homeFolder()) ? realpathSync.native(homeFolder()) : homeFolder();
+  const { root: top, configured } = findRoot(start);
+  let root = top === home && !configured ? start : top;
+  for (let folder = start; !configured && folder !== home; folder = dirname(folder)) {
+    if (MANIFESTS.some((name) => existsSync(join(folder, name)))) root = folder;
+    if (folder === top) break;
+  }
+  if (root === home) {
+    throw new UsageError('This is your home folder. Run init in a project, or `turngate install --user` for them all.');
+  }
+  return root;
+}

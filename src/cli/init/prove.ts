@@ -1,0 +1,19 @@
+import { randomUUID } from 'node:crypto';
+import type { Host } from '../../hosts/host.ts';
+import type { Scene } from '../../hosts/mimic.ts';
+import { findRepository } from '../../repo/find-repository.ts';
+import { type Firing, fireLine } from '../../wiring/fire-line.ts';
+
+/** Fires a host's lines for one turn that changes nothing, and so runs no check. */
+export function fireQuietTurn(host: Host, root: string): Firing[] {
+  const conversation = `simulated-${randomUUID()}`;
+  const fire = (scene: Scene): Firing[] => {
+    const firing = fireLine(host, { scope: 'project', root }, scene, { conversation });
+    return firing ? [firing] : [];
+  };
+  const prompt = fire({ kind: 'prompt', text: 'What does this project do?' });
+  const tool = fire({ kind: 'before-tool', tool: { kind: 'shell', command: 'git status' } });
+  // With no start tree to compare with, a completed turn would run every check.
+  const hasStartTree = findRepository(root) && prompt.some(({ outcome }) => outcome && !outcome.deny);
+  return [...prompt, ...tool, ...fire({ kind: 'stop', status: hasStartTree ? 'completed' : 'aborted' })];
+}

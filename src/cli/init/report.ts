@@ -1,0 +1,84 @@
+import type { LoadedConfig } from '../../config/load.ts';
+import type { Host } from '../../hosts/host.ts';
+import { findRepository } from '../../repo/find-repository.ts';
+import type { Firing } from '../../wiring/fire-line.ts';
+import { copyFolder, installedCopy } from '../../wiring/installed-copy.ts';
+import { nextSteps } from '../../wiring/next-steps.ts';
+import { shortPath } from '../install/show-plan.ts';
+import { colors, columns, duration, harmless, print, printError } from '../terminal.ts';
+import type { Written } from './write-files.ts';
+
+function section(title: string, rows: string[][]): void {
+  if (rows.length > 0) print(`${colors.bold(title)}\n${columns(rows, '  ')}\n`);
+}
+
+export function printConfig({ config }: LoadedConfig, labels: string[], notes: string[]): void {
+  const checks = config.checks.map(({ name, run, exists }) => [name, run ?? `${exists} exists`].map(harmless));
+  section(`Checks${labels.length > 0 ? ` (${labels.join(', ')})` : ''}`, checks.length > 0 ? checks : [['none']]);
+  section(
+    'After each edit',
+    config.edit.map(({ format, check }) => [harmless(format ?? check ?? '')]),
+  );
+  section(
+    'Notes',
+    notes.map((note) => [harmless(note)]),
+  );
+}
+
+export function printFiles({ project }: LoadedConfig, { plan, created, workflow }: Written): void {
+  const row = (file: string, changed: boolean, more = '') => [
+    harmless(shortPath(file, plan.site.root)),
+    changed ? colors.green('written') : 'unchanged',
+    more,
+  ];
+  const own = (file?: string) => (file ? [row(file, created.includes(file))] : []);
+  const { source, version } = installedCopy(plan.site);
+  const launcher = source === 'vendored' ? `the launcher and a copy of turngate ${version}` : 'the launcher';
+  const launcherChanged = plan.changes.some(({ isSettings }) => !isSettings);
+  section('Files', [
+    ...own(project.file),
+    ...(plan.hosts.length > 0 ? [row(copyFolder(plan.site), launcherChanged, launcher)] : []),
+    ...plan.hosts.map(({ host, file, changed }) => row(file, changed, `hook lines for ${host.title}`)),
+    ...own(workflow),
+  ]);
+}
+
+/** Gives whether every line answered. */
+export function printProof(proofs: { host: Host; firings: Firing[] }[]): boolean {
+  const verdict = ({ event, failure, ms }: Firing) =>
+    failure ? colors.red(`${event} failed`) : `${event} ${colors.green('answered')} in ${duration(ms)}`;
+  const fired = proofs.filter(({ firings }) => firings.length > 0);
+  section(
+    'Fired once, as the host would',
+    fired.map(({ host, firings }) => [host.title, firings.map(verdict).join(', ')]),
+  );
+  const failed = proofs.flatMap(({ firings }) => firings).filter(({ failure }) => failure);
+  for (const { command, failure, stderr } of failed) {
+    printError(harmless(`turngate: \`${command}\` failed: ${failure}. Try \`turngate doctor\`.\n${stderr}`.trim()));
+  }
+  return failed.length === 0;
+}
+
+export function printNextSteps({ config, project }: LoadedConfig, written: Written): void {
+  const { plan, created, workflow, unformatted } = written;
+  const { root } = plan.site;
+  const own = [project.file, workflow].flatMap((file) => (file && created.includes(file) ? shortPath(file, root) : []));
+  const wiring = nextSteps(plan);
+  const commit = wiring.findIndex((step) => step.startsWith('Commit '));
+  if (commit >= 0) wiring[commit] = wiring[commit]?.replace('Commit ', () => `Commit ${[...own, ''].join(', ')}`) ?? '';
+  else if (own.length > 0) wiring.push(`Commit ${own.join(', ')}.`);
+
+  const steps = [
+    ...(config.checks.length === 0 ? ['Add your checks to turngate.jsonc, then run `turngate install`.'] : []),
+    ...unformatted.map((name) => `${name} could not be run on the new files. Format them before you commit.`),
+    ...(findRepository(root)
+      ? []
+      : ['Run `git init`: without git, every turn runs every check and reports old failures.']),
+    ...(config.checks.length > 0 && created.length > 0
+      ? ['Run `turngate check` to see where the project stands.']
+      : []),
+    ...wiring,
+  ];
+  if (steps.length === 0) print(plan.problems.length > 0 ? 'Nothing was changed.' : 'turngate is set up here already.');
+  else print(`${colors.bold('Still to do')}\n${steps.map((step) => `  - ${harmless(step)}`).join('\n')}`);
+}

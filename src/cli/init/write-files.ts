@@ -1,0 +1,53 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { loadConfig } from '../../config/load.ts';
+import type { DetectedProject } from '../../detect/index.ts';
+import { projectFiles } from '../../detect/project-files.ts';
+import { findRepository } from '../../repo/find-repository.ts';
+import { schemaPath } from '../../wiring/installed-copy.ts';
+import { applyPlan, type Plan, planInstall } from '../../wiring/plan.ts';
+import { configText } from './config-text.ts';
+import { formatOwnFiles } from './format-own-files.ts';
+import type { Answers } from './questions.ts';
+import { workflowText } from './workflow-text.ts';
+
+export interface Written {
+  plan: Plan;
+  /** The files that were not there before. */
+  created: string[];
+  workflow?: string;
+  /** The formatters that could not be run on them. */
+  unformatted: string[];
+}
+
+export async function writeFiles(
+  root: string,
+  project: DetectedProject,
+  answers: Answers,
+  ci: boolean,
+): Promise<Written> {
+  const created: string[] = [];
+  const create = (file: string, text: string): void => {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text, { flag: 'wx' });
+    created.push(file);
+  };
+  if (answers.choices) create(join(root, 'turngate.jsonc'), configText(answers.choices, schemaPath(root)));
+
+  const plan = planInstall({ scope: 'project', root, hosts: answers.hosts, loaded: loadConfig(root) });
+  // An earlier run has put the JSON beside the launcher into the project's style.
+  plan.changes = plan.changes.filter(
+    ({ file, before, isSettings }) => isSettings || !before || !file.endsWith('.json'),
+  );
+  applyPlan(plan);
+  // The launcher tells formatters itself to leave it alone.
+  const isNew = ({ file, before, after }: Plan['changes'][number]) => !before && after && file.endsWith('.json');
+  created.push(...plan.changes.filter(isNew).map(({ file }) => file));
+
+  const folder = projectFiles(root).prefix.slice(0, -1);
+  const name = folder ? `turngate-${folder.replace(/\W+/g, '-')}.yml` : 'turngate.yml';
+  const workflow = ci ? join(findRepository(root)?.top ?? root, '.github', 'workflows', name) : undefined;
+  if (workflow && !existsSync(workflow)) create(workflow, workflowText(root, folder, project.setup));
+
+  return { plan, created, workflow, unformatted: await formatOwnFiles(root, project.formatters, created) };
+}

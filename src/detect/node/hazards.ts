@@ -1,0 +1,55 @@
+const WATCHES = [
+  /(?:^| )(?:--watch(?:All|-path)?|--ui|--open)(?:$| (?!false)|=(?!false))/,
+  /^(?:tsc|vue-tsc|rollup|webpack|vitest|mocha|ava|babel|swc|sass|tsup|tsdown|vite|tailwindcss)(?: .*)? -w(?: |$)/,
+  /^(?:nodemon|chokidar|onchange|watchexec|watch|tsc-watch|npm-watch|tsnd|ts-node-dev)\b/,
+  /^(?:vitest (?:watch|dev)|(?:tsx|parcel|webpack|turbo) watch|cypress open)\b/,
+  /^karma start(?!.*--single-?[rR]un)/,
+  /^ng test(?!.*(?:--no-watch|--watch[= ]false))/,
+];
+const SERVES = [
+  /^vite(?!.* (?:build|optimize)\b)(?: |$)/,
+  /^(?:serve|http-server|live-server|webpack-dev-server|start-storybook|browser-sync)(?: |$)/,
+  /^(?:next|nuxt|nuxi|astro|remix|gatsby|ng|webpack|storybook|wrangler|vitepress|docusaurus|react-scripts|expo|nest|vue-cli-service|parcel) (?:dev|develop|start|serve|preview)\b/,
+];
+const REWRITES = [
+  /(?:^| )--(?:fix|write|apply|apply-unsafe|update-?[sS]napshots?|test-update-snapshots)(?:$| |=(?!false))/,
+  /^(?:prettier|gofmt|shfmt)(?: .*)? -[a-z]?w[a-z]?(?: |$)/,
+  /^(?:jest|vitest|ava|playwright)(?: .*)? (?:-u|--update)(?: |$)/,
+  /^(?:dprint fmt|deno fmt|cargo fmt|ruff format|black|oxfmt|sort-package-json|pretty-quick)\b(?!.* (?:--check|--list-different|--diff))/,
+  /^(?:lint-staged|sed -i|gts fix|syncpack (?:fix|format))/,
+];
+const PUBLISHES = [
+  /^(?:npm|pnpm|yarn|bun|changeset|lerna|wrangler|netlify|firebase|vercel) (?:publish|deploy|version)\b/,
+];
+const PLACEHOLDER = [/^echo .*no test/i];
+
+const HAZARDS = [
+  ['watches for changes', WATCHES],
+  ['starts a server', SERVES],
+  ['rewrites files', REWRITES],
+  ['publishes', PUBLISHES],
+  ['is a placeholder', PLACEHOLDER],
+] as const;
+
+/** Why these commands must not run as a check. Vitest and Jest, which watch on a terminal, run once under CI=true. */
+export function hazardIn(commands: string[]): string | undefined {
+  return HAZARDS.find(([, patterns]) => commands.some((command) => patterns.some((one) => one.test(command))))?.[0];
+}
+
+/** Commands that only read, and so can run apart from the steps around them. */
+export function onlyInspects(command: string): boolean {
+  return /^(?:eslint|oxlint|biome|prettier|stylelint|xo|standard|markdownlint(?:-cli2)?|cspell|knip|tsd|svelte-check|dprint check|oxfmt|next lint|(?:vue-)?tsc .*--noEmit)(?: |$)/.test(
+    command,
+  );
+}
+
+/** A linter's or formatter's command with the flags that rewrite files taken out. */
+export function withoutFixing(script: string): string | undefined {
+  if (/[;&|<>$]/.test(script)) return undefined;
+  if (script.startsWith('prettier ')) return script.replace(/ (?:--write|-w)(?= |$)/, ' --check');
+  if (!/^(?:eslint|oxlint|biome|stylelint|xo|standard|next lint)\b/.test(script)) return undefined;
+  return script.replace(
+    / --(?:fix-type[= ]\S+|fix(?:-suggestions|-dangerously)?|write|unsafe|apply(?:-unsafe)?)(?= |$)/g,
+    '',
+  );
+}
