@@ -3,7 +3,9 @@ import { tellsOfFailure, tellsOfWarning } from './failure-words.ts';
 const PLACE = /\.\w{1,8}(?::\d+:|\(\d+,\d+\))/;
 const STACK_FRAME = /^\s+at /;
 const LINES_BEFORE = 1;
-const LINES_AFTER = 6;
+const LINES_AFTER = 10;
+const END_LINES = 25;
+const SMALL_GAP = 2;
 /** The end of a log holds the tool's summary, so it gets this part of the room before the errors take theirs. */
 const END_SHARE = 0.15;
 const LONGEST_LINE = 1000;
@@ -23,8 +25,10 @@ export function trimLog(clean: string, maxChars: number): { text: string; omitte
       if (distance === 0 || selection.has(neighbour)) selection.keep(anchor + distance, room);
     }
   };
+  // Where errors were found, more of the end would only bury them.
+  const endStart = errors.length > 0 ? Math.max(0, lines.length - END_LINES) : 0;
   const keepEnd = (room: number) => {
-    for (let index = lines.length - 1; index >= 0 && selection.keep(index, room); index--);
+    for (let index = lines.length - 1; index >= endStart && selection.keep(index, room); index--);
   };
 
   keepEnd(maxChars * END_SHARE);
@@ -36,6 +40,7 @@ export function trimLog(clean: string, maxChars: number): { text: string; omitte
   }
   keepAround(repeats, 0, maxChars);
   keepAround(warnings, 0, maxChars);
+  selection.closeSmallGaps(maxChars);
   keepEnd(maxChars);
 
   const result = selection.render();
@@ -103,6 +108,16 @@ class Selection {
     this.size = size;
     this.kept[index] = 1;
     return true;
+  }
+
+  /** The mark for a line or two is no shorter than they are. */
+  closeSmallGaps(room: number): void {
+    let last = -1;
+    for (let index = 0; index < this.lines.length; index++) {
+      if (!this.has(index)) continue;
+      if (index - last - 1 <= SMALL_GAP) for (let gap = last + 1; gap < index; gap++) this.keep(gap, room);
+      last = index;
+    }
   }
 
   render(): { text: string; omittedLines: number } {

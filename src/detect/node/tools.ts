@@ -44,10 +44,11 @@ export function formatterOf(files: ProjectFiles, manifest: Manifest, runner: Run
   // Next to Prettier, Biome often only lints.
   const biomeFormats = prettier ? /\bbiome format\b/.test(scripts) && !/\bprettier\b/.test(scripts) : true;
   if (usesBiome(files, manifest) && biomeFormats && !biomeFormatterIsOff(files)) {
-    return formatter('Biome', 'biome format --write --no-errors-on-unmatched');
+    return formatter('Biome', 'biome format --write --no-errors-on-unmatched', 'md', 'yml', 'yaml');
   }
-  if (dependsOn(manifest, 'oxfmt')) return formatter('oxfmt', 'oxfmt --no-error-on-unmatched-pattern');
-  if (dependsOn(manifest, 'dprint')) return formatter('dprint', 'dprint fmt --allow-no-files', 'md');
+  if (dependsOn(manifest, 'oxfmt'))
+    return formatter('oxfmt', 'oxfmt --no-error-on-unmatched-pattern', 'md', 'yml', 'yaml');
+  if (dependsOn(manifest, 'dprint')) return formatter('dprint', 'dprint fmt --allow-no-files', 'md', 'yml', 'yaml');
   return prettier;
 }
 
