@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type Config, resolveConfig } from './config.ts';
-import { decodeText } from './decode-text.ts';
+import { decodeFile } from './decode-text.ts';
 import { configFilesIn, personalFolder } from './locate.ts';
 import { type ParsedConfig, parseConfig } from './parse.ts';
 import type { ConfigProblem } from './problem.ts';
@@ -32,7 +32,7 @@ function readSource(folder: string, base?: ConfigFile): ConfigSource {
     const stats = statSync(file);
     if (!stats.isFile()) return broken('is not a regular file.');
     if (stats.size > maxBytes) return broken('is larger than 1 MB.');
-    const text = decodeText(readFileSync(file));
+    const text = decodeFile(readFileSync(file));
     return { file, text, ...parseConfig(file, text, base) };
   } catch (error) {
     return broken(

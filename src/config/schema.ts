@@ -21,16 +21,21 @@ function validText(problemWith: (text: string) => string | undefined) {
 }
 
 const text = validText(() => undefined);
+/** In JSON, "C:\node" and "\bword" hold a line break and a backspace where a backslash was meant. */
+const strayEscape = (source: string, strays: RegExp): string | undefined =>
+  strays.test(source) ? 'holds a control character: a backslash inside quotes must be doubled' : undefined;
+const path = validText((source) => strayEscape(source, /[\0-\x1f]/));
 const pattern = validText((source) => {
   try {
-    return void new RegExp(source, 'm');
+    new RegExp(source, 'm');
+    return strayEscape(source, /\x08/);
   } catch (error) {
     return `is not a valid pattern (${(error as Error).message.split(': ').pop()})`;
   }
 });
 const glob = validText((source) => {
   const problem = globProblem(source);
-  return problem && `is not a valid glob: ${problem}`;
+  return problem ? `is not a valid glob: ${problem}` : strayEscape(source, /[\0-\x1f]/);
 });
 const domain = validText((name) =>
   /^(\*\.|\.)?[^\s/:@*]+$/.test(name) ? undefined : 'must be a host name such as "example.com", with no scheme or path',
@@ -49,7 +54,7 @@ const reason = key(text, 'What the agent is told.');
 const check = v.pipe(
   v.strictObject({
     run: key(text, 'The shell command. {files} stands for the changed files that match inputs.'),
-    exists: key(text, 'A file that must be there and not empty.'),
+    exists: key(path, 'A file that must be there and not empty.'),
     inputs: key(globs, 'The files that the result depends on; the whole tree without it.'),
     after: key(v.array(text), 'Checks that must pass first.'),
     heavy: key(v.boolean(), 'Late in a repair loop, wait until the other checks are green.', false),
@@ -125,8 +130,8 @@ const guard = v.strictObject({
 
 const context = v.strictObject({
   text: key(text, 'Text for every new chat.'),
-  files: key(v.array(text), 'Files to send whole.'),
-  pointers: key(v.array(text), 'Files to name, with their first heading.'),
+  files: key(v.array(path), 'Files to send whole.'),
+  pointers: key(v.array(path), 'Files to name, with their first heading.'),
   run: key(text, 'A command whose output is sent.'),
   timeout: key(seconds, 'Seconds for run.', defaults.context.timeout),
   maxChars: key(count(200), 'The budget for the whole pack.', defaults.context.maxChars),
@@ -167,7 +172,7 @@ const reply = v.strictObject({
     v.array(
       v.strictObject({
         when: v.pipe(globs, v.description('Files whose change calls for the update.')),
-        update: v.pipe(text, v.description('The file to keep current.')),
+        update: v.pipe(path, v.description('The file to keep current.')),
         message,
         action,
       }),
@@ -192,7 +197,7 @@ export const configSchema = v.strictObject({
   $schema: key(v.string(), 'The JSON Schema, for editors.'),
   checks: key(v.record(v.string(), v.union([text, check])), 'What must pass when a turn ends, by name.'),
   stop: key(stop, 'The repair loop.'),
-  node: key(text, 'The Node binary, or its folder, that commands get.'),
+  node: key(path, 'The Node binary, or its folder, that commands get.'),
   edit: key(v.array(editRule), 'What to run right after a file changes.'),
   guard: key(v.union([v.boolean(), guard]), 'Judge tool calls before they run.'),
   context: key(context, 'What a new chat is told.'),

@@ -58,7 +58,8 @@ async function decide(
   }
 }
 
-async function handleIn(root: string, delivery: Delivery, share: number): Promise<JobResult> {
+/** `among` is the number of projects that share the answer. */
+async function handleIn(root: string, delivery: Delivery, among: number): Promise<JobResult> {
   const { line, caller, event } = delivery;
   if (yieldsToOwnLine(line, caller, root, event)) return {};
   if (!simulated) markFired(caller.id, line.scope, root);
@@ -70,11 +71,15 @@ async function handleIn(root: string, delivery: Delivery, share: number): Promis
   // Lines may judge a call differently, and no line's denial may be lost: there, each judges before it gives way.
   const judgesFirst = event.kind === 'before-tool' && event.tool.kind !== 'subagent';
   if (!judgesFirst && twin(trusted)) return {};
+  const place = among > 1 ? `\nIn ${root}:` : '';
   const context: JobContext = {
     root,
     config,
     trusted,
-    abilities: { ...caller.abilities, maxFollowUp: Math.floor(caller.abilities.maxFollowUp * share) - 2 },
+    abilities: {
+      ...caller.abilities,
+      maxFollowUp: Math.floor(caller.abilities.maxFollowUp / among) - place.length - 2,
+    },
     id: config.audit.enabled && !simulated ? newDecisionId() : undefined,
     deadline: deadlineFor(event, line, caller, root, config),
     trace,
@@ -82,7 +87,9 @@ async function handleIn(root: string, delivery: Delivery, share: number): Promis
   const result = await decide(delivery, project, context);
   if (judgesFirst && twin(result.deny !== undefined)) return {};
   await recordDecision({ event, result, context, host: caller.id, scope: line.scope });
-  return relayNotes(result, event, root, caller.abilities);
+  // After the first line, by which a follow-up is known when it comes back as a prompt.
+  const followUp = result.followUp?.replace(/$/m, () => place);
+  return relayNotes({ ...result, followUp }, event, root, caller.abilities);
 }
 
 export async function handleEvent(delivery: Delivery): Promise<JobResult> {
@@ -97,5 +104,5 @@ export async function handleEvent(delivery: Delivery): Promise<JobResult> {
       isTwin(line, delivery.caller, projects[0], event, 'all'))
   )
     return {};
-  return mergeResults(...(await Promise.all(projects.map((root) => handleIn(root, delivery, 1 / projects.length)))));
+  return mergeResults(...(await Promise.all(projects.map((root) => handleIn(root, delivery, projects.length)))));
 }
