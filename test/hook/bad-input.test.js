@@ -119,12 +119,7 @@ test('damaged state changes no verdict', () => {
   };
   const damages = [
     (bytes) => bytes.subarray(0, bytes.length >> 1),
-    (bytes) =>
-      bytes.fill(
-        0xa5,
-        bytes.length >> 2,
-        (bytes.length >> 2) + 8 > bytes.length ? bytes.length : (bytes.length >> 2) + 8,
-      ),
+    (bytes) => bytes.fill(0xa5, bytes.length >> 2, Math.min((bytes.length >> 2) + 8, bytes.length)),
   ];
   expect(verdicts(0)).toEqual([true, true]);
   for (const [round, damage] of damages.entries()) {
