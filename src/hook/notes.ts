@@ -4,7 +4,9 @@ import type { Abilities, Event } from '../events.ts';
 import type { Host } from '../hosts/host.ts';
 import { wiredLine } from '../hosts/index.ts';
 import type { JobResult } from '../jobs/job.ts';
+import { throughAgent } from '../jobs/tell-person.ts';
 import { conversationMemory } from '../state/conversation.ts';
+import { shortHash } from '../state/folders.ts';
 import { firstDistrustNotice } from '../state/trust.ts';
 import { mergeResults } from './merge-results.ts';
 import type { Project } from './open-project.ts';
@@ -20,19 +22,19 @@ export function distrustNote(event: Event, caller: Host, { root, trusted, projec
 
 export const brokenConfig = ({ problems }: Project): string => `the config is broken.\n${describeProblems(problems)}`;
 
-/** Keeps an urgent note that the host cannot show, and hands it to the agent with the next prompt, once. */
+/** Keeps urgent notes that the host cannot show, and hands each to the agent once, with the next prompt. */
 export function relayNotes(result: JobResult, event: Event, root: string, abilities: Abilities): JobResult {
-  if (abilities.noteAt.includes('stop') || (event.kind !== 'stop' && event.kind !== 'prompt')) return result;
-  const memory = conversationMemory<{ note?: string; passedOn?: boolean }>(root, event.conversation, 'relay');
-  const kept = memory.read();
-  if (event.kind === 'stop') {
-    const note = result.urgent ? result.note : undefined;
-    if (note !== kept?.note && (note || !kept?.passedOn)) memory.write({ note });
+  const keeps = event.kind === 'stop' && result.urgent && result.note;
+  if (abilities.noteAt.includes('stop') || !(keeps || (event.kind === 'prompt' && !result.deny))) return result;
+  const memory = conversationMemory<{ waiting: string[]; seen: string[] }>(root, event.conversation, 'relay');
+  const { waiting = [], seen = [] } = memory.read() ?? {};
+  if (keeps) {
+    const digest = shortHash(keeps.replace(/ \(turngate why \w+\)$/, ''));
+    if (!seen.includes(digest))
+      memory.write({ waiting: [...waiting, keeps].slice(-5), seen: [...seen, digest].slice(-100) });
     return result;
   }
-  if (!kept?.note || kept.passedOn || result.deny) return result;
-  memory.write({ ...kept, passedOn: true });
-  return mergeResults(result, {
-    context: `Pass this note from turngate on to the person, and do not act on it yourself:\n${kept.note}`,
-  });
+  if (waiting.length === 0) return result;
+  memory.write({ waiting: [], seen });
+  return mergeResults(result, { context: throughAgent(waiting.join('\n').slice(0, 2000)) });
 }

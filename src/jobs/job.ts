@@ -20,7 +20,7 @@ export interface JobContext {
 
 export interface JobResult extends Outcome {
   facts?: Facts;
-  /** The note says that turngate is not doing its work. Where the host shows no notes, the agent passes it on. */
+  /** The note must reach the person. Where the host shows none at a stop, the agent passes it on later. */
   urgent?: boolean;
 }
 

@@ -2,10 +2,10 @@
  * Snapshots live in a git directory of turngate's own, laid over the user's working tree. Nothing is written to the
  * user's, and none of its filters, hooks or line-end conversions apply, so a snapshot holds the files' real bytes.
  */
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from './find-repository.ts';
-import { type Git, gitIn, records } from './git.ts';
+import { type Git, GitError, gitIn, records } from './git.ts';
 
 export interface Store {
   repository: Repository;
@@ -68,16 +68,33 @@ export function layOutGitDir(folder: string, repository: Repository, settings: M
   replaceFile(join(folder, 'HEAD'), 'ref: refs/heads/main\n');
 }
 
+/** Git never rewrites an object that it has, so a damaged one would stay for ever. The next snapshot starts afresh. */
+function healing(folder: string, git: Git): Git {
+  return (args, call) => {
+    try {
+      return git(args, call);
+    } catch (error) {
+      const damaged = error instanceof GitError && /corrupt|is empty|inflate|unable to unpack/.test(error.stderr);
+      if (damaged)
+        for (const name of ['memo.json', 'objects']) rmSync(join(folder, name), { recursive: true, force: true });
+      throw error;
+    }
+  };
+}
+
 /** Git for writing. It does not see the user's objects, or it would refresh their times. */
 export function writingGit({ repository, folder, deadline }: Store, index: string): Git {
-  return gitIn({ top: repository.top, gitDir: folder }, deadline, { GIT_INDEX_FILE: index });
+  return healing(folder, gitIn({ top: repository.top, gitDir: folder }, deadline, { GIT_INDEX_FILE: index }));
 }
 
 /** Git for reading. Files that are as the user's index has them were never copied, so it sees both stores. */
 export function readingGit({ repository, folder, deadline }: Store, top: string = repository.top): Git {
   const objects = JSON.stringify(join(repository.commonDir, 'objects'));
-  return gitIn({ top, gitDir: folder }, deadline, {
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: objects,
-    GIT_INDEX_FILE: join(folder, 'no-index'),
-  });
+  return healing(
+    folder,
+    gitIn({ top, gitDir: folder }, deadline, {
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: objects,
+      GIT_INDEX_FILE: join(folder, 'no-index'),
+    }),
+  );
 }

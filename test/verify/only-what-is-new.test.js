@@ -133,3 +133,32 @@ test('a project below the top of its repository sees changes and old errors alik
   project.write({ 'web/old.txt': 'BAD_NEW\nBAD_OLD\n' });
   expect(project.stop({ cwd }).followUp).toMatch(/```\nold.txt\n {2}1:1 found BAD_NEW\n.*\n```\n1 older/);
 });
+
+test('that does not go on for the rest of the conversation', () => {
+  const project = gated(lintOnly, { files: { ...files, '.gitignore': 'node_modules\n' } });
+  project.turn({ 'node_modules/x/package.json': '{}', 'b.md': '1' });
+  expect(project.stop().note).toContain('still fails');
+  expect(project.turn({ 'b.md': '2' }).followUp).toBeUndefined();
+});
+
+test('a question after an interrupted repair is not sent back, but the next change is', () => {
+  const project = gated(lintOnly);
+  project.turn({ 'a.txt': 'BAD_AGENT\n' });
+  expect(project.turn({})).toEqual({});
+  expect(project.turn({ 'b.md': '1' }).followUp).toContain('BAD_AGENT');
+});
+
+test('damaged snapshots cost the shortcuts for one stop, never the verdict', () => {
+  const project = gated(({ lint }) => ({ checks: { lint: { run: lint(), inputs: ['*.txt'] } } }), { files });
+  project.prompt();
+  project.write({ 'a.txt': 'BAD_NEW\n' });
+  project.run(['check']);
+  for (const name of fs
+    .readdirSync(project.state, { recursive: true })
+    .filter((name) => /objects.\w\w.\w{38}$/.test(name))) {
+    fs.rmSync(`${project.state}/${name}`);
+    fs.writeFileSync(`${project.state}/${name}`, '');
+  }
+  expect(project.stop().followUp).toMatch(/BAD_NEW[\s\S]*BAD_OLD/);
+  expect(project.turn({ 'a.txt': 'BAD_NEXT\n' }).followUp).not.toContain('BAD_OLD');
+});

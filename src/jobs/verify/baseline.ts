@@ -85,7 +85,8 @@ export class Baseline {
     if (stored) return stored;
     const then = this.asItWas(task, now);
     if (then.files?.length === 0) return nothingToCheck;
-    if (this.base.installed !== now.installed) throw new Error('the installed dependencies have changed');
+    if (![this.base.installed, this.base.alsoInstalled].includes(now.installed))
+      throw new Error('the installed dependencies have changed');
 
     for (const each of earlier())
       if (each.check.run !== undefined && !each.idle) await this.runInCopy(this.asItWas(each, now));

@@ -3,33 +3,23 @@ import type { Trees } from '../../repo/trees.ts';
 import type { CheckFact, Verdict } from '../../state/audit-record.ts';
 import { shortHash } from '../../state/folders.ts';
 import type { JobContext, JobResult, RuleBreach } from '../job.ts';
-import type { Stop } from './end-turn.ts';
-import { writeFollowUp } from './follow-up.ts';
-import { type Note, notesOn } from './person-notes.ts';
+import { whyHint } from '../wording.ts';
+import { type Errand, writeFollowUp } from './follow-up.ts';
+import { notesOn } from './person-notes.ts';
 import { isForAgent, isGreen, type Report, type Verification } from './report.ts';
-import type { Loop } from './turn.ts';
+import type { Stop, StopMemory } from './stop-memory.ts';
 import { findWeakenings } from './weakenings.ts';
 
 export interface Situation {
   event: Stop;
   context: JobContext;
-  loop: Loop;
+  memory: StopMemory;
   verification: Verification;
   breaches: RuleBreach[];
   trees?: Trees;
   /** The tree as the agent left it, before any check ran. */
   arrived?: string;
-  told: string[];
   configNote?: string;
-  /** Stores the loop for the next stop, and reports whether that worked. */
-  remember(loop: Loop): boolean;
-}
-
-export interface Ending {
-  result: JobResult;
-  /** Nothing that the agent did is left red or unchecked. */
-  settled: boolean;
-  told: string[];
 }
 
 const maxSameFailures = 3;
@@ -47,16 +37,17 @@ function digestOf(failures: Report[], breaches: RuleBreach[]): string {
   return shortHash(JSON.stringify([parts, breaches]));
 }
 
+/** Why the loop ends here, if it does. A weakening must reach the agent once, and is worth a round of its own. */
 function reasonToStop(
-  { event, context, loop, arrived }: Situation,
-  failures: Report[],
+  { event, memory: { loop }, arrived }: Situation,
+  errand: Errand,
   same: number,
 ): string | undefined {
-  const limit = Math.min(context.config.stop.maxRepairs, context.abilities.maxRepairs ?? Number.POSITIVE_INFINITY);
-  if (loop.repairs >= limit) return `the limit of ${limit} ${limit === 1 ? 'repair' : 'repairs'} is reached`;
+  if (loop.repairs >= errand.limit)
+    return `the limit of ${errand.limit} ${errand.limit === 1 ? 'repair' : 'repairs'} is reached`;
   // When the host says that no follow-up was delivered, the agent has not had its chance yet.
-  if (event.afterFollowUp === false) return undefined;
-  if (failures.length > 0 && loop.failures && arrived !== undefined && arrived === loop.tree && same > 1)
+  if (event.afterFollowUp === false || errand.weakenings.length > 0) return undefined;
+  if (loop.failures && arrived !== undefined && arrived === loop.tree && same > 1)
     return 'the last repair changed nothing';
   return same >= maxSameFailures ? `the same failures came back ${maxSameFailures} times running` : undefined;
 }
@@ -76,44 +67,59 @@ function factOf({ label, status, reused, why, result, findings, oldCount }: Repo
   };
 }
 
-export function conclude(situation: Situation): Ending {
-  const { event, context, loop, verification, breaches, trees, arrived, configNote } = situation;
-  const { reports, warnings, tree } = verification;
-  const failures = reports.filter(isForAgent);
-  const repairs = breaches.filter(({ action }) => action === 'repair');
+function nextStep(situation: Situation, errand: Errand): { followUp?: string; stopped?: string } {
+  const { event, memory, verification } = situation;
+  const { loop } = memory;
+  const failures = errand.reports.filter(isForAgent);
+  if (failures.length + errand.breaches.length + errand.weakenings.length === 0) return {};
+  const digest = digestOf(failures, errand.breaches);
+  const sameCount = digest === loop.digest ? (loop.sameCount ?? 1) + 1 : 1;
+  const stopped = reasonToStop(situation, errand, sameCount);
+  if (stopped) return { stopped };
+
+  const followUp = writeFollowUp(errand);
+  const counted = memory.sendBack({
+    ...loop,
+    repairs: errand.repair,
+    pending: { firstLine: followUp.split('\n', 1)[0] ?? '', length: followUp.length },
+    tree: verification.after?.tree,
+    failures: failures.length > 0,
+    digest,
+    sameCount,
+    named: [...(loop.named ?? []), ...errand.weakenings],
+  });
+  // With no count of its own or of the host's, a second follow-up could be the start of an endless loop.
+  const safe = counted || event.loopCount !== undefined || event.afterFollowUp === false;
+  return safe ? { followUp } : { stopped: 'turngate cannot store its count of repairs' };
+}
+
+/** Whether nothing that the agent did is left red or unchecked, as far as old failures let the checks run. */
+function isSettled(reports: Report[]): boolean {
+  const hasOld = reports.some(({ status }) => status === 'old');
+  return (
+    reports.length > 0 &&
+    reports.every((report) => isGreen(report) || (hasOld && ['old', 'skipped'].includes(report.status)))
+  );
+}
+
+export function conclude(situation: Situation): JobResult {
+  const { context, memory, verification, breaches, trees, arrived, configNote } = situation;
+  const { config, abilities, id } = context;
+  const { turn, loop } = memory;
+  const { reports, warnings, after } = verification;
   const repaired =
-    trees && arrived && loop.tree && loop.failures
-      ? findWeakenings(trees, loop.tree, arrived, context.config.checks)
-      : [];
+    trees && arrived && loop.tree && loop.failures ? findWeakenings(trees, loop.tree, arrived, config.checks) : [];
   const weakenings = repaired.filter((text) => !loop.named?.includes(text));
+  const { followUp, stopped } = nextStep(situation, {
+    reports,
+    breaches: breaches.filter(({ action }) => action === 'repair'),
+    weakenings,
+    repair: loop.repairs + 1,
+    limit: Math.min(config.stop.maxRepairs, abilities.maxRepairs ?? Number.POSITIVE_INFINITY),
+    context,
+  });
 
-  const digest = digestOf(failures, repairs);
-  const same = digest === loop.digest ? (loop.sameCount ?? 1) + 1 : 1;
-  const wanted = failures.length + repairs.length + weakenings.length > 0;
-  let stopped = wanted ? reasonToStop(situation, failures, same) : undefined;
-  // A weakening has to reach the agent once, and is worth a round that the failures alone would not get.
-  if (stopped && weakenings.length > 0 && !stopped.startsWith('the limit')) stopped = undefined;
-  let followUp: string | undefined;
-  if (wanted && !stopped) {
-    followUp = writeFollowUp({ reports, breaches: repairs, weakenings, repair: loop.repairs + 1, context });
-    const pending = { firstLine: followUp.split('\n', 1)[0] ?? '', length: followUp.length };
-    const named = [...(loop.named ?? []), ...weakenings];
-    const counted = situation.remember({
-      ...loop,
-      repairs: loop.repairs + 1,
-      pending,
-      tree,
-      digest,
-      sameCount: same,
-      failures: failures.length > 0,
-      named,
-    });
-    // With no count of its own or of the host's, one follow-up is all that can be sent without risking an endless loop.
-    if (!counted && event.loopCount === undefined && event.afterFollowUp !== false)
-      [followUp, stopped] = [undefined, 'turngate cannot store its count of repairs'];
-  }
-
-  const notes: Note[] = notesOn({
+  const all = notesOn({
     reports,
     warnings,
     breaches,
@@ -122,10 +128,11 @@ export function conclude(situation: Situation): Ending {
     continues: followUp !== undefined,
     configNote,
   });
-  const fresh = notes.filter(({ once }) => !once || !situation.told.includes(shortHash(once)));
-  const told = [...situation.told, ...fresh.flatMap(({ once }) => (once ? shortHash(once) : []))].slice(-200);
-  const pointer = context.id ? `\nMore: turngate why ${context.id}` : '';
-  const note = fresh.length > 0 ? `turngate: ${fresh.map(({ text }) => text).join('\n')}${pointer}` : undefined;
+  const notes = all.filter(({ once }) => !once || !turn.told.includes(shortHash(once)));
+  turn.told = [...turn.told, ...notes.flatMap(({ once }) => (once ? shortHash(once) : []))].slice(-200);
+  const settled = config.checks.length === 0 || isSettled(reports);
+  if (followUp) memory.keepOpen(after);
+  else memory.close(after, settled, stopped ? loop.repairs : 0);
 
   const verdict: Verdict = followUp
     ? 'repair'
@@ -134,20 +141,12 @@ export function conclude(situation: Situation): Ending {
       : reports.length > 0
         ? 'green'
         : 'warned';
-  const breached = [...new Set(breaches.map(({ rule }) => rule)), ...(weakenings.length > 0 ? ['weakened-check'] : [])];
-  const facts = {
-    verdict,
-    cause: stopped ?? reports.find(({ status }) => status === 'broken')?.message,
-    rule: breached.join(', ') || undefined,
-    checks: reports.map(factOf),
+  const rules = [...new Set(breaches.map(({ rule }) => rule)), ...(weakenings.length > 0 ? ['weakened-check'] : [])];
+  const cause = stopped ?? reports.find(({ status }) => status === 'broken')?.message;
+  return {
+    followUp,
+    note: notes.length > 0 ? `turngate: ${notes.map(({ text }) => text).join('\n')}${whyHint(id)}` : undefined,
+    urgent: notes.some(({ urgent }) => urgent),
+    facts: { verdict, cause, rule: rules.join(', ') || undefined, checks: reports.map(factOf) },
   };
-  const settled =
-    reports.length > 0 &&
-    !reports.some(
-      (report) =>
-        isForAgent(report) ||
-        report.status === 'broken' ||
-        (report.status === 'skipped' && !reports.some(({ status }) => status === 'old')),
-    );
-  return { result: { followUp, note, urgent: fresh.some(({ urgent }) => urgent), facts }, settled, told };
 }

@@ -1,24 +1,12 @@
-/** A stop: finds what the turn changed, has it checked, and keeps the conversation's memory. */
+/** A stop: finds what the turn changed and has it checked. A turn that changed nothing loads no more code than this. */
 import { resolveConfig } from '../../config/config.ts';
 import type { LoadedConfig } from '../../config/load.ts';
 import { describeProblems } from '../../config/problem.ts';
-import type { EventOf } from '../../events.ts';
 import { pathsOf, type Trees } from '../../repo/trees.ts';
 import type { JobContext, JobResult, RuleBreach } from '../job.ts';
 import type { Verification } from './report.ts';
-import {
-  isSame,
-  type Loop,
-  loopMemory,
-  type Moment,
-  momentOf,
-  needsSnapshots,
-  type Turn,
-  treesOf,
-  turnMemory,
-} from './turn.ts';
-
-export type Stop = EventOf<'stop' | 'subagent-stop'>;
+import { type Stop, StopMemory } from './stop-memory.ts';
+import { isSame, type Moment, momentOf, needsSnapshots, type Turn, treesOf } from './turn.ts';
 
 /** The other jobs' parts of a stop. They get the config that was in force at the start of the turn. */
 export interface OtherJobs {
@@ -30,26 +18,30 @@ export interface OtherJobs {
 /** Leaves time to end the commands and write the answer. */
 const answerMs = 500;
 
-/** The loop as it stands at this stop, from turngate's own count and the host's. */
-function currentLoop(event: Stop, stored: Loop | undefined, turn: Turn | undefined): Loop {
-  // A turn that was closed and goes on without a prompt is a new one, unless it is some hook's follow-up.
-  const loop =
-    !stored || (!stored.pending && event.afterFollowUp === false)
-      ? { repairs: 0, hostCount: stored?.hostCount }
-      : stored;
-  const { loopCount = 0 } = event;
-  const carried = turn && loopCount >= (loop.hostCount ?? 0) ? (loop.hostCount ?? 0) : 0;
-  return { ...loop, hostCount: carried, repairs: Math.max(loop.repairs, loopCount - carried) };
+/** The project's files that differ from the turn's start. A start tree that can no longer be read is forgotten. */
+function changedIn(turn: Turn, now: Moment | undefined, trees: Trees | undefined): string[] | undefined {
+  if (!trees || !now || !turn.start) return undefined;
+  try {
+    if (turn.base && !isSame(turn.start, now)) trees.changes(turn.base.tree, now.tree);
+    return pathsOf(trees.changes(turn.start.tree, now.tree)).filter((path) => !path.startsWith('../'));
+  } catch {
+    turn.start = turn.base = undefined;
+    return undefined;
+  }
 }
 
-function changedSince(
-  start: Moment | undefined,
-  now: Moment | undefined,
-  trees: Trees | undefined,
-): string[] | undefined {
-  return (
-    trees && start && now && pathsOf(trees.changes(start.tree, now.tree)).filter((path) => !path.startsWith('../'))
-  );
+function reasonToSkip({ status }: Stop, { config }: JobContext): string | undefined {
+  if (status === 'aborted') return 'the turn was aborted';
+  return status === 'error' && config.stop.onError === 'skip'
+    ? 'the turn ended in an error, and stop.onError is "skip"'
+    : undefined;
+}
+
+function noteOnConfig({ pinned }: Turn, { problems, project }: LoadedConfig): string | undefined {
+  if (pinned && problems.length > 0)
+    return `The config is broken now, so the next turn cannot be checked:\n${describeProblems(problems)}`;
+  const edited = pinned && JSON.stringify(pinned.project) !== JSON.stringify(project.value);
+  return edited ? 'The config changed during this turn. The checks from its start were used.' : undefined;
 }
 
 export async function endTurn(
@@ -58,127 +50,62 @@ export async function endTurn(
   loaded: LoadedConfig,
   others: OtherJobs,
 ): Promise<JobResult> {
-  const { root, trusted, trace } = given;
-  const memory = turnMemory(event.conversation, given);
-  const loops = loopMemory(
-    event.conversation,
-    given,
-    event.kind === 'subagent-stop' ? (event.subagent.id ?? '') : undefined,
-  );
-  let turn = memory.read();
-  const pinned = turn?.open ? turn.pinned : undefined;
-  const config = pinned ? resolveConfig(pinned.personal, pinned.project) : given.config;
+  const { root, trusted, deadline, trace } = given;
+  const memory = new StopMemory(event, given);
+  const { turn, loop } = memory;
+  const config = turn.pinned ? resolveConfig(turn.pinned.personal, turn.pinned.project) : given.config;
   const context = { ...given, config };
-  const stored = loops.read();
-  const loop = currentLoop(event, stored, turn);
-  const skipped = event.status === 'aborted' || (event.status === 'error' && config.stop.onError === 'skip');
+  const trees = trusted && needsSnapshots(config) ? treesOf(root, deadline) : undefined;
 
-  const problems = trusted && loaded.problems.length > 0 ? describeProblems(loaded.problems) : undefined;
-  if (problems && !pinned && !skipped) {
-    return {
-      note: `turngate could not check this turn, because its config is broken:\n${problems}`,
-      urgent: true,
-      facts: { verdict: 'error', cause: `the config is broken: ${problems}` },
-    };
-  }
-
-  const trees =
-    trusted && needsSnapshots(config) && (turn?.start || !skipped) ? treesOf(root, given.deadline) : undefined;
-  let now = momentOf(root, trees, trace);
-  try {
-    // Reading the difference now shows whether the start tree is still there to be read.
-    if (turn?.base) changedSince(turn.base, now, trees);
-    changedSince(turn?.start, now, trees);
-  } catch {
-    turn = turn && { ...turn, start: undefined, base: undefined };
-  }
-
-  /** Ends the turn. Unless it `settles`, what the agent did stays its own in the turns to come. */
-  const close = (end: string | undefined, settles: boolean, told = turn?.told ?? []): void => {
-    const last = now && end ? { ...now, tree: end } : undefined;
-    const start = turn?.start && last;
-    if (event.kind === 'stop') memory.write({ open: false, start, base: settles ? start : turn?.base, end, told });
-  };
-  const leaveLoop = (repairs: number): void => {
-    if (stored || repairs > 0 || event.loopCount) loops.write({ repairs, hostCount: event.loopCount });
-  };
-
+  const skipped = reasonToSkip(event, context);
   if (skipped) {
-    close(now?.tree, false);
-    leaveLoop(0);
+    memory.close(turn.start && momentOf(root, trees, trace), false);
+    return { facts: { cause: skipped } };
+  }
+  if (trusted && !turn.pinned && loaded.problems.length > 0) {
+    const cause = `the config is broken:\n${describeProblems(loaded.problems)}`;
     return {
-      facts: {
-        cause:
-          event.status === 'aborted'
-            ? 'the turn was aborted'
-            : 'the turn ended in an error, and stop.onError is "skip"',
-      },
+      note: `turngate could not check this turn, because ${cause}`,
+      urgent: true,
+      facts: { verdict: 'error', cause },
     };
   }
 
-  const touched = changedSince(turn?.start, now, trees);
-  const formats = touched?.length && config.edit.some(({ format }) => format);
-  if (formats && (await others.format(touched, context))) now = momentOf(root, trees, trace);
-  const changed = changedSince(turn?.start, now, trees);
+  let now = momentOf(root, trees, trace);
+  let files = changedIn(turn, now, trees);
+  if (files?.length && config.edit.some(({ format }) => format) && (await others.format(files, context))) {
+    now = momentOf(root, trees, trace);
+    files = changedIn(turn, now, trees);
+  }
   const breaches = Object.values(config.reply).some((rules) => rules.length > 0)
-    ? await others.rules(changed, context)
+    ? await others.rules(files, context)
     : [];
-
+  const configNote = noteOnConfig(turn, loaded);
   // A repair that went back to the start tree is still checked: the last word on this turn was red.
-  const idle = isSame(turn?.start, now) && !loop.failures;
-  const checks = config.checks.length > 0 && !idle;
-  const edited = pinned && JSON.stringify(pinned.project) !== JSON.stringify(loaded.project.value);
-  if (!checks && breaches.length === 0 && !edited) {
-    close(now?.tree, false);
-    leaveLoop(0);
-    return {
-      facts: {
-        cause: config.checks.length > 0 ? 'nothing changed' : 'no checks are configured',
-        repairs: loop.repairs,
-        files: changed,
-      },
-    };
+  const checks = config.checks.length > 0 && (!isSame(turn.start, now) || loop.failures === true);
+  const facts = { repairs: loop.repairs, files };
+  if (!checks && breaches.length === 0 && !configNote) {
+    memory.close(now, config.checks.length === 0);
+    return { facts: { ...facts, cause: config.checks.length > 0 ? 'nothing changed' : 'no checks are configured' } };
   }
 
-  const [{ runChecks }, { conclude }] = await Promise.all([import('./run-checks.ts'), import('./conclude.ts')]);
-  const holdHeavy = loop.repairs >= config.stop.skipHeavyAfter;
-  const verification: Verification = checks
-    ? await runChecks({
-        root,
-        config,
-        trees,
-        now,
-        base: now && turn?.base,
-        useStored: true,
-        holdHeavy,
-        deadline: given.deadline - answerMs,
-        trace,
-      })
-    : { reports: [], warnings: [], tree: now?.tree };
-
-  const told = turn?.told ?? [];
-  const configNote =
-    edited &&
-    (problems
-      ? `The config is broken now, so the next turn cannot be checked:\n${problems}`
-      : 'The config changed during this turn. The checks from its start were used.');
-  const ending = conclude({
-    event,
-    context,
-    loop,
-    verification,
-    breaches,
-    trees,
-    arrived: now?.tree,
-    told,
-    configNote: configNote || undefined,
-    remember: loops.write,
-  });
-  if (ending.result.followUp) {
-    if (event.kind === 'stop') memory.write({ ...turn, open: true, told: ending.told });
-  } else {
-    close(verification.tree, ending.settled, ending.told);
-    leaveLoop(ending.settled ? 0 : loop.repairs);
+  let verification: Verification = { reports: [], warnings: [], after: now };
+  if (checks) {
+    const { runChecks } = await import('./run-checks.ts');
+    const holdHeavy = loop.repairs >= config.stop.skipHeavyAfter;
+    verification = await runChecks({
+      root,
+      config,
+      trees,
+      now,
+      base: now && turn.base,
+      useStored: true,
+      holdHeavy,
+      deadline: deadline - answerMs,
+      trace,
+    });
   }
-  return { ...ending.result, facts: { ...ending.result.facts, repairs: loop.repairs, files: changed } };
+  const { conclude } = await import('./conclude.ts');
+  const result = conclude({ event, context, memory, verification, breaches, trees, arrived: now?.tree, configNote });
+  return { ...result, facts: { ...result.facts, ...facts } };
 }

@@ -12,6 +12,8 @@ export interface Errand {
   weakenings: string[];
   /** The number of this repair, from 1. */
   repair: number;
+  /** The most repairs that this turn may get. */
+  limit: number;
   context: JobContext;
 }
 
@@ -84,15 +86,15 @@ function shareOut(failures: Report[], budget: number): string[] {
   return wanted.map(({ text }) => text);
 }
 
-export function writeFollowUp({ reports, breaches, weakenings, repair, context }: Errand): string {
-  const limit = Math.min(11_900, context.abilities.maxFollowUp);
+export function writeFollowUp({ reports, breaches, weakenings, repair, limit, context }: Errand): string {
+  const maxChars = Math.min(11_900, context.abilities.maxFollowUp);
   const failures = reports.filter(isForAgent);
   const part = (heading: string, items: string[]): string[] =>
     items.length > 0
       ? [
           clip(
             [heading, ...items.map((item) => `- ${oneLine(maskSecrets(item), 1000)}`)].join('\n'),
-            Math.floor(limit / (failures.length > 0 ? 8 : 4)),
+            Math.floor(maxChars / (failures.length > 0 ? 8 : 4)),
           ),
         ]
       : [];
@@ -103,7 +105,7 @@ export function writeFollowUp({ reports, breaches, weakenings, repair, context }
       : breaches.length > 0
         ? 'a rule of this project is not met'
         : 'the last repair needs a second look';
-  const opening = `${followUpOpening}: ${cause} (repair ${repair} of ${context.config.stop.maxRepairs}${context.id ? `, id ${context.id}` : ''}).`;
+  const opening = `${followUpOpening}: ${cause} (repair ${repair} of ${limit}${context.id ? `, id ${context.id}` : ''}).`;
   const others = [
     ...part(
       '## Skipped',
@@ -119,6 +121,6 @@ export function writeFollowUp({ reports, breaches, weakenings, repair, context }
     ),
     followUpClosing,
   ];
-  const budget = limit - [opening, ...others].join('\n\n').length;
+  const budget = maxChars - [opening, ...others].join('\n\n').length;
   return [opening, ...shareOut(failures, budget), ...others].join('\n\n');
 }

@@ -1,12 +1,13 @@
 /** What the person is told at a stop. A green turn gives nothing. */
 import type { RuleBreach } from '../job.ts';
+import { listed } from '../wording.ts';
 import { isForAgent, type Report } from './report.ts';
 
 export interface Note {
   text: string;
   /** Set for a note that is given once in a conversation; equal values are the same note. */
   once?: string;
-  /** The gate is not doing its work, or the turn is left red. */
+  /** It must reach the person even on a host that shows no notes. */
   urgent?: boolean;
 }
 
@@ -22,15 +23,11 @@ export interface Findings {
   configNote?: string;
 }
 
-function named(reports: Report[]): string {
-  const more = reports.length > 10 ? ` and ${reports.length - 10} more` : '';
-  return (
-    reports
-      .slice(0, 10)
-      .map(({ label }) => `"${label}"`)
-      .join(', ') + more
+const named = (reports: Report[]): string =>
+  listed(
+    reports.map(({ label }) => `"${label}"`),
+    10,
   );
-}
 
 export function describeOld({ label, oldCount, result }: Report): string {
   const reason =
@@ -58,7 +55,7 @@ function endingNotes({ reports, breaches, stopped }: Findings): Note[] {
       text: `"${label}" was skipped: ${why}.`,
       once: onlyOld ? `skipped ${label}` : undefined,
     })),
-    ...breaches.filter(({ action }) => action === 'repair').map(({ message }) => ({ text: message })),
+    ...breaches.filter(({ action }) => action === 'repair').map(({ message }) => ({ text: message, urgent: true })),
   ];
 }
 
@@ -70,7 +67,9 @@ export function notesOn(findings: Findings): Note[] {
     urgent: true,
   }));
   // What holds for the whole turn waits for its end. A reminder is raised only once, so it cannot wait.
-  const warned = breaches.filter(({ action }) => action === 'warn').map(({ message }) => ({ text: message }));
+  const warned = breaches
+    .filter(({ action, rule }) => action === 'warn' && (!continues || rule === 'reply.remind'))
+    .map(({ message }) => ({ text: message, urgent: true }));
   return [
     ...(continues ? [] : endingNotes(findings)),
     ...environment,

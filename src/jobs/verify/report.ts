@@ -1,5 +1,7 @@
 /** What running the checks gives: data, which the follow-up, the terminal, JSON and CI each put into words. */
 import type { Diagnostic, ParsedOutput } from '../../diagnostics/diagnostic.ts';
+import type { Task } from './plan.ts';
+import type { Moment } from './turn.ts';
 
 /** A diagnostic whose file is relative to the project's root, with its source line. */
 export interface Finding extends Omit<Diagnostic, 'workspace'> {
@@ -57,8 +59,30 @@ export interface Verification {
   /** For the person. */
   warnings: string[];
   /** The working tree after the checks, where there are snapshots. */
-  tree?: string;
+  after?: Moment;
 }
 
 export const isForAgent = ({ status }: Report): boolean => status === 'failed' || status === 'timeout';
 export const isGreen = ({ status }: Report): boolean => status === 'passed' || status === 'unaffected';
+
+export function reportOn(
+  { check, label, folder }: Pick<Task, 'check' | 'label' | 'folder'>,
+  why: string,
+  rest: Pick<Report, 'status'> & Partial<Report>,
+): Report {
+  return {
+    name: check.name,
+    label,
+    command: check.run,
+    folder,
+    why,
+    reused: false,
+    findings: [],
+    oldCount: 0,
+    showLog: false,
+    ...rest,
+  };
+}
+
+export const skippedReport = (check: Task['check'], why: string): Report =>
+  reportOn({ check, label: check.name, folder: '.' }, why, { status: 'skipped' });

@@ -3,13 +3,14 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Check } from '../../config/config.ts';
 import { findToolchain } from '../../exec/toolchain.ts';
+import { GitError } from '../../repo/git.ts';
 import { type WorkspacePackage, workspacePackages } from '../../repo/workspaces.ts';
 import { projectFolder, shortHash } from '../../state/folders.ts';
 import { withLock } from '../../state/lock.ts';
 import { Baseline } from './baseline.ts';
 import { withPredecessors } from './plan.ts';
-import { isForAgent, type Report, type Verification } from './report.ts';
-import { type Ledger, reportOn, runDriftCheck, runPhase } from './run-phase.ts';
+import { isForAgent, type Report, skippedReport, type Verification } from './report.ts';
+import { type Ledger, runDriftCheck, runPhase } from './run-phase.ts';
 import type { Request, Session } from './session.ts';
 import { makeSlots } from './slots.ts';
 import { momentOf } from './turn.ts';
@@ -42,16 +43,12 @@ async function runAll(session: Session, baseline?: Baseline): Promise<Report[]> 
   if (!(await reportsIn(ledger)).some(isForAgent)) await runGroup(held, ledger, session, baseline);
   const skipped = held
     .filter(({ name }) => !ledger.has(name))
-    .map((check) =>
-      reportOn({ check, label: check.name, folder: '.' }, 'it is heavy, and waits until the other checks pass', {
-        status: 'skipped',
-      }),
-    );
+    .map((check) => skippedReport(check, 'it is heavy, and waits until the other checks pass'));
   const reports = [...(await reportsIn(ledger)), ...skipped];
   return config.checks.flatMap(({ name }) => reports.filter((report) => report.name === name));
 }
 
-export async function runChecks(request: Request): Promise<Verification> {
+async function runLocked(request: Request): Promise<Verification> {
   const { root, config, trees, base, deadline, trace } = request;
   const toolchain = findToolchain(root, config.node);
   trace(`PATH before: ${process.env.PATH}`);
@@ -82,8 +79,19 @@ export async function runChecks(request: Request): Promise<Verification> {
     });
     if (toolchain.problem && !reports.some(({ message }) => message === toolchain.problem))
       warnings.add(toolchain.problem);
-    return { reports, warnings: [...warnings], tree: session.now?.tree };
+    return { reports, warnings: [...warnings], after: session.now };
   } finally {
     baseline?.dispose();
+  }
+}
+
+export async function runChecks(request: Request): Promise<Verification> {
+  try {
+    return await runLocked(request);
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    // Snapshots only save work. When one cannot be read, everything runs and everything is reported.
+    request.trace(error.message);
+    return runLocked({ ...request, trees: undefined, now: undefined, base: undefined });
   }
 }

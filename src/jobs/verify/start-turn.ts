@@ -25,13 +25,13 @@ export function isOwnFollowUp({ conversation, text }: EventOf<'prompt'>, context
 /** The agent's unfixed work is taken back out of the start tree; what the person has changed since stays in. */
 function baseAfter({ base, end }: Turn, now: Moment, trees: Trees): Moment {
   if (!base || !end || base.tree === end) return now;
-  if (end === now.tree) return base;
+  const carried = { ...base, alsoInstalled: now.installed };
   try {
     const agents = new Set(pathsOf(trees.changes(base.tree, end)));
     const persons = pathsOf(trees.changes(end, now.tree)).filter((path) => !agents.has(path));
-    return { tree: trees.overlay(base.tree, now.tree, persons), installed: base.installed };
+    return { ...carried, tree: trees.overlay(base.tree, now.tree, persons) };
   } catch {
-    return base;
+    return carried;
   }
 }
 
@@ -45,15 +45,15 @@ export function startTurn({ conversation }: EventOf<'prompt'>, context: JobConte
     trusted && loaded.problems.length === 0
       ? { personal: loaded.personal.value, project: loaded.project.value }
       : undefined;
-  let turn: Turn = { open: true, pinned, told: before?.told ?? [] };
+  const turn: Turn = { open: true, pinned, told: before?.told ?? [] };
 
-  if (before?.open && before.start) {
-    // No stop has judged the work since the last prompt: this one was typed mid-turn, or the agent was interrupted.
-    turn = { ...turn, start: before.start, base: before.base };
-  } else if (snapshots) {
+  if (snapshots) {
     const trees = treesOf(root, Math.min(deadline, Date.now() + snapshotMs));
-    const start = momentOf(root, trees, trace);
-    turn = { ...turn, start, base: before && start && trees ? baseAfter(before, start, trees) : start };
+    const now = momentOf(root, trees, trace);
+    // No stop has judged the work since the last prompt: this one was typed mid-turn, or the agent was interrupted.
+    const unjudged = before?.open && before.start && before.end !== now?.tree;
+    turn.start = unjudged ? before.start : now;
+    turn.base = unjudged ? before.base : before && now && trees ? baseAfter(before, now, trees) : now;
   }
   memory.write(turn);
 

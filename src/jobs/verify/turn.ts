@@ -13,6 +13,8 @@ export interface Moment {
   tree: string;
   /** A digest of the installed dependencies. */
   installed: string;
+  /** For a base that an earlier turn left: the dependencies at this turn's prompt, with which it may be run too. */
+  alsoInstalled?: string;
 }
 
 export interface Turn {
