@@ -1,6 +1,6 @@
 /** Holds a command's output in bounded memory: all of it while it is small, then only its error lines and its end. */
 
-const wholeBytes = 4 * 1024 * 1024;
+const wholeBytes = 2 * 1024 * 1024;
 const errorBytes = 512 * 1024;
 const tailBytes = 128 * 1024;
 const lineBytes = 2000;

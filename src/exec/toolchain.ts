@@ -99,9 +99,9 @@ export function findToolchain(root: string, configuredNode?: string): Toolchain 
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !leaked.test(name))),
     PATH: path.join(delimiter),
-    // CI is what makes test runners and package managers run once and ask nothing.
+    // CI is what makes test runners and package managers run once and ask nothing. NO_COLOR is not set: it fails
+    // test suites that assert on colours.
     CI: 'true',
-    NO_COLOR: '1',
     GIT_TERMINAL_PROMPT: '0',
     COREPACK_ENABLE_DOWNLOAD_PROMPT: '0',
     npm_config_update_notifier: 'false',

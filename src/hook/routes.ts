@@ -48,7 +48,8 @@ async function afterEdit(event: EventOf<'after-tool' | 'file-edited'>, { context
 async function onPrompt(event: EventOf<'prompt'>, route: Route): Promise<JobResult> {
   const { context, project } = route;
   const turns = await verify();
-  if (event.within || turns.isOwnFollowUp(event, context)) return {};
+  if (event.within) return {};
+  if (turns.isOwnFollowUp(event, context)) return { facts: { cause: "turngate's own follow-up" } };
   const judged = await (await import('../jobs/prompt/index.ts')).judgePrompt(event, context);
   if (judged.deny) return judged;
   const given = await giveContext(event, route);

@@ -71,3 +71,18 @@ test('secrets are masked in the follow-up, in source lines and in the full log',
   expect(followUp).toContain('| BAD ');
   for (const text of [followUp, log]) expect(text).not.toMatch(new RegExp(`${token}|hunter2`));
 });
+
+test("an error that fails several packages' runs is listed once, and each of them is named", () => {
+  const files = {
+    'package.json': { workspaces: ['core', 'app'] },
+    'core/package.json': { name: 'core' },
+    'core/a.txt': 'fine\n',
+    'app/package.json': { name: 'app', dependencies: { core: '*' } },
+  };
+  const project = gated(({ lint }) => ({ checks: { build: { run: `${lint()} ../core/a.txt`, scope: 'affected' } } }), {
+    files,
+  });
+  const { followUp } = project.turn({ 'core/a.txt': 'BAD\n' });
+  expect(followUp.match(/found BAD/g)).toHaveLength(1);
+  expect(followUp).toMatch(/## build \(core\)[\s\S]*## Failing for the same reasons\n- build \(app\)/);
+});

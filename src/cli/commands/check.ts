@@ -2,6 +2,7 @@ import { suggest } from '../../config/nearest.ts';
 import { isGreen, type Report } from '../../jobs/verify/report.ts';
 import { runChecks } from '../../jobs/verify/run-checks.ts';
 import { momentOf, treesOf } from '../../jobs/verify/turn.ts';
+import { pruneIfDue } from '../../state/prune.ts';
 import { annotate, writeJobSummary } from '../check/github.ts';
 import { asJson } from '../check/json.ts';
 import { mergeBase } from '../check/merge-base.ts';
@@ -74,6 +75,7 @@ export default {
       if (inActions) for (const line of annotate(reports, trees?.prefix ?? '')) print(line);
     }
     if (inActions) writeJobSummary(reports);
+    await pruneIfDue(Number.POSITIVE_INFINITY);
     return status === 'red' ? 1 : 0;
   },
 } satisfies Command;

@@ -20,7 +20,7 @@ export interface Place {
 }
 
 const maxStoredChars = 200_000;
-const maxReadChars = 6_000_000;
+const maxReadChars = 3_000_000;
 const maxFindings = 20_000;
 
 /** Steps joined by `&&`, in the command or in the script that a package manager echoes, end at the first failure. */
@@ -65,9 +65,11 @@ export async function execute(task: Task, place: Place, session: Session): Promi
   const text = exitCode === 0 && raw.length > maxStoredChars ? '' : cleanOutput(raw);
   const mask = (part: string): string => maskSecrets(part, secrets);
   const masked = mask(text);
-  const parsed = parseOutput(masked);
+  const trimmed = trimLog(masked, maxStoredChars).text;
+  // A cut log cannot show that nothing is new, so its findings are only read for display.
+  const parsed = parseOutput(cut ? trimmed : masked);
   const findings = locateFindings(parsed.diagnostics.slice(0, maxFindings), place.root, task.folder, session.packages);
-  const output = exitCode === 0 ? '' : trimLog(masked, maxStoredChars).text;
+  const output = exitCode === 0 ? '' : trimmed;
   const keepsLog = exitCode !== 0 && place.root === root;
   if (!keepsLog) log.discard();
   return {

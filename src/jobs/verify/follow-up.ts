@@ -3,7 +3,7 @@ import { trimLog } from '../../diagnostics/trim.ts';
 import { maskSecrets } from '../../secrets/index.ts';
 import type { JobContext, RuleBreach } from '../job.ts';
 import { clip, listFindings } from './list-findings.ts';
-import { isForAgent, type Report } from './report.ts';
+import { type Finding, isForAgent, type Report } from './report.ts';
 import { followUpClosing, followUpOpening } from './start-turn.ts';
 
 export interface Errand {
@@ -57,10 +57,27 @@ function sectionOf(report: Report, room: number): string {
     log && (log.text.trim() ? fenced(log.text.trimEnd()) : 'It printed nothing.'),
     oldCount > 0 &&
       `${plural(oldCount, 'older problem')} ${oldCount === 1 ? 'is' : 'are'} not yours to fix${log ? '' : ' and not shown'}.`,
-    (isCut || listed) && [...left, result?.log && `Full log: ${result.log}`].filter(Boolean).join(' '),
+    isCut && [...left, result?.log && `Full log: ${result.log}`].filter(Boolean).join(' '),
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+/** One error in a package fails every package that builds on it. It is listed once, and those packages are only named. */
+function foldRepeats(failures: Report[]): { own: Report[]; repeats: Report[] } {
+  const keyOf = ({ file, line, column, rule, message }: Finding): string =>
+    JSON.stringify([file, line, column, rule, message]);
+  const shown = new Map<string, Set<string>>();
+  const folded: ReturnType<typeof foldRepeats> = { own: [], repeats: [] };
+  for (const report of failures) {
+    const seen = shown.get(report.name) ?? new Set();
+    shown.set(report.name, seen);
+    const findings = report.findings.filter((finding) => !finding.file || !seen.has(keyOf(finding)));
+    for (const finding of findings) seen.add(keyOf(finding));
+    if (findings.length === 0 && report.findings.length > 0 && !report.showLog) folded.repeats.push(report);
+    else folded.own.push({ ...report, findings });
+  }
+  return folded;
 }
 
 /** Short sections are whole, and the long ones share what is left in equal parts. */
@@ -106,7 +123,12 @@ export function writeFollowUp({ reports, breaches, weakenings, repair, limit, co
         ? 'a rule of this project is not met'
         : 'the last repair needs a second look';
   const opening = `${followUpOpening}: ${cause} (repair ${repair} of ${limit}${context.id ? `, id ${context.id}` : ''}).`;
+  const { own, repeats } = foldRepeats(failures);
   const others = [
+    ...part(
+      '## Failing for the same reasons',
+      repeats.map(({ label }) => label),
+    ),
     ...part(
       '## Skipped',
       reports.filter(({ status }) => status === 'skipped').map(({ label, why }) => `${label}: ${why}`),
@@ -122,5 +144,5 @@ export function writeFollowUp({ reports, breaches, weakenings, repair, limit, co
     followUpClosing,
   ];
   const budget = maxChars - [opening, ...others].join('\n\n').length;
-  return [opening, ...shareOut(failures, budget), ...others].join('\n\n');
+  return [opening, ...shareOut(own, budget), ...others].join('\n\n');
 }
