@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
 import { decodeText } from '../config/decode-text.ts';
 import { findProgram } from '../exec/find-program.ts';
+import { localBins } from '../exec/toolchain.ts';
 import { findRepository } from '../repo/find-repository.ts';
 import type { ProjectFiles } from './ecosystem.ts';
 
@@ -22,7 +23,8 @@ export function projectFiles(root: string): ProjectFiles {
     find: (...names) => names.find((name) => existsSync(join(root, name))),
     read,
     list,
-    hasProgram: (name) => Boolean(findProgram(name, (process.env.PATH ?? '').split(delimiter))),
+    hasProgram: (name) =>
+      Boolean(findProgram(name, [...localBins(root), ...(process.env.PATH ?? '').split(delimiter)])),
     automation: () => read(...TASK_FILES, ...list('.github/workflows').map((name) => `.github/workflows/${name}`)),
   };
 }

@@ -42,6 +42,11 @@ export const python: Ecosystem = {
         ([name, command]): DetectedCheck => ({ name, run: runner + command, heavy: name === 'test' }),
       ),
       formatter: formatter ? formatterFor(formatter, runner) : undefined,
+      notes: (runner ? [runner.split(' ')[0] ?? ''] : tools)
+        .filter((program) => !files.hasProgram(program))
+        .map(
+          (program) => `${program} is neither on PATH nor in .venv. Install it, or the checks that need it cannot run.`,
+        ),
       setup,
     };
   },

@@ -16,12 +16,16 @@ interface ReadScript {
 
 /** Reads the findings out of a command's cleaned output, and says in what ways they may not be the whole story. */
 export function parseOutput(clean: string): ParsedOutput {
-  const streams = splitStreams({ lines: clean.split('\n').map((line) => line.trimEnd()), failed: false });
+  const lines = clean.split('\n').map((line) => line.trimEnd());
+  const streams = splitStreams({ lines, failed: false });
   const logs = streams.flatMap(readStream);
   return {
     diagnostics: logs.flatMap((log) => log.diagnostics),
     unexplained: logs.flatMap((log) => log.unexplained),
-    stoppedEarly: logs.some((log) => log.stoppedEarly) || streams.some(({ lines }) => runnerStoppedEarly(lines)),
+    stoppedEarly:
+      logs.some((log) => log.stoppedEarly) ||
+      runnerStoppedEarly(lines) ||
+      streams.slice(0, -1).some((task) => runnerStoppedEarly(task.lines)),
     incomplete: logs.some((log) => log.incomplete || log.missesFindings()),
   };
 }

@@ -41,5 +41,9 @@ export function failedPackages(lines: string[]): Set<string> {
 
 export function runnerStoppedEarly(lines: string[]): boolean {
   const has = (pattern: RegExp) => lines.some((line) => pattern.test(line));
+  // Yarn goes on after a failure only when it runs packages side by side, which two starts in a row show.
+  const isStart = (line = '') => line.endsWith(']: Process started');
+  if (has(/^Failed with errors in/) && !lines.some((line, index) => isStart(line) && isStart(lines[index + 1])))
+    return true;
   return STOPS_AT_FAILURE.some(has) || (has(/^\s*ERROR +run failed/) && !has(/with error, but continuing/));
 }

@@ -16,6 +16,7 @@ const ANNOUNCEMENTS = [
 ];
 const PREFIXES = [/^(\S+):(?: |$)/, /^(\S+ \S+):(?: |$)/, /^(\S+ [^\s$]+)(?=\$ )/, /^(\[[^\]]{1,40}\])(?: |$)/];
 const TURBO_FAILURE = /^([^\s#]+)#(\S+): +(?:ERROR|WARNING)\b/;
+const YARN_FAILURE = /^The command failed in workspace (@?[^\s@]+)@\S+ with exit code \d{1,2}$/;
 const DEEPEST_NESTING = 3;
 
 export function splitStreams(whole: Stream, depth = 0): Stream[] {
@@ -26,6 +27,12 @@ export function splitStreams(whole: Stream, depth = 0): Stream[] {
       if (prefix && !tasks.has(prefix)) tasks.set(prefix, { lines: [], workspace, failed: false });
     }
   }
+  // With a single -v, Yarn names a prefix only in its closing words.
+  const named = new Set(whole.lines.flatMap((line) => /^\[([^\s\]]+)\]:/.exec(line)?.[1] ?? []));
+  for (const line of whole.lines) {
+    const workspace = YARN_FAILURE.exec(line)?.[1] ?? '';
+    if (named.has(workspace)) tasks.set(`[${workspace}]`, { lines: [], workspace, failed: true });
+  }
   if (tasks.size === 0 || depth === DEEPEST_NESTING) return [whole];
 
   // The runner's own lines only sum up its tasks, whose failure is judged task by task.
@@ -34,7 +41,7 @@ export function splitStreams(whole: Stream, depth = 0): Stream[] {
     const match = PREFIXES.map((pattern) => pattern.exec(line)).find((found) => found && tasks.has(found[1] ?? ''));
     const task = tasks.get(match?.[1] ?? '');
     if (match && task) task.lines.push(line.slice(match[0].length));
-    else runner.lines.push(line);
+    else if (!named.has(YARN_FAILURE.exec(line)?.[1] ?? '')) runner.lines.push(line);
 
     const [, name, script] = TURBO_FAILURE.exec(line) ?? [];
     const failed = name && tasks.get(`${name}:${script}`);

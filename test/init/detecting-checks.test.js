@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { configText } from '../../src/cli/init/config-text.ts';
 import { parseConfig } from '../../src/config/parse.ts';
 import { detectProject } from '../../src/detect/index.ts';
@@ -143,7 +143,7 @@ describe('workspaces', () => {
     ['npm@10', 'npm run test --workspaces --if-present'],
     ['pnpm@10', 'pnpm -r --no-bail run test'],
     ['yarn@1', 'npm run test --workspaces --if-present'],
-    ['yarn@4', 'yarn workspaces foreach -Apv run test'],
+    ['yarn@4', 'yarn workspaces foreach -Apvv -j 4 run test'],
     ['bun@1', 'bun run --filter "*" test'],
   ])("runs the packages' own scripts with %s, and looks into them", (manager, test) => {
     expect(workspace(manager, {}, { test: 'vitest', build: 'tsc --watch' })).toEqual({ test });
@@ -222,6 +222,12 @@ describe('other languages', () => {
   ])('%s', (_name, files, checks) => {
     expect(checksOf(files)).toEqual(checks);
   });
+});
+
+it('says which Python tool is not installed', () => {
+  vi.stubEnv('PATH', '');
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(detect({ 'pyproject.toml': '[tool.ruff]' }).notes).toEqual([expect.stringMatching(/^ruff is neither/)]);
 });
 
 it.each([

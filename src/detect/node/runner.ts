@@ -26,7 +26,8 @@ export function runnerFor(files: ProjectFiles, manifest: Manifest): Runner {
     inPackages(name) {
       if (manager === 'pnpm') return `pnpm -r --no-bail run ${name}`;
       if (manager === 'bun') return `bun run --filter "*" ${name}`;
-      if (modernYarn) return `yarn workspaces foreach ${name === 'build' ? '-Apvt' : '-Apv'} run ${name}`;
+      // With one job, its default on two cores, Yarn stops at the first failure. -vv names the package on each line.
+      if (modernYarn) return `yarn workspaces foreach ${name === 'build' ? '-Aptvv' : '-Apvv'} -j 4 run ${name}`;
       // Also for Yarn 1, whose own command stops at the first package that fails or lacks the script.
       return `npm run ${name} --workspaces --if-present`;
     },
