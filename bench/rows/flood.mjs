@@ -37,7 +37,7 @@ export default {
         ...results.map(({ shape, times, mb }) => [shape, duration(times), memory(mb)]),
       ],
       targets: [target('1 GB of check output: under 150 MB of memory', peak, (mb) => mb < 150, memory)],
-      note: `${rounds} rounds.`,
+      note: `Rounds: ${rounds}.`,
     };
   },
 };

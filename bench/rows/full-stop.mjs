@@ -6,8 +6,8 @@ import { projectOfSize } from '../project.mjs';
 // Short and steady, so that the difference is not lost in the commands' own spread.
 const check = `const fs = require('node:fs');
 const hash = require('node:crypto').createHash('sha256');
-for (const name of fs.readdirSync('src', { recursive: true })) {
-  if (name.endsWith('.ts')) hash.update(fs.readFileSync('src/' + name));
+for (const name of fs.readdirSync('src/area0', { recursive: true })) {
+  if (name.endsWith('.ts')) hash.update(fs.readFileSync('src/area0/' + name));
 }
 fs.appendFileSync(process.env.HOME + '/runs', process.argv[2] + ' ' + hash.digest('hex') + '\\n');
 `;
@@ -53,7 +53,7 @@ export default {
       targets: [
         target('Stop with every check: at most 150 ms over the commands', turngate - direct, (ms) => ms <= 150, write),
       ],
-      note: `${rounds} rounds, 5,000 files.`,
+      note: `Rounds: ${rounds}. Files: 5,000.`,
     };
   },
 };

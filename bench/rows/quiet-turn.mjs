@@ -15,7 +15,11 @@ function measure(project, rounds) {
         run(project.command(emptyNode));
         assert.equal(run(project.command(['git', 'status', '--porcelain'])).status, 0);
       },
-      'Prompt hook': (run) => project.fireQuietly('UserPromptSubmit', {}, run),
+      // Each plays a whole turn: a prompt in the middle of one takes no snapshot, and would be too cheap.
+      'Prompt hook': (run) => {
+        project.fireQuietly('UserPromptSubmit', {}, run);
+        project.fireQuietly('Stop');
+      },
       Stop: (run) => {
         project.fireQuietly('UserPromptSubmit');
         project.fireQuietly('Stop', {}, run);
@@ -76,7 +80,7 @@ export default {
     return {
       lines: [['Files', 'Tree', 'Work', 'Time', 'Ratio', 'Peak memory'], ...lines],
       targets,
-      note: `${rounds} rounds. A target is judged on the worse of the two trees.`,
+      note: `Rounds: ${rounds}. A target is judged on the worse of the two trees.`,
     };
   },
 };

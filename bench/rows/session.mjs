@@ -74,7 +74,7 @@ export default {
         target('Session: the plain script waits at least 3× as long', timeRatio(script, ours), (ratio) => ratio >= 3),
         target('Session: wireit waits longer', timeRatio(peer, ours), (ratio) => ratio > 1),
       ],
-      note: `${rounds} rounds; TypeScript ${typescript}, oxlint ${oxlint}, wireit ${peerVersion}. Each gate caught every breakage, and passed every sound turn.`,
+      note: `Rounds: ${rounds}. TypeScript ${typescript}, oxlint ${oxlint}, wireit ${peerVersion}. Each gate caught every breakage, and passed every sound turn.`,
     };
   },
 };

@@ -62,6 +62,6 @@ export default {
       );
     }
     assert(project.run(['log', '--json']).stdout.split('\n').length > 3 * (rounds + 3), 'the audit log was not kept');
-    return { lines, targets, note: `${rounds} rounds, cc-safety-net ${peerVersion}.` };
+    return { lines, targets, note: `Rounds: ${rounds}. cc-safety-net ${peerVersion}.` };
   },
 };

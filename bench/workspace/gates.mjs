@@ -49,6 +49,8 @@ export function turngate(project) {
   };
   project.write({ 'turngate.jsonc': { checks } });
   project.install();
+  const untimed = Object.keys(project.hooks).filter((event) => /ToolUse|SessionStart/.test(event));
+  assert.deepEqual(untimed, [], 'these hooks would add waiting that the session does not count');
   let repairing = false;
   return {
     warmUp: () => assert.equal(project.run(['check']).status, 0),

@@ -4,6 +4,7 @@ import { execSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { delimiter } from 'node:path';
 import { expect } from 'vitest';
+import { recordsOf } from '../support/audit.js';
 import { runProgram } from '../support/pinned-tools.js';
 import { fixture, scratch } from '../support/scratch.js';
 
@@ -49,6 +50,6 @@ export function expectRedThenGreenTurn(project, { turngate, tools }) {
   expect(fire(project, 'stop', { loop_count: 1 })).toEqual({});
 
   // An answer of {} is also what a launcher gives that finds no turngate.
-  const log = runProgram(turngate, ['log', '--json'], project.spawnOptions());
-  expect(log).toMatch(/"verdict": ?"green"/);
+  const stops = recordsOf(project).filter(({ event }) => event === 'stop');
+  expect(stops.map(({ verdict }) => verdict)).toEqual(['repair', 'green']);
 }

@@ -5,8 +5,8 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
-import { runProgram } from '../support/pinned-tools.js';
-import { cli, Scratch } from '../support/scratch.js';
+import { Scratch } from '../support/scratch.js';
+import { atTerminal } from '../support/terminal.js';
 import { startModel } from './model/server.mjs';
 import { dealer, task } from './script.mjs';
 
@@ -65,17 +65,9 @@ export class Session extends Scratch {
   }
 
   /** Plays the person who says yes to `turngate trust`, which asks only at a terminal. */
-  trust() {
-    const command = '"$NODE" "$CLI" trust';
-    const args =
-      process.platform === 'darwin' ? ['-q', '/dev/null', 'sh', '-c', command] : ['-qec', command, '/dev/null'];
-    runProgram('script', args, { ...this.spawnOptions({ env: { NODE: process.execPath, CLI: cli } }), input: 'y\n' });
-  }
-
-  /** The audit log of every project in this home, oldest first. */
-  decisions() {
-    const lines = this.turngate('log', '--json', '--all-projects').split('\n');
-    return lines.filter(Boolean).map((line) => JSON.parse(line));
+  async trust() {
+    const { status, screen } = await atTerminal(this, ['trust'], 'y');
+    assert.equal(status, 0, `turngate trust failed:\n${screen}`);
   }
 
   /**

@@ -31,5 +31,7 @@ export default {
     }),
   },
   subagentType: 'general-purpose',
+  // As the user's message, and again as a system message.
+  followUpCopies: 2,
   cannot: { subfolder: 'it reads project hooks only from the folder that it starts in' },
 };

@@ -5,7 +5,8 @@
  * - `api`: the wire format of its model.
  * - `launch({ url, key, root, prompt, cache })`: its variables, files (`~/` is the throwaway home) and arguments.
  * - `moves`: for each kind of step, the model's move or moves.
- * - `cannot`: what the host lacks, with the reason that a skipped scenario prints.
+ * - `followUpCopies`: how often the host puts one follow-up into a request, if more than once.
+ * - `cannot`: the scenarios that the host lacks the means for, each with the reason.
  */
 import claudeCode from './claude-code.mjs';
 import codex from './codex.mjs';

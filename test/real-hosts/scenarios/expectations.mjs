@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
+import { recordsOf } from '../../support/audit.js';
 
-/** The model first saw `text` in this request (counted from 0), and saw it there once. */
-export function arrivesAt(requests, index, text) {
+/** The model first saw `text` in this request (counted from 0), and saw it there `copies` times. */
+export function arrivesAt(requests, index, text, copies = 1) {
   const first = requests.findIndex((request) => request.includes(text));
   assert.notEqual(first, -1, `"${text}" never reached the model in ${requests.length} requests`);
   assert.equal(first, index, `"${text}" reached the model in request ${first}, not in request ${index}`);
   const times = requests[index].split(text).length - 1;
-  assert.equal(times, 1, `"${text}" reached the model ${times} times over`);
+  assert.equal(times, copies, `"${text}" reached the model ${times} times, not ${copies}`);
 }
 
 export function endsAfter(requests, count) {
@@ -15,6 +16,6 @@ export function endsAfter(requests, count) {
 
 /** The verdicts that the audit log holds for one kind of event. */
 export function recorded(session, event, verdicts) {
-  const found = session.decisions().flatMap((record) => (record.event === event ? [record.verdict] : []));
+  const found = recordsOf(session).flatMap((record) => (record.event === event ? [record.verdict] : []));
   assert.deepEqual(found, verdicts, `the log has [${found}] for ${event}, not [${verdicts}]`);
 }

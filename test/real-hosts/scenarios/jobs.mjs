@@ -66,7 +66,7 @@ export default [
       const session = open({ config: { reply: { require: [rule] } } });
       session.install();
       const { agent } = await session.play([say('Done.'), say('Done.\nNext: the release.')]);
-      arrivesAt(agent, 1, rule.message);
+      arrivesAt(agent, 1, rule.message, session.host.followUpCopies);
       endsAfter(agent, 2);
     },
   },

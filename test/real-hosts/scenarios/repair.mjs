@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { recordsOf } from '../../support/audit.js';
 import { say, shell } from '../script.mjs';
 import { arrivesAt, endsAfter, recorded } from './expectations.mjs';
 
@@ -21,11 +22,23 @@ if (light !== 'green') {
 export async function breakAndRepair(session, { file = 'src/light.txt', first = [], ...where } = {}) {
   const steps = [shell(`echo red > ${file}`), say('Done.'), shell(`echo green > ${file}`), say('Repaired.')];
   const run = await session.play([...first, ...steps], where);
-  arrivesAt(run.agent, first.length + 2, 'the light is RED');
+  arrivesAt(run.agent, first.length + 2, 'the light is RED', session.host.followUpCopies);
   endsAfter(run.agent, first.length + 4);
   assert.equal(session.read(join(where.root ?? '', 'src/light.txt')), 'green\n');
   recorded(session, 'stop', ['repair', 'green']);
   return run;
+}
+
+export const twoRepairsProject = { ...lightProject, config: { ...lightProject.config, stop: { maxRepairs: 2 } } };
+
+/** Each attempt fails in a new way, so only the cap can end the loop. */
+export async function keepFailing(session) {
+  const attempts = ['red', 'amber', 'blue', 'white'];
+  const { agent } = await session.play(attempts.flatMap((to) => [shell(`echo ${to} > src/light.txt`), say('Done.')]));
+  arrivesAt(agent, 2, 'the light is RED', session.host.followUpCopies);
+  arrivesAt(agent, 4, 'the light is AMBER', session.host.followUpCopies);
+  endsAfter(agent, 6);
+  recorded(session, 'stop', ['repair', 'repair', 'red']);
 }
 
 export default [
@@ -42,16 +55,9 @@ export default [
     id: 'max-repairs',
     shows: 'an agent that keeps failing is let go after stop.maxRepairs follow-ups',
     async run(open) {
-      const session = open({ ...lightProject, config: { ...lightProject.config, stop: { maxRepairs: 2 } } });
+      const session = open(twoRepairsProject);
       session.install();
-      const attempts = ['red', 'amber', 'blue', 'white'];
-      const { agent } = await session.play(
-        attempts.flatMap((to) => [shell(`echo ${to} > src/light.txt`), say('Done.')]),
-      );
-      arrivesAt(agent, 2, 'the light is RED');
-      arrivesAt(agent, 4, 'the light is AMBER');
-      endsAfter(agent, 6);
-      recorded(session, 'stop', ['repair', 'repair', 'red']);
+      await keepFailing(session);
     },
   },
   {
@@ -62,7 +68,7 @@ export default [
       session.install();
       const { agent } = await session.play([shell('echo note > src/note.txt'), say('Done.')]);
       endsAfter(agent, 2);
-      const statuses = session.decisions().flatMap(({ checks = [] }) => checks.map(({ status }) => status));
+      const statuses = recordsOf(session).flatMap(({ checks = [] }) => checks.map(({ status }) => status));
       assert.deepEqual(statuses, ['old']);
     },
   },

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { delegate, say, shell } from '../script.mjs';
-import { arrivesAt, endsAfter, recorded } from './expectations.mjs';
+import { arrivesAt, endsAfter } from './expectations.mjs';
 import { lightProject } from './repair.mjs';
 
 export default [
@@ -12,9 +12,7 @@ export default [
       session.install();
       const { agent, subagent } = await session.play([delegate(), say('Done.')]);
       endsAfter(subagent, 0);
-      const named = (request) => request.split('turngate').length;
-      assert(named(agent.at(-1)) > named(agent[0]), 'the model was not told who refused');
-      recorded(session, 'before-tool', ['denied']);
+      arrivesAt(agent, 1, 'does not allow subagents of type');
     },
   },
   {
@@ -41,7 +39,7 @@ export default [
         say('Repaired.'),
       ]);
       endsAfter(subagent, 1);
-      arrivesAt(agent, agent.length - 2, 'the light is RED');
+      arrivesAt(agent, agent.length - 2, 'the light is RED', session.host.followUpCopies);
       assert.equal(session.read('src/light.txt'), 'green\n');
     },
   },

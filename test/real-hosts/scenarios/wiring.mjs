@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { addAsDependency } from '../../support/as-dependency.js';
+import { recordsOf } from '../../support/audit.js';
 import { say, shell } from '../script.mjs';
 import { arrivesAt, endsAfter, recorded } from './expectations.mjs';
 import { noMkdir } from './guard.mjs';
-import { breakAndRepair, lightProject } from './repair.mjs';
+import { breakAndRepair, keepFailing, lightProject, twoRepairsProject } from './repair.mjs';
 
 const allHosts = ['cursor', 'claude-code', 'codex', 'gemini-cli', 'copilot-cli'];
 const greeting = 'Speak of tides in metres.';
@@ -18,7 +19,7 @@ async function handlesEachEventOnce(session, where) {
   arrivesAt(agent, 0, greeting);
   arrivesAt(agent, 1, noMkdir.reason);
   recorded(session, 'before-tool', ['denied', 'neutral', 'neutral']);
-  const callers = session.decisions().flatMap(({ event, host }) => (event === 'trust' ? [] : host));
+  const callers = recordsOf(session).flatMap(({ event, host }) => (event === 'trust' ? [] : host));
   assert.deepEqual([...new Set(callers)], [session.host.id]);
 }
 
@@ -47,8 +48,19 @@ export default [
       const session = open(busyProject);
       session.install(...allHosts);
       session.install(...allHosts, '--user');
-      session.trust();
+      await session.trust();
       await handlesEachEventOnce(session);
+    },
+  },
+  {
+    id: 'twins-count-once',
+    shows: 'with all those lines, stops that look alike are each checked, and each repair is counted once',
+    async run(open) {
+      const session = open(twoRepairsProject);
+      session.install(...allHosts);
+      session.install(...allHosts, '--user');
+      await session.trust();
+      await keepFailing(session);
     },
   },
   {
@@ -57,7 +69,7 @@ export default [
     async run(open, host) {
       const session = open(busyProject);
       session.install(host.id, '--user');
-      session.trust();
+      await session.trust();
       await handlesEachEventOnce(session, { subfolder: 'src', file: 'light.txt' });
     },
   },
