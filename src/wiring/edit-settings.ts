@@ -5,6 +5,7 @@ import type { JsonPath, Payload, SettingsLayout } from '../hosts/host.ts';
 import { entriesIn, type OwnEntry, ownEntriesIn } from '../hosts/settings-entries.ts';
 import {
   appendMember,
+  hasCommentBefore,
   isHollow,
   nodeAt,
   removeMember,
@@ -80,7 +81,7 @@ class SettingsEdit {
     const original = this.receipt.hollow?.[above.join('.')] ?? (above.length === 0 ? '{}' : undefined);
     if (original !== undefined) this.text = replaceText(this.text, above, original);
     // A group is nothing without its hooks.
-    else this.remove(above.length === 4 ? above.slice(0, -1) : above);
+    else if (!hasCommentBefore(this.text, holder)) this.remove(above.length === 4 ? above.slice(0, -1) : above);
   }
 }
 

@@ -38,6 +38,12 @@ export const textOf = (text: string, node: Node): string => text.slice(node.offs
 /** Whether an object or a list holds neither members nor comments. */
 export const isHollow = (text: string, node: Node): boolean => textOf(text, node).slice(1, -1).trim() === '';
 
+/** Whether a comment stands between a value and its key. */
+export function hasCommentBefore(text: string, { parent, offset }: Node): boolean {
+  const key = parent?.type === 'property' ? parent.children?.[0] : undefined;
+  return key !== undefined && text.slice(endOf(key), offset).includes('/');
+}
+
 function existing(text: string, path: JsonPath): Node {
   const node = nodeAt(text, path);
   if (!node) throw new Error(`nothing at ${path.join('.')}`);

@@ -1,5 +1,5 @@
 /* oxlint-disable unicorn/no-abusive-eslint-disable */
-/* eslint-disable */ /* eslint unicorn/no-abusive-eslint-disable: 0, no-lone-blocks: 2, no-var: 2 */
+/* eslint-disable */ /* eslint unicorn/no-abusive-eslint-disable: 0, capitalized-comments: 0, no-var: 2 */
 // @ts-nocheck
 // biome-ignore-all lint: written by `turngate install`
 // Starts turngate: the copy beside this file, or else the installed package. Commit it, and do not edit it.
