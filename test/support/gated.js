@@ -17,7 +17,7 @@ for (const file of name === 'pass' ? [] : given.length ? given : walk('./').filt
   fs.readFileSync(file, 'utf8').split('\\n').forEach((line, index) => {
     if (line.includes('CRASH')) { console.error('TypeError: the linter crashed'); process.exitCode = 1; }
     const word = /BAD\\w*/.exec(line);
-    if (word) { console.log(file.replace('./', '') + ':' + (index + 1) + ':1: error: found ' + word[0]); process.exitCode = 1; }
+    if (word) { console.log(path.normalize(file) + ':' + (index + 1) + ':1: error: found ' + word[0]); process.exitCode = 1; }
   });
 }`;
 

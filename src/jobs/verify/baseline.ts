@@ -18,6 +18,7 @@ const nothingToCheck: Result = {
   timedOut: false,
   ms: 0,
   output: '',
+  omittedLines: 0,
   findings: [],
   unexplained: [],
   stoppedEarly: false,

@@ -23,9 +23,8 @@ const maxStoredChars = 200_000;
 const maxReadChars = 3_000_000;
 const maxFindings = 20_000;
 
-/** Steps joined by `&&`, in the command or in the script that a package manager echoes, end at the first failure. */
-const chainsSteps = (command: string, output: string): boolean =>
-  /&&(?<!^\s*cd [^&]*&&)/.test(command) || /^[>$] .*&&/m.test(output.slice(0, 2000));
+/** Steps joined by `&&` end at the first failure. */
+const chainsSteps = (command: string): boolean => command.replace(/^\s*cd [^&]*&&/, '').includes('&&');
 
 export async function execute(task: Task, place: Place, session: Session): Promise<Result> {
   const { root, config, deadline, trace } = session;
@@ -65,11 +64,11 @@ export async function execute(task: Task, place: Place, session: Session): Promi
   const text = exitCode === 0 && raw.length > maxStoredChars ? '' : cleanOutput(raw);
   const mask = (part: string): string => maskSecrets(part, secrets);
   const masked = mask(text);
-  const trimmed = trimLog(masked, maxStoredChars).text;
+  const trimmed = trimLog(masked, maxStoredChars);
   // A cut log cannot show that nothing is new, so its findings are only read for display.
-  const parsed = parseOutput(cut ? trimmed : masked);
+  const parsed = parseOutput(cut ? trimmed.text : masked);
   const findings = locateFindings(parsed.diagnostics.slice(0, maxFindings), place.root, task.folder, session.packages);
-  const output = exitCode === 0 ? '' : trimmed;
+  const output = exitCode === 0 ? '' : trimmed.text;
   const keepsLog = exitCode !== 0 && place.root === root;
   if (!keepsLog) log.discard();
   return {
@@ -77,9 +76,10 @@ export async function execute(task: Task, place: Place, session: Session): Promi
     timedOut,
     ms,
     output,
+    omittedLines: trimmed.omittedLines,
     findings: findings.map((finding) => ({ ...finding, source: finding.source && mask(finding.source) })),
     unexplained: parsed.unexplained.slice(0, maxFindings).map((line) => line.replaceAll(place.root, '.')),
-    stoppedEarly: parsed.stoppedEarly || chainsSteps(command, text),
+    stoppedEarly: parsed.stoppedEarly || chainsSteps(command),
     incomplete:
       parsed.incomplete || cut || Math.max(parsed.diagnostics.length, parsed.unexplained.length) > maxFindings,
     log: keepsLog ? log.keep(output) : undefined,

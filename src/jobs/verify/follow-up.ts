@@ -45,10 +45,12 @@ function sectionOf(report: Report, room: number): string {
   const listed =
     findings.length > 0 && (!showLog || oldCount > 0) ? listFindings(findings, showLog ? room / 2 : room) : undefined;
   const log = showLog && result ? trimLog(result.output, Math.floor(room - (listed?.text.length ?? 0))) : undefined;
-  const isCut = Boolean(listed?.omitted) || (log !== undefined && log.text.trim() !== result?.output.trim());
+  const omitted = (log?.omittedLines ?? 0) + (result?.omittedLines ?? 0);
+  const isCut = log !== undefined && (omitted > 0 || log.text !== result?.output);
   const left = [
     listed?.omitted && `${listed.omitted} more left out.`,
-    log && isCut && `The log is cut${log.omittedLines ? `: ${plural(log.omittedLines, 'line')} left out` : ''}.`,
+    isCut &&
+      `The log is cut${omitted > 0 ? `: ${result?.omittedLines ? 'at least ' : ''}${plural(omitted, 'line')} left out` : ''}.`,
   ];
   return [
     headingOf(report),
@@ -57,7 +59,7 @@ function sectionOf(report: Report, room: number): string {
     log && (log.text.trim() ? fenced(log.text.trimEnd()) : 'It printed nothing.'),
     oldCount > 0 &&
       `${plural(oldCount, 'older problem')} ${oldCount === 1 ? 'is' : 'are'} not yours to fix${log ? '' : ' and not shown'}.`,
-    isCut && [...left, result?.log && `Full log: ${result.log}`].filter(Boolean).join(' '),
+    (isCut || listed) && [...left, result?.log && `Full log: ${result.log}`].filter(Boolean).join(' '),
   ]
     .filter(Boolean)
     .join('\n');

@@ -34,7 +34,7 @@ export function describeOld({ label, oldCount, result }: Report): string {
     oldCount > 0
       ? `${oldCount} ${oldCount === 1 ? 'problem' : 'problems'} from before this change`
       : 'a failure from before this change';
-  return `"${label}" is still red, with ${reason} and nothing new.${result?.stoppedEarly ? ' It stops at its first failure, so its later steps did not run.' : ''}`;
+  return `"${label}" is still red, with ${reason} and nothing new.${result?.stoppedEarly ? ' It stops at its first failure, so any later steps did not run.' : ''}`;
 }
 
 function endingNotes({ reports, breaches, stopped }: Findings): Note[] {

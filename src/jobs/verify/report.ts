@@ -15,6 +15,8 @@ export interface Result extends Omit<ParsedOutput, 'diagnostics'> {
   ms: number;
   /** Empty when the command passed. */
   output: string;
+  /** How many lines of a very long log `output` lacks, at least. */
+  omittedLines: number;
   findings: Finding[];
   /** The file with the full log of a failure. */
   log?: string;
