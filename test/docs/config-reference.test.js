@@ -20,12 +20,21 @@ function rowsOf(node, name) {
   return Object.entries(node.properties ?? {}).flatMap(([key, inner]) => {
     const full = name ? `${name}.${key}` : key;
     const meaning = `${inner.description.replace(/\{files?\}|(?<= )[*^$](?= )/g, '`$&`')}${node.required?.includes(key) ? ' Required.' : ''}`;
-    return [`| \`${full}\` | ${typeOf(inner)} | ${meaning} |`, ...rowsOf(inner, full)];
+    return [[`\`${full}\``, typeOf(inner), meaning], ...rowsOf(inner, full)];
   });
 }
 
 test('the config reference lists exactly the keys of the schema', async () => {
   const [prose] = fs.readFileSync(page, 'utf8').split('<!-- keys -->');
-  const table = ['| Key | Type | Meaning |', '| --- | --- | --- |', ...rowsOf(schema, '')].join('\n');
+  const rows = [['Key', 'Type', 'Meaning'], ...rowsOf(schema, '')];
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const table = rows
+    .toSpliced(
+      1,
+      0,
+      widths.map((width) => '-'.repeat(width)),
+    )
+    .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`)
+    .join('\n');
   await expect(`${prose}<!-- keys -->\n\n${table}\n`).toMatchFileSnapshot(page);
 });
