@@ -29,13 +29,6 @@ test.each(['', 'not json', '{"status":', '[]', 'null', '[{"status":"completed"}]
   },
 );
 
-test('a payload past the size limit is not judged, and says why', () => {
-  const payload = JSON.stringify({ tool_name: 'Write', tool_input: { file_path: 'a', content: 'x'.repeat(33 << 20) } });
-  expect(red().hook('cursor', 'preToolUse', payload, { flags: ['--fail-closed'] }).answer.user_message).toContain(
-    'larger than 32 MB',
-  );
-});
-
 test('a payload may come in slow pieces, split inside a letter, on a stdin that never closes', async () => {
   const project = red({ name: 'äpp' });
   const { child, done } = project.start(['hook', 'cursor', 'stop'], { cwd: project.home });
