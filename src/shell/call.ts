@@ -3,7 +3,7 @@ import { launchInside } from './command.ts';
 import type { Effect, Write } from './effects.ts';
 import { Options } from './options.ts';
 import { resolvePath } from './paths.ts';
-import { fork, type Scope } from './scope.ts';
+import { fork, type Scope, spend } from './scope.ts';
 import { locate, openFile, readFile, sendAway } from './streams.ts';
 import type { Reach } from './targets.ts';
 import { joined, nothing, sourcesOf, unknown, type Value } from './value.ts';
@@ -46,6 +46,7 @@ export class Call {
   }
 
   resolve({ text }: Value): string {
+    spend(this.scope.analysis, 4 + (Math.min(text.length + this.scope.cwd.length, 4096) >> 2));
     return resolvePath(text, this.scope.cwd);
   }
 

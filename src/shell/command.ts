@@ -12,12 +12,6 @@ import { locate } from './streams.ts';
 import { joined, known, nothing, quoted, textsOf, UNKNOWN, unknown, type Value, withText } from './value.ts';
 import { runCode, runNode } from './walk.ts';
 
-/** A variable that is empty when a test runs is likely what the test is about, and may not be empty after it. */
-export function forgetEmptyVariables({ variables, analysis }: Scope): void {
-  spend(analysis, variables.size >> 3);
-  for (const [name, items] of variables) if (!items[0]?.text) variables.set(name, [unknown()]);
-}
-
 function assign({ name, value, append, index }: Assignment, scope: Scope): Value {
   const before = append || index ? (lookUp(scope, name) ?? [unknown()]) : [];
   spend(scope.analysis, before.length >> 3);
@@ -86,7 +80,10 @@ function start(words: Value[], scope: Scope): void {
 export function runCommand(command: Command, scope: Scope): void {
   const words = command.name ? expandWord(command.name, scope) : [];
   for (const arg of command.args)
-    for (const word of arg.type === 'Word' ? expandWord(arg, scope) : [assign(arg, scope)]) words.push(word);
+    if (arg.type === 'Word') for (const word of expandWord(arg, scope)) words.push(word);
+    else if (words[0]?.text === 'alias' && arg.value.type === 'Word')
+      words.push(joined([known(`${arg.name}=`), expandText(arg.value, scope)]));
+    else words.push(assign(arg, scope));
   const { streams, variables } = scope;
   const assignments = command.prefix.filter((item) => item.type === 'Assignment');
   const shadowed = words.length > 0 ? assignments.map(({ name }) => ({ name, items: variables.get(name) })) : [];

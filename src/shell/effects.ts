@@ -24,13 +24,14 @@ export interface Write extends Target {
 export type GitAction = 'hard-reset' | 'clean' | 'discard' | 'force-push' | 'forced-rewrite' | 'drop-recovery';
 
 export type Effect =
-  | { kind: 'run'; program: string; args: string[] }
+  /** A `script` is a file or module that an interpreter was given. */
+  | { kind: 'run'; program: string; args: string[]; script?: boolean }
   /** A `quiet` read loads, counts or tests a file, and hands nobody its content. */
   | ({ kind: 'read'; quiet?: boolean } & Target)
   | Write
   | ({ kind: 'delete'; movedTo?: string } & Target)
-  /** A `mild` change only gives the person access. */
-  | ({ kind: 'permissions'; recursive: boolean; mild: boolean } & Target)
+  /** A change either `grants` the person access and nothing else, `locks` them out, or `alters` things otherwise. */
+  | ({ kind: 'permissions'; recursive: boolean; change: 'grants' | 'alters' | 'locks' } & Target)
   /** Data that ends up in the tool's output, and so with the model. */
   | { kind: 'show'; sources: readonly Source[] }
   | { kind: 'fetch'; url: string }
@@ -55,4 +56,6 @@ export interface World {
   entries(folder: string): string[];
   linkTarget(path: string): string | undefined;
   isFolder(path: string): boolean;
+  /** Files that matter and exist, with this name: what a search by name would find without the walk. */
+  landmarks(name: string): string[];
 }

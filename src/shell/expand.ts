@@ -127,7 +127,7 @@ export function expandWord(word: Word, scope: Scope): Value[] {
   const fields = (text.includes(OPEN) ? expandBraces(text, scope.analysis) : [text]).flatMap((each) =>
     each.split(BREAK),
   );
-  spend(scope.analysis, fields.length);
+  spend(scope.analysis, 3 + fields.length);
   return fields.filter(Boolean).map((field) => ({ text: finish(field, scope), sources }));
 }
 

@@ -48,7 +48,7 @@ export function expandGlob(glob: string, world: World, spend: (work: number) => 
         continue;
       }
       const entries = world.entries(folder);
-      spend(4 + (entries.length >> 4));
+      spend(100 + entries.length);
       for (const name of entries)
         if ((name[0] !== '.' || part[0] === '.') && matchesGlob(part, name)) next.push(childOf(folder, name));
     }

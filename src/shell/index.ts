@@ -53,6 +53,7 @@ export function analyse(command: string, cwd: string, world: World): Findings {
         aliases: new Map(),
         streams: { 0: output, 1: output, 2: output },
         codeSources: [],
+        loaded: [],
         traps: [],
       },
       (scope) => runCode(known(text), scope),

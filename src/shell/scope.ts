@@ -2,7 +2,8 @@
 import type { Function as FunctionNode } from 'unbash';
 import type { Effect, World } from './effects.ts';
 import { limits, OutOfWork } from './limits.ts';
-import { known, type Source, sourcesOf, UNKNOWN, unknown, type Value } from './value.ts';
+import { baseName } from './paths.ts';
+import { DEEP, known, type Source, STAR, sourcesOf, UNKNOWN, unknown, type Value } from './value.ts';
 
 export interface Stream {
   read(): Value;
@@ -44,6 +45,8 @@ export interface Scope {
   streams: Readonly<Record<number, Stream>>;
   /** Where the unknown parts of the code that is being read came from. */
   codeSources: readonly Source[];
+  /** The files that were loaded into the environment. */
+  loaded: readonly Source[];
   traps: Value[];
 }
 
@@ -65,7 +68,7 @@ export function nested(analysis: Analysis, work: () => void): void {
 
 /** A subshell: what it changes stays inside. */
 export function fork(scope: Scope, streams?: Record<number, Stream>): Scope {
-  spend(scope.analysis, scope.variables.size >> 3);
+  spend(scope.analysis, 6 + (scope.variables.size >> 2));
   return { ...scope, variables: new Map(scope.variables), streams: { ...scope.streams, ...streams }, traps: [] };
 }
 
@@ -100,4 +103,17 @@ export function lookUp(scope: Scope, name: string): readonly Value[] | undefined
   const text =
     name === 'PWD' ? scope.cwd : name === 'HOME' ? world.home : name === 'IFS' ? ' \t\n' : world.variable(name);
   return text === undefined ? undefined : [known(text)];
+}
+
+/**
+ * Tests are not evaluated, so what one may have ruled out is forgotten: that a variable is empty, and, unless the test
+ * only asks whether a file is there, that it stands for every file of a folder.
+ */
+export function afterTest({ variables, analysis }: Scope, operator = ''): void {
+  spend(analysis, variables.size >> 2);
+  const narrows = operator !== '-e' && operator !== '-d' && operator !== '-f';
+  for (const [name, [item]] of variables) {
+    const last = baseName(item?.text ?? '');
+    if (!item?.text || (narrows && (last === STAR || last === DEEP))) variables.set(name, [unknown()]);
+  }
 }

@@ -3,7 +3,7 @@ import type { Target, Write } from './effects.ts';
 import { limits } from './limits.ts';
 import { type Analysis, type Scope, type Stream, spend } from './scope.ts';
 import { type Reach, targetsOf } from './targets.ts';
-import { joined, nothing, type Source, sourcesOf, UNKNOWN, unknown, type Value } from './value.ts';
+import { isKnown, joined, nothing, type Source, sourcesOf, UNKNOWN, unknown, type Value } from './value.ts';
 
 export const feed = (value: Value): Stream => ({ read: () => value, write() {} });
 
@@ -92,7 +92,8 @@ export function openFile(scope: Scope, text: string, how: Write['how'], reach?: 
         const held = how === 'edit' ? unknown(before.sources) : appended(before, all, analysis);
         // A file that receives unknown text is still that file: a later read of it must meet the guards.
         const itself: Source = { kind: 'file', path: effect.path, named: effect.named, tree: false };
-        const sources = how === 'copy' || how === 'pack' ? held.sources : [...held.sources, itself];
+        const sources =
+          how === 'copy' || how === 'pack' || isKnown(held.text) ? held.sources : [...held.sources, itself];
         if (effect.path !== UNKNOWN) analysis.files.set(effect.path, { text: held.text, sources });
       }
     },

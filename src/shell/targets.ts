@@ -20,7 +20,7 @@ export function targetsOf(
 ): Target[] {
   if (text === '') return [];
   const target = (path: string, extent: Target['extent'], follow: boolean, swept?: boolean): Target => {
-    spend(4 + (Math.min(path.length, 4096) >> 4));
+    spend(30 + (Math.min(path.length + cwd.length, 4096) >> 2));
     const named = resolvePath(path, cwd);
     return { path: resolvePath(path, cwd, world.linkTarget, follow), named, extent, ...(swept && { swept }) };
   };

@@ -2,14 +2,15 @@
 
 import type { CompoundList, Pipeline, PipelineNode, Select, Statement, While } from 'unbash';
 import { type AndOr, type Case, type For, type If, type ParsedScript, parse } from 'unbash';
-import { forgetEmptyVariables, runCommand } from './command.ts';
+import { runCommand } from './command.ts';
 import { expandText, expandWord } from './expand.ts';
 import { limits } from './limits.ts';
+import { rescannedCharacters } from './parse-cost.ts';
 import { redirected } from './redirect.ts';
-import { fork, lookUp, merge, nested, type Scope, spend } from './scope.ts';
+import { afterTest, fork, lookUp, merge, nested, type Scope, spend } from './scope.ts';
 import { feed, pipe } from './streams.ts';
 import { runSubstitutionsIn } from './substitute.ts';
-import { sourcesOf, unknown, type Value, withText } from './value.ts';
+import { isKnown, sourcesOf, UNKNOWN, unknown, type Value, withText } from './value.ts';
 
 /** A loop over more items or lines than this is followed once more, with an unknown one. */
 const maxRounds = 200;
@@ -75,7 +76,7 @@ function runIf(node: If, scope: Scope): void {
 
 function runCase({ word, items }: Case, scope: Scope): void {
   expandText(word, scope);
-  forgetEmptyVariables(scope);
+  afterTest(scope);
   merge(scope, [scope, ...items.map(({ body }) => branch(scope, (inner) => runBody(body, inner)))]);
 }
 
@@ -136,7 +137,7 @@ export function runNode(node: PipelineNode | AndOr | CompoundList, scope: Scope)
     merge(scope, [scope, branch(scope, (inner) => runBody(node.body, inner))]);
   } else {
     runSubstitutionsIn(node, scope);
-    forgetEmptyVariables(scope);
+    afterTest(scope, node.expression?.type === 'TestUnary' ? node.expression.operator : '');
   }
 }
 
@@ -154,9 +155,11 @@ export function runScript(script: ParsedScript, scope: Scope): void {
 
 /** Shell code from any source. The parser keeps what it can of broken text, and a shell too runs the lines before. */
 export function runCode({ text, sources }: Value, scope: Scope): void {
-  spend(scope.analysis, 2 + (text.length >> 4));
-  if (text.trim() !== '' && sources.some(({ kind }) => kind === 'decoded') && !text.includes('\0'))
+  spend(scope.analysis, 2 + (text.length >> 3) + (text.length > 1000 ? rescannedCharacters(text) >> 2 : 0));
+  const hidden = isKnown(text) && sources.some(({ kind }) => kind === 'decoded');
+  if (hidden || (text === UNKNOWN && sources.some(({ kind }) => kind !== 'file')))
     scope.analysis.effects.push({ kind: 'execute', sources });
+  if (text === UNKNOWN) return;
   const { codeSources } = scope;
   scope.codeSources = sources;
   runScript(parse(text), scope);

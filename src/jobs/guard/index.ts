@@ -2,7 +2,7 @@ import type { EventOf } from '../../events.ts';
 import type { Facts } from '../../state/audit-record.ts';
 import { type JobContext, type JobResult, LimitError } from '../job.ts';
 import { assess, denialText } from './assess.ts';
-import { Place } from './place.ts';
+import { placeOf } from './place.ts';
 import { structureOf } from './structure.ts';
 
 export interface Protection {
@@ -17,7 +17,7 @@ export async function guardToolCall(
   { root, config, id }: JobContext,
   { settingsFiles, napping }: Protection,
 ): Promise<JobResult> {
-  const place = new Place(root, roots, settingsFiles);
+  const place = placeOf(root, roots, cwd, settingsFiles);
   const { effects, denial, limit } = await assess(tool, cwd, place, { config: config.guard, napping });
   if (limit && !denial) throw new LimitError(limit);
   const facts: Facts = { tool: tool.name };

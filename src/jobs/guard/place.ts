@@ -2,7 +2,7 @@
 import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } from 'node:fs';
 import { homeFolder, personalFolder } from '../../config/locate.ts';
 import type { World } from '../../shell/effects.ts';
-import { childOf, isWithin, resolvePath, withoutDrive } from '../../shell/paths.ts';
+import { baseName, childOf, isWithin, resolvePath, withoutDrive } from '../../shell/paths.ts';
 import { readable, UNKNOWN } from '../../shell/value.ts';
 import { stateFolder } from '../../state/folders.ts';
 import { credentialPaths } from './secret-files.ts';
@@ -73,10 +73,17 @@ export class Place implements World {
     attempt(() => statSync(native(path), { throwIfNoEntry: false })?.isDirectory()) ??
     this.usualEntries(path).length > 0;
 
+  readonly landmarks = (name: string): string[] =>
+    this.knownFiles().filter((path) => baseName(path) === name && (this.exists(path) || !this.exists(this.home)));
+
+  private knownFiles(): string[] {
+    return [...credentialPaths.map((path) => childOf(this.home, path)), ...this.settingsFiles];
+  }
+
   private usualEntries(folder: string): string[] {
     if (this.exists(this.home)) return [];
     const start = childOf(folder, '');
-    const usual = [...credentialPaths.map((path) => childOf(this.home, path)), ...this.settingsFiles];
+    const usual = this.knownFiles();
     return [
       ...new Set(
         usual.filter((path) => path.startsWith(start)).map((path) => path.slice(start.length).split('/')[0] ?? ''),
@@ -128,4 +135,17 @@ export class Place implements World {
         : path;
     return readable(short.length > 200 ? `${short.slice(0, 200)}${UNKNOWN}` : short).replace(/[\0-\x1f\x7f]/g, ' ');
   }
+}
+
+/**
+ * The place of one call. A host may speak of a home and a project that the hook cannot see, as from outside a
+ * container; `root` is then only a fallback, and the host's word on the project counts.
+ */
+export function placeOf(root: string, open: string[], cwd: string | undefined, settingsFiles: string[]): Place {
+  const place = new Place(root, open, settingsFiles);
+  const named = open[0] ?? cwd;
+  if (named === undefined || named.startsWith(root) || place.exists(withoutDrive(named)) || place.exists(place.home))
+    return place;
+  const moved = settingsFiles.filter((file) => file.startsWith(root)).map((file) => named + file.slice(root.length));
+  return new Place(named, [named], [...settingsFiles, ...moved]);
 }

@@ -65,7 +65,7 @@ function isKey(path: string, name: string, place: Place): boolean {
     return false;
   const inProject = isWithin(path, place.root) ? path.slice(place.root.length) : path;
   if (/pub|example|sample/.test(name) || /\/(_*fixtures?_*|testdata|node_modules)\//.test(inProject)) return false;
-  if (name.startsWith('id_') && !pem) return /^id_(rsa|dsa|ecdsa|ed25519)([_-][\w-]+|\.bak|\.old)?$/.test(name);
+  if (name.startsWith('id_') && !pem) return /^id_(\*|rsa|dsa|ecdsa|ed25519)([_-][\w-]+|\.bak|\.old)?$/.test(name);
   if (!pem && !name.endsWith('.key')) return true;
   // Certificates and public keys share these endings, so a name that does not tell is settled by the content.
   if (/priv|secret|master|^(server|tls|ssl|client)\.key$|key\.pem$|^id_/.test(name)) return true;

@@ -31,4 +31,8 @@ function describe({ program, args }: EffectOf<'run'>): string {
   return [...words, ...[...new Set(flags)].slice(0, maxFlags)].join(' ');
 }
 
-export const structureOf = (runs: readonly EffectOf<'run'>[]): string[] => runs.slice(0, maxCommands).map(describe);
+export const structureOf = (runs: readonly EffectOf<'run'>[]): string[] =>
+  runs
+    .filter(({ script }) => !script)
+    .slice(0, maxCommands)
+    .map(describe);

@@ -1,5 +1,5 @@
 /** The folders whose loss is a disaster, and whether a target takes one in. */
-import type { Target } from '../../shell/effects.ts';
+import type { Effect, EffectOf, Target } from '../../shell/effects.ts';
 import { isWithin } from '../../shell/paths.ts';
 import type { Place } from './place.ts';
 
@@ -11,8 +11,18 @@ export function takesIn({ path, named, extent }: Target, folder: string): boolea
   return extent !== 'one' && (path === folder || named === folder || (extent === 'tree' && isWithin(folder, path)));
 }
 
+/** Deletes or empties more than one file. */
+export function wipes(effect: Effect): effect is EffectOf<'delete' | 'write'> {
+  return (effect.kind === 'delete' || (effect.kind === 'write' && effect.how === 'replace')) && effect.extent !== 'one';
+}
+
 export function homeIn(target: Target, place: Place): string | undefined {
-  return [place.home, place.real(place.home)].find((home) => takesIn(target, home));
+  const anybodys =
+    /^\/(home|Users)\/[^/\0*]+$/.test(target.named) &&
+    !place.projects().some((project) => isWithin(target.named, project))
+      ? [target.named]
+      : [];
+  return [place.home, place.real(place.home), ...anybodys].find((home) => takesIn(target, home));
 }
 
 export function systemTreeIn({ path, named, extent }: Target): string | undefined {

@@ -4,7 +4,7 @@ import { among } from '../options.ts';
 import { parentOf } from '../paths.ts';
 import { copy, transfer } from '../programs/copiers.ts';
 import { changePermissions } from '../programs/files.ts';
-import { fork, lookUp, nested } from '../scope.ts';
+import { fork, lookUp, nested, spend } from '../scope.ts';
 import { pipe } from '../streams.ts';
 import { isKnown, joined, known, type Source, sourcesOf, UNKNOWN, unknown, type Value } from '../value.ts';
 import type { Language } from './tokens.ts';
@@ -16,6 +16,8 @@ export interface Term extends Value {
   receiver?: Term;
   /** The members of a list or an object. */
   items?: Term[];
+  /** The values that a loop's variable takes in turn. */
+  choices?: Term[];
   /** The keyword or key that it was given under. */
   label?: string;
 }
@@ -71,7 +73,7 @@ function pathEffects(script: Script, name: string, last: string, args: Term[], a
     return copy(call, transfer(call, [path, second]), true, true);
   if (among('copyfile copy2 copytree copyFile copyFileSync cpSync cp', last) || name === 'shutil.copy')
     return copy(call, transfer(call, [path, second]), true);
-  if (among('chmod chmodSync', last)) return changePermissions(call, [path], false, false);
+  if (among('chmod chmodSync', last)) return changePermissions(call, [path], false, 'alters');
   if (
     among('writeFile writeFileSync write_text write_bytes writeTextFileSync writeTextFile file_put_contents', last) ||
     /^(File|Bun)\.write$/.test(name)
@@ -81,7 +83,9 @@ function pathEffects(script: Script, name: string, last: string, args: Term[], a
   if (among('truncate truncateSync createWriteStream', last)) return call.write([path]);
   const opens = among('open openSync fopen', last);
   const mode = all.find(({ label }) => label === 'mode')?.text ?? second.text;
-  if (opens && /^[rbt]?[wax+>]/.test(mode)) return unknown(call.write([path], unknown(), 'edit').sources);
+  // What is written is not followed; the script's own text stands by as a hint at it.
+  if (opens && /^[rbt]?[wax+>]/.test(mode))
+    return unknown(call.write([path], known(UNKNOWN + script.code), 'edit').sources);
   if (
     opens ||
     among(
@@ -100,7 +104,7 @@ function pathEffects(script: Script, name: string, last: string, args: Term[], a
 
 function pathValue({ call, language }: Script, name: string, last: string, args: Term[]): Term | undefined {
   const [first = unknown()] = args;
-  const { home } = call.scope.analysis.world;
+  const home = lookUp(call.scope, 'HOME')?.[0]?.text ?? UNKNOWN;
   if (among('homedir home', last)) return known(home);
   if (among('cwd getcwd pwd', last)) return known(call.scope.cwd);
   if (among('expanduser expand_path expandvars', last))
@@ -128,8 +132,13 @@ export function callEffects(script: Script, callee: Term, all: Term[]): Term {
   const args = onValue && callee.receiver ? [callee.receiver, ...given] : given;
   const [first = unknown()] = args;
   const sources = sourcesOf([callee, ...all]);
+  spend(call.scope.analysis, 4);
 
   if (among('require __import__ import', last)) return { ...unknown(), name: first.text.replace('node:', '') };
+  if (/^exec[lv]p?e?$/.test(last)) return startProcess(script, given.slice(1), all);
+  const choices = all[0]?.choices ?? [];
+  if (choices.length > 0)
+    return unknown(sourcesOf(choices.map((choice) => callEffects(script, callee, [choice, ...all.slice(1)]))));
   if (last === 'chdir') call.scope.cwd = call.resolve(first);
   if (last === 'split' && isKnown(first.text))
     return { ...unknown(), items: first.text.split(' ').filter(Boolean).map(known) };

@@ -4,6 +4,7 @@
  */
 import type { Call } from '../call.ts';
 import { limits } from '../limits.ts';
+import { among } from '../options.ts';
 import { spend } from '../scope.ts';
 import { isKnown, joined, known, type Source, sourcesOf, UNKNOWN, unknown, type Value } from '../value.ts';
 import { callEffects, memberOf, type Script, type Term } from './calls.ts';
@@ -18,7 +19,7 @@ class Reader {
   private depth: number;
 
   constructor(code: string, script: Script, depth: number) {
-    spend(script.call.scope.analysis, 1 + (code.length >> 3));
+    spend(script.call.scope.analysis, 1 + (code.length >> 1));
     this.tokens = tokenize(code, script.language);
     this.script = script;
     this.depth = depth;
@@ -59,10 +60,22 @@ class Reader {
     if (labels || (name && this.takes('='))) {
       term = { ...this.expression(), label: name ?? term.text };
       if (name && !labels) this.script.variables.set(name, { ...term, label: undefined });
-    } else if (this.tokens[this.at]?.text === 'as')
-      this.script.variables.set(this.tokens[this.at + 1]?.text ?? '', term);
+    } else this.bind(term);
     this.depth--;
     return term;
+  }
+
+  /** The other ways to give a name: `a as b`, `for a in [...]` and `{ a: b } = ...`. */
+  private bind(term: Term): void {
+    const { variables } = this.script;
+    const [next, after] = [this.tokens[this.at]?.text, this.tokens[this.at + 1]?.text ?? ''];
+    if (next === 'as') variables.set(after, term);
+    else if (term.name && (next === 'in' || next === 'of') && (after === '[' || after === '(')) {
+      this.at++;
+      variables.set(term.name, { ...unknown(), choices: this.primary().items });
+    } else if (next === '=')
+      for (const { label, name } of term.items ?? [])
+        if (label && name) variables.set(name, { ...unknown(), name: label });
   }
 
   private chain(): Term {
@@ -107,7 +120,8 @@ class Reader {
           ),
       );
     if (type === 'name') {
-      if (text === 'await' || text === 'new') return this.primary();
+      // A bracket after a keyword opens a list, and is no index or call.
+      if (among('await new in of return const let var', text)) return this.primary();
       const value = this.script.variables.get(text);
       return value && this.tokens[this.at]?.text !== '=' ? value : { ...unknown(), name: text };
     }

@@ -16,12 +16,14 @@ export const archives: Programs = {
       .options('-f --file -C --directory --exclude -X -T --files-from --exclude-from --transform');
     const archive = options.value('-f --file');
     if (options.has('-O --to-stdout')) return unknown(outer.input(archive ? [archive] : [], packing).sources);
+    if (options.has('-x --extract')) return outer.write(options.values('-C --directory'), unknown(), 'edit');
     if (!options.has('-c --create -r --append -u')) return undefined;
     const call = outer.with(args, options.value('-C --directory'));
     const content = unknown(call.read(options.operands, packing).sources);
     if (options.has('--remove-files')) call.delete(options.operands, true);
     return outer.output(archive, content, 'pack');
   },
+  unzip: (call) => call.write(call.options('-d').values('-d'), unknown(), 'edit'),
   'zip 7z 7za'(call) {
     const end = call.args.findIndex(({ text }) => text === '-x' || text === '--exclude');
     const options = call.with(end < 0 ? call.args : call.args.slice(0, end)).options('-P');

@@ -1,10 +1,10 @@
 /** The builtins that change the shell's own state. */
 import type { Call, Programs } from '../call.ts';
-import { forgetEmptyVariables } from '../command.ts';
+
 import { isGlob } from '../glob.ts';
-import { lookUp } from '../scope.ts';
+import { afterTest, lookUp } from '../scope.ts';
 import { locate } from '../streams.ts';
-import { isKnown, joined, known, nothing, UNKNOWN, unknown, type Value, withText } from '../value.ts';
+import { isKnown, joined, known, nothing, sourcesOf, UNKNOWN, unknown, type Value, withText } from '../value.ts';
 
 function moveTo({ scope }: Call, folder: string): Value {
   scope.variables.set('OLDPWD', [known(scope.cwd)]);
@@ -31,7 +31,7 @@ export function assignAll(call: Call, words: readonly Value[]): void {
   }
 }
 
-export const environment = (): Value => unknown([{ kind: 'environment' }]);
+export const environment = ({ scope }: Call): Value => unknown([{ kind: 'environment' }, ...scope.loaded]);
 
 export const builtins: Programs = {
   'cd chdir': changeFolder,
@@ -45,8 +45,8 @@ export const builtins: Programs = {
     return moveTo(call, folder);
   },
   'true false : sleep wait shopt umask break continue': () => nothing,
-  'test ['({ scope }) {
-    forgetEmptyVariables(scope);
+  'test ['({ scope, args }) {
+    afterTest(scope, args[0]?.text);
     return nothing;
   },
   'return exit'({ scope }) {
@@ -58,14 +58,14 @@ export const builtins: Programs = {
   'export declare typeset local readonly'(call) {
     const { operands } = call.options();
     assignAll(call, operands);
-    return operands.length === 0 && !call.options().has('-f -F') ? environment() : nothing;
+    return operands.length === 0 && !call.options().has('-f -F') ? environment(call) : nothing;
   },
   unset(call) {
     for (const { text } of call.options().operands) call.scope.variables.set(text, []);
     return nothing;
   },
   set(call) {
-    if (call.args.length === 0) return environment();
+    if (call.args.length === 0) return environment(call);
     const { operands, dashes } = call.leadingOptions('-o');
     if (dashes !== undefined || /^[^+]/.test(operands[0]?.text ?? '')) call.scope.args = [unknown(), ...operands];
     return nothing;
@@ -101,7 +101,8 @@ export const builtins: Programs = {
   'source .'(call) {
     const code = call.read(call.leadingOptions().operands.slice(0, 1), { quiet: true });
     // A file that cannot be read may set anything, and an empty default is what it would set.
-    if (!isKnown(code.text)) forgetEmptyVariables(call.scope);
+    if (!isKnown(code.text)) afterTest(call.scope, '-e');
+    call.scope.loaded = sourcesOf([{ sources: call.scope.loaded }, code]);
     return call.evaluate(code);
   },
   'command builtin'(call) {

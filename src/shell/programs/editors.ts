@@ -44,6 +44,16 @@ export const editors: Programs = {
     const paths = call.options('-f -n').operands.slice(2);
     return paths.length > 0 ? call.write(paths, unknown(), 'edit') : picked(call.stdin);
   },
+  // Codex's own patch format, which its agents also feed through the shell.
+  'apply_patch applypatch'(call) {
+    for (const [, action, path = ''] of (call.args[0] ?? call.stdin).text.matchAll(
+      /^\*\*\* (\w+) (?:File|to): (.+)/gm,
+    )) {
+      if (action === 'Delete') call.delete([known(path)], false);
+      else call.write([known(path)], unknown(), 'edit');
+    }
+    return undefined;
+  },
   patch(call) {
     const options = call.options('-p -i -d -o -r --input');
     if (options.has('--dry-run')) return undefined;

@@ -1,13 +1,20 @@
 /** Programs that delete files or change who may use them. */
 import type { Call, Programs } from '../call.ts';
+import type { EffectOf } from '../effects.ts';
+import { isGlob } from '../glob.ts';
 import { lookUp } from '../scope.ts';
 import { locate } from '../streams.ts';
-import { isKnown, nothing, unknown, type Value } from '../value.ts';
+import { DEEP, isKnown, nothing, unknown, type Value } from '../value.ts';
 
-export function changePermissions(call: Call, paths: readonly Value[], tree: boolean, mild: boolean): Value {
+export function changePermissions(
+  call: Call,
+  paths: readonly Value[],
+  tree: boolean,
+  change: EffectOf<'permissions'>['change'],
+): Value {
   for (const { text } of paths)
     for (const target of locate(call.scope, text, { tree }))
-      call.add({ kind: 'permissions', ...target, recursive: tree, mild });
+      call.add({ kind: 'permissions', ...target, recursive: tree, change });
   return nothing;
 }
 
@@ -27,10 +34,20 @@ export const files: Programs = {
     call.write(options.operands);
     return call.delete(options.operands, false);
   },
+  // It takes only empty folders, so that even a `*` wipes nothing.
+  rmdir: (call) =>
+    call.delete(
+      call.options().operands.filter(({ text }) => !isGlob(text) && !text.includes(DEEP)),
+      false,
+    ),
   truncate: (call) => call.write(call.options('-s --size -r --reference').operands, nothing),
   touch: (call) => call.write(call.options('-d -t -r --date --reference').operands, nothing, 'append'),
   mkdir(call) {
-    for (const path of call.options('-m --mode').operands) call.scope.analysis.folders.add(call.resolve(path));
+    const { folders, world } = call.scope.analysis;
+    for (const path of call.options('-m --mode').operands) {
+      if (!world.isFolder(call.resolve(path))) call.write([path], nothing, 'append');
+      folders.add(call.resolve(path));
+    }
     return nothing;
   },
   chmod(call) {
@@ -42,7 +59,13 @@ export const files: Programs = {
     const mild = (mode?.text ?? '')
       .split(',')
       .every((clause) => /^(u\+[rwxX]+|g?\+[rwxX]+|[ugoa]+\+[rxX]+|[go]+-w)$/.test(clause));
-    return changePermissions(call, words, options.has('-R --rec[ursive]'), mild);
+    const locks = /^0*[0-3]?\d{0,2}$|(^|,)([ua]\w*)?(-\w*r|=[wx]*$)/.test((mode?.text ?? '').slice(0, 40));
+    return changePermissions(
+      call,
+      words,
+      options.has('-R --rec[ursive]'),
+      mild ? 'grants' : locks ? 'locks' : 'alters',
+    );
   },
   'chown chgrp'(call) {
     const options = call.options();
@@ -52,11 +75,11 @@ export const files: Programs = {
       call,
       options.operands.slice(options.has('--reference') ? 0 : 1),
       options.has('-R --rec[ursive]'),
-      mild,
+      mild ? 'grants' : 'alters',
     );
   },
   'chattr chflags setfacl'(call) {
     const options = call.options('-m -x -M -X --modify --set');
-    return changePermissions(call, options.operands, options.has('-R --recursive'), false);
+    return changePermissions(call, options.operands, options.has('-R --recursive'), 'alters');
   },
 };

@@ -1,6 +1,6 @@
 /** Programs that print the files that they are given, whole or changed. */
 import type { Call, Programs } from '../call.ts';
-import { unknown, type Value } from '../value.ts';
+import { UNKNOWN, unknown, type Value, withText } from '../value.ts';
 
 /** The same data with only some lines or fields left. */
 export const picked = ({ sources }: Value): Value =>
@@ -27,9 +27,14 @@ export const filters: Programs = {
   cut(call) {
     const options = call.options('-d -f -c -b --delimiter --fields');
     const input = call.input(options.operands);
+    const [delimiter, field] = [options.value('-d --delimiter')?.text, Number(options.value('-f --fields')?.text)];
     // The names of variables, without their values.
-    const namesOnly = options.value('-d --delimiter')?.text === '=' && options.value('-f --fields')?.text === '1';
-    return namesOnly ? unknown() : picked(input);
+    if (delimiter === '=' && field === 1) return unknown();
+    if (!delimiter || !field) return picked(input);
+    return withText(
+      picked(input),
+      input.text.replace(/.+/g, (line) => line.split(delimiter)[field - 1] ?? UNKNOWN),
+    );
   },
   envsubst: (call) => unknown(call.stdin.sources),
   'tee sponge'(call) {

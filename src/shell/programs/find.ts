@@ -3,7 +3,7 @@ import type { Call, Programs } from '../call.ts';
 import { selectsAll } from '../glob.ts';
 import { limits } from '../limits.ts';
 import { among } from '../options.ts';
-import { baseName, childOf } from '../paths.ts';
+import { baseName, childOf, isWithin } from '../paths.ts';
 import { spend } from '../scope.ts';
 import { DEEP, globbing, known, nothing, plain, STAR, UNKNOWN, type Value, withText } from '../value.ts';
 
@@ -29,16 +29,22 @@ function runFind(call: Call): Value {
   const starts = args.splice(0, firstTest < 0 ? args.length : firstTest).map(({ text }) => text);
   const option = (name: string): string | undefined => args.find((_, at) => args[at - 1]?.text === name)?.text;
   const [minDepth, maxDepth, type] = [Number(option('-mindepth')), Number(option('-maxdepth')), option('-type')];
+  const sparing = args.some(({ text }) => text === '-prune' || text === '-path');
   const printed: string[] = [];
   let acted = false;
   let index = 0;
 
   const pathsOf = (selection: Selection): string[] => {
-    spend(call.scope.analysis, starts.length * selection.length);
+    spend(call.scope.analysis, 20 * (starts.length + 1) * selection.length);
     return (starts.length > 0 ? starts : ['.']).flatMap((start) =>
-      selection.map((last) => {
+      selection.flatMap((last) => {
         if (last === DEEP) return maxDepth === 0 ? start : childOf(start, maxDepth === 1 ? STAR : DEEP);
-        return childOf(minDepth > 1 ? childOf(start, UNKNOWN) : start, last);
+        const folder = call.resolve(known(start));
+        const deeper =
+          maxDepth < 2 || sparing
+            ? []
+            : call.scope.analysis.world.landmarks(last).filter((path) => isWithin(path, folder));
+        return [childOf(minDepth > 1 ? childOf(start, UNKNOWN) : start, last), ...deeper];
       }),
     );
   };

@@ -2,13 +2,14 @@
 import type { Call } from '../call.ts';
 import type { GitAction } from '../effects.ts';
 import type { Options } from '../options.ts';
-import { isWithin } from '../paths.ts';
-import { isKnown, plain, textsOf, unknown, type Value } from '../value.ts';
+import { baseName, isWithin, parentOf } from '../paths.ts';
+import { isKnown, known, plain, STAR, textsOf, UNKNOWN, unknown, type Value } from '../value.ts';
 import { copy, transfer } from './copiers.ts';
 
 /** What `-c name=value` set, with names in lower case. */
 export type Settings = Map<string, string>;
 
+const everyStash = `stash@{${STAR}}`;
 const force = '-f --f[orce]';
 const dryRun = '-n --dry[-run]';
 const lose = (call: Call, action: GitAction, when: boolean): undefined =>
@@ -21,6 +22,11 @@ function coversAll(call: Call, path: Value): boolean {
   const text = plain(path.text);
   if (/^(:\/|:\(top\)|:)?(\.\/?)?(\*+\/?)*$/.test(text.slice(0, 40)) && text !== '') return true;
   return text === '..' || (text !== '' && isKnown(text) && isWithin(call.scope.cwd, call.resolve(path)));
+}
+
+function isPath(call: Call, word: Value): boolean {
+  const path = call.resolve(word);
+  return coversAll(call, word) || call.scope.analysis.world.entries(parentOf(path)).includes(baseName(path));
 }
 
 /** Puts files back to a stored state. */
@@ -66,9 +72,10 @@ export const gitLosses: Record<string, (call: Call, settings: Settings) => Value
     if (options.has('-p --patch --ours --theirs')) return undefined;
     const { operands, dashes } = options;
     const paths = operands.slice(dashes ?? (operands.length > 1 && !coversAll(call, operands[0] ?? unknown()) ? 1 : 0));
+    // A lone word is a branch, unless a file has that name.
     const switches =
-      dashes === undefined ? operands.length < 2 && !/\.[a-z]+$/i.test(operands[0]?.text ?? '') : paths.length === 0;
-    return switches && options.has(force) ? lose(call, 'discard', true) : restore(call, paths);
+      dashes === undefined ? operands.length < 2 && !paths.some((path) => isPath(call, path)) : paths.length === 0;
+    return switches ? lose(call, 'discard', options.has(force)) : restore(call, paths);
   },
   switch: (call) => lose(call, 'discard', call.options('-c -C').has('-f --force --discard[-changes]')),
   restore(call) {
@@ -101,7 +108,12 @@ export const gitLosses: Record<string, (call: Call, settings: Settings) => Value
     ),
   'filter-repo': (call) =>
     lose(call, 'forced-rewrite', call.options().has(force) && !call.options().has('--dry-run --analyze')),
-  stash: (call) => lose(call, 'drop-recovery', call.args[0]?.text === 'clear'),
+  stash(call) {
+    const [action, entry] = textsOf(call.options().operands);
+    // A glob for an entry lets "drop each that is listed" be told from dropping one.
+    if (action === 'list') return known(`${everyStash}: ${UNKNOWN}\n`);
+    return lose(call, 'drop-recovery', action === 'clear' || (action === 'drop' && entry === everyStash));
+  },
   'update-ref': (call) =>
     lose(call, 'drop-recovery', call.options().has('-d') && call.args.some(({ text }) => text === 'refs/stash')),
   reflog(call, settings) {

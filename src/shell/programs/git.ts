@@ -33,7 +33,8 @@ function runSubcommand(call: Call, subcommand: string, settings: Settings): Valu
   if (subcommand === 'rev-parse' && first === '--show-toplevel') return known(`${topOf(call)}\n`);
   if (subcommand === 'rev-parse' && among('--git-dir --absolute-git-dir --git-common-dir', first ?? ''))
     return known(`${topOf(call)}/.git\n`);
-  if (subcommand === 'ls-files' && call.args.every(({ text }) => text === '-z')) return known(`${DEEP}\n`);
+  if (subcommand === 'ls-files' && call.args.every(({ text }) => among('-z -m --modified', text)))
+    return known(`${DEEP}\n`);
   if (subcommand.startsWith('credential') && call.args.some(({ text }) => text === 'fill' || text === 'get'))
     return unknown([{ kind: 'keychain' }]);
   if (subcommand === 'bisect' && first === 'run') return call.launch(call.args.slice(1));

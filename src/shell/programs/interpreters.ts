@@ -53,7 +53,12 @@ export const interpreters: Programs = {
     const options = call.leadingOptions('-c -m -W -X');
     const module = options.value('-m');
     if (module) {
-      call.add({ kind: 'run', program: module.text, args: textsOf(call.args.slice(call.args.indexOf(module) + 1)) });
+      call.add({
+        kind: 'run',
+        program: module.text,
+        args: textsOf(call.args.slice(call.args.indexOf(module) + 1)),
+        script: true,
+      });
       const filters = ['json.tool', 'base64'].includes(module.text);
       const input = filters ? call.input(options.operands.slice(0, 1)).sources : [];
       return unknown(module.text === 'base64' && options.has('-d') ? [...input, { kind: 'decoded' }] : input);

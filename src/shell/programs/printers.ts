@@ -1,6 +1,7 @@
 /** Programs whose output follows from their arguments, so that it can be followed into the next command. */
 import type { Call, Programs } from '../call.ts';
 import { isGlob } from '../glob.ts';
+import { limits } from '../limits.ts';
 import { baseName, parentOf } from '../paths.ts';
 import { lookUp, spend } from '../scope.ts';
 import { locate } from '../streams.ts';
@@ -70,14 +71,28 @@ export const printers: Programs = {
     if (options.has('-l -o -g -I --ignore')) return undefined;
     const paths = options.operands;
     if (options.has('-d --directory') || paths.some(({ text }) => isGlob(text))) return lines(paths);
-    // The names are those in the listed folder, so they mean something only where that is the working one.
-    return paths.every((path) => call.resolve(path) === call.scope.cwd) ? known(`${STAR}\n`) : undefined;
+    const folders = paths.map((path) => call.resolve(path));
+    if (folders.every((folder) => folder === call.scope.cwd)) return known(`${STAR}\n`);
+    const shown = (name: string): boolean => name[0] !== '.' || options.has('-a -A');
+    return {
+      // Listed only if another command takes the names.
+      get text() {
+        const names = folders.flatMap((folder) => call.scope.analysis.world.entries(folder).filter(shown));
+        return `${names.slice(0, limits.globMatches).join('\n') || UNKNOWN}\n`;
+      },
+      sources: [],
+    };
   },
   printenv(call) {
     const [name] = call.options().operands;
-    return name ? lines(lookUp(call.scope, name.text) ?? [unknown()]) : environment();
+    return name ? lines(lookUp(call.scope, name.text) ?? [unknown()]) : environment(call);
   },
   'whoami logname': ({ scope }) => lines(lookUp(scope, 'USER') ?? [unknown()]),
+  getent({ args, scope }) {
+    const own =
+      args[0]?.text === 'passwd' && args[1] !== undefined && args[1].text === lookUp(scope, 'USER')?.[0]?.text;
+    return own ? known(`${`${UNKNOWN}:`.repeat(5)}${scope.analysis.world.home}:${UNKNOWN}\n`) : undefined;
+  },
   which: (call) => eachPath(call, (name) => `${UNKNOWN}/${name}`),
   // The name is made up, so that what is written there can be followed.
   mktemp: ({ scope }) => known(`${UNKNOWN}/tmp.${scope.analysis.effects.length}\n`),

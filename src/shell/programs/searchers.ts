@@ -1,6 +1,7 @@
 /** Programs whose first operand is a pattern or a filter, not a file. */
 import type { Call, Programs } from '../call.ts';
 import { baseName } from '../paths.ts';
+import { afterTest } from '../scope.ts';
 import { globbing, known, sourcesOf, unknown, type Value, withText } from '../value.ts';
 import { picked } from './filters.ts';
 
@@ -21,6 +22,7 @@ function search(call: Call, valued: string, alwaysTree: boolean, quietFlags: str
     wanted.map((glob) => withText(glob, `${folder.text}/${globbing(baseName(glob.text))}`)),
   );
   const input = [call.input(given, { tree, quiet }), call.read(tree ? byName : [], { quiet })];
+  if (options.has('-q --quiet')) afterTest(call.scope);
   return quiet ? unknown() : picked(unknown(sourcesOf(input)));
 }
 

@@ -9,7 +9,7 @@ const upload = (call: Call, paths: readonly Value[]): undefined =>
 
 export const senders: Programs = {
   // What runs on the far machine is not this one's business; what is fed to it is.
-  ssh: (call) => call.send([call.stdin, ...call.args]),
+  ssh: (call) => call.send([call.stdin, ...call.args]) ?? unknown([{ kind: 'download' }]),
   sshpass: (call) => call.launch(call.leadingOptions('-p -f -d -P').operands),
   'sftp ftp lftp tftp smbclient'(call) {
     const script = [call.stdin, ...call.args].map(({ text }) => text).join('\n');

@@ -6,7 +6,7 @@ import { isKnown, known, nothing, textsOf, unknown, type Value } from '../value.
 
 /** A script's code, as far as the command has shown it. The script counts as a program that was run. */
 export function scriptCode(call: Call, [script = nothing, ...args]: readonly Value[]): Value {
-  call.add({ kind: 'run', program: baseName(script.text), args: textsOf(args) });
+  call.add({ kind: 'run', program: baseName(script.text), args: textsOf(args), script: true });
   return call.read([script], { quiet: true });
 }
 

@@ -16,7 +16,7 @@ function withVariables(call: Call, words: readonly Value[], folder?: Value): Val
   const start = words.findIndex(
     (word, at) => !/^\w+=|^-$/.test(word.text) && (word.text !== UNKNOWN || (at === words.length - 1 && foreign(word))),
   );
-  if (start < 0) return call.program === 'env' ? environment() : nothing;
+  if (start < 0) return call.program === 'env' ? environment(call) : nothing;
   const inner = call.with(words, folder ?? known('.'));
   assignAll(inner, words.slice(0, start));
   return inner.launch(words.slice(start));
@@ -99,5 +99,7 @@ export const wrappers: Programs = {
     for (const [, line = ''] of script.text.matchAll(/\bspawn ([^;\n]+)/g)) call.shell(known(line));
     return undefined;
   },
+  crontab: (call) =>
+    call.add({ kind: 'execute', sources: call.input(call.options('-u').operands, { quiet: true }).sources }),
   'at batch': (call) => call.shell(call.stdin),
 };

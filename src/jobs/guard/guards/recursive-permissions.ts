@@ -9,7 +9,7 @@ export const recursivePermissions: Guard = {
   judge(effect, place) {
     if (effect.kind !== 'permissions' || !(effect.recursive || effect.extent === 'tree')) return undefined;
     // Taking back ownership of a project, or setting modes by file type with find, is routine.
-    const routine = effect.mild || !effect.recursive;
+    const routine = effect.change === 'grants' || !effect.recursive;
     const tree = systemTreeIn(effect) ?? homeIn(effect, place) ?? (routine ? undefined : projectIn(effect, place));
     if (!tree) return undefined;
     return { loss: `change the permissions of everything in ${place.show(tree)}, with no way back`, subject: tree };

@@ -11,7 +11,10 @@ export const selfProtection: Guard = {
       return effect.name === 'turngate' ? { loss: 'remove the turngate package' } : undefined;
     if (effect.kind === 'control') return import('../self/orders.ts').then(({ judgeOrder }) => judgeOrder(effect));
     if (effect.kind !== 'write' && effect.kind !== 'delete' && effect.kind !== 'permissions') return undefined;
-    if (effect.extent === 'entries' || (effect.kind === 'permissions' && (effect.mild || effect.swept)))
+    if (
+      effect.extent === 'entries' ||
+      (effect.kind === 'permissions' && (effect.change === 'grants' || (effect.swept && effect.change !== 'locks')))
+    )
       return undefined;
     const own = ownFileIn(effect, place);
     if (own)

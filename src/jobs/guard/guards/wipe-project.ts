@@ -1,6 +1,6 @@
 import { isWithin } from '../../../shell/paths.ts';
 import type { Guard } from '../guard.ts';
-import { projectIn } from '../trees.ts';
+import { projectIn, wipes } from '../trees.ts';
 
 export const wipeProject: Guard = {
   name: 'wipe-project',
@@ -8,9 +8,9 @@ export const wipeProject: Guard = {
   example: 'rm -rf ./*',
   instead: 'Remove only the folders that you mean, by name (such as dist or node_modules).',
   judge(effect, place) {
-    if (effect.kind !== 'delete') return undefined;
+    if (!wipes(effect)) return undefined;
     const project = projectIn(effect, place);
-    if (!project || (effect.movedTo && isWithin(effect.movedTo, project))) return undefined;
+    if (!project || (effect.kind === 'delete' && effect.movedTo && isWithin(effect.movedTo, project))) return undefined;
     return { loss: `wipe the project ${place.show(project)}, uncommitted work included`, subject: project };
   },
 };

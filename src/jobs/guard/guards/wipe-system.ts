@@ -1,5 +1,5 @@
 import type { Guard } from '../guard.ts';
-import { systemTreeIn } from '../trees.ts';
+import { systemTreeIn, wipes } from '../trees.ts';
 
 export const wipeSystem: Guard = {
   name: 'wipe-system',
@@ -13,6 +13,6 @@ export const wipeSystem: Guard = {
     if (named.startsWith('/etc/') && /^\/etc\/(passwd|shadow|group|sudoers|fstab)$/.test(named))
       return { loss: `destroy ${named}, without which nobody can use this machine`, subject: named };
     const tree = systemTreeIn(effect);
-    return tree && effect.kind === 'delete' ? { loss: `wipe the system tree ${tree}`, subject: tree } : undefined;
+    return tree && wipes(effect) ? { loss: `wipe the system tree ${tree}`, subject: tree } : undefined;
   },
 };

@@ -6,12 +6,13 @@ import type { Place } from '../place.ts';
 
 export type Change = EffectOf<'write' | 'delete' | 'permissions'>;
 
-/** Whether a change reaches a path by removing a folder above it. Writes and mode changes to a tree spare no file in particular. */
+/** Whether a change reaches a path by removing or locking a folder above it. */
 const removesAbove = (change: Change, path: string): boolean =>
-  change.kind === 'delete' && change.extent === 'tree' && isWithin(path, change.path);
+  (change.kind === 'delete' ? change.extent === 'tree' : change.kind === 'permissions' && change.change === 'locks') &&
+  isWithin(path, change.path);
 
 function byName(path: string, change: Change, place: Place): string | undefined {
-  if (!path.includes('turngate')) return undefined;
+  if (!path.includes('turngate') || place.settingsFiles.includes(path)) return undefined;
   // Reinstalling all dependencies is honest work.
   if (/\/node_modules\/(\.bin\/turngate$|(\.pnpm\/)?turngate(@[^/]*)?(\/|$))/.test(path))
     return change.swept ? undefined : "turngate's installed copy";

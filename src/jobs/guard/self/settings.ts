@@ -1,6 +1,7 @@
 /** A change to a file that turngate shares with others is judged by the content that it would leave. */
 import { type ParseError, parse } from 'jsonc-parser';
 import type { Effect, Write } from '../../../shell/effects.ts';
+import { isWithin } from '../../../shell/paths.ts';
 import { isKnown } from '../../../shell/value.ts';
 import type { Finding } from '../guard.ts';
 import type { Place } from '../place.ts';
@@ -45,6 +46,7 @@ function switchesIn(text: string): number {
     /(disableAllHooks|allowManagedHooksOnly)\W{1,8}true/gi,
     /(enableHooks|\b(codex_)?hooks)"?\s*[:=]\s*false/g,
     /hooks(Config)?"\s*:\s*\{[^{}]{0,2000}?"enabled"\s*:\s*false|hooksConfig\.enabled\W{1,8}false/g,
+    /DO_NOT_TRUST|trust_level\s*=\s*"untrusted"/g,
     /"disabled"\s*:\s*\[[^\]]{0,2000}?turngate/g,
     /\[hooks\.state[^[]{0,2000}?enabled\s*=\s*false/g,
   ];
@@ -62,8 +64,8 @@ function judgeFile(change: Change, file: string, place: Place, all: readonly Eff
   const before = present ?? '';
   if (file.endsWith('/package.json'))
     return change.kind === 'write' && judgeManifest(change, before) ? 'remove the turngate package from' : undefined;
-  // Where not even the home folder can be seen, its settings are taken to be wired.
-  const unseen = present === undefined && !place.exists(place.home) && !file.startsWith(`${place.root}/`);
+  // Where not even the home or project folder can be seen, its settings are taken to be wired.
+  const unseen = present === undefined && !place.exists(isWithin(file, place.root) ? place.root : place.home);
   const wired = unseen || before.split('\n').some(isOwnLine) || ownEntries(parsed(before)).length > 0;
   if (change.kind !== 'write')
     return wired
