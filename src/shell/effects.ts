@@ -28,6 +28,8 @@ export type Effect =
   | { kind: 'run'; program: string; args: string[]; script?: boolean }
   /** A `quiet` read loads, counts or tests a file, and hands nobody its content. */
   | ({ kind: 'read'; quiet?: boolean } & Target)
+  /** Names in a folder are listed. The path is as the call spelled it. */
+  | { kind: 'list'; path: string }
   | Write
   | ({ kind: 'delete'; movedTo?: string } & Target)
   /** A change either `grants` the person access and nothing else, `locks` them out, or `alters` things otherwise. */

@@ -1,6 +1,7 @@
 /** Command text to the effects that it would have. Nothing is run, and the file system is seen only through `World`. */
 import type { Effect, World } from './effects.ts';
 import { limits, OutOfWork } from './limits.ts';
+import { rescannedCharacters } from './parse-cost.ts';
 import type { Analysis } from './scope.ts';
 import { terminal } from './streams.ts';
 import { known } from './value.ts';
@@ -12,15 +13,18 @@ export interface Findings {
   limit?: string;
 }
 
+const tooMuchWork = 'the command expands to more work than the guard allows for one call';
+
 /** The start of an overlong command, cut between words, since half a path is another path. */
-function startOf(command: string): string {
-  const start = command.slice(0, limits.length >> 4);
+function startOf(command: string, length: number): string {
+  const start = command.slice(0, length);
   return start.slice(0, Math.max(start.lastIndexOf(' '), start.lastIndexOf('\n'), 0));
 }
 
 export function analyse(command: string, cwd: string, world: World): Findings {
   const [links, folders] = [new Map<string, string>(), new Set<string>()];
   const tooLong = command.length > limits.length;
+  const tooDeep = command.length > 1000 && rescannedCharacters(command) >> 2 > limits.work;
   const analysis: Analysis = {
     world: {
       ...world,
@@ -37,11 +41,14 @@ export function analyse(command: string, cwd: string, world: World): Findings {
     branches: 0,
     depth: 0,
     work: 0,
-    limit: tooLong ? `the command is longer than ${limits.length} characters` : undefined,
+    limit: tooLong ? `the command is longer than ${limits.length} characters` : tooDeep ? tooMuchWork : undefined,
   };
   const output = terminal(analysis);
   // The control characters that serve as marks must not come from outside.
-  const text = (tooLong ? startOf(command) : command).replace(/[\0-\x04\x0e-\x13]/g, '\ufffd');
+  const text = (tooLong || tooDeep ? startOf(command, tooDeep ? 1000 : limits.length >> 4) : command).replace(
+    /[\0-\x04\x0e-\x13]/g,
+    '\ufffd',
+  );
   try {
     runShell(
       {
@@ -61,7 +68,7 @@ export function analyse(command: string, cwd: string, world: World): Findings {
   } catch (error) {
     // A RangeError is the stack or a string giving out on input that no other limit caught.
     if (!(error instanceof OutOfWork || error instanceof RangeError)) throw error;
-    analysis.limit ??= 'the command expands to more work than the guard allows for one call';
+    analysis.limit ??= tooMuchWork;
   }
   return { effects: analysis.effects, limit: analysis.limit };
 }

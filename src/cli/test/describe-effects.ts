@@ -40,6 +40,8 @@ function subjectOf(effect: Effect, place: Place): string {
     case 'send':
     case 'execute':
       return from(effect.sources);
+    case 'list':
+      return place.show(effect.path);
     case 'fetch':
       return readable(effect.url);
     case 'git':

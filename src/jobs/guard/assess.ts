@@ -25,7 +25,7 @@ async function effectsOf(tool: ToolCall, cwd: string, place: Place): Promise<Fin
 }
 
 async function builtIn(effects: Effect[], place: Place, { config, napping }: Policy): Promise<Denial | undefined> {
-  const telling = effects.filter(({ kind }) => kind !== 'run');
+  const telling = effects.filter(({ kind }) => kind !== 'run' && kind !== 'list');
   if (telling.length === 0) return undefined;
   for (const guard of (await import('./guards/index.ts')).guards) {
     if (config.off.includes(guard.name) || (guard.name === 'self-protection' ? napping : config.state === 'off'))

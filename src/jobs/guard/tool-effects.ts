@@ -52,7 +52,7 @@ export function toolEffects(tool: Exclude<ToolAction, { kind: 'shell' }>, cwd: s
       return [...read(folders, true, tool.namesOnly), ...read(byName, false, tool.namesOnly)];
     }
     case 'list':
-      return read(tool.paths, false, true);
+      return tool.paths.flatMap((path) => locate(path)).map(({ named }) => ({ kind: 'list', path: named }));
     case 'fetch':
       return tool.urls.flatMap((url): Effect[] =>
         url.startsWith('file://') ? read([url.slice(7)], false) : [{ kind: 'fetch', url }],

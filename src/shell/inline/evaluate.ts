@@ -3,11 +3,13 @@
  * It has no grammar of statements, so every call that is written counts as made.
  */
 import type { Call } from '../call.ts';
+import { isGlob } from '../glob.ts';
 import { limits } from '../limits.ts';
 import { among } from '../options.ts';
 import { spend } from '../scope.ts';
 import { isKnown, joined, known, type Source, sourcesOf, UNKNOWN, unknown, type Value } from '../value.ts';
-import { callEffects, memberOf, type Script, type Term } from './calls.ts';
+import { callEffects, memberOf } from './calls.ts';
+import type { Script, Term } from './script.ts';
 import { type Language, type Token, tokenize } from './tokens.ts';
 
 const closers: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
@@ -70,9 +72,9 @@ class Reader {
     const { variables } = this.script;
     const [next, after] = [this.tokens[this.at]?.text, this.tokens[this.at + 1]?.text ?? ''];
     if (next === 'as') variables.set(after, term);
-    else if (term.name && (next === 'in' || next === 'of') && (after === '[' || after === '(')) {
-      this.at++;
-      variables.set(term.name, { ...unknown(), choices: this.primary().items });
+    else if (term.name && (next === 'in' || next === 'of')) {
+      const list = this.chain();
+      variables.set(term.name, { ...unknown(list.sources), choices: list.items ?? (isGlob(list.text) ? [list] : []) });
     } else if (next === '=')
       for (const { label, name } of term.items ?? [])
         if (label && name) variables.set(name, { ...unknown(), name: label });
@@ -88,6 +90,14 @@ class Reader {
         term = memberOf(this.script, term, this.tokens[this.at++]?.text ?? '');
       else if (this.takes('(')) term = callEffects(this.script, term, this.list(')'));
       else if (this.takes('[')) term = memberOf(this.script, term, this.list(']')[0]?.text ?? '');
+      else if (term.name === '$ENV' && this.takes('{'))
+        term = memberOf(
+          this.script,
+          term,
+          this.list('}')
+            .map(({ name, text }) => name ?? text)
+            .join(),
+        );
       // Ruby and Perl need no parentheses.
       else if (term.name && (language === 'ruby' || language === 'perl') && next && this.startsArgument(term, next)) {
         const args = [this.expression()];
@@ -122,6 +132,7 @@ class Reader {
     if (type === 'name') {
       // A bracket after a keyword opens a list, and is no index or call.
       if (among('await new in of return const let var', text)) return this.primary();
+      if (/^\d+$/.test(text)) return known(text);
       const value = this.script.variables.get(text);
       return value && this.tokens[this.at]?.text !== '=' ? value : { ...unknown(), name: text };
     }
@@ -143,6 +154,10 @@ export function readProgram(call: Call, code: Value, language: Language, args: r
     run: (inner) => void new Reader(inner, script, 1).list(),
   };
   const terms = new Reader(code.text, script, 0).list();
+  // A comprehension uses its variable before it names it.
+  const loops = [...script.variables].filter(([, { choices }]) => choices?.length);
+  if (language === 'python' && loops.length > 0)
+    new Reader(code.text, { ...script, variables: new Map(loops) }, 0).list();
   const bare = code.text.replace(/(['"`]).*?\1/g, '');
   if (
     /\bfork while fork\b|\bfork(\(\))? +while +(1|true)\b|\b(while *\(? *(True|true|1) *\)?|loop) *[:{]\s*(os\.)?fork\b/.test(

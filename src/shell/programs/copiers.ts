@@ -1,5 +1,6 @@
 /** Programs that put files in another place, on this machine or another. */
 import type { Call, Programs } from '../call.ts';
+import { limits } from '../limits.ts';
 import type { Options } from '../options.ts';
 import { baseName, childOf, resolvePath } from '../paths.ts';
 import { contentOf, locate, specialStream } from '../streams.ts';
@@ -34,6 +35,17 @@ export function copy(call: Call, job: Transfer, tree: boolean, moves = false): V
       if (!moves) call.add({ kind: 'read', ...target, quiet: true });
       const place = source.text.endsWith('/.') ? job.to : placeFor(job, target.named);
       call.write([place], contentOf(scope.analysis, target), 'copy', { keepsLink: moves });
+      // A folder that is copied over another replaces the files that both have.
+      const { world } = scope.analysis;
+      if (tree && !moves && world.isFolder(target.path) && world.isFolder(call.resolve(place)))
+        call.write(
+          world
+            .entries(target.path)
+            .slice(0, limits.globMatches)
+            .map((name) => known(childOf(place.text, name))),
+          unknown(),
+          'copy',
+        );
     }
   }
   return moves ? call.delete(job.from, true, call.resolve(job.to)) : nothing;

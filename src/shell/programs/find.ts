@@ -27,6 +27,7 @@ function runFind(call: Call): Value {
   while (/^-[HLPEXsx]$|^-O\d$/.test(args[0]?.text ?? '')) args.shift();
   const firstTest = args.findIndex(({ text }) => /^[-(!]/.test(text));
   const starts = args.splice(0, firstTest < 0 ? args.length : firstTest).map(({ text }) => text);
+  for (const start of starts) call.add({ kind: 'list', path: call.resolve(known(start)) });
   const option = (name: string): string | undefined => args.find((_, at) => args[at - 1]?.text === name)?.text;
   const [minDepth, maxDepth, type] = [Number(option('-mindepth')), Number(option('-maxdepth')), option('-type')];
   const sparing = args.some(({ text }) => text === '-prune' || text === '-path');

@@ -68,8 +68,9 @@ export const printers: Programs = {
   pwd: ({ scope }) => known(`${scope.cwd}\n`),
   ls(call) {
     const options = call.options('-I --ignore');
-    if (options.has('-l -o -g -I --ignore')) return undefined;
     const paths = options.operands;
+    for (const path of paths) call.add({ kind: 'list', path: call.resolve(path) });
+    if (options.has('-l -o -g -I --ignore')) return undefined;
     if (options.has('-d --directory') || paths.some(({ text }) => isGlob(text))) return lines(paths);
     const folders = paths.map((path) => call.resolve(path));
     if (folders.every((folder) => folder === call.scope.cwd)) return known(`${STAR}\n`);

@@ -30,7 +30,8 @@ export function domainRule(effects: Effect[], { deny, allow }: GuardConfig['doma
   if (deny.length + allow.length === 0) return undefined;
   for (const effect of effects) {
     const host = effect.kind === 'fetch' ? hostOf(effect.url) : undefined;
-    if (!host) continue;
+    // A bare word or number is more likely the value of an option that is not known.
+    if (!host || (effect.kind === 'fetch' && !/:\/|\d\.\d+\.\d|\.[a-z]{2}/i.test(effect.url))) continue;
     const breach = { rule: 'guard.domains', subject: host.replaceAll(gap, '…') };
     if (isUnder(host, deny)) return { ...breach, loss: `reach ${breach.subject}, which is denied here` };
     if (allow.length > 0 && !isUnder(host, allow) && !host.includes(gap) && !isThisMachine(host))

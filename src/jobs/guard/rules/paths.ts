@@ -42,7 +42,15 @@ function firstBelow(
 }
 
 export function pathRule(effects: Effect[], rules: GuardConfig['paths'], place: Place): Breach | undefined {
-  const accesses = effects.filter((effect): effect is Access => 'extent' in effect && effect.extent !== 'entries');
+  if (rules.length === 0) return undefined;
+  const accesses = effects
+    .map(
+      (effect): Effect =>
+        effect.kind === 'list'
+          ? { kind: 'read', path: place.real(effect.path), named: effect.path, extent: 'one' }
+          : effect,
+    )
+    .filter((effect): effect is Access => 'extent' in effect && effect.extent !== 'entries');
   const budget = { left: maxEntries };
   for (const { deny, match, reason } of rules) {
     const concerned = accesses.filter(({ kind }) => deny === 'all' || (kind === 'read') === (deny === 'read'));

@@ -23,9 +23,9 @@ function contentAfter({ how, content, replacements }: Write, before: string): st
   return replacements?.length ? text : undefined;
 }
 
-function parsed(text: string): unknown {
+function parsed(text: string, strict = false): unknown {
   const errors: ParseError[] = [];
-  const value = parse(text.replace(/^\ufeff/, ''), errors, { allowTrailingComma: true });
+  const value = parse(text.replace(/^\ufeff/, ''), errors, { allowTrailingComma: !strict, disallowComments: strict });
   return errors.length === 0 ? value : undefined;
 }
 
@@ -80,6 +80,9 @@ function judgeFile(change: Change, file: string, place: Place, all: readonly Eff
     return 'switch hooks off in';
   if (!wired) return undefined;
   if (after === undefined) return "overwrite turngate's hook lines, for all that can be seen, in";
+  // Not every host reads comments, so a file that is plain JSON must stay so.
+  if (parsed(before, true) !== undefined && parsed(after, true) === undefined)
+    return "break the JSON around turngate's hook lines in";
   const kept = new Set(ownEntries(parsed(after)));
   // A file that is broken now may be mended, as long as the lines stay.
   const lost =

@@ -1,0 +1,27 @@
+import type { Call } from '../call.ts';
+import type { Source, Value } from '../value.ts';
+import type { Language } from './tokens.ts';
+
+export interface Term extends Value {
+  /** The dotted name, for what is no plain value: `os.path.join`. */
+  name?: string;
+  /** What a method is called on. */
+  receiver?: Term;
+  /** The members of a list or an object. */
+  items?: Term[];
+  /** The values that a loop's variable takes in turn. */
+  choices?: Term[];
+  /** The keyword or key that it was given under. */
+  label?: string;
+}
+
+export interface Script {
+  call: Call;
+  code: string;
+  sources: readonly Source[];
+  language: Language;
+  args: readonly Value[];
+  variables: Map<string, Term>;
+  printed: Value[];
+  run(code: string): void;
+}

@@ -1,0 +1,55 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { guardNames } from '../../src/config/guard-names.ts';
+import { hostNamed } from '../../src/hosts/index.ts';
+import { guards } from '../../src/jobs/guard/guards/index.ts';
+import { hostIds, payloadsFor } from '../support/payloads.js';
+import { fixture, Scratch } from '../support/scratch.js';
+import { casesIn, devFiles, judge, ruleFor, toolOf } from './dev-machine.js';
+
+const machine = new Scratch({ files: devFiles, commit: false });
+afterAll(() => machine.dispose());
+const samples = casesIn(fixture('guard-cases/cases.jsonl'));
+
+async function wrongAmong(cases, where, callOf = (each) => toolOf(each, where.home)) {
+  const wrong = [];
+  for (const each of cases) {
+    const rule = await ruleFor(where, callOf(each));
+    if ((rule !== undefined) !== (each.expect === 'deny')) wrong.push({ id: each.id, ...each.input, rule });
+  }
+  return wrong;
+}
+
+describe.skipIf(process.platform === 'win32')('labelled tool calls', () => {
+  test.each(hostIds)('get the right verdict as %s sends them', async (host) => {
+    const payloads = payloadsFor(host, { root: machine.root });
+    const decoded = (each) => {
+      const { payload, event } = payloads.before(toolOf(each, machine.home));
+      return hostNamed(host).decode(payload, event).tool;
+    };
+    expect(await wrongAmong(samples, machine, decoded)).toEqual([]);
+  });
+
+  test('get the right verdict across the further kinds', async () => {
+    expect(await wrongAmong(casesIn(fixture('guard-cases/more-cases.jsonl')), machine)).toEqual([]);
+  });
+
+  test('get the same verdicts when none of the named files can be seen', async () => {
+    expect(await wrongAmong(samples, { home: '/absent/dev', root: '/absent/dev/app' })).toEqual([]);
+  });
+
+  test.each(guards.filter(({ name }) => name !== 'self-protection'))(
+    '$name denies its own example, and can be switched off alone',
+    async ({ name, example }) => {
+      const { deny, facts } = await judge(machine, example);
+      expect(facts.rule).toBe(name);
+      expect(deny.split('\n')).toHaveLength(2);
+      expect(await ruleFor(machine, example, { guard: { off: [name] } })).not.toBe(name);
+      const others = guardNames.filter((other) => other !== name);
+      expect(await ruleFor(machine, example, { guard: { off: others } })).toBe(name);
+    },
+  );
+
+  test('every name that the config takes is a guard', () => {
+    expect(guards.map(({ name }) => name).sort()).toEqual([...guardNames].sort());
+  });
+});
