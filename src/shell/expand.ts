@@ -101,7 +101,7 @@ function homeOf(user: string, scope: Scope): string {
   const variable = user === '' ? 'HOME' : user === '+' ? 'PWD' : user === '-' ? 'OLDPWD' : undefined;
   if (variable) return lookUp(scope, variable)?.[0]?.text ?? UNKNOWN;
   const { home } = scope.analysis.world;
-  if (home.endsWith(`/${user}`)) return home;
+  if (home.endsWith(`/${user}`) || user === scope.analysis.world.variable('USER')) return home;
   return user === 'root' ? '/root' : childOf(home === '/root' ? '/home' : parentOf(home), user);
 }
 

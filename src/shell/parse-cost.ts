@@ -10,7 +10,7 @@ export function rescannedCharacters(text: string): number {
     const char = text[at];
     const before = text[at - 1];
     if ((char === '(' || char === '{') && (before === '$' || before === '<' || before === '>')) depth++;
-    else if ((char === ')' || char === '}') && depth > 0 && before !== '\\' && text[at + 1] !== "'") depth--;
+    else if ((char === ')' || char === '}') && depth > 0) depth--;
     total += depth > 8 ? Math.min(depth, 256) : 0;
   }
   return total;
