@@ -3,7 +3,8 @@ import type { LoadedConfig } from '../config/load.ts';
 import type { Host } from '../hosts/host.ts';
 import { hookFiles } from '../hosts/index.ts';
 import { matchesAll, type OwnEntry, seesEnough, timeoutSecondsOf } from '../hosts/settings-entries.ts';
-import type { Site } from '../hosts/setup.ts';
+import { launcherPath, type Site } from '../hosts/setup.ts';
+import { setups } from '../hosts/setups.ts';
 import { bytesOf } from './file-changes.ts';
 import { type Need, neededEvents } from './needed-events.ts';
 import { readSettings } from './settings-file.ts';
@@ -65,6 +66,10 @@ export function inspectWiring(host: Host, site: Site, loaded: LoadedConfig): Wir
   const outgrown = (judged ? neededEvents(host, site.scope, loaded) : []).flatMap(
     (need) => shortfall(host, need, entries, loaded.config.stop.maxRepairs) ?? [],
   );
+  // As when a folder has become a repository since Codex's lines were written.
+  const isRelative = ({ command }: OwnEntry): boolean => command.startsWith(`node ${launcherPath} `);
+  if (site.scope === 'project' && setups[host.id].launcherWord(site.root) !== launcherPath && entries.some(isRelative))
+    outgrown.push({ what: 'a line names the launcher by a relative path, which fails in a subfolder' });
   return { host, site, file: host.settings.file(site.scope, site.root), entries, rejections, outgrown };
 }
 

@@ -39,8 +39,9 @@ export function wantedCopy(site: Site, vendor: boolean): Map<string, Buffer> {
   }
   if (site.scope === 'project') {
     files.set('.gitattributes', Buffer.from(attributes));
+    // One that is there stays: the project's formatter may have been over it.
     if (foldersUpToTop(site.root).some((folder) => existsSync(join(folder, 'tsconfig.json'))))
-      files.set('tsconfig.json', Buffer.from(tsconfig));
+      files.set('tsconfig.json', bytesOf(join(copyFolder(site), 'tsconfig.json')) ?? Buffer.from(tsconfig));
   }
   return files.set('hook.cjs', Buffer.from(launcher));
 }

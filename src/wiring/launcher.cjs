@@ -76,14 +76,18 @@
     });
   };
 
-  const damaged = () => giveUp(`cannot start on Node ${process.versions.node}`, 'It needs Node 20 or later; if this is, its copy is damaged: install it again.');
+  const damaged = () => Number.parseInt(process.versions.node, 10) < 20
+    ? giveUp(`cannot run on Node ${process.versions.node}`, 'Put Node 20 or later first on PATH.')
+    : giveUp('is damaged', 'Install it again.');
   try {
     const beside = path.join(__dirname, 'turngate.code');
     const root = path.dirname(__dirname);
     // The user's lines fire in every folder, and must run no code that a folder brings.
     const entry = fs.existsSync(beside) ? beside : !args.includes('--user') && (installedAbove(root) || inMainCheckout(root));
     if (entry) {
-      require(entry);
+      // This runs on every tool call, and spares the lookups that `require` would make.
+      const start = require('node:vm').compileFunction(fs.readFileSync(entry, 'utf8'), ['exports', 'require', 'module', '__filename', '__dirname'], { filename: entry });
+      start({}, require, { exports: {} }, entry, path.dirname(entry));
       // A hook ends by exiting. Only a copy that was cut short runs out of work.
       if (args[0] === 'hook' && !args.includes('--help')) process.once('beforeExit', damaged);
     } else {

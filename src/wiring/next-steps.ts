@@ -37,6 +37,10 @@ export function nextSteps({ site, hosts, changes }: Plan): string[] {
       'git ignores .turngate/hook.cjs, without which the lines fail in other clones. Add "!.turngate/" and "!.turngate/*" to .gitignore.',
     );
   if (changes.length === 0) return steps;
+  if (
+    hosts.some(({ host, events, failClosed }) => failClosed && !events.includes(host.eventNames['before-tool'] ?? ''))
+  )
+    steps.push('--fail-closed has no effect until the config has "guard": true and you install again.');
   if (site.scope === 'user')
     return [...steps, 'Run `turngate trust` in each project whose checks and commands may run.'];
   const files = hosts.map(({ file }) => relative(site.root, file).replaceAll('\\', '/'));

@@ -159,6 +159,13 @@ test.each([
   expect(causes(project)).toEqual([expect.stringMatching(expected)]);
 });
 
+test("a folder that became a repository has outgrown Codex's lines", () => {
+  const project = wired(['codex'], { git: false });
+  expect(causes(project)).toEqual([]);
+  project.git('init', '-q');
+  expect(causes(project)).toEqual([expect.stringMatching(/^outgrown: .*relative path/)]);
+});
+
 test('a fresh clone lacks the package', () => {
   expect(causes(wired(['cursor'], { files: dependent }))).toEqual([expect.stringMatching(/^missing-path: .*no copy/)]);
 });

@@ -184,6 +184,10 @@ test('the mode stays until it is set anew, and a new host joins it', () => {
   expect(project.read('.cursor/hooks.json') + project.read('.codex/hooks.json')).not.toMatch(/closed/i);
 });
 
+test('--fail-closed without the guard is said to do nothing', () => {
+  expect(succeed(scratch({ config: {} }), ['install', 'cursor', '--fail-closed'])).toContain('has no effect');
+});
+
 test('a copy is vendored unless turngate is a dependency that Node can start', () => {
   const project = wired(['cursor'], { files: dependent });
   const vendoredAfter = (...flags) => succeed(project, ['install', ...flags]) && project.exists('.turngate/hook.code');

@@ -35,10 +35,6 @@ export async function writeFiles(
   if (answers.choices) create(join(root, 'turngate.jsonc'), configText(answers.choices, schemaPath(root)));
 
   const plan = planInstall({ scope: 'project', root, hosts: answers.hosts, loaded: loadConfig(root) });
-  // An earlier run has put the JSON beside the launcher into the project's style.
-  plan.changes = plan.changes.filter(
-    ({ file, before, isSettings }) => isSettings || !before || !file.endsWith('.json'),
-  );
   applyPlan(plan);
   // The launcher tells formatters itself to leave it alone.
   const isNew = ({ file, before, after }: Plan['changes'][number]) => !before && after && file.endsWith('.json');
