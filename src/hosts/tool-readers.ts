@@ -28,7 +28,7 @@ function replacementsIn(input: Payload): Replacement[] | undefined {
   return replacements;
 }
 
-export function shellIn(input: Payload, powershell: boolean): ToolAction {
+function shellIn(input: Payload, powershell: boolean): ToolAction {
   return {
     kind: 'shell',
     command: required(input.command, "the tool's command"),

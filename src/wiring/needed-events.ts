@@ -35,7 +35,7 @@ export function jobsInUse({ checks, edit, guard, context, prompt, reply, subagen
   };
 }
 
-export type Job = keyof ReturnType<typeof jobsInUse>;
+type Job = keyof ReturnType<typeof jobsInUse>;
 
 const turnJobs: Job[] = ['checks', 'edit.format', 'reply.require', 'reply.forbidWrites', 'reply.remind'];
 

@@ -4,7 +4,7 @@ import type { Payload, SettingsFault, SettingsLayout } from '../host.ts';
 import { entryField, eventLists, hasCommand, isPositive } from '../settings-rules.ts';
 import { userFolder } from '../user-folders.ts';
 
-export const claudeHome = (): string => userFolder('.claude', process.env.CLAUDE_CONFIG_DIR);
+const claudeHome = (): string => userFolder('.claude', process.env.CLAUDE_CONFIG_DIR);
 
 const isGroup = (item: unknown): boolean => isRecord(item) && Array.isArray(item.hooks) && item.hooks.every(isRecord);
 

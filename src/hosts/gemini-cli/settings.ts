@@ -3,7 +3,7 @@ import type { SettingsLayout } from '../host.ts';
 import { userHome } from '../user-folders.ts';
 
 /** The variable stands in for the home, not for the folder in it. */
-export const geminiHome = (): string => join(process.env.GEMINI_CLI_HOME || userHome(), '.gemini');
+const geminiHome = (): string => join(process.env.GEMINI_CLI_HOME || userHome(), '.gemini');
 
 export const trustedFoldersFile = (): string =>
   process.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(), 'trustedFolders.json');
