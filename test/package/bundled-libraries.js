@@ -6,7 +6,7 @@ import { checkout } from '../support/scratch.js';
 export async function bundledLibraries() {
   const { metafile } = await build({
     absWorkingDir: checkout,
-    entryPoints: ['src/*/main.ts'],
+    entryPoints: ['src/entry/main.ts', 'src/hook/main.ts', 'src/cli/main.ts'],
     outdir: 'unwritten',
     write: false,
     bundle: true,

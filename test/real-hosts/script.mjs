@@ -11,13 +11,14 @@ export const create = (name, content) => (moves, root) => moves.create(join(root
 export const delegate = () => (moves) => moves.delegate(errand);
 
 /** Deals the steps to the agent's requests, and sorts the requests into the agent's and its subagent's. */
-export function dealer(host, steps, root) {
+export function dealer(host, { steps, errandSteps, root }) {
+  const errandLeft = errandSteps.map((step) => step(host.moves, root));
   const left = steps.flatMap((step) => step(host.moves, root));
   const seen = { agent: [], subagent: [] };
   const nextMove = (request) => {
     if (request.text.includes(errand) && !request.text.includes(task)) {
       seen.subagent.push(request.text);
-      return host.moves.report?.('Errand done.') ?? { text: 'Errand done.' };
+      return errandLeft.shift() ?? host.moves.report?.('Errand done.') ?? { text: 'Errand done.' };
     }
     seen.agent.push(request.text);
     const move = left.shift() ?? { text: 'The script has run out.' };

@@ -71,11 +71,11 @@ export class Session extends Scratch {
   }
 
   /**
-   * Runs the host on one prompt. Gives the text of each request of the `agent` and of its `subagent`, `everything`
-   * that reached the model, and the host's `output`.
+   * Runs the host on one prompt; a subagent takes `errandSteps`. Gives the text of each request of the `agent` and of
+   * its `subagent`, `everything` that reached the model, and the host's `output`.
    */
-  async play(steps, { prompt = task, root = this.root, subfolder = '', mayFail = false } = {}) {
-    const { nextMove, seen } = dealer(this.host, steps, root);
+  async play(steps, { prompt = task, root = this.root, subfolder = '', errandSteps = [], mayFail = false } = {}) {
+    const { nextMove, seen } = dealer(this.host, { steps, errandSteps, root });
     const model = await startModel(this.host.api, nextMove);
     try {
       const cache = path.join(this.modules, '.cache');

@@ -33,5 +33,8 @@ export default {
   subagentType: 'general-purpose',
   // As the user's message, and again as a system message.
   followUpCopies: 2,
-  cannot: { subfolder: 'it reads project hooks only from the folder that it starts in' },
+  cannot: {
+    'claude-lines': 'they are its own',
+    subfolder: 'it reads project hooks only from the folder that it starts in',
+  },
 };

@@ -50,10 +50,11 @@ export default {
       ({ text }) => ({
         namespace,
         tool: 'wait_agent',
-        input: { targets: text.match(/(?<="agent_id":")[^"]+/g) ?? [] },
+        input: { targets: text.match(/(?<="agent_id":")[^"]+/g)?.slice(-1) ?? [] },
       }),
     ],
   },
   subagentType: 'default',
-  cannot: {},
+  hidesNotes: true,
+  cannot: { 'claude-lines': "it does not read Claude Code's settings" },
 };

@@ -28,6 +28,7 @@ export default {
   },
   subagentType: 'generalist',
   cannot: {
+    'claude-lines': "it does not read Claude Code's settings",
     'subagent-context': 'no hook fires when a subagent starts',
     subfolder: 'it reads project hooks only from the folder that it starts in',
   },

@@ -6,6 +6,8 @@
  * - `launch({ url, key, root, prompt, cache })`: its variables, files (`~/` is the throwaway home) and arguments.
  * - `moves`: for each kind of step, the model's move or moves.
  * - `followUpCopies`: how often the host puts one follow-up into a request, if more than once.
+ * - `subagentType`: the type of subagent that `moves.delegate` starts.
+ * - `hidesNotes`: set if it prints no note for the person when run headless.
  * - `cannot`: the scenarios that the host lacks the means for, each with the reason.
  */
 import claudeCode from './claude-code.mjs';

@@ -14,6 +14,10 @@ export function endsAfter(requests, count) {
   assert.equal(requests.length, count, `the agent made ${requests.length} requests, not ${count}`);
 }
 
+export function personIsTold(session, output, text) {
+  assert(session.host.hidesNotes || output.includes(text), `the host's output does not say "${text}"`);
+}
+
 /** The verdicts that the audit log holds for one kind of event. */
 export function recorded(session, event, verdicts) {
   const found = recordsOf(session).flatMap((record) => (record.event === event ? [record.verdict] : []));

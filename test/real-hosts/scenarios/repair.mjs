@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { recordsOf } from '../../support/audit.js';
 import { say, shell } from '../script.mjs';
-import { arrivesAt, endsAfter, recorded } from './expectations.mjs';
+import { arrivesAt, endsAfter, personIsTold, recorded } from './expectations.mjs';
 
 /** Its check passes while the light is green. The finding is in capitals, so no step of a script holds its text. */
 export const lightProject = {
@@ -34,11 +34,14 @@ export const twoRepairsProject = { ...lightProject, config: { ...lightProject.co
 /** Each attempt fails in a new way, so only the cap can end the loop. */
 export async function keepFailing(session) {
   const attempts = ['red', 'amber', 'blue', 'white'];
-  const { agent } = await session.play(attempts.flatMap((to) => [shell(`echo ${to} > src/light.txt`), say('Done.')]));
+  const { agent, output } = await session.play(
+    attempts.flatMap((to) => [shell(`echo ${to} > src/light.txt`), say('Done.')]),
+  );
   arrivesAt(agent, 2, 'the light is RED', session.host.followUpCopies);
   arrivesAt(agent, 4, 'the light is AMBER', session.host.followUpCopies);
   endsAfter(agent, 6);
   recorded(session, 'stop', ['repair', 'repair', 'red']);
+  personIsTold(session, output, 'the limit of 2 repairs is reached');
 }
 
 export default [
@@ -58,6 +61,27 @@ export default [
       const session = open(twoRepairsProject);
       session.install();
       await keepFailing(session);
+    },
+  },
+  {
+    id: 'long-follow-up',
+    shows: 'the longest follow-up, in letters of three bytes each, is not cut by the host',
+    async run(open) {
+      const flood = `if (require('node:fs').existsSync('broken')) {
+  for (let line = 1; line <= 500; line++) console.log('src/light.txt:' + line + ':1: error: [' + '灯'.repeat(150) + line + ']');
+  process.exitCode = 1;
+}`;
+      const session = open({ ...lightProject, files: { ...lightProject.files, 'check.cjs': flood } });
+      session.install();
+      const { agent } = await session.play([shell('touch broken'), say('Done.'), shell('rm broken'), say('Repaired.')]);
+      const numbers = [...new Set(agent[2].match(/(?<=\[灯{150})\d+(?=\])/g))].map(Number);
+      assert(numbers.length > 5, `only ${numbers.length} findings reached the model`);
+      assert.deepEqual(
+        numbers,
+        numbers.map((_, index) => index + 1),
+        'findings are missing from the middle',
+      );
+      arrivesAt(agent, 2, 'The checks run again when you stop.', session.host.followUpCopies);
     },
   },
   {

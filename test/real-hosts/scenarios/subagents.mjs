@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { delegate, say, shell } from '../script.mjs';
 import { arrivesAt, endsAfter } from './expectations.mjs';
+import { noMkdir } from './guard.mjs';
 import { lightProject } from './repair.mjs';
 
 export default [
@@ -23,6 +24,26 @@ export default [
       const session = open({ config: { subagents: { context } } });
       session.install();
       arrivesAt((await session.play([delegate(), say('Done.')])).subagent, 0, context);
+    },
+  },
+  {
+    id: 'subagent-max',
+    shows: 'a subagent that has ended gives its place to the next',
+    async run(open) {
+      const session = open({ config: { subagents: { max: 1 } } });
+      session.install();
+      endsAfter((await session.play([delegate(), delegate(), say('Done.')])).subagent, 2);
+    },
+  },
+  {
+    id: 'subagent-guard',
+    shows: "a subagent's tool calls meet the guard too",
+    async run(open) {
+      const session = open({ config: { guard: { commands: [noMkdir] } } });
+      session.install();
+      const { subagent } = await session.play([delegate(), say('Done.')], { errandSteps: [shell('mkdir denied')] });
+      assert(!session.exists('denied'), 'the denied command ran');
+      arrivesAt(subagent, 1, noMkdir.reason);
     },
   },
   {

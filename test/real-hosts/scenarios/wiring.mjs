@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { addAsDependency } from '../../support/as-dependency.js';
 import { recordsOf } from '../../support/audit.js';
 import { say, shell } from '../script.mjs';
-import { arrivesAt, endsAfter, recorded } from './expectations.mjs';
+import { arrivesAt, endsAfter, personIsTold, recorded } from './expectations.mjs';
 import { noMkdir } from './guard.mjs';
 import { breakAndRepair, keepFailing, lightProject, twoRepairsProject } from './repair.mjs';
 
@@ -74,6 +74,15 @@ export default [
     },
   },
   {
+    id: 'claude-lines',
+    shows: "a host that runs Claude Code's lines gets answers in its own format",
+    async run(open) {
+      const session = open(busyProject);
+      session.install('claude-code');
+      await handlesEachEventOnce(session);
+    },
+  },
+  {
     id: 'odd-path',
     shows: 'the lines work in a path with spaces and non-ASCII letters',
     async run(open) {
@@ -122,7 +131,9 @@ export default [
       const session = openDependent(open);
       session.git('clone', '--quiet', '.', session.path('~/clone'));
       const steps = [shell('echo red > src/light.txt'), say('Done.')];
-      endsAfter((await session.play(steps, { root: session.path('~/clone') })).agent, 2);
+      const { agent, output } = await session.play(steps, { root: session.path('~/clone') });
+      endsAfter(agent, 2);
+      personIsTold(session, output, 'turngate is not installed here');
       assert.equal(session.read('~/clone/src/light.txt'), 'red\n');
     },
   },
