@@ -14,6 +14,13 @@ export function endsAfter(requests, count) {
   assert.equal(requests.length, count, `the agent made ${requests.length} requests, not ${count}`);
 }
 
+/** Of the numbered lines `[灯…灯1]`, `[灯…灯2]` and so on, turngate may leave out the last, but a host cuts the middle. */
+export function hasNoGap(request) {
+  const numbers = [...new Set(request.match(/(?<=灯)\d+(?=\])/g))].map(Number);
+  assert(numbers.length > 5, `only ${numbers.length} lines reached the model`);
+  assert(numbers.at(-1) === numbers.length, `the host cut the text: only lines ${numbers} reached the model`);
+}
+
 export function personIsTold(session, output, text) {
   assert(session.host.hidesNotes || output.includes(text), `the host's output does not say "${text}"`);
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { create, say, task } from '../script.mjs';
-import { arrivesAt, endsAfter, recorded } from './expectations.mjs';
+import { arrivesAt, endsAfter, hasNoGap, recorded } from './expectations.mjs';
 
 const madeUpKey = ['ghp', 'Zq7Lm2Xc9Vb4Nd8Kf3Hs6Jw1Rt5Yp0Ga2Ue7'].join('_');
 
@@ -31,6 +31,16 @@ export default [
       arrivesAt(agent, 0, 'Speak of tides in metres.');
       arrivesAt(agent, 0, 'The ferry leaves at noon.');
       arrivesAt(agent, 0, 'Begin with the harbour chart.');
+    },
+  },
+  {
+    id: 'long-context',
+    shows: 'a full context pack, in letters of three bytes each, is not cut by the host',
+    async run(open) {
+      const text = Array.from({ length: 38 }, (_, index) => `[${'灯'.repeat(95)}${index + 1}]`).join('\n');
+      const session = open({ config: { context: { text } } });
+      session.install();
+      hasNoGap((await session.play([say('Done.')])).agent[0]);
     },
   },
   {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { recordsOf } from '../../support/audit.js';
 import { say, shell } from '../script.mjs';
-import { arrivesAt, endsAfter, personIsTold, recorded } from './expectations.mjs';
+import { arrivesAt, endsAfter, hasNoGap, personIsTold, recorded } from './expectations.mjs';
 
 /** Its check passes while the light is green. The finding is in capitals, so no step of a script holds its text. */
 export const lightProject = {
@@ -74,13 +74,7 @@ export default [
       const session = open({ ...lightProject, files: { ...lightProject.files, 'check.cjs': flood } });
       session.install();
       const { agent } = await session.play([shell('touch broken'), say('Done.'), shell('rm broken'), say('Repaired.')]);
-      const numbers = [...new Set(agent[2].match(/(?<=\[灯{150})\d+(?=\])/g))].map(Number);
-      assert(numbers.length > 5, `only ${numbers.length} findings reached the model`);
-      assert.deepEqual(
-        numbers,
-        numbers.map((_, index) => index + 1),
-        'findings are missing from the middle',
-      );
+      hasNoGap(agent[2]);
       arrivesAt(agent, 2, 'The checks run again when you stop.', session.host.followUpCopies);
     },
   },
