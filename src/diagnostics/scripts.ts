@@ -24,7 +24,7 @@ export function splitScripts({ lines, workspace }: Stream): ScriptOutput[] {
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] ?? '';
     const next = lines[index + 1] ?? '';
-    const banner = next.startsWith('> ') && !lines[index - 1] && NPM_BANNER.exec(line);
+    const banner = next.startsWith('> ') && NPM_BANNER.exec(line);
     const heading =
       (next.startsWith('yarn run v') && YARN_WORKSPACE.exec(line)) ||
       (/^cache (?:miss|hit|bypass)/.test(next) && TURBO_HEADING.exec(line));

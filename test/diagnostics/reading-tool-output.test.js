@@ -112,6 +112,16 @@ describe('several tools in one log', () => {
     }
   });
 
+  it.each(tools.map(([name]) => name))('reads %s without its empty lines, as pnpm passes it on', (name) => {
+    const lines = rawOutput(name).split('\n').filter(Boolean);
+    const log = ['web check$ run', '> web@1.0.0 inner /web', '> run', ...lines].join('\nweb check: ');
+    const { diagnostics, ...rest } = parsed(name);
+    expect(parseOutput(cleanOutput(log))).toEqual({
+      ...rest,
+      diagnostics: diagnostics.map((found) => ({ ...found, workspace: 'web' })),
+    });
+  });
+
   it.each([
     ['pnpm', (name) => `${name} check$ run-all`, (name) => `${name} check: `],
     ['Turborepo', (name) => `${name}:check:all: cache miss, executing 1f`, (name) => `${name}:check:all: `],
@@ -240,6 +250,20 @@ describe("a finding's identity", () => {
     const long = 'word '.repeat(5000);
     expect(messageOf(`${long}a`)).not.toBe(messageOf(`${long}b`));
     expect(messageOf(`${long}a`).length).toBeLessThan(500);
+  });
+});
+
+it('reads an ESLint message of several lines', () => {
+  const rows = [
+    '/a.js',
+    '  1:1  error  Impure call',
+    '',
+    '> 1 | now()  react-hooks/purity',
+    '  2:1  error  Next  no-var',
+  ];
+  expect(parseOutput([...rows, '', '✖ 2 problems (2 errors, 0 warnings)'].join('\n'))).toMatchObject({
+    diagnostics: [{ rule: 'react-hooks/purity', message: 'Impure call > 1 | now()' }, { rule: 'no-var' }],
+    incomplete: false,
   });
 });
 

@@ -12,10 +12,12 @@ export const biome: Format = (log) => (text) => {
     return true;
   }
   if (!text.endsWith('━')) return false;
-  const [, mark = '', headline] = HEADLINE.exec(log.peek(1)) ?? [];
+  // pnpm drops the empty lines of the output that it prefixes.
+  const gap = log.peek() === '' ? 1 : 0;
+  const [, mark = '', headline] = HEADLINE.exec(log.peek(gap)) ?? [];
   if (headline === undefined) return false;
 
-  const block = log.takeIndented(2).slice(2);
+  const block = log.takeIndented(2).slice(gap + 1);
   if ('iℹ'.includes(mark) || CLOSING_WORDS.test(headline)) return true;
   const title = text.slice(0, text.indexOf('━')).split(' ');
   const words = title.filter((word) => !TAGS.has(word));

@@ -1,6 +1,7 @@
-import { type Format, place } from '../reading.ts';
+import { type Format, place, type Reading } from '../reading.ts';
 
 const ROW = /^ +(\d+):(\d+) +(error|warning) +(\S.*)$/;
+const MOST_MESSAGE_LINES = 60;
 const RULE = /^[@\w][\w@/-]*$/;
 
 /** The default format, "stylish". */
@@ -15,12 +16,8 @@ export const eslint: Format = (log) => (text) => {
 
   while (ROW.test(log.peek())) {
     const [, line, column, severity, first = ''] = ROW.exec(log.next() ?? '') ?? [];
-    // A message may run over several lines, and the rule then follows the last of them.
-    const more = log.takeWhile((next) => next !== '' && !ROW.test(next) && !ROW.test(log.peek(1)));
-    if (log.peek() !== '' && !ROW.test(log.peek())) more.push(log.next() ?? '');
-    const row = [first, ...more].join('\n');
-    const gap = row.lastIndexOf('  ');
-    const rule = gap > 0 && RULE.test(row.slice(gap + 2)) ? row.slice(gap + 2) : undefined;
+    const row = [first, ...restOfMessage(log, first)].join('\n');
+    const rule = ruleIn(row);
     // No rule runs on a file that does not parse.
     if (row.startsWith('Parsing error')) log.stoppedEarly = true;
     log.add(
@@ -29,10 +26,26 @@ export const eslint: Format = (log) => (text) => {
         severity: severity === 'error' ? 'error' : 'warning',
         ...place(text, line, column),
         ...(rule && { rule }),
-        message: rule ? row.slice(0, gap) : row,
+        message: rule ? row.slice(0, -rule.length) : row,
       },
       'eslint',
     );
   }
   return true;
 };
+
+function ruleIn(row: string): string | undefined {
+  const gap = row.lastIndexOf('  ');
+  return gap > 0 && RULE.test(row.slice(gap + 2)) ? row.slice(gap + 2) : undefined;
+}
+
+/** A message may run over several lines, empty ones too. The rule then follows the last of them. */
+function restOfMessage(log: Reading, first: string): string[] {
+  if (ruleIn(first)) return [];
+  for (let ahead = 0; ahead < MOST_MESSAGE_LINES; ahead++) {
+    const line = log.peek(ahead);
+    if (ROW.test(line) || line.startsWith('✖ ')) break;
+    if (ruleIn(line)) return Array.from({ length: ahead + 1 }, () => log.next() ?? '');
+  }
+  return [];
+}

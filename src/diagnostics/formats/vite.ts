@@ -39,7 +39,7 @@ export const vite: Format = (log) => (text) => {
 
 function readRollupError(block: string[]): Place & { message: string } {
   const where = block.find((line) => line.startsWith('file: '))?.slice('file: '.length);
-  const end = block.findIndex((line, index) => index > 0 && (line === '' || line.startsWith('file: ')));
+  const end = block.findIndex((line, index) => index > 0 && /^(?:$|file: |\d+ ?[:|])/.test(line));
   const message = (end < 0 ? block : block.slice(0, end)).join('\n').replace(/^\S+ \(\d+:\d+\): /, '');
   return { ...(where && placeIn(where)), message: message.trim() || 'The build failed.' };
 }

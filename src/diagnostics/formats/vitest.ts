@@ -17,7 +17,7 @@ export const vitest: Format = (log) => {
     if (!running) return false;
     if (text.startsWith(FAIL)) return readFailures(log, text);
     if (/^std(?:out|err) \| /.test(text)) {
-      log.takeWhile((line) => line !== '' && !isRule(line));
+      log.takeWhile((line) => line !== '' && !isRule(line) && !/^ +(?:[✓❯] |Test Files )/.test(line));
       return true;
     }
     // The list of files and tests only announces what the sections below it say in full.
