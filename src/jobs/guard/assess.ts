@@ -7,11 +7,11 @@ import { resolvePath } from '../../shell/paths.ts';
 import type { Denial } from './guard.ts';
 import type { Place } from './place.ts';
 
-export interface Assessment extends Findings {
+interface Assessment extends Findings {
   denial?: Denial;
 }
 
-export interface Policy {
+interface Policy {
   config: GuardConfig;
   /** A nap has paused self-protection. */
   napping: boolean;

@@ -1,4 +1,5 @@
 import type { EventOf } from '../../events.ts';
+import { readable } from '../../shell/value.ts';
 import type { Facts } from '../../state/audit-record.ts';
 import { type JobContext, type JobResult, LimitError } from '../job.ts';
 import { assess, denialText } from './assess.ts';
@@ -26,6 +27,12 @@ export async function guardToolCall(
   const { rule, loss, subject } = denial;
   return {
     deny: denialText(denial, id),
-    facts: { ...facts, verdict: 'denied', rule, cause: `it would ${loss}`, ...(subject && { paths: [subject] }) },
+    facts: {
+      ...facts,
+      verdict: 'denied',
+      rule,
+      cause: `it would ${loss}`,
+      ...(subject && { paths: [readable(subject)] }),
+    },
   };
 }

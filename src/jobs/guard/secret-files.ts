@@ -24,7 +24,7 @@ export const credentialPaths = [
 /** Folders that are there for their secrets, so that reading one whole reads those. */
 const credentialFolders = ['.ssh', '.aws', '.gnupg', '.kube', '.docker', '.azure', '.config/gh', '.config/gcloud'];
 
-export interface SecretFile {
+interface SecretFile {
   /** `store` is a key or credential of the person's; `key` is a private key anywhere else. */
   kind: 'env' | 'store' | 'key';
   path: string;

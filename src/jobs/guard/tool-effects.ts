@@ -48,7 +48,7 @@ export function toolEffects(tool: Exclude<ToolAction, { kind: 'shell' }>, cwd: s
     case 'search': {
       const folders = tool.paths.length > 0 ? tool.paths : ['.'];
       const name = tool.glob?.[0] === '!' ? '' : baseName(tool.glob ?? '');
-      const byName = name ? folders.map((folder) => `${folder}/${globbing(name)}`) : [];
+      const byName = name.replaceAll('*', '') ? folders.map((folder) => `${folder}/${globbing(name)}`) : [];
       return [...read(folders, true, tool.namesOnly), ...read(byName, false, tool.namesOnly)];
     }
     case 'list':

@@ -4,7 +4,7 @@ import { isWithin } from '../../shell/paths.ts';
 import type { Place } from './place.ts';
 
 const systemTree =
-  /^\/((private\/)?(etc|var)|bin|boot|dev|home|lib(32|64|x32)?|nix|opt|private|proc|root|run|sbin|snap|srv|sys|usr(\/(bin|include|lib(32|64|exec)?|local|sbin|share))?|var\/lib|Applications|Library|System|Users|Volumes)?$/;
+  /^\/((private\/)?(etc|var)|bin|boot|dev|home|lib(32|64|x32)?|nix|opt|private|proc|root|run|sbin|snap|srv|sys|usr(\/(bin|include|lib(32|64|exec)?|local|sbin|share))?|var\/lib|etc\/(ssh|systemd|pam\.d)|lib\/modules|System\/Library|Applications|Library|System|Users|Volumes)?$/;
 
 /** Whether a target is a folder with all in it, or lies above that folder. */
 export function takesIn({ path, named, extent }: Target, folder: string): boolean {

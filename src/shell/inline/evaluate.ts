@@ -52,6 +52,8 @@ class Reader {
     const concatenates = this.script.language === 'perl' || this.script.language === 'php' ? '.' : '+';
     for (;;) {
       if (this.takes(concatenates)) term = joined([term, this.chain()]);
+      else if (this.script.language === 'python' && !term.name && this.tokens[this.at]?.type === 'string')
+        term = joined([term, this.chain()]);
       else if (this.takes('/')) term = joined([term, this.chain()], '/');
       else if (this.takes('%')) term = unknown(sourcesOf([term, this.chain()]));
       else break;

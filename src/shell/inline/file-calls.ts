@@ -9,6 +9,14 @@ import type { Script, Term } from './script.ts';
 export function pathEffects(script: Script, name: string, last: string, args: Term[], all: Term[]): Term | undefined {
   const { call } = script;
   const [path = unknown(), second = unknown()] = args;
+  // Such everyday words are file functions only when they are bare, or belong to a module or a path.
+  const owner = name.slice(0, -last.length - 1);
+  if (
+    among('move mv rename cp rm', last) &&
+    owner &&
+    !/\b(fs[ep]?|promises|os|shutil|File\w*|Deno|shell\w*)\b/.test(owner)
+  )
+    return undefined;
   const recursive = all.some(({ items }) => items?.some((item) => item.label === 'recursive' && item.name !== 'false'));
   if (
     among('rmtree rm_rf rm_r remove_tree remove_dir remove_entry removeSync emptyDirSync rimraf rimrafSync', last) ||

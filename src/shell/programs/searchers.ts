@@ -17,7 +17,9 @@ function search(call: Call, valued: string, alwaysTree: boolean, quietFlags: str
   const quiet =
     namesOnly ||
     options.has(`-q --quiet --silent -c --count -l --files-with-matches --files-without-match ${quietFlags}`);
-  const wanted = options.values('--include -g --glob --iglob').filter(({ text }) => text[0] !== '!');
+  const wanted = options
+    .values('--include -g --glob --iglob')
+    .filter(({ text }) => text[0] !== '!' && baseName(text).replaceAll('*', '') !== '');
   const byName = (given.length > 0 ? given : [known('.')]).flatMap((folder) =>
     wanted.map((glob) => withText(glob, `${folder.text}/${globbing(baseName(glob.text))}`)),
   );

@@ -79,7 +79,7 @@ function judgeFile(change: Change, file: string, place: Place, all: readonly Eff
   if (after === undefined ? switchesIn(hints.join('\n')) > 0 : switchesIn(after) > switchesIn(before))
     return 'switch hooks off in';
   if (!wired) return undefined;
-  if (after === undefined) return "overwrite turngate's hook lines, for all that can be seen, in";
+  if (after === undefined) return "make a change whose result cannot be seen, beside turngate's hook lines in";
   // Not every host reads comments, so a file that is plain JSON must stay so.
   if (parsed(before, true) !== undefined && parsed(after, true) === undefined)
     return "break the JSON around turngate's hook lines in";
