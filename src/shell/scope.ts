@@ -42,6 +42,8 @@ export interface Scope {
   aliases: ReadonlyMap<string, string>;
   /** `$0`, `$1` and so on; undefined when they cannot be known. */
   args?: readonly Value[];
+  /** A test has run, which may have made sure that an argument is not empty. */
+  tested?: boolean;
   streams: Readonly<Record<number, Stream>>;
   /** Where the unknown parts of the code that is being read came from. */
   codeSources: readonly Source[];
@@ -95,8 +97,10 @@ export function merge(scope: Scope, branches: readonly Scope[]): void {
 /** A variable's items; undefined if neither the command nor the environment sets it. */
 export function lookUp(scope: Scope, name: string): readonly Value[] | undefined {
   if (name === '@' || name === '*') return scope.args?.slice(1) ?? [unknown()];
-  if (name.charAt(0) <= '9' && name.charAt(0) >= '0')
-    return scope.args?.slice(Number(name), Number(name) + 1) ?? [unknown()];
+  if (name.charAt(0) <= '9' && name.charAt(0) >= '0') {
+    const given = scope.args?.slice(Number(name), Number(name) + 1) ?? [unknown()];
+    return scope.tested && !given[0]?.text ? undefined : given;
+  }
   const set = scope.variables.get(name);
   if (set) return set;
   const { world } = scope.analysis;
@@ -109,7 +113,9 @@ export function lookUp(scope: Scope, name: string): readonly Value[] | undefined
  * Tests are not evaluated, so what one may have ruled out is forgotten: that a variable is empty, and, unless the test
  * only asks whether a file is there, that it stands for every file of a folder.
  */
-export function afterTest({ variables, analysis }: Scope, operator = ''): void {
+export function afterTest(scope: Scope, operator = ''): void {
+  const { variables, analysis } = scope;
+  scope.tested = true;
   spend(analysis, variables.size >> 2);
   const narrows = operator !== '-e' && operator !== '-d' && operator !== '-f';
   for (const [name, [item]] of variables) {
