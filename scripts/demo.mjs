@@ -17,7 +17,11 @@ const dir = given === undefined ? undefined : resolve(process.env.INIT_CWD ?? '.
 if (dir && !statSync(dir, { throwIfNoEntry: false })?.isDirectory()) fail(`${dir} is not a folder.`);
 
 const temporary = realpathSync.native(mkdtempSync(join(tmpdir(), 'turngate-demo-')));
-process.on('exit', () => rmSync(temporary, { recursive: true, force: true, maxRetries: 5 }));
+process.on('exit', (code) => {
+  // A red run names its full logs, so they stay.
+  const unwanted = dir && code === 1 ? join(temporary, 'copy') : temporary;
+  rmSync(unwanted, { recursive: true, force: true, maxRetries: 5 });
+});
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
 process.exitCode = dir ? await checkCopyOf(realpathSync.native(dir), temporary) : playLoop(temporary);

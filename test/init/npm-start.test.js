@@ -9,7 +9,7 @@ import { filesIn } from './files-in.js';
 const start = (project, ...args) =>
   spawnSync(process.execPath, [join('scripts', 'demo.mjs'), ...args], {
     cwd: checkout,
-    env: { ...project.env, INIT_CWD: project.home },
+    env: { ...project.env, INIT_CWD: project.home, TMPDIR: project.home, TEMP: project.home },
     encoding: 'utf8',
   });
 
