@@ -3,6 +3,7 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from '
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { packParts } from './pack-parts.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -22,13 +23,13 @@ const options = {
   define: { TURNGATE_VERSION: JSON.stringify(manifestOf('.').version) },
 };
 
-async function bundle(entry, name, extra) {
-  const { outputFiles, metafile } = await build({ ...options, entryPoints: [entry], ...extra });
-  for (const input of Object.keys(metafile.inputs)) {
+async function bundle(entry, name, extra, pack = ({ outputFiles }) => outputFiles[0].contents) {
+  const built = await build({ ...options, entryPoints: [entry], ...extra });
+  for (const input of Object.keys(built.metafile.inputs)) {
     const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0];
     if (folder) bundledPackages.add(folder);
   }
-  writeFileSync(join(dist, name), outputFiles[0].contents);
+  writeFileSync(join(dist, name), await pack(built));
 }
 
 async function writeJsonSchema() {
@@ -57,8 +58,8 @@ function writeNotices() {
 mkdirSync(dist, { recursive: true });
 // The bundles do not end in .js, so that a project's linters and formatters pass over a vendored copy.
 await Promise.all([
-  bundle('src/entry/main.ts', 'turngate.cjs', { banner: { js: '#!/usr/bin/env node' } }),
-  bundle('src/hook/main.ts', 'hook.code', { minify: true }),
+  bundle('src/entry/main.ts', 'turngate.cjs', { minify: true, banner: { js: '#!/usr/bin/env node' } }),
+  bundle('src/hook/main.ts', 'hook.code', { format: 'esm', splitting: true, outdir: dist }, packParts),
   bundle('src/cli/main.ts', 'cli.code', { minify: true }),
   writeJsonSchema(),
 ]);

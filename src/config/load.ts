@@ -1,17 +1,11 @@
-import { readFileSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
 import { type Config, resolveConfig } from './config.ts';
-import { decodeFile } from './decode-text.ts';
-import { configFilesIn, personalFolder } from './locate.ts';
+import { personalFolder } from './locate.ts';
 import { type ParsedConfig, parseConfig } from './parse.ts';
 import type { ConfigProblem } from './problem.ts';
+import { readSource, type SourceText } from './read-source.ts';
 import type { ConfigFile } from './schema.ts';
 
-export interface ConfigSource extends ParsedConfig {
-  /** Absent when the folder has no config. */
-  file?: string;
-  text: string;
-}
+export type ConfigSource = ParsedConfig & Omit<SourceText, 'fault'>;
 
 export interface LoadedConfig {
   /** A file with problems adds nothing to this. */
@@ -21,19 +15,11 @@ export interface LoadedConfig {
   project: ConfigSource;
 }
 
-const maxBytes = 1024 * 1024;
-
-function readSource(folder: string, base?: ConfigFile): ConfigSource {
-  const [file, twin] = configFilesIn(folder);
-  if (!file) return { text: '', value: {}, problems: [] };
-  const broken = (message: string): ConfigSource => ({ file, text: '', value: {}, problems: [{ file, message }] });
-  if (twin) return broken(`${basename(twin)} is here too. Keep one of the two.`);
+function parseSource({ file, text, fault }: SourceText, base?: ConfigFile): ConfigSource {
+  if (!file) return { text, value: {}, problems: [] };
+  const broken = (message: string): ConfigSource => ({ file, text, value: {}, problems: [{ file, message }] });
   try {
-    const stats = statSync(file);
-    if (!stats.isFile()) return broken('is not a regular file.');
-    if (stats.size > maxBytes) return broken('is larger than 1 MB.');
-    const text = decodeFile(readFileSync(file));
-    return { file, text, ...parseConfig(file, text, base) };
+    return fault ? broken(fault) : { file, text, ...parseConfig(file, text, base) };
   } catch (error) {
     return broken(
       error instanceof RangeError ? 'is nested too deeply.' : `cannot be read (${(error as Error).message}).`,
@@ -41,10 +27,10 @@ function readSource(folder: string, base?: ConfigFile): ConfigSource {
   }
 }
 
-/** Reads the personal defaults and the project's config. Never throws: what is wrong is in `problems`. */
-export function loadConfig(root: string): LoadedConfig {
-  const personal = readSource(personalFolder());
-  const project = readSource(root, personal.value);
+/** Never throws: what is wrong is in `problems`. */
+export function parseSources(personalText: SourceText, projectText: SourceText): LoadedConfig {
+  const personal = parseSource(personalText);
+  const project = parseSource(projectText, personal.value);
   return {
     config: resolveConfig(personal.value, project.value),
     problems: [...personal.problems, ...project.problems],
@@ -52,3 +38,6 @@ export function loadConfig(root: string): LoadedConfig {
     project,
   };
 }
+
+/** Reads the personal defaults and the project's config. */
+export const loadConfig = (root: string): LoadedConfig => parseSources(readSource(personalFolder()), readSource(root));

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 
 export const configNames = ['turngate.jsonc', 'turngate.json'] as const;
@@ -33,7 +33,8 @@ export interface FoundRoot {
 export function findRoot(start: string): FoundRoot {
   let top: string | undefined;
   for (let folder = resolve(start); ; folder = dirname(folder)) {
-    const launched = folder !== homeFolder() && existsSync(join(folder, '.turngate', 'hook.cjs'));
+    // The launcher in the home folder is the user's own, and marks no project.
+    const launched = existsSync(join(folder, '.turngate', 'hook.cjs')) && !isHome(folder);
     if (launched || configFilesIn(folder).length > 0) return { root: folder, configured: true };
     if (existsSync(join(folder, '.git'))) {
       top ??= folder;
@@ -42,6 +43,14 @@ export function findRoot(start: string): FoundRoot {
     if (dirname(folder) === folder) break;
   }
   return { root: top ?? resolve(start), configured: false };
+}
+
+function isHome(folder: string): boolean {
+  try {
+    return folder === realpathSync.native(homeFolder());
+  } catch {
+    return false;
+  }
 }
 
 function isLinkedWorktree(folder: string): boolean {

@@ -1,64 +1,78 @@
-/** Runs a bundle with V8's compiled code from an earlier run, which saves most of a hook's start-up. */
-import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { Script } from 'node:vm';
+/** V8's compiled code from earlier runs, which saves most of a hook's start-up. Without it a run is slower, and no less right. */
+import { openSync, readSync } from 'node:fs';
+import type { Script } from 'node:vm';
 import { writeAtomically } from '../state/files.ts';
-import { shortHash, stateFolder } from '../state/folders.ts';
+import { readIndex, readRange } from './packed-file.ts';
 
-interface Cache {
+interface Index {
   /** The kinds of work whose functions the code holds. V8 compiles a function only when it first runs. */
   lanes: string[];
-  code: Buffer;
+  parts: Record<string, [offset: number, size: number]>;
 }
 
-/** The code is stored twice: V8 does not check it and would crash on damage, and comparing is the cheapest check. */
-function readCache(file: string): Cache | undefined {
-  try {
-    const bytes = readFileSync(file);
-    const start = bytes.indexOf(10) + 1;
-    const middle = (start + bytes.length) / 2;
-    const code = bytes.subarray(start, middle);
-    return code.equals(bytes.subarray(middle))
-      ? { lanes: bytes.toString('latin1', 0, start).trim().split(' '), code }
-      : undefined;
-  } catch {
-    return undefined;
+/** By then nearly all that is ever run has been compiled. */
+const maxLanes = 60;
+const twin = Buffer.allocUnsafeSlow(32 * 1024);
+
+/** Each part's code is stored twice: V8 does not check it and would crash on damage, and comparing is the cheapest check. */
+export class CodeCache {
+  private readonly file: string;
+  private readonly scripts = new Map<string, Script>();
+  private descriptor = -1;
+  private start = 0;
+  private index: Index = { lanes: [], parts: {} };
+  private lacking = false;
+
+  constructor(file: string) {
+    this.file = file;
+    try {
+      this.descriptor = openSync(file, 'r');
+      const { index, start } = readIndex<Index>(this.descriptor);
+      if (Array.isArray(index.lanes) && index.parts) [this.index, this.start] = [index, start];
+    } catch {
+      this.lacking = true;
+    }
   }
-}
 
-function writeCache(file: string, { lanes, code }: Cache): void {
-  try {
-    // V8 copies code that does not start on a multiple of 8.
-    const line = lanes.join(' ');
-    writeAtomically(file, Buffer.concat([Buffer.from(`${line.padEnd(line.length | 7)}\n`), code, code]));
-  } catch {
-    // Without a cache the next run is slower, and no less right.
+  /** Valid until the next read. */
+  codeOf(name: string): Buffer | undefined {
+    const range = this.index.parts[name];
+    if (!range) return undefined;
+    try {
+      const code = readRange(this.descriptor, this.start + range[0], range[1]);
+      for (let at = 0; at < range[1]; at += twin.length) {
+        const size = Math.min(twin.length, range[1] - at);
+        const read = readSync(this.descriptor, twin, 0, size, this.start + range[0] + range[1] + at);
+        if (read !== size || code.compare(twin, 0, size, at, at + size) !== 0) return undefined;
+      }
+      return code;
+    } catch {
+      return undefined;
+    }
   }
-}
 
-export interface LoadedBundle<Exports> {
-  exports: Exports;
-  /** Saves the compiled code, unless the cache already covers this kind of work. */
-  remember(lane: string): void;
-}
+  note(name: string, script: Script): void {
+    this.scripts.set(name, script);
+    this.lacking ||= script.cachedDataRejected !== false;
+  }
 
-/** Each `variant` has a cache of its own, so that a tool call does not load the code of a stop. */
-export function loadBundle<Exports>(file: string, variant: string): LoadedBundle<Exports> {
-  const { size, mtimeMs, ino } = statSync(file);
-  const key = shortHash([file, size, mtimeMs, ino, process.version, process.arch, variant].join());
-  const cacheFile = join(stateFolder(), 'code-cache', key);
-  const cache = readCache(cacheFile);
-  const script = new Script(`(function(module,require,__dirname){${readFileSync(file, 'utf8')}\n})`, {
-    filename: file,
-    cachedData: cache?.code,
-  });
-  const lanes = cache && !script.cachedDataRejected ? cache.lanes : [];
-  const bundle = { exports: {} as Exports };
-  script.runInThisContext()(bundle, require, __dirname);
-  return {
-    exports: bundle.exports,
-    remember(lane) {
-      if (!lanes.includes(lane)) writeCache(cacheFile, { lanes: [...lanes, lane], code: script.createCachedData() });
-    },
-  };
+  save(lane: string): void {
+    const { lanes, parts } = this.index;
+    if (!this.lacking && (lanes.includes(lane) || lanes.length >= maxLanes)) return;
+    const index: Index = { lanes: [...new Set([...lanes, lane])].slice(0, maxLanes), parts: {} };
+    const blocks: Buffer[] = [];
+    let offset = 0;
+    try {
+      for (const name of new Set([...this.scripts.keys(), ...Object.keys(parts)])) {
+        const code = Buffer.from(this.scripts.get(name)?.createCachedData() ?? this.codeOf(name) ?? []);
+        if (code.length === 0) continue;
+        index.parts[name] = [offset, code.length];
+        blocks.push(code, code);
+        offset += 2 * code.length;
+      }
+      writeAtomically(this.file, Buffer.concat([Buffer.from(`${JSON.stringify(index)}\n`), ...blocks]));
+    } catch {
+      // A read-only home or a full disk.
+    }
+  }
 }

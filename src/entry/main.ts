@@ -2,13 +2,13 @@
 import { join } from 'node:path';
 import type * as Cli from '../cli/main.ts';
 import type * as Hook from '../hook/main.ts';
-import { loadBundle } from './code-cache.ts';
+import { loadParts } from './load-parts.ts';
 
 const args = process.argv.slice(2);
 
 if (args[0] === 'hook' && !args.includes('--help')) {
-  const bundle = loadBundle<typeof Hook>(join(__dirname, 'hook.code'), args.slice(1, 3).join());
-  bundle.exports.runHook(args.slice(1), bundle.remember);
+  const program = loadParts<typeof Hook>(join(__dirname, 'hook.code'), args.slice(1, 3).join());
+  program.exports.runHook(args.slice(1), program.remember);
 } else {
   (require(join(__dirname, 'cli.code')) as typeof Cli).runCli(args);
 }

@@ -63,7 +63,7 @@ async function handleIn(root: string, delivery: Delivery, among: number): Promis
   const { line, caller, event } = delivery;
   if (yieldsToOwnLine(line, caller, root, event)) return {};
   if (!simulated) markFired(caller.id, line.scope, root);
-  const project = openProject(root, line.scope);
+  const project = await openProject(root, line.scope);
   const { config, trusted } = project;
   const twin = (role: unknown): boolean => isTwin(line, caller, root, event, `${root} ${role}`);
   trace(`project ${root}; config ${project.project.file ?? 'none'}${trusted ? '' : '; not trusted'}`);

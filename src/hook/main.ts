@@ -2,6 +2,7 @@
 import type { Event, Outcome } from '../events.ts';
 import type { Answer, Host, Payload } from '../hosts/host.ts';
 import { callerOf, hosts } from '../hosts/index.ts';
+import type { JobResult } from '../jobs/job.ts';
 import { cannotJudge } from './failure-mode.ts';
 import { type Delivery, handleEvent } from './handle-event.ts';
 import { type HookLine, parseHookLine } from './hook-line.ts';
@@ -26,6 +27,12 @@ function decode(line: HookLine, caller: Host, reading: Reading): Delivery {
 function describe(event: Event): string {
   if (event.kind === 'stop') return `stop, status ${event.status}, loop count ${event.loopCount ?? 'not given'}`;
   return 'tool' in event ? `${event.kind}, ${event.tool.kind}` : event.kind;
+}
+
+/** Names the code that an event ran. Each program in a shell call has code of its own. */
+function laneOf(event: Event, { facts }: JobResult): string {
+  const programs = facts?.commands?.slice(0, 4).map((command) => command.split(' ', 1)[0]);
+  return [event.kind, 'tool' in event && event.tool.kind, facts?.verdict, programs].join();
 }
 
 /** `remember` is told which kind of work ran, so that its compiled code can be kept for the next run. */
@@ -60,7 +67,7 @@ export function runHook(args: string[], remember: (lane: string) => void): void 
     trace(`${caller.id}: ${delivery.fault ?? describe(event)}`);
 
     const result = event.kind === 'unknown' && !delivery.fault ? {} : await handleEvent(delivery);
-    lane = [event.kind, 'tool' in event ? event.tool.kind : '', result.facts?.verdict ?? ''].join(':');
+    lane = laneOf(event, result);
     return encode(result);
   };
 

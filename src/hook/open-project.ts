@@ -1,6 +1,13 @@
-import { type LoadedConfig, loadConfig } from '../config/load.ts';
+import { join } from 'node:path';
+import { resolveConfig } from '../config/config.ts';
+import type { ConfigSource, LoadedConfig } from '../config/load.ts';
+import { personalFolder } from '../config/locate.ts';
+import { readSource, type SourceText } from '../config/read-source.ts';
+import type { ConfigFile } from '../config/schema.ts';
 import { untrustedConfig } from '../config/untrusted.ts';
 import type { Scope } from '../hosts/host.ts';
+import { readState, writeState } from '../state/files.ts';
+import { shortHash, stateFolder } from '../state/folders.ts';
 import { isTrusted } from '../state/trust.ts';
 
 export interface Project extends LoadedConfig {
@@ -8,9 +15,38 @@ export interface Project extends LoadedConfig {
   trusted: boolean;
 }
 
+interface Parsed {
+  /** The release that parsed them, and both files' whole text. */
+  from: string;
+  personal: ConfigFile;
+  project: ConfigFile;
+}
+
+/** Parsing and validating would be a third of what a tool call costs, so valid files are parsed once for each text. */
+async function loadQuickly(root: string): Promise<LoadedConfig> {
+  const [personal, project] = [readSource(personalFolder()), readSource(root)];
+  const from = JSON.stringify([TURNGATE_VERSION, personal, project]);
+  const file = join(stateFolder(), 'code-cache', `config-${shortHash(root)}`);
+  const known = personal.file || project.file ? readState<Parsed>(file) : { from, personal: {}, project: {} };
+  if (known?.from === from) {
+    const source = (text: SourceText, value: ConfigFile): ConfigSource => ({ ...text, value, problems: [] });
+    const config = resolveConfig(known.personal, known.project);
+    return {
+      config,
+      problems: [],
+      personal: source(personal, known.personal),
+      project: source(project, known.project),
+    };
+  }
+  const loaded = (await import('../config/load.ts')).parseSources(personal, project);
+  if (loaded.problems.length === 0)
+    writeState(file, { from, personal: loaded.personal.value, project: loaded.project.value });
+  return loaded;
+}
+
 /** A project's own line is covered by the host's trust in that project; a user's line needs `turngate trust`. */
-export function openProject(root: string, scope: Scope): Project {
-  const loaded = loadConfig(root);
+export async function openProject(root: string, scope: Scope): Promise<Project> {
+  const loaded = await loadQuickly(root);
   const trusted = scope === 'project' || isTrusted(root, loaded.project.text);
   const config = trusted ? loaded.config : untrustedConfig(loaded.personal.value, loaded.project.value);
   return { ...loaded, config, root, trusted };

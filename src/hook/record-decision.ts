@@ -6,6 +6,7 @@ import type { JobContext, JobResult } from '../jobs/job.ts';
 import { withinProject } from '../jobs/project-path.ts';
 import { appendAudit } from '../state/audit-log.ts';
 import type { AuditRecord, Facts, Verdict } from '../state/audit-record.ts';
+import { isoTime } from '../state/iso-time.ts';
 import { scrubRecord } from './scrub-record.ts';
 import { elapsedMs } from './time-limit.ts';
 
@@ -59,7 +60,7 @@ async function writeRecord(id: string, { event, result, context, host }: Decisio
   if (minor && verdict === 'neutral' && !own.thought) return;
   const draft: AuditRecord = {
     v: 1,
-    time: new Date().toISOString(),
+    time: isoTime(Date.now()),
     id,
     host,
     project: context.root,

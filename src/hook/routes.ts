@@ -18,7 +18,10 @@ const edit = () => import('../jobs/edit/index.ts');
 const reply = () => import('../jobs/reply/index.ts');
 
 async function judge(event: EventOf<'before-tool'>, { context, napping }: Route): Promise<JobResult> {
-  return (await guard()).guardToolCall(event, context, { settingsFiles: hookSettingsFiles(context.root), napping });
+  return (await guard()).guardToolCall(event, context, {
+    settingsFiles: () => hookSettingsFiles(context.root),
+    napping,
+  });
 }
 
 async function giveContext(event: Event, route: Route): Promise<JobResult> {

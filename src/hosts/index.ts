@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { type ParseError, parse } from 'jsonc-parser';
 import type { EventKind } from '../events.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
@@ -28,6 +27,9 @@ export function hookFiles({ settings }: Host, scope: Scope, root: string): strin
   return [settings.file(scope, root), ...(settings.otherFiles?.(scope, root) ?? [])];
 }
 
+/** The JSONC library would do this too, but costs every hook a millisecond to load. */
+const withoutComments = (text: string): string => text.replace(/("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g, '$1 ');
+
 /** A settings file as the host would load it, if turngate can be in it at all. */
 function loadSettings(host: Host, file: string): unknown {
   const { allowsComments, breaksOnMark } = host.settings;
@@ -35,9 +37,8 @@ function loadSettings(host: Host, file: string): unknown {
     const saved = existsSync(file) ? readFileSync(file, 'utf8') : '';
     if (!saved.includes('turngate')) return undefined;
     const text = breaksOnMark ? saved : saved.replace(/^\uFEFF/, '');
-    const errors: ParseError[] = [];
-    const settings = allowsComments && /\/[/*]/.test(text) ? parse(text, errors) : JSON.parse(text);
-    return errors.length === 0 && settingsFaults(host, settings).length === 0 ? settings : undefined;
+    const settings = JSON.parse(allowsComments ? withoutComments(text) : text);
+    return settingsFaults(host, settings).length === 0 ? settings : undefined;
   } catch {
     return undefined;
   }

@@ -53,7 +53,7 @@ export async function judge({ root, home }, call, { guard = true, napping = fals
     const tool = { name: 'Tool', ...(typeof call === 'string' ? { kind: 'shell', command: call } : call) };
     const event = { kind: 'before-tool', tool, cwd: root, roots: fs.existsSync(root) ? [] : [root], stamp: '' };
     const context = { root, config: resolveConfig({}, { guard }) };
-    return await guardToolCall(event, context, { settingsFiles: hookSettingsFiles(root), napping });
+    return await guardToolCall(event, context, { settingsFiles: () => hookSettingsFiles(root), napping });
   } finally {
     process.env = outer;
   }

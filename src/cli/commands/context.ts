@@ -19,7 +19,7 @@ async function mayRead(path: string, context: JobContext): Promise<boolean> {
   const tool = { kind: 'read' as const, name: 'read', paths: [path] };
   const read: EventOf<'before-tool'> = { kind: 'before-tool', tool, roots: [], stamp: '' };
   const { deny } = await guardToolCall(read, context, {
-    settingsFiles: hookSettingsFiles(context.root),
+    settingsFiles: () => hookSettingsFiles(context.root),
     napping: false,
   });
   return deny === undefined;

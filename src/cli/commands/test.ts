@@ -19,7 +19,7 @@ export default {
     if (!command || words.length > 1)
       throw new UsageError('test takes one command, in quotes: turngate test "git reset --hard"');
     const { root, config } = validProject();
-    const place = new Place(root, [], hookSettingsFiles(root));
+    const place = new Place(root, [], () => hookSettingsFiles(root));
     const cwd = realpathSync.native(process.cwd());
     const policy = { config: config.guard, napping: false };
     const { denial, limit, ...found } = await assess({ kind: 'shell', name: 'shell', command }, cwd, place, policy);

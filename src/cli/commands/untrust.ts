@@ -27,7 +27,7 @@ export default {
       print(`${line(root)} was not trusted.`);
       return 0;
     }
-    const project = openProject(root, 'user');
+    const project = await openProject(root, 'user');
     revokeTrust(root);
     // The person knows, and needs no note at the next stop.
     firstDistrustNotice(root, project.project.text);

@@ -7,8 +7,8 @@ import { placeOf } from './place.ts';
 import { structureOf } from './structure.ts';
 
 export interface Protection {
-  /** The hosts' settings files, which may hold turngate's lines. */
-  settingsFiles: string[];
+  /** The hosts' settings files, which may hold turngate's lines. Most calls never need them. */
+  settingsFiles: () => string[];
   /** A nap has paused self-protection. */
   napping: boolean;
 }

@@ -27,16 +27,22 @@ export class Place implements World {
   readonly root: string;
   /** The folders that the host has open. */
   readonly open: string[];
-  readonly settingsFiles: string[];
+  private readonly findSettings: () => string[];
+  private foundSettings?: string[];
   private readonly links = new Map<string, string | undefined>();
   private readonly listings = new Map<string, string[]>();
   private readonly realPaths = new Map<string, string>();
   private projectFolders?: string[];
 
-  constructor(root: string, open: string[], settingsFiles: string[]) {
+  constructor(root: string, open: string[], settingsFiles: () => string[]) {
     this.root = withoutDrive(root);
     this.open = open.map(withoutDrive);
-    this.settingsFiles = settingsFiles.map(withoutDrive);
+    this.findSettings = settingsFiles;
+  }
+
+  get settingsFiles(): string[] {
+    this.foundSettings ??= this.findSettings().map(withoutDrive);
+    return this.foundSettings;
   }
 
   get personalFolder(): string {
@@ -141,11 +147,13 @@ export class Place implements World {
  * The place of one call. A host may speak of a home and a project that the hook cannot see, as from outside a
  * container; `root` is then only a fallback, and the host's word on the project counts.
  */
-export function placeOf(root: string, open: string[], cwd: string | undefined, settingsFiles: string[]): Place {
+export function placeOf(root: string, open: string[], cwd: string | undefined, settingsFiles: () => string[]): Place {
   const place = new Place(root, open, settingsFiles);
   const named = open[0] ?? cwd;
   if (named === undefined || named.startsWith(root) || place.exists(withoutDrive(named)) || place.exists(place.home))
     return place;
-  const moved = settingsFiles.filter((file) => file.startsWith(root)).map((file) => named + file.slice(root.length));
-  return new Place(named, [named], [...settingsFiles, ...moved]);
+  const moved = settingsFiles()
+    .filter((file) => file.startsWith(root))
+    .map((file) => named + file.slice(root.length));
+  return new Place(named, [named], () => [...settingsFiles(), ...moved]);
 }

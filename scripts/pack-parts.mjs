@@ -1,0 +1,66 @@
+// Packs the hook's code as parts that are read and compiled one by one, so that an event pays only for what it runs.
+// The format is one line of JSON (for each chunk, its part's offset and size), then the parts. A part is an object of
+// chunks, each a function. src/entry/load-parts.ts reads it.
+import { basename } from 'node:path';
+import { transform } from 'esbuild';
+
+const nameOf = (specifier) => (specifier.startsWith('./') ? basename(specifier, '.js') : specifier);
+
+/**
+ * esbuild splits only ES modules, and those cannot be run from a code cache. Its output is regular enough to be
+ * turned into a function; esbuild's own conversion would put a getter behind every name, at a cost in start-up.
+ */
+async function asFunction(module) {
+  const body = module
+    .replace(
+      /^import \{([^}]*)\} from "(.+)";$/gm,
+      (_, names, from) => `const {${names.replaceAll(' as ', ': ')}} = require("${nameOf(from)}");`,
+    )
+    .replace(/^import "(.+)";$/gm, (_, from) => `require("${nameOf(from)}");`)
+    .replace(/\bimport\("(\.\/.+?)"\)/g, (_, from) => `Promise.resolve("${nameOf(from)}").then(require)`)
+    .replace(/^export \{([^}]*)\};$/m, (_, names) => `return {${names.replace(/([\w$]+) as ([\w$]+)/g, '$2: $1')}};`);
+  // What the patterns above missed is a syntax error here.
+  const { code } = await transform(`part = function (require) {"use strict";\n${body}\n}`, {
+    minify: true,
+    target: 'node20',
+  });
+  return `(${code.slice('part='.length).trimEnd().replace(/;$/, '')})`;
+}
+
+/** What a tool call, a prompt and a stop load, in their order. Each takes along the chunks that it cannot do without. */
+const leaders = [
+  'hook/main',
+  'jobs/guard/index',
+  'jobs/guard/guards/index',
+  'shell/index',
+  'jobs/verify/index',
+  'jobs/prompt/index',
+];
+
+/** Compiling has a fixed price for each part, so the many small chunks that are always loaded together share one. */
+function groupChunks({ outputs }) {
+  const taken = new Set();
+  const take = (path) => {
+    if (taken.has(path)) return [];
+    taken.add(path);
+    const needed = outputs[path].imports.filter(({ kind, external }) => kind === 'import-statement' && !external);
+    return [path, ...needed.flatMap((inner) => take(inner.path))];
+  };
+  const paths = Object.keys(outputs);
+  const groups = leaders.map((leader) => take(paths.find((path) => outputs[path].entryPoint === `src/${leader}.ts`)));
+  const rest = paths.filter((path) => !taken.has(path)).map((path) => [path]);
+  return [...groups, ...rest].map((group) => group.map((path) => basename(path, '.js')));
+}
+
+export async function packParts({ outputFiles, metafile }) {
+  const textOf = new Map(outputFiles.map(({ path, text }) => [basename(path, '.js'), text]));
+  const index = {};
+  let code = '';
+  for (const names of groupChunks(metafile)) {
+    const members = await Promise.all(names.map(async (name) => `"${name}":${await asFunction(textOf.get(name))}`));
+    const part = `({${members.join()}})`;
+    for (const name of names) index[name] = [Buffer.byteLength(code), Buffer.byteLength(part)];
+    code += `${part}\n`;
+  }
+  return `${JSON.stringify(index)}\n${code}`;
+}
