@@ -27,29 +27,30 @@ async function asFunction(module) {
   return `(${code.slice('part='.length).trimEnd().replace(/;$/, '')})`;
 }
 
-/** What a tool call, a prompt and a stop load, in their order. Each takes along the chunks that it cannot do without. */
-const leaders = [
-  'hook/main',
-  'jobs/guard/index',
-  'jobs/guard/guards/index',
-  'shell/index',
-  'jobs/verify/index',
-  'jobs/prompt/index',
+/** What every event loads, what a tool call adds, and what a prompt or a stop adds. */
+const stages = [
+  ['hook/main'],
+  ['jobs/guard/index', 'jobs/guard/tool-effects', 'jobs/guard/guards/index', 'shell/index'],
+  ['jobs/verify/index', 'jobs/prompt/index'],
 ];
+const smallBytes = 16 * 1024;
 
-/** Compiling has a fixed price for each part, so the many small chunks that are always loaded together share one. */
+/** Compiling has a fixed price for each part, so the small chunks of one stage share a part. */
 function groupChunks({ outputs }) {
-  const taken = new Set();
-  const take = (path) => {
-    if (taken.has(path)) return [];
-    taken.add(path);
-    const needed = outputs[path].imports.filter(({ kind, external }) => kind === 'import-statement' && !external);
-    return [path, ...needed.flatMap((inner) => take(inner.path))];
-  };
   const paths = Object.keys(outputs);
-  const groups = leaders.map((leader) => take(paths.find((path) => outputs[path].entryPoint === `src/${leader}.ts`)));
-  const rest = paths.filter((path) => !taken.has(path)).map((path) => [path]);
-  return [...groups, ...rest].map((group) => group.map((path) => basename(path, '.js')));
+  const seen = new Set();
+  const reach = (path) => {
+    if (seen.has(path)) return [];
+    seen.add(path);
+    const needed = outputs[path].imports.filter(({ kind, external }) => kind === 'import-statement' && !external);
+    return [path, ...needed.flatMap((inner) => reach(inner.path))];
+  };
+  const chunkOf = (name) => paths.find((path) => outputs[path].entryPoint === `src/${name}.ts`);
+  const groups = stages.map((names) =>
+    names.flatMap((name) => reach(chunkOf(name))).filter((path) => outputs[path].bytes < smallBytes),
+  );
+  const alone = paths.filter((path) => !groups.flat().includes(path)).map((path) => [path]);
+  return [...groups, ...alone].map((group) => group.map((path) => basename(path, '.js')));
 }
 
 export async function packParts({ outputFiles, metafile }) {

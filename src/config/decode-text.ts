@@ -6,7 +6,7 @@ export function decodeText(bytes: Buffer): string {
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) text = even().toString('utf16le');
   else if ((first === 0xfe && second === 0xff) || (first === 0 && second)) text = even().swap16().toString('utf16le');
   else text = bytes.toString('utf8');
-  return text.replace(/^\uFEFF+/, '');
+  return text[0] === '\uFEFF' ? text.replace(/^\uFEFF+/, '') : text;
 }
 
 /** A file as editors save it. What is not Unicode is taken for Windows-1252, the "ANSI" of Western Windows. */

@@ -1,6 +1,6 @@
 /** Which project an event is about. Never the hook's own directory alone: that may be the host's settings folder. */
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, isAbsolute, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, resolve, sep } from 'node:path';
 import { type FoundRoot, findRoot } from '../config/locate.ts';
 import { type Event, namedPaths } from '../events.ts';
 import type { Scope } from '../hosts/host.ts';
@@ -16,7 +16,7 @@ function rootsAround(folders: (string | undefined)[]): FoundRoot[] {
 /** The project whose launcher started this process. */
 function launcherRoot(): string | undefined {
   const folder = dirname(process.argv[1] ?? '');
-  return /[\\/]\.turngate$/.test(folder) ? dirname(folder) : undefined;
+  return basename(folder) === '.turngate' ? dirname(folder) : undefined;
 }
 
 /** Whether a project is the launcher's own, one of its worktrees, or a folder that the host has open. */

@@ -5,10 +5,11 @@ import { stateFolder } from '../state/folders.ts';
 import { writeFully } from './write-fully.ts';
 
 const maxBytes = 1024 * 1024;
+const enabled = !['', '0', 'false'].includes(process.env.TURNGATE_DEBUG ?? '');
 
 /** Under TURNGATE_DEBUG, writes a line to stderr and to debug.log in the state folder. */
 export function trace(text: string): void {
-  if (/^(0|false)?$/.test(process.env.TURNGATE_DEBUG ?? '')) return;
+  if (!enabled) return;
   const line = `turngate ${new Date().toISOString()} [${process.pid}] ${text}\n`;
   writeFully(2, line);
   try {

@@ -1,4 +1,5 @@
 import { suggest } from '../../config/nearest.ts';
+import { trace } from '../../hook/trace.ts';
 import { isGreen, type Report } from '../../jobs/verify/report.ts';
 import { runChecks } from '../../jobs/verify/run-checks.ts';
 import { momentOf, treesOf } from '../../jobs/verify/turn.ts';
@@ -35,9 +36,6 @@ export default {
     const unknown = words.find((word) => !names.includes(word));
     if (unknown !== undefined) throw new UsageError(`"${unknown}" is not a check. ${suggest(unknown, names)}`);
 
-    const trace = (line: string): void => {
-      if (!/^(0|false)?$/.test(process.env.TURNGATE_DEBUG ?? '')) printError(`turngate: ${line}`);
-    };
     const trees = treesOf(root, Number.POSITIVE_INFINITY);
     const now = momentOf(root, trees, trace);
     const since = value('since');
