@@ -114,6 +114,8 @@ export interface Abilities {
   /** The longest texts that arrive whole, in characters. */
   maxFollowUp: number;
   maxContext: number;
+  /** Those two limits are in UTF-8 bytes. */
+  countsBytes?: boolean;
   /** The host's own cap on follow-ups in one turn, where it has one that turngate cannot set. */
   maxRepairs?: number;
 }

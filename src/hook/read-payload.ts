@@ -6,6 +6,7 @@ import { pause } from './pause.ts';
 
 export type Reading = { payload: Payload } | { fault: string };
 
+const closingBrace = 0x7d;
 const maxBytes = 32 * 1024 * 1024;
 /** How long stdin may stay silent before its first byte, and between later ones. */
 const firstByteMs = 2000;
@@ -54,8 +55,10 @@ class Intake {
     this.size += chunk.length;
     this.heard = Date.now();
     if (this.size > maxBytes) return { fault: 'the payload is larger than 32 MB' };
-    const mayBeWhole = /\}[\s\0]*$/.test(chunk.toString('latin1', Math.max(0, chunk.length - 16)));
-    const payload = mayBeWhole ? parse(Buffer.concat(this.chunks)) : undefined;
+    const mayBeWhole =
+      chunk[chunk.length - 1] === closingBrace ||
+      /\}[\s\0]*$/.test(chunk.toString('latin1', Math.max(0, chunk.length - 16)));
+    const payload = mayBeWhole ? parse(this.chunks.length > 1 ? Buffer.concat(this.chunks) : chunk) : undefined;
     return payload && { payload };
   }
 

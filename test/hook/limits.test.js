@@ -11,7 +11,7 @@ const closed = { ...capped, flags: ['--fail-closed'] };
 test.each([
   ['payload', () => tool.write('a.txt', 'x'.repeat(33 << 20)), /larger than 32 MB/],
   ['command', () => tool.shell(`echo ${'x '.repeat(1 << 20)}`), /command is longer than/],
-  ['nesting', () => tool.shell(`echo ${'$(echo '.repeat(5000)}x${')'.repeat(5000)}`), /nest/],
+  ['nesting', () => tool.shell(`echo ${'$(echo '.repeat(150)}x${')'.repeat(150)}`), /nest/],
 ])('a %s past its limit passes, or is denied with the cause under --fail-closed', (_, call, cause) => {
   const agent = agentIn(scratch({ config: { guard: true } }), 'claude-code');
   expect(agent.send(agent.before(call()), capped)).toEqual({});

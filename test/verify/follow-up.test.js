@@ -86,3 +86,15 @@ test("an error that fails several packages' runs is listed once, and each of the
   expect(followUp.match(/found BAD/g)).toHaveLength(1);
   expect(followUp).toMatch(/## build \(core\)[\s\S]*## Failing for the same reasons\n- build \(app\)/);
 });
+
+test('on Codex, which counts bytes, a follow-up and a context pack in Chinese still fit', () => {
+  const source =
+    "for (let n = 0; n < 300; n++) console.log('Error: ' + String.fromCharCode(0x4e00 + n).repeat(60)); process.exitCode = 1";
+  const project = gated(({ script }) => ({ checks: { wide: script(source) }, context: { text: '字'.repeat(3900) } }), {
+    host: 'codex',
+  });
+  for (const text of [project.stop().followUp, project.agent.send(project.agent.sessionStart()).context]) {
+    expect(Buffer.byteLength(text)).toBeGreaterThan(7000);
+    expect(Buffer.byteLength(text)).toBeLessThanOrEqual(9000);
+  }
+});

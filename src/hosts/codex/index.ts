@@ -30,6 +30,7 @@ const abilities: Abilities = {
   // Codex cuts at about 10,000 bytes; the rest is room for letters that take more than one.
   maxFollowUp: 9000,
   maxContext: 9000,
+  countsBytes: true,
 };
 
 export const codex: Host = {

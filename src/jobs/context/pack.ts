@@ -1,10 +1,10 @@
 /** Puts the context pack together: masked, within its budget, and honest about what it lacks. */
-import type { Config } from '../../config/config.ts';
 import { cleanOutput } from '../../diagnostics/clean.ts';
 import type { EventKind } from '../../events.ts';
 import { run } from '../../exec/run.ts';
 import { findToolchain } from '../../exec/toolchain.ts';
 import { maskSecrets, secretValues } from '../../secrets/index.ts';
+import { withinHostLimit } from '../host-limit.ts';
 import type { JobContext } from '../job.ts';
 import { firstHeading } from './first-heading.ts';
 import { type Fitted, fit, type Part } from './fit.ts';
@@ -17,14 +17,12 @@ export interface Pack extends Fitted {
   problems: string[];
 }
 
-type Settings = NonNullable<Config['context']>;
-
 /** Room in the host's limit for what other jobs say in the same answer, such as an edit's findings. */
 const sharedChars = 4500;
 
-function budgetAt(at: EventKind, { maxChars }: Settings, { abilities, config }: JobContext): number {
+function hostLimitAt(at: EventKind, { abilities, config }: JobContext): number {
   const others = at === 'session-start' ? 0 : sharedChars + (at === 'prompt' ? (config.prompt.first?.length ?? 0) : 0);
-  return Math.max(200, Math.min(maxChars, abilities.maxContext - others));
+  return Math.max(200, abilities.maxContext - others);
 }
 
 async function outputOf(command: string, seconds: number, { root, config, deadline }: JobContext): Promise<Reading> {
@@ -45,7 +43,8 @@ export async function buildPack(
   const { root, config, trusted } = context;
   const settings = config.context;
   if (!settings) return { text: '', cut: [], budget: 0, problems: [] };
-  const budget = budgetAt(at, settings, context);
+  const hostLimit = hostLimitAt(at, context);
+  const budget = Math.min(settings.maxChars, hostLimit);
   const known = secretValues(process.env);
   const parts: Part[] = [];
   const faults: [name: string, fault: string][] = [];
@@ -75,5 +74,9 @@ export async function buildPack(
   // What the person wrote for this very purpose may take half of the budget before it is cut.
   if (opening) opening.weight = parts.length;
   const problems = faults.map(([name, fault]) => `The context went without ${name}: ${fault}.`);
-  return { ...fit(parts, budget), budget, problems };
+  return {
+    ...withinHostLimit((maxChars) => fit(parts, maxChars), budget, hostLimit, context.abilities),
+    budget,
+    problems,
+  };
 }

@@ -19,6 +19,7 @@ const nothingToCheck: Result = {
   ms: 0,
   output: '',
   omittedLines: 0,
+  shape: '',
   findings: [],
   unexplained: [],
   stoppedEarly: false,

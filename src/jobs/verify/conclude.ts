@@ -30,9 +30,7 @@ function digestOf(failures: Report[], breaches: RuleBreach[]): string {
     label,
     status === 'timeout' ? status : message,
     findings.map(({ file, rule, message: text }) => [file, rule, text].join()).sort(),
-    showLog &&
-      findings.length === 0 &&
-      result?.output.replace(/\d[\d.,]*\s?m?s\b|\d+:\d+(:[\d.]+)?|0x[\da-f]+|duration_ms:? [\d.]+/gi, ''),
+    showLog && findings.length === 0 && result?.shape,
   ]);
   return shortHash(JSON.stringify([parts, breaches]));
 }
@@ -130,6 +128,10 @@ export function conclude(situation: Situation): JobResult {
   });
   const notes = all.filter(({ once }) => !once || !turn.told.includes(shortHash(once)));
   turn.told = [...turn.told, ...notes.flatMap(({ once }) => (once ? shortHash(once) : []))].slice(-200);
+  if (stopped)
+    turn.endured = reports.flatMap(({ status, result }) =>
+      result && (status === 'failed' || status === 'old') ? result.shape : [],
+    );
   const settled = config.checks.length === 0 || isSettled(reports);
   if (followUp) memory.keepOpen(after);
   else memory.close(after, settled, stopped ? loop.repairs : 0);

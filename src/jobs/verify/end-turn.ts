@@ -99,6 +99,7 @@ export async function endTurn(
       trees,
       now,
       base: now && turn.base,
+      endured: turn.endured,
       useStored: true,
       holdHeavy,
       deadline: deadline - answerMs,

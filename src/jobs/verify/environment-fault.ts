@@ -14,6 +14,7 @@ const missingCommand = [
   /^error: no such command: `([^`]+)`/m,
   /^error: '([\w-]+)' is not installed for the toolchain/m,
   /^error: Failed to spawn: `([^`]+)`/m,
+  /(?:cgo: C compiler "|^error: linker `)([^"`]+)["`] not found/m,
   /npx canceled due to missing packages[^[\n]*\["(@?[^@"]+)/,
 ];
 const missingScript = /(?:Missing script: |Couldn't find a script named |error Command |Script not found )"?([\w:.-]+)/;

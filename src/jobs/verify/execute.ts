@@ -7,6 +7,7 @@ import { bindFiles } from '../../exec/file-arguments.ts';
 import { run } from '../../exec/run.ts';
 import { localBins } from '../../exec/toolchain.ts';
 import { maskSecrets, secretValues } from '../../secrets/index.ts';
+import { shortHash } from '../../state/folders.ts';
 import { locateFindings } from './locate-findings.ts';
 import { LogFile } from './log-file.ts';
 import type { Task } from './plan.ts';
@@ -21,6 +22,7 @@ export interface Place {
 
 const maxStoredChars = 200_000;
 const maxReadChars = 3_000_000;
+const unsteady = /\d[\d.,]*\s?m?s\b|\d+:\d+(:[\d.]+)?|0x[\da-f]+|duration_ms:? [\d.]+|\d{4}-\d\d-\d\dT[\w.:-]+/gi;
 const maxFindings = 20_000;
 
 /** Steps joined by `&&` end at the first failure. */
@@ -77,6 +79,7 @@ export async function execute(task: Task, place: Place, session: Session): Promi
     ms,
     output,
     omittedLines: trimmed.omittedLines,
+    shape: shortHash(`${exitCode} ${output.replaceAll(place.root, '.').replace(unsteady, '')}`),
     findings: findings.map((finding) => ({ ...finding, source: finding.source && mask(finding.source) })),
     unexplained: parsed.unexplained.slice(0, maxFindings).map((line) => line.replaceAll(place.root, '.')),
     stoppedEarly: parsed.stoppedEarly || chainsSteps(command),

@@ -1,6 +1,7 @@
 /** The message that sends the agent back to work. It always fits the host's limit, and each failed check gets a fair share. */
 import { trimLog } from '../../diagnostics/trim.ts';
 import { maskSecrets } from '../../secrets/index.ts';
+import { withinHostLimit } from '../host-limit.ts';
 import type { JobContext, RuleBreach } from '../job.ts';
 import { clip, listFindings } from './list-findings.ts';
 import { type Finding, isForAgent, type Report } from './report.ts';
@@ -105,8 +106,7 @@ function shareOut(failures: Report[], budget: number): string[] {
   return wanted.map(({ text }) => text);
 }
 
-export function writeFollowUp({ reports, breaches, weakenings, repair, limit, context }: Errand): string {
-  const maxChars = Math.min(11_900, context.abilities.maxFollowUp);
+function compose({ reports, breaches, weakenings, repair, limit, context }: Errand, maxChars: number): string {
   const failures = reports.filter(isForAgent);
   const part = (heading: string, items: string[]): string[] =>
     items.length > 0
@@ -147,4 +147,10 @@ export function writeFollowUp({ reports, breaches, weakenings, repair, limit, co
   ];
   const budget = maxChars - [opening, ...others].join('\n\n').length;
   return [opening, ...shareOut(own, budget), ...others].join('\n\n');
+}
+
+export function writeFollowUp(errand: Errand): string {
+  const { abilities } = errand.context;
+  const write = (maxChars: number): { text: string } => ({ text: compose(errand, maxChars) });
+  return withinHostLimit(write, abilities.maxFollowUp, abilities.maxFollowUp, abilities).text;
 }

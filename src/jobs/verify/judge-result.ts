@@ -58,7 +58,11 @@ export async function judgeResult(
   if (!baseline || !trees || !base || !now) return { ...everything, showLog: true };
   try {
     if (baseline.keyThen(task, now) === key) return { status: 'old', oldCount: result.findings.length };
-    if (result.findings.length === 0) return everything;
+    if (result.findings.length === 0) {
+      // Equal output proves too little to keep a failure from the agent, but enough not to send it every turn.
+      const before = session.endured?.includes(result.shape) ? await baseline.resultOf(task, now, earlier) : undefined;
+      return before?.shape === result.shape ? { status: 'old' } : everything;
+    }
     const judgement = compared(result, await baseline.resultOf(task, now, earlier), { trees, base, now });
     if (result.incomplete && judgement.oldCount) {
       session.warn(

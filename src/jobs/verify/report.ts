@@ -17,6 +17,8 @@ export interface Result extends Omit<ParsedOutput, 'diagnostics'> {
   output: string;
   /** How many lines of a very long log `output` lacks, at least. */
   omittedLines: number;
+  /** A digest of the exit code and the output, without what differs between runs: times, addresses, the folder. */
+  shape: string;
   findings: Finding[];
   /** The file with the full log of a failure. */
   log?: string;

@@ -14,6 +14,8 @@ export interface Request {
   now?: Moment;
   /** What changes are measured from. */
   base?: Moment;
+  /** The shapes of failures that the agent has already been sent after in vain. */
+  endured?: string[];
   /** Only these checks, with what they run after. */
   only?: string[];
   useStored: boolean;

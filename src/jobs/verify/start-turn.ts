@@ -45,7 +45,7 @@ export function startTurn({ conversation }: EventOf<'prompt'>, context: JobConte
     trusted && loaded.problems.length === 0
       ? { personal: loaded.personal.value, project: loaded.project.value }
       : undefined;
-  const turn: Turn = { open: true, pinned, told: before?.told ?? [] };
+  const turn: Turn = { open: true, pinned, told: before?.told ?? [], endured: before?.endured };
 
   if (snapshots) {
     const trees = treesOf(root, Math.min(deadline, Date.now() + snapshotMs));

@@ -49,7 +49,14 @@ export class StopMemory {
     const { turn, event } = this;
     // Should the agent go on without a prompt, this is where its next turn starts.
     const start = turn.start && end;
-    this.turns?.write({ open: false, start, base: settled ? start : turn.base, end: end?.tree, told: turn.told });
+    this.turns?.write({
+      open: false,
+      start,
+      base: settled ? start : turn.base,
+      end: end?.tree,
+      told: turn.told,
+      endured: turn.endured,
+    });
     if (this.hadLoop || repairs > 0 || event.loopCount) this.loops.write({ repairs, hostCount: event.loopCount });
   }
 }

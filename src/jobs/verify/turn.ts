@@ -30,6 +30,8 @@ export interface Turn {
   pinned?: { personal: ConfigFile; project: ConfigFile };
   /** Digests of the notes that the person gets only once. */
   told: string[];
+  /** The shapes of the failures on which the last loop was given up. */
+  endured?: string[];
 }
 
 /** The repair loop of a turn, or of one subagent. */
