@@ -1,6 +1,7 @@
 // Packs the hook's code as parts that are read and compiled one by one, so that an event pays only for what it runs.
-// The format is one line of JSON (for each chunk, its part's offset and size), then the parts. A part is an object of
-// chunks, each a function. src/entry/load-parts.ts reads it.
+// The format is one line of JSON (a digest of the code, and for each chunk its part's offset and size), then the parts.
+// A part is an object of chunks, each a function. src/entry/load-parts.ts reads it.
+import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { transform } from 'esbuild';
 
@@ -24,7 +25,9 @@ async function asFunction(module) {
     minify: true,
     target: 'node20',
   });
-  return `(${code.slice('part='.length).trimEnd().replace(/;$/, '')})`;
+  // Only patterns still hold other letters than ASCII. Without them the part can be read as latin1, which is quicker.
+  const ascii = code.replace(/[^\0-\x7f]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return `(${ascii.slice('part='.length).trimEnd().replace(/;$/, '')})`;
 }
 
 /** What every event loads, what a tool call adds, and what a prompt or a stop adds. */
@@ -60,8 +63,9 @@ export async function packParts({ outputFiles, metafile }) {
   for (const names of groupChunks(metafile)) {
     const members = await Promise.all(names.map(async (name) => `"${name}":${await asFunction(textOf.get(name))}`));
     const part = `({${members.join()}})`;
-    for (const name of names) index[name] = [Buffer.byteLength(code), Buffer.byteLength(part)];
+    for (const name of names) index[name] = [code.length, part.length];
     code += `${part}\n`;
   }
-  return `${JSON.stringify(index)}\n${code}`;
+  const id = createHash('sha256').update(code).digest('hex').slice(0, 20);
+  return `${JSON.stringify({ id, chunks: index })}\n${code}`;
 }

@@ -34,9 +34,10 @@ export function findRoot(start: string): FoundRoot {
   let top: string | undefined;
   for (let folder = resolve(start); ; folder = dirname(folder)) {
     // The launcher in the home folder is the user's own, and marks no project.
-    const launched = existsSync(join(folder, '.turngate', 'hook.cjs')) && !isHome(folder);
-    if (launched || configFilesIn(folder).length > 0) return { root: folder, configured: true };
-    if (existsSync(join(folder, '.git'))) {
+    const has = (name: string): boolean => existsSync(`${folder}/${name}`);
+    if (configNames.some(has) || (has('.turngate/hook.cjs') && !isHome(folder)))
+      return { root: folder, configured: true };
+    if (has('.git')) {
       top ??= folder;
       if (isLinkedWorktree(folder)) break;
     }

@@ -13,6 +13,12 @@ export interface SourceText {
 
 const maxBytes = 1024 * 1024;
 
+/** Plain UTF-8, as nearly every config is, has a quicker way through Node. */
+function readText(file: string): string {
+  const text = readFileSync(file, 'utf8');
+  return ['\0', '\uFEFF', '\uFFFD'].some((odd) => text.includes(odd)) ? decodeFile(readFileSync(file)) : text;
+}
+
 export function readSource(folder: string): SourceText {
   const [file, twin] = configFilesIn(folder);
   if (!file) return { text: '' };
@@ -21,7 +27,7 @@ export function readSource(folder: string): SourceText {
   try {
     const stats = statSync(file);
     if (!stats.isFile()) return failed('is not a regular file.');
-    return stats.size > maxBytes ? failed('is larger than 1 MB.') : { file, text: decodeFile(readFileSync(file)) };
+    return stats.size > maxBytes ? failed('is larger than 1 MB.') : { file, text: readText(file) };
   } catch (error) {
     return failed(`cannot be read (${(error as Error).message}).`);
   }

@@ -11,6 +11,9 @@ import { type Reading, readPayload } from './read-payload.ts';
 import { trace } from './trace.ts';
 import { writeFully } from './write-fully.ts';
 
+/** Nothing listens for the exit event, and all output is written; `reallyExit` saves Node's JavaScript around it. */
+const exit = (process as { reallyExit?: (code: number) => never }).reallyExit ?? process.exit;
+
 const neutral: Answer = { stdout: '{}\n' };
 
 function decode(line: HookLine, caller: Host, reading: Reading): Delivery {
@@ -45,7 +48,7 @@ export function runHook(args: string[], remember: (lane: string) => void): void 
     if (stderr) writeFully(2, stderr);
     remember(lane);
     if (lingerMs) pause(lingerMs);
-    process.exit(0);
+    return exit(0);
   };
   const crash = (error: unknown): never => {
     trace(String((error as Error)?.stack ?? error));

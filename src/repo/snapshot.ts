@@ -54,15 +54,15 @@ function trackingStamp({ repository }: Store, nested: string[]): string {
   return repositories.map((each) => each && fileStamp(join(each.gitDir, 'index'))).join();
 }
 
-/** Gives the nested repositories that git refused because they have no commit yet. */
-function addAll(git: Git): string[] {
+/** Says whether any content changed, and which nested repositories git refused because they have no commit yet. */
+function addAll(git: Git): { changed: boolean; refused: string[] } {
   try {
-    git(['add', '--all', '--ignore-errors']);
-    return [];
+    return { changed: git(['add', '--all', '--ignore-errors', '--verbose']).length > 0, refused: [] };
   } catch (error) {
     const faults = error instanceof GitError ? error.stderr.match(/^(error|fatal):.*/gm) : null;
     if (!faults?.every((line) => /\/'( does not have a commit checked out)?$/.test(line))) throw error;
-    return records(git(['ls-files', '--others', '--exclude-standard', '-z'])).filter((path) => path.endsWith('/'));
+    const untracked = records(git(['ls-files', '--others', '--exclude-standard', '-z']));
+    return { changed: true, refused: untracked.filter((path) => path.endsWith('/')) };
   }
 }
 
@@ -98,7 +98,7 @@ function snapshotWith(store: Store, index: string, memo: Memo | undefined): stri
   }
   if (memo?.backdated.length) git(['update-index', '--force-remove', '-z', '--stdin'], asInput(memo.backdated));
   const before = fileStamp(index);
-  const refused = addAll(git);
+  const { changed, refused } = addAll(git);
   const settled =
     memo?.settings === settings &&
     memo.tracking === tracking &&
@@ -106,7 +106,8 @@ function snapshotWith(store: Store, index: string, memo: Memo | undefined): stri
     !memo.absent.some((path) => statInTree(repository.top, path));
   if (settled && fileStamp(index) === before && checksumOf(index) === memo.index) return memo.tree;
 
-  let tree = writeTree();
+  // Git also rewrites the index when it has only made sure of files that were too young to trust.
+  let tree = settled && !changed ? memo.tree : writeTree();
   const touched = touchedEntries(git, tree, memo?.tree);
   const links = touched.filter(({ mode }) => mode === '160000').map(({ path }) => path);
   const forced = new Set(memo?.forced);
