@@ -38,7 +38,7 @@ const stages = [
 ];
 const smallBytes = 16 * 1024;
 
-/** Compiling has a fixed price for each part, so the small chunks of one stage share a part. */
+/** Compiling has a fixed price for each part, so a stage's chunks share one, but for large ones that it may not need. */
 function groupChunks({ outputs }) {
   const paths = Object.keys(outputs);
   const seen = new Set();
@@ -49,8 +49,8 @@ function groupChunks({ outputs }) {
     return [path, ...needed.flatMap((inner) => reach(inner.path))];
   };
   const chunkOf = (name) => paths.find((path) => outputs[path].entryPoint === `src/${name}.ts`);
-  const groups = stages.map((names) =>
-    names.flatMap((name) => reach(chunkOf(name))).filter((path) => outputs[path].bytes < smallBytes),
+  const groups = stages.map((names, stage) =>
+    names.flatMap((name) => reach(chunkOf(name))).filter((path) => stage === 0 || outputs[path].bytes < smallBytes),
   );
   const alone = paths.filter((path) => !groups.flat().includes(path)).map((path) => [path]);
   return [...groups, ...alone].map((group) => group.map((path) => basename(path, '.js')));

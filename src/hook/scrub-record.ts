@@ -15,11 +15,14 @@ const address = /[^\s@/\\<>()[\]"'`,;:=]{1,64}@(?!\d+x\.|v?\d+\.\d)(?:[^\s!-,./:
 
 const secretSign =
   /@|PRIVATE KEY|(?:secret|token|pass\w*|pwd|auth\w*|credentials?|key\w*|bearer)(?:["'\\\s]*[=:]| [^-])/i;
+/** Each `secretSign` holds one of these. Looking for them first saves most calls the pattern's compilation. */
+const signParts = ['@', 'secret', 'token', 'pass', 'pwd', 'auth', 'credential', 'key', 'bearer'];
 const capitalsAndDigits = (word: string): number => [...word].filter((char) => char >= '0' && char <= 'Z').length;
 
 /** A quick test that clears nearly every tool name and command, so that few tool calls load the detector. */
 const mayHoldSecret = (text: string): boolean =>
-  secretSign.test(text) || (text.match(/[\w+/~.-]{20,}/g) ?? []).some((run) => capitalsAndDigits(run) > 1);
+  (signParts.some((part) => text.toLowerCase().includes(part)) && secretSign.test(text)) ||
+  (text.match(/[\w+/~.-]{20,}/g) ?? []).some((run) => capitalsAndDigits(run) > 1);
 
 /** The project's path is in every record, and a date or a ticket number in it must not slow every call. */
 const folderMayHoldSecret = (path: string): boolean =>

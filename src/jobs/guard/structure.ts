@@ -20,10 +20,11 @@ function flagName(arg: string): string | undefined {
 }
 
 function describe({ program, args }: EffectOf<'run'>): string {
-  const words = [programName(program)];
+  const hasSubcommands = among(withSubcommands, program);
+  const words = [hasSubcommands ? program : programName(program)];
   const end = program === 'echo' || program === 'printf' ? 0 : args.indexOf('--');
   const own = end < 0 ? args : args.slice(0, end);
-  if (among(withSubcommands, program)) {
+  if (hasSubcommands) {
     const first = own.find((arg, at) => arg[0] !== '-' && own[at - 1] !== '-C' && own[at - 1] !== '-c');
     if (first && among(subcommands, first)) words.push(first);
   }
