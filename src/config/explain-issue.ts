@@ -31,7 +31,7 @@ function schemaAt(path: KeyPath): SchemaNode | undefined {
   return node;
 }
 
-export function nameOf(path: KeyPath): string {
+function nameOf(path: KeyPath): string {
   const name = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
   return name ? `"${name.slice(1)}"` : 'the config';
 }

@@ -1,6 +1,7 @@
 /** From a decoded event to what turngate has to say about it, with a record for each decision. */
 import type { Event } from '../events.ts';
 import type { Host } from '../hosts/host.ts';
+import { wiredLine } from '../hosts/index.ts';
 import type { JobContext, JobResult } from '../jobs/job.ts';
 import { newDecisionId } from '../state/audit-log.ts';
 import { markFired } from '../state/last-fired.ts';
@@ -15,7 +16,7 @@ import { recordDecision } from './record-decision.ts';
 import { routeEvent } from './routes.ts';
 import { deadlineFor } from './time-limit.ts';
 import { trace } from './trace.ts';
-import { isTwin, yieldsToOwnLine } from './twin-lines.ts';
+import { isTwin, standIn, yieldsToOwnLine } from './twin-lines.ts';
 
 export interface Delivery {
   line: HookLine;
@@ -64,13 +65,15 @@ async function handleIn(root: string, delivery: Delivery, among: number): Promis
   if (yieldsToOwnLine(line, caller, root, event)) return {};
   if (!simulated) markFired(caller.id, line.scope, root);
   const project = await openProject(root, line.scope);
-  const { config, trusted } = project;
+  const { trusted } = project;
   const twin = (role: unknown): boolean => isTwin(line, caller, root, event, `${root} ${role}`);
   trace(`project ${root}; config ${project.project.file ?? 'none'}${trusted ? '' : '; not trusted'}`);
 
   // Lines may judge a call differently, and no line's denial may be lost: there, each judges before it gives way.
   const judgesFirst = event.kind === 'before-tool' && event.tool.kind !== 'subagent';
   if (!judgesFirst && twin(trusted)) return {};
+  const standsIn = !trusted && !judgesFirst && wiredLine(caller, 'project', root, event.kind) !== undefined;
+  const { config, event: seen } = standsIn ? standIn(event, project.config) : { config: project.config, event };
   const place = among > 1 ? `\nIn ${root}:` : '';
   const context: JobContext = {
     root,
@@ -84,8 +87,9 @@ async function handleIn(root: string, delivery: Delivery, among: number): Promis
     deadline: deadlineFor(event, line, caller, root, config),
     trace,
   };
-  const result = await decide(delivery, project, context);
-  if (judgesFirst && twin(result.deny !== undefined)) return {};
+  const result = await decide({ ...delivery, event: seen }, project, context);
+  if (standsIn && !result.deny && !result.followUp && !result.note) return {};
+  if ((judgesFirst || result.deny) && twin(result.deny ? 'denied' : 'passed')) return {};
   await recordDecision({ event, result, context, host: caller.id, scope: line.scope });
   // After the first line, by which a follow-up is known when it comes back as a prompt.
   const followUp = result.followUp?.replace(/$/m, () => place);

@@ -20,7 +20,9 @@ export function distrustNote(event: Event, caller: Host, { root, trusted, projec
   return { note, urgent: true, facts: { verdict: 'warned', cause } };
 }
 
-export const brokenConfig = ({ problems }: Project): string => `the config is broken.\n${describeProblems(problems)}`;
+/** The details quote the file, and an untrusted project's words do not go to the agent. */
+export const brokenConfig = ({ problems, trusted }: Project): string =>
+  `the config is broken.${trusted ? `\n${describeProblems(problems)}` : ''}`;
 
 /** Keeps urgent notes that the host cannot show, and hands each to the agent once, with the next prompt. */
 export function relayNotes(result: JobResult, event: Event, root: string, abilities: Abilities): JobResult {

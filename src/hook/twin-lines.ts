@@ -1,6 +1,7 @@
 /** One event may reach several of turngate's hook lines. It still gets one answer and one record. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Config } from '../config/config.ts';
 import type { Event } from '../events.ts';
 import type { Host } from '../hosts/host.ts';
 import { wiredLine } from '../hosts/index.ts';
@@ -33,4 +34,20 @@ export function isTwin(line: HookLine, caller: Host, root: string, event: Event,
     JSON.stringify([caller.id, kind, conversation, stamp, subject, role]),
     [line.hostWord, line.scope, process.argv[1]].join(),
   );
+}
+
+/**
+ * A user's line in a folder that is not trusted, beside a line of the project's own. It cannot know that the host will
+ * run that one, so it still applies the person's rules; but it adds no text, and keeps out of the other's memory.
+ */
+export function standIn(event: Event, config: Config): { event: Event; config: Config } {
+  return {
+    event: { ...event, conversation: event.conversation && `${event.conversation} stand-in` },
+    config: {
+      ...config,
+      context: undefined,
+      prompt: { ...config.prompt, first: undefined },
+      subagents: { ...config.subagents, context: undefined },
+    },
+  };
 }

@@ -14,8 +14,10 @@ export const claudeEventNames = {
   'session-end': 'SessionEnd',
 } as const;
 
+export const kindsIn = (names: Host['eventNames']): EventKind[] => Object.keys(names) as EventKind[];
+
 export function kindNamed(names: Host['eventNames'], name: string | undefined): EventKind | undefined {
-  return name === undefined ? undefined : (Object.keys(names) as EventKind[]).find((kind) => names[kind] === name);
+  return name === undefined ? undefined : kindsIn(names).find((kind) => names[kind] === name);
 }
 
 const blanks: Record<string, Partial<Happening>> = {

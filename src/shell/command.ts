@@ -46,7 +46,7 @@ function programOf(text: string, scope: Scope): string {
 }
 
 /** Starts a program or builtin, never a function, and passes on what it prints. */
-export function launch([name, ...args]: readonly Value[], scope: Scope): void {
+function launch([name, ...args]: readonly Value[], scope: Scope): void {
   if (!name) return;
   const { analysis } = scope;
   spend(analysis, 3 + (args.length >> 2));

@@ -5,7 +5,7 @@ import { hookSettingsFiles } from '../../src/hosts/index.ts';
 import { guardToolCall } from '../../src/jobs/guard/index.ts';
 
 const line = (host, event) => `node .turngate/hook.cjs hook ${host} ${event}`;
-export const cursorHooks = { version: 1, hooks: { preToolUse: [{ command: line('cursor', 'preToolUse') }] } };
+const cursorHooks = { version: 1, hooks: { preToolUse: [{ command: line('cursor', 'preToolUse') }] } };
 export const claudeSettings = {
   model: 'opus',
   hooks: { PreToolUse: [{ matcher: '*', hooks: [{ type: 'command', command: line('claude-code', 'PreToolUse') }] }] },

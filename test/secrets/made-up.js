@@ -1,7 +1,7 @@
 // Made-up secrets, put together at run time so that no scanner finds one in this repository.
 import { createHash } from 'node:crypto';
 
-export const alphabets = {
+const alphabets = {
   mixed: 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789',
   upper: 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567',
   hex: '0123456789abcdef',

@@ -1,5 +1,5 @@
 import type { Abilities } from '../../events.ts';
-import { claudeEventNames } from '../event-names.ts';
+import { claudeEventNames, kindsIn } from '../event-names.ts';
 import { text } from '../fields.ts';
 import type { Host } from '../host.ts';
 import { bash, edit, fetchUrl, findFiles, list, powershell, read, searchIn, write } from '../tool-readers.ts';
@@ -30,16 +30,7 @@ const tools: Host['tools'] = {
 };
 
 const abilities: Abilities = {
-  events: [
-    'session-start',
-    'prompt',
-    'before-tool',
-    'after-tool',
-    'subagent-start',
-    'subagent-stop',
-    'stop',
-    'session-end',
-  ],
+  events: kindsIn(claudeEventNames),
   contextAt: ['session-start', 'prompt', 'after-tool', 'subagent-start'],
   noteAt: ['session-start', 'prompt', 'before-tool', 'after-tool', 'subagent-stop', 'stop'],
   maxFollowUp: 9800,

@@ -1,6 +1,6 @@
 import type { Abilities } from '../../events.ts';
 import { claudeProtocol } from '../claude-code/protocol.ts';
-import { claudeEventNames } from '../event-names.ts';
+import { claudeEventNames, kindsIn } from '../event-names.ts';
 import { text } from '../fields.ts';
 import type { Host } from '../host.ts';
 import { patch, platformShell, read } from '../tool-readers.ts';
@@ -15,19 +15,10 @@ const tools: Host['tools'] = {
 };
 
 const abilities: Abilities = {
-  events: [
-    'session-start',
-    'prompt',
-    'before-tool',
-    'after-tool',
-    'subagent-start',
-    'subagent-stop',
-    'stop',
-    'session-end',
-  ],
+  events: kindsIn(claudeEventNames),
   contextAt: ['session-start', 'prompt', 'after-tool', 'subagent-start'],
   noteAt: ['session-start', 'prompt', 'before-tool', 'after-tool', 'subagent-start', 'subagent-stop', 'stop'],
-  // Codex cuts at about 10,000 bytes; the rest is room for letters that take more than one.
+  // Codex cuts at about 10,000 bytes.
   maxFollowUp: 9000,
   maxContext: 9000,
   countsBytes: true,

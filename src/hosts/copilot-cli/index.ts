@@ -1,22 +1,12 @@
 import type { Abilities } from '../../events.ts';
 import { answerWith, carried, jsonLine } from '../answer.ts';
-import { blankEvent } from '../event-names.ts';
+import { blankEvent, kindsIn } from '../event-names.ts';
 import type { Host } from '../host.ts';
 import { decode, eventNames, kindOf, tools } from './decode.ts';
 import { settings } from './settings.ts';
 
 const abilities: Abilities = {
-  events: [
-    'session-start',
-    'compaction',
-    'prompt',
-    'before-tool',
-    'after-tool',
-    'subagent-start',
-    'subagent-stop',
-    'stop',
-    'session-end',
-  ],
+  events: kindsIn(eventNames),
   contextAt: ['session-start', 'prompt', 'after-tool', 'subagent-start'],
   noteAt: ['session-start', 'prompt', 'before-tool', 'after-tool', 'subagent-start', 'subagent-stop', 'stop'],
   maxFollowUp: 11_900,

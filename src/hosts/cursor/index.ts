@@ -1,25 +1,12 @@
 import type { Abilities, EventKind, Outcome } from '../../events.ts';
 import { answerWith, carried, jsonLine } from '../answer.ts';
-import { blankEvent } from '../event-names.ts';
+import { blankEvent, kindsIn } from '../event-names.ts';
 import type { Host } from '../host.ts';
 import { decode, eventNames, kindOf, tools } from './decode.ts';
 import { settings } from './settings.ts';
 
 const abilities: Abilities = {
-  events: [
-    'session-start',
-    'compaction',
-    'prompt',
-    'before-tool',
-    'file-edited',
-    'after-tool',
-    'subagent-start',
-    'subagent-stop',
-    'thought',
-    'reply',
-    'stop',
-    'session-end',
-  ],
+  events: kindsIn(eventNames),
   contextAt: ['session-start', 'prompt', 'after-tool'],
   noteAt: ['compaction'],
   maxFollowUp: 11_900,

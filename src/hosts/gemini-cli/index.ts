@@ -1,13 +1,13 @@
 import type { Abilities } from '../../events.ts';
 import { answerWith, carried, jsonLine, nestedAnswer } from '../answer.ts';
-import { blankEvent } from '../event-names.ts';
+import { blankEvent, kindsIn } from '../event-names.ts';
 import { lookUp } from '../fields.ts';
 import type { Host } from '../host.ts';
 import { decode, eventNames, kindOf, tools } from './decode.ts';
 import { settings } from './settings.ts';
 
 const abilities: Abilities = {
-  events: ['session-start', 'prompt', 'before-tool', 'after-tool', 'stop', 'session-end'],
+  events: kindsIn(eventNames),
   contextAt: ['session-start', 'prompt', 'after-tool'],
   noteAt: ['session-start', 'prompt', 'before-tool', 'after-tool', 'stop', 'session-end'],
   maxFollowUp: 11_900,

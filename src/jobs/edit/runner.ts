@@ -1,5 +1,6 @@
 /** Runs the edit rules' commands, and tells a tool's verdict from a fault of the environment. */
 import { cleanOutput } from '../../diagnostics/clean.ts';
+import { faultsIn } from '../../diagnostics/environment-faults.ts';
 import type { BoundCommand } from '../../exec/file-arguments.ts';
 import { run } from '../../exec/run.ts';
 import { findToolchain } from '../../exec/toolchain.ts';
@@ -16,9 +17,16 @@ export interface Runner {
 
 /** Ending a command and putting files back takes this long at most. */
 const windDownMs = 800;
-/** How launchers that exit with an ordinary code say that the tool is not there. */
-const toolMissing =
-  /^\S*python[\d.]*(?:\.exe)?: No module named|Command "[^"\n]+" not found|^error: Failed to spawn|could not determine executable to run|npx canceled due to missing packages|Missing script: |is not recognized as an internal or external command|^error: no such command|is not installed for the toolchain|^Command not found: |^Error: Cannot find module [^\n]+\n(?!Require stack)/m;
+/** Node or npx cannot find the tool's own file. */
+const entryMissing = /could not determine executable to run|^Error: Cannot find module [^\n]+\n(?!Require stack)/m;
+
+/** A long output is a tool's own, whatever it quotes. */
+function toolIsMissing(output: string, exitCode: number): boolean {
+  if (exitCode === 126 || exitCode === 127) return true;
+  const named = (): boolean =>
+    faultsIn({ output, exitCode, findings: [] }).some(({ kind }) => kind === 'command' || kind === 'script');
+  return output.length < 2000 && (entryMissing.test(output) || named());
+}
 
 export function createRunner(skipped: Set<string>, { root, config, deadline, trace }: JobContext): Runner {
   const { env, unusable } = findToolchain(root, config.node);
@@ -35,8 +43,7 @@ export function createRunner(skipped: Set<string>, { root, config, deadline, tra
       const output = cleanOutput(result.output.text);
       if (timedOut) return { ending: timeoutMs < seconds * 1000 ? 'late' : 'timeout', output };
       if (exitCode === 0) return { ending: 'passed', output };
-      const missing = exitCode === 126 || exitCode === 127 || (output.length < 2000 && toolMissing.test(output));
-      return { ending: missing ? 'missing' : 'failed', output };
+      return { ending: toolIsMissing(output, exitCode) ? 'missing' : 'failed', output };
     },
   };
 }

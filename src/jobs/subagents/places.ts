@@ -28,7 +28,7 @@ const unstartedMinutes = 2;
 /** Hosts spell one type as generalPurpose and as general-purpose. */
 export const typeKey = (type = ''): string => type.toLowerCase().replace(/[\s_-]/g, '');
 
-export const inUse = ({ list }: Places): number => list.filter(({ stage }) => stage !== 'stopped').length;
+const inUse = ({ list }: Places): number => list.filter(({ stage }) => stage !== 'stopped').length;
 
 export function expire(places: Places, now: number): void {
   places.list = places.list.filter(({ since, stage }) => {

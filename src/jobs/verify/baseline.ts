@@ -1,11 +1,11 @@
 /** A check's result on the start tree: stored from an earlier stop, or computed in a scratch copy. */
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { faultsIn } from '../../diagnostics/environment-faults.ts';
 import { makeScratchCopy, type ScratchCopy } from '../../repo/scratch-copy.ts';
 import type { Trees } from '../../repo/trees.ts';
 import { projectFolder } from '../../state/folders.ts';
 import { readResult, writeResult } from '../../state/results.ts';
-import { faultsIn } from './environment-fault.ts';
 import { execute } from './execute.ts';
 import { keyOf } from './key.ts';
 import type { Task } from './plan.ts';

@@ -1,10 +1,10 @@
 /** Decides whether a failure is the machine's, and then says what the person should do. What the agent's change broke is the agent's. */
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve } from 'node:path';
+import { type Fault, faultsIn } from '../../diagnostics/environment-faults.ts';
 import { findProgram } from '../../exec/find-program.ts';
 import { declaredVersions, packageManagerOf, readManifest } from '../../repo/manifest.ts';
 import { pathsOf } from '../../repo/trees.ts';
-import { type Fault, faultsIn } from './environment-fault.ts';
 import type { Task } from './plan.ts';
 import type { Result } from './report.ts';
 import type { Session } from './session.ts';

@@ -41,7 +41,7 @@ function inputsOf({ name, inputs }: Check, { paths, warn }: Landscape): ((path: 
 }
 
 /** Whatever `inputs` say, a result depends on the scripts that the command runs and on the dependencies. */
-export function definesCheck(command: string, folder: string): (path: string) => boolean {
+function definesCheck(command: string, folder: string): (path: string) => boolean {
   const named = new Set(command.split(/[\s"'=;&|()<>]+/).map((word) => posix.join(folder, word)));
   return (path) => named.has(path) || /(^|\/)(package\.json|Makefile|[jJ]ustfile)$/.test(path) || isLockfile(path);
 }

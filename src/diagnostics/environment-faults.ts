@@ -1,5 +1,11 @@
 /** Reads a failed run for the signs of something missing from the machine. Who is to blame is decided elsewhere. */
-import type { Result } from './report.ts';
+
+export interface FailedRun {
+  output: string;
+  exitCode: number;
+  /** The diagnostics that were read from the output. */
+  findings: readonly unknown[];
+}
 
 export type Fault = { kind: 'command' | 'script' | 'package' | 'python-module'; name: string } | { kind: 'node' };
 
@@ -15,6 +21,7 @@ const missingCommand = [
   /^error: '([\w-]+)' is not installed for the toolchain/m,
   /^error: Failed to spawn: `([^`]+)`/m,
   /(?:cgo: C compiler "|^error: linker `)([^"`]+)["`] not found/m,
+  /^Command not found: (\S+)/m,
   /npx canceled due to missing packages[^[\n]*\["(@?[^@"]+)/,
 ];
 const missingScript = /(?:Missing script: |Couldn't find a script named |error Command |Script not found )"?([\w:.-]+)/;
@@ -25,7 +32,7 @@ const wrongNode =
   /(?:error|ERR!) (?:code )?EBADENGINE|ERR_PNPM_UNSUPPORTED_ENGINE|The engine "node" is incompatible|NODE_MODULE_VERSION|requires (?:at least )?Node(?:\.js)? (?:version )?[v>=^ ]*\d|Node\.js version ["'^>= v]*\d[^\n]{0,60} is required/i;
 
 /** Every fault that the output shows, the most telling first. */
-export function faultsIn({ output, exitCode, findings }: Result): Fault[] {
+export function faultsIn({ output, exitCode, findings }: FailedRun): Fault[] {
   const faults: Fault[] = [];
   // Beside real findings, such a line is more likely a test's own output.
   if (findings.length === 0 || exitCode === 127) {
