@@ -1,16 +1,15 @@
 /** Which project an event is about. Never the hook's own directory alone: that may be the host's settings folder. */
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { type FoundRoot, findRoot } from '../config/locate.ts';
 import { type Event, namedPaths } from '../events.ts';
 import type { Scope } from '../hosts/host.ts';
-import { repositoryOf } from '../repo/find-repository.ts';
+import { findRepository } from '../repo/find-repository.ts';
 
 function rootsAround(folders: (string | undefined)[]): FoundRoot[] {
-  const found = folders.flatMap((folder) =>
+  return [...new Set(folders)].flatMap((folder) =>
     folder && existsSync(folder) ? [findRoot(realpathSync.native(folder))] : [],
   );
-  return found.filter(({ root }, index) => found.findIndex((other) => other.root === root) === index);
 }
 
 /** The project whose launcher started this process. */
@@ -19,11 +18,12 @@ function launcherRoot(): string | undefined {
   return basename(folder) === '.turngate' ? dirname(folder) : undefined;
 }
 
-/** Whether a project is the launcher's own, one of its worktrees, or a folder that the host has open. */
-function belongsTo(root: string, own: string, open: string[]): boolean {
-  if (root === own || rootsAround([own, ...open]).some((found) => found.root === root)) return true;
-  const repository = repositoryOf(root);
-  return repository !== undefined && repository === repositoryOf(own);
+/** Where `project` lies in the working tree that holds `folder`, if both belong to one repository. */
+function counterpart(project: string, folder: string): string | undefined {
+  const [home, here] = [findRepository(project), findRepository(folder)];
+  if (!home || home.commonDir !== here?.commonDir) return undefined;
+  const place = join(here.top, relative(home.top, project));
+  return existsSync(place) ? place : undefined;
 }
 
 function pathOf(event: Event): string | undefined {
@@ -34,24 +34,24 @@ function pathOf(event: Event): string | undefined {
 /** The projects of an event, the most fitting first. Only several open folders give more than one. */
 export function findProjects(event: Event, scope: Scope): [string, ...string[]] {
   const { CURSOR_PROJECT_DIR, GEMINI_PROJECT_DIR, COPILOT_PROJECT_DIR, CLAUDE_PROJECT_DIR } = process.env;
+  const own = scope === 'project' ? launcherRoot() : undefined;
+  const session = [own, CURSOR_PROJECT_DIR ?? GEMINI_PROJECT_DIR ?? COPILOT_PROJECT_DIR ?? CLAUDE_PROJECT_DIR];
+  const started = (): string | undefined => rootsAround(session).find(({ configured }) => configured)?.root;
   const path = pathOf(event);
-  const holders = event.roots
+  const [holder] = event.roots
     .filter((root) => path?.startsWith(resolve(root) + sep))
     .sort((a, b) => b.length - a.length);
-  const named = rootsAround([holders[0], event.cwd, ...event.roots]);
-  const own = scope === 'project' ? launcherRoot() : undefined;
-  const guesses = (): FoundRoot[] =>
-    rootsAround([
-      own,
-      CURSOR_PROJECT_DIR ?? GEMINI_PROJECT_DIR ?? COPILOT_PROJECT_DIR ?? CLAUDE_PROJECT_DIR,
-      named.length > 0 ? undefined : process.cwd(),
-    ]);
+  const named = rootsAround([holder, event.cwd, ...event.roots]);
 
-  const configured = named.filter((found) => found.configured).map(({ root }) => root);
-  // The host's trust covers the line's own project: an agent that has wandered into some other clone must not make
-  // that clone's commands run.
-  const [first, ...others] = configured.filter((root) => !own || belongsTo(root, own, event.roots));
+  // The agent's `cd` moves the project to another worktree, but not to an example with a config of its own. Nor does
+  // it make another clone's commands run: the host's trust in a project's line covers that project alone.
+  const settle = (root: string): string | undefined => {
+    if (root === (own ?? session[1]) || rootsAround(event.roots).some((open) => open.root === root)) return root;
+    const project = started() ?? rootsAround(event.roots).find(({ configured }) => configured)?.root;
+    if (!project || project === root) return root;
+    return counterpart(project, root) ?? (own || root.startsWith(project + sep) ? undefined : root);
+  };
+  const [first, ...others] = new Set(named.flatMap(({ root, configured }) => (configured && settle(root)) || []));
   if (first) return [first, ...others];
-  const guessed = guesses();
-  return [(guessed.find((found) => found.configured) ?? named[0] ?? guessed[0])?.root ?? process.cwd()];
+  return [started() ?? (named[0] ?? rootsAround([...session, process.cwd()])[0])?.root ?? process.cwd()];
 }

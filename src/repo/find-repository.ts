@@ -27,6 +27,3 @@ export function findRepository(folder: string): Repository | undefined {
     return undefined;
   }
 }
-
-/** The same for all worktrees of one repository. */
-export const repositoryOf = (folder: string): string | undefined => findRepository(folder)?.commonDir;

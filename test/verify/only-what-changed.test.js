@@ -256,9 +256,10 @@ describe.each([
   ['Yarn', { 'package.json': { workspaces: { packages: ['packages/**'] } } }],
   ['pnpm', { 'package.json': {}, 'pnpm-workspace.yaml': "packages:\n  - 'packages/*' # all\n" }],
 ])('scope "affected" in a workspace of %s', (_, root) => {
-  test('runs in the changed packages and those that depend on them; a root file affects all', () => {
+  test('runs in the changed packages and those that depend on them; a root file or an install affects all', () => {
     const files = {
       ...root,
+      '.gitignore': 'node_modules\n',
       'packages/app/package.json': { name: 'app', dependencies: { '@x/ui': 'workspace:*' } },
       'packages/ui/package.json': { name: '@x/ui', devDependencies: { core: '^1' } },
       'packages/core/package.json': { name: 'core' },
@@ -270,6 +271,8 @@ describe.each([
     expect(places()).toEqual(['core', 'ui', 'app']);
     project.turn({ 'root.md': 'x' });
     expect(places().sort()).toEqual(['app', 'core', 'other', 'ui']);
+    project.turn({ 'node_modules/x/package.json': '{}' });
+    expect(places()).toHaveLength(4);
     expect(project.turn({ 'packages/app/a.txt': 'BAD\n' }).followUp).toMatch(
       /## test \(packages\/app\).*\n```\npackages\/app\/a.txt\n/,
     );

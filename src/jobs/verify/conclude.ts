@@ -105,8 +105,7 @@ export function conclude(situation: Situation): JobResult {
   const { config, abilities, id } = context;
   const { turn, loop } = memory;
   const { reports, warnings, after } = verification;
-  const repaired =
-    trees && arrived && loop.tree && loop.failures ? findWeakenings(trees, loop.tree, arrived, config.checks) : [];
+  const repaired = trees && arrived && loop.tree ? findWeakenings(trees, loop.tree, arrived, config.checks) : [];
   const weakenings = repaired.filter((text) => !loop.named?.includes(text));
   const { followUp, stopped } = nextStep(situation, {
     reports,

@@ -26,6 +26,8 @@ export interface Landscape {
   paths(): string[];
   /** The paths that changed; unknown without a start tree. */
   changed?: string[];
+  /** The installed dependencies are not those of the start tree, which affects every package. */
+  reinstalled: boolean;
   packages(): WorkspacePackage[];
   warn(text: string): void;
 }
@@ -73,7 +75,7 @@ function packageTasks(check: Check, command: string, land: Landscape, inputs?: (
     const defines = definesCheck(command, each.dir);
     const reads = (path: string): boolean =>
       (family.some(({ dir }) => isUnder(path, dir)) || atRoot(path)) && (!inputs || inputs(path) || defines(path));
-    if (land.changed && !land.changed.some(reads)) return [];
+    if (!land.reinstalled && land.changed?.some(reads) === false) return [];
     const waitsFor = family.filter((other) => ordered.indexOf(other) < position).map(labelOf);
     return [{ check, label: labelOf(each), folder: each.dir, reads, waitsFor }];
   });

@@ -25,6 +25,7 @@ function landscapeOf({ root, trees, base, now, packages, warn }: Session): Lands
     get changed() {
       return trees && base && now ? pathsOf(trees.changes(base.tree, now.tree)) : undefined;
     },
+    reinstalled: base?.installed !== now?.installed,
     packages,
     warn,
   };
