@@ -66,21 +66,37 @@ function addAll(git: Git): { changed: boolean; refused: string[] } {
   }
 }
 
+export interface Entry {
+  /** From the repository's top, byte for byte (latin1). */
+  path: string;
+  /** All zeros for a deleted file. */
+  mode: string;
+  added: boolean;
+}
+
+export interface Snapshot {
+  /** The id of a tree in the private store. */
+  tree: string;
+  /** How it differs from the snapshot before, where that was worked out on the way. */
+  since?: { tree: string; entries: Entry[] };
+}
+
 /** The entries that differ from an earlier tree, or all of them. */
-function touchedEntries(git: Git, tree: string, earlier?: string): { path: string; mode: string }[] {
+function touchedEntries(git: Git, tree: string, earlier?: string): Entry[] {
   if (!earlier)
     return records(git(['ls-files', '--stage', '-z'])).map((row) => ({
       mode: row.slice(0, 6),
       path: row.slice(row.indexOf('\t') + 1),
+      added: true,
     }));
   if (earlier === tree) return [];
   const fields = records(git(['diff-tree', '-r', '-z', earlier, tree]));
   return fields.flatMap((field, at) =>
-    at % 2 === 0 ? [{ mode: field.slice(8, 14), path: fields[at + 1] ?? '' }] : [],
+    at % 2 === 0 ? [{ mode: field.slice(8, 14), path: fields[at + 1] ?? '', added: field.endsWith('A') }] : [],
   );
 }
 
-function snapshotWith(store: Store, index: string, memo: Memo | undefined): string {
+function snapshotWith(store: Store, index: string, memo: Memo | undefined): Snapshot {
   const { repository, folder } = store;
   const second = Math.floor(Date.now() / 1000) * 1000;
   const git = writingGit(store, index);
@@ -104,7 +120,7 @@ function snapshotWith(store: Store, index: string, memo: Memo | undefined): stri
     memo.tracking === tracking &&
     memo.backdated.length + refused.length === 0 &&
     !memo.absent.some((path) => statInTree(repository.top, path));
-  if (settled && fileStamp(index) === before && checksumOf(index) === memo.index) return memo.tree;
+  if (settled && fileStamp(index) === before && checksumOf(index) === memo.index) return { tree: memo.tree };
 
   // Git also rewrites the index when it has only made sure of files that were too young to trust.
   let tree = settled && !changed ? memo.tree : writeTree();
@@ -138,11 +154,11 @@ function snapshotWith(store: Store, index: string, memo: Memo | undefined): stri
   };
   renameSync(index, join(folder, 'index'));
   replaceFile(join(folder, 'memo.json'), JSON.stringify(next));
-  return tree;
+  return { tree, since: memo && hidden === memo ? { tree: memo.tree, entries: touched } : undefined };
 }
 
-/** Gives the id of a tree in the private store. Throws when the working tree cannot be read whole. */
-export function takeSnapshot(store: Store): string {
+/** Throws when the working tree cannot be read whole. */
+export function takeSnapshot(store: Store): Snapshot {
   const index = join(store.folder, `index.${process.pid}.${Date.now()}.tmp`);
   const memo = borrowIndex(store.folder, index);
   try {

@@ -34,7 +34,17 @@ export class Trees {
   }
 
   take(): string {
-    return takeSnapshot(this.store);
+    const { tree, since } = takeSnapshot(this.store);
+    const changes = since?.entries.map(
+      ({ path, mode, added }): Change => ({
+        path: this.fromTop(Buffer.from(path, 'latin1').toString()),
+        kind: added ? 'added' : Number(mode) === 0 ? 'deleted' : 'changed',
+      }),
+    );
+    // That answers the usual next question, unless git would have to look for renames.
+    const mayHoldRenames = ['added', 'deleted'].every((kind) => changes?.some((change) => change.kind === kind));
+    if (since && !mayHoldRenames) this.answers.set(`changes ${since.tree} ${tree}`, changes);
+    return tree;
   }
 
   private get git(): Git {

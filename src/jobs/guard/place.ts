@@ -2,7 +2,7 @@
 import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } from 'node:fs';
 import { homeFolder, personalFolder } from '../../config/locate.ts';
 import type { World } from '../../shell/effects.ts';
-import { baseName, childOf, isWithin, resolvePath, withoutDrive } from '../../shell/paths.ts';
+import { baseName, childOf, isWithin, parentOf, resolvePath, withoutDrive } from '../../shell/paths.ts';
 import { readable, UNKNOWN } from '../../shell/value.ts';
 import { stateFolder } from '../../state/folders.ts';
 import { credentialPaths } from './secret-files.ts';
@@ -30,6 +30,7 @@ export class Place implements World {
   private readonly findSettings: () => string[];
   private foundSettings?: string[];
   private readonly links = new Map<string, string | undefined>();
+  private readonly missing = new Set<string>();
   private readonly listings = new Map<string, string[]>();
   private readonly realPaths = new Map<string, string>();
   private projectFolders?: string[];
@@ -62,7 +63,11 @@ export class Place implements World {
     // Links in /dev and /proc lead to the hook's own descriptors and folder, not the command's.
     if (path.startsWith('/proc/') || path === '/dev/fd') return undefined;
     if (!this.links.has(path)) {
-      const isLink = attempt(() => lstatSync(native(path), { throwIfNoEntry: false })?.isSymbolicLink());
+      const stats = this.missing.has(parentOf(path))
+        ? undefined
+        : attempt(() => lstatSync(native(path), { throwIfNoEntry: false }));
+      if (!stats) this.missing.add(path);
+      const isLink = stats?.isSymbolicLink();
       this.links.set(path, isLink ? attempt(() => withoutDrive(readlinkSync(native(path)))) : undefined);
     }
     return this.links.get(path);

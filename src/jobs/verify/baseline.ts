@@ -9,22 +9,10 @@ import { readResult, writeResult } from '../../state/results.ts';
 import { execute } from './execute.ts';
 import { keyOf } from './key.ts';
 import type { Task } from './plan.ts';
-import type { Result } from './report.ts';
+import { passed, type Result } from './report.ts';
 import type { Session } from './session.ts';
 import type { Moment } from './turn.ts';
 
-const nothingToCheck: Result = {
-  exitCode: 0,
-  timedOut: false,
-  ms: 0,
-  output: '',
-  omittedLines: 0,
-  shape: '',
-  findings: [],
-  unexplained: [],
-  stoppedEarly: false,
-  incomplete: false,
-};
 /** The answer still has to be written when the copy's run is given up. */
 const reserveMs = 1000;
 
@@ -69,7 +57,7 @@ export class Baseline {
     const { session } = this;
     const copy = this.scratch();
     if (copy.leadsBack(task.check.run ?? '')) throw new Error('the command names the working tree');
-    if (task.files?.length === 0 || !existsSync(join(copy.root, task.folder))) return Promise.resolve(nothingToCheck);
+    if (task.files?.length === 0 || !existsSync(join(copy.root, task.folder))) return Promise.resolve(passed);
     const place = { root: copy.root, env: copy.environment(session.toolchain.env) };
     const running =
       this.runs.get(task.label) ??
@@ -86,7 +74,7 @@ export class Baseline {
     const stored = useStored ? (readResult<Result>(root, key) ?? readResult<Result>(root, `${key}-copy`)) : undefined;
     if (stored) return stored;
     const then = this.asItWas(task, now);
-    if (then.files?.length === 0) return nothingToCheck;
+    if (then.files?.length === 0) return passed;
     if (![this.base.installed, this.base.alsoInstalled].includes(now.installed))
       throw new Error('the installed dependencies have changed');
 

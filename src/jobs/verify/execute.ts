@@ -11,7 +11,7 @@ import { shortHash } from '../../state/folders.ts';
 import { locateFindings } from './locate-findings.ts';
 import { LogFile } from './log-file.ts';
 import type { Task } from './plan.ts';
-import type { Result } from './report.ts';
+import { passed, type Result } from './report.ts';
 import type { Session } from './session.ts';
 
 /** The working tree, or a scratch copy of it. */
@@ -58,12 +58,14 @@ export async function execute(task: Task, place: Place, session: Session): Promi
     if (timedOut) break;
   }
   const ms = Date.now() - started;
-  trace(
-    `${task.label}: \`${maskSecrets(command, secrets)}\` in ${cwd}: ${timedOut ? 'timed out' : `exit ${exitCode}`}, ${ms} ms`,
-  );
+  trace(`${task.label}: \`${command}\` in ${cwd}: ${timedOut ? 'timed out' : `exit ${exitCode}`}, ${ms} ms`);
 
-  // A passing check's warnings are read too, so that they are known as old when it later fails.
-  const text = exitCode === 0 && raw.length > maxStoredChars ? '' : cleanOutput(raw);
+  // A passing check's output matters only for its warnings, which are then known as old when it later fails.
+  if (exitCode === 0 && (raw.length > maxStoredChars || !/warn|⚠|^\s*! /im.test(raw))) {
+    log.discard();
+    return { ...passed, ms };
+  }
+  const text = cleanOutput(raw);
   const mask = (part: string): string => maskSecrets(part, secrets);
   const masked = mask(text);
   const trimmed = trimLog(masked, maxStoredChars);

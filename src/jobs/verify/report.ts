@@ -24,6 +24,19 @@ export interface Result extends Omit<ParsedOutput, 'diagnostics'> {
   log?: string;
 }
 
+export const passed: Result = {
+  exitCode: 0,
+  timedOut: false,
+  ms: 0,
+  output: '',
+  omittedLines: 0,
+  shape: '',
+  findings: [],
+  unexplained: [],
+  stoppedEarly: false,
+  incomplete: false,
+};
+
 export type Status =
   | 'passed'
   | 'failed'

@@ -54,8 +54,9 @@ export function settingsFilesIn(change: Change, place: Place): string[] {
     (file) =>
       file === change.named ||
       place.real(file) === change.path ||
-      removesAbove(change, place.real(file)) ||
-      removesAbove(change, childOf(place.real(parentOf(file)), baseName(file))),
+      (change.kind !== 'write' &&
+        (removesAbove(change, place.real(file)) ||
+          removesAbove(change, childOf(place.real(parentOf(file)), baseName(file))))),
   );
   const manifest = childOf(place.root, 'package.json');
   return change.kind === 'write' && change.path === manifest ? [...files, manifest] : files;
