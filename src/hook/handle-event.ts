@@ -90,7 +90,7 @@ async function handleIn(root: string, delivery: Delivery, among: number): Promis
   const result = await decide({ ...delivery, event: seen }, project, context);
   if (standsIn && !result.deny && !result.followUp && !result.note) return {};
   if ((judgesFirst || result.deny) && twin(result.deny ? 'denied' : 'passed')) return {};
-  await recordDecision({ event, result, context, host: caller.id, scope: line.scope });
+  await recordDecision({ event, result, context, host: caller.id });
   // After the first line, by which a follow-up is known when it comes back as a prompt.
   const followUp = result.followUp?.replace(/$/m, () => place);
   return relayNotes({ ...result, followUp }, event, root, caller.abilities);

@@ -15,7 +15,6 @@ export interface Decision {
   result: JobResult;
   context: JobContext;
   host: string;
-  scope: 'project' | 'user';
 }
 
 /** Where only the guard is wired no stop ever comes, so this share of the other events looks whether to prune. */

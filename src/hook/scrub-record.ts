@@ -1,5 +1,6 @@
 /** The last line of defence for the audit log: whatever a job or a host put in a record, it is masked and bounded. */
 import { sep } from 'node:path';
+import { clip } from '../jobs/wording.ts';
 import type { AuditRecord, ListName } from '../state/audit-record.ts';
 
 const maxRecordChars = 32_000;
@@ -38,7 +39,7 @@ export async function scrubText(text: string, field: string): Promise<string> {
     const known = field === 'thought' || field === 'cause' ? secretValues(process.env) : [];
     clean = maskSecrets(clean, known).replace(address, '[address]');
   }
-  return clean.length > limit ? `${clean.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…` : clean;
+  return clip(clean, limit);
 }
 
 async function scrub(value: unknown, field: string): Promise<unknown> {

@@ -8,3 +8,12 @@ export function listed(items: readonly string[], most = 5): string {
 
 /** Ends the message of a block. */
 export const whyHint = (id: string | undefined): string => (id ? ` (turngate why ${id})` : '');
+
+/** Never cuts inside a surrogate pair. */
+export function clip(text: string, maxChars: number): string {
+  return text.length <= maxChars
+    ? text
+    : `${text.slice(0, Math.max(0, maxChars - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

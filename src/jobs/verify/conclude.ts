@@ -3,7 +3,7 @@ import type { Trees } from '../../repo/trees.ts';
 import type { CheckFact, Verdict } from '../../state/audit-record.ts';
 import { shortHash } from '../../state/folders.ts';
 import type { JobContext, JobResult, RuleBreach } from '../job.ts';
-import { whyHint } from '../wording.ts';
+import { plural, whyHint } from '../wording.ts';
 import { type Errand, writeFollowUp } from './follow-up.ts';
 import { notesOn } from './person-notes.ts';
 import { isForAgent, isGreen, type Report, type Verification } from './report.ts';
@@ -41,8 +41,7 @@ function reasonToStop(
   errand: Errand,
   same: number,
 ): string | undefined {
-  if (loop.repairs >= errand.limit)
-    return `the limit of ${errand.limit} ${errand.limit === 1 ? 'repair' : 'repairs'} is reached`;
+  if (loop.repairs >= errand.limit) return `the limit of ${plural(errand.limit, 'repair')} is reached`;
   // When the host says that no follow-up was delivered, the agent has not had its chance yet.
   if (event.afterFollowUp === false || errand.weakenings.length > 0) return undefined;
   if (loop.failures && arrived !== undefined && arrived === loop.tree && same > 1)

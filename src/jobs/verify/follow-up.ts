@@ -3,7 +3,8 @@ import { trimLog } from '../../diagnostics/trim.ts';
 import { maskSecrets } from '../../secrets/index.ts';
 import { withinHostLimit } from '../host-limit.ts';
 import type { JobContext, RuleBreach } from '../job.ts';
-import { clip, listFindings } from './list-findings.ts';
+import { clip, plural } from '../wording.ts';
+import { listFindings } from './list-findings.ts';
 import { type Finding, isForAgent, type Report } from './report.ts';
 import { followUpClosing, followUpOpening } from './start-turn.ts';
 
@@ -23,7 +24,6 @@ const maxFence = 12;
 const framingChars = 2 * (2 * maxFence + 8) + 110;
 const leastBodyChars = 80;
 
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const oneLine = (text: string, maxChars: number): string => clip(text.replace(/[\s\0-\x1f]+/g, ' '), maxChars);
 
 /** The fence is longer than any run of backticks inside it. */

@@ -1,13 +1,8 @@
+import { clip } from '../wording.ts';
 import type { Finding } from './report.ts';
 
 const maxLine = 400;
 const maxDetailLines = 12;
-
-export function clip(text: string, maxChars: number): string {
-  return text.length <= maxChars
-    ? text
-    : `${text.slice(0, Math.max(0, maxChars - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
-}
 
 function linesOf({ line, column, severity, rule, message, source, detail }: Finding, full: boolean): string[] {
   const place = line ? `${line}${column ? `:${column}` : ''} ` : '';

@@ -1,6 +1,6 @@
 /** What the person is told at a stop. A green turn gives nothing. */
 import type { RuleBreach } from '../job.ts';
-import { listed } from '../wording.ts';
+import { listed, plural } from '../wording.ts';
 import { isForAgent, type Report } from './report.ts';
 
 export interface Note {
@@ -31,9 +31,7 @@ const named = (reports: Report[]): string =>
 
 export function describeOld({ label, oldCount, result }: Report): string {
   const reason =
-    oldCount > 0
-      ? `${oldCount} ${oldCount === 1 ? 'problem' : 'problems'} from before this change`
-      : 'a failure from before this change';
+    oldCount > 0 ? `${plural(oldCount, 'problem')} from before this change` : 'a failure from before this change';
   return `"${label}" is still red, with ${reason} and nothing new.${result?.stoppedEarly ? ' It stops at its first failure, so any later steps did not run.' : ''}`;
 }
 
