@@ -61,6 +61,14 @@ describe('package scripts', () => {
     'sh -c "npm run inner"',
     'npm run hooked',
     'npm run build && npm publish',
+    'prisma migrate reset --force && next build',
+    'npx prisma db push && vitest run',
+    'dotenv -e .env.test -- prisma db seed && jest',
+    'drizzle-kit migrate && vitest run',
+    'knex --env test migrate:latest && mocha',
+    'sequelize db:seed:all && mocha',
+    'supabase db reset && vitest run',
+    'tsx lib/db/migrate.ts && next build',
   ])('never takes %s', (test) => {
     const others = { inner: 'npm run deep:a', 'deep:a': 'mocha --watch', plain: 'mocha', hooked: 'mocha' };
     const { checks, notes } = detect(withScripts({ test, ...others, posthooked: 'biome check --write' }));
@@ -71,6 +79,8 @@ describe('package scripts', () => {
   it.each([
     'jest --watchAll=false',
     'jest -w 2',
+    'prisma generate && jest',
+    'node --test test/migrate.test.js',
     'ng test --watch=false',
     'karma start --single-run',
     'eslint --fix-dry-run .',

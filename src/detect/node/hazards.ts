@@ -21,6 +21,15 @@ const REWRITES = [
 const PUBLISHES = [
   /^(?:npm|pnpm|yarn|bun|changeset|lerna|wrangler|netlify|firebase|vercel) (?:publish|deploy|version)\b/,
 ];
+const CHANGES_DATABASE = [
+  /^prisma (?:migrate (?:reset|deploy|dev|resolve)|db (?:push|seed|execute))\b/,
+  /^drizzle-kit (?:push|migrate|drop)\b/,
+  /^supabase (?:db (?:reset|push)|migration (?:up|down|repair)|seed)\b/,
+  /^(?:knex|sequelize(?:-cli)?|typeorm[\w-]*|mikro-orm|payload|medusa|kysely|rails|rake|node ace|php artisan)(?: .*)? (?:db:)?(?:migrat(?:e|ions?)|seed(?:er)?|schema:(?:sync|drop|fresh|update|load)|db:(?:drop|reset|setup|wipe))\b/,
+  /^(?:node-pg-migrate|db-migrate|migrate-mongo|dbmate|flyway|dropdb|alembic (?:up|down)grade)\b/,
+  /^(?:python3? )?(?:\S*\/)?manage\.py (?:migrate|flush|loaddata)\b/,
+  /^(?:node|tsx|ts-node|bun|vite-node|(?:ba)?sh)(?: run)?(?: --?\S+)* (?:\S*[/._-])?(?:migrate|seed|reset-?db|db[-/]?reset)(?:[-_.]db)?(?:\/index)?\.(?:[cm]?[jt]s|sh)(?: |$)/,
+];
 const PLACEHOLDER = [/^echo .*no test/i];
 
 const HAZARDS = [
@@ -28,6 +37,7 @@ const HAZARDS = [
   ['starts a server', SERVES],
   ['rewrites files', REWRITES],
   ['publishes', PUBLISHES],
+  ['changes a database', CHANGES_DATABASE],
   ['is a placeholder', PLACEHOLDER],
 ] as const;
 
