@@ -33,8 +33,8 @@ async function asFunction(module) {
 /** What every event loads, what a tool call adds, and what a prompt or a stop adds. */
 const stages = [
   ['hook/main'],
-  ['jobs/guard/index', 'jobs/guard/tool-effects', 'jobs/guard/guards/index', 'shell/index'],
-  ['jobs/verify/index', 'jobs/prompt/index'],
+  ['guard/index', 'guard/tool-effects', 'guard/guards/index', 'effects/shells/bash/index'],
+  ['turn/index', 'jobs/prompt/index'],
 ];
 const smallBytes = 16 * 1024;
 

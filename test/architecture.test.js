@@ -41,7 +41,9 @@ test('imports go only in the directions of the table', () => {
   expect(
     offenders(
       ({ file, target, own }) =>
-        own && partOf(file) !== partOf(target) && allowed[partOf(file)]?.includes(partOf(target)) === false,
+        own &&
+        ![partOf(file), 'platform'].includes(partOf(target)) &&
+        allowed[partOf(file)]?.includes(partOf(target)) === false,
     ),
   ).toEqual([]);
 });
@@ -56,7 +58,8 @@ test('no job imports another', () => {
 test('the pure parts reach no file or process, and nothing reaches the network', () => {
   expect(
     offenders(
-      ({ file, target }) => ['shell', 'diagnostics', 'secrets'].includes(partOf(file)) && /^node:(?!path)/.test(target),
+      ({ file, target }) =>
+        ['effects', 'diagnostics', 'secrets'].includes(partOf(file)) && /^node:(?!path)/.test(target),
     ),
   ).toEqual([]);
   expect(offenders(({ target }) => /^(node:)?(net|tls|https?|http2|dns|dgram)$/.test(target))).toEqual([]);

@@ -1,5 +1,5 @@
+import { colors, columns } from '../render/terminal.ts';
 import type { Command } from './command.ts';
-import { colors, columns } from './terminal.ts';
 
 export function overview(commands: [name: string, command: Command][]): string {
   return [

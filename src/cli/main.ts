@@ -1,9 +1,9 @@
 /** The commands for people: finds the command, parses its arguments and turns what it throws into an exit code. */
 import { parseArgs } from 'node:util';
-import { suggest } from '../config/nearest.ts';
+import { suggest } from '../platform/suggest.ts';
+import { escapeControls, print, printError } from '../render/terminal.ts';
 import { type Command, type Invocation, UsageError } from './command.ts';
 import { commandHelp, overview } from './help.ts';
-import { harmless, print, printError } from './terminal.ts';
 
 /** In the order of the help. Each is a file in commands/. */
 const names = [
@@ -73,7 +73,7 @@ export async function runCli(args: string[]): Promise<void> {
     process.exitCode = await dispatch(args);
   } catch (error) {
     const { message, stack, code } = error as NodeJS.ErrnoException;
-    printError(harmless(`turngate: ${error instanceof UsageError || code ? message : stack}`));
+    printError(escapeControls(`turngate: ${error instanceof UsageError || code ? message : stack}`));
     process.exitCode = 2;
   }
 }

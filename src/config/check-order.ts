@@ -1,5 +1,5 @@
+import { suggest } from '../platform/suggest.ts';
 import type { Finding } from './explain-issue.ts';
-import { suggest } from './nearest.ts';
 import type { ConfigFile } from './schema.ts';
 
 /** Finds each `after` of a file that names no check or closes a cycle. `inherited` are the personal checks. */

@@ -1,6 +1,6 @@
 /** Turns the validator's findings into sentences that name the key and the nearest valid word. */
 import type { GenericIssue } from 'valibot';
-import { suggest } from './nearest.ts';
+import { suggest } from '../platform/suggest.ts';
 import { configSchema } from './schema.ts';
 
 export type KeyPath = (string | number)[];

@@ -1,5 +1,5 @@
+import { personalFolder } from '../platform/folders.ts';
 import { type Config, resolveConfig } from './config.ts';
-import { personalFolder } from './locate.ts';
 import { type ParsedConfig, parseConfig } from './parse.ts';
 import type { ConfigProblem } from './problem.ts';
 import { readSource, type SourceText } from './read-source.ts';

@@ -1,22 +1,12 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { homeFolder } from '../platform/folders.ts';
+import { isLinkedWorktree } from '../platform/repository.ts';
 
 export const configNames = ['turngate.jsonc', 'turngate.json'] as const;
 
 export function configFilesIn(folder: string): string[] {
   return configNames.map((name) => join(folder, name)).filter((file) => existsSync(file));
-}
-
-export function homeFolder(): string {
-  return (process.platform === 'win32' ? process.env.USERPROFILE : process.env.HOME) || require('node:os').homedir();
-}
-
-/** The folder of the personal defaults. */
-export function personalFolder(): string {
-  const { XDG_CONFIG_HOME, APPDATA } = process.env;
-  if (XDG_CONFIG_HOME && isAbsolute(XDG_CONFIG_HOME)) return join(XDG_CONFIG_HOME, 'turngate');
-  if (process.platform === 'win32' && APPDATA) return join(APPDATA, 'turngate');
-  return join(homeFolder(), '.config', 'turngate');
 }
 
 export interface FoundRoot {
@@ -49,14 +39,6 @@ export function findRoot(start: string): FoundRoot {
 function isHome(folder: string): boolean {
   try {
     return folder === realpathSync.native(homeFolder());
-  } catch {
-    return false;
-  }
-}
-
-function isLinkedWorktree(folder: string): boolean {
-  try {
-    return /[\\/]worktrees[\\/][^\\/]+\s*$/.test(readFileSync(join(folder, '.git'), 'utf8'));
   } catch {
     return false;
   }

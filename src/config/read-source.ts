@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { decodeFile } from './decode-text.ts';
+import { decodeFile } from '../platform/text.ts';
 import { configFilesIn } from './locate.ts';
 
 export interface SourceText {

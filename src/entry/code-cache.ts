@@ -1,7 +1,7 @@
 /** V8's compiled code from earlier runs, which saves most of a hook's start-up. Without it a run is slower, and no less right. */
 import { openSync, readSync } from 'node:fs';
 import type { Script } from 'node:vm';
-import { writeAtomically } from '../state/files.ts';
+import { writeAtomically } from '../platform/files.ts';
 import { readIndex, readRange } from './packed-file.ts';
 
 interface Index {

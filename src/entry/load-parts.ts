@@ -2,7 +2,8 @@
 import { openSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
-import { shortHash, stateFolder } from '../state/folders.ts';
+import { stateFolder } from '../platform/folders.ts';
+import { shortHash } from '../platform/hash.ts';
 import { CodeCache } from './code-cache.ts';
 import { readIndex, readRange } from './packed-file.ts';
 

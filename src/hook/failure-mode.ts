@@ -1,5 +1,5 @@
-import type { Event } from '../events.ts';
-import type { JobResult } from '../jobs/job.ts';
+import type { Event } from '../protocol/event.ts';
+import type { JobResult } from '../protocol/job.ts';
 
 /** The answer when turngate cannot judge an event. Only a tool call is ever refused, and only under --fail-closed. */
 export function cannotJudge(cause: string, event: Event, failClosed: boolean): JobResult {

@@ -2,9 +2,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { type FoundRoot, findRoot } from '../config/locate.ts';
-import { type Event, namedPaths } from '../events.ts';
 import type { Scope } from '../hosts/host.ts';
-import { findRepository } from '../repo/find-repository.ts';
+import { findRepository } from '../platform/repository.ts';
+import { type Event, namedPaths } from '../protocol/event.ts';
 
 function rootsAround(folders: (string | undefined)[]): FoundRoot[] {
   return [...new Set(folders)].flatMap((folder) =>

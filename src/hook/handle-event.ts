@@ -1,14 +1,16 @@
 /** From a decoded event to what turngate has to say about it, with a record for each decision. */
-import type { Event } from '../events.ts';
+
+import { newDecisionId } from '../audit/write.ts';
 import type { Host } from '../hosts/host.ts';
-import { wiredLine } from '../hosts/index.ts';
-import type { JobContext, JobResult } from '../jobs/job.ts';
-import { newDecisionId } from '../state/audit-log.ts';
+import { findHookEntry } from '../hosts/index.ts';
+import type { Event } from '../protocol/event.ts';
+import type { JobContext, JobResult } from '../protocol/job.ts';
 import { markFired } from '../state/last-fired.ts';
 import { activeNap } from '../state/nap.ts';
+import type { HookLine } from './arguments.ts';
+import { isTwin, standIn, yieldsToOwnLine } from './duplicate-hooks.ts';
 import { cannotJudge } from './failure-mode.ts';
 import { findProjects } from './find-projects.ts';
-import type { HookLine } from './hook-line.ts';
 import { mergeResults } from './merge-results.ts';
 import { brokenConfig, distrustNote, relayNotes } from './notes.ts';
 import { openProject, type Project } from './open-project.ts';
@@ -16,7 +18,6 @@ import { recordDecision } from './record-decision.ts';
 import { routeEvent } from './routes.ts';
 import { deadlineFor } from './time-limit.ts';
 import { trace } from './trace.ts';
-import { isTwin, standIn, yieldsToOwnLine } from './twin-lines.ts';
 
 export interface Delivery {
   line: HookLine;
@@ -72,7 +73,7 @@ async function handleIn(root: string, delivery: Delivery, among: number): Promis
   // Lines may judge a call differently, and no line's denial may be lost: there, each judges before it gives way.
   const judgesFirst = event.kind === 'before-tool' && event.tool.kind !== 'subagent';
   if (!judgesFirst && twin(trusted)) return {};
-  const standsIn = !trusted && !judgesFirst && wiredLine(caller, 'project', root, event.kind) !== undefined;
+  const standsIn = !trusted && !judgesFirst && findHookEntry(caller, 'project', root, event.kind) !== undefined;
   const { config, event: seen } = standsIn ? standIn(event, project.config) : { config: project.config, event };
   const place = among > 1 ? `\nIn ${root}:` : '';
   const context: JobContext = {

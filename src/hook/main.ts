@@ -1,11 +1,12 @@
 /** `turngate hook`: whatever happens, exactly one answer on stdout and exit code 0. */
-import type { Event, Outcome } from '../events.ts';
+
 import type { Answer, Host, Payload } from '../hosts/host.ts';
 import { callerOf, hosts } from '../hosts/index.ts';
-import type { JobResult } from '../jobs/job.ts';
+import type { Event, Outcome } from '../protocol/event.ts';
+import type { JobResult } from '../protocol/job.ts';
+import { type HookLine, parseHookLine } from './arguments.ts';
 import { cannotJudge } from './failure-mode.ts';
 import { type Delivery, handleEvent } from './handle-event.ts';
-import { type HookLine, parseHookLine } from './hook-line.ts';
 import { pause } from './pause.ts';
 import { type Reading, readPayload } from './read-payload.ts';
 import { trace } from './trace.ts';

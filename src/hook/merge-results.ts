@@ -1,4 +1,4 @@
-import type { JobResult } from '../jobs/job.ts';
+import type { JobResult } from '../protocol/job.ts';
 
 /** Joins what several jobs said about one event. Of two values for one fact, the later stays. */
 export function mergeResults(...results: JobResult[]): JobResult {

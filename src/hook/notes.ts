@@ -1,19 +1,19 @@
 /** Getting a word to the person: once where repeating would nag, and through the agent where the host has no channel. */
 import { describeProblems } from '../config/problem.ts';
-import type { Abilities, Event } from '../events.ts';
 import type { Host } from '../hosts/host.ts';
-import { wiredLine } from '../hosts/index.ts';
-import type { JobResult } from '../jobs/job.ts';
+import { findHookEntry } from '../hosts/index.ts';
 import { throughAgent } from '../jobs/tell-person.ts';
+import { shortHash } from '../platform/hash.ts';
+import type { Abilities, Event } from '../protocol/event.ts';
+import type { JobResult } from '../protocol/job.ts';
 import { conversationMemory } from '../state/conversation.ts';
-import { shortHash } from '../state/folders.ts';
 import { firstDistrustNotice } from '../state/trust.ts';
 import { mergeResults } from './merge-results.ts';
 import type { Project } from './open-project.ts';
 
 /** Tells the person, once for each content of the config, that this project's commands are not run. */
 export function distrustNote(event: Event, caller: Host, { root, trusted, project }: Project): JobResult {
-  if (trusted || event.kind !== 'stop' || !project.file || wiredLine(caller, 'project', root, 'stop')) return {};
+  if (trusted || event.kind !== 'stop' || !project.file || findHookEntry(caller, 'project', root, 'stop')) return {};
   const cause = 'the config is not trusted';
   if (!firstDistrustNotice(root, project.text)) return { facts: { cause } };
   const note = `turngate did not run this project's checks: ${cause}, or has changed since it was. Review it with \`turngate trust\`.`;

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { resolveConfig } from '../config/config.ts';
 import type { ConfigSource, LoadedConfig } from '../config/load.ts';
-import { personalFolder } from '../config/locate.ts';
 import { readSource, type SourceText } from '../config/read-source.ts';
 import type { ConfigFile } from '../config/schema.ts';
 import { untrustedConfig } from '../config/untrusted.ts';
 import type { Scope } from '../hosts/host.ts';
+import { personalFolder, stateFolder } from '../platform/folders.ts';
+import { shortHash } from '../platform/hash.ts';
 import { readState, writeState } from '../state/files.ts';
-import { shortHash, stateFolder } from '../state/folders.ts';
 import { isTrusted } from '../state/trust.ts';
 
 export interface Project extends LoadedConfig {

@@ -1,7 +1,7 @@
 /** Reads the payload from stdin, which may be empty, start with junk, come in slow pieces or never close. */
 import { readSync } from 'node:fs';
-import { decodeText } from '../config/decode-text.ts';
 import type { Payload } from '../hosts/host.ts';
+import { decodeText } from '../platform/text.ts';
 import { pause } from './pause.ts';
 
 export type Reading = { payload: Payload } | { fault: string };

@@ -1,13 +1,13 @@
 /** Makes the audit record of a decision: the job's facts, and what the event itself tells. */
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { type Event, namedPaths, writtenPaths } from '../events.ts';
-import type { JobContext, JobResult } from '../jobs/job.ts';
-import { withinProject } from '../jobs/project-path.ts';
-import { appendAudit } from '../state/audit-log.ts';
-import type { AuditRecord, Facts, Verdict } from '../state/audit-record.ts';
+import type { AuditRecord, Facts, Verdict } from '../audit/record.ts';
+import { scrubRecord } from '../audit/scrub.ts';
+import { appendAudit } from '../audit/write.ts';
+import { pathInside } from '../platform/paths.ts';
+import { type Event, namedPaths, writtenPaths } from '../protocol/event.ts';
+import type { JobContext, JobResult } from '../protocol/job.ts';
 import { isoTime } from '../state/iso-time.ts';
-import { scrubRecord } from './scrub-record.ts';
 import { elapsedMs } from './time-limit.ts';
 
 export interface Decision {
@@ -23,9 +23,7 @@ const pruneChance = 1 / 2000;
 /** Relative to the project, also when the host reached it through a link. A file outside keeps its full path. */
 function projectPath(root: string, file: string): string {
   try {
-    return (
-      withinProject(root, file) ?? withinProject(root, join(realpathSync.native(dirname(file)), basename(file))) ?? file
-    );
+    return pathInside(root, file) ?? pathInside(root, join(realpathSync.native(dirname(file)), basename(file))) ?? file;
   } catch {
     return file;
   }
@@ -78,7 +76,7 @@ async function writeRecord(id: string, { event, result, context, host }: Decisio
   const record = await scrubRecord(draft);
 
   if (event.kind === 'session-end') {
-    const counted = (await import('../state/audit-conversation.ts')).summariseSession(record);
+    const counted = (await import('../audit/conversation.ts')).summariseSession(record);
     const session = { reason: event.reason, ...counted, ms: event.durationMs ?? counted.ms };
     return appendAudit(await scrubRecord({ ...draft, session }));
   }
@@ -88,7 +86,7 @@ async function writeRecord(id: string, { event, result, context, host }: Decisio
     writtenPaths(event.tool).length > 0 &&
     context.abilities.events.includes('file-edited');
   const onlyFiles = record.files && verdict === 'neutral' && !record.contextChars && !record.checks;
-  if (mayRepeat && onlyFiles && (await import('../state/audit-conversation.ts')).repeatsEdit(record)) return;
+  if (mayRepeat && onlyFiles && (await import('../audit/conversation.ts')).repeatsEdit(record)) return;
   appendAudit(record);
 }
 

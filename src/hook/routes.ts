@@ -1,7 +1,8 @@
 /** Which jobs meet which event. A job's code is loaded only when the config uses it. */
-import { type Event, type EventOf, writtenPaths } from '../events.ts';
+
 import { hookSettingsFiles } from '../hosts/index.ts';
-import type { JobContext, JobResult } from '../jobs/job.ts';
+import { type Event, type EventOf, writtenPaths } from '../protocol/event.ts';
+import type { JobContext, JobResult } from '../protocol/job.ts';
 import { mergeResults } from './merge-results.ts';
 import type { Project } from './open-project.ts';
 
@@ -12,8 +13,8 @@ export interface Route {
   napping: boolean;
 }
 
-const guard = () => import('../jobs/guard/index.ts');
-const verify = () => import('../jobs/verify/index.ts');
+const guard = () => import('../guard/index.ts');
+const verify = () => import('../turn/index.ts');
 const edit = () => import('../jobs/edit/index.ts');
 const reply = () => import('../jobs/reply/index.ts');
 

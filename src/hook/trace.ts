@@ -1,7 +1,7 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { makePrivateFolder } from '../state/files.ts';
-import { stateFolder } from '../state/folders.ts';
+import { makePrivateFolder } from '../platform/files.ts';
+import { stateFolder } from '../platform/folders.ts';
 import { writeFully } from './write-fully.ts';
 
 const maxBytes = 1024 * 1024;

@@ -1,5 +1,5 @@
 /** What the hosts' answers have in common. */
-import type { Abilities, EventKind, Outcome } from '../events.ts';
+import type { Abilities, EventKind, Outcome } from '../protocol/event.ts';
 import type { Answer } from './host.ts';
 
 /** One line of JSON in plain ASCII, which survives every Windows code page. */

@@ -1,4 +1,4 @@
-import type { Event, EventKind, Happening } from '../events.ts';
+import type { Event, EventData, EventKind } from '../protocol/event.ts';
 import { lookUp } from './fields.ts';
 import type { Host } from './host.ts';
 
@@ -20,7 +20,7 @@ export function kindNamed(names: Host['eventNames'], name: string | undefined): 
   return name === undefined ? undefined : kindsIn(names).find((kind) => names[kind] === name);
 }
 
-const blanks: Record<string, Partial<Happening>> = {
+const blanks: Record<string, Partial<EventData>> = {
   'session-start': { source: 'new' },
   prompt: { text: '' },
   reply: { text: '' },

@@ -1,4 +1,4 @@
-import type { Abilities, Event, EventKind, Outcome, ToolAction } from '../events.ts';
+import type { Abilities, Event, EventKind, Outcome, ToolAction } from '../protocol/event.ts';
 
 export type HostId = 'cursor' | 'claude-code' | 'codex' | 'gemini-cli' | 'copilot-cli';
 export type Scope = 'project' | 'user';

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { EventKind } from '../events.ts';
+import type { EventKind } from '../protocol/event.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
 import { copilotCli } from './copilot-cli/index.ts';
@@ -45,7 +45,7 @@ function loadSettings(host: Host, file: string): unknown {
 }
 
 /** turngate's entry for an event in a host's settings, if it is there and the host would load it. */
-export function wiredLine(
+export function findHookEntry(
   host: Host,
   scope: Scope,
   root: string,

@@ -1,11 +1,11 @@
 /** Playing a host's part: making up its payloads and reading answers as it would. No hook loads this. */
-import type { EventKind, Happening, Outcome, PatchedFile, Subagent, ToolAction } from '../events.ts';
+import type { EventData, EventKind, Outcome, PatchedFile, Subagent, ToolAction } from '../protocol/event.ts';
 import { isRecord, text } from './fields.ts';
 import type { Payload } from './host.ts';
 
 /** What is to happen, in turngate's own words. */
 export type Scene =
-  | Exclude<Happening, { kind: 'before-tool' | 'after-tool' }>
+  | Exclude<EventData, { kind: 'before-tool' | 'after-tool' }>
   | { kind: 'before-tool' | 'after-tool'; tool: ToolAction; failed?: boolean };
 
 export interface Stage {

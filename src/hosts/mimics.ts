@@ -1,4 +1,4 @@
-import type { EventKind, Outcome } from '../events.ts';
+import type { EventKind, Outcome } from '../protocol/event.ts';
 import { claudeCodeMimic } from './claude-code/mimic.ts';
 import { codexMimic } from './codex/mimic.ts';
 import { copilotCliMimic } from './copilot-cli/mimic.ts';

@@ -1,5 +1,5 @@
 /** The patch format of the `apply_patch` tool, which several hosts offer to OpenAI's models. */
-import type { PatchedFile, Replacement } from '../events.ts';
+import type { PatchedFile, Replacement } from '../protocol/event.ts';
 
 const actions = { Add: 'add', Update: 'update', Delete: 'delete' } as const;
 

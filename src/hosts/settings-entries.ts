@@ -1,5 +1,5 @@
 /** The hook entries in a host's parsed settings, and which of them are turngate's. */
-import type { EventKind } from '../events.ts';
+import type { EventKind } from '../protocol/event.ts';
 import { count, isRecord, text } from './fields.ts';
 import type { Entry, Host, Payload, SettingsLayout } from './host.ts';
 

@@ -1,8 +1,7 @@
 /** What it takes to get a host to run turngate's lines. No hook loads this. */
 import { readFileSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
 import { parse } from 'jsonc-parser';
-import type { EventKind } from '../events.ts';
+import type { EventKind } from '../protocol/event.ts';
 import { isRecord } from './fields.ts';
 import type { Payload, Scope } from './host.ts';
 import type { OwnEntry } from './settings-entries.ts';
@@ -75,9 +74,4 @@ export function lastWord(
   read: (file: string) => unknown,
 ): { file: string; value: unknown } | undefined {
   return files.map((file) => ({ file, value: read(file) })).findLast(({ value }) => value !== undefined);
-}
-
-export function holds(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }

@@ -1,5 +1,5 @@
 /** Readers for the tools that differ between hosts only in the names of their arguments. */
-import type { Replacement, ToolAction, ToolCall } from '../events.ts';
+import type { Replacement, ToolAction, ToolCall } from '../protocol/event.ts';
 import { content, isRecord, lookUp, required, text, texts } from './fields.ts';
 import { MalformedPayload, type Payload, type ToolReader } from './host.ts';
 import { readPatch } from './patch.ts';

@@ -1,7 +1,8 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { makePrivateFolder } from './files.ts';
-import { shortHash, stateFolder } from './folders.ts';
+import { makePrivateFolder } from '../platform/files.ts';
+import { stateFolder } from '../platform/folders.ts';
+import { shortHash } from '../platform/hash.ts';
 
 /**
  * Lets exactly one of several claimants act on an occurrence. Each appends its name. A claimant's nth visit is the

@@ -1,8 +1,10 @@
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { makePrivateFolder, readState, writeState } from './files.ts';
-import { fileNameFor, projectFolder } from './folders.ts';
-import { withLock } from './lock.ts';
+import { makePrivateFolder } from '../platform/files.ts';
+import { fileNameFor } from '../platform/hash.ts';
+import { withLock } from '../platform/lock.ts';
+import { readState, writeState } from './files.ts';
+import { projectFolder } from './folders.ts';
 
 /** What one job remembers of one conversation. */
 export interface Memory<Value> {

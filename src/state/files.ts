@@ -1,25 +1,8 @@
 /** State files: written atomically, private to the user, and stamped with their format version. */
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { writeAtomically } from '../platform/files.ts';
 
 const formatVersion = 1;
-
-export function makePrivateFolder(folder: string): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-}
-
-/** Throws when the file cannot be written; the old content then stays. */
-export function writeAtomically(file: string, content: string | Uint8Array): void {
-  const draft = `${file}.${process.pid}.tmp`;
-  makePrivateFolder(dirname(file));
-  try {
-    writeFileSync(draft, content, { mode: 0o600 });
-    renameSync(draft, file);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  }
-}
 
 /** A missing or damaged file, or one of another format version, reads as nothing. */
 export function readState<Value>(file: string): Value | undefined {

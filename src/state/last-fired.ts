@@ -1,7 +1,8 @@
 import { statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { stateFolder } from '../platform/folders.ts';
 import { writeState } from './files.ts';
-import { projectFolder, stateFolder } from './folders.ts';
+import { projectFolder } from './folders.ts';
 
 type Scope = 'project' | 'user';
 

@@ -1,8 +1,8 @@
 /** The person's pause. There is one for all projects and hosts, and it ends by the clock alone. */
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { stateFolder } from '../platform/folders.ts';
 import { readState, writeState } from './files.ts';
-import { stateFolder } from './folders.ts';
 
 export interface Nap {
   /** Everything is paused, not only self-protection. */

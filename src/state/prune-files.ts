@@ -1,8 +1,8 @@
 /** Listing and removing for the pruner. Nothing here follows a link: scratch copies hold links into real projects. */
 import { chmodSync, lstatSync, readdirSync, renameSync, rmdirSync, unlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { makePrivateFolder } from './files.ts';
-import { stateFolder } from './folders.ts';
+import { makePrivateFolder } from '../platform/files.ts';
+import { stateFolder } from '../platform/folders.ts';
 
 export const minute = 60_000;
 export const hour = 60 * minute;

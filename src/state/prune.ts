@@ -1,7 +1,9 @@
 /** Keeps the state folder from growing without bound. It removes only what it knows, and what turngate can rebuild. */
 import { utimesSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { fileNameFor, projectFolder, stateFolder } from './folders.ts';
+import { stateFolder } from '../platform/folders.ts';
+import { fileNameFor } from '../platform/hash.ts';
+import { projectFolder } from './folders.ts';
 import { day, type Entry, entryAt, hour, megabyte, minute, Sweep } from './prune-files.ts';
 import { pruneProject } from './prune-project.ts';
 

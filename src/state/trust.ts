@@ -1,8 +1,10 @@
 /** Which folders the person has trusted. The records lie outside the projects' state, so pruning never takes one. */
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { stateFolder } from '../platform/folders.ts';
+import { fileNameFor, shortHash } from '../platform/hash.ts';
 import { readState, writeState } from './files.ts';
-import { fileNameFor, projectFolder, shortHash, stateFolder } from './folders.ts';
+import { projectFolder } from './folders.ts';
 
 export interface TrustRecord {
   root: string;

@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { guardNames } from '../../src/config/guard-names.ts';
+import { guards } from '../../src/guard/guards/index.ts';
 import { hostNamed } from '../../src/hosts/index.ts';
-import { guards } from '../../src/jobs/guard/guards/index.ts';
 import { hostIds, payloadsFor } from '../support/payloads.js';
 import { fixture, Scratch } from '../support/scratch.js';
 import { casesIn, devFiles, judge, ruleFor, toolOf } from './dev-machine.js';

@@ -1,8 +1,8 @@
 // The machine that the case files describe, in a scratch home. The commands in these tests are data: nothing runs them.
 import fs from 'node:fs';
 import { resolveConfig } from '../../src/config/config.ts';
+import { guardToolCall } from '../../src/guard/index.ts';
 import { hookSettingsFiles } from '../../src/hosts/index.ts';
-import { guardToolCall } from '../../src/jobs/guard/index.ts';
 
 const line = (host, event) => `node .turngate/hook.cjs hook ${host} ${event}`;
 const cursorHooks = { version: 1, hooks: { preToolUse: [{ command: line('cursor', 'preToolUse') }] } };

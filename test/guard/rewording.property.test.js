@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { LimitError } from '../../src/jobs/job.ts';
+import { LimitError } from '../../src/protocol/job.ts';
 import { fixture, Scratch } from '../support/scratch.js';
 import { casesIn, devFiles, judge, ruleFor, toolOf } from './dev-machine.js';
 

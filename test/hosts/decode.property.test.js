@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { namedPaths } from '../../src/events.ts';
 import { MalformedPayload } from '../../src/hosts/host.ts';
 import { hostNamed } from '../../src/hosts/index.ts';
 import { asPatch } from '../../src/hosts/mimic.ts';
 import { readPatch } from '../../src/hosts/patch.ts';
+import { namedPaths } from '../../src/protocol/event.ts';
 import { fuzzing } from '../support/fuzz.js';
 import { hostIds, outcomeOf, payloadsFor, tool } from '../support/payloads.js';
 

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { configText } from '../../src/cli/init/config-text.ts';
 import { parseConfig } from '../../src/config/parse.ts';
-import { detectProject } from '../../src/detect/index.ts';
+import { detectProject } from '../../src/ecosystems/detect.ts';
 import { scratch } from '../support/scratch.js';
 
 function detect(files) {

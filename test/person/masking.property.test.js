@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { scrubText } from '../../src/hook/scrub-record.ts';
+import { scrubText } from '../../src/audit/scrub.ts';
 import { maskSecrets } from '../../src/secrets/index.ts';
 
 const options = { numRuns: Number(process.env.FUZZ_RUNS ?? 300), seed: Number(process.env.FUZZ_SEED ?? 7) };

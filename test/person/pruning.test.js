@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { fileNameFor } from '../../src/state/folders.ts';
+import { fileNameFor } from '../../src/platform/hash.ts';
 import { agentIn } from '../support/payloads.js';
 import { scratch } from '../support/scratch.js';
 

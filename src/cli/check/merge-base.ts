@@ -1,10 +1,10 @@
-import type { Moment } from '../../jobs/verify/turn.ts';
-import { declaredVersions, isLockfile, parseManifest } from '../../repo/manifest.ts';
-import { pathsOf, type Trees } from '../../repo/trees.ts';
+import type { Snapshot } from '../../checks/snapshot.ts';
+import { declaredVersions, isLockfile, parseManifest } from '../../ecosystems/node/manifest.ts';
+import { pathsOf, type Trees } from '../../snapshots/trees.ts';
 import { UsageError } from '../command.ts';
 
 /** The start tree for `--since`. */
-export function mergeBase(ref: string, trees: Trees | undefined, now: Moment | undefined): Moment {
+export function mergeBase(ref: string, trees: Trees | undefined, now: Snapshot | undefined): Snapshot {
   if (!trees || !now)
     throw new UsageError(
       '--since needs a git repository that turngate can read. TURNGATE_DEBUG=1 shows why it cannot.',

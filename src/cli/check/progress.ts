@@ -1,6 +1,6 @@
-import type { Report } from '../../jobs/verify/report.ts';
-import { colors, duration, harmless, isLive, print } from '../terminal.ts';
-import { resultLine } from './summary.ts';
+import type { Report } from '../../checks/report.ts';
+import { resultLine } from '../../render/summary.ts';
+import { colors, duration, escapeControls, isLive, print } from '../../render/terminal.ts';
 
 export interface Progress {
   start(label: string): void;
@@ -23,7 +23,10 @@ export function showProgress(): Progress {
     for (const [label, since] of [...running].slice(0, (rows || 24) - 1)) {
       print(
         colors.cyan(
-          `${'running'.padEnd(13)} ${harmless(label)}  ${duration(Date.now() - since)}`.slice(0, (columns || 80) - 1),
+          `${'running'.padEnd(13)} ${escapeControls(label)}  ${duration(Date.now() - since)}`.slice(
+            0,
+            (columns || 80) - 1,
+          ),
         ),
       );
       drawn++;

@@ -1,17 +1,17 @@
-import { suggest } from '../../config/nearest.ts';
+import { isGreen, type Report } from '../../checks/report.ts';
+import { runChecks } from '../../checks/run-checks.ts';
+import { takeSnapshot, treesOf } from '../../checks/snapshot.ts';
 import { trace } from '../../hook/trace.ts';
-import { isGreen, type Report } from '../../jobs/verify/report.ts';
-import { runChecks } from '../../jobs/verify/run-checks.ts';
-import { momentOf, treesOf } from '../../jobs/verify/turn.ts';
+import { suggest } from '../../platform/suggest.ts';
+import { annotate, writeJobSummary } from '../../render/github.ts';
+import { asJson } from '../../render/json.ts';
+import { describeFailures, summaryLine } from '../../render/summary.ts';
+import { colors, escapeControls, print, printError, printJson } from '../../render/terminal.ts';
 import { pruneIfDue } from '../../state/prune.ts';
-import { annotate, writeJobSummary } from '../check/github.ts';
-import { asJson } from '../check/json.ts';
 import { mergeBase } from '../check/merge-base.ts';
 import { showProgress } from '../check/progress.ts';
-import { describeFailures, summaryLine } from '../check/summary.ts';
 import { type Command, UsageError } from '../command.ts';
 import { validProject } from '../current-project.ts';
-import { colors, harmless, print, printError, printJson } from '../terminal.ts';
 
 export default {
   summary: "Run the project's checks, as a finished turn would",
@@ -37,7 +37,7 @@ export default {
     if (unknown !== undefined) throw new UsageError(`"${unknown}" is not a check. ${suggest(unknown, names)}`);
 
     const trees = treesOf(root, Number.POSITIVE_INFINITY);
-    const now = momentOf(root, trees, trace);
+    const now = takeSnapshot(root, trees, trace);
     const since = value('since');
     const base = since === undefined ? undefined : mergeBase(since, trees, now);
     const progress = has('json') ? undefined : showProgress();
@@ -68,7 +68,7 @@ export default {
     else {
       const details = describeFailures(reports, inActions);
       if (details) print(`\n${details}`);
-      for (const warning of warnings) printError(colors.yellow(harmless(`warning: ${warning}`)));
+      for (const warning of warnings) printError(colors.yellow(escapeControls(`warning: ${warning}`)));
       print(`\n${summaryLine(reports, ms)}`);
       if (inActions) for (const line of annotate(reports, trees?.prefix ?? '')) print(line);
     }

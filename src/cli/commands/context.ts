@@ -1,11 +1,11 @@
-import type { Abilities, EventOf } from '../../events.ts';
+import { guardToolCall } from '../../guard/index.ts';
 import { hookSettingsFiles, hostNamed, hosts } from '../../hosts/index.ts';
 import { buildPack } from '../../jobs/context/pack.ts';
-import { guardToolCall } from '../../jobs/guard/index.ts';
-import type { JobContext } from '../../jobs/job.ts';
+import type { Abilities, EventOf } from '../../protocol/event.ts';
+import type { JobContext } from '../../protocol/job.ts';
+import { escapeControls, isLive, print, printError, printJson } from '../../render/terminal.ts';
 import { type Command, UsageError } from '../command.ts';
 import { validProject } from '../current-project.ts';
-import { harmless, isLive, print, printError, printJson } from '../terminal.ts';
 
 function abilitiesOf(id: string | undefined): Abilities {
   const unlimited = Number.POSITIVE_INFINITY;
@@ -42,9 +42,9 @@ export default {
     if (has('json')) printJson({ text, chars: text.length, maxChars: budget, cut, problems });
     else if (!config.context) printError('Nothing is sent: turngate.jsonc has no "context".');
     else {
-      if (text) print(isLive ? harmless(text) : text);
+      if (text) print(isLive ? escapeControls(text) : text);
       printError(`\n${text.length} of ${budget} characters, about ${Math.ceil(text.length / 4)} tokens.`);
-      for (const problem of problems) printError(harmless(problem));
+      for (const problem of problems) printError(escapeControls(problem));
       const strict = hosts.filter((host) => host.abilities.maxContext < text.length).map(({ title }) => title);
       if (strict.length > 0) printError(`It is cut further for ${strict.join(', ')}: see --host.`);
     }

@@ -1,10 +1,10 @@
 import { hostNamed } from '../../hosts/index.ts';
+import { colors, print } from '../../render/terminal.ts';
 import type { Command } from '../command.ts';
 import { currentProject } from '../current-project.ts';
 import { examine } from '../doctor/examine.ts';
 import type { Finding } from '../doctor/finding.ts';
 import { count, line, safeJson } from '../log/wording.ts';
-import { colors, print } from '../terminal.ts';
 
 function printFinding({ host, scope, problem, fix, minor }: Finding): void {
   const about = host ? `${hostNamed(host)?.title} (${scope}): ` : '';

@@ -1,7 +1,7 @@
-import { guards } from '../../jobs/guard/guards/index.ts';
+import { guards } from '../../guard/guards/index.ts';
+import { colors, columns, print, printJson } from '../../render/terminal.ts';
 import type { Command } from '../command.ts';
 import { validProject } from '../current-project.ts';
-import { colors, columns, print, printJson } from '../terminal.ts';
 
 export default {
   summary: 'List the built-in guards, with an example of what each denies',

@@ -1,10 +1,11 @@
 import { loadConfig } from '../../config/load.ts';
 import { describeProblems } from '../../config/problem.ts';
-import { UnreadableProject } from '../../detect/ecosystem.ts';
-import { type DetectedProject, detectProject } from '../../detect/index.ts';
-import { defaultHosts, detectHosts } from '../../wiring/detect-hosts.ts';
-import { installedCopy } from '../../wiring/installed-copy.ts';
-import { wiredHosts } from '../../wiring/wired-hosts.ts';
+import { type DetectedProject, detectProject } from '../../ecosystems/detect.ts';
+import { UnreadableProject } from '../../ecosystems/ecosystem.ts';
+import { defaultHosts, detectHosts } from '../../install/detect-hosts.ts';
+import { installedCopy } from '../../install/installed-copy.ts';
+import { wiredHosts } from '../../install/wired-hosts.ts';
+import { escapeControls, hasPerson, print } from '../../render/terminal.ts';
 import { type Command, UsageError } from '../command.ts';
 import { rootToSetUp } from '../init/project-root.ts';
 import { fireQuietTurn } from '../init/prove.ts';
@@ -13,7 +14,6 @@ import { printConfig, printFiles, printNextSteps, printProof } from '../init/rep
 import { writeFiles } from '../init/write-files.ts';
 import { hostFromWord, hostList } from '../install/host-words.ts';
 import { reportProblems } from '../install/show-plan.ts';
-import { harmless, hasPerson, print } from '../terminal.ts';
 
 const CANCELLED = 130;
 
@@ -48,7 +48,7 @@ export default {
     const answers = has('yes') || !hasPerson() ? { choices, hosts } : await ask({ choices, hosts }, offered);
     if (!answers) return CANCELLED;
 
-    if (root !== process.cwd()) print(harmless(`Setting up ${root}\n`));
+    if (root !== process.cwd()) print(escapeControls(`Setting up ${root}\n`));
     const written = await writeFiles(root, project, answers, has('ci'));
     const loaded = loadConfig(root);
     printConfig(loaded, choices ? project.labels : [], choices ? project.notes : []);

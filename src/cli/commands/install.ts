@@ -1,15 +1,15 @@
 import { realpathSync } from 'node:fs';
-import { homeFolder } from '../../config/locate.ts';
 import { describeProblems } from '../../config/problem.ts';
-import { defaultHosts } from '../../wiring/detect-hosts.ts';
-import { copyFolder, installedCopy } from '../../wiring/installed-copy.ts';
-import { nextSteps } from '../../wiring/next-steps.ts';
-import { applyPlan, type Plan, planInstall } from '../../wiring/plan.ts';
+import { defaultHosts } from '../../install/detect-hosts.ts';
+import { copyFolder, installedCopy } from '../../install/installed-copy.ts';
+import { nextSteps } from '../../install/next-steps.ts';
+import { applyPlan, type Plan, planInstall } from '../../install/plan.ts';
+import { homeFolder } from '../../platform/folders.ts';
+import { colors, columns, escapeControls, print } from '../../render/terminal.ts';
 import { type Command, type Invocation, UsageError } from '../command.ts';
 import { currentProject } from '../current-project.ts';
 import { hostFromWord, hostList } from '../install/host-words.ts';
 import { printDryRun, reportProblems, shortPath } from '../install/show-plan.ts';
-import { colors, columns, harmless, print } from '../terminal.ts';
 
 /** True for the one switch, false for the other, undefined for neither. */
 function either({ has }: Invocation, yes: string, no: string): boolean | undefined {
@@ -21,21 +21,21 @@ function printResult(plan: Plan): void {
   const { site, hosts, changes } = plan;
   const rows = hosts.map(({ host, file, events, failClosed, changed }) => [
     host.title,
-    harmless(shortPath(file, site.root)),
+    escapeControls(shortPath(file, site.root)),
     changed ? colors.green(events.length > 0 ? 'wired' : 'cleared') : 'unchanged',
     events.length > 0 ? `${events.join(', ')}${failClosed ? ' (fail-closed)' : ''}` : 'the config needs no event',
   ]);
   const { source, version } = installedCopy(site);
   rows.push([
     'Launcher',
-    harmless(`${shortPath(copyFolder(site), site.root)}/`),
+    escapeControls(`${shortPath(copyFolder(site), site.root)}/`),
     changes.some(({ isSettings }) => !isSettings) ? colors.green('written') : 'unchanged',
     source === 'vendored' ? `with a copy of turngate ${version}` : 'starts the package in node_modules',
   ]);
   print(columns(rows));
   const steps = nextSteps(plan);
   if (steps.length > 0)
-    print(`\n${colors.bold('Still to do:')}\n${steps.map((step) => `  - ${harmless(step)}`).join('\n')}`);
+    print(`\n${colors.bold('Still to do:')}\n${steps.map((step) => `  - ${escapeControls(step)}`).join('\n')}`);
 }
 
 export default {

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { followAudit } from '../../state/audit-follow.ts';
-import type { AuditRecord } from '../../state/audit-record.ts';
+import { followAudit } from '../../audit/follow.ts';
+import type { AuditRecord } from '../../audit/record.ts';
+import { colors, print, printError } from '../../render/terminal.ts';
 import { type Command, type Invocation, UsageError } from '../command.ts';
 import { choices, select, selectionOptions } from '../log/selection.ts';
 import { isNotable, joinEdits, timeline } from '../log/timeline.ts';
 import { safeJson, verdicts } from '../log/wording.ts';
-import { colors, print, printError } from '../terminal.ts';
 
 const defaultLimit = 40;
 const pollMs = 250;

@@ -1,9 +1,9 @@
+import { print } from '../../render/terminal.ts';
 import { maxNapMinutes, startNap } from '../../state/nap.ts';
 import { type Command, UsageError } from '../command.ts';
 import { currentProject } from '../current-project.ts';
 import { clockOf } from '../log/moment.ts';
 import { count } from '../log/wording.ts';
-import { print } from '../terminal.ts';
 import { cannotStore, confirm, recordControl, requirePerson } from '../trust/controls.ts';
 
 const defaultMinutes = 10;

@@ -3,16 +3,16 @@ import { text } from '../../hosts/fields.ts';
 import { matchesAll } from '../../hosts/settings-entries.ts';
 import type { Site } from '../../hosts/setup.ts';
 import { setups } from '../../hosts/setups.ts';
-import { type Firing, fireLine } from '../../wiring/fire-line.ts';
-import { inspectWiring, installCommand, type Wiring } from '../../wiring/inspect.ts';
-import { wiredEntries } from '../../wiring/wired-hosts.ts';
+import { type Firing, fireLine } from '../../install/fire-line.ts';
+import { inspectWiring, installCommand, type Wiring } from '../../install/inspect.ts';
+import { wiredEntries } from '../../install/wired-hosts.ts';
+import { colors, print, printError } from '../../render/terminal.ts';
 import { type Command, UsageError } from '../command.ts';
 import { currentProject } from '../current-project.ts';
 import { hostFromWord, hostList } from '../install/host-words.ts';
 import { line, safeJson } from '../log/wording.ts';
 import { explain } from '../simulate/explain.ts';
 import { kindFromWord, payloadIn, sceneFrom } from '../simulate/scene.ts';
-import { colors, print, printError } from '../terminal.ts';
 
 /** Why the real host would not have started this line at all. */
 function skippedBecause({ host, site, entries, rejections }: Wiring, { payload, matcher }: Firing): string[] {

@@ -1,9 +1,9 @@
+import { print } from '../../render/terminal.ts';
 import type { Command } from '../command.ts';
 import { select, selectionOptions } from '../log/selection.ts';
 import { safeJson } from '../log/wording.ts';
 import { statsReport } from '../stats/report.ts';
 import { tally } from '../stats/tally.ts';
-import { print } from '../terminal.ts';
 
 export default {
   summary: 'Sum up the log: what the checks caught, and what they and the hooks cost',

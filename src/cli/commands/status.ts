@@ -1,9 +1,9 @@
+import { print } from '../../render/terminal.ts';
 import type { Command } from '../command.ts';
 import { currentProject } from '../current-project.ts';
 import { safeJson } from '../log/wording.ts';
 import { printStatus } from '../status/print-status.ts';
 import { statusOf } from '../status/report.ts';
-import { print } from '../terminal.ts';
 
 export default {
   summary: 'Show what is wired, when it last fired, and the config in force',

@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
+import { assess, denialText } from '../../guard/assess.ts';
+import { Place } from '../../guard/place.ts';
 import { hookSettingsFiles } from '../../hosts/index.ts';
-import { assess, denialText } from '../../jobs/guard/assess.ts';
-import { Place } from '../../jobs/guard/place.ts';
+import { colors, columns, escapeControls, print, printJson } from '../../render/terminal.ts';
 import { activeNap } from '../../state/nap.ts';
 import { type Command, UsageError } from '../command.ts';
 import { validProject } from '../current-project.ts';
-import { colors, columns, harmless, print, printJson } from '../terminal.ts';
 import { describeEffects } from '../test/describe-effects.ts';
 
 export default {
@@ -40,13 +40,13 @@ export default {
       if (effects.length > 0)
         print(
           columns(
-            effects.map(({ kind, subject }) => [colors.dim(kind), harmless(subject)]),
+            effects.map(({ kind, subject }) => [colors.dim(kind), escapeControls(subject)]),
             '  ',
           ),
         );
       print(
         denial
-          ? `${colors.red('denied')}\n${harmless(denialText(denial))}`
+          ? `${colors.red('denied')}\n${escapeControls(denialText(denial))}`
           : `${colors.green('neutral')}: the host's own permissions decide.`,
       );
       if (limit && !denial) print(`Not all of it was judged: ${limit}. Under --fail-closed it is denied.`);

@@ -1,10 +1,10 @@
 import { loadConfig } from '../../config/load.ts';
+import { columns, print } from '../../render/terminal.ts';
 import { grantTrust, trustRecord, trustRecords } from '../../state/trust.ts';
 import type { Command } from '../command.ts';
 import { validProject } from '../current-project.ts';
 import { dayOf } from '../log/moment.ts';
 import { line } from '../log/wording.ts';
-import { columns, print } from '../terminal.ts';
 import { cannotStore, confirm, recordControl, requirePerson } from '../trust/controls.ts';
 import { review } from '../trust/review.ts';
 

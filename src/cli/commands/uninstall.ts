@@ -1,23 +1,23 @@
 import { realpathSync } from 'node:fs';
-import { homeFolder } from '../../config/locate.ts';
 import { hosts } from '../../hosts/index.ts';
 import type { Site } from '../../hosts/setup.ts';
-import { copyFolder } from '../../wiring/installed-copy.ts';
-import { applyPlan, type Plan, planUninstall } from '../../wiring/plan.ts';
-import { wiredHosts } from '../../wiring/wired-hosts.ts';
+import { copyFolder } from '../../install/installed-copy.ts';
+import { applyPlan, type Plan, planUninstall } from '../../install/plan.ts';
+import { wiredHosts } from '../../install/wired-hosts.ts';
+import { homeFolder } from '../../platform/folders.ts';
+import { escapeControls, print } from '../../render/terminal.ts';
 import { type Command, UsageError } from '../command.ts';
 import { currentProject } from '../current-project.ts';
 import { hostFromWord, hostList } from '../install/host-words.ts';
 import { printDryRun, reportProblems, shortPath } from '../install/show-plan.ts';
-import { harmless, print } from '../terminal.ts';
 
 function printResult({ site, hosts: removed, changes, problems }: Plan): void {
   const { root, scope } = site;
   for (const { host, file } of removed)
-    print(harmless(`${host.title}: removed turngate's lines from ${shortPath(file, root)}`));
+    print(escapeControls(`${host.title}: removed turngate's lines from ${shortPath(file, root)}`));
   if (changes.some(({ isSettings }) => !isSettings))
     print(
-      harmless(
+      escapeControls(
         `Removed ${shortPath(copyFolder(site), root)}/. Restart any open session: it may still call the old lines.`,
       ),
     );

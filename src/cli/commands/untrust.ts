@@ -2,10 +2,10 @@ import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findRoot } from '../../config/locate.ts';
 import { openProject } from '../../hook/open-project.ts';
+import { print } from '../../render/terminal.ts';
 import { firstDistrustNotice, revokeTrust, trustRecord } from '../../state/trust.ts';
 import { type Command, UsageError } from '../command.ts';
 import { line } from '../log/wording.ts';
-import { print } from '../terminal.ts';
 import { recordControl } from '../trust/controls.ts';
 
 /** A folder that is gone can still be named, so that another clone in its place is not trusted. */

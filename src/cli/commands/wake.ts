@@ -1,7 +1,7 @@
+import { print } from '../../render/terminal.ts';
 import { activeNap, endNap } from '../../state/nap.ts';
 import type { Command } from '../command.ts';
 import { currentProject } from '../current-project.ts';
-import { print } from '../terminal.ts';
 import { recordControl } from '../trust/controls.ts';
 
 export default {

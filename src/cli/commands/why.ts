@@ -1,10 +1,10 @@
-import { readAudit } from '../../state/audit-read.ts';
-import type { AuditRecord } from '../../state/audit-record.ts';
+import { readAudit } from '../../audit/read.ts';
+import type { AuditRecord } from '../../audit/record.ts';
+import { columns, print } from '../../render/terminal.ts';
 import { type Command, UsageError } from '../command.ts';
 import { acted } from '../log/outcome.ts';
 import { type Selection, select } from '../log/selection.ts';
 import { inBrief, line, safeJson } from '../log/wording.ts';
-import { columns, print } from '../terminal.ts';
 import { explanation } from '../why/explanation.ts';
 
 const maxCandidates = 5;

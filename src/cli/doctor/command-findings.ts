@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parse, type SyntaxNode } from 'unbash';
 import type { Config } from '../../config/config.ts';
+import { readManifest } from '../../ecosystems/node/manifest.ts';
+import { workspacePackages } from '../../ecosystems/node/workspaces.ts';
+import { findToolchain, localBins } from '../../ecosystems/toolchain.ts';
 import { findProgram, isProgram } from '../../exec/find-program.ts';
-import { findToolchain, localBins } from '../../exec/toolchain.ts';
-import { readManifest } from '../../repo/manifest.ts';
-import { workspacePackages } from '../../repo/workspaces.ts';
 import type { Finding } from './finding.ts';
 
 const builtIn =

@@ -4,9 +4,9 @@ import { delimiter } from 'node:path';
 import { findProgram } from '../../exec/find-program.ts';
 import type { Host } from '../../hosts/host.ts';
 import type { Site } from '../../hosts/setup.ts';
-import { launcherFile } from '../../wiring/hook-lines.ts';
-import { copyFolder, installedCopy } from '../../wiring/installed-copy.ts';
-import { launcherIsLeftBehind } from '../../wiring/next-steps.ts';
+import { launcherFile } from '../../install/hook-lines.ts';
+import { copyFolder, installedCopy } from '../../install/installed-copy.ts';
+import { launcherIsLeftBehind } from '../../install/next-steps.ts';
 import type { Finding } from './finding.ts';
 
 const leastNode = 20;

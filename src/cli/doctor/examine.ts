@@ -2,10 +2,10 @@
 import { describeProblems } from '../../config/problem.ts';
 import { hosts } from '../../hosts/index.ts';
 import { timeoutSecondsOf } from '../../hosts/settings-entries.ts';
+import { detectHosts } from '../../install/detect-hosts.ts';
+import { inspectWiring, installCommand, type Wiring } from '../../install/inspect.ts';
 import { activeNap } from '../../state/nap.ts';
 import { isTrusted } from '../../state/trust.ts';
-import { detectHosts } from '../../wiring/detect-hosts.ts';
-import { inspectWiring, installCommand, type Wiring } from '../../wiring/inspect.ts';
 import type { CurrentProject } from '../current-project.ts';
 import { commandFindings } from './command-findings.ts';
 import { copyFindings, nodeFindings } from './copy-findings.ts';

@@ -1,14 +1,14 @@
 /** What keeps one host from running its lines. */
 import { existsSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
-import { homeFolder } from '../../config/locate.ts';
 import { findProgram } from '../../exec/find-program.ts';
-import { placeInRepository } from '../../hosts/git-top.ts';
 import { hookFiles } from '../../hosts/index.ts';
 import type { OwnEntry } from '../../hosts/settings-entries.ts';
 import { setups } from '../../hosts/setups.ts';
-import { launcherFile } from '../../wiring/hook-lines.ts';
-import { installCommand, type Wiring } from '../../wiring/inspect.ts';
+import { launcherFile } from '../../install/hook-lines.ts';
+import { installCommand, type Wiring } from '../../install/inspect.ts';
+import { homeFolder } from '../../platform/folders.ts';
+import { placeInRepository } from '../../platform/repository.ts';
 import { shortPath } from '../install/show-plan.ts';
 import type { Finding } from './finding.ts';
 

@@ -1,4 +1,4 @@
-import type { DetectedCheck, Formatter } from '../../detect/ecosystem.ts';
+import type { DetectedCheck, Formatter } from '../../ecosystems/ecosystem.ts';
 
 export interface Choices {
   checks: DetectedCheck[];

@@ -1,8 +1,8 @@
 import { extname, relative } from 'node:path';
-import type { Formatter } from '../../detect/ecosystem.ts';
+import type { Formatter } from '../../ecosystems/ecosystem.ts';
+import { findToolchain } from '../../ecosystems/toolchain.ts';
 import { bindFiles } from '../../exec/file-arguments.ts';
 import { run } from '../../exec/run.ts';
-import { findToolchain } from '../../exec/toolchain.ts';
 
 const TIME_LIMIT_MS = 30_000;
 

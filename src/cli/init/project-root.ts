@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { findRoot, homeFolder } from '../../config/locate.ts';
+import { findRoot } from '../../config/locate.ts';
+import { homeFolder } from '../../platform/folders.ts';
 import { UsageError } from '../command.ts';
 
 const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'requirements.txt', 'go.work', 'go.mod', 'Cargo.toml'];

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Host } from '../../hosts/host.ts';
 import type { Scene } from '../../hosts/mimic.ts';
-import { findRepository } from '../../repo/find-repository.ts';
-import { type Firing, fireLine } from '../../wiring/fire-line.ts';
+import { type Firing, fireLine } from '../../install/fire-line.ts';
+import { findRepository } from '../../platform/repository.ts';
 
 /** Fires a host's lines for one turn that changes nothing, and so runs no check. */
 export function fireQuietTurn(host: Host, root: string): Firing[] {

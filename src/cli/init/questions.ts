@@ -1,7 +1,7 @@
 import { cancel, confirm, intro, isCancel, multiselect, outro } from '@clack/prompts';
 import type { Host } from '../../hosts/host.ts';
-import type { FoundHost } from '../../wiring/detect-hosts.ts';
-import { harmless } from '../terminal.ts';
+import type { FoundHost } from '../../install/detect-hosts.ts';
+import { escapeControls } from '../../render/terminal.ts';
 import type { Choices } from './config-text.ts';
 
 export interface Answers {
@@ -20,7 +20,7 @@ async function answerTo<Value>(question: Promise<Value>): Promise<Exclude<Value,
 
 async function askChoices(proposed: Choices): Promise<Choices> {
   const names = proposed.checks.map(({ name }) => name);
-  const options = proposed.checks.map(({ name, run }) => ({ value: name, label: harmless(`${name}: ${run}`) }));
+  const options = proposed.checks.map(({ name, run }) => ({ value: name, label: escapeControls(`${name}: ${run}`) }));
   const message = 'Which checks must pass when the agent ends a turn?';
   const kept =
     names.length > 0 ? await answerTo(multiselect({ message, options, initialValues: names, required: false })) : [];

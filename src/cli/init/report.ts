@@ -1,11 +1,11 @@
 import type { LoadedConfig } from '../../config/load.ts';
 import type { Host } from '../../hosts/host.ts';
-import { findRepository } from '../../repo/find-repository.ts';
-import type { Firing } from '../../wiring/fire-line.ts';
-import { copyFolder, installedCopy } from '../../wiring/installed-copy.ts';
-import { nextSteps } from '../../wiring/next-steps.ts';
+import type { Firing } from '../../install/fire-line.ts';
+import { copyFolder, installedCopy } from '../../install/installed-copy.ts';
+import { nextSteps } from '../../install/next-steps.ts';
+import { findRepository } from '../../platform/repository.ts';
+import { colors, columns, duration, escapeControls, print, printError } from '../../render/terminal.ts';
 import { shortPath } from '../install/show-plan.ts';
-import { colors, columns, duration, harmless, print, printError } from '../terminal.ts';
 import type { Written } from './write-files.ts';
 
 function section(title: string, rows: string[][]): void {
@@ -13,21 +13,21 @@ function section(title: string, rows: string[][]): void {
 }
 
 export function printConfig({ config }: LoadedConfig, labels: string[], notes: string[]): void {
-  const checks = config.checks.map(({ name, run, exists }) => [name, run ?? `${exists} exists`].map(harmless));
+  const checks = config.checks.map(({ name, run, exists }) => [name, run ?? `${exists} exists`].map(escapeControls));
   section(`Checks${labels.length > 0 ? ` (${labels.join(', ')})` : ''}`, checks.length > 0 ? checks : [['none']]);
   section(
     'After each edit',
-    config.edit.map(({ format, check }) => [harmless(format ?? check ?? '')]),
+    config.edit.map(({ format, check }) => [escapeControls(format ?? check ?? '')]),
   );
   section(
     'Notes',
-    notes.map((note) => [harmless(note)]),
+    notes.map((note) => [escapeControls(note)]),
   );
 }
 
 export function printFiles({ project }: LoadedConfig, { plan, created, workflow }: Written): void {
   const row = (file: string, changed: boolean, more = '') => [
-    harmless(shortPath(file, plan.site.root)),
+    escapeControls(shortPath(file, plan.site.root)),
     changed ? colors.green('written') : 'unchanged',
     more,
   ];
@@ -54,7 +54,9 @@ export function printProof(proofs: { host: Host; firings: Firing[] }[]): boolean
   );
   const failed = proofs.flatMap(({ firings }) => firings).filter(({ failure }) => failure);
   for (const { command, failure, stderr } of failed) {
-    printError(harmless(`turngate: \`${command}\` failed: ${failure}. Try \`turngate doctor\`.\n${stderr}`.trim()));
+    printError(
+      escapeControls(`turngate: \`${command}\` failed: ${failure}. Try \`turngate doctor\`.\n${stderr}`.trim()),
+    );
   }
   return failed.length === 0;
 }
@@ -80,5 +82,5 @@ export function printNextSteps({ config, project }: LoadedConfig, written: Writt
     ...wiring,
   ];
   if (steps.length === 0) print(plan.problems.length > 0 ? 'Nothing was changed.' : 'turngate is set up here already.');
-  else print(`${colors.bold('Still to do')}\n${steps.map((step) => `  - ${harmless(step)}`).join('\n')}`);
+  else print(`${colors.bold('Still to do')}\n${steps.map((step) => `  - ${escapeControls(step)}`).join('\n')}`);
 }

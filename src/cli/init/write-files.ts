@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { loadConfig } from '../../config/load.ts';
-import type { DetectedProject } from '../../detect/index.ts';
-import { projectFiles } from '../../detect/project-files.ts';
-import { findRepository } from '../../repo/find-repository.ts';
-import { schemaPath } from '../../wiring/installed-copy.ts';
-import { applyPlan, type Plan, planInstall } from '../../wiring/plan.ts';
+import type { DetectedProject } from '../../ecosystems/detect.ts';
+import { projectFiles } from '../../ecosystems/project-files.ts';
+import { schemaPath } from '../../install/installed-copy.ts';
+import { applyPlan, type Plan, planInstall } from '../../install/plan.ts';
+import { findRepository } from '../../platform/repository.ts';
 import { configText } from './config-text.ts';
 import { formatOwnFiles } from './format-own-files.ts';
 import type { Answers } from './questions.ts';

@@ -1,6 +1,6 @@
-import { suggest } from '../../config/nearest.ts';
 import type { Host } from '../../hosts/host.ts';
 import { hostNamed, hosts } from '../../hosts/index.ts';
+import { suggest } from '../../platform/suggest.ts';
 import { UsageError } from '../command.ts';
 
 export const hostList = hosts.map(({ id }) => id).join(', ');

@@ -1,23 +1,23 @@
 /** A plan in words, for `install` and `uninstall`. */
 import { isAbsolute, relative } from 'node:path';
 import { structuredPatch } from 'diff';
-import { homeFolder } from '../../config/locate.ts';
-import { holds } from '../../hosts/setup.ts';
-import type { FileChange } from '../../wiring/file-changes.ts';
-import type { Plan } from '../../wiring/plan.ts';
-import { colors, harmless, print, printError } from '../terminal.ts';
+import type { FileChange } from '../../install/file-changes.ts';
+import type { Plan } from '../../install/plan.ts';
+import { homeFolder } from '../../platform/folders.ts';
+import { isInside } from '../../platform/paths.ts';
+import { colors, escapeControls, print, printError } from '../../render/terminal.ts';
 
 /** From the project's root, or else from the home. */
 export function shortPath(file: string, root: string): string {
   const slashed = (path: string): string => path.replaceAll('\\', '/');
-  if (holds(root, file) && root !== homeFolder()) return slashed(relative(root, file)) || '.';
-  return isAbsolute(file) && holds(homeFolder(), file) ? `~/${slashed(relative(homeFolder(), file))}` : file;
+  if (isInside(root, file) && root !== homeFolder()) return slashed(relative(root, file)) || '.';
+  return isAbsolute(file) && isInside(homeFolder(), file) ? `~/${slashed(relative(homeFolder(), file))}` : file;
 }
 
 function diffOf({ before, after }: FileChange, name: string): string {
   const { hunks } = structuredPatch(name, name, before?.toString() ?? '', after?.toString() ?? '');
   const paint = (line: string): string => {
-    const safe = harmless(line.replace(/\r$/, ''));
+    const safe = escapeControls(line.replace(/\r$/, ''));
     return line[0] === '+' ? colors.green(safe) : line[0] === '-' ? colors.red(safe) : safe;
   };
   return [
@@ -34,7 +34,7 @@ function diffOf({ before, after }: FileChange, name: string): string {
 /** Settings files are shown line by line; turngate's own files are only named. */
 export function printDryRun({ changes, site }: Plan): void {
   for (const change of changes) {
-    const name = harmless(shortPath(change.file, site.root));
+    const name = escapeControls(shortPath(change.file, site.root));
     const verb = change.after ? (change.before ? 'update' : 'create') : 'remove';
     print(change.isSettings ? diffOf(change, name) : `would ${verb} ${name}`);
   }
@@ -44,6 +44,6 @@ export function printDryRun({ changes, site }: Plan): void {
 /** Gives the exit code. */
 export function reportProblems({ problems }: Plan): number {
   for (const problem of problems)
-    printError(harmless(`turngate: ${problem}. The file was left alone; correct it and try again.`));
+    printError(escapeControls(`turngate: ${problem}. The file was left alone; correct it and try again.`));
   return problems.length > 0 ? 2 : 0;
 }

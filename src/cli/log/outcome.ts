@@ -1,5 +1,5 @@
 /** What a record comes to, where its verdict alone does not say. */
-import type { AuditRecord, CheckFact } from '../../state/audit-record.ts';
+import type { AuditRecord, CheckFact } from '../../audit/record.ts';
 
 /** Whether turngate said or ran something. */
 export const acted = ({ verdict, checks, contextChars }: AuditRecord): boolean =>

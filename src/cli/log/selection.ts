@@ -1,12 +1,13 @@
 /** Which records a command is about: the options that `log` and `stats` share. */
-import { suggest } from '../../config/nearest.ts';
-import { scrubText } from '../../hook/scrub-record.ts';
+
+import { readAudit } from '../../audit/read.ts';
+import type { AuditRecord } from '../../audit/record.ts';
+import { scrubText } from '../../audit/scrub.ts';
 import { hosts } from '../../hosts/index.ts';
-import { readAudit } from '../../state/audit-read.ts';
-import type { AuditRecord } from '../../state/audit-record.ts';
+import { suggest } from '../../platform/suggest.ts';
+import { escapeControls, printError } from '../../render/terminal.ts';
 import { type Invocation, type Option, UsageError } from '../command.ts';
 import { currentProject } from '../current-project.ts';
-import { harmless, printError } from '../terminal.ts';
 import { parseMoment } from './moment.ts';
 import { count } from './wording.ts';
 
@@ -66,7 +67,7 @@ export async function select(invocation: Invocation): Promise<Selection> {
   }
 
   const filtered = ['host', 'conversation', 'since', 'until', 'verdict'].some((option) => invocation.has(option));
-  const place = project === undefined ? '' : ` for ${harmless(root)}`;
+  const place = project === undefined ? '' : ` for ${escapeControls(root)}`;
   const advice = config.audit.enabled
     ? 'If an agent has worked here, `turngate doctor` shows why no hook fired.'
     : 'The audit log is off: "audit.enabled" is false.';

@@ -1,5 +1,5 @@
-import type { AuditRecord } from '../../state/audit-record.ts';
-import { colors, isLive, print } from '../terminal.ts';
+import type { AuditRecord } from '../../audit/record.ts';
+import { colors, isLive, print } from '../../render/terminal.ts';
 import { clockOf, dayOf } from './moment.ts';
 import { acted } from './outcome.ts';
 import { inBrief, inColorOf, line } from './wording.ts';

@@ -1,16 +1,17 @@
 /** Records in words. All stored text passes through `line` or `harmless` on its way to the terminal. */
-import type { AuditRecord, CheckFact, ListName, SessionSummary, Verdict } from '../../state/audit-record.ts';
-import { colors, duration, harmless } from '../terminal.ts';
+import type { AuditRecord, CheckFact, ListName, SessionSummary, Verdict } from '../../audit/record.ts';
+import { colors, duration, escapeControls } from '../../render/terminal.ts';
 import { clockOf } from './moment.ts';
 
 /** A stored line break could pass for a line of turngate's own. */
-export const line = (text: string): string => harmless(text).replace(/\s*[\n\t\u2028\u2029]\s*/g, ' ');
+export const line = (text: string): string => escapeControls(text).replace(/\s*[\n\t\u2028\u2029]\s*/g, ' ');
 
 export const figure = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ',');
 export const count = (number: number, noun: string): string => `${figure(number)} ${noun}${number === 1 ? '' : 's'}`;
 
 /** Some control characters are legal inside a JSON string; as \u escapes they mean the same and are safe to show. */
-export const safeJson = (value: unknown, indent?: number): string => harmless(JSON.stringify(value, null, indent));
+export const safeJson = (value: unknown, indent?: number): string =>
+  escapeControls(JSON.stringify(value, null, indent));
 
 const verdictColors: Record<Verdict, (text: string) => string> = {
   neutral: colors.dim,

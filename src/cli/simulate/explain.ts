@@ -1,12 +1,12 @@
-import type { EventKind, Outcome } from '../../events.ts';
 import type { Host } from '../../hosts/host.ts';
-import type { Firing } from '../../wiring/fire-line.ts';
+import type { Firing } from '../../install/fire-line.ts';
+import type { EventKind, Outcome } from '../../protocol/event.ts';
+import { colors, columns, duration, escapeControls, print } from '../../render/terminal.ts';
 import { line } from '../log/wording.ts';
-import { colors, columns, duration, harmless, print } from '../terminal.ts';
 
 const maxShownChars = 400;
 
-const indented = (text: string): string => harmless(text.trimEnd()).replace(/^(?=.)/gm, '    ');
+const indented = (text: string): string => escapeControls(text.trimEnd()).replace(/^(?=.)/gm, '    ');
 const brief = (text: string): string => line(text.length > maxShownChars ? `${text.slice(0, maxShownChars)}…` : text);
 
 function neutralMeaning(kind: EventKind): string {

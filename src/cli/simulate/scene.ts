@@ -1,12 +1,12 @@
 /** From the words and options of `simulate` to what is to happen. */
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { suggest } from '../../config/nearest.ts';
-import type { EventKind, ToolAction } from '../../events.ts';
 import { kindNamed } from '../../hosts/event-names.ts';
 import { isRecord } from '../../hosts/fields.ts';
 import type { Host, Payload } from '../../hosts/host.ts';
 import type { Scene } from '../../hosts/mimic.ts';
+import { suggest } from '../../platform/suggest.ts';
+import type { EventKind, ToolAction } from '../../protocol/event.ts';
 import { type Invocation, UsageError } from '../command.ts';
 
 /** The events that each option has a meaning for. */

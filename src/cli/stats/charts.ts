@@ -1,4 +1,4 @@
-import { colors, columns } from '../terminal.ts';
+import { colors, columns } from '../../render/terminal.ts';
 
 const barWidth = 20;
 

@@ -1,6 +1,6 @@
+import { colors, columns, duration } from '../../render/terminal.ts';
 import { dayOf, daysBefore } from '../log/moment.ts';
 import { count, figure, line } from '../log/wording.ts';
-import { colors, columns, duration } from '../terminal.ts';
 import { type Bar, barChart, figureTable, sparkline } from './charts.ts';
 import type { Stats } from './tally.ts';
 

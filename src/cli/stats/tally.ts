@@ -1,5 +1,5 @@
 /** From records to the figures of `stats`. `Stats` is also what `stats --json` prints: add fields, never change one. */
-import type { AuditRecord, CheckFact } from '../../state/audit-record.ts';
+import type { AuditRecord, CheckFact } from '../../audit/record.ts';
 import { type Turns, tallyTurns } from './turns.ts';
 
 export interface CheckStats {

@@ -1,5 +1,5 @@
 /** Puts stops together into turns: a turn is its first stop and those that its follow-ups led to. */
-import type { AuditRecord } from '../../state/audit-record.ts';
+import type { AuditRecord } from '../../audit/record.ts';
 import { dayOf } from '../log/moment.ts';
 import { hasCheck, isRedFromBefore } from '../log/outcome.ts';
 

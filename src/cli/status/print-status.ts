@@ -1,9 +1,9 @@
 import { hosts } from '../../hosts/index.ts';
-import { installCommand } from '../../wiring/inspect.ts';
+import { installCommand } from '../../install/inspect.ts';
+import { colors, columns, duration, print } from '../../render/terminal.ts';
 import { shortPath } from '../install/show-plan.ts';
 import { clockOf, dayOf } from '../log/moment.ts';
 import { line } from '../log/wording.ts';
-import { colors, columns, duration, print } from '../terminal.ts';
 import type { HostStatus, Status } from './report.ts';
 
 const maxValueChars = 70;

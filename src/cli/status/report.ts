@@ -3,13 +3,13 @@ import { guardSection } from '../../config/config.ts';
 import { describeProblems } from '../../config/problem.ts';
 import type { HostId, Scope } from '../../hosts/host.ts';
 import { hosts } from '../../hosts/index.ts';
+import { undeliverable } from '../../install/deliveries.ts';
+import { isFailClosed } from '../../install/hook-lines.ts';
+import { inspectWiring } from '../../install/inspect.ts';
+import { type InstalledCopy, installedCopy } from '../../install/installed-copy.ts';
 import { lastFired } from '../../state/last-fired.ts';
 import { activeNap } from '../../state/nap.ts';
 import { isTrusted, trustRecord } from '../../state/trust.ts';
-import { undeliverable } from '../../wiring/deliveries.ts';
-import { isFailClosed } from '../../wiring/hook-lines.ts';
-import { inspectWiring } from '../../wiring/inspect.ts';
-import { type InstalledCopy, installedCopy } from '../../wiring/installed-copy.ts';
 import type { CurrentProject } from '../current-project.ts';
 import { type ConfigValue, configValues } from './origins.ts';
 

@@ -1,6 +1,6 @@
-import type { Place } from '../../jobs/guard/place.ts';
-import type { Effect, Target } from '../../shell/effects.ts';
-import { readable, type Source } from '../../shell/value.ts';
+import type { Effect, Target } from '../../effects/effect.ts';
+import { readable, type Source } from '../../effects/value.ts';
+import type { Place } from '../../guard/place.ts';
 
 export interface DescribedEffect {
   kind: Effect['kind'];

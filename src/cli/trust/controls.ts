@@ -1,12 +1,12 @@
 /** What the person's controls share: making sure that a person is there, and leaving a line in the log. */
 import { createInterface } from 'node:readline';
-import { scrubRecord } from '../../hook/scrub-record.ts';
-import { appendAudit, newDecisionId } from '../../state/audit-log.ts';
-import type { AuditRecord, ControlEvent } from '../../state/audit-record.ts';
-import { stateFolder } from '../../state/folders.ts';
+import type { AuditRecord, ControlEvent } from '../../audit/record.ts';
+import { scrubRecord } from '../../audit/scrub.ts';
+import { appendAudit, newDecisionId } from '../../audit/write.ts';
+import { stateFolder } from '../../platform/folders.ts';
+import { hasPerson, print } from '../../render/terminal.ts';
 import { UsageError } from '../command.ts';
 import type { CurrentProject } from '../current-project.ts';
-import { hasPerson, print } from '../terminal.ts';
 
 /** No flag skips this: an agent could pass it too. */
 export function requirePerson(command: string): void {

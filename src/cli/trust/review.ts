@@ -1,14 +1,14 @@
 /** What a person sees before trusting a folder. Nothing in it is cut short or left able to hide behind an escape. */
 import { structuredPatch } from 'diff';
 import { guardSection } from '../../config/config.ts';
+import { colors, columns, escapeControls } from '../../render/terminal.ts';
 import type { CurrentProject } from '../current-project.ts';
-import { colors, columns, harmless } from '../terminal.ts';
 
 type Row = [label: string, text: string];
 
 /** Blank lines or a long run of spaces could push a command's start off the screen. */
 const visible = (text: string): string =>
-  harmless(text)
+  escapeControls(text)
     .replaceAll('\n', '\\n')
     .replaceAll('\t', '\\t')
     .replace(/\p{Cf}/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`)
@@ -72,7 +72,7 @@ function changes(before: string, after: string): string {
     (text[0] === '+' ? colors.green : text[0] === '-' ? colors.red : colors.dim)(text);
   return lines
     .filter((text) => text[0] !== '\\')
-    .map((text) => `  ${paint(harmless(text))}`)
+    .map((text) => `  ${paint(escapeControls(text))}`)
     .join('\n');
 }
 

@@ -1,6 +1,7 @@
 /** How a person can change what a decision came to. */
-import { guards } from '../../jobs/guard/guards/index.ts';
-import type { AuditRecord, CheckFact } from '../../state/audit-record.ts';
+
+import type { AuditRecord, CheckFact } from '../../audit/record.ts';
+import { guards } from '../../guard/guards/index.ts';
 import { hasCheck } from '../log/outcome.ts';
 
 const byRule = new Map<string, string>([

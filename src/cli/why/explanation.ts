@@ -1,8 +1,9 @@
 /** One record in full. */
 import { existsSync } from 'node:fs';
-import { scrubText } from '../../hook/scrub-record.ts';
-import type { AuditRecord, CheckFact, ListName, Verdict } from '../../state/audit-record.ts';
-import { stateFolder } from '../../state/folders.ts';
+import type { AuditRecord, CheckFact, ListName, Verdict } from '../../audit/record.ts';
+import { scrubText } from '../../audit/scrub.ts';
+import { stateFolder } from '../../platform/folders.ts';
+import { colors, columns, duration, escapeControls } from '../../render/terminal.ts';
 import { clockOf, dayOf } from '../log/moment.ts';
 import { isRedFromBefore } from '../log/outcome.ts';
 import {
@@ -16,7 +17,6 @@ import {
   statusOf,
   subjectOf,
 } from '../log/wording.ts';
-import { colors, columns, duration, harmless } from '../terminal.ts';
 import { adviceOn } from './advice.ts';
 import { wrapped } from './wrapped.ts';
 
@@ -71,7 +71,7 @@ function factLines(record: AuditRecord): string[] {
     Thought: thought,
   };
   return Object.entries(facts).flatMap(([label, value]) =>
-    value ? `  ${colors.dim(label.padEnd(labelWidth))}${wrapped(harmless(value), labelWidth + 2)}` : [],
+    value ? `  ${colors.dim(label.padEnd(labelWidth))}${wrapped(escapeControls(value), labelWidth + 2)}` : [],
   );
 }
 
@@ -101,7 +101,7 @@ async function checkLines(checks: CheckFact[]): Promise<string[]> {
     const log = stored?.replace(storedState, stateFolder);
     return [
       aligned[index] ?? '',
-      ...(why ? [`    ${colors.dim('why')}  ${wrapped(harmless(why), 9)}`] : []),
+      ...(why ? [`    ${colors.dim('why')}  ${wrapped(escapeControls(why), 9)}`] : []),
       ...(log ? [`    ${colors.dim('log')}  ${line(log)}${existsSync(log) ? '' : ' (no longer kept)'}`] : []),
     ];
   });

@@ -1,4 +1,4 @@
-import { isLive } from '../terminal.ts';
+import { isLive } from '../../render/terminal.ts';
 
 /** Text that starts in column `indent` and keeps to it. Only a terminal gets new breaks, and none inside `code`. */
 export function wrapped(text: string, indent: number): string {

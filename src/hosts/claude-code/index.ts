@@ -1,4 +1,4 @@
-import type { Abilities } from '../../events.ts';
+import type { Abilities } from '../../protocol/event.ts';
 import { claudeEventNames, kindsIn } from '../event-names.ts';
 import { text } from '../fields.ts';
 import type { Host } from '../host.ts';

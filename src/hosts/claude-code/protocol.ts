@@ -1,5 +1,5 @@
 /** Claude Code's payloads and answers. Codex speaks the same protocol, with tools of its own. */
-import type { Abilities, Event, EventKind, Happening } from '../../events.ts';
+import type { Abilities, Event, EventData, EventKind } from '../../protocol/event.ts';
 import { answerWith, carried, jsonLine, nestedAnswer } from '../answer.ts';
 import { blankEvent, claudeEventNames, kindNamed } from '../event-names.ts';
 import { content, lookUp, required, stampOf, text, toolArguments } from '../fields.ts';
@@ -11,7 +11,7 @@ const failure = 'PostToolUseFailure';
 const kindOf = (name: string | undefined): EventKind =>
   name === failure ? 'after-tool' : (kindNamed(claudeEventNames, name) ?? 'unknown');
 
-function happening(payload: Payload, name: string | undefined, tools: Host['tools']): Happening {
+function happening(payload: Payload, name: string | undefined, tools: Host['tools']): EventData {
   const kind = kindOf(name);
   const subagent = { id: text(payload.agent_id), type: text(payload.agent_type) };
   const ending = {

@@ -1,16 +1,8 @@
 import { join } from 'node:path';
+import { homeFolder } from '../../platform/folders.ts';
+import { isInside } from '../../platform/paths.ts';
 import { isRecord } from '../fields.ts';
-import {
-  holds,
-  lastWord,
-  launcherPath,
-  type Obstacle,
-  readLoosely,
-  type Setup,
-  untrustedFolder,
-  valueAt,
-} from '../setup.ts';
-import { userHome } from '../user-folders.ts';
+import { lastWord, launcherPath, type Obstacle, readLoosely, type Setup, untrustedFolder, valueAt } from '../setup.ts';
 import { settings } from './settings.ts';
 
 function managedFile(): string {
@@ -41,9 +33,9 @@ function switchedOff(root: string): Obstacle[] {
 
 /** Headless runs ask for no trust, so only a folder that is on record as untrusted counts. */
 function untrusted(root: string): Obstacle[] {
-  const { projects } = readLoosely(join(process.env.CLAUDE_CONFIG_DIR || userHome(), '.claude.json'));
+  const { projects } = readLoosely(join(process.env.CLAUDE_CONFIG_DIR || homeFolder(), '.claude.json'));
   const answers = Object.entries(isRecord(projects) ? projects : {})
-    .filter(([folder]) => holds(folder, root))
+    .filter(([folder]) => isInside(folder, root))
     .map(([, project]) => valueAt(project, 'hasTrustDialogAccepted'));
   if (!answers.includes(false) || answers.includes(true)) return [];
   return [untrustedFolder('claude', root)];

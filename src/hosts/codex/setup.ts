@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
-import { placeInRepository } from '../git-top.ts';
+import { placeInRepository } from '../../platform/repository.ts';
 import type { Payload } from '../host.ts';
 import type { OwnEntry } from '../settings-entries.ts';
 import {

@@ -1,5 +1,5 @@
 /** Copilot CLI sends camelCase payloads to its own lines and snake_case ones to Claude Code's. Both decode alike. */
-import type { Event, EventKind, Happening, ToolAction } from '../../events.ts';
+import type { Event, EventData, EventKind, ToolAction } from '../../protocol/event.ts';
 import { claudeEventNames, kindNamed } from '../event-names.ts';
 import { content, isRecord, lookUp, required, stampOf, text, toolArguments } from '../fields.ts';
 import type { Host, Payload, ToolReader } from '../host.ts';
@@ -82,7 +82,7 @@ const agentOf = (payload: Payload) => ({
   type: text(payload.agentType ?? payload.agent_type ?? payload.agentName ?? payload.agent_name),
 });
 
-function happening(payload: Payload, kind: EventKind): Happening {
+function happening(payload: Payload, kind: EventKind): EventData {
   const afterFollowUp = typeof payload.stop_hook_active === 'boolean' ? payload.stop_hook_active : undefined;
   switch (kind) {
     case 'session-start':

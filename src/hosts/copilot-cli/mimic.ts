@@ -1,4 +1,4 @@
-import type { ToolAction } from '../../events.ts';
+import type { ToolAction } from '../../protocol/event.ts';
 import { text } from '../fields.ts';
 import type { Payload } from '../host.ts';
 import { asCommand, asPatch, isStop, type Mimic, type NamedInput, type Scene, type Stage } from '../mimic.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { placeInRepository } from '../git-top.ts';
+import { placeInRepository } from '../../platform/repository.ts';
 import type { SettingsLayout } from '../host.ts';
 import { eventLists } from '../settings-rules.ts';
 import { userFolder } from '../user-folders.ts';

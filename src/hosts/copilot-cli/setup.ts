@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
+import { isInside } from '../../platform/paths.ts';
+import { placeInRepository } from '../../platform/repository.ts';
 import { text, texts } from '../fields.ts';
-import { placeInRepository } from '../git-top.ts';
 import {
-  holds,
   lastWord,
   launcherPath,
   type Obstacle,
@@ -20,7 +20,7 @@ function obstacles({ scope, root }: Site): Obstacle[] {
     if (off?.value === true)
       found.push({ problem: `Hooks are switched off in ${off.file}.`, fix: 'Remove "disableAllHooks" there.' });
   const config = readLoosely(join(copilotHome(), 'config.json'));
-  const trusted = texts(config.trustedFolders ?? config.trusted_folders).some((folder) => holds(folder, root));
+  const trusted = texts(config.trustedFolders ?? config.trusted_folders).some((folder) => isInside(folder, root));
   if (scope === 'project' && !trusted) found.push(untrustedFolder('copilot', root));
   return found;
 }

@@ -1,4 +1,4 @@
-import type { Event, EventKind, Happening, ToolAction, ToolCall } from '../../events.ts';
+import type { Event, EventData, EventKind, ToolAction, ToolCall } from '../../protocol/event.ts';
 import { claudeEventNames, kindNamed } from '../event-names.ts';
 import { content, count, lookUp, required, stampOf, text, texts, toolArguments } from '../fields.ts';
 import type { Host, Payload } from '../host.ts';
@@ -74,7 +74,7 @@ function toolOf(payload: Payload, eventName: string | undefined): ToolCall {
   return { kind: 'mcp', server: text(payload.mcp_server_name), tool, name: `MCP:${tool}`, id };
 }
 
-function happening(payload: Payload, name: string | undefined): Happening {
+function happening(payload: Payload, name: string | undefined): EventData {
   const kind = kindOf(name);
   const subagent = { id: text(payload.subagent_id), type: text(payload.subagent_type) };
   const loopCount = count(payload.loop_count);

@@ -1,4 +1,4 @@
-import type { Abilities, EventKind, Outcome } from '../../events.ts';
+import type { Abilities, EventKind, Outcome } from '../../protocol/event.ts';
 import { answerWith, carried, jsonLine } from '../answer.ts';
 import { blankEvent, kindsIn } from '../event-names.ts';
 import type { Host } from '../host.ts';

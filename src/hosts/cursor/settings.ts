@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { homeFolder } from '../../platform/folders.ts';
 import { isRecord } from '../fields.ts';
 import type { JsonPath, SettingsFault, SettingsLayout } from '../host.ts';
 import { matchesAll } from '../settings-entries.ts';
 import { entryField, eventLists, hasCommand, isPositive, onlyEvents } from '../settings-rules.ts';
-import { userHome } from '../user-folders.ts';
 import { eventNames } from './decode.ts';
 
 const unwiredEvents = [
@@ -28,7 +28,7 @@ function slashes(value: unknown, path: JsonPath): SettingsFault[] {
 }
 
 export const settings: SettingsLayout = {
-  file: (scope, root) => join(scope === 'user' ? userHome() : root, '.cursor', 'hooks.json'),
+  file: (scope, root) => join(scope === 'user' ? homeFolder() : root, '.cursor', 'hooks.json'),
   grouped: false,
   versioned: true,
   allowsComments: true,

@@ -1,4 +1,4 @@
-import type { Event, EventKind, Happening, ToolAction } from '../../events.ts';
+import type { Event, EventData, EventKind, ToolAction } from '../../protocol/event.ts';
 import { kindNamed } from '../event-names.ts';
 import { content, isRecord, required, stampOf, text, texts, toolArguments } from '../fields.ts';
 import type { Host, Payload } from '../host.ts';
@@ -56,7 +56,7 @@ function lastReply(joined: string, transcript: string | undefined): string {
   return last && joined.trimEnd().endsWith(last) ? last : joined;
 }
 
-function happening(payload: Payload, kind: EventKind): Happening {
+function happening(payload: Payload, kind: EventKind): EventData {
   switch (kind) {
     case 'session-start':
       return { kind, source: payload.source === 'resume' ? 'resume' : 'new' };

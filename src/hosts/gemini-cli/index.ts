@@ -1,4 +1,4 @@
-import type { Abilities } from '../../events.ts';
+import type { Abilities } from '../../protocol/event.ts';
 import { answerWith, carried, jsonLine, nestedAnswer } from '../answer.ts';
 import { blankEvent, kindsIn } from '../event-names.ts';
 import { lookUp } from '../fields.ts';

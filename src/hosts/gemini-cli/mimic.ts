@@ -1,4 +1,4 @@
-import type { ToolAction } from '../../events.ts';
+import type { ToolAction } from '../../protocol/event.ts';
 import { text } from '../fields.ts';
 import type { Payload } from '../host.ts';
 import { asCommand, type Mimic, type NamedInput, readNested, type Scene } from '../mimic.ts';

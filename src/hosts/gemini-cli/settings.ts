@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { homeFolder } from '../../platform/folders.ts';
 import type { SettingsLayout } from '../host.ts';
-import { userHome } from '../user-folders.ts';
 
 /** The variable stands in for the home, not for the folder in it. */
-const geminiHome = (): string => join(process.env.GEMINI_CLI_HOME || userHome(), '.gemini');
+const geminiHome = (): string => join(process.env.GEMINI_CLI_HOME || homeFolder(), '.gemini');
 
 export const trustedFoldersFile = (): string =>
   process.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(), 'trustedFolders.json');

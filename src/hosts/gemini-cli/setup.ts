@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
+import { isInside } from '../../platform/paths.ts';
 import { texts } from '../fields.ts';
 import type { OwnEntry } from '../settings-entries.ts';
 import {
-  holds,
   lastWord,
   launcherPath,
   type Obstacle,
@@ -19,7 +19,7 @@ function isTrusted(root: string): boolean {
   if (forced === 'true' || forced === 'false') return forced === 'true';
   if (valueAt(readLoosely(settings.file('user', root)), 'security', 'folderTrust', 'enabled') === false) return true;
   const [nearest] = Object.entries(readLoosely(trustedFoldersFile()))
-    .filter(([folder, level]) => holds(level === 'TRUST_PARENT' ? dirname(folder) : folder, root))
+    .filter(([folder, level]) => isInside(level === 'TRUST_PARENT' ? dirname(folder) : folder, root))
     .sort(([a], [b]) => b.length - a.length);
   return nearest !== undefined && nearest[1] !== 'DO_NOT_TRUST';
 }

@@ -1,5 +1,5 @@
 /** Fits the parts of a pack into a budget, so that no long part crowds out the short ones. */
-import { listed } from '../wording.ts';
+import { listed } from '../../platform/wording.ts';
 
 export interface Part {
   /** How the part is called when it is cut. */

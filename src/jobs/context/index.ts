@@ -1,8 +1,9 @@
 /** Gets the context pack to a conversation once, by the first route that the host offers, and again after compaction. */
-import type { Event } from '../../events.ts';
+
+import { shortHash } from '../../platform/hash.ts';
+import type { Event } from '../../protocol/event.ts';
+import type { JobContext, JobResult } from '../../protocol/job.ts';
 import { conversationMemory } from '../../state/conversation.ts';
-import { shortHash } from '../../state/folders.ts';
-import type { JobContext, JobResult } from '../job.ts';
 import { tellPerson } from '../tell-person.ts';
 
 interface Delivery {

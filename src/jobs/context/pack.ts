@@ -1,11 +1,11 @@
 /** Puts the context pack together: masked, within its budget, and honest about what it lacks. */
 import { cleanOutput } from '../../diagnostics/clean.ts';
-import type { EventKind } from '../../events.ts';
+import { findToolchain } from '../../ecosystems/toolchain.ts';
 import { run } from '../../exec/run.ts';
-import { findToolchain } from '../../exec/toolchain.ts';
+import type { EventKind } from '../../protocol/event.ts';
+import { withinHostLimit } from '../../protocol/host-limit.ts';
+import type { JobContext } from '../../protocol/job.ts';
 import { maskSecrets, secretValues } from '../../secrets/index.ts';
-import { withinHostLimit } from '../host-limit.ts';
-import type { JobContext } from '../job.ts';
 import { firstHeading } from './first-heading.ts';
 import { type Fitted, fit, type Part } from './fit.ts';
 import { type Reading, readProjectFile } from './project-file.ts';

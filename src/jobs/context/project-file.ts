@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { decodeText } from '../../config/decode-text.ts';
-import { reallyWithinProject, withinProject } from '../project-path.ts';
+import { pathInside, realPathInside } from '../../platform/paths.ts';
+import { decodeText } from '../../platform/text.ts';
 
 /** A part's text, or why the pack must do without it. */
 export type Reading = { text: string } | { fault: string };
@@ -25,9 +25,9 @@ export async function readProjectFile(
 ): Promise<Reading> {
   const outside = { fault: 'it is outside the project' };
   const path = resolve(root, name);
-  if (name.startsWith('~/') || withinProject(root, path) === undefined) return outside;
+  if (name.startsWith('~/') || pathInside(root, path) === undefined) return outside;
   try {
-    const target = reallyWithinProject(root, path);
+    const target = realPathInside(root, path);
     if (target === undefined) return outside;
     for (const spelling of new Set([path, join(root, target)]))
       if (!(await mayRead(spelling))) return { fault: 'the guard does not let the agent read it' };

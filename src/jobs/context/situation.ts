@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Check } from '../../config/config.ts';
-import { findRepository } from '../../repo/find-repository.ts';
+import { findRepository } from '../../platform/repository.ts';
 
 function branchOf(root: string): string | undefined {
   const repository = findRepository(root);

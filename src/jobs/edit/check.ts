@@ -1,10 +1,11 @@
 /** Runs the quick checks on edited files, and tells the agent only what it has not been told. */
-import type { Origin } from '../../events.ts';
+
 import { bindFiles, takesFiles } from '../../exec/file-arguments.ts';
+import { shortHash } from '../../platform/hash.ts';
+import type { Origin } from '../../protocol/event.ts';
+import type { JobContext } from '../../protocol/job.ts';
 import { maskSecrets, secretValues } from '../../secrets/index.ts';
 import { conversationMemory } from '../../state/conversation.ts';
-import { shortHash } from '../../state/folders.ts';
-import type { JobContext } from '../job.ts';
 import type { Task } from './edited-files.ts';
 import { type Finding, findingsIn } from './findings.ts';
 import { type Runner, troubleWith } from './runner.ts';

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { EditRule } from '../../config/config.ts';
 import { globMatcher } from '../../config/globs.ts';
-import { reallyWithinProject } from '../project-path.ts';
+import { realPathInside } from '../../platform/paths.ts';
 
 /** Larger files are generated or data, and a copy of each is held in memory while its formatter runs. */
 const maxBytes = 2 * 1024 * 1024;
@@ -18,7 +18,7 @@ export interface Task {
 export function projectFiles(root: string, from: string, paths: readonly string[]): string[] {
   const files = paths.flatMap((path) => {
     try {
-      const name = reallyWithinProject(root, resolve(from, path));
+      const name = realPathInside(root, resolve(from, path));
       if (name === undefined || /(^|\/)\.git(\/|$)/i.test(name)) return [];
       const stats = statSync(join(root, name));
       return stats.isFile() && stats.size <= maxBytes ? name : [];

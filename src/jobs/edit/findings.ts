@@ -4,8 +4,8 @@ import { resolve } from 'node:path';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { parseOutput } from '../../diagnostics/parse.ts';
 import { trimLog } from '../../diagnostics/trim.ts';
-import { shortHash } from '../../state/folders.ts';
-import { withinProject } from '../project-path.ts';
+import { shortHash } from '../../platform/hash.ts';
+import { pathInside } from '../../platform/paths.ts';
 
 export interface Finding {
   id: string;
@@ -26,7 +26,7 @@ function linesOf(path: string): string[] {
 function fromDiagnostics(diagnostics: Diagnostic[], root: string, edited: string): Finding[] {
   const source = linesOf(resolve(root, edited));
   return diagnostics.map(({ file, line, column, severity, rule, message }) => {
-    const name = file && (withinProject(root, resolve(root, file)) ?? file);
+    const name = file && (pathInside(root, resolve(root, file)) ?? file);
     // The line's own text tells two findings of one kind apart, where its number would not survive an edit above.
     const code = name === edited && line ? source[line - 1]?.trim() : '';
     const place = [name, line, column].filter(Boolean).join(':');

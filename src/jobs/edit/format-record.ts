@@ -1,8 +1,9 @@
 /** Which content of each file the formatters last left, so that one write is formatted once. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { shortHash } from '../../platform/hash.ts';
 import { readState, writeState } from '../../state/files.ts';
-import { projectFolder, shortHash } from '../../state/folders.ts';
+import { projectFolder } from '../../state/folders.ts';
 import type { Task } from './edited-files.ts';
 
 export interface Formatted {

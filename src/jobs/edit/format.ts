@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { bindFiles, takesFiles } from '../../exec/file-arguments.ts';
-import { withLock } from '../../state/lock.ts';
-import type { JobContext } from '../job.ts';
+import { withLock } from '../../platform/lock.ts';
+import type { JobContext } from '../../protocol/job.ts';
 import { backUp, isDestroyed, restore } from './backup.ts';
 import type { Task } from './edited-files.ts';
 import { addToRecord, digestOf, type Formatted, readRecord, recordFile } from './format-record.ts';

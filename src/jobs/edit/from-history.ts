@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { findRepository } from '../../repo/find-repository.ts';
-import { gitIn, records } from '../../repo/git.ts';
-import { withinProject } from '../project-path.ts';
+import { pathInside } from '../../platform/paths.ts';
+import { findRepository } from '../../platform/repository.ts';
+import { gitIn, records } from '../../snapshots/git.ts';
 
 /**
  * Those of the files that are as a pull, a merge or a switch of branch left them. They changed in the turn, but nobody
@@ -19,7 +19,7 @@ export function filesFromHistory(root: string, files: readonly string[], deadlin
     if (!arrival) return [];
     const same = new Set(records(git(['ls-tree', '-r', '-z', '--name-only', arrival]), 'utf8'));
     for (const name of records(git(['diff-index', '-z', '--name-only', arrival, '--']), 'utf8')) same.delete(name);
-    return files.filter((file) => same.has(withinProject(repository.top, join(root, file)) ?? ''));
+    return files.filter((file) => same.has(pathInside(repository.top, join(root, file)) ?? ''));
   } catch {
     // With no commit yet there is no history.
     return [];

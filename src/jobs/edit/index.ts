@@ -1,6 +1,6 @@
 /** What happens right after a file changes: it is formatted, and then checked. */
-import { type EventOf, writtenPaths } from '../../events.ts';
-import type { JobContext, JobResult } from '../job.ts';
+import { type EventOf, writtenPaths } from '../../protocol/event.ts';
+import type { JobContext, JobResult } from '../../protocol/job.ts';
 import { projectFiles, tasksFor } from './edited-files.ts';
 
 /** At a stop, formatting takes at most this long, and half of the time that is left: the checks matter more. */

@@ -1,9 +1,9 @@
 /** The part of the job that runs commands; an edit that meets no rule never loads it. */
-import type { EventOf } from '../../events.ts';
-import { ignoredFiles } from '../../repo/ignored-files.ts';
+import type { EventOf } from '../../protocol/event.ts';
+import type { JobContext, JobResult } from '../../protocol/job.ts';
 import { maskSecrets } from '../../secrets/index.ts';
+import { ignoredFiles } from '../../snapshots/ignored-files.ts';
 import { conversationMemory } from '../../state/conversation.ts';
-import type { JobContext, JobResult } from '../job.ts';
 import { tellPerson } from '../tell-person.ts';
 import type { Task } from './edited-files.ts';
 import { format } from './format.ts';

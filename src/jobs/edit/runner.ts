@@ -1,10 +1,10 @@
 /** Runs the edit rules' commands, and tells a tool's verdict from a fault of the environment. */
 import { cleanOutput } from '../../diagnostics/clean.ts';
 import { faultsIn } from '../../diagnostics/environment-faults.ts';
+import { findToolchain } from '../../ecosystems/toolchain.ts';
 import type { BoundCommand } from '../../exec/file-arguments.ts';
 import { run } from '../../exec/run.ts';
-import { findToolchain } from '../../exec/toolchain.ts';
-import type { JobContext } from '../job.ts';
+import type { JobContext } from '../../protocol/job.ts';
 
 /** `late` means that the hook's own time ran out, which says nothing about the tool. */
 export type Ending = 'passed' | 'failed' | 'missing' | 'timeout' | 'late';

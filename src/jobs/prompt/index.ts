@@ -1,10 +1,11 @@
 /** What a person's prompt must meet before it leaves the machine. */
-import type { EventOf } from '../../events.ts';
+
+import { whyHint } from '../../platform/wording.ts';
+import type { EventOf } from '../../protocol/event.ts';
+import type { JobContext, JobResult } from '../../protocol/job.ts';
 import { conversationMemory } from '../../state/conversation.ts';
-import type { JobContext, JobResult } from '../job.ts';
 import { matchPattern, slowPattern } from '../match-pattern.ts';
 import { tellPerson } from '../tell-person.ts';
-import { whyHint } from '../wording.ts';
 import type { Objection } from './objection.ts';
 import { secretObjections } from './secret-rule.ts';
 

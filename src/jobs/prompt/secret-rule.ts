@@ -1,6 +1,6 @@
 import type { Config } from '../../config/config.ts';
+import { listed } from '../../platform/wording.ts';
 import { findSecrets } from '../../secrets/index.ts';
-import { listed } from '../wording.ts';
 import type { Objection } from './objection.ts';
 
 /** Counts only as a word of its own. Our message has it in quotes, so pasting that message back allows nothing. */

@@ -1,9 +1,9 @@
 /** The shape of a finished turn: what the last message must say, and which files must or must not have changed. */
 import { globMatcher } from '../../config/globs.ts';
-import type { EventOf } from '../../events.ts';
-import type { JobContext, RuleBreach } from '../job.ts';
+import { listed } from '../../platform/wording.ts';
+import type { EventOf } from '../../protocol/event.ts';
+import type { JobContext, RuleBreach } from '../../protocol/job.ts';
 import { slowPattern } from '../match-pattern.ts';
-import { listed } from '../wording.ts';
 import { lastMessageMatches } from './last-message.ts';
 
 export { rememberReply } from './last-message.ts';

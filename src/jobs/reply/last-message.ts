@@ -1,7 +1,7 @@
 /** Which of the `require` patterns the agent's last message meets, wherever the host puts that message. */
-import type { EventOf } from '../../events.ts';
+import type { EventOf } from '../../protocol/event.ts';
+import type { JobContext, JobResult } from '../../protocol/job.ts';
 import { conversationMemory } from '../../state/conversation.ts';
-import type { JobContext, JobResult } from '../job.ts';
 import { matchPattern } from '../match-pattern.ts';
 
 /** By pattern. This is all that is stored of a reply. */

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { globMatcher } from '../../config/globs.ts';
-import { ignoredFiles } from '../../repo/ignored-files.ts';
+import { pathInside } from '../../platform/paths.ts';
+import { listed } from '../../platform/wording.ts';
+import type { JobContext, RuleBreach } from '../../protocol/job.ts';
+import { ignoredFiles } from '../../snapshots/ignored-files.ts';
 import { conversationMemory } from '../../state/conversation.ts';
-import type { JobContext, RuleBreach } from '../job.ts';
-import { withinProject } from '../project-path.ts';
-import { listed } from '../wording.ts';
 
 function modified(path: string): number | undefined {
   try {
@@ -17,7 +17,7 @@ function modified(path: string): number | undefined {
 
 /** A personal memory file is often ignored by git, or kept outside the project. No snapshot shows it, so its time must. */
 function wasUpdated(root: string, update: string, causes: string[], changed: string[]): boolean {
-  const name = withinProject(root, resolve(root, update));
+  const name = pathInside(root, resolve(root, update));
   if (name !== undefined && changed.some((file) => file === name || file.startsWith(`${name}/`))) return true;
   const written = modified(resolve(root, update));
   if (written === undefined || !causes.some((file) => (modified(join(root, file)) ?? written + 1) <= written))

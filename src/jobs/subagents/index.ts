@@ -1,8 +1,9 @@
 /** Which subagents may start, how many at once, and what each is told. */
-import type { Event, Subagent } from '../../events.ts';
+
+import { whyHint } from '../../platform/wording.ts';
+import type { Event, Subagent } from '../../protocol/event.ts';
+import type { JobContext, JobResult } from '../../protocol/job.ts';
 import { conversationMemory } from '../../state/conversation.ts';
-import type { JobContext, JobResult } from '../job.ts';
-import { whyHint } from '../wording.ts';
 import { ask, expire, type Places, placeMinutes, returned, start, stop, typeKey } from './places.ts';
 
 function subagentOf(event: Event): Subagent | undefined {

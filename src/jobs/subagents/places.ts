@@ -2,7 +2,7 @@
  * Counts the subagents that are running. Up to four events tell of one: its tool call, its start, its stop and the
  * call's return. Hosts fire different ones, and not all give ids that tie them together.
  */
-import type { Subagent } from '../../events.ts';
+import type { Subagent } from '../../protocol/event.ts';
 
 export interface Place {
   type: string;

@@ -1,0 +1,98 @@
+/** A check's result on the start tree: stored from an earlier stop, or computed in a scratch copy. */
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { faultsIn } from '../../diagnostics/environment-faults.ts';
+import type { Trees } from '../../snapshots/trees.ts';
+import { projectFolder } from '../../state/folders.ts';
+import { readResult, writeResult } from '../../state/results.ts';
+import { execute } from '../execute.ts';
+import { keyOf } from '../key.ts';
+import type { Task } from '../plan.ts';
+import { passed, type Result } from '../report.ts';
+import type { Session } from '../session.ts';
+import type { Snapshot } from '../snapshot.ts';
+import { makeScratchCopy, type ScratchCopy } from './scratch-copy.ts';
+
+/** The answer still has to be written when the copy's run is given up. */
+const reserveMs = 1000;
+
+export class Baseline {
+  private readonly session: Session;
+  private readonly trees: Trees;
+  private readonly base: Snapshot;
+  private readonly folder: string;
+  private copy?: ScratchCopy | Error;
+  private readonly runs = new Map<string, Promise<Result>>();
+
+  constructor(session: Session, trees: Trees, base: Snapshot) {
+    this.session = session;
+    this.trees = trees;
+    this.base = base;
+    this.folder = join(projectFolder(session.root), 'scratch', `${process.pid}-${Date.now().toString(36)}`);
+  }
+
+  /** The task as it would have been: {files} under their old names, without those that did not exist. */
+  private asItWas(task: Task, now: Snapshot): Task {
+    if (!task.files) return task;
+    const oldNames = new Map(this.trees.changes(this.base.tree, now.tree).map(({ path, from }) => [path, from]));
+    const listing = this.trees.list(this.base.tree);
+    return { ...task, files: task.files.map((file) => oldNames.get(file) ?? file).filter((file) => listing.has(file)) };
+  }
+
+  keyThen(task: Task, now: Snapshot): string {
+    return keyOf(this.asItWas(task, now), this.base, this.trees, this.session.toolchain);
+  }
+
+  private scratch(): ScratchCopy {
+    try {
+      this.copy ??= makeScratchCopy(this.trees, this.base.tree, this.folder);
+    } catch (error) {
+      this.copy = error as Error;
+    }
+    if (this.copy instanceof Error) throw this.copy;
+    return this.copy;
+  }
+
+  private runInCopy(task: Task): Promise<Result> {
+    const { session } = this;
+    const copy = this.scratch();
+    if (copy.leadsBack(task.check.run ?? '')) throw new Error('the command names the working tree');
+    if (task.files?.length === 0 || !existsSync(join(copy.root, task.folder))) return Promise.resolve(passed);
+    const place = { root: copy.root, env: copy.environment(session.toolchain.env) };
+    const running =
+      this.runs.get(task.label) ??
+      session.slot(() => execute(task, place, { ...session, deadline: session.deadline - reserveMs }));
+    this.runs.set(task.label, running);
+    return running;
+  }
+
+  /** `earlier` are the tasks whose output this one may need. Throws, with the reason, when no sound result can be had. */
+  async resultOf(task: Task, now: Snapshot, earlier: () => Task[]): Promise<Result> {
+    const { root, useStored } = this.session;
+    const key = this.keyThen(task, now);
+    // A copy lacks ignored files, so its result is kept apart and never stands in for a run in the working tree.
+    const stored = useStored ? (readResult<Result>(root, key) ?? readResult<Result>(root, `${key}-copy`)) : undefined;
+    if (stored) return stored;
+    const then = this.asItWas(task, now);
+    if (then.files?.length === 0) return passed;
+    if (![this.base.installed, this.base.alsoInstalled].includes(now.installed))
+      throw new Error('the installed dependencies have changed');
+
+    for (const each of earlier())
+      if (each.check.run !== undefined && !each.idle) await this.runInCopy(this.asItWas(each, now));
+    const result = await this.runInCopy(then);
+    if (result.timedOut) throw new Error('it ran out of time on the start tree');
+    if (this.scratch().leadsBack(result.output)) throw new Error('it read from the working tree');
+    if (faultsIn(result)[0]?.kind === 'command') throw new Error('it cannot run in a copy');
+    writeResult(root, `${key}-copy`, result);
+    return result;
+  }
+
+  dispose(): void {
+    try {
+      if (this.copy) rmSync(this.folder, { recursive: true, force: true });
+    } catch {
+      // Pruning will take what is left.
+    }
+  }
+}

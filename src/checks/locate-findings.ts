@@ -1,0 +1,70 @@
+/** Ties diagnostics to the project's files, so that they read and compare alike wherever the tool ran. */
+import { readFileSync, statSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
+import type { Diagnostic } from '../diagnostics/diagnostic.ts';
+import type { WorkspacePackage } from '../ecosystems/node/workspaces.ts';
+import type { Finding } from './report.ts';
+
+const maxSourceBytes = 2 * 1024 * 1024;
+/** Their lines may be secrets of a kind that no mask knows. */
+const secretFile = /(^|\/)(\.env(\..*)?|\.npmrc|\.netrc|id_[a-z0-9]+|.*\.(pem|key))$/;
+
+function sizeOf(file: string): number | undefined {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() ? stats.size : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function locateFindings(
+  diagnostics: Diagnostic[],
+  root: string,
+  folder: string,
+  packages: () => WorkspacePackage[],
+): Finding[] {
+  const sources = new Map<string, string[]>();
+  const linesOf = (path: string): string[] => {
+    const file = join(root, path);
+    const readable = (): boolean =>
+      !path.startsWith('../') && !secretFile.test(path) && (sizeOf(file) ?? Number.POSITIVE_INFINITY) <= maxSourceBytes;
+    if (!sources.has(path)) sources.set(path, readable() ? readFileSync(file, 'utf8').split('\n') : []);
+    return sources.get(path) ?? [];
+  };
+
+  // A runner names a package by its name, by its folder, or by the end of a long folder.
+  const dirOf = (hint: string | undefined): string | undefined =>
+    hint &&
+    packages().find(
+      ({ name, dir }) => name === hint || dir === hint || (hint.startsWith('...') && dir.endsWith(hint.slice(3))),
+    )?.dir;
+
+  const located = new Map<string, string>();
+  const locate = (printed: string, dir = ''): string => {
+    const question = `${dir}\0${printed}`;
+    if (!located.has(question)) {
+      const file = printed.replace(/^file:\/\//, '');
+      const candidates = [dir || folder, folder, '.'].map((base) => resolve(root, base, file));
+      const found = candidates.find((candidate) => sizeOf(candidate) !== undefined) ?? candidates[0] ?? file;
+      const inside = relative(root, found).split(sep).join('/');
+      located.set(question, inside.startsWith('../') && found === file ? file : inside);
+    }
+    return located.get(question) ?? printed;
+  };
+
+  const rootless = (text: string): string => text.replaceAll(root + sep, '').replaceAll(root, '.');
+  return diagnostics.map(({ workspace, ...diagnostic }) => {
+    const dir = dirOf(workspace);
+    const file = diagnostic.file && locate(diagnostic.file, dir);
+    return {
+      ...diagnostic,
+      file,
+      rule: diagnostic.rule && rootless(diagnostic.rule),
+      // Without a file, only the package tells two packages' equal messages apart.
+      message: (!file && dir ? `${dir}: ` : '') + rootless(diagnostic.message),
+      detail: diagnostic.detail && rootless(diagnostic.detail),
+      source: file && diagnostic.line ? linesOf(file)[diagnostic.line - 1]?.trim().slice(0, 300) : undefined,
+    };
+  });
+}

@@ -1,0 +1,48 @@
+import type { ProjectFiles, WorkflowStep } from '../ecosystem.ts';
+
+interface PythonEnvironment {
+  label: string;
+  /** Goes before a command so that it runs in the project's environment. */
+  runner: string;
+  setup: WorkflowStep[];
+}
+
+const MANAGERS = [
+  { lockfile: 'poetry.lock', name: 'poetry', install: 'poetry install --all-extras' },
+  { lockfile: 'pdm.lock', name: 'pdm', install: 'pdm install' },
+  { lockfile: 'Pipfile.lock', name: 'pipenv', install: 'pipenv install --dev' },
+];
+
+export function pythonEnvironment(files: ProjectFiles, requirements: string[], tools: string[]): PythonEnvironment {
+  if (files.find('uv.lock')) {
+    return {
+      label: 'Python (uv)',
+      // --frozen keeps uv from rewriting its lockfile.
+      runner: 'uv run --frozen ',
+      setup: [{ uses: 'astral-sh/setup-uv@v7' }, { run: 'uv sync --locked --all-extras' }],
+    };
+  }
+
+  const version: Record<string, string> = files.find('.python-version')
+    ? { 'python-version-file': `${files.prefix}.python-version` }
+    : { 'python-version': '3.x' };
+  const interpreter = { uses: 'actions/setup-python@v6', with: version };
+  const manager = MANAGERS.find(({ lockfile }) => files.find(lockfile));
+  if (manager) {
+    const { name, install } = manager;
+    const setup = [interpreter, { run: `pipx install ${name}` }, { run: install }];
+    return { label: `Python (${name})`, runner: `${name} run `, setup };
+  }
+
+  const wanted = [...requirements.map((file) => `-r ${file}`), ...ownPackage(files), ...tools];
+  const install = wanted.length > 0 ? [{ run: `python -m pip install ${wanted.join(' ')}` }] : [];
+  return { label: 'Python', runner: '', setup: [interpreter, ...install] };
+}
+
+function ownPackage(files: ProjectFiles): string[] {
+  const manifest = files.read('pyproject.toml');
+  if (!files.find('setup.py') && !/^\[(?:project|build-system)\]/m.test(manifest)) return [];
+  const extras = /^\[project\.optional-dependencies\]([\s\S]*?)^\[/m.exec(`${manifest}\n[`)?.[1] ?? '';
+  const forDevelopment = extras.match(/^(?:dev|tests?|testing|lint|typing)(?=\s*=)/gm);
+  return [forDevelopment ? `-e ".[${forDevelopment.join(',')}]"` : '-e .'];
+}

@@ -1,0 +1,90 @@
+import { among } from '../options.ts';
+import { parentOf } from '../paths.ts';
+import { copy, transfer } from '../programs/copiers.ts';
+import { changePermissions } from '../programs/files.ts';
+import { lookUp } from '../shells/bash/scope.ts';
+import { globbing, isKnown, joined, known, UNKNOWN, unknown } from '../value.ts';
+import type { Script, Term } from './script.ts';
+
+export function pathEffects(script: Script, name: string, last: string, args: Term[], all: Term[]): Term | undefined {
+  const { call } = script;
+  const [path = unknown(), second = unknown()] = args;
+  // Such everyday words are file functions only when they are bare, or belong to a module or a path.
+  const owner = name.slice(0, -last.length - 1);
+  if (
+    among('move mv rename cp rm', last) &&
+    owner &&
+    !/\b(fs[ep]?|promises|os|shutil|File\w*|Deno|shell\w*)\b/.test(owner)
+  )
+    return undefined;
+  const recursive = all.some(({ items }) => items?.some((item) => item.label === 'recursive' && item.name !== 'false'));
+  if (
+    among('rmtree rm_rf rm_r remove_tree remove_dir remove_entry removeSync emptyDirSync rimraf rimrafSync', last) ||
+    name === 'rimraf.sync'
+  )
+    return call.delete([path], true);
+  if (
+    among('rm rmSync rmdirSync rmdir rm_f unlink unlinkSync', last) ||
+    /^(os|Deno|fse?|File)\.(remove|delete)$/.test(name)
+  )
+    return recursive || !last.startsWith('rmdir') ? call.delete([path], recursive) : unknown();
+  if (among('rename renameSync move mv', last) || name === 'os.replace')
+    return copy(call, transfer(call, [path, second]), true, true);
+  if (among('copyfile copy2 copytree copyFile copyFileSync cpSync cp', last) || name === 'shutil.copy')
+    return copy(call, transfer(call, [path, second]), true);
+  if (among('chmod chmodSync', last)) return changePermissions(call, [path], false, 'alters');
+  if (
+    among('writeFile writeFileSync write_text write_bytes writeTextFileSync writeTextFile file_put_contents', last) ||
+    /^(File|Bun)\.write$/.test(name)
+  )
+    return call.write([path], second);
+  if (among('appendFile appendFileSync', last)) return call.write([path], second, 'append');
+  if (among('truncate truncateSync createWriteStream', last)) return call.write([path]);
+  const opens = among('open openSync fopen', last);
+  const mode = all.find(({ label }) => label === 'mode')?.text ?? second.text;
+  // What is written is not followed; the script's own text stands by as a hint at it.
+  if (opens && /^[rbt]?[wax+>]/.test(mode))
+    return unknown(call.write([path], known(UNKNOWN + script.code), 'edit').sources);
+  if (
+    opens ||
+    among(
+      'readFile readFileSync read_text read_bytes createReadStream readTextFile readTextFileSync file_get_contents readfile dotenv_values',
+      last,
+    ) ||
+    /^(File|IO|Bun)\.(read|readlines|file)$/.test(name)
+  ) {
+    if (/^https?:/.test(path.text)) return unknown([{ kind: 'download' }]);
+    const content = path.text === '0' ? call.stdin : call.read([path]);
+    script.printed.push(content);
+    return content;
+  }
+  return undefined;
+}
+
+export function pathValue(
+  { call, code, language }: Script,
+  name: string,
+  last: string,
+  args: Term[],
+): Term | undefined {
+  const [first = unknown()] = args;
+  const home = lookUp(call.scope, 'HOME')?.[0]?.text ?? UNKNOWN;
+  if (among('homedir home', last)) return known(home);
+  if (among('cwd getcwd pwd', last)) return known(call.scope.cwd);
+  if (among('expanduser expand_path expandvars', last))
+    return known(first.text.replace(/^(~|\$HOME)(?=\/|$)/, () => home));
+  if (last === 'getenv' || /^(os\.)?environ\.get$|^ENV\.fetch$/.test(name))
+    return lookUp(call.scope, first.text)?.[0] ?? unknown();
+  // A script that has a condition may pass over most of what a glob finds.
+  if (among('glob iglob globSync', last))
+    return /\b(if|unless|filter)\b/.test(code) ? unknown() : known(globbing(joined(args.slice(0, 2), '/').text));
+  if (last === 'dirname' && isKnown(first.text)) return known(parentOf(call.resolve(first)));
+  if (
+    among('Path PosixPath joinpath resolve abspath realpath absolute normpath str String toString', last) ||
+    (/(path|File|^)\.?join$/.test(name) && name !== '.join')
+  ) {
+    const from = language === 'python' || last === 'resolve' ? args.findLastIndex(({ text }) => text[0] === '/') : 0;
+    return args.length > 0 ? joined(args.slice(Math.max(from, 0)), '/') : known('.');
+  }
+  return undefined;
+}

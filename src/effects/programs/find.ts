@@ -1,0 +1,127 @@
+/** `find` and `fd`. What they select is worked out from the expression; the tree is never walked. */
+import type { Call, Programs } from '../call.ts';
+import { limits } from '../limits.ts';
+import { among } from '../options.ts';
+import { baseName, childOf, isWithin } from '../paths.ts';
+import { selectsAll } from '../shells/bash/glob.ts';
+import { spend } from '../shells/bash/scope.ts';
+import { DEEP, globbing, known, nothing, plain, STAR, UNKNOWN, type Value, withText } from '../value.ts';
+
+/** The last part of each selected path: a name's glob, `DEEP` for everything, `UNKNOWN` for only some files. */
+type Selection = string[];
+
+const everything: Selection = [DEEP];
+const some: Selection = [UNKNOWN];
+const noFilter = '-depth -d -xdev -mount -follow -prune -noleaf -a -and -true -daystart -ignore_readdir_race';
+const bareTests = '-empty -readable -writable -executable -nouser -nogroup -false -quit';
+
+const both = (first: Selection, second: Selection): Selection =>
+  first.includes(DEEP) ? second : second.includes(DEEP) ? first : some;
+
+function launchFor(call: Call, words: readonly Value[], path: string): void {
+  call.launch(words.map((word) => withText(word, word.text.replaceAll('{}', path))));
+}
+
+function runFind(call: Call): Value {
+  const args = [...call.args];
+  while (/^-[HLPEXsx]$|^-O\d$/.test(args[0]?.text ?? '')) args.shift();
+  const firstTest = args.findIndex(({ text }) => /^[-(!]/.test(text));
+  const starts = args.splice(0, firstTest < 0 ? args.length : firstTest).map(({ text }) => text);
+  for (const start of starts) call.add({ kind: 'list', path: call.resolve(known(start)) });
+  const option = (name: string): string | undefined => args.find((_, at) => args[at - 1]?.text === name)?.text;
+  const [minDepth, maxDepth, type] = [Number(option('-mindepth')), Number(option('-maxdepth')), option('-type')];
+  const sparing = args.some(({ text }) => text === '-prune' || text === '-path');
+  const printed: string[] = [];
+  let acted = false;
+  let index = 0;
+
+  const pathsOf = (selection: Selection): string[] => {
+    spend(call.scope.analysis, 20 * (starts.length + 1) * selection.length);
+    return (starts.length > 0 ? starts : ['.']).flatMap((start) =>
+      selection.flatMap((last) => {
+        if (last === DEEP) return maxDepth === 0 ? start : childOf(start, maxDepth === 1 ? STAR : DEEP);
+        const folder = call.resolve(known(start));
+        const deeper =
+          maxDepth < 2 || sparing
+            ? []
+            : call.scope.analysis.world.landmarks(last).filter((path) => isWithin(path, folder));
+        return [childOf(minDepth > 1 ? childOf(start, UNKNOWN) : start, last), ...deeper];
+      }),
+    );
+  };
+
+  const term = (before: Selection, depth: number): Selection => {
+    const word = args[index++]?.text ?? '';
+    if (word === '(') return depth < limits.depth ? alternatives(before, depth + 1) : some;
+    if (word === '!' || word === '-not') {
+      const spared = args[index]?.text ?? '';
+      if (depth < limits.depth) term(some, depth + 1);
+      // Sparing a few names leaves nearly everything.
+      return /^-i?(name|path|wholename)$|^\($/.test(spared) && !before.some((last) => last.includes(STAR))
+        ? before
+        : some;
+    }
+    if (among(noFilter, word)) return before;
+    if (among(bareTests, word)) return some;
+    if (among('-exec -execdir -ok -okdir', word)) {
+      const start = index;
+      while (index < args.length && args[index]?.text !== ';' && args[index]?.text !== '+') index++;
+      const words = args.slice(start, index++);
+      for (const path of pathsOf(before)) launchFor(call, words, path);
+      acted = true;
+      // A program's exit status filters what comes after it.
+      return among('grep test [', words[0]?.text ?? '') ? some : before;
+    }
+    if (among('-delete -print -print0 -ls', word)) {
+      // On folders alone, -delete takes only the empty ones.
+      if (word === '-delete') call.delete(pathsOf(type === 'd' ? some : before).map(known), false);
+      else printed.push(...pathsOf(before));
+      acted = true;
+      return before;
+    }
+    const value = globbing(plain(args[index++]?.text ?? ''));
+    if (among('-mindepth -maxdepth -regextype', word)) return before;
+    if (word === '-type') return value === 'f' || value === 'd' ? before : some;
+    if (among('-name -iname', word)) return both(before, selectsAll(value) && value[0] !== '.' ? everything : [value]);
+    const last = baseName(value);
+    return among('-path -ipath -wholename', word) && /^[.\x01]\/[^/\x01]+$/.test(value) ? both(before, [last]) : some;
+  };
+
+  const alternatives = (before: Selection, depth: number): Selection => {
+    const found: Selection = [];
+    let current = before;
+    while (index < args.length && args[index]?.text !== ')') {
+      if (among('-o -or ,', args[index]?.text ?? '')) {
+        index++;
+        found.push(...current);
+        current = before;
+      } else current = term(current, depth);
+    }
+    index++;
+    return [...new Set([...found, ...current])];
+  };
+
+  const selection = alternatives(everything, 0);
+  return known((acted ? printed : pathsOf(selection)).map((path) => `${path}\n`).join(''));
+}
+
+export const find: Programs = {
+  'find gfind': runFind,
+  'fd fdfind'(call) {
+    const at = call.args.findIndex(({ text }) => among('-x -X --exec --exec-batch', text));
+    const options = call
+      .with(at < 0 ? call.args : call.args.slice(0, at))
+      .options('-t --type -e --extension -d --max-depth -E --exclude');
+    const [pattern, ...starts] = options.operands;
+    const all =
+      (pattern?.text ?? '.').length <= 1 &&
+      /^\.?$/.test(pattern?.text ?? '') &&
+      options.given.every(({ name }) => among('-H -I -u -t --type --hidden --no-ignore', name));
+    const paths = (starts.length > 0 ? starts : [known('.')]).map(({ text }) => childOf(text, all ? DEEP : UNKNOWN));
+    if (at < 0) return known(`${paths.join('\n')}\n`);
+    const words = call.args.slice(at + 1);
+    for (const path of paths)
+      launchFor(call, words.some(({ text }) => text.includes('{')) ? words : [...words, known('{}')], path);
+    return nothing;
+  },
+};

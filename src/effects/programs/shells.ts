@@ -1,0 +1,43 @@
+import type { Call, Programs } from '../call.ts';
+import { baseName } from '../paths.ts';
+import { fork } from '../shells/bash/scope.ts';
+import { feed, locate } from '../streams.ts';
+import { isKnown, known, nothing, textsOf, unknown, type Value } from '../value.ts';
+
+/** A script's code, as far as the command has shown it. The script counts as a program that was run. */
+export function scriptCode(call: Call, [script = nothing, ...args]: readonly Value[]): Value {
+  call.add({ kind: 'run', program: baseName(script.text), args: textsOf(args), script: true });
+  return call.read([script], { quiet: true });
+}
+
+/** Runs a file that the command itself wrote; gives false if the name is not one. */
+export function runFile(call: Call, name: string): boolean {
+  const { files } = call.scope.analysis;
+  const paths = name.includes('/')
+    ? [locate(call.scope, name)[0]?.path]
+    : [`/usr/local/bin/${name}`, `/usr/bin/${name}`];
+  const code = paths.map((path) => files.get(path ?? '')).find(Boolean);
+  if (!code) return false;
+  const interpreter = /^#! *(?:\S*\/env +)?(\S+)/.exec(code.text)?.[1];
+  if (interpreter) call.launch([known(interpreter), known(name), ...call.args]);
+  else call.shell(code, [known(name), ...call.args]);
+  return true;
+}
+
+export const shells: Programs = {
+  'sh bash zsh dash ksh ash mksh fish csh tcsh'(call) {
+    const args = call.args.map((arg) => (/^\+[a-zA-Z]+$/.test(arg.text) ? known(`-${arg.text.slice(1)}`) : arg));
+    const options = call.with(args).leadingOptions('-o -O --rcfile --init-file');
+    const words = options.operands[0]?.text === '-' ? options.operands.slice(1) : options.operands;
+    if (options.has('-n --version --help')) return undefined;
+    if (options.has('-c --command'))
+      return call.shell(words[0] ?? nothing, words.length > 1 ? words.slice(1) : [known(call.program)]);
+    if (words.length > 0 && !options.has('-s')) {
+      const code = scriptCode(call, words);
+      return call.shell(code, words);
+    }
+    const code = call.stdin;
+    call.shell(code, [known(call.program), ...words], fork(call.scope, { 0: feed(unknown()) }));
+    return isKnown(code.text) ? nothing : unknown([{ kind: 'shell-session' }]);
+  },
+};

@@ -1,0 +1,101 @@
+/** Where data goes: the terminal, pipes, files and sockets. */
+import type { Target, Write } from './effect.ts';
+import { limits } from './limits.ts';
+import { type Analysis, type Scope, type Stream, spend } from './shells/bash/scope.ts';
+import { type Reach, targetsOf } from './targets.ts';
+import { isKnown, joined, nothing, type Source, sourcesOf, UNKNOWN, unknown, type Value } from './value.ts';
+
+export const feed = (value: Value): Stream => ({ read: () => value, write() {} });
+
+export const terminal = ({ effects }: Analysis): Stream => ({
+  read: unknown,
+  write({ sources }) {
+    if (sources.length > 0) effects.push({ kind: 'show', sources });
+  },
+});
+
+/** Two values in a row, forgetting the text once it is too long to keep. */
+function appended(first: Value, second: Value, analysis: Analysis): Value {
+  spend(analysis, (second.text.length >> 6) + ((first.sources.length + second.sources.length) >> 3));
+  const text = first.text.length + second.text.length > limits.length ? UNKNOWN : first.text + second.text;
+  return { text, sources: sourcesOf([first, second]) };
+}
+
+export function pipe(analysis: Analysis): Stream {
+  let held = nothing;
+  return {
+    read: () => held,
+    write(value) {
+      held = appended(held, value, analysis);
+    },
+  };
+}
+
+export function sendAway({ effects }: Analysis, sources: readonly Source[]): void {
+  if (sources.length > 0) effects.push({ kind: 'send', sources });
+}
+
+/** The stream behind a path that is no file. */
+export function specialStream(scope: Scope, path: string): Stream | undefined {
+  if (path === '-' || !(path.startsWith('/dev/') || path.startsWith('/proc/'))) return undefined;
+  const { analysis, streams } = scope;
+  if (path === '/dev/null') return feed(nothing);
+  if (path === '/dev/tty') return terminal(analysis);
+  if (path.startsWith('/dev/tcp/') || path.startsWith('/dev/udp/'))
+    return { read: () => unknown([{ kind: 'socket' }]), write: ({ sources }) => sendAway(analysis, sources) };
+  if (path.endsWith('/environ')) return feed(unknown([{ kind: 'environment' }]));
+  const standard = ['/dev/stdin', '/dev/stdout', '/dev/stderr'].indexOf(path);
+  return analysis.pipes.get(path) ?? streams[standard >= 0 ? standard : Number(/\/fd\/(\d+)$/.exec(path)?.[1])];
+}
+
+export function locate({ analysis, cwd }: Scope, text: string, reach?: Reach): Target[] {
+  return targetsOf(text, cwd, analysis.world, reach, (work) => spend(analysis, work));
+}
+
+/** What a file holds, as far as the command itself shows. */
+export function contentOf({ files }: Analysis, { path, named, extent }: Target): Value {
+  const source: Source = { kind: 'file', path, named, tree: extent === 'tree' };
+  const written = files.get(path);
+  return written ?? unknown(extent === 'entries' ? [] : [source]);
+}
+
+export function readFile(scope: Scope, text: string, how: Reach & { quiet?: boolean } = {}): Value {
+  const special = specialStream(scope, text);
+  if (special) return special.read();
+  const { analysis } = scope;
+  const contents = locate(scope, text, how).map((target) => {
+    analysis.effects.push({ kind: 'read', ...target, ...(how.quiet && { quiet: true }) });
+    return contentOf(analysis, target);
+  });
+  spend(analysis, contents.reduce((sum, { text }) => sum + text.length, 0) >> 6);
+  return joined(contents);
+}
+
+/** Opens a path for writing. The effect is recorded at once, and learns its content as data arrives. */
+export function openFile(scope: Scope, text: string, how: Write['how'], reach?: Reach): Stream {
+  const special = specialStream(scope, text);
+  if (special) return special;
+  const { analysis } = scope;
+  const opened = locate(scope, text, reach).map((target) => {
+    const effect: Write = { kind: 'write', ...target, how, content: '', sources: [] };
+    const before = how === 'append' || how === 'edit' ? contentOf(analysis, target) : nothing;
+    analysis.effects.push(effect);
+    return { effect, before };
+  });
+  return {
+    read: unknown,
+    write(value) {
+      for (const { effect, before } of opened) {
+        const all = appended({ text: effect.content ?? '', sources: effect.sources }, value, analysis);
+        effect.content = all.text;
+        effect.sources = all.sources;
+        const held = how === 'edit' ? unknown(before.sources) : appended(before, all, analysis);
+        // A file that receives unknown text is still that file: a later read of it must meet the guards.
+        const itself: Source = { kind: 'file', path: effect.path, named: effect.named, tree: false };
+        const sources =
+          how === 'copy' || how === 'pack' || isKnown(held.text) ? held.sources : [...held.sources, itself];
+        if (effect.path !== UNKNOWN) analysis.files.set(effect.path, { text: held.text, sources });
+      }
+    },
+  };
+}

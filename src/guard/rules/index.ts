@@ -1,0 +1,21 @@
+/** A team's own rules. */
+import type { GuardConfig } from '../../config/config.ts';
+import type { Effect } from '../../effects/effect.ts';
+import type { ToolCall } from '../../protocol/event.ts';
+import type { Denial } from '../guard.ts';
+import type { Place } from '../place.ts';
+import { commandRule } from './commands.ts';
+import { domainRule } from './domains.ts';
+import { pathRule } from './paths.ts';
+import { toolRule } from './tools.ts';
+
+export function brokenRule(tool: ToolCall, effects: Effect[], place: Place, config: GuardConfig): Denial | undefined {
+  const broken =
+    toolRule(tool, config.tools) ??
+    commandRule(effects, config.commands) ??
+    pathRule(effects, config.paths, place) ??
+    domainRule(effects, config.domains);
+  if (!broken) return undefined;
+  const reason = broken.instead?.trim().replace(/\s*\n\s*/g, ' ');
+  return { ...broken, instead: reason || 'Find another way, or ask the person; do not work around the rule.' };
+}

@@ -1,0 +1,92 @@
+/** Which events a config needs, so that a job that is not used costs nothing. */
+import { type Config, resolveConfig } from '../config/config.ts';
+import type { LoadedConfig } from '../config/load.ts';
+import type { Host, Scope } from '../hosts/host.ts';
+import type { EventKind } from '../protocol/event.ts';
+
+export interface Need {
+  kind: EventKind;
+  /** The config keys that call for it. The user's lines must serve any project, and need none. */
+  wantedBy: string[];
+  /** The longest that the jobs may take there, in seconds. */
+  workSeconds: number;
+  /** Only tools that write files or start subagents matter. */
+  watchedOnly: boolean;
+}
+
+/** The jobs, by config key, and whether this config uses each. */
+export function jobsInUse({ checks, edit, guard, context, prompt, reply, subagents, audit }: Config) {
+  return {
+    checks: checks.length > 0,
+    guard: guard.state === 'on',
+    context: context !== undefined,
+    prompt: prompt.secrets !== 'off' || prompt.require.length > 0 || prompt.first !== undefined,
+    'edit.format': edit.some((rule) => rule.format),
+    'edit.check': edit.some((rule) => rule.check),
+    'reply.require': reply.require.length > 0,
+    'reply.forbidWrites': reply.forbidWrites.length > 0,
+    'reply.remind': reply.remind.length > 0,
+    'subagents.deny': subagents.deny.length > 0,
+    'subagents.max': subagents.max !== undefined,
+    'subagents.context': subagents.context !== undefined,
+    'subagents.verify': subagents.verify,
+    audit: audit.enabled,
+    'audit.thoughts': audit.enabled && audit.thoughts,
+  };
+}
+
+type Job = keyof ReturnType<typeof jobsInUse>;
+
+const turnJobs: Job[] = ['checks', 'edit.format', 'reply.require', 'reply.forbidWrites', 'reply.remind'];
+
+const jobsAt: Partial<Record<EventKind, Job[]>> = {
+  'session-start': ['context'],
+  compaction: ['context'],
+  prompt: [...turnJobs, 'edit.check', 'prompt', 'context'],
+  'before-tool': ['guard', 'subagents.deny', 'subagents.max'],
+  'file-edited': ['edit.format'],
+  'after-tool': ['edit.format', 'edit.check', 'subagents.max'],
+  'subagent-start': ['subagents.deny', 'subagents.max', 'subagents.context', 'audit'],
+  'subagent-stop': ['subagents.max', 'subagents.verify', 'audit'],
+  thought: ['audit.thoughts'],
+  reply: ['reply.require'],
+  stop: turnJobs,
+  'session-end': ['audit'],
+};
+
+/** Reading a large working tree for the first time. */
+const snapshotSeconds = 30;
+/** The least allowed for edit rules and context, so that small changes to the config do not change the lines. */
+const usualSeconds = 30;
+
+function workSeconds(kind: EventKind, config: Config, scope: Scope): number {
+  const context = config.context?.run ? config.context.timeout : 0;
+  const edits = config.edit.reduce(
+    (sum, { format, check, timeout }) => sum + (format ? timeout : 0) + (check ? timeout : 0),
+    0,
+  );
+  if (kind === 'stop') return config.stop.timeout;
+  if (kind === 'subagent-stop') return config.subagents.verify || scope === 'user' ? config.stop.timeout : 0;
+  if (kind === 'prompt') return Math.max(snapshotSeconds, context);
+  if (kind === 'session-start') return Math.max(usualSeconds, context);
+  return kind === 'after-tool' || kind === 'file-edited' ? Math.max(usualSeconds, edits, context) : 0;
+}
+
+export function neededEvents(host: Host, scope: Scope, loaded: LoadedConfig): Need[] {
+  // The user's lines serve every project, so the one at hand has no say in them.
+  const config = scope === 'user' ? resolveConfig(loaded.personal.value, {}) : loaded.config;
+  const used = jobsInUse(config);
+  // Lines that are installed ahead of the config serve the two jobs that it will almost surely have.
+  if (!loaded.project.file) Object.assign(used, { checks: true, guard: config.guard.state !== 'off' });
+  // In Cursor's cloud no session starts, and the first tool's result is the documented way to the model.
+  const contextAfterTool = scope === 'project' && used.context && host.contextFallsBack === true;
+
+  return host.abilities.events.flatMap((kind) => {
+    const fallback = kind === 'after-tool' && contextAfterTool;
+    const wantedBy = [...(jobsAt[kind] ?? []).filter((job) => used[job]), ...(fallback ? ['context'] : [])];
+    const forAnyProject = scope === 'user' && kind !== 'thought' && kind !== 'session-end';
+    if (wantedBy.length === 0 && !forAnyProject) return [];
+    const watchedOnly = kind === 'after-tool' && !fallback;
+    return [{ kind, wantedBy, workSeconds: workSeconds(kind, config, scope), watchedOnly }];
+  });
+}

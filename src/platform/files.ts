@@ -1,0 +1,40 @@
+import { chmodSync, chownSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+
+export function makePrivateFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+}
+
+/**
+ * Writes the whole file or, when it throws, leaves the old content. A `private` file and its folder are for this user
+ * alone. A `shared` one, such as a host's settings, keeps the mode and the owner that it had.
+ */
+export function writeAtomically(
+  file: string,
+  content: string | Uint8Array,
+  access: 'private' | 'shared' = 'private',
+): void {
+  const draft = `${file}.${process.pid}.tmp`;
+  const old = access === 'shared' ? statSync(file, { throwIfNoEntry: false }) : undefined;
+  mkdirSync(dirname(file), { recursive: true, mode: access === 'private' ? 0o700 : undefined });
+  try {
+    // In a shared folder, something else may already have the draft's name, such as a link.
+    writeFileSync(draft, content, access === 'private' ? { mode: 0o600 } : { flag: 'wx', mode: old?.mode });
+    if (old && process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);
+    if (old) chmodSync(draft, old.mode);
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+/** Changes when the file does; empty when it is not there. */
+export function fileStamp(file: string): string {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats ? `${stats.size}:${stats.mtimeMs}` : '';
+  } catch {
+    return '';
+  }
+}

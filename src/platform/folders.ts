@@ -1,0 +1,19 @@
+/** The user's own folders, as each platform places them. */
+import { isAbsolute, join } from 'node:path';
+
+export function homeFolder(): string {
+  return (process.platform === 'win32' ? process.env.USERPROFILE : process.env.HOME) || require('node:os').homedir();
+}
+
+function ownFolder(xdgBase: string | undefined, windowsBase: string | undefined, ...inHome: string[]): string {
+  if (xdgBase && isAbsolute(xdgBase)) return join(xdgBase, 'turngate');
+  if (process.platform === 'win32' && windowsBase) return join(windowsBase, 'turngate');
+  return join(homeFolder(), ...inHome, 'turngate');
+}
+
+/** The folder of the personal defaults. */
+export const personalFolder = (): string => ownFolder(process.env.XDG_CONFIG_HOME, process.env.APPDATA, '.config');
+
+/** Where all state lives. Everything in it is private to the user. */
+export const stateFolder = (): string =>
+  ownFolder(process.env.XDG_STATE_HOME, process.env.LOCALAPPDATA, '.local', 'state');

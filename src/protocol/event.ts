@@ -1,0 +1,136 @@
+/** The host-neutral vocabulary. Hosts decode into `Event` and encode from `Outcome`; jobs see nothing else. */
+
+export interface Replacement {
+  before: string;
+  after: string;
+  /** Every occurrence, not only the first. */
+  all?: boolean;
+}
+
+export interface PatchedFile {
+  path: string;
+  action: 'add' | 'update' | 'delete';
+  movedTo?: string;
+  /** The whole text of an added file. */
+  content?: string;
+  /** One per hunk of an update, context lines included. */
+  replacements?: Replacement[];
+}
+
+/** Paths are as the host gave them: absolute, or relative to the event's `cwd` (the project root without one). */
+export type ToolAction =
+  | { kind: 'shell'; command: string; cwd?: string; dialect?: 'powershell' }
+  | { kind: 'read'; paths: string[] }
+  | { kind: 'write'; path: string; content?: string }
+  | { kind: 'edit'; path: string; replacements?: Replacement[] }
+  | { kind: 'patch'; files: PatchedFile[] }
+  | { kind: 'delete'; path: string }
+  | { kind: 'search'; paths: string[]; glob?: string; namesOnly?: boolean }
+  | { kind: 'list'; paths: string[] }
+  | { kind: 'fetch'; urls: string[] }
+  | { kind: 'mcp'; server?: string; tool: string }
+  | { kind: 'subagent'; type?: string }
+  | { kind: 'other' };
+
+export type ToolCall = ToolAction & {
+  /** The host's own name for the tool. */
+  name: string;
+  id?: string;
+};
+
+export interface Subagent {
+  id?: string;
+  type?: string;
+}
+
+export interface Origin {
+  /** The conversation that the person sees; for a subagent's events its parent's, where the host tells. */
+  conversation?: string;
+  /** Where the agent is working. */
+  cwd?: string;
+  /** The folders that the host has open. */
+  roots: string[];
+  /** Set when the event comes from inside a subagent. */
+  within?: Subagent;
+  /** The host's ids and time for this occurrence, alike for every hook line that receives it. */
+  stamp: string;
+}
+
+interface Ending {
+  status: 'completed' | 'aborted' | 'error';
+  /** How many follow-ups the host says it has delivered, where it counts them. */
+  loopCount?: number;
+  /** Whether this stop ends a follow-up, where the host's word on that can be relied on. */
+  afterFollowUp?: boolean;
+  /** The agent's last message, where the payload has it. */
+  reply?: string;
+  /** Looks for the last message elsewhere (a transcript); it may not be there yet. */
+  findReply?: () => string | undefined;
+  /** Ties this stop to its `reply` event. */
+  replyKey?: string;
+}
+
+export type EventData =
+  | { kind: 'session-start'; source: 'new' | 'resume' | 'compact' }
+  | { kind: 'session-end'; reason?: string; durationMs?: number }
+  /** The conversation is about to be compacted, and no `session-start` will follow. */
+  | { kind: 'compaction' }
+  | { kind: 'prompt'; text: string }
+  | { kind: 'before-tool'; tool: ToolCall }
+  | { kind: 'after-tool'; tool: ToolCall; failed?: boolean }
+  /** A file was written; comes ahead of `after-tool`, and takes no answer. */
+  | { kind: 'file-edited'; path: string }
+  | { kind: 'reply'; text: string; replyKey?: string }
+  | { kind: 'thought'; text: string }
+  | ({ kind: 'stop' } & Ending)
+  | { kind: 'subagent-start'; subagent: Subagent }
+  | ({ kind: 'subagent-stop'; subagent: Subagent } & Ending)
+  | { kind: 'unknown' };
+
+export type Event = Origin & EventData;
+export type EventKind = Event['kind'];
+export type EventOf<Kind extends EventKind> = Extract<Event, { kind: Kind }>;
+
+/** What turngate has to say. Empty is neutral; nothing here can approve. */
+export interface Outcome {
+  /** Refuses the tool call, prompt or subagent, with this reason. */
+  deny?: string;
+  /** Sends the agent back to work at a stop. */
+  followUp?: string;
+  /** Text for the model that blocks nothing. */
+  context?: string;
+  /** Text for the person. */
+  note?: string;
+}
+
+/** What the calling host can deliver, so that a job can pick its route without knowing the host. */
+export interface Abilities {
+  /** The events that the host fires. */
+  events: readonly EventKind[];
+  /** The events at which `context` reaches the model. */
+  contextAt: readonly EventKind[];
+  /** The events at which `note` reaches the person. */
+  noteAt: readonly EventKind[];
+  /** The longest texts that arrive whole, in characters. */
+  maxFollowUp: number;
+  maxContext: number;
+  /** Those two limits are in UTF-8 bytes. */
+  countsBytes?: boolean;
+  /** The host's own cap on follow-ups in one turn, where it has one that turngate cannot set. */
+  maxRepairs?: number;
+}
+
+/** The files that a tool call writes, as the host named them. */
+export function writtenPaths(tool: ToolAction): string[] {
+  if (tool.kind === 'write' || tool.kind === 'edit') return [tool.path];
+  if (tool.kind !== 'patch') return [];
+  return tool.files.filter((file) => file.action !== 'delete').map((file) => file.movedTo ?? file.path);
+}
+
+/** Every path that a file tool names. */
+export function namedPaths(tool: ToolAction): string[] {
+  if (tool.kind === 'patch')
+    return tool.files.flatMap((file) => (file.movedTo ? [file.path, file.movedTo] : file.path));
+  if ('paths' in tool) return tool.paths;
+  return 'path' in tool ? [tool.path] : [];
+}

@@ -1,0 +1,157 @@
+/** The message that sends the agent back to work. It always fits the host's limit, and each failed check gets a fair share. */
+
+import { type Finding, isForAgent, type Report } from '../checks/report.ts';
+import { trimLog } from '../diagnostics/trim.ts';
+import { clip, plural } from '../platform/wording.ts';
+import { followUpClosing, followUpOpening } from '../protocol/follow-up.ts';
+import { withinHostLimit } from '../protocol/host-limit.ts';
+import type { JobContext, RuleBreach } from '../protocol/job.ts';
+import { maskSecrets } from '../secrets/index.ts';
+import { listFindings } from './findings.ts';
+
+export interface FollowUpInput {
+  reports: Report[];
+  breaches: RuleBreach[];
+  weakenings: string[];
+  /** The number of this repair, from 1. */
+  repair: number;
+  /** The most repairs that this turn may get. */
+  limit: number;
+  context: JobContext;
+}
+
+const maxFence = 12;
+/** Room in a section for its fences and for the lines that say what was left out. */
+const framingChars = 2 * (2 * maxFence + 8) + 110;
+const leastBodyChars = 80;
+
+const oneLine = (text: string, maxChars: number): string => clip(text.replace(/[\s\0-\x1f]+/g, ' '), maxChars);
+
+/** The fence is longer than any run of backticks inside it. */
+function fenced(text: string): string {
+  const body = text.replace(/`{12,}/g, '`'.repeat(maxFence - 1));
+  const fence = '`'.repeat((body.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+  return `${fence}\n${body}\n${fence}`;
+}
+
+function headingOf({ label, command, status, result }: Report, maxChars = 300): string {
+  const how = status === 'timeout' ? 'timed out' : result?.exitCode ? `exit code ${result.exitCode}` : 'failed';
+  const shown = command && oneLine(maskSecrets(command), maxChars);
+  return `## ${oneLine(label, 100)}: ${shown ? `${shown.includes('`') ? `\`\` ${shown} \`\`` : `\`${shown}\``}, ` : ''}${how}`;
+}
+
+/** A check's section, with at most `room` characters of findings and log. */
+function sectionOf(report: Report, room: number): string {
+  const { findings, oldCount, showLog, result, message } = report;
+  // Beside a log that holds nothing old, a list would say it all twice.
+  const listed =
+    findings.length > 0 && (!showLog || oldCount > 0) ? listFindings(findings, showLog ? room / 2 : room) : undefined;
+  const log = showLog && result ? trimLog(result.output, Math.floor(room - (listed?.text.length ?? 0))) : undefined;
+  const omitted = (log?.omittedLines ?? 0) + (result?.omittedLines ?? 0);
+  const isCut = log !== undefined && (omitted > 0 || log.text !== result?.output);
+  const left = [
+    listed?.omitted && `${listed.omitted} more left out.`,
+    isCut &&
+      `The log is cut${omitted > 0 ? `: ${result?.omittedLines ? 'at least ' : ''}${plural(omitted, 'line')} left out` : ''}.`,
+  ];
+  return [
+    headingOf(report),
+    message && oneLine(message, 1500),
+    listed && fenced(listed.text),
+    log && (log.text.trim() ? fenced(log.text.trimEnd()) : 'It printed nothing.'),
+    oldCount > 0 &&
+      `${plural(oldCount, 'older problem')} ${oldCount === 1 ? 'is' : 'are'} not yours to fix${log ? '' : ' and not shown'}.`,
+    (isCut || listed) && [...left, result?.log && `Full log: ${result.log}`].filter(Boolean).join(' '),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** One error in a package fails every package that builds on it. It is listed once, and those packages are only named. */
+function foldRepeats(failures: Report[]): { own: Report[]; repeats: Report[] } {
+  const keyOf = ({ file, line, column, rule, message }: Finding): string =>
+    JSON.stringify([file, line, column, rule, message]);
+  const shown = new Map<string, Set<string>>();
+  const folded: ReturnType<typeof foldRepeats> = { own: [], repeats: [] };
+  for (const report of failures) {
+    const seen = shown.get(report.name) ?? new Set();
+    shown.set(report.name, seen);
+    const findings = report.findings.filter((finding) => !finding.file || !seen.has(keyOf(finding)));
+    for (const finding of findings) seen.add(keyOf(finding));
+    if (findings.length === 0 && report.findings.length > 0 && !report.showLog) folded.repeats.push(report);
+    else folded.own.push({ ...report, findings });
+  }
+  return folded;
+}
+
+/** Short sections are whole, and the long ones share what is left in equal parts. */
+function shareOut(failures: Report[], budget: number): string[] {
+  const wanted = failures.map((report) => ({ report, text: sectionOf(report, budget) }));
+  let left = budget;
+  for (const [index, entry] of wanted.toSorted((a, b) => a.text.length - b.text.length).entries()) {
+    const share = Math.floor(left / (failures.length - index)) - 2;
+    const { report } = entry;
+    if (entry.text.length > share) {
+      const room =
+        share -
+        framingChars -
+        headingOf(report).length -
+        (report.result?.log?.length ?? 0) -
+        Math.min(1500, report.message?.length ?? 0);
+      const brief = `${headingOf(report, 60)}\n${oneLine(report.message ?? trimLog(report.result?.output ?? '', Math.max(0, share - 80)).text, share).replaceAll('`', "'")}`;
+      entry.text = room >= leastBodyChars ? sectionOf(report, room) : clip(brief, share);
+      if (entry.text.length > share) entry.text = clip(brief, share);
+    }
+    left -= entry.text.length + 2;
+  }
+  return wanted.map(({ text }) => text);
+}
+
+function compose({ reports, breaches, weakenings, repair, limit, context }: FollowUpInput, maxChars: number): string {
+  const failures = reports.filter(isForAgent);
+  const part = (heading: string, items: string[]): string[] =>
+    items.length > 0
+      ? [
+          clip(
+            [heading, ...items.map((item) => `- ${oneLine(maskSecrets(item), 1000)}`)].join('\n'),
+            Math.floor(maxChars / (failures.length > 0 ? 8 : 4)),
+          ),
+        ]
+      : [];
+
+  const cause =
+    failures.length > 0
+      ? `${plural(failures.length, 'check')} failed`
+      : breaches.length > 0
+        ? 'a rule of this project is not met'
+        : 'the last repair needs a second look';
+  const opening = `${followUpOpening}: ${cause} (repair ${repair} of ${limit}${context.id ? `, id ${context.id}` : ''}).`;
+  const { own, repeats } = foldRepeats(failures);
+  const others = [
+    ...part(
+      '## Failing for the same reasons',
+      repeats.map(({ label }) => label),
+    ),
+    ...part(
+      '## Skipped',
+      reports.filter(({ status }) => status === 'skipped').map(({ label, why }) => `${label}: ${why}`),
+    ),
+    ...part(
+      '## Project rules',
+      breaches.map(({ message }) => message),
+    ),
+    ...part(
+      '## Your last repair may have weakened a check\nUndo this, or tell the person why it is right. It',
+      weakenings,
+    ),
+    followUpClosing,
+  ];
+  const budget = maxChars - [opening, ...others].join('\n\n').length;
+  return [opening, ...shareOut(own, budget), ...others].join('\n\n');
+}
+
+export function writeFollowUp(input: FollowUpInput): string {
+  const { abilities } = input.context;
+  const write = (maxChars: number): { text: string } => ({ text: compose(input, maxChars) });
+  return withinHostLimit(write, abilities.maxFollowUp, abilities.maxFollowUp, abilities).text;
+}

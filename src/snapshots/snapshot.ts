@@ -1,0 +1,174 @@
+/** Takes a snapshot of the working tree: tracked and untracked files, not ignored ones. On an unchanged tree it is one git call. */
+import { closeSync, fstatSync, linkSync, openSync, readFileSync, readSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileStamp, writeAtomically } from '../platform/files.ts';
+import { findRepository } from '../platform/repository.ts';
+import { asInput, type Git, GitError, records, statInTree } from './git.ts';
+import { type HiddenFiles, nestedFolder, settleHiddenFiles } from './hidden-files.ts';
+import { layOutGitDir, type Store, userSettings, writingGit } from './private-store.ts';
+import { copyIndex, seedIndex } from './seed-index.ts';
+
+/** What is known about the private index. */
+interface Memo extends HiddenFiles {
+  v: 1;
+  /** The checksum of the index that this describes. */
+  index: string;
+  tree: string;
+  /** Stamps of the user's git settings, and of the user's indexes. */
+  settings: string;
+  tracking: string;
+  /** Just-changed files with an old modification time. Git compares whole seconds, and would miss one more change. */
+  backdated: string[];
+}
+
+function checksumOf(index: string): string {
+  const descriptor = openSync(index, 'r');
+  try {
+    const bytes = Buffer.alloc(20);
+    readSync(descriptor, bytes, 0, 20, fstatSync(descriptor).size - 20);
+    return bytes.toString('hex');
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Each process works on its own name for the index, so hooks never meet at git's lock and a killed one leaves none. */
+function borrowIndex(folder: string, index: string): Memo | undefined {
+  try {
+    const memo: Memo = JSON.parse(readFileSync(join(folder, 'memo.json'), 'utf8'));
+    try {
+      linkSync(join(folder, 'index'), index);
+    } catch {
+      copyIndex(join(folder, 'index'), index);
+    }
+    if (memo.v === 1 && memo.index === checksumOf(index)) return memo;
+  } catch {
+    // Then the index is built anew.
+  }
+  rmSync(index, { force: true });
+  return undefined;
+}
+
+function trackingStamp({ repository }: Store, nested: string[]): string {
+  const repositories = [repository, ...nested.map((path) => findRepository(nestedFolder(repository.top, path)))];
+  return repositories.map((each) => each && fileStamp(join(each.gitDir, 'index'))).join();
+}
+
+/** Says whether any content changed, and which nested repositories git refused because they have no commit yet. */
+function addAll(git: Git): { changed: boolean; refused: string[] } {
+  try {
+    return { changed: git(['add', '--all', '--ignore-errors', '--verbose']).length > 0, refused: [] };
+  } catch (error) {
+    const faults = error instanceof GitError ? error.stderr.match(/^(error|fatal):.*/gm) : null;
+    if (!faults?.every((line) => /\/'( does not have a commit checked out)?$/.test(line))) throw error;
+    const untracked = records(git(['ls-files', '--others', '--exclude-standard', '-z']));
+    return { changed: true, refused: untracked.filter((path) => path.endsWith('/')) };
+  }
+}
+
+export interface Entry {
+  /** From the repository's top, byte for byte (latin1). */
+  path: string;
+  /** All zeros for a deleted file. */
+  mode: string;
+  added: boolean;
+}
+
+export interface TakenTree {
+  /** The id of a tree in the private store. */
+  tree: string;
+  /** How it differs from the snapshot before, where that was worked out on the way. */
+  since?: { tree: string; entries: Entry[] };
+}
+
+/** The entries that differ from an earlier tree, or all of them. */
+function touchedEntries(git: Git, tree: string, earlier?: string): Entry[] {
+  if (!earlier)
+    return records(git(['ls-files', '--stage', '-z'])).map((row) => ({
+      mode: row.slice(0, 6),
+      path: row.slice(row.indexOf('\t') + 1),
+      added: true,
+    }));
+  if (earlier === tree) return [];
+  const fields = records(git(['diff-tree', '-r', '-z', earlier, tree]));
+  return fields.flatMap((field, at) =>
+    at % 2 === 0 ? [{ mode: field.slice(8, 14), path: fields[at + 1] ?? '', added: field.endsWith('A') }] : [],
+  );
+}
+
+function snapshotWith(store: Store, index: string, memo: Memo | undefined): TakenTree {
+  const { repository, folder } = store;
+  const second = Math.floor(Date.now() / 1000) * 1000;
+  const git = writingGit(store, index);
+  const writeTree = (): string => git(['write-tree', '--missing-ok']).toString().trim();
+  const settings = [
+    repository.gitDir,
+    ...['config', 'info/exclude'].map((name) => fileStamp(join(repository.commonDir, name))),
+  ].join();
+  const tracking = trackingStamp(store, memo?.nested ?? []);
+
+  if (settings !== memo?.settings) {
+    const values = userSettings(store);
+    layOutGitDir(folder, repository, values);
+    if (!memo) seedIndex(store, git, index, values);
+  }
+  if (memo?.backdated.length) git(['update-index', '--force-remove', '-z', '--stdin'], asInput(memo.backdated));
+  const before = fileStamp(index);
+  const { changed, refused } = addAll(git);
+  const settled =
+    memo?.settings === settings &&
+    memo.tracking === tracking &&
+    memo.backdated.length + refused.length === 0 &&
+    !memo.absent.some((path) => statInTree(repository.top, path));
+  if (settled && fileStamp(index) === before && checksumOf(index) === memo.index) return { tree: memo.tree };
+
+  // Git also rewrites the index when it has only made sure of files that were too young to trust.
+  let tree = settled && !changed ? memo.tree : writeTree();
+  const touched = touchedEntries(git, tree, memo?.tree);
+  const links = touched.filter(({ mode }) => mode === '160000').map(({ path }) => path);
+  const forced = new Set(memo?.forced);
+  let hidden: HiddenFiles | undefined = memo;
+  if (
+    !hidden ||
+    !settled ||
+    links.length > 0 ||
+    touched.some(({ path, mode }) => path.endsWith('.gitignore') || (mode === '000000' && forced.has(path)))
+  ) {
+    hidden = settleHiddenFiles(store, git, [...(memo?.nested ?? []), ...links, ...refused]);
+    tree = writeTree();
+  }
+
+  const backdated = [...new Set([...(memo?.backdated ?? []), ...touched.map(({ path }) => path)])].filter((path) => {
+    const stats = statInTree(repository.top, path);
+    return stats?.isFile() && stats.ctimeMs >= second && stats.mtimeMs < second;
+  });
+  const sameNested = hidden.nested.join() === (memo?.nested ?? []).join();
+  const next: Memo = {
+    ...hidden,
+    v: 1,
+    index: checksumOf(index),
+    tree,
+    settings,
+    backdated,
+    tracking: sameNested ? tracking : trackingStamp(store, hidden.nested),
+  };
+  renameSync(index, join(folder, 'index'));
+  writeAtomically(join(folder, 'memo.json'), JSON.stringify(next));
+  return { tree, since: memo && hidden === memo ? { tree: memo.tree, entries: touched } : undefined };
+}
+
+/** Throws when the working tree cannot be read whole. */
+export function takeTree(store: Store): TakenTree {
+  const index = join(store.folder, `index.${process.pid}.${Date.now()}.tmp`);
+  const memo = borrowIndex(store.folder, index);
+  try {
+    return snapshotWith(store, index, memo);
+  } catch (error) {
+    if (!memo || Date.now() >= store.deadline) throw error;
+    // The store may be damaged. Its index is only a shortcut, so start over once.
+    rmSync(index, { force: true });
+    return snapshotWith(store, index, undefined);
+  } finally {
+    rmSync(index, { force: true });
+  }
+}

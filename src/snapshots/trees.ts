@@ -1,0 +1,146 @@
+/** Snapshots of one project and what can be read from them. Paths are relative to the project's root, with forward slashes. */
+import { rmSync } from 'node:fs';
+import { join, posix, relative, sep } from 'node:path';
+import { findRepository } from '../platform/repository.ts';
+import { asInput, type Git, gitIn, records } from './git.ts';
+import { type Hunk, parsePatch } from './parse-patch.ts';
+import { readingGit, type Store, writingGit } from './private-store.ts';
+import { takeTree } from './snapshot.ts';
+
+export interface Change {
+  path: string;
+  kind: 'added' | 'changed' | 'deleted' | 'renamed';
+  /** A renamed file's old path. */
+  from?: string;
+}
+
+/** Each file's mode and content id, by path. */
+export type Listing = Map<string, string>;
+
+const kinds: Record<string, Change['kind']> = { A: 'added', D: 'deleted', R: 'renamed' };
+
+export const pathsOf = (changes: readonly Change[]): string[] =>
+  changes.flatMap(({ path, from }) => (from ? [from, path] : path));
+
+export class Trees {
+  readonly store: Store;
+  /** The project's folder within the repository. The whole repository is in a snapshot, since checks may read any of it. */
+  readonly prefix: string;
+  private readonly answers = new Map<string, unknown>();
+
+  constructor(store: Store, root: string) {
+    this.store = store;
+    this.prefix = relative(store.repository.top, root).split(sep).join('/');
+  }
+
+  take(): string {
+    const { tree, since } = takeTree(this.store);
+    const changes = since?.entries.map(
+      ({ path, mode, added }): Change => ({
+        path: this.fromTop(Buffer.from(path, 'latin1').toString()),
+        kind: added ? 'added' : Number(mode) === 0 ? 'deleted' : 'changed',
+      }),
+    );
+    // That answers the usual next question, unless git would have to look for renames.
+    const mayHoldRenames = ['added', 'deleted'].every((kind) => changes?.some((change) => change.kind === kind));
+    if (since && !mayHoldRenames) this.answers.set(`changes ${since.tree} ${tree}`, changes);
+    return tree;
+  }
+
+  private get git(): Git {
+    return readingGit(this.store);
+  }
+
+  private fromTop(path: string): string {
+    if (!this.prefix) return path;
+    return path.startsWith(`${this.prefix}/`)
+      ? path.slice(this.prefix.length + 1)
+      : posix.relative(`/${this.prefix}`, `/${path}`);
+  }
+
+  private once<Answer>(question: string, find: () => Answer): Answer {
+    if (!this.answers.has(question)) this.answers.set(question, find());
+    return this.answers.get(question) as Answer;
+  }
+
+  list(tree: string): Listing {
+    return this.once(`list ${tree}`, () => {
+      const rows = records(this.git(['ls-tree', '-r', '-z', tree]), 'utf8');
+      return new Map(
+        rows.map((row) => [this.fromTop(row.slice(row.indexOf('\t') + 1)), row.slice(0, row.indexOf('\t'))]),
+      );
+    });
+  }
+
+  changes(from: string, to: string): Change[] {
+    return this.once(`changes ${from} ${to}`, () => {
+      const fields =
+        from === to ? [] : records(this.git(['diff-tree', '-r', '-z', '-M', '--name-status', from, to]), 'utf8');
+      const changes: Change[] = [];
+      for (let at = 0; at < fields.length; ) {
+        const kind = kinds[fields[at++]?.[0] ?? ''] ?? 'changed';
+        const old = kind === 'renamed' ? this.fromTop(fields[at++] ?? '') : undefined;
+        changes.push({ kind, from: old, path: this.fromTop(fields[at++] ?? '') });
+      }
+      return changes;
+    });
+  }
+
+  /** The changed lines of each text file. */
+  hunks(from: string, to: string): Map<string, Hunk[]> {
+    return this.once(`hunks ${from} ${to}`, () => {
+      const patch =
+        from === to
+          ? ''
+          : this.git(['-c', 'core.bigFileThreshold=4m', 'diff-tree', '-r', '-p', '-U0', '-M', from, to]).toString();
+      return new Map([...parsePatch(patch)].map(([path, hunks]) => [this.fromTop(path), hunks]));
+    });
+  }
+
+  read(tree: string, path: string): string | undefined {
+    return this.once(`read ${tree} ${path}`, () => {
+      try {
+        return this.git(['cat-file', 'blob', `${tree}:${posix.join(this.prefix, path)}`]).toString();
+      } catch {
+        return undefined;
+      }
+    });
+  }
+
+  /** Asks the user's repository, reading only. Throws with git's reason. */
+  ask(...args: string[]): string {
+    return gitIn(this.store.repository, this.store.deadline)(args).toString().trim();
+  }
+
+  /** `base`, with these paths as they are in `source`. */
+  overlay(base: string, source: string, paths: readonly string[]): string {
+    if (paths.length === 0) return base;
+    const index = join(this.store.folder, `overlay.${process.pid}.${Date.now()}.tmp`);
+    const git = writingGit(this.store, index);
+    const listing = this.list(source);
+    const rows = paths.map(
+      (path) => `${listing.get(path) ?? `0 blob ${'0'.repeat(base.length)}`}\t${posix.join(this.prefix, path)}`,
+    );
+    try {
+      git(['read-tree', base]);
+      git(['update-index', '-z', '--replace', '--index-info'], asInput(rows, 'utf8'));
+      return git(['write-tree', '--missing-ok']).toString().trim();
+    } finally {
+      rmSync(index, { force: true });
+    }
+  }
+}
+
+/** Nothing when the project is not in a git repository, or lies in a folder that its repository ignores. */
+export function openTrees(root: string, folder: string, deadline: number): Trees | undefined {
+  const repository = findRepository(root);
+  if (!repository) return undefined;
+  const trees = new Trees({ repository, folder, deadline }, root);
+  if (!trees.prefix) return trees;
+  try {
+    trees.ask('check-ignore', '--no-index', '--quiet', `./${trees.prefix}/turngate.jsonc`);
+    return undefined;
+  } catch {
+    return trees;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Snapshot } from '../checks/snapshot.ts';
+import type { Config } from '../config/config.ts';
+import type { ConfigFile } from '../config/schema.ts';
+import { shortHash } from '../platform/hash.ts';
+import type { JobContext } from '../protocol/job.ts';
+import { conversationMemory, durableMemory, type Memory } from '../state/conversation.ts';
+
+export interface Turn {
+  /** From the prompt until the stop that asks for no repair. */
+  open: boolean;
+  /** At the prompt. A stop that finds the same has nothing to check. */
+  start?: Snapshot;
+  /** What failures are compared with: `start`, less whatever the agent broke in earlier turns and has not fixed. */
+  base?: Snapshot;
+  /** The tree that the last stop left. */
+  end?: string;
+  /** The config as it was at the prompt. */
+  pinned?: { personal: ConfigFile; project: ConfigFile };
+  /** Digests of the notes that the person gets only once. */
+  told: string[];
+  /** The shapes of the failures on which the last loop was given up. */
+  endured?: string[];
+}
+
+/** The repair loop of a turn, or of one subagent. */
+export interface Loop {
+  repairs: number;
+  /** The follow-up that is under way, by which it is known when it comes back as a prompt. */
+  pending?: { firstLine: string; length: number };
+  /** The tree at the last follow-up, and whether a check had failed on it. */
+  tree?: string;
+  failures?: boolean;
+  /** A digest of what that follow-up asked for, and at how many stops running it was the same. */
+  digest?: string;
+  sameCount?: number;
+  /** Weakenings that were already named in this turn. */
+  named?: string[];
+  /** The host's count of follow-ups when the last turn ended; some hosts count on through a conversation. */
+  hostCount?: number;
+}
+
+/** A user's line in an untrusted folder does less than the project's line, and must not disturb its memory. */
+const partName = (name: string, { trusted }: JobContext): string => (trusted ? name : `${name}-untrusted`);
+
+export const turnMemory = (conversation: string | undefined, context: JobContext): Memory<Turn> =>
+  conversationMemory(context.root, conversation, partName('turn', context));
+
+export const loopMemory = (conversation: string | undefined, context: JobContext, subagent?: string): Memory<Loop> =>
+  durableMemory(
+    context.root,
+    conversation,
+    partName(subagent === undefined ? 'loop' : `loop-${shortHash(subagent)}`, context),
+  );
+
+export function needsSnapshots({ checks, edit, reply }: Config): boolean {
+  return checks.length + reply.forbidWrites.length + reply.remind.length > 0 || edit.some(({ format }) => format);
+}
