@@ -1,7 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { buildConstants } from './scripts/build-constants.mjs';
 
 export default defineConfig({
+  define: buildConstants(),
   test: {
     include: ['test/**/*.test.js'],
     // A worker mostly waits for the processes that it starts.

@@ -3,6 +3,7 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from '
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { buildConstants } from './build-constants.mjs';
 import { packParts } from './pack-parts.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -20,7 +21,7 @@ const options = {
   legalComments: 'none',
   write: false,
   metafile: true,
-  define: { TURNGATE_VERSION: JSON.stringify(manifestOf('.').version) },
+  define: buildConstants(),
 };
 
 async function bundle(entry, name, extra, pack = ({ outputFiles }) => outputFiles[0].contents) {
