@@ -1,6 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { decodeFile } from '../platform/text.ts';
+import { readText } from '../platform/text.ts';
 import { configFilesIn } from './locate.ts';
 
 export interface SourceText {
@@ -12,12 +12,6 @@ export interface SourceText {
 }
 
 const maxBytes = 1024 * 1024;
-
-/** Plain UTF-8, as nearly every config is, has a quicker way through Node. */
-function readText(file: string): string {
-  const text = readFileSync(file, 'utf8');
-  return ['\0', '\uFEFF', '\uFFFD'].some((odd) => text.includes(odd)) ? decodeFile(readFileSync(file)) : text;
-}
 
 export function readSource(folder: string): SourceText {
   const [file, twin] = configFilesIn(folder);

@@ -1,17 +1,8 @@
-/** UTF-8 or UTF-16 of either byte order, with or without a byte order mark. */
-export function decodeText(bytes: Buffer): string {
-  const [first, second] = bytes;
-  const even = (): Buffer => Buffer.from(bytes.subarray(0, bytes.length & ~1));
-  let text: string;
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) text = even().toString('utf16le');
-  else if ((first === 0xfe && second === 0xff) || (first === 0 && second)) text = even().swap16().toString('utf16le');
-  else text = bytes.toString('utf8');
-  return text[0] === '\uFEFF' ? text.replace(/^\uFEFF+/, '') : text;
-}
+import { readFileSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
-/** A file as editors save it. What is not Unicode is taken for Windows-1252, the "ANSI" of Western Windows. */
-export function decodeFile(bytes: Buffer): string {
-  const text = decodeText(bytes);
-  const isLegacy = text.includes('\uFFFD') && !bytes.includes(0) && !bytes.includes('\uFFFD');
-  return isLegacy ? new TextDecoder('windows-1252').decode(bytes) : text;
-}
+/** UTF-8, or UTF-16 if a byte order mark says so. The mark is dropped, and a byte that is not valid becomes U+FFFD. */
+export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
+
+/** `file` is a path or a file descriptor. */
+export const readText = (file: string | number): string => decodeText(readFileSync(file));
