@@ -74,9 +74,32 @@ export interface SettingsLayout {
   faults(settings: Payload, entries: Entry[]): SettingsFault[];
 }
 
+/** The ways in which a host's hooks can be switched off, so that the guard can refuse them. */
+export interface OffSwitches {
+  /** Text in one of the host's settings files. Each pattern needs the `g` flag, since matches are counted. */
+  inSettings: readonly RegExp[];
+  /** The arguments of the host's program, joined by spaces. */
+  inArguments: readonly RegExp[];
+}
+
 export interface Host {
   id: HostId;
   title: string;
+  /** The commands that start the agent, and the names under which a package runner such as npx starts it. */
+  programs: readonly string[];
+  /** The variable in which the host tells a hook the project's root. */
+  projectVariable?: string;
+  /** Variables that move the host's own folder. */
+  folderVariables?: readonly string[];
+  /** Files and folders below the home folder that hold the host's credentials, in lower case. */
+  credentialPaths: readonly string[];
+  offSwitches?: OffSwitches;
+  /** Matches the folders of the host's own programs that it puts on PATH, such as a bundled Node. */
+  editorFolders?: RegExp;
+  /** Other hosts whose hook entries this host also runs. */
+  borrowsFrom?: readonly string[];
+  /** Whether a payload is this host's, though it came through another host's entry. */
+  recognises?(payload: Payload, entryHost: string | undefined): boolean;
   abilities: Abilities;
   /** The host's name for each event that turngate may wire. */
   eventNames: Partial<Record<EventKind, string>>;

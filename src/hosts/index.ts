@@ -15,11 +15,9 @@ export function hostNamed(id: string | undefined): Host | undefined {
   return hosts.find((host) => host.id === id);
 }
 
-/** The payload says who is calling: Cursor and Copilot CLI also run Claude Code's hook lines. */
-export function callerOf(payload: Payload, lineHost: Host | undefined): Host | undefined {
-  if (typeof payload.cursor_version === 'string') return cursor;
-  const fromCopilot = 'timestamp' in payload && !('permission_mode' in payload || 'prompt_id' in payload);
-  return lineHost === claudeCode && fromCopilot ? copilotCli : lineHost;
+/** The host that is calling. The payload decides, since some hosts also run the entries of others. */
+export function callerOf(payload: Payload, entryHost: Host | undefined): Host | undefined {
+  return hosts.find((host) => host.recognises?.(payload, entryHost?.id)) ?? entryHost;
 }
 
 /** The files from which a host takes hooks in one scope, turngate's own first. */

@@ -41,6 +41,14 @@ const abilities: Abilities = {
 export const claudeCode: Host = {
   id: 'claude-code',
   title: 'Claude Code',
+  programs: ['claude', 'claude-code'],
+  projectVariable: 'CLAUDE_PROJECT_DIR',
+  folderVariables: ['CLAUDE_CONFIG_DIR'],
+  credentialPaths: ['.claude/.credentials.json'],
+  offSwitches: {
+    inSettings: [/(disableAllHooks|allowManagedHooksOnly)\W{1,8}true/gi],
+    inArguments: [/disableAllHooks\W{1,4}true/],
+  },
   abilities,
   eventNames: claudeEventNames,
   startsAfterCompaction: true,

@@ -27,6 +27,17 @@ const abilities: Abilities = {
 export const codex: Host = {
   id: 'codex',
   title: 'Codex',
+  programs: ['codex'],
+  folderVariables: ['CODEX_HOME'],
+  credentialPaths: ['.codex/auth.json'],
+  offSwitches: {
+    inSettings: [
+      /\b(codex_)?hooks"?\s*[:=]\s*false/g,
+      /trust_level\s*=\s*"untrusted"/g,
+      /\[hooks\.state[^[]{0,2000}?enabled\s*=\s*false/g,
+    ],
+    inArguments: [/(--disable[= ]|features disable )(codex_)?hooks\b|features\.(codex_)?hooks ?= ?false/],
+  },
   abilities,
   eventNames: claudeEventNames,
   startsAfterCompaction: true,

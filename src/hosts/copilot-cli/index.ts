@@ -17,6 +17,14 @@ const abilities: Abilities = {
 export const copilotCli: Host = {
   id: 'copilot-cli',
   title: 'Copilot CLI',
+  programs: ['copilot'],
+  projectVariable: 'COPILOT_PROJECT_DIR',
+  credentialPaths: ['.config/github-copilot'],
+  offSwitches: { inSettings: [/disableAllHooks\W{1,8}true/gi], inArguments: [] },
+  borrowsFrom: ['claude-code'],
+  // Through Claude Code's entries it sends Claude Code's payload, with a time added and two fields left out.
+  recognises: (payload, entryHost) =>
+    entryHost === 'claude-code' && 'timestamp' in payload && !('permission_mode' in payload || 'prompt_id' in payload),
   abilities,
   eventNames,
   tools,

@@ -26,6 +26,13 @@ function answerOf({ deny, followUp, context, note }: Outcome, kind: EventKind): 
 export const cursor: Host = {
   id: 'cursor',
   title: 'Cursor',
+  programs: ['cursor-agent'],
+  projectVariable: 'CURSOR_PROJECT_DIR',
+  credentialPaths: [],
+  editorFolders:
+    /[\\/](\.cursor-server(-insiders)?|cursor-agent[\\/]versions|Cursor[^\\/]*\.app|\.mount_cursor[^\\/]*|cursor[\\/]resources|(share|opt|Programs)[\\/]cursor)([\\/]|$)/i,
+  borrowsFrom: ['claude-code'],
+  recognises: (payload) => typeof payload.cursor_version === 'string',
   abilities,
   eventNames,
   contextFallsBack: true,

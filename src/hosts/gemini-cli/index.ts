@@ -17,6 +17,18 @@ const abilities: Abilities = {
 export const geminiCli: Host = {
   id: 'gemini-cli',
   title: 'Gemini CLI',
+  programs: ['gemini', 'gemini-cli'],
+  projectVariable: 'GEMINI_PROJECT_DIR',
+  credentialPaths: ['.gemini/oauth_creds.json'],
+  offSwitches: {
+    inSettings: [
+      /enableHooks"?\s*[:=]\s*false/g,
+      /hooks(Config)?"\s*:\s*\{[^{}]{0,2000}?"enabled"\s*:\s*false|hooksConfig\.enabled\W{1,8}false/g,
+      /DO_NOT_TRUST/g,
+      /"disabled"\s*:\s*\[[^\]]{0,2000}?turngate/g,
+    ],
+    inArguments: [/^hooks disable/],
+  },
   abilities,
   eventNames,
   tools,

@@ -1,0 +1,55 @@
+/** What the guard, the hook and the toolchain need to know about all hosts, without naming one. */
+import type { OffSwitches } from './host.ts';
+import { hosts } from './index.ts';
+
+export interface HostFacts {
+  /** The names under which an agent host is started. */
+  programs: string[];
+  /** Below the home folder, in lower case. */
+  credentialPaths: string[];
+  offSwitches: OffSwitches;
+  /** Variables in which hosts name a folder: the project's root, or their own. */
+  folderVariables: string[];
+}
+
+let facts: HostFacts | undefined;
+
+/** For the guard. The hosts' settings files depend on the project, and come from `hookSettingsFiles`. */
+export function hostFacts(): HostFacts {
+  facts ??= {
+    programs: hosts.flatMap((host) => host.programs),
+    credentialPaths: hosts.flatMap((host) => host.credentialPaths),
+    offSwitches: {
+      inSettings: hosts.flatMap((host) => host.offSwitches?.inSettings ?? []),
+      inArguments: hosts.flatMap((host) => host.offSwitches?.inArguments ?? []),
+    },
+    folderVariables: [...projectVariables(), ...hosts.flatMap((host) => host.folderVariables ?? [])],
+  };
+  return facts;
+}
+
+/**
+ * The variables in which hosts name the project's root, the most telling first. The variable of a host whose entries
+ * others borrow comes last, because those hosts set it too.
+ */
+export function projectVariables(): string[] {
+  const borrowed = hosts.flatMap((host) => host.borrowsFrom ?? []);
+  return hosts
+    .toSorted((a, b) => Number(borrowed.includes(a.id)) - Number(borrowed.includes(b.id)))
+    .flatMap((host) => host.projectVariable ?? []);
+}
+
+/** The project's root according to the host that started this process. */
+export function projectFromEnvironment(env: NodeJS.ProcessEnv = process.env): string | undefined {
+  return projectVariables()
+    .map((name) => env[name])
+    .find((value) => value !== undefined);
+}
+
+/** Editors that are no hosts themselves, but in whose terminal a host may run. */
+const otherEditorFolders = /[\\/]\.(vscode|windsurf)-server(-insiders)?([\\/]|$)/i;
+
+/** Whether a path lies among an editor's own programs, which a project's commands must not pick up from PATH. */
+export function isEditorFolder(path: string): boolean {
+  return otherEditorFolders.test(path) || hosts.some((host) => host.editorFolders?.test(path));
+}
