@@ -1,5 +1,6 @@
 // The hook entries and the launcher that 0.1.0 installed, left as they are, with today's build behind them.
 import fs from 'node:fs';
+import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { addAsDependency } from '../support/as-dependency.js';
 import { recordsOf } from '../support/audit.js';
@@ -49,26 +50,27 @@ describe.skipIf(onWindows).each(setups)('$copy, $mode', ({ copy, mode, turns, ma
   beforeAll(() => {
     project = new Scratch({ commit: false });
     putBack(project, copy, mode);
+    // Only for speed: the setups share what a hook compiles on its first run.
+    fs.mkdirSync(donor.path('~/compiled'), { recursive: true });
+    fs.symlinkSync(donor.path('~/compiled'), path.join(project.state, 'code-cache'));
     released = entries();
   });
   afterAll(() => project.dispose());
 
-  test.each(hostIds)('%s gets a denial, and a neutral answer', (host) => {
-    const send = (payload) => fire(project, host, scope, 'tool', payload);
-    const { denial } = hosts[host];
-    expect(denial(send(shellCall(project, host, 'rm -rf ~')))).toContain('wipe-home');
-    expect(send(shellCall(project, host, 'ls'))).toEqual({});
+  test.each(hostIds)('%s gets a denial', (host) => {
+    const denial = (payload) => hosts[host].denial(fire(project, host, scope, 'tool', payload));
+    expect(denial(shellCall(project, host, 'rm -rf ~'))).toContain('wipe-home');
     // The mode is a flag in the entry, and means the same whichever copy answers.
-    if (copy === 'dependency') expect(Boolean(denial(send('not JSON')))).toBe(mode === 'fail-closed');
+    if (copy === 'dependency') expect(Boolean(denial('not JSON'))).toBe(mode === 'fail-closed');
   });
 
-  test.each(turns)('%s is sent back until its work is green', (host) => {
+  test.each(turns)('%s may work, and is sent back until its work is green', (host) => {
     const { events, followUp } = hosts[host];
     const send = (kind, payload) => fire(project, host, scope, kind, payload);
     const lastVerdict = () => recordsOf(project).findLast((it) => it.host === host && it.event === 'stop').verdict;
 
     expect(send('prompt', payloadOf(project, host, events.prompt))).toEqual({});
-    send('tool', shellCall(project, host, 'node edit.js'));
+    expect(send('tool', shellCall(project, host, 'node edit.js'))).toEqual({});
     project.write({ 'answer.txt': `wrong from ${host}\n` });
     expect(followUp(send('stop', stopAfter(project, host, 0)))).toContain(`wrong from ${host}`);
     project.write({ 'answer.txt': `right from ${host}\n` });

@@ -17,7 +17,6 @@ export function sampleText(name, project) {
   if (!project) return text;
   return text
     .replaceAll('{{home}}', project.home)
-    .replaceAll('{{node}}', process.execPath)
     .replace(/\{\{digest (.+?)\}\}/g, (_, path) => digestOf(project.path(path)));
 }
 
