@@ -16,6 +16,8 @@ const isCheck = (check: unknown): boolean =>
   isText(check.status) &&
   isText(check.why) &&
   isNumber(check.ms) &&
+  maybe(check.check, isText) &&
+  maybe(check.folder, isText) &&
   maybe(check.log, isText) &&
   maybe(check.exitCode, isNumber) &&
   maybe(check.newFindings, isNumber) &&
@@ -43,6 +45,8 @@ const isRecord = (record: unknown): record is AuditRecord =>
   isNumber(record.ms) &&
   maybe(record.conversation, isText) &&
   maybe(record.rule, isText) &&
+  maybe(record.rules, isTexts) &&
+  maybe(record.reason, isText) &&
   maybe(record.cause, isText) &&
   maybe(record.tool, isText) &&
   maybe(record.subagent, isText) &&

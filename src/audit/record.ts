@@ -16,7 +16,12 @@ export type Verdict =
   | 'error';
 
 export interface CheckFact {
+  /** As shown to people, with the package if it ran in one: "test (packages/ui)". */
   name: string;
+  /** The check's name in the config. */
+  check?: string;
+  /** The package in which it ran, relative to the project. */
+  folder?: string;
   /** `old` is red for reasons from before the turn; `broken` is a fault of the environment. */
   status: 'passed' | 'failed' | 'old' | 'timeout' | 'broken' | 'skipped';
   /** Whether a stored result stood in for a run; `ms` is then the time that the stored run took. */
@@ -33,9 +38,13 @@ export interface CheckFact {
 /** What a job knows about its decision. Never prompt or reply text, file content or a secret. */
 export interface Facts {
   verdict?: Verdict;
-  /** The guard or rule that decided. */
+  /** The guards or rules that decided. */
+  rules?: string[];
+  /** `rules`, joined by commas. */
   rule?: string;
-  /** One line on why, in turngate's own words. */
+  /** Why, as a fixed word for programs: the `kind` of a `Reason`. */
+  reason?: string;
+  /** Why, in words for people. */
   cause?: string;
   /** The host's name for the tool. */
   tool?: string;

@@ -1,7 +1,7 @@
-import type { Facts } from '../audit/record.ts';
 import { readable } from '../effects/value.ts';
+import { deny } from '../protocol/decision.ts';
 import type { EventOf } from '../protocol/event.ts';
-import { type JobContext, type JobResult, LimitError } from '../protocol/job.ts';
+import { type JobContext, type JobFacts, type JobResult, LimitError } from '../protocol/job.ts';
 import { assess, denialText } from './assess.ts';
 import { placeOf } from './place.ts';
 import { structureOf } from './structure.ts';
@@ -21,17 +21,16 @@ export async function guardToolCall(
   const place = placeOf(root, roots, cwd, settingsFiles);
   const { effects, denial, limit } = await assess(tool, cwd, place, { config: config.guard, napping });
   if (limit && !denial) throw new LimitError(limit);
-  const facts: Facts = { tool: tool.name };
+  const facts: JobFacts = { tool: tool.name };
   if (tool.kind === 'shell') facts.commands = structureOf(effects.filter((effect) => effect.kind === 'run'));
   if (!denial) return { facts };
   const { rule, loss, subject } = denial;
   return {
-    deny: denialText(denial, id),
+    decision: deny(denialText(denial, id)),
     facts: {
       ...facts,
-      verdict: 'denied',
-      rule,
-      cause: `it would ${loss}`,
+      rules: [rule],
+      reason: { kind: 'guard', loss },
       ...(subject && { paths: [readable(subject)] }),
     },
   };

@@ -1,12 +1,20 @@
+import { deny } from '../protocol/decision.ts';
 import type { Event } from '../protocol/event.ts';
-import type { JobResult } from '../protocol/job.ts';
+import { type JobResult, LimitError } from '../protocol/job.ts';
+import { describeReason, type Reason } from '../protocol/reason.ts';
+
+export function reasonForError(error: unknown): Reason {
+  const detail = error instanceof Error ? error.message : String(error);
+  return { kind: error instanceof LimitError ? 'past-limit' : 'crash', detail };
+}
 
 /** The answer when turngate cannot judge an event. Only a tool call is ever refused, and only under --fail-closed. */
-export function cannotJudge(cause: string, event: Event, failClosed: boolean): JobResult {
+export function cannotJudge(reason: Reason, event: Event, failClosed: boolean): JobResult {
+  const cause = describeReason(reason);
   if (failClosed && event.kind === 'before-tool') {
-    const deny = `turngate could not judge this call, and is set to deny in that case (--fail-closed): ${cause}\nTell the person; \`turngate doctor\` shows the fix.`;
-    return { deny, facts: { verdict: 'denied', rule: 'fail-closed', cause } };
+    const message = `turngate could not judge this call, and is set to deny in that case (--fail-closed): ${cause}\nTell the person; \`turngate doctor\` shows the fix.`;
+    return { decision: deny(message), facts: { rules: ['fail-closed'], reason } };
   }
   const note = event.kind === 'stop' ? `turngate could not check this turn: ${cause}` : undefined;
-  return { note, urgent: true, facts: { verdict: 'error', cause } };
+  return { note, urgent: true, facts: { verdict: 'error', reason } };
 }

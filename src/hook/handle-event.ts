@@ -3,16 +3,18 @@
 import { newDecisionId } from '../audit/write.ts';
 import type { Host } from '../hosts/host.ts';
 import { findHookEntry } from '../hosts/index.ts';
+import { blocks } from '../protocol/decision.ts';
 import type { Event } from '../protocol/event.ts';
 import type { JobContext, JobResult } from '../protocol/job.ts';
+import type { Reason } from '../protocol/reason.ts';
 import { markFired } from '../state/last-fired.ts';
 import { activeNap } from '../state/nap.ts';
 import type { HookLine } from './arguments.ts';
 import { isTwin, standIn, yieldsToOwnLine } from './duplicate-hooks.ts';
-import { cannotJudge } from './failure-mode.ts';
+import { cannotJudge, reasonForError } from './failure-mode.ts';
 import { findProjects } from './find-projects.ts';
 import { mergeResults } from './merge-results.ts';
-import { brokenConfig, distrustNote, relayNotes } from './notes.ts';
+import { brokenConfig, deliverNotes, distrustNote } from './notes.ts';
 import { openProject, type Project } from './open-project.ts';
 import { recordDecision } from './record-decision.ts';
 import { routeEvent } from './routes.ts';
@@ -32,9 +34,9 @@ const graceMs = 1500;
 /** Set by `simulate` and `init`, whose events are not the host's and do not belong in its history. */
 const simulated = process.env.TURNGATE_SIMULATED === '1';
 
-function inTime(work: Promise<JobResult>, deadline: number): Promise<JobResult> {
+function inTime(work: Promise<JobResult>, deadline: number, late: JobResult): Promise<JobResult> {
   return new Promise((resolve, reject) => {
-    setTimeout(() => reject(new Error('it ran out of time')), deadline + graceMs - Date.now());
+    setTimeout(() => resolve(late), deadline + graceMs - Date.now());
     work.then(resolve, reject);
   });
 }
@@ -45,18 +47,20 @@ async function decide(
   context: JobContext,
 ): Promise<JobResult> {
   const nap = activeNap();
-  if (nap?.all) return { facts: { cause: 'paused by `turngate nap --all`' } };
-  const unjudged = (cause: string): JobResult => cannotJudge(cause, event, line.failClosed);
-  if (fault) return unjudged(fault);
+  if (nap?.all) return { facts: { reason: { kind: 'paused' } } };
+  const unjudged = (reason: Reason): JobResult => cannotJudge(reason, event, line.failClosed);
+  if (fault) return unjudged({ kind: 'bad-payload', detail: fault });
   try {
     const work = routeEvent(event, { project, context, napping: nap !== undefined });
-    const result = await (event.kind === 'before-tool' ? work : inTime(work, context.deadline));
-    if (event.kind === 'before-tool' && !result.deny && project.problems.length > 0)
+    const result = await (event.kind === 'before-tool'
+      ? work
+      : inTime(work, context.deadline, unjudged({ kind: 'out-of-time' })));
+    if (event.kind === 'before-tool' && !blocks(result.decision) && project.problems.length > 0)
       return mergeResults(result, unjudged(brokenConfig(project)));
     return mergeResults(result, distrustNote(event, caller, project));
   } catch (error) {
     trace(String((error as Error)?.stack ?? error));
-    return unjudged((error as Error)?.message ?? String(error));
+    return unjudged(reasonForError(error));
   }
 }
 
@@ -75,26 +79,24 @@ async function handleIn(root: string, delivery: Delivery, among: number): Promis
   if (!judgesFirst && twin(trusted)) return {};
   const standsIn = !trusted && !judgesFirst && findHookEntry(caller, 'project', root, event.kind) !== undefined;
   const { config, event: seen } = standsIn ? standIn(event, project.config) : { config: project.config, event };
-  const place = among > 1 ? `\nIn ${root}:` : '';
   const context: JobContext = {
     root,
     config,
     trusted,
     abilities: {
       ...caller.abilities,
-      maxFollowUp: Math.floor(caller.abilities.maxFollowUp / among) - place.length - 2,
+      maxFollowUp: Math.floor(caller.abilities.maxFollowUp / among) - 2,
     },
     id: config.audit.enabled && !simulated ? newDecisionId() : undefined,
+    projectHeading: among > 1 ? `In ${root}:` : undefined,
     deadline: deadlineFor(event, line, caller, root, config),
     trace,
   };
   const result = await decide({ ...delivery, event: seen }, project, context);
-  if (standsIn && !result.deny && !result.followUp && !result.note) return {};
-  if ((judgesFirst || result.deny) && twin(result.deny ? 'denied' : 'passed')) return {};
+  if (standsIn && (result.decision?.kind ?? 'none') === 'none' && !result.note) return {};
+  if ((judgesFirst || blocks(result.decision)) && twin(blocks(result.decision) ? 'denied' : 'passed')) return {};
   await recordDecision({ event, result, context, host: caller.id });
-  // After the first line, by which a follow-up is known when it comes back as a prompt.
-  const followUp = result.followUp?.replace(/$/m, () => place);
-  return relayNotes({ ...result, followUp }, event, root, caller.abilities);
+  return deliverNotes(result, event, context);
 }
 
 export async function handleEvent(delivery: Delivery): Promise<JobResult> {

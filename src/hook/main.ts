@@ -2,10 +2,12 @@
 
 import type { Answer, Host, Payload } from '../hosts/host.ts';
 import { callerOf, hosts } from '../hosts/index.ts';
-import type { Event, Outcome } from '../protocol/event.ts';
+import { toOutcome } from '../protocol/decision.ts';
+import type { Event } from '../protocol/event.ts';
 import type { JobResult } from '../protocol/job.ts';
+import { describeReason, type Reason } from '../protocol/reason.ts';
 import { type HookLine, parseHookLine } from './arguments.ts';
-import { cannotJudge } from './failure-mode.ts';
+import { cannotJudge, reasonForError } from './failure-mode.ts';
 import { type Delivery, handleEvent } from './handle-event.ts';
 import { pause } from './pause.ts';
 import { type Reading, readPayload } from './read-payload.ts';
@@ -42,7 +44,7 @@ function laneOf(event: Event, { facts }: JobResult): string {
 /** `remember` is told which kind of work ran, so that its compiled code can be kept for the next run. */
 export function runHook(args: string[], remember: (lane: string) => void): void {
   let lane = 'unknown';
-  let answerFault = (cause: string): Answer => ({ ...neutral, stderr: `turngate: ${cause}\n` });
+  let answerFault = (reason: Reason): Answer => ({ ...neutral, stderr: `turngate: ${describeReason(reason)}\n` });
 
   const finish = ({ stdout, stderr, lingerMs }: Answer): never => {
     writeFully(1, stdout);
@@ -53,7 +55,7 @@ export function runHook(args: string[], remember: (lane: string) => void): void 
   };
   const crash = (error: unknown): never => {
     trace(String((error as Error)?.stack ?? error));
-    return finish(answerFault((error as Error)?.message ?? String(error)));
+    return finish(answerFault(reasonForError(error)));
   };
 
   const answer = async (): Promise<Answer> => {
@@ -62,12 +64,15 @@ export function runHook(args: string[], remember: (lane: string) => void): void 
     const payload: Payload = 'payload' in reading ? reading.payload : {};
     const caller = callerOf(payload, line.host);
     if (!caller)
-      return answerFault(`"${line.hostWord ?? ''}" is not a host. Hosts: ${hosts.map(({ id }) => id).join(', ')}.`);
+      return answerFault({
+        kind: 'bad-payload',
+        detail: `"${line.hostWord ?? ''}" is not a host. Hosts: ${hosts.map(({ id }) => id).join(', ')}.`,
+      });
     const delivery = decode(line, caller, reading);
     const { event } = delivery;
-    const encode = (outcome: Outcome): Answer =>
-      caller.encode(outcome, { payload, event, failClosed: line.failClosed });
-    answerFault = (cause) => encode(cannotJudge(cause, event, line.failClosed));
+    const encode = (result: JobResult): Answer =>
+      caller.encode(toOutcome(result), { payload, event, failClosed: line.failClosed });
+    answerFault = (reason) => encode(cannotJudge(reason, event, line.failClosed));
     trace(`${caller.id}: ${delivery.fault ?? describe(event)}`);
 
     const result = event.kind === 'unknown' && !delivery.fault ? {} : await handleEvent(delivery);

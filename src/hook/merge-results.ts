@@ -1,15 +1,37 @@
-import type { JobResult } from '../protocol/job.ts';
+import type { Verdict } from '../audit/record.ts';
+import { blocks, strongest } from '../protocol/decision.ts';
+import type { JobFacts, JobResult } from '../protocol/job.ts';
 
-/** Joins what several jobs said about one event. Of two values for one fact, the later stays. */
+const weakestFirst: Verdict[] = ['neutral', 'green', 'warned', 'error', 'red', 'repair', 'denied'];
+
+/** The audit log's word for a result. */
+export function verdictOf({ decision, facts, note }: JobResult): Verdict {
+  if (blocks(decision)) return 'denied';
+  if (decision?.kind === 'follow-up') return 'repair';
+  return facts?.verdict ?? (note ? 'warned' : 'neutral');
+}
+
+/** Each fact comes from the strongest result that states it; of equally strong ones, from the last. */
+function mergeFacts(results: JobResult[]): JobFacts {
+  const strength = (result: JobResult): number => weakestFirst.indexOf(verdictOf(result));
+  const merged: JobFacts = {};
+  for (const result of results.toSorted((a, b) => strength(a) - strength(b))) {
+    for (const [name, value] of Object.entries(result.facts ?? {}))
+      if (value !== undefined) Object.assign(merged, { [name]: value });
+    merged.verdict = verdictOf(result);
+  }
+  return merged;
+}
+
+/** Joins what several jobs said about one event. */
 export function mergeResults(...results: JobResult[]): JobResult {
-  const joined = (part: 'deny' | 'followUp' | 'context' | 'note'): string | undefined =>
+  const joined = (part: 'context' | 'note'): string | undefined =>
     results.flatMap((result) => result[part] || []).join('\n\n') || undefined;
   return {
-    deny: joined('deny'),
-    followUp: joined('followUp'),
+    decision: strongest(...results.map((result) => result.decision)),
     context: joined('context'),
     note: joined('note'),
     urgent: results.some((result) => result.urgent),
-    facts: Object.assign({}, ...results.map((result) => result.facts)),
+    facts: mergeFacts(results),
   };
 }

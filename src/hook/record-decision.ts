@@ -1,16 +1,19 @@
 /** Makes the audit record of a decision: the job's facts, and what the event itself tells. */
+
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { AuditRecord, Facts, Verdict } from '../audit/record.ts';
+import type { AuditRecord, Facts } from '../audit/record.ts';
 import { scrubRecord } from '../audit/scrub.ts';
 import { appendAudit } from '../audit/write.ts';
 import { pathInside } from '../platform/paths.ts';
 import { type Event, namedPaths, writtenPaths } from '../protocol/event.ts';
 import type { JobContext, JobResult } from '../protocol/job.ts';
+import { describeReason } from '../protocol/reason.ts';
 import { isoTime } from '../state/iso-time.ts';
+import { verdictOf } from './merge-results.ts';
 import { elapsedMs } from './time-limit.ts';
 
-export interface Decision {
+export interface HandledEvent {
   event: Event;
   result: JobResult;
   context: JobContext;
@@ -46,15 +49,13 @@ function factsOf(event: Event, { root, config }: JobContext): Facts {
   };
 }
 
-const verdictOf = ({ facts, deny, followUp, note }: JobResult): Verdict =>
-  facts?.verdict ?? (deny ? 'denied' : followUp ? 'repair' : note ? 'warned' : 'neutral');
-
-async function writeRecord(id: string, { event, result, context, host }: Decision): Promise<void> {
+async function writeRecord(id: string, { event, result, context, host }: HandledEvent): Promise<void> {
   const own = factsOf(event, context);
   const verdict = verdictOf(result);
   // A stop inside a subagent comes again as `subagent-stop`, and would count as a turn.
   const minor = event.kind === 'reply' || event.kind === 'thought' || (event.kind === 'stop' && event.within);
   if (minor && verdict === 'neutral' && !own.thought) return;
+  const { rules, reason } = result.facts ?? {};
   const draft: AuditRecord = {
     v: 1,
     time: isoTime(Date.now()),
@@ -65,6 +66,10 @@ async function writeRecord(id: string, { event, result, context, host }: Decisio
     event: event.kind,
     ...result.facts,
     verdict,
+    rules: rules?.length ? rules : undefined,
+    rule: rules?.join(', ') || undefined,
+    reason: reason?.kind,
+    cause: reason && describeReason(reason),
     tool: result.facts?.tool ?? own.tool,
     files: own.files ?? result.facts?.files,
     subagent: result.facts?.subagent ?? own.subagent,
@@ -91,12 +96,13 @@ async function writeRecord(id: string, { event, result, context, host }: Decisio
 }
 
 /** Never throws. Also keeps the state folder from growing, whether or not the log is on. */
-export async function recordDecision(decision: Decision): Promise<void> {
+export async function recordDecision(decision: HandledEvent): Promise<void> {
   const { event, result, context } = decision;
   const report = (error: unknown): void => context.trace(String((error as Error)?.stack ?? error));
   if (context.id) await writeRecord(context.id, decision).catch(report);
 
-  const turnIsOver = event.kind === 'session-end' || (event.kind === 'stop' && !event.within && !result.followUp);
+  const turnIsOver =
+    event.kind === 'session-end' || (event.kind === 'stop' && !event.within && result.decision?.kind !== 'follow-up');
   if (!turnIsOver && Math.random() >= pruneChance) return;
   const resting = turnIsOver ? { root: context.root, conversation: event.conversation } : undefined;
   await import('../state/prune.ts').then(({ pruneIfDue }) => pruneIfDue(context.deadline, resting)).catch(report);

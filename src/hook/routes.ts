@@ -1,6 +1,7 @@
 /** Which jobs meet which event. A job's code is loaded only when the config uses it. */
 
 import { hookSettingsFiles } from '../hosts/index.ts';
+import { blocks } from '../protocol/decision.ts';
 import { type Event, type EventOf, writtenPaths } from '../protocol/event.ts';
 import type { JobContext, JobResult } from '../protocol/job.ts';
 import { mergeResults } from './merge-results.ts';
@@ -35,7 +36,7 @@ async function giveContext(event: Event, route: Route): Promise<JobResult> {
       roots: [],
       stamp: '',
     };
-    return (await judge(read, route)).deny === undefined;
+    return !blocks((await judge(read, route)).decision);
   });
 }
 
@@ -53,9 +54,9 @@ async function onPrompt(event: EventOf<'prompt'>, route: Route): Promise<JobResu
   const { context, project } = route;
   const turns = await verify();
   if (event.within) return {};
-  if (turns.isOwnFollowUp(event, context)) return { facts: { cause: "turngate's own follow-up" } };
+  if (turns.isOwnFollowUp(event, context)) return { facts: { reason: { kind: 'own-follow-up' } } };
   const judged = await (await import('../jobs/prompt/index.ts')).judgePrompt(event, context);
-  if (judged.deny) return judged;
+  if (blocks(judged.decision)) return judged;
   const given = await giveContext(event, route);
   turns.startTurn(event, context, project);
   return mergeResults(given, judged);
@@ -77,7 +78,7 @@ export async function routeEvent(event: Event, route: Route): Promise<JobResult>
       return onPrompt(event, route);
     case 'before-tool': {
       const judged = await judge(event, route);
-      return judged.deny ? judged : mergeResults(judged, await governSubagents(event, route));
+      return blocks(judged.decision) ? judged : mergeResults(judged, await governSubagents(event, route));
     }
     case 'after-tool':
       return mergeResults(
@@ -96,7 +97,9 @@ export async function routeEvent(event: Event, route: Route): Promise<JobResult>
       return governSubagents(event, route);
     case 'subagent-stop': {
       const checked = route.context.config.subagents.verify ? await onStop(event, route) : {};
-      return checked.followUp ? checked : mergeResults(await governSubagents(event, route), checked);
+      return checked.decision?.kind === 'follow-up'
+        ? checked
+        : mergeResults(await governSubagents(event, route), checked);
     }
     default:
       return {};

@@ -1,25 +1,40 @@
 import type { Facts } from '../audit/record.ts';
 import type { Config } from '../config/config.ts';
-import type { Abilities, Outcome } from './event.ts';
+import type { Decision } from './decision.ts';
+import type { Abilities } from './event.ts';
+import type { Reason } from './reason.ts';
 
 /** What every job gets beside the event. */
 export interface JobContext {
   /** The project's real path. */
   root: string;
   config: Config;
-  /** False under a `--user` line in a folder that the person has not trusted: run nothing there, git included. */
+  /** False under a `--user` hook in a folder that the person has not trusted: run nothing there, git included. */
   trusted: boolean;
   abilities: Abilities;
   /** This decision's id in the audit log; absent when the log is off. */
   id?: string;
+  /** Set when several open projects share one follow-up: names this one, and goes right below the first line. */
+  projectHeading?: string;
   /** When the job must have answered, in epoch milliseconds. */
   deadline: number;
   /** Writes a line under TURNGATE_DEBUG. */
   trace: (line: string) => void;
 }
 
-export interface JobResult extends Outcome {
-  facts?: Facts;
+/** What a job gives the audit log. The hook derives the record's `cause` and `rule` from `reason` and `rules`. */
+export interface JobFacts extends Omit<Facts, 'reason' | 'cause' | 'rule'> {
+  reason?: Reason;
+}
+
+export interface JobResult {
+  /** Absent means none. */
+  decision?: Decision;
+  /** Text for the model that blocks nothing. */
+  context?: string;
+  /** Text for the person. At a stop, the hook ends it with the command that explains the decision. */
+  note?: string;
+  facts?: JobFacts;
   /** The note must reach the person. Where the host shows none at a stop, the agent passes it on later. */
   urgent?: boolean;
 }

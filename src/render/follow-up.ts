@@ -125,7 +125,8 @@ function compose({ reports, breaches, weakenings, repair, limit, context }: Foll
       : breaches.length > 0
         ? 'a rule of this project is not met'
         : 'the last repair needs a second look';
-  const opening = `${followUpOpening}: ${cause} (repair ${repair} of ${limit}${context.id ? `, id ${context.id}` : ''}).`;
+  const firstLine = `${followUpOpening}: ${cause} (repair ${repair} of ${limit}${context.id ? `, id ${context.id}` : ''}).`;
+  const opening = context.projectHeading ? `${firstLine}\n${context.projectHeading}` : firstLine;
   const { own, repeats } = foldRepeats(failures);
   const others = [
     ...part(

@@ -3,8 +3,8 @@
 import type { CheckFact, Verdict } from '../audit/record.ts';
 import { isForAgent, isGreen, type Report, type Verification } from '../checks/report.ts';
 import { shortHash } from '../platform/hash.ts';
-import { plural, whyHint } from '../platform/wording.ts';
 import type { JobContext, JobResult, RuleBreach } from '../protocol/job.ts';
+import { describeReason, type Reason } from '../protocol/reason.ts';
 import { type FollowUpInput, writeFollowUp } from '../render/follow-up.ts';
 import { notesOn } from '../render/notes.ts';
 import type { Trees } from '../snapshots/trees.ts';
@@ -41,19 +41,20 @@ function reasonToStop(
   { event, memory: { loop }, arrived }: StopState,
   input: FollowUpInput,
   same: number,
-): string | undefined {
-  if (loop.repairs >= input.limit) return `the limit of ${plural(input.limit, 'repair')} is reached`;
+): Reason | undefined {
+  if (loop.repairs >= input.limit) return { kind: 'repair-limit', limit: input.limit };
   // When the host says that no follow-up was delivered, the agent has not had its chance yet.
   if (event.afterFollowUp === false || input.weakenings.length > 0) return undefined;
   if (loop.failures && arrived !== undefined && arrived === loop.tree && same > 1)
-    return 'the last repair changed nothing';
-  return same >= maxSameFailures ? `the same failures came back ${maxSameFailures} times running` : undefined;
+    return { kind: 'repair-changed-nothing' };
+  return same >= maxSameFailures ? { kind: 'same-failures', times: maxSameFailures } : undefined;
 }
 
-function factOf({ label, status, reused, why, result, findings, oldCount }: Report): CheckFact {
+function factOf({ name, label, status, reused, why, result, findings, oldCount }: Report): CheckFact {
   const found = result && result.exitCode !== 0;
   return {
     name: label,
+    check: name,
     status: status === 'unaffected' ? 'skipped' : status,
     reused,
     why,
@@ -65,7 +66,7 @@ function factOf({ label, status, reused, why, result, findings, oldCount }: Repo
   };
 }
 
-function nextStep(situation: StopState, input: FollowUpInput): { followUp?: string; stopped?: string } {
+function nextStep(situation: StopState, input: FollowUpInput): { followUp?: string; stopped?: Reason } {
   const { event, memory, verification } = situation;
   const { loop } = memory;
   const failures = input.reports.filter(isForAgent);
@@ -88,7 +89,7 @@ function nextStep(situation: StopState, input: FollowUpInput): { followUp?: stri
   });
   // With no count of its own or of the host's, a second follow-up could be the start of an endless loop.
   const safe = counted || event.loopCount !== undefined || event.afterFollowUp === false;
-  return safe ? { followUp } : { stopped: 'turngate cannot store its count of repairs' };
+  return safe ? { followUp } : { stopped: { kind: 'cannot-count-repairs' } };
 }
 
 /** Whether nothing that the agent did is left red or unchecked, as far as old failures let the checks run. */
@@ -102,7 +103,7 @@ function isSettled(reports: Report[]): boolean {
 
 export function conclude(situation: StopState): JobResult {
   const { context, memory, verification, breaches, trees, arrived, configNote } = situation;
-  const { config, abilities, id } = context;
+  const { config, abilities } = context;
   const { turn, loop } = memory;
   const { reports, warnings, after } = verification;
   const repaired = trees && arrived && loop.tree ? findWeakenings(trees, loop.tree, arrived, config.checks) : [];
@@ -121,7 +122,7 @@ export function conclude(situation: StopState): JobResult {
     warnings,
     breaches,
     weakenings,
-    stopped,
+    stopped: stopped && describeReason(stopped),
     continues: followUp !== undefined,
     configNote,
   });
@@ -143,11 +144,12 @@ export function conclude(situation: StopState): JobResult {
         ? 'green'
         : 'warned';
   const rules = [...new Set(breaches.map(({ rule }) => rule)), ...(weakenings.length > 0 ? ['weakened-check'] : [])];
-  const cause = stopped ?? reports.find(({ status }) => status === 'broken')?.message;
+  const detail = reports.find(({ status }) => status === 'broken')?.message;
+  const reason: Reason | undefined = stopped ?? (detail ? { kind: 'check-broken', detail } : undefined);
   return {
-    followUp,
-    note: notes.length > 0 ? `turngate: ${notes.map(({ text }) => text).join('\n')}${whyHint(id)}` : undefined,
+    decision: followUp ? { kind: 'follow-up', message: followUp } : undefined,
+    note: notes.length > 0 ? `turngate: ${notes.map(({ text }) => text).join('\n')}` : undefined,
     urgent: notes.some(({ urgent }) => urgent),
-    facts: { verdict, cause, rule: rules.join(', ') || undefined, checks: reports.map(factOf) },
+    facts: { verdict, reason, rules, checks: reports.map(factOf) },
   };
 }

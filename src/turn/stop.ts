@@ -6,6 +6,7 @@ import { resolveConfig } from '../config/config.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import { describeProblems } from '../config/problem.ts';
 import type { JobContext, JobResult, RuleBreach } from '../protocol/job.ts';
+import { describeReason, type Reason } from '../protocol/reason.ts';
 import { pathsOf, type Trees } from '../snapshots/trees.ts';
 import { type Stop, StopMemory } from './stop-memory.ts';
 import { needsSnapshots, type Turn } from './turn.ts';
@@ -32,11 +33,9 @@ function changedIn(turn: Turn, now: Snapshot | undefined, trees: Trees | undefin
   }
 }
 
-function reasonToSkip({ status }: Stop, { config }: JobContext): string | undefined {
-  if (status === 'aborted') return 'the turn was aborted';
-  return status === 'error' && config.stop.onError === 'skip'
-    ? 'the turn ended in an error, and stop.onError is "skip"'
-    : undefined;
+function reasonToSkip({ status }: Stop, { config }: JobContext): Reason | undefined {
+  if (status === 'aborted') return { kind: 'aborted' };
+  return status === 'error' && config.stop.onError === 'skip' ? { kind: 'turn-error' } : undefined;
 }
 
 function noteOnConfig({ pinned }: Turn, { problems, project }: LoadedConfig): string | undefined {
@@ -62,14 +61,14 @@ export async function endTurn(
   const skipped = reasonToSkip(event, context);
   if (skipped) {
     memory.close(turn.start && takeSnapshot(root, trees, trace), false);
-    return { facts: { cause: skipped } };
+    return { facts: { reason: skipped } };
   }
   if (trusted && !turn.pinned && loaded.problems.length > 0) {
-    const cause = `the config is broken:\n${describeProblems(loaded.problems)}`;
+    const reason: Reason = { kind: 'broken-config', problems: describeProblems(loaded.problems) };
     return {
-      note: `turngate could not check this turn, because ${cause}`,
+      note: `turngate could not check this turn, because ${describeReason(reason)}`,
       urgent: true,
-      facts: { verdict: 'error', cause },
+      facts: { verdict: 'error', reason },
     };
   }
 
@@ -88,7 +87,7 @@ export async function endTurn(
   const facts = { repairs: loop.repairs, files };
   if (!checks && breaches.length === 0 && !configNote) {
     memory.close(now, config.checks.length === 0);
-    return { facts: { ...facts, cause: config.checks.length > 0 ? 'nothing changed' : 'no checks are configured' } };
+    return { facts: { ...facts, reason: { kind: config.checks.length > 0 ? 'nothing-changed' : 'no-checks' } } };
   }
 
   let verification: Verification = { reports: [], warnings: [], after: now };

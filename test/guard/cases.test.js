@@ -40,9 +40,9 @@ describe.skipIf(process.platform === 'win32')('labelled tool calls', () => {
   test.each(guards.filter(({ name }) => name !== 'self-protection'))(
     '$name denies its own example, and can be switched off alone',
     async ({ name, example }) => {
-      const { deny, facts } = await judge(machine, example);
-      expect(facts.rule).toBe(name);
-      expect(deny.split('\n')).toHaveLength(2);
+      const { decision, facts } = await judge(machine, example);
+      expect(facts.rules).toEqual([name]);
+      expect(decision.message.split('\n')).toHaveLength(2);
       expect(await ruleFor(machine, example, { guard: { off: [name] } })).not.toBe(name);
       const others = guardNames.filter((other) => other !== name);
       expect(await ruleFor(machine, example, { guard: { off: others } })).toBe(name);

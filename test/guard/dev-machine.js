@@ -60,4 +60,4 @@ export async function judge({ root, home }, call, { guard = true, napping = fals
 }
 
 /** The rule that denies a call, or undefined. */
-export const ruleFor = async (...args) => (await judge(...args)).facts.rule;
+export const ruleFor = async (...args) => (await judge(...args)).facts.rules?.[0];

@@ -52,10 +52,10 @@ describe('guard.commands', () => {
   );
 
   test("the denial gives the team's reason", async () => {
-    const { deny } = await judge(machine, 'npm install', {
+    const { decision } = await judge(machine, 'npm install', {
       guard: { commands: [{ deny: 'npm install', reason: 'Use pnpm here.' }] },
     });
-    expect(deny).toBe(
+    expect(decision.message).toBe(
       'turngate denied this call (guard.commands): it would run `npm install`, which is denied here.\nUse pnpm here.',
     );
   });

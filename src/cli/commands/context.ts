@@ -1,6 +1,7 @@
 import { guardToolCall } from '../../guard/index.ts';
 import { hookSettingsFiles, hostNamed, hosts } from '../../hosts/index.ts';
 import { buildPack } from '../../jobs/context/pack.ts';
+import { blocks } from '../../protocol/decision.ts';
 import type { Abilities, EventOf } from '../../protocol/event.ts';
 import type { JobContext } from '../../protocol/job.ts';
 import { escapeControls, isLive, print, printError, printJson } from '../../render/terminal.ts';
@@ -18,11 +19,11 @@ function abilitiesOf(id: string | undefined): Abilities {
 async function mayRead(path: string, context: JobContext): Promise<boolean> {
   const tool = { kind: 'read' as const, name: 'read', paths: [path] };
   const read: EventOf<'before-tool'> = { kind: 'before-tool', tool, roots: [], stamp: '' };
-  const { deny } = await guardToolCall(read, context, {
+  const { decision } = await guardToolCall(read, context, {
     settingsFiles: () => hookSettingsFiles(context.root),
     napping: false,
   });
-  return deny === undefined;
+  return !blocks(decision);
 }
 
 export default {

@@ -3,6 +3,7 @@
 import type { AuditRecord, CheckFact } from '../../audit/record.ts';
 import { guards } from '../../guard/guards/index.ts';
 import { hasCheck } from '../log/outcome.ts';
+import { upgradeOldRecord } from './old-records.ts';
 
 const byRule = new Map<string, string>([
   [
@@ -47,8 +48,7 @@ const asWord = (name: string): string => (/^[\w:@./-]+$/.test(name) ? name : `'$
 function checkAdvice(record: AuditRecord): string[] {
   const { checks = [], verdict, repairs } = record;
   const about = (test: (check: CheckFact) => boolean, advice: (names: string) => string): string[] => {
-    // A check that runs in each package is recorded as "test (packages/ui)".
-    const names = [...new Set(checks.filter(test).map(({ name }) => asWord(name.replace(/ \(.*\)$/, ''))))];
+    const names = [...new Set(checks.filter(test).map(({ check, name }) => asWord(check ?? name)))];
     return names.length > 0 ? [advice(names.join(' '))] : [];
   };
   const having = (status: CheckFact['status']) => (check: CheckFact) => check.status === status;
@@ -76,12 +76,11 @@ function checkAdvice(record: AuditRecord): string[] {
   ];
 }
 
-export function adviceOn(record: AuditRecord): string[] {
-  const { event, verdict, untrusted, cause } = record;
-  if (event === 'nap' || cause?.includes('turngate nap')) return ['`turngate wake` ends a nap early.'];
+export function adviceOn(stored: AuditRecord): string[] {
+  const record = upgradeOldRecord(stored);
+  const { event, verdict, untrusted, reason, rules = [] } = record;
+  if (event === 'nap' || reason === 'paused') return ['`turngate wake` ends a nap early.'];
   if (event === 'trust') return ['`turngate untrust` ends the trust.'];
-  // A stop may meet several rules.
-  const rules = record.rule?.split(', ') ?? [];
   const advice = [...rules.flatMap((rule) => ruleAdvice(rule, record)), ...checkAdvice(record)];
   if (verdict === 'error')
     advice.push(

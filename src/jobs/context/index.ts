@@ -47,6 +47,9 @@ export async function deliverContext(
   if (starting && event.source === 'resume' && last?.pack === pack) return {};
   // Where the host shows no note, the pack's own line on what was left out has to do.
   const { note } = tellPerson(problems, event.kind, context.abilities);
-  const cause = [`sent ${text.length} characters of context`, ...problems].join('; ');
-  return { context: text || undefined, note, facts: { cause } };
+  return {
+    context: text || undefined,
+    note,
+    facts: { reason: { kind: 'context-sent', chars: text.length, problems } },
+  };
 }

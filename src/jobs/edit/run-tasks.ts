@@ -1,6 +1,8 @@
 /** The part of the job that runs commands; an edit that meets no rule never loads it. */
+
 import type { EventOf } from '../../protocol/event.ts';
 import type { JobContext, JobResult } from '../../protocol/job.ts';
+import type { Reason } from '../../protocol/reason.ts';
 import { maskSecrets } from '../../secrets/index.ts';
 import { ignoredFiles } from '../../snapshots/ignored-files.ts';
 import { conversationMemory } from '../../state/conversation.ts';
@@ -53,11 +55,16 @@ export async function afterEdit(
   );
   const notes = (await news(troubles, context.root, event.conversation)).slice(0, 3);
   const told = tellPerson(notes, event.kind, context.abilities);
-  const cause = troubles[0] ?? (checked?.text && 'findings of a quick check went to the agent');
+  const [detail] = troubles;
+  const reason: Reason | undefined = detail
+    ? { kind: 'edit-command-fault', detail }
+    : checked?.text
+      ? { kind: 'edit-findings' }
+      : undefined;
   return {
     note: told.note,
     context: [checked?.text, told.context].filter(Boolean).join('\n\n') || undefined,
-    facts: { cause, verdict: notes.length > 0 ? 'warned' : undefined },
+    facts: { reason, verdict: notes.length > 0 ? 'warned' : undefined },
   };
 }
 

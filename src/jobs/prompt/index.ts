@@ -1,8 +1,9 @@
 /** What a person's prompt must meet before it leaves the machine. */
 
 import { whyHint } from '../../platform/wording.ts';
+import { deny } from '../../protocol/decision.ts';
 import type { EventOf } from '../../protocol/event.ts';
-import type { JobContext, JobResult } from '../../protocol/job.ts';
+import type { JobContext, JobFacts, JobResult } from '../../protocol/job.ts';
 import { conversationMemory } from '../../state/conversation.ts';
 import { matchPattern, slowPattern } from '../match-pattern.ts';
 import { tellPerson } from '../tell-person.ts';
@@ -34,10 +35,13 @@ export async function judgePrompt(event: EventOf<'prompt'>, context: JobContext)
   ];
   const blocks = objections.filter(({ block }) => block);
   const deciding = blocks[0] ?? objections[0];
-  const facts = deciding && { rule: deciding.rule, cause: objections.map(({ cause }) => cause).join('; ') };
+  const facts: JobFacts | undefined = deciding && {
+    rules: [deciding.rule],
+    reason: { kind: 'prompt-rules', objections: objections.map(({ cause }) => cause) },
+  };
   if (blocks.length > 0) {
     const reasons = blocks.map(({ block }) => block).join('\n');
-    return { deny: `turngate did not send this prompt. ${reasons}${whyHint(context.id)}`, facts };
+    return { decision: deny(`turngate did not send this prompt. ${reasons}${whyHint(context.id)}`), facts };
   }
 
   if (first) memory.write({ begun: true });

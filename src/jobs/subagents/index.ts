@@ -1,8 +1,10 @@
 /** Which subagents may start, how many at once, and what each is told. */
 
 import { whyHint } from '../../platform/wording.ts';
+import { deny } from '../../protocol/decision.ts';
 import type { Event, Subagent } from '../../protocol/event.ts';
 import type { JobContext, JobResult } from '../../protocol/job.ts';
+import type { Reason } from '../../protocol/reason.ts';
 import { conversationMemory } from '../../state/conversation.ts';
 import { ask, expire, type Places, placeMinutes, returned, start, stop, typeKey } from './places.ts';
 
@@ -36,20 +38,20 @@ function tooMany(max: number): string {
 export async function governSubagents(event: Event, context: JobContext): Promise<JobResult> {
   const subagent = subagentOf(event);
   if (!subagent) return {};
-  const { deny, max, context: text } = context.config.subagents;
+  const { deny: deniedTypes, max, context: text } = context.config.subagents;
   const facts = { subagent: subagent.type };
-  const refuse = (rule: string, cause: string, reason: string): JobResult => ({
-    deny: `turngate denied this subagent (${rule}). ${reason}${whyHint(context.id)}`,
-    facts: { ...facts, rule, cause },
+  const refuse = (rule: string, reason: Reason, advice: string): JobResult => ({
+    decision: deny(`turngate denied this subagent (${rule}). ${advice}${whyHint(context.id)}`),
+    facts: { ...facts, rules: [rule], reason },
   });
 
   const starting = event.kind === 'before-tool' || event.kind === 'subagent-start';
-  if (starting && subagent.type && deny.some((type) => typeKey(type) === typeKey(subagent.type))) {
-    const reason = `This project does not allow subagents of type "${subagent.type}". Do the work yourself.`;
-    return refuse('subagents.deny', 'its type is denied', reason);
+  if (starting && subagent.type && deniedTypes.some((type) => typeKey(type) === typeKey(subagent.type))) {
+    const advice = `This project does not allow subagents of type "${subagent.type}". Do the work yourself.`;
+    return refuse('subagents.deny', { kind: 'subagent-type' }, advice);
   }
   if (max !== undefined && !(await book(event, subagent, max, context.root)))
-    return refuse('subagents.max', `the limit of ${max} at once is reached`, tooMany(max));
+    return refuse('subagents.max', { kind: 'subagent-limit', max }, tooMany(max));
   const informs = event.kind === 'subagent-start' && context.abilities.contextAt.includes(event.kind);
   return { context: informs ? text : undefined, facts };
 }
