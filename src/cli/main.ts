@@ -5,13 +5,27 @@ import { escapeControls, print, printError } from '../render/terminal.ts';
 import { type Command, type Invocation, UsageError } from './command.ts';
 import { commandHelp, overview } from './help.ts';
 
-/** In the order of the help. Each is a file in commands/. */
-const names = [
-  ...['init', 'check', 'install', 'uninstall', 'status', 'doctor', 'simulate', 'test', 'guards', 'context'],
-  ...['log', 'why', 'stats', 'trust', 'untrust', 'nap', 'wake', 'hook'],
-];
-
-const load = async (name: string): Promise<Command> => (await import(`./commands/${name}.ts`)).default;
+/** In the order of the help. Only the command that is run is loaded. */
+const commands = new Map<string, () => Promise<{ default: Command }>>([
+  ['init', () => import('./commands/init.ts')],
+  ['check', () => import('./commands/check.ts')],
+  ['install', () => import('./commands/install.ts')],
+  ['uninstall', () => import('./commands/uninstall.ts')],
+  ['status', () => import('./commands/status.ts')],
+  ['doctor', () => import('./commands/doctor.ts')],
+  ['simulate', () => import('./commands/simulate.ts')],
+  ['test', () => import('./commands/test.ts')],
+  ['guards', () => import('./commands/guards.ts')],
+  ['context', () => import('./commands/context.ts')],
+  ['log', () => import('./commands/log.ts')],
+  ['why', () => import('./commands/why.ts')],
+  ['stats', () => import('./commands/stats.ts')],
+  ['trust', () => import('./commands/trust.ts')],
+  ['untrust', () => import('./commands/untrust.ts')],
+  ['nap', () => import('./commands/nap.ts')],
+  ['wake', () => import('./commands/wake.ts')],
+  ['hook', () => import('./commands/hook.ts')],
+]);
 
 function parse(name: string, command: Command, args: string[]): Invocation {
   const known = { ...command.options, help: { short: 'h', help: '' } } as NonNullable<Command['options']>;
@@ -54,11 +68,13 @@ function parse(name: string, command: Command, args: string[]): Invocation {
 async function dispatch([name = '--help', ...args]: string[]): Promise<number> {
   if (name === 'help') return dispatch([...args.slice(0, 1), '--help']);
   if (name === '--version' || name === '-v') print(TURNGATE_VERSION);
-  else if (name === '--help' || name === '-h')
-    print(overview(await Promise.all(names.map(async (each) => [each, await load(each)] as [string, Command]))));
-  else {
-    if (!names.includes(name)) throw new UsageError(`"${name}" is not a command. ${suggest(name, names)}`);
-    const command = await load(name);
+  else if (name === '--help' || name === '-h') {
+    const all = [...commands].map(async ([each, load]): Promise<[string, Command]> => [each, (await load()).default]);
+    print(overview(await Promise.all(all)));
+  } else {
+    const load = commands.get(name);
+    if (!load) throw new UsageError(`"${name}" is not a command. ${suggest(name, [...commands.keys()])}`);
+    const command = (await load()).default;
     const invocation = parse(name, command, args);
     if (!invocation.has('help')) return command.run(invocation);
     print(commandHelp(name, command));
@@ -67,10 +83,18 @@ async function dispatch([name = '--help', ...args]: string[]): Promise<number> {
 }
 
 export async function runCli(args: string[]): Promise<void> {
-  // A reader that has seen enough, such as `head`, is no error.
-  process.stdout.on('error', () => process.exit());
+  let outputLost = false;
+  for (const stream of [process.stdout, process.stderr])
+    stream.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+      // A reader that has seen enough, such as `head`, is no error: the command finishes and keeps its exit code.
+      if (code === 'EPIPE' || stream === process.stderr || outputLost) return;
+      outputLost = true;
+      printError(`turngate: the output could not be written (${message}).`);
+      process.exitCode = 2;
+    });
   try {
-    process.exitCode = await dispatch(args);
+    const exitCode = await dispatch(args);
+    if (!outputLost) process.exitCode = exitCode;
   } catch (error) {
     const { message, stack, code } = error as NodeJS.ErrnoException;
     printError(escapeControls(`turngate: ${error instanceof UsageError || code ? message : stack}`));
