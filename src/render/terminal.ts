@@ -1,4 +1,5 @@
 import { createColors } from 'picocolors';
+import stringWidth from 'string-width';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 
@@ -40,13 +41,14 @@ export function duration(ms: number): string {
 
 /** Lines whose cells stand in columns. */
 export function columns(rows: readonly (readonly string[])[], indent = ''): string {
-  const width = (cell = ''): number => cell.replace(/\x1b\[\d+m/g, '').length;
   const widths: number[] = [];
   for (const row of rows)
-    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, width(cell));
+    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, stringWidth(cell));
   return rows
     .map((row) =>
-      (indent + row.map((cell, index) => cell + ' '.repeat((widths[index] ?? 0) - width(cell))).join('  ')).trimEnd(),
+      (
+        indent + row.map((cell, index) => cell + ' '.repeat((widths[index] ?? 0) - stringWidth(cell))).join('  ')
+      ).trimEnd(),
     )
     .join('\n');
 }
