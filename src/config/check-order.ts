@@ -1,12 +1,12 @@
 import { suggest } from '../platform/suggest.ts';
-import type { Finding } from './explain-issue.ts';
+import type { KeyProblem } from './problem.ts';
 import type { ConfigFile } from './schema.ts';
 
 /** Finds each `after` of a file that names no check or closes a cycle. `inherited` are the personal checks. */
-export function orderFindings(own: ConfigFile['checks'] = {}, inherited: ConfigFile['checks'] = {}): Finding[] {
+export function orderProblems(own: ConfigFile['checks'] = {}, inherited: ConfigFile['checks'] = {}): KeyProblem[] {
   const checks = Object.entries({ ...inherited, ...own });
   const after = new Map(checks.map(([name, check]) => [name, typeof check === 'string' ? [] : (check.after ?? [])]));
-  const findings: Finding[] = [];
+  const problems: KeyProblem[] = [];
   const done = new Set<string>();
 
   const visit = (name: string, trail: string[]): void => {
@@ -16,12 +16,12 @@ export function orderFindings(own: ConfigFile['checks'] = {}, inherited: ConfigF
       const path = ['checks', name, 'after', index];
       if (!after.has(earlier)) {
         const others = [...after.keys()].filter((other) => other !== name);
-        findings.push({
+        problems.push({
           path,
           message: `"${name}" runs after "${earlier}", which is not a check. ${suggest(earlier, others)}`.trim(),
         });
       } else if (way.includes(earlier)) {
-        findings.push({
+        problems.push({
           path,
           message: `"after" forms a cycle: ${[...way.slice(way.indexOf(earlier)), earlier].join(' -> ')}.`,
         });
@@ -30,5 +30,5 @@ export function orderFindings(own: ConfigFile['checks'] = {}, inherited: ConfigF
     done.add(name);
   };
   for (const name of Object.keys(own)) visit(name, []);
-  return findings;
+  return problems;
 }

@@ -1,14 +1,8 @@
-/** Turns the validator's findings into sentences that name the key and the nearest valid word. */
+/** Turns the validator's issues into sentences that name the key and the nearest valid word. */
 import type { GenericIssue } from 'valibot';
 import { suggest } from '../platform/suggest.ts';
+import { type KeyPath, type KeyProblem, keyName } from './problem.ts';
 import { configSchema } from './schema.ts';
-
-export type KeyPath = (string | number)[];
-
-export interface Finding {
-  path: KeyPath;
-  message: string;
-}
 
 interface SchemaNode {
   type: string;
@@ -31,10 +25,7 @@ function schemaAt(path: KeyPath): SchemaNode | undefined {
   return node;
 }
 
-function nameOf(path: KeyPath): string {
-  const name = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
-  return name ? `"${name.slice(1)}"` : 'the config';
-}
+const nameOf = (path: KeyPath): string => (path.length > 0 ? `"${keyName(path)}"` : 'the config');
 
 const typeWords: Record<string, string> = {
   string: 'text in quotes',
@@ -51,11 +42,11 @@ const inWords = (types: string): string =>
     .map((type) => typeWords[type] ?? type)
     .join(' or ');
 
-export function explainIssue(issue: GenericIssue, parent: KeyPath = []): Finding[] {
+export function explainIssue(issue: GenericIssue, parent: KeyPath = []): KeyProblem[] {
   const path = [...parent, ...(issue.path ?? []).map((step) => step.key as string | number)];
-  const found = (message: string): Finding[] => [{ path, message }];
+  const found = (message: string): KeyProblem[] => [{ path, message }];
 
-  // Of a union's forms, the one that the value was meant as fails deeper down, or on more than its type.
+  // A union reports an issue for each of its forms. Only the form whose type fits the value is worth explaining.
   const meant = issue.issues?.filter((inner) => inner.path || inner.kind === 'validation') ?? [];
   if (meant.length > 0) return meant.flatMap((inner) => explainIssue(inner, path));
 
@@ -73,7 +64,7 @@ export function explainIssue(issue: GenericIssue, parent: KeyPath = []): Finding
 }
 
 /** The validator takes a list for an object, and would read `"checks": ["a"]` as a check named "0". */
-export function listsInPlaceOfObjects(value: unknown, path: KeyPath = []): Finding[] {
+export function listsInPlaceOfObjects(value: unknown, path: KeyPath = []): KeyProblem[] {
   const node = schemaAt(path);
   if (!node || typeof value !== 'object' || value === null) return [];
   if (!Array.isArray(value))

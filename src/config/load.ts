@@ -5,19 +5,21 @@ import type { ConfigProblem } from './problem.ts';
 import { readSource, type SourceText } from './read-source.ts';
 import type { ConfigFile } from './schema.ts';
 
-export type ConfigSource = ParsedConfig & Omit<SourceText, 'fault'>;
+export type ConfigSource = Omit<ParsedConfig, 'warnings'> & Omit<SourceText, 'fault'>;
 
 export interface LoadedConfig {
   /** A file with problems adds nothing to this. */
   config: Config;
   problems: ConfigProblem[];
+  /** Mistakes that leave the config in force, such as an unknown guard name. Hooks do not report them. */
+  warnings: ConfigProblem[];
   personal: ConfigSource;
   project: ConfigSource;
 }
 
-function parseSource({ file, text, fault }: SourceText, base?: ConfigFile): ConfigSource {
-  if (!file) return { text, value: {}, problems: [] };
-  const broken = (message: string): ConfigSource => ({ file, text, value: {}, problems: [{ file, message }] });
+function parseSource({ file, text, fault }: SourceText, base?: ConfigFile): ConfigSource & ParsedConfig {
+  if (!file) return { text, value: {}, problems: [], warnings: [] };
+  const broken = (message: string) => ({ file, text, value: {}, problems: [{ file, message }], warnings: [] });
   try {
     return fault ? broken(fault) : { file, text, ...parseConfig(file, text, base) };
   } catch (error) {
@@ -34,6 +36,7 @@ export function parseSources(personalText: SourceText, projectText: SourceText):
   return {
     config: resolveConfig(personal.value, project.value),
     problems: [...personal.problems, ...project.problems],
+    warnings: [...personal.warnings, ...project.warnings],
     personal,
     project,
   };

@@ -7,15 +7,24 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 import { safeParse } from 'valibot';
-import { orderFindings } from './check-order.ts';
-import { explainIssue, type Finding, type KeyPath, listsInPlaceOfObjects } from './explain-issue.ts';
-import type { ConfigProblem } from './problem.ts';
+import { suggest } from '../platform/suggest.ts';
+import { orderProblems } from './check-order.ts';
+import { explainIssue, listsInPlaceOfObjects } from './explain-issue.ts';
+import { guardNames } from './guard-names.ts';
+import type { ConfigProblem, KeyPath, KeyProblem } from './problem.ts';
 import { type ConfigFile, configSchema } from './schema.ts';
 
 export interface ParsedConfig {
   /** Empty when there are problems. */
   value: ConfigFile;
   problems: ConfigProblem[];
+  /** Mistakes that leave the rest of the file in force. */
+  warnings: ConfigProblem[];
+}
+
+interface TextProblem {
+  offset: number;
+  message: string;
 }
 
 const maxProblems = 10;
@@ -31,15 +40,15 @@ function syntaxMessage(text: string, { error, offset, length }: ParseError): str
 }
 
 /** A repeated key would silently drop the first value, and the validator skips the names on Object's prototype. */
-function keyFaults(node: Node): { offset: number; message: string }[] {
+function badKeyNames(node: Node): TextProblem[] {
   const seen = new Set<string>();
   return (node.children ?? []).flatMap((child) => {
-    if (child.type !== 'property') return keyFaults(child);
+    if (child.type !== 'property') return badKeyNames(child);
     const name: string = child.children?.[0]?.value;
     if (seen.has(name)) return [{ offset: child.offset, message: `"${name}" is set twice.` }];
     seen.add(name);
     const reserved = ['__proto__', 'constructor', 'prototype', ''].includes(name);
-    return reserved ? [{ offset: child.offset, message: `"${name}" cannot be used as a name.` }] : keyFaults(child);
+    return reserved ? [{ offset: child.offset, message: `"${name}" cannot be used as a name.` }] : badKeyNames(child);
   });
 }
 
@@ -49,32 +58,51 @@ function offsetOf(tree: Node, path: KeyPath): number {
   return node.parent?.type === 'property' ? node.parent.offset : node.offset;
 }
 
+/** Takes unknown names out of `guard.off`. They are no error, since a later release may have a guard of that name. */
+function dropUnknownGuards(raw: unknown): KeyProblem[] {
+  const guard = (raw as { guard?: { off?: unknown } } | null)?.guard;
+  const names = guard?.off;
+  if (!guard || !Array.isArray(names) || !names.every((name) => typeof name === 'string')) return [];
+  const isKnown = (name: string): boolean => (guardNames as readonly string[]).includes(name);
+  guard.off = names.filter(isKnown);
+  return names.flatMap((name, index) => {
+    if (isKnown(name)) return [];
+    const message = `"guard.off[${index}]" is ignored: this version of turngate has no guard "${name}". ${suggest(name, guardNames)}`;
+    return [{ path: ['guard', 'off', index], message }];
+  });
+}
+
 /** Parses and validates one config file. `base` is the personal config that it will be merged over. */
 export function parseConfig(file: string, source: string, base: ConfigFile = {}): ParsedConfig {
   // Text pasted from a web page is often indented with no-break spaces.
   const text = source.replace(/^[ \t\u00a0]+/gm, (indent) => ' '.repeat(indent.length));
-  const failed = (faults: { offset: number; message: string }[]): ParsedConfig => ({
-    value: {},
-    problems: faults
+  const withLines = (problems: TextProblem[]): ConfigProblem[] =>
+    problems
       .slice(0, maxProblems)
-      .map(({ offset, message }) => ({ file, line: text.slice(0, offset).split(/\r\n|\r|\n/).length, message })),
+      .map(({ offset, message }) => ({ file, line: text.slice(0, offset).split(/\r\n|\r|\n/).length, message }));
+  const failed = (problems: TextProblem[]): ParsedConfig => ({
+    value: {},
+    problems: withLines(problems),
+    warnings: [],
   });
 
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0])
     return failed([{ offset: errors[0].offset, message: `syntax error: ${syntaxMessage(text, errors[0])}.` }]);
-  if (!tree) return { value: {}, problems: [] };
-  const faults = keyFaults(tree);
-  if (faults.length > 0) return failed(faults);
+  if (!tree) return { value: {}, problems: [], warnings: [] };
+  const badNames = badKeyNames(tree);
+  if (badNames.length > 0) return failed(badNames);
 
-  const located = (findings: Finding[]): ParsedConfig =>
-    failed(findings.map(({ path, message }) => ({ offset: offsetOf(tree, path), message })));
+  const located = (problems: KeyProblem[]): TextProblem[] =>
+    problems.map(({ path, message }) => ({ offset: offsetOf(tree, path), message }));
   const raw: unknown = getNodeValue(tree);
   const lists = listsInPlaceOfObjects(raw);
-  if (lists.length > 0) return located(lists);
+  if (lists.length > 0) return failed(located(lists));
+  const unknownGuards = dropUnknownGuards(raw);
   const result = safeParse(configSchema, raw);
-  if (!result.success) return located(result.issues.flatMap((issue) => explainIssue(issue)));
-  const order = orderFindings(result.output.checks, base.checks);
-  return order.length > 0 ? located(order) : { value: result.output, problems: [] };
+  if (!result.success) return failed(located(result.issues.flatMap((issue) => explainIssue(issue))));
+  const order = orderProblems(result.output.checks, base.checks);
+  if (order.length > 0) return failed(located(order));
+  return { value: result.output, problems: [], warnings: withLines(located(unknownGuards)) };
 }

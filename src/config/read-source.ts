@@ -14,10 +14,10 @@ export interface SourceText {
 const maxBytes = 1024 * 1024;
 
 export function readSource(folder: string): SourceText {
-  const [file, twin] = configFilesIn(folder);
+  const [file, second] = configFilesIn(folder);
   if (!file) return { text: '' };
   const failed = (fault: string): SourceText => ({ file, text: '', fault });
-  if (twin) return failed(`${basename(twin)} is here too. Keep one of the two.`);
+  if (second) return failed(`${basename(second)} is here too. Keep one of the two.`);
   try {
     const stats = statSync(file);
     if (!stats.isFile()) return failed('is not a regular file.');

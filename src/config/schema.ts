@@ -1,8 +1,13 @@
-/** The one description of turngate.jsonc: it gives the types, the validation and the editors' JSON Schema. */
+/**
+ * The shape of turngate.jsonc: it gives the types, the validation and the editors' JSON Schema. Each key also has a
+ * row in keys.ts, which says what it does.
+ */
 import * as v from 'valibot';
-import { defaults } from './defaults.ts';
 import { globProblem } from './globs.ts';
 import { guardNames } from './guard-names.ts';
+import { keyTable } from './keys.ts';
+
+const defaultOf = (section: string, name: string): unknown => keyTable[section]?.keys?.[name]?.default;
 
 function key<Schema extends v.GenericSchema>(schema: Schema, description: string, fallback?: unknown) {
   const text = fallback === undefined ? description : `${description} Default: ${JSON.stringify(fallback)}.`;
@@ -70,23 +75,23 @@ const check = v.pipe(
 );
 
 const stop = v.strictObject({
-  maxRepairs: key(count(0), 'Follow-ups in one turn.', defaults.stop.maxRepairs),
+  maxRepairs: key(count(0), 'Follow-ups in one turn.', defaultOf('stop', 'maxRepairs')),
   onError: key(
     v.picklist(['skip', 'run']),
     'Whether to check a turn that ended in a host error.',
-    defaults.stop.onError,
+    defaultOf('stop', 'onError'),
   ),
   skipHeavyAfter: key(
     count(0),
     'From this repair on, heavy checks wait for the light ones.',
-    defaults.stop.skipHeavyAfter,
+    defaultOf('stop', 'skipHeavyAfter'),
   ),
   preexisting: key(
     v.picklist(['ignore', 'report']),
     'What to do with failures from before the turn.',
-    defaults.stop.preexisting,
+    defaultOf('stop', 'preexisting'),
   ),
-  timeout: key(seconds, 'Seconds for all checks of one stop together.', defaults.stop.timeout),
+  timeout: key(seconds, 'Seconds for all checks of one stop together.', defaultOf('stop', 'timeout')),
 });
 
 const editRule = v.pipe(
@@ -94,7 +99,7 @@ const editRule = v.pipe(
     files: key(globs, 'The files that the rule is for; all without it.'),
     format: key(text, 'A command that rewrites {file} in place.'),
     check: key(text, 'A quick command whose findings on {file} go to the agent.'),
-    timeout: key(seconds, 'Seconds for each command.', defaults.edit.timeout),
+    timeout: key(seconds, 'Seconds for each command.', defaultOf('edit', 'timeout')),
   }),
   v.check((rule) => rule.format !== undefined || rule.check !== undefined, 'needs "format" or "check"'),
 );
@@ -133,8 +138,8 @@ const context = v.strictObject({
   files: key(v.array(path), 'Files to send whole.'),
   pointers: key(v.array(path), 'Files to name, with their first heading.'),
   run: key(text, 'A command whose output is sent.'),
-  timeout: key(seconds, 'Seconds for run.', defaults.context.timeout),
-  maxChars: key(count(200), 'The budget for the whole pack.', defaults.context.maxChars),
+  timeout: key(seconds, 'Seconds for run.', defaultOf('context', 'timeout')),
+  maxChars: key(count(200), 'The budget for the whole pack.', defaultOf('context', 'maxChars')),
 });
 
 const match = v.pipe(pattern, v.description('A JavaScript regular expression; ^ and $ match at each line.'));
@@ -144,7 +149,7 @@ const prompt = v.strictObject({
   secrets: key(
     v.picklist(['block', 'warn', 'off']),
     'What to do with a prompt that holds a secret.',
-    defaults.prompt.secrets,
+    defaultOf('prompt', 'secrets'),
   ),
   require: key(
     v.array(
@@ -189,8 +194,8 @@ const subagents = v.strictObject({
 });
 
 const audit = v.strictObject({
-  enabled: key(v.boolean(), 'Keep the audit log.', defaults.audit.enabled),
-  thoughts: key(v.boolean(), 'Also log the reasoning text that a host offers, masked.', defaults.audit.thoughts),
+  enabled: key(v.boolean(), 'Keep the audit log.', defaultOf('audit', 'enabled')),
+  thoughts: key(v.boolean(), 'Also log the reasoning text that a host offers, masked.', defaultOf('audit', 'thoughts')),
 });
 
 export const configSchema = v.strictObject({

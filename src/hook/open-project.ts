@@ -34,6 +34,7 @@ async function loadQuickly(root: string): Promise<LoadedConfig> {
     return {
       config,
       problems: [],
+      warnings: [],
       personal: source(personal, known.personal),
       project: source(project, known.project),
     };

@@ -54,10 +54,7 @@ test.each([
   ],
   ['{"prompt": {"require": [\n{"match": "(INIT"}]}}', ':2: "prompt.require[0].match" is not a valid pattern'],
   ['{"prompt": {"require": [\n{"message": "x"}]}}', ':2: "prompt.require[0]" needs "match"'],
-  [
-    '{"guard": {\n"off": ["git-forcepush"]}}',
-    ':2: "guard.off[0]" cannot be "git-forcepush". Did you mean "git-force-push"?',
-  ],
+  ['{"guard": {\n"off": [5]}}', ':2: "guard.off[0]" cannot be 5'],
   ['null', ':1: the config must be an object'],
   ['['.repeat(100_000), ': is nested too deeply'],
 ])('mistake %#: is named with its file and line', (config, words) => {

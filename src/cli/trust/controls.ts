@@ -1,4 +1,4 @@
-/** What the person's controls share: making sure that a person is there, and leaving a line in the log. */
+/** What trust, untrust, nap and wake share: making sure that a person is there, and writing an audit record. */
 import { createInterface } from 'node:readline';
 import type { AuditRecord, ControlEvent } from '../../audit/record.ts';
 import { scrubRecord } from '../../audit/scrub.ts';

@@ -1,6 +1,6 @@
-/** What a person sees before trusting a folder. Nothing in it is cut short or left able to hide behind an escape. */
+/** What a person sees before trusting a folder. Nothing is cut short, and control characters are made visible. */
 import { structuredPatch } from 'diff';
-import { guardSection } from '../../config/config.ts';
+import { type MarkedValue, markedValues } from '../../config/marked-values.ts';
 import { colors, columns, escapeControls } from '../../render/terminal.ts';
 import type { CurrentProject } from '../current-project.ts';
 
@@ -14,54 +14,44 @@ const visible = (text: string): string =>
     .replace(/\p{Cf}/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`)
     .replace(/\s{9,}/g, (run) => ` [${run.length} spaces] `);
 
-const row = (label: string, text: string | undefined | false): Row[] => (text ? [[label, text]] : []);
-
-function commands({ config, project: { value } }: CurrentProject): Row[] {
-  const label = (name: string, isProjects: unknown): string => (isProjects ? name : `${name} (your defaults)`);
-  return [
-    ...config.checks.flatMap(({ name, run }) =>
-      row(label(`check ${name}`, Object.hasOwn(value.checks ?? {}, name)), run),
-    ),
-    ...config.edit.flatMap(({ format, check }) => [
-      ...row(label('format an edited file', value.edit), format),
-      ...row(label('check an edited file', value.edit), check),
-    ]),
-    ...row(label('context for a new chat', value.context?.run), config.context?.run),
-    ...row(label('the Node for these', value.node), config.node),
-  ];
+function shown(value: unknown): string {
+  if (Array.isArray(value)) return value.map(shown).join(', ');
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-function messages({ config, project: { value } }: CurrentProject): Row[] {
-  const { commands = [], paths = [], tools = [] } = guardSection(value);
-  const { require = [], forbidWrites = [], remind = [] } = value.reply ?? {};
-  const reasons = [...commands, ...paths, ...tools].map((rule) => typeof rule === 'object' && rule.reason);
-  const rules = [...(value.prompt?.require ?? []), ...require, ...forbidWrites, ...remind];
-  return [
-    ...row('context.text', value.context?.text),
-    ...row('context.files', config.context?.files.join(', ')),
-    ...row('context.pointers', config.context?.pointers.join(', ')),
-    ...row('prompt.first', value.prompt?.first),
-    ...row('subagents.context', value.subagents?.context),
-    ...reasons.flatMap((reason) => row("a denial's reason", reason)),
-    ...rules.flatMap((rule) => row("a rule's message", typeof rule === 'object' && rule.message)),
-  ];
+const hasKey = (values: MarkedValue[], key: string): boolean => values.some((other) => other.key === key);
+
+function commands({ config, project }: CurrentProject): Row[] {
+  const fromProject = markedValues(project.value, 'runs-command', 'picks-program');
+  return markedValues(config, 'runs-command', 'picks-program').map(({ key, path, value, info }) => {
+    const name = info.label && path[0] === 'checks' ? `${info.label} ${path[1]}` : (info.label ?? key);
+    return [hasKey(fromProject, key) ? name : `${name} (your defaults)`, shown(value)];
+  });
 }
 
-function loosenings({ personal, project: { value } }: CurrentProject): Row[] {
-  const { off = [], domains } = guardSection(value);
-  const secrets = value.prompt?.secrets;
-  const replaced = (mine: unknown, theirs: unknown): string | false =>
-    mine !== undefined && theirs !== undefined && `${JSON.stringify(theirs)} in place of your ${JSON.stringify(mine)}`;
-  return [
-    ...row('guard', value.guard === false && 'switched off'),
-    ...row('guard.off', off.filter((name) => name !== 'self-protection').join(', ')),
-    ...row('guard.domains.allow', replaced(guardSection(personal.value).domains?.allow, domains?.allow)),
-    ...row('prompt.secrets', secrets !== 'block' && secrets),
-    ...row('subagents.deny', replaced(personal.value.subagents?.deny, value.subagents?.deny)),
-    ...row('subagents.max', replaced(personal.value.subagents?.max, value.subagents?.max)),
-    ...row('audit.enabled', value.audit?.enabled === false && 'no log is kept'),
-    ...row('audit.thoughts', value.audit?.thoughts && "the agent's reasoning is logged"),
-  ];
+function messages({ config, project }: CurrentProject): Row[] {
+  const fromProject = markedValues(project.value, 'reaches-agent');
+  // A personal setting that names files sends this project's files once it is trusted.
+  const fromPerson = markedValues(config, 'reaches-agent').filter(
+    ({ key, info }) => info.marks.includes('uses-project') && !hasKey(fromProject, key),
+  );
+  return [...fromProject, ...fromPerson].map(({ key, value }) => [key, shown(value)]);
+}
+
+function loosenings({ config, personal, project }: CurrentProject): Row[] {
+  const personalRules = markedValues(personal.value, 'replaces-rule');
+  // Names that the project cannot switch off are not in the resolved list.
+  const inForce = (name: unknown): boolean => config.guard.off.some((other) => other === name);
+  const loosened = markedValues(project.value, 'loosens').flatMap(({ key, value, info }): Row[] => {
+    const isSection = info.keys && typeof value === 'object';
+    if (isSection || value === info.default) return [];
+    return [[key, info.label ?? shown(key === 'guard.off' && Array.isArray(value) ? value.filter(inForce) : value)]];
+  });
+  const replaced = markedValues(project.value, 'replaces-rule').flatMap(({ key, value }): Row[] => {
+    const rule = personalRules.find((other) => other.key === key);
+    return rule ? [[key, `${JSON.stringify(value)} in place of your ${JSON.stringify(rule.value)}`]] : [];
+  });
+  return [...loosened, ...replaced];
 }
 
 function changes(before: string, after: string): string {
@@ -78,12 +68,10 @@ function changes(before: string, after: string): string {
 
 /** `trustedBefore` is the config's text when the folder was last trusted. */
 export function review(project: CurrentProject, trustedBefore: string | undefined): string {
-  const part = (title: string, rows: Row[]): string | false =>
-    rows.length > 0 &&
-    `${colors.bold(title)}\n${columns(
-      rows.map((cells) => cells.map(visible)),
-      '  ',
-    )}`;
+  const part = (title: string, rows: Row[]): string | false => {
+    const filled = rows.filter(([, text]) => text !== '').map((cells) => cells.map(visible));
+    return filled.length > 0 && `${colors.bold(title)}\n${columns(filled, '  ')}`;
+  };
   const { file, text } = project.project;
   // The commands come last, next to the question, however long the rest is.
   return [
