@@ -1,8 +1,10 @@
 /** Decides whether a failure is the machine's, and then says what the person should do. What the agent's change broke is the agent's. */
+
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve } from 'node:path';
 import { type Fault, faultsIn } from '../diagnostics/environment-faults.ts';
 import { declaredVersions, packageManagerOf, readManifest } from '../ecosystems/node/manifest.ts';
+import { describeAdvice } from '../ecosystems/toolchain.ts';
 import { findProgram } from '../exec/find-program.ts';
 import { pathsOf } from '../snapshots/trees.ts';
 import type { Task } from './plan.ts';
@@ -52,7 +54,7 @@ function adviceOn(fault: Fault, task: Task, session: Session): string | undefine
   const { root, toolchain } = session;
   if (fault.kind === 'node')
     return (
-      toolchain.problem ??
+      (toolchain.problem && describeAdvice(toolchain.problem)) ??
       `It cannot run on Node ${toolchain.node.version}. Install the version that it needs, or set "node" in turngate.jsonc.`
     );
   const { name } = fault;
@@ -99,5 +101,5 @@ export function environmentAdvice(task: Task, result: Result, session: Session):
   if (faults.length > 0 || result.findings.length > 0) return undefined;
   if (result.output.startsWith('cannot start the command')) return `${result.output.trim()}.`;
   // Findings are real on any Node. A failure without any may well be the wrong Node's.
-  return session.toolchain.problem;
+  return session.toolchain.problem && describeAdvice(session.toolchain.problem);
 }

@@ -3,7 +3,7 @@ import { delimiter, join, posix } from 'node:path';
 import { cleanOutput } from '../diagnostics/clean.ts';
 import { parseOutput } from '../diagnostics/parse.ts';
 import { trimLog } from '../diagnostics/trim.ts';
-import { localBins } from '../ecosystems/toolchain.ts';
+import { programFolders } from '../ecosystems/index.ts';
 import { bindFiles } from '../exec/file-arguments.ts';
 import { run } from '../exec/run.ts';
 import { shortHash } from '../platform/hash.ts';
@@ -33,7 +33,7 @@ export async function execute(task: Task, place: Place, session: Session): Promi
   const command = task.check.run ?? '';
   const cwd = join(place.root, task.folder);
   const env =
-    task.folder === '.' ? place.env : { ...place.env, PATH: [...localBins(cwd), place.env.PATH].join(delimiter) };
+    task.folder === '.' ? place.env : { ...place.env, PATH: [...programFolders(cwd), place.env.PATH].join(delimiter) };
   const secrets = secretValues(process.env);
   const log = new LogFile(root, task.label, secrets);
   const started = Date.now();

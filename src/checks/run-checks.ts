@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Check } from '../config/config.ts';
 import { type WorkspacePackage, workspacePackages } from '../ecosystems/node/workspaces.ts';
-import { findToolchain } from '../ecosystems/toolchain.ts';
+import { describeAdvice, findToolchain } from '../ecosystems/toolchain.ts';
 import { shortHash } from '../platform/hash.ts';
 import { withLock } from '../platform/lock.ts';
 import { GitError } from '../snapshots/git.ts';
@@ -51,7 +51,7 @@ async function runAll(session: Session, baseline?: Baseline): Promise<Report[]> 
 
 async function runLocked(request: Request): Promise<Verification> {
   const { root, config, trees, base, deadline, trace } = request;
-  const toolchain = findToolchain(root, config.node);
+  const toolchain = findToolchain(root, request.environment, config.node);
   trace(`PATH before: ${process.env.PATH}`);
   trace(`PATH after: ${toolchain.env.PATH}`);
   trace(`Node ${toolchain.node.version} at ${toolchain.node.program}: ${toolchain.node.why}`);
@@ -78,8 +78,8 @@ async function runLocked(request: Request): Promise<Verification> {
       if (waited && trees) session.now = takeSnapshot(root, trees, trace);
       return runAll(session, baseline);
     });
-    if (toolchain.problem && !reports.some(({ message }) => message === toolchain.problem))
-      warnings.add(toolchain.problem);
+    const problem = toolchain.problem && describeAdvice(toolchain.problem);
+    if (problem && !reports.some(({ message }) => message === problem)) warnings.add(problem);
     return { reports, warnings: [...warnings], after: session.now };
   } finally {
     baseline?.dispose();

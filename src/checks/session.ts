@@ -1,6 +1,7 @@
 import type { Config } from '../config/config.ts';
 import type { WorkspacePackage } from '../ecosystems/node/workspaces.ts';
 import type { Toolchain } from '../ecosystems/toolchain.ts';
+import type { Environment } from '../platform/environment.ts';
 import type { Trees } from '../snapshots/trees.ts';
 import type { Report } from './report.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -9,6 +10,7 @@ import type { Snapshot } from './snapshot.ts';
 export interface Request {
   root: string;
   config: Config;
+  environment: Environment;
   /** Absent where there are no snapshots: then everything runs and every failure is reported. */
   trees?: Trees;
   now?: Snapshot;

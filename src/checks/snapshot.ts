@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { installedFingerprint } from '../ecosystems/installed.ts';
+import { installedFingerprint } from '../ecosystems/index.ts';
 import { shortHash } from '../platform/hash.ts';
 import { openTrees, type Trees } from '../snapshots/trees.ts';
 import { projectFolder } from '../state/folders.ts';
@@ -24,7 +24,12 @@ export function takeSnapshot(
 ): Snapshot | undefined {
   try {
     return (
-      trees && { tree: trees.take(), installed: shortHash(installedFingerprint(root, trees.store.repository.top)) }
+      trees && {
+        tree: trees.take(),
+        installed: shortHash(
+          installedFingerprint({ root, top: trees.store.repository.top, manifestFolders: [] }, process.env),
+        ),
+      }
     );
   } catch (error) {
     trace(`no snapshot: ${(error as Error).message}`);

@@ -1,7 +1,9 @@
 /** Gets each task's report for one state of the tree: from a stored result, or from a run. */
+
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Check } from '../config/config.ts';
+import { describeAdvice } from '../ecosystems/toolchain.ts';
 import { fileNameFor } from '../platform/hash.ts';
 import { pathsOf } from '../snapshots/trees.ts';
 import { walkFiles } from '../snapshots/walk-files.ts';
@@ -108,7 +110,10 @@ export class TaskRunner {
     if (task.idle) return reportOn(task, task.idle, { status: 'unaffected' });
     if (task.check.exists !== undefined) return lookFor(task, task.check.exists, root);
     if (toolchain.unusable)
-      return reportOn(task, 'there is no Node to run it with', { status: 'broken', message: toolchain.problem });
+      return reportOn(task, 'there is no Node to run it with', {
+        status: 'broken',
+        message: toolchain.problem && describeAdvice(toolchain.problem),
+      });
 
     const key = this.keyOf(task);
     const found = key && useStored ? readResult<Result>(root, key) : undefined;

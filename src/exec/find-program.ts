@@ -1,22 +1,16 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
+import which from 'which';
 
-const extensions = process.platform === 'win32' ? ['.exe', '.cmd', '.bat', ''] : [''];
+/** Given a whole path, `which` neither searches this process's PATH nor, on Windows, its current folder. */
+const programAt = (...path: string[]): string | undefined =>
+  which.sync(resolve(...path), { nothrow: true }) ?? undefined;
 
-export function isProgram(file: string): boolean {
-  try {
-    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
-    accessSync(file, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
+export const isProgram = (file: string): boolean => programAt(file) !== undefined;
 
 /** The file that a shell would run for this name, given the folders of its PATH. */
 export function findProgram(name: string, folders: readonly string[]): string | undefined {
   for (const folder of folders) {
-    const found = extensions.map((extension) => join(folder, name + extension)).find(isProgram);
+    const found = programAt(folder, name);
     if (found) return found;
   }
   return undefined;

@@ -1,6 +1,7 @@
 /** From a decoded event to what turngate has to say about it, with a record for each decision. */
 
 import { newDecisionId } from '../audit/write.ts';
+import { isEditorFolder } from '../hosts/facts.ts';
 import type { Host } from '../hosts/host.ts';
 import { findHookEntry } from '../hosts/index.ts';
 import { blocks } from '../protocol/decision.ts';
@@ -83,6 +84,7 @@ async function handleIn(root: string, delivery: Delivery, among: number): Promis
     root,
     config,
     trusted,
+    environment: { variables: process.env, isEditorFolder },
     abilities: {
       ...caller.abilities,
       maxFollowUp: Math.floor(caller.abilities.maxFollowUp / among) - 2,

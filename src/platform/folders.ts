@@ -1,8 +1,8 @@
 /** The user's own folders, as each platform places them. */
 import { isAbsolute, join } from 'node:path';
 
-export function homeFolder(): string {
-  return (process.platform === 'win32' ? process.env.USERPROFILE : process.env.HOME) || require('node:os').homedir();
+export function homeFolder(env: NodeJS.ProcessEnv = process.env): string {
+  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || require('node:os').homedir();
 }
 
 function ownFolder(xdgBase: string | undefined, windowsBase: string | undefined, ...inHome: string[]): string {

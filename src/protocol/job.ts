@@ -1,5 +1,6 @@
 import type { Facts } from '../audit/record.ts';
 import type { Config } from '../config/config.ts';
+import type { Environment } from '../platform/environment.ts';
 import type { Decision } from './decision.ts';
 import type { Abilities } from './event.ts';
 import type { Reason } from './reason.ts';
@@ -12,6 +13,8 @@ export interface JobContext {
   /** False under a `--user` hook in a folder that the person has not trusted: run nothing there, git included. */
   trusted: boolean;
   abilities: Abilities;
+  /** What the project's commands inherit. */
+  environment: Environment;
   /** This decision's id in the audit log; absent when the log is off. */
   id?: string;
   /** Set when several open projects share one follow-up: names this one, and goes right below the first line. */

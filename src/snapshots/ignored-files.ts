@@ -1,4 +1,5 @@
 import { dirname, join, relative, sep } from 'node:path';
+import { isNonSourceFolder } from '../ecosystems/index.ts';
 import { findRepository, type Repository } from '../platform/repository.ts';
 import { asInput, gitIn, records } from './git.ts';
 
@@ -27,7 +28,7 @@ export function ignoredFiles(root: string, files: readonly string[]): Set<string
       const group = groups.get(repository.top) ?? { repository, inside: [] };
       groups.set(repository.top, group);
       group.inside.push(file);
-    } else if (/(^|\/)(node_modules|\.venv)\//.test(file)) ignored.add(file);
+    } else if (file.split('/').slice(0, -1).some(isNonSourceFolder)) ignored.add(file);
   }
   for (const [top, { repository, inside }] of groups) {
     const outer = top.startsWith(root + sep) ? findRepository(dirname(top)) : undefined;

@@ -1,18 +1,19 @@
-/** What stands in for a snapshot where there is no git. */
+/** Lists a project's files and notices changes to them, for projects without git. */
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isNonSourceFolder } from '../ecosystems/index.ts';
 
-const notSource = new Set(['.git', 'node_modules', '.venv', 'venv', '__pycache__']);
+const isSkipped = (folder: string): boolean => folder === '.git' || isNonSourceFolder(folder);
 
 export function walkFiles(root: string, folder = ''): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
-    if (entry.isDirectory()) return notSource.has(entry.name) ? [] : walkFiles(root, `${folder}${entry.name}/`);
+    if (entry.isDirectory()) return isSkipped(entry.name) ? [] : walkFiles(root, `${folder}${entry.name}/`);
     return entry.isFile() ? [folder + entry.name] : [];
   });
 }
 
-/** Reads every file now; the function that it gives names those that have changed since. */
+/** Reads every file now; the returned function names those that have changed since. */
 export function watchFiles(root: string): () => string[] {
   const digests = (): Map<string, string> =>
     new Map(

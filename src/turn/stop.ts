@@ -95,6 +95,7 @@ export async function endTurn(
     const { runChecks } = await import('../checks/run-checks.ts');
     const holdHeavy = loop.repairs >= config.stop.skipHeavyAfter;
     verification = await runChecks({
+      environment: context.environment,
       root,
       config,
       trees,

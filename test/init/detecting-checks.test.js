@@ -1,19 +1,19 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { configText } from '../../src/cli/init/config-text.ts';
 import { parseConfig } from '../../src/config/parse.ts';
-import { detectProject } from '../../src/ecosystems/detect.ts';
+import { detectProject } from '../../src/ecosystems/detection.ts';
 import { scratch } from '../support/scratch.js';
 
-function detect(files) {
-  const project = detectProject(scratch({ files, git: false }).root);
+async function detect(files) {
+  const project = await detectProject(scratch({ files, git: false }).root, process.env);
   expect(parseConfig('turngate.jsonc', configText({ ...project, guard: true })).problems).toEqual([]);
   return project;
 }
 
 /** Each check as "command", or "command (after a, b)". */
-function checksOf(files) {
+async function checksOf(files) {
   const describe = ({ run, after }) => (after?.length ? `${run} (after ${after.join(', ')})` : run);
-  return Object.fromEntries(detect(files).checks.map((check) => [check.name, describe(check)]));
+  return Object.fromEntries((await detect(files)).checks.map((check) => [check.name, describe(check)]));
 }
 const withScripts = (scripts, files, manifest) => ({ 'package.json': { scripts, ...manifest }, ...files });
 
@@ -24,9 +24,9 @@ describe('package scripts', () => {
     ['yarn', { 'yarn.lock': '' }, {}],
     ['bun', { 'bun.lock': '' }, {}],
     ['pnpm', { 'yarn.lock': '' }, { packageManager: 'pnpm@10.0.0' }],
-  ])('runs them with %s', (manager, files, manifest) => {
+  ])('runs them with %s', async (manager, files, manifest) => {
     const scripts = { lint: 'eslint .', typecheck: 'tsc --noEmit', build: 'tsc -b && vite build', test: 'vitest' };
-    expect(checksOf(withScripts({ ...scripts, dev: 'vite' }, files, manifest))).toEqual({
+    expect(await checksOf(withScripts({ ...scripts, dev: 'vite' }, files, manifest))).toEqual({
       lint: `${manager} run lint`,
       types: `${manager} run typecheck`,
       build: `${manager} run build (after types)`,
@@ -69,9 +69,9 @@ describe('package scripts', () => {
     'sequelize db:seed:all && mocha',
     'supabase db reset && vitest run',
     'tsx lib/db/migrate.ts && next build',
-  ])('never takes %s', (test) => {
+  ])('never takes %s', async (test) => {
     const others = { inner: 'npm run deep:a', 'deep:a': 'mocha --watch', plain: 'mocha', hooked: 'mocha' };
-    const { checks, notes } = detect(withScripts({ test, ...others, posthooked: 'biome check --write' }));
+    const { checks, notes } = await detect(withScripts({ test, ...others, posthooked: 'biome check --write' }));
     expect(checks).toEqual([]);
     expect(notes).toEqual([expect.stringContaining('Passed over `npm run test`')]);
   });
@@ -87,8 +87,8 @@ describe('package scripts', () => {
     'vite build --mode test',
     'node --test test/watch.js',
     'npm test',
-  ])('takes %s', (test) => {
-    expect(checksOf(withScripts({ test: `${test}; mocha` }))).toEqual({ test: 'npm run test' });
+  ])('takes %s', async (test) => {
+    expect(await checksOf(withScripts({ test: `${test}; mocha` }))).toEqual({ test: 'npm run test' });
   });
 
   it.each([
@@ -127,15 +127,18 @@ describe('package scripts', () => {
       { lint: 'eslint .', check: 'npm run lint', test: 'eslint .' },
       { lint: 'npm run lint' },
     ],
-  ])('takes %s', (_name, scripts, checks) => {
-    expect(checksOf(withScripts(scripts))).toEqual(checks);
+  ])('takes %s', async (_name, scripts, checks) => {
+    expect(await checksOf(withScripts(scripts))).toEqual(checks);
   });
 
-  it('falls back on configured tools that have no script', () => {
+  it('falls back on configured tools that have no script', async () => {
     const files = { 'eslint.config.js': '', 'tsconfig.json': '{}' };
     const devDependencies = { eslint: '9', typescript: '5' };
-    expect(checksOf(withScripts({}, files, { devDependencies }))).toEqual({ lint: 'eslint .', types: 'tsc --noEmit' });
-    expect(checksOf(withScripts({}, files, { devDependencies, packageManager: 'yarn@4.1.0' })).lint).toBe(
+    expect(await checksOf(withScripts({}, files, { devDependencies }))).toEqual({
+      lint: 'eslint .',
+      types: 'tsc --noEmit',
+    });
+    expect((await checksOf(withScripts({}, files, { devDependencies, packageManager: 'yarn@4.1.0' }))).lint).toBe(
       'yarn exec eslint .',
     );
   });
@@ -155,23 +158,23 @@ describe('workspaces', () => {
     ['yarn@1', 'npm run test --workspaces --if-present'],
     ['yarn@4', 'yarn workspaces foreach -Apvv -j 4 run test'],
     ['bun@1', 'bun run --filter "*" test'],
-  ])("runs the packages' own scripts with %s, and looks into them", (manager, test) => {
-    expect(workspace(manager, {}, { test: 'vitest', build: 'tsc --watch' })).toEqual({ test });
+  ])("runs the packages' own scripts with %s, and looks into them", async (manager, test) => {
+    expect(await workspace(manager, {}, { test: 'vitest', build: 'tsc --watch' })).toEqual({ test });
   });
 
-  it('goes past the first failing package, after the build that links them', () => {
+  it('goes past the first failing package, after the build that links them', async () => {
     const inner = { test: 'vitest', build: 'tsup', lint: 'eslint .' };
-    expect(workspace('pnpm@10', { test: 'pnpm -r test', build: 'turbo run build', lint: 'turbo lint' }, inner)).toEqual(
-      {
-        lint: 'pnpm run lint --continue',
-        build: 'pnpm run build --continue',
-        test: 'pnpm --no-bail -r test (after build)',
-      },
-    );
+    expect(
+      await workspace('pnpm@10', { test: 'pnpm -r test', build: 'turbo run build', lint: 'turbo lint' }, inner),
+    ).toEqual({
+      lint: 'pnpm run lint --continue',
+      build: 'pnpm run build --continue',
+      test: 'pnpm --no-bail -r test (after build)',
+    });
   });
 
-  it('sees a watcher behind a task runner', () => {
-    expect(workspace('pnpm@10', { test: 'turbo run test' }, { test: 'jest --watch' })).toEqual({});
+  it('sees a watcher behind a task runner', async () => {
+    expect(await workspace('pnpm@10', { test: 'turbo run test' }, { test: 'jest --watch' })).toEqual({});
   });
 });
 
@@ -229,15 +232,17 @@ describe('other languages', () => {
         'rust-test': 'cargo test --no-fail-fast (after rust-check)',
       },
     ],
-  ])('%s', (_name, files, checks) => {
-    expect(checksOf(files)).toEqual(checks);
+  ])('%s', async (_name, files, checks) => {
+    expect(await checksOf(files)).toEqual(checks);
   });
 });
 
-it('says which Python tool is not installed', () => {
+it('says which Python tool is not installed', async () => {
   vi.stubEnv('PATH', '');
   onTestFinished(() => vi.unstubAllEnvs());
-  expect(detect({ 'pyproject.toml': '[tool.ruff]' }).notes).toEqual([expect.stringMatching(/^ruff is neither/)]);
+  expect((await detect({ 'pyproject.toml': '[tool.ruff]' })).notes).toEqual([
+    expect.stringMatching(/^ruff is neither/),
+  ]);
 });
 
 it.each([
@@ -255,6 +260,6 @@ it.each([
   ['ruff format', { 'pyproject.toml': '[tool.ruff]', '.pre-commit-config.yaml': '- id: ruff-format' }],
   [undefined, { 'pyproject.toml': '[tool.ruff]' }],
   ['gofmt', { 'go.mod': '' }],
-])('proposes only a formatter that the project uses: %s', (name, files) => {
-  expect(detect(files).formatters[0]?.name).toBe(name);
+])('proposes only a formatter that the project uses: %s', async (name, files) => {
+  expect((await detect(files)).formatters[0]?.name).toBe(name);
 });

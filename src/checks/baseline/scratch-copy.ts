@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, delimiter, dirname, join, posix } from 'node:path';
-import { localSettings } from '../../ecosystems/installed.ts';
+import { installedPaths } from '../../ecosystems/index.ts';
 import { layOutGitDir, readingGit, userSettings } from '../../snapshots/private-store.ts';
 import type { Trees } from '../../snapshots/trees.ts';
 import { type Mirror, mirrorFolder } from './mirror-folder.ts';
@@ -26,7 +26,7 @@ export interface ScratchCopy {
 
 const mirrored = ['node_modules', 'vendor', '.yarn/cache', '.yarn/unplugged'];
 const copied = ['.pnp.cjs', '.pnp.loader.mjs', '.pnp.data.json', '.yarn/install-state.gz'];
-const linked = ['.venv', 'venv', ...localSettings];
+const { linked } = installedPaths();
 const pythonManifest = /(^|\/)(pyproject\.toml|setup\.py|setup\.cfg)$/;
 
 /** The copy is a repository of its own, since tools look for one to find the root and the ignore rules. */

@@ -2,6 +2,7 @@ import { isGreen, type Report } from '../../checks/report.ts';
 import { runChecks } from '../../checks/run-checks.ts';
 import { takeSnapshot, treesOf } from '../../checks/snapshot.ts';
 import { trace } from '../../hook/trace.ts';
+import { isEditorFolder } from '../../hosts/facts.ts';
 import { suggest } from '../../platform/suggest.ts';
 import { annotate, writeJobSummary } from '../../render/github.ts';
 import { asJson } from '../../render/json.ts';
@@ -56,6 +57,7 @@ export default {
     };
     const { reports, warnings } = await runChecks({
       ...request,
+      environment: { variables: process.env, isEditorFolder },
       onStart: progress?.start,
       onReport: progress?.report,
     }).finally(progress?.stop);

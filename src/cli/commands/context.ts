@@ -1,4 +1,5 @@
 import { guardToolCall } from '../../guard/index.ts';
+import { isEditorFolder } from '../../hosts/facts.ts';
 import { hookSettingsFiles, hostNamed, hosts } from '../../hosts/index.ts';
 import { buildPack } from '../../jobs/context/pack.ts';
 import { blocks } from '../../protocol/decision.ts';
@@ -38,7 +39,15 @@ export default {
     const abilities = abilitiesOf(value('host'));
     const { root, config } = validProject();
     const deadline = Number.POSITIVE_INFINITY;
-    const context: JobContext = { root, config, trusted: true, abilities, deadline, trace: () => {} };
+    const context: JobContext = {
+      root,
+      config,
+      trusted: true,
+      abilities,
+      environment: { variables: process.env, isEditorFolder },
+      deadline,
+      trace: () => {},
+    };
     const { text, budget, cut, problems } = await buildPack(context, 'session-start', (path) => mayRead(path, context));
     if (has('json')) printJson({ text, chars: text.length, maxChars: budget, cut, problems });
     else if (!config.context) printError('Nothing is sent: turngate.jsonc has no "context".');

@@ -1,7 +1,7 @@
 import { loadConfig } from '../../config/load.ts';
 import { describeProblems } from '../../config/problem.ts';
-import { type DetectedProject, detectProject } from '../../ecosystems/detect.ts';
-import { UnreadableProject } from '../../ecosystems/ecosystem.ts';
+import { type DetectedProject, detectProject } from '../../ecosystems/detection.ts';
+import { UnreadableProject } from '../../ecosystems/project-files.ts';
 import { defaultHosts, detectHosts } from '../../install/detect-hosts.ts';
 import { installedCopy } from '../../install/installed-copy.ts';
 import { wiredHosts } from '../../install/wired-hosts.ts';
@@ -17,9 +17,9 @@ import { reportProblems } from '../install/show-plan.ts';
 
 const CANCELLED = 130;
 
-function readProject(root: string): DetectedProject {
+async function readProject(root: string): Promise<DetectedProject> {
   try {
-    return detectProject(root);
+    return await detectProject(root, process.env);
   } catch (error) {
     throw error instanceof UnreadableProject ? new UsageError(error.message) : error;
   }
@@ -29,7 +29,7 @@ export default {
   summary: 'Find the checks of this project, write turngate.jsonc and install the hooks',
   details: `Keeps a config or workflow that is there already. Asks on a terminal; without one it takes the defaults.\nHosts: ${hostList}. Without --host: those that are found, or else cursor.`,
   options: {
-    host: { value: 'host', multiple: true, help: 'Wire this host; may be given more than once' },
+    host: { value: 'host', multiple: true, help: 'Install the hooks for this host; may be given more than once' },
     yes: { short: 'y', help: 'Ask nothing, and take the defaults' },
     ci: { help: 'Also write a GitHub workflow that runs the same checks' },
   },
@@ -40,7 +40,7 @@ export default {
     const site = { scope: 'project', root } as const;
     const existing = loadConfig(root);
     if (existing.problems.length > 0) throw new UsageError(describeProblems(existing.problems));
-    const project = readProject(root);
+    const project = await readProject(root);
 
     const hosts = [named, defaultHosts(site)].find((list) => list.length > 0) ?? [hostFromWord('cursor')];
     const choices = existing.project.file ? undefined : { ...project, guard: true };

@@ -3,10 +3,12 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parse, type SyntaxNode } from 'unbash';
 import type { Config } from '../../config/config.ts';
+import { programFolders } from '../../ecosystems/index.ts';
 import { readManifest } from '../../ecosystems/node/manifest.ts';
 import { workspacePackages } from '../../ecosystems/node/workspaces.ts';
-import { findToolchain, localBins } from '../../ecosystems/toolchain.ts';
+import { findToolchain } from '../../ecosystems/toolchain.ts';
 import { findProgram, isProgram } from '../../exec/find-program.ts';
+import { isEditorFolder } from '../../hosts/facts.ts';
 import type { Finding } from './finding.ts';
 
 const builtIn =
@@ -47,7 +49,8 @@ function lacks({ command, folders, late }: Use, path: string[]): string | undefi
     if (name.includes('/')) {
       if (index === 0 && !late && !folders.some((folder) => isProgram(resolve(folder, name))))
         return `${name}, which is missing or not executable`;
-    } else if (!findProgram(name, [...path, ...folders.flatMap(localBins)])) return `${name}, which is not on PATH`;
+    } else if (!findProgram(name, [...path, ...folders.flatMap(programFolders)]))
+      return `${name}, which is not on PATH`;
     // Yarn and Bun also run programs by that verb, and flags may point at other packages.
     const runsScript =
       /^p?npm$/.test(name) && verb === 'run' && /^\w[\w:.-]*$/.test(script ?? '') && !/\s-[-\w]/.test(command);
@@ -82,10 +85,9 @@ function usesIn({ checks, edit, context }: Config, root: string): Use[] {
 export function commandFindings(config: Config, root: string): Finding[] {
   const findings: Finding[] = [];
   const uses = usesIn(config, root);
-  const { path, problem } = findToolchain(root, config.node);
+  const { path, problem } = findToolchain(root, { variables: process.env, isEditorFolder }, config.node);
   if (problem && uses.length > 0) {
-    const [, what = problem, fix = ''] = /^(.*?\.) ((?:Install|Correct) .*)$/.exec(problem) ?? [];
-    findings.push({ cause: 'wrong-node', problem: what, fix });
+    findings.push({ cause: 'wrong-node', ...problem });
   }
   // cmd.exe runs them on Windows, with a syntax and built-ins of its own.
   for (const use of process.platform === 'win32' ? [] : uses) {

@@ -1,4 +1,4 @@
-import type { DetectedCheck, Formatter } from '../../ecosystems/ecosystem.ts';
+import type { DetectedCheck, Formatter } from '../../ecosystems/detection.ts';
 
 export interface Choices {
   checks: DetectedCheck[];

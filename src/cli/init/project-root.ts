@@ -1,10 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findRoot } from '../../config/locate.ts';
+import { rootFiles } from '../../ecosystems/detection.ts';
 import { homeFolder } from '../../platform/folders.ts';
 import { UsageError } from '../command.ts';
-
-const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'requirements.txt', 'go.work', 'go.mod', 'Cargo.toml'];
 
 /** Where turngate is set up already; else the outermost folder with a manifest on the way up to the repository's top. */
 export function rootToSetUp(): string {
@@ -13,7 +12,7 @@ export function rootToSetUp(): string {
   const { root: top, configured } = findRoot(start);
   let root = top === home && !configured ? start : top;
   for (let folder = start; !configured && folder !== home; folder = dirname(folder)) {
-    if (MANIFESTS.some((name) => existsSync(join(folder, name)))) root = folder;
+    if (rootFiles().some((name) => existsSync(join(folder, name)))) root = folder;
     if (folder === top) break;
   }
   if (root === home) {

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { Document } from 'yaml';
-import type { WorkflowStep } from '../../ecosystems/ecosystem.ts';
+import type { WorkflowStep } from '../../ecosystems/detection.ts';
 
 const CHECK = 'node .turngate/hook.cjs check';
 const IS_PULL_REQUEST = "github.event_name == 'pull_request'";

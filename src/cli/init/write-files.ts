@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { loadConfig } from '../../config/load.ts';
-import type { DetectedProject } from '../../ecosystems/detect.ts';
+import type { DetectedProject } from '../../ecosystems/detection.ts';
 import { projectFiles } from '../../ecosystems/project-files.ts';
 import { schemaPath } from '../../install/installed-copy.ts';
 import { applyPlan, type Plan, planInstall } from '../../install/plan.ts';
@@ -40,7 +40,7 @@ export async function writeFiles(
   const isNew = ({ file, before, after }: Plan['changes'][number]) => !before && after && file.endsWith('.json');
   created.push(...plan.changes.filter(isNew).map(({ file }) => file));
 
-  const folder = projectFiles(root).prefix.slice(0, -1);
+  const folder = projectFiles(root, process.env).prefix.slice(0, -1);
   const name = folder ? `turngate-${folder.replace(/\W+/g, '-')}.yml` : 'turngate.yml';
   const workflow = ci ? join(findRepository(root)?.top ?? root, '.github', 'workflows', name) : undefined;
   if (workflow && !existsSync(workflow)) create(workflow, workflowText(root, folder, project.setup));

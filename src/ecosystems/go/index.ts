@@ -1,45 +1,19 @@
-import { posix } from 'node:path';
-import type { DetectedCheck, Ecosystem, WorkflowStep } from '../ecosystem.ts';
+import type { Ecosystem } from '../ecosystem.ts';
 
-/** Without it, `go build` leaves a binary behind in a project with a single main package. */
-const NOWHERE = process.platform === 'win32' ? 'NUL' : '/dev/null';
+const manifests = ['go.work', 'go.mod'];
 
 export const go: Ecosystem = {
   id: 'go',
-  detect(files) {
-    const manifest = files.find('go.work', 'go.mod');
-    if (!manifest) return undefined;
-    const modules = manifest === 'go.work' ? usedModules(files.read(manifest)) : ['.'];
-    const packages = modules.map((folder) => `./${posix.join(folder, '...')}`).join(' ');
-
-    const checks: DetectedCheck[] = [
-      { name: 'build', run: `go build -o ${NOWHERE} ${packages}` },
-      { name: 'vet', run: `go vet ${packages}`, after: ['build'] },
-      { name: 'test', run: `go test ${packages}`, after: ['build'], heavy: true },
-    ];
-    const setup: WorkflowStep[] = [
-      { uses: 'actions/setup-go@v6', with: { 'go-version-file': files.prefix + manifest } },
-    ];
-    const notes: string[] = [];
-    if (files.find('.golangci.yml', '.golangci.yaml', '.golangci.toml', '.golangci.json')) {
-      if (files.hasProgram('golangci-lint')) {
-        const inFull = '--max-issues-per-linter=0 --max-same-issues=0 --fix=false';
-        checks.push({ name: 'lint', run: `golangci-lint run ${inFull} ${packages}`, after: ['build'] });
-        setup.push({ uses: 'golangci/golangci-lint-action@v9', with: { 'install-only': true } });
-      } else notes.push('golangci-lint is configured but not installed, so it is not among the checks.');
-    }
-    return {
-      label: 'Go',
-      checks,
-      notes,
-      setup,
-      formatter: { name: 'gofmt', extensions: ['go'], format: 'gofmt -w {file}' },
-    };
+  manifests,
+  lockfiles: ['go.sum'],
+  variables: { affectResults: ['GOFLAGS', 'GOOS', 'GOARCH'] },
+  faults: { command: [/cgo: C compiler "([^"]+)" not found/] },
+  weakenings: {
+    suppression: /(?<=\/\/\s*)(?:nolint|lint:ignore)\b/g,
+    skip: /\b(?:t|ctx|this)\.Skip(?:f|Now)?(?=\()/g,
+    testCase: /^\s*func Test/,
+    testFile: /_test\.go$/,
+    settingsFile: /^\.golangci\.\w+$/,
   },
+  detection: { rootFiles: manifests, load: () => import('./detect.ts') },
 };
-
-function usedModules(workFile: string): string[] {
-  const directives = workFile.replace(/\/\/.*/g, '').matchAll(/^use\s*(?:\(([^)]*)\)|(\S+))/gm);
-  const folders = [...directives].flatMap(([, block, single]) => (block ?? single ?? '').split(/[\s"]+/));
-  return folders.filter((folder) => /^[\w./-]+$/.test(folder));
-}

@@ -1,66 +1,64 @@
-import { join } from 'node:path';
-import { type ParseError, parse } from 'jsonc-parser';
-import { type DetectedCheck, type Ecosystem, type ProjectFiles, UnreadableProject } from '../ecosystem.ts';
-import { declaredVersions, readManifest } from './manifest.ts';
-import { type Pick, ScriptPicker } from './pick-scripts.ts';
-import { ROLES } from './roles.ts';
-import { runnerFor } from './runner.ts';
-import { ScriptGraph } from './script-graph.ts';
-import { formatterOf, toolCommand } from './tools.ts';
-import { workflowSetup } from './workflow-setup.ts';
-import { workspacePackages } from './workspaces.ts';
+import type { Ecosystem } from '../ecosystem.ts';
+import { installed } from './installed.ts';
+import { declaredVersions, parseManifest } from './manifest.ts';
+
+/** Tools that can keep their settings in package.json, by their key there. */
+const settingsKeys = ['eslintConfig', 'eslintIgnore', 'jest', 'prettier', 'xo', 'ava'];
 
 export const node: Ecosystem = {
   id: 'node',
-  detect(files) {
-    if (!files.find('package.json')) return undefined;
-    const manifest = readManifest(files.root);
-    if (!manifest) throw unreadableManifest(files);
-    const runner = runnerFor(files, manifest);
-    const packages = workspacePackages(files.root);
-    const members = packages.map(({ dir, scripts = {} }) => ({ dir, scripts }));
-    const graph = new ScriptGraph({ dir: '', scripts: manifest.scripts ?? {} }, members, !runner.modernYarn);
-
-    const picker = new ScriptPicker(graph, runner);
-    const compiles = graph.leaves(runner.script('build')).some(({ command }) => /^(?:vue-)?tsc\b/.test(command));
-    for (const role of ROLES) {
-      // A workspace's root tsconfig.json is mostly a base for others, and a build with tsc checks the types already.
-      const needless = role.name === 'types' && (packages.length > 0 || compiles);
-      picker.pick(role, needless ? undefined : toolCommand(role, files, manifest));
-    }
-
-    const linked = packages.some(({ dependencies }) => dependencies.length > 0);
-    const uninstalled = Object.keys(declaredVersions(manifest)).length > 0 && !files.find('node_modules', '.pnp.cjs');
-    return {
-      label: `${runner.manager}${packages.length > 0 ? ` workspace with ${packages.length} packages` : ''}`,
-      checks: picker.picks.map((pick) => schedule(pick, picker.picks, linked)),
-      formatter: formatterOf(files, manifest, runner),
-      notes: [
-        ...picker.notes,
-        ...(uninstalled ? [`The dependencies are not installed: run \`${runner.manager} install\`.`] : []),
-      ],
-      setup: workflowSetup(files, manifest, runner),
-    };
+  manifests: ['package.json'],
+  lockfiles: ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'bun.lockb'],
+  declaredDependencies: (text) => JSON.stringify(declaredVersions(parseManifest(text))),
+  taskFiles: ['package.json'],
+  installed,
+  nonSourceFolders: ['node_modules'],
+  programFolders: ['node_modules/.bin'],
+  variables: {
+    affectResults: ['NODE_ENV', 'NODE_OPTIONS'],
+    set: { COREPACK_ENABLE_DOWNLOAD_PROMPT: '0', npm_config_update_notifier: 'false' },
+    // The first makes Electron act as Node. The second makes Node's test runner report to a parent that is not there.
+    unset: ['ELECTRON_RUN_AS_NODE', 'NODE_TEST_CONTEXT'],
+    // pnpm must not change the shared installation to suit the copy.
+    inCopy: () => ({ npm_config_verify_deps_before_run: 'false', pnpm_config_verify_deps_before_run: 'false' }),
   },
+  faults: {
+    command: [
+      /ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL.{0,20}Command "([^"]+)" not found/,
+      /npx canceled due to missing packages[^[\n]*\["(@?[^@"]+)/,
+    ],
+    script: [/(?:Missing script: |Couldn't find a script named |error Command |Script not found )"?([\w:.-]+)/],
+    module: [
+      /(?:Cannot find (?:module|package)|Failed to resolve import|Could not resolve|Can't resolve) ['"]((?:@[\w.-]+\/)?\w[\w.-]*)[/'"]/g,
+    ],
+    runtime: [
+      /(?:error|ERR!) (?:code )?EBADENGINE|ERR_PNPM_UNSUPPORTED_ENGINE|The engine "node" is incompatible|NODE_MODULE_VERSION|requires (?:at least )?Node(?:\.js)? (?:version )?[v>=^ ]*\d|Node\.js version ["'^>= v]*\d[^\n]{0,60} is required/i,
+    ],
+  },
+  weakenings: {
+    suppression:
+      /@ts-(?:ignore|expect-error|nocheck)|\b(?:es|ox|style)lint-disable|\bbiome-ignore|\bprettier-ignore|\bdeno-lint-ignore|\b(?:istanbul|c8|v8) ignore/g,
+    skip: /\b(?:it|test|describe|suite|context)(?:\.\w+)?\.(?:skip|only|todo|skipIf|fails|failing|fixme)\b|\b(?:xit|xtest|xdescribe|fdescribe)(?=\()|\b(?:skip|todo):\s*true\b|\b(?:t|ctx|this)\.skip(?=\()/g,
+    testCase: /^\s*(?:x?it|x?test)(?:\.\w+)*\s*[(`]/,
+    testFile: /(^|\/)tests?\/[^/]*\.m?[jt]sx?$/,
+    settingsFile:
+      /^((ts|js)config[\w.-]*\.json|\.?(eslint|oxlint|prettier|stylelint|mocha)(rc[\w.]*|ignore)|(eslint|oxlint|prettier|stylelint|vitest|jest|playwright)\.(config|workspace)\.\w+|biome\.jsonc?|turbo\.jsonc?)$/,
+    manifestSettings(name, text) {
+      if (name !== 'package.json') return undefined;
+      const manifest: Record<string, unknown> = { ...parseManifest(text) };
+      return Object.fromEntries(settingsKeys.map((key) => [key, JSON.stringify(manifest[key])]));
+    },
+    scripts: {
+      file: 'package.json',
+      read: (text) => parseManifest(text)?.scripts ?? {},
+      isCalledBy: (name, word) =>
+        [word, `pre${word}`, `post${word}`].some(
+          (called) => called === name || (called.endsWith(':*') && name.startsWith(called.slice(0, -1))),
+        ),
+    },
+    interpreters: ['node', 'tsx', 'bun'],
+  },
+  detection: { rootFiles: ['package.json'], load: () => import('./detect.ts') },
+  packages: () => import('./packages.ts'),
+  advice: () => import('./advice.ts'),
 };
-
-function unreadableManifest(files: ProjectFiles): UnreadableProject {
-  const text = files.read('package.json');
-  const errors: ParseError[] = [];
-  parse(text, errors, { disallowComments: true });
-  const line = text.slice(0, errors[0]?.offset ?? 0).split('\n').length;
-  return new UnreadableProject(`${join(files.root, 'package.json')}:${line}: is not valid JSON. Correct it first.`);
-}
-
-/** A check waits only where it must, since a red predecessor keeps it from running at all. */
-function schedule({ role, name, run, leaves, after = [] }: Pick, picks: Pick[], linked: boolean): DetectedCheck {
-  const named = (wanted: Pick['role']) => picks.filter((pick) => pick.role === wanted).map((pick) => pick.name);
-  const runs = (pattern: RegExp) => leaves.some(({ command }) => pattern.test(command));
-  const waitsFor = after.filter((other) => picks.some((pick) => pick.name === other));
-  // Packages of a workspace reach one another through what their builds write.
-  if (linked && (role === 'types' || role === 'check' || role === 'test')) waitsFor.push(...named('build'));
-  if (role === 'test' && runs(/(?:^|[ =/])(?:dist|build)\//)) waitsFor.push(...named('build'));
-  // The build would only say the same errors again.
-  if (role === 'build' && !linked && runs(/^(?:(?:vue-)?tsc|next build)\b/)) waitsFor.push(...named('types'));
-  return { name, run, after: [...new Set(waitsFor)], heavy: role === 'test' || (role === 'build' && !linked) };
-}

@@ -1,24 +1,23 @@
 /** The Node versions that version managers have installed. */
 import { readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { findProgram } from '../../exec/find-program.ts';
+import { homeFolder } from '../../platform/folders.ts';
 
 export interface NodeInstall {
   version: string;
   program: string;
 }
 
-export const nvmFolder = (): string => process.env.NVM_DIR || join(homedir(), '.nvm');
+export const nvmFolder = (env: NodeJS.ProcessEnv): string => env.NVM_DIR || join(homeFolder(env), '.nvm');
 
-function versionFolders(): string[] {
-  const { env } = process;
-  const home = homedir();
+function versionFolders(env: NodeJS.ProcessEnv): string[] {
+  const home = homeFolder(env);
   const data = env.XDG_DATA_HOME || join(home, '.local', 'share');
   const under = (bases: (string | undefined)[], ...path: string[]): string[] =>
     bases.flatMap((base) => (base ? [join(base, ...path)] : []));
   return [
-    ...under([nvmFolder(), join(home, '.config', 'nvm')], 'versions', 'node'),
+    ...under([nvmFolder(env), join(home, '.config', 'nvm')], 'versions', 'node'),
     ...under([env.NVM_HOME]),
     ...under(
       [
@@ -50,8 +49,8 @@ function installsIn(folder: string): NodeInstall[] {
 }
 
 /** Newest first. */
-export function nodeInstalls(): NodeInstall[] {
-  return versionFolders()
+export function nodeInstalls(env: NodeJS.ProcessEnv): NodeInstall[] {
+  return versionFolders(env)
     .flatMap(installsIn)
     .sort((a, b) => b.version.localeCompare(a.version, 'en', { numeric: true }));
 }

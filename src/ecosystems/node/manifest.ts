@@ -1,11 +1,14 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readText } from '../../platform/text.ts';
 
 type Versions = Record<string, string>;
 
 export interface Manifest {
   name?: string;
   packageManager?: string;
+  engines?: { node?: unknown };
+  volta?: { node?: unknown };
   scripts?: Record<string, string>;
   workspaces?: string[] | { packages?: string[] };
   dependencies?: Versions;
@@ -25,7 +28,7 @@ export function parseManifest(text: string | undefined): Manifest | undefined {
 /** A folder's package.json, if it has one that parses. */
 export function readManifest(folder: string): Manifest | undefined {
   try {
-    return parseManifest(readFileSync(join(folder, 'package.json'), 'utf8'));
+    return parseManifest(readText(join(folder, 'package.json')));
   } catch {
     return undefined;
   }

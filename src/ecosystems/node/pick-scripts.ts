@@ -1,4 +1,4 @@
-import type { DetectedCheck } from '../ecosystem.ts';
+import type { DetectedCheck } from '../detection.ts';
 import { hazardIn, onlyInspects, withoutFixing } from './hazards.ts';
 import { argumentsForFullOutput, pastFirstPackage } from './in-full.ts';
 import type { Role } from './roles.ts';

@@ -1,7 +1,9 @@
 /** Which Node version a project asks for. */
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { foldersUpToTop } from '../../platform/repository.ts';
+import { readText } from '../../platform/text.ts';
 import { nvmFolder } from './installed-versions.ts';
+import { readManifest } from './manifest.ts';
 
 export interface NodeRequirement {
   /** A semver range. */
@@ -10,7 +12,7 @@ export interface NodeRequirement {
   source: string;
 }
 
-const ltsLines: Record<string, string> = {
+const ltsReleases: Record<string, string> = {
   erbium: '12',
   fermium: '14',
   gallium: '16',
@@ -22,47 +24,41 @@ const ltsLines: Record<string, string> = {
 
 function textOf(file: string): string {
   try {
-    // Dropping NULs and marks reads the UTF-16 that PowerShell's `>` writes.
-    return readFileSync(file, 'utf8').replace(/[\0\uFEFF\uFFFD]/g, '');
+    return readText(file);
   } catch {
     return '';
   }
 }
 
 /** Follows nvm's aliases; words such as `node` and `system` ask for nothing in particular. */
-export function rangeFor(word: string | undefined, depth = 0): string | undefined {
+export function rangeFor(word: string | undefined, env: NodeJS.ProcessEnv, depth = 0): string | undefined {
   if (!word || depth > 5) return undefined;
   if (/^v?\d/.test(word)) return word.replace(/^v/, '');
   return (
-    ltsLines[word.toLowerCase().replace('lts/', '')] ??
-    rangeFor(textOf(join(nvmFolder(), 'alias', word)).trim(), depth + 1)
+    ltsReleases[word.toLowerCase().replace('lts/', '')] ??
+    rangeFor(textOf(join(nvmFolder(env), 'alias', word)).trim(), env, depth + 1)
   );
 }
 
-function manifestIn(folder: string): { volta?: { node?: unknown }; engines?: { node?: unknown } } {
-  try {
-    return JSON.parse(textOf(join(folder, 'package.json'))) ?? {};
-  } catch {
-    return {};
-  }
-}
-
-function wishIn(folder: string): NodeRequirement | undefined {
+function requirementIn(folder: string, env: NodeJS.ProcessEnv): NodeRequirement | undefined {
   const firstWord = (name: string): string | undefined => /^[ \t]*([^\s#]+)/m.exec(textOf(join(folder, name)))?.[1];
-  const manifest = manifestIn(folder);
+  const manifest = readManifest(folder);
   const candidates: [string, unknown][] = [
-    ['.nvmrc', rangeFor(firstWord('.nvmrc'))],
-    ['.node-version', rangeFor(firstWord('.node-version'))],
-    ['.tool-versions', rangeFor(/^node(?:js)?[ \t]+(\S+)/m.exec(textOf(join(folder, '.tool-versions')))?.[1])],
-    ['"volta" in package.json', manifest.volta?.node],
-    ['"engines" in package.json', manifest.engines?.node],
+    ['.nvmrc', rangeFor(firstWord('.nvmrc'), env)],
+    ['.node-version', rangeFor(firstWord('.node-version'), env)],
+    ['.tool-versions', rangeFor(/^node(?:js)?[ \t]+(\S+)/m.exec(textOf(join(folder, '.tool-versions')))?.[1], env)],
+    ['"volta" in package.json', manifest?.volta?.node],
+    ['"engines" in package.json', manifest?.engines?.node],
   ];
   for (const [source, range] of candidates) if (typeof range === 'string') return { range, source };
   return undefined;
 }
 
-/** The nearest wish, from the project's root up to the top of its repository. */
-export function requiredNode(folder: string): NodeRequirement | undefined {
-  const atTop = existsSync(join(folder, '.git')) || dirname(folder) === folder;
-  return wishIn(folder) ?? (atTop ? undefined : requiredNode(dirname(folder)));
+/** The nearest requirement, from the project's root up to the top of its repository. */
+export function requiredNode(root: string, env: NodeJS.ProcessEnv): NodeRequirement | undefined {
+  for (const folder of foldersUpToTop(root)) {
+    const requirement = requirementIn(folder, env);
+    if (requirement) return requirement;
+  }
+  return undefined;
 }

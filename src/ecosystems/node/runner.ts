@@ -1,5 +1,6 @@
-import type { ProjectFiles } from '../ecosystem.ts';
-import { type Manifest, type PackageManager, packageManagerOf } from './manifest.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import type { Manifest } from './manifest.ts';
+import { type PackageManager, packageManagerOf } from './package-manager.ts';
 
 /** How the project's package manager is asked to run things. */
 export interface Runner {
@@ -13,8 +14,8 @@ export interface Runner {
   program(command: string): string;
 }
 
-export function runnerFor(files: ProjectFiles, manifest: Manifest): Runner {
-  const manager = packageManagerOf(files.root);
+export async function runnerFor(files: ProjectFiles, manifest: Manifest): Promise<Runner> {
+  const manager = await packageManagerOf(files.root);
   const yarnMajor = Number(/^yarn@(\d+)/.exec(manifest.packageManager ?? '')?.[1]);
   const modernYarn = manager === 'yarn' && (yarnMajor > 1 || /^__metadata:/m.test(files.read('yarn.lock')));
   const plugAndPlay = modernYarn && !/^nodeLinker:\s*["']?(?:node-modules|pnpm)/m.test(files.read('.yarnrc.yml'));

@@ -1,5 +1,6 @@
 import { parse } from 'jsonc-parser';
-import type { Formatter, ProjectFiles } from '../ecosystem.ts';
+import type { Formatter } from '../detection.ts';
+import type { ProjectFiles } from '../project-files.ts';
 import { declaredVersions, type Manifest } from './manifest.ts';
 import type { Role } from './roles.ts';
 import type { Runner } from './runner.ts';

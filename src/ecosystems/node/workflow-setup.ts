@@ -1,8 +1,9 @@
-import type { ProjectFiles, WorkflowStep } from '../ecosystem.ts';
+import type { WorkflowStep } from '../detection.ts';
+import type { ProjectFiles } from '../project-files.ts';
 import type { Manifest } from './manifest.ts';
 import type { Runner } from './runner.ts';
 
-export function nodeSetup(files: ProjectFiles): WorkflowStep {
+export function nodeSetup(files: ProjectFiles): Extract<WorkflowStep, { uses: string }> {
   const file =
     files.find('.nvmrc', '.node-version') ?? (/^node(?:js)?\s/m.test(files.read('.tool-versions')) && '.tool-versions');
   const manifest = /"(?:volta|engines)":\s*\{[^}]*"node"/.test(files.read('package.json')) && 'package.json';

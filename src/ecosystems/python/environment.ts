@@ -1,4 +1,5 @@
-import type { ProjectFiles, WorkflowStep } from '../ecosystem.ts';
+import type { WorkflowStep } from '../detection.ts';
+import type { ProjectFiles } from '../project-files.ts';
 
 interface PythonEnvironment {
   label: string;

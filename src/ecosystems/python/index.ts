@@ -1,88 +1,71 @@
-import type { DetectedCheck, Ecosystem, Formatter, ProjectFiles } from '../ecosystem.ts';
-import { pythonEnvironment } from './environment.ts';
+import { existsSync } from 'node:fs';
+import { delimiter, join, posix } from 'node:path';
+import type { Ecosystem } from '../ecosystem.ts';
+import { namesIn } from '../folder-listing.ts';
 
-const MANIFESTS = ['pyproject.toml', 'setup.cfg', 'setup.py', 'Pipfile', 'requirements.txt'];
-const TEST_FOLDERS = ['tests', 'test', '.'];
+/** The manifests of a package that can be installed. */
+const packageManifests = ['pyproject.toml', 'setup.cfg', 'setup.py'];
+export const manifests = [...packageManifests, 'Pipfile', 'requirements.txt'];
+const virtualEnvironments = ['.venv', 'venv'];
+const toolTables = /^\[tool\.(ruff|mypy|pytest|pyright|black|pylint|coverage).*(\n(?!\[).*)*/gm;
+
+/** The name of a package's metadata folder holds its version. */
+function installedPackages(environment: string): string[] {
+  const lib = join(environment, 'lib');
+  return [join(environment, 'Lib'), ...namesIn(lib).map((python) => join(lib, python))]
+    .flatMap((folder) => namesIn(join(folder, 'site-packages')))
+    .filter((name) => !name.startsWith('.') && name !== '__pycache__');
+}
 
 export const python: Ecosystem = {
   id: 'python',
-  detect(files) {
-    if (!files.find(...MANIFESTS)) return undefined;
-    const requirements = [
-      ...files.list('.').filter((name) => /requirements.*\.txt$/.test(name)),
-      ...files.list('requirements').map((name) => `requirements/${name}`),
-    ].filter((name) => /^[\w./-]+\.txt$/.test(name));
-    const declared = files.read(...MANIFESTS, ...requirements, 'tox.ini').replace(/^\s*#.*/gm, '');
-    const uses = (tool: string, ...settings: string[]) =>
-      Boolean(files.find(...settings)) || new RegExp(`(?<![\\w-])${tool}\\b`).test(declared);
-
-    const commands: [name: string, command: string][] = [];
-    const ruff = uses('ruff', 'ruff.toml', '.ruff.toml');
-    // --no-fix overrides `fix = true` in the project's settings.
-    if (ruff) commands.push(['lint', 'ruff check --no-fix']);
-    else if (uses('flake8', '.flake8')) commands.push(['lint', 'flake8 --extend-exclude .venv,venv']);
-
-    const ruffSettings = declared + files.read('ruff.toml', '.ruff.toml') + files.automation();
-    const ruffFormats = ruff && /ruff[ .-]format|^\[format\]/m.test(ruffSettings);
-    const formatter = ruffFormats ? 'ruff format' : uses('black') ? 'black' : undefined;
-    if (formatter) commands.push(['format', `${formatter} --check .`]);
-
-    if (uses('mypy', 'mypy.ini', '.mypy.ini')) commands.push(['types', `mypy${mypyTargets(files)}`]);
-    else if (uses('pyright', 'pyrightconfig.json')) commands.push(['types', 'pyright']);
-
-    const tests = testCommand(files, uses('pytest', 'pytest.ini', 'conftest.py', 'tests/conftest.py'));
-    if (tests) commands.push(['test', tests]);
-
-    const programs = commands.map(([, command]) => command.split(' ')[0] ?? '');
-    const tools = [...new Set(programs)].filter((program) => !program.startsWith('python'));
-    const { label, runner, setup } = pythonEnvironment(files, requirements, tools);
-    return {
-      label,
-      checks: commands.map(
-        ([name, command]): DetectedCheck => ({ name, run: runner + command, heavy: name === 'test' }),
-      ),
-      formatter: formatter ? formatterFor(formatter, runner) : undefined,
-      notes: (runner ? [runner.split(' ')[0] ?? ''] : tools)
-        .filter((program) => !files.hasProgram(program))
-        .map(
-          (program) => `${program} is neither on PATH nor in .venv. Install it, or the checks that need it cannot run.`,
-        ),
-      setup,
-    };
+  manifests,
+  lockfiles: ['uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', 'requirements*.txt'],
+  scriptFiles: ['pyproject.toml', 'requirements*.txt'],
+  automationFiles: ['tox.ini', 'noxfile.py'],
+  installed: {
+    fingerprint: (folder, names) =>
+      virtualEnvironments.flatMap((name) => (names.has(name) ? installedPackages(join(folder, name)) : [])),
+    externalFingerprint: ({ VIRTUAL_ENV, CONDA_PREFIX }) =>
+      [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => (folder ? installedPackages(folder) : [])),
+    linked: virtualEnvironments,
   },
+  nonSourceFolders: [...virtualEnvironments, '__pycache__'],
+  programFolders: virtualEnvironments.map((name) => `${name}/${process.platform === 'win32' ? 'Scripts' : 'bin'}`),
+  variables: {
+    affectResults: ['PYTHONPATH'],
+    inCopy({ root, paths, env }) {
+      // An editable install points at the working tree, and PYTHONPATH comes before it.
+      const importable = paths
+        .filter((path) => packageManifests.includes(posix.basename(path)))
+        .map((path) => join(root, posix.dirname(path)))
+        .map((folder) => (existsSync(join(folder, 'src')) ? join(folder, 'src') : folder));
+      return {
+        PYTHONPATH: [env.PYTHONPATH, ...new Set(importable)].filter(Boolean).join(delimiter) || undefined,
+        // uv must not change the shared environment to suit the copy.
+        UV_NO_SYNC: '1',
+      };
+    },
+  },
+  faults: {
+    command: [
+      /^\S*python[\d.]*(?:\.exe)?: No module named (\S+)$/m,
+      /^error: Failed to spawn: `([^`]+)`/m,
+      /^Command not found: (\S+)/m,
+    ],
+    module: [/(?:ModuleNotFoundError: No module named '|library stub for module named ")(\w+)/g],
+  },
+  weakenings: {
+    suppression:
+      /(?<=#\s*(?:\w+:\s*)?)noqa\b|(?<=#\s*)(?:type|pyright|mypy):\s*ignore|\bpylint:\s*disable|pragma: no cover/g,
+    skip: /\bpytest\.(?:mark\.)?(?:skip|skipif|xfail)\b|\bunittest\.(?:skip|expectedFailure)/g,
+    testCase: /^\s*(?:async )?def test/,
+    testFile: /(^|\/)(test_[^/]*|[^/]*_test)\.py$/,
+    settingsFile: /^(\.?ruff\.toml|\.?(mypy|pytest|tox)\.ini|setup\.cfg|\.flake8|pyrightconfig\.json)$/,
+    manifestSettings: (name, text) =>
+      name === 'pyproject.toml' ? { '': text?.match(toolTables)?.join().trim() } : undefined,
+    interpreters: ['python', 'python3'],
+  },
+  detection: { rootFiles: ['pyproject.toml', 'setup.py', 'requirements.txt'], load: () => import('./detect.ts') },
+  advice: () => import('./advice.ts'),
 };
-
-function formatterFor(command: string, runner: string): Formatter {
-  // Ruff heeds its own exclusions for a file named outright only when told to.
-  const flags = command === 'black' ? '--quiet' : '--force-exclude';
-  return { name: command, extensions: ['py', 'pyi'], format: `${runner}${command} ${flags} {file}` };
-}
-
-function mypyTargets(files: ProjectFiles): string {
-  const settings = `${files.read('mypy.ini', '.mypy.ini', 'pyproject.toml', 'setup.cfg')}\n[`;
-  const section = /^\[(?:tool\.)?mypy\]([\s\S]*?)^\[/m.exec(settings)?.[1] ?? '';
-  if (/^(?:files|packages|modules)\s*=/m.test(section)) return '';
-  if (files.find('src')) return ' src';
-  const packages = files
-    .list('.')
-    .filter((name) => /^\w+$/.test(name) && !TEST_FOLDERS.includes(name) && files.find(`${name}/__init__.py`));
-  return ` ${packages.join(' ') || '.'}`;
-}
-
-function testCommand(files: ProjectFiles, usesPytest: boolean): string | undefined {
-  const program = files.find('.venv', 'venv') || process.platform === 'win32' ? 'python' : 'python3';
-  if (!usesPytest && files.find('manage.py')) return `${program} manage.py test --noinput`;
-  const testsIn = (folder: string) => files.list(folder).filter((name) => /^test.*\.py$|_test\.py$/.test(name));
-  const folder = TEST_FOLDERS.find((name) => testsIn(name).length > 0);
-  if (!usesPytest) {
-    if (!folder) return undefined;
-    const sample = files.read(`${folder}/${testsIn(folder)[0]}`);
-    if (/\bunittest\b/.test(sample) && !sample.includes('pytest'))
-      return `${program} -m unittest discover -s ${folder}`;
-  }
-  // One broken test file, or -x in the settings, would otherwise hide every other failure.
-  const stopsEarly = /^addopts.*(?:[\s"']-x|--exitfirst|--maxfail)/m.test(
-    files.read('pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini'),
-  );
-  return `pytest --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
-}

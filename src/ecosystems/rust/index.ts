@@ -1,36 +1,28 @@
-import type { DetectedCheck, Ecosystem } from '../ecosystem.ts';
+import type { Ecosystem } from '../ecosystem.ts';
+
+const lintTables = /^\[(workspace\.)?lints.*(\n(?!\[).*)*/gm;
 
 export const rust: Ecosystem = {
   id: 'rust',
-  detect(files) {
-    if (!files.find('Cargo.toml')) return undefined;
-    const manifest = files.read('Cargo.toml');
-    const automation = files.automation();
-    const all = /^\[workspace[\].]/m.test(manifest) ? ' --workspace' : '';
-    const usesClippy = files.find('clippy.toml', '.clippy.toml') || /clippy/.test(manifest + automation);
-    const usesRustfmt = files.find('rustfmt.toml', '.rustfmt.toml') || /cargo(?: \+\S+)? fmt|rustfmt/.test(automation);
-    const strictly = /clippy.*(?:-D|--deny) ?warnings/.test(automation) ? ' -- -D warnings' : '';
-
-    // Clippy does all that `cargo check` does.
-    const compile: DetectedCheck = usesClippy
-      ? { name: 'lint', run: `cargo clippy${all} --all-targets${strictly}` }
-      : { name: 'check', run: `cargo check${all} --all-targets` };
-    const edition = /^edition\s*=\s*["'](\d{4})/m.exec(manifest)?.[1] ?? '2015';
-    const components = [usesClippy && 'clippy', usesRustfmt && 'rustfmt'].filter(Boolean).join(' ');
-    return {
-      label: 'Rust',
-      checks: [
-        ...(usesRustfmt ? [{ name: 'format', run: 'cargo fmt --all --check' }] : []),
-        compile,
-        { name: 'test', run: `cargo test${all} --no-fail-fast`, after: [compile.name], heavy: true },
-      ],
-      formatter: { name: 'rustfmt', extensions: ['rs'], format: `rustfmt --edition ${edition} {file}` },
-      setup: [
-        files.find('rust-toolchain.toml', 'rust-toolchain')
-          ? { run: 'rustup toolchain install' }
-          : { run: 'rustup update stable && rustup default stable' },
-        ...(components ? [{ run: `rustup component add ${components}` }] : []),
-      ],
-    };
+  manifests: ['Cargo.toml'],
+  lockfiles: ['Cargo.lock'],
+  variables: { affectResults: ['RUSTFLAGS', 'RUSTUP_TOOLCHAIN'] },
+  faults: {
+    command: [
+      /^error: no such command: `([^`]+)`/m,
+      /^error: '([\w-]+)' is not installed for the toolchain/m,
+      /^error: linker `([^`]+)` not found/m,
+    ],
   },
+  weakenings: {
+    suppression: /#!?\[(?:allow|expect)\(/g,
+    skip: /#\[ignore\b/g,
+    testCase: /^\s*#\[(?:\w+::)?test\b/,
+    testFile: /(^|\/)tests?\/[^/]*\.rs$/,
+    inlineTests: /\.rs$/,
+    settingsFile: /^\.?(clippy|rustfmt)\.toml$/,
+    manifestSettings: (name, text) =>
+      name === 'Cargo.toml' ? { '': text?.match(lintTables)?.join().trim() } : undefined,
+  },
+  detection: { rootFiles: ['Cargo.toml'], load: () => import('./detect.ts') },
 };

@@ -1,6 +1,6 @@
 /** Puts the context pack together: masked, within its budget, and honest about what it lacks. */
 import { cleanOutput } from '../../diagnostics/clean.ts';
-import { findToolchain } from '../../ecosystems/toolchain.ts';
+import { describeAdvice, findToolchain } from '../../ecosystems/toolchain.ts';
 import { run } from '../../exec/run.ts';
 import type { EventKind } from '../../protocol/event.ts';
 import { withinHostLimit } from '../../protocol/host-limit.ts';
@@ -25,9 +25,13 @@ function hostLimitAt(at: EventKind, { abilities, config }: JobContext): number {
   return Math.max(200, abilities.maxContext - others);
 }
 
-async function outputOf(command: string, seconds: number, { root, config, deadline }: JobContext): Promise<Reading> {
-  const { env, unusable, problem = '' } = findToolchain(root, config.node);
-  if (unusable) return { fault: problem.replace(/\.$/, '') };
+async function outputOf(
+  command: string,
+  seconds: number,
+  { root, config, environment, deadline }: JobContext,
+): Promise<Reading> {
+  const { env, unusable, problem } = findToolchain(root, environment, config.node);
+  if (unusable && problem) return { fault: describeAdvice(problem).replace(/\.$/, '') };
   const timeoutMs = Math.min(seconds * 1000, deadline - Date.now() - 1000);
   const { timedOut, exitCode, output } = await run({ command, cwd: root, env, timeoutMs });
   if (timedOut) return { fault: `it took more than ${Math.max(0, Math.round(timeoutMs / 100) / 10)} s` };

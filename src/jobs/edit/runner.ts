@@ -1,6 +1,6 @@
 /** Runs the edit rules' commands, and tells a tool's verdict from a fault of the environment. */
 import { cleanOutput } from '../../diagnostics/clean.ts';
-import { faultsIn } from '../../diagnostics/environment-faults.ts';
+import { faultsIn } from '../../ecosystems/faults.ts';
 import { findToolchain } from '../../ecosystems/toolchain.ts';
 import type { BoundCommand } from '../../exec/file-arguments.ts';
 import { run } from '../../exec/run.ts';
@@ -28,8 +28,8 @@ function toolIsMissing(output: string, exitCode: number): boolean {
   return output.length < 2000 && (entryMissing.test(output) || named());
 }
 
-export function createRunner(skipped: Set<string>, { root, config, deadline, trace }: JobContext): Runner {
-  const { env, unusable } = findToolchain(root, config.node);
+export function createRunner(skipped: Set<string>, { root, config, environment, deadline, trace }: JobContext): Runner {
+  const { env, unusable } = findToolchain(root, environment, config.node);
   return {
     skipped,
     async run(bound, seconds) {

@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { LOCKS } from 'package-manager-detector/constants';
+import { detect } from 'package-manager-detector/detect';
+import { readManifest } from './manifest.ts';
+
+const packageManagers = ['pnpm', 'yarn', 'bun', 'npm'] as const;
+export type PackageManager = (typeof packageManagers)[number];
+
+export const isPackageManager = (name: string | undefined): name is PackageManager =>
+  packageManagers.some((each) => each === name);
+
+/** The one that package.json names, else the one whose lockfile is there, else npm. */
+export async function packageManagerOf(root: string): Promise<PackageManager> {
+  const named = await detect({
+    cwd: root,
+    stopDir: root,
+    strategies: ['packageManager-field', 'devEngines-field'],
+    packageJsonParser: () => ({ ...readManifest(root) }),
+  });
+  if (isPackageManager(named?.name)) return named.name;
+  // The library's own search would stop at the lockfile of a tool that runs no checks here, such as deno.lock.
+  const locked = Object.entries(LOCKS).flatMap(([file, name]) => (existsSync(join(root, file)) ? name : []));
+  return packageManagers.find((name) => locked.includes(name)) ?? 'npm';
+}

@@ -1,0 +1,14 @@
+import { delimiter } from 'node:path';
+
+/** What turngate was started with, and what the project's commands inherit. */
+export interface Environment {
+  variables: NodeJS.ProcessEnv;
+  /** Whether a path lies among an editor's own programs, such as the Node that it bundles. */
+  isEditorFolder(path: string): boolean;
+}
+
+/** The folders of PATH. Windows spells the variable `Path`, and only `process.env` itself ignores the difference. */
+export function pathFolders(env: NodeJS.ProcessEnv): string[] {
+  const path = env.PATH ?? Object.entries(env).find(([name]) => name.toUpperCase() === 'PATH')?.[1];
+  return path?.split(delimiter).filter(Boolean) ?? [];
+}
