@@ -17,6 +17,7 @@ async function asFunction(module) {
       /^import \{([^}]*)\} from "(.+)";$/gm,
       (_, names, from) => `const {${names.replaceAll(' as ', ': ')}} = require("${nameOf(from)}");`,
     )
+    .replace(/^import (?:\* as )?([\w$]+) from "(.+)";$/gm, (_, name, from) => `const ${name} = require("${from}");`)
     .replace(/^import "(.+)";$/gm, (_, from) => `require("${nameOf(from)}");`)
     .replace(/\bimport\("(\.\/.+?)"\)/g, (_, from) => `Promise.resolve("${nameOf(from)}").then(require)`)
     .replace(/^export \{([^}]*)\};$/m, (_, names) => `return {${names.replace(/([\w$]+) as ([\w$]+)/g, '$2: $1')}};`);

@@ -1,7 +1,7 @@
 /** The packages of an npm, pnpm, Yarn or Bun workspace. */
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { globSync } from 'tinyglobby';
+import type * as Tinyglobby from 'tinyglobby';
 import type * as Yaml from 'yaml';
 import { commandsIn } from '../../effects/commands.ts';
 import { readText } from '../../platform/text.ts';
@@ -27,6 +27,8 @@ function workspaceGlobs(root: string): string[] {
 function packageFolders(root: string): string[] {
   const patterns = workspaceGlobs(root).map((glob) => `${glob.replace(/\/+$/, '')}/package.json`);
   if (patterns.length === 0) return [];
+  // Its ES module build needs `import.meta`, which the bundle lacks.
+  const { globSync } = require('tinyglobby') as typeof Tinyglobby;
   const manifests = globSync(patterns, {
     cwd: root,
     ignore: ['**/node_modules/**'],
