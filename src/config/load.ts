@@ -1,5 +1,6 @@
 import { personalFolder } from '../platform/folders.ts';
 import { type Config, resolveConfig } from './config.ts';
+import { encodingProblems } from './encoding-problems.ts';
 import { type ParsedConfig, parseConfig } from './parse.ts';
 import type { ConfigProblem } from './problem.ts';
 import { readSource, type SourceText } from './read-source.ts';
@@ -21,7 +22,10 @@ function parseSource({ file, text, fault }: SourceText, base?: ConfigFile): Conf
   if (!file) return { text, value: {}, problems: [], warnings: [] };
   const broken = (message: string) => ({ file, text, value: {}, problems: [{ file, message }], warnings: [] });
   try {
-    return fault ? broken(fault) : { file, text, ...parseConfig(file, text, base) };
+    if (fault) return broken(fault);
+    const problems = encodingProblems(file, text);
+    if (problems.length > 0) return { file, text, value: {}, problems, warnings: [] };
+    return { file, text, ...parseConfig(file, text, base) };
   } catch (error) {
     return broken(
       error instanceof RangeError ? 'is nested too deeply.' : `cannot be read (${(error as Error).message}).`,

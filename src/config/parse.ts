@@ -11,7 +11,7 @@ import { suggest } from '../platform/suggest.ts';
 import { orderProblems } from './check-order.ts';
 import { explainIssue, listsInPlaceOfObjects } from './explain-issue.ts';
 import { guardNames } from './guard-names.ts';
-import type { ConfigProblem, KeyPath, KeyProblem } from './problem.ts';
+import { type ConfigProblem, type KeyPath, type KeyProblem, lineAt, maxProblems } from './problem.ts';
 import { type ConfigFile, configSchema } from './schema.ts';
 
 export interface ParsedConfig {
@@ -26,8 +26,6 @@ interface TextProblem {
   offset: number;
   message: string;
 }
-
-const maxProblems = 10;
 
 function syntaxMessage(text: string, { error, offset, length }: ParseError): string {
   const code = printParseErrorCode(error);
@@ -77,9 +75,7 @@ export function parseConfig(file: string, source: string, base: ConfigFile = {})
   // Text pasted from a web page is often indented with no-break spaces.
   const text = source.replace(/^[ \t\u00a0]+/gm, (indent) => ' '.repeat(indent.length));
   const withLines = (problems: TextProblem[]): ConfigProblem[] =>
-    problems
-      .slice(0, maxProblems)
-      .map(({ offset, message }) => ({ file, line: text.slice(0, offset).split(/\r\n|\r|\n/).length, message }));
+    problems.slice(0, maxProblems).map(({ offset, message }) => ({ file, line: lineAt(text, offset), message }));
   const failed = (problems: TextProblem[]): ParsedConfig => ({
     value: {},
     problems: withLines(problems),

@@ -13,6 +13,10 @@ export interface ConfigProblem {
   message: string;
 }
 
+export const maxProblems = 10;
+
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length;
+
 /** A path as messages write it, such as `edit[0].format`. */
 export const keyName = (path: KeyPath): string =>
   path

@@ -48,7 +48,7 @@ async function loadQuickly(root: string): Promise<LoadedConfig> {
 /** A project's own line is covered by the host's trust in that project; a user's line needs `turngate trust`. */
 export async function openProject(root: string, scope: Scope): Promise<Project> {
   const loaded = await loadQuickly(root);
-  const trusted = scope === 'project' || isTrusted(root, loaded.project.text);
+  const trusted = scope === 'project' || isTrusted(root, loaded.project);
   const config = trusted ? loaded.config : untrustedConfig(loaded.personal.value, loaded.project.value);
   return { ...loaded, config, root, trusted };
 }

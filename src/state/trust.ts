@@ -1,6 +1,8 @@
 /** Which folders the person has trusted. The records lie outside the projects' state, so pruning never takes one. */
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isTrustedText } from '../config/legacy-encodings.ts';
+import type { SourceText } from '../config/read-source.ts';
 import { stateFolder } from '../platform/folders.ts';
 import { fileNameFor, shortHash } from '../platform/hash.ts';
 import { readState, writeState } from './files.ts';
@@ -32,8 +34,8 @@ export function trustRecords(): TrustRecord[] {
 }
 
 /** Whether the person has trusted this project with exactly this config text (empty without a config). */
-export function isTrusted(root: string, configText: string): boolean {
-  return trustRecord(root)?.config === configText;
+export function isTrusted(root: string, source: SourceText): boolean {
+  return isTrustedText(trustRecord(root)?.config, source);
 }
 
 /** Reports whether it could be stored. */

@@ -1,4 +1,5 @@
-import { loadConfig } from '../../config/load.ts';
+import { isTrustedText, textToTrust } from '../../config/legacy-encodings.ts';
+import { readSource } from '../../config/read-source.ts';
 import { columns, print } from '../../render/terminal.ts';
 import { grantTrust, trustRecord, trustRecords } from '../../state/trust.ts';
 import type { Command } from '../command.ts';
@@ -12,7 +13,7 @@ function listTrusted(): number {
   const rows = trustRecords().map(({ root, config, time }) => [
     line(root),
     `since ${dayOf(new Date(time))}`,
-    loadConfig(root).project.text === config ? '' : 'not in force: the config has changed or is gone',
+    isTrustedText(config, readSource(root)) ? '' : 'not in force: the config has changed or is gone',
   ]);
   print(rows.length > 0 ? columns(rows) : 'No folder is trusted.');
   return 0;
@@ -30,17 +31,18 @@ export default {
     // What is pinned is the text that was shown, whatever happens to the file while the person reads.
     const project = validProject();
     const { root, project: source } = project;
+    const text = textToTrust(source);
     const before = trustRecord(root)?.config;
-    if (before === source.text) {
+    if (isTrustedText(before, source)) {
       print(`${line(root)} is already trusted as it is. \`turngate untrust\` ends that.`);
       return 0;
     }
-    print(`${review(project, before)}\n`);
+    print(`${review({ ...project, project: { ...source, text } }, before)}\n`);
     if (!(await confirm(`Trust ${line(root)}?`))) {
       print('Not trusted.');
       return 1;
     }
-    if (!grantTrust(root, source.text)) throw cannotStore('The trust');
+    if (!grantTrust(root, text)) throw cannotStore('The trust');
     await recordControl('trust', project);
     print(
       `Trusted until ${source.file ? 'the config changes' : 'a config is added'}. \`turngate untrust\` ends it sooner.`,

@@ -30,7 +30,7 @@ function userLineFindings(wiring: Wiring, wired: Wiring[], { root, project, conf
     ];
   }
   const findings: Finding[] = [];
-  if (project.file && !isTrusted(root, project.text))
+  if (project.file && !isTrusted(root, project))
     findings.push({
       ...where,
       cause: 'not-trusted',
@@ -91,6 +91,6 @@ export function examine(current: CurrentProject): { wired: Wiring[]; findings: F
   }
   // Finding the toolchain starts the config's `node`, which an untrusted project must not get to choose.
   const onlyUser = wired.length > 0 && wired.every(({ site }) => site.scope === 'user');
-  if (!onlyUser || isTrusted(root, project.text)) findings.push(...commandFindings(config, root));
+  if (!onlyUser || isTrusted(root, project)) findings.push(...commandFindings(config, root));
   return { wired, findings };
 }

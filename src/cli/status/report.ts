@@ -87,7 +87,7 @@ export function statusOf(current: CurrentProject): Status {
       ignored: ignoredWishes(current),
       values: configValues(current),
     },
-    trust: isTrusted(root, project.text) ? 'trusted' : trustRecord(root) ? 'changed' : 'untrusted',
+    trust: isTrusted(root, project) ? 'trusted' : trustRecord(root) ? 'changed' : 'untrusted',
     nap: nap ? { all: nap.all, until: new Date(nap.until).toISOString() } : null,
     hosts: [...hostsIn('project', current), ...hostsIn('user', current)],
   };
