@@ -1,63 +1,135 @@
-import { linkSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+/** A lock between processes: a file that holds its owner's process id. */
+import {
+  closeSync,
+  fstatSync,
+  futimesSync,
+  linkSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { makePrivateFolder } from './files.ts';
 
+const pollMs = 15;
 const heartbeatMs = 2000;
-/** A lock that has missed this many heartbeats belongs to a dead process whose id was given to another. */
-const silentMs = 15 * heartbeatMs;
+/** The heartbeat is a timer, which synchronous work holds up. So silence alone ends a lock only after this long. */
+const maxSilenceMs = 30 * 60_000;
+/** Allows for coarse file times and small corrections of the clock. */
+const clockSlackMs = 10_000;
+const linuxTicksPerSecond = 100;
+
+/** Whether the process that took a lock, and last touched it `silentMs` ago, has ended. */
+function ownerHasEnded(pid: number, silentMs: number): boolean {
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ESRCH') return true;
+  }
+  if (process.platform !== 'linux') return false;
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  // A killed process that nobody has reaped still takes signals.
+  if (fields[0] === 'Z') return true;
+  const ageSeconds = Number.parseFloat(readFileSync('/proc/uptime', 'utf8')) - Number(fields[19]) / linuxTicksPerSecond;
+  // A process that is younger than the last heartbeat has only inherited the id.
+  return ageSeconds * 1000 + clockSlackMs < silentMs;
+}
 
 function isAbandoned(file: string): boolean {
+  let descriptor: number | undefined;
   try {
-    if (Date.now() - statSync(file).mtimeMs > silentMs) return true;
-    const pid = Number(readFileSync(file, 'utf8'));
-    if (!(pid > 0)) return true;
-    process.kill(pid, 0);
-    // A killed process that nobody has reaped still takes signals.
-    return process.platform === 'linux' && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+    descriptor = openSync(file, 'r');
+    const silentMs = Date.now() - fstatSync(descriptor).mtimeMs;
+    const pid = Number(readFileSync(descriptor, 'utf8'));
+    const ended = !(pid > 0) || silentMs > maxSilenceMs || ownerHasEnded(pid, silentMs);
+    // The owner may have released the lock just before it ended; the name is then free, or the next owner's.
+    return ended && isAt(descriptor, file);
+  } catch {
+    return false;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 
-/** Linking makes the lock appear with its owner's id already in it. */
-function tryLock(file: string): 'held' | 'busy' | 'impossible' {
-  const draft = `${file}.${process.pid}.tmp`;
+/** Whether the name still leads to this open file. While it is open, no other file can get its inode. */
+function isAt(descriptor: number, file: string): boolean {
+  return statSync(file, { bigint: true, throwIfNoEntry: false })?.ino === fstatSync(descriptor, { bigint: true }).ino;
+}
+
+/** Gives the open lock file. Linking makes the lock appear with its owner's id already in it. */
+function tryLock(file: string): number | 'busy' | 'impossible' {
+  const temporary = `${file}.${process.pid}.tmp`;
+  let descriptor: number | undefined;
   try {
     makePrivateFolder(dirname(file));
-    writeFileSync(draft, String(process.pid), { mode: 0o600 });
-  } catch {
-    return 'impossible';
-  }
-  try {
-    linkSync(draft, file);
-    return 'held';
+    descriptor = openSync(temporary, 'w', 0o600);
+    writeFileSync(descriptor, String(process.pid));
+    linkSync(temporary, file);
+    return descriptor;
   } catch (error) {
+    if (descriptor === undefined) return 'impossible';
+    closeSync(descriptor);
     return (error as NodeJS.ErrnoException).code === 'EEXIST' ? 'busy' : 'impossible';
   } finally {
-    rmSync(draft, { force: true });
+    if (descriptor !== undefined) rmSync(temporary, { force: true });
+  }
+}
+
+/** A lock that was taken over is no longer this process's to remove. */
+function release(descriptor: number, file: string): void {
+  try {
+    if (isAt(descriptor, file)) rmSync(file, { force: true });
+  } finally {
+    closeSync(descriptor);
   }
 }
 
 /**
- * Runs `work` while no other process holds the lock. A dead owner's lock is taken over. Where locking is impossible,
- * or `until` (epoch milliseconds) passes, the work runs without it: a lock saves effort and must not cost an answer.
+ * Reports whether it removed the lock. Waiters take turns through a second lock, and look again once they hold it:
+ * otherwise a slow one would remove the new lock of the waiter that was first.
+ */
+function removeIfAbandoned(file: string): boolean {
+  if (!isAbandoned(file)) return false;
+  const takeover = `${file}.takeover`;
+  const held = tryLock(takeover);
+  if (held === 'busy') removeIfAbandoned(takeover);
+  if (typeof held !== 'number') return false;
+  try {
+    const abandoned = isAbandoned(file);
+    if (abandoned) rmSync(file, { force: true });
+    return abandoned;
+  } finally {
+    release(held, takeover);
+  }
+}
+
+/**
+ * Runs `work` while no other process holds the lock. A dead owner's lock is taken over at once. Where locking is
+ * impossible, or `until` (epoch milliseconds) passes, the work runs without it: a lock saves effort and must not cost
+ * an answer. If `signal` aborts before the work has started, this rejects with the signal's reason.
  */
 export async function withLock<Result>(
   file: string,
   until: number,
   work: (waited: boolean) => Result | Promise<Result>,
+  signal?: AbortSignal,
 ): Promise<Result> {
-  let state = tryLock(file);
-  const waited = state === 'busy';
-  while (state === 'busy' && Date.now() < until) {
-    if (isAbandoned(file)) rmSync(file, { force: true });
-    else await new Promise((resolve) => setTimeout(resolve, 15));
-    state = tryLock(file);
+  signal?.throwIfAborted();
+  let attempt = tryLock(file);
+  const waited = attempt === 'busy';
+  while (attempt === 'busy' && Date.now() < until) {
+    if (!removeIfAbandoned(file)) await new Promise((resolve) => setTimeout(resolve, pollMs));
+    signal?.throwIfAborted();
+    attempt = tryLock(file);
   }
-  if (state !== 'held') return work(waited);
+  const held = attempt;
+  if (typeof held !== 'number') return work(waited);
   const heartbeat = setInterval(() => {
     try {
-      utimesSync(file, new Date(), new Date());
+      futimesSync(held, new Date(), new Date());
     } catch {
       clearInterval(heartbeat);
     }
@@ -66,6 +138,6 @@ export async function withLock<Result>(
     return await work(waited);
   } finally {
     clearInterval(heartbeat);
-    rmSync(file, { force: true });
+    release(held, file);
   }
 }
