@@ -1,12 +1,15 @@
 /** Where the audit log lies: audit.jsonl takes new records, and audit-<time>-<pid>.jsonl are its older parts. */
+
 import { readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { stateFolder } from '../platform/folders.ts';
+import { stores } from '../state/layout.ts';
+import { pathOf } from '../state/store.ts';
 
 export const rotateAtBytes = 8 * 1024 * 1024;
 const olderPartsMaxBytes = 80 * 1024 * 1024;
 
-export const auditFile = (): string => join(stateFolder(), 'audit.jsonl');
+export const auditFile = (): string => pathOf(stores.audit);
 
 /** Newest first. */
 export function olderAuditFiles(): string[] {
@@ -25,7 +28,7 @@ const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false 
  */
 export function rotateAudit(): void {
   if (sizeOf(auditFile()) < rotateAtBytes) return;
-  const part = join(stateFolder(), `audit-${new Date().toISOString().replace(/[-:.]/g, '')}-${process.pid}.jsonl`);
+  const part = pathOf(stores.audit, {}, `-${new Date().toISOString().replace(/[-:.]/g, '')}-${process.pid}`);
   renameSync(auditFile(), part);
   let kept = 0;
   for (const file of olderAuditFiles()) {

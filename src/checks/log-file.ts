@@ -1,9 +1,10 @@
 import { appendFileSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { makePrivateFolder } from '../platform/files.ts';
 import { fileNameFor } from '../platform/hash.ts';
 import { maskSecrets } from '../secrets/index.ts';
-import { projectFolder } from '../state/folders.ts';
+import { stores } from '../state/layout.ts';
+import { pathOf } from '../state/store.ts';
 
 const flushBytes = 512 * 1024;
 const maxBytes = 16 * 1024 * 1024;
@@ -18,10 +19,10 @@ export class LogFile {
   private failed = false;
 
   constructor(root: string, label: string, secrets: string[]) {
-    this.file = join(
-      projectFolder(root),
-      'logs',
-      `${fileNameFor(label, `${process.pid} ${Date.now()} ${Math.random()}`).slice(0, -8)}.log`,
+    this.file = pathOf(
+      stores.logs,
+      { root },
+      fileNameFor(label, `${process.pid} ${Date.now()} ${Math.random()}`).slice(0, -8),
     );
     this.secrets = secrets;
   }

@@ -1,13 +1,14 @@
 /** Runs the project's checks in their order: drift checks first, and heavy ones last when they have to wait. */
+
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import type { Check } from '../config/config.ts';
 import { type WorkspacePackage, workspacePackages } from '../ecosystems/node/workspaces.ts';
 import { describeAdvice, findToolchain } from '../ecosystems/toolchain.ts';
 import { shortHash } from '../platform/hash.ts';
 import { withLock } from '../platform/lock.ts';
 import { GitError } from '../snapshots/git.ts';
-import { projectFolder } from '../state/folders.ts';
+import { stores } from '../state/layout.ts';
+import { pathOf } from '../state/store.ts';
 import { Baseline } from './baseline/index.ts';
 import { withPredecessors } from './plan.ts';
 import { isForAgent, type Report, skippedReport, type Verification } from './report.ts';
@@ -74,7 +75,7 @@ async function runLocked(request: Request): Promise<Verification> {
   const asked = Date.now();
   const until = process.env[mark] ? 0 : asked + Math.min(deadline - asked, config.stop.timeout * 1000) * 0.8;
   try {
-    const reports = await withLock(join(projectFolder(root), 'locks', 'checks'), until, (waited) => {
+    const reports = await withLock(pathOf(stores.locks, { root }, 'checks'), until, (waited) => {
       if (waited && trees) session.now = takeSnapshot(root, trees, trace);
       return runAll(session, baseline);
     });

@@ -1,8 +1,8 @@
-import { join } from 'node:path';
 import { installedFingerprint } from '../ecosystems/index.ts';
 import { shortHash } from '../platform/hash.ts';
 import { openTrees, type Trees } from '../snapshots/trees.ts';
-import { projectFolder } from '../state/folders.ts';
+import { stores } from '../state/layout.ts';
+import { folderOf } from '../state/store.ts';
 
 /** The project at one moment. */
 export interface Snapshot {
@@ -14,7 +14,7 @@ export interface Snapshot {
 }
 
 export const treesOf = (root: string, deadline: number): Trees | undefined =>
-  openTrees(root, join(projectFolder(root), 'snapshots'), deadline);
+  openTrees(root, folderOf(stores.snapshots, { root }), deadline);
 
 /** Nothing when no snapshot can be taken; then no shortcut is taken either. */
 export function takeSnapshot(

@@ -7,7 +7,8 @@ import { describeAdvice } from '../ecosystems/toolchain.ts';
 import { fileNameFor } from '../platform/hash.ts';
 import { pathsOf } from '../snapshots/trees.ts';
 import { walkFiles } from '../snapshots/walk-files.ts';
-import { keepFresh, readResult, writeResult } from '../state/results.ts';
+import { stores } from '../state/layout.ts';
+import { keepFresh, openStore } from '../state/store.ts';
 import type { Baseline } from './baseline/index.ts';
 import { execute } from './execute.ts';
 import { judgeResult } from './judge-result.ts';
@@ -89,7 +90,7 @@ export class TaskRunner {
         if (Date.now() >= session.deadline) return undefined;
         session.onStart?.(task.label);
         if (session.config.checks.some(({ after }) => after.includes(task.check.name)))
-          writeResult(session.root, `last-${fileNameFor(task.label)}`, key ?? '');
+          openStore(stores.lastRuns, session, fileNameFor(task.label)).write(key ?? '');
         return execute(task, { root: session.root, env: session.toolchain.env }, session);
       });
     this.runs.set(task.label, running);
@@ -100,8 +101,9 @@ export class TaskRunner {
   private async refreshPredecessors(task: Task): Promise<void> {
     for (const earlier of this.predecessorsOf(task, this.land)) {
       const key = earlier.check.run === undefined || earlier.idle ? undefined : this.keyOf(earlier);
-      if (key && (readResult(this.session.root, `last-${fileNameFor(earlier.label)}`) ?? key) !== key)
-        await this.execute(earlier, key);
+      const lastRun = openStore(stores.lastRuns, this.session, fileNameFor(earlier.label));
+      lastRun.touch();
+      if (key && (lastRun.read() ?? key) !== key) await this.execute(earlier, key);
     }
   }
 
@@ -116,7 +118,9 @@ export class TaskRunner {
       });
 
     const key = this.keyOf(task);
-    const found = key && useStored ? readResult<Result>(root, key) : undefined;
+    const memory = key && useStored ? openStore(stores.results, { root }, key) : undefined;
+    memory?.touch();
+    const found = memory?.read();
     const stored = found?.log && !keepFresh(found.log) ? undefined : found;
     if (!stored) await this.refreshPredecessors(task);
     const result = stored ?? (await this.execute(task, key));
@@ -141,7 +145,7 @@ export class TaskRunner {
     const after = takeSnapshot(root, trees, session.trace);
     session.now = after;
     if (after?.tree === now.tree && after.installed === now.installed)
-      for (const [key, result] of this.fresh) writeResult(root, key, result);
+      for (const [key, result] of this.fresh) openStore(stores.results, { root }, key).write(result);
     return after ? pathsOf(trees.changes(now.tree, after.tree)) : [];
   }
 }

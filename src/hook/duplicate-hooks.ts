@@ -40,14 +40,11 @@ export function isTwin(line: HookLine, caller: Host, root: string, event: Event,
  * A user's line in a folder that is not trusted, beside a line of the project's own. It cannot know that the host will
  * run that one, so it still applies the person's rules; but it adds no text, and keeps out of the other's memory.
  */
-export function standIn(event: Event, config: Config): { event: Event; config: Config } {
+export function restrictedConfig(config: Config): Config {
   return {
-    event: { ...event, conversation: event.conversation && `${event.conversation} stand-in` },
-    config: {
-      ...config,
-      context: undefined,
-      prompt: { ...config.prompt, first: undefined },
-      subagents: { ...config.subagents, context: undefined },
-    },
+    ...config,
+    context: undefined,
+    prompt: { ...config.prompt, first: undefined },
+    subagents: { ...config.subagents, context: undefined },
   };
 }

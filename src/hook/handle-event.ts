@@ -11,7 +11,7 @@ import type { Reason } from '../protocol/reason.ts';
 import { markFired } from '../state/last-fired.ts';
 import { activeNap } from '../state/nap.ts';
 import type { HookLine } from './arguments.ts';
-import { isTwin, standIn, yieldsToOwnLine } from './duplicate-hooks.ts';
+import { isTwin, restrictedConfig, yieldsToOwnLine } from './duplicate-hooks.ts';
 import { cannotJudge, reasonForError } from './failure-mode.ts';
 import { findProjects } from './find-projects.ts';
 import { mergeResults } from './merge-results.ts';
@@ -58,7 +58,7 @@ async function decide(
       : inTime(work, context.deadline, unjudged({ kind: 'out-of-time' })));
     if (event.kind === 'before-tool' && !blocks(result.decision) && project.problems.length > 0)
       return mergeResults(result, unjudged(brokenConfig(project)));
-    return mergeResults(result, distrustNote(event, caller, project));
+    return mergeResults(result, await distrustNote(event, caller, project));
   } catch (error) {
     trace(String((error as Error)?.stack ?? error));
     return unjudged(reasonForError(error));
@@ -79,12 +79,14 @@ async function handleIn(root: string, delivery: Delivery, among: number): Promis
   const judgesFirst = event.kind === 'before-tool' && event.tool.kind !== 'subagent';
   if (!judgesFirst && twin(trusted)) return {};
   const standsIn = !trusted && !judgesFirst && findHookEntry(caller, 'project', root, event.kind) !== undefined;
-  const { config, event: seen } = standsIn ? standIn(event, project.config) : { config: project.config, event };
+  const config = standsIn ? restrictedConfig(project.config) : project.config;
   const context: JobContext = {
     root,
     config,
     trusted,
     environment: { variables: process.env, isEditorFolder },
+    restricted: standsIn,
+    conversation: event.conversation,
     abilities: {
       ...caller.abilities,
       maxFollowUp: Math.floor(caller.abilities.maxFollowUp / among) - 2,
@@ -94,7 +96,7 @@ async function handleIn(root: string, delivery: Delivery, among: number): Promis
     deadline: deadlineFor(event, line, caller, root, config),
     trace,
   };
-  const result = await decide({ ...delivery, event: seen }, project, context);
+  const result = await decide(delivery, project, context);
   if (standsIn && (result.decision?.kind ?? 'none') === 'none' && !result.note) return {};
   if ((judgesFirst || blocks(result.decision)) && twin(blocks(result.decision) ? 'denied' : 'passed')) return {};
   await recordDecision({ event, result, context, host: caller.id });

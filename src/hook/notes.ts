@@ -4,22 +4,27 @@ import { describeProblems } from '../config/problem.ts';
 import type { Host } from '../hosts/host.ts';
 import { findHookEntry } from '../hosts/index.ts';
 import { throughAgent } from '../jobs/tell-person.ts';
-import { shortHash } from '../platform/hash.ts';
 import { whyHint } from '../platform/wording.ts';
 import { blocks } from '../protocol/decision.ts';
 import type { Event } from '../protocol/event.ts';
 import type { JobContext, JobResult } from '../protocol/job.ts';
 import { describeReason, type Reason } from '../protocol/reason.ts';
-import { conversationMemory } from '../state/conversation.ts';
-import { firstDistrustNotice } from '../state/trust.ts';
+import { stores } from '../state/layout.ts';
+import { sayOnce } from '../state/once.ts';
+import { openStore } from '../state/store.ts';
 import { mergeResults } from './merge-results.ts';
 import type { Project } from './open-project.ts';
 
 /** Tells the person, once for each content of the config, that this project's commands are not run. */
-export function distrustNote(event: Event, caller: Host, { root, trusted, project }: Project): JobResult {
+export async function distrustNote(
+  event: Event,
+  caller: Host,
+  { root, trusted, project }: Project,
+): Promise<JobResult> {
   if (trusted || event.kind !== 'stop' || !project.file || findHookEntry(caller, 'project', root, 'stop')) return {};
   const reason: Reason = { kind: 'untrusted' };
-  if (!firstDistrustNotice(root, project.text)) return { facts: { reason } };
+  const { fresh } = await sayOnce(stores.distrustNotes, { root }, [project.text]);
+  if (fresh.length === 0) return { facts: { reason } };
   const note = `turngate did not run this project's checks: ${describeReason(reason)}, or has changed since it was. Review it with \`turngate trust\`.`;
   return { note, urgent: true, facts: { verdict: 'warned', reason } };
 }
@@ -30,22 +35,28 @@ export const brokenConfig = ({ problems, trusted }: Project): Reason => ({
   problems: trusted ? describeProblems(problems) : undefined,
 });
 
-/** Keeps urgent notes that the host cannot show, and hands each to the agent once, with the next prompt. */
-export function deliverNotes(bare: JobResult, event: Event, { root, abilities, id }: JobContext): JobResult {
-  const atStop = event.kind === 'stop' || event.kind === 'subagent-stop';
-  const result = atStop && bare.note ? { ...bare, note: bare.note + whyHint(id) } : bare;
-  const keeps = event.kind === 'stop' && result.urgent && result.note;
-  if (abilities.noteAt.includes('stop') || !(keeps || (event.kind === 'prompt' && !blocks(result.decision))))
-    return result;
-  const memory = conversationMemory<{ waiting: string[]; seen: string[] }>(root, event.conversation, 'relay');
-  const { waiting = [], seen = [] } = memory.read() ?? {};
-  if (keeps) {
-    const digest = shortHash(String(bare.note));
-    if (!seen.includes(digest))
-      memory.write({ waiting: [...waiting, keeps].slice(-5), seen: [...seen, digest].slice(-100) });
-    return result;
+/** Ends a stop's note with the command that explains it. An urgent one that the host cannot show goes to the agent, once, with the next prompt. */
+export async function deliverNotes(
+  result: JobResult,
+  event: Event,
+  { root, abilities, id }: JobContext,
+): Promise<JobResult> {
+  const hostShowsNotes = abilities.noteAt.includes('stop');
+  // Shared by all hooks, so that a note is passed on once whichever of them gets the prompt.
+  const owner = { root, conversation: event.conversation };
+  if (result.note && (event.kind === 'stop' || event.kind === 'subagent-stop')) {
+    const note = result.note + whyHint(id);
+    const mustWait = event.kind === 'stop' && result.urgent && !hostShowsNotes;
+    if (mustWait && (await sayOnce(stores.relayedNotes, owner, [result.note])).fresh.length > 0) {
+      const memory = openStore(stores.waitingNotes, owner);
+      memory.write({ waiting: [...(memory.read()?.waiting ?? []), note].slice(-5) });
+    }
+    return { ...result, note };
   }
+  if (hostShowsNotes || event.kind !== 'prompt' || blocks(result.decision)) return result;
+  const memory = openStore(stores.waitingNotes, owner);
+  const waiting = memory.read()?.waiting ?? [];
   if (waiting.length === 0) return result;
-  memory.write({ waiting: [], seen });
+  memory.write({ waiting: [] });
   return mergeResults(result, { context: throughAgent(waiting.join('\n').slice(0, 2000)) });
 }

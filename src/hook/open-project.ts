@@ -1,13 +1,13 @@
-import { join } from 'node:path';
 import { resolveConfig } from '../config/config.ts';
 import type { ConfigSource, LoadedConfig } from '../config/load.ts';
 import { readSource, type SourceText } from '../config/read-source.ts';
 import type { ConfigFile } from '../config/schema.ts';
 import { untrustedConfig } from '../config/untrusted.ts';
 import type { Scope } from '../hosts/host.ts';
-import { personalFolder, stateFolder } from '../platform/folders.ts';
+import { personalFolder } from '../platform/folders.ts';
 import { shortHash } from '../platform/hash.ts';
-import { readState, writeState } from '../state/files.ts';
+import { stores } from '../state/layout.ts';
+import { openStore } from '../state/store.ts';
 import { isTrusted } from '../state/trust.ts';
 
 export interface Project extends LoadedConfig {
@@ -15,20 +15,13 @@ export interface Project extends LoadedConfig {
   trusted: boolean;
 }
 
-interface Parsed {
-  /** The release that parsed them, and both files' whole text. */
-  from: string;
-  personal: ConfigFile;
-  project: ConfigFile;
-}
-
 /** Parsing and validating would be a third of what a tool call costs, so valid files are parsed once for each text. */
 async function loadQuickly(root: string): Promise<LoadedConfig> {
   const [personal, project] = [readSource(personalFolder()), readSource(root)];
-  const from = JSON.stringify([TURNGATE_VERSION, personal, project]);
-  const file = join(stateFolder(), 'code-cache', `config-${shortHash(root)}`);
-  const known = personal.file || project.file ? readState<Parsed>(file) : { from, personal: {}, project: {} };
-  if (known?.from === from) {
+  const sources = JSON.stringify([personal, project]);
+  const memory = openStore(stores.parsedConfigs, {}, shortHash(root));
+  const known = personal.file || project.file ? memory.read() : { sources, personal: {}, project: {} };
+  if (known?.sources === sources) {
     const source = (text: SourceText, value: ConfigFile): ConfigSource => ({ ...text, value, problems: [] });
     const config = resolveConfig(known.personal, known.project);
     return {
@@ -41,7 +34,7 @@ async function loadQuickly(root: string): Promise<LoadedConfig> {
   }
   const loaded = (await import('../config/load.ts')).parseSources(personal, project);
   if (loaded.problems.length === 0)
-    writeState(file, { from, personal: loaded.personal.value, project: loaded.project.value });
+    memory.write({ sources, personal: loaded.personal.value, project: loaded.project.value });
   return loaded;
 }
 

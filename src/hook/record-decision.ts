@@ -9,7 +9,6 @@ import { pathInside } from '../platform/paths.ts';
 import { type Event, namedPaths, writtenPaths } from '../protocol/event.ts';
 import type { JobContext, JobResult } from '../protocol/job.ts';
 import { describeReason } from '../protocol/reason.ts';
-import { isoTime } from '../state/iso-time.ts';
 import { verdictOf } from './merge-results.ts';
 import { elapsedMs } from './time-limit.ts';
 
@@ -58,7 +57,7 @@ async function writeRecord(id: string, { event, result, context, host }: Handled
   const { rules, reason } = result.facts ?? {};
   const draft: AuditRecord = {
     v: 1,
-    time: isoTime(Date.now()),
+    time: new Date().toISOString(),
     id,
     host,
     project: context.root,

@@ -1,7 +1,8 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { makePrivateFolder } from '../platform/files.ts';
 import { stateFolder } from '../platform/folders.ts';
+import { stores } from '../state/layout.ts';
+import { pathOf } from '../state/store.ts';
 import { writeFully } from './write-fully.ts';
 
 const maxBytes = 1024 * 1024;
@@ -13,9 +14,10 @@ export function trace(text: string): void {
   const line = `turngate ${new Date().toISOString()} [${process.pid}] ${text}\n`;
   writeFully(2, line);
   try {
-    const file = join(stateFolder(), 'debug.log');
+    const file = pathOf(stores.debugLog);
     makePrivateFolder(stateFolder());
-    if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > maxBytes) renameSync(file, `${file}.1`);
+    if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > maxBytes)
+      renameSync(file, pathOf(stores.debugLog, {}, '.1'));
     appendFileSync(file, line, { mode: 0o600 });
   } catch {
     // The line is on stderr.

@@ -1,11 +1,12 @@
 /** The change to one settings file, with what must be remembered to undo it. */
-import { existsSync, lstatSync, readdirSync, rmSync } from 'node:fs';
+
+import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Host } from '../hosts/host.ts';
 import type { Site } from '../hosts/setup.ts';
-import { stateFolder } from '../platform/folders.ts';
 import { fileNameFor } from '../platform/hash.ts';
-import { readState, writeState } from '../state/files.ts';
+import { stores } from '../state/layout.ts';
+import { openStore } from '../state/store.ts';
 import { editSettings, type Receipt, type WantedEntry } from './edit-settings.ts';
 import { bytesOf, type FileChange } from './file-changes.ts';
 import { type Style, styleOf } from './json-text.ts';
@@ -15,12 +16,11 @@ export interface SettingsChange extends FileChange {
   receipt: Receipt;
 }
 
-const receiptFile = (file: string): string =>
-  join(stateFolder(), 'installs', `${fileNameFor(basename(file), file)}.json`);
+const receiptOf = (file: string) => openStore(stores.installReceipts, {}, fileNameFor(basename(file), file));
 
 export function saveReceipt({ file, receipt }: SettingsChange): void {
-  if (Object.keys(receipt).length > 0) writeState(receiptFile(file), receipt);
-  else if (existsSync(receiptFile(file))) rmSync(receiptFile(file));
+  if (Object.keys(receipt).length > 0) receiptOf(file).write(receipt);
+  else if (receiptOf(file).read()) receiptOf(file).remove();
 }
 
 /** A new file is laid out like the project's other JSON, so that the project's formatter has nothing to say. */
@@ -45,7 +45,7 @@ function foldersOf(file: string, root: string): string[] {
 export function planSettings(host: Host, site: Site, found: SettingsFile, wanted: WantedEntry[]): SettingsChange {
   const { file, text, mark, entries } = found;
   const folders = foldersOf(file, site.root);
-  const known: Receipt = (entries.length > 0 && readState<Receipt>(receiptFile(file))) || {};
+  const known: Receipt = (entries.length > 0 && receiptOf(file).read()) || {};
   const nearest = folders.find((folder) => existsSync(folder));
   if (nearest && readdirSync(nearest).length === 0) known.keepFolder = nearest;
   // Removing the file would cut the link, or leave it dangling.

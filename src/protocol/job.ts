@@ -12,6 +12,10 @@ export interface JobContext {
   config: Config;
   /** False under a `--user` hook in a folder that the person has not trusted: run nothing there, git included. */
   trusted: boolean;
+  /** An untrusted hook beside the project's own: it applies only the person's rules, and has its own memory. */
+  restricted?: boolean;
+  /** The event's conversation, so that the context can be given to `openStore` as the owner. */
+  conversation?: string;
   abilities: Abilities;
   /** What the project's commands inherit. */
   environment: Environment;

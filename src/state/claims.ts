@@ -1,21 +1,21 @@
 import { appendFileSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname } from 'node:path';
 import { makePrivateFolder } from '../platform/files.ts';
-import { stateFolder } from '../platform/folders.ts';
 import { shortHash } from '../platform/hash.ts';
+import { stores } from './layout.ts';
+import { pathOf } from './store.ts';
 
 /**
- * Lets exactly one of several claimants act on an occurrence. Each appends its name. A claimant's nth visit is the
- * nth occurrence, since some hosts' events can be identical, and it wins if no other has made that many visits yet.
- * When nothing can be written everyone wins: twice is better than never.
+ * Lets exactly one of several hooks act on an event. Each appends its name to the event's file, and the first wins.
+ * Some hosts send identical events, so a hook's nth visit counts as the nth event: it wins if no other has made n visits.
+ * When nothing can be written every hook wins, because answering twice is better than not at all.
  */
 export function claim(occurrence: string, claimant: string): boolean {
-  const folder = join(stateFolder(), 'claims');
-  const file = join(folder, shortHash(occurrence));
+  const file = pathOf(stores.claims, {}, shortHash(occurrence));
   const name = shortHash(claimant);
   const own = `${name} ${process.pid}`;
   try {
-    makePrivateFolder(folder);
+    makePrivateFolder(dirname(file));
     appendFileSync(file, `${own}\n`, { mode: 0o600 });
     const lines = readFileSync(file, 'utf8').split('\n');
     const visits = new Map<string, number>();

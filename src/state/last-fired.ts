@@ -1,25 +1,21 @@
-import { statSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
-import { stateFolder } from '../platform/folders.ts';
-import { writeState } from './files.ts';
-import { projectFolder } from './folders.ts';
+/** When each host last ran a hook. Kept apart from the audit log, which may be switched off. */
+import { statSync } from 'node:fs';
+import { writeAtomically } from '../platform/files.ts';
+import { stores } from './layout.ts';
+import { keepFresh, pathOf } from './store.ts';
 
-type Scope = 'project' | 'user';
+const markFile = (host: string, scope: 'project' | 'user', root: string): string =>
+  pathOf(scope === 'user' ? stores.userHookRuns : stores.projectHookRuns, { root }, host);
 
-const markFile = (host: string, scope: Scope, root: string): string =>
-  join(scope === 'user' ? stateFolder() : projectFolder(root), 'fired', host);
-
-/** Kept apart from the audit log, which may be switched off. */
-export function markFired(host: string, scope: Scope, root: string): void {
+export function markFired(host: string, scope: 'project' | 'user', root: string): void {
   const file = markFile(host, scope, root);
   try {
-    const now = Date.now() / 1000;
-    utimesSync(file, now, now);
+    if (!keepFresh(file)) writeAtomically(file, '');
   } catch {
-    writeState(file, true);
+    // A read-only home or a full disk must not change a verdict.
   }
 }
 
-export function lastFired(host: string, scope: Scope, root: string): Date | undefined {
+export function lastFired(host: string, scope: 'project' | 'user', root: string): Date | undefined {
   return statSync(markFile(host, scope, root), { throwIfNoEntry: false })?.mtime;
 }

@@ -1,67 +1,112 @@
-/** Keeps the state folder from growing without bound. It removes only what it knows, and what turngate can rebuild. */
+/** Keeps the state folder from growing without bound, by the retention in layout.ts. What is not declared there stays. */
 import { utimesSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { stateFolder } from '../platform/folders.ts';
 import { fileNameFor } from '../platform/hash.ts';
-import { projectFolder } from './folders.ts';
-import { day, type Entry, entryAt, hour, megabyte, minute, Sweep } from './prune-files.ts';
-import { pruneProject } from './prune-project.ts';
+import { day, hour, minute, type Store, stores } from './layout.ts';
+import { folderOf, type Owner, pathOf } from './store.ts';
+import { estimateBytes, type FileInfo, hasLiveWriter, infoAt, isRunning, Sweep, youngest } from './sweep.ts';
 
 /** The answer waits for this. What is left over is taken up five minutes later. */
 const sweepMs = { afterTurn: 500, midTurn: 100 };
-const projects = { unused: 60 * day, count: 100 };
-/** All that hooks make in a project's folder; one that holds anything else is not removed whole. */
-const projectParts =
-  /^(?:fired|conversations|results|logs|locks|scratch|snapshots|(?:distrust-notice|formatted)\.json)$/;
 
-/** A conversation whose turn has just ended. */
-export interface Resting {
-  root: string;
-  conversation?: string;
+const storesIn = (scope: Store['scope']): Store[] => Object.values(stores).filter((store) => store.scope === scope);
+
+/** Whether a name in a scope's folder is this store's folder, or one of its files. */
+export function belongsTo({ path }: Store, name: string): boolean {
+  if (dirname(path) !== '.') return name === dirname(path);
+  const [prefix = path, suffix] = path.split('*');
+  return suffix === undefined ? name === path : name.startsWith(prefix) && name.endsWith(suffix);
 }
 
-function pruneProjects(sweep: Sweep, resting?: Resting): void {
-  const own = resting && projectFolder(resting.root);
-  const visited: Entry[] = [];
+function entriesOf(sweep: Sweep, store: Store, scopeFolder: string): FileInfo[] {
+  const folder = dirname(store.path);
+  const entries = sweep.list(join(scopeFolder, folder));
+  if (folder === '.') return entries.filter(({ path }) => belongsTo(store, basename(path)));
+  if (store.keep.kind !== 'newest') return entries;
+  // A folder is as young as its youngest file.
+  return entries.map((entry) =>
+    entry.isFolder ? { ...entry, age: youngest([entry, ...sweep.list(entry.path)]) } : entry,
+  );
+}
+
+const isOrphan = ({ path, age }: FileInfo, maxAge: number): boolean =>
+  age > maxAge || !isRunning(Number.parseInt(basename(path), 10));
+
+function showsWork({ keep }: Store, entries: FileInfo[]): boolean {
+  if (keep.kind === 'process') return entries.some((entry) => !isOrphan(entry, keep.age));
+  // A held lock is touched every few seconds.
+  if (keep.kind === 'locks') return youngest(entries) < minute;
+  return keep.kind === 'whole' && entries.some(hasLiveWriter);
+}
+
+/** Gives the milliseconds since the project was last used. `ended` is the folder of a conversation whose turn has just ended. */
+function pruneProject(sweep: Sweep, folder: string, ended?: string): number {
+  const contents = new Map(storesIn('project').map((store) => [store, entriesOf(sweep, store, folder)]));
+  const ageOf = (...kinds: Store['keep']['kind'][]): number =>
+    youngest([...contents].flatMap(([{ keep }, entries]) => (kinds.includes(keep.kind) ? entries : [])));
+  const busy = [...contents].some(([store, entries]) => showsWork(store, entries));
+  const idle = ageOf('newest', 'whole');
+  // Any other conversation may be in the middle of a turn, and need its snapshots.
+  const others = contents.get(stores.conversations)?.filter(({ path }) => path !== ended) ?? [];
+  const quiet = (ended ? youngest(others) : idle) > 3 * hour;
+
+  for (const [{ keep, path }, entries] of contents) {
+    if (keep.kind === 'process') for (const entry of entries) if (isOrphan(entry, keep.age)) sweep.remove(entry);
+    if (busy) continue;
+    if (keep.kind === 'newest' || keep.kind === 'locks') sweep.trim(entries, keep);
+    if (keep.kind !== 'whole') continue;
+    const whole = infoAt(join(folder, dirname(path)));
+    if (whole?.isFolder && (Math.min(idle, whole.age) > keep.age || (quiet && estimateBytes(whole.path) > keep.bytes)))
+      sweep.remove(whole);
+  }
+  return busy ? 0 : Math.min(idle, ageOf('scope'));
+}
+
+function pruneProjects(sweep: Sweep, ended?: Owner): void {
+  const conversation = ended && pathOf(stores.conversations, ended, fileNameFor(ended.conversation ?? ''));
+  const visited: FileInfo[] = [];
   // In a random order, so that sweeps that run out of time do not all stop at the same place.
-  const waiting = sweep.list(join(stateFolder(), 'projects')).filter((entry) => entry.isFolder);
-  while (waiting.length > 0 && !sweep.timeIsUp) {
-    const [entry] = waiting.splice(Math.floor(Math.random() * waiting.length), 1) as [Entry];
-    const conversation =
-      entry.path === own ? join(own, 'conversations', fileNameFor(resting?.conversation ?? '')) : undefined;
-    const idle = pruneProject(sweep, entry.path, conversation);
+  const projects = sweep
+    .list(folderOf(stores.projects))
+    .filter((entry) => entry.isFolder)
+    .map((entry) => ({ entry, order: Math.random() }));
+  for (const { entry } of projects.sort((a, b) => a.order - b.order)) {
+    if (sweep.timeIsUp) break;
+    const idle = pruneProject(sweep, entry.path, conversation?.startsWith(entry.path + sep) ? conversation : undefined);
     // Without a file in it, a folder may be just in the making.
     visited.push({ ...entry, age: Number.isFinite(idle) ? idle : entry.age });
   }
+  const { age, count } = stores.projects.keep;
   for (const [index, project] of visited.sort((a, b) => a.age - b.age).entries()) {
-    if (project.age <= (index < projects.count ? projects.unused : day)) continue;
+    if (project.age <= (index < count ? age : day)) continue;
     const parts = sweep.list(project.path);
-    const known = parts.filter(({ path }) => projectParts.test(basename(path)));
+    const known = parts.filter(({ path }) => storesIn('project').some((store) => belongsTo(store, basename(path))));
     for (const entry of known.length === parts.length ? [project] : known) sweep.remove(entry);
   }
 }
 
-/** Sweeps at most once an hour, and not past `deadline` (epoch milliseconds). */
-export function pruneIfDue(deadline: number, resting?: Resting): void {
-  const state = stateFolder();
-  const mark = join(state, 'last-pruned');
+/** Sweeps at most once an hour, and not past `deadline` (epoch milliseconds). `ended` has just finished a turn. */
+export function pruneIfDue(deadline: number, ended?: Owner): void {
+  const mark = pathOf(stores.lastPruned);
   // A mark from the future means that the clock was set back.
-  if (Math.abs(entryAt(mark)?.age ?? Infinity) < hour) return;
+  if (Math.abs(infoAt(mark)?.age ?? Infinity) < hour) return;
   try {
     writeFileSync(mark, '', { mode: 0o600 });
   } catch (error) {
     // On a full disk, removing things is all the more welcome; in a read-only home there is no point.
-    if (!['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? '')) return;
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOSPC' && code !== 'EDQUOT') return;
   }
-  const sweep = new Sweep(Math.min(deadline, Date.now() + (resting ? sweepMs.afterTurn : sweepMs.midTurn)));
+  const sweep = new Sweep(Math.min(deadline, Date.now() + (ended ? sweepMs.afterTurn : sweepMs.midTurn)));
   sweep.emptyTrash();
-  const debugLogs = sweep.list(state).filter(({ path }) => /^debug\.log(\.1)?$/.test(basename(path)));
-  sweep.trim(debugLogs, { age: 14 * day });
-  // Listing removes the stray drafts; all else in these two stays.
-  for (const part of ['fired', 'trust']) sweep.list(join(state, part));
-  sweep.trim(sweep.list(join(state, 'claims')), { age: hour });
-  sweep.trim(sweep.list(join(state, 'code-cache')), { age: 30 * day, count: 100, bytes: 64 * megabyte });
-  pruneProjects(sweep, resting);
+  for (const store of storesIn('user')) {
+    if (store === stores.projects) continue;
+    // Listing also removes the temporary files of killed writers.
+    const entries = entriesOf(sweep, store, stateFolder());
+    if (store.keep.kind === 'newest') sweep.trim(entries, store.keep);
+  }
+  pruneProjects(sweep, ended);
   sweep.emptyTrash();
   const dueSoon = new Date(Date.now() - 55 * minute);
   if (sweep.timeIsUp) utimesSync(mark, dueSoon, dueSoon);

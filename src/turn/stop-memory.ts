@@ -3,7 +3,7 @@
 import type { Snapshot } from '../checks/snapshot.ts';
 import type { EventOf } from '../protocol/event.ts';
 import type { JobContext } from '../protocol/job.ts';
-import type { Memory } from '../state/conversation.ts';
+import type { Memory } from '../state/store.ts';
 import { type Loop, loopMemory, type Turn, turnMemory } from './turn.ts';
 
 export type Stop = EventOf<'stop' | 'subagent-stop'>;

@@ -3,7 +3,8 @@ import type { Config } from '../config/config.ts';
 import type { ConfigFile } from '../config/schema.ts';
 import { shortHash } from '../platform/hash.ts';
 import type { JobContext } from '../protocol/job.ts';
-import { conversationMemory, durableMemory, type Memory } from '../state/conversation.ts';
+import { stores } from '../state/layout.ts';
+import { type Memory, openStore } from '../state/store.ts';
 
 export interface Turn {
   /** From the prompt until the stop that asks for no repair. */
@@ -39,18 +40,11 @@ export interface Loop {
   hostCount?: number;
 }
 
-/** A user's line in an untrusted folder does less than the project's line, and must not disturb its memory. */
-const partName = (name: string, { trusted }: JobContext): string => (trusted ? name : `${name}-untrusted`);
-
 export const turnMemory = (conversation: string | undefined, context: JobContext): Memory<Turn> =>
-  conversationMemory(context.root, conversation, partName('turn', context));
+  openStore(stores.turn, { ...context, conversation });
 
 export const loopMemory = (conversation: string | undefined, context: JobContext, subagent?: string): Memory<Loop> =>
-  durableMemory(
-    context.root,
-    conversation,
-    partName(subagent === undefined ? 'loop' : `loop-${shortHash(subagent)}`, context),
-  );
+  openStore(stores.loop, { ...context, conversation }, subagent === undefined ? '' : `-${shortHash(subagent)}`);
 
 export function needsSnapshots({ checks, edit, reply }: Config): boolean {
   return checks.length + reply.forbidWrites.length + reply.remind.length > 0 || edit.some(({ format }) => format);

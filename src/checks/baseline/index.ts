@@ -1,10 +1,11 @@
 /** A check's result on the start tree: stored from an earlier stop, or computed in a scratch copy. */
+
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { faultsIn } from '../../diagnostics/environment-faults.ts';
 import type { Trees } from '../../snapshots/trees.ts';
-import { projectFolder } from '../../state/folders.ts';
-import { readResult, writeResult } from '../../state/results.ts';
+import { stores } from '../../state/layout.ts';
+import { openStore, pathOf } from '../../state/store.ts';
 import { execute } from '../execute.ts';
 import { keyOf } from '../key.ts';
 import type { Task } from '../plan.ts';
@@ -28,7 +29,7 @@ export class Baseline {
     this.session = session;
     this.trees = trees;
     this.base = base;
-    this.folder = join(projectFolder(session.root), 'scratch', `${process.pid}-${Date.now().toString(36)}`);
+    this.folder = pathOf(stores.scratchCopies, session, `${process.pid}-${Date.now().toString(36)}`);
   }
 
   /** The task as it would have been: {files} under their old names, without those that did not exist. */
@@ -71,8 +72,13 @@ export class Baseline {
     const { root, useStored } = this.session;
     const key = this.keyThen(task, now);
     // A copy lacks ignored files, so its result is kept apart and never stands in for a run in the working tree.
-    const stored = useStored ? (readResult<Result>(root, key) ?? readResult<Result>(root, `${key}-copy`)) : undefined;
-    if (stored) return stored;
+    const ofCopy = openStore(stores.results, { root }, `${key}-copy`);
+    for (const memory of useStored ? [openStore(stores.results, { root }, key), ofCopy] : []) {
+      const stored = memory.read();
+      if (!stored) continue;
+      memory.touch();
+      return stored;
+    }
     const then = this.asItWas(task, now);
     if (then.files?.length === 0) return passed;
     if (![this.base.installed, this.base.alsoInstalled].includes(now.installed))
@@ -84,7 +90,7 @@ export class Baseline {
     if (result.timedOut) throw new Error('it ran out of time on the start tree');
     if (this.scratch().leadsBack(result.output)) throw new Error('it read from the working tree');
     if (faultsIn(result)[0]?.kind === 'command') throw new Error('it cannot run in a copy');
-    writeResult(root, `${key}-copy`, result);
+    ofCopy.write(result);
     return result;
   }
 

@@ -3,7 +3,9 @@ import { resolve } from 'node:path';
 import { findRoot } from '../../config/locate.ts';
 import { openProject } from '../../hook/open-project.ts';
 import { print } from '../../render/terminal.ts';
-import { firstDistrustNotice, revokeTrust, trustRecord } from '../../state/trust.ts';
+import { stores } from '../../state/layout.ts';
+import { sayOnce } from '../../state/once.ts';
+import { revokeTrust, trustRecord } from '../../state/trust.ts';
 import { type Command, UsageError } from '../command.ts';
 import { line } from '../log/wording.ts';
 import { recordControl } from '../trust/controls.ts';
@@ -30,7 +32,7 @@ export default {
     const project = await openProject(root, 'user');
     revokeTrust(root);
     // The person knows, and needs no note at the next stop.
-    firstDistrustNotice(root, project.project.text);
+    await sayOnce(stores.distrustNotes, { root }, [project.project.text]);
     await recordControl('untrust', project);
     print(`${line(root)} is no longer trusted. Hooks that are installed in the project itself still run.`);
     return 0;

@@ -3,17 +3,12 @@
 import { shortHash } from '../../platform/hash.ts';
 import type { Event } from '../../protocol/event.ts';
 import type { JobContext, JobResult } from '../../protocol/job.ts';
-import { conversationMemory } from '../../state/conversation.ts';
+import { type StoredValue, stores } from '../../state/layout.ts';
+import { openStore } from '../../state/store.ts';
 import { tellPerson } from '../tell-person.ts';
 
-interface Delivery {
-  /** The event that carried the pack; absent while it is due. */
-  at?: Event['kind'];
-  /** A digest of what was sent. */
-  pack?: string;
-}
-
-function isDue(event: Event, last: Delivery | undefined): boolean {
+/** `at` is the event that last carried the pack, absent while it is due; `pack` is a digest of its text. */
+function isDue(event: Event, last: StoredValue<'contextSent'> | undefined): boolean {
   if (last?.at === undefined) return true;
   // A new chat's prompt can overtake its session start.
   return event.kind === 'session-start' && (event.source !== 'new' || last.at === 'session-start');
@@ -25,7 +20,7 @@ export async function deliverContext(
   mayRead: (path: string) => Promise<boolean>,
 ): Promise<JobResult> {
   if (event.within) return {};
-  const memory = conversationMemory<Delivery>(context.root, event.conversation, 'context');
+  const memory = openStore(stores.contextSent, context);
   const starting = event.kind === 'session-start';
   if (event.kind === 'compaction' || !context.abilities.contextAt.includes(event.kind)) {
     if (event.kind === 'compaction' || (starting && event.source === 'compact')) memory.write({});

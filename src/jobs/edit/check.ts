@@ -5,7 +5,8 @@ import { shortHash } from '../../platform/hash.ts';
 import type { Origin } from '../../protocol/event.ts';
 import type { JobContext } from '../../protocol/job.ts';
 import { maskSecrets, secretValues } from '../../secrets/index.ts';
-import { conversationMemory } from '../../state/conversation.ts';
+import { stores } from '../../state/layout.ts';
+import { openStore } from '../../state/store.ts';
 import type { Task } from './edited-files.ts';
 import { type Finding, findingsIn } from './findings.ts';
 import { type Runner, troubleWith } from './runner.ts';
@@ -54,10 +55,11 @@ function render(reports: Report[], told: Told): string | undefined {
 
 export async function check(
   tasks: Task[],
-  { conversation, within }: Origin,
-  { root }: JobContext,
+  { within }: Origin,
+  context: JobContext,
   runner: Runner,
 ): Promise<{ text?: string; troubles: string[] }> {
+  const { root } = context;
   const known = secretValues(process.env);
   const reports: Report[] = [];
   const troubles: string[] = [];
@@ -83,7 +85,7 @@ export async function check(
       }
     }
   }
-  const memory = conversationMemory<Told>(root, conversation, 'findings');
+  const memory = openStore(stores.editProblems, context);
   if (reports.every(({ findings }) => findings.length === 0) && !memory.read()) return { troubles };
   return memory.locked(() => {
     const told = memory.read() ?? {};

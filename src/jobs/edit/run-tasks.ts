@@ -5,7 +5,8 @@ import type { JobContext, JobResult } from '../../protocol/job.ts';
 import type { Reason } from '../../protocol/reason.ts';
 import { maskSecrets } from '../../secrets/index.ts';
 import { ignoredFiles } from '../../snapshots/ignored-files.ts';
-import { conversationMemory } from '../../state/conversation.ts';
+import { stores } from '../../state/layout.ts';
+import { sayOnce } from '../../state/once.ts';
 import { tellPerson } from '../tell-person.ts';
 import type { Task } from './edited-files.ts';
 import { format } from './format.ts';
@@ -27,18 +28,6 @@ function lazyRunner(tasks: Task[], context: JobContext, alsoSkip?: typeof filesF
   };
 }
 
-/** Those that the person has not heard of in this conversation. */
-function news(troubles: string[], root: string, conversation: string | undefined): Promise<string[]> | string[] {
-  if (troubles.length === 0) return [];
-  const memory = conversationMemory<string[]>(root, conversation, 'edit-troubles');
-  return memory.locked(() => {
-    const told = memory.read() ?? [];
-    const fresh = troubles.filter((trouble) => !told.includes(trouble));
-    memory.write([...told, ...fresh]);
-    return fresh;
-  });
-}
-
 export async function afterEdit(
   event: EventOf<'after-tool' | 'file-edited'>,
   formats: Task[],
@@ -53,7 +42,7 @@ export async function afterEdit(
   const troubles = [...new Set([formatted, checked].flatMap((step) => step?.troubles ?? []))].map((text) =>
     maskSecrets(text),
   );
-  const notes = (await news(troubles, context.root, event.conversation)).slice(0, 3);
+  const notes = (await sayOnce(stores.editCommandFaults, context, troubles)).fresh.slice(0, 3);
   const told = tellPerson(notes, event.kind, context.abilities);
   const [detail] = troubles;
   const reason: Reason | undefined = detail

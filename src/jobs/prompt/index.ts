@@ -4,7 +4,8 @@ import { whyHint } from '../../platform/wording.ts';
 import { deny } from '../../protocol/decision.ts';
 import type { EventOf } from '../../protocol/event.ts';
 import type { JobContext, JobFacts, JobResult } from '../../protocol/job.ts';
-import { conversationMemory } from '../../state/conversation.ts';
+import { stores } from '../../state/layout.ts';
+import { openStore } from '../../state/store.ts';
 import { matchPattern, slowPattern } from '../match-pattern.ts';
 import { tellPerson } from '../tell-person.ts';
 import type { Objection } from './objection.ts';
@@ -23,7 +24,7 @@ function requireObjections(text: string, first: boolean, { config, deadline }: J
 
 export async function judgePrompt(event: EventOf<'prompt'>, context: JobContext): Promise<JobResult> {
   const { prompt } = context.config;
-  const memory = conversationMemory<{ begun: boolean }>(context.root, event.conversation, 'prompt');
+  const memory = openStore(stores.firstPrompt, context);
   const mattersIfFirst = prompt.first !== undefined || prompt.require.some((rule) => !rule.every);
   // Where state cannot be kept every prompt would look like the first, and be held to its rules for ever.
   const first =

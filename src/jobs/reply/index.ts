@@ -44,6 +44,6 @@ export async function judgeTurn(
   if (!changed?.length) return breaches;
   breaches.push(...forbiddenWrites(changed, context));
   if (context.config.reply.remind.length > 0)
-    breaches.push(...(await import('./reminders.ts')).reminders(event.conversation, changed, context));
+    breaches.push(...(await (await import('./reminders.ts')).reminders(changed, context)));
   return breaches;
 }

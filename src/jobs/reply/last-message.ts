@@ -1,7 +1,9 @@
 /** Which of the `require` patterns the agent's last message meets, wherever the host puts that message. */
+
 import type { EventOf } from '../../protocol/event.ts';
 import type { JobContext, JobResult } from '../../protocol/job.ts';
-import { conversationMemory } from '../../state/conversation.ts';
+import { stores } from '../../state/layout.ts';
+import { openStore } from '../../state/store.ts';
 import { matchPattern } from '../match-pattern.ts';
 
 /** By pattern. This is all that is stored of a reply. */
@@ -11,9 +13,6 @@ const waitMs = 1500;
 /** How long a miss waits for a later message of the same turn to overtake it. */
 const settleMs = 300;
 const pollMs = 30;
-
-const memoryOf = (event: { conversation?: string }, { root }: JobContext) =>
-  conversationMemory<{ key?: string; matches?: Matches }>(root, event.conversation, 'reply');
 
 function matchesOf(text: string, { config, deadline }: JobContext): Matches {
   return Object.fromEntries(
@@ -26,7 +25,7 @@ function matchesOf(text: string, { config, deadline }: JobContext): Matches {
 
 export async function rememberReply(event: EventOf<'reply'>, context: JobContext): Promise<JobResult> {
   if (context.config.reply.require.length > 0 && !event.within)
-    memoryOf(event, context).write({ key: event.replyKey, matches: matchesOf(event.text, context) });
+    openStore(stores.replyMatches, context).write({ key: event.replyKey, matches: matchesOf(event.text, context) });
   return {};
 }
 
@@ -53,7 +52,7 @@ export async function lastMessageMatches(event: EventOf<'stop'>, context: JobCon
     }, context.deadline);
   }
   if (event.conversation === undefined || !context.abilities.events.includes('reply')) return undefined;
-  const memory = memoryOf(event, context);
+  const memory = openStore(stores.replyMatches, context);
   const matches = await awaitMatches(() => {
     const kept = memory.read();
     return kept?.key === replyKey ? kept?.matches : undefined;

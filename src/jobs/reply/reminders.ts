@@ -5,7 +5,8 @@ import { pathInside } from '../../platform/paths.ts';
 import { listed } from '../../platform/wording.ts';
 import type { JobContext, RuleBreach } from '../../protocol/job.ts';
 import { ignoredFiles } from '../../snapshots/ignored-files.ts';
-import { conversationMemory } from '../../state/conversation.ts';
+import { stores } from '../../state/layout.ts';
+import { sayOnce } from '../../state/once.ts';
 
 function modified(path: string): number | undefined {
   try {
@@ -26,20 +27,20 @@ function wasUpdated(root: string, update: string, causes: string[], changed: str
 }
 
 /** Each rule speaks once in a conversation. Where that cannot be remembered it stays silent. */
-export function reminders(
-  conversation: string | undefined,
-  changed: string[],
-  { root, config }: JobContext,
-): RuleBreach[] {
-  const memory = conversationMemory<string[]>(root, conversation, 'reminded');
-  return config.reply.remind.flatMap(({ when, update, message, action = 'warn' }) => {
-    const identity = JSON.stringify([update, when]);
-    const given = memory.read() ?? [];
-    if (given.includes(identity)) return [];
+export async function reminders(changed: string[], context: JobContext): Promise<RuleBreach[]> {
+  const due = new Map<string, RuleBreach>();
+  for (const { when, update, message, action = 'warn' } of context.config.reply.remind) {
     const causes = changed.filter(globMatcher(when));
-    if (causes.length === 0 || wasUpdated(root, update, causes, changed) || !memory.write([...given, identity]))
-      return [];
+    if (causes.length === 0 || wasUpdated(context.root, update, causes, changed)) continue;
     const advice = message ?? `Update ${update} if the next session should know about this.`;
-    return { rule: 'reply.remind', action, message: `${listed(causes, 3)} changed, and ${update} did not. ${advice}` };
-  });
+    const key = JSON.stringify([update, when]);
+    if (!due.has(key))
+      due.set(key, {
+        rule: 'reply.remind',
+        action,
+        message: `${listed(causes, 3)} changed, and ${update} did not. ${advice}`,
+      });
+  }
+  const { fresh, remembered } = await sayOnce(stores.reminders, context, [...due.keys()]);
+  return remembered ? fresh.flatMap((key) => due.get(key) ?? []) : [];
 }

@@ -5,7 +5,8 @@ import { deny } from '../../protocol/decision.ts';
 import type { Event, Subagent } from '../../protocol/event.ts';
 import type { JobContext, JobResult } from '../../protocol/job.ts';
 import type { Reason } from '../../protocol/reason.ts';
-import { conversationMemory } from '../../state/conversation.ts';
+import { stores } from '../../state/layout.ts';
+import { openStore } from '../../state/store.ts';
 import { ask, expire, type Places, placeMinutes, returned, start, stop, typeKey } from './places.ts';
 
 function subagentOf(event: Event): Subagent | undefined {
@@ -14,10 +15,10 @@ function subagentOf(event: Event): Subagent | undefined {
 }
 
 /** Books the event, and reports false when it asks for a place that is not to be had. */
-function book(event: Event, subagent: Subagent, max: number, root: string): Promise<boolean> {
-  const memory = conversationMemory<Places>(root, event.conversation, 'subagents');
+function book(event: Event, subagent: Subagent, max: number, context: JobContext): Promise<boolean> {
+  const memory = openStore(stores.subagentSlots, context);
   return memory.locked(() => {
-    const places = memory.read() ?? { list: [] };
+    const places: Places = memory.read() ?? { list: [] };
     const now = Date.now();
     let room = true;
     expire(places, now);
@@ -50,7 +51,7 @@ export async function governSubagents(event: Event, context: JobContext): Promis
     const advice = `This project does not allow subagents of type "${subagent.type}". Do the work yourself.`;
     return refuse('subagents.deny', { kind: 'subagent-type' }, advice);
   }
-  if (max !== undefined && !(await book(event, subagent, max, context.root)))
+  if (max !== undefined && !(await book(event, subagent, max, context)))
     return refuse('subagents.max', { kind: 'subagent-limit', max }, tooMany(max));
   const informs = event.kind === 'subagent-start' && context.abilities.contextAt.includes(event.kind);
   return { context: informs ? text : undefined, facts };

@@ -1,15 +1,12 @@
 /** Listing and removing for the pruner. Nothing here follows a link: scratch copies hold links into real projects. */
+
 import { chmodSync, lstatSync, readdirSync, renameSync, rmdirSync, unlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { makePrivateFolder } from '../platform/files.ts';
-import { stateFolder } from '../platform/folders.ts';
+import { hour, minute, stores } from './layout.ts';
+import { pathOf } from './store.ts';
 
-export const minute = 60_000;
-export const hour = 60 * minute;
-export const day = 24 * hour;
-export const megabyte = 1024 * 1024;
-
-export interface Entry {
+export interface FileInfo {
   path: string;
   /** Milliseconds since it was last changed. */
   age: number;
@@ -17,7 +14,7 @@ export interface Entry {
   isFolder: boolean;
 }
 
-export interface Allowance {
+interface Allowance {
   age: number;
   count?: number;
   bytes?: number;
@@ -32,14 +29,14 @@ function attempt<Value>(work: () => Value): Value | undefined {
   }
 }
 
-export function entryAt(path: string): Entry | undefined {
+export function infoAt(path: string): FileInfo | undefined {
   const stats = attempt(() => lstatSync(path, { throwIfNoEntry: false }));
   return stats && { path, age: Date.now() - stats.mtimeMs, bytes: stats.size, isFolder: stats.isDirectory() };
 }
 
-const namesIn = (folder: string): string[] => (entryAt(folder)?.isFolder && attempt(() => readdirSync(folder))) || [];
+const namesIn = (folder: string): string[] => (infoAt(folder)?.isFolder && attempt(() => readdirSync(folder))) || [];
 
-export const youngest = (entries: Entry[]): number =>
+export const youngest = (entries: FileInfo[]): number =>
   entries.reduce((age, entry) => Math.min(age, entry.age), Infinity);
 
 export function isRunning(pid: number): boolean {
@@ -50,15 +47,15 @@ export function isRunning(pid: number): boolean {
   }
 }
 
-const isDraft = ({ path }: Entry): boolean => /\.tmp(\.lock)?$/.test(path);
+const isTemporary = ({ path }: FileInfo): boolean => /\.tmp(\.lock)?$/.test(path);
 
-/** A draft may be a second name for an old file, so its age alone does not show that its writer is gone. */
-export const hasLiveWriter = ({ path }: Entry): boolean =>
+/** A temporary file may be a hard link to an old one, so its age alone does not show that its writer is gone. */
+export const hasLiveWriter = ({ path }: FileInfo): boolean =>
   isRunning(Number(path.match(/\.(\d+)(\.\d+)?\.tmp(\.lock)?$/)?.[1]));
 
 /** Removes files and folders until its time is up; the next sweep goes on from there. */
 export class Sweep {
-  private readonly trash = join(stateFolder(), 'trash');
+  private readonly trash = pathOf(stores.trash);
   private readonly until: number;
 
   constructor(until: number) {
@@ -69,18 +66,18 @@ export class Sweep {
     return Date.now() > this.until;
   }
 
-  /** A folder's entries. The drafts that killed writers have left in it are removed on the way. */
-  list(folder: string): Entry[] {
+  /** A folder's entries. The temporary files that killed writers have left in it are removed on the way. */
+  list(folder: string): FileInfo[] {
     return namesIn(folder).flatMap((name) => {
-      const entry = entryAt(join(folder, name));
-      if (!entry || !isDraft(entry) || entry.age < hour || hasLiveWriter(entry)) return entry ?? [];
+      const entry = infoAt(join(folder, name));
+      if (!entry || !isTemporary(entry) || entry.age < hour || hasLiveWriter(entry)) return entry ?? [];
       this.remove(entry);
       return [];
     });
   }
 
   /** A folder is moved away first, so that no hook ever meets half of it. */
-  remove({ path, isFolder }: Entry): void {
+  remove({ path, isFolder }: FileInfo): void {
     if (this.timeIsUp) return;
     attempt(() => {
       if (!isFolder) return unlinkSync(path);
@@ -90,7 +87,7 @@ export class Sweep {
   }
 
   /** Keeps the newest entries that fit. One from the last quarter of an hour may be in use, and always stays. */
-  trim(entries: Entry[], { age, count = Infinity, bytes = Infinity }: Allowance): void {
+  trim(entries: FileInfo[], { age, count = Infinity, bytes = Infinity }: Allowance): void {
     let total = 0;
     for (const [index, entry] of entries.toSorted((a, b) => a.age - b.age).entries()) {
       total += entry.bytes;
@@ -99,7 +96,7 @@ export class Sweep {
   }
 
   emptyTrash(): void {
-    const trash = entryAt(this.trash);
+    const trash = infoAt(this.trash);
     if (trash?.isFolder) this.erase(this.trash);
     else if (trash) this.remove(trash);
   }
@@ -123,7 +120,7 @@ export function estimateBytes(folder: string): number {
   const step = Math.ceil(files.length / 32);
   let bytes = 0;
   for (const [index, { name }] of files.entries())
-    if (index % step === 0) bytes += (entryAt(join(folder, name))?.bytes ?? 0) * Math.min(step, files.length - index);
+    if (index % step === 0) bytes += (infoAt(join(folder, name))?.bytes ?? 0) * Math.min(step, files.length - index);
   for (const entry of entries) if (entry.isDirectory()) bytes += estimateBytes(join(folder, entry.name));
   return bytes;
 }

@@ -1,0 +1,292 @@
+/**
+ * Everything that turngate keeps in its state folder. store.ts opens these stores and prune.ts walks them, so adding
+ * one takes only an entry here. To re-shape a store, raise its version; unless it is a cache, add a migration too.
+ */
+import type { ConfigFile } from '../config/schema.ts';
+import {
+  array,
+  boolean,
+  isObject,
+  number,
+  object,
+  oneOf,
+  optional,
+  pair,
+  record,
+  type Shape,
+  type Shaped,
+  string,
+  strings,
+} from './shape.ts';
+
+export const minute = 60_000;
+export const hour = 60 * minute;
+export const day = 24 * hour;
+const megabyte = 1024 * 1024;
+
+/** Ages are milliseconds since the last change. */
+export type Retention =
+  /** As long as its scope lasts: for ever, or until its project or conversation is removed. */
+  | { kind: 'scope' }
+  /** The newest entries that fit. */
+  | { kind: 'newest'; age: number; count?: number; bytes?: number }
+  /** The entries depend on each other, so the folder is removed whole. */
+  | { kind: 'whole'; age: number; bytes: number }
+  /** An entry's name starts with a process id, and it stays while that process runs. */
+  | { kind: 'process'; age: number }
+  /** Lock files. A fresh one shows that a hook is at work in the project. */
+  | { kind: 'locks'; age: number };
+
+export interface Store {
+  /** The folder that `path` starts from: the state folder, one project's, or one conversation's in a project. */
+  scope: 'user' | 'project' | 'conversation';
+  /** A `*` stands for an entry's key. */
+  path: string;
+  keep: Retention;
+  /** Losing it costs only time or a repeated message. A cache that cannot be read is deleted; nothing else is. */
+  cache: boolean;
+}
+
+/** A store of JSON files, each `{ "v": version, "data": value }`. */
+export interface JsonStore<Value> extends Store {
+  version: number;
+  /** A function, so that only the validators of the stores in use are built. */
+  shape: () => Shape<Value>;
+  /** By the version that each starts from; each gives the data of the next version. */
+  migrations?: Record<number, (data: unknown) => unknown>;
+  /** The value depends on turngate's own code, so every build has entries of its own. */
+  perBuild?: boolean;
+  /** What a trusted hook stored must never reach an untrusted one, even in the same conversation. */
+  perTrust?: boolean;
+  /** An answer depends on it, so it goes to the temporary folder when the state folder is full or read-only. */
+  durable?: boolean;
+}
+
+export type StoredValue<Name extends keyof typeof stores> = (typeof stores)[Name] extends { shape: () => infer Test }
+  ? Shaped<Test>
+  : never;
+
+const withScope = { kind: 'scope' } as const;
+const inConversation = { scope: 'conversation', keep: withScope, cache: true } as const;
+/** For once.ts: digests of what has been said. */
+const saidOnce = { version: 1, shape: () => strings };
+
+/** A config is validated before it is stored, and one that was valid stays valid in every later release. */
+const configFile = (value: unknown): value is ConfigFile => isObject(value);
+const snapshot = () => object({ tree: string, installed: string, alsoInstalled: optional(string) });
+
+export const stores = {
+  // What the person decided or must be able to look up.
+  trust: {
+    scope: 'user',
+    path: 'trust/*.json',
+    keep: withScope,
+    cache: false,
+    version: 1,
+    // `config` is the text itself: comparing needs no node:crypto, and `turngate trust` can show what has changed.
+    shape: () => object({ root: string, config: string, time: string }),
+  },
+  nap: {
+    scope: 'user',
+    path: 'nap.json',
+    keep: withScope,
+    cache: false,
+    version: 1,
+    shape: () => object({ all: boolean, until: number }),
+  },
+  /** What `uninstall` needs to restore a host's settings file byte for byte. */
+  installReceipts: {
+    scope: 'user',
+    path: 'installs/*.json',
+    keep: withScope,
+    cache: false,
+    version: 1,
+    shape: () =>
+      object({
+        hollow: optional(record(string)),
+        blank: optional(string),
+        addedVersionBeside: optional(number),
+        keepFile: optional(boolean),
+        keepFolder: optional(string),
+      }),
+  },
+  /** Each line has a version of its own, and audit/rotate.ts bounds the size. */
+  audit: { scope: 'user', path: 'audit*.jsonl', keep: withScope, cache: false },
+
+  // The hook's own.
+  debugLog: { scope: 'user', path: 'debug.log*', keep: { kind: 'newest', age: 14 * day }, cache: true },
+  claims: { scope: 'user', path: 'claims/*', keep: { kind: 'newest', age: hour }, cache: true },
+  codeCache: {
+    scope: 'user',
+    path: 'code-cache/*',
+    keep: { kind: 'newest', age: 30 * day, count: 100, bytes: 64 * megabyte },
+    cache: true,
+  },
+  parsedConfigs: {
+    scope: 'user',
+    path: 'configs/*.json',
+    keep: { kind: 'newest', age: 30 * day, count: 200 },
+    cache: true,
+    perBuild: true,
+    version: 1,
+    shape: () => object({ sources: string, personal: configFile, project: configFile }),
+  },
+  /** One empty file for each host, whose time is when a hook last ran. */
+  userHookRuns: { scope: 'user', path: 'fired/*', keep: withScope, cache: true },
+  projectHookRuns: { scope: 'project', path: 'fired/*', keep: withScope, cache: true },
+  distrustNotes: { scope: 'project', path: 'distrust-notice.json', keep: withScope, cache: true, ...saidOnce },
+  /** Notes that the host could not show at a stop, waiting for the next prompt. */
+  waitingNotes: { ...inConversation, path: 'relay*.json', version: 1, shape: () => object({ waiting: strings }) },
+  relayedNotes: { ...inConversation, path: 'notes-relayed*.json', ...saidOnce },
+
+  // The pruner's own, and the folders of the other two scopes.
+  lastPruned: { scope: 'user', path: 'last-pruned', keep: withScope, cache: true },
+  trash: { scope: 'user', path: 'trash', keep: withScope, cache: true },
+  projects: { scope: 'user', path: 'projects/*', keep: { kind: 'newest', age: 60 * day, count: 100 }, cache: true },
+  conversations: {
+    scope: 'project',
+    path: 'conversations/*',
+    keep: { kind: 'newest', age: 30 * day, count: 500 },
+    cache: true,
+  },
+
+  // Jobs.
+  contextSent: {
+    ...inConversation,
+    path: 'context*.json',
+    version: 1,
+    shape: () => object({ at: optional(string), pack: optional(string) }),
+  },
+  firstPrompt: { ...inConversation, path: 'prompt*.json', version: 1, shape: () => object({ begun: boolean }) },
+  replyMatches: {
+    ...inConversation,
+    path: 'reply*.json',
+    version: 1,
+    shape: () => object({ key: optional(string), matches: optional(record(oneOf('met', 'missed', 'slow'))) }),
+  },
+  reminders: { ...inConversation, path: 'reminded*.json', ...saidOnce },
+  editCommandFaults: { ...inConversation, path: 'edit-troubles*.json', ...saidOnce },
+  /** For each quick check and file, the ids of the problems that the agent has seen and not yet fixed. */
+  editProblems: { ...inConversation, path: 'findings*.json', version: 1, shape: () => record(strings) },
+  formattedFiles: {
+    scope: 'project',
+    path: 'formatted.json',
+    keep: withScope,
+    cache: true,
+    version: 1,
+    shape: () => array(pair(string, object({ digest: string, retry: optional(boolean), troubles: optional(strings) }))),
+  },
+  subagentSlots: {
+    ...inConversation,
+    path: 'subagents*.json',
+    version: 1,
+    shape: () =>
+      object({
+        list: array(
+          object({
+            type: string,
+            since: number,
+            call: optional(string),
+            agent: optional(string),
+            calling: optional(boolean),
+            stage: oneOf('asked', 'running', 'stopped'),
+          }),
+        ),
+        reportsStarts: optional(boolean),
+      }),
+  },
+
+  // Turns, checks and snapshots.
+  turn: {
+    ...inConversation,
+    path: 'turn*.json',
+    perTrust: true,
+    version: 1,
+    shape: () =>
+      object({
+        open: boolean,
+        start: optional(snapshot()),
+        base: optional(snapshot()),
+        end: optional(string),
+        pinned: optional(object({ personal: configFile, project: configFile })),
+        told: strings,
+        endured: optional(strings),
+      }),
+  },
+  loop: {
+    ...inConversation,
+    path: 'loop*.json',
+    perTrust: true,
+    durable: true,
+    version: 1,
+    shape: () =>
+      object({
+        repairs: number,
+        pending: optional(object({ firstLine: string, length: number })),
+        tree: optional(string),
+        failures: optional(boolean),
+        digest: optional(string),
+        sameCount: optional(number),
+        named: optional(strings),
+        hostCount: optional(number),
+      }),
+  },
+  results: {
+    scope: 'project',
+    path: 'results/*.json',
+    keep: { kind: 'newest', age: 14 * day, count: 2000, bytes: 64 * megabyte },
+    cache: true,
+    perBuild: true,
+    version: 1,
+    shape: () =>
+      object({
+        exitCode: number,
+        timedOut: boolean,
+        ms: number,
+        output: string,
+        omittedLines: number,
+        shape: string,
+        findings: array(
+          object({
+            tool: string,
+            severity: oneOf('error', 'warning'),
+            message: string,
+            file: optional(string),
+            line: optional(number),
+            column: optional(number),
+            rule: optional(string),
+            detail: optional(string),
+            source: optional(string),
+          }),
+        ),
+        unexplained: strings,
+        stoppedEarly: boolean,
+        incomplete: boolean,
+        log: optional(string),
+      }),
+  },
+  /** For a check that others run after: the key of its last real run, whose output is the one on disk. */
+  lastRuns: {
+    scope: 'project',
+    path: 'last-runs/*.json',
+    keep: { kind: 'newest', age: 14 * day, count: 2000 },
+    cache: true,
+    version: 1,
+    shape: () => string,
+  },
+  logs: {
+    scope: 'project',
+    path: 'logs/*.log',
+    keep: { kind: 'newest', age: 14 * day, count: 2000, bytes: 256 * megabyte },
+    cache: true,
+  },
+  locks: { scope: 'project', path: 'locks/*', keep: { kind: 'locks', age: day }, cache: true },
+  // No check runs for days, so by then the process id is another's.
+  scratchCopies: { scope: 'project', path: 'scratch/*', keep: { kind: 'process', age: 2 * day }, cache: true },
+  snapshots: {
+    scope: 'project',
+    path: 'snapshots/*',
+    keep: { kind: 'whole', age: 21 * day, bytes: 500 * megabyte },
+    cache: true,
+  },
+} as const satisfies Record<string, Store | JsonStore<unknown>>;
