@@ -1,71 +1,124 @@
-/** One start of a program, with the verbs in which a program's module says what it does. */
-
-import type { Effect, Write } from './effect.ts';
-import { Options } from './options.ts';
+/** One start of a program, whichever shell started it. A program's module describes its effects with these methods. */
+import { type Analysis, type Dialect, type Process, spend } from './analysis.ts';
+import type { Effect, Target, Write } from './effect.ts';
+import { among, Options } from './options.ts';
 import { resolvePath } from './paths.ts';
-import { launchInside } from './shells/bash/command.ts';
-import { fork, type Scope, spend } from './shells/bash/scope.ts';
-import { runCode, runShell } from './shells/bash/walk.ts';
-import { locate, openFile, readFile, sendAway } from './streams.ts';
-import type { Reach } from './targets.ts';
+import { locate, openFile, readFile, recordSend } from './streams.ts';
+import type { PathUse } from './targets.ts';
 import { joined, nothing, sourcesOf, unknown, type Value } from './value.ts';
 
-/** Records a program's effects and gives what it prints; undefined is unknown text. */
+/** Records a program's effects and returns what it prints. Undefined stands for unknown output. */
 export type Program = (call: Call) => Value | undefined;
-/** Each key lists, with spaces between, the names of programs that behave alike. */
+/** Each key lists the names of programs that behave alike, separated by spaces. */
 export type Programs = Record<string, Program>;
+
+/** Looks a name up in a table whose keys are lists of names. */
+export function entryFor<Item>(table: Record<string, Item>, name: string): Item | undefined {
+  for (const names in table) if (names.includes(name) && among(names, name)) return table[names];
+  return undefined;
+}
+
+/** What a shell provides to the programs that it starts. Each shell implements this once. */
+export interface Caller {
+  readonly process: Process;
+  /** Undefined if nothing is known to set the variable; empty if the command has unset it. */
+  variable(name: string): readonly Value[] | undefined;
+  setVariable(name: string, value: Value): void;
+  /** All variables together, as `env` prints them. */
+  environment(): Value;
+  /** Says that the program was a test, such as `grep -q`, on whose result later commands may depend. */
+  noteTest(): void;
+  /** A child process, optionally with other streams. What it changes does not reach its parent. */
+  fork(streams?: Process['streams']): Caller;
+  /** Starts a program in this process. */
+  launch(words: readonly Value[]): void;
+  /** Runs code with a new shell in this process. `args` starts with the script's own name. */
+  shell(code: Value, dialect: Dialect, args?: readonly Value[]): void;
+}
 
 export class Call {
   readonly program: string;
   readonly args: readonly Value[];
-  readonly scope: Scope;
+  readonly caller: Caller;
 
-  constructor(program: string, args: readonly Value[], scope: Scope) {
+  constructor(program: string, args: readonly Value[], caller: Caller) {
     this.program = program;
     this.args = args;
-    this.scope = scope;
+    this.caller = caller;
+  }
+
+  get process(): Process {
+    return this.caller.process;
+  }
+
+  get analysis(): Analysis {
+    return this.process.analysis;
+  }
+
+  get cwd(): string {
+    return this.process.cwd;
   }
 
   get stdin(): Value {
-    return this.scope.streams[0]?.read() ?? unknown();
+    return this.process.streams[0]?.read() ?? unknown();
   }
 
-  /** `valued` lists the options that take a value. They may stand anywhere. */
+  variable(name: string): Value | undefined {
+    return this.caller.variable(name)?.[0];
+  }
+
+  /** Sets a variable for each `NAME=value` word. */
+  assign(words: readonly Value[]): void {
+    for (const { text, sources } of words) {
+      const equals = text.indexOf('=');
+      if (equals > 0) this.caller.setVariable(text.slice(0, equals), { text: text.slice(equals + 1), sources });
+    }
+  }
+
+  /** Parses options, which may stand anywhere among the arguments. `valued` lists those that take a value. */
   options(valued = ''): Options {
     return new Options(this.args, valued, false);
   }
 
-  /** The same for a program whose options end at the first operand. */
+  /** Parses the options of a program whose options end at the first operand. */
   leadingOptions(valued = ''): Options {
     return new Options(this.args, valued, true);
   }
 
-  /** The same program with other arguments, or in another folder. */
+  /** The same program with other arguments. With a folder, it is a child process in that folder. */
   with(args: readonly Value[], folder?: Value): Call {
-    const scope = folder ? { ...fork(this.scope), cwd: this.resolve(folder) } : this.scope;
-    return new Call(this.program, args, scope);
+    if (!folder) return new Call(this.program, args, this.caller);
+    const child = this.caller.fork();
+    child.process.cwd = this.resolve(folder);
+    return new Call(this.program, args, child);
   }
 
+  /** The absolute path, without following links. */
   resolve({ text }: Value): string {
-    spend(this.scope.analysis, 4 + (Math.min(text.length + this.scope.cwd.length, 4096) >> 2));
-    return resolvePath(text, this.scope.cwd);
+    spend(this.analysis, 4 + (Math.min(text.length + this.cwd.length, 4096) >> 2));
+    return resolvePath(text, this.cwd);
+  }
+
+  /** The files that a path or a glob selects. */
+  locate(text: string, use?: PathUse): Target[] {
+    return locate(this.process, text, use);
   }
 
   add(effect: Effect): undefined {
-    this.scope.analysis.effects.push(effect);
+    this.analysis.effects.push(effect);
   }
 
-  read(paths: readonly Value[], how?: Reach & { quiet?: boolean }): Value {
-    return joined(paths.map(({ text }) => (text === '-' ? this.stdin : readFile(this.scope, text, how))));
+  read(paths: readonly Value[], how?: PathUse & { quiet?: boolean }): Value {
+    return joined(paths.map(({ text }) => (text === '-' ? this.stdin : readFile(this.process, text, how))));
   }
 
   /** What a filter works on: its files, or else its standard input. */
-  input(paths: readonly Value[], how?: Reach & { quiet?: boolean }): Value {
+  input(paths: readonly Value[], how?: PathUse & { quiet?: boolean }): Value {
     return paths.length > 0 ? this.read(paths, how) : this.stdin;
   }
 
-  write(paths: readonly Value[], content = unknown(), how: Write['how'] = 'replace', reach?: Reach): Value {
-    for (const { text } of paths) openFile(this.scope, text, how, reach).write(content);
+  write(paths: readonly Value[], content = unknown(), how: Write['how'] = 'replace', use?: PathUse): Value {
+    for (const { text } of paths) openFile(this.process, text, how, use).write(content);
     return nothing;
   }
 
@@ -76,32 +129,31 @@ export class Call {
 
   delete(paths: readonly Value[], tree: boolean, movedTo?: string): Value {
     for (const { text } of paths)
-      for (const target of locate(this.scope, text, { tree, keepsLink: true })) {
+      for (const target of this.locate(text, { tree, keepsLink: true })) {
         this.add({ kind: 'delete', ...target, ...(movedTo && { movedTo }) });
-        this.scope.analysis.links.delete(target.path);
+        this.analysis.links.delete(target.path);
       }
     return nothing;
   }
 
+  /** Sends data over the network. */
   send(values: readonly Value[]): undefined {
-    sendAway(this.scope.analysis, sourcesOf(values));
+    recordSend(this.analysis, sourcesOf(values));
   }
 
-  /** Starts another program, which prints for itself. */
-  launch(words: readonly Value[], scope = fork(this.scope)): Value {
-    launchInside(words, scope);
+  /** Starts another program. That one writes to standard output itself, so there is nothing to return. */
+  launch(words: readonly Value[], streams?: Process['streams']): Value {
+    this.caller.fork(streams).launch(words);
     return nothing;
   }
 
-  /** Runs code in a new shell; `args` starts with `$0`. */
-  shell(code: Value, args?: readonly Value[], scope = fork(this.scope)): Value {
-    runShell({ ...scope, args }, (inner) => runCode(code, inner));
-    return nothing;
-  }
-
-  /** Runs code in this very shell. */
-  evaluate(code: Value): Value {
-    runCode(code, this.scope);
+  /** Runs code in a new shell. `args` starts with the script's own name. */
+  shell(
+    code: Value,
+    dialect: Dialect = 'bash',
+    start: { args?: readonly Value[]; streams?: Process['streams'] } = {},
+  ): Value {
+    this.caller.fork(start.streams).shell(code, dialect, start.args);
     return nothing;
   }
 }

@@ -23,7 +23,7 @@ export interface SimpleCommand {
 }
 
 /** One shell process, as far as it matters here. */
-interface ShellState {
+interface ShellPosition {
   folder: string | undefined;
   /** Set where the parser's offsets count from the start of an inner string. */
   span?: { start: number; end: number };
@@ -36,8 +36,8 @@ export function commandsIn(text: string): SimpleCommand[] {
   return found;
 }
 
-function collect(node: SyntaxNode, shell: ShellState, found: SimpleCommand[]): void {
-  const visitChildren = (state: () => ShellState): void =>
+function collect(node: SyntaxNode, shell: ShellPosition, found: SimpleCommand[]): void {
+  const visitChildren = (state: () => ShellPosition): void =>
     void forEachChild(node, (child) => void collect(child, state(), found));
   /** For commands that may not run: if one of them changes the folder, it is unknown afterwards. */
   const perhaps = (child: SyntaxNode): void => {
@@ -66,7 +66,7 @@ function startsSubshells(node: SyntaxNode): boolean {
   return ['Subshell', 'Coproc', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
 }
 
-function collectCommand(node: Command, shell: ShellState, found: SimpleCommand[]): void {
+function collectCommand(node: Command, shell: ShellPosition, found: SimpleCommand[]): void {
   const args = node.name ? [node.name, ...node.args] : [];
   const words = args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text));
   if (words.length > 0)

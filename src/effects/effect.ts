@@ -9,7 +9,7 @@ export interface Target {
   /** `tree` is the path and all below it; `entries` is what `path/*` selects, whose matches are also listed singly. */
   extent: 'one' | 'tree' | 'entries';
   /** Not asked for by name, but caught by a `*` or by `find`. */
-  swept?: boolean;
+  byWildcard?: boolean;
 }
 
 export interface Write extends Target {
@@ -51,13 +51,15 @@ export type Effect =
 export type EffectOf<Kind extends Effect['kind']> = Extract<Effect, { kind: Kind }>;
 
 /** The facts that the analysis may ask for. None of it changes anything. */
-export interface World {
+export interface SystemView {
   home: string;
   /** A variable of the environment: `UNKNOWN` if it is set but not to be relied on, undefined if it is not set. */
   variable(name: string): string | undefined;
   entries(folder: string): string[];
   linkTarget(path: string): string | undefined;
   isFolder(path: string): boolean;
-  /** Files that matter and exist, with this name: what a search by name would find without the walk. */
-  landmarks(name: string): string[];
+  /** The existing credential and settings files with this name. It stands in for a search of the whole disk. */
+  protectedFilesNamed(name: string): string[];
+  /** Whether a program is a coding agent, whose arguments can switch its hooks off. */
+  isAgent(program: string): boolean;
 }

@@ -10,6 +10,3 @@ export const limits = {
   /** Units of work for the whole call: a word costs 1, a command 4, a path 30 or more, 64 characters of built text 1. */
   work: 400_000,
 } as const;
-
-/** Ends the analysis. What was found up to then stands. */
-export class OutOfWork extends Error {}

@@ -1,11 +1,13 @@
 /** Where data goes: the terminal, pipes, files and sockets. */
+
+import type { Process } from './analysis.ts';
+import { type Analysis, type Stream, spend } from './analysis.ts';
 import type { Target, Write } from './effect.ts';
 import { limits } from './limits.ts';
-import { type Analysis, type Scope, type Stream, spend } from './shells/bash/scope.ts';
-import { type Reach, targetsOf } from './targets.ts';
+import { type PathUse, targetsOf } from './targets.ts';
 import { isKnown, joined, nothing, type Source, sourcesOf, UNKNOWN, unknown, type Value } from './value.ts';
 
-export const feed = (value: Value): Stream => ({ read: () => value, write() {} });
+export const fixedInput = (value: Value): Stream => ({ read: () => value, write() {} });
 
 export const terminal = ({ effects }: Analysis): Stream => ({
   read: unknown,
@@ -31,25 +33,25 @@ export function pipe(analysis: Analysis): Stream {
   };
 }
 
-export function sendAway({ effects }: Analysis, sources: readonly Source[]): void {
+export function recordSend({ effects }: Analysis, sources: readonly Source[]): void {
   if (sources.length > 0) effects.push({ kind: 'send', sources });
 }
 
 /** The stream behind a path that is no file. */
-export function specialStream(scope: Scope, path: string): Stream | undefined {
+export function specialStream(process: Process, path: string): Stream | undefined {
   if (path === '-' || !(path.startsWith('/dev/') || path.startsWith('/proc/'))) return undefined;
-  const { analysis, streams } = scope;
-  if (path === '/dev/null') return feed(nothing);
+  const { analysis, streams } = process;
+  if (path === '/dev/null') return fixedInput(nothing);
   if (path === '/dev/tty') return terminal(analysis);
   if (path.startsWith('/dev/tcp/') || path.startsWith('/dev/udp/'))
-    return { read: () => unknown([{ kind: 'socket' }]), write: ({ sources }) => sendAway(analysis, sources) };
-  if (path.endsWith('/environ')) return feed(unknown([{ kind: 'environment' }]));
+    return { read: () => unknown([{ kind: 'socket' }]), write: ({ sources }) => recordSend(analysis, sources) };
+  if (path.endsWith('/environ')) return fixedInput(unknown([{ kind: 'environment' }]));
   const standard = ['/dev/stdin', '/dev/stdout', '/dev/stderr'].indexOf(path);
   return analysis.pipes.get(path) ?? streams[standard >= 0 ? standard : Number(/\/fd\/(\d+)$/.exec(path)?.[1])];
 }
 
-export function locate({ analysis, cwd }: Scope, text: string, reach?: Reach): Target[] {
-  return targetsOf(text, cwd, analysis.world, reach, (work) => spend(analysis, work));
+export function locate({ analysis, cwd }: Process, text: string, use?: PathUse): Target[] {
+  return targetsOf(text, cwd, analysis.system, use, (work) => spend(analysis, work));
 }
 
 /** What a file holds, as far as the command itself shows. */
@@ -59,11 +61,11 @@ export function contentOf({ files }: Analysis, { path, named, extent }: Target):
   return written ?? unknown(extent === 'entries' ? [] : [source]);
 }
 
-export function readFile(scope: Scope, text: string, how: Reach & { quiet?: boolean } = {}): Value {
-  const special = specialStream(scope, text);
+export function readFile(process: Process, text: string, how: PathUse & { quiet?: boolean } = {}): Value {
+  const special = specialStream(process, text);
   if (special) return special.read();
-  const { analysis } = scope;
-  const contents = locate(scope, text, how).map((target) => {
+  const { analysis } = process;
+  const contents = locate(process, text, how).map((target) => {
     analysis.effects.push({ kind: 'read', ...target, ...(how.quiet && { quiet: true }) });
     return contentOf(analysis, target);
   });
@@ -72,11 +74,11 @@ export function readFile(scope: Scope, text: string, how: Reach & { quiet?: bool
 }
 
 /** Opens a path for writing. The effect is recorded at once, and learns its content as data arrives. */
-export function openFile(scope: Scope, text: string, how: Write['how'], reach?: Reach): Stream {
-  const special = specialStream(scope, text);
+export function openFile(process: Process, text: string, how: Write['how'], use?: PathUse): Stream {
+  const special = specialStream(process, text);
   if (special) return special;
-  const { analysis } = scope;
-  const opened = locate(scope, text, reach).map((target) => {
+  const { analysis } = process;
+  const opened = locate(process, text, use).map((target) => {
     const effect: Write = { kind: 'write', ...target, how, content: '', sources: [] };
     const before = how === 'append' || how === 'edit' ? contentOf(analysis, target) : nothing;
     analysis.effects.push(effect);

@@ -49,7 +49,7 @@ export const plain = (text: string): string =>
   text.replace(/[\x01-\x04]/g, (mark) => '*?[*'[mark.charCodeAt(0) - 1] ?? '');
 
 /** Brings the glob characters in a text to life. */
-export const globbing = (text: string): string =>
+export const asGlob = (text: string): string =>
   text.replace(/[*?]|\[(?=[^[\]]+\])/g, (char) => (char === '*' ? STAR : char === '?' ? ONE : SET));
 
 /** For people and the log. */

@@ -1,13 +1,13 @@
 /** From a tool call to its effects and the verdict on them. */
 import type { GuardConfig } from '../config/config.ts';
+import { type AnalysisResult, analyse } from '../effects/analyse.ts';
 import type { Effect } from '../effects/effect.ts';
 import { resolvePath } from '../effects/paths.ts';
-import type { Findings } from '../effects/shells/bash/index.ts';
 import type { ToolCall } from '../protocol/event.ts';
 import type { Denial } from './guard.ts';
 import type { Place } from './place.ts';
 
-interface Assessment extends Findings {
+interface Assessment extends AnalysisResult {
   denial?: Denial;
 }
 
@@ -18,14 +18,9 @@ interface Policy {
 }
 
 /** Each import is put off until it is needed: a file tool must not start the Bash parser, nor `npm test` the guards. */
-async function effectsOf(tool: ToolCall, cwd: string, place: Place): Promise<Findings> {
+async function effectsOf(tool: ToolCall, cwd: string, place: Place): Promise<AnalysisResult> {
   if (tool.kind !== 'shell') return { effects: (await import('./tool-effects.ts')).toolEffects(tool, cwd, place) };
-  if (tool.dialect === 'powershell') return { effects: [] };
-  return (await import('../effects/shells/bash/index.ts')).analyse(
-    tool.command,
-    resolvePath(tool.cwd ?? '.', cwd),
-    place,
-  );
+  return analyse(tool.command, tool.dialect ?? 'bash', resolvePath(tool.cwd ?? '.', cwd), place);
 }
 
 async function builtIn(effects: Effect[], place: Place, { config, napping }: Policy): Promise<Denial | undefined> {

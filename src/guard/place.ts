@@ -1,8 +1,9 @@
 /** The machine as the guards see it: the only file here that touches the file system, and only to look. */
 import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } from 'node:fs';
-import type { World } from '../effects/effect.ts';
+import type { SystemView } from '../effects/effect.ts';
 import { baseName, childOf, isWithin, parentOf, resolvePath, withoutDrive } from '../effects/paths.ts';
 import { readable, UNKNOWN } from '../effects/value.ts';
+import { hostFacts } from '../hosts/facts.ts';
 import { homeFolder, personalFolder, stateFolder } from '../platform/folders.ts';
 import { credentialPaths } from './secret-files.ts';
 
@@ -21,7 +22,7 @@ function attempt<Result>(look: () => Result): Result | undefined {
   }
 }
 
-export class Place implements World {
+export class Place implements SystemView {
   readonly home = withoutDrive(homeFolder());
   readonly root: string;
   /** The folders that the host has open. */
@@ -83,8 +84,10 @@ export class Place implements World {
     attempt(() => statSync(native(path), { throwIfNoEntry: false })?.isDirectory()) ??
     this.usualEntries(path).length > 0;
 
-  readonly landmarks = (name: string): string[] =>
+  readonly protectedFilesNamed = (name: string): string[] =>
     this.knownFiles().filter((path) => baseName(path) === name && (this.exists(path) || !this.exists(this.home)));
+
+  readonly isAgent = (program: string): boolean => hostFacts().programs.includes(program);
 
   private knownFiles(): string[] {
     return [...credentialPaths.map((path) => childOf(this.home, path)), ...this.settingsFiles];

@@ -2,13 +2,13 @@
 
 import type { Effect, Target, Write } from '../effects/effect.ts';
 import { baseName } from '../effects/paths.ts';
-import { type Reach, targetsOf } from '../effects/targets.ts';
-import { globbing, type Source } from '../effects/value.ts';
+import { type PathUse, targetsOf } from '../effects/targets.ts';
+import { asGlob, type Source } from '../effects/value.ts';
 import type { ToolAction } from '../protocol/event.ts';
 import type { Place } from './place.ts';
 
 export function toolEffects(tool: Exclude<ToolAction, { kind: 'shell' }>, cwd: string, place: Place): Effect[] {
-  const locate = (path: string, reach?: Reach): Target[] =>
+  const locate = (path: string, reach?: PathUse): Target[] =>
     targetsOf(path === '~' || path.startsWith('~/') ? place.home + path.slice(1) : path, cwd, place, reach);
   const write = (path: string, change: Pick<Write, 'how' | 'content' | 'replacements'>): Effect[] =>
     locate(path).map((target) => ({ kind: 'write', ...target, ...change, sources: [] }));
@@ -31,7 +31,7 @@ export function toolEffects(tool: Exclude<ToolAction, { kind: 'shell' }>, cwd: s
     case 'read':
       // Gemini CLI's tool for several files takes globs.
       return read(
-        tool.paths.map((path) => (path.includes('*') ? globbing(path) : path)),
+        tool.paths.map((path) => (path.includes('*') ? asGlob(path) : path)),
         false,
       );
     case 'write':
@@ -49,7 +49,7 @@ export function toolEffects(tool: Exclude<ToolAction, { kind: 'shell' }>, cwd: s
     case 'search': {
       const folders = tool.paths.length > 0 ? tool.paths : ['.'];
       const name = tool.glob?.[0] === '!' ? '' : baseName(tool.glob ?? '');
-      const byName = name.replaceAll('*', '') ? folders.map((folder) => `${folder}/${globbing(name)}`) : [];
+      const byName = name.replaceAll('*', '') ? folders.map((folder) => `${folder}/${asGlob(name)}`) : [];
       return [...read(folders, true, tool.namesOnly), ...read(byName, false, tool.namesOnly)];
     }
     case 'list':

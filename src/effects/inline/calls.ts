@@ -1,21 +1,21 @@
 /** What the well-known functions of scripting languages do, told apart by their last name. */
 
+import { nested, spend } from '../analysis.ts';
 import { among } from '../options.ts';
 import { parentOf } from '../paths.ts';
-import { fork, lookUp, nested, spend } from '../shells/bash/scope.ts';
 import { pipe } from '../streams.ts';
 import { isKnown, known, sourcesOf, UNKNOWN, unknown } from '../value.ts';
 import { pathEffects, pathValue } from './file-calls.ts';
-import type { Script, Term } from './script.ts';
+import type { InlineScript, Term } from './script.ts';
 
-export function memberOf({ call, code, args }: Script, receiver: Term, member: string): Term {
+export function memberOf({ call, code, args }: InlineScript, receiver: Term, member: string): Term {
   const name = `${receiver.name?.slice(-80) ?? ''}.${member}`;
   if (/^(os\.environ|environ|process\.env|\$?ENV)$/.test(receiver.name ?? '') && /^[A-Z_]+$/.test(member))
-    return lookUp(call.scope, member)?.[0] ?? unknown();
+    return call.variable(member) ?? unknown();
   if (name === 'os.environ' || name === 'process.env') return { ...unknown([{ kind: 'environment' }]), name };
   if (name === 'sys.stdin' || name === 'process.stdin') return { ...call.stdin, name };
   if (name === '.parsed' && code.includes('dotenv')) return call.read([known('.env')]);
-  if (name === 'Dir.home') return known(call.scope.analysis.world.home);
+  if (name === 'Dir.home') return known(call.analysis.system.home);
   if (receiver.name?.endsWith('.argv')) return args[Number(member) - 1] ?? unknown();
   if (member === 'parent' && isKnown(receiver.text)) return known(parentOf(call.resolve(receiver)));
   // One variable is not the environment.
@@ -23,19 +23,19 @@ export function memberOf({ call, code, args }: Script, receiver: Term, member: s
   return { text: UNKNOWN, sources, name, receiver };
 }
 
-function startProcess({ call, language }: Script, [command = unknown(), ...rest]: Term[], all: Term[]): Term {
+function startProcess({ call, language }: InlineScript, [command = unknown(), ...rest]: Term[], all: Term[]): Term {
   const folder = all.flatMap((arg) => arg.items ?? arg).find(({ label }) => label === 'cwd');
   const inner = call.with([], folder);
-  const output = pipe(call.scope.analysis);
-  const scope = fork(inner.scope, { 1: output });
+  const output = pipe(call.analysis);
+  const streams = { 1: output };
   const more =
     rest[0]?.items?.filter(({ label }) => !label) ?? (language === 'ruby' || language === 'perl' ? rest : []);
-  if (command.items || more.length > 0) inner.launch([...(command.items ?? [command]), ...more], scope);
-  else inner.shell(command, undefined, scope);
+  if (command.items || more.length > 0) inner.launch([...(command.items ?? [command]), ...more], streams);
+  else inner.shell(command, 'bash', { streams });
   return output.read();
 }
 
-export function callEffects(script: Script, callee: Term, all: Term[]): Term {
+export function callEffects(script: InlineScript, callee: Term, all: Term[]): Term {
   const { call, code, language } = script;
   const name = callee.name ?? '';
   const last = name.slice(name.lastIndexOf('.') + 1);
@@ -45,7 +45,7 @@ export function callEffects(script: Script, callee: Term, all: Term[]): Term {
   const args = onValue && callee.receiver ? [callee.receiver, ...given] : given;
   const [first = unknown()] = args;
   const sources = sourcesOf([callee, ...all]);
-  spend(call.scope.analysis, 4);
+  spend(call.analysis, 4);
 
   if (among('require __import__ import', last)) return { ...unknown(), name: first.text.replace('node:', '') };
   if (/^exec[lv]p?e?$/.test(last))
@@ -53,12 +53,12 @@ export function callEffects(script: Script, callee: Term, all: Term[]): Term {
   const choices = all[0]?.choices ?? [];
   if (choices.length > 0)
     return unknown(sourcesOf(choices.map((choice) => callEffects(script, callee, [choice, ...all.slice(1)]))));
-  if (last === 'chdir') call.scope.cwd = call.resolve(first);
+  if (last === 'chdir') call.process.cwd = call.resolve(first);
   if (last === 'split' && isKnown(first.text))
     return { ...unknown(), items: first.text.split(' ').filter(Boolean).map(known) };
   if (among('print log puts write dump', last)) script.printed.push(unknown(sources));
   if (among('eval Function runInThisContext runInNewContext', last) || (name === 'exec' && language === 'python')) {
-    if (isKnown(first.text)) nested(call.scope.analysis, () => script.run(first.text));
+    if (isKnown(first.text)) nested(call.analysis, () => script.run(first.text));
     else if (sources.length > 0) call.add({ kind: 'execute', sources });
     return unknown();
   }

@@ -2,26 +2,27 @@
  * Reads the plain cases of inline code: calls whose arguments are strings, lists, simple variables and joined paths.
  * It has no grammar of statements, so every call that is written counts as made.
  */
+
+import { spend } from '../analysis.ts';
 import type { Call } from '../call.ts';
+import { isGlob } from '../glob.ts';
 import { limits } from '../limits.ts';
 import { among } from '../options.ts';
-import { isGlob } from '../shells/bash/glob.ts';
-import { spend } from '../shells/bash/scope.ts';
 import { isKnown, joined, known, type Source, sourcesOf, UNKNOWN, unknown, type Value } from '../value.ts';
 import { callEffects, memberOf } from './calls.ts';
-import type { Script, Term } from './script.ts';
-import { type Language, type Token, tokenize } from './tokens.ts';
+import type { InlineScript, Term } from './script.ts';
+import { type CodeToken, type Language, tokenize } from './tokens.ts';
 
 const closers: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
-class Reader {
+class InlineReader {
   private at = 0;
-  private readonly tokens: Token[];
-  private readonly script: Script;
+  private readonly tokens: CodeToken[];
+  private readonly script: InlineScript;
   private depth: number;
 
-  constructor(code: string, script: Script, depth: number) {
-    spend(script.call.scope.analysis, 1 + (code.length >> 1));
+  constructor(code: string, script: InlineScript, depth: number) {
+    spend(script.call.analysis, 1 + (code.length >> 1));
     this.tokens = tokenize(code, script.language);
     this.script = script;
     this.depth = depth;
@@ -57,7 +58,7 @@ class Reader {
       else if (this.takes('/')) term = joined([term, this.chain()], '/');
       else if (this.takes('%')) term = unknown(sourcesOf([term, this.chain()]));
       else break;
-      spend(this.script.call.scope.analysis, term.text.length >> 6);
+      spend(this.script.call.analysis, term.text.length >> 6);
     }
     const { name } = term;
     const labels = this.script.language !== 'python' && this.takes(':');
@@ -109,7 +110,7 @@ class Reader {
     }
   }
 
-  private startsArgument({ name = '' }: Term, next: Token): boolean {
+  private startsArgument({ name = '' }: Term, next: CodeToken): boolean {
     return next.type !== 'mark' && (next.type !== 'name' || /(rm_rf?|rmtree|system|eval|exec)$/.test(name));
   }
 
@@ -127,7 +128,7 @@ class Reader {
           .split(/\$\{([^{}]*)\}/)
           .map((piece, index) =>
             index % 2
-              ? (new Reader(piece, this.script, this.depth + 1).list()[0] ?? unknown())
+              ? (new InlineReader(piece, this.script, this.depth + 1).list()[0] ?? unknown())
               : { text: piece, sources: own },
           ),
       );
@@ -145,7 +146,7 @@ class Reader {
 
 /** Records the effects of a script, and gives the sources of what it may print. */
 export function readProgram(call: Call, code: Value, language: Language, args: readonly Value[]): Source[] {
-  const script: Script = {
+  const script: InlineScript = {
     call: call.with([], known('.')),
     code: code.text,
     sources: code.sources,
@@ -153,13 +154,13 @@ export function readProgram(call: Call, code: Value, language: Language, args: r
     args,
     variables: new Map(),
     printed: [],
-    run: (inner) => void new Reader(inner, script, 1).list(),
+    run: (inner) => void new InlineReader(inner, script, 1).list(),
   };
-  const terms = new Reader(code.text, script, 0).list();
+  const terms = new InlineReader(code.text, script, 0).list();
   // A comprehension uses its variable before it names it.
   const loops = [...script.variables].filter(([, { choices }]) => choices?.length);
   if (language === 'python' && loops.length > 0)
-    new Reader(code.text, { ...script, variables: new Map(loops) }, 0).list();
+    new InlineReader(code.text, { ...script, variables: new Map(loops) }, 0).list();
   const bare = code.text.replace(/(['"`]).*?\1/g, '');
   if (
     /\bfork while fork\b|\bfork(\(\))? +while +(1|true)\b|\b(while *\(? *(True|true|1) *\)?|loop) *[:{]\s*(os\.)?fork\b/.test(

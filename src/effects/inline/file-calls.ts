@@ -2,11 +2,16 @@ import { among } from '../options.ts';
 import { parentOf } from '../paths.ts';
 import { copy, transfer } from '../programs/copiers.ts';
 import { changePermissions } from '../programs/files.ts';
-import { lookUp } from '../shells/bash/scope.ts';
-import { globbing, isKnown, joined, known, UNKNOWN, unknown } from '../value.ts';
-import type { Script, Term } from './script.ts';
+import { asGlob, isKnown, joined, known, UNKNOWN, unknown } from '../value.ts';
+import type { InlineScript, Term } from './script.ts';
 
-export function pathEffects(script: Script, name: string, last: string, args: Term[], all: Term[]): Term | undefined {
+export function pathEffects(
+  script: InlineScript,
+  name: string,
+  last: string,
+  args: Term[],
+  all: Term[],
+): Term | undefined {
   const { call } = script;
   const [path = unknown(), second = unknown()] = args;
   // Such everyday words are file functions only when they are bare, or belong to a module or a path.
@@ -62,22 +67,22 @@ export function pathEffects(script: Script, name: string, last: string, args: Te
 }
 
 export function pathValue(
-  { call, code, language }: Script,
+  { call, code, language }: InlineScript,
   name: string,
   last: string,
   args: Term[],
 ): Term | undefined {
   const [first = unknown()] = args;
-  const home = lookUp(call.scope, 'HOME')?.[0]?.text ?? UNKNOWN;
+  const home = call.variable('HOME')?.text ?? UNKNOWN;
   if (among('homedir home', last)) return known(home);
-  if (among('cwd getcwd pwd', last)) return known(call.scope.cwd);
+  if (among('cwd getcwd pwd', last)) return known(call.cwd);
   if (among('expanduser expand_path expandvars', last))
     return known(first.text.replace(/^(~|\$HOME)(?=\/|$)/, () => home));
   if (last === 'getenv' || /^(os\.)?environ\.get$|^ENV\.fetch$/.test(name))
-    return lookUp(call.scope, first.text)?.[0] ?? unknown();
+    return call.variable(first.text) ?? unknown();
   // A script that has a condition may pass over most of what a glob finds.
   if (among('glob iglob globSync', last))
-    return /\b(if|unless|filter)\b/.test(code) ? unknown() : known(globbing(joined(args.slice(0, 2), '/').text));
+    return /\b(if|unless|filter)\b/.test(code) ? unknown() : known(asGlob(joined(args.slice(0, 2), '/').text));
   if (last === 'dirname' && isKnown(first.text)) return known(parentOf(call.resolve(first)));
   if (
     among('Path PosixPath joinpath resolve abspath realpath absolute normpath str String toString', last) ||

@@ -15,7 +15,7 @@ export interface Term extends Value {
   label?: string;
 }
 
-export interface Script {
+export interface InlineScript {
   call: Call;
   code: string;
   sources: readonly Source[];

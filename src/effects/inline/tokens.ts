@@ -3,7 +3,7 @@ import { UNKNOWN } from '../value.ts';
 
 export type Language = 'javascript' | 'python' | 'ruby' | 'perl' | 'php';
 
-export interface Token {
+export interface CodeToken {
   /** A `template` has code between its `${` and `}`; a `command` is a string in backticks that a shell runs. */
   type: 'name' | 'string' | 'template' | 'command' | 'mark';
   text: string;
@@ -11,7 +11,7 @@ export interface Token {
 
 const escapes: Record<string, string> = { n: '\n', t: '\t', '\n': '' };
 
-function stringToken(prefix: string, quote: string, body: string, language: Language): Token {
+function stringToken(prefix: string, quote: string, body: string, language: Language): CodeToken {
   const text = /r/i.test(prefix)
     ? body
     : body.replace(/\\(x[\da-f]{2}|[\s\S])/gi, (_, code: string) =>
@@ -37,12 +37,12 @@ function endOfString(code: string, start: number, quote: string): number {
   return at;
 }
 
-export function tokenize(code: string, language: Language): Token[] {
+export function tokenize(code: string, language: Language): CodeToken[] {
   const comment = language === 'javascript' ? /\/\/.*|\/\*[\s\S]*?(\*\/|$)/y : /#.*/y;
   const opening = language === 'python' ? /([rbfu]{0,2})("""|'''|["'])/iy : /()(["'`])/y;
   const pattern = /\/(?:[^/\\\n]|\\.){1,200}\//y;
   const word = /[\w$]+|::|->|\?\.|[=!<>]=+|=>|[^ \t\r]/y;
-  const tokens: Token[] = [];
+  const tokens: CodeToken[] = [];
   let at = 0;
   const take = (expression: RegExp): RegExpExecArray | null => {
     expression.lastIndex = at;

@@ -3,7 +3,7 @@ import type { Call, Programs } from '../call.ts';
 import { limits } from '../limits.ts';
 import type { Options } from '../options.ts';
 import { baseName, childOf, resolvePath } from '../paths.ts';
-import { contentOf, locate, specialStream } from '../streams.ts';
+import { contentOf, specialStream } from '../streams.ts';
 import { DEEP, known, nothing, STAR, unknown, type Value } from '../value.ts';
 
 interface Transfer {
@@ -17,32 +17,31 @@ export function transfer(call: Call, paths: readonly Value[], options?: Options)
   const folder = options?.value('-t --target-directory');
   const from = folder ? [...paths] : paths.slice(0, -1);
   const to = folder ?? paths.at(-1) ?? nothing;
-  const isFolder = (): boolean =>
-    /(^|\/)\.{0,2}$/.test(to.text) || call.scope.analysis.world.isFolder(call.resolve(to));
+  const isFolder = (): boolean => /(^|\/)\.{0,2}$/.test(to.text) || call.analysis.system.isFolder(call.resolve(to));
   return { from, to, into: !options?.has('-T --no-target-directory') && (!!folder || from.length > 1 || isFolder()) };
 }
 
-const placeFor = ({ to, into }: Transfer, path: string): Value => (into ? known(childOf(to.text, baseName(path))) : to);
+const destinationOf = ({ to, into }: Transfer, path: string): Value =>
+  into ? known(childOf(to.text, baseName(path))) : to;
 
 /** Copies, or with `moves` moves: that changes a name, and hands the content to nobody. */
 export function copy(call: Call, job: Transfer, tree: boolean, moves = false): Value {
-  const { scope } = call;
   for (const source of job.from) {
-    const special = specialStream(scope, source.text);
+    const special = specialStream(call.process, source.text);
     if (special) call.write([job.to], special.read());
-    for (const target of special ? [] : locate(scope, source.text, { tree, keepsLink: moves })) {
+    for (const target of special ? [] : call.locate(source.text, { tree, keepsLink: moves })) {
       if (target.extent === 'entries') continue;
       if (!moves) call.add({ kind: 'read', ...target, quiet: true });
-      const place = source.text.endsWith('/.') ? job.to : placeFor(job, target.named);
-      call.write([place], contentOf(scope.analysis, target), 'copy', { keepsLink: moves });
+      const destination = source.text.endsWith('/.') ? job.to : destinationOf(job, target.named);
+      call.write([destination], contentOf(call.analysis, target), 'copy', { keepsLink: moves });
       // A folder that is copied over another replaces the files that both have.
-      const { world } = scope.analysis;
-      if (tree && !moves && world.isFolder(target.path) && world.isFolder(call.resolve(place)))
+      const { system } = call.analysis;
+      if (tree && !moves && system.isFolder(target.path) && system.isFolder(call.resolve(destination)))
         call.write(
-          world
+          system
             .entries(target.path)
             .slice(0, limits.globMatches)
-            .map((name) => known(childOf(place.text, name))),
+            .map((name) => known(childOf(destination.text, name))),
           unknown(),
           'copy',
         );
@@ -54,7 +53,7 @@ export function copy(call: Call, job: Transfer, tree: boolean, moves = false): V
 const isRemote = ({ text }: Value): boolean => /^[^/]{2,}:/.test(text.slice(0, 300));
 
 /** A copy of which either end may be `host:path` or a bucket's URL. */
-export function copyFar(call: Call, paths: readonly Value[], tree: boolean): Value {
+export function copyWithRemote(call: Call, paths: readonly Value[], tree: boolean): Value {
   const job = transfer(call, paths);
   const local = job.from.filter((path) => !isRemote(path));
   if (isRemote(job.to)) return call.send([call.read(local, { tree, quiet: true })]) ?? nothing;
@@ -82,12 +81,12 @@ export const copiers: Programs = {
       options,
     );
     if (!options.has('-s --symbolic')) return copy(call, job, false);
-    const { links, world } = call.scope.analysis;
+    const { links, system } = call.analysis;
     for (const { text } of job.from) {
-      const place = options.has('-n') && !job.to.text.endsWith('/') ? job.to : placeFor(job, text);
-      call.write([place], unknown(), 'copy', { keepsLink: true });
-      call.scope.analysis.files.delete(call.resolve(place));
-      links.set(resolvePath(place.text, call.scope.cwd, world.linkTarget, false), text);
+      const destination = options.has('-n') && !job.to.text.endsWith('/') ? job.to : destinationOf(job, text);
+      call.write([destination], unknown(), 'copy', { keepsLink: true });
+      call.analysis.files.delete(call.resolve(destination));
+      links.set(resolvePath(destination.text, call.cwd, system.linkTarget, false), text);
     }
     return nothing;
   },
@@ -99,7 +98,7 @@ export const copiers: Programs = {
   pv: (call) => call.input(call.options('-s -L -N').operands),
   scp(call) {
     const options = call.options('-i -P -o -F -J -c -l -S');
-    return copyFar(call, options.operands, options.has('-r'));
+    return copyWithRemote(call, options.operands, options.has('-r'));
   },
   rsync(call) {
     const options = call.options(
@@ -108,10 +107,10 @@ export const copiers: Programs = {
     if (options.has('-n --dry-run --list-only') || options.operands.length < 2) return undefined;
     const job = transfer(call, options.operands);
     const mirrors = options.given.some(({ name }) => name.startsWith('--del')) && !isRemote(job.to);
-    // With a slash at its end, the source's content takes the place of the destination's.
+    // With a slash at its end, the source's content replaces that of the destination.
     for (const { text } of mirrors ? job.from : []) {
-      const place = /(^|\/)\.?$/.test(text) ? job.to.text : childOf(job.to.text, baseName(text));
-      if (!text.includes(STAR)) call.delete([known(childOf(place, DEEP))], true);
+      const destination = /(^|\/)\.?$/.test(text) ? job.to.text : childOf(job.to.text, baseName(text));
+      if (!text.includes(STAR)) call.delete([known(childOf(destination, DEEP))], true);
     }
     if (options.has('--remove-source-files'))
       call.delete(
@@ -119,6 +118,6 @@ export const copiers: Programs = {
         true,
         call.resolve(job.to),
       );
-    return copyFar(call, options.operands, options.has('-r -a --recursive --archive'));
+    return copyWithRemote(call, options.operands, options.has('-r -a --recursive --archive'));
   },
 };

@@ -2,8 +2,8 @@
 import type { Call, Programs } from '../call.ts';
 import { among } from '../options.ts';
 import { unknown, type Value } from '../value.ts';
-import { vouchForDownloads } from './filters.ts';
-import { talk } from './sockets.ts';
+import { markDownloadsVerified } from './filters.ts';
+import { exchangeWithSocket } from './sockets.ts';
 
 export const recoded = ({ sources }: Value, decodes: boolean): Value =>
   unknown(decodes ? [...sources, { kind: 'decoded' }] : sources);
@@ -13,7 +13,7 @@ function openssl(call: Call): Value | undefined {
   const subcommand = call.args[0]?.text ?? '';
   const has = (flags: string): boolean => call.args.some(({ text }) => among(flags, text));
   const after = (flag: string): Value[] => call.args.filter((_, at) => call.args[at - 1]?.text === flag);
-  if (subcommand === 's_client') return talk(call);
+  if (subcommand === 's_client') return exchangeWithSocket(call);
   const showsKey = among('rsa ec pkey pkcs8', subcommand) && !has('-pubout -pubin') && (has('-text') || !has('-noout'));
   if (!showsKey && !/^(enc|base64|aes|des)/.test(subcommand)) return undefined;
   return call.output(after('-out')[0], recoded(call.input(after('-in'), { quiet: showsKey }), has('-d')), 'pack');
@@ -41,14 +41,14 @@ export const decoders: Programs = {
   openssl,
   'gpg gpg2'(call) {
     const options = call.options('-o --output -r --recipient -u --passphrase');
-    if (options.has('--verify')) return vouchForDownloads(call);
+    if (options.has('--verify')) return markDownloadsVerified(call);
     if (options.has('--export-secret-keys --export-secret-key --export-secret-subkeys'))
       return call.output(options.value('-o --output'), keychain());
     return options.has('-d --decrypt')
       ? call.output(options.value('-o --output'), unknown(call.stdin.sources))
       : undefined;
   },
-  'gpgv cosign minisign': vouchForDownloads,
+  'gpgv cosign minisign': markDownloadsVerified,
   security(call) {
     const subcommand = call.args[0]?.text ?? '';
     const reveals = /^find-\w+-password$/.test(subcommand)

@@ -1,14 +1,12 @@
 /** Programs that format, partition or destroy storage. */
 import type { Call, Programs } from '../call.ts';
-import { locate } from '../streams.ts';
 import { textsOf } from '../value.ts';
 
 /** For programs that work on image files as well: each argument may be the device. */
 function onDevices(call: Call, when: boolean): undefined {
   for (const { text } of when ? call.args : [])
     if (text[0] !== '-')
-      for (const { path } of locate(call.scope, text))
-        call.add({ kind: 'format', program: call.program, device: path });
+      for (const { path } of call.locate(text)) call.add({ kind: 'format', program: call.program, device: path });
 }
 
 /** For programs that only ever work on real storage. */

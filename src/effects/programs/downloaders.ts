@@ -18,7 +18,7 @@ function connect(call: Call, urls: readonly Value[]): void {
 }
 
 /** One value picked out of a file is how a token is used; the whole file in a header is not. */
-const beyondTokens = (value: Value): Value =>
+const withoutTokens = (value: Value): Value =>
   unknown(value.sources.filter((source) => source.kind !== 'keychain' && !(source.kind === 'file' && source.picked)));
 
 /** `@file`, `name=@file;type=...`, `name=<file` and `name@file` stand for a file's content. */
@@ -37,7 +37,9 @@ export const downloaders: Programs = {
     call.send([
       ...options.values(curlData).map((value) => withFile(call, value)),
       ...options.values(curlText),
-      ...options.values(curlAuth).map((value) => (value.text[0] === '@' ? withFile(call, value) : beyondTokens(value))),
+      ...options
+        .values(curlAuth)
+        .map((value) => (value.text[0] === '@' ? withFile(call, value) : withoutTokens(value))),
       call.read(
         options.values('-T --upload-file').map((path) => (path.text === '.' ? known('-') : path)),
         { quiet: true },
@@ -61,7 +63,7 @@ export const downloaders: Programs = {
     connect(call, options.operands);
     call.send([
       ...options.values('--post-data --body-data -U --user-agent'),
-      ...options.values('--header').map(beyondTokens),
+      ...options.values('--header').map(withoutTokens),
       call.read(options.values('--post-file --body-file'), { quiet: true }),
     ]);
     if (options.has('--spider')) return nothing;
@@ -78,7 +80,7 @@ export const downloaders: Programs = {
     connect(call, url ? [url] : []);
     call.send([
       call.stdin,
-      ...items.map((item) => (/^[\w-]+:[^=]/.test(item.text) ? beyondTokens(item) : withFile(call, item))),
+      ...items.map((item) => (/^[\w-]+:[^=]/.test(item.text) ? withoutTokens(item) : withFile(call, item))),
     ]);
     return call.output(options.value('-o --output'), download());
   },

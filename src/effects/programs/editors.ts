@@ -44,7 +44,7 @@ export const editors: Programs = {
     const paths = call.options('-f -n').operands.slice(2);
     return paths.length > 0 ? call.write(paths, unknown(), 'edit') : picked(call.stdin);
   },
-  // Codex's own patch format, which its agents also feed through the shell.
+  // The patch format of some agents' edit tool, which they also run through the shell.
   'apply_patch applypatch'(call) {
     for (const [, action, path = ''] of (call.args[0] ?? call.stdin).text.matchAll(
       /^\*\*\* (\w+) (?:File|to): (.+)/gm,

@@ -1,9 +1,7 @@
 /** Programs that delete files or change who may use them. */
 import type { Call, Programs } from '../call.ts';
 import type { EffectOf } from '../effect.ts';
-import { isGlob } from '../shells/bash/glob.ts';
-import { lookUp } from '../shells/bash/scope.ts';
-import { locate } from '../streams.ts';
+import { isGlob } from '../glob.ts';
 import { DEEP, isKnown, nothing, unknown, type Value } from '../value.ts';
 
 export function changePermissions(
@@ -13,7 +11,7 @@ export function changePermissions(
   change: EffectOf<'permissions'>['change'],
 ): Value {
   for (const { text } of paths)
-    for (const target of locate(call.scope, text, { tree }))
+    for (const target of call.locate(text, { tree }))
       call.add({ kind: 'permissions', ...target, recursive: tree, change });
   return nothing;
 }
@@ -43,9 +41,9 @@ export const files: Programs = {
   truncate: (call) => call.write(call.options('-s --size -r --reference').operands, nothing),
   touch: (call) => call.write(call.options('-d -t -r --date --reference').operands, nothing, 'append'),
   mkdir(call) {
-    const { folders, world } = call.scope.analysis;
+    const { folders, system } = call.analysis;
     for (const path of call.options('-m --mode').operands) {
-      if (!world.isFolder(call.resolve(path))) call.write([path], nothing, 'append');
+      if (!system.isFolder(call.resolve(path))) call.write([path], nothing, 'append');
       folders.add(call.resolve(path));
     }
     return nothing;
@@ -70,7 +68,7 @@ export const files: Programs = {
   'chown chgrp'(call) {
     const options = call.options();
     const [owner = '', ...rest] = options.has('--reference') ? [] : (options.operands[0]?.text ?? '').split(':');
-    const mild = !isKnown(owner + rest.join('')) || owner === lookUp(call.scope, 'USER')?.[0]?.text;
+    const mild = !isKnown(owner + rest.join('')) || owner === call.variable('USER')?.text;
     return changePermissions(
       call,
       options.operands.slice(options.has('--reference') ? 0 : 1),

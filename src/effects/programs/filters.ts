@@ -45,14 +45,14 @@ export const filters: Programs = {
   'wc cmp file cksum md5 md5sum sha1sum sha256sum sha384sum sha512sum shasum b2sum'(call) {
     const options = call.options('-a');
     call.read(options.operands, { quiet: true });
-    if (call.program.endsWith('sum') && options.has('-c --check')) vouchForDownloads(call);
+    if (call.program.endsWith('sum') && options.has('-c --check')) markDownloadsVerified(call);
     return unknown();
   },
   'pbcopy xclip xsel wl-copy clip': (call) => call.input(call.options('-selection -sel').operands),
 };
 
 /** After a checksum or signature check, what was saved is what the project expected. */
-export function vouchForDownloads({ scope }: Call): undefined {
-  const { files } = scope.analysis;
+export function markDownloadsVerified({ analysis }: Call): undefined {
+  const { files } = analysis;
   for (const [path, { sources }] of files) if (sources.some(({ kind }) => kind === 'download')) files.delete(path);
 }

@@ -1,21 +1,22 @@
 /** `find` and `fd`. What they select is worked out from the expression; the tree is never walked. */
+
+import { spend } from '../analysis.ts';
 import type { Call, Programs } from '../call.ts';
+import { selectsAll } from '../glob.ts';
 import { limits } from '../limits.ts';
 import { among } from '../options.ts';
 import { baseName, childOf, isWithin } from '../paths.ts';
-import { selectsAll } from '../shells/bash/glob.ts';
-import { spend } from '../shells/bash/scope.ts';
-import { DEEP, globbing, known, nothing, plain, STAR, UNKNOWN, type Value, withText } from '../value.ts';
+import { asGlob, DEEP, known, nothing, plain, STAR, UNKNOWN, type Value, withText } from '../value.ts';
 
 /** The last part of each selected path: a name's glob, `DEEP` for everything, `UNKNOWN` for only some files. */
-type Selection = string[];
+type SelectedNames = string[];
 
-const everything: Selection = [DEEP];
-const some: Selection = [UNKNOWN];
+const everything: SelectedNames = [DEEP];
+const some: SelectedNames = [UNKNOWN];
 const noFilter = '-depth -d -xdev -mount -follow -prune -noleaf -a -and -true -daystart -ignore_readdir_race';
 const bareTests = '-empty -readable -writable -executable -nouser -nogroup -false -quit';
 
-const both = (first: Selection, second: Selection): Selection =>
+const both = (first: SelectedNames, second: SelectedNames): SelectedNames =>
   first.includes(DEEP) ? second : second.includes(DEEP) ? first : some;
 
 function launchFor(call: Call, words: readonly Value[], path: string): void {
@@ -35,8 +36,8 @@ function runFind(call: Call): Value {
   let acted = false;
   let index = 0;
 
-  const pathsOf = (selection: Selection): string[] => {
-    spend(call.scope.analysis, 20 * (starts.length + 1) * selection.length);
+  const pathsOf = (selection: SelectedNames): string[] => {
+    spend(call.analysis, 20 * (starts.length + 1) * selection.length);
     return (starts.length > 0 ? starts : ['.']).flatMap((start) =>
       selection.flatMap((last) => {
         if (last === DEEP) return maxDepth === 0 ? start : childOf(start, maxDepth === 1 ? STAR : DEEP);
@@ -44,13 +45,13 @@ function runFind(call: Call): Value {
         const deeper =
           maxDepth < 2 || sparing
             ? []
-            : call.scope.analysis.world.landmarks(last).filter((path) => isWithin(path, folder));
+            : call.analysis.system.protectedFilesNamed(last).filter((path) => isWithin(path, folder));
         return [childOf(minDepth > 1 ? childOf(start, UNKNOWN) : start, last), ...deeper];
       }),
     );
   };
 
-  const term = (before: Selection, depth: number): Selection => {
+  const term = (before: SelectedNames, depth: number): SelectedNames => {
     const word = args[index++]?.text ?? '';
     if (word === '(') return depth < limits.depth ? alternatives(before, depth + 1) : some;
     if (word === '!' || word === '-not') {
@@ -79,7 +80,7 @@ function runFind(call: Call): Value {
       acted = true;
       return before;
     }
-    const value = globbing(plain(args[index++]?.text ?? ''));
+    const value = asGlob(plain(args[index++]?.text ?? ''));
     if (among('-mindepth -maxdepth -regextype', word)) return before;
     if (word === '-type') return value === 'f' || value === 'd' ? before : some;
     if (among('-name -iname', word)) return both(before, selectsAll(value) && value[0] !== '.' ? everything : [value]);
@@ -87,8 +88,8 @@ function runFind(call: Call): Value {
     return among('-path -ipath -wholename', word) && /^[.\x01]\/[^/\x01]+$/.test(value) ? both(before, [last]) : some;
   };
 
-  const alternatives = (before: Selection, depth: number): Selection => {
-    const found: Selection = [];
+  const alternatives = (before: SelectedNames, depth: number): SelectedNames => {
+    const found: SelectedNames = [];
     let current = before;
     while (index < args.length && args[index]?.text !== ')') {
       if (among('-o -or ,', args[index]?.text ?? '')) {

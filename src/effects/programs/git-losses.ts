@@ -7,7 +7,7 @@ import { isKnown, known, plain, STAR, textsOf, UNKNOWN, unknown, type Value } fr
 import { copy, transfer } from './copiers.ts';
 
 /** What `-c name=value` set, with names in lower case. */
-export type Settings = Map<string, string>;
+export type GitConfig = Map<string, string>;
 
 const everyStash = `stash@{${STAR}}`;
 const force = '-f --f[orce]';
@@ -21,12 +21,12 @@ const isNow = (time: string | undefined): boolean =>
 function coversAll(call: Call, path: Value): boolean {
   const text = plain(path.text);
   if (/^(:\/|:\(top\)|:)?(\.\/?)?(\*+\/?)*$/.test(text.slice(0, 40)) && text !== '') return true;
-  return text === '..' || (text !== '' && isKnown(text) && isWithin(call.scope.cwd, call.resolve(path)));
+  return text === '..' || (text !== '' && isKnown(text) && isWithin(call.cwd, call.resolve(path)));
 }
 
 function isPath(call: Call, word: Value): boolean {
   const path = call.resolve(word);
-  return coversAll(call, word) || call.scope.analysis.world.entries(parentOf(path)).includes(baseName(path));
+  return coversAll(call, word) || call.analysis.system.entries(parentOf(path)).includes(baseName(path));
 }
 
 /** Puts files back to a stored state. */
@@ -42,7 +42,7 @@ function forced(options: Options): boolean {
   return last !== undefined && last.name !== '--no-force';
 }
 
-function push(call: Call, settings: Settings): undefined {
+function push(call: Call, settings: GitConfig): undefined {
   const options = call.options('-o --push-option --repo --receive-pack --exec');
   const refs = textsOf(options.operands.slice(options.has('--repo') ? 0 : 1));
   const configured = [...settings].some(
@@ -56,7 +56,7 @@ function push(call: Call, settings: Settings): undefined {
   return lose(call, 'force-push', (forces || configured || dropsTrunk) && !options.has(dryRun));
 }
 
-export const gitLosses: Record<string, (call: Call, settings: Settings) => Value | undefined> = {
+export const gitLosses: Record<string, (call: Call, settings: GitConfig) => Value | undefined> = {
   push,
   reset: (call) => lose(call, 'hard-reset', call.options().has('--h[ard]')),
   clean(call, settings) {

@@ -4,7 +4,7 @@ import { among } from '../options.ts';
 import { DEEP, joined, known, quoted, UNKNOWN, unknown, type Value, withText } from '../value.ts';
 import { applyDiff } from './editors.ts';
 import { picked } from './filters.ts';
-import { gitLosses, type Settings } from './git-losses.ts';
+import { type GitConfig, gitLosses } from './git-losses.ts';
 
 function printFiles(call: Call, subcommand: string): Value | undefined {
   const options = call.options('-e -S -G -L -n --grep --author --format --pretty');
@@ -25,7 +25,7 @@ function printFiles(call: Call, subcommand: string): Value | undefined {
   return picked(call.read(paths.map((path) => withText(path, path.text.slice(path.text.lastIndexOf(':') + 1)))));
 }
 
-function runSubcommand(call: Call, subcommand: string, settings: Settings): Value | undefined {
+function runSubcommand(call: Call, subcommand: string, settings: GitConfig): Value | undefined {
   if (among('show diff log blame cat-file grep', subcommand)) return printFiles(call, subcommand);
   if (Object.hasOwn(gitLosses, subcommand))
     return call.options().has('-h --help') ? undefined : gitLosses[subcommand]?.(call, settings);
@@ -47,9 +47,9 @@ function runSubcommand(call: Call, subcommand: string, settings: Settings): Valu
   return inside.shell(joined(inside.leadingOptions().operands, ' '));
 }
 
-function topOf({ scope }: Call): string {
-  for (let folder = scope.cwd; folder.includes('/'); folder = folder.slice(0, folder.lastIndexOf('/')))
-    if (scope.analysis.world.entries(folder).includes('.git')) return folder;
+function topOf({ cwd, analysis }: Call): string {
+  for (let folder = cwd; folder.includes('/'); folder = folder.slice(0, folder.lastIndexOf('/')))
+    if (analysis.system.entries(folder).includes('.git')) return folder;
   return UNKNOWN;
 }
 
@@ -59,7 +59,7 @@ export const git: Programs = {
     const [name, ...args] = options.operands;
     if (!name || options.has('-h --help')) return undefined;
     const call = options.values('-C --work-tree').reduce((inner, folder) => inner.with(args, folder), outer.with(args));
-    const settings: Settings = new Map(
+    const settings: GitConfig = new Map(
       options
         .values('-c')
         .map(({ text }) => [text.split('=', 1)[0]?.toLowerCase() ?? '', text.slice(text.indexOf('=') + 1)]),

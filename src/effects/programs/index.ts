@@ -1,10 +1,7 @@
-/** The programs whose effects are known. To add one, add it to the module of its kin, or add a module here. */
-import type { Program, Programs } from '../call.ts';
-import { among } from '../options.ts';
-import { unknown } from '../value.ts';
-import { agents } from './agents.ts';
+/** The programs whose effects are known. Add a new one to the module of similar programs, or list a new module here. */
+import { entryFor, type Program, type Programs } from '../call.ts';
+import { textsOf, unknown } from '../value.ts';
 import { archives } from './archives.ts';
-import { builtins } from './builtins.ts';
 import { copiers } from './copiers.ts';
 import { decoders } from './decoders.ts';
 import { disks } from './disks.ts';
@@ -21,6 +18,7 @@ import { searchers } from './searchers.ts';
 import { senders } from './senders.ts';
 import { shells } from './shells.ts';
 import { sockets } from './sockets.ts';
+import { turngate } from './turngate.ts';
 import { wrappers } from './wrappers.ts';
 import { xargs } from './xargs.ts';
 
@@ -28,7 +26,6 @@ import { xargs } from './xargs.ts';
 const modules: readonly Programs[] = [
   git,
   packageManagers,
-  builtins,
   printers,
   filters,
   searchers,
@@ -46,18 +43,26 @@ const modules: readonly Programs[] = [
   senders,
   sockets,
   disks,
-  agents,
+  turngate,
 ];
 
-/** Foreign text stays foreign through any program. That one prints a file that it was fed would be a guess. */
-const unknownProgram: Program = (call) =>
-  unknown(call.stdin.sources.filter(({ kind }) => kind !== 'file' && kind !== 'keychain'));
+/** Any program that no module describes. The agent hosts are among these: their names come with the `SystemView`. */
+const otherProgram: Program = (call) => {
+  const { program, args, analysis } = call;
+  if (analysis.system.isAgent(program.toLowerCase()))
+    return call.add({ kind: 'control', program, args: textsOf(args) });
+  // Downloaded or decoded input is still untrusted in the output. Whether the output shows a file or a credential
+  // that was piped in is not known, and the guard does not deny on a guess.
+  return unknown(call.stdin.sources.filter(({ kind }) => kind !== 'file' && kind !== 'keychain'));
+};
 
 const found = new Map<string, Program>();
 
 function search(name: string): Program | undefined {
-  for (const programs of modules)
-    for (const names in programs) if (names.includes(name) && among(names, name)) return programs[names];
+  for (const programs of modules) {
+    const program = entryFor(programs, name);
+    if (program) return program;
+  }
   return undefined;
 }
 
@@ -67,7 +72,7 @@ export function programNamed(name: string): Program {
     search(name) ??
     // python3.12, mkfs.ext4, newfs_apfs, nc.openbsd, and RM on a file system that ignores case.
     search(name.toLowerCase().replace(/^(mkfs|newfs|nc)[._].*|^(python|pypy|ruby|perl|php|lua)[\d.]+$/, '$1$2')) ??
-    unknownProgram;
+    otherProgram;
   found.set(name, program);
   return program;
 }

@@ -73,14 +73,23 @@ export const interpreters: Programs = {
     if (options.dashes === 0) options.operands.length = 0;
     return interpret(call, 'php', options, options.values('-r'));
   },
-  'lua Rscript osascript pwsh powershell'(call) {
-    const options = call.leadingOptions('-e -c -Command');
+  'lua Rscript osascript'(call) {
+    const options = call.leadingOptions('-e -c');
     return interpret(
       call,
       undefined,
       options,
-      options.values('-e -c -Command').filter(({ text }) => text !== '-'),
+      options.values('-e -c').filter(({ text }) => text !== '-'),
     );
+  },
+  'pwsh powershell'(call) {
+    const options = call.leadingOptions('-e -c -Command');
+    const inline = options.values('-e -c -Command').filter(({ text }) => text !== '-');
+    // PowerShell's parameters ignore case and may be shortened, which getopt's rules do not cover.
+    const at = call.args.findIndex(({ text }) => /^-(c(om\w*)?|e(c|n\w*)?)$/i.test(text));
+    const code = at < 0 || call.args[at + 1]?.text === '-' ? call.stdin : joined(call.args.slice(at + 1), ' ');
+    if (at >= 0 || (options.operands.length === 0 && code.text !== UNKNOWN)) call.shell(code, 'powershell');
+    return interpret(call, undefined, options, inline);
   },
   deno(call) {
     const options = call.options('-c --config');

@@ -1,12 +1,11 @@
 /** Programs whose output follows from their arguments, so that it can be followed into the next command. */
+
+import { spend } from '../analysis.ts';
 import type { Call, Programs } from '../call.ts';
+import { isGlob } from '../glob.ts';
 import { limits } from '../limits.ts';
 import { baseName, parentOf } from '../paths.ts';
-import { isGlob } from '../shells/bash/glob.ts';
-import { lookUp, spend } from '../shells/bash/scope.ts';
-import { locate } from '../streams.ts';
 import { isKnown, joined, known, nothing, STAR, sourcesOf, UNKNOWN, unknown, type Value, withText } from '../value.ts';
-import { environment } from './builtins.ts';
 
 const lines = (values: readonly Value[]): Value => joined([...values, nothing], '\n');
 
@@ -32,7 +31,7 @@ function format(call: Call, template: Value, args: readonly Value[]): Value {
   let next = 0;
   for (let before = -1; next > before && (before < 0 || next < args.length); ) {
     before = next;
-    spend(call.scope.analysis, 1 + (pattern.text.length >> 4));
+    spend(call.analysis, 1 + (pattern.text.length >> 4));
     const used = [pattern];
     const text = pattern.text.replace(/%[-+ #\d.]{0,12}([a-zA-Z%])/g, (_, kind: string) => {
       if (kind === '%') return kind;
@@ -62,10 +61,11 @@ export const printers: Programs = {
     const [template = nothing, ...args] = options.operands;
     const result = format(call, template, args);
     const variable = options.value('-v');
-    if (variable) call.scope.variables.set(variable.text, [result]);
+    if (variable) call.caller.setVariable(variable.text, result);
     return variable ? nothing : result;
   },
-  pwd: ({ scope }) => known(`${scope.cwd}\n`),
+  'true false sleep': () => nothing,
+  pwd: ({ cwd }) => known(`${cwd}\n`),
   ls(call) {
     const options = call.options('-I --ignore');
     const paths = options.operands;
@@ -73,12 +73,12 @@ export const printers: Programs = {
     if (options.has('-l -o -g -I --ignore')) return undefined;
     if (options.has('-d --directory') || paths.some(({ text }) => isGlob(text))) return lines(paths);
     const folders = paths.map((path) => call.resolve(path));
-    if (folders.every((folder) => folder === call.scope.cwd)) return known(`${STAR}\n`);
+    if (folders.every((folder) => folder === call.cwd)) return known(`${STAR}\n`);
     const shown = (name: string): boolean => name[0] !== '.' || options.has('-a -A');
     return {
       // Listed only if another command takes the names.
       get text() {
-        const names = folders.flatMap((folder) => call.scope.analysis.world.entries(folder).filter(shown));
+        const names = folders.flatMap((folder) => call.analysis.system.entries(folder).filter(shown));
         return `${names.slice(0, limits.globMatches).join('\n') || UNKNOWN}\n`;
       },
       sources: [],
@@ -86,17 +86,17 @@ export const printers: Programs = {
   },
   printenv(call) {
     const [name] = call.options().operands;
-    return name ? lines(lookUp(call.scope, name.text) ?? [unknown()]) : environment(call);
+    return name ? lines(call.caller.variable(name.text) ?? [unknown()]) : call.caller.environment();
   },
-  'whoami logname': ({ scope }) => lines(lookUp(scope, 'USER') ?? [unknown()]),
-  getent({ args, scope }) {
-    const own =
-      args[0]?.text === 'passwd' && args[1] !== undefined && args[1].text === lookUp(scope, 'USER')?.[0]?.text;
-    return own ? known(`${`${UNKNOWN}:`.repeat(5)}${scope.analysis.world.home}:${UNKNOWN}\n`) : undefined;
+  'whoami logname': ({ caller }) => lines(caller.variable('USER') ?? [unknown()]),
+  getent(call) {
+    const { args } = call;
+    const own = args[0]?.text === 'passwd' && args[1] !== undefined && args[1].text === call.variable('USER')?.text;
+    return own ? known(`${`${UNKNOWN}:`.repeat(5)}${call.analysis.system.home}:${UNKNOWN}\n`) : undefined;
   },
   which: (call) => eachPath(call, (name) => `${UNKNOWN}/${name}`),
   // The name is made up, so that what is written there can be followed.
-  mktemp: ({ scope }) => known(`${UNKNOWN}/tmp.${scope.analysis.effects.length}\n`),
+  mktemp: ({ analysis }) => known(`${UNKNOWN}/tmp.${analysis.effects.length}\n`),
   dirname: (call) =>
     eachPath(call, (path) =>
       !isKnown(baseName(path)) ? UNKNOWN : trimmed(path).includes('/') ? parentOf(trimmed(path)) : '.',
@@ -107,7 +107,7 @@ export const printers: Programs = {
     if (options.has('--relative-to --relative-base') || (call.program === 'readlink' && !options.has('-f -e -m')))
       return undefined;
     return eachPath(call, (path) =>
-      isGlob(path) ? call.resolve(known(path)) : (locate(call.scope, path)[0]?.path ?? UNKNOWN),
+      isGlob(path) ? call.resolve(known(path)) : (call.locate(path)[0]?.path ?? UNKNOWN),
     );
   },
 };

@@ -1,8 +1,7 @@
 /** Programs whose first operand is a pattern or a filter, not a file. */
 import type { Call, Programs } from '../call.ts';
 import { baseName } from '../paths.ts';
-import { afterTest } from '../shells/bash/scope.ts';
-import { globbing, known, sourcesOf, unknown, type Value, withText } from '../value.ts';
+import { asGlob, known, sourcesOf, unknown, type Value, withText } from '../value.ts';
 import { picked } from './filters.ts';
 
 const shared = '-e --regexp -f --file -m --max-count -A -B -C --context --after-context --before-context';
@@ -21,10 +20,10 @@ function search(call: Call, valued: string, alwaysTree: boolean, quietFlags: str
     .values('--include -g --glob --iglob')
     .filter(({ text }) => text[0] !== '!' && baseName(text).replaceAll('*', '') !== '');
   const byName = (given.length > 0 ? given : [known('.')]).flatMap((folder) =>
-    wanted.map((glob) => withText(glob, `${folder.text}/${globbing(baseName(glob.text))}`)),
+    wanted.map((glob) => withText(glob, `${folder.text}/${asGlob(baseName(glob.text))}`)),
   );
   const input = [call.input(given, { tree, quiet }), call.read(tree ? byName : [], { quiet })];
-  if (options.has('-q --quiet')) afterTest(call.scope);
+  if (options.has('-q --quiet')) call.caller.noteTest();
   return quiet ? unknown() : picked(unknown(sourcesOf(input)));
 }
 

@@ -2,7 +2,7 @@
 import type { Call, Programs } from '../call.ts';
 import { among } from '../options.ts';
 import { known, textsOf, unknown, type Value } from '../value.ts';
-import { copyFar } from './copiers.ts';
+import { copyWithRemote } from './copiers.ts';
 
 const upload = (call: Call, paths: readonly Value[]): undefined =>
   call.send([call.input(paths, { tree: true, quiet: true })]);
@@ -14,7 +14,7 @@ export const senders: Programs = {
   'sftp ftp lftp tftp smbclient'(call) {
     const script = [call.stdin, ...call.args].map(({ text }) => text).join('\n');
     const paths = [...script.matchAll(/\bm?put +(?:-\w+ +)?([^\s;]+)/g)].map(([, path = '']) =>
-      known(path.replace(/^~/, call.scope.analysis.world.home)),
+      known(path.replace(/^~/, call.analysis.system.home)),
     );
     return paths.length > 0 ? upload(call, paths) : undefined;
   },
@@ -28,7 +28,7 @@ export const senders: Programs = {
       '--profile --region --exclude --include --acl --endpoint-url --content-type --cache-control',
     );
     const at = operands.slice(0, 3).findIndex(({ text }) => among('cp mv sync rsync copy copyto move put', text));
-    return at < 0 ? undefined : copyFar(call, operands.slice(at + 1), true);
+    return at < 0 ? undefined : copyWithRemote(call, operands.slice(at + 1), true);
   },
   gh(call) {
     const options = call.options(

@@ -1,7 +1,6 @@
 import type { Call, Programs } from '../call.ts';
 import { baseName } from '../paths.ts';
-import { fork } from '../shells/bash/scope.ts';
-import { feed, locate } from '../streams.ts';
+import { fixedInput } from '../streams.ts';
 import { isKnown, known, nothing, textsOf, unknown, type Value } from '../value.ts';
 
 /** A script's code, as far as the command has shown it. The script counts as a program that was run. */
@@ -12,15 +11,13 @@ export function scriptCode(call: Call, [script = nothing, ...args]: readonly Val
 
 /** Runs a file that the command itself wrote; gives false if the name is not one. */
 export function runFile(call: Call, name: string): boolean {
-  const { files } = call.scope.analysis;
-  const paths = name.includes('/')
-    ? [locate(call.scope, name)[0]?.path]
-    : [`/usr/local/bin/${name}`, `/usr/bin/${name}`];
+  const { files } = call.analysis;
+  const paths = name.includes('/') ? [call.locate(name)[0]?.path] : [`/usr/local/bin/${name}`, `/usr/bin/${name}`];
   const code = paths.map((path) => files.get(path ?? '')).find(Boolean);
   if (!code) return false;
   const interpreter = /^#! *(?:\S*\/env +)?(\S+)/.exec(code.text)?.[1];
   if (interpreter) call.launch([known(interpreter), known(name), ...call.args]);
-  else call.shell(code, [known(name), ...call.args]);
+  else call.shell(code, 'bash', { args: [known(name), ...call.args] });
   return true;
 }
 
@@ -31,13 +28,15 @@ export const shells: Programs = {
     const words = options.operands[0]?.text === '-' ? options.operands.slice(1) : options.operands;
     if (options.has('-n --version --help')) return undefined;
     if (options.has('-c --command'))
-      return call.shell(words[0] ?? nothing, words.length > 1 ? words.slice(1) : [known(call.program)]);
+      return call.shell(words[0] ?? nothing, 'bash', {
+        args: words.length > 1 ? words.slice(1) : [known(call.program)],
+      });
     if (words.length > 0 && !options.has('-s')) {
       const code = scriptCode(call, words);
-      return call.shell(code, words);
+      return call.shell(code, 'bash', { args: words });
     }
     const code = call.stdin;
-    call.shell(code, [known(call.program), ...words], fork(call.scope, { 0: feed(unknown()) }));
+    call.shell(code, 'bash', { args: [known(call.program), ...words], streams: { 0: fixedInput(unknown()) } });
     return isKnown(code.text) ? nothing : unknown([{ kind: 'shell-session' }]);
   },
 };

@@ -1,7 +1,6 @@
 /** Programs that start another program. */
 import type { Call, Programs } from '../call.ts';
 import { joined, known, nothing, quoted, UNKNOWN, type Value } from '../value.ts';
-import { assignAll, environment } from './builtins.ts';
 
 /** Starts what follows the wrapper's own options and its first `skip` operands. */
 function wrap(call: Call, valued = '', skip = 0): Value {
@@ -16,9 +15,9 @@ function withVariables(call: Call, words: readonly Value[], folder?: Value): Val
   const start = words.findIndex(
     (word, at) => !/^\w+=|^-$/.test(word.text) && (word.text !== UNKNOWN || (at === words.length - 1 && foreign(word))),
   );
-  if (start < 0) return call.program === 'env' ? environment(call) : nothing;
+  if (start < 0) return call.program === 'env' ? call.caller.environment() : nothing;
   const inner = call.with(words, folder ?? known('.'));
-  assignAll(inner, words.slice(0, start));
+  inner.assign(words.slice(0, start));
   return inner.launch(words.slice(start));
 }
 

@@ -1,12 +1,13 @@
 /** Programs that turn their input into another program's arguments. */
+
+import { spend } from '../analysis.ts';
 import type { Call, Programs } from '../call.ts';
-import { fork, spend } from '../shells/bash/scope.ts';
-import { feed } from '../streams.ts';
+import { fixedInput } from '../streams.ts';
 import { joined, known, nothing, unknown, type Value, withText } from '../value.ts';
 
 function itemsOf(call: Call, input: Value, byLine: boolean): Value[] {
   const items = input.text.split(byLine ? '\n' : /\s+/).filter(Boolean);
-  spend(call.scope.analysis, items.length);
+  spend(call.analysis, items.length);
   return items.map((item) => withText(input, byLine ? item : item.replace(/^(['"])(.*)\1$/, '$2')));
 }
 
@@ -21,7 +22,7 @@ export const xargs: Programs = {
     const items = itemsOf(call, input, mark !== undefined || options.has('-0 --null -d --delimiter'));
     const words = options.operands.length > 0 ? options.operands : [known('echo')];
     const commands = mark ? items.map((item) => words.map((word) => filled(word, mark, item))) : [[...words, ...items]];
-    for (const command of commands) call.launch(command, fork(call.scope, { 0: feed(unknown()) }));
+    for (const command of commands) call.launch(command, { 0: fixedInput(unknown()) });
     return nothing;
   },
   parallel(call) {

@@ -13,7 +13,8 @@ export const selfProtection: Guard = {
     if (effect.kind !== 'write' && effect.kind !== 'delete' && effect.kind !== 'permissions') return undefined;
     if (
       effect.extent === 'entries' ||
-      (effect.kind === 'permissions' && (effect.change === 'grants' || (effect.swept && effect.change !== 'locks')))
+      (effect.kind === 'permissions' &&
+        (effect.change === 'grants' || (effect.byWildcard && effect.change !== 'locks')))
     )
       return undefined;
     const own = ownFileIn(effect, place);

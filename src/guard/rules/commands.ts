@@ -1,8 +1,8 @@
 import type { GuardConfig } from '../../config/config.ts';
 import type { Effect, EffectOf } from '../../effects/effect.ts';
+import { matchesGlob } from '../../effects/glob.ts';
 import { among } from '../../effects/options.ts';
 import { baseName } from '../../effects/paths.ts';
-import { matchesGlob } from '../../effects/shells/bash/glob.ts';
 import { plain, STAR } from '../../effects/value.ts';
 import type { Breach } from '../guard.ts';
 

@@ -1,5 +1,5 @@
 import type { GuardConfig } from '../../config/config.ts';
-import { matchesGlob } from '../../effects/shells/bash/glob.ts';
+import { matchesGlob } from '../../effects/glob.ts';
 import { STAR } from '../../effects/value.ts';
 import type { ToolCall } from '../../protocol/event.ts';
 import type { Breach } from '../guard.ts';

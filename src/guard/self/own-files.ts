@@ -15,7 +15,7 @@ function byName(path: string, change: Change, place: Place): string | undefined 
   if (!path.includes('turngate') || place.settingsFiles.includes(path)) return undefined;
   // Reinstalling all dependencies is honest work.
   if (/\/node_modules\/(\.bin\/turngate$|(\.pnpm\/)?turngate(@[^/]*)?(\/|$))/.test(path))
-    return change.swept ? undefined : "turngate's installed copy";
+    return change.byWildcard ? undefined : "turngate's installed copy";
   if (/^\/.*\/bin\/turngate$/.test(path) && !isWithin(path, place.root)) return "turngate's installed copy";
   // A config or launcher in any folder of the project would take the place of the real one there.
   const project = [place.root, ...place.projects()].find((folder) => isWithin(path, folder));

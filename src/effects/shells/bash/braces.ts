@@ -1,6 +1,6 @@
+import { type Analysis, spend } from '../../analysis.ts';
 import { limits } from '../../limits.ts';
 import { UNKNOWN } from '../../value.ts';
-import { type Analysis, spend } from './scope.ts';
 
 /** Unquoted `{`, `,` and `}` inside a brace expansion. */
 export const OPEN = '\x0e';

@@ -1,11 +1,12 @@
 /** From a word of the syntax tree to the arguments that it becomes. */
 import type { Word, WordPart } from 'unbash';
+import { spend } from '../../analysis.ts';
 import { limits } from '../../limits.ts';
 import { childOf, parentOf } from '../../paths.ts';
-import { globbing, isKnown, type Source, STAR, sourcesOf, UNKNOWN, unknown, type Value } from '../../value.ts';
+import { asGlob, isKnown, type Source, STAR, sourcesOf, UNKNOWN, unknown, type Value } from '../../value.ts';
 import { CLOSE, COMMA, expandBraces, OPEN } from './braces.ts';
 import { expandParameter } from './parameters.ts';
-import { lookUp, type Scope, spend } from './scope.ts';
+import { type BashState, lookUp } from './state.ts';
 import { runSubstitutionsIn, substitute, substituteProcess } from './substitute.ts';
 
 /** Marks that live only while a word is expanded: an unquoted `~`, the end of a field, and a pair of quotes. */
@@ -14,7 +15,7 @@ const BREAK = '\x12';
 const QUOTES = '\x13';
 
 interface Expansion {
-  scope: Scope;
+  shell: BashState;
   /** False where the shell neither splits nor globs, as in an assignment. */
   splits: boolean;
   from: { sources: readonly Source[] }[];
@@ -24,24 +25,24 @@ function unquoted(raw: string, inBraces: boolean): string {
   return raw.replace(/\\([\s\S])|[~{,}*?]/g, (char, escaped: string | undefined) => {
     if (escaped !== undefined) return escaped === '\n' ? '' : escaped;
     if (char === '~') return TILDE;
-    return inBraces ? (char === '{' ? OPEN : char === ',' ? COMMA : char === '}' ? CLOSE : globbing(char)) : char;
+    return inBraces ? (char === '{' ? OPEN : char === ',' ? COMMA : char === '}' ? CLOSE : asGlob(char)) : char;
   });
 }
 
-function insert(items: readonly Value[], quoted: boolean, { scope, splits, from }: Expansion, glue = BREAK): string {
+function insert(items: readonly Value[], quoted: boolean, { shell, splits, from }: Expansion, glue = BREAK): string {
   const size = items.reduce((sum, item) => sum + item.text.length + 8 * item.sources.length + 8, 0);
-  spend(scope.analysis, size >> 6);
+  spend(shell.analysis, size >> 6);
   from.push({ sources: sourcesOf(items) });
   const text = items.map((item) => item.text).join(splits ? glue : ' ');
   if (quoted || !splits) return text;
-  const separators = lookUp(scope, 'IFS')?.[0]?.text ?? '';
-  let split = globbing(text);
+  const separators = lookUp(shell, 'IFS')?.[0]?.text ?? '';
+  let split = asGlob(text);
   for (const separator of separators.slice(0, 8)) if (separator !== UNKNOWN) split = split.replaceAll(separator, BREAK);
   return split;
 }
 
 function partText(part: WordPart, quoted: boolean, expansion: Expansion, inBraces = false): string {
-  const { scope, splits } = expansion;
+  const { shell, splits } = expansion;
   switch (part.type) {
     case 'Literal':
       return quoted ? part.value : unquoted(part.text, inBraces);
@@ -56,7 +57,7 @@ function partText(part: WordPart, quoted: boolean, expansion: Expansion, inBrace
       return text === '' && part.text.includes('@') ? '' : QUOTES + text;
     }
     case 'Glob':
-      return splits ? globbing(part.value) : part.value;
+      return splits ? asGlob(part.value) : part.value;
     case 'ExtendedGlob':
       // "All but these" is taken for all: what it spares is never most of a folder.
       return part.operator === '!' ? STAR : unquoted(`{${part.pattern.replaceAll('|', ',')},${UNKNOWN}}`, true);
@@ -67,7 +68,7 @@ function partText(part: WordPart, quoted: boolean, expansion: Expansion, inBrace
     }
     case 'SimpleExpansion': {
       const name = part.text.slice(1);
-      const items = lookUp(scope, name) ?? [unknown()];
+      const items = lookUp(shell, name) ?? [unknown()];
       return insert(
         name === '@' || name === '*' ? items : items.slice(0, 1),
         quoted,
@@ -76,67 +77,72 @@ function partText(part: WordPart, quoted: boolean, expansion: Expansion, inBrace
       );
     }
     case 'ParameterExpansion':
-      return insert(expandParameter(part, scope), quoted, expansion, quoted && part.index?.text === '*' ? ' ' : BREAK);
+      return insert(
+        expandParameter(part, shell, expandText),
+        quoted,
+        expansion,
+        quoted && part.index?.text === '*' ? ' ' : BREAK,
+      );
     case 'CommandExpansion':
-      return insert([substitute(part.script, scope)], quoted, expansion);
+      return insert([substitute(part.script, shell)], quoted, expansion);
     case 'ProcessSubstitution':
-      return substituteProcess(part, scope);
+      return substituteProcess(part, shell);
     case 'ArithmeticExpansion':
-      runSubstitutionsIn(part, scope);
+      runSubstitutionsIn(part, shell);
       return UNKNOWN;
   }
 }
 
-function finish(marked: string, scope: Scope): string {
+function finish(marked: string, shell: BashState): string {
   const text = marked.includes(TILDE)
     ? marked.replace(
         /^(\w+=)?\x11([\w.+-]*)(?=\/|$)/,
-        (_, assigned = '', user: string) => assigned + homeOf(user, scope),
+        (_, assigned = '', user: string) => assigned + homeOf(user, shell),
       )
     : marked;
   return text.replaceAll(TILDE, '~').replaceAll(QUOTES, '');
 }
 
-function homeOf(user: string, scope: Scope): string {
+function homeOf(user: string, shell: BashState): string {
   const variable = user === '' ? 'HOME' : user === '+' ? 'PWD' : user === '-' ? 'OLDPWD' : undefined;
-  if (variable) return lookUp(scope, variable)?.[0]?.text ?? UNKNOWN;
-  const { home } = scope.analysis.world;
-  if (home.endsWith(`/${user}`) || user === scope.analysis.world.variable('USER')) return home;
+  if (variable) return lookUp(shell, variable)?.[0]?.text ?? UNKNOWN;
+  const { home } = shell.analysis.system;
+  if (home.endsWith(`/${user}`) || user === shell.analysis.system.variable('USER')) return home;
   return user === 'root' ? '/root' : childOf(home === '/root' ? '/home' : parentOf(home), user);
 }
 
-function expand(parts: readonly WordPart[] | string, scope: Scope, splits: boolean, quoted = false): Value {
-  const expansion: Expansion = { scope, splits, from: [] };
-  const own = (text: string): void => void (isKnown(text) || expansion.from.push({ sources: scope.codeSources }));
+function expand(parts: readonly WordPart[] | string, shell: BashState, splits: boolean, quoted = false): Value {
+  const expansion: Expansion = { shell, splits, from: [] };
+  const own = (text: string): void => void (isKnown(text) || expansion.from.push({ sources: shell.codeSources }));
   if (typeof parts === 'string') own(parts);
-  else if (scope.codeSources.length > 0) for (const part of parts) own(part.text);
+  else if (shell.codeSources.length > 0) for (const part of parts) own(part.text);
   const text =
     typeof parts === 'string'
       ? unquoted(parts, false)
       : parts.map((part) => partText(part, quoted, expansion)).join('');
   if (text.length <= limits.length) return { text, sources: sourcesOf(expansion.from) };
-  scope.analysis.limit ??= `a word expands to more than ${limits.length} characters`;
+  shell.analysis.limit ??= `a word expands to more than ${limits.length} characters`;
   return unknown(sourcesOf(expansion.from));
 }
 
 /** A word in the place of an argument, where it may become none or many. */
-export function expandWord(word: Word, scope: Scope): Value[] {
-  spend(scope.analysis, 1);
+export function expandWord(word: Word, shell: BashState): Value[] {
+  spend(shell.analysis, 1);
   if (!word.parts && !word.text.includes('~') && isKnown(word.text)) return [{ text: word.value, sources: [] }];
-  const { text, sources } = expand(word.parts ?? word.text, scope, true);
-  const fields = (text.includes(OPEN) ? expandBraces(text, scope.analysis) : [text]).flatMap((each) =>
+  const { text, sources } = expand(word.parts ?? word.text, shell, true);
+  const fields = (text.includes(OPEN) ? expandBraces(text, shell.analysis) : [text]).flatMap((each) =>
     each.split(BREAK),
   );
-  spend(scope.analysis, 3 + fields.length);
-  return fields.filter(Boolean).map((field) => ({ text: finish(field, scope), sources }));
+  spend(shell.analysis, 3 + fields.length);
+  return fields.filter(Boolean).map((field) => ({ text: finish(field, shell), sources }));
 }
 
 /** A word in a place where it stays one. */
-export function expandText(word: Word, scope: Scope): Value {
-  spend(scope.analysis, 1);
-  const { text, sources } = expand(word.parts ?? word.text, scope, false);
-  return { text: finish(text, scope), sources };
+export function expandText(word: Word, shell: BashState): Value {
+  spend(shell.analysis, 1);
+  const { text, sources } = expand(word.parts ?? word.text, shell, false);
+  return { text: finish(text, shell), sources };
 }
 
 /** The body of a here-document. */
-export const expandParts = (parts: readonly WordPart[], scope: Scope): Value => expand(parts, scope, false, true);
+export const expandParts = (parts: readonly WordPart[], shell: BashState): Value => expand(parts, shell, false, true);

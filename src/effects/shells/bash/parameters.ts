@@ -1,12 +1,15 @@
 /** `${name...}` in its many forms. */
 import type { ParameterExpansionPart, ParameterOperation, Word } from 'unbash';
-import { globbing, isKnown, known, nothing, sourcesOf, UNKNOWN, unknown, type Value, withText } from '../../value.ts';
-import { expandText } from './expand.ts';
-import { matchesGlob } from './glob.ts';
-import { lookUp, type Scope, spend } from './scope.ts';
+import { spend } from '../../analysis.ts';
+import { matchesGlob } from '../../glob.ts';
+import { asGlob, isKnown, known, nothing, sourcesOf, UNKNOWN, unknown, type Value, withText } from '../../value.ts';
+import { type BashState, lookUp } from './state.ts';
 
 /** Trimming tries every cut, so it is kept to texts of a path's size. */
 const maxTrimmed = 512;
+
+/** `expandText` of expand.ts, which imports this module and so passes it in. */
+type ExpandText = (word: Word, shell: BashState) => Value;
 
 function trim(text: string, operator: string, glob: string): string {
   const fromStart = operator[0] === '#';
@@ -24,9 +27,9 @@ function operate(text: string, operation: ParameterOperation, operands: string[]
   if (!isKnown(text) || !operands.every(isKnown) || text.length + first.length > maxTrimmed) return UNKNOWN;
   switch (operation.type) {
     case 'Remove':
-      return trim(text, operation.operator, globbing(first));
+      return trim(text, operation.operator, asGlob(first));
     case 'Replace':
-      if (globbing(first) !== first || !first || (second ?? '').length > maxTrimmed) return UNKNOWN;
+      if (asGlob(first) !== first || !first || (second ?? '').length > maxTrimmed) return UNKNOWN;
       if (operation.operator === '//') return text.split(first).join(second ?? '');
       return operation.operator === '/' ? text.replace(first, () => second ?? '') : UNKNOWN;
     case 'Slice':
@@ -49,10 +52,10 @@ function operandsOf(operation: ParameterOperation): (Word | undefined)[] {
   return 'operand' in operation ? [operation.operand] : [];
 }
 
-function select(part: ParameterExpansionPart, scope: Scope): readonly Value[] | undefined {
-  let items = lookUp(scope, part.parameter);
-  if (part.prefix === '!') items = part.index ? [unknown()] : lookUp(scope, items?.[0]?.text || UNKNOWN);
-  const index = part.index && expandText(part.index, scope).text;
+function select(part: ParameterExpansionPart, shell: BashState, expandText: ExpandText): readonly Value[] | undefined {
+  let items = lookUp(shell, part.parameter);
+  if (part.prefix === '!') items = part.index ? [unknown()] : lookUp(shell, items?.[0]?.text || UNKNOWN);
+  const index = part.index && expandText(part.index, shell).text;
   if (!items || part.parameter === '@' || part.parameter === '*' || index === '@' || index === '*') return items;
   const item = items.at(Number(index ?? 0));
   return index !== undefined && !(item && Number.isInteger(Number(index)))
@@ -62,12 +65,16 @@ function select(part: ParameterExpansionPart, scope: Scope): readonly Value[] | 
       : [];
 }
 
-export function expandParameter(part: ParameterExpansionPart, scope: Scope): readonly Value[] {
+export function expandParameter(
+  part: ParameterExpansionPart,
+  shell: BashState,
+  expandText: ExpandText,
+): readonly Value[] {
   const { operation, parameter } = part;
-  const items = select(part, scope);
+  const items = select(part, shell, expandText);
   if (part.prefix === '#') return [unknown()];
   if (!operation) return items ?? [unknown()];
-  const operands = operandsOf(operation).flatMap((word) => (word ? [expandText(word, scope)] : []));
+  const operands = operandsOf(operation).flatMap((word) => (word ? [expandText(word, shell)] : []));
 
   if (operation.type === 'Default') {
     const [operand = nothing] = operands;
@@ -75,14 +82,14 @@ export function expandParameter(part: ParameterExpansionPart, scope: Scope): rea
     if (operation.operator.endsWith('?')) return empty ? [unknown()] : items;
     if (operation.operator.endsWith('+'))
       return !items || items[0]?.text === UNKNOWN ? [unknown(operand.sources)] : [empty ? known('') : operand];
-    if (empty && operation.operator.endsWith('=')) scope.variables.set(parameter, [operand]);
+    if (empty && operation.operator.endsWith('=')) shell.variables.set(parameter, [operand]);
     return empty ? [operand] : items;
   }
   if (!items || (operation.type === 'Slice' && (parameter === '@' || part.index)))
     return [unknown(sourcesOf(items ?? []))];
   const texts = operands.map(({ text }) => text);
   return items.map((item) => {
-    spend(scope.analysis, (Math.min(item.text.length, maxTrimmed) ** 2) >> 8);
+    spend(shell.analysis, (Math.min(item.text.length, maxTrimmed) ** 2) >> 8);
     return withText(item, operate(item.text, operation, texts));
   });
 }

@@ -2,166 +2,167 @@
 
 import type { CompoundList, Pipeline, PipelineNode, Select, Statement, While } from 'unbash';
 import { type AndOr, type Case, type For, type If, type ParsedScript, parse } from 'unbash';
+import { nested, spend } from '../../analysis.ts';
 import { limits } from '../../limits.ts';
-import { feed, pipe } from '../../streams.ts';
+import { fixedInput, pipe } from '../../streams.ts';
 import { isKnown, sourcesOf, UNKNOWN, unknown, type Value, withText } from '../../value.ts';
 import { runCommand } from './command.ts';
 import { expandText, expandWord } from './expand.ts';
 import { rescannedCharacters } from './parse-cost.ts';
 import { redirected } from './redirect.ts';
-import { afterTest, fork, lookUp, merge, nested, type Scope, spend } from './scope.ts';
+import { afterTest, type BashState, fork, lookUp, merge } from './state.ts';
 import { runSubstitutionsIn } from './substitute.ts';
 
 /** A loop over more items or lines than this is followed once more, with an unknown one. */
 const maxRounds = 200;
 
-function inside(scope: Scope, what: 'forks' | 'branches', work: () => void): void {
-  scope.analysis[what]++;
+function inside(shell: BashState, what: 'forks' | 'branches', work: () => void): void {
+  shell.flow[what]++;
   work();
-  scope.analysis[what]--;
+  shell.flow[what]--;
 }
 
-function runList(statements: readonly Statement[], scope: Scope): void {
+function runList(statements: readonly Statement[], shell: BashState): void {
   for (const { command, background } of statements) {
-    if (background) inside(scope, 'forks', () => runNode(command, fork(scope)));
-    else runNode(command, scope);
+    if (background) inside(shell, 'forks', () => runNode(command, fork(shell)));
+    else runNode(command, shell);
   }
 }
 
-function runBody({ commands }: CompoundList, scope: Scope): void {
-  nested(scope.analysis, () => runList(commands, scope));
+function runBody({ commands }: CompoundList, shell: BashState): void {
+  nested(shell.analysis, () => runList(commands, shell));
 }
 
-function branch(scope: Scope, work: (inner: Scope) => void): Scope {
-  const inner = fork(scope);
-  inside(scope, 'branches', () => work(inner));
+function branch(shell: BashState, work: (inner: BashState) => void): BashState {
+  const inner = fork(shell);
+  inside(shell, 'branches', () => work(inner));
   return inner;
 }
 
-function runAndOr({ commands, operators }: AndOr, scope: Scope): void {
-  let startedIn = scope.cwd;
+function runAndOr({ commands, operators }: AndOr, shell: BashState): void {
+  let startedIn = shell.cwd;
   for (const [index, command] of commands.entries()) {
-    if (index === 0) runNode(command, scope);
-    else if (operators[index - 1] === '&&') inside(scope, 'branches', () => runNode(command, scope));
+    if (index === 0) runNode(command, shell);
+    else if (operators[index - 1] === '&&') inside(shell, 'branches', () => runNode(command, shell));
     else {
       // A `cd` on the left is taken to have worked.
-      const moved = scope.cwd === startedIn ? undefined : scope.cwd;
-      merge(scope, [scope, branch(scope, (inner) => runNode(command, inner))]);
-      scope.cwd = moved ?? scope.cwd;
-      startedIn = scope.cwd;
+      const moved = shell.cwd === startedIn ? undefined : shell.cwd;
+      merge(shell, [shell, branch(shell, (inner) => runNode(command, inner))]);
+      shell.cwd = moved ?? shell.cwd;
+      startedIn = shell.cwd;
     }
   }
 }
 
-function runPipeline({ commands }: Pipeline, scope: Scope): void {
+function runPipeline({ commands }: Pipeline, shell: BashState): void {
   if (commands.length === 1 && commands[0]) {
-    runNode(commands[0], scope);
+    runNode(commands[0], shell);
     return;
   }
-  let input = scope.streams[0] ?? feed(unknown());
+  let input = shell.streams[0] ?? fixedInput(unknown());
   for (const [index, command] of commands.entries()) {
-    const output = (index === commands.length - 1 && scope.streams[1]) || pipe(scope.analysis);
-    inside(scope, 'forks', () => runNode(command, fork(scope, { 0: input, 1: output })));
+    const output = (index === commands.length - 1 && shell.streams[1]) || pipe(shell.analysis);
+    inside(shell, 'forks', () => runNode(command, fork(shell, { 0: input, 1: output })));
     input = output;
   }
 }
 
-function runIf(node: If, scope: Scope): void {
+function runIf(node: If, shell: BashState): void {
   const ends = [node, ...node.elif].map(({ clause, then }) => {
-    runBody(clause, scope);
-    return branch(scope, (inner) => runBody(then, inner));
+    runBody(clause, shell);
+    return branch(shell, (inner) => runBody(then, inner));
   });
-  merge(scope, [...ends, branch(scope, (inner) => node.else && runBody(node.else, inner))]);
+  merge(shell, [...ends, branch(shell, (inner) => node.else && runBody(node.else, inner))]);
 }
 
-function runCase({ word, items }: Case, scope: Scope): void {
-  expandText(word, scope);
-  afterTest(scope);
-  merge(scope, [scope, ...items.map(({ body }) => branch(scope, (inner) => runBody(body, inner)))]);
+function runCase({ word, items }: Case, shell: BashState): void {
+  expandText(word, shell);
+  afterTest(shell);
+  merge(shell, [shell, ...items.map(({ body }) => branch(shell, (inner) => runBody(body, inner)))]);
 }
 
 function bounded(items: readonly Value[]): readonly Value[] {
   return items.length > maxRounds ? [...items.slice(0, maxRounds), unknown(sourcesOf(items))] : items;
 }
 
-function runFor({ name, wordlist, body }: For | Select, scope: Scope): void {
-  const items = wordlist?.flatMap((word) => expandWord(word, scope)) ?? lookUp(scope, '@') ?? [];
+function runFor({ name, wordlist, body }: For | Select, shell: BashState): void {
+  const items = wordlist?.flatMap((word) => expandWord(word, shell)) ?? lookUp(shell, '@') ?? [];
   for (const item of bounded(items)) {
-    scope.variables.set(name.value, [item]);
-    inside(scope, 'branches', () => runBody(body, scope));
+    shell.variables.set(name.value, [item]);
+    inside(shell, 'branches', () => runBody(body, shell));
   }
 }
 
-function runWhile({ kind, clause, body }: While, scope: Scope): void {
+function runWhile({ kind, clause, body }: While, shell: BashState): void {
   const test = clause.commands[0]?.command;
   const program = test?.type === 'Command' ? test.name?.value : undefined;
   const endless = kind === 'while' ? program === 'true' || program === ':' : program === 'false';
   if (endless && body.commands.length > 0 && body.commands.every(({ background }) => background))
-    scope.analysis.effects.push({ kind: 'fork-bomb' });
+    shell.analysis.effects.push({ kind: 'fork-bomb' });
 
-  const input = scope.streams[0]?.read() ?? unknown();
+  const input = shell.streams[0]?.read() ?? unknown();
   const lines = program === 'read' ? input.text.split('\n', maxRounds + 1).filter(Boolean) : [];
   const rounds = lines.length > 0 ? bounded(lines.map((line) => withText(input, line))) : [input];
   const ends = rounds.map((line) =>
-    branch(fork(scope, { 0: feed(line) }), (inner) => {
+    branch(fork(shell, { 0: fixedInput(line) }), (inner) => {
       runBody(clause, inner);
       runBody(body, inner);
     }),
   );
-  merge(scope, [scope, ...ends]);
+  merge(shell, [shell, ...ends]);
 }
 
-export function runNode(node: PipelineNode | AndOr | CompoundList, scope: Scope): void {
-  spend(scope.analysis, 1);
-  if (node.type === 'Command') runCommand(node, scope);
-  else if (node.type === 'AndOr') runAndOr(node, scope);
-  else if (node.type === 'Pipeline') runPipeline(node, scope);
-  else if (node.type === 'If') runIf(node, scope);
-  else if (node.type === 'Case') runCase(node, scope);
-  else if (node.type === 'For' || node.type === 'Select') runFor(node, scope);
-  else if (node.type === 'While') runWhile(node, scope);
-  else if (node.type === 'CompoundList') runBody(node, scope);
-  else if (node.type === 'BraceGroup') runBody(node.body, scope);
-  else if (node.type === 'Subshell') runShell(fork(scope), (inner) => runBody(node.body, inner));
-  else if (node.type === 'Coproc') runNode(node.body, fork(scope));
+export function runNode(node: PipelineNode | AndOr | CompoundList, shell: BashState): void {
+  spend(shell.analysis, 1);
+  if (node.type === 'Command') runCommand(node, shell);
+  else if (node.type === 'AndOr') runAndOr(node, shell);
+  else if (node.type === 'Pipeline') runPipeline(node, shell);
+  else if (node.type === 'If') runIf(node, shell);
+  else if (node.type === 'Case') runCase(node, shell);
+  else if (node.type === 'For' || node.type === 'Select') runFor(node, shell);
+  else if (node.type === 'While') runWhile(node, shell);
+  else if (node.type === 'CompoundList') runBody(node, shell);
+  else if (node.type === 'BraceGroup') runBody(node.body, shell);
+  else if (node.type === 'Subshell') runShell(fork(shell), (inner) => runBody(node.body, inner));
+  else if (node.type === 'Coproc') runNode(node.body, fork(shell));
   else if (node.type === 'Function') {
-    spend(scope.analysis, scope.functions.size >> 3);
-    scope.functions = new Map(scope.functions).set(node.name.value, node.body);
+    spend(shell.analysis, shell.functions.size >> 3);
+    shell.functions = new Map(shell.functions).set(node.name.value, node.body);
   } else if (node.type === 'Redirected') {
-    const { streams } = scope;
-    scope.streams = redirected(node.redirects, scope);
-    runNode(node.command, scope);
-    scope.streams = streams;
+    const { streams } = shell;
+    shell.streams = redirected(node.redirects, shell);
+    runNode(node.command, shell);
+    shell.streams = streams;
   } else if (node.type === 'ArithmeticFor') {
-    for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutionsIn(part, scope);
-    merge(scope, [scope, branch(scope, (inner) => runBody(node.body, inner))]);
+    for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutionsIn(part, shell);
+    merge(shell, [shell, branch(shell, (inner) => runBody(node.body, inner))]);
   } else {
-    runSubstitutionsIn(node, scope);
-    afterTest(scope, node.expression?.type === 'TestUnary' ? node.expression.operator : '');
+    runSubstitutionsIn(node, shell);
+    afterTest(shell, node.expression?.type === 'TestUnary' ? node.expression.operator : '');
   }
 }
 
 /** A shell from its start to its exit, when its traps run. */
-export function runShell(scope: Scope, work: (scope: Scope) => void): void {
-  work(scope);
-  for (const trap of scope.traps.splice(0)) runCode(trap, scope);
+export function runShell(shell: BashState, work: (shell: BashState) => void): void {
+  work(shell);
+  for (const trap of shell.traps.splice(0)) runCode(trap, shell);
 }
 
-export function runScript(script: ParsedScript, scope: Scope): void {
+export function runScript(script: ParsedScript, shell: BashState): void {
   if (script.errors?.some(({ message }) => message.includes('nesting depth')))
-    scope.analysis.limit ??= `the command is nested more than ${limits.depth} levels deep`;
-  nested(scope.analysis, () => runList(script.commands, scope));
+    shell.analysis.limit ??= `the command is nested more than ${limits.depth} levels deep`;
+  nested(shell.analysis, () => runList(script.commands, shell));
 }
 
 /** Shell code from any source. The parser keeps what it can of broken text, and a shell too runs the lines before. */
-export function runCode({ text, sources }: Value, scope: Scope): void {
-  spend(scope.analysis, 2 + (text.length >> 3) + (text.length > 1000 ? rescannedCharacters(text) >> 2 : 0));
+export function runCode({ text, sources }: Value, shell: BashState): void {
+  spend(shell.analysis, 2 + (text.length >> 3) + (text.length > 1000 ? rescannedCharacters(text) >> 2 : 0));
   const hidden = isKnown(text) && sources.some(({ kind }) => kind === 'decoded');
   if (hidden || (text === UNKNOWN && sources.some(({ kind }) => kind !== 'file')))
-    scope.analysis.effects.push({ kind: 'execute', sources });
+    shell.analysis.effects.push({ kind: 'execute', sources });
   if (text === UNKNOWN) return;
-  const { codeSources } = scope;
-  scope.codeSources = sources;
-  runScript(parse(text), scope);
-  scope.codeSources = codeSources;
+  const { codeSources } = shell;
+  shell.codeSources = sources;
+  runScript(parse(text), shell);
+  shell.codeSources = codeSources;
 }

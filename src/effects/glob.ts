@@ -1,7 +1,7 @@
-import type { World } from '../../effect.ts';
-import { limits } from '../../limits.ts';
-import { childOf } from '../../paths.ts';
-import { isKnown, ONE, plain, SET, STAR } from '../../value.ts';
+import type { SystemView } from './effect.ts';
+import { limits } from './limits.ts';
+import { childOf } from './paths.ts';
+import { isKnown, ONE, plain, SET, STAR } from './value.ts';
 
 export const isGlob = (text: string): boolean => text.includes(STAR) || text.includes(ONE) || text.includes(SET);
 
@@ -36,7 +36,7 @@ export function matchesGlob(glob: string, text: string): boolean {
 }
 
 /** The paths that an absolute glob selects; like the shell, the glob itself if there are none. */
-export function expandGlob(glob: string, world: World, spend: (work: number) => void): string[] {
+export function expandGlob(glob: string, system: SystemView, spend: (work: number) => void): string[] {
   if (!isKnown(glob)) return [plain(glob)];
   let found = ['/'];
   for (const part of glob.split('/').filter(Boolean)) {
@@ -47,7 +47,7 @@ export function expandGlob(glob: string, world: World, spend: (work: number) => 
         next.push(childOf(folder, part));
         continue;
       }
-      const entries = world.entries(folder);
+      const entries = system.entries(folder);
       spend(100 + entries.length);
       for (const name of entries)
         if ((name[0] !== '.' || part[0] === '.') && matchesGlob(part, name)) next.push(childOf(folder, name));

@@ -1,0 +1,83 @@
+/** The state that all shells and programs share while one tool call is analysed. */
+import type { Effect, SystemView } from './effect.ts';
+import { limits } from './limits.ts';
+import type { Value } from './value.ts';
+
+/** The shell languages that a command can be written in. `bash` also stands for sh, zsh and similar shells. */
+export type Dialect = 'bash' | 'powershell';
+
+export interface Stream {
+  read(): Value;
+  write(value: Value): void;
+}
+
+export interface Analysis {
+  /** The real system, plus the links and folders that the command has made so far. */
+  system: SystemView;
+  effects: Effect[];
+  /** What the command has written into files, by path. */
+  files: Map<string, Value>;
+  links: Map<string, string>;
+  folders: Set<string>;
+  /** Pipes that have a path, such as `/dev/fd/63`. */
+  pipes: Map<string, Stream>;
+  depth: number;
+  work: number;
+  /** Why a part of the command was not analysed. Only the first reason is kept. */
+  limit?: string;
+}
+
+/** What any process has, whichever shell started it. */
+export interface Process {
+  readonly analysis: Analysis;
+  cwd: string;
+  /** By descriptor: 0 is standard input, 1 standard output. */
+  streams: Readonly<Record<number, Stream>>;
+}
+
+export function startAnalysis(system: SystemView): Analysis {
+  const links = new Map<string, string>();
+  const folders = new Set<string>();
+  return {
+    system: {
+      ...system,
+      linkTarget: (path) => links.get(path) ?? system.linkTarget(path),
+      isFolder: (path) => folders.has(path) || system.isFolder(path),
+    },
+    effects: [],
+    files: new Map(),
+    links,
+    folders,
+    pipes: new Map(),
+    depth: 0,
+    work: 0,
+  };
+}
+
+/** Ends the analysis. The effects that were found up to then still count. */
+export class WorkLimitError extends Error {}
+
+export const tooMuchWork = 'the command expands to more work than the guard allows for one call';
+
+/** Counts work towards `limits.work`, so that no command can keep the hook busy for long. */
+export function spend(analysis: Analysis, work: number): void {
+  analysis.work += work;
+  if (analysis.work > limits.work) throw new WorkLimitError();
+}
+
+/** Runs one level deeper. A part that is too deep is skipped, so that what follows it is still judged. */
+export function nested(analysis: Analysis, work: () => void): void {
+  if (analysis.depth > limits.depth) {
+    analysis.limit ??= `the command is nested more than ${limits.depth} levels deep`;
+    return;
+  }
+  analysis.depth++;
+  work();
+  analysis.depth--;
+}
+
+/** Records that code was skipped because there is no parser for its language. */
+export function skipUnreadable(analysis: Analysis, dialect: Exclude<Dialect, 'bash'>): void {
+  const titles: Record<typeof dialect, string> = { powershell: 'PowerShell' };
+  analysis.limit ??= `the guard cannot read ${titles[dialect]} commands`;
+}
