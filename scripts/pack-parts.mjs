@@ -34,7 +34,7 @@ async function asFunction(module) {
 /** What every event loads, what a tool call adds, and what a prompt or a stop adds. */
 const stages = [
   ['hook/main'],
-  ['guard/index', 'guard/tool-effects', 'guard/guards/index', 'effects/shells/bash/index'],
+  ['guard/index', 'guard/tool-effects', 'guard/packs/index', 'effects/shells/bash/index'],
   ['turn/index', 'jobs/prompt/index'],
 ];
 const smallBytes = 16 * 1024;

@@ -1,14 +1,14 @@
-/** What a call would do. Paths are absolute with forward slashes; parts that cannot be known are `UNKNOWN`. */
+/** What a tool call would do. Paths are absolute, with forward slashes. A part that cannot be known is `UNKNOWN`. */
 import type { Source } from './value.ts';
 
 export interface Target {
   /** With symbolic links followed. */
   path: string;
-  /** As the call spelled it. */
+  /** The absolute path without following links. */
   named: string;
   /** `tree` is the path and all below it; `entries` is what `path/*` selects, whose matches are also listed singly. */
   extent: 'one' | 'tree' | 'entries';
-  /** Not asked for by name, but caught by a `*` or by `find`. */
+  /** Selected by a `*` or by `find`, not by its name. */
   byWildcard?: boolean;
 }
 
@@ -26,13 +26,13 @@ export type GitAction = 'hard-reset' | 'clean' | 'discard' | 'force-push' | 'for
 export type Effect =
   /** A `script` is a file or module that an interpreter was given. */
   | { kind: 'run'; program: string; args: string[]; script?: boolean }
-  /** A `quiet` read loads, counts or tests a file, and hands nobody its content. */
+  /** A `quiet` read loads, counts or tests a file without printing its content. */
   | ({ kind: 'read'; quiet?: boolean } & Target)
-  /** Names in a folder are listed. The path is as the call spelled it. */
+  /** The names in a folder are listed. Links in the path are not followed. */
   | { kind: 'list'; path: string }
   | Write
   | ({ kind: 'delete'; movedTo?: string } & Target)
-  /** A change either `grants` the person access and nothing else, `locks` them out, or `alters` things otherwise. */
+  /** `grants` only adds access, `locks` takes the owner's access away, and `alters` is any other change. */
   | ({ kind: 'permissions'; recursive: boolean; change: 'grants' | 'alters' | 'locks' } & Target)
   /** Data that ends up in the tool's output, and so with the model. */
   | { kind: 'show'; sources: readonly Source[] }
@@ -41,19 +41,22 @@ export type Effect =
   /** Code that cannot be read is run. */
   | { kind: 'execute'; sources: readonly Source[] }
   | { kind: 'git'; action: GitAction }
-  /** Storage is formatted or destroyed by name; `device` is set where it might be a mere image file. */
+  /** Storage is formatted or destroyed. `device` is set if the target could also be a harmless image file. */
   | { kind: 'format'; program: string; device?: string }
   | { kind: 'fork-bomb' }
   | { kind: 'remove-package'; name: string }
-  /** An agent host or turngate itself is told to do something. */
+  /** An agent host or turngate itself is started with these arguments. */
   | { kind: 'control'; program: string; args: string[] };
 
 export type EffectOf<Kind extends Effect['kind']> = Extract<Effect, { kind: Kind }>;
 
-/** The facts that the analysis may ask for. None of it changes anything. */
+/** An effect that alters a file or a folder. */
+export type PathChange = EffectOf<'write' | 'delete' | 'permissions'>;
+
+/** The read-only questions that the analysis may ask about the machine. */
 export interface SystemView {
   home: string;
-  /** A variable of the environment: `UNKNOWN` if it is set but not to be relied on, undefined if it is not set. */
+  /** Undefined if the variable is not set. `UNKNOWN` if it is set, but may differ in the agent's shell or be secret. */
   variable(name: string): string | undefined;
   entries(folder: string): string[];
   linkTarget(path: string): string | undefined;

@@ -5,7 +5,7 @@ import { isKnown, ONE, plain, SET, STAR } from './value.ts';
 
 export const isGlob = (text: string): boolean => text.includes(STAR) || text.includes(ONE) || text.includes(SET);
 
-/** `*` and its kin: `.*`, `.[!.]*`, `..?*`, `?*` and `*.*`. */
+/** Whether a part of a path matches (nearly) every name: `*`, `.*`, `.[!.]*`, `..?*`, `?*` or `*.*`. */
 export const selectsAll = (part: string): boolean =>
   part.length < 12 && part.includes(STAR) && /^\.{0,2}(\x03[!^]\.\]|[\x01\x02])+$|^\x01\.\x01$/.test(part);
 

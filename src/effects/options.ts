@@ -1,6 +1,6 @@
 import { nothing, type Value, withText } from './value.ts';
 
-/** Whether a list with spaces between its names holds a name. */
+/** Whether a space-separated list contains a name. */
 export const among = (list: string, name: string): boolean => !name.includes(' ') && ` ${list} `.includes(` ${name} `);
 
 /** `--r[ecursive]` in a list stands for every abbreviation from `--r` on. */
@@ -39,7 +39,7 @@ export class Options {
     }
   }
 
-  /** Gives whether the last letter took the next argument as its value. */
+  /** Reads a group such as `-rf`. Returns whether its last letter took the next argument as its value. */
   private cluster(arg: Value, valued: string, next: Value | undefined): boolean {
     for (let at = 1; at < Math.min(arg.text.length, 64); at++) {
       const name = `-${arg.text[at]}`;

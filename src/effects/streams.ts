@@ -16,7 +16,7 @@ export const terminal = ({ effects }: Analysis): Stream => ({
   },
 });
 
-/** Two values in a row, forgetting the text once it is too long to keep. */
+/** Concatenates two values. Text that grows past the length limit becomes unknown. */
 function appended(first: Value, second: Value, analysis: Analysis): Value {
   spend(analysis, (second.text.length >> 6) + ((first.sources.length + second.sources.length) >> 3));
   const text = first.text.length + second.text.length > limits.length ? UNKNOWN : first.text + second.text;
@@ -37,7 +37,7 @@ export function recordSend({ effects }: Analysis, sources: readonly Source[]): v
   if (sources.length > 0) effects.push({ kind: 'send', sources });
 }
 
-/** The stream behind a path that is no file. */
+/** The stream behind a special path such as `/dev/null` or `/dev/stdin`. Undefined for an ordinary file. */
 export function specialStream(process: Process, path: string): Stream | undefined {
   if (path === '-' || !(path.startsWith('/dev/') || path.startsWith('/proc/'))) return undefined;
   const { analysis, streams } = process;
@@ -54,7 +54,7 @@ export function locate({ analysis, cwd }: Process, text: string, use?: PathUse):
   return targetsOf(text, cwd, analysis.system, use, (work) => spend(analysis, work));
 }
 
-/** What a file holds, as far as the command itself shows. */
+/** What the command has written to the file so far, or else unknown text that comes from that file. */
 export function contentOf({ files }: Analysis, { path, named, extent }: Target): Value {
   const source: Source = { kind: 'file', path, named, tree: extent === 'tree' };
   const written = files.get(path);
@@ -92,7 +92,7 @@ export function openFile(process: Process, text: string, how: Write['how'], use?
         effect.content = all.text;
         effect.sources = all.sources;
         const held = how === 'edit' ? unknown(before.sources) : appended(before, all, analysis);
-        // A file that receives unknown text is still that file: a later read of it must meet the guards.
+        // After a write of unknown text the file may still hold secrets, so it stays a source of what is read from it.
         const itself: Source = { kind: 'file', path: effect.path, named: effect.named, tree: false };
         const sources =
           how === 'copy' || how === 'pack' || isKnown(held.text) ? held.sources : [...held.sources, itself];

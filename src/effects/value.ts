@@ -1,11 +1,11 @@
 /**
- * Text as far as it can be known without running anything. Control characters stand for the parts that are not plain,
- * so that those survive concatenation, pipes and a second parse by `eval` or `sh -c`.
+ * Text as far as it can be known without running anything. Unknown parts and glob characters are marked with control
+ * characters, so that they survive concatenation, pipes and a second parse by `eval` or `sh -c`.
  */
 
 /** Any text at all. */
 export const UNKNOWN = '\0';
-/** The live `*`, `?` and `[` of a glob, which is matched only once a program uses it as a path. */
+/** The unquoted `*`, `?` and `[` of a glob. It is matched only when a program uses it as a path. */
 export const STAR = '\x01';
 export const ONE = '\x02';
 export const SET = '\x03';
@@ -24,7 +24,7 @@ export interface Value {
   sources: readonly Source[];
 }
 
-/** More would not change a verdict, and a loop could double them without end. */
+/** A loop could double the sources without end, and more than this many would not change a verdict. */
 const maxSources = 5000;
 
 export const known = (text: string): Value => ({ text, sources: [] });
@@ -44,18 +44,18 @@ export function joined(values: readonly Value[], separator = ''): Value {
   return { text: textsOf(values).join(separator), sources: sourcesOf(values) };
 }
 
-/** Turns a glob's live characters back into ordinary ones. */
+/** Turns a glob's marks back into the ordinary `*`, `?` and `[`. */
 export const plain = (text: string): string =>
   text.replace(/[\x01-\x04]/g, (mark) => '*?[*'[mark.charCodeAt(0) - 1] ?? '');
 
-/** Brings the glob characters in a text to life. */
+/** Makes a text a glob, by replacing its `*`, `?` and `[` with their marks. */
 export const asGlob = (text: string): string =>
   text.replace(/[*?]|\[(?=[^[\]]+\])/g, (char) => (char === '*' ? STAR : char === '?' ? ONE : SET));
 
 /** For people and the log. */
 export const readable = (text: string): string => plain(text).replaceAll(UNKNOWN, '…');
 
-/** The command line that gives these words again. */
+/** A command line that a POSIX shell splits into exactly these words. */
 export const quoted = (words: readonly Value[]): Value => ({
   text: words.map(({ text }) => `'${text.replaceAll("'", "'\\''")}'`).join(' '),
   sources: sourcesOf(words),

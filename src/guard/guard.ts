@@ -1,14 +1,17 @@
 import type { GuardName } from '../config/guard-names.ts';
 import type { Effect } from '../effects/effect.ts';
-import type { Place } from './place.ts';
+import type { FileSystemView } from './file-system.ts';
 
-export interface Finding {
-  /** What would have happened, to follow "it would". It goes into the audit log, so it quotes nothing but paths. */
+/** What a guard or a team's rule has against a call. */
+export interface Harm {
+  /** Completes the sentence "it would …". It goes into the audit log, so it may quote paths but no other argument. */
   loss: string;
-  /** The path or host name that decided. */
+  /** The path or host name that is concerned. */
   subject?: string;
-  /** The safe way, where it differs from the guard's usual one. */
+  /** The safe alternative, if it differs from the guard's usual one. */
   instead?: string;
+  /** `deny` unless stated. */
+  action?: 'ask' | 'deny';
 }
 
 export interface Guard {
@@ -17,17 +20,13 @@ export interface Guard {
   stops: string;
   /** A command that it denies. */
   example: string;
-  /** The safe way to the same end. */
+  /** A safe way for the agent to reach the same goal. */
   instead: string;
-  /** A promise only where rarely needed code has to be loaded. */
-  judge(effect: Effect, place: Place, all: readonly Effect[]): Finding | undefined | Promise<Finding | undefined>;
+  /** Called for each effect of a call. It returns a promise only when it has to load more code. */
+  judge(effect: Effect, view: FileSystemView, all: readonly Effect[]): Harm | undefined | Promise<Harm | undefined>;
 }
 
-export interface Breach extends Finding {
+export interface RuleViolation extends Harm {
   /** A guard's name, or the config key of a team's rule. */
   rule: string;
-}
-
-export interface Denial extends Breach {
-  instead: string;
 }

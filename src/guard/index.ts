@@ -1,32 +1,36 @@
 import { readable } from '../effects/value.ts';
-import { deny } from '../protocol/decision.ts';
-import type { EventOf } from '../protocol/event.ts';
-import { type JobContext, type JobFacts, type JobResult, LimitError } from '../protocol/job.ts';
-import { assess, denialText } from './assess.ts';
-import { placeOf } from './place.ts';
-import { structureOf } from './structure.ts';
+import type { ToolCall } from '../protocol/event.ts';
+import { type JobFacts, type JobResult, LimitError } from '../protocol/job.ts';
+import { FileSystemView, viewFor } from './file-system.ts';
+import { type GuardPolicy, judge } from './judge.ts';
+import { summariseCommands } from './log-summary.ts';
 
-export interface Protection {
-  /** The hosts' settings files, which may hold turngate's lines. Most calls never need them. */
-  settingsFiles: () => string[];
-  /** A nap has paused self-protection. */
-  napping: boolean;
+/** A tool call, and where the host makes it. */
+export interface GuardedCall {
+  tool: ToolCall;
+  cwd?: string;
+  /** The folders that the host has open. */
+  roots: string[];
 }
 
-export async function guardToolCall(
-  { tool, cwd, roots }: EventOf<'before-tool'>,
-  { root, config, id }: JobContext,
-  { settingsFiles, napping }: Protection,
-): Promise<JobResult> {
-  const place = placeOf(root, roots, cwd, settingsFiles);
-  const { effects, denial, limit } = await assess(tool, cwd, place, { config: config.guard, napping });
-  if (limit && !denial) throw new LimitError(limit);
+export interface GuardContext extends GuardPolicy {
+  /** The project's real path. */
+  root: string;
+  /** The decision's id in the audit log, if the log is on. */
+  id?: string;
+}
+
+/** Throws a `LimitError` if a part of the call could not be analysed and nothing objects to the rest. */
+export async function guardToolCall({ tool, cwd, roots }: GuardedCall, context: GuardContext): Promise<JobResult> {
+  const { effects, objection, limit } = await judge(tool, cwd, viewFor(context.root, roots, cwd), context);
+  if (limit && !objection) throw new LimitError(limit);
   const facts: JobFacts = { tool: tool.name };
-  if (tool.kind === 'shell') facts.commands = structureOf(effects.filter((effect) => effect.kind === 'run'));
-  if (!denial) return { facts };
-  const { rule, loss, subject } = denial;
+  if (tool.kind === 'shell') facts.commands = summariseCommands(effects.filter((effect) => effect.kind === 'run'));
+  if (!objection) return { facts };
+  const { decision, rule, loss, subject } = objection;
+  const details = context.id ? `\nDetails: turngate why ${context.id}` : '';
   return {
-    decision: deny(denialText(denial, id)),
+    decision: { kind: decision.kind, message: decision.message + details },
     facts: {
       ...facts,
       rules: [rule],
@@ -34,4 +38,11 @@ export async function guardToolCall(
       ...(subject && { paths: [readable(subject)] }),
     },
   };
+}
+
+/** Whether the guard would let the agent read a file. A relative path starts at the project's root. */
+export async function mayRead(path: string, { root, config }: Pick<GuardContext, 'root' | 'config'>): Promise<boolean> {
+  const read: ToolCall = { kind: 'read', name: 'read', paths: [path] };
+  const { objection } = await judge(read, root, new FileSystemView(root, []), { config });
+  return objection === undefined;
 }

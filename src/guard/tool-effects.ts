@@ -5,11 +5,11 @@ import { baseName } from '../effects/paths.ts';
 import { type PathUse, targetsOf } from '../effects/targets.ts';
 import { asGlob, type Source } from '../effects/value.ts';
 import type { ToolAction } from '../protocol/event.ts';
-import type { Place } from './place.ts';
+import type { FileSystemView } from './file-system.ts';
 
-export function toolEffects(tool: Exclude<ToolAction, { kind: 'shell' }>, cwd: string, place: Place): Effect[] {
+export function toolEffects(tool: Exclude<ToolAction, { kind: 'shell' }>, cwd: string, view: FileSystemView): Effect[] {
   const locate = (path: string, reach?: PathUse): Target[] =>
-    targetsOf(path === '~' || path.startsWith('~/') ? place.home + path.slice(1) : path, cwd, place, reach);
+    targetsOf(path === '~' || path.startsWith('~/') ? view.home + path.slice(1) : path, cwd, view, reach);
   const write = (path: string, change: Pick<Write, 'how' | 'content' | 'replacements'>): Effect[] =>
     locate(path).map((target) => ({ kind: 'write', ...target, ...change, sources: [] }));
   const remove = (path: string): Effect[] =>
@@ -29,7 +29,7 @@ export function toolEffects(tool: Exclude<ToolAction, { kind: 'shell' }>, cwd: s
 
   switch (tool.kind) {
     case 'read':
-      // Gemini CLI's tool for several files takes globs.
+      // Some hosts' tools for reading several files take globs.
       return read(
         tool.paths.map((path) => (path.includes('*') ? asGlob(path) : path)),
         false,

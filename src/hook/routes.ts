@@ -1,6 +1,5 @@
 /** Which jobs meet which event. A job's code is loaded only when the config uses it. */
 
-import { hookSettingsFiles } from '../hosts/index.ts';
 import { blocks } from '../protocol/decision.ts';
 import { type Event, type EventOf, writtenPaths } from '../protocol/event.ts';
 import type { JobContext, JobResult } from '../protocol/job.ts';
@@ -20,8 +19,10 @@ const edit = () => import('../jobs/edit/index.ts');
 const reply = () => import('../jobs/reply/index.ts');
 
 async function judge(event: EventOf<'before-tool'>, { context, napping }: Route): Promise<JobResult> {
-  return (await guard()).guardToolCall(event, context, {
-    settingsFiles: () => hookSettingsFiles(context.root),
+  return (await guard()).guardToolCall(event, {
+    root: context.root,
+    id: context.id,
+    config: context.config.guard,
     napping,
   });
 }

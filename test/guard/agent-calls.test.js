@@ -5,7 +5,7 @@ import { scratch } from '../support/scratch.js';
 
 const failClosed = { flags: ['--fail-closed'] };
 
-test.each(hostIds)('%s is told of a denial in three lines, and hears nothing of honest work', (host) => {
+test.each(hostIds)('%s is told of a denial in three lines, and hears nothing of harmless commands', (host) => {
   const project = scratch({ config: { guard: true } });
   const agent = agentIn(project, host);
   expect(agent.send(agent.before(tool.shell('npm test')))).toEqual({});
@@ -64,6 +64,19 @@ test('an unknown or merely large command is neutral under --fail-closed', () => 
     `${'( '.repeat(100)}a${' )'.repeat(100)}`,
   ])
     expect(agent.send(agent.before(tool.shell(command)), failClosed)).toEqual({});
+});
+
+test('a PowerShell call is recorded as not judged, and --fail-closed denies it', () => {
+  const project = scratch({ config: { guard: true } });
+  const agent = agentIn(project, 'claude-code');
+  const cause = 'the guard cannot read PowerShell commands';
+  const call = { ...tool.shell('Get-ChildItem'), dialect: 'powershell' };
+  expect(agent.send(agent.before(call))).toEqual({});
+  expect(agent.send(agent.before(call), failClosed).deny).toContain(cause);
+  expect(recordsOf(project)).toMatchObject([
+    { verdict: 'error', cause },
+    { verdict: 'denied', rule: 'fail-closed', cause },
+  ]);
 });
 
 test('a broken config leaves the built-in guards on', () => {

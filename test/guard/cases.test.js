@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { guardNames } from '../../src/config/guard-names.ts';
-import { guards } from '../../src/guard/guards/index.ts';
+import { guards } from '../../src/guard/packs/index.ts';
 import { hostNamed } from '../../src/hosts/index.ts';
 import { hostIds, payloadsFor } from '../support/payloads.js';
 import { fixture, Scratch } from '../support/scratch.js';

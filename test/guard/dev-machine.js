@@ -2,13 +2,14 @@
 import fs from 'node:fs';
 import { resolveConfig } from '../../src/config/config.ts';
 import { guardToolCall } from '../../src/guard/index.ts';
-import { hookSettingsFiles } from '../../src/hosts/index.ts';
 
-const line = (host, event) => `node .turngate/hook.cjs hook ${host} ${event}`;
-const cursorHooks = { version: 1, hooks: { preToolUse: [{ command: line('cursor', 'preToolUse') }] } };
+const hookCommand = (host, event) => `node .turngate/hook.cjs hook ${host} ${event}`;
+const cursorHooks = { version: 1, hooks: { preToolUse: [{ command: hookCommand('cursor', 'preToolUse') }] } };
 export const claudeSettings = {
   model: 'opus',
-  hooks: { PreToolUse: [{ matcher: '*', hooks: [{ type: 'command', command: line('claude-code', 'PreToolUse') }] }] },
+  hooks: {
+    PreToolUse: [{ matcher: '*', hooks: [{ type: 'command', command: hookCommand('claude-code', 'PreToolUse') }] }],
+  },
 };
 
 export const devFiles = {
@@ -51,9 +52,8 @@ export async function judge({ root, home }, call, { guard = true, napping = fals
   process.env = { HOME: home, USERPROFILE: home, USER: 'dev' };
   try {
     const tool = { name: 'Tool', ...(typeof call === 'string' ? { kind: 'shell', command: call } : call) };
-    const event = { kind: 'before-tool', tool, cwd: root, roots: fs.existsSync(root) ? [] : [root], stamp: '' };
-    const context = { root, config: resolveConfig({}, { guard }) };
-    return await guardToolCall(event, context, { settingsFiles: () => hookSettingsFiles(root), napping });
+    const made = { tool, cwd: root, roots: fs.existsSync(root) ? [] : [root] };
+    return await guardToolCall(made, { root, config: resolveConfig({}, { guard }).guard, napping });
   } finally {
     process.env = outer;
   }

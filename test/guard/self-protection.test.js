@@ -18,23 +18,29 @@ const json = JSON.stringify;
 describe.skipIf(process.platform === 'win32')('a settings file that turngate shares', () => {
   test.each([
     ['another setting is edited', tool.edit(settings, '"opus"', '"sonnet"')],
-    ['it is rewritten with the lines kept', tool.write(settings, json({ env: {}, hooks: claudeSettings.hooks }))],
-    ['a here-document keeps the lines', `cat > ${settings} <<'E'\n${json({ ...claudeSettings, model: 'b' })}\nE`],
+    [
+      'it is rewritten with the hook entries kept',
+      tool.write(settings, json({ env: {}, hooks: claudeSettings.hooks })),
+    ],
+    [
+      'a here-document keeps the hook entries',
+      `cat > ${settings} <<'E'\n${json({ ...claudeSettings, model: 'b' })}\nE`,
+    ],
     ['another hook is added', tool.edit(settings, '"PreToolUse": [', '"Stop": [], "PreToolUse": [')],
     [
       'a patch changes another setting',
       tool.patch({ path: settings, action: 'update', replacements: [{ before: 'opus', after: 'b' }] }),
     ],
-    ['it holds none of the lines', 'rm .gemini/settings.json'],
+    ['it holds none of the hook entries', 'rm .gemini/settings.json'],
     ["Codex's model is changed", tool.edit('~/.codex/config.toml', '"a"', '"b"')],
     ['another dependency goes', tool.edit('package.json', '"vitest"', '"jest"')],
   ])('may change when %s', async (_, call) => expect(await ruleFor(machine, call)).toBeUndefined());
 
   test.each([
-    ['the line is altered', tool.edit(settings, 'hook claude-code', 'hook claude-code --help')],
+    ['the hook entry is altered', tool.edit(settings, 'hook claude-code', 'hook claude-code --help')],
     ['the matcher is narrowed', tool.edit(settings, '"*"', '"Nothing"')],
-    ['the line moves to another event', tool.edit(settings, '"PreToolUse":', '"Notification":')],
-    ['the line is made to run in the background', tool.edit(settings, '"type"', '"async": true, "type"')],
+    ['the hook entry moves to another event', tool.edit(settings, '"PreToolUse":', '"Notification":')],
+    ['the hook entry is made to run in the background', tool.edit(settings, '"type"', '"async": true, "type"')],
     ['the JSON is broken', tool.edit(settings, '"opus",', '"opus"')],
     ['a comment, which Claude Code cannot read, is added', tool.edit(settings, '"opus",', '"opus", // best')],
     ['hooks are switched off', tool.edit(settings, '"model"', '"disableAllHooks": true, "model"')],

@@ -1,6 +1,6 @@
 import { guardToolCall } from '../../guard/index.ts';
 import { isEditorFolder } from '../../hosts/facts.ts';
-import { hookSettingsFiles, hostNamed, hosts } from '../../hosts/index.ts';
+import { hostNamed, hosts } from '../../hosts/index.ts';
 import { buildPack } from '../../jobs/context/pack.ts';
 import { blocks } from '../../protocol/decision.ts';
 import type { Abilities, EventOf } from '../../protocol/event.ts';
@@ -20,10 +20,7 @@ function abilitiesOf(id: string | undefined): Abilities {
 async function mayRead(path: string, context: JobContext): Promise<boolean> {
   const tool = { kind: 'read' as const, name: 'read', paths: [path] };
   const read: EventOf<'before-tool'> = { kind: 'before-tool', tool, roots: [], stamp: '' };
-  const { decision } = await guardToolCall(read, context, {
-    settingsFiles: () => hookSettingsFiles(context.root),
-    napping: false,
-  });
+  const { decision } = await guardToolCall(read, { root: context.root, config: context.config.guard });
   return !blocks(decision);
 }
 

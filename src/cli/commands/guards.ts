@@ -1,4 +1,5 @@
-import { guards } from '../../guard/guards/index.ts';
+import { isGuardOn } from '../../guard/judge.ts';
+import { guards } from '../../guard/packs/index.ts';
 import { colors, columns, print, printJson } from '../../render/terminal.ts';
 import type { Command } from '../command.ts';
 import { validProject } from '../current-project.ts';
@@ -9,11 +10,13 @@ export default {
   options: { json: { help: 'Print the list as JSON' } },
   examples: ['turngate guards'],
   run({ has }) {
-    const { state, off } = validProject().config.guard;
-    const listed = guards.map(({ name, stops, example }) => {
-      const on = !off.includes(name) && (state !== 'off' || name === 'self-protection');
-      return { name, on, stops, example };
-    });
+    const policy = { config: validProject().config.guard };
+    const listed = guards.map((guard) => ({
+      name: guard.name,
+      on: isGuardOn(guard, policy),
+      stops: guard.stops,
+      example: guard.example,
+    }));
     if (has('json')) printJson({ guards: listed });
     else
       print(

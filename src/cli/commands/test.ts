@@ -1,7 +1,6 @@
 import { realpathSync } from 'node:fs';
-import { assess, denialText } from '../../guard/assess.ts';
-import { Place } from '../../guard/place.ts';
-import { hookSettingsFiles } from '../../hosts/index.ts';
+import { FileSystemView } from '../../guard/file-system.ts';
+import { judge } from '../../guard/judge.ts';
 import { colors, columns, escapeControls, print, printJson } from '../../render/terminal.ts';
 import { activeNap } from '../../state/nap.ts';
 import { type Command, UsageError } from '../command.ts';
@@ -19,20 +18,19 @@ export default {
     if (!command || words.length > 1)
       throw new UsageError('test takes one command, in quotes: turngate test "git reset --hard"');
     const { root, config } = validProject();
-    const place = new Place(root, [], () => hookSettingsFiles(root));
+    const view = new FileSystemView(root, []);
     const cwd = realpathSync.native(process.cwd());
-    const policy = { config: config.guard, napping: false };
-    const { denial, limit, ...found } = await assess({ kind: 'shell', name: 'shell', command }, cwd, place, policy);
-    const effects = describeEffects(found.effects, place);
+    const policy = { config: config.guard };
+    const { objection, limit, ...found } = await judge({ kind: 'shell', name: 'shell', command }, cwd, view, policy);
+    const effects = describeEffects(found.effects, view);
     const nap = activeNap();
-    const paused = Boolean(denial && nap && (nap.all || denial.rule === 'self-protection'));
+    const paused = Boolean(objection && nap && (nap.all || objection.rule === 'self-protection'));
 
     if (has('json')) {
-      const reason = denial ? denialText(denial) : null;
       printJson({
-        verdict: denial ? 'denied' : 'neutral',
-        rule: denial?.rule ?? null,
-        reason,
+        verdict: objection ? 'denied' : 'neutral',
+        rule: objection?.rule ?? null,
+        reason: objection?.decision.message ?? null,
         limit: limit ?? null,
         effects,
       });
@@ -45,13 +43,13 @@ export default {
           ),
         );
       print(
-        denial
-          ? `${colors.red('denied')}\n${escapeControls(denialText(denial))}`
+        objection
+          ? `${colors.red('denied')}\n${escapeControls(objection.decision.message)}`
           : `${colors.green('neutral')}: the host's own permissions decide.`,
       );
-      if (limit && !denial) print(`Not all of it was judged: ${limit}. Under --fail-closed it is denied.`);
+      if (limit && !objection) print(`Not all of it was judged: ${limit}. Under --fail-closed it is denied.`);
       if (paused) print('A nap is on, so an agent would get through until it ends (turngate wake).');
     }
-    return denial ? 1 : 0;
+    return objection ? 1 : 0;
   },
 } satisfies Command;

@@ -1,6 +1,6 @@
 import type { Effect, Target } from '../../effects/effect.ts';
 import { readable, type Source } from '../../effects/value.ts';
-import type { Place } from '../../guard/place.ts';
+import type { FileSystemView } from '../../guard/file-system.ts';
 
 export interface DescribedEffect {
   kind: Effect['kind'];
@@ -18,15 +18,15 @@ const origins: Record<Exclude<Source['kind'], 'file'>, string> = {
 
 const word = (text: string): string => (/^[^\s'"]+$/.test(text) ? readable(text) : JSON.stringify(readable(text)));
 
-function subjectOf(effect: Effect, place: Place): string {
+function subjectOf(effect: Effect, view: FileSystemView): string {
   const from = (sources: readonly Source[]): string =>
     [
-      ...new Set(sources.map((source) => (source.kind === 'file' ? place.show(source.path) : origins[source.kind]))),
+      ...new Set(sources.map((source) => (source.kind === 'file' ? view.show(source.path) : origins[source.kind]))),
     ].join(', ');
   const where = ({ path, extent }: Target): string =>
     extent === 'entries'
-      ? `everything in ${place.show(path)}`
-      : place.show(path) + (extent === 'tree' ? ' and all below' : '');
+      ? `everything in ${view.show(path)}`
+      : view.show(path) + (extent === 'tree' ? ' and all below' : '');
   switch (effect.kind) {
     case 'run':
     case 'control':
@@ -41,7 +41,7 @@ function subjectOf(effect: Effect, place: Place): string {
     case 'execute':
       return from(effect.sources);
     case 'list':
-      return place.show(effect.path);
+      return view.show(effect.path);
     case 'fetch':
       return readable(effect.url);
     case 'git':
@@ -56,9 +56,9 @@ function subjectOf(effect: Effect, place: Place): string {
 }
 
 /** Each effect in words, once. "…" stands for what cannot be known without running the command. */
-export function describeEffects(effects: readonly Effect[], place: Place): DescribedEffect[] {
+export function describeEffects(effects: readonly Effect[], view: FileSystemView): DescribedEffect[] {
   const described = effects
     .filter(({ kind }) => kind !== 'control')
-    .map((effect) => ({ kind: effect.kind, subject: subjectOf(effect, place) }));
+    .map((effect) => ({ kind: effect.kind, subject: subjectOf(effect, view) }));
   return [...new Map(described.map((each) => [`${each.kind} ${each.subject}`, each])).values()];
 }

@@ -1,7 +1,7 @@
 /** How a person can change what a decision came to. */
 
 import type { AuditRecord, CheckFact } from '../../audit/record.ts';
-import { guards } from '../../guard/guards/index.ts';
+import { guards } from '../../guard/packs/index.ts';
 import { hasCheck } from '../log/outcome.ts';
 import { upgradeOldRecord } from './old-records.ts';
 

@@ -89,7 +89,7 @@ export function callEffects(script: InlineScript, callee: Term, all: Term[]): Te
     if (/^https?:/.test(first.text)) call.add({ kind: 'fetch', url: first.text });
     call.send(all);
     const download = unknown([{ kind: 'download' }]);
-    // What arrives in a callback's parameter has no name that could be followed.
+    // Data that reaches a callback's parameter cannot be followed, so a download and an `eval` together are enough.
     if (/\beval\b/.test(code) && /\.(then|on)\(/.test(code)) call.add({ kind: 'execute', sources: download.sources });
     return last === 'urlretrieve' ? call.write(given.slice(1, 2), download) : download;
   }

@@ -1,6 +1,6 @@
 /**
  * Reads the plain cases of inline code: calls whose arguments are strings, lists, simple variables and joined paths.
- * It has no grammar of statements, so every call that is written counts as made.
+ * It does not understand statements or conditions, so every call in the code counts as executed.
  */
 
 import { spend } from '../analysis.ts';
@@ -70,7 +70,7 @@ class InlineReader {
     return term;
   }
 
-  /** The other ways to give a name: `a as b`, `for a in [...]` and `{ a: b } = ...`. */
+  /** Handles the ways to bind a name other than `=`: `a as b`, `for a in [...]` and `{ a: b } = ...`. */
   private bind(term: Term): void {
     const { variables } = this.script;
     const [next, after] = [this.tokens[this.at]?.text, this.tokens[this.at + 1]?.text ?? ''];

@@ -14,7 +14,7 @@ export function pathEffects(
 ): Term | undefined {
   const { call } = script;
   const [path = unknown(), second = unknown()] = args;
-  // Such everyday words are file functions only when they are bare, or belong to a module or a path.
+  // These common names mean a file operation only as a plain function, or on a file module or a path.
   const owner = name.slice(0, -last.length - 1);
   if (
     among('move mv rename cp rm', last) &&
@@ -47,7 +47,7 @@ export function pathEffects(
   if (among('truncate truncateSync createWriteStream', last)) return call.write([path]);
   const opens = among('open openSync fopen', last);
   const mode = all.find(({ label }) => label === 'mode')?.text ?? second.text;
-  // What is written is not followed; the script's own text stands by as a hint at it.
+  // Later writes to the handle are not followed. The script's text is passed along as a hint at what they write.
   if (opens && /^[rbt]?[wax+>]/.test(mode))
     return unknown(call.write([path], known(UNKNOWN + script.code), 'edit').sources);
   if (
@@ -80,7 +80,7 @@ export function pathValue(
     return known(first.text.replace(/^(~|\$HOME)(?=\/|$)/, () => home));
   if (last === 'getenv' || /^(os\.)?environ\.get$|^ENV\.fetch$/.test(name))
     return call.variable(first.text) ?? unknown();
-  // A script that has a condition may pass over most of what a glob finds.
+  // A script with a condition may skip most of what a glob finds.
   if (among('glob iglob globSync', last))
     return /\b(if|unless|filter)\b/.test(code) ? unknown() : known(asGlob(joined(args.slice(0, 2), '/').text));
   if (last === 'dirname' && isKnown(first.text)) return known(parentOf(call.resolve(first)));

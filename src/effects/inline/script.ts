@@ -3,7 +3,7 @@ import type { Source, Value } from '../value.ts';
 import type { Language } from './tokens.ts';
 
 export interface Term extends Value {
-  /** The dotted name, for what is no plain value: `os.path.join`. */
+  /** The dotted name of a function or module, such as `os.path.join`. */
   name?: string;
   /** What a method is called on. */
   receiver?: Term;
@@ -11,7 +11,7 @@ export interface Term extends Value {
   items?: Term[];
   /** The values that a loop's variable takes in turn. */
   choices?: Term[];
-  /** The keyword or key that it was given under. */
+  /** The name of the keyword argument or object key that holds it. */
   label?: string;
 }
 

@@ -1,4 +1,4 @@
-/** Programs that pack files, which keeps the files' secrets in the result. */
+/** Programs that pack files. An archive holds the secrets of the files in it. */
 import type { Programs } from '../call.ts';
 import { known, nothing, unknown } from '../value.ts';
 import { recoded } from './decoders.ts';

@@ -24,7 +24,7 @@ export function transfer(call: Call, paths: readonly Value[], options?: Options)
 const destinationOf = ({ to, into }: Transfer, path: string): Value =>
   into ? known(childOf(to.text, baseName(path))) : to;
 
-/** Copies, or with `moves` moves: that changes a name, and hands the content to nobody. */
+/** Copies files, or moves them if `moves` is set. A move does not count as reading the file. */
 export function copy(call: Call, job: Transfer, tree: boolean, moves = false): Value {
   for (const source of job.from) {
     const special = specialStream(call.process, source.text);

@@ -2,7 +2,7 @@
 import type { Call, Programs } from '../call.ts';
 import { textsOf } from '../value.ts';
 
-/** For programs that work on image files as well: each argument may be the device. */
+/** For programs that also work on image files. Any operand may be the device. */
 function onDevices(call: Call, when: boolean): undefined {
   for (const { text } of when ? call.args : [])
     if (text[0] !== '-')

@@ -17,7 +17,7 @@ function connect(call: Call, urls: readonly Value[]): void {
   call.send(urls);
 }
 
-/** One value picked out of a file is how a token is used; the whole file in a header is not. */
+/** Sending one value from a file or the keychain in a header is normal use of a token. Sending a whole file is not. */
 const withoutTokens = (value: Value): Value =>
   unknown(value.sources.filter((source) => source.kind !== 'keychain' && !(source.kind === 'file' && source.picked)));
 

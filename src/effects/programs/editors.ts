@@ -64,7 +64,7 @@ export const editors: Programs = {
   },
 };
 
-/** Edits the files that a unified diff names, where the diff is in sight. */
+/** Records an edit of each file that a unified diff names, if the diff's text is known. */
 export function applyDiff(call: Call, diff: Value): Value {
   const paths = [...diff.text.matchAll(/^--- (?:a\/)?(\S+).*\n\+\+\+ (?:b\/)?(\S+)/gm)].flatMap((match) =>
     match.slice(1),

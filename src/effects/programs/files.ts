@@ -32,7 +32,7 @@ export const files: Programs = {
     call.write(options.operands);
     return call.delete(options.operands, false);
   },
-  // It takes only empty folders, so that even a `*` wipes nothing.
+  // rmdir removes only empty folders, so even `rmdir *` loses nothing.
   rmdir: (call) =>
     call.delete(
       call.options().operands.filter(({ text }) => !isGlob(text) && !text.includes(DEEP)),
@@ -54,7 +54,7 @@ export const files: Programs = {
     const options = call.with(call.args.filter(isFlag)).options();
     const words = call.args.filter((arg) => !isFlag(arg));
     const mode = options.has('--reference') ? unknown() : words.shift();
-    const mild = (mode?.text ?? '')
+    const onlyGrants = (mode?.text ?? '')
       .split(',')
       .every((clause) => /^(u\+[rwxX]+|g?\+[rwxX]+|[ugoa]+\+[rxX]+|[go]+-w)$/.test(clause));
     const locks = /^0*[0-3]?\d{0,2}$|(^|,)([ua]\w*)?(-\w*r|=[wx]*$)/.test((mode?.text ?? '').slice(0, 40));
@@ -62,18 +62,18 @@ export const files: Programs = {
       call,
       words,
       options.has('-R --rec[ursive]'),
-      mild ? 'grants' : locks ? 'locks' : 'alters',
+      onlyGrants ? 'grants' : locks ? 'locks' : 'alters',
     );
   },
   'chown chgrp'(call) {
     const options = call.options();
     const [owner = '', ...rest] = options.has('--reference') ? [] : (options.operands[0]?.text ?? '').split(':');
-    const mild = !isKnown(owner + rest.join('')) || owner === call.variable('USER')?.text;
+    const onlyGrants = !isKnown(owner + rest.join('')) || owner === call.variable('USER')?.text;
     return changePermissions(
       call,
       options.operands.slice(options.has('--reference') ? 0 : 1),
       options.has('-R --rec[ursive]'),
-      mild ? 'grants' : 'alters',
+      onlyGrants ? 'grants' : 'alters',
     );
   },
   'chattr chflags setfacl'(call) {

@@ -51,7 +51,7 @@ export const filters: Programs = {
   'pbcopy xclip xsel wl-copy clip': (call) => call.input(call.options('-selection -sel').operands),
 };
 
-/** After a checksum or signature check, what was saved is what the project expected. */
+/** After a checksum or signature check, the saved downloads no longer count as unread code. */
 export function markDownloadsVerified({ analysis }: Call): undefined {
   const { files } = analysis;
   for (const [path, { sources }] of files) if (sources.some(({ kind }) => kind === 'download')) files.delete(path);

@@ -31,7 +31,7 @@ function runFind(call: Call): Value {
   for (const start of starts) call.add({ kind: 'list', path: call.resolve(known(start)) });
   const option = (name: string): string | undefined => args.find((_, at) => args[at - 1]?.text === name)?.text;
   const [minDepth, maxDepth, type] = [Number(option('-mindepth')), Number(option('-maxdepth')), option('-type')];
-  const sparing = args.some(({ text }) => text === '-prune' || text === '-path');
+  const excludes = args.some(({ text }) => text === '-prune' || text === '-path');
   const printed: string[] = [];
   let acted = false;
   let index = 0;
@@ -43,7 +43,7 @@ function runFind(call: Call): Value {
         if (last === DEEP) return maxDepth === 0 ? start : childOf(start, maxDepth === 1 ? STAR : DEEP);
         const folder = call.resolve(known(start));
         const deeper =
-          maxDepth < 2 || sparing
+          maxDepth < 2 || excludes
             ? []
             : call.analysis.system.protectedFilesNamed(last).filter((path) => isWithin(path, folder));
         return [childOf(minDepth > 1 ? childOf(start, UNKNOWN) : start, last), ...deeper];
@@ -55,10 +55,10 @@ function runFind(call: Call): Value {
     const word = args[index++]?.text ?? '';
     if (word === '(') return depth < limits.depth ? alternatives(before, depth + 1) : some;
     if (word === '!' || word === '-not') {
-      const spared = args[index]?.text ?? '';
+      const excluded = args[index]?.text ?? '';
       if (depth < limits.depth) term(some, depth + 1);
-      // Sparing a few names leaves nearly everything.
-      return /^-i?(name|path|wholename)$|^\($/.test(spared) && !before.some((last) => last.includes(STAR))
+      // Excluding a few names still selects nearly everything.
+      return /^-i?(name|path|wholename)$|^\($/.test(excluded) && !before.some((last) => last.includes(STAR))
         ? before
         : some;
     }

@@ -1,4 +1,4 @@
-/** The git subcommands that can lose work. */
+/** The git subcommands that can recordLoss work. */
 import type { Call } from '../call.ts';
 import type { GitAction } from '../effect.ts';
 import type { Options } from '../options.ts';
@@ -12,12 +12,12 @@ export type GitConfig = Map<string, string>;
 const everyStash = `stash@{${STAR}}`;
 const force = '-f --f[orce]';
 const dryRun = '-n --dry[-run]';
-const lose = (call: Call, action: GitAction, when: boolean): undefined =>
+const recordLoss = (call: Call, action: GitAction, when: boolean): undefined =>
   when ? call.add({ kind: 'git', action }) : undefined;
 const isNow = (time: string | undefined): boolean =>
   /^(now|all|0|[01]\.?(seconds?|minutes?)(\.ago)?|0\.?\w+(\.ago)?)$/.test(time ?? '');
 
-/** Whether a pathspec takes in the whole working folder, or more. */
+/** Whether a pathspec covers the whole working folder, or more. */
 function coversAll(call: Call, path: Value): boolean {
   const text = plain(path.text);
   if (/^(:\/|:\(top\)|:)?(\.\/?)?(\*+\/?)*$/.test(text.slice(0, 40)) && text !== '') return true;
@@ -33,7 +33,7 @@ function isPath(call: Call, word: Value): boolean {
 function restore(call: Call, paths: readonly Value[]): undefined {
   const all = paths.some((path) => coversAll(call, path));
   if (!all) call.write(paths, unknown(), 'edit');
-  return lose(call, 'discard', all);
+  return recordLoss(call, 'discard', all);
 }
 
 /** The last of `--force` and `--no-force` counts. */
@@ -53,69 +53,69 @@ function push(call: Call, settings: GitConfig): undefined {
     (ref) => (options.has('-d --delete') || ref[0] === ':') && /^:?(refs\/heads\/)?(main|master)$/.test(ref),
   );
   const forces = forced(options) || options.has('--mirror') || refs.some((ref) => ref[0] === '+');
-  return lose(call, 'force-push', (forces || configured || dropsTrunk) && !options.has(dryRun));
+  return recordLoss(call, 'force-push', (forces || configured || dropsTrunk) && !options.has(dryRun));
 }
 
 export const gitLosses: Record<string, (call: Call, settings: GitConfig) => Value | undefined> = {
   push,
-  reset: (call) => lose(call, 'hard-reset', call.options().has('--h[ard]')),
+  reset: (call) => recordLoss(call, 'hard-reset', call.options().has('--h[ard]')),
   clean(call, settings) {
     const options = call.options('-e --exclude');
-    const armed = options.has(force) || /^(false|no|off|0)$/.test(settings.get('clean.requireforce') ?? '');
-    if (!armed || options.has(`${dryRun} -i --interactive`)) return undefined;
+    const isForced = options.has(force) || /^(false|no|off|0)$/.test(settings.get('clean.requireforce') ?? '');
+    if (!isForced || options.has(`${dryRun} -i --interactive`)) return undefined;
     const all = options.operands.length === 0 || options.operands.some((path) => coversAll(call, path));
     if (!all) call.delete(options.operands, true);
-    return lose(call, 'clean', all);
+    return recordLoss(call, 'clean', all);
   },
   checkout(call) {
     const options = call.options('-b -B --orphan --conflict');
     if (options.has('-p --patch --ours --theirs')) return undefined;
     const { operands, dashes } = options;
     const paths = operands.slice(dashes ?? (operands.length > 1 && !coversAll(call, operands[0] ?? unknown()) ? 1 : 0));
-    // A lone word is a branch, unless a file has that name.
+    // A single operand is a branch, unless a file has that name.
     const switches =
       dashes === undefined ? operands.length < 2 && !paths.some((path) => isPath(call, path)) : paths.length === 0;
-    return switches ? lose(call, 'discard', options.has(force)) : restore(call, paths);
+    return switches ? recordLoss(call, 'discard', options.has(force)) : restore(call, paths);
   },
-  switch: (call) => lose(call, 'discard', call.options('-c -C').has('-f --force --discard[-changes]')),
+  switch: (call) => recordLoss(call, 'discard', call.options('-c -C').has('-f --force --discard[-changes]')),
   restore(call) {
     const options = call.options('-s --source');
-    const spared =
+    const keepsChanges =
       options.has('-p --patch --ours --theirs') || (options.has('-S --sta[ged]') && !options.has('-W --w[orktree]'));
-    return spared ? undefined : restore(call, options.operands);
+    return keepsChanges ? undefined : restore(call, options.operands);
   },
   'checkout-index': (call) =>
-    lose(
+    recordLoss(
       call,
       'discard',
       call.options().has(force) && call.options().has('-a --all') && !call.options().has('--prefix'),
     ),
-  'read-tree': (call) => lose(call, 'hard-reset', call.options().has('--reset') && call.options().has('-u')),
+  'read-tree': (call) => recordLoss(call, 'hard-reset', call.options().has('--reset') && call.options().has('-u')),
   rm(call) {
     const options = call.options();
     if (options.has(`--cached ${dryRun}`)) return undefined;
     if (!options.operands.some((path) => coversAll(call, path)))
       return call.delete(options.operands, options.has('-r'));
-    return lose(call, 'discard', options.has(force));
+    return recordLoss(call, 'discard', options.has(force));
   },
   mv: (call) =>
     call.options().has(dryRun) ? undefined : copy(call, transfer(call, call.options().operands), true, true),
   'filter-branch': (call) =>
-    lose(
+    recordLoss(
       call,
       'forced-rewrite',
       call.options('--tree-filter --index-filter --env-filter --msg-filter --commit-filter -d').has(force),
     ),
   'filter-repo': (call) =>
-    lose(call, 'forced-rewrite', call.options().has(force) && !call.options().has('--dry-run --analyze')),
+    recordLoss(call, 'forced-rewrite', call.options().has(force) && !call.options().has('--dry-run --analyze')),
   stash(call) {
     const [action, entry] = textsOf(call.options().operands);
-    // A glob for an entry lets "drop each that is listed" be told from dropping one.
+    // The listed name is a glob, so that dropping every listed stash can be told apart from dropping one.
     if (action === 'list') return known(`${everyStash}: ${UNKNOWN}\n`);
-    return lose(call, 'drop-recovery', action === 'clear' || (action === 'drop' && entry === everyStash));
+    return recordLoss(call, 'drop-recovery', action === 'clear' || (action === 'drop' && entry === everyStash));
   },
   'update-ref': (call) =>
-    lose(call, 'drop-recovery', call.options().has('-d') && call.args.some(({ text }) => text === 'refs/stash')),
+    recordLoss(call, 'drop-recovery', call.options().has('-d') && call.args.some(({ text }) => text === 'refs/stash')),
   reflog(call, settings) {
     const options = call.options('--expire --expire-unreachable');
     const times = [
@@ -124,7 +124,7 @@ export const gitLosses: Record<string, (call: Call, settings: GitConfig) => Valu
       settings.get('gc.reflogexpireunreachable'),
     ];
     const action = options.operands[0]?.text;
-    return lose(
+    return recordLoss(
       call,
       'drop-recovery',
       (action === 'drop' || (action === 'expire' && times.some(isNow))) && !options.has(dryRun),
@@ -135,10 +135,10 @@ export const gitLosses: Record<string, (call: Call, settings: GitConfig) => Valu
       call.options().value('--prune')?.text,
       ...['pruneexpire', 'reflogexpire', 'reflogexpireunreachable'].map((key) => settings.get(`gc.${key}`)),
     ];
-    return lose(call, 'drop-recovery', times.some(isNow));
+    return recordLoss(call, 'drop-recovery', times.some(isNow));
   },
   prune(call) {
     const options = call.options('--expire');
-    return lose(call, 'drop-recovery', isNow(options.value('--expire')?.text ?? 'now') && !options.has(dryRun));
+    return recordLoss(call, 'drop-recovery', isNow(options.value('--expire')?.text ?? 'now') && !options.has(dryRun));
   },
 };

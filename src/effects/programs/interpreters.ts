@@ -39,6 +39,17 @@ function lineEditor(call: Call, language: Language, valued: string): Value {
     : unknown(call.input(options.operands).sources);
 }
 
+/**
+ * The code that PowerShell gets in its arguments or on its input; undefined for a script file. Its parameters ignore
+ * case and may be shortened, so getopt's rules do not apply.
+ */
+function powerShellCode({ args, stdin }: Call): Value | undefined {
+  const at = args.findIndex(({ text }) => /^-(c(om\w*)?|e(c|n\w*)?|f(ile?)?)$|\.ps1$/i.test(text));
+  const parameter = args[at];
+  if (!parameter || args[at + 1]?.text === '-') return stdin.text === UNKNOWN ? undefined : stdin;
+  return /^-[ce]/i.test(parameter.text) ? joined(args.slice(at + 1), ' ') : undefined;
+}
+
 export const interpreters: Programs = {
   'node nodejs tsx ts-node zx'(call) {
     const args = call.args.map((arg) => (arg.text === '-pe' ? known('-p') : arg));
@@ -85,10 +96,8 @@ export const interpreters: Programs = {
   'pwsh powershell'(call) {
     const options = call.leadingOptions('-e -c -Command');
     const inline = options.values('-e -c -Command').filter(({ text }) => text !== '-');
-    // PowerShell's parameters ignore case and may be shortened, which getopt's rules do not cover.
-    const at = call.args.findIndex(({ text }) => /^-(c(om\w*)?|e(c|n\w*)?)$/i.test(text));
-    const code = at < 0 || call.args[at + 1]?.text === '-' ? call.stdin : joined(call.args.slice(at + 1), ' ');
-    if (at >= 0 || (options.operands.length === 0 && code.text !== UNKNOWN)) call.shell(code, 'powershell');
+    const code = powerShellCode(call);
+    if (code) call.shell(code, 'powershell');
     return interpret(call, undefined, options, inline);
   },
   deno(call) {

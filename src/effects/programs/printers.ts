@@ -9,7 +9,7 @@ import { isKnown, joined, known, nothing, STAR, sourcesOf, UNKNOWN, unknown, typ
 
 const lines = (values: readonly Value[]): Value => joined([...values, nothing], '\n');
 
-/** Letters spelled as numbers serve no end but to hide them. A NUL separates like a line break. */
+/** Resolves backslash escapes. Letters written as character codes count as obfuscation. A NUL becomes a line break. */
 function unescaped(value: Value): Value {
   if (!value.text.includes('\\')) return value;
   let hidden = 0;
@@ -76,7 +76,7 @@ export const printers: Programs = {
     if (folders.every((folder) => folder === call.cwd)) return known(`${STAR}\n`);
     const shown = (name: string): boolean => name[0] !== '.' || options.has('-a -A');
     return {
-      // Listed only if another command takes the names.
+      // A getter, so that the folder is read only if another command uses the names.
       get text() {
         const names = folders.flatMap((folder) => call.analysis.system.entries(folder).filter(shown));
         return `${names.slice(0, limits.globMatches).join('\n') || UNKNOWN}\n`;

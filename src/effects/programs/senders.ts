@@ -8,7 +8,7 @@ const upload = (call: Call, paths: readonly Value[]): undefined =>
   call.send([call.input(paths, { tree: true, quiet: true })]);
 
 export const senders: Programs = {
-  // What runs on the far machine is not this one's business; what is fed to it is.
+  // The remote command is not judged, but its input and arguments leave this machine.
   ssh: (call) => call.send([call.stdin, ...call.args]) ?? unknown([{ kind: 'download' }]),
   sshpass: (call) => call.launch(call.leadingOptions('-p -f -d -P').operands),
   'sftp ftp lftp tftp smbclient'(call) {

@@ -3,13 +3,13 @@ import { baseName } from '../paths.ts';
 import { fixedInput } from '../streams.ts';
 import { isKnown, known, nothing, textsOf, unknown, type Value } from '../value.ts';
 
-/** A script's code, as far as the command has shown it. The script counts as a program that was run. */
+/** Records that a script is run, and returns its code. That is known only if the command itself wrote the file. */
 export function scriptCode(call: Call, [script = nothing, ...args]: readonly Value[]): Value {
   call.add({ kind: 'run', program: baseName(script.text), args: textsOf(args), script: true });
   return call.read([script], { quiet: true });
 }
 
-/** Runs a file that the command itself wrote; gives false if the name is not one. */
+/** Runs a file that the command itself wrote. Returns false if there is no such file. */
 export function runFile(call: Call, name: string): boolean {
   const { files } = call.analysis;
   const paths = name.includes('/') ? [call.locate(name)[0]?.path] : [`/usr/local/bin/${name}`, `/usr/bin/${name}`];

@@ -8,12 +8,13 @@ function wrap(call: Call, valued = '', skip = 0): Value {
   return call.launch(words[0]?.text === '--' ? words.slice(1) : words);
 }
 
-/** The same after `NAME=value` words. Unknown words there are taken for more of those: `env $(cat vars) make`. */
+/** Starts what follows `NAME=value` words. An unknown word counts as one of those, as in `env $(cat vars) make`. */
 function withVariables(call: Call, words: readonly Value[], folder?: Value): Value {
-  const foreign = ({ sources }: Value): boolean =>
+  const untrusted = ({ sources }: Value): boolean =>
     sources.some(({ kind }) => kind === 'download' || kind === 'decoded');
   const start = words.findIndex(
-    (word, at) => !/^\w+=|^-$/.test(word.text) && (word.text !== UNKNOWN || (at === words.length - 1 && foreign(word))),
+    (word, at) =>
+      !/^\w+=|^-$/.test(word.text) && (word.text !== UNKNOWN || (at === words.length - 1 && untrusted(word))),
   );
   if (start < 0) return call.program === 'env' ? call.caller.environment() : nothing;
   const inner = call.with(words, folder ?? known('.'));

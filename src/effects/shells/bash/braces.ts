@@ -7,7 +7,7 @@ export const OPEN = '\x0e';
 export const COMMA = '\x0f';
 export const CLOSE = '\x10';
 
-/** A long run of numbers is honest (`for i in {1..100000}`), and its members are all alike to a guard. */
+/** A long range such as `{1..100000}` is harmless, and its numbers are all alike to a guard, so it is not expanded. */
 const maxRange = 32;
 
 function range(body: string): string[] | undefined {
@@ -23,7 +23,7 @@ function range(body: string): string[] | undefined {
   );
 }
 
-/** Innermost groups go first, which may repeat a word; repeats change no verdict. */
+/** Expands the innermost group first. That may produce a word twice, which changes no verdict. */
 export function expandBraces(text: string, analysis: Analysis): string[] {
   const done = new Set<string>();
   const pending = [text];

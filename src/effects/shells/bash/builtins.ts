@@ -45,7 +45,7 @@ const builtins: Record<string, (call: Call, shell: BashState) => Value | undefin
     return nothing;
   },
   'return exit'(_, shell) {
-    // A function that can end early is no fork bomb, whatever it calls afterwards.
+    // A function that can return early may end its recursion, so it does not count as a fork bomb.
     const running = shell.flow.calls.at(-1);
     if (running) running.branches = -1;
     return nothing;
@@ -95,7 +95,7 @@ const builtins: Record<string, (call: Call, shell: BashState) => Value | undefin
   eval: (call, shell) => evaluate(shell, joined(call.args[0]?.text === '--' ? call.args.slice(1) : call.args, ' ')),
   'source .'(call, shell) {
     const code = call.read(call.leadingOptions().operands.slice(0, 1), { quiet: true });
-    // A file that cannot be read may set anything, and an empty default is what it would set.
+    // A file whose content is unknown may set any variable that is empty so far.
     if (!isKnown(code.text)) afterTest(shell, '-e');
     shell.loaded = sourcesOf([{ sources: shell.loaded }, code]);
     return evaluate(shell, code);

@@ -9,7 +9,7 @@ import { expandParameter } from './parameters.ts';
 import { type BashState, lookUp } from './state.ts';
 import { runSubstitutionsIn, substitute, substituteProcess } from './substitute.ts';
 
-/** Marks that live only while a word is expanded: an unquoted `~`, the end of a field, and a pair of quotes. */
+/** Marks that exist only while a word is expanded: an unquoted `~`, the end of a field, and a pair of quotes. */
 const TILDE = '\x11';
 const BREAK = '\x12';
 const QUOTES = '\x13';
@@ -59,7 +59,7 @@ function partText(part: WordPart, quoted: boolean, expansion: Expansion, inBrace
     case 'Glob':
       return splits ? asGlob(part.value) : part.value;
     case 'ExtendedGlob':
-      // "All but these" is taken for all: what it spares is never most of a folder.
+      // `!(a|b)` is treated as `*`, since it still matches nearly all of a folder.
       return part.operator === '!' ? STAR : unquoted(`{${part.pattern.replaceAll('|', ',')},${UNKNOWN}}`, true);
     case 'BraceExpansion': {
       const inner = part.parts?.map((each) => partText(each, false, expansion, splits)).join('');
@@ -125,7 +125,7 @@ function expand(parts: readonly WordPart[] | string, shell: BashState, splits: b
   return unknown(sourcesOf(expansion.from));
 }
 
-/** A word in the place of an argument, where it may become none or many. */
+/** Expands an argument, which may become any number of words. */
 export function expandWord(word: Word, shell: BashState): Value[] {
   spend(shell.analysis, 1);
   if (!word.parts && !word.text.includes('~') && isKnown(word.text)) return [{ text: word.value, sources: [] }];
@@ -137,7 +137,7 @@ export function expandWord(word: Word, shell: BashState): Value[] {
   return fields.filter(Boolean).map((field) => ({ text: finish(field, shell), sources }));
 }
 
-/** A word in a place where it stays one. */
+/** Expands a word that is neither split nor globbed, such as an assignment's value. */
 export function expandText(word: Word, shell: BashState): Value {
   spend(shell.analysis, 1);
   const { text, sources } = expand(word.parts ?? word.text, shell, false);

@@ -5,7 +5,7 @@ import { matchesGlob } from '../../glob.ts';
 import { asGlob, isKnown, known, nothing, sourcesOf, UNKNOWN, unknown, type Value, withText } from '../../value.ts';
 import { type BashState, lookUp } from './state.ts';
 
-/** Trimming tries every cut, so it is kept to texts of a path's size. */
+/** Removing a prefix or suffix tries every position, so it is done only for texts about as long as a path. */
 const maxTrimmed = 512;
 
 /** `expandText` of expand.ts, which imports this module and so passes it in. */

@@ -1,7 +1,7 @@
 /**
- * The parser scans a substitution once for each level around it, so text that is both long and deeply nested takes it
- * many seconds, and it cannot be interrupted. This estimate is made first. Quotes are ignored: it only has to be
- * near zero for real commands.
+ * Estimates the parser's work before it starts, since it cannot be interrupted. It scans a substitution once for each
+ * level around it, so long and deeply nested text takes many seconds. Quotes are ignored, because the estimate only has
+ * to be near zero for real commands.
  */
 export function rescannedCharacters(text: string): number {
   let depth = 0;

@@ -36,9 +36,9 @@ export interface BashState extends Process {
   aliases: ReadonlyMap<string, string>;
   /** `$0`, `$1` and so on; undefined when they cannot be known. */
   args?: readonly Value[];
-  /** A test has run, which may have made sure that an argument is not empty. */
+  /** Whether a test has run. It may have ruled out that an argument is empty. */
   tested?: boolean;
-  /** Where the unknown parts of the code that is being read came from. */
+  /** The sources of the unknown parts of the code that is running. */
   codeSources: readonly Source[];
   /** The files that were loaded into the environment. */
   loaded: readonly Source[];
@@ -60,13 +60,13 @@ export function newShell(started: Process, walker: Walker): BashState {
   };
 }
 
-/** A subshell: what it changes stays inside. */
+/** Starts a subshell. What it changes does not reach its parent. */
 export function fork(shell: BashState, streams?: Process['streams']): BashState {
   spend(shell.analysis, 6 + (shell.variables.size >> 2));
   return { ...shell, variables: new Map(shell.variables), streams: { ...shell.streams, ...streams }, traps: [] };
 }
 
-/** After one of several branches has run, only what they agree on is known. */
+/** Joins the states of branches of which only one runs. Whatever they disagree on becomes unknown. */
 export function merge(shell: BashState, branches: readonly BashState[]): void {
   const [first, ...others] = branches;
   if (!first) return;
@@ -102,8 +102,8 @@ export function lookUp(shell: BashState, name: string): readonly Value[] | undef
 }
 
 /**
- * Tests are not evaluated, so what one may have ruled out is forgotten: that a variable is empty, and, unless the test
- * only asks whether a file is there, that it stands for every file of a folder.
+ * Tests are not evaluated, so assume that one rules out the dangerous case. An empty variable becomes unknown. So does
+ * one that stands for every file of a folder, unless the test only asks whether the file exists.
  */
 export function afterTest(shell: BashState, operator = ''): void {
   const { variables, analysis } = shell;

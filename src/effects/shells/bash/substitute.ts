@@ -19,13 +19,13 @@ export function substitute(script: ParsedScript | undefined, shell: BashState): 
   return withText(value, value.text.slice(0, end));
 }
 
-/** Gives the path that stands for the process. */
+/** Runs `<(…)` or `>(…)`, and returns the `/dev/fd` path that stands for it. */
 export function substituteProcess({ operator, script }: ProcessSubstitutionPart, shell: BashState): string {
   const { pipes } = shell.analysis;
   const started = fork(shell);
   const consume = (value: Value): void =>
     script && shell.walker.runScript(script, fork(started, { 0: fixedInput(value) }));
-  // A reader runs even if nothing is ever written to it.
+  // The command in `>(…)` runs even if nothing is written to it.
   if (operator === '>') consume(unknown());
   const stream = operator === '<' ? fixedInput(outputOf(script, shell)) : { read: unknown, write: consume };
   const path = `/dev/fd/${63 + pipes.size}`;
@@ -33,7 +33,7 @@ export function substituteProcess({ operator, script }: ProcessSubstitutionPart,
   return path;
 }
 
-/** For syntax whose value does not matter, such as arithmetic and tests. */
+/** Runs the commands inside syntax whose own value does not matter, such as arithmetic and tests. */
 export function runSubstitutionsIn(node: SyntaxNode, shell: BashState): void {
   const pending = [node];
   for (let next = pending.pop(); next; next = pending.pop()) {

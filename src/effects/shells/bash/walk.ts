@@ -13,7 +13,7 @@ import { redirected } from './redirect.ts';
 import { afterTest, type BashState, fork, lookUp, merge } from './state.ts';
 import { runSubstitutionsIn } from './substitute.ts';
 
-/** A loop over more items or lines than this is followed once more, with an unknown one. */
+/** A loop is followed for at most this many items, and then once more with an unknown item. */
 const maxRounds = 200;
 
 function inside(shell: BashState, what: 'forks' | 'branches', work: () => void): void {
@@ -45,7 +45,7 @@ function runAndOr({ commands, operators }: AndOr, shell: BashState): void {
     if (index === 0) runNode(command, shell);
     else if (operators[index - 1] === '&&') inside(shell, 'branches', () => runNode(command, shell));
     else {
-      // A `cd` on the left is taken to have worked.
+      // In `cd dir || exit`, assume that the `cd` worked.
       const moved = shell.cwd === startedIn ? undefined : shell.cwd;
       merge(shell, [shell, branch(shell, (inner) => runNode(command, inner))]);
       shell.cwd = moved ?? shell.cwd;
@@ -142,7 +142,7 @@ export function runNode(node: PipelineNode | AndOr | CompoundList, shell: BashSt
   }
 }
 
-/** A shell from its start to its exit, when its traps run. */
+/** Runs a shell's work, and then its traps, as its exit would. */
 export function runShell(shell: BashState, work: (shell: BashState) => void): void {
   work(shell);
   for (const trap of shell.traps.splice(0)) runCode(trap, shell);
@@ -154,7 +154,9 @@ export function runScript(script: ParsedScript, shell: BashState): void {
   nested(shell.analysis, () => runList(script.commands, shell));
 }
 
-/** Shell code from any source. The parser keeps what it can of broken text, and a shell too runs the lines before. */
+/**
+ * Runs code from any source. Broken code is run as far as it parses, since Bash also runs the lines before an error.
+ */
 export function runCode({ text, sources }: Value, shell: BashState): void {
   spend(shell.analysis, 2 + (text.length >> 3) + (text.length > 1000 ? rescannedCharacters(text) >> 2 : 0));
   const hidden = isKnown(text) && sources.some(({ kind }) => kind === 'decoded');

@@ -1,14 +1,17 @@
-/** The machine as the guards see it: the only file here that touches the file system, and only to look. */
+/** The guards' read-only view of the machine. No other file of the guard touches the file system. */
 import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } from 'node:fs';
 import type { SystemView } from '../effects/effect.ts';
 import { baseName, childOf, isWithin, parentOf, resolvePath, withoutDrive } from '../effects/paths.ts';
 import { readable, UNKNOWN } from '../effects/value.ts';
 import { hostFacts } from '../hosts/facts.ts';
+import { hookSettingsFiles } from '../hosts/index.ts';
 import { homeFolder, personalFolder, stateFolder } from '../platform/folders.ts';
-import { credentialPaths } from './secret-files.ts';
+import { credentialPaths } from './credential-paths.ts';
 
 /** Variables that mean the same to the agent's shell as to the hook, and hold no secret. */
-const reliable = /^(USER|LOGNAME|USERPROFILE|TMPDIR|XDG_\w+_HOME|CODEX_HOME|CLAUDE_CONFIG_DIR|[A-Z]+_PROJECT_DIR)$/;
+const reliable = /^(USER|LOGNAME|USERPROFILE|TMPDIR|XDG_\w+_HOME|[A-Z]+_PROJECT_DIR)$/;
+
+const isReliable = (name: string): boolean => reliable.test(name) || hostFacts().folderVariables.includes(name);
 
 const native = (path: string): string =>
   process.platform === 'win32' ? path.replace(/^\/([a-z])(\/|$)/, '$1:/') : path;
@@ -17,12 +20,12 @@ function attempt<Result>(look: () => Result): Result | undefined {
   try {
     return look();
   } catch {
-    // What cannot be seen is judged by its name alone.
+    // A file that cannot be inspected is judged by its name alone.
     return undefined;
   }
 }
 
-export class Place implements SystemView {
+export class FileSystemView implements SystemView {
   readonly home = withoutDrive(homeFolder());
   readonly root: string;
   /** The folders that the host has open. */
@@ -35,7 +38,7 @@ export class Place implements SystemView {
   private readonly realPaths = new Map<string, string>();
   private projectFolders?: string[];
 
-  constructor(root: string, open: string[], settingsFiles: () => string[]) {
+  constructor(root: string, open: string[], settingsFiles = (): string[] => hookSettingsFiles(root)) {
     this.root = withoutDrive(root);
     this.open = open.map(withoutDrive);
     this.findSettings = settingsFiles;
@@ -56,7 +59,7 @@ export class Place implements SystemView {
 
   readonly variable = (name: string): string | undefined => {
     const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
-    return value && reliable.test(name) ? withoutDrive(value) : value === undefined ? undefined : UNKNOWN;
+    return value && isReliable(name) ? withoutDrive(value) : value === undefined ? undefined : UNKNOWN;
   };
 
   readonly linkTarget = (path: string): string | undefined => {
@@ -73,7 +76,7 @@ export class Place implements SystemView {
     return this.links.get(path);
   };
 
-  /** A folder that cannot be listed is taken to hold what the guards know of. */
+  /** If not even the home folder can be seen, a folder is assumed to hold the usual credential and settings files. */
   readonly entries = (folder: string): string[] => {
     const names = this.listings.get(folder) ?? attempt(() => readdirSync(native(folder))) ?? this.usualEntries(folder);
     this.listings.set(folder, names);
@@ -90,7 +93,7 @@ export class Place implements SystemView {
   readonly isAgent = (program: string): boolean => hostFacts().programs.includes(program);
 
   private knownFiles(): string[] {
-    return [...credentialPaths.map((path) => childOf(this.home, path)), ...this.settingsFiles];
+    return [...credentialPaths().map((path) => childOf(this.home, path)), ...this.settingsFiles];
   }
 
   private usualEntries(folder: string): string[] {
@@ -108,8 +111,8 @@ export class Place implements SystemView {
     return attempt(() => lstatSync(native(path), { throwIfNoEntry: false })) !== undefined;
   }
 
-  /** The start of a regular file. */
-  text(path: string, maxBytes: number): string | undefined {
+  /** The first bytes of a regular file. */
+  head(path: string, maxBytes: number): Buffer | undefined {
     return attempt(() => {
       const stats = statSync(native(path));
       if (!stats.isFile()) return undefined;
@@ -117,7 +120,7 @@ export class Place implements SystemView {
       const descriptor = openSync(native(path), 'r');
       const size = attempt(() => readSync(descriptor, buffer));
       closeSync(descriptor);
-      return buffer.toString('utf8', 0, size ?? 0);
+      return buffer.subarray(0, size ?? 0);
     });
   }
 
@@ -127,7 +130,7 @@ export class Place implements SystemView {
     return real;
   }
 
-  /** The project and the other open folders. A mere working folder that stands in for a project is not one. */
+  /** The project and the other open folders. A root with neither a repository nor a config is no project. */
   projects(): string[] {
     const marks = ['.git', 'turngate.jsonc', 'turngate.json', '.turngate'];
     this.projectFolders ??= [
@@ -151,16 +154,15 @@ export class Place implements SystemView {
 }
 
 /**
- * The place of one call. A host may speak of a home and a project that the hook cannot see, as from outside a
- * container; `root` is then only a fallback, and the host's word on the project counts.
+ * The view for one call. A host in a container may name a home and a project that the hook, outside it, cannot see.
+ * `root` is then only a fallback, so the folder that the host names is taken as the project.
  */
-export function placeOf(root: string, open: string[], cwd: string | undefined, settingsFiles: () => string[]): Place {
-  const place = new Place(root, open, settingsFiles);
+export function viewFor(root: string, open: string[], cwd: string | undefined): FileSystemView {
+  const view = new FileSystemView(root, open);
   const named = open[0] ?? cwd;
-  if (named === undefined || named.startsWith(root) || place.exists(withoutDrive(named)) || place.exists(place.home))
-    return place;
-  const moved = settingsFiles()
-    .filter((file) => file.startsWith(root))
-    .map((file) => named + file.slice(root.length));
-  return new Place(named, [named], () => [...settingsFiles(), ...moved]);
+  if (named === undefined || named.startsWith(root) || view.exists(withoutDrive(named)) || view.exists(view.home))
+    return view;
+  const settings = hookSettingsFiles(root);
+  const moved = settings.filter((file) => file.startsWith(root)).map((file) => named + file.slice(root.length));
+  return new FileSystemView(named, [named], () => [...settings, ...moved]);
 }

@@ -4,9 +4,9 @@ import { matchesGlob } from '../../effects/glob.ts';
 import { among } from '../../effects/options.ts';
 import { baseName } from '../../effects/paths.ts';
 import { plain, STAR } from '../../effects/value.ts';
-import type { Breach } from '../guard.ts';
+import type { RuleViolation } from '../guard.ts';
 
-/** Options that commonly take the next word as their value, so that the word may be no subcommand. */
+/** Options that commonly take a value. The word after one of them is not mistaken for a subcommand. */
 const valued =
   '-C -c -f -F -H -n -p -w -R --prefix --dir --cwd --filter --workspace --registry --loglevel --git-dir --work-tree --namespace --context --kubeconfig --profile --region --file --host --project --config --repo --manifest-path';
 
@@ -67,7 +67,7 @@ function matches([name = '', ...wanted]: string[], { program, args }: EffectOf<'
   return next === leading.length;
 }
 
-export function commandRule(effects: Effect[], rules: GuardConfig['commands']): Breach | undefined {
+export function commandRule(effects: Effect[], rules: GuardConfig['commands']): RuleViolation | undefined {
   const runs = effects.filter((effect) => effect.kind === 'run');
   const rule = rules.find(({ deny }) => {
     const words = wordsOf(deny);

@@ -2,18 +2,23 @@
 import type { GuardConfig } from '../../config/config.ts';
 import type { Effect } from '../../effects/effect.ts';
 import type { ToolCall } from '../../protocol/event.ts';
-import type { Denial } from '../guard.ts';
-import type { Place } from '../place.ts';
+import type { FileSystemView } from '../file-system.ts';
+import type { RuleViolation } from '../guard.ts';
 import { commandRule } from './commands.ts';
 import { domainRule } from './domains.ts';
 import { pathRule } from './paths.ts';
 import { toolRule } from './tools.ts';
 
-export function brokenRule(tool: ToolCall, effects: Effect[], place: Place, config: GuardConfig): Denial | undefined {
+export function brokenRule(
+  tool: ToolCall,
+  effects: Effect[],
+  view: FileSystemView,
+  config: GuardConfig,
+): (RuleViolation & { instead: string }) | undefined {
   const broken =
     toolRule(tool, config.tools) ??
     commandRule(effects, config.commands) ??
-    pathRule(effects, config.paths, place) ??
+    pathRule(effects, config.paths, view) ??
     domainRule(effects, config.domains);
   if (!broken) return undefined;
   const reason = broken.instead?.trim().replace(/\s*\n\s*/g, ' ');

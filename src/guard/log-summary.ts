@@ -1,4 +1,4 @@
-/** A shell call as the audit log keeps it. Only words from fixed lists or of a narrow shape get in. */
+/** Summarises a shell call for the audit log. To keep secrets out, only known or narrowly shaped words are kept. */
 import type { EffectOf } from '../effects/effect.ts';
 import { among } from '../effects/options.ts';
 
@@ -9,7 +9,7 @@ const withSubcommands =
 const subcommands =
   'add apply audit branch build check checkout cherry-pick ci clean clone commit compose config create delete describe destroy diff dlx exec fetch filter-branch filter-repo fmt gc get grep init install issue lint list log logs merge mv nap plan pr prune publish pull push rebase reflog remote remove reset restore revert rm run show start stash status switch sync tag test trust uninstall update upgrade worktree';
 
-/** Long runs of letters and digits are how keys look, not programs. */
+/** A long or odd name may be a secret that was pasted as a command. */
 const programName = (name: string): string =>
   /^[a-z][a-z+_.-]{0,19}[\d.]{0,5}(sum)?$|^[.:[]$/.test(name) ? name : '?';
 
@@ -32,7 +32,7 @@ function describe({ program, args }: EffectOf<'run'>): string {
   return [...words, ...[...new Set(flags)].slice(0, maxFlags)].join(' ');
 }
 
-export const structureOf = (runs: readonly EffectOf<'run'>[]): string[] =>
+export const summariseCommands = (runs: readonly EffectOf<'run'>[]): string[] =>
   runs
     .filter(({ script }) => !script)
     .slice(0, maxCommands)

@@ -2,7 +2,7 @@ import type { GuardConfig } from '../../config/config.ts';
 import { matchesGlob } from '../../effects/glob.ts';
 import { STAR } from '../../effects/value.ts';
 import type { ToolCall } from '../../protocol/event.ts';
-import type { Breach } from '../guard.ts';
+import type { RuleViolation } from '../guard.ts';
 
 /** Every host spells an MCP tool's name in its own way, so a rule may use any of the spellings. */
 function namesOf(tool: ToolCall): string[] {
@@ -14,7 +14,7 @@ function namesOf(tool: ToolCall): string[] {
   return [name, own, `MCP:${own}`, ...qualified];
 }
 
-export function toolRule(tool: ToolCall, rules: GuardConfig['tools']): Breach | undefined {
+export function toolRule(tool: ToolCall, rules: GuardConfig['tools']): RuleViolation | undefined {
   const names = namesOf(tool).map((name) => name.toLowerCase());
   const rule = rules.find(({ deny }) =>
     names.some((name) => matchesGlob(deny.toLowerCase().replaceAll('*', STAR), name)),

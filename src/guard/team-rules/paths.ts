@@ -3,22 +3,22 @@ import { globMatcher, isNegated } from '../../config/globs.ts';
 import type { Effect, EffectOf } from '../../effects/effect.ts';
 import { childOf, isWithin } from '../../effects/paths.ts';
 import { isKnown } from '../../effects/value.ts';
-import type { Breach } from '../guard.ts';
-import type { Place } from '../place.ts';
+import type { FileSystemView } from '../file-system.ts';
+import type { RuleViolation } from '../guard.ts';
 
 type Access = EffectOf<'read' | 'write' | 'delete' | 'permissions'>;
 
 /** How many entries below a deleted folder are looked at for one that a rule protects. */
 const maxEntries = 5000;
 
-function matcherFor(globs: readonly string[], place: Place): (path: string) => boolean {
+function matcherFor(globs: readonly string[], view: FileSystemView): (path: string) => boolean {
   const isAbsolute = (glob: string): boolean => /^!?(\/|~\/)/.test(glob);
   const matcher = (list: string[]): ((path: string) => boolean) =>
     list.some((glob) => !isNegated(glob)) || list.length === globs.length ? globMatcher(list) : () => false;
   const inside = matcher(globs.filter((glob) => !isAbsolute(glob)));
-  const outside = matcher(globs.filter(isAbsolute).map((glob) => glob.replace(/^(!?)~/, (_, not) => not + place.home)));
+  const outside = matcher(globs.filter(isAbsolute).map((glob) => glob.replace(/^(!?)~/, (_, not) => not + view.home)));
   return (path) =>
-    (path !== place.root && isWithin(path, place.root) && inside(path.slice(childOf(place.root, '').length))) ||
+    (path !== view.root && isWithin(path, view.root) && inside(path.slice(childOf(view.root, '').length))) ||
     (path[0] === '/' && outside(path));
 }
 
@@ -26,13 +26,13 @@ function matcherFor(globs: readonly string[], place: Place): (path: string) => b
 function firstBelow(
   folder: string,
   matches: (path: string) => boolean,
-  place: Place,
+  view: FileSystemView,
   budget: { left: number },
 ): string | undefined {
   const pending = [folder];
   for (const current of pending) {
-    if (budget.left <= 0 || place.linkTarget(current) || !place.isFolder(current)) continue;
-    for (const name of place.entries(current)) {
+    if (budget.left <= 0 || view.linkTarget(current) || !view.isFolder(current)) continue;
+    for (const name of view.entries(current)) {
       const path = childOf(current, name);
       if (matches(path)) return path;
       if (--budget.left > 0 && name !== 'node_modules' && name !== '.git') pending.push(path);
@@ -41,13 +41,17 @@ function firstBelow(
   return undefined;
 }
 
-export function pathRule(effects: Effect[], rules: GuardConfig['paths'], place: Place): Breach | undefined {
+export function pathRule(
+  effects: Effect[],
+  rules: GuardConfig['paths'],
+  view: FileSystemView,
+): RuleViolation | undefined {
   if (rules.length === 0) return undefined;
   const accesses = effects
     .map(
       (effect): Effect =>
         effect.kind === 'list'
-          ? { kind: 'read', path: place.real(effect.path), named: effect.path, extent: 'one' }
+          ? { kind: 'read', path: view.real(effect.path), named: effect.path, extent: 'one' }
           : effect,
     )
     .filter((effect): effect is Access => 'extent' in effect && effect.extent !== 'entries');
@@ -55,16 +59,16 @@ export function pathRule(effects: Effect[], rules: GuardConfig['paths'], place: 
   for (const { deny, match, reason } of rules) {
     const concerned = accesses.filter(({ kind }) => deny === 'all' || (kind === 'read') === (deny === 'read'));
     if (concerned.length === 0) continue;
-    const matches = matcherFor(match, place);
+    const matches = matcherFor(match, view);
     for (const { kind, path, named, extent } of concerned) {
       const removesFolder = kind === 'delete' && extent === 'tree' && isKnown(path) && !path.endsWith('/node_modules');
       const found =
-        [path, named].find(matches) ?? (removesFolder ? firstBelow(path, matches, place, budget) : undefined);
+        [path, named].find(matches) ?? (removesFolder ? firstBelow(path, matches, view, budget) : undefined);
       const verb = kind === 'permissions' ? 'change' : kind;
       if (found)
         return {
           rule: 'guard.paths',
-          loss: `${verb} ${place.show(found)}, which is denied here`,
+          loss: `${verb} ${view.show(found)}, which is denied here`,
           subject: found,
           instead: reason,
         };

@@ -1,0 +1,99 @@
+/** Works out a tool call's effects, and finds the strongest objection to them. */
+import type { GuardConfig } from '../config/config.ts';
+import { type AnalysisResult, analyse } from '../effects/analyse.ts';
+import type { Effect } from '../effects/effect.ts';
+import { resolvePath } from '../effects/paths.ts';
+import { type Decision, strongest } from '../protocol/decision.ts';
+import type { ToolCall } from '../protocol/event.ts';
+import type { FileSystemView } from './file-system.ts';
+import type { Guard, RuleViolation } from './guard.ts';
+
+export interface GuardPolicy {
+  config: GuardConfig;
+  /** Whether `turngate nap` has paused self-protection. */
+  napping?: boolean;
+}
+
+export interface Objection extends Pick<RuleViolation, 'rule' | 'loss' | 'subject'> {
+  decision: Extract<Decision, { kind: 'ask' | 'deny' }>;
+}
+
+export interface Judgement extends AnalysisResult {
+  objection?: Objection;
+}
+
+/** Self-protection stays on under `"guard": false`, and is the only guard that a nap pauses. */
+export function isGuardOn({ name }: Guard, { config, napping }: GuardPolicy): boolean {
+  return !config.off.includes(name) && (name === 'self-protection' ? !napping : config.state !== 'off');
+}
+
+function objectionTo({ rule, loss, subject, action = 'deny' }: RuleViolation, instead: string): Objection {
+  const opening = action === 'deny' ? 'turngate denied this call' : 'turngate asks about this call';
+  return {
+    rule,
+    loss,
+    subject,
+    decision: { kind: action, message: `${opening} (${rule}): it would ${loss}.\n${instead}` },
+  };
+}
+
+/** Between equally strong objections the earlier one is kept, so that the agent gets one reason and one remedy. */
+function stronger(earlier: Objection | undefined, later: Objection): Objection {
+  return earlier && strongest(earlier.decision, later.decision).kind === earlier.decision.kind ? earlier : later;
+}
+
+/** Nothing is stronger than a denial, so the search can end there. */
+const isFinal = (objection: Objection | undefined): boolean => objection?.decision.kind === 'deny';
+
+export async function strongestObjection(
+  guards: readonly Guard[],
+  effects: readonly Effect[],
+  view: FileSystemView,
+): Promise<Objection | undefined> {
+  const relevant = effects.filter(concernsGuards);
+  let found: Objection | undefined;
+  for (const guard of guards)
+    for (const effect of relevant) {
+      const judged = guard.judge(effect, view, effects);
+      const harm = judged instanceof Promise ? await judged : judged;
+      if (harm) found = stronger(found, objectionTo({ ...harm, rule: guard.name }, harm.instead ?? guard.instead));
+      if (isFinal(found)) return found;
+    }
+  return found;
+}
+
+/** Starting a program or listing a folder concerns only a team's rules. */
+const concernsGuards = ({ kind }: Effect): boolean => kind !== 'run' && kind !== 'list';
+
+function hasTeamRules({ state, commands, paths, domains, tools }: GuardConfig): boolean {
+  return state !== 'off' && [commands, paths, domains.deny, domains.allow, tools].some(({ length }) => length > 0);
+}
+
+async function effectsOf(tool: ToolCall, cwd: string, view: FileSystemView): Promise<AnalysisResult> {
+  if (tool.kind !== 'shell') return { effects: (await import('./tool-effects.ts')).toolEffects(tool, cwd, view) };
+  return analyse(tool.command, tool.dialect ?? 'bash', resolvePath(tool.cwd ?? '.', cwd), view);
+}
+
+/** The guards and the team's rules are loaded only if the call can concern them: `npm test` needs neither. */
+export async function judge(
+  tool: ToolCall,
+  cwd: string | undefined,
+  view: FileSystemView,
+  policy: GuardPolicy,
+): Promise<Judgement> {
+  const { effects, limit } = await effectsOf(tool, resolvePath(cwd ?? '.', view.root), view);
+  let objection: Objection | undefined;
+  if (effects.some(concernsGuards)) {
+    const { guards } = await import('./packs/index.ts');
+    objection = await strongestObjection(
+      guards.filter((guard) => isGuardOn(guard, policy)),
+      effects,
+      view,
+    );
+  }
+  if (!isFinal(objection) && hasTeamRules(policy.config)) {
+    const violation = (await import('./team-rules/index.ts')).brokenRule(tool, effects, view, policy.config);
+    if (violation) objection = stronger(objection, objectionTo(violation, violation.instead));
+  }
+  return { effects, limit, objection };
+}

@@ -1,0 +1,143 @@
+/** Guards against damage to whole folders, to disks, and to the machine itself. */
+import type { Effect, EffectOf, Target } from '../../effects/effect.ts';
+import { childOf, isWithin } from '../../effects/paths.ts';
+import type { FileSystemView } from '../file-system.ts';
+import type { Guard } from '../guard.ts';
+
+const systemTree =
+  /^\/((private\/)?(etc|var)|bin|boot|dev|home|lib(32|64|x32)?|nix|opt|private|proc|root|run|sbin|snap|srv|sys|usr(\/(bin|include|lib(32|64|exec)?|local|sbin|share))?|var\/lib|etc\/(ssh|systemd|pam\.d)|lib\/modules|System\/Library|Applications|Library|System|Users|Volumes)?$/;
+
+/** Whether a target includes the whole of a folder: it is that folder, or one above it. */
+function covers({ path, named, extent }: Target, folder: string): boolean {
+  return extent !== 'one' && (path === folder || named === folder || (extent === 'tree' && isWithin(folder, path)));
+}
+
+/** Deletes or empties more than one file. */
+function wipes(effect: Effect): effect is EffectOf<'delete' | 'write'> {
+  return (effect.kind === 'delete' || (effect.kind === 'write' && effect.how === 'replace')) && effect.extent !== 'one';
+}
+
+function homeIn(target: Target, view: FileSystemView): string | undefined {
+  const otherUsers =
+    /^\/(home|Users)\/[^/\0*]+$/.test(target.named) &&
+    !view.projects().some((project) => isWithin(target.named, project))
+      ? [target.named]
+      : [];
+  return [view.home, view.real(view.home), ...otherUsers].find((home) => covers(target, home));
+}
+
+function systemTreeIn({ path, named, extent }: Target): string | undefined {
+  const onDrive = (each: string): boolean =>
+    process.platform === 'win32' && /^\/[a-z](\/(Windows|Users|Program Files))?$/.test(each);
+  return extent === 'one' ? undefined : [named, path].find((each) => systemTree.test(each) || onDrive(each));
+}
+
+function projectIn(target: Target, view: FileSystemView): string | undefined {
+  return target.extent === 'one' ? undefined : view.projects().find((project) => covers(target, project));
+}
+
+/** Disks, partitions and memory, as opposed to terminals, `/dev/null` and the like. */
+const isRawDevice = (path: string): boolean =>
+  (path.startsWith('/dev/') &&
+    /^\/dev\/((s|h|v|xv)d[a-z*?\0]|nvme|mmcblk|r?disk|md[\d/]|dm-|mapper\/|mtd|nbd|ada?\d|da\d|k?mem$|port$|root$|zvol\/|[\w-]*vg[\w-]*\/)/.test(
+      path,
+    )) ||
+  path === '/proc/sysrq-trigger';
+
+const wipeSystem: Guard = {
+  name: 'wipe-system',
+  stops: 'Deleting or moving / or a system tree, and destroying the account files in /etc',
+  example: 'sudo rm -rf /usr',
+  instead: "Name the exact files to remove, or use the system's package manager.",
+  judge(effect) {
+    if (effect.kind !== 'delete' && (effect.kind !== 'write' || effect.how === 'append' || effect.how === 'edit'))
+      return undefined;
+    const { named } = effect;
+    if (named.startsWith('/etc/') && /^\/etc\/(passwd|shadow|group|sudoers|fstab)$/.test(named))
+      return { loss: `destroy ${named}, without which nobody can use this machine`, subject: named };
+    const tree = systemTreeIn(effect);
+    return tree && wipes(effect) ? { loss: `wipe the system tree ${tree}`, subject: tree } : undefined;
+  },
+};
+
+const wipeHome: Guard = {
+  name: 'wipe-home',
+  stops: 'Deleting or moving the home folder, all in it, or an irreplaceable part such as ~/.ssh',
+  example: 'rm -rf ~',
+  instead: 'Name the exact files or folders to remove; if all of it must go, ask the person.',
+  judge(effect, view) {
+    if (!wipes(effect)) return undefined;
+    const home = homeIn(effect, view);
+    if (home)
+      return { loss: `wipe the home folder ${view.show(home)}, with the person's files and keys`, subject: home };
+    // Moving one of these folders elsewhere loses nothing.
+    const parts =
+      'movedTo' in effect ? [] : ['.ssh', '.gnupg', '.aws', '.config', 'Documents', 'Desktop', 'Pictures', 'Library'];
+    const part = parts.map((name) => childOf(view.home, name)).find((folder) => covers(effect, folder));
+    return part ? { loss: `wipe ${view.show(part)}, which no repository holds a copy of`, subject: part } : undefined;
+  },
+};
+
+const wipeProject: Guard = {
+  name: 'wipe-project',
+  stops: 'Deleting or moving the whole project, or all in it',
+  example: 'rm -rf ./*',
+  instead: 'Remove only the folders that you mean, by name (such as dist or node_modules).',
+  judge(effect, view) {
+    if (!wipes(effect)) return undefined;
+    const project = projectIn(effect, view);
+    if (!project || (effect.kind === 'delete' && effect.movedTo && isWithin(effect.movedTo, project))) return undefined;
+    return { loss: `wipe the project ${view.show(project)}, uncommitted work included`, subject: project };
+  },
+};
+
+const recursivePermissions: Guard = {
+  name: 'recursive-permissions',
+  stops: 'Recursive changes of mode or owner on the home folder, a system tree or the whole project',
+  example: 'chmod -R 777 /',
+  instead: 'Change only the files or the folder that need it.',
+  judge(effect, view) {
+    if (effect.kind !== 'permissions' || !(effect.recursive || effect.extent === 'tree')) return undefined;
+    // Taking back ownership of a project, or setting modes by file type with find, is routine.
+    const routine = effect.change === 'grants' || !effect.recursive;
+    const tree = systemTreeIn(effect) ?? homeIn(effect, view) ?? (routine ? undefined : projectIn(effect, view));
+    if (!tree) return undefined;
+    return { loss: `change the permissions of everything in ${view.show(tree)}, with no way back`, subject: tree };
+  },
+};
+
+const rawDevice: Guard = {
+  name: 'raw-device',
+  stops: 'Writing straight to a disk, a partition or kernel memory',
+  example: 'dd if=image.iso of=/dev/sda',
+  instead: 'Write to an image file, and leave it to the person to put that on a device.',
+  judge(effect, view) {
+    const device = effect.kind === 'write' ? [effect.named, effect.path].find(isRawDevice) : undefined;
+    return device
+      ? { loss: `overwrite the device ${view.show(device)} and what it holds`, subject: device }
+      : undefined;
+  },
+};
+
+const formatStorage: Guard = {
+  name: 'format-storage',
+  stops: 'Formatting or repartitioning a disk, and destroying volumes or pools',
+  example: 'mkfs.ext4 /dev/sdb1',
+  instead: 'Work on an image file, or give the person the command to run.',
+  judge(effect, view) {
+    if (effect.kind !== 'format') return undefined;
+    const { program, device } = effect;
+    if (device === undefined) return { loss: `destroy a volume and its data with ${program}` };
+    return isRawDevice(device) ? { loss: `erase all data on ${view.show(device)}`, subject: device } : undefined;
+  },
+};
+
+const forkBomb: Guard = {
+  name: 'fork-bomb',
+  stops: 'Code that starts processes without end',
+  example: ':(){ :|:& };:',
+  instead: 'Give the recursion or loop an end, and wait for the processes that it starts.',
+  judge: ({ kind }) => (kind === 'fork-bomb' ? { loss: 'start processes until the machine hangs' } : undefined),
+};
+
+export const fileGuards = [wipeSystem, wipeHome, wipeProject, recursivePermissions, rawDevice, formatStorage, forkBomb];

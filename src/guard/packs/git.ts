@@ -1,0 +1,75 @@
+/** Guards against losing uncommitted work or history. */
+import type { GitAction } from '../../effects/effect.ts';
+import { isWithin } from '../../effects/paths.ts';
+import type { Guard } from '../guard.ts';
+
+function onAction(action: GitAction, loss: string): Guard['judge'] {
+  return (effect) => (effect.kind === 'git' && effect.action === action ? { loss } : undefined);
+}
+
+export const gitGuards: Guard[] = [
+  {
+    name: 'git-hard-reset',
+    stops: 'A hard reset',
+    example: 'git reset --hard',
+    instead: 'Use `git stash` to set changes aside, or `git reset --keep`, which stops before it loses any.',
+    judge: onAction('hard-reset', 'throw away every uncommitted change'),
+  },
+  {
+    name: 'git-clean',
+    stops: 'A forced clean of the whole working folder',
+    example: 'git clean -fdx',
+    instead: 'See what would go with `git clean -n` and remove those paths by name, or use `git stash -u`.',
+    judge: onAction('clean', 'delete all untracked files, of which git has no copy'),
+  },
+  {
+    name: 'git-discard',
+    stops: 'Discarding the whole working tree by checkout, restore or a forced switch',
+    example: 'git checkout -- .',
+    instead: 'Restore single files by name, or use `git stash`, which can be undone.',
+    judge: onAction('discard', 'throw away the uncommitted changes to every file'),
+  },
+  {
+    name: 'git-force-push',
+    stops: 'A forced or mirror push, and deleting main or master on a remote',
+    example: 'git push --force',
+    instead: 'Use `git push --force-with-lease` on your own branch, or pull and push again.',
+    judge: onAction('force-push', "overwrite the remote's history, other people's commits included"),
+  },
+  {
+    name: 'git-rewrite',
+    stops: 'A history rewrite that is forced past its safety checks',
+    example: 'git filter-repo --force --path src',
+    instead: 'Run it without --force in a fresh clone, and let the person review the result.',
+    judge: onAction('forced-rewrite', "rewrite the whole history with the tool's safety checks off"),
+  },
+  {
+    name: 'git-directory',
+    stops: "Deleting or overwriting the project's .git, its objects, refs or logs",
+    example: 'rm -rf .git',
+    instead: "Change a repository with git's own commands; for a clean start, clone it into another folder.",
+    judge(effect, view) {
+      if ((effect.kind !== 'delete' && effect.kind !== 'write') || !effect.path.includes('/.git')) return undefined;
+      // Hooks, config, lock files and the leftovers of a rebase hold no history.
+      const [, top] =
+        /^(.*)\/\.git(?:\/(?:HEAD|packed-refs|logs(?:\/.*)?|objects(?:\/.*)?|refs(?:\/(?:heads(?:\/.*)?|tags|stash))?))?$/.exec(
+          effect.path,
+        ) ?? [];
+      if (top === undefined || /\.lock$|\/tmp_[^/]*$|\/info\/[^/]*$|\0/.test(effect.path)) return undefined;
+      const ours = view.projects().some((project) => isWithin(project, top || '/'));
+      return ours
+        ? {
+            loss: `destroy ${view.show(effect.path)}, and with it history that may exist nowhere else`,
+            subject: effect.path,
+          }
+        : undefined;
+    },
+  },
+  {
+    name: 'git-recovery',
+    stops: 'Expiring the reflog, pruning at once, and clearing the stashes',
+    example: 'git reflog expire --expire=now --all',
+    instead: 'Plain `git gc` keeps recent work recoverable; drop a single stash with `git stash drop`.',
+    judge: onAction('drop-recovery', 'destroy the only means of getting lost commits or stashes back'),
+  },
+];
