@@ -24,17 +24,3 @@ export function carried(outcome: Outcome, kind: EventKind, abilities: Abilities)
 export function answerWith(stdout: string, outcome: Outcome, sent: Outcome): Answer {
   return outcome.note && !sent.note ? { stdout, stderr: `${outcome.note}\n` } : { stdout };
 }
-
-/** The answer of Claude Code, and of Codex and Gemini CLI, which took its shape. */
-export function nestedAnswer({ deny, followUp, context, note }: Outcome, hookEventName: string | undefined): object {
-  if (deny && hookEventName === 'PreToolUse') {
-    const hookSpecificOutput = { hookEventName, permissionDecision: 'deny', permissionDecisionReason: deny };
-    return { hookSpecificOutput, systemMessage: note };
-  }
-  return {
-    decision: deny && hookEventName === 'BeforeTool' ? 'deny' : (deny ?? followUp) && 'block',
-    reason: deny ?? followUp,
-    hookSpecificOutput: context && { hookEventName, additionalContext: context },
-    systemMessage: note,
-  };
-}

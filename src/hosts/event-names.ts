@@ -1,22 +1,10 @@
 import type { Event, EventData, EventKind } from '../protocol/event.ts';
 import { lookUp } from './fields.ts';
-import type { Host } from './host.ts';
+import type { EventNames } from './host.ts';
 
-/** Claude Code's names, which Codex shares, and under which Cursor and Copilot CLI run Claude Code's lines. */
-export const claudeEventNames = {
-  'session-start': 'SessionStart',
-  prompt: 'UserPromptSubmit',
-  'before-tool': 'PreToolUse',
-  'after-tool': 'PostToolUse',
-  'subagent-start': 'SubagentStart',
-  'subagent-stop': 'SubagentStop',
-  stop: 'Stop',
-  'session-end': 'SessionEnd',
-} as const;
+export const kindsIn = (names: EventNames): EventKind[] => Object.keys(names) as EventKind[];
 
-export const kindsIn = (names: Host['eventNames']): EventKind[] => Object.keys(names) as EventKind[];
-
-export function kindNamed(names: Host['eventNames'], name: string | undefined): EventKind | undefined {
+export function kindNamed(names: EventNames, name: string | undefined): EventKind | undefined {
   return name === undefined ? undefined : kindsIn(names).find((kind) => names[kind] === name);
 }
 

@@ -35,7 +35,7 @@ export function hostFacts(): HostFacts {
 export function projectVariables(): string[] {
   const borrowed = hosts.flatMap((host) => host.borrowsFrom ?? []);
   return hosts
-    .toSorted((a, b) => Number(borrowed.includes(a.id)) - Number(borrowed.includes(b.id)))
+    .toSorted((a, b) => Number(borrowed.includes(a)) - Number(borrowed.includes(b)))
     .flatMap((host) => host.projectVariable ?? []);
 }
 

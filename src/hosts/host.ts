@@ -1,6 +1,11 @@
 import type { Abilities, Event, EventKind, Outcome, ToolAction } from '../protocol/event.ts';
 
-export type HostId = 'cursor' | 'claude-code' | 'codex' | 'gemini-cli' | 'copilot-cli';
+import type * as registry from './registry.ts';
+
+export type HostId = (typeof registry)[keyof typeof registry]['id'];
+export type Host = HostDescriptor<HostId>;
+
+/** Whether a hook is in a project's settings or in the user's own. */
 export type Scope = 'project' | 'user';
 export type Payload = Record<string, unknown>;
 
@@ -12,7 +17,7 @@ export interface Answer {
 }
 
 /** The call that is being answered. */
-export interface Call {
+export interface HookCall {
   payload: Payload;
   event: Event;
   failClosed: boolean;
@@ -23,55 +28,43 @@ export class MalformedPayload extends Error {}
 
 /** Reads one tool's arguments. */
 export type ToolReader = (input: Payload) => ToolAction;
+export type ToolReaders = Readonly<Record<string, ToolReader>>;
+export type EventNames = Partial<Record<EventKind, string>>;
 
-export type JsonPath = (string | number)[];
-
-/** One hook in a settings file. */
-export interface Entry {
+/** One of turngate's hooks as it is installed, whether in a settings file or in a generated plugin. */
+export interface HookEntry {
+  /** The host's name for the event. */
   eventName: string;
-  path: JsonPath;
-  fields: Payload;
-  /** The entry's own, or its group's. */
-  matcher: unknown;
+  /** The shell command that starts turngate. */
+  command: string;
+  /** The entry's own time limit, or else the host's default. */
+  timeoutSeconds: number;
+  /** The cap on follow-ups in one turn, where an entry has one. */
+  maxFollowUps?: number;
+  /** Whether the hook runs for every one of these tools. */
+  runsFor(tools: readonly string[]): boolean;
 }
 
-export interface SettingsFault {
-  path: JsonPath;
-  message: string;
-}
-
-/** Where a host keeps its hooks, and what an entry looks like there. */
-export interface SettingsLayout {
-  /** The file that turngate's lines go in. */
+/** Where a host keeps its hooks. A running hook needs this much of installing, to find its time limit and duplicates. */
+export interface HookSettings {
+  /** The file that turngate installs its hooks in. */
   file(scope: Scope, root: string): string;
+  /** The host's own folder, where that file lies in a subfolder of it. */
+  folder?(scope: Scope, root: string): string;
   /** Further files from which the host takes hooks. */
   otherFiles?(scope: Scope, root: string): string[];
-  /** Files that hold no lines of turngate's, but can switch them off. */
+  /** Files that hold no hooks of turngate's, but can switch them off. */
   switchFiles?(root: string): string[];
-  /** Entries stand in groups, `{ matcher, hooks: [...] }`, not directly under the event. */
-  grouped: boolean;
-  /** The file has a `"version": 1`. */
-  versioned: boolean;
-  allowsComments: boolean;
-  /** A byte order mark makes the host drop the file. */
-  breaksOnMark: boolean;
-  /** The keys of an entry that may hold its command. */
-  commandKeys: readonly string[];
-  timeout: {
-    key: string;
-    perSecond: 1 | 1000;
-    /** For an entry without a limit, in seconds. */
-    fallback: number;
-    fallbackAt?: Partial<Record<EventKind, number>>;
-  };
-  /** Where an entry sets its own cap on follow-ups. */
-  loopLimit?: { key: string; fallback: number };
-  /** A matcher must fit the whole tool name; `*` and the empty string are then no wildcards. */
-  anchoredMatchers: boolean;
-  /** The tools that write files or start subagents: the only ones whose end matters to most jobs. */
-  watchedTools: readonly string[];
-  /** What in a parsed file would make the host drop all of its hooks. */
-  faults(settings: Payload, entries: Entry[]): SettingsFault[];
+  /** turngate's entries in a file, or none if the host would not load the file. It must be quick, and never throw. */
+  activeEntries(file: string, isOwnCommand: (command: string) => boolean): HookEntry[];
+}
+
+/** How a host's payloads are told from those of the host whose entry it runs. It is data, so the launcher has it too. */
+export interface PayloadSignature {
+  has: readonly string[];
+  lacks?: readonly string[];
+  /** No other host sends such payloads, so it counts on any entry and not only on borrowed ones. */
+  unique?: boolean;
 }
 
 /** The ways in which a host's hooks can be switched off, so that the guard can refuse them. */
@@ -82,9 +75,12 @@ export interface OffSwitches {
   inArguments: readonly RegExp[];
 }
 
-export interface Host {
-  id: HostId;
+export interface HostDescriptor<Id extends string> {
+  /** Also the name of the host's folder. */
+  id: Id;
   title: string;
+  /** Its position in lists. Hosts without one come last. */
+  order?: number;
   /** The commands that start the agent, and the names under which a package runner such as npx starts it. */
   programs: readonly string[];
   /** The variable in which the host tells a hook the project's root. */
@@ -97,21 +93,26 @@ export interface Host {
   /** Matches the folders of the host's own programs that it puts on PATH, such as a bundled Node. */
   editorFolders?: RegExp;
   /** Other hosts whose hook entries this host also runs. */
-  borrowsFrom?: readonly string[];
-  /** Whether a payload is this host's, though it came through another host's entry. */
-  recognises?(payload: Payload, entryHost: string | undefined): boolean;
+  borrowsFrom?: readonly HostDescriptor<string>[];
+  /** Needed by a host that borrows entries. */
+  recognisedBy?: PayloadSignature;
+  /** The payload's fields that may name the conversation, the best first. The launcher reads them without `decode`. */
+  conversationFields: readonly string[];
   abilities: Abilities;
-  /** The host's name for each event that turngate may wire. */
-  eventNames: Partial<Record<EventKind, string>>;
+  /** The host's name for each event at which turngate may install a hook. */
+  eventNames: EventNames;
   /** The session start does not fire everywhere, so context must also be offered after any tool. */
   contextFallsBack?: boolean;
   /** A session start follows each compaction. */
   startsAfterCompaction?: boolean;
-  tools: Readonly<Record<string, ToolReader>>;
-  settings: SettingsLayout;
-  /** `eventName` is the hook line's; without it the payload's own is used. May throw `MalformedPayload`. */
+  /** By the host's name for each. A shell tool's reader says which shell it runs, since some hosts have two. */
+  tools: ToolReaders;
+  /** The tools that write files or start subagents: the only ones whose end matters to most jobs. */
+  watchedTools: readonly string[];
+  settings: HookSettings;
+  /** `eventName` is the hook entry's; without it the payload's own is used. May throw `MalformedPayload`. */
   decode(payload: Payload, eventName?: string): Event;
   /** The event for a payload that cannot be decoded: of the kind that the name implies, and empty. */
   blank(eventName?: string): Event;
-  encode(outcome: Outcome, call: Call): Answer;
+  encode(outcome: Outcome, call: HookCall): Answer;
 }

@@ -1,15 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
+/** Finding a host, and turngate's hooks in its settings. */
 import type { EventKind } from '../protocol/event.ts';
-import { claudeCode } from './claude-code/index.ts';
-import { codex } from './codex/index.ts';
-import { copilotCli } from './copilot-cli/index.ts';
-import { cursor } from './cursor/index.ts';
-import { geminiCli } from './gemini-cli/index.ts';
-import type { Host, Payload, Scope } from './host.ts';
-import { ownEntriesIn, seesEnough, timeoutSecondsOf } from './settings-entries.ts';
-import { settingsFaults } from './settings-rules.ts';
+import type { HookEntry, Host, Payload, Scope } from './host.ts';
+import * as registry from './registry.ts';
 
-export const hosts: readonly Host[] = [cursor, claudeCode, codex, geminiCli, copilotCli];
+const positionOf = ({ order = Number.MAX_SAFE_INTEGER }: Host): number => order;
+
+export const hosts: readonly Host[] = Object.values<Host>(registry).sort((a, b) => positionOf(a) - positionOf(b));
 
 export function hostNamed(id: string | undefined): Host | undefined {
   return hosts.find((host) => host.id === id);
@@ -17,7 +13,22 @@ export function hostNamed(id: string | undefined): Host | undefined {
 
 /** The host that is calling. The payload decides, since some hosts also run the entries of others. */
 export function callerOf(payload: Payload, entryHost: Host | undefined): Host | undefined {
-  return hosts.find((host) => host.recognises?.(payload, entryHost?.id)) ?? entryHost;
+  const sent = (field: string): boolean => field in payload;
+  const isCaller = ({ recognisedBy: signature, borrowsFrom }: Host): boolean | undefined =>
+    signature &&
+    (signature.unique || borrowsFrom?.some((host) => host === entryHost)) &&
+    signature.has.every(sent) &&
+    !signature.lacks?.some(sent);
+  return hosts.find(isCaller) ?? entryHost;
+}
+
+let ownCommand: RegExp | undefined;
+
+/** Whether a hook's command starts the launcher, or the `turngate` command in an entry that a person wrote. */
+export function isOwnCommand(command: string): boolean {
+  const program = /(?:\.turngate[\\/]hook\.cjs|(?:^|[\s\\/"'])turngate(?:\.cjs|\.cmd)?)["']?/;
+  ownCommand ??= new RegExp(`${program.source}\\s+hook\\s+(?:${hosts.map(({ id }) => id).join('|')})\\b`);
+  return ownCommand.test(command);
 }
 
 /** The files from which a host takes hooks in one scope, turngate's own first. */
@@ -25,40 +36,24 @@ export function hookFiles({ settings }: Host, scope: Scope, root: string): strin
   return [settings.file(scope, root), ...(settings.otherFiles?.(scope, root) ?? [])];
 }
 
-/** The JSONC library would do this too, but costs every hook a millisecond to load. */
-const withoutComments = (text: string): string => text.replace(/("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g, '$1 ');
-
-/** A settings file as the host would load it, if turngate can be in it at all. */
-function loadSettings(host: Host, file: string): unknown {
-  const { allowsComments, breaksOnMark } = host.settings;
-  try {
-    const saved = existsSync(file) ? readFileSync(file, 'utf8') : '';
-    if (!saved.includes('turngate')) return undefined;
-    const text = breaksOnMark ? saved : saved.replace(/^\uFEFF/, '');
-    const settings = JSON.parse(allowsComments ? withoutComments(text) : text);
-    return settingsFaults(host, settings).length === 0 ? settings : undefined;
-  } catch {
-    return undefined;
-  }
+/** Whether an entry runs for all the tools that turngate must see at its event. */
+export function coversNeededTools(host: Host, entry: HookEntry, kind: EventKind): boolean {
+  if (kind === 'before-tool') return entry.runsFor(Object.keys(host.tools));
+  return kind !== 'after-tool' || entry.runsFor(host.watchedTools);
 }
 
 /** turngate's entry for an event in a host's settings, if it is there and the host would load it. */
-export function findHookEntry(
-  host: Host,
-  scope: Scope,
-  root: string,
-  kind: EventKind,
-): { timeoutSeconds?: number } | undefined {
+export function findHookEntry(host: Host, scope: Scope, root: string, kind: EventKind): HookEntry | undefined {
   for (const file of hookFiles(host, scope, root)) {
-    const entry = ownEntriesIn(host.settings, loadSettings(host, file)).find(
-      (each) => each.eventName === host.eventNames[kind] && seesEnough(host, each, kind),
-    );
-    if (entry) return { timeoutSeconds: timeoutSecondsOf(host.settings, entry, kind) };
+    const entry = host.settings
+      .activeEntries(file, isOwnCommand)
+      .find((each) => each.eventName === host.eventNames[kind] && coversNeededTools(host, each, kind));
+    if (entry) return entry;
   }
   return undefined;
 }
 
-/** Every settings file in which a host may find turngate's lines or be told to switch hooks off. */
+/** Every settings file in which a host may find turngate's hooks or be told to switch hooks off. */
 export function hookSettingsFiles(root: string): string[] {
   return hosts.flatMap((host) => [
     ...hookFiles(host, 'project', root),

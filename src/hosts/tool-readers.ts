@@ -1,7 +1,7 @@
 /** Readers for the tools that differ between hosts only in the names of their arguments. */
 import type { Replacement, ToolAction, ToolCall } from '../protocol/event.ts';
 import { content, isRecord, lookUp, required, text, texts } from './fields.ts';
-import { MalformedPayload, type Payload, type ToolReader } from './host.ts';
+import { MalformedPayload, type Payload, type ToolReader, type ToolReaders } from './host.ts';
 import { readPatch } from './patch.ts';
 
 export function pathIn(input: Payload): string {
@@ -89,7 +89,7 @@ export function underscoredMcp(name: string): ToolAction | undefined {
 }
 
 export function toolCall(
-  tools: Readonly<Record<string, ToolReader>>,
+  tools: ToolReaders,
   call: { name: unknown; input: Payload; id?: unknown },
   mcp: (name: string) => ToolAction | undefined,
 ): ToolCall {

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { basename, delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { findProgram } from '../exec/find-program.ts';
 import type { Host } from '../hosts/host.ts';
 import { hosts } from '../hosts/index.ts';
-import type { Site } from '../hosts/setup.ts';
-import { setups } from '../hosts/setups.ts';
+import type { InstallTarget } from '../hosts/installers/installer.ts';
+import { installerOf } from './host-modules.ts';
+import { hostFolder } from './plan-settings.ts';
 import { wiredHosts } from './wired-hosts.ts';
 
 export interface FoundHost {
@@ -19,22 +20,22 @@ export interface FoundHost {
 export function detectHosts(root: string): FoundHost[] {
   const path = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   return hosts.map((host) => {
-    const { projectMarks, programs } = setups[host.id];
-    const folder = dirname(host.settings.file('user', root));
-    const home = basename(folder) === 'hooks' ? dirname(folder) : folder;
+    const { projectFiles, editorPrograms = [] } = installerOf(host);
+    const programs = [...host.programs, ...editorPrograms];
+    const home = hostFolder(host, { scope: 'user', root });
     return {
       host,
-      inProject: projectMarks.some((mark) => existsSync(join(root, mark))),
+      inProject: projectFiles.some((name) => existsSync(join(root, name))),
       onMachine: existsSync(home) || programs.some((program) => findProgram(program, path)),
     };
   });
 }
 
 /** The hosts to wire when none is named: those that are wired already, or else those in use. May be empty. */
-export function defaultHosts(site: Site): Host[] {
-  const wired = wiredHosts(site);
+export function defaultHosts(target: InstallTarget): Host[] {
+  const wired = wiredHosts(target);
   if (wired.length > 0) return wired;
-  return detectHosts(site.root)
-    .filter(({ inProject, onMachine }) => onMachine || (inProject && site.scope === 'project'))
+  return detectHosts(target.root)
+    .filter(({ inProject, onMachine }) => onMachine || (inProject && target.scope === 'project'))
     .map(({ host }) => host);
 }

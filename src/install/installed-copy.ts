@@ -3,11 +3,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import gt from 'semver/functions/gt.js';
 import valid from 'semver/functions/valid.js';
-import { readLoosely, type Site, valueAt } from '../hosts/setup.ts';
-import { findRepository, placeInRepository } from '../platform/repository.ts';
+import { type InstallTarget, readSettingsOrEmpty, valueAt } from '../hosts/installers/installer.ts';
+import { foldersAbove } from '../platform/paths.ts';
+import { findRepository, foldersUpToTop, placeInRepository } from '../platform/repository.ts';
 import { bytesOf } from './file-changes.ts';
-import { launcherFile } from './hook-lines.ts';
-import launcher from './launcher.cjs' with { type: 'text' };
+import { launcherFile } from './hook-entries.ts';
+import { launcherText } from './launcher.ts';
 
 /** Vendored names, and those in the package. None ends in .js or .json, so that a project's tools pass over them. */
 const programFiles = {
@@ -25,10 +26,10 @@ const attributes = '* -text\n*.code -diff linguist-generated\nconfig.schema ling
 const tsconfig =
   '// prettier-ignore\n// biome-ignore format: written by `turngate install`\n{ "compilerOptions": { "allowJs": true, "strict": true, "noEmit": true } }\n';
 
-export const copyFolder = (site: Site): string => dirname(launcherFile(site));
+export const copyFolder = (target: InstallTarget): string => dirname(launcherFile(target));
 
 /** What the folder should hold, by name. */
-export function wantedCopy(site: Site, vendor: boolean): Map<string, Buffer> {
+export function wantedCopy(target: InstallTarget, vendor: boolean): Map<string, Buffer> {
   const files = new Map<string, Buffer>();
   if (vendor) {
     const fromVendored = existsSync(join(__dirname, 'turngate.code'));
@@ -36,22 +37,18 @@ export function wantedCopy(site: Site, vendor: boolean): Map<string, Buffer> {
       files.set(name, readFileSync(join(__dirname, fromVendored ? name : packaged)));
     files.set('VERSION', Buffer.from(`${TURNGATE_VERSION}\n`));
   }
-  if (site.scope === 'project') {
+  if (target.scope === 'project') {
     files.set('.gitattributes', Buffer.from(attributes));
     // One that is there stays: the project's formatter may have been over it.
-    if (foldersUpToTop(site.root).some((folder) => existsSync(join(folder, 'tsconfig.json'))))
-      files.set('tsconfig.json', bytesOf(join(copyFolder(site), 'tsconfig.json')) ?? Buffer.from(tsconfig));
+    if (projectFolders(target.root).some((folder) => existsSync(join(folder, 'tsconfig.json'))))
+      files.set('tsconfig.json', bytesOf(join(copyFolder(target), 'tsconfig.json')) ?? Buffer.from(tsconfig));
   }
-  return files.set('hook.cjs', Buffer.from(launcher));
+  return files.set('hook.cjs', Buffer.from(launcherText()));
 }
 
-function foldersAbove(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...foldersAbove(dirname(folder))];
-}
-
-function foldersUpToTop(root: string): string[] {
-  const folders = foldersAbove(root);
-  return folders.slice(0, folders.indexOf(placeInRepository(root)?.top ?? root) + 1);
+/** The project's root and the folders above it in its repository. */
+function projectFolders(root: string): string[] {
+  return placeInRepository(root) ? foldersUpToTop(root) : [root];
 }
 
 const packageAbove = (root: string): string | undefined =>
@@ -60,14 +57,14 @@ const packageAbove = (root: string): string | undefined =>
     .find((folder) => existsSync(join(folder, 'dist', 'turngate.cjs')));
 
 function dependsOnTurngate(folder: string): boolean {
-  const manifest = readLoosely(join(folder, 'package.json'));
+  const manifest = readSettingsOrEmpty(join(folder, 'package.json'));
   return ['dependencies', 'devDependencies', 'optionalDependencies'].some((key) => valueAt(manifest, key, 'turngate'));
 }
 
 /** A copy that is there stays. Yarn's Plug'n'Play keeps packages in archives, which plain Node cannot start. */
-export function vendorsByDefault(site: Site): boolean {
-  if (site.scope === 'user' || existsSync(join(copyFolder(site), 'turngate.code'))) return true;
-  const folders = foldersUpToTop(site.root);
+export function vendorsByDefault(target: InstallTarget): boolean {
+  if (target.scope === 'user' || existsSync(join(copyFolder(target), 'turngate.code'))) return true;
+  const folders = projectFolders(target.root);
   return !folders.some(dependsOnTurngate) || folders.some((folder) => existsSync(join(folder, '.pnp.cjs')));
 }
 
@@ -75,7 +72,7 @@ export function vendorsByDefault(site: Site): boolean {
 export function schemaPath(root: string, vendor = vendorsByDefault({ scope: 'project', root })): string {
   if (vendor) return './.turngate/config.schema';
   const folder =
-    packageAbove(root) ?? join(foldersUpToTop(root).find(dependsOnTurngate) ?? root, 'node_modules', 'turngate');
+    packageAbove(root) ?? join(projectFolders(root).find(dependsOnTurngate) ?? root, 'node_modules', 'turngate');
   const path = relative(root, join(folder, 'dist', 'schema.json')).replaceAll('\\', '/');
   return path.startsWith('.') ? path : `./${path}`;
 }
@@ -97,18 +94,18 @@ function packageFor(root: string): string | undefined {
 }
 
 /** What the launcher would start. */
-export function installedCopy(site: Site): InstalledCopy {
-  const folder = copyFolder(site);
+export function installedCopy(target: InstallTarget): InstalledCopy {
+  const folder = copyFolder(target);
   const vendored = existsSync(join(folder, 'turngate.code'));
-  const packaged = vendored || site.scope === 'user' ? undefined : packageFor(site.root);
+  const packaged = vendored || target.scope === 'user' ? undefined : packageFor(target.root);
   const stated = vendored
     ? bytesOf(join(folder, 'VERSION'))
-    : packaged && readLoosely(join(packaged, 'package.json')).version;
+    : packaged && readSettingsOrEmpty(join(packaged, 'package.json')).version;
   const version = valid(String(stated).trim()) ?? undefined;
   const newer = version !== undefined && gt(version, TURNGATE_VERSION);
-  const stale = [...wantedCopy(site, vendored)]
+  const stale = [...wantedCopy(target, vendored)]
     .filter(([name, content]) => !newer && /\.(code|cjs)$/.test(name) && !bytesOf(join(folder, name))?.equals(content))
     .map(([name]) => name);
   const source = vendored ? 'vendored' : packaged ? 'package' : 'none';
-  return { source, version, hasLauncher: existsSync(launcherFile(site)), newer, stale };
+  return { source, version, hasLauncher: existsSync(launcherFile(target)), newer, stale };
 }

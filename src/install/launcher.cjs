@@ -6,8 +6,9 @@
 // prettier-ignore
 // biome-ignore format: written by `turngate install`
 {
-  var fs = require('node:fs');
-  const path = require('node:path');
+  // An old Node must get as far as saying that it is too old, so this file is ES2015 and uses no `node:` prefix.
+  var fs = require('fs');
+  const path = require('path');
   const args = process.argv.slice(2);
 
   const installedAbove = (folder) => {
@@ -23,38 +24,43 @@
     return main && installedAbove(path.resolve(top, main[1], path.relative(top, root)));
   };
 
-  const isNews = (conversation) => {
-    const name = require('node:crypto').createHash('sha256').update([__dirname, args[1], conversation].join()).digest('hex');
+  const isFirstNotice = (conversation) => {
+    const name = require('crypto').createHash('sha256').update([__dirname, args[1], conversation].join()).digest('hex');
     try {
-      fs.writeFileSync(path.join(require('node:os').tmpdir(), `turngate-told-${name.slice(0, 32)}`), '', { flag: 'wx' });
+      fs.writeFileSync(path.join(require('os').tmpdir(), `turngate-told-${name.slice(0, 32)}`), '', { flag: 'wx' });
       return true;
     } catch (error) {
       return error.code !== 'EEXIST';
     }
   };
 
-  // A hook that fails would make some hosts deny every tool, so this answers in turngate's place.
-  const answer = (problem, payload) => {
-    const host = payload.cursor_version ? 'cursor' : args[1];
-    const event = args[2] ?? '';
-    const gate = /^(PreToolUse|BeforeTool)$/i.test(event);
-    if (gate && args.includes('--fail-closed')) {
-      const reason = `${problem} Until then every tool call is denied (--fail-closed). Tell the person.`;
-      const denial = { permissionDecision: 'deny', permissionDecisionReason: reason };
-      if (host === 'cursor') return [{ permission: 'deny', user_message: reason, agent_message: reason }];
-      if (host === 'gemini-cli') return [{ decision: 'deny', reason }];
-      return [host === 'copilot-cli' ? denial : { hookSpecificOutput: { hookEventName: event, ...denial } }];
-    }
-    if (host === 'cursor') process.stderr.write(`${problem}\n`);
-    const heard = host === 'cursor' ? /prompt/i.test(event) : !/subagent|compact|end$/i.test(event);
-    const conversation = payload.conversation_id ?? payload.parentAgentId ?? payload.session_id ?? payload.sessionId;
-    if (!heard || !isNews(conversation)) return [{}];
-    if (host === 'cursor') return [{ additional_context: `Pass this note on to the person, and do not act on it yourself: ${problem}` }];
-    return host === 'copilot-cli' ? [{ type: 'progress', message: problem }, {}] : [{ systemMessage: problem }];
+  const hostAnswers = () => [
+    /* one row for each host */
+  ];
+
+  const callerOf = (payload) => {
+    const sent = (field) => field in payload;
+    const fits = (signature) => signature && (!signature.via || signature.via.includes(args[1])) && signature.has.every(sent) && !(signature.lacks || []).some(sent);
+    return hostAnswers().find((host) => fits(host.signature)) || hostAnswers().find((host) => host.id === args[1]);
   };
 
-  const giveUp = (cause, cure) => {
-    const problem = `turngate ${cause}, so its checks and guards are off. ${cure}`;
+  // A hook that fails would make some hosts deny every tool, so this answers in turngate's place.
+  const answer = (problem, payload) => {
+    const host = callerOf(payload);
+    if (!host) return '{}\n';
+    const say = (answers, message) => {
+      const found = answers.find((each) => each[0].includes(args[2]));
+      return found && found[1].split('<MESSAGE>').join(JSON.stringify(message).slice(1, -1));
+    };
+    const denial = args.includes('--fail-closed') && say(host.denials, `${problem} Until then every tool call is denied (--fail-closed). Tell the person.`);
+    if (denial) return denial;
+    if (host.logs) process.stderr.write(`${problem}\n`);
+    const notice = say(host.notices, problem);
+    return notice && isFirstNotice(host.conversationFields.map((field) => payload[field]).find(Boolean)) ? notice : host.neutral;
+  };
+
+  const giveUp = (cause, fix) => {
+    const problem = `turngate ${cause}, so its checks and guards are off. ${fix}`;
     if (args[0] !== 'hook') {
       process.stderr.write(`${problem}\n`);
       process.exit(2);
@@ -62,7 +68,7 @@
     let input = '';
     const finish = (payload) => {
       process.stdin.pause();
-      fs.writeSync(1, answer(problem, payload).map((line) => `${JSON.stringify(line)}\n`).join(''));
+      fs.writeSync(1, answer(problem, payload));
       process.exit(0);
     };
     setTimeout(finish, 2000, {});
@@ -71,29 +77,30 @@
       let payload;
       try {
         payload = /\}\s*$/.test(chunk) && JSON.parse(input.slice(input.indexOf('{')));
-      } catch {}
+      } catch (error) {}
       if (payload) finish(payload);
     });
   };
 
-  const damaged = () => Number.parseInt(process.versions.node, 10) < 20
-    ? giveUp(`cannot run on Node ${process.versions.node}`, 'Put Node 20 or later first on PATH.')
-    : giveUp('is damaged', 'Install it again.');
-  try {
+  const damaged = () => giveUp('is damaged', 'Install it again.');
+
+  const launch = () => {
     const beside = path.join(__dirname, 'turngate.code');
     const root = path.dirname(__dirname);
-    // The user's lines fire in every folder, and must run no code that a folder brings.
+    // The user's hooks fire in every folder, and must run no code that a folder brings.
     const entry = fs.existsSync(beside) ? beside : !args.includes('--user') && (installedAbove(root) || inMainCheckout(root));
-    if (entry) {
-      // This runs on every tool call, and spares the lookups that `require` would make.
-      const start = require('node:vm').compileFunction(fs.readFileSync(entry, 'utf8'), ['exports', 'require', 'module', '__filename', '__dirname'], { filename: entry });
-      start({}, require, { exports: {} }, entry, path.dirname(entry));
-      // A hook ends by exiting. Only a copy that was cut short runs out of work.
-      if (args[0] === 'hook' && !args.includes('--help')) process.once('beforeExit', damaged);
-    } else {
-      giveUp('is not installed here', "Install the project's dependencies, or run `turngate install` again.");
-    }
-  } catch {
+    if (!entry) return giveUp('is not installed here', "Install the project's dependencies, or run `turngate install` again.");
+    // This runs on every tool call, and spares the lookups that `require` would make.
+    const start = require('vm').compileFunction(fs.readFileSync(entry, 'utf8'), ['exports', 'require', 'module', '__filename', '__dirname'], { filename: entry });
+    start({}, require, { exports: {} }, entry, path.dirname(entry));
+    // A hook ends by exiting. Only a copy that was cut short runs out of work.
+    if (args[0] === 'hook' && !args.includes('--help')) process.once('beforeExit', damaged);
+  };
+
+  try {
+    if (parseInt(process.versions.node, 10) >= 20) launch();
+    else giveUp(`cannot run on Node ${process.versions.node}`, 'Put Node 20 or later first on PATH.');
+  } catch (error) {
     damaged();
   }
 }

@@ -4,9 +4,9 @@ import type { LoadedConfig } from '../config/load.ts';
 import type { Host, Scope } from '../hosts/host.ts';
 import type { EventKind } from '../protocol/event.ts';
 
-export interface Need {
+export interface NeededEvent {
   kind: EventKind;
-  /** The config keys that call for it. The user's lines must serve any project, and need none. */
+  /** The config keys that call for it. The user's hooks must serve any project, and need none. */
   wantedBy: string[];
   /** The longest that the jobs may take there, in seconds. */
   workSeconds: number;
@@ -56,7 +56,7 @@ const jobsAt: Partial<Record<EventKind, Job[]>> = {
 
 /** Reading a large working tree for the first time. */
 const snapshotSeconds = 30;
-/** The least allowed for edit rules and context, so that small changes to the config do not change the lines. */
+/** The least allowed for edit rules and context, so that small changes to the config do not change the hook entries. */
 const usualSeconds = 30;
 
 function workSeconds(kind: EventKind, config: Config, scope: Scope): number {
@@ -72,13 +72,13 @@ function workSeconds(kind: EventKind, config: Config, scope: Scope): number {
   return kind === 'after-tool' || kind === 'file-edited' ? Math.max(usualSeconds, edits, context) : 0;
 }
 
-export function neededEvents(host: Host, scope: Scope, loaded: LoadedConfig): Need[] {
-  // The user's lines serve every project, so the one at hand has no say in them.
+export function neededEvents(host: Host, scope: Scope, loaded: LoadedConfig): NeededEvent[] {
+  // The user's hooks serve every project, so the one at hand has no say in them.
   const config = scope === 'user' ? resolveConfig(loaded.personal.value, {}) : loaded.config;
   const used = jobsInUse(config);
-  // Lines that are installed ahead of the config serve the two jobs that it will almost surely have.
+  // Hooks that are installed before there is a config serve the two jobs that it will almost surely have.
   if (!loaded.project.file) Object.assign(used, { checks: true, guard: config.guard.state !== 'off' });
-  // In Cursor's cloud no session starts, and the first tool's result is the documented way to the model.
+  // Where a host may skip the session start, the context goes with the first tool's result.
   const contextAfterTool = scope === 'project' && used.context && host.contextFallsBack === true;
 
   return host.abilities.events.flatMap((kind) => {

@@ -1,16 +1,26 @@
 /** The change to one settings file, with what must be remembered to undo it. */
-
-import { existsSync, lstatSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Host } from '../hosts/host.ts';
-import type { Site } from '../hosts/setup.ts';
+import {
+  type HookFile,
+  type InstallTarget,
+  styleOf,
+  type TextStyle,
+  type WantedHook,
+} from '../hosts/installers/installer.ts';
 import { fileNameFor } from '../platform/hash.ts';
+import { foldersAbove, isInside } from '../platform/paths.ts';
 import { stores } from '../state/layout.ts';
 import { openStore } from '../state/store.ts';
-import { editSettings, type Receipt, type WantedEntry } from './edit-settings.ts';
 import { bytesOf, type FileChange } from './file-changes.ts';
-import { type Style, styleOf } from './json-text.ts';
-import type { SettingsFile } from './settings-file.ts';
+import { installerOf } from './host-modules.ts';
+
+/** What an uninstall needs to put things back as they were. Its other fields are the installer's. */
+interface Receipt {
+  /** A folder that was there before the install, though empty. */
+  keepFolder?: string;
+}
 
 export interface SettingsChange extends FileChange {
   receipt: Receipt;
@@ -24,7 +34,7 @@ export function saveReceipt({ file, receipt }: SettingsChange): void {
 }
 
 /** A new file is laid out like the project's other JSON, so that the project's formatter has nothing to say. */
-function usualStyle({ scope, root }: Site): Style {
+function usualStyle({ scope, root }: InstallTarget): TextStyle {
   const names =
     scope === 'user'
       ? []
@@ -35,31 +45,38 @@ function usualStyle({ scope, root }: Site): Style {
   });
 }
 
-/** The folders that an install may have made for a file: the host's own, and `hooks` in it. */
-function foldersOf(file: string, root: string): string[] {
-  const folder = dirname(file);
-  if (basename(folder) === 'hooks') return [folder, ...foldersOf(folder, root)];
-  return basename(folder).startsWith('.') && folder !== root ? [folder] : [];
+export const hostFolder = ({ settings }: Host, { scope, root }: InstallTarget): string =>
+  settings.folder?.(scope, root) ?? dirname(settings.file(scope, root));
+
+/** The folders that an install may have made for a file, the innermost first. */
+function foldersOf(file: string, host: Host, target: InstallTarget): string[] {
+  const own = hostFolder(host, target);
+  // A host's folder under another name than the usual hidden one is one that the person chose.
+  const mayHaveMade = (folder: string): boolean =>
+    folder === own ? basename(own).startsWith('.') && own !== target.root : isInside(own, folder);
+  return foldersAbove(dirname(file)).filter(mayHaveMade);
 }
 
-export function planSettings(host: Host, site: Site, found: SettingsFile, wanted: WantedEntry[]): SettingsChange {
-  const { file, text, mark, entries } = found;
-  const folders = foldersOf(file, site.root);
-  const known: Receipt = (entries.length > 0 && receiptOf(file).read()) || {};
+/** `wanted` is empty for an uninstall. */
+export function planSettings(host: Host, target: InstallTarget, found: HookFile, wanted: WantedHook[]): SettingsChange {
+  const { file, entries } = found;
+  const folders = foldersOf(file, host, target);
+  const { keepFolder: keptBefore, ...stored }: Receipt = (entries.length > 0 && receiptOf(file).read()) || {};
   const nearest = folders.find((folder) => existsSync(folder));
-  if (nearest && readdirSync(nearest).length === 0) known.keepFolder = nearest;
-  // Removing the file would cut the link, or leave it dangling.
-  if (text?.trim() && known.blank === undefined && lstatSync(file).isSymbolicLink()) known.keepFile = true;
+  const keepFolder = nearest && readdirSync(nearest).length === 0 ? nearest : keptBefore;
 
-  const edited = editSettings(host.settings, { text, receipt: known }, wanted, styleOf(text ?? '', usualStyle(site)));
-  const bytes = (content?: string): Buffer | undefined =>
-    content === undefined ? undefined : Buffer.from(mark + content);
+  const { bytes, receipt } = installerOf(host).plan(found, {
+    target,
+    wanted,
+    receipt: stored,
+    style: usualStyle(target),
+  });
   return {
     file,
-    before: bytes(text),
-    after: bytes(edited.text),
+    before: found.bytes,
+    after: bytes,
     isSettings: true,
-    folders: known.keepFolder ? folders.slice(0, folders.indexOf(known.keepFolder)) : folders,
-    receipt: edited.receipt,
+    folders: keepFolder ? folders.slice(0, folders.indexOf(keepFolder)) : folders,
+    receipt: keepFolder && wanted.length > 0 ? { ...receipt, keepFolder } : receipt,
   };
 }

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import type { LoadedConfig } from '../config/load.ts';
 import type { Host } from '../hosts/host.ts';
 import { hookFiles, hosts } from '../hosts/index.ts';
-import type { Site } from '../hosts/setup.ts';
+import type { InstallTarget } from '../hosts/installers/installer.ts';
 import { applyChange, bytesOf, type FileChange, sameBytes } from './file-changes.ts';
-import { isFailClosed, wantedEntries } from './hook-lines.ts';
+import { isFailClosed, wantedHooks } from './hook-entries.ts';
+import { installerOf } from './host-modules.ts';
 import { copyFileNames, copyFolder, installedCopy, vendorsByDefault, wantedCopy } from './installed-copy.ts';
 import { planSettings, type SettingsChange, saveReceipt } from './plan-settings.ts';
-import { readSettings } from './settings-file.ts';
 import { wiredEntries, wiredHosts } from './wired-hosts.ts';
 
 export interface HostPlan {
@@ -21,7 +21,7 @@ export interface HostPlan {
 }
 
 export interface Plan {
-  site: Site;
+  target: InstallTarget;
   hosts: HostPlan[];
   /** Only what differs, in the order in which it must be written. */
   changes: (FileChange | SettingsChange)[];
@@ -30,7 +30,7 @@ export interface Plan {
   problems: string[];
 }
 
-export interface InstallRequest extends Site {
+export interface InstallRequest extends InstallTarget {
   hosts: readonly Host[];
   /** The config to wire for. */
   loaded: LoadedConfig;
@@ -42,8 +42,8 @@ export interface InstallRequest extends Site {
 
 const differs = ({ before, after }: FileChange): boolean => !sameBytes(before, after);
 
-function copyChanges(site: Site, wanted: Map<string, Buffer>): FileChange[] {
-  const folder = copyFolder(site);
+function copyChanges(target: InstallTarget, wanted: Map<string, Buffer>): FileChange[] {
+  const folder = copyFolder(target);
   return copyFileNames
     .map((name) => {
       const file = join(folder, name);
@@ -52,50 +52,57 @@ function copyChanges(site: Site, wanted: Map<string, Buffer>): FileChange[] {
     .filter(differs);
 }
 
-/** A host keeps its mode, and a new one joins the others in theirs. */
-function keptMode(host: Host, site: Site): boolean {
-  const wired = wiredHosts(site);
-  const models = wired.includes(host) ? [host] : wired;
-  return models.length > 0 && models.every((model) => isFailClosed(wiredEntries(model, site)));
+/** Whether to install with --fail-closed when no mode is given: a host keeps its mode, and a new one gets the others'. */
+function keptMode(host: Host, target: InstallTarget): boolean {
+  const wired = wiredHosts(target);
+  const deciding = wired.includes(host) ? [host] : wired;
+  return deciding.length > 0 && deciding.every((each) => isFailClosed(wiredEntries(each, target)));
 }
 
 export function planInstall(request: InstallRequest): Plan {
-  const site = { scope: request.scope, root: request.root };
-  const plan: Plan = { site, hosts: [], changes: [], vendored: request.vendor ?? vendorsByDefault(site), problems: [] };
+  const target = { scope: request.scope, root: request.root };
+  const plan: Plan = {
+    target,
+    hosts: [],
+    changes: [],
+    vendored: request.vendor ?? vendorsByDefault(target),
+    problems: [],
+  };
   for (const host of request.hosts) {
-    const found = readSettings(host, host.settings.file(site.scope, site.root));
+    const found = installerOf(host).read(host.settings.file(target.scope, target.root));
     if (found.unreadable) {
       plan.problems.push(found.unreadable);
       continue;
     }
-    const failClosed = request.failClosed ?? keptMode(host, site);
-    const wanted = wantedEntries(host, site, request.loaded, failClosed);
-    const change = planSettings(host, site, found, wanted);
+    const failClosed = request.failClosed ?? keptMode(host, target);
+    const wanted = wantedHooks(host, target, request.loaded, failClosed);
+    const change = planSettings(host, target, found, wanted);
     const events = wanted.map(({ eventName }) => eventName);
     plan.hosts.push({ host, file: found.file, events, failClosed, changed: differs(change) });
     if (differs(change)) plan.changes.push(change);
   }
-  // A teammate's later release is replaced only on request. The copy comes first: no line may name a missing file.
-  const { newer, hasLauncher } = installedCopy(site);
+  // A newer copy, which a teammate installed, is replaced only on request. The copy comes first: no hook may name a missing file.
+  const { newer, hasLauncher } = installedCopy(target);
   const keepsCopy = request.vendor === undefined && newer && hasLauncher;
-  if (plan.hosts.length > 0 && !keepsCopy) plan.changes.unshift(...copyChanges(site, wantedCopy(site, plan.vendored)));
+  if (plan.hosts.length > 0 && !keepsCopy)
+    plan.changes.unshift(...copyChanges(target, wantedCopy(target, plan.vendored)));
   return plan;
 }
 
-export function planUninstall(site: Site, chosen: readonly Host[]): Plan {
-  const plan: Plan = { site, hosts: [], changes: [], vendored: false, problems: [] };
+export function planUninstall(target: InstallTarget, chosen: readonly Host[]): Plan {
+  const plan: Plan = { target, hosts: [], changes: [], vendored: false, problems: [] };
   for (const host of chosen) {
-    for (const found of hookFiles(host, site.scope, site.root).map((file) => readSettings(host, file))) {
+    for (const found of hookFiles(host, target.scope, target.root).map((file) => installerOf(host).read(file))) {
       if (found.unreadable) {
         if (bytesOf(found.file)?.includes('turngate')) plan.problems.push(found.unreadable);
       } else if (found.entries.length > 0) {
         plan.hosts.push({ host, file: found.file, events: [], failClosed: false, changed: true });
-        plan.changes.push(planSettings(host, site, found, []));
+        plan.changes.push(planSettings(host, target, found, []));
       }
     }
   }
-  const inUse = hosts.some((host) => !chosen.includes(host) && wiredEntries(host, site).length > 0);
-  if (!inUse && plan.problems.length === 0) plan.changes.push(...copyChanges(site, new Map()));
+  const inUse = hosts.some((host) => !chosen.includes(host) && wiredEntries(host, target).length > 0);
+  if (!inUse && plan.problems.length === 0) plan.changes.push(...copyChanges(target, new Map()));
   return plan;
 }
 

@@ -1,14 +1,14 @@
-import type { Host } from '../hosts/host.ts';
+import type { HookEntry, Host } from '../hosts/host.ts';
 import { hookFiles, hosts } from '../hosts/index.ts';
-import type { OwnEntry } from '../hosts/settings-entries.ts';
-import type { Site } from '../hosts/setup.ts';
-import { readSettings } from './settings-file.ts';
+import type { InstallTarget } from '../hosts/installers/installer.ts';
+import { installerOf } from './host-modules.ts';
 
 /** turngate's entries in a host's files, whether or not the host would load them. */
-export function wiredEntries(host: Host, { scope, root }: Site): OwnEntry[] {
+export function wiredEntries(host: Host, { scope, root }: InstallTarget): HookEntry[] {
   // In the home folder a project's file is the user's.
   if (scope === 'project' && host.settings.file(scope, root) === host.settings.file('user', root)) return [];
-  return hookFiles(host, scope, root).flatMap((file) => readSettings(host, file).entries);
+  return hookFiles(host, scope, root).flatMap((file) => installerOf(host).read(file).entries);
 }
 
-export const wiredHosts = (site: Site): Host[] => hosts.filter((host) => wiredEntries(host, site).length > 0);
+export const wiredHosts = (target: InstallTarget): Host[] =>
+  hosts.filter((host) => wiredEntries(host, target).length > 0);

@@ -159,7 +159,7 @@ test.each([
   expect(causes(project)).toEqual([expect.stringMatching(expected)]);
 });
 
-test("a folder that became a repository has outgrown Codex's lines", () => {
+test("a folder that became a repository has outgrown Codex's hooks", () => {
   const project = wired(['codex'], { git: false });
   expect(causes(project)).toEqual([]);
   project.git('init', '-q');
@@ -200,7 +200,7 @@ test.runIf(posix)('a missing command is named only where that is certain', () =>
   ]);
 });
 
-test("Codex's approval is read from its config, and lapses when a line changes", () => {
+test("Codex's approval is read from its config, and lapses when a hook changes", () => {
   const config = { guard: true, audit: { enabled: false }, prompt: { secrets: 'off' } };
   const project = wired(['codex'], { config, files: { '~/.codex/config.toml': '' } });
   expect(causes(project)).toEqual([
@@ -220,7 +220,7 @@ test("Codex's approval is read from its config, and lapses when a line changes",
   expect(causes(project)).toEqual([expect.stringContaining('changed since they were approved')]);
 });
 
-test("the user's lines need trust and may be too short for a project; beside the project's they are only a note", () => {
+test("the user's hooks need trust and may be too short for a project; beside the project's they are only a note", () => {
   const project = wired(['cursor', '--user'], { config: { ...redFlag, stop: { timeout: 2000 } } });
   expect(causes(project)).toEqual([
     expect.stringMatching(/^not-trusted/),

@@ -26,7 +26,7 @@ const theirFiles = {
   '.github/workflows/ci.yml': 'on: push\n',
 };
 
-test("the lines' text is the same in every release", () => {
+test("the hooks' text is the same in every release", () => {
   const project = wired(hostIds);
   expect(hostIds.map((host) => entriesOf(project, host).at(-2).fields)).toEqual([
     { command: 'node .turngate/hook.cjs hook cursor stop', timeout: 630, loop_limit: 6 },
@@ -59,7 +59,7 @@ test.each([
   expect(eventsOf(wired(['cursor'], { config: { ...quiet, ...config }, git: false }), 'cursor')).toEqual(events);
 });
 
-test('a changed config adds, adjusts and drops lines, and keeps keys that a person added', () => {
+test('a changed config adds, adjusts and drops hooks, and keeps keys that a person added', () => {
   const project = wired(['claude-code']);
   editJson(project, settingsFiles['claude-code'], ({ hooks }) =>
     Object.assign(hooks.Stop[0].hooks[0], { statusMessage: 'Checking' }),

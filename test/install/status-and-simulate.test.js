@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hosts } from '../../src/hosts/index.ts';
-import { deliveries, inWords } from '../../src/install/deliveries.ts';
+import { features, inWords } from '../../src/install/features.ts';
 import { agentIn, tool } from '../support/payloads.js';
 import { checkout } from '../support/scratch.js';
 import { editJson, redFlag, simulate, succeed, wired } from './wired.js';
@@ -40,7 +40,7 @@ describe('status', () => {
       'turngate.jsonc': { ...redFlag, context: { text: 'x' }, subagents: { context: 'x', verify: true } },
     });
     expect(succeed(project, ['status'])).toMatch(
-      /outgrown Gemini CLI's wiring: SessionStart is not wired.*`turngate install gemini-cli`/,
+      /outgrown Gemini CLI's hooks: SessionStart is not wired.*`turngate install gemini-cli`/,
     );
     succeed(project, ['install']);
     expect(rowOf(project, 'gemini-cli')).toMatchObject({
@@ -99,19 +99,19 @@ describe('simulate', () => {
     expect(simulate(project, [host, 'stop', '--text', 'Next: rest']).outcome).toEqual({});
   });
 
-  test('fails when there is no line, when the host would skip it, and when it breaks', () => {
+  test('fails when there is no hook, when the host would skip it, and when it breaks', () => {
     const project = wired(['claude-code']);
     const run = (event) => project.run(['simulate', 'claude-code', event]);
     expect(run('SessionStart')).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining('no line for SessionStart'),
+      stderr: expect.stringContaining('no hook for SessionStart'),
     });
     editJson(project, '.claude/settings.json', ({ hooks }) => Object.assign(hooks.PreToolUse[0], { matcher: 'Read' }));
     expect(run('PreToolUse')).toMatchObject({ status: 1, stdout: expect.stringContaining('leaves out the tool Bash') });
     project.remove('.turngate');
     expect(run('Stop')).toMatchObject({
       status: 1,
-      stdout: expect.stringContaining('The line failed: it exited with code 1'),
+      stdout: expect.stringContaining('The hook failed: it exited with code 1'),
     });
   });
 
@@ -132,7 +132,7 @@ test("the docs' tables say what the adapters say", () => {
     .replaceAll('\r', '')
     .replace(/ +/g, ' ');
   const row = (label, cell) => `| ${[label, ...hosts.map(cell)].join(' | ')} |\n`;
-  expect(docs).toContain(deliveries.map(({ label, by }) => row(label, (host) => inWords(by(host)))).join(''));
+  expect(docs).toContain(features.map(({ label, by }) => row(label, (host) => inWords(by(host)))).join(''));
   expect(docs).toContain(row('Longest follow-up, in characters', ({ abilities }) => abilities.maxFollowUp));
   expect(docs).toContain(row('Longest context', ({ abilities }) => abilities.maxContext));
   for (const kind of new Set(hosts.flatMap(({ abilities }) => abilities.events)))

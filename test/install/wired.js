@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { hostNamed } from '../../src/hosts/index.ts';
-import { ownEntriesIn } from '../../src/hosts/settings-entries.ts';
+import { ownEntriesIn } from '../../src/hosts/installers/json-hooks/read.ts';
 import { scratch } from '../support/scratch.js';
 
 export const settingsFiles = {

@@ -7,9 +7,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { hostNamed, hosts } from '../../src/hosts/index.ts';
-import { readAnswer, samplePayload, sampleTranscript } from '../../src/hosts/mimics.ts';
+import { readAnswer, samplePayload, sampleTranscript } from '../../src/hosts/simulator.ts';
 
 export const hostIds = hosts.map(({ id }) => id);
+
+const simulators = {};
+for (const id of hostIds) simulators[id] = (await import(`../../src/hosts/${id}/simulate.ts`)).default;
 
 /** Tool calls. A host that lacks a tool does as its agents do: Codex reads with `cat` and writes with a patch. */
 export const tool = {
@@ -36,11 +39,11 @@ let serial = 0;
  */
 export function payloadsFor(host, { root, conversation = 'conversation-1', ...defaults }) {
   let turn = `turn-${++serial}`;
-  const build = (scene, overrides) => {
+  const build = (event, overrides) => {
     const unique = { call: `call-${++serial}`, time: Date.now() + serial };
-    const stage = { root, cwd: root, conversation, turn, ...unique, ...defaults, ...overrides };
-    const sample = samplePayload(hostNamed(host), scene, stage);
-    return sample && { host, kind: scene.kind, ...sample };
+    const context = { root, cwd: root, conversation, turn, ...unique, ...defaults, ...overrides };
+    const sample = samplePayload(hostNamed(host), simulators[host], event, context);
+    return sample && { host, kind: event.kind, ...sample };
   };
   const ending = ({ status = 'completed', loopCount = 0, reply = 'Done.' }) => ({ status, loopCount, reply });
   const subagent = ({ id = 'subagent-1', type = 'explore' }) => ({ id, type });
@@ -67,15 +70,15 @@ export function payloadsFor(host, { root, conversation = 'conversation-1', ...de
 
 /** `{ deny, followUp, context, note }`, each only if there, from a hook's `{ stdout, stderr }`. Throws on no answer. */
 export function outcomeOf({ host, kind }, { stdout, stderr }) {
-  const outcome = readAnswer(hostNamed(host), kind, stdout);
+  const outcome = readAnswer(simulators[host], kind, stdout);
   if (!outcome) throw new Error(`${host} cannot read this answer: ${stdout}\n${stderr}`);
   const onStderr = !hostNamed(host).abilities.noteAt.includes(kind) && stderr?.trim();
   return onStderr ? { ...outcome, note: onStderr } : outcome;
 }
 
 /** The builders for a scratch project, with `send` to run the hook on what they build. */
-export function agentIn(project, host, stage = {}) {
-  const builders = payloadsFor(host, { root: project.root, ...stage });
+export function agentIn(project, host, context = {}) {
+  const builders = payloadsFor(host, { root: project.root, ...context });
   const send = (sample, options) =>
     sample ? outcomeOf(sample, project.hook(host, sample.event, sample.payload, options)) : {};
   return {
@@ -88,7 +91,7 @@ export function agentIn(project, host, stage = {}) {
       send(builders.reply(reply, stop), options);
       if (host !== 'copilot-cli') return send(builders.stop({ ...stop, reply }), options);
       const transcript = path.join(project.home, 'events.jsonl');
-      fs.appendFileSync(transcript, sampleTranscript(hostNamed(host), { kind: 'stop', reply }));
+      fs.appendFileSync(transcript, sampleTranscript(simulators[host], { kind: 'stop', reply }));
       return send(builders.stop({ ...stop, transcript }), options);
     },
   };

@@ -2,11 +2,11 @@ import { hostNamed } from '../../hosts/index.ts';
 import { colors, print } from '../../render/terminal.ts';
 import type { Command } from '../command.ts';
 import { currentProject } from '../current-project.ts';
+import type { Diagnosis } from '../doctor/diagnosis.ts';
 import { examine } from '../doctor/examine.ts';
-import type { Finding } from '../doctor/finding.ts';
 import { count, line, safeJson } from '../log/wording.ts';
 
-function printFinding({ host, scope, problem, fix, minor }: Finding): void {
+function printDiagnosis({ host, scope, problem, fix, minor }: Diagnosis): void {
   const about = host ? `${hostNamed(host)?.title} (${scope}): ` : '';
   print(
     `${minor ? colors.yellow('note') : colors.red('fail')}  ${about}${line(problem)}\n      ${colors.bold('Fix:')} ${line(fix)}\n`,
@@ -16,29 +16,29 @@ function printFinding({ host, scope, problem, fix, minor }: Finding): void {
 export default {
   summary: 'Find out why a hook is silent, and how to fix it',
   details:
-    "Reads the config, the hosts' settings and PATH. It changes nothing, and runs no hook line and no check.\nExits 1 if it finds a problem.",
-  options: { json: { help: 'Print the findings as JSON' } },
+    "Reads the config, the hosts' settings and PATH. It changes nothing, and runs no hook and no check.\nExits 1 if it finds a problem.",
+  options: { json: { help: 'Print the problems as JSON' } },
   examples: ['turngate doctor'],
   run({ has }) {
-    const { wired, findings } = examine(currentProject());
-    const problems = findings.filter(({ minor }) => !minor);
+    const { wired, found } = examine(currentProject());
+    const problems = found.filter(({ minor }) => !minor);
     if (has('json')) {
-      const shape = ({ cause, host, scope, problem, fix }: Finding) => ({
+      const shape = ({ cause, host, scope, problem, fix }: Diagnosis) => ({
         cause,
         host: host ?? null,
         scope: scope ?? null,
         problem,
         fix,
       });
-      const notes = findings.filter(({ minor }) => minor);
+      const notes = found.filter(({ minor }) => minor);
       print(safeJson({ ok: problems.length === 0, problems: problems.map(shape), notes: notes.map(shape) }, 2));
     } else {
-      findings.forEach(printFinding);
+      found.forEach(printDiagnosis);
       const titles = [...new Set(wired.map(({ host }) => host.title))].join(', ');
       if (problems.length > 0) print(`${count(problems.length, 'problem')} found.`);
       else
         print(
-          `${colors.green('No problem found')} for ${titles}. To watch a line run: turngate simulate ${wired[0]?.host.id} stop`,
+          `${colors.green('No problem found')} for ${titles}. To watch a hook run: turngate simulate ${wired[0]?.host.id} stop`,
         );
     }
     return problems.length > 0 ? 1 : 0;

@@ -18,17 +18,17 @@ function either({ has }: Invocation, yes: string, no: string): boolean | undefin
 }
 
 function printResult(plan: Plan): void {
-  const { site, hosts, changes } = plan;
+  const { target, hosts, changes } = plan;
   const rows = hosts.map(({ host, file, events, failClosed, changed }) => [
     host.title,
-    escapeControls(shortPath(file, site.root)),
+    escapeControls(shortPath(file, target.root)),
     changed ? colors.green(events.length > 0 ? 'wired' : 'cleared') : 'unchanged',
     events.length > 0 ? `${events.join(', ')}${failClosed ? ' (fail-closed)' : ''}` : 'the config needs no event',
   ]);
-  const { source, version } = installedCopy(site);
+  const { source, version } = installedCopy(target);
   rows.push([
     'Launcher',
-    escapeControls(`${shortPath(copyFolder(site), site.root)}/`),
+    escapeControls(`${shortPath(copyFolder(target), target.root)}/`),
     changes.some(({ isSettings }) => !isSettings) ? colors.green('written') : 'unchanged',
     source === 'vendored' ? `with a copy of turngate ${version}` : 'starts the package in node_modules',
   ]);
@@ -39,7 +39,7 @@ function printResult(plan: Plan): void {
 }
 
 export default {
-  summary: "Put turngate's lines into the hosts' settings",
+  summary: "Put turngate's hooks into the hosts' settings",
   words: '[<host>...]',
   details: `Wires only the events that the config needs, so run it again when the config has grown.\nHosts: ${hostList}. Without any: those that are wired already, or else those found.`,
   options: {
@@ -60,7 +60,7 @@ export default {
     const problems = scope === 'user' ? loaded.personal.problems : loaded.problems;
     if (problems.length > 0) throw new UsageError(describeProblems(problems));
     if (scope === 'user' && vendor === false)
-      throw new UsageError("--user needs its own copy: your lines must not run code from a project's node_modules.");
+      throw new UsageError("--user needs its own copy: your hooks must not run code from a project's node_modules.");
     if (scope === 'project' && root === realpathSync.native(homeFolder()))
       throw new UsageError('This is your home folder. Run it in a project, or add --user to cover every folder.');
     const hosts = named.length > 0 ? named : defaultHosts({ scope, root });

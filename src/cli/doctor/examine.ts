@@ -1,24 +1,27 @@
-/** Every cause of a silent hook that can be found without running a line. */
+/** Every cause of a silent hook that can be found without running a hook. */
 import { describeProblems } from '../../config/problem.ts';
 import { hosts } from '../../hosts/index.ts';
-import { timeoutSecondsOf } from '../../hosts/settings-entries.ts';
 import { detectHosts } from '../../install/detect-hosts.ts';
-import { inspectWiring, installCommand, type Wiring } from '../../install/inspect.ts';
+import { type Installation, inspectInstallation, installCommand } from '../../install/inspect.ts';
 import { activeNap } from '../../state/nap.ts';
 import { isTrusted } from '../../state/trust.ts';
 import type { CurrentProject } from '../current-project.ts';
-import { commandFindings } from './command-findings.ts';
-import { copyFindings, nodeFindings } from './copy-findings.ts';
-import type { Finding } from './finding.ts';
-import { lineFindings } from './line-findings.ts';
+import { commandProblems } from './command-problems.ts';
+import type { Diagnosis } from './diagnosis.ts';
+import { hookProblems } from './hook-problems.ts';
+import { launcherProblems, nodeProblems } from './launcher-problems.ts';
 
-/** The user's lines were not made for this project, and may not suit it. */
-function userLineFindings(wiring: Wiring, wired: Wiring[], { root, project, config }: CurrentProject): Finding[] {
-  const { host, entries } = wiring;
+/** The user's hooks were not made for this project, and may not suit it. */
+function userHookProblems(
+  installation: Installation,
+  wired: Installation[],
+  { root, project, config }: CurrentProject,
+): Diagnosis[] {
+  const { host, entries } = installation;
   const where = { host: host.id, scope: 'user' } as const;
-  if (wired.some((other) => other.host === host && other.site.scope === 'project')) {
+  if (wired.some((other) => other.host === host && other.target.scope === 'project')) {
     const problem =
-      "Both your settings and the project's have lines. Each event is handled once, but starts two processes.";
+      "Both your settings and the project's have hooks. Each event is handled once, but starts two processes.";
     return [
       {
         ...where,
@@ -29,35 +32,34 @@ function userLineFindings(wiring: Wiring, wired: Wiring[], { root, project, conf
       },
     ];
   }
-  const findings: Finding[] = [];
+  const found: Diagnosis[] = [];
   if (project.file && !isTrusted(root, project))
-    findings.push({
+    found.push({
       ...where,
       cause: 'not-trusted',
       problem: "This project's config is not trusted, or has changed since it was, so none of its commands run.",
       fix: 'Run `turngate trust`.',
     });
   const stop = entries.find(({ eventName }) => eventName === host.eventNames.stop);
-  const seconds = stop && timeoutSecondsOf(host.settings, stop, 'stop');
-  if (seconds && project.value.stop?.timeout && seconds < config.stop.timeout)
-    findings.push({
+  if (stop && project.value.stop?.timeout && stop.timeoutSeconds < config.stop.timeout)
+    found.push({
       ...where,
       cause: 'host-limit',
-      problem: `The host ends ${stop.eventName} after ${seconds} s, and this project's stop.timeout is ${config.stop.timeout} s.`,
-      fix: `Run \`turngate install ${host.id}\` here, or raise stop.timeout in your personal config and run \`${installCommand(wiring)}\`.`,
+      problem: `The host ends ${stop.eventName} after ${stop.timeoutSeconds} s, and this project's stop.timeout is ${config.stop.timeout} s.`,
+      fix: `Run \`turngate install ${host.id}\` here, or raise stop.timeout in your personal config and run \`${installCommand(installation)}\`.`,
     });
-  return findings;
+  return found;
 }
 
-export function examine(current: CurrentProject): { wired: Wiring[]; findings: Finding[] } {
+export function examine(current: CurrentProject): { wired: Installation[]; found: Diagnosis[] } {
   const { root, config, project, problems } = current;
-  const sites = (['project', 'user'] as const).map((scope) => ({ scope, root }));
-  const wired = sites
-    .flatMap((site) => hosts.map((host) => inspectWiring(host, site, current)))
+  const targets = (['project', 'user'] as const).map((scope) => ({ scope, root }));
+  const wired = targets
+    .flatMap((target) => hosts.map((host) => inspectInstallation(host, target, current)))
     .filter(({ entries, rejections }) => entries.length + rejections.length > 0);
   const inUse = detectHosts(root).flatMap(({ host, onMachine }) => (onMachine ? [host] : []));
-  const findings = problems.map(
-    (problem): Finding => ({
+  const found = problems.map(
+    (problem): Diagnosis => ({
       cause: 'broken-config',
       problem: `The config is broken: ${describeProblems([problem])}`,
       fix: 'Correct it there. Until then no check runs.',
@@ -65,32 +67,32 @@ export function examine(current: CurrentProject): { wired: Wiring[]; findings: F
   );
 
   if (wired.length === 0)
-    findings.push({
+    found.push({
       cause: 'not-wired',
       problem: 'No host is wired.',
       fix: `Run \`turngate ${project.file ? 'install' : 'init'}\`.`,
     });
-  else findings.push(...nodeFindings());
+  else found.push(...nodeProblems());
   if (activeNap()?.all)
-    findings.push({ cause: 'switched-off', problem: 'A nap has paused everything.', fix: 'Run `turngate wake`.' });
-  for (const site of sites) {
+    found.push({ cause: 'switched-off', problem: 'A nap has paused everything.', fix: 'Run `turngate wake`.' });
+  for (const target of targets) {
     const launched = wired.filter(
-      (each) => each.site === site && each.entries.some(({ command }) => command.includes('hook.cjs')),
+      (each) => each.target === target && each.entries.some(({ command }) => command.includes('hook.cjs')),
     );
     if (launched.length > 0)
-      findings.push(
-        ...copyFindings(
-          site,
+      found.push(
+        ...launcherProblems(
+          target,
           launched.map(({ host }) => host),
         ),
       );
   }
-  for (const wiring of wired) {
-    findings.push(...lineFindings(wiring, inUse.includes(wiring.host)));
-    if (wiring.site.scope === 'user') findings.push(...userLineFindings(wiring, wired, current));
+  for (const installation of wired) {
+    found.push(...hookProblems(installation, inUse.includes(installation.host)));
+    if (installation.target.scope === 'user') found.push(...userHookProblems(installation, wired, current));
   }
-  // Finding the toolchain starts the config's `node`, which an untrusted project must not get to choose.
-  const onlyUser = wired.length > 0 && wired.every(({ site }) => site.scope === 'user');
-  if (!onlyUser || isTrusted(root, project)) findings.push(...commandFindings(config, root));
-  return { wired, findings };
+  // Diagnosis the toolchain starts the config's `node`, which an untrusted project must not get to choose.
+  const onlyUser = wired.length > 0 && wired.every(({ target }) => target.scope === 'user');
+  if (!onlyUser || isTrusted(root, project)) found.push(...commandProblems(config, root));
+  return { wired, found };
 }

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { Host } from '../../hosts/host.ts';
-import type { Scene } from '../../hosts/mimic.ts';
-import { type Firing, fireLine } from '../../install/fire-line.ts';
+import type { SimulatedEvent } from '../../hosts/simulator.ts';
+import { fireHook, type HookRun } from '../../install/fire-hook.ts';
 import { findRepository } from '../../platform/repository.ts';
 
 /** Fires a host's lines for one turn that changes nothing, and so runs no check. */
-export function fireQuietTurn(host: Host, root: string): Firing[] {
+export function fireQuietTurn(host: Host, root: string): HookRun[] {
   const conversation = `simulated-${randomUUID()}`;
-  const fire = (scene: Scene): Firing[] => {
-    const firing = fireLine(host, { scope: 'project', root }, scene, { conversation });
+  const fire = (scene: SimulatedEvent): HookRun[] => {
+    const firing = fireHook(host, { scope: 'project', root }, scene, { conversation });
     return firing ? [firing] : [];
   };
   const prompt = fire({ kind: 'prompt', text: 'What does this project do?' });

@@ -1,6 +1,6 @@
 import type { LoadedConfig } from '../../config/load.ts';
 import type { Host } from '../../hosts/host.ts';
-import type { Firing } from '../../install/fire-line.ts';
+import type { HookRun } from '../../install/fire-hook.ts';
 import { copyFolder, installedCopy } from '../../install/installed-copy.ts';
 import { nextSteps } from '../../install/next-steps.ts';
 import { findRepository } from '../../platform/repository.ts';
@@ -27,25 +27,25 @@ export function printConfig({ config }: LoadedConfig, labels: string[], notes: s
 
 export function printFiles({ project }: LoadedConfig, { plan, created, workflow }: Written): void {
   const row = (file: string, changed: boolean, more = '') => [
-    escapeControls(shortPath(file, plan.site.root)),
+    escapeControls(shortPath(file, plan.target.root)),
     changed ? colors.green('written') : 'unchanged',
     more,
   ];
   const own = (file?: string) => (file ? [row(file, created.includes(file))] : []);
-  const { source, version } = installedCopy(plan.site);
+  const { source, version } = installedCopy(plan.target);
   const launcher = source === 'vendored' ? `the launcher and a copy of turngate ${version}` : 'the launcher';
   const launcherChanged = plan.changes.some(({ isSettings }) => !isSettings);
   section('Files', [
     ...own(project.file),
-    ...(plan.hosts.length > 0 ? [row(copyFolder(plan.site), launcherChanged, launcher)] : []),
+    ...(plan.hosts.length > 0 ? [row(copyFolder(plan.target), launcherChanged, launcher)] : []),
     ...plan.hosts.map(({ host, file, changed }) => row(file, changed, `hook lines for ${host.title}`)),
     ...own(workflow),
   ]);
 }
 
 /** Gives whether every line answered. */
-export function printProof(proofs: { host: Host; firings: Firing[] }[]): boolean {
-  const verdict = ({ event, failure, ms }: Firing) =>
+export function printProof(proofs: { host: Host; firings: HookRun[] }[]): boolean {
+  const verdict = ({ event, failure, ms }: HookRun) =>
     failure ? colors.red(`${event} failed`) : `${event} ${colors.green('answered')} in ${duration(ms)}`;
   const fired = proofs.filter(({ firings }) => firings.length > 0);
   section(
@@ -63,7 +63,7 @@ export function printProof(proofs: { host: Host; firings: Firing[] }[]): boolean
 
 export function printNextSteps({ config, project }: LoadedConfig, written: Written): void {
   const { plan, created, workflow, unformatted } = written;
-  const { root } = plan.site;
+  const { root } = plan.target;
   const own = [project.file, workflow].flatMap((file) => (file && created.includes(file) ? shortPath(file, root) : []));
   const wiring = nextSteps(plan);
   const commit = wiring.findIndex((step) => step.startsWith('Commit '));

@@ -32,9 +32,9 @@ function diffOf({ before, after }: FileChange, name: string): string {
 }
 
 /** Settings files are shown line by line; turngate's own files are only named. */
-export function printDryRun({ changes, site }: Plan): void {
+export function printDryRun({ changes, target }: Plan): void {
   for (const change of changes) {
-    const name = escapeControls(shortPath(change.file, site.root));
+    const name = escapeControls(shortPath(change.file, target.root));
     const verb = change.after ? (change.before ? 'update' : 'create') : 'remove';
     print(change.isSettings ? diffOf(change, name) : `would ${verb} ${name}`);
   }

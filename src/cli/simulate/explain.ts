@@ -1,5 +1,5 @@
 import type { Host } from '../../hosts/host.ts';
-import type { Firing } from '../../install/fire-line.ts';
+import type { HookRun } from '../../install/fire-hook.ts';
 import type { EventKind, Outcome } from '../../protocol/event.ts';
 import { colors, columns, duration, escapeControls, print } from '../../render/terminal.ts';
 import { line } from '../log/wording.ts';
@@ -29,11 +29,11 @@ function meanings({ deny, followUp, context, note }: Outcome, kind: EventKind): 
     : [...said, `${said.length > 0 ? '' : `${colors.green('Neutral.')} `}${neutralMeaning(kind)}`];
 }
 
-export function explain(host: Host, kind: EventKind, firing: Firing): void {
-  const { command, cwd, env, payload, stdout, stderr, exitCode, ms, outcome, failure } = firing;
+export function explain(host: Host, kind: EventKind, run: HookRun): void {
+  const { command, cwd, env, payload, stdout, stderr, exitCode, ms, outcome, failure } = run;
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const rows = [
-    ['Line', line(command)],
+    ['Command', line(command)],
     ['Folder', line(cwd)],
     ['Variables', line(variables.join(' ')) || 'none'],
     ['Payload', brief(JSON.stringify(payload))],
@@ -43,5 +43,5 @@ export function explain(host: Host, kind: EventKind, firing: Firing): void {
   print(columns(rows.map(([label = '', text = '']) => [colors.dim(label), text])));
   if (stderr.trim()) print(`\nOn stderr, which ${host.title} keeps only in its hook log:\n${indented(stderr)}`);
   if (outcome) print(`\n${meanings(outcome, kind).join('\n\n')}`);
-  else print(`\n${colors.red('The line failed:')} ${failure}. Run \`turngate doctor\`.`);
+  else print(`\n${colors.red('The hook failed:')} ${failure}. Run \`turngate doctor\`.`);
 }

@@ -1,6 +1,6 @@
 /** Each value of the config in force, and the file that it came from. */
 import type { LoadedConfig } from '../../config/load.ts';
-import { valueAt } from '../../hosts/setup.ts';
+import { valueAt } from '../../hosts/installers/installer.ts';
 
 export interface ConfigValue {
   key: string;

@@ -43,10 +43,10 @@ function hostTable(status: Status): { table: string; remarks: string[] } {
         : [[host.title, '', colors.dim('not wired')]]),
     );
     for (const { scope, rejected, outgrown } of present) {
-      const command = installCommand({ host, site: { scope, root: status.root } });
+      const command = installCommand({ host, target: { scope, root: status.root } });
       remarks.push(...rejected.map((why) => `${host.title} loads no hook from this file: ${why}.`));
       if (outgrown.length > 0)
-        remarks.push(`The config has outgrown ${host.title}'s wiring: ${outgrown.join('; ')}. Run \`${command}\`.`);
+        remarks.push(`The config has outgrown ${host.title}'s hooks: ${outgrown.join('; ')}. Run \`${command}\`.`);
     }
     const missing = present[0]?.undeliverable ?? [];
     if (missing.length > 0) remarks.push(`${host.title} cannot deliver: ${missing.join('; ')}.`);
@@ -54,15 +54,16 @@ function hostTable(status: Status): { table: string; remarks: string[] } {
   return { table: columns(rows), remarks };
 }
 
-function trustInWords({ trust, hosts: wiring }: Status): string {
+function trustInWords({ trust, hosts: installed }: Status): string {
   const state =
     trust === 'changed'
       ? 'the config has changed since you trusted it'
       : trust === 'trusted'
         ? 'trusted'
         : 'not trusted';
-  if (!wiring.some(({ scope, wired }) => scope === 'user' && wired)) return `${state} (only --user lines ask for it)`;
-  return trust === 'trusted' ? state : `${state}, so your --user lines only guard here. Run \`turngate trust\`.`;
+  if (!installed.some(({ scope, wired }) => scope === 'user' && wired))
+    return `${state} (only --user hooks ask for it)`;
+  return trust === 'trusted' ? state : `${state}, so your --user hooks only guard here. Run \`turngate trust\`.`;
 }
 
 export function printStatus(status: Status): void {
@@ -83,7 +84,7 @@ export function printStatus(status: Status): void {
   print(`\n${table}`);
   const warnings = [
     ...config.problems.map((problem) => `The config is broken: ${problem}`),
-    ...config.ignored.map((wish) => `Ignored: ${wish}.`),
+    ...config.ignored.map((setting) => `Ignored: ${setting}.`),
     ...remarks,
   ];
   if (warnings.length > 0) print(`\n${warnings.map((warning) => `${colors.yellow('!')} ${line(warning)}`).join('\n')}`);

@@ -3,9 +3,9 @@ import { guardSection } from '../../config/config.ts';
 import { describeProblems } from '../../config/problem.ts';
 import type { HostId, Scope } from '../../hosts/host.ts';
 import { hosts } from '../../hosts/index.ts';
-import { undeliverable } from '../../install/deliveries.ts';
-import { isFailClosed } from '../../install/hook-lines.ts';
-import { inspectWiring } from '../../install/inspect.ts';
+import { undeliverable } from '../../install/features.ts';
+import { isFailClosed } from '../../install/hook-entries.ts';
+import { inspectInstallation } from '../../install/inspect.ts';
 import { type InstalledCopy, installedCopy } from '../../install/installed-copy.ts';
 import { lastFired } from '../../state/last-fired.ts';
 import { activeNap } from '../../state/nap.ts';
@@ -20,7 +20,7 @@ export interface HostStatus {
   wired: boolean;
   events: string[];
   mode: 'fail-open' | 'fail-closed' | null;
-  /** What the lines start, and its version. */
+  /** What the hooks start, and its version. */
   copy: InstalledCopy['source'] | null;
   version: string | null;
   lastFired: string | null;
@@ -39,17 +39,17 @@ export interface Status {
     ignored: string[];
     values: ConfigValue[];
   };
-  /** It matters only to the user's lines. */
+  /** It matters only to the user's hooks. */
   trust: 'trusted' | 'changed' | 'untrusted';
   nap: { all: boolean; until: string } | null;
   hosts: HostStatus[];
 }
 
 function hostsIn(scope: Scope, project: CurrentProject): HostStatus[] {
-  const site = { scope, root: project.root };
-  const copy = installedCopy(site);
+  const target = { scope, root: project.root };
+  const copy = installedCopy(target);
   return hosts.map((host) => {
-    const { file, entries, rejections, outgrown } = inspectWiring(host, site, project);
+    const { file, entries, rejections, outgrown } = inspectInstallation(host, target, project);
     const wired = entries.length > 0;
     return {
       host: host.id,
@@ -68,7 +68,7 @@ function hostsIn(scope: Scope, project: CurrentProject): HostStatus[] {
   });
 }
 
-function ignoredWishes({ project, config }: CurrentProject): string[] {
+function ignoredSettings({ project, config }: CurrentProject): string[] {
   const asked = guardSection(project.value).off?.includes('self-protection');
   if (!asked || config.guard.off.includes('self-protection')) return [];
   return ['guard.off: a project cannot switch "self-protection" off; only your personal config can'];
@@ -84,7 +84,7 @@ export function statusOf(current: CurrentProject): Status {
       project: project.file ?? null,
       personal: personal.file ?? null,
       problems: problems.map((problem) => describeProblems([problem])),
-      ignored: ignoredWishes(current),
+      ignored: ignoredSettings(current),
       values: configValues(current),
     },
     trust: isTrusted(root, project) ? 'trusted' : trustRecord(root) ? 'changed' : 'untrusted',

@@ -1,17 +1,17 @@
 import type { Abilities } from '../../protocol/event.ts';
-import { claudeEventNames, kindsIn } from '../event-names.ts';
+import { kindsIn } from '../event-names.ts';
 import { text } from '../fields.ts';
-import type { Host } from '../host.ts';
+import type { HostDescriptor, ToolReader, ToolReaders } from '../host.ts';
 import { bash, edit, fetchUrl, findFiles, list, powershell, read, searchIn, write } from '../tool-readers.ts';
-import { claudeProtocol } from './protocol.ts';
+import { claudeEventNames, claudeProtocol } from './protocol.ts';
 import { settings } from './settings.ts';
 
-const agent: Host['tools'][string] = (input) => ({
+const agent: ToolReader = (input) => ({
   kind: 'subagent',
   type: text(input.subagent_type) ?? 'general-purpose',
 });
 
-const tools: Host['tools'] = {
+const tools: ToolReaders = {
   Bash: bash,
   PowerShell: powershell,
   // It runs a command in the background, or else listens on a socket.
@@ -38,9 +38,10 @@ const abilities: Abilities = {
   maxRepairs: 8,
 };
 
-export const claudeCode: Host = {
+export const claudeCode: HostDescriptor<'claude-code'> = {
   id: 'claude-code',
   title: 'Claude Code',
+  order: 2,
   programs: ['claude', 'claude-code'],
   projectVariable: 'CLAUDE_PROJECT_DIR',
   folderVariables: ['CLAUDE_CONFIG_DIR'],
@@ -53,6 +54,7 @@ export const claudeCode: Host = {
   eventNames: claudeEventNames,
   startsAfterCompaction: true,
   tools,
+  watchedTools: ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'Agent'],
   settings,
   ...claudeProtocol(tools, abilities),
 };

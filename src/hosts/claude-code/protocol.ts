@@ -1,17 +1,29 @@
 /** Claude Code's payloads and answers. Codex speaks the same protocol, with tools of its own. */
-import type { Abilities, Event, EventData, EventKind } from '../../protocol/event.ts';
-import { answerWith, carried, jsonLine, nestedAnswer } from '../answer.ts';
-import { blankEvent, claudeEventNames, kindNamed } from '../event-names.ts';
+import type { Abilities, Event, EventData, EventKind, Outcome } from '../../protocol/event.ts';
+import { answerWith, carried, jsonLine } from '../answer.ts';
+import { blankEvent, kindNamed } from '../event-names.ts';
 import { content, lookUp, required, stampOf, text, toolArguments } from '../fields.ts';
-import type { Host, Payload } from '../host.ts';
+import type { Host, Payload, ToolReaders } from '../host.ts';
 import { toolCall, underscoredMcp } from '../tool-readers.ts';
+
+/** Claude Code's names, which Codex shares, and under which Cursor and Copilot CLI run Claude Code's hooks. */
+export const claudeEventNames = {
+  'session-start': 'SessionStart',
+  prompt: 'UserPromptSubmit',
+  'before-tool': 'PreToolUse',
+  'after-tool': 'PostToolUse',
+  'subagent-start': 'SubagentStart',
+  'subagent-stop': 'SubagentStop',
+  stop: 'Stop',
+  'session-end': 'SessionEnd',
+} as const;
 
 const failure = 'PostToolUseFailure';
 
 const kindOf = (name: string | undefined): EventKind =>
   name === failure ? 'after-tool' : (kindNamed(claudeEventNames, name) ?? 'unknown');
 
-function happening(payload: Payload, name: string | undefined, tools: Host['tools']): EventData {
+function eventDataOf(payload: Payload, name: string | undefined, tools: ToolReaders): EventData {
   const kind = kindOf(name);
   const subagent = { id: text(payload.agent_id), type: text(payload.agent_type) };
   const ending = {
@@ -47,19 +59,40 @@ function happening(payload: Payload, name: string | undefined, tools: Host['tool
   }
 }
 
-export function claudeProtocol(tools: Host['tools'], abilities: Abilities): Pick<Host, 'decode' | 'blank' | 'encode'> {
+/** Gemini CLI answers in this form too, except when it denies a tool. */
+export function claudeStyleAnswer(
+  { deny, followUp, context, note }: Outcome,
+  hookEventName: string | undefined,
+): object {
+  if (deny && hookEventName === claudeEventNames['before-tool']) {
+    const hookSpecificOutput = { hookEventName, permissionDecision: 'deny', permissionDecisionReason: deny };
+    return { hookSpecificOutput, systemMessage: note };
+  }
   return {
+    decision: (deny ?? followUp) && 'block',
+    reason: deny ?? followUp,
+    hookSpecificOutput: context && { hookEventName, additionalContext: context },
+    systemMessage: note,
+  };
+}
+
+export function claudeProtocol(
+  tools: ToolReaders,
+  abilities: Abilities,
+): Pick<Host, 'conversationFields' | 'decode' | 'blank' | 'encode'> {
+  return {
+    conversationFields: ['session_id'],
     decode(payload, eventName): Event {
-      const happened = happening(payload, eventName ?? text(payload.hook_event_name), tools);
+      const data = eventDataOf(payload, eventName ?? text(payload.hook_event_name), tools);
       const id = text(payload.agent_id);
       const turn = payload.prompt_id ?? payload.turn_id;
       const replyLength = text(payload.last_assistant_message)?.length;
       return {
-        ...happened,
+        ...data,
         conversation: text(payload.session_id),
         cwd: text(payload.cwd),
         roots: [],
-        within: id && !('subagent' in happened) ? { id, type: text(payload.agent_type) } : undefined,
+        within: id && !('subagent' in data) ? { id, type: text(payload.agent_type) } : undefined,
         stamp: stampOf(turn, payload.tool_use_id, id, payload.source, payload.stop_hook_active, replyLength),
       };
     },
@@ -67,7 +100,7 @@ export function claudeProtocol(tools: Host['tools'], abilities: Abilities): Pick
     encode(outcome, { event, payload }) {
       const sent = carried(outcome, event.kind, abilities);
       const name = payload.hook_event_name === failure ? failure : lookUp<string>(claudeEventNames, event.kind);
-      return answerWith(jsonLine(nestedAnswer(sent, name)), outcome, sent);
+      return answerWith(jsonLine(claudeStyleAnswer(sent, name)), outcome, sent);
     },
   };
 }

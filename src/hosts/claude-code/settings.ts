@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { isRecord } from '../fields.ts';
-import type { Payload, SettingsFault, SettingsLayout } from '../host.ts';
-import { entryField, eventLists, hasCommand, isPositive } from '../settings-rules.ts';
+import type { Payload } from '../host.ts';
+import { entryField, eventLists, hasCommand, isPositive } from '../installers/json-hooks/faults.ts';
+import type { SettingsFault } from '../installers/json-hooks/layout.ts';
+import { type JsonHooksSettings, jsonHooksSettings } from '../installers/json-hooks/settings.ts';
 import { userFolder } from '../user-folders.ts';
 
 const claudeHome = (): string => userFolder('.claude', process.env.CLAUDE_CONFIG_DIR);
@@ -25,17 +27,16 @@ function mistypedSettings({ model = '', env = {}, permissions = {} }: Payload): 
   );
 }
 
-export const settings: SettingsLayout = {
+export const settings: JsonHooksSettings = jsonHooksSettings({
   file: (scope, root) => join(scope === 'user' ? claudeHome() : join(root, '.claude'), 'settings.json'),
   otherFiles: (scope, root) => (scope === 'user' ? [] : [join(root, '.claude', 'settings.local.json')]),
   grouped: true,
   versioned: false,
   allowsComments: false,
-  breaksOnMark: false,
+  rejectsBom: false,
   commandKeys: ['command'],
-  timeout: { key: 'timeout', perSecond: 1, fallback: 600, fallbackAt: { prompt: 30, 'session-end': 1.5 } },
+  timeout: { key: 'timeout', perSecond: 1, fallback: 600, fallbackAt: { UserPromptSubmit: 30, SessionEnd: 1.5 } },
   anchoredMatchers: false,
-  watchedTools: ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'Agent'],
   faults: (file, entries) => [
     ...mistypedSettings(file),
     // A faulty entry is skipped, unless it might have been a guard: then the whole file is.
@@ -47,4 +48,4 @@ export const settings: SettingsLayout = {
       ...entryField(entries, 'matcher', 'text', (_, { matcher = '' }) => typeof matcher === 'string'),
     ].filter(({ path }) => path[1] === 'PreToolUse' || path[1] === 'PermissionRequest'),
   ],
-};
+});

@@ -1,13 +1,13 @@
 import type { Abilities } from '../../protocol/event.ts';
-import { claudeProtocol } from '../claude-code/protocol.ts';
-import { claudeEventNames, kindsIn } from '../event-names.ts';
+import { claudeEventNames, claudeProtocol } from '../claude-code/protocol.ts';
+import { kindsIn } from '../event-names.ts';
 import { text } from '../fields.ts';
-import type { Host } from '../host.ts';
+import type { HostDescriptor, ToolReaders } from '../host.ts';
 import { patch, platformShell, read } from '../tool-readers.ts';
 import { settings } from './settings.ts';
 
 /** Reading, searching and listing are done through the shell. */
-const tools: Host['tools'] = {
+const tools: ToolReaders = {
   Bash: platformShell,
   apply_patch: patch,
   view_image: read,
@@ -24,9 +24,10 @@ const abilities: Abilities = {
   countsBytes: true,
 };
 
-export const codex: Host = {
+export const codex: HostDescriptor<'codex'> = {
   id: 'codex',
   title: 'Codex',
+  order: 3,
   programs: ['codex'],
   folderVariables: ['CODEX_HOME'],
   credentialPaths: ['.codex/auth.json'],
@@ -42,6 +43,7 @@ export const codex: Host = {
   eventNames: claudeEventNames,
   startsAfterCompaction: true,
   tools,
+  watchedTools: ['apply_patch', 'spawn_agent'],
   settings,
   ...claudeProtocol(tools, abilities),
 };

@@ -1,31 +1,30 @@
 import { join } from 'node:path';
-import { claudeEventNames } from '../event-names.ts';
+import { claudeEventNames } from '../claude-code/protocol.ts';
 import { isRecord } from '../fields.ts';
-import type { SettingsLayout } from '../host.ts';
-import { entryField, eventLists, hasCommand } from '../settings-rules.ts';
+import { entryField, eventLists, hasCommand } from '../installers/json-hooks/faults.ts';
+import { type JsonHooksSettings, jsonHooksSettings } from '../installers/json-hooks/settings.ts';
 import { userFolder } from '../user-folders.ts';
 
 export const codexHome = (): string => userFolder('.codex', process.env.CODEX_HOME);
 
 const types: unknown[] = ['command', 'mcp_tool', 'prompt', 'agent'];
-const unwiredEvents = ['PermissionRequest', 'PreCompact', 'PostCompact', 'Interrupt'];
+const otherEvents = ['PermissionRequest', 'PreCompact', 'PostCompact', 'Interrupt'];
 
 function isGroup(item: unknown): boolean {
   const hooks = isRecord(item) && (item.hooks ?? []);
   return Array.isArray(hooks) && hooks.every(isRecord);
 }
 
-export const settings: SettingsLayout = {
+export const settings: JsonHooksSettings = jsonHooksSettings({
   file: (scope, root) => join(scope === 'user' ? codexHome() : join(root, '.codex'), 'hooks.json'),
   switchFiles: (root) => [join(codexHome(), 'config.toml'), join(root, '.codex', 'config.toml')],
   grouped: true,
   versioned: false,
   allowsComments: false,
-  breaksOnMark: true,
+  rejectsBom: true,
   commandKeys: ['command'],
-  timeout: { key: 'timeout', perSecond: 1, fallback: 600, fallbackAt: { 'session-end': 1 } },
+  timeout: { key: 'timeout', perSecond: 1, fallback: 600, fallbackAt: { SessionEnd: 1 } },
   anchoredMatchers: false,
-  watchedTools: ['apply_patch', 'spawn_agent'],
   faults: (file, entries) => [
     ...Object.keys(file)
       .filter((key) => key !== 'hooks' && key !== 'description')
@@ -42,6 +41,6 @@ export const settings: SettingsLayout = {
         (value) => Number.isInteger(value ?? 0) && Number(value ?? 0) >= 0,
       ),
       ...entryField(entries, 'matcher', 'text', (_, { matcher }) => typeof (matcher ?? '') === 'string'),
-    ].filter(({ path }) => [...Object.values(claudeEventNames), ...unwiredEvents].includes(path[1] as string)),
+    ].filter(({ path }) => [...Object.values(claudeEventNames), ...otherEvents].includes(path[1] as string)),
   ],
-};
+});

@@ -1,8 +1,9 @@
 import type { Abilities } from '../../protocol/event.ts';
 import { answerWith, carried, jsonLine } from '../answer.ts';
+import { claudeCode } from '../claude-code/index.ts';
 import { blankEvent, kindsIn } from '../event-names.ts';
-import type { Host } from '../host.ts';
-import { decode, eventNames, kindOf, tools } from './decode.ts';
+import type { HostDescriptor } from '../host.ts';
+import { decode, eventNames, kindOf, tools } from './protocol.ts';
 import { settings } from './settings.ts';
 
 const abilities: Abilities = {
@@ -14,20 +15,22 @@ const abilities: Abilities = {
   maxRepairs: 8,
 };
 
-export const copilotCli: Host = {
+export const copilotCli: HostDescriptor<'copilot-cli'> = {
   id: 'copilot-cli',
   title: 'Copilot CLI',
+  order: 5,
   programs: ['copilot'],
   projectVariable: 'COPILOT_PROJECT_DIR',
   credentialPaths: ['.config/github-copilot'],
   offSwitches: { inSettings: [/disableAllHooks\W{1,8}true/gi], inArguments: [] },
-  borrowsFrom: ['claude-code'],
+  borrowsFrom: [claudeCode],
   // Through Claude Code's entries it sends Claude Code's payload, with a time added and two fields left out.
-  recognises: (payload, entryHost) =>
-    entryHost === 'claude-code' && 'timestamp' in payload && !('permission_mode' in payload || 'prompt_id' in payload),
+  recognisedBy: { has: ['timestamp'], lacks: ['permission_mode', 'prompt_id'] },
+  conversationFields: ['parentAgentId', 'sessionId', 'session_id'],
   abilities,
   eventNames,
   tools,
+  watchedTools: ['create', 'edit', 'str_replace_editor', 'apply_patch', 'task'],
   settings,
   decode,
   blank: (eventName) => blankEvent(kindOf(eventName)),

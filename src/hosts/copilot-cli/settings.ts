@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { placeInRepository } from '../../platform/repository.ts';
-import type { SettingsLayout } from '../host.ts';
-import { eventLists } from '../settings-rules.ts';
+import { eventLists } from '../installers/json-hooks/faults.ts';
+import { type JsonHooksSettings, jsonHooksSettings } from '../installers/json-hooks/settings.ts';
 import { userFolder } from '../user-folders.ts';
 
 export const copilotHome = (): string => userFolder('.copilot', process.env.COPILOT_HOME);
@@ -12,8 +12,9 @@ function projectFile(root: string): string {
   return join(top, '.github', 'hooks', below ? `turngate.${below.replaceAll('/', '.')}.json` : 'turngate.json');
 }
 
-export const settings: SettingsLayout = {
+export const settings: JsonHooksSettings = jsonHooksSettings({
   file: (scope, root) => (scope === 'user' ? join(copilotHome(), 'hooks', 'turngate.json') : projectFile(root)),
+  folder: (scope, root) => (scope === 'user' ? copilotHome() : join(placeInRepository(root)?.top ?? root, '.github')),
   switchFiles(root) {
     const shared = join(placeInRepository(root)?.top ?? root, '.github', 'copilot');
     const home = copilotHome();
@@ -27,14 +28,13 @@ export const settings: SettingsLayout = {
   grouped: false,
   versioned: true,
   allowsComments: false,
-  breaksOnMark: true,
+  rejectsBom: true,
   commandKeys: ['bash', 'command', 'powershell'],
   timeout: { key: 'timeoutSec', perSecond: 1, fallback: 30 },
   anchoredMatchers: true,
-  watchedTools: ['create', 'edit', 'str_replace_editor', 'apply_patch', 'task'],
   // A faulty entry costs only itself.
   faults: (file) => [
     ...((file.version ?? 1) === 1 ? [] : [{ path: ['version'], message: '"version" must be 1' }]),
     ...eventLists(file, 'entries', () => true),
   ],
-};
+});

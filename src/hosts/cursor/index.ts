@@ -1,8 +1,9 @@
 import type { Abilities, EventKind, Outcome } from '../../protocol/event.ts';
 import { answerWith, carried, jsonLine } from '../answer.ts';
+import { claudeCode } from '../claude-code/index.ts';
 import { blankEvent, kindsIn } from '../event-names.ts';
-import type { Host } from '../host.ts';
-import { decode, eventNames, kindOf, tools } from './decode.ts';
+import type { HostDescriptor } from '../host.ts';
+import { decode, eventNames, kindOf, tools } from './protocol.ts';
 import { settings } from './settings.ts';
 
 const abilities: Abilities = {
@@ -23,20 +24,23 @@ function answerOf({ deny, followUp, context, note }: Outcome, kind: EventKind): 
   return { followup_message: followUp, additional_context: context, user_message: note };
 }
 
-export const cursor: Host = {
+export const cursor: HostDescriptor<'cursor'> = {
   id: 'cursor',
   title: 'Cursor',
+  order: 1,
   programs: ['cursor-agent'],
   projectVariable: 'CURSOR_PROJECT_DIR',
   credentialPaths: [],
   editorFolders:
     /[\\/](\.cursor-server(-insiders)?|cursor-agent[\\/]versions|Cursor[^\\/]*\.app|\.mount_cursor[^\\/]*|cursor[\\/]resources|(share|opt|Programs)[\\/]cursor)([\\/]|$)/i,
-  borrowsFrom: ['claude-code'],
-  recognises: (payload) => typeof payload.cursor_version === 'string',
+  borrowsFrom: [claudeCode],
+  recognisedBy: { has: ['cursor_version'], unique: true },
+  conversationFields: ['conversation_id', 'session_id'],
   abilities,
   eventNames,
   contextFallsBack: true,
   tools,
+  watchedTools: ['Write', 'StrReplace', 'ApplyPatch', 'Task'],
   settings,
   decode,
   blank: (eventName) => blankEvent(kindOf(eventName)),

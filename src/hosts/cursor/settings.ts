@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { homeFolder } from '../../platform/folders.ts';
 import { isRecord } from '../fields.ts';
-import type { JsonPath, SettingsFault, SettingsLayout } from '../host.ts';
-import { matchesAll } from '../settings-entries.ts';
-import { entryField, eventLists, hasCommand, isPositive, onlyEvents } from '../settings-rules.ts';
-import { eventNames } from './decode.ts';
+import { matchesAll } from '../installers/json-hooks/entries.ts';
+import { entryField, eventLists, hasCommand, isPositive, onlyEvents } from '../installers/json-hooks/faults.ts';
+import type { JsonPath, SettingsFault } from '../installers/json-hooks/layout.ts';
+import { type JsonHooksSettings, jsonHooksSettings } from '../installers/json-hooks/settings.ts';
+import { eventNames } from './protocol.ts';
 
-const unwiredEvents = [
+const otherEvents = [
   'postToolUseFailure',
   'beforeShellExecution',
   'afterShellExecution',
@@ -27,20 +28,19 @@ function slashes(value: unknown, path: JsonPath): SettingsFault[] {
   return isRecord(value) ? Object.entries(value).flatMap(([key, item]) => slashes(item, [...path, key])) : [];
 }
 
-export const settings: SettingsLayout = {
+export const settings: JsonHooksSettings = jsonHooksSettings({
   file: (scope, root) => join(scope === 'user' ? homeFolder() : root, '.cursor', 'hooks.json'),
   grouped: false,
   versioned: true,
   allowsComments: true,
-  breaksOnMark: false,
+  rejectsBom: false,
   commandKeys: ['command'],
   timeout: { key: 'timeout', perSecond: 1, fallback: 60 },
   loopLimit: { key: 'loop_limit', fallback: 5 },
   anchoredMatchers: false,
-  watchedTools: ['Write', 'StrReplace', 'ApplyPatch', 'Task'],
   faults: (file, entries) => [
     ...(isCount(file.version) ? [] : [{ path: ['version'], message: 'the file needs "version": 1' }]),
-    ...onlyEvents(file, [...Object.values(eventNames), ...unwiredEvents]),
+    ...onlyEvents(file, [...Object.values(eventNames), ...otherEvents]),
     ...eventLists(file, 'objects', isRecord),
     ...hasCommand(entries),
     ...entryField(entries, 'timeout', 'a number above 0', (value) => value === undefined || isPositive(value)),
@@ -49,4 +49,4 @@ export const settings: SettingsLayout = {
     ...entryField(entries, 'matcher', 'a regular expression', (value) => matchesAll(settings, value, [])),
     ...slashes(file, []),
   ],
-};
+});

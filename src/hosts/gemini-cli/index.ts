@@ -1,9 +1,10 @@
 import type { Abilities } from '../../protocol/event.ts';
-import { answerWith, carried, jsonLine, nestedAnswer } from '../answer.ts';
+import { answerWith, carried, jsonLine } from '../answer.ts';
+import { claudeStyleAnswer } from '../claude-code/protocol.ts';
 import { blankEvent, kindsIn } from '../event-names.ts';
 import { lookUp } from '../fields.ts';
-import type { Host } from '../host.ts';
-import { decode, eventNames, kindOf, tools } from './decode.ts';
+import type { HostDescriptor } from '../host.ts';
+import { decode, eventNames, kindOf, tools } from './protocol.ts';
 import { settings } from './settings.ts';
 
 const abilities: Abilities = {
@@ -14,9 +15,10 @@ const abilities: Abilities = {
   maxContext: 60_000,
 };
 
-export const geminiCli: Host = {
+export const geminiCli: HostDescriptor<'gemini-cli'> = {
   id: 'gemini-cli',
   title: 'Gemini CLI',
+  order: 4,
   programs: ['gemini', 'gemini-cli'],
   projectVariable: 'GEMINI_PROJECT_DIR',
   credentialPaths: ['.gemini/oauth_creds.json'],
@@ -29,15 +31,19 @@ export const geminiCli: Host = {
     ],
     inArguments: [/^hooks disable/],
   },
+  conversationFields: ['session_id'],
   abilities,
   eventNames,
   tools,
+  watchedTools: ['write_file', 'replace', 'invoke_agent'],
   settings,
   decode,
   blank: (eventName) => blankEvent(kindOf(eventName)),
   // stdout is never empty, so Gemini CLI never takes stderr for the answer.
   encode(outcome, { event }) {
     const sent = carried(outcome, event.kind, abilities);
-    return answerWith(jsonLine(nestedAnswer(sent, lookUp<string>(eventNames, event.kind))), outcome, sent);
+    const answer = claudeStyleAnswer(sent, lookUp<string>(eventNames, event.kind));
+    const deniesTool = sent.deny && event.kind === 'before-tool';
+    return answerWith(jsonLine(deniesTool ? { ...answer, decision: 'deny' } : answer), outcome, sent);
   },
 };

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { homeFolder } from '../../platform/folders.ts';
-import type { SettingsLayout } from '../host.ts';
+import { type JsonHooksSettings, jsonHooksSettings } from '../installers/json-hooks/settings.ts';
 
 /** The variable stands in for the home, not for the folder in it. */
 const geminiHome = (): string => join(process.env.GEMINI_CLI_HOME || homeFolder(), '.gemini');
@@ -8,17 +8,16 @@ const geminiHome = (): string => join(process.env.GEMINI_CLI_HOME || homeFolder(
 export const trustedFoldersFile = (): string =>
   process.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(), 'trustedFolders.json');
 
-export const settings: SettingsLayout = {
+export const settings: JsonHooksSettings = jsonHooksSettings({
   file: (scope, root) => join(scope === 'user' ? geminiHome() : join(root, '.gemini'), 'settings.json'),
   switchFiles: () => [trustedFoldersFile()],
   grouped: true,
   versioned: false,
   allowsComments: true,
-  breaksOnMark: true,
+  rejectsBom: true,
   commandKeys: ['command'],
   timeout: { key: 'timeout', perSecond: 1000, fallback: 60 },
   anchoredMatchers: false,
-  watchedTools: ['write_file', 'replace', 'invoke_agent'],
   // A faulty entry costs only itself.
   faults: () => [],
-};
+});

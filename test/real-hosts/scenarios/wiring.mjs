@@ -54,7 +54,7 @@ export default [
   },
   {
     id: 'twins-count-once',
-    shows: 'with all those lines, stops that look alike are each checked, and each repair is counted once',
+    shows: 'with all those hooks, stops that look alike are each checked, and each repair is counted once',
     async run(open) {
       const session = open(twoRepairsProject);
       session.install(...allHosts);
@@ -65,7 +65,7 @@ export default [
   },
   {
     id: 'user-only',
-    shows: "the user's lines alone gate a trusted project, also from a subfolder",
+    shows: "the user's hooks alone gate a trusted project, also from a subfolder",
     async run(open, host) {
       const session = open(busyProject);
       session.install(host.id, '--user');
@@ -75,7 +75,7 @@ export default [
   },
   {
     id: 'claude-lines',
-    shows: "a host that runs Claude Code's lines gets answers in its own format",
+    shows: "a host that runs Claude Code's hooks gets answers in its own format",
     async run(open) {
       const session = open(busyProject);
       session.install('claude-code');
@@ -84,7 +84,7 @@ export default [
   },
   {
     id: 'odd-path',
-    shows: 'the lines work in a path with spaces and non-ASCII letters',
+    shows: 'the hooks work in a path with spaces and non-ASCII letters',
     async run(open) {
       const session = open({ ...busyProject, name: 'mes projets/café 工房' });
       session.install();
@@ -93,7 +93,7 @@ export default [
   },
   {
     id: 'subfolder',
-    shows: 'the lines work when the host starts in a subfolder',
+    shows: 'the hooks work when the host starts in a subfolder',
     async run(open) {
       const session = open(busyProject);
       session.install();
@@ -102,7 +102,7 @@ export default [
   },
   {
     id: 'after-cd',
-    shows: 'the lines work after the agent has changed directory',
+    shows: 'the hooks work after the agent has changed directory',
     async run(open) {
       const session = open(lightProject);
       session.install();

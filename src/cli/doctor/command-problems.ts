@@ -1,0 +1,110 @@
+/** What the config names and the machine lacks. */
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { parse, type SyntaxNode } from 'unbash';
+import type { Config } from '../../config/config.ts';
+import { programFolders } from '../../ecosystems/index.ts';
+import { readManifest } from '../../ecosystems/node/manifest.ts';
+import { workspacePackages } from '../../ecosystems/node/workspaces.ts';
+import { findToolchain } from '../../ecosystems/toolchain.ts';
+import { findProgram, isProgram } from '../../exec/find-program.ts';
+import { isEditorFolder } from '../../hosts/facts.ts';
+import type { Diagnosis } from './diagnosis.ts';
+
+const builtIn =
+  /^(?:true|false|:|echo|printf|test|\[|exit|set|umask|ulimit|pwd|wait|read|trap|type|command|exec|unset)$/;
+/** After one of these, what a name stands for can no longer be told. */
+const changesLookup = /^(?:cd|pushd|export|source|\.|eval|alias)$/;
+
+/** A list with `||` stays whole: it may well expect a program to be missing. */
+function stepsOf(node: SyntaxNode): SyntaxNode[] {
+  const isChain = node.type === 'Pipeline' || (node.type === 'AndOr' && !node.operators.includes('||'));
+  return isChain ? node.commands.flatMap(stepsOf) : [node];
+}
+
+/** The plain calls that a command line starts with, as their words. */
+function leadingCalls(command: string): string[][] {
+  const calls: string[][] = [];
+  for (const node of parse(command).commands.flatMap((statement) => stepsOf(statement.command))) {
+    if (node.type !== 'Command' || !node.name || /[$`*~{]/.test(node.name.text) || changesLookup.test(node.name.value))
+      break;
+    if (node.prefix.some((word) => command.startsWith('PATH=', word.pos))) break;
+    calls.push([node.name.value, ...node.args.map((word) => command.slice(word.pos, word.end))]);
+  }
+  return calls;
+}
+
+interface Use {
+  key: string;
+  command: string;
+  /** The folders that it may run in. */
+  folders: string[];
+  /** An earlier check may build the program. */
+  late?: boolean;
+}
+
+function lacks({ command, folders, late }: Use, path: string[]): string | undefined {
+  for (const [index, [name = '', verb, script]] of leadingCalls(command).entries()) {
+    if (builtIn.test(name)) continue;
+    if (name.includes('/')) {
+      if (index === 0 && !late && !folders.some((folder) => isProgram(resolve(folder, name))))
+        return `${name}, which is missing or not executable`;
+    } else if (!findProgram(name, [...path, ...folders.flatMap(programFolders)]))
+      return `${name}, which is not on PATH`;
+    // Yarn and Bun also run programs by that verb, and flags may point at other packages.
+    const runsScript =
+      /^p?npm$/.test(name) && verb === 'run' && /^\w[\w:.-]*$/.test(script ?? '') && !/\s-[-\w]/.test(command);
+    const scripts = runsScript
+      ? folders.flatMap((folder) => readManifest(folder) ?? []).map((manifest) => manifest.scripts ?? {})
+      : [];
+    if (scripts.length > 0 && !scripts.some((each) => Object.hasOwn(each, script as string)))
+      return `the script "${script}", which is not in package.json`;
+  }
+  return undefined;
+}
+
+function usesIn({ checks, edit, context }: Config, root: string): Use[] {
+  const packages = (): string[] => workspacePackages(root).map(({ dir }) => resolve(root, dir));
+  const use = (key: string, command?: string, more?: Partial<Use>): Use[] =>
+    command ? [{ key, command, folders: [root], ...more }] : [];
+  return [
+    ...checks.flatMap(({ name, run, scope, after }) =>
+      use(`checks.${name}`, run, {
+        folders: [root, ...(scope === 'affected' ? packages() : [])],
+        late: after.length > 0,
+      }),
+    ),
+    ...edit.flatMap(({ format, check }, index) => [
+      ...use(`edit[${index}].format`, format),
+      ...use(`edit[${index}].check`, check),
+    ]),
+    ...use('context.run', context?.run),
+  ];
+}
+
+export function commandProblems(config: Config, root: string): Diagnosis[] {
+  const found: Diagnosis[] = [];
+  const uses = usesIn(config, root);
+  const { path, problem } = findToolchain(root, { variables: process.env, isEditorFolder }, config.node);
+  if (problem && uses.length > 0) {
+    found.push({ cause: 'wrong-node', ...problem });
+  }
+  // cmd.exe runs them on Windows, with a syntax and built-ins of its own.
+  for (const use of process.platform === 'win32' ? [] : uses) {
+    const what = lacks(use, path);
+    if (what)
+      found.push({
+        cause: 'missing-command',
+        problem: `${use.key} runs ${what}.`,
+        fix: "Install it or the project's dependencies, or correct the command.",
+      });
+  }
+  for (const key of ['files', 'pointers'] as const)
+    for (const file of config.context?.[key].filter((name) => !existsSync(resolve(root, name))) ?? [])
+      found.push({
+        cause: 'missing-path',
+        problem: `context.${key} names ${file}, which is not there.`,
+        fix: 'Create it, or take it out of the config.',
+      });
+  return found;
+}

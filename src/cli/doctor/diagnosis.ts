@@ -1,0 +1,24 @@
+import type { HostId, Scope } from '../../hosts/host.ts';
+
+export interface Diagnosis {
+  /** The kind of cause, for programs. */
+  cause:
+    | 'broken-config'
+    | 'not-wired'
+    | 'rejected-settings'
+    | 'missing-path'
+    | 'outgrown'
+    | 'host-limit'
+    | 'switched-off'
+    | 'not-trusted'
+    | 'double-wiring'
+    | 'wrong-node'
+    | 'missing-command'
+    | 'stale-copy';
+  host?: HostId;
+  scope?: Scope;
+  problem: string;
+  fix: string;
+  /** Worth knowing, but no reason to fail. */
+  minor?: boolean;
+}

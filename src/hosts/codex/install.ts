@@ -1,0 +1,102 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parse } from 'smol-toml';
+import { findRepository, isLinkedWorktree, placeInRepository } from '../../platform/repository.ts';
+import type { Payload } from '../host.ts';
+import {
+  effectiveSetting,
+  type InstallTarget,
+  launcherPath,
+  type Obstacle,
+  readSettingsOrEmpty,
+  untrustedFolder,
+  valueAt,
+} from '../installers/installer.ts';
+import { jsonHooksInstaller } from '../installers/json-hooks/installer.ts';
+import type { JsonHookEntry } from '../installers/json-hooks/layout.ts';
+import { codex } from './index.ts';
+import { codexHome, settings } from './settings.ts';
+
+const snakeCase = (name: string): string => name.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
+
+/** A linked worktree takes its hooks and its trust from the main checkout. */
+function inMainCheckout(root: string): { top: string; root: string } {
+  const { top, below } = placeInRepository(root) ?? { top: root, below: '' };
+  const commonDir = isLinkedWorktree(top) && findRepository(root)?.commonDir;
+  // A bare repository has worktrees, but no main checkout.
+  const main = commonDir && existsSync(join(dirname(commonDir), '.git')) ? dirname(commonDir) : undefined;
+  return main ? { top: main, root: join(main, below) } : { top, root };
+}
+
+/** What `/hooks` stores when the person approves an entry: a digest of its settings, with the keys sorted. */
+function approvalHash({ eventName, command, fields, matcher }: JsonHookEntry): string {
+  const { statusMessage, timeout = settings.timeout.fallback } = fields;
+  const hooks = [{ async: false, command, statusMessage, timeout, type: 'command' }];
+  return `sha256:${createHash('sha256')
+    .update(JSON.stringify({ event_name: snakeCase(eventName), hooks, matcher }))
+    .digest('hex')}`;
+}
+
+function unapproved(config: Payload, { scope, root }: InstallTarget, entries: JsonHookEntry[]): Obstacle[] {
+  const file = settings.file(scope, inMainCheckout(root).root);
+  const stateOf = (entry: JsonHookEntry): string | undefined => {
+    const state = valueAt(
+      config,
+      'hooks',
+      'state',
+      [file, snakeCase(entry.eventName), entry.path[2], entry.path[4]].join(':'),
+    );
+    const hash = valueAt(state, 'trusted_hash');
+    if (valueAt(state, 'enabled') === false) return 'switched off';
+    return hash === undefined
+      ? 'not approved'
+      : hash === approvalHash(entry)
+        ? undefined
+        : 'changed since they were approved';
+  };
+  return [...new Set(entries.flatMap((entry) => stateOf(entry) ?? []))].map((state) => ({
+    problem: `These hooks are ${state}: ${entries
+      .filter((entry) => stateOf(entry) === state)
+      .map(({ eventName }) => eventName)
+      .join(', ')}.`,
+    fix: `Run /hooks in Codex and ${state === 'switched off' ? 'switch them on' : 'approve them'}.`,
+    awaitsConsent: true,
+  }));
+}
+
+function obstacles(target: InstallTarget, entries: JsonHookEntry[]): Obstacle[] {
+  const { root, scope } = target;
+  const config = readSettingsOrEmpty(join(codexHome(), 'config.toml'), parse);
+  const found: Obstacle[] = [];
+  const off = effectiveSetting(settings.switchFiles?.(root) ?? [], (file) => {
+    const { features } = readSettingsOrEmpty(file, parse);
+    return valueAt(features, 'hooks') ?? valueAt(features, 'codex_hooks');
+  });
+  if (off?.value === false)
+    found.push({ problem: `Hooks are switched off in ${off.file}.`, fix: 'Remove that line from [features].' });
+  const levels = [root, placeInRepository(root)?.top ?? root, inMainCheckout(root).top].map((folder) =>
+    valueAt(config, 'projects', folder, 'trust_level'),
+  );
+  if (scope === 'project' && levels.find(Boolean) !== 'trusted') found.push(untrustedFolder('codex', root));
+  return [...found, ...unapproved(config, target, entries)];
+}
+
+export default jsonHooksInstaller(settings, {
+  eventNames: codex.eventNames,
+  projectFiles: ['.codex'],
+  // Codex starts a hook wherever it was started itself, and has no variable for the root. Outside a repository it
+  // reads hooks from that folder alone. The substitution means the same to sh and to PowerShell.
+  launcherWord(root) {
+    const place = placeInRepository(root);
+    if (!place) return launcherPath;
+    return `"$(git rev-parse --show-toplevel)/${place.below && `${place.below.replace(/["$`\\]/g, '\\$&')}/`}${launcherPath}"`;
+  },
+  entry: ({ command, timeout }) => ({ type: 'command', command, timeout }),
+  maxTimeoutAt: { 'session-end': 3 },
+  start: ({ root }, cwd) => ({ cwd: placeInRepository(root) ? cwd : root, env: {} }),
+  nextSteps: (scope) => [
+    `${scope === 'project' ? 'Trust the folder, then run' : 'Run'} /hooks and approve turngate's hooks. Until then Codex skips them silently.`,
+  ],
+  obstacles,
+});

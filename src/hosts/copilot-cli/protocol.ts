@@ -1,0 +1,137 @@
+/** Copilot CLI sends camelCase payloads to its own hooks and snake_case ones to Claude Code's. Both decode alike. */
+import type { Event, EventData, EventKind, ToolAction } from '../../protocol/event.ts';
+import { claudeEventNames } from '../claude-code/protocol.ts';
+import { kindNamed } from '../event-names.ts';
+import { content, isRecord, lookUp, required, stampOf, text, toolArguments } from '../fields.ts';
+import type { Payload, ToolReader, ToolReaders } from '../host.ts';
+import * as readers from '../tool-readers.ts';
+import { lastRecords } from '../transcript.ts';
+
+export const eventNames = {
+  'session-start': 'sessionStart',
+  compaction: 'preCompact',
+  prompt: 'userPromptSubmitted',
+  'before-tool': 'preToolUse',
+  'after-tool': 'postToolUse',
+  'subagent-start': 'subagentStart',
+  'subagent-stop': 'subagentStop',
+  stop: 'agentStop',
+  'session-end': 'sessionEnd',
+} as const;
+
+const otherNames: Record<string, EventKind> = {
+  postToolUseFailure: 'after-tool',
+  PostToolUseFailure: 'after-tool',
+  PreCompact: 'compaction',
+};
+
+export const kindOf = (name: string | undefined): EventKind =>
+  kindNamed(eventNames, name) ?? kindNamed(claudeEventNames, name) ?? lookUp(otherNames, name) ?? 'unknown';
+
+const search: ToolReader = (input) => readers.searchIn(input, 'files_with_matches');
+
+/** One tool for viewing, creating and editing, told apart by its `command`. */
+const editor: ToolReader = (input) =>
+  (input.command === 'view' ? readers.read : input.command === 'create' ? readers.write : readers.edit)(input);
+
+export const tools: ToolReaders = {
+  bash: readers.bash,
+  powershell: readers.powershell,
+  view: readers.read,
+  create: readers.write,
+  edit: readers.edit,
+  str_replace_editor: editor,
+  apply_patch: readers.patch,
+  grep: search,
+  rg: search,
+  glob: readers.findFiles,
+  web_fetch: readers.fetchUrl,
+  task: readers.subagent,
+};
+
+/** Claude Code's names for the same tools, with Copilot's own arguments. */
+const claudeTools: ToolReaders = {
+  Bash: readers.platformShell,
+  Read: readers.read,
+  Write: readers.write,
+  Edit: (input) => ('path' in input || 'file_path' in input ? editor : readers.patch)(input),
+  Grep: search,
+  Glob: readers.findFiles,
+  WebFetch: readers.fetchUrl,
+  Agent: readers.subagent,
+  Task: readers.subagent,
+};
+
+/** `<server>-<tool>`; no built-in tool has a hyphen. Where the tool's own name has one, the split is a guess. */
+function mcpTool(name: string): ToolAction | undefined {
+  const split = name.lastIndexOf('-');
+  return split > 0 ? { kind: 'mcp', server: name.slice(0, split), tool: name.slice(split + 1) } : undefined;
+}
+
+/** The message that ended the turn. While it is not yet written, the last one is a prompt or a call of tools. */
+function lastReply(transcript: string | undefined): string | undefined {
+  const message = lastRecords(transcript).find(
+    ({ type, agentId }) => !agentId && (type === 'assistant.message' || type === 'user.message'),
+  );
+  if (message?.type !== 'assistant.message' || !isRecord(message.data)) return undefined;
+  const { toolRequests } = message.data;
+  return Array.isArray(toolRequests) && toolRequests.length > 0 ? undefined : content(message.data.content);
+}
+
+const agentOf = (payload: Payload) => ({
+  id: text(payload.agentId ?? payload.agent_id),
+  type: text(payload.agentType ?? payload.agent_type ?? payload.agentName ?? payload.agent_name),
+});
+
+function eventDataOf(payload: Payload, kind: EventKind): EventData {
+  const afterFollowUp = typeof payload.stop_hook_active === 'boolean' ? payload.stop_hook_active : undefined;
+  switch (kind) {
+    case 'session-start':
+      return { kind, source: payload.source === 'resume' ? 'resume' : 'new' };
+    case 'session-end':
+      return { kind, reason: text(payload.reason) };
+    case 'compaction':
+      return { kind };
+    case 'prompt':
+      return { kind, text: required(payload.prompt, 'the prompt') };
+    case 'before-tool':
+    case 'after-tool': {
+      const name = payload.toolName ?? payload.tool_name;
+      const input = toolArguments(payload.toolArgs ?? payload.tool_input);
+      const tool = readers.toolCall(lookUp(claudeTools, text(name)) ? claudeTools : tools, { name, input }, mcpTool);
+      const result = toolArguments(payload.toolResult ?? payload.tool_result);
+      const failed =
+        payload.error !== undefined || (result.resultType ?? result.result_type ?? 'success') !== 'success';
+      return { kind, tool, ...(failed && { failed }) };
+    }
+    case 'stop': {
+      const transcript = text(payload.transcriptPath ?? payload.transcript_path);
+      const findReply = transcript ? () => lastReply(transcript) : undefined;
+      return { kind, status: 'completed', afterFollowUp, findReply };
+    }
+    case 'subagent-start':
+      return { kind, subagent: agentOf(payload) };
+    case 'subagent-stop': {
+      const reply = content(payload.response ?? payload.last_assistant_message);
+      return { kind, subagent: agentOf(payload), status: 'completed', afterFollowUp, reply };
+    }
+    default:
+      return { kind: 'unknown' };
+  }
+}
+
+export function decode(payload: Payload, eventName?: string): Event {
+  const data = eventDataOf(payload, kindOf(eventName ?? text(payload.hook_event_name)));
+  // A subagent has a session of its own, and fires its own prompt and stop.
+  const parent = 'subagent' in data ? undefined : text(payload.parentAgentId ?? payload.parent_agent_id);
+  const agent = agentOf(payload);
+  const { timestamp } = payload;
+  return {
+    ...data,
+    conversation: parent ?? text(payload.sessionId ?? payload.session_id),
+    cwd: text(payload.cwd),
+    roots: [],
+    within: parent ? agent : undefined,
+    stamp: stampOf(typeof timestamp === 'string' ? Date.parse(timestamp) : timestamp, agent.id),
+  };
+}
