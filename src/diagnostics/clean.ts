@@ -28,7 +28,7 @@ export function cleanOutput(raw: string): string {
     .replace(LONE_SURROGATE, '');
   const kept: string[] = [];
   for (const written of text.split('\n')) {
-    const line = lastDrawing(written).trimEnd();
+    const line = lastRedraw(written).trimEnd();
     if (line === '' && !kept.at(-1)) continue;
     if (PROGRESS.some((pattern) => pattern.test(line)) && !FAILURE.test(line)) continue;
     kept.push(line);
@@ -36,7 +36,7 @@ export function cleanOutput(raw: string): string {
   return kept.join('\n').trimEnd();
 }
 
-function lastDrawing(line: string): string {
+function lastRedraw(line: string): string {
   if (!line.includes('\r')) return line;
   return line.split('\r').findLast((drawing) => drawing.trim() !== '') ?? '';
 }

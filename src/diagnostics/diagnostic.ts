@@ -12,16 +12,16 @@ export interface Diagnostic {
   message: string;
   /** A few more lines that help to fix it, such as expected and received values. Not part of its identity. */
   detail?: string;
-  /** The workspace package that printed it, by folder or by name, where a runner's prefix or banner tells. */
+  /** The workspace package that printed it, by folder or by name, where a runner's prefix or banner names it. */
   workspace?: string;
 }
 
 export interface ParsedOutput {
   diagnostics: Diagnostic[];
-  /** Lines that tell of a failure which no diagnostic accounts for, such as a crash after the findings. */
+  /** Lines that mention a failure which no diagnostic accounts for, such as a later crash. */
   unexplained: string[];
   /** The tool or its runner gave up at a failure, so later steps did not run. */
   stoppedEarly: boolean;
-  /** The tool says that it left findings out (a display limit), so the list cannot show that none is new. */
+  /** The tool says that it left diagnostics out (a display limit), so the list cannot show that none is new. */
   incomplete: boolean;
 }

@@ -7,11 +7,11 @@ const FAILURE_WORD =
 const FAILURE_SIGN =
   /[a-z](?:Error|Exception)(?::|$| \[)|\bERR_[A-Z]|\bSIG(?:SEGV|ABRT|KILL|BUS|ILL|TERM)\b|\bE(?:NOENT|ACCES|PERM|NOSPC|ADDRINUSE|CONNREFUSED)\b|[✖✗✘✕❌⨯]|^\s*× /;
 
-export function tellsOfFailure(line: string): boolean {
+export function mentionsFailure(line: string): boolean {
   if (PASSED_TEST.test(line)) return false;
   return FAILURE_SIGN.test(line) || FAILURE_WORD.test(line.replace(NONE_FAILED, ''));
 }
 
-export function tellsOfWarning(line: string): boolean {
+export function mentionsWarning(line: string): boolean {
   return !PASSED_TEST.test(line) && /(?<![\w/-])warn(?:ings?)?\b|^\s*[⚠!] /i.test(line.replace(NONE_FAILED, ''));
 }

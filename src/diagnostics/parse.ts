@@ -1,57 +1,57 @@
 import type { ParsedOutput } from './diagnostic.ts';
-import { tellsOfFailure } from './failure-words.ts';
+import { mentionsFailure } from './failure-words.ts';
 import { FORMATS } from './formats/index.ts';
-import { Reading } from './reading.ts';
+import { OutputReader } from './output-reader.ts';
 import { failedPackages, isRunnerLine, runnerStoppedEarly, saysScriptFailed } from './runner-lines.ts';
 import { type ScriptOutput, splitScripts } from './scripts.ts';
-import { type Stream, splitStreams } from './streams.ts';
+import { splitTasks, type TaskOutput } from './tasks.ts';
 
-const LAST_WORDS = 30;
+const LAST_LINES = 30;
 const MOST_CHAINS = 20;
 
 interface ReadScript {
   script: ScriptOutput;
-  log: Reading;
+  log: OutputReader;
 }
 
-/** Reads the findings out of a command's cleaned output, and says in what ways they may not be the whole story. */
+/** Reads the diagnostics in a command's cleaned output, and says in what ways the list may be incomplete. */
 export function parseOutput(clean: string): ParsedOutput {
   const lines = clean.split('\n').map((line) => line.trimEnd());
-  const streams = splitStreams({ lines, failed: false });
-  const logs = streams.flatMap(readStream);
+  const tasks = splitTasks({ lines, failed: false });
+  const logs = tasks.flatMap(readTask);
   return {
     diagnostics: logs.flatMap((log) => log.diagnostics),
     unexplained: logs.flatMap((log) => log.unexplained),
     stoppedEarly:
       logs.some((log) => log.stoppedEarly) ||
       runnerStoppedEarly(lines) ||
-      streams.slice(0, -1).some((task) => runnerStoppedEarly(task.lines)),
-    incomplete: logs.some((log) => log.incomplete || log.missesFindings()),
+      tasks.slice(0, -1).some((task) => runnerStoppedEarly(task.lines)),
+    incomplete: logs.some((log) => log.incomplete || log.missesDiagnostics()),
   };
 }
 
-function readStream(stream: Stream): Reading[] {
-  const read = splitScripts(stream).map((script) => ({ script, log: readScript(script) }));
-  const namedAsFailed = failedPackages(stream.lines);
+function readTask(task: TaskOutput): OutputReader[] {
+  const read = splitScripts(task).map((script) => ({ script, log: readScript(script) }));
+  const namedAsFailed = failedPackages(task.lines);
   const explained = new Set(read.filter(({ log }) => log.diagnostics.length > 0).map(({ script }) => script.workspace));
   for (const [index, { script, log }] of read.entries()) {
     const failed =
-      (stream.failed && index === read.length - 1) ||
+      (task.failed && index === read.length - 1) ||
       script.lines.some(saysScriptFailed) ||
       (namedAsFailed.has(script.workspace ?? '') && !explained.has(script.workspace));
-    if (failed && log.diagnostics.length === 0 && !isSummaryOfTasks(script)) explainByLastWords(script, log);
+    if (failed && log.diagnostics.length === 0 && !isSummaryOfTasks(script)) explainByLastLines(script, log);
   }
   markBrokenChains(read);
   return read.map(({ log }) => log);
 }
 
-function readScript({ lines, workspace }: ScriptOutput): Reading {
-  const log = new Reading(lines);
+function readScript({ lines, workspace }: ScriptOutput): OutputReader {
+  const log = new OutputReader(lines);
   if (lines.length === 0) return log;
   const readers = FORMATS.map((format) => format(log));
   for (let line = log.next(); line !== undefined; line = log.next()) {
     if (line === '' || isRunnerLine(line) || readers.some((read) => read(line))) continue;
-    if (tellsOfFailure(line)) log.unexplained.push(line.trim());
+    if (mentionsFailure(line)) log.unexplained.push(line.trim());
   }
   if (workspace) for (const diagnostic of log.diagnostics) diagnostic.workspace = workspace;
   return log;
@@ -61,11 +61,11 @@ function isSummaryOfTasks({ lines }: ScriptOutput): boolean {
   return lines.some((line) => /^\s*(?:\[?ERR_PNPM_RECURSIVE_|ERROR +run failed|Failed with errors in)/.test(line));
 }
 
-/** A script failed in words that no format knows, so any of its last lines may be the reason. */
-function explainByLastWords({ lines, workspace, name }: ScriptOutput, log: Reading): void {
+/** No format knows this failed script's output, so any of its last lines may be the reason. */
+function explainByLastLines({ lines, workspace, name }: ScriptOutput, log: OutputReader): void {
   const known = new Set(log.unexplained);
   const own = lines.filter((line) => line !== '' && !isRunnerLine(line)).map((line) => line.trim());
-  log.unexplained.push(...own.slice(-LAST_WORDS).filter((line) => !known.has(line)));
+  log.unexplained.push(...own.slice(-LAST_LINES).filter((line) => !known.has(line)));
   log.unexplained.push(`${[workspace, name].filter(Boolean).join(' ') || 'A script'} failed`);
 }
 

@@ -1,4 +1,4 @@
-/** A package manager's word that the script above failed. It adds nothing where diagnostics say why. */
+/** A package manager's notice that the script above failed. It adds nothing when diagnostics give the reason. */
 const SCRIPT_FAILED = [
   /^npm (?:error|ERR!) (?:Lifecycle script|code (?:\d{1,2}|ELIFECYCLE)$)/,
   /^\s*\[?ELIFECYCLE\]?\s+(?:Command failed(?: with exit code \d{1,2})?\.|Test failed\.)/,
@@ -9,7 +9,7 @@ const SCRIPT_FAILED = [
   /^ERROR: command finished with error/,
 ];
 
-/** Runners' summaries and bookkeeping. Exit codes of three digits are left out: they tell of a signal. */
+/** Runners' summaries and bookkeeping. Exit codes of three digits are left out: they mean that a signal ended the script. */
 const BOOKKEEPING = [
   /^npm (?:error|ERR!)(?:$| (?:path|workspace|location|command|errno|A complete log)\b| +(?:in workspace|at location):| Error: command failed)/,
   /^\s*\[?WARN(?:ING)?\]?\s+(?:Local package\.json exists|No locally installed|command finished with error)/,

@@ -1,4 +1,4 @@
-import type { Stream } from './streams.ts';
+import type { TaskOutput } from './tasks.ts';
 
 /** What one package script printed, from its banner up to the next one. */
 export interface ScriptOutput {
@@ -13,7 +13,7 @@ const YARN_WORKSPACE = /^> (\S+)$/;
 /** Under GitHub Actions, Turborepo puts a heading over each task in place of prefixes. */
 const TURBO_HEADING = /^(?:::group::)?([^\s:]+):\S+$/;
 
-export function splitScripts({ lines, workspace }: Stream): ScriptOutput[] {
+export function splitScripts({ lines, workspace }: TaskOutput): ScriptOutput[] {
   let current: ScriptOutput = { lines: [], workspace };
   const scripts = [current];
   const begin = (script: Omit<ScriptOutput, 'lines'>) => {

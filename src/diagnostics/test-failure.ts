@@ -1,4 +1,4 @@
-import { indentOf, type Place, placeIn } from './reading.ts';
+import { indentOf, parseLocation, type SourceLocation } from './output-reader.ts';
 
 const STACK_FRAME = /^\s*(?:at .*(?::\d+\)?|\((?:<anonymous>|native|index \d+)\))(?: \{)?|❯ .*:\d+)$/;
 const CODE_FRAME = /^\s*(?:> *)?(?:\d+ ?)?\|/;
@@ -6,8 +6,11 @@ const DIFF_LEGEND = /^\s*(?:[-+] (?:Expected|Received|Snapshot)\b|\+ actual - ex
 const CHANGED = /^\s*[-+](?: |$)/;
 const DETAIL_LINES = 12;
 
-/** Splits a JavaScript error, as test runners print it, into the assertion, a readable diff and its place. */
-export function readTestFailure(block: string[], testFile?: string): Place & { message: string; detail?: string } {
+/** Splits a JavaScript error, as test runners print it, into the assertion, a readable diff and its location. */
+export function readTestFailure(
+  block: string[],
+  testFile?: string,
+): SourceLocation & { message: string; detail?: string } {
   const end = block.findIndex((line) => STACK_FRAME.test(line) || CODE_FRAME.test(line));
   const text = (end < 0 ? block : block.slice(0, end)).filter((line) => line.trim() !== '');
   // A diff's unchanged lines would make a failure new whenever something beside it changes.
@@ -16,7 +19,7 @@ export function readTestFailure(block: string[], testFile?: string): Place & { m
     (line, index) => diffStart < 0 || index < diffStart || (CHANGED.test(line) && !DIFF_LEGEND.test(line)),
   );
 
-  const frames = block.filter((line) => STACK_FRAME.test(line)).map(framePlace);
+  const frames = block.filter((line) => STACK_FRAME.test(line)).map(frameLocation);
   const own = frames.filter(({ file }) => file && !/^node:|node_modules|^<|^native|^index /.test(file));
   const name = testFile?.replace(/^\.\//, '');
   const inTest = name === undefined ? own[0] : own.find(({ file = '' }) => file.endsWith(name) || name.endsWith(file));
@@ -25,10 +28,10 @@ export function readTestFailure(block: string[], testFile?: string): Place & { m
   return { ...inTest, ...(testFile && { file: testFile }), message: assertion.join('\n') || 'Test failed', ...detail };
 }
 
-function framePlace(frame: string): Place {
+function frameLocation(frame: string): SourceLocation {
   const text = frame.trim().replace(/ \{$/, '');
-  if (text.endsWith(')')) return placeIn(text.slice(text.indexOf(' (') + 2, -1));
-  return placeIn(text.slice(text.lastIndexOf(' ') + 1));
+  if (text.endsWith(')')) return parseLocation(text.slice(text.indexOf(' (') + 2, -1));
+  return parseLocation(text.slice(text.lastIndexOf(' ') + 1));
 }
 
 /** The first few lines, without their common indentation. */

@@ -1,6 +1,6 @@
-import { tellsOfFailure, tellsOfWarning } from './failure-words.ts';
+import { mentionsFailure, mentionsWarning } from './failure-words.ts';
 
-const PLACE = /\.\w{1,8}(?::\d+:|\(\d+,\d+\))/;
+const LOCATION = /\.\w{1,8}(?::\d+:|\(\d+,\d+\))/;
 const STACK_FRAME = /^\s+at /;
 const LINES_BEFORE = 1;
 const LINES_AFTER = 10;
@@ -16,34 +16,34 @@ export function trimLog(clean: string, maxChars: number): { text: string; omitte
   const whole = clean.split('\n');
   const lineLimit = Math.floor(Math.max(Math.min(LONGEST_LINE, maxChars / 3), maxChars / whole.length - 1));
   const lines = whole.map((line) => shortenLine(line, lineLimit));
-  const selection = new Selection(lines);
+  const keptLines = new KeptLines(lines);
   const { errors, repeats, warnings } = rank(whole);
 
   const keepAround = (anchors: number[], distance: number, room: number) => {
     for (const anchor of anchors) {
       const neighbour = anchor + distance - Math.sign(distance);
-      if (distance === 0 || selection.has(neighbour)) selection.keep(anchor + distance, room);
+      if (distance === 0 || keptLines.has(neighbour)) keptLines.keep(anchor + distance, room);
     }
   };
   // Where errors were found, more of the end would only bury them.
   const endStart = errors.length > 0 ? Math.max(0, lines.length - END_LINES) : 0;
   const keepEnd = (room: number) => {
-    for (let index = lines.length - 1; index >= endStart && selection.keep(index, room); index--);
+    for (let index = lines.length - 1; index >= endStart && keptLines.keep(index, room); index--);
   };
 
   keepEnd(maxChars * END_SHARE);
   keepAround(errors, 0, maxChars);
-  selection.keep(lines.length - 1, maxChars);
+  keptLines.keep(lines.length - 1, maxChars);
   for (let distance = 1; distance <= LINES_AFTER; distance++) {
     keepAround(errors, distance, maxChars);
     if (distance <= LINES_BEFORE) keepAround(errors, -distance, maxChars);
   }
   keepAround(repeats, 0, maxChars);
   keepAround(warnings, 0, maxChars);
-  selection.closeSmallGaps(maxChars);
+  keptLines.closeSmallGaps(maxChars);
   keepEnd(maxChars);
 
-  const result = selection.render();
+  const result = keptLines.render();
   return result.text.length <= maxChars ? result : { text: '', omittedLines: lines.length };
 }
 
@@ -54,11 +54,11 @@ function rank(lines: string[]) {
   const seen = new Set<string>();
   for (const [index, line] of lines.entries()) {
     if (STACK_FRAME.test(line)) continue;
-    if (tellsOfWarning(line) && !/\berror\b/i.test(line)) warnings.push(index);
-    else if (tellsOfFailure(line) || PLACE.test(line)) {
-      // The same message at another place is a repeat.
+    if (mentionsWarning(line) && !/\berror\b/i.test(line)) warnings.push(index);
+    else if (mentionsFailure(line) || LOCATION.test(line)) {
+      // The same message at another location is a repeat.
       const shape = line
-        .slice(Math.max(0, line.search(PLACE)))
+        .slice(Math.max(0, line.search(LOCATION)))
         .slice(0, 300)
         .replace(/\d+/g, '');
       (seen.has(shape) ? repeats : errors).push(index);
@@ -81,7 +81,7 @@ function shortenLine(line: string, limit: number): string {
 const gapMark = (count: number) => `[… ${count} ${count === 1 ? 'line' : 'lines'} left out]`;
 
 /** The lines to keep, with an upper bound on the size of the text that they and the marks between them make. */
-class Selection {
+class KeptLines {
   private readonly lines: string[];
   private readonly kept: Uint8Array;
   private readonly markSize: number;
@@ -110,7 +110,7 @@ class Selection {
     return true;
   }
 
-  /** The mark for a line or two is no shorter than they are. */
+  /** Keeps gaps of a line or two, since the mark for a gap would be no shorter. */
   closeSmallGaps(room: number): void {
     let last = -1;
     for (let index = 0; index < this.lines.length; index++) {

@@ -26,7 +26,7 @@ export interface Proposal {
   label: string;
   checks: DetectedCheck[];
   formatter?: Formatter;
-  /** What was passed over, and why. */
+  /** What was left out, and why. */
   notes?: string[];
   /** GitHub Actions steps that install the toolchain and the dependencies. */
   setup: WorkflowStep[];

@@ -95,7 +95,7 @@ export interface WeakeningSigns {
   /** The name of a file that holds nothing but a tool's settings. */
   settingsFile?: RegExp;
   /** The tools' settings within a manifest, by key. The key is empty where they are compared as a whole. */
-  manifestSettings?(name: string, text: string | undefined): Record<string, string | undefined> | undefined;
+  manifestSettings?: { file: string; read(text: string | undefined): Record<string, string | undefined> };
   /** Named scripts that commands can call. */
   scripts?: {
     file: string;

@@ -7,6 +7,7 @@ import { existsSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { foldersAbove, isInside, withSlashes } from '../platform/paths.ts';
 import { foldersUpToTop } from '../platform/repository.ts';
+import type { WeakeningSigns } from './ecosystem.ts';
 import { namesIn } from './folder-listing.ts';
 import { collect, ecosystems, fileNameTest } from './registry.ts';
 
@@ -117,3 +118,7 @@ export function programFolders(folder: string): string[] {
     .flatMap((each) => names.map((name) => join(each, name)))
     .filter((path) => existsSync(path));
 }
+
+/** One kind of sign, from every ecosystem that has it. */
+export const weakeningSigns = <Key extends keyof WeakeningSigns>(key: Key): NonNullable<WeakeningSigns[Key]>[] =>
+  ecosystems.map(({ weakenings }) => weakenings?.[key]).filter((sign) => sign !== undefined);

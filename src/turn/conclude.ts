@@ -9,7 +9,7 @@ import { type FollowUpInput, writeFollowUp } from '../render/follow-up.ts';
 import { notesOn } from '../render/notes.ts';
 import type { Trees } from '../snapshots/trees.ts';
 import type { Stop, StopMemory } from './stop-memory.ts';
-import { findWeakenings } from './weakenings.ts';
+import { describeWeakening, findWeakenings } from './weakenings.ts';
 
 export interface StopState {
   event: Stop;
@@ -101,13 +101,13 @@ function isSettled(reports: Report[]): boolean {
   );
 }
 
-export function conclude(situation: StopState): JobResult {
+export async function conclude(situation: StopState): Promise<JobResult> {
   const { context, memory, verification, breaches, trees, arrived, configNote } = situation;
   const { config, abilities } = context;
   const { turn, loop } = memory;
   const { reports, warnings, after } = verification;
-  const repaired = trees && arrived && loop.tree ? findWeakenings(trees, loop.tree, arrived, config.checks) : [];
-  const weakenings = repaired.filter((text) => !loop.named?.includes(text));
+  const repaired = trees && arrived && loop.tree ? await findWeakenings(trees, loop.tree, arrived, config.checks) : [];
+  const weakenings = repaired.map(describeWeakening).filter((text) => !loop.named?.includes(text));
   const { followUp, stopped } = nextStep(situation, {
     reports,
     breaches: breaches.filter(({ action }) => action === 'repair'),

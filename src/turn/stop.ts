@@ -109,6 +109,15 @@ export async function endTurn(
     });
   }
   const { conclude } = await import('./conclude.ts');
-  const result = conclude({ event, context, memory, verification, breaches, trees, arrived: now?.tree, configNote });
+  const result = await conclude({
+    event,
+    context,
+    memory,
+    verification,
+    breaches,
+    trees,
+    arrived: now?.tree,
+    configNote,
+  });
   return { ...result, facts: { ...result.facts, ...facts } };
 }

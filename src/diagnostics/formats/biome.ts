@@ -1,4 +1,4 @@
-import { type Format, placeIn } from '../reading.ts';
+import { type OutputFormat, parseLocation } from '../output-reader.ts';
 import { detailOf } from '../test-failure.ts';
 import { FOUND_ERRORS } from './found-errors.ts';
 
@@ -6,7 +6,7 @@ const HEADLINE = /^ {2}([×✖!⚠iℹ]) (.*)$/;
 const TAGS = new Set(['', 'FIXABLE', 'INTERNAL', 'DEPRECATED', 'VERBOSE', 'FATAL']);
 const CLOSING_WORDS = /^Some (?:errors|warnings) were emitted/;
 
-export const biome: Format = (log) => (text) => {
+export const biome: OutputFormat = (log) => (text) => {
   if (/^(?:Diagnostics not shown: \d|The number of diagnostics exceeds)/.test(text)) {
     log.incomplete = true;
     return true;
@@ -35,7 +35,7 @@ export const biome: Format = (log) => (text) => {
     {
       tool: 'biome',
       severity,
-      ...placeIn(words.join(' ')),
+      ...parseLocation(words.join(' ')),
       rule,
       message: isFormat ? 'The file is not formatted.' : headline,
       ...detailOf(isFormat ? changes : advice.slice(0, 2)),

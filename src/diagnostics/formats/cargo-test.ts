@@ -1,9 +1,9 @@
-import { type Format, placeIn } from '../reading.ts';
+import { type OutputFormat, parseLocation } from '../output-reader.ts';
 
 const REPORT = /^---- (.+) stdout ----$/;
 const PANIC = /^thread '.* panicked at (.+):$/;
 
-export const cargoTest: Format = (log) => {
+export const cargoTest: OutputFormat = (log) => {
   let stoppedBefore = false;
   let stopped = false;
   return (text) => {
@@ -46,7 +46,7 @@ export const cargoTest: Format = (log) => {
       {
         tool: 'cargo',
         severity: 'error',
-        ...(where && placeIn(where)),
+        ...(where && parseLocation(where)),
         rule: name.replace(/ \(line \d+\)$/, ''),
         message: (end < 0 ? after : after.slice(0, end)).join('\n').trim() || 'Test failed',
       },

@@ -1,4 +1,4 @@
-import { type Format, placeIn } from '../reading.ts';
+import { type OutputFormat, parseLocation } from '../output-reader.ts';
 import { detailOf } from '../test-failure.ts';
 
 const HEADLINE = /^(error|warning)(?:\[(\w+)\])?: (.+)$/;
@@ -8,7 +8,7 @@ const FOOTER =
   /^(?:Some errors have detailed explanations|For more information about (?:this|an) error|warning: (?:`[^`]*` .*generated \d+ warning|build failed, waiting)|error: aborting due to)/;
 
 /** rustc and Clippy. */
-export const cargo: Format = (log) => {
+export const cargo: OutputFormat = (log) => {
   let errors = 0;
   return (text) => {
     if (FOOTER.test(text)) return true;
@@ -32,7 +32,7 @@ export const cargo: Format = (log) => {
     log.add({
       tool: 'cargo',
       severity: level === 'error' ? 'error' : 'warning',
-      ...placeIn(where),
+      ...parseLocation(where),
       ...(rule && { rule }),
       message: label && !label.startsWith('help: ') ? `${headline}: ${label}` : headline,
       ...detailOf(frame.filter((line) => line.startsWith('help: '))),

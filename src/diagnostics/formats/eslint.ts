@@ -1,11 +1,11 @@
-import { type Format, place, type Reading } from '../reading.ts';
+import { type OutputFormat, type OutputReader, sourceLocation } from '../output-reader.ts';
 
 const ROW = /^ +(\d+):(\d+) +(error|warning) +(\S.*)$/;
 const MOST_MESSAGE_LINES = 60;
 const RULE = /^[@\w][\w@/-]*$/;
 
 /** The default format, "stylish". */
-export const eslint: Format = (log) => (text) => {
+export const eslint: OutputFormat = (log) => (text) => {
   const total = /^✖ (\d+) problems? \(\d+ errors?, \d+ warnings?\)$/.exec(text);
   if (total) {
     log.total('eslint', total[1]);
@@ -24,7 +24,7 @@ export const eslint: Format = (log) => (text) => {
       {
         tool: 'eslint',
         severity: severity === 'error' ? 'error' : 'warning',
-        ...place(text, line, column),
+        ...sourceLocation(text, line, column),
         ...(rule && { rule }),
         message: rule ? row.slice(0, -rule.length) : row,
       },
@@ -40,7 +40,7 @@ function ruleIn(row: string): string | undefined {
 }
 
 /** A message may run over several lines, empty ones too. The rule then follows the last of them. */
-function restOfMessage(log: Reading, first: string): string[] {
+function restOfMessage(log: OutputReader, first: string): string[] {
   if (ruleIn(first)) return [];
   for (let ahead = 0; ahead < MOST_MESSAGE_LINES; ahead++) {
     const line = log.peek(ahead);

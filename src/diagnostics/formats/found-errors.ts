@@ -1,9 +1,9 @@
-import type { Format } from '../reading.ts';
+import type { OutputFormat } from '../output-reader.ts';
 
 /** tsc, Biome, ruff and mypy all end with "Found N errors", so they share one total. */
 export const FOUND_ERRORS = 'found errors';
 
-export const foundErrors: Format = (log) => (line) => {
+export const foundErrors: OutputFormat = (log) => (line) => {
   const [, found, rest = ''] = /^Found (\d+) errors?((?:\.| in | \().*)$/.exec(line) ?? [];
   if (!found) return false;
   log.total(FOUND_ERRORS, /(\d+) remaining\)/.exec(rest.slice(0, 80))?.[1] ?? found);

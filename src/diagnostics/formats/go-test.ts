@@ -1,11 +1,11 @@
 import type { Diagnostic } from '../diagnostic.ts';
-import { type Format, indentOf, place, type Reading } from '../reading.ts';
+import { indentOf, type OutputFormat, type OutputReader, sourceLocation } from '../output-reader.ts';
 
 const FAILED = /^ *--- FAIL: (\S+) \(\d/;
 const LOGGED = /^ +(\S+\.go):(\d+): ?/;
 const isVerdict = (line: string) => /^ *--- (?:FAIL|PASS|SKIP): /.test(line);
 
-export const goTest: Format = (log) => {
+export const goTest: OutputFormat = (log) => {
   /** With -v, what a test logs comes before its verdict. */
   const logged = new Map<string, string[][]>();
   /** The package is only named after its tests. */
@@ -45,7 +45,7 @@ export const goTest: Format = (log) => {
   };
 };
 
-function readFailure(log: Reading, rule: string, lines: string[]): Diagnostic {
+function readFailure(log: OutputReader, rule: string, lines: string[]): Diagnostic {
   let [, file, line] = lines.map((text) => LOGGED.exec(text)).find(Boolean) ?? [];
   const words = lines.map((text) => text.replace(LOGGED, ''));
   if (log.peek().startsWith('panic: ')) {
@@ -57,5 +57,5 @@ function readFailure(log: Reading, rule: string, lines: string[]): Diagnostic {
     if (frame) [, file, line] = frame;
   }
   const message = words.join('\n').trim() || 'Test failed';
-  return log.add({ tool: 'go', severity: 'error', ...place(file, line), rule, message }, 'go test');
+  return log.add({ tool: 'go', severity: 'error', ...sourceLocation(file, line), rule, message }, 'go test');
 }

@@ -1,9 +1,9 @@
-import { type Format, place } from '../reading.ts';
+import { type OutputFormat, sourceLocation } from '../output-reader.ts';
 
 const FINDING = /^(vet: )?(\S+\.go):(\d+)(?::(\d+))?: (.+)$/;
 
 /** The compiler and go vet. */
-export const go: Format = (log) => (text) => {
+export const go: OutputFormat = (log) => (text) => {
   if (/^# \[?[\w.-]+\/\S+$/.test(text)) return true;
   const [, typeError, file, line, column, headline] = FINDING.exec(text) ?? [];
   if (!headline) return false;
@@ -12,6 +12,6 @@ export const go: Format = (log) => (text) => {
   if (headline === 'too many errors') return true;
   if (headline.startsWith('syntax error')) log.stoppedEarly = true;
   const message = [headline, ...log.takeWhile((next) => next.startsWith('\t'))].join('\n');
-  log.add({ tool: 'go', severity: 'error', ...place(file, line, column), message });
+  log.add({ tool: 'go', severity: 'error', ...sourceLocation(file, line, column), message });
   return true;
 };

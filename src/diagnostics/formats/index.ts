@@ -1,4 +1,4 @@
-import type { Format } from '../reading.ts';
+import type { OutputFormat } from '../output-reader.ts';
 import { biome } from './biome.ts';
 import { cargo } from './cargo.ts';
 import { cargoTest } from './cargo-test.ts';
@@ -22,7 +22,7 @@ import { vitest } from './vitest.ts';
 import { workflowCommand } from './workflow-command.ts';
 
 /** The first format that takes a line has it, so the looser ones come last. */
-export const FORMATS: Format[] = [
+export const FORMATS: OutputFormat[] = [
   tsc,
   eslint,
   oxlint,

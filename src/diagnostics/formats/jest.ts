@@ -1,10 +1,10 @@
-import type { Format } from '../reading.ts';
+import type { OutputFormat } from '../output-reader.ts';
 import { readTestFailure } from '../test-failure.ts';
 
 const SUITE = /^ ?(FAIL|PASS) +(\S.*)$/;
 const BROKEN_SUITE = 'Test suite failed to run';
 
-export const jest: Format = (log) => {
+export const jest: OutputFormat = (log) => {
   let file: string | undefined;
   let repeating = false;
   const reported = new Set<string | undefined>();
@@ -14,7 +14,7 @@ export const jest: Format = (log) => {
     if (subject) {
       file = pathIn(subject);
       if (verdict === 'FAIL') log.count('jest run');
-      // The names of its tests, which may hold any word.
+      // Skips the list of test names, in which words such as "error" mean nothing.
       log.takeWhile((line) => /^ {2,}[^ ●]/.test(line));
       return true;
     }

@@ -1,9 +1,9 @@
-import { type Format, place } from '../reading.ts';
+import { type OutputFormat, sourceLocation } from '../output-reader.ts';
 import { FOUND_ERRORS } from './found-errors.ts';
 
 const FINDING = /^(\S.*?\.pyi?)(?::(\d+))?(?::(\d+))?(?::\d+:\d+)?: (error|note): (.*)$/;
 
-export const mypy: Format = (log) => (text) => {
+export const mypy: OutputFormat = (log) => (text) => {
   const [, file, line, column, level, words] = FINDING.exec(text) ?? [];
   if (words === undefined) return false;
   // With --pretty, the source line and a marker follow.
@@ -12,7 +12,7 @@ export const mypy: Format = (log) => (text) => {
 
   const [code = '', rule] = / {2}\[([a-z-]+)\]$/.exec(words) ?? [];
   const message = words.slice(0, words.length - code.length);
-  log.add({ tool: 'mypy', severity: 'error', ...place(file, line, column), ...(rule && { rule }), message });
+  log.add({ tool: 'mypy', severity: 'error', ...sourceLocation(file, line, column), ...(rule && { rule }), message });
   // The total can be switched off.
   log.countIfTotalled(FOUND_ERRORS);
   return true;

@@ -1,13 +1,13 @@
-import { type Format, indentOf, type Place, placeIn } from '../reading.ts';
+import { indentOf, type OutputFormat, parseLocation, type SourceLocation } from '../output-reader.ts';
 import { readTestFailure } from '../test-failure.ts';
 
 const FAILED = /^ *✖ (.+) \(\d[\d.]*ms\)( # .*)?$/;
 
 /** Failures are read from the closing list, the only part that has their errors in every version of Node. */
-export const nodeTestSpec: Format = (log) => {
+export const nodeTestSpec: OutputFormat = (log) => {
   const parents = new Set<string>();
   let listing = false;
-  let declared: Place | undefined;
+  let declared: SourceLocation | undefined;
 
   return (text) => {
     if (/^ *▶ /.test(text)) parents.add(text.replace('▶ ', ''));
@@ -22,7 +22,7 @@ export const nodeTestSpec: Format = (log) => {
       return true;
     }
     if (listing && text.startsWith('test at ')) {
-      declared = placeIn(text.slice('test at '.length));
+      declared = parseLocation(text.slice('test at '.length));
       return true;
     }
 

@@ -1,10 +1,10 @@
-import { type Format, indentOf, placeIn } from '../reading.ts';
+import { indentOf, type OutputFormat, parseLocation } from '../output-reader.ts';
 import { readTestFailure } from '../test-failure.ts';
 
 const RESULT = /^ *(not )?ok \d+(?: - | |$)(.*)$/;
 const DEEPEST_SUITE = 20;
 
-export const nodeTestTap: Format = (log) => {
+export const nodeTestTap: OutputFormat = (log) => {
   const suites: string[] = [];
   return (text) => {
     const depth = Math.min(DEEPEST_SUITE, indentOf(text) >> 2);
@@ -29,7 +29,7 @@ export const nodeTestTap: Format = (log) => {
 
     if (field('type')[0] !== 'suite') log.count('tap');
     if (field('failureType')[0] === 'subtestsFailed') return true;
-    const declared = field('location').map(placeIn)[0];
+    const declared = field('location').map(parseLocation)[0];
     // Other producers of TAP have no `error` field.
     const error = fields.get('error') ?? ['operator', 'expected', 'actual', 'message'].flatMap(field);
     const failure = readTestFailure([...error, ...field('stack').map((frame) => `at ${frame.trim()}`)], declared?.file);

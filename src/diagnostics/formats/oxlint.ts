@@ -1,12 +1,12 @@
-import { type Format, place, placeIn } from '../reading.ts';
+import { type OutputFormat, parseLocation, sourceLocation } from '../output-reader.ts';
 import { detailOf } from '../test-failure.ts';
 
 const HEADLINE = /^ {2}([x×!⚠]) (?:([\w@/-]+\([\w/-]+\)): )?(.+)$/;
-const PLACE = /^ +(?:,-|╭─)\[(.+)\]$/;
+const LOCATION = /^ +(?:,-|╭─)\[(.+)\]$/;
 /** What oxlint prints when it takes its caller for a coding agent. */
 const ONE_LINE = /^(\S.*?):(\d+):(\d+): (error|warning) ([\w@/-]+\([\w/-]+\)): (.*)$/;
 
-export const oxlint: Format = (log) => (text) => {
+export const oxlint: OutputFormat = (log) => (text) => {
   const total = /^Found (\d+) warnings? and (\d+) errors?\.$/.exec(text);
   if (total) {
     // Warnings are counted even where --quiet hides them.
@@ -19,7 +19,14 @@ export const oxlint: Format = (log) => (text) => {
   if (words !== undefined) {
     const [message = '', ...help] = words.split(' help: ');
     const severity = level === 'error' ? 'error' : 'warning';
-    log.add({ tool: 'oxlint', severity, ...place(file, line, column), rule: name, message, ...detailOf(help) });
+    log.add({
+      tool: 'oxlint',
+      severity,
+      ...sourceLocation(file, line, column),
+      rule: name,
+      message,
+      ...detailOf(help),
+    });
     return true;
   }
 
@@ -27,7 +34,7 @@ export const oxlint: Format = (log) => (text) => {
   if (!headline) return false;
   let wrapped = 0;
   while (wrapped < 10 && /^ {2}[|│] /.test(log.peek(wrapped))) wrapped++;
-  const where = PLACE.exec(log.peek(wrapped))?.[1];
+  const where = LOCATION.exec(log.peek(wrapped))?.[1];
   if (!where) return false;
 
   const block = log.takeWhile((next) => /^ |^\d+ [|│]/.test(next) && !HEADLINE.test(next));
@@ -36,7 +43,7 @@ export const oxlint: Format = (log) => (text) => {
     {
       tool: 'oxlint',
       severity,
-      ...placeIn(where.trim()),
+      ...parseLocation(where.trim()),
       ...(rule && { rule }),
       message: [headline, ...block.slice(0, wrapped).map((next) => next.slice(4))].join(' '),
       ...detailOf(block.filter((next) => next.startsWith('  help: '))),

@@ -1,12 +1,12 @@
-import { type Format, place } from '../reading.ts';
+import { type OutputFormat, sourceLocation } from '../output-reader.ts';
 
 const FINDING = /^\s*((?:[A-Za-z]:)?[^\s:]+):(\d+)(?::(\d+))?(?:: | - | )\s*(\S.*)$/;
 const LEVEL = /^(?:fatal )?(error|warning|warn|note|info)\b:? */i;
 
 /** `file:line:column: message`, as compilers and many linters print it. */
-export const plain: Format = (log) => (text) => {
+export const plain: OutputFormat = (log) => (text) => {
   const [, file = '', line, column, words] = FINDING.exec(text) ?? [];
-  // Neither a time of day nor a host and port is a place in a file.
+  // Neither a time of day nor a host and port is a location in a file.
   if (!words || !/\.[A-Za-z]\w*$|\/[A-Za-z]+$|file$/.test(file)) return false;
   if (!column && !text.includes(`:${line}: `)) return false;
 
@@ -15,7 +15,7 @@ export const plain: Format = (log) => (text) => {
   log.add({
     tool: 'plain',
     severity: /^warn/i.test(level) ? 'warning' : 'error',
-    ...place(file, line, column),
+    ...sourceLocation(file, line, column),
     message: words.slice(label.length) || words,
   });
   return true;

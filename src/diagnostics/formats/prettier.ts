@@ -1,8 +1,8 @@
-import { type Format, place } from '../reading.ts';
+import { type OutputFormat, sourceLocation } from '../output-reader.ts';
 
 const SYNTAX_ERROR = /^\[error\] (.+?): (\w*Error: .*)$/;
 
-export const prettier: Format = (log) => {
+export const prettier: OutputFormat = (log) => {
   let checking = false;
   return (text) => {
     if (text === 'Checking formatting...') checking = true;
@@ -20,7 +20,13 @@ export const prettier: Format = (log) => {
     if (message) {
       const [, line, column] = /\((\d+):(\d+)\)$/.exec(message) ?? [];
       log.takeWhile((next) => /^\[error\] [> ][ \d]*\|/.test(next));
-      log.add({ tool: 'prettier', severity: 'error', ...place(broken, line, column), rule: 'syntax', message });
+      log.add({
+        tool: 'prettier',
+        severity: 'error',
+        ...sourceLocation(broken, line, column),
+        rule: 'syntax',
+        message,
+      });
       return true;
     }
 

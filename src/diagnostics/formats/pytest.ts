@@ -1,4 +1,4 @@
-import { type Format, place, type Reading } from '../reading.ts';
+import { type OutputFormat, type OutputReader, sourceLocation } from '../output-reader.ts';
 
 const SECTION = /^=+ (\S.*) =+$/;
 const TEST_TITLE = /^_+ (\S.*) _+$/;
@@ -9,7 +9,7 @@ const isTitle = (line: string) => line.endsWith('_') && !line.startsWith('_ _ ')
 const isSection = (line: string) => line.endsWith('=') && SECTION.test(line);
 const endsSection = (line: string) => isSection(line) || SUMMARY.test(line) || line.startsWith('!!!');
 
-export const pytest: Format = (log) => {
+export const pytest: OutputFormat = (log) => {
   /** The short summary names these tests again. */
   const reports = new Set<string>();
   let running = false;
@@ -30,7 +30,7 @@ export const pytest: Format = (log) => {
   };
 };
 
-function readReports(log: Reading, reports: Set<string>): void {
+function readReports(log: OutputReader, reports: Set<string>): void {
   while (isTitle(log.peek())) {
     const title = TEST_TITLE.exec(log.next() ?? '')?.[1] ?? '';
     const block = log.takeWhile((line) => !isTitle(line) && !endsSection(line));
@@ -47,7 +47,7 @@ function readReports(log: Reading, reports: Set<string>): void {
       {
         tool: 'pytest',
         severity: 'error',
-        ...place(first?.[1] ?? collected, first?.[2]),
+        ...sourceLocation(first?.[1] ?? collected, first?.[2]),
         rule,
         message: (errors.length > 0 ? errors : trace).join('\n').trim() || 'Test failed',
         ...(last && last !== first && { detail: `at ${last[1]}:${last[2]}` }),
@@ -58,7 +58,7 @@ function readReports(log: Reading, reports: Set<string>): void {
   }
 }
 
-function readShortSummary(log: Reading, reports: Set<string>): void {
+function readShortSummary(log: OutputReader, reports: Set<string>): void {
   for (const line of log.takeWhile((next) => !endsSection(next))) {
     const entry = /^(?:FAILED|ERROR) (.+)$/.exec(line)?.[1];
     if (!entry) continue;

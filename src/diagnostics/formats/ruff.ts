@@ -1,4 +1,4 @@
-import { type Format, place, placeIn } from '../reading.ts';
+import { type OutputFormat, parseLocation, sourceLocation } from '../output-reader.ts';
 import { detailOf } from '../test-failure.ts';
 import { FOUND_ERRORS } from './found-errors.ts';
 
@@ -13,7 +13,7 @@ const NOT_FORMATTED = {
   message: 'The file is not formatted.',
 } as const;
 
-export const ruff: Format = (log) => (text) => {
+export const ruff: OutputFormat = (log) => (text) => {
   const total = /^(\d+) files? would be reformatted/.exec(text);
   if (total) {
     log.total('ruff format', total[1]);
@@ -30,7 +30,7 @@ export const ruff: Format = (log) => (text) => {
   const [, code, name, message] = HEADLINE.exec(words ?? text) ?? [];
   if (!message || name === 'error' || name === 'warning') return false;
 
-  const where = arrow ? placeIn(arrow.replace(/:cell \d+/, '')) : place(file, line, column);
+  const where = arrow ? parseLocation(arrow.replace(/:cell \d+/, '')) : sourceLocation(file, line, column);
   const frame = log.takeWhile((next) => FRAME.test(next));
   if (name === 'unformatted') log.add({ ...NOT_FORMATTED, file: where.file }, 'ruff format');
   else {

@@ -1,9 +1,9 @@
-import { type Format, place } from '../reading.ts';
+import { type OutputFormat, sourceLocation } from '../output-reader.ts';
 import { detailOf } from '../test-failure.ts';
 
 const HUNK = /^Diff in (.+?)(?::| at line )(\d+):$/;
 
-export const rustfmt: Format = (log) => (text) => {
+export const rustfmt: OutputFormat = (log) => (text) => {
   const [, file, start] = HUNK.exec(text) ?? [];
   if (!file) return false;
   const hunk = log.takeWhile((line) => /^(?:$|[ +-])/.test(line));
@@ -11,7 +11,7 @@ export const rustfmt: Format = (log) => (text) => {
   log.add({
     tool: 'cargo',
     severity: 'error',
-    ...place(file, String(Number(start) + Math.max(0, hunk.findIndex(isChange)))),
+    ...sourceLocation(file, String(Number(start) + Math.max(0, hunk.findIndex(isChange)))),
     rule: 'format',
     message: 'The code is not formatted.',
     ...detailOf(hunk.filter(isChange)),

@@ -1,4 +1,4 @@
-import { type Format, place } from '../reading.ts';
+import { type OutputFormat, sourceLocation } from '../output-reader.ts';
 import { FOUND_ERRORS } from './found-errors.ts';
 
 const PLAIN = /^(\S.*?)\((\d+),(\d+)\): (error|warning) (TS\d+): (.*)$/;
@@ -7,7 +7,7 @@ const WITHOUT_PLACE = /^()()()(error|warning) (TS\d+): (.*)$/;
 /** After the common syntax errors, and errors in its options, tsc checks no types at all. */
 const STOPS_CHECKING = /^TS(?:100[2359]|110[89]|112[678]|1160|1161|1434|17008|18003|2688|5\d{3}|6053)$/;
 
-export const tsc: Format = (log) => (text) => {
+export const tsc: OutputFormat = (log) => (text) => {
   if (text === 'Errors  Files') {
     log.takeWhile((line) => /^ +\d+ {2}\S/.test(line));
     return true;
@@ -24,7 +24,7 @@ export const tsc: Format = (log) => (text) => {
     {
       tool: 'tsc',
       severity: severity === 'error' ? 'error' : 'warning',
-      ...place(file, line, column),
+      ...sourceLocation(file, line, column),
       rule,
       message: [headline, ...reasons].join('\n'),
     },

@@ -1,10 +1,10 @@
-import { type Format, type Place, place, placeIn } from '../reading.ts';
+import { type OutputFormat, parseLocation, type SourceLocation, sourceLocation } from '../output-reader.ts';
 
 const STACK_FRAME = /^\s+at /;
 const ROLLDOWN_HEADLINE = /^\s*\[([A-Z_]+|plugin [^\]]+)\] (.*)$/;
 const ESBUILD_ERROR = /^(\S.*?):(\d+):(\d+): ERROR: (.*)$/;
 
-export const vite: Format = (log) => (text) => {
+export const vite: OutputFormat = (log) => (text) => {
   if (/^[✗x] Build failed in \d/.test(text)) {
     log.total('vite', 1);
     return true;
@@ -12,11 +12,11 @@ export const vite: Format = (log) => (text) => {
   if (text !== 'error during build:') return false;
   // A build ends in the first phase that fails.
   log.stoppedEarly = true;
-  const add = (found: Place & { rule?: string; message: string }) =>
+  const add = (found: SourceLocation & { rule?: string; message: string }) =>
     log.add({ tool: 'vite', severity: 'error', ...found }, 'vite');
 
   const block = log.takeWhile((line) => !STACK_FRAME.test(line));
-  // The stack's end is the only sure end of the error.
+  // The error may contain empty lines, so it is read up to the end of its stack trace.
   if (log.takeWhile((line) => /^\s+(?:at |errors: \[|\}$)|^\}$/.test(line)).length === 0) log.incomplete = true;
 
   const before = log.diagnostics.length;
@@ -25,9 +25,9 @@ export const vite: Format = (log) => (text) => {
     const [, file, row, column, message] = ESBUILD_ERROR.exec(line) ?? [];
     const next = block[index + 1] ?? '';
     const where = /^\s*╭─\[(.*)\]$/.exec(next)?.[1];
-    if (headline && where) add({ ...placeIn(where.trim()), rule, message: headline });
+    if (headline && where) add({ ...parseLocation(where.trim()), rule, message: headline });
     else if (headline) add({ rule, message: `${headline} ${next}` });
-    else if (message) add({ ...place(file, row, column), message });
+    else if (message) add({ ...sourceLocation(file, row, column), message });
   }
   if (log.diagnostics.length === before) add(readRollupError(block));
 
@@ -37,9 +37,9 @@ export const vite: Format = (log) => (text) => {
   return true;
 };
 
-function readRollupError(block: string[]): Place & { message: string } {
+function readRollupError(block: string[]): SourceLocation & { message: string } {
   const where = block.find((line) => line.startsWith('file: '))?.slice('file: '.length);
   const end = block.findIndex((line, index) => index > 0 && /^(?:$|file: |\d+ ?[:|])/.test(line));
   const message = (end < 0 ? block : block.slice(0, end)).join('\n').replace(/^\S+ \(\d+:\d+\): /, '');
-  return { ...(where && placeIn(where)), message: message.trim() || 'The build failed.' };
+  return { ...(where && parseLocation(where)), message: message.trim() || 'The build failed.' };
 }

@@ -1,4 +1,4 @@
-import type { Format, Reading } from '../reading.ts';
+import type { OutputFormat, OutputReader } from '../output-reader.ts';
 import { stableMessage } from '../stable-text.ts';
 import { readTestFailure } from '../test-failure.ts';
 
@@ -6,7 +6,7 @@ const FAIL = ' FAIL  ';
 const PROJECT = /^(?:\|([^|]+)\| | (\S+) {2})/;
 const isRule = (line: string) => line.startsWith('⎯');
 
-export const vitest: Format = (log) => {
+export const vitest: OutputFormat = (log) => {
   let running = false;
   return (text) => {
     if (/^ RUN {2}v\d/.test(text)) running = true;
@@ -29,7 +29,7 @@ export const vitest: Format = (log) => {
   };
 };
 
-function readFailures(log: Reading, first: string): boolean {
+function readFailures(log: OutputReader, first: string): boolean {
   // Tests that failed with the same error share one report.
   const titles = [first, ...log.takeWhile((line) => line.startsWith(FAIL))].map(readTitle);
   const block = log.takeWhile((line) => !isRule(line) && !line.startsWith(FAIL));
@@ -51,7 +51,7 @@ function readTitle(title: string): { file: string; rule: string } {
   return { file, rule: [piped ?? padded ?? [], names].flat().join(' > ') };
 }
 
-function readSection(log: Reading, text: string): boolean {
+function readSection(log: OutputReader, text: string): boolean {
   const title = text.replaceAll('⎯', '').trim();
   const suites = /^Failed Suites (\d+)$/.exec(title)?.[1];
   if (suites) log.total('vitest', suites);
@@ -64,7 +64,7 @@ function readSection(log: Reading, text: string): boolean {
   return true;
 }
 
-function readSummary(log: Reading, text: string): boolean {
+function readSummary(log: OutputReader, text: string): boolean {
   const [, subject, counts = ''] = /^ *(Test Files|Tests|Errors|Type Errors|Snapshots) {2}(.{1,200})$/.exec(text) ?? [];
   if (!subject) return false;
   if (subject === 'Errors') log.total('vitest', /^\d+/.exec(counts)?.[0]);

@@ -1,9 +1,9 @@
-import { type Format, place } from '../reading.ts';
+import { type OutputFormat, sourceLocation } from '../output-reader.ts';
 
 const COMMAND = /^::(error|warning|notice) (.*?)::(.*)$/;
 
 /** Under GitHub Actions, oxlint prints annotations in place of its report. Biome and Vitest print both. */
-export const workflowCommand: Format = (log) => (text) => {
+export const workflowCommand: OutputFormat = (log) => (text) => {
   const [, level, list = '', words = ''] = COMMAND.exec(text) ?? [];
   if (!level) return false;
   const properties = new Map(list.split(',').map((pair) => [pair.split('=', 1)[0], pair.slice(pair.indexOf('=') + 1)]));
@@ -19,7 +19,7 @@ export const workflowCommand: Format = (log) => (text) => {
     {
       tool: isOxlint ? 'oxlint' : 'plain',
       severity: level === 'error' ? 'error' : 'warning',
-      ...place(get('file'), get('line'), get('col')),
+      ...sourceLocation(get('file'), get('line'), get('col')),
       ...(rule && { rule }),
       message: decode(words).replace(/^\S+:\d+:\d+: /, ''),
     },

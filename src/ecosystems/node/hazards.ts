@@ -1,3 +1,6 @@
+/** Recognises the commands that must not run as a check. */
+import { commandsIn } from '../../effects/commands.ts';
+
 const WATCHES = [
   /(?:^| )(?:--watch(?:All|-path)?|--ui|--open)(?:$| (?!false)|=(?!false))/,
   /^(?:tsc|vue-tsc|rollup|webpack|vitest|mocha|ava|babel|swc|sass|tsup|tsdown|vite|tailwindcss)(?: .*)? -w(?: |$)/,
@@ -55,7 +58,8 @@ export function onlyInspects(command: string): boolean {
 
 /** A linter's or formatter's command with the flags that rewrite files taken out. */
 export function withoutFixing(script: string): string | undefined {
-  if (/[;&|<>$]/.test(script)) return undefined;
+  // Only a lone command without redirections or variables can safely be edited as text.
+  if (commandsIn(script).length !== 1 || /[<>$]/.test(script)) return undefined;
   if (script.startsWith('prettier ')) return script.replace(/ (?:--write|-w)(?= |$)/, ' --check');
   if (!/^(?:eslint|oxlint|biome|stylelint|xo|standard|next lint)\b/.test(script)) return undefined;
   return script.replace(

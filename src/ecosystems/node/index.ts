@@ -17,7 +17,7 @@ export const node: Ecosystem = {
   variables: {
     affectResults: ['NODE_ENV', 'NODE_OPTIONS'],
     set: { COREPACK_ENABLE_DOWNLOAD_PROMPT: '0', npm_config_update_notifier: 'false' },
-    // The first makes Electron act as Node. The second makes Node's test runner report to a parent that is not there.
+    // The first makes Electron act as Node. The second makes Node's test commandFor report to a parent that is not there.
     unset: ['ELECTRON_RUN_AS_NODE', 'NODE_TEST_CONTEXT'],
     // pnpm must not change the shared installation to suit the copy.
     inCopy: () => ({ npm_config_verify_deps_before_run: 'false', pnpm_config_verify_deps_before_run: 'false' }),
@@ -43,10 +43,12 @@ export const node: Ecosystem = {
     testFile: /(^|\/)tests?\/[^/]*\.m?[jt]sx?$/,
     settingsFile:
       /^((ts|js)config[\w.-]*\.json|\.?(eslint|oxlint|prettier|stylelint|mocha)(rc[\w.]*|ignore)|(eslint|oxlint|prettier|stylelint|vitest|jest|playwright)\.(config|workspace)\.\w+|biome\.jsonc?|turbo\.jsonc?)$/,
-    manifestSettings(name, text) {
-      if (name !== 'package.json') return undefined;
-      const manifest: Record<string, unknown> = { ...parseManifest(text) };
-      return Object.fromEntries(settingsKeys.map((key) => [key, JSON.stringify(manifest[key])]));
+    manifestSettings: {
+      file: 'package.json',
+      read(text) {
+        const manifest: Record<string, unknown> = { ...parseManifest(text) };
+        return Object.fromEntries(settingsKeys.map((key) => [key, JSON.stringify(manifest[key])]));
+      },
     },
     scripts: {
       file: 'package.json',

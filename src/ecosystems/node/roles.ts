@@ -1,4 +1,4 @@
-export interface Role {
+export interface CheckRole {
   name: 'lint' | 'format' | 'types' | 'check' | 'build' | 'test';
   /** The usual names of its script, best first. */
   scripts: string[];
@@ -7,7 +7,7 @@ export interface Role {
 const words = (text: string) => text.split(' ');
 
 /** Lightest first: a later role leaves out the steps that an earlier one has taken. */
-export const ROLES: Role[] = [
+export const ROLES: CheckRole[] = [
   { name: 'lint', scripts: words('lint lint:check lint:ci check:lint test:lint eslint lint:js') },
   {
     name: 'format',

@@ -1,4 +1,29 @@
+/** Reads the commands in a package script, and which other scripts they call. */
 import picomatch from 'picomatch/posix';
+import { commandsIn } from '../../effects/commands.ts';
+
+/** Programs that only start the command after them. */
+const WRAPPER = /^(?:npx|bunx|cross-env|cross-env-shell|env|time|c8|nyc|dotenv)$/;
+const WRAPPED_SUBCOMMAND = /^(?:npm|pnpm|yarn|bun) (?:exec|dlx|x)$/;
+
+/** The words of each command in a script, without wrappers such as `npx` and without the program's folder. */
+export function unwrappedCommands(script: string): string[][] {
+  return commandsIn(script).flatMap(({ words }) => {
+    const unwrapped = unwrap(words);
+    const [program, flag, code] = unwrapped;
+    if ((program !== 'sh' && program !== 'bash') || flag !== '-c' || code === undefined) return [unwrapped];
+    // `commandsIn` lists the commands of `sh -c` itself, unless a wrapper hides the shell from it.
+    return unwrapped.length < words.length ? unwrappedCommands(code) : [];
+  });
+}
+
+function unwrap([first = '', ...rest]: string[]): string[] {
+  const program = first.slice(first.lastIndexOf('/') + 1);
+  if (WRAPPED_SUBCOMMAND.test(`${program} ${rest[0]}`)) rest.shift();
+  else if (!WRAPPER.test(program)) return [program, ...rest];
+  const start = rest.includes('--') ? rest.indexOf('--') + 1 : rest.findIndex((word) => !/^-|^\w+=/.test(word));
+  return start < 0 || start === rest.length ? [program] : unwrap(rest.slice(start));
+}
 
 /** A command's request to run package scripts. */
 export interface ScriptCall {

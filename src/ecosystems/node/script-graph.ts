@@ -1,5 +1,5 @@
-import { scriptCall, scriptsMatching } from './script-calls.ts';
-import { chainOf, commandsIn } from './script-text.ts';
+import { chainOf } from '../../effects/commands.ts';
+import { scriptCall, scriptsMatching, unwrappedCommands } from './script-calls.ts';
 
 export interface Scripts {
   /** Tells the same command in two packages apart; empty for the root. */
@@ -7,16 +7,16 @@ export interface Scripts {
   scripts: Record<string, string>;
 }
 
-/** A command that is no call of another script. */
-export interface Leaf {
+/** A command that starts a program, as opposed to another script. */
+export interface LeafCommand {
   dir: string;
   command: string;
 }
 
-/** Ends a script that calls itself, yet follows one that is called again with other arguments. */
+/** A script may be called again with other arguments. The limit ends one that calls itself. */
 const MOST_CALLS_OF_ONE_SCRIPT = 3;
 
-/** What the scripts of a project come down to, once their calls of one another are followed. */
+/** Follows the calls between a project's scripts down to the commands that they finally run. */
 export class ScriptGraph {
   readonly root: Scripts;
   readonly packages: Scripts[];
@@ -41,7 +41,7 @@ export class ScriptGraph {
       .flatMap(chainOf)
       .flatMap((step) => {
         if (!/^(?:run-s|npm-run-all2?)(?: ["']?\w[\w:*-]*["']?)+$/.test(step)) return step;
-        const patterns = commandsIn(step)[0]?.slice(1) ?? [];
+        const patterns = unwrappedCommands(step)[0]?.slice(1) ?? [];
         return patterns
           .flatMap((pattern) => scriptsMatching(pattern, Object.keys(this.root.scripts)))
           .map((script) => runCommand(script));
@@ -54,14 +54,14 @@ export class ScriptGraph {
     return name && Object.hasOwn(this.root.scripts, name) ? name : undefined;
   }
 
-  leaves(text: string, owner: Scripts = this.root, calls = new Map<string, number>()): Leaf[] {
-    return commandsIn(text).flatMap((words) => this.follow(words, owner, calls));
+  leaves(text: string, owner: Scripts = this.root, calls = new Map<string, number>()): LeafCommand[] {
+    return unwrappedCommands(text).flatMap((words) => this.follow(words, owner, calls));
   }
 
-  private follow(words: string[], owner: Scripts, calls: Map<string, number>): Leaf[] {
+  private follow(words: string[], owner: Scripts, calls: Map<string, number>): LeafCommand[] {
     const [program = '', ...rest] = words;
     const self = [{ dir: owner.dir, command: words.join(' ') }];
-    if (program === 'concurrently' || (/^(?:ba)?sh$/.test(program) && rest[0] === '-c')) {
+    if (program === 'concurrently') {
       const inner = rest.filter((word) => !word.startsWith('-'));
       const spelledOut = inner.map((text) => text.replace(/^(?:npm|pnpm|yarn|bun):([^\s*]*)(\*?)/, 'run-s "$1$2$2"'));
       return spelledOut.flatMap((text) => this.leaves(text, owner, calls));

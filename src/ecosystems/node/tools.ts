@@ -2,8 +2,8 @@ import { parse } from 'jsonc-parser';
 import type { Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { declaredVersions, type Manifest } from './manifest.ts';
-import type { Role } from './roles.ts';
-import type { Runner } from './runner.ts';
+import type { PackageCommands } from './package-commands.ts';
+import type { CheckRole } from './roles.ts';
 
 const SCRIPT_EXTENSIONS = ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'json', 'jsonc', 'css'];
 
@@ -13,7 +13,7 @@ const usesBiome = (files: ProjectFiles, manifest: Manifest) =>
   dependsOn(manifest, '@biomejs/biome') && hasSettings(files, /^\.?biome\.jsonc?$/);
 
 /** The command for a tool that the project has installed and configured, but has no script for. */
-export function toolCommand(role: Role, files: ProjectFiles, manifest: Manifest): string | undefined {
+export function toolCommand(role: CheckRole, files: ProjectFiles, manifest: Manifest): string | undefined {
   if (role.name === 'lint') {
     if (usesBiome(files, manifest)) return 'biome lint';
     if (dependsOn(manifest, 'eslint') && hasSettings(files, /^(?:eslint\.config\.|\.eslintrc)/)) return 'eslint .';
@@ -28,11 +28,15 @@ export function toolCommand(role: Role, files: ProjectFiles, manifest: Manifest)
   return role.name === 'types' && plainTypeScript && dependsOn(manifest, 'typescript') ? 'tsc --noEmit' : undefined;
 }
 
-export function formatterOf(files: ProjectFiles, manifest: Manifest, runner: Runner): Formatter | undefined {
+export function formatterOf(
+  files: ProjectFiles,
+  manifest: Manifest,
+  commandFor: PackageCommands,
+): Formatter | undefined {
   const formatter = (name: string, command: string, ...more: string[]): Formatter => ({
     name,
     extensions: [...SCRIPT_EXTENSIONS, ...more],
-    format: runner.program(`${command} {file}`),
+    format: commandFor.program(`${command} {file}`),
   });
   const scripts = Object.values(manifest.scripts ?? {}).join('\n');
   const prettierIsSetUp =

@@ -1,7 +1,7 @@
 import type { WorkflowStep } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Manifest } from './manifest.ts';
-import type { Runner } from './runner.ts';
+import type { PackageCommands } from './package-commands.ts';
 
 export function nodeSetup(files: ProjectFiles): Extract<WorkflowStep, { uses: string }> {
   const file =
@@ -15,24 +15,24 @@ export function nodeSetup(files: ProjectFiles): Extract<WorkflowStep, { uses: st
   return { uses: 'actions/setup-node@v6', with: { ...version, 'package-manager-cache': false } };
 }
 
-export function workflowSetup(files: ProjectFiles, manifest: Manifest, runner: Runner): WorkflowStep[] {
+export function workflowSetup(files: ProjectFiles, manifest: Manifest, commandFor: PackageCommands): WorkflowStep[] {
   const node = nodeSetup(files);
-  if (runner.manager === 'pnpm') {
+  if (commandFor.manager === 'pnpm') {
     const version: Record<string, string> = manifest.packageManager
       ? { package_json_file: `${files.prefix}package.json` }
       : { version: /^lockfileVersion: '?6/m.test(files.read('pnpm-lock.yaml')) ? '8' : '10' };
     return [{ uses: 'pnpm/action-setup@v4', with: version }, node, { run: 'pnpm install' }];
   }
-  if (runner.manager === 'bun')
+  if (commandFor.manager === 'bun')
     return [node, { uses: 'oven-sh/setup-bun@v2' }, { run: 'bun install --frozen-lockfile' }];
-  if (runner.modernYarn) {
+  if (commandFor.modernYarn) {
     return [
       node,
       { run: 'npm install --global --force corepack && corepack enable' },
       { run: 'yarn install --immutable' },
     ];
   }
-  if (runner.manager === 'yarn') return [node, { run: 'yarn install --frozen-lockfile' }];
+  if (commandFor.manager === 'yarn') return [node, { run: 'yarn install --frozen-lockfile' }];
   const locked = files.find('package-lock.json', 'npm-shrinkwrap.json');
   return [node, { run: locked ? 'npm ci' : 'npm install --no-package-lock' }];
 }

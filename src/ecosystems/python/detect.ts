@@ -49,7 +49,7 @@ export const detect: Detect = (files) => {
 };
 
 function formatterFor(command: string, runner: string): Formatter {
-  // Ruff heeds its own exclusions for a file named outright only when told to.
+  // Without --force-exclude, Ruff formats a file given by name even if its settings exclude it.
   const flags = command === 'black' ? '--quiet' : '--force-exclude';
   return { name: command, extensions: ['py', 'pyi'], format: `${runner}${command} ${flags} {file}` };
 }

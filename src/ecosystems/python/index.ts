@@ -62,8 +62,7 @@ export const python: Ecosystem = {
     testCase: /^\s*(?:async )?def test/,
     testFile: /(^|\/)(test_[^/]*|[^/]*_test)\.py$/,
     settingsFile: /^(\.?ruff\.toml|\.?(mypy|pytest|tox)\.ini|setup\.cfg|\.flake8|pyrightconfig\.json)$/,
-    manifestSettings: (name, text) =>
-      name === 'pyproject.toml' ? { '': text?.match(toolTables)?.join().trim() } : undefined,
+    manifestSettings: { file: 'pyproject.toml', read: (text) => ({ '': text?.match(toolTables)?.join().trim() }) },
     interpreters: ['python', 'python3'],
   },
   detection: { rootFiles: ['pyproject.toml', 'setup.py', 'requirements.txt'], load: () => import('./detect.ts') },

@@ -21,8 +21,7 @@ export const rust: Ecosystem = {
     testFile: /(^|\/)tests?\/[^/]*\.rs$/,
     inlineTests: /\.rs$/,
     settingsFile: /^\.?(clippy|rustfmt)\.toml$/,
-    manifestSettings: (name, text) =>
-      name === 'Cargo.toml' ? { '': text?.match(lintTables)?.join().trim() } : undefined,
+    manifestSettings: { file: 'Cargo.toml', read: (text) => ({ '': text?.match(lintTables)?.join().trim() }) },
   },
   detection: { rootFiles: ['Cargo.toml'], load: () => import('./detect.ts') },
 };

@@ -3,7 +3,7 @@ import type { Manifest } from './manifest.ts';
 import { type PackageManager, packageManagerOf } from './package-manager.ts';
 
 /** How the project's package manager is asked to run things. */
-export interface Runner {
+export interface PackageCommands {
   manager: PackageManager;
   /** Yarn 2 and later. */
   modernYarn: boolean;
@@ -14,7 +14,7 @@ export interface Runner {
   program(command: string): string;
 }
 
-export async function runnerFor(files: ProjectFiles, manifest: Manifest): Promise<Runner> {
+export async function packageCommandsFor(files: ProjectFiles, manifest: Manifest): Promise<PackageCommands> {
   const manager = await packageManagerOf(files.root);
   const yarnMajor = Number(/^yarn@(\d+)/.exec(manifest.packageManager ?? '')?.[1]);
   const modernYarn = manager === 'yarn' && (yarnMajor > 1 || /^__metadata:/m.test(files.read('yarn.lock')));

@@ -1,5 +1,5 @@
-/** The lines of one task, taken out from between those of the tasks that ran beside it. */
-export interface Stream {
+/** The lines of one task, separated from those of the tasks that ran at the same time. */
+export interface TaskOutput {
   lines: string[];
   workspace?: string;
   /** The runner said that this task failed. */
@@ -19,15 +19,15 @@ const TURBO_FAILURE = /^([^\s#]+)#(\S+): +(?:ERROR|WARNING)\b/;
 const YARN_FAILURE = /^The command failed in workspace (@?[^\s@]+)@\S+ with exit code \d{1,2}$/;
 const DEEPEST_NESTING = 3;
 
-export function splitStreams(whole: Stream, depth = 0): Stream[] {
-  const tasks = new Map<string, Stream>();
+export function splitTasks(whole: TaskOutput, depth = 0): TaskOutput[] {
+  const tasks = new Map<string, TaskOutput>();
   for (const line of whole.lines) {
     for (const pattern of ANNOUNCEMENTS) {
       const { prefix, workspace = whole.workspace } = pattern.exec(line)?.groups ?? {};
       if (prefix && !tasks.has(prefix)) tasks.set(prefix, { lines: [], workspace, failed: false });
     }
   }
-  // With a single -v, Yarn names a prefix only in its closing words.
+  // With a single -v, Yarn names a prefix only in its closing lines.
   const named = new Set(whole.lines.flatMap((line) => /^\[([^\s\]]+)\]:/.exec(line)?.[1] ?? []));
   for (const line of whole.lines) {
     const workspace = YARN_FAILURE.exec(line)?.[1] ?? '';
@@ -36,7 +36,7 @@ export function splitStreams(whole: Stream, depth = 0): Stream[] {
   if (tasks.size === 0 || depth === DEEPEST_NESTING) return [whole];
 
   // The runner's own lines only sum up its tasks, whose failure is judged task by task.
-  const runner: Stream = { lines: [], workspace: whole.workspace, failed: false };
+  const runner: TaskOutput = { lines: [], workspace: whole.workspace, failed: false };
   for (const line of whole.lines) {
     const match = PREFIXES.map((pattern) => pattern.exec(line)).find((found) => found && tasks.has(found[1] ?? ''));
     const task = tasks.get(match?.[1] ?? '');
@@ -47,5 +47,5 @@ export function splitStreams(whole: Stream, depth = 0): Stream[] {
     const failed = name && tasks.get(`${name}:${script}`);
     if (failed) failed.failed = true;
   }
-  return [...[...tasks.values()].flatMap((task) => splitStreams(task, depth + 1)), runner];
+  return [...[...tasks.values()].flatMap((task) => splitTasks(task, depth + 1)), runner];
 }

@@ -3,16 +3,16 @@ import { stableMessage } from './stable-text.ts';
 
 /**
  * An output format. It is set up once per command's output and then offered each line that no other format took.
- * It answers whether the line is its own, and takes the further lines that belong to it.
+ * It returns whether it recognises the line, and consumes the following lines that belong with it.
  */
-export type Format = (log: Reading) => (line: string) => boolean;
+export type OutputFormat = (log: OutputReader) => (line: string) => boolean;
 
-export type Place = Pick<Diagnostic, 'file' | 'line' | 'column'>;
+export type SourceLocation = Pick<Diagnostic, 'file' | 'line' | 'column'>;
 
-const PNPM_VERDICT = /^\s(?:ELIFECYCLE|ERR_PNPM_\w+)\s/;
+const PNPM_CLOSING_LINE = /^\s(?:ELIFECYCLE|ERR_PNPM_\w+)\s/;
 
-/** The way through one command's output, and what was found on it. */
-export class Reading implements ParsedOutput {
+/** A cursor over the lines of one command's output, which collects what the formats find in them. */
+export class OutputReader implements ParsedOutput {
   readonly diagnostics: Diagnostic[] = [];
   readonly unexplained: string[] = [];
   stoppedEarly = false;
@@ -44,9 +44,11 @@ export class Reading implements ParsedOutput {
     return this.lines.slice(start, this.position);
   }
 
-  /** pnpm's last word and oxlint's findings begin indented, and would pass for a part of the block above them. */
+  /** pnpm's closing line and oxlint's diagnostics are indented, and could be mistaken for part of the block above. */
   private atOtherOutput(): boolean {
-    return PNPM_VERDICT.test(this.peek()) || (/^ {2}[x×!⚠] /.test(this.peek()) && /^ +(?:,-|╭─)\[/.test(this.peek(1)));
+    return (
+      PNPM_CLOSING_LINE.test(this.peek()) || (/^ {2}[x×!⚠] /.test(this.peek()) && /^ +(?:,-|╭─)\[/.test(this.peek(1)))
+    );
   }
 
   /** Takes the lines that are empty or indented by at least `depth`. */
@@ -78,7 +80,7 @@ export class Reading implements ParsedOutput {
   }
 
   /** Either the tool found more than was read, or it never got as far as its total. */
-  missesFindings(): boolean {
+  missesDiagnostics(): boolean {
     const short = [...this.stated].some(([tally, amount]) => amount > (this.counted.get(tally) ?? 0));
     return short || [...this.counted.keys()].some((tally) => !this.stated.has(tally));
   }
@@ -88,7 +90,7 @@ export function indentOf(line: string): number {
   return line.length - line.trimStart().length;
 }
 
-export function place(file: string | undefined, line?: string, column?: string): Place {
+export function sourceLocation(file: string | undefined, line?: string, column?: string): SourceLocation {
   return {
     ...(file && { file: withoutFileScheme(file) }),
     ...(line && { line: Number(line) }),
@@ -97,9 +99,9 @@ export function place(file: string | undefined, line?: string, column?: string):
 }
 
 /** Reads `file`, `file:line` or `file:line:column`. */
-export function placeIn(text: string): Place {
+export function parseLocation(text: string): SourceLocation {
   const [, file, line, column] = /^(.+?):(\d+)(?::(\d+))?$/.exec(text) ?? [];
-  return place(file ?? text, line, column);
+  return sourceLocation(file ?? text, line, column);
 }
 
 function withoutFileScheme(file: string): string {
