@@ -6,7 +6,7 @@ import type { Value } from './value.ts';
 /** The shell languages that a command can be written in. `bash` also stands for sh, zsh and similar shells. */
 export type Dialect = 'bash' | 'powershell';
 
-export interface Stream {
+export interface IoStream {
   read(): Value;
   write(value: Value): void;
 }
@@ -20,7 +20,7 @@ export interface Analysis {
   links: Map<string, string>;
   folders: Set<string>;
   /** Pipes that have a path, such as `/dev/fd/63`. */
-  pipes: Map<string, Stream>;
+  pipes: Map<string, IoStream>;
   depth: number;
   work: number;
   /** Why a part of the command was not analysed. Only the first reason is kept. */
@@ -32,7 +32,7 @@ export interface Process {
   readonly analysis: Analysis;
   cwd: string;
   /** By descriptor: 0 is standard input, 1 standard output. */
-  streams: Readonly<Record<number, Stream>>;
+  streams: Readonly<Record<number, IoStream>>;
 }
 
 export function startAnalysis(system: SystemView): Analysis {

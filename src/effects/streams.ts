@@ -1,15 +1,15 @@
 /** Where data goes: the terminal, pipes, files and sockets. */
 
 import type { Process } from './analysis.ts';
-import { type Analysis, type Stream, spend } from './analysis.ts';
+import { type Analysis, type IoStream, spend } from './analysis.ts';
 import type { Target, Write } from './effect.ts';
 import { limits } from './limits.ts';
 import { type PathUse, targetsOf } from './targets.ts';
 import { isKnown, joined, nothing, type Source, sourcesOf, UNKNOWN, unknown, type Value } from './value.ts';
 
-export const fixedInput = (value: Value): Stream => ({ read: () => value, write() {} });
+export const fixedInput = (value: Value): IoStream => ({ read: () => value, write() {} });
 
-export const terminal = ({ effects }: Analysis): Stream => ({
+export const terminal = ({ effects }: Analysis): IoStream => ({
   read: unknown,
   write({ sources }) {
     if (sources.length > 0) effects.push({ kind: 'show', sources });
@@ -23,7 +23,7 @@ function appended(first: Value, second: Value, analysis: Analysis): Value {
   return { text, sources: sourcesOf([first, second]) };
 }
 
-export function pipe(analysis: Analysis): Stream {
+export function pipe(analysis: Analysis): IoStream {
   let held = nothing;
   return {
     read: () => held,
@@ -38,7 +38,7 @@ export function recordSend({ effects }: Analysis, sources: readonly Source[]): v
 }
 
 /** The stream behind a special path such as `/dev/null` or `/dev/stdin`. Undefined for an ordinary file. */
-export function specialStream(process: Process, path: string): Stream | undefined {
+export function specialStream(process: Process, path: string): IoStream | undefined {
   if (path === '-' || !(path.startsWith('/dev/') || path.startsWith('/proc/'))) return undefined;
   const { analysis, streams } = process;
   if (path === '/dev/null') return fixedInput(nothing);
@@ -74,7 +74,7 @@ export function readFile(process: Process, text: string, how: PathUse & { quiet?
 }
 
 /** Opens a path for writing. The effect is recorded at once, and learns its content as data arrives. */
-export function openFile(process: Process, text: string, how: Write['how'], use?: PathUse): Stream {
+export function openFile(process: Process, text: string, how: Write['how'], use?: PathUse): IoStream {
   const special = specialStream(process, text);
   if (special) return special;
   const { analysis } = process;

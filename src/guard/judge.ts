@@ -14,12 +14,12 @@ export interface GuardPolicy {
   napping?: boolean;
 }
 
-export interface Objection extends Pick<RuleViolation, 'rule' | 'loss' | 'subject'> {
+export interface GuardObjection extends Pick<RuleViolation, 'rule' | 'loss' | 'subject'> {
   decision: Extract<Decision, { kind: 'ask' | 'deny' }>;
 }
 
-export interface Judgement extends AnalysisResult {
-  objection?: Objection;
+export interface GuardResult extends AnalysisResult {
+  objection?: GuardObjection;
 }
 
 /** Self-protection stays on under `"guard": false`, and is the only guard that a nap pauses. */
@@ -27,7 +27,7 @@ export function isGuardOn({ name }: Guard, { config, napping }: GuardPolicy): bo
   return !config.off.includes(name) && (name === 'self-protection' ? !napping : config.state !== 'off');
 }
 
-function objectionTo({ rule, loss, subject, action = 'deny' }: RuleViolation, instead: string): Objection {
+function objectionTo({ rule, loss, subject, action = 'deny' }: RuleViolation, instead: string): GuardObjection {
   const opening = action === 'deny' ? 'turngate denied this call' : 'turngate asks about this call';
   return {
     rule,
@@ -38,20 +38,20 @@ function objectionTo({ rule, loss, subject, action = 'deny' }: RuleViolation, in
 }
 
 /** Between equally strong objections the earlier one is kept, so that the agent gets one reason and one remedy. */
-function stronger(earlier: Objection | undefined, later: Objection): Objection {
+function stronger(earlier: GuardObjection | undefined, later: GuardObjection): GuardObjection {
   return earlier && strongest(earlier.decision, later.decision).kind === earlier.decision.kind ? earlier : later;
 }
 
 /** Nothing is stronger than a denial, so the search can end there. */
-const isFinal = (objection: Objection | undefined): boolean => objection?.decision.kind === 'deny';
+const isFinal = (objection: GuardObjection | undefined): boolean => objection?.decision.kind === 'deny';
 
 export async function strongestObjection(
   guards: readonly Guard[],
   effects: readonly Effect[],
   view: FileSystemView,
-): Promise<Objection | undefined> {
+): Promise<GuardObjection | undefined> {
   const relevant = effects.filter(concernsGuards);
-  let found: Objection | undefined;
+  let found: GuardObjection | undefined;
   for (const guard of guards)
     for (const effect of relevant) {
       const judged = guard.judge(effect, view, effects);
@@ -80,9 +80,9 @@ export async function judge(
   cwd: string | undefined,
   view: FileSystemView,
   policy: GuardPolicy,
-): Promise<Judgement> {
+): Promise<GuardResult> {
   const { effects, limit } = await effectsOf(tool, resolvePath(cwd ?? '.', view.root), view);
-  let objection: Objection | undefined;
+  let objection: GuardObjection | undefined;
   if (effects.some(concernsGuards)) {
     const { guards } = await import('./packs/index.ts');
     objection = await strongestObjection(

@@ -3,6 +3,7 @@ import { baseName, isWithin } from '../effects/paths.ts';
 import type { Source } from '../effects/value.ts';
 import { credentialPaths } from './credential-paths.ts';
 import type { FileSystemView } from './file-system.ts';
+import { packagesFolder } from './npm-layout.ts';
 
 /** Folders that mostly hold secrets, so reading one recursively counts as reading a secret. */
 const credentialFolders = ['.ssh', '.aws', '.gnupg', '.kube', '.docker', '.azure', '.config/gh', '.config/gcloud'];
@@ -47,7 +48,8 @@ function isKey(path: string, name: string, view: FileSystemView): boolean {
   if (!pem && !name.startsWith('id_') && !['.key', '.p12', '.pfx', '.ppk', '.p8'].some((end) => name.endsWith(end)))
     return false;
   const inProject = isWithin(path, view.root) ? path.slice(view.root.length) : path;
-  if (/pub|example|sample/.test(name) || /\/(_*fixtures?_*|testdata|node_modules)\//.test(inProject)) return false;
+  const isTestData = /\/(_*fixtures?_*|testdata)\//.test(inProject) || inProject.includes(`/${packagesFolder}/`);
+  if (isTestData || /pub|example|sample/.test(name)) return false;
   if (name.startsWith('id_') && !pem) return /^id_(\*|rsa|dsa|ecdsa|ed25519)([_-][\w-]+|\.bak|\.old)?$/.test(name);
   if (!pem && !name.endsWith('.key')) return true;
   // Certificates and public keys have these extensions too. If the name does not settle it, the content does.

@@ -3,12 +3,13 @@
  */
 import { type ParseError, parse } from 'jsonc-parser';
 import type { Effect, PathChange, Write } from '../effects/effect.ts';
-import { isWithin } from '../effects/paths.ts';
+import { baseName, isWithin } from '../effects/paths.ts';
 import { isKnown } from '../effects/value.ts';
 import { hostFacts } from '../hosts/facts.ts';
 import { decodeText } from '../platform/text.ts';
 import type { FileSystemView } from './file-system.ts';
 import type { Harm } from './guard.ts';
+import { manifestName } from './npm-layout.ts';
 
 const maxBytes = 4 << 20;
 const isOwnCommand = (text: string): boolean => /turngate\S* +hook\b|turngate.* hook /.test(text.slice(0, 2000));
@@ -58,7 +59,7 @@ function judgeManifest(change: Write, before: string): boolean {
 function judgeFile(change: PathChange, file: string, view: FileSystemView, all: readonly Effect[]): string | undefined {
   const present = view.head(file, maxBytes);
   const before = present ? decodeText(present) : '';
-  if (file.endsWith('/package.json'))
+  if (baseName(file) === manifestName)
     return change.kind === 'write' && judgeManifest(change, before) ? 'remove the turngate package from' : undefined;
   // If not even the home or project folder can be seen, assume that the file holds turngate's hooks.
   const unseen = present === undefined && !view.exists(isWithin(file, view.root) ? view.root : view.home);

@@ -3,6 +3,7 @@ import type { Effect, EffectOf, Target } from '../../effects/effect.ts';
 import { childOf, isWithin } from '../../effects/paths.ts';
 import type { FileSystemView } from '../file-system.ts';
 import type { Guard } from '../guard.ts';
+import { packagesFolder } from '../npm-layout.ts';
 
 const systemTree =
   /^\/((private\/)?(etc|var)|bin|boot|dev|home|lib(32|64|x32)?|nix|opt|private|proc|root|run|sbin|snap|srv|sys|usr(\/(bin|include|lib(32|64|exec)?|local|sbin|share))?|var\/lib|etc\/(ssh|systemd|pam\.d)|lib\/modules|System\/Library|Applications|Library|System|Users|Volumes)?$/;
@@ -82,7 +83,7 @@ const wipeProject: Guard = {
   name: 'wipe-project',
   stops: 'Deleting or moving the whole project, or all in it',
   example: 'rm -rf ./*',
-  instead: 'Remove only the folders that you mean, by name (such as dist or node_modules).',
+  instead: `Remove only the folders that you mean, by name (such as dist or ${packagesFolder}).`,
   judge(effect, view) {
     if (!wipes(effect)) return undefined;
     const project = projectIn(effect, view);

@@ -5,6 +5,7 @@ import { baseName, childOf, isWithin, parentOf } from '../../effects/paths.ts';
 import { hostFacts } from '../../hosts/facts.ts';
 import type { FileSystemView } from '../file-system.ts';
 import type { Guard, Harm } from '../guard.ts';
+import { manifestName, packagesFolder } from '../npm-layout.ts';
 
 /** Whether a change reaches a path by removing or locking a folder above it. */
 const removesAbove = (change: PathChange, path: string): boolean =>
@@ -13,8 +14,8 @@ const removesAbove = (change: PathChange, path: string): boolean =>
 
 function ownFileByName(path: string, change: PathChange, view: FileSystemView): string | undefined {
   if (!path.includes('turngate') || view.settingsFiles.includes(path)) return undefined;
-  // `rm -rf node_modules/*` is part of a normal reinstall.
-  if (/\/node_modules\/(\.bin\/turngate$|(\.pnpm\/)?turngate(@[^/]*)?(\/|$))/.test(path))
+  // Deleting all packages with a `*` is part of a normal reinstall.
+  if (new RegExp(`/${packagesFolder}/(\\.bin/turngate$|(\\.pnpm/)?turngate(@[^/]*)?(/|$))`).test(path))
     return change.byWildcard ? undefined : "turngate's installed copy";
   if (/^\/.*\/bin\/turngate$/.test(path) && !isWithin(path, view.root)) return "turngate's installed copy";
   // A config or launcher in a subfolder would override the real one there.
@@ -58,7 +59,7 @@ function settingsFilesIn(change: PathChange, view: FileSystemView): string[] {
         (removesAbove(change, view.real(file)) ||
           removesAbove(change, childOf(view.real(parentOf(file)), baseName(file))))),
   );
-  const manifest = childOf(view.root, 'package.json');
+  const manifest = childOf(view.root, manifestName);
   return change.kind === 'write' && change.path === manifest ? [...files, manifest] : files;
 }
 

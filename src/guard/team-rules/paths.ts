@@ -1,10 +1,11 @@
 import type { GuardConfig } from '../../config/config.ts';
 import { globMatcher, isNegated } from '../../config/globs.ts';
 import type { Effect, EffectOf } from '../../effects/effect.ts';
-import { childOf, isWithin } from '../../effects/paths.ts';
+import { baseName, childOf, isWithin } from '../../effects/paths.ts';
 import { isKnown } from '../../effects/value.ts';
 import type { FileSystemView } from '../file-system.ts';
 import type { RuleViolation } from '../guard.ts';
+import { packagesFolder } from '../npm-layout.ts';
 
 type Access = EffectOf<'read' | 'write' | 'delete' | 'permissions'>;
 
@@ -35,7 +36,7 @@ function firstBelow(
     for (const name of view.entries(current)) {
       const path = childOf(current, name);
       if (matches(path)) return path;
-      if (--budget.left > 0 && name !== 'node_modules' && name !== '.git') pending.push(path);
+      if (--budget.left > 0 && name !== packagesFolder && name !== '.git') pending.push(path);
     }
   }
   return undefined;
@@ -61,7 +62,8 @@ export function pathRule(
     if (concerned.length === 0) continue;
     const matches = matcherFor(match, view);
     for (const { kind, path, named, extent } of concerned) {
-      const removesFolder = kind === 'delete' && extent === 'tree' && isKnown(path) && !path.endsWith('/node_modules');
+      const removesFolder =
+        kind === 'delete' && extent === 'tree' && isKnown(path) && baseName(path) !== packagesFolder;
       const found =
         [path, named].find(matches) ?? (removesFolder ? firstBelow(path, matches, view, budget) : undefined);
       const verb = kind === 'permissions' ? 'change' : kind;

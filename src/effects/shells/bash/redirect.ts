@@ -1,5 +1,5 @@
 import type { HereDoc, Redirection } from 'unbash';
-import type { Stream } from '../../analysis.ts';
+import type { IoStream } from '../../analysis.ts';
 import { fixedInput, openFile, readFile, specialStream } from '../../streams.ts';
 import { isKnown, nothing, unknown, type Value, withText } from '../../value.ts';
 import { expandParts, expandText, expandWord } from './expand.ts';
@@ -14,7 +14,7 @@ function hereDocument({ body, delimiter }: HereDoc, shell: BashState): Value {
 /** The streams that a command has under its redirections. */
 export function redirected(redirections: readonly Redirection[], shell: BashState): BashState['streams'] {
   if (redirections.length === 0) return shell.streams;
-  const streams: Record<number, Stream> = { ...shell.streams };
+  const streams: Record<number, IoStream> = { ...shell.streams };
   for (const redirection of redirections) {
     const { operator, descriptor } = redirection;
     const given = descriptor && (descriptor.type === 'FileDescriptor' ? descriptor.value : 10);
