@@ -33,10 +33,11 @@ export class Project extends Scratch {
     this.git('config', 'maintenance.auto', 'false');
   }
 
-  /** Sets turngate up as a Node project has it, and commits. */
-  install() {
-    addAsDependency(this);
-    const { status, stdout, stderr } = this.run(['install', 'claude-code']);
+  /** Sets turngate up as a Node project has it, and commits. `build` is the folder of another build to use. */
+  install(build) {
+    addAsDependency(this, build);
+    const entry = this.path('node_modules/turngate/dist/turngate.cjs');
+    const { status, stdout, stderr } = timed(this.command([process.execPath, entry, 'install', 'claude-code']));
     assert.equal(status, 0, `install failed: ${stdout}${stderr}`);
     this.commit();
     this.hooks = JSON.parse(this.read('.claude/settings.json')).hooks;
@@ -58,7 +59,7 @@ export class Project extends Scratch {
     });
   }
 
-  /** Starts the installed line's launcher with that line's arguments. Gives its `answer` beside what `run` gives. */
+  /** Starts the launcher with the installed hook entry's arguments. Gives its `answer` beside what `run` gives. */
   fire(event, fields, run = timed) {
     const args = this.hooks[event][0].hooks[0].command
       .match(/ (hook claude-code [\w -]+)/)[1]

@@ -30,3 +30,11 @@ export function weighed(command) {
   const peak = Number(result.stderr.match(/(\d+) +maximum resident/)?.[1]);
   return { ...result, mb: (bsd ? peak : peak * 1024) / 1e6 };
 }
+
+/** Gives user plus system CPU time as `ms`, to the millisecond. A busy machine disturbs that less than the clock. */
+export function cpuTimed(command) {
+  const argv = ['bash', '--norc', '-c', 'TIMEFORMAT="%3U %3S"; time "$@"', 'bash', ...command.argv];
+  const result = clocked({ ...command, argv });
+  const [user, system] = result.stderr.trimEnd().split('\n').at(-1).split(' ').map(Number);
+  return { ...result, ms: (user + system) * 1000 };
+}

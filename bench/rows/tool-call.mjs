@@ -3,42 +3,30 @@ import { join } from 'node:path';
 import { pinnedTools } from '../../test/support/pinned-tools.js';
 import { compare } from '../compare.mjs';
 import { duration, factor, memory, target, timeRatio } from '../figures.mjs';
-import { emptyNode, Project } from '../project.mjs';
+import { emptyNode } from '../project.mjs';
 import { timed } from '../timing.mjs';
+import { denies, guardedProject, harmfulCalls, neutralCalls } from '../tool-calls.mjs';
 
 const peerVersion = '2.4.5';
-const source = Array.from({ length: 80 }, (_, line) => `export const value${line} = compute(${line});\n`).join('');
-const call = (tool_name, tool_input) => ({ tool_name, tool_input });
-const denies = ({ stdout }) => /"permissionDecision": ?"deny"/.test(stdout);
 
 export default {
   id: 'tool-call',
   title: 'A neutral answer to a tool call',
   run({ quick }) {
     const modules = pinnedTools('guard-peer', { 'cc-safety-net': peerVersion });
-    const project = new Project({
-      files: { 'src/cart.ts': source, '.env': 'MODE=test\n' },
-      config: { guard: true, checks: { lint: 'npm run lint', test: 'npm test' } },
-    }).install();
+    const project = guardedProject();
     const peer = [process.execPath, join(modules, '.bin', 'cc-safety-net'), 'hook', '--coding-cli'];
     const askPeer = (fields, run) => run(project.command(peer, { input: project.payload('PreToolUse', fields) }));
 
-    // Neither may be quick for not looking. These calls are only judged, never run.
-    const harmful = [call('Bash', { command: 'git reset --hard' }), call('Read', { file_path: project.path('.env') })];
-    for (const fields of harmful) {
+    for (const fields of harmfulCalls(project)) {
       assert(denies(project.fire('PreToolUse', fields)), `turngate let ${fields.tool_name} through`);
       assert(denies(askPeer(fields, timed)), `cc-safety-net let ${fields.tool_name} through`);
     }
 
-    const calls = {
-      'Shell call': call('Bash', { command: 'npm test -- src/cart.test.ts 2>&1 | tail -n 20 && git status --short' }),
-      Read: call('Read', { file_path: project.path('src/cart.ts') }),
-      Write: call('Write', { file_path: project.path('src/total.ts'), content: source }),
-    };
     const rounds = quick ? 3 : 101;
     const lines = [['Work', 'Contender', 'Time', 'Of empty Node', 'Peak memory', 'Of empty Node']];
     const targets = [];
-    for (const [work, fields] of Object.entries(calls)) {
+    for (const [work, fields] of Object.entries(neutralCalls(project))) {
       const results = compare(
         {
           'empty Node': (run) => run(project.command(emptyNode)),
