@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { buildConstants } from './build-constants.mjs';
-import { packParts } from './pack-parts.mjs';
+import { packBundle } from './pack-bundle.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -23,6 +23,8 @@ const options = {
   metafile: true,
   define: buildConstants(),
 };
+
+const forPacking = { format: 'esm', outdir: dist, sourcemap: 'inline', sourcesContent: false };
 
 async function bundle(entry, name, extra, pack = ({ outputFiles }) => outputFiles[0].contents) {
   const built = await build({ ...options, entryPoints: [entry], ...extra });
@@ -59,9 +61,10 @@ function writeNotices() {
 mkdirSync(dist, { recursive: true });
 // The bundles do not end in .js, so that a project's linters and formatters pass over a vendored copy.
 await Promise.all([
-  bundle('src/entry/main.ts', 'turngate.cjs', { minify: true, banner: { js: '#!/usr/bin/env node' } }),
-  bundle('src/hook/main.ts', 'hook.code', { format: 'esm', splitting: true, outdir: dist }, packParts),
-  bundle('src/cli/main.ts', 'cli.code', { minify: true }),
+  // An old Node must be able to parse the entry, to say that it is too old.
+  bundle('src/entry/main.ts', 'turngate.cjs', { minify: true, target: 'node8', banner: { js: '#!/usr/bin/env node' } }),
+  bundle('src/hook/main.ts', 'hook.code', { ...forPacking, splitting: true }, packBundle),
+  bundle('src/cli/main.ts', 'cli.code', forPacking, packBundle),
   writeJsonSchema(),
 ]);
 chmodSync(join(dist, 'turngate.cjs'), 0o755);

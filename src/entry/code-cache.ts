@@ -1,78 +1,90 @@
-/** V8's compiled code from earlier runs, which saves most of a hook's start-up. Without it a run is slower, and no less right. */
-import { openSync, readSync } from 'node:fs';
+/** V8's compiled code from earlier runs, which saves most of a hook's start-up. Without it a run is only slower. */
 import type { Script } from 'node:vm';
 import { writeAtomically } from '../platform/files.ts';
-import { readIndex, readRange } from './packed-file.ts';
+import { openPackedFile, type PackedFile } from './packed-file.ts';
 
-interface Index {
+interface CacheIndex {
+  savedAt: number;
   /** The kinds of work whose functions the code holds. V8 compiles a function only when it first runs. */
-  lanes: string[];
-  parts: Record<string, [offset: number, size: number]>;
+  profiles: string[];
+  /** Where the code of each part of the bundle is. A second copy follows it directly. */
+  parts: Record<number, [offset: number, size: number]>;
 }
 
-/** By then nearly all that is ever run has been compiled. */
-const maxLanes = 60;
-const twin = Buffer.allocUnsafeSlow(32 * 1024);
+export interface CodeCache {
+  /** Calls `compile` with the part's cached code, if there is any. */
+  compile(part: number, compile: (cachedData: Buffer | undefined) => Script): Script;
+  /** Saves the compiled code, unless the cache is recent and already covers this kind of work. */
+  save(profile: string): void;
+}
 
-/** Each part's code is stored twice: V8 does not check it and would crash on damage, and comparing is the cheapest check. */
-export class CodeCache {
-  private readonly file: string;
-  private readonly scripts = new Map<string, Script>();
-  private descriptor = -1;
-  private start = 0;
-  private index: Index = { lanes: [], parts: {} };
-  private lacking = false;
+/** Calls of one kind still differ in the functions that they run. A save now and then picks up the usual ones. */
+const refreshMs = 10 * 60_000;
+const comparisonBuffer = Buffer.allocUnsafeSlow(32 * 1024);
 
-  constructor(file: string) {
-    this.file = file;
-    try {
-      this.descriptor = openSync(file, 'r');
-      const { index, start } = readIndex<Index>(this.descriptor);
-      if (Array.isArray(index.lanes) && index.parts) [this.index, this.start] = [index, start];
-    } catch {
-      this.lacking = true;
+function openCacheFile(file: string): PackedFile<CacheIndex> | undefined {
+  try {
+    const stored = openPackedFile<CacheIndex>(file);
+    return Array.isArray(stored.index.profiles) && stored.index.parts ? stored : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** V8 crashes on damaged code. Comparing two copies is the cheapest check: a checksum would need node:crypto or zlib. */
+function intactCode({ index, read }: PackedFile<CacheIndex>, part: number): Buffer | undefined {
+  const range = index.parts[part];
+  if (!range) return undefined;
+  try {
+    const offset = range[0];
+    const size = range[1];
+    const code = read(offset, size);
+    for (let at = 0; at < size; at += comparisonBuffer.length) {
+      const length = Math.min(comparisonBuffer.length, size - at);
+      const copy = read(offset + size + at, length, comparisonBuffer);
+      if (code.compare(copy, 0, copy.length, at, at + length) !== 0) return undefined;
     }
+    return code;
+  } catch {
+    return undefined;
   }
+}
 
-  /** Valid until the next read. */
-  codeOf(name: string): Buffer | undefined {
-    const range = this.index.parts[name];
-    if (!range) return undefined;
-    try {
-      const code = readRange(this.descriptor, this.start + range[0], range[1]);
-      for (let at = 0; at < range[1]; at += twin.length) {
-        const size = Math.min(twin.length, range[1] - at);
-        const read = readSync(this.descriptor, twin, 0, size, this.start + range[0] + range[1] + at);
-        if (read !== size || code.compare(twin, 0, size, at, at + size) !== 0) return undefined;
-      }
-      return code;
-    } catch {
-      return undefined;
-    }
-  }
+export function openCodeCache(file: string): CodeCache {
+  const stored = openCacheFile(file);
+  const scripts = new Map<number, Script>();
+  let allAccepted = true;
 
-  note(name: string, script: Script): void {
-    this.scripts.set(name, script);
-    this.lacking ||= script.cachedDataRejected !== false;
-  }
-
-  save(lane: string): void {
-    const { lanes, parts } = this.index;
-    if (!this.lacking && (lanes.includes(lane) || lanes.length >= maxLanes)) return;
-    const index: Index = { lanes: [...new Set([...lanes, lane])].slice(0, maxLanes), parts: {} };
+  function write(profiles: string[]): void {
+    const index: CacheIndex = { savedAt: Date.now(), profiles, parts: {} };
     const blocks: Buffer[] = [];
     let offset = 0;
-    try {
-      for (const name of new Set([...this.scripts.keys(), ...Object.keys(parts)])) {
-        const code = Buffer.from(this.scripts.get(name)?.createCachedData() ?? this.codeOf(name) ?? []);
-        if (code.length === 0) continue;
-        index.parts[name] = [offset, code.length];
-        blocks.push(code, code);
-        offset += 2 * code.length;
-      }
-      writeAtomically(this.file, Buffer.concat([Buffer.from(`${JSON.stringify(index)}\n`), ...blocks]));
-    } catch {
-      // A read-only home or a full disk.
+    for (const part of new Set([...scripts.keys(), ...Object.keys(stored?.index.parts ?? {}).map(Number)])) {
+      const code = scripts.get(part)?.createCachedData() ?? Buffer.from((stored && intactCode(stored, part)) ?? []);
+      if (code.length === 0) continue;
+      index.parts[part] = [offset, code.length];
+      blocks.push(code, code);
+      offset += 2 * code.length;
     }
+    writeAtomically(file, Buffer.concat([Buffer.from(`${JSON.stringify(index)}\n`), ...blocks]));
   }
+
+  return {
+    compile(part, compile) {
+      const script = compile(stored && intactCode(stored, part));
+      scripts.set(part, script);
+      if (script.cachedDataRejected !== false) allAccepted = false;
+      return script;
+    },
+    save(profile) {
+      const profiles = stored?.index.profiles ?? [];
+      const recent = stored && Math.abs(Date.now() - stored.index.savedAt) < refreshMs;
+      if (allAccepted && recent && profiles.includes(profile)) return;
+      try {
+        write([...new Set([...profiles, profile])]);
+      } catch {
+        // A read-only home or a full disk only costs time.
+      }
+    },
+  };
 }

@@ -35,21 +35,20 @@ function describe(event: Event): string {
   return 'tool' in event ? `${event.kind}, ${event.tool.kind}` : event.kind;
 }
 
-/** Names the code that an event ran. Each program in a shell call has code of its own. */
-function laneOf(event: Event, { facts }: JobResult): string {
-  const programs = facts?.commands?.slice(0, 4).map((command) => command.split(' ', 1)[0]);
-  return [event.kind, 'tool' in event && event.tool.kind, facts?.verdict, programs].join();
+/** Names the kind of work, since each kind runs other functions. */
+function cacheProfileOf(event: Event, { facts }: JobResult): string {
+  return [event.kind, 'tool' in event && event.tool.kind, facts?.verdict].join();
 }
 
-/** `remember` is told which kind of work ran, so that its compiled code can be kept for the next run. */
-export function runHook(args: string[], remember: (lane: string) => void): void {
-  let lane = 'unknown';
+/** `saveCodeCache` is told which kind of work ran, so that its compiled code can be kept for the next run. */
+export function runHook(args: string[], saveCodeCache: (profile: string) => void): void {
+  let cacheProfile = 'unknown';
   let answerFault = (reason: Reason): Answer => ({ ...neutral, stderr: `turngate: ${describeReason(reason)}\n` });
 
   const finish = ({ stdout, stderr, lingerMs }: Answer): never => {
     writeFully(1, stdout);
     if (stderr) writeFully(2, stderr);
-    remember(lane);
+    saveCodeCache(cacheProfile);
     if (lingerMs) pause(lingerMs);
     return exit(0);
   };
@@ -76,7 +75,7 @@ export function runHook(args: string[], remember: (lane: string) => void): void 
     trace(`${caller.id}: ${delivery.fault ?? describe(event)}`);
 
     const result = event.kind === 'unknown' && !delivery.fault ? {} : await handleEvent(delivery);
-    lane = laneOf(event, result);
+    cacheProfile = cacheProfileOf(event, result);
     return encode(result);
   };
 

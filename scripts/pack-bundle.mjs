@@ -1,0 +1,99 @@
+// Packs esbuild's chunks into one file, in parts that are read and compiled separately. So an event pays only for the
+// code that it imports, however much else there is. src/entry/load-bundle.ts describes the format and reads it.
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+import { decode, encode } from '@jridgewell/sourcemap-codec';
+import { build } from 'esbuild';
+
+/**
+ * esbuild splits only ES modules, and V8's code cache takes only scripts, so each chunk is bundled again as a CommonJS
+ * function. Its exports are copied into a plain object, because esbuild's getters would slow every start. So a
+ * module must not export a variable that it later reassigns.
+ */
+async function asFunction({ path, text }, exports) {
+  const name = `./${basename(path)}`;
+  const onlyThisChunk = (plugin) => {
+    plugin.onResolve({ filter: /./ }, ({ path }) =>
+      path === 'chunk' ? { path, namespace: 'chunk' } : { external: true },
+    );
+    plugin.onLoad({ filter: /./, namespace: 'chunk' }, () => ({ contents: text }));
+  };
+  const members = exports.map((exported) => `${exported}: chunk.${exported}`);
+  const { outputFiles } = await build({
+    stdin: { contents: `import * as chunk from 'chunk'; chunkModule.exports = { ${members.join()} };` },
+    plugins: [{ name: 'only this chunk', setup: onlyThisChunk }],
+    bundle: true,
+    format: 'cjs',
+    platform: 'neutral',
+    target: 'node20',
+    supported: { 'dynamic-import': false },
+    minify: true,
+    sourcemap: 'external',
+    sourcesContent: false,
+    outfile: 'chunk.js',
+    write: false,
+    // The parentheses make V8 compile the function at once, instead of parsing it twice.
+    banner: { js: `"${name}":(function(chunkModule,require,__dirname){"use strict";` },
+    footer: { js: '}),' },
+  });
+  const [map, code] = outputFiles.map((file) => file.text);
+  return { name, code, map: JSON.parse(map) };
+}
+
+/** Compiling has a fixed price for each part, so the chunks that every run needs share the first. */
+function groupIntoParts(chunks, { outputs }) {
+  const always = new Set(Object.keys(outputs).filter((path) => basename(path) === 'main.js'));
+  for (const path of always) {
+    for (const { kind, external, path: imported } of outputs[path].imports)
+      if (kind === 'import-statement' && !external) always.add(imported);
+  }
+  const names = [...always].map((path) => `./${basename(path)}`);
+  const isShared = ({ name }) => names.includes(name);
+  return [chunks.filter(isShared), ...chunks.filter((chunk) => !isShared(chunk)).map((chunk) => [chunk])];
+}
+
+const countLines = (text) => text.split('\n').length - 1;
+
+/** One map for the whole file. It keeps files and lines but no columns, which makes it small enough to vendor. */
+function joinSourceMaps(placed) {
+  const sources = [];
+  const lines = [];
+  for (const { map, line } of placed) {
+    const indexes = map.sources.map((path) => {
+      const source = path.replace(/^(\.\.\/)+/, '').replace(/^.*node_modules\//, 'node_modules/');
+      return sources.includes(source) ? sources.indexOf(source) : sources.push(source) - 1;
+    });
+    decode(map.mappings).forEach((segments, offset) => {
+      lines[line + offset] = segments
+        .filter(([, source, at], index) => source !== segments[index - 1]?.[1] || at !== segments[index - 1]?.[2])
+        .map(([column, source, at]) => (source === undefined ? [column] : [column, indexes[source], at, 0]));
+    });
+  }
+  return { version: 3, sources, names: [], mappings: encode(Array.from(lines, (segments) => segments ?? [])) };
+}
+
+/** Takes the result of a build in ES module format with inline source maps, whose entry is main.js. */
+export async function packBundle({ outputFiles, metafile }) {
+  const index = { parts: [], chunks: {} };
+  const placed = [];
+  let body = '';
+  // The index takes the file's first line.
+  let line = 1;
+  const exportsOf = new Map(Object.entries(metafile.outputs).map(([path, { exports }]) => [basename(path), exports]));
+  const functions = await Promise.all(outputFiles.map((file) => asFunction(file, exportsOf.get(basename(file.path)))));
+  for (const chunks of groupIntoParts(functions, metafile)) {
+    const text = `({\n${chunks.map(({ code }) => code).join('')}})\n`;
+    let chunkLine = line + 1;
+    for (const { name, code, map } of chunks) {
+      index.chunks[name] = index.parts.length;
+      placed.push({ map, line: chunkLine });
+      chunkLine += countLines(code);
+    }
+    index.parts.push([Buffer.byteLength(body), Buffer.byteLength(text), line]);
+    body += text;
+    line += countLines(text);
+  }
+  const id = createHash('sha256').update(body).digest('hex').slice(0, 20);
+  const map = JSON.stringify(joinSourceMaps(placed));
+  return `${JSON.stringify({ id, ...index, map: [Buffer.byteLength(body), Buffer.byteLength(map)] })}\n${body}${map}\n`;
+}
