@@ -17,6 +17,14 @@ export interface PackageSupport {
   findPackages(root: string): Package[];
   /** The name of the package script that a command line runs, if that is all it does. */
   scriptRunBy?(command: string): string | undefined;
+  /** The script that a command certainly needs, if none of these absolute folders defines it. */
+  missingScript?(words: string[], folders: string[]): MissingScript | undefined;
+}
+
+export interface MissingScript {
+  name: string;
+  /** The name of the file that should define it. */
+  file: string;
 }
 
 /** No method takes longer than one pass over the packages and their dependencies. */
@@ -82,6 +90,11 @@ export class Workspace {
     const script = this.supports.map((support) => support.scriptRunBy?.(command)).find(Boolean);
     const has = ({ scripts = {} }: Package): boolean => script !== undefined && Object.hasOwn(scripts, script);
     return this.packages.some(has) ? this.packages.filter((each) => !each.scripts || has(each)) : this.packages;
+  }
+
+  /** The script that a simple command certainly needs, if none of these absolute folders defines it. */
+  missingScript(words: string[], folders: string[]): MissingScript | undefined {
+    return this.supports.map((support) => support.missingScript?.(words, folders)).find(Boolean);
   }
 }
 

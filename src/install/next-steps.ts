@@ -16,8 +16,8 @@ export function launcherIsLeftBehind(target: InstallTarget, wired: readonly Host
   return wired.some((host) => !isIgnored(host.settings.file(target.scope, target.root)));
 }
 
-/** One sentence each, for a plan that has been applied. */
-export function nextSteps({ target, hosts, changes }: Plan): string[] {
+/** One sentence each, for a plan that has been applied. `newFiles` are to be committed along with the hooks. */
+export function nextSteps({ target, hosts, changes }: Plan, newFiles: string[] = []): string[] {
   const steps = hosts.flatMap(({ host, file, changed }) => [
     ...installerOf(host)
       .read(file)
@@ -39,7 +39,7 @@ export function nextSteps({ target, hosts, changes }: Plan): string[] {
     steps.push(
       'git ignores .turngate/hook.cjs, without which the hooks fail in other clones. Add "!.turngate/" and "!.turngate/*" to .gitignore.',
     );
-  if (changes.length === 0) return steps;
+  if (changes.length === 0) return newFiles.length > 0 ? [...steps, `Commit ${newFiles.join(', ')}.`] : steps;
   if (
     hosts.some(({ host, events, failClosed }) => failClosed && !events.includes(host.eventNames['before-tool'] ?? ''))
   )
@@ -47,5 +47,5 @@ export function nextSteps({ target, hosts, changes }: Plan): string[] {
   if (target.scope === 'user')
     return [...steps, 'Run `turngate trust` in each project whose checks and commands may run.'];
   const files = hosts.map(({ file }) => relative(target.root, file).replaceAll('\\', '/'));
-  return [...steps, `Commit ${['.turngate/', ...files].join(', ')} to share the hooks.`];
+  return [...steps, `Commit ${[...newFiles, '.turngate/', ...files].join(', ')} to share the hooks.`];
 }

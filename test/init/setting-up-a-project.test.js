@@ -17,7 +17,7 @@ const shell = (project, command, input) =>
   spawnSync(command, { ...project.spawnOptions(), shell: true, input, encoding: 'utf8' });
 
 describe('the first run', () => {
-  it('writes the config and the lines, fires them without running a check, and gates the next turn', () => {
+  it('writes the config and the hooks, fires them without running a check, and gates the next turn', () => {
     const project = nodeProject({
       files: { '.cursor/hooks.json': { version: 1, hooks: { stop: [{ command: 'mine' }] } } },
     });
@@ -36,14 +36,14 @@ describe('the first run', () => {
     expect(shell(project, stop.command, '{"status":"completed","loop_count":0}').stdout).toContain('npm run lint');
   });
 
-  it('wires the hosts that it finds, and Cursor when it finds none', () => {
-    const hostsWired = (files) => {
+  it('installs hooks for the hosts that it finds, and Cursor when it finds none', () => {
+    const settingsWritten = (files) => {
       const project = scratch({ files, git: false });
       project.run(['init', '--yes'], { env: { PATH: '' } });
       return ['.cursor/hooks.json', '.gemini/settings.json'].filter((file) => project.exists(file));
     };
-    expect(hostsWired({})).toEqual(['.cursor/hooks.json']);
-    expect(hostsWired({ 'GEMINI.md': '' })).toEqual(['.gemini/settings.json']);
+    expect(settingsWritten({})).toEqual(['.cursor/hooks.json']);
+    expect(settingsWritten({ 'GEMINI.md': '' })).toEqual(['.gemini/settings.json']);
   });
 
   it("keeps the project's own format check green, and proposes its formatter", () => {
@@ -89,7 +89,7 @@ describe('the first run', () => {
     expect(configOf(project).checks).toEqual({ lint: 'npm run lint' });
   });
 
-  it('fails when a line does not answer', () => {
+  it('fails when a hook does not answer', () => {
     const { status, stderr } = nodeProject().run(['init', '--host', 'cursor'], { env: { PATH: '' } });
     expect(status).toBe(1);
     expect(stderr).toContain('`node .turngate/hook.cjs hook cursor stop` failed');
@@ -109,7 +109,7 @@ describe('a later run', () => {
     expect(filesIn(project.root)).toEqual(before);
   });
 
-  it("wires a config of the person's own, under either name, and leaves it as it is", () => {
+  it("installs hooks for a config of the person's own, under either name, and leaves it as it is", () => {
     const text = '{"checks":{"mine":"true"}}';
     const project = nodeProject({ files: { 'turngate.json': text } });
     expect(init(project).status).toBe(0);

@@ -19,8 +19,8 @@ export default {
     "Reads the config, the hosts' settings and PATH. It changes nothing, and runs no hook and no check.\nExits 1 if it finds a problem.",
   options: { json: { help: 'Print the problems as JSON' } },
   examples: ['turngate doctor'],
-  run({ has }) {
-    const { wired, found } = examine(currentProject());
+  async run({ has }) {
+    const { wired, found } = await examine(currentProject());
     const problems = found.filter(({ minor }) => !minor);
     if (has('json')) {
       const shape = ({ cause, host, scope, problem, fix }: Diagnosis) => ({

@@ -8,9 +8,9 @@ import { wiredHosts } from '../../install/wired-hosts.ts';
 import { escapeControls, hasPerson, print } from '../../render/terminal.ts';
 import { type Command, UsageError } from '../command.ts';
 import { rootToSetUp } from '../init/project-root.ts';
-import { fireQuietTurn } from '../init/prove.ts';
 import { ask } from '../init/questions.ts';
-import { printConfig, printFiles, printNextSteps, printProof } from '../init/report.ts';
+import { printConfig, printFiles, printHookRuns, printNextSteps } from '../init/report.ts';
+import { tryHooks } from '../init/try-hooks.ts';
 import { writeFiles } from '../init/write-files.ts';
 import { hostFromWord, hostList } from '../install/host-words.ts';
 import { reportProblems } from '../install/show-plan.ts';
@@ -53,9 +53,9 @@ export default {
     const loaded = loadConfig(root);
     printConfig(loaded, choices ? project.labels : [], choices ? project.notes : []);
     printFiles(loaded, written);
-    // A launcher with nothing to start would answer too, and prove nothing.
+    // The launcher answers even when turngate is not installed, so trying it then would prove nothing.
     const startable = installedCopy(site).source === 'none' ? [] : written.plan.hosts;
-    const answered = printProof(startable.map(({ host }) => ({ host, firings: fireQuietTurn(host, root) })));
+    const answered = printHookRuns(startable.map(({ host }) => ({ host, runs: tryHooks(host, root) })));
     printNextSteps(loaded, written);
     return reportProblems(written.plan) || (answered ? 0 : 1);
   },

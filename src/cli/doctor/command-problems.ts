@@ -4,9 +4,8 @@ import { resolve } from 'node:path';
 import { parse, type SyntaxNode } from 'unbash';
 import type { Config } from '../../config/config.ts';
 import { programFolders } from '../../ecosystems/index.ts';
-import { readManifest } from '../../ecosystems/node/manifest.ts';
-import { workspacePackages } from '../../ecosystems/node/workspaces.ts';
 import { findToolchain } from '../../ecosystems/toolchain.ts';
+import { readWorkspace, type Workspace } from '../../ecosystems/workspace.ts';
 import { findProgram, isProgram } from '../../exec/find-program.ts';
 import { isEditorFolder } from '../../hosts/facts.ts';
 import type { Diagnosis } from './diagnosis.ts';
@@ -43,28 +42,22 @@ interface Use {
   late?: boolean;
 }
 
-function lacks({ command, folders, late }: Use, path: string[]): string | undefined {
-  for (const [index, [name = '', verb, script]] of leadingCalls(command).entries()) {
+function lacks({ command, folders, late }: Use, path: string[], workspace: Workspace): string | undefined {
+  for (const [index, [name = '', ...args]] of leadingCalls(command).entries()) {
     if (builtIn.test(name)) continue;
     if (name.includes('/')) {
       if (index === 0 && !late && !folders.some((folder) => isProgram(resolve(folder, name))))
         return `${name}, which is missing or not executable`;
     } else if (!findProgram(name, [...path, ...folders.flatMap(programFolders)]))
       return `${name}, which is not on PATH`;
-    // Yarn and Bun also run programs by that verb, and flags may point at other packages.
-    const runsScript =
-      /^p?npm$/.test(name) && verb === 'run' && /^\w[\w:.-]*$/.test(script ?? '') && !/\s-[-\w]/.test(command);
-    const scripts = runsScript
-      ? folders.flatMap((folder) => readManifest(folder) ?? []).map((manifest) => manifest.scripts ?? {})
-      : [];
-    if (scripts.length > 0 && !scripts.some((each) => Object.hasOwn(each, script as string)))
-      return `the script "${script}", which is not in package.json`;
+    const script = workspace.missingScript([name, ...args], folders);
+    if (script) return `the script "${script.name}", which is not in ${script.file}`;
   }
   return undefined;
 }
 
-function usesIn({ checks, edit, context }: Config, root: string): Use[] {
-  const packages = (): string[] => workspacePackages(root).map(({ dir }) => resolve(root, dir));
+function usesIn({ checks, edit, context }: Config, root: string, workspace: Workspace): Use[] {
+  const packages = (): string[] => workspace.packages.map(({ dir }) => resolve(root, dir));
   const use = (key: string, command?: string, more?: Partial<Use>): Use[] =>
     command ? [{ key, command, folders: [root], ...more }] : [];
   return [
@@ -82,16 +75,17 @@ function usesIn({ checks, edit, context }: Config, root: string): Use[] {
   ];
 }
 
-export function commandProblems(config: Config, root: string): Diagnosis[] {
+export async function commandProblems(config: Config, root: string): Promise<Diagnosis[]> {
   const found: Diagnosis[] = [];
-  const uses = usesIn(config, root);
+  const workspace = await readWorkspace(root);
+  const uses = usesIn(config, root, workspace);
   const { path, problem } = findToolchain(root, { variables: process.env, isEditorFolder }, config.node);
   if (problem && uses.length > 0) {
     found.push({ cause: 'wrong-node', ...problem });
   }
   // cmd.exe runs them on Windows, with a syntax and built-ins of its own.
   for (const use of process.platform === 'win32' ? [] : uses) {
-    const what = lacks(use, path);
+    const what = lacks(use, path, workspace);
     if (what)
       found.push({
         cause: 'missing-command',

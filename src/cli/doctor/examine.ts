@@ -51,7 +51,7 @@ function userHookProblems(
   return found;
 }
 
-export function examine(current: CurrentProject): { wired: Installation[]; found: Diagnosis[] } {
+export async function examine(current: CurrentProject): Promise<{ wired: Installation[]; found: Diagnosis[] }> {
   const { root, config, project, problems } = current;
   const targets = (['project', 'user'] as const).map((scope) => ({ scope, root }));
   const wired = targets
@@ -93,6 +93,6 @@ export function examine(current: CurrentProject): { wired: Installation[]; found
   }
   // Diagnosis the toolchain starts the config's `node`, which an untrusted project must not get to choose.
   const onlyUser = wired.length > 0 && wired.every(({ target }) => target.scope === 'user');
-  if (!onlyUser || isTrusted(root, project)) found.push(...commandProblems(config, root));
+  if (!onlyUser || isTrusted(root, project)) found.push(...(await commandProblems(config, root)));
   return { wired, found };
 }

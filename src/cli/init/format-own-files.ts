@@ -9,7 +9,7 @@ const TIME_LIMIT_MS = 30_000;
 
 /**
  * Puts the files that init wrote into the project's own style, so that they do not turn its format check red.
- * Gives the names of the formatters that could not be run.
+ * Returns the names of the formatters that could not be run.
  */
 export async function formatOwnFiles(root: string, formatters: Formatter[], files: string[]): Promise<string[]> {
   const failed: string[] = [];

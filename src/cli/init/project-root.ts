@@ -5,7 +5,7 @@ import { rootFiles } from '../../ecosystems/detection.ts';
 import { homeFolder } from '../../platform/folders.ts';
 import { UsageError } from '../command.ts';
 
-/** Where turngate is set up already; else the outermost folder with a manifest on the way up to the repository's top. */
+/** The folder with a config, if there is one. Otherwise the outermost folder with a manifest, within the repository. */
 export function rootToSetUp(): string {
   const start = realpathSync.native(process.cwd());
   const home = existsSync(homeFolder()) ? realpathSync.native(homeFolder()) : homeFolder();

@@ -48,7 +48,7 @@ async function askHosts(proposed: Host[], found: FoundHost[]): Promise<Host[]> {
   return found.map(({ host }) => host).filter(({ id }) => ids.includes(id));
 }
 
-/** Lets the person change the proposal; the hosts only if `offered` is given. Gives nothing when they cancel. */
+/** Lets the person change the proposal; the hosts only if `offered` is given. Undefined if they cancel. */
 export async function ask(proposed: Answers, offered?: FoundHost[]): Promise<Answers | undefined> {
   if (!proposed.choices && !offered) return proposed;
   intro('turngate init');

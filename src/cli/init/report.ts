@@ -38,21 +38,21 @@ export function printFiles({ project }: LoadedConfig, { plan, created, workflow 
   section('Files', [
     ...own(project.file),
     ...(plan.hosts.length > 0 ? [row(copyFolder(plan.target), launcherChanged, launcher)] : []),
-    ...plan.hosts.map(({ host, file, changed }) => row(file, changed, `hook lines for ${host.title}`)),
+    ...plan.hosts.map(({ host, file, changed }) => row(file, changed, `hooks for ${host.title}`)),
     ...own(workflow),
   ]);
 }
 
-/** Gives whether every line answered. */
-export function printProof(proofs: { host: Host; firings: HookRun[] }[]): boolean {
+/** Returns whether every hook answered. */
+export function printHookRuns(results: { host: Host; runs: HookRun[] }[]): boolean {
   const verdict = ({ event, failure, ms }: HookRun) =>
     failure ? colors.red(`${event} failed`) : `${event} ${colors.green('answered')} in ${duration(ms)}`;
-  const fired = proofs.filter(({ firings }) => firings.length > 0);
+  const fired = results.filter(({ runs }) => runs.length > 0);
   section(
     'Fired once, as the host would',
-    fired.map(({ host, firings }) => [host.title, firings.map(verdict).join(', ')]),
+    fired.map(({ host, runs }) => [host.title, runs.map(verdict).join(', ')]),
   );
-  const failed = proofs.flatMap(({ firings }) => firings).filter(({ failure }) => failure);
+  const failed = results.flatMap(({ runs }) => runs).filter(({ failure }) => failure);
   for (const { command, failure, stderr } of failed) {
     printError(
       escapeControls(`turngate: \`${command}\` failed: ${failure}. Try \`turngate doctor\`.\n${stderr}`.trim()),
@@ -65,10 +65,6 @@ export function printNextSteps({ config, project }: LoadedConfig, written: Writt
   const { plan, created, workflow, unformatted } = written;
   const { root } = plan.target;
   const own = [project.file, workflow].flatMap((file) => (file && created.includes(file) ? shortPath(file, root) : []));
-  const wiring = nextSteps(plan);
-  const commit = wiring.findIndex((step) => step.startsWith('Commit '));
-  if (commit >= 0) wiring[commit] = wiring[commit]?.replace('Commit ', () => `Commit ${[...own, ''].join(', ')}`) ?? '';
-  else if (own.length > 0) wiring.push(`Commit ${own.join(', ')}.`);
 
   const steps = [
     ...(config.checks.length === 0 ? ['Add your checks to turngate.jsonc, then run `turngate install`.'] : []),
@@ -79,7 +75,7 @@ export function printNextSteps({ config, project }: LoadedConfig, written: Writt
     ...(config.checks.length > 0 && created.length > 0
       ? ['Run `turngate check` to see where the project stands.']
       : []),
-    ...wiring,
+    ...nextSteps(plan, own),
   ];
   if (steps.length === 0) print(plan.problems.length > 0 ? 'Nothing was changed.' : 'turngate is set up here already.');
   else print(`${colors.bold('Still to do')}\n${steps.map((step) => `  - ${escapeControls(step)}`).join('\n')}`);

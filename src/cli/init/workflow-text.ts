@@ -14,7 +14,7 @@ function defaultBranches(root: string): string[] {
   return branch ? [branch] : ['main', 'master'];
 }
 
-/** `folder` is the project's place in its repository; empty at the top. */
+/** `folder` is the project's path in its repository; empty at the top. */
 export function workflowText(root: string, folder: string, setup: WorkflowStep[]): string {
   const workflow = new Document({
     name: folder ? `turngate (${folder})` : 'turngate',

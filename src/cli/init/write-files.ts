@@ -36,7 +36,7 @@ export async function writeFiles(
 
   const plan = planInstall({ scope: 'project', root, hosts: answers.hosts, loaded: loadConfig(root) });
   applyPlan(plan);
-  // The launcher tells formatters itself to leave it alone.
+  // Only JSON files need formatting: the launcher has comments that make formatters skip it.
   const isNew = ({ file, before, after }: Plan['changes'][number]) => !before && after && file.endsWith('.json');
   created.push(...plan.changes.filter(isNew).map(({ file }) => file));
 

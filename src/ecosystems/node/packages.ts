@@ -5,7 +5,7 @@ import type * as Tinyglobby from 'tinyglobby';
 import type * as Yaml from 'yaml';
 import { commandsIn } from '../../effects/commands.ts';
 import { readText } from '../../platform/text.ts';
-import type { Package } from '../workspace.ts';
+import type { MissingScript, Package } from '../workspace.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
 import { isPackageManager } from './package-manager.ts';
 
@@ -66,4 +66,15 @@ export function scriptRunBy(command: string): string | undefined {
   const [program, ...args] = first?.words ?? [];
   if (others.length > 0 || !isPackageManager(program)) return undefined;
   return args.find((word) => !['run', 'run-script', '-s', '--silent'].includes(word));
+}
+
+export function missingScript(words: string[], folders: string[]): MissingScript | undefined {
+  const [program, verb, name] = words;
+  // Yarn and Bun also run programs with `run`, and a flag may point at other packages.
+  if ((program !== 'npm' && program !== 'pnpm') || verb !== 'run' || words.some((word) => word.startsWith('-')))
+    return undefined;
+  if (name === undefined || !/^\w[\w:.-]*$/.test(name)) return undefined;
+  const manifests = folders.flatMap((folder) => readManifest(folder) ?? []);
+  const isDefined = manifests.some(({ scripts }) => Object.hasOwn(scripts ?? {}, name));
+  return manifests.length > 0 && !isDefined ? { name, file: 'package.json' } : undefined;
 }

@@ -4,12 +4,12 @@ import type { SimulatedEvent } from '../../hosts/simulator.ts';
 import { fireHook, type HookRun } from '../../install/fire-hook.ts';
 import { findRepository } from '../../platform/repository.ts';
 
-/** Fires a host's lines for one turn that changes nothing, and so runs no check. */
-export function fireQuietTurn(host: Host, root: string): HookRun[] {
+/** Runs a host's hooks for one turn that changes nothing, and so runs no check. */
+export function tryHooks(host: Host, root: string): HookRun[] {
   const conversation = `simulated-${randomUUID()}`;
-  const fire = (scene: SimulatedEvent): HookRun[] => {
-    const firing = fireHook(host, { scope: 'project', root }, scene, { conversation });
-    return firing ? [firing] : [];
+  const fire = (event: SimulatedEvent): HookRun[] => {
+    const run = fireHook(host, { scope: 'project', root }, event, { conversation });
+    return run ? [run] : [];
   };
   const prompt = fire({ kind: 'prompt', text: 'What does this project do?' });
   const tool = fire({ kind: 'before-tool', tool: { kind: 'shell', command: 'git status' } });
