@@ -32,7 +32,7 @@ export function globMatcher(globs: readonly string[]): (path: string) => boolean
   const compile: typeof picomatch = require('picomatch/posix');
   const anyOf = (list: string[]): ((path: string) => boolean) => {
     const patterns = list
-      .map((glob) => glob.replace(/^\.\/|\/+$/g, ''))
+      .map((glob) => glob.normalize().replace(/^\.\/|\/+$/g, ''))
       .map((glob) => (/^\.?$/.test(glob) ? '**' : glob));
     // Parentheses without a leading operator are folder names, as in app/(shop)/page.tsx.
     const literal = patterns.map((glob) => glob.replace(/(?<![\\!?*+@])\(([^()|]*)\)/g, '\\($1\\)'));
@@ -42,5 +42,9 @@ export function globMatcher(globs: readonly string[]): (path: string) => boolean
   const wanted = globs.filter((glob) => !isNegated(glob));
   const included = anyOf(wanted.length > 0 || globs.length === 0 ? wanted : ['**']);
   const excluded = anyOf(globs.filter(isNegated).map((glob) => glob.slice(1)));
-  return (path) => included(path) && !excluded(path);
+  return (path) => {
+    // "é" can be stored as one character or as two, and macOS takes both for the same name.
+    const name = path.normalize();
+    return included(name) && !excluded(name);
+  };
 }
