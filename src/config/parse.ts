@@ -30,6 +30,10 @@ interface TextProblem {
 function syntaxMessage(text: string, { error, offset, length }: ParseError): string {
   const code = printParseErrorCode(error);
   const token = text.slice(offset, offset + Math.min(length, 30));
+  if (token.startsWith('```')) return `${token} is Markdown: remove the lines with backticks`;
+  const invisible = code === 'InvalidSymbol' && /[\p{Cc}\p{Cf}\p{Z}]/u.exec(token)?.[0].codePointAt(0)?.toString(16);
+  if (invisible)
+    return `the invisible character U+${invisible.toUpperCase().padStart(4, '0')} stands outside quotes, and must be removed`;
   if (code === 'InvalidSymbol')
     return `${token} is not JSON: keys and text go in straight double quotes, comments after //`;
   if (code === 'InvalidEscapeCharacter') return 'a backslash inside quotes must be doubled';
