@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { readWorkspace, Workspace } from '../../src/ecosystems/workspace.ts';
 import { scratch } from '../support/scratch.js';
@@ -22,6 +23,12 @@ it.each([
   const files = manifests('packages/a', 'packages/a/inner', 'packages/a/node_modules/x', 'packages/b', 'tools');
   const { packages } = await read({ 'package.json': { workspaces }, 'packages/c/notes.md': '', ...files });
   expect(dirs(packages)).toEqual(expected);
+});
+
+it('counts a package that is a link to another folder', async () => {
+  const project = scratch({ files: { 'package.json': { workspaces: ['linked'] }, ...manifests('real') }, git: false });
+  symlinkSync(project.path('real'), project.path('linked'), 'junction');
+  expect(dirs((await readWorkspace(project.root)).packages)).toEqual(['linked']);
 });
 
 it('counts a package whose manifest is broken, and runs any script there', async () => {

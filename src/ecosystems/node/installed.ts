@@ -2,12 +2,13 @@
 import type { Dirent } from 'node:fs';
 import { join } from 'node:path';
 import type { InstalledState } from '../ecosystem.ts';
-import { entriesIn, namesIn, stampsOf } from '../folder-listing.ts';
+import { entriesIn, stampsOf } from '../folder-listing.ts';
 
 /** Each package manager but Bun rewrites one of these files in node_modules when it installs. */
 const installRecords = ['.package-lock.json', '.modules.yaml', '.pnpm/lock.yaml', '.yarn-integrity', '.yarn-state.yml'];
 
-const visibleIn = (folder: string): Dirent[] => entriesIn(folder).filter(({ name }) => !name.startsWith('.'));
+const isVisible = ({ name }: Dirent): boolean => !name.startsWith('.');
+const visibleIn = (folder: string): Dirent[] => entriesIn(folder).filter(isVisible);
 
 /** A link counts by its name alone: it leads to a workspace package, which is in the tree, or into a package store. */
 function packageStamps(folder: string, entries: Dirent[]): string[] {
@@ -18,13 +19,18 @@ function packageStamps(folder: string, entries: Dirent[]): string[] {
   });
 }
 
+/** Asks only for what the listing shows to be there, since a workspace has one such folder for each package. */
 function modulesFingerprint(modules: string): string[] {
-  const entries = visibleIn(modules);
-  const records = stampsOf(modules, installRecords);
+  const entries = entriesIn(modules);
+  const present = (paths: string[]): string[] =>
+    paths.filter((path) => entries.some(({ name }) => path === name || path.startsWith(`${name}/`)));
+  const packages = entries.filter(isVisible);
+  const records = stampsOf(modules, present(installRecords));
+  const programs = present(['.bin', '.bun']).flatMap((folder) => visibleIn(join(modules, folder)));
   return [
     ...records,
-    ...(records.length > 0 ? entries.map(({ name }) => name) : packageStamps(modules, entries)),
-    ...['.bin', '.bun'].flatMap((folder) => namesIn(join(modules, folder))).filter((name) => !name.startsWith('.')),
+    ...(records.length > 0 ? packages.map(({ name }) => name) : packageStamps(modules, packages)),
+    ...programs.map(({ name }) => name),
   ];
 }
 

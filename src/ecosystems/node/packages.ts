@@ -33,7 +33,6 @@ function packageFolders(root: string): string[] {
     cwd: root,
     ignore: ['**/node_modules/**'],
     expandDirectories: false,
-    followSymbolicLinks: false,
   });
   return manifests
     .map((path) => posix.dirname(path))
