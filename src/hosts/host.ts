@@ -99,6 +99,8 @@ export interface HostDescriptor<Id extends string> {
   /** The payload's fields that may name the conversation, the best first. The launcher reads them without `decode`. */
   conversationFields: readonly string[];
   abilities: Abilities;
+  /** The host has an answer that leaves a tool call to the person. Without one, an ask must become a denial. */
+  canAsk?: boolean;
   /** The host's name for each event at which turngate may install a hook. */
   eventNames: EventNames;
   /** The session start does not fire everywhere, so context must also be offered after any tool. */

@@ -7,7 +7,7 @@ export interface FileChange {
   /** Absent where there is no file, or is to be none. */
   before?: Buffer;
   after?: Buffer;
-  /** A host's file, not one of turngate's own. Only such a file is written through a link. */
+  /** A file that people edit, not one in .turngate/. Only such a file is written through a link. */
   isSettings: boolean;
   /** Removed with the file if that leaves them empty, the innermost first. */
   folders?: string[];

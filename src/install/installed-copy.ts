@@ -3,7 +3,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import gt from 'semver/functions/gt.js';
 import valid from 'semver/functions/valid.js';
-import { type InstallTarget, readSettingsOrEmpty, valueAt } from '../hosts/installers/installer.ts';
+import { readManifest } from '../ecosystems/node/manifest.ts';
+import { type InstallTarget, valueAt } from '../hosts/installers/installer.ts';
 import { foldersAbove } from '../platform/paths.ts';
 import { findRepository, foldersUpToTop, placeInRepository } from '../platform/repository.ts';
 import { bytesOf } from './file-changes.ts';
@@ -39,7 +40,7 @@ export function wantedCopy(target: InstallTarget, vendor: boolean): Map<string, 
   }
   if (target.scope === 'project') {
     files.set('.gitattributes', Buffer.from(attributes));
-    // One that is there stays: the project's formatter may have been over it.
+    // An existing one is kept, since the project's formatter may have changed it.
     if (projectFolders(target.root).some((folder) => existsSync(join(folder, 'tsconfig.json'))))
       files.set('tsconfig.json', bytesOf(join(copyFolder(target), 'tsconfig.json')) ?? Buffer.from(tsconfig));
   }
@@ -51,17 +52,19 @@ function projectFolders(root: string): string[] {
   return placeInRepository(root) ? foldersUpToTop(root) : [root];
 }
 
+const packageFolder = 'node_modules/turngate';
+
 const packageAbove = (root: string): string | undefined =>
   foldersAbove(root)
-    .map((folder) => join(folder, 'node_modules', 'turngate'))
+    .map((folder) => join(folder, packageFolder))
     .find((folder) => existsSync(join(folder, 'dist', 'turngate.cjs')));
 
 function dependsOnTurngate(folder: string): boolean {
-  const manifest = readSettingsOrEmpty(join(folder, 'package.json'));
-  return ['dependencies', 'devDependencies', 'optionalDependencies'].some((key) => valueAt(manifest, key, 'turngate'));
+  const { dependencies, devDependencies, optionalDependencies } = readManifest(folder) ?? {};
+  return [dependencies, devDependencies, optionalDependencies].some((versions) => versions?.turngate);
 }
 
-/** A copy that is there stays. Yarn's Plug'n'Play keeps packages in archives, which plain Node cannot start. */
+/** An existing copy is kept. Yarn's Plug'n'Play keeps packages in archives, which plain Node cannot start. */
 export function vendorsByDefault(target: InstallTarget): boolean {
   if (target.scope === 'user' || existsSync(join(copyFolder(target), 'turngate.code'))) return true;
   const folders = projectFolders(target.root);
@@ -71,8 +74,7 @@ export function vendorsByDefault(target: InstallTarget): boolean {
 /** The `$schema` for a project's config. */
 export function schemaPath(root: string, vendor = vendorsByDefault({ scope: 'project', root })): string {
   if (vendor) return './.turngate/config.schema';
-  const folder =
-    packageAbove(root) ?? join(projectFolders(root).find(dependsOnTurngate) ?? root, 'node_modules', 'turngate');
+  const folder = packageAbove(root) ?? join(projectFolders(root).find(dependsOnTurngate) ?? root, packageFolder);
   const path = relative(root, join(folder, 'dist', 'schema.json')).replaceAll('\\', '/');
   return path.startsWith('.') ? path : `./${path}`;
 }
@@ -98,9 +100,7 @@ export function installedCopy(target: InstallTarget): InstalledCopy {
   const folder = copyFolder(target);
   const vendored = existsSync(join(folder, 'turngate.code'));
   const packaged = vendored || target.scope === 'user' ? undefined : packageFor(target.root);
-  const stated = vendored
-    ? bytesOf(join(folder, 'VERSION'))
-    : packaged && readSettingsOrEmpty(join(packaged, 'package.json')).version;
+  const stated = vendored ? bytesOf(join(folder, 'VERSION')) : packaged && valueAt(readManifest(packaged), 'version');
   const version = valid(String(stated).trim()) ?? undefined;
   const newer = version !== undefined && gt(version, TURNGATE_VERSION);
   const stale = [...wantedCopy(target, vendored)]

@@ -1,12 +1,13 @@
 /** What the person must still do after an install. */
 import { spawnSync } from 'node:child_process';
 import { relative } from 'node:path';
-import type { Host } from '../hosts/host.ts';
+import type { Host, Scope } from '../hosts/host.ts';
 import type { InstallTarget } from '../hosts/installers/installer.ts';
+import { withSlashes } from '../platform/paths.ts';
 import { launcherFile } from './hook-entries.ts';
 import { installerOf } from './host-modules.ts';
 import { installedCopy } from './installed-copy.ts';
-import type { Plan } from './plan.ts';
+import type { HostPlan, Plan } from './plan.ts';
 
 /** Whether teammates would get these hosts' hooks without the launcher that they start. */
 export function launcherIsLeftBehind(target: InstallTarget, wired: readonly Host[]): boolean {
@@ -16,36 +17,32 @@ export function launcherIsLeftBehind(target: InstallTarget, wired: readonly Host
   return wired.some((host) => !isIgnored(host.settings.file(target.scope, target.root)));
 }
 
-/** One sentence each, for a plan that has been applied. `newFiles` are to be committed along with the hooks. */
-export function nextSteps({ target, hosts, changes }: Plan, newFiles: string[] = []): string[] {
-  const steps = hosts.flatMap(({ host, file, changed }) => [
-    ...installerOf(host)
-      .read(file)
-      .rejections.map((why) => `${host.title} will load no hook from this file until it is corrected: ${why}`),
-    ...(changed
-      ? installerOf(host)
-          .nextSteps(target.scope)
-          .map((step) => `${host.title}: ${step}`)
-      : []),
-  ]);
+function stepsFor({ host, file, changed }: HostPlan, scope: Scope): string[] {
+  const installer = installerOf(host);
+  const { rejections } = installer.read(file);
+  return [
+    ...rejections.map((why) => `${host.title} will load no hook from this file until it is corrected: ${why}`),
+    ...(changed ? installer.nextSteps(scope).map((step) => `${host.title}: ${step}`) : []),
+  ];
+}
+
+/** One sentence each, for a plan that has been applied. `alsoCommit` names other files that the caller has written. */
+export function nextSteps({ target, hosts, changes }: Plan, alsoCommit: string[] = []): string[] {
+  const steps = hosts.flatMap((planned) => stepsFor(planned, target.scope));
   if (installedCopy(target).source === 'none')
     steps.push("Install the project's dependencies: turngate is not in node_modules yet.");
-  if (
-    launcherIsLeftBehind(
-      target,
-      hosts.map(({ host }) => host),
-    )
-  )
+  const wired = hosts.map(({ host }) => host);
+  if (launcherIsLeftBehind(target, wired))
     steps.push(
       'git ignores .turngate/hook.cjs, without which the hooks fail in other clones. Add "!.turngate/" and "!.turngate/*" to .gitignore.',
     );
-  if (changes.length === 0) return newFiles.length > 0 ? [...steps, `Commit ${newFiles.join(', ')}.`] : steps;
-  if (
-    hosts.some(({ host, events, failClosed }) => failClosed && !events.includes(host.eventNames['before-tool'] ?? ''))
-  )
+  if (changes.length === 0) return alsoCommit.length > 0 ? [...steps, `Commit ${alsoCommit.join(', ')}.`] : steps;
+  const judgesCalls = ({ host, events }: HostPlan): boolean =>
+    events.some((name) => name === host.eventNames['before-tool']);
+  if (hosts.some((planned) => planned.failClosed && !judgesCalls(planned)))
     steps.push('--fail-closed has no effect until the config has "guard": true and you install again.');
   if (target.scope === 'user')
     return [...steps, 'Run `turngate trust` in each project whose checks and commands may run.'];
-  const files = hosts.map(({ file }) => relative(target.root, file).replaceAll('\\', '/'));
-  return [...steps, `Commit ${[...newFiles, '.turngate/', ...files].join(', ')} to share the hooks.`];
+  const files = hosts.map(({ file }) => withSlashes(relative(target.root, file)));
+  return [...steps, `Commit ${[...alsoCommit, '.turngate/', ...files].join(', ')} to share the hooks.`];
 }

@@ -1,6 +1,7 @@
 /** The change to one settings file, with what must be remembered to undo it. */
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { manifestNames } from '../ecosystems/index.ts';
 import type { Host } from '../hosts/host.ts';
 import {
   type HookFile,
@@ -35,10 +36,17 @@ export function saveReceipt({ file, receipt }: SettingsChange): void {
 
 /** A new file is laid out like the project's other JSON, so that the project's formatter has nothing to say. */
 function usualStyle({ scope, root }: InstallTarget): TextStyle {
-  const names =
-    scope === 'user'
-      ? []
-      : ['turngate.jsonc', 'tsconfig.json', 'deno.json', 'package.json', 'biome.json', 'biome.jsonc'];
+  const manifests = manifestNames().filter((name) => name.endsWith('.json'));
+  // A later file overrules an earlier one, and the first ecosystem the others.
+  const examples = [
+    'turngate.jsonc',
+    'tsconfig.json',
+    'deno.json',
+    ...manifests.reverse(),
+    'biome.json',
+    'biome.jsonc',
+  ];
+  const names = scope === 'user' ? [] : examples;
   return names.reduce((style, name) => styleOf(bytesOf(join(root, name))?.toString() ?? '', style), {
     indent: '  ',
     eol: '\n',

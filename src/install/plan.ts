@@ -1,6 +1,7 @@
 /** Planning an install or an uninstall writes nothing; `applyPlan` does. */
 import { join } from 'node:path';
 import type { LoadedConfig } from '../config/load.ts';
+import type { ConfigConversion } from '../config/migrate.ts';
 import type { Host } from '../hosts/host.ts';
 import { hookFiles, hosts } from '../hosts/index.ts';
 import type { InstallTarget } from '../hosts/installers/installer.ts';
@@ -25,6 +26,8 @@ export interface Plan {
   hosts: HostPlan[];
   /** Only what differs, in the order in which it must be written. */
   changes: (FileChange | SettingsChange)[];
+  /** Configs that are rewritten as UTF-8. */
+  conversions: ConfigConversion[];
   vendored: boolean;
   /** The settings files that are left alone, each as `file:line: why`. Their hosts are not in `hosts`. */
   problems: string[];
@@ -34,6 +37,7 @@ export interface InstallRequest extends InstallTarget {
   hosts: readonly Host[];
   /** The config to wire for. */
   loaded: LoadedConfig;
+  conversions?: ConfigConversion[];
   /** Without it, the mode stays as it is. */
   failClosed?: boolean;
   /** Without it, `vendorsByDefault` decides. */
@@ -65,6 +69,7 @@ export function planInstall(request: InstallRequest): Plan {
     target,
     hosts: [],
     changes: [],
+    conversions: request.conversions ?? [],
     vendored: request.vendor ?? vendorsByDefault(target),
     problems: [],
   };
@@ -81,16 +86,17 @@ export function planInstall(request: InstallRequest): Plan {
     plan.hosts.push({ host, file: found.file, events, failClosed, changed: differs(change) });
     if (differs(change)) plan.changes.push(change);
   }
-  // A newer copy, which a teammate installed, is replaced only on request. The copy comes first: no hook may name a missing file.
+  // A newer copy, which a teammate installed, is replaced only on request.
   const { newer, hasLauncher } = installedCopy(target);
   const keepsCopy = request.vendor === undefined && newer && hasLauncher;
+  // The copy comes first, so that no hook ever names a missing file.
   if (plan.hosts.length > 0 && !keepsCopy)
     plan.changes.unshift(...copyChanges(target, wantedCopy(target, plan.vendored)));
   return plan;
 }
 
 export function planUninstall(target: InstallTarget, chosen: readonly Host[]): Plan {
-  const plan: Plan = { target, hosts: [], changes: [], vendored: false, problems: [] };
+  const plan: Plan = { target, hosts: [], changes: [], conversions: [], vendored: false, problems: [] };
   for (const host of chosen) {
     for (const found of hookFiles(host, target.scope, target.root).map((file) => installerOf(host).read(file))) {
       if (found.unreadable) {
@@ -106,7 +112,8 @@ export function planUninstall(target: InstallTarget, chosen: readonly Host[]): P
   return plan;
 }
 
-export function applyPlan({ changes }: Plan): void {
+export function applyPlan({ changes, conversions }: Plan): void {
+  for (const conversion of conversions) applyChange({ ...conversion, isSettings: true });
   for (const change of changes) {
     applyChange(change);
     if ('receipt' in change) saveReceipt(change);

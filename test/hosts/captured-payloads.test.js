@@ -143,7 +143,7 @@ describe('Copilot CLI', () => {
     expect(own.filter(({ failed }) => failed).map(({ tool }) => tool.paths)).toEqual([[`${app}/missing.txt`]]);
   });
 
-  test("Claude Code's lines get the same events as its own, stamp and all", () => {
+  test("Claude Code's hooks get the same events as its own, stamp and all", () => {
     const nameless = (event) => plain({ ...event, tool: event.tool && { ...event.tool, name: undefined } });
     const twins = samples.flatMap((sample, index) =>
       /^[A-Z]/.test(sample.event) ? [[sample, samples[index - 1]]] : [],
@@ -216,7 +216,7 @@ describe('Cursor', () => {
     expect(cursor.decode({ status: 'completed', loop_count: 2 })).toMatchObject({ kind: 'stop', loopCount: 2 });
   });
 
-  test("it is the caller of Claude Code's line, under that line's event name", () => {
+  test("it is the caller of Claude Code's hook, under that hook's event name", () => {
     const payload = cursorPayload('preToolUse.shell');
     expect(callerOf(payload, hostNamed('claude-code'))).toBe(cursor);
     expect(cursor.decode(payload, 'PreToolUse')).toEqual(cursor.decode(payload, 'preToolUse'));

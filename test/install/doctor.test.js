@@ -229,3 +229,14 @@ test("the user's hooks need trust and may be too short for a project; beside the
   succeed(project, ['install', 'cursor']);
   expect(doctor(project)).toMatchObject({ ok: true, notes: [{ cause: 'double-wiring', host: 'cursor' }] });
 });
+
+test('an unknown guard name is a note in doctor and a warning in status, and breaks nothing', () => {
+  const project = wired(['cursor'], { config: { ...redFlag, guard: { off: ['no-such-guard'] } } });
+  const warning = expect.stringMatching(/turngate\.jsonc:\d+: .*no-such-guard/);
+  expect(doctor(project)).toMatchObject({ ok: true, notes: [{ cause: 'config-warning', problem: warning }] });
+  expect(JSON.parse(succeed(project, ['status', '--json'])).config).toMatchObject({
+    problems: [],
+    warnings: [warning],
+  });
+  expect(succeed(project, ['status'])).toEqual(warning);
+});

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { transformSync } from 'esbuild';
 import { describe, expect, test } from 'vitest';
 import { addAsDependency } from '../support/as-dependency.js';
 import { hostIds, outcomeOf, payloadsFor, tool } from '../support/payloads.js';
@@ -77,11 +78,33 @@ describe('in a fresh clone with no copy', () => {
     expect(ask(project, build.prompt(), '--fail-closed').deny).toBeUndefined();
   });
 
+  test.each(['cursor', 'copilot-cli'])("%s is answered in its own format on Claude Code's hooks", (host) => {
+    const project = wired(['claude-code'], { files: dependent });
+    const call = payloadsFor(host, { root: project.root }).before(tool.shell('ls'));
+    const args = ['hook', 'claude-code', 'PreToolUse', '--fail-closed'];
+    expect(outcomeOf(call, launch(project, args, JSON.stringify(call.payload))).deny).toContain('--fail-closed');
+  });
+
   test('junk on stdin still gets an answer, and another command an error', () => {
     const project = wired(['cursor'], { files: dependent });
     expect(launch(project, ['hook', 'cursor', 'stop'], 'junk}')).toMatchObject({ status: 0, stdout: '{}\n' });
     expect(launch(project, ['why'])).toMatchObject({ status: 2, stderr: expect.stringContaining('not installed') });
   });
+});
+
+test('on a Node that is too old, the launcher parses and says so in one sentence', () => {
+  const project = wired(['codex']);
+  const launcher = project.read('.turngate/hook.cjs');
+  const compiledFor = (target) => transformSync(launcher, { target }).code;
+  expect(compiledFor('es2015')).toBe(compiledFor('esnext'));
+  expect(launcher).not.toContain("'node:");
+
+  const pretend = "Object.defineProperty(process.versions, 'node', { value: '12.22.0' });\n";
+  project.write({ '.turngate/hook.cjs': pretend + launcher });
+  const sentence =
+    'turngate cannot run on Node 12.22.0, so its checks and guards are off. Put Node 20 or later first on PATH.';
+  expect(ask(project, payloadsFor('codex', { root: project.root }).prompt())).toEqual({ note: sentence });
+  expect(launch(project, ['status'])).toMatchObject({ status: 2, stdout: '', stderr: `${sentence}\n` });
 });
 
 test.each([

@@ -82,7 +82,7 @@ describe('simulate', () => {
   test('explains a neutral answer, a denial and a follow-up', () => {
     const project = wired(['cursor'], { files: { red: '', '.env': 'A=1\n' } });
     expect(succeed(project, ['simulate', 'cursor', 'preToolUse'])).toMatch(
-      /Line +node \.turngate[\s\S]*Neutral\. The call goes on/,
+      /Command +node \.turngate[\s\S]*Neutral\. The call goes on/,
     );
     expect(succeed(project, ['simulate', 'cursor', 'before-tool', '--read', '.env'])).toMatch(
       /Denied\. The agent is told:\n +turngate denied/,

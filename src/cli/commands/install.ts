@@ -1,4 +1,6 @@
 import { realpathSync } from 'node:fs';
+import { findRoot } from '../../config/locate.ts';
+import { planConfigMigration } from '../../config/migrate.ts';
 import { describeProblems } from '../../config/problem.ts';
 import { defaultHosts } from '../../install/detect-hosts.ts';
 import { copyFolder, installedCopy } from '../../install/installed-copy.ts';
@@ -7,7 +9,6 @@ import { applyPlan, type Plan, planInstall } from '../../install/plan.ts';
 import { homeFolder } from '../../platform/folders.ts';
 import { colors, columns, escapeControls, print } from '../../render/terminal.ts';
 import { type Command, type Invocation, UsageError } from '../command.ts';
-import { currentProject } from '../current-project.ts';
 import { hostFromWord, hostList } from '../install/host-words.ts';
 import { printDryRun, reportProblems, shortPath } from '../install/show-plan.ts';
 
@@ -18,7 +19,9 @@ function either({ has }: Invocation, yes: string, no: string): boolean | undefin
 }
 
 function printResult(plan: Plan): void {
-  const { target, hosts, changes } = plan;
+  const { target, hosts, changes, conversions } = plan;
+  for (const { file } of conversions) print(`Converted ${escapeControls(shortPath(file, target.root))} to UTF-8.`);
+  if (hosts.length === 0) return;
   const rows = hosts.map(({ host, file, events, failClosed, changed }) => [
     host.title,
     escapeControls(shortPath(file, target.root)),
@@ -55,8 +58,9 @@ export default {
     const named = [...new Set(invocation.words.map(hostFromWord))];
     const failClosed = either(invocation, 'fail-closed', 'fail-open');
     const vendor = either(invocation, 'vendor', 'no-vendor');
-    const { root, ...loaded } = currentProject();
+    const { root } = findRoot(realpathSync.native(process.cwd()));
     const scope = invocation.has('user') ? 'user' : 'project';
+    const { loaded, conversions } = planConfigMigration(root, scope === 'project');
     const problems = scope === 'user' ? loaded.personal.problems : loaded.problems;
     if (problems.length > 0) throw new UsageError(describeProblems(problems));
     if (scope === 'user' && vendor === false)
@@ -64,14 +68,17 @@ export default {
     if (scope === 'project' && root === realpathSync.native(homeFolder()))
       throw new UsageError('This is your home folder. Run it in a project, or add --user to cover every folder.');
     const hosts = named.length > 0 ? named : defaultHosts({ scope, root });
-    if (hosts.length === 0) throw new UsageError(`No host was found here. Name one or more: ${hostList}.`);
+    const noHost = new UsageError(`No host was found here. Name one or more: ${hostList}.`);
+    // A config is converted even without a host, since `turngate check` needs it too.
+    if (hosts.length + conversions.length === 0) throw noHost;
 
-    const plan = planInstall({ scope, root, hosts, loaded, failClosed, vendor });
+    const plan = planInstall({ scope, root, hosts, loaded, conversions, failClosed, vendor });
     if (invocation.has('dry-run')) printDryRun(plan);
-    else if (plan.hosts.length > 0) {
+    else {
       applyPlan(plan);
       printResult(plan);
     }
+    if (hosts.length === 0) throw noHost;
     return reportProblems(plan);
   },
 } satisfies Command;

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parse, type SyntaxNode } from 'unbash';
 import type { Config } from '../../config/config.ts';
+import { configuredCommands } from '../../config/marked-values.ts';
 import { programFolders } from '../../ecosystems/index.ts';
 import { findToolchain } from '../../ecosystems/toolchain.ts';
 import { readWorkspace, type Workspace } from '../../ecosystems/workspace.ts';
@@ -33,16 +34,16 @@ function leadingCalls(command: string): string[][] {
   return calls;
 }
 
-interface Use {
+interface CommandUse {
   key: string;
   command: string;
   /** The folders that it may run in. */
   folders: string[];
   /** An earlier check may build the program. */
-  late?: boolean;
+  late: boolean;
 }
 
-function lacks({ command, folders, late }: Use, path: string[], workspace: Workspace): string | undefined {
+function lacks({ command, folders, late }: CommandUse, path: string[], workspace: Workspace): string | undefined {
   for (const [index, [name = '', ...args]] of leadingCalls(command).entries()) {
     if (builtIn.test(name)) continue;
     if (name.includes('/')) {
@@ -56,23 +57,14 @@ function lacks({ command, folders, late }: Use, path: string[], workspace: Works
   return undefined;
 }
 
-function usesIn({ checks, edit, context }: Config, root: string, workspace: Workspace): Use[] {
-  const packages = (): string[] => workspace.packages.map(({ dir }) => resolve(root, dir));
-  const use = (key: string, command?: string, more?: Partial<Use>): Use[] =>
-    command ? [{ key, command, folders: [root], ...more }] : [];
-  return [
-    ...checks.flatMap(({ name, run, scope, after }) =>
-      use(`checks.${name}`, run, {
-        folders: [root, ...(scope === 'affected' ? packages() : [])],
-        late: after.length > 0,
-      }),
-    ),
-    ...edit.flatMap(({ format, check }, index) => [
-      ...use(`edit[${index}].format`, format),
-      ...use(`edit[${index}].check`, check),
-    ]),
-    ...use('context.run', context?.run),
-  ];
+function usesIn(config: Config, root: string, workspace: Workspace): CommandUse[] {
+  const packages = workspace.packages.map(({ dir }) => resolve(root, dir));
+  return configuredCommands(config).map(({ key, command, check }) => ({
+    key,
+    command,
+    folders: [root, ...(check?.scope === 'affected' ? packages : [])],
+    late: check !== undefined && check.after.length > 0,
+  }));
 }
 
 export async function commandProblems(config: Config, root: string): Promise<Diagnosis[]> {

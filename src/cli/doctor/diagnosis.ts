@@ -4,6 +4,7 @@ export interface Diagnosis {
   /** The kind of cause, for programs. */
   cause:
     | 'broken-config'
+    | 'config-warning'
     | 'not-wired'
     | 'rejected-settings'
     | 'missing-path'

@@ -52,7 +52,7 @@ function userHookProblems(
 }
 
 export async function examine(current: CurrentProject): Promise<{ wired: Installation[]; found: Diagnosis[] }> {
-  const { root, config, project, problems } = current;
+  const { root, config, project, problems, warnings } = current;
   const targets = (['project', 'user'] as const).map((scope) => ({ scope, root }));
   const wired = targets
     .flatMap((target) => hosts.map((host) => inspectInstallation(host, target, current)))
@@ -65,6 +65,13 @@ export async function examine(current: CurrentProject): Promise<{ wired: Install
       fix: 'Correct it there. Until then no check runs.',
     }),
   );
+  for (const warning of warnings)
+    found.push({
+      cause: 'config-warning',
+      problem: describeProblems([warning]),
+      fix: 'Correct it there. The rest of the config is in force.',
+      minor: true,
+    });
 
   if (wired.length === 0)
     found.push({

@@ -32,13 +32,14 @@ function diffOf({ before, after }: FileChange, name: string): string {
 }
 
 /** Settings files are shown line by line; turngate's own files are only named. */
-export function printDryRun({ changes, target }: Plan): void {
+export function printDryRun({ changes, conversions, target }: Plan): void {
+  for (const { file } of conversions) print(`would convert ${escapeControls(shortPath(file, target.root))} to UTF-8`);
   for (const change of changes) {
     const name = escapeControls(shortPath(change.file, target.root));
     const verb = change.after ? (change.before ? 'update' : 'create') : 'remove';
     print(change.isSettings ? diffOf(change, name) : `would ${verb} ${name}`);
   }
-  print(changes.length > 0 ? 'Nothing was written (--dry-run).' : 'Nothing would change.');
+  print(changes.length + conversions.length > 0 ? 'Nothing was written (--dry-run).' : 'Nothing would change.');
 }
 
 /** Gives the exit code. */

@@ -4,7 +4,7 @@ import { colors, columns, duration, print } from '../../render/terminal.ts';
 import { shortPath } from '../install/show-plan.ts';
 import { clockOf, dayOf } from '../log/moment.ts';
 import { line } from '../log/wording.ts';
-import type { HostStatus, Status } from './report.ts';
+import type { HostStatus, StatusReport } from './report.ts';
 
 const maxValueChars = 70;
 
@@ -32,7 +32,7 @@ function hostRow(title: string, { scope, rejected, outgrown, mode, copy, version
   ];
 }
 
-function hostTable(status: Status): { table: string; remarks: string[] } {
+function hostTable(status: StatusReport): { table: string; remarks: string[] } {
   const rows = [['Host', 'Scope', 'State', 'Mode', 'Version', 'Last fired'].map((head) => colors.bold(head))];
   const remarks: string[] = [];
   for (const host of hosts) {
@@ -54,7 +54,7 @@ function hostTable(status: Status): { table: string; remarks: string[] } {
   return { table: columns(rows), remarks };
 }
 
-function trustInWords({ trust, hosts: installed }: Status): string {
+function trustInWords({ trust, hosts: installed }: StatusReport): string {
   const state =
     trust === 'changed'
       ? 'the config has changed since you trusted it'
@@ -66,7 +66,7 @@ function trustInWords({ trust, hosts: installed }: Status): string {
   return trust === 'trusted' ? state : `${state}, so your --user hooks only guard here. Run \`turngate trust\`.`;
 }
 
-export function printStatus(status: Status): void {
+export function printStatus(status: StatusReport): void {
   const { root, config, nap } = status;
   const files = [config.project, config.personal].flatMap((file) => (file ? [shortPath(file, root)] : []));
   const paused =
@@ -84,6 +84,7 @@ export function printStatus(status: Status): void {
   print(`\n${table}`);
   const warnings = [
     ...config.problems.map((problem) => `The config is broken: ${problem}`),
+    ...config.warnings,
     ...config.ignored.map((setting) => `Ignored: ${setting}.`),
     ...remarks,
   ];

@@ -29,13 +29,15 @@ export interface HostStatus {
   undeliverable: string[];
 }
 
-export interface Status {
+export interface StatusReport {
   version: string;
   root: string;
   config: {
     project: string | null;
     personal: string | null;
     problems: string[];
+    /** Mistakes that leave the config in force. */
+    warnings: string[];
     ignored: string[];
     values: ConfigValue[];
   };
@@ -74,8 +76,8 @@ function ignoredSettings({ project, config }: CurrentProject): string[] {
   return ['guard.off: a project cannot switch "self-protection" off; only your personal config can'];
 }
 
-export function statusOf(current: CurrentProject): Status {
-  const { root, project, personal, problems } = current;
+export function statusOf(current: CurrentProject): StatusReport {
+  const { root, project, personal, problems, warnings } = current;
   const nap = activeNap();
   return {
     version: TURNGATE_VERSION,
@@ -84,6 +86,7 @@ export function statusOf(current: CurrentProject): Status {
       project: project.file ?? null,
       personal: personal.file ?? null,
       problems: problems.map((problem) => describeProblems([problem])),
+      warnings: warnings.map((warning) => describeProblems([warning])),
       ignored: ignoredSettings(current),
       values: configValues(current),
     },

@@ -51,6 +51,7 @@ export const claudeCode: HostDescriptor<'claude-code'> = {
     inArguments: [/disableAllHooks\W{1,4}true/],
   },
   abilities,
+  canAsk: true,
   eventNames: claudeEventNames,
   startsAfterCompaction: true,
   tools,

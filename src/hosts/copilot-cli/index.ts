@@ -28,6 +28,7 @@ export const copilotCli: HostDescriptor<'copilot-cli'> = {
   recognisedBy: { has: ['timestamp'], lacks: ['permission_mode', 'prompt_id'] },
   conversationFields: ['parentAgentId', 'sessionId', 'session_id'],
   abilities,
+  canAsk: true,
   eventNames,
   tools,
   watchedTools: ['create', 'edit', 'str_replace_editor', 'apply_patch', 'task'],

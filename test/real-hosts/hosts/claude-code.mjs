@@ -34,7 +34,7 @@ export default {
   // As the user's message, and again as a system message.
   followUpCopies: 2,
   cannot: {
-    'claude-lines': 'they are its own',
+    'claude-hooks': 'they are its own',
     subfolder: 'it reads project hooks only from the folder that it starts in',
   },
 };

@@ -56,5 +56,5 @@ export default {
   },
   subagentType: 'default',
   hidesNotes: true,
-  cannot: { 'claude-lines': "it does not read Claude Code's settings" },
+  cannot: { 'claude-hooks': "it does not read Claude Code's settings" },
 };

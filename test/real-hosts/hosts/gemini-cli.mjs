@@ -7,7 +7,7 @@ export default {
   program: (modules) => join(modules, '.bin', 'gemini'),
   managed: ['/etc/gemini-cli', '/Library/Application Support/GeminiCli'],
   api: geminiContent,
-  /** Written ahead of `install`, since the user's hook lines go into the same file. */
+  /** Written ahead of `install`, since the user's hooks go into the same file. */
   homeFiles: {
     '~/.gemini/settings.json': {
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
@@ -28,7 +28,7 @@ export default {
   },
   subagentType: 'generalist',
   cannot: {
-    'claude-lines': "it does not read Claude Code's settings",
+    'claude-hooks': "it does not read Claude Code's settings",
     'subagent-context': 'no hook fires when a subagent starts',
     subfolder: 'it reads project hooks only from the folder that it starts in',
   },

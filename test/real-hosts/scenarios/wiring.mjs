@@ -74,7 +74,7 @@ export default [
     },
   },
   {
-    id: 'claude-lines',
+    id: 'claude-hooks',
     shows: "a host that runs Claude Code's hooks gets answers in its own format",
     async run(open) {
       const session = open(busyProject);
