@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import type { WorkspacePackage } from '../ecosystems/node/workspaces.ts';
+import type { Workspace } from '../ecosystems/workspace.ts';
 import type { Finding } from './report.ts';
 
 const maxSourceBytes = 2 * 1024 * 1024;
@@ -22,7 +22,7 @@ export function locateFindings(
   diagnostics: Diagnostic[],
   root: string,
   folder: string,
-  packages: () => WorkspacePackage[],
+  packages: Workspace,
 ): Finding[] {
   const sources = new Map<string, string[]>();
   const linesOf = (path: string): string[] => {
@@ -34,12 +34,6 @@ export function locateFindings(
   };
 
   // A runner names a package by its name, by its folder, or by the end of a long folder.
-  const dirOf = (hint: string | undefined): string | undefined =>
-    hint &&
-    packages().find(
-      ({ name, dir }) => name === hint || dir === hint || (hint.startsWith('...') && dir.endsWith(hint.slice(3))),
-    )?.dir;
-
   const located = new Map<string, string>();
   const locate = (printed: string, dir = ''): string => {
     const question = `${dir}\0${printed}`;
@@ -55,7 +49,7 @@ export function locateFindings(
 
   const rootless = (text: string): string => text.replaceAll(root + sep, '').replaceAll(root, '.');
   return diagnostics.map(({ workspace, ...diagnostic }) => {
-    const dir = dirOf(workspace);
+    const dir = workspace ? packages.named(workspace)?.dir : undefined;
     const file = diagnostic.file && locate(diagnostic.file, dir);
     return {
       ...diagnostic,

@@ -2,23 +2,27 @@
 import { posix } from 'node:path';
 import type { Check } from '../config/config.ts';
 import { globMatcher, isNegated } from '../config/globs.ts';
-import { isLockfile } from '../ecosystems/node/manifest.ts';
-import { type WorkspacePackage, withDependencies } from '../ecosystems/node/workspaces.ts';
+import { definesChecks } from '../ecosystems/index.ts';
+import type { Workspace } from '../ecosystems/workspace.ts';
+import { commandsIn } from '../effects/commands.ts';
 import { takesFiles } from '../exec/file-arguments.ts';
+import type { Warning } from './report.ts';
 
 export interface Task {
   check: Check;
   label: string;
   /** Relative to the root. */
   folder: string;
-  /** Which files the result depends on; all of them without it. */
+  /** Which files the result depends on; all of them without it. A check's tasks share this function. */
   reads?: (path: string) => boolean;
+  /** For a task in one package: its folder and those of all that it depends on. Other packages' files do not count. */
+  packages?: string[];
   /** What {files} stands for, relative to the root. */
   files?: string[];
   /** The labels of the same check's tasks in the packages that this one depends on. */
   waitsFor: string[];
   /** Set when there is nothing to run; says why. */
-  idle?: string;
+  idle?: 'no-files' | 'no-packages';
 }
 
 export interface PlanInputs {
@@ -28,63 +32,54 @@ export interface PlanInputs {
   changed?: string[];
   /** The installed dependencies are not those of the start tree, which affects every package. */
   reinstalled: boolean;
-  packages(): WorkspacePackage[];
-  warn(text: string): void;
+  workspace: Workspace;
+  warn(warning: Warning): void;
 }
 
 const isUnder = (path: string, dir: string): boolean => dir === '.' || path.startsWith(`${dir}/`);
 
-/** The check's `inputs` as a test, or nothing for the whole tree. */
-function inputsOf({ name, inputs }: Check, { paths, warn }: PlanInputs): ((path: string) => boolean) | undefined {
+/** The paths that a command line may name, if it is started in each of these folders. */
+function namedPaths(command: string, folders: readonly string[]): Set<string> {
+  const named = commandsIn(command).flatMap(({ words, inputFiles, folder = '.' }) =>
+    [...words, ...inputFiles].map((word) => posix.join(folder, word.slice(word.indexOf('=') + 1))),
+  );
+  return new Set(folders.flatMap((folder) => named.map((path) => posix.join(folder, path))));
+}
+
+/** Whatever `inputs` say, a result also depends on the scripts that the command runs and on the dependencies. */
+function inputsOf(check: Check, command: string, folders: string[], { paths, warn }: PlanInputs): Task['reads'] {
+  const { name, inputs } = check;
   if (!inputs?.length) return undefined;
-  const idle = inputs.filter((glob) => !isNegated(glob) && !paths().some(globMatcher([glob])));
-  for (const glob of idle) warn(`"${glob}" in the inputs of "${name}" matches no file, so the whole tree counts.`);
-  return idle.length > 0 ? undefined : globMatcher(inputs);
+  const unmatched = inputs.filter((glob) => !isNegated(glob) && !paths().some(globMatcher([glob])));
+  for (const glob of unmatched) warn({ kind: 'unmatched-glob', check: name, glob });
+  if (unmatched.length > 0) return undefined;
+  const [matches, named] = [globMatcher(inputs), namedPaths(command, folders)];
+  return (path) => matches(path) || named.has(path) || definesChecks(path);
 }
 
-/** Whatever `inputs` say, a result depends on the scripts that the command runs and on the dependencies. */
-function definesCheck(command: string, folder: string): (path: string) => boolean {
-  const named = new Set(command.split(/[\s"'=;&|()<>]+/).map((word) => posix.join(folder, word)));
-  return (path) => named.has(path) || /(^|\/)(package\.json|Makefile|[jJ]ustfile)$/.test(path) || isLockfile(path);
+function packageTasks(check: Check, command: string, project: PlanInputs): Task[] {
+  const { workspace, reinstalled } = project;
+  const able = workspace.ableToRun(command);
+  const folders = able.map(({ dir }) => dir);
+  const reads = inputsOf(check, command, folders, project);
+  const owners = project.changed?.filter((path) => reads?.(path) ?? true).map((path) => workspace.containing(path));
+  const affectsAll = reinstalled || !owners || owners.some(({ length }) => length === 0);
+  const affected = affectsAll ? undefined : workspace.withDependents(owners.flat());
+  const labelOf = (dir: string): string => `${check.name} (${dir})`;
+
+  return able
+    .filter((each) => !affected || affected.has(each))
+    .map((each) => {
+      const packages = workspace.withDependencies([each]).map(({ dir }) => dir);
+      const waitsFor = packages.slice(0, -1).map(labelOf);
+      return { check, label: labelOf(each.dir), folder: each.dir, reads, packages, waitsFor };
+    });
 }
 
-/** The script that a command such as `pnpm test` runs, if it is one that some package has. */
-function scriptOf(command: string, packages: WorkspacePackage[]): string | undefined {
-  const script = /^(?:npm|pnpm|yarn|bun)\s+(?:(?:run|run-script|-s|--silent)\s+)*([\w:.-]+)(?:\s+[^;&|]*)?$/.exec(
-    command.trim(),
-  )?.[1];
-  return script && packages.some(({ scripts = {} }) => Object.hasOwn(scripts, script)) ? script : undefined;
-}
-
-function packageTasks(check: Check, command: string, land: PlanInputs, inputs?: (path: string) => boolean): Task[] {
-  const packages = land.packages();
-  const script = scriptOf(command, packages);
-  const labelOf = ({ dir }: WorkspacePackage): string => `${check.name} (${dir})`;
-  const seen = new Set<WorkspacePackage>();
-  const ordered = packages.flatMap((each) => withDependencies(each, packages, seen));
-  const dirs = new Set(packages.map(({ dir }) => dir));
-  const atRoot = (path: string): boolean => {
-    for (let dir = posix.dirname(path); dir !== '.' && dir !== '..'; dir = posix.dirname(dir))
-      if (dirs.has(dir)) return false;
-    return true;
-  };
-
-  return ordered.flatMap((each, position) => {
-    if (script && each.scripts && !Object.hasOwn(each.scripts, script)) return [];
-    const family = withDependencies(each, packages);
-    const defines = definesCheck(command, each.dir);
-    const reads = (path: string): boolean =>
-      (family.some(({ dir }) => isUnder(path, dir)) || atRoot(path)) && (!inputs || inputs(path) || defines(path));
-    if (!land.reinstalled && land.changed?.some(reads) === false) return [];
-    const waitsFor = family.filter((other) => ordered.indexOf(other) < position).map(labelOf);
-    return [{ check, label: labelOf(each), folder: each.dir, reads, waitsFor }];
-  });
-}
-
-function withFiles(task: Task, land: PlanInputs): Task {
+function withFiles(task: Task, project: PlanInputs): Task {
   const wanted = globMatcher(task.check.inputs?.length ? task.check.inputs : ['**']);
-  const changed = land.changed && new Set(land.changed);
-  const files = land
+  const changed = project.changed && new Set(project.changed);
+  const files = project
     .paths()
     .filter(
       (path) =>
@@ -93,21 +88,19 @@ function withFiles(task: Task, land: PlanInputs): Task {
         isUnder(path, task.folder) &&
         wanted(path),
     );
-  return files.length > 0 ? { ...task, files } : { ...task, idle: 'no changed file matches its inputs' };
+  return files.length > 0 ? { ...task, files } : { ...task, idle: 'no-files' };
 }
 
-export function planTasks(check: Check, land: PlanInputs): Task[] {
+export function planTasks(check: Check, project: PlanInputs): Task[] {
   const whole: Task = { check, label: check.name, folder: '.', waitsFor: [] };
   const command = check.run;
   if (command === undefined) return [whole];
-  const inputs = inputsOf(check, land);
-  const defines = definesCheck(command, '.');
   const tasks =
-    check.scope === 'affected' && land.packages().length > 0
-      ? packageTasks(check, command, land, inputs)
-      : [{ ...whole, reads: inputs && ((path: string) => inputs(path) || defines(path)) }];
-  if (tasks.length === 0) return [{ ...whole, idle: 'no package that it covers is affected' }];
-  return takesFiles(command) ? tasks.map((task) => withFiles(task, land)) : tasks;
+    check.scope === 'affected' && project.workspace.packages.length > 0
+      ? packageTasks(check, command, project)
+      : [{ ...whole, reads: inputsOf(check, command, ['.'], project) }];
+  if (tasks.length === 0) return [{ ...whole, idle: 'no-packages' }];
+  return takesFiles(command) ? tasks.map((task) => withFiles(task, project)) : tasks;
 }
 
 /** The checks with all that they run after, each behind its predecessors. */

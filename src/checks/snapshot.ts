@@ -1,4 +1,5 @@
-import { installedFingerprint } from '../ecosystems/index.ts';
+import { installedFingerprint, isManifest, manifestFolders } from '../ecosystems/index.ts';
+import type { Environment } from '../platform/environment.ts';
 import { shortHash } from '../platform/hash.ts';
 import { openTrees, type Trees } from '../snapshots/trees.ts';
 import { stores } from '../state/layout.ts';
@@ -9,28 +10,23 @@ export interface Snapshot {
   tree: string;
   /** A digest of the installed dependencies. */
   installed: string;
-  /** For a base that an earlier turn left: the dependencies at this turn's prompt, with which it may be run too. */
+  /** For a start state carried over from an earlier turn: what was installed at this turn's prompt. */
   alsoInstalled?: string;
 }
 
 export const treesOf = (root: string, deadline: number): Trees | undefined =>
-  openTrees(root, folderOf(stores.snapshots, { root }), deadline);
+  openTrees(root, { folder: folderOf(stores.snapshots, { root }), deadline, isManifest });
 
 /** Nothing when no snapshot can be taken; then no shortcut is taken either. */
 export function takeSnapshot(
-  root: string,
   trees: Trees | undefined,
-  trace: (line: string) => void,
+  { root, environment, trace }: { root: string; environment: Environment; trace(line: string): void },
 ): Snapshot | undefined {
+  if (!trees) return undefined;
   try {
-    return (
-      trees && {
-        tree: trees.take(),
-        installed: shortHash(
-          installedFingerprint({ root, top: trees.store.repository.top, manifestFolders: [] }, process.env),
-        ),
-      }
-    );
+    const { tree, manifests } = trees.take();
+    const layout = { root, top: trees.store.repository.top, manifestFolders: manifestFolders(manifests) };
+    return { tree, installed: shortHash(installedFingerprint(layout, environment.variables)) };
   } catch (error) {
     trace(`no snapshot: ${(error as Error).message}`);
     return undefined;

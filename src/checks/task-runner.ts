@@ -3,25 +3,24 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Check } from '../config/config.ts';
-import { describeAdvice } from '../ecosystems/toolchain.ts';
 import { fileNameFor } from '../platform/hash.ts';
 import { pathsOf } from '../snapshots/trees.ts';
 import { walkFiles } from '../snapshots/walk-files.ts';
 import { stores } from '../state/layout.ts';
 import { keepFresh, openStore } from '../state/store.ts';
 import type { Baseline } from './baseline/index.ts';
+import type { CheckRun } from './check-run.ts';
 import { execute } from './execute.ts';
-import { judgeResult } from './judge-result.ts';
+import { judgeResult } from './judge.ts';
 import { keyOf } from './key.ts';
 import { type PlanInputs, planTasks, type Task, withPredecessors } from './plan.ts';
-import { type Report, type Result, reportOn } from './report.ts';
-import type { Session } from './session.ts';
-import { takeSnapshot } from './snapshot.ts';
+import { type Problem, type Report, type Result, type RunReason, reportOn } from './report.ts';
+import { isSame, type Snapshot, takeSnapshot } from './snapshot.ts';
 
 /** Exit codes that say nothing about the tree: the command was not found, or was killed, as when memory runs out. */
 const accidents = [127, 128, 129, 130, 137, 143];
 
-function landscapeOf({ root, trees, base, now, packages, warn }: Session): PlanInputs {
+function planInputsOf({ root, trees, base, now, workspace, warn }: CheckRun): PlanInputs {
   let paths: string[] | undefined;
   return {
     paths: () => (paths ??= trees && now ? [...trees.list(now.tree).keys()] : walkFiles(root)),
@@ -29,69 +28,64 @@ function landscapeOf({ root, trees, base, now, packages, warn }: Session): PlanI
       return trees && base && now ? pathsOf(trees.changes(base.tree, now.tree)) : undefined;
     },
     reinstalled: base?.installed !== now?.installed,
-    packages,
+    workspace,
     warn,
   };
 }
 
 function lookFor(task: Task, path: string, root: string): Report {
-  let problem: string | undefined;
+  const why: RunReason = { kind: 'file-lookup' };
+  const failed = (state: 'missing' | 'empty' | 'not-a-file'): Report =>
+    reportOn(task, why, { status: 'failed', problem: { kind: 'no-file', path, state } });
   try {
     const stats = statSync(join(root, path));
-    if (!stats.isFile()) problem = 'is not a file';
-    else if (stats.size === 0) problem = 'is empty';
+    if (!stats.isFile()) return failed('not-a-file');
+    return stats.size === 0 ? failed('empty') : reportOn(task, why, { status: 'passed' });
   } catch {
-    problem = 'is missing';
+    return failed('missing');
   }
-  return reportOn(
-    task,
-    'looked for the file',
-    problem
-      ? { status: 'failed', message: `${path} ${problem}. It must exist and have content.` }
-      : { status: 'passed' },
-  );
 }
 
 export class TaskRunner {
-  private readonly session: Session;
+  private readonly run: CheckRun;
   private readonly baseline?: Baseline;
-  private readonly land: PlanInputs;
+  private readonly project: PlanInputs;
   private readonly runs = new Map<string, Promise<Result | undefined>>();
   /** Results to store if the tree turns out not to have moved. */
   private readonly fresh = new Map<string, Result>();
 
-  constructor(session: Session, baseline?: Baseline) {
-    this.session = session;
+  constructor(run: CheckRun, baseline?: Baseline) {
+    this.run = run;
     this.baseline = baseline;
-    this.land = landscapeOf(session);
+    this.project = planInputsOf(run);
   }
 
   plan(check: Check): Task[] {
-    return planTasks(check, this.land);
+    return planTasks(check, this.project);
   }
 
   private keyOf(task: Task): string | undefined {
-    const { trees, now, toolchain } = this.session;
-    return trees && now && keyOf(task, now, trees, toolchain);
+    const { trees, now } = this.run;
+    return trees && now && keyOf(task, now, trees, this.run);
   }
 
-  private predecessorsOf({ check }: Task, land: PlanInputs): Task[] {
-    return withPredecessors([check], this.session.config.checks)
+  private predecessorsOf({ check }: Task, project: PlanInputs): Task[] {
+    return withPredecessors([check], this.run.config.checks)
       .slice(0, -1)
-      .flatMap((earlier) => planTasks(earlier, land));
+      .flatMap((earlier) => planTasks(earlier, project));
   }
 
   /** Gives nothing when the time is up before a core is free. */
   private execute(task: Task, key: string | undefined): Promise<Result | undefined> {
-    const { session } = this;
+    const { run } = this;
     const running =
       this.runs.get(task.label) ??
-      session.slot(async () => {
-        if (Date.now() >= session.deadline) return undefined;
-        session.onStart?.(task.label);
-        if (session.config.checks.some(({ after }) => after.includes(task.check.name)))
-          openStore(stores.lastRuns, session, fileNameFor(task.label)).write(key ?? '');
-        return execute(task, { root: session.root, env: session.toolchain.env }, session);
+      run.slot(async () => {
+        if (Date.now() >= run.deadline || run.signal?.aborted) return undefined;
+        run.onStart?.(task.label);
+        if (run.config.checks.some(({ after }) => after.includes(task.check.name)))
+          openStore(stores.lastRuns, run, fileNameFor(task.label)).write(key ?? '');
+        return execute(task, { root: run.root, env: run.toolchain.env }, run);
       });
     this.runs.set(task.label, running);
     return running;
@@ -99,23 +93,22 @@ export class TaskRunner {
 
   /** A reused predecessor left no output behind. If it last ran on other inputs, what lies in dist/ is from those. */
   private async refreshPredecessors(task: Task): Promise<void> {
-    for (const earlier of this.predecessorsOf(task, this.land)) {
+    for (const earlier of this.predecessorsOf(task, this.project)) {
       const key = earlier.check.run === undefined || earlier.idle ? undefined : this.keyOf(earlier);
-      const lastRun = openStore(stores.lastRuns, this.session, fileNameFor(earlier.label));
+      const lastRun = openStore(stores.lastRuns, this.run, fileNameFor(earlier.label));
       lastRun.touch();
       if (key && (lastRun.read() ?? key) !== key) await this.execute(earlier, key);
     }
   }
 
   async report(task: Task): Promise<Report> {
-    const { root, useStored, toolchain } = this.session;
-    if (task.idle) return reportOn(task, task.idle, { status: 'unaffected' });
+    const { root, useStored, toolchain, signal } = this.run;
+    if (task.idle) return reportOn(task, { kind: task.idle }, { status: 'unaffected' });
     if (task.check.exists !== undefined) return lookFor(task, task.check.exists, root);
-    if (toolchain.unusable)
-      return reportOn(task, 'there is no Node to run it with', {
-        status: 'broken',
-        message: toolchain.problem && describeAdvice(toolchain.problem),
-      });
+    if (toolchain.unusable && toolchain.problem) {
+      const problem: Problem = { kind: 'environment', advice: toolchain.problem };
+      return reportOn(task, { kind: 'no-toolchain' }, { status: 'broken', problem });
+    }
 
     const key = this.keyOf(task);
     const memory = key && useStored ? openStore(stores.results, { root }, key) : undefined;
@@ -124,28 +117,25 @@ export class TaskRunner {
     const stored = found?.log && !keepFresh(found.log) ? undefined : found;
     if (!stored) await this.refreshPredecessors(task);
     const result = stored ?? (await this.execute(task, key));
-    if (!result) return reportOn(task, 'the time was up before it could start', { status: 'skipped' });
+    if (signal?.aborted && !stored) return reportOn(task, { kind: 'cancelled' }, { status: 'skipped' });
+    if (!result) return reportOn(task, { kind: 'out-of-time' }, { status: 'skipped' });
 
     const earlier = (): Task[] =>
-      this.predecessorsOf(task, { ...this.land, changed: undefined }).filter(({ files }) => !files);
-    const judgement = await judgeResult({ task, key, result, baseline: this.baseline, earlier }, this.session);
+      this.predecessorsOf(task, { ...this.project, changed: undefined }).filter(({ files }) => !files);
+    const judgement = await judgeResult({ task, key, result, baseline: this.baseline, earlier }, this.run);
     const lasting = !['timeout', 'broken'].includes(judgement.status) && !accidents.includes(result.exitCode);
     if (key && !stored && lasting) this.fresh.set(key, result);
-    const whyRun = useStored ? 'no result is stored for these inputs' : 'stored results were ignored';
-    const why = stored ? 'its inputs are as when it last ran' : key ? whyRun : 'there is no snapshot to go by';
-    return reportOn(task, why, { ...judgement, result, reused: stored !== undefined });
+    const whyRun = !key ? 'no-snapshot' : useStored ? 'not-stored' : 'stored-ignored';
+    return reportOn(task, { kind: stored ? 'reused' : whyRun }, { ...judgement, result });
   }
 
-  /** Looks at the tree again. Results are stored only if it is as it was; gives the files that changed otherwise. */
-  close(): string[] {
-    const { session } = this;
-    const { root, trees, now } = session;
-    if (!trees || !now || this.runs.size === 0) return [];
-    this.runs.clear();
-    const after = takeSnapshot(root, trees, session.trace);
-    session.now = after;
-    if (after?.tree === now.tree && after.installed === now.installed)
+  /** Looks at the tree again, and stores the results if it is as it was. */
+  close(): { after?: Snapshot; changed: string[] } {
+    const { root, trees, now } = this.run;
+    if (!trees || !now || this.runs.size === 0) return { after: now, changed: [] };
+    const after = takeSnapshot(trees, this.run);
+    if (isSame(after, now))
       for (const [key, result] of this.fresh) openStore(stores.results, { root }, key).write(result);
-    return after ? pathsOf(trees.changes(now.tree, after.tree)) : [];
+    return { after, changed: after ? pathsOf(trees.changes(now.tree, after.tree)) : [] };
   }
 }

@@ -8,6 +8,8 @@ export interface RunRequest {
   cwd: string;
   env: NodeJS.ProcessEnv;
   timeoutMs: number;
+  /** Ends the command as its time limit would. */
+  signal?: AbortSignal;
   /** Sees all of the output as it comes, stdout and stderr together. */
   onChunk?: (chunk: Buffer) => void;
 }
@@ -15,7 +17,10 @@ export interface RunRequest {
 export interface RunResult {
   /** 127 when not even the shell could be started. */
   exitCode: number;
+  /** It was ended, by its time limit or by the signal. */
   timedOut: boolean;
+  /** Why not even the shell could be started. */
+  startError?: string;
   output: Output;
   ms: number;
 }
@@ -56,7 +61,7 @@ function start({ command, cwd, env }: RunRequest): ChildProcess {
   });
 }
 
-export function run(request: RunRequest): Promise<RunResult> {
+export function runCommand(request: RunRequest): Promise<RunResult> {
   const started = Date.now();
   const collector = new OutputCollector();
   const take = (chunk: Buffer): void => {
@@ -69,6 +74,8 @@ export function run(request: RunRequest): Promise<RunResult> {
     let exitCode: number | undefined;
     let timedOut = false;
     let finished = false;
+    let startError: string | undefined;
+    let cancel = (): void => {};
     let timer: NodeJS.Timeout | undefined;
 
     const after = (ms: number, action: () => void): void => {
@@ -80,12 +87,14 @@ export function run(request: RunRequest): Promise<RunResult> {
       if (finished) return;
       finished = true;
       clearTimeout(timer);
+      request.signal?.removeEventListener('abort', cancel);
       for (const stream of child?.stdio ?? []) stream?.destroy();
       child?.unref();
-      resolve({ exitCode: exitCode ?? 1, timedOut, output: collector.finish(), ms: Date.now() - started });
+      resolve({ exitCode: exitCode ?? 1, timedOut, startError, output: collector.finish(), ms: Date.now() - started });
     };
     const failToStart = (error: unknown): void => {
-      take(Buffer.from(`cannot start the command: ${(error as Error).message}\n`));
+      startError = (error as Error).message;
+      take(Buffer.from(`cannot start the command: ${startError}\n`));
       exitCode = 127;
       finish();
     };
@@ -115,12 +124,14 @@ export function run(request: RunRequest): Promise<RunResult> {
     // The supervisor itself dies early only when the command kills its own process group.
     child.on('exit', (code, signal) => (control && !signal ? undefined : ended(code ?? 128)));
 
-    after(Math.max(0, request.timeoutMs), () => {
-      if (exitCode !== undefined) return;
+    cancel = (): void => {
+      if (exitCode !== undefined || timedOut) return;
       timedOut = true;
       if (control) control.end();
       else spawnSync('taskkill', ['/pid', String(child?.pid), '/t', '/f'], { windowsHide: true });
       after(control ? killWaitMs : drainMs, finish);
-    });
+    };
+    after(request.signal?.aborted ? 0 : Math.max(0, request.timeoutMs), cancel);
+    request.signal?.addEventListener('abort', cancel);
   });
 }

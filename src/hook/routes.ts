@@ -64,10 +64,7 @@ async function onPrompt(event: EventOf<'prompt'>, route: Route): Promise<JobResu
 }
 
 async function onStop(event: EventOf<'stop' | 'subagent-stop'>, { context, project }: Route): Promise<JobResult> {
-  return (await verify()).endTurn(event, context, project, {
-    format: async (files, inForce) => (await edit()).formatFiles(files, inForce),
-    rules: async (changed, inForce) => (await reply()).judgeTurn(event, changed, inForce),
-  });
+  return (await verify()).endTurn(event, context, project);
 }
 
 export async function routeEvent(event: Event, route: Route): Promise<JobResult> {

@@ -8,6 +8,7 @@ import { withinHostLimit } from '../protocol/host-limit.ts';
 import type { JobContext, RuleBreach } from '../protocol/job.ts';
 import { maskSecrets } from '../secrets/index.ts';
 import { listFindings } from './findings.ts';
+import { describeProblem, describeWhy } from './reasons.ts';
 
 export interface FollowUpInput {
   reports: Report[];
@@ -42,7 +43,8 @@ function headingOf({ label, command, status, result }: Report, maxChars = 300): 
 
 /** A check's section, with at most `room` characters of findings and log. */
 function sectionOf(report: Report, room: number): string {
-  const { findings, oldCount, showLog, result, message } = report;
+  const { findings, oldCount, showLog, result } = report;
+  const message = describeProblem(report);
   // Beside a log that holds nothing old, a list would say it all twice.
   const listed =
     findings.length > 0 && (!showLog || oldCount > 0) ? listFindings(findings, showLog ? room / 2 : room) : undefined;
@@ -92,13 +94,14 @@ function shareOut(failures: Report[], budget: number): string[] {
     const share = Math.floor(left / (failures.length - index)) - 2;
     const { report } = entry;
     if (entry.text.length > share) {
+      const message = describeProblem(report);
       const room =
         share -
         framingChars -
         headingOf(report).length -
         (report.result?.log?.length ?? 0) -
-        Math.min(1500, report.message?.length ?? 0);
-      const brief = `${headingOf(report, 60)}\n${oneLine(report.message ?? trimLog(report.result?.output ?? '', Math.max(0, share - 80)).text, share).replaceAll('`', "'")}`;
+        Math.min(1500, message?.length ?? 0);
+      const brief = `${headingOf(report, 60)}\n${oneLine(message ?? trimLog(report.result?.output ?? '', Math.max(0, share - 80)).text, share).replaceAll('`', "'")}`;
       entry.text = room >= leastBodyChars ? sectionOf(report, room) : clip(brief, share);
       if (entry.text.length > share) entry.text = clip(brief, share);
     }
@@ -135,7 +138,7 @@ function compose({ reports, breaches, weakenings, repair, limit, context }: Foll
     ),
     ...part(
       '## Skipped',
-      reports.filter(({ status }) => status === 'skipped').map(({ label, why }) => `${label}: ${why}`),
+      reports.filter(({ status }) => status === 'skipped').map((report) => `${report.label}: ${describeWhy(report)}`),
     ),
     ...part(
       '## Project rules',

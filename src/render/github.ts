@@ -2,6 +2,7 @@
 import { appendFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isGreen, type Report } from '../checks/report.ts';
+import { describeWhy } from './reasons.ts';
 import { failureText, statusWords, timeOf } from './summary.ts';
 import { printError } from './terminal.ts';
 
@@ -26,13 +27,13 @@ export function annotate(reports: Report[], prefix: string): string[] {
   return reports
     .filter((report) => !isGreen(report))
     .flatMap((report) => {
-      const { label, status, findings, why } = report;
+      const { label, status, findings } = report;
       if (findings.length === 0)
         return [
           annotation(
             status === 'old' ? 'warning' : 'error',
             { title: `${label} ${statusWords[status]}` },
-            failureText(report, 2000) || why,
+            failureText(report, 2000) || describeWhy(report),
           ),
         ];
       return findings

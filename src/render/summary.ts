@@ -1,10 +1,11 @@
 /** The checks' results in words, for a terminal or a pipe. */
 import { randomUUID } from 'node:crypto';
-import { isGreen, type Report, type Status } from '../checks/report.ts';
+import { isGreen, isReused, type Report, type Status } from '../checks/report.ts';
 import { trimLog } from '../diagnostics/trim.ts';
 import { maskSecrets } from '../secrets/index.ts';
 import { listFindings } from './findings.ts';
 import { describeOld } from './notes.ts';
+import { describeProblem, describeWhy } from './reasons.ts';
 import { colors, duration, escapeControls } from './terminal.ts';
 
 const maxShownChars = 30_000;
@@ -25,9 +26,10 @@ function paint({ status }: Report): (text: string) => string {
   return status === 'old' || status === 'skipped' ? colors.yellow : colors.red;
 }
 
-export function timeOf({ result, reused, status, why }: Report): string {
-  if (result) return reused ? `reused, saved ${duration(result.ms)}` : duration(result.ms);
-  return status === 'passed' || status === 'failed' ? '' : why;
+export function timeOf(report: Report): string {
+  const { result, status } = report;
+  if (result) return isReused(report) ? `reused, saved ${duration(result.ms)}` : duration(result.ms);
+  return status === 'passed' || status === 'failed' ? '' : describeWhy(report);
 }
 
 export function resultLine(report: Report): string {
@@ -36,7 +38,7 @@ export function resultLine(report: Report): string {
 
 /** What a failed check has to say: its new findings, its log, or both. */
 export function failureText(report: Report, maxChars: number = maxShownChars): string {
-  const { status, message, findings, oldCount, showLog, result } = report;
+  const { status, findings, oldCount, showLog, result } = report;
   if (status === 'old') return describeOld(report);
   const listed = findings.length > 0 && (!showLog || oldCount > 0) ? listFindings(findings, maxChars) : undefined;
   return [
@@ -44,7 +46,7 @@ export function failureText(report: Report, maxChars: number = maxShownChars): s
     listed?.omitted && `${listed.omitted} more are left out.`,
     showLog && result && trimLog(result.output, maxChars).text.trimEnd(),
     oldCount > 0 && `${oldCount} more ${oldCount === 1 ? 'was' : 'were'} there before.`,
-    message,
+    describeProblem(report),
   ]
     .filter(Boolean)
     .join('\n');

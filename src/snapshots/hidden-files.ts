@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findRepository } from '../platform/repository.ts';
 import { asInput, type Git, gitIn, records, statInTree } from './git.ts';
-import type { Store } from './private-store.ts';
+import type { PrivateStore } from './private-store.ts';
 
 export interface HiddenFiles {
   /** Submodules and other repositories inside the working tree. */
@@ -22,7 +22,7 @@ const trackedButIgnored = ['ls-files', '--cached', '--ignored', '--exclude-stand
  * Brings the private index in line. A nested repository's files are entered one by one; from then on git walks that
  * folder like any other, so later snapshots see into it at no extra cost.
  */
-export function settleHiddenFiles({ repository, deadline }: Store, git: Git, folders: string[]): HiddenFiles {
+export function settleHiddenFiles({ repository, deadline }: PrivateStore, git: Git, folders: string[]): HiddenFiles {
   const { top } = repository;
   const wanted = new Set<string>();
   const nested: string[] = [];

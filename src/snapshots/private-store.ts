@@ -8,11 +8,13 @@ import { writeAtomically } from '../platform/files.ts';
 import type { Repository } from '../platform/repository.ts';
 import { type Git, GitError, gitIn, records } from './git.ts';
 
-export interface Store {
+export interface PrivateStore {
   repository: Repository;
   /** The private git directory. */
   folder: string;
   deadline: number;
+  /** Snapshots keep a list of these files, so that finding them takes no git call. */
+  isManifest(path: string): boolean;
 }
 
 /** The user's settings that say which files exist and how they are named. */
@@ -30,7 +32,7 @@ const fixed = [
   'hooksPath = /dev/null',
 ];
 
-export function userSettings({ repository, deadline }: Store): Map<string, string> {
+export function userSettings({ repository, deadline }: PrivateStore): Map<string, string> {
   const lines = records(gitIn(repository, deadline)(['config', '--list', '-z']), 'utf8');
   return new Map(
     lines.map((line) => [
@@ -78,12 +80,12 @@ function healing(folder: string, git: Git): Git {
 }
 
 /** Git for writing. It does not see the user's objects, or it would refresh their times. */
-export function writingGit({ repository, folder, deadline }: Store, index: string): Git {
+export function writingGit({ repository, folder, deadline }: PrivateStore, index: string): Git {
   return healing(folder, gitIn({ top: repository.top, gitDir: folder }, deadline, { GIT_INDEX_FILE: index }));
 }
 
 /** Git for reading. Files that are as the user's index has them were never copied, so it sees both stores. */
-export function readingGit({ repository, folder, deadline }: Store, top: string = repository.top): Git {
+export function readingGit({ repository, folder, deadline }: PrivateStore, top: string = repository.top): Git {
   const objects = JSON.stringify(join(repository.commonDir, 'objects'));
   return healing(
     folder,

@@ -1,7 +1,7 @@
 import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { asInput, type Git, gitIn, records } from './git.ts';
-import type { Store } from './private-store.ts';
+import type { PrivateStore } from './private-store.ts';
 
 /** Git distrusts entries as young as the index file, so a copy must not look younger than its source. */
 export function copyIndex(source: string, target: string): void {
@@ -11,7 +11,7 @@ export function copyIndex(source: string, target: string): void {
 }
 
 /** The files whose line ends in the working tree are not those of their blob. */
-function convertedFiles({ repository, deadline }: Store): Set<string> {
+function convertedFiles({ repository, deadline }: PrivateStore): Set<string> {
   const rows = records(gitIn(repository, deadline)(['ls-files', '--eol', '-z']));
   const converted = rows.filter((row) => !/^i\/(\S*) +w\/\1 /.test(row));
   return new Set(converted.map((row) => row.slice(row.indexOf('\t') + 1)));
@@ -21,7 +21,7 @@ function convertedFiles({ repository, deadline }: Store): Set<string> {
  * Starts the private index from the user's, so that unchanged files need not be read. Entries that could hide a
  * change lose their stat data and are read again. An index that cannot be borrowed (split, sparse) leaves it empty.
  */
-export function seedIndex(store: Store, git: Git, index: string, settings: Map<string, string>): void {
+export function seedIndex(store: PrivateStore, git: Git, index: string, settings: Map<string, string>): void {
   try {
     copyIndex(join(store.repository.gitDir, 'index'), index);
     if (settings.get('index.sparse') === 'true') throw new Error('sparse index');

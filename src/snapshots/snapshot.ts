@@ -5,12 +5,14 @@ import { fileStamp, writeAtomically } from '../platform/files.ts';
 import { findRepository } from '../platform/repository.ts';
 import { asInput, type Git, GitError, records, statInTree } from './git.ts';
 import { type HiddenFiles, nestedFolder, settleHiddenFiles } from './hidden-files.ts';
-import { layOutGitDir, type Store, userSettings, writingGit } from './private-store.ts';
+import { layOutGitDir, type PrivateStore, userSettings, writingGit } from './private-store.ts';
 import { copyIndex, seedIndex } from './seed-index.ts';
 
 /** What is known about the private index. */
 interface Memo extends HiddenFiles {
-  v: 1;
+  /** The build that wrote it. Another may keep other lists. */
+  build: string;
+  manifests: string[];
   /** The checksum of the index that this describes. */
   index: string;
   tree: string;
@@ -41,7 +43,7 @@ function borrowIndex(folder: string, index: string): Memo | undefined {
     } catch {
       copyIndex(join(folder, 'index'), index);
     }
-    if (memo.v === 1 && memo.index === checksumOf(index)) return memo;
+    if (memo.build === TURNGATE_BUILD && memo.index === checksumOf(index)) return memo;
   } catch {
     // Then the index is built anew.
   }
@@ -49,7 +51,7 @@ function borrowIndex(folder: string, index: string): Memo | undefined {
   return undefined;
 }
 
-function trackingStamp({ repository }: Store, nested: string[]): string {
+function trackingStamp({ repository }: PrivateStore, nested: string[]): string {
   const repositories = [repository, ...nested.map((path) => findRepository(nestedFolder(repository.top, path)))];
   return repositories.map((each) => each && fileStamp(join(each.gitDir, 'index'))).join();
 }
@@ -66,7 +68,7 @@ function addAll(git: Git): { changed: boolean; refused: string[] } {
   }
 }
 
-export interface Entry {
+export interface TreeEntry {
   /** From the repository's top, byte for byte (latin1). */
   path: string;
   /** All zeros for a deleted file. */
@@ -77,12 +79,14 @@ export interface Entry {
 export interface TakenTree {
   /** The id of a tree in the private store. */
   tree: string;
+  /** The paths of the manifests in it, from the repository's top. */
+  manifests: string[];
   /** How it differs from the snapshot before, where that was worked out on the way. */
-  since?: { tree: string; entries: Entry[] };
+  since?: { tree: string; entries: TreeEntry[] };
 }
 
 /** The entries that differ from an earlier tree, or all of them. */
-function touchedEntries(git: Git, tree: string, earlier?: string): Entry[] {
+function touchedEntries(git: Git, tree: string, earlier?: string): TreeEntry[] {
   if (!earlier)
     return records(git(['ls-files', '--stage', '-z'])).map((row) => ({
       mode: row.slice(0, 6),
@@ -96,7 +100,7 @@ function touchedEntries(git: Git, tree: string, earlier?: string): Entry[] {
   );
 }
 
-function snapshotWith(store: Store, index: string, memo: Memo | undefined): TakenTree {
+function snapshotWith(store: PrivateStore, index: string, memo: Memo | undefined): TakenTree {
   const { repository, folder } = store;
   const second = Math.floor(Date.now() / 1000) * 1000;
   const git = writingGit(store, index);
@@ -120,7 +124,8 @@ function snapshotWith(store: Store, index: string, memo: Memo | undefined): Take
     memo.tracking === tracking &&
     memo.backdated.length + refused.length === 0 &&
     !memo.absent.some((path) => statInTree(repository.top, path));
-  if (settled && fileStamp(index) === before && checksumOf(index) === memo.index) return { tree: memo.tree };
+  if (settled && fileStamp(index) === before && checksumOf(index) === memo.index)
+    return { tree: memo.tree, manifests: memo.manifests };
 
   // Git also rewrites the index when it has only made sure of files that were too young to trust.
   let tree = settled && !changed ? memo.tree : writeTree();
@@ -142,10 +147,13 @@ function snapshotWith(store: Store, index: string, memo: Memo | undefined): Take
     const stats = statInTree(repository.top, path);
     return stats?.isFile() && stats.ctimeMs >= second && stats.mtimeMs < second;
   });
+  const sameManifests = memo && hidden === memo && !touched.some(({ path }) => store.isManifest(path));
+  const manifests = sameManifests ? memo.manifests : records(git(['ls-files', '-z']), 'utf8').filter(store.isManifest);
   const sameNested = hidden.nested.join() === (memo?.nested ?? []).join();
   const next: Memo = {
     ...hidden,
-    v: 1,
+    build: TURNGATE_BUILD,
+    manifests,
     index: checksumOf(index),
     tree,
     settings,
@@ -154,11 +162,11 @@ function snapshotWith(store: Store, index: string, memo: Memo | undefined): Take
   };
   renameSync(index, join(folder, 'index'));
   writeAtomically(join(folder, 'memo.json'), JSON.stringify(next));
-  return { tree, since: memo && hidden === memo ? { tree: memo.tree, entries: touched } : undefined };
+  return { tree, manifests, since: memo && hidden === memo ? { tree: memo.tree, entries: touched } : undefined };
 }
 
 /** Throws when the working tree cannot be read whole. */
-export function takeTree(store: Store): TakenTree {
+export function takeTree(store: PrivateStore): TakenTree {
   const index = join(store.folder, `index.${process.pid}.${Date.now()}.tmp`);
   const memo = borrowIndex(store.folder, index);
   try {

@@ -4,7 +4,7 @@ import { join, posix, relative, sep } from 'node:path';
 import { findRepository } from '../platform/repository.ts';
 import { asInput, type Git, gitIn, records } from './git.ts';
 import { type Hunk, parsePatch } from './parse-patch.ts';
-import { readingGit, type Store, writingGit } from './private-store.ts';
+import { type PrivateStore, readingGit, writingGit } from './private-store.ts';
 import { takeTree } from './snapshot.ts';
 
 export interface Change {
@@ -23,18 +23,18 @@ export const pathsOf = (changes: readonly Change[]): string[] =>
   changes.flatMap(({ path, from }) => (from ? [from, path] : path));
 
 export class Trees {
-  readonly store: Store;
+  readonly store: PrivateStore;
   /** The project's folder within the repository. The whole repository is in a snapshot, since checks may read any of it. */
   readonly prefix: string;
   private readonly answers = new Map<string, unknown>();
 
-  constructor(store: Store, root: string) {
+  constructor(store: PrivateStore, root: string) {
     this.store = store;
     this.prefix = relative(store.repository.top, root).split(sep).join('/');
   }
 
-  take(): string {
-    const { tree, since } = takeTree(this.store);
+  take(): { tree: string; manifests: string[] } {
+    const { tree, manifests, since } = takeTree(this.store);
     const changes = since?.entries.map(
       ({ path, mode, added }): Change => ({
         path: this.fromTop(Buffer.from(path, 'latin1').toString()),
@@ -44,7 +44,7 @@ export class Trees {
     // That answers the usual next question, unless git would have to look for renames.
     const mayHoldRenames = ['added', 'deleted'].every((kind) => changes?.some((change) => change.kind === kind));
     if (since && !mayHoldRenames) this.answers.set(`changes ${since.tree} ${tree}`, changes);
-    return tree;
+    return { tree, manifests: manifests.map((path) => this.fromTop(path)) };
   }
 
   private get git(): Git {
@@ -132,10 +132,10 @@ export class Trees {
 }
 
 /** Nothing when the project is not in a git repository, or lies in a folder that its repository ignores. */
-export function openTrees(root: string, folder: string, deadline: number): Trees | undefined {
+export function openTrees(root: string, store: Omit<PrivateStore, 'repository'>): Trees | undefined {
   const repository = findRepository(root);
   if (!repository) return undefined;
-  const trees = new Trees({ repository, folder, deadline }, root);
+  const trees = new Trees({ ...store, repository }, root);
   if (!trees.prefix) return trees;
   try {
     trees.ask('check-ignore', '--no-index', '--quiet', `./${trees.prefix}/turngate.jsonc`);

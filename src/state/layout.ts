@@ -209,10 +209,10 @@ export const stores = {
         base: optional(snapshot()),
         end: optional(string),
         pinned: optional(object({ personal: configFile, project: configFile })),
-        told: strings,
-        endured: optional(strings),
+        abandonedFailures: optional(strings),
       }),
   },
+  stopNotes: { ...inConversation, path: 'stop-notes*.json', perTrust: true, ...saidOnce },
   loop: {
     ...inConversation,
     path: 'loop*.json',
@@ -245,7 +245,7 @@ export const stores = {
         ms: number,
         output: string,
         omittedLines: number,
-        shape: string,
+        outputDigest: string,
         findings: array(
           object({
             tool: string,

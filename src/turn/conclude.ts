@@ -1,13 +1,17 @@
-/** Decides how a checked stop ends: with a follow-up, in silence, or with a word to the person. */
-
+/** The last step of a stop: takes the repair loop's next step, remembers it, and has it put into words. */
 import type { CheckFact, Verdict } from '../audit/record.ts';
-import { isForAgent, isGreen, type Report, type Verification } from '../checks/report.ts';
+import { type CheckOutcome, isForAgent, isGreen, isReused, type Report } from '../checks/report.ts';
 import { shortHash } from '../platform/hash.ts';
+import { followUp } from '../protocol/decision.ts';
 import type { JobContext, JobResult, RuleBreach } from '../protocol/job.ts';
-import { describeReason, type Reason } from '../protocol/reason.ts';
-import { type FollowUpInput, writeFollowUp } from '../render/follow-up.ts';
+import type { Reason } from '../protocol/reason.ts';
+import { writeFollowUp } from '../render/follow-up.ts';
 import { notesOn } from '../render/notes.ts';
+import { describeProblem, describeWhy } from '../render/reasons.ts';
 import type { Trees } from '../snapshots/trees.ts';
+import { stores } from '../state/layout.ts';
+import { sayOnce } from '../state/once.ts';
+import { nextStep } from './repair-loop.ts';
 import type { Stop, StopMemory } from './stop-memory.ts';
 import { describeWeakening, findWeakenings } from './weakenings.ts';
 
@@ -15,81 +19,40 @@ export interface StopState {
   event: Stop;
   context: JobContext;
   memory: StopMemory;
-  verification: Verification;
+  outcome: CheckOutcome;
   breaches: RuleBreach[];
   trees?: Trees;
-  /** The tree as the agent left it, before any check ran. */
-  arrived?: string;
+  treeBeforeChecks?: string;
   configNote?: string;
 }
 
-const maxSameFailures = 3;
-
 /** Leaves out lines, times and addresses, which move without the failure changing. */
-function digestOf(failures: Report[], breaches: RuleBreach[]): string {
-  const parts = failures.map(({ label, status, findings, showLog, result, message }) => [
+function digestOf(failures: Report[], breaches: RuleBreach[]): string | undefined {
+  const parts = failures.map(({ label, status, findings, showLog, result, problem }) => [
     label,
-    status === 'timeout' ? status : message,
-    findings.map(({ file, rule, message: text }) => [file, rule, text].join()).sort(),
-    showLog && findings.length === 0 && result?.shape,
+    status === 'timeout' ? status : problem,
+    findings.map(({ file, rule, message }) => [file, rule, message].join()).sort(),
+    showLog && findings.length === 0 && result?.outputDigest,
   ]);
-  return shortHash(JSON.stringify([parts, breaches]));
+  return parts.length + breaches.length > 0 ? shortHash(JSON.stringify([parts, breaches])) : undefined;
 }
 
-/** Why the loop ends here, if it does. A weakening must reach the agent once, and is worth a round of its own. */
-function reasonToStop(
-  { event, memory: { loop }, arrived }: StopState,
-  input: FollowUpInput,
-  same: number,
-): Reason | undefined {
-  if (loop.repairs >= input.limit) return { kind: 'repair-limit', limit: input.limit };
-  // When the host says that no follow-up was delivered, the agent has not had its chance yet.
-  if (event.afterFollowUp === false || input.weakenings.length > 0) return undefined;
-  if (loop.failures && arrived !== undefined && arrived === loop.tree && same > 1)
-    return { kind: 'repair-changed-nothing' };
-  return same >= maxSameFailures ? { kind: 'same-failures', times: maxSameFailures } : undefined;
-}
-
-function factOf({ name, label, status, reused, why, result, findings, oldCount }: Report): CheckFact {
+function factOf(report: Report): CheckFact {
+  const { name, label, folder, status, result, findings, oldCount } = report;
   const found = result && result.exitCode !== 0;
   return {
     name: label,
     check: name,
+    folder,
     status: status === 'unaffected' ? 'skipped' : status,
-    reused,
-    why,
+    reused: isReused(report),
+    why: describeWhy(report),
     ms: result?.ms ?? 0,
     exitCode: result?.timedOut ? undefined : result?.exitCode,
     newFindings: found ? findings.length : undefined,
     oldFindings: found ? oldCount : undefined,
     log: result?.log,
   };
-}
-
-function nextStep(situation: StopState, input: FollowUpInput): { followUp?: string; stopped?: Reason } {
-  const { event, memory, verification } = situation;
-  const { loop } = memory;
-  const failures = input.reports.filter(isForAgent);
-  if (failures.length + input.breaches.length + input.weakenings.length === 0) return {};
-  const digest = digestOf(failures, input.breaches);
-  const sameCount = digest === loop.digest ? (loop.sameCount ?? 1) + 1 : 1;
-  const stopped = reasonToStop(situation, input, sameCount);
-  if (stopped) return { stopped };
-
-  const followUp = writeFollowUp(input);
-  const counted = memory.sendBack({
-    ...loop,
-    repairs: input.repair,
-    pending: { firstLine: followUp.split('\n', 1)[0] ?? '', length: followUp.length },
-    tree: verification.after?.tree,
-    failures: failures.length > 0,
-    digest,
-    sameCount,
-    named: [...(loop.named ?? []), ...input.weakenings],
-  });
-  // With no count of its own or of the host's, a second follow-up could be the start of an endless loop.
-  const safe = counted || event.loopCount !== undefined || event.afterFollowUp === false;
-  return safe ? { followUp } : { stopped: { kind: 'cannot-count-repairs' } };
 }
 
 /** Whether nothing that the agent did is left red or unchecked, as far as old failures let the checks run. */
@@ -101,55 +64,65 @@ function isSettled(reports: Report[]): boolean {
   );
 }
 
-export async function conclude(situation: StopState): Promise<JobResult> {
-  const { context, memory, verification, breaches, trees, arrived, configNote } = situation;
-  const { config, abilities } = context;
+/** Gives the follow-up, or the reason why the loop ends with something left to repair, or neither. */
+function advanceLoop(state: StopState, weakenings: string[]): { message?: string; stopped?: Reason } {
+  const { event, context, memory, outcome, treeBeforeChecks } = state;
+  const { reports, after } = outcome;
+  const failures = reports.filter(isForAgent);
+  const breaches = state.breaches.filter(({ action }) => action === 'repair');
+  const limit = Math.min(context.config.stop.maxRepairs, context.abilities.maxRepairs ?? Number.POSITIVE_INFINITY);
+  const found = {
+    digest: digestOf(failures, breaches),
+    checksFailed: failures.length > 0,
+    weakenings,
+    treeBeforeChecks,
+    treeAfterChecks: after?.tree,
+  };
+  const step = nextStep(memory.loop, found, event, limit);
+  if (step.kind !== 'repair') return step.kind === 'give-up' ? { stopped: step.reason } : {};
+
+  const message = writeFollowUp({ reports, breaches, weakenings, repair: step.loop.repairs, limit, context });
+  const pending = { firstLine: message.slice(0, message.indexOf('\n')), length: message.length };
+  // With no count of its own or of the host's, a second follow-up could be the start of an endless loop.
+  const counted = memory.sendBack({ ...step.loop, pending }) || event.loopCount !== undefined;
+  return counted || event.afterFollowUp === false ? { message } : { stopped: { kind: 'cannot-count-repairs' } };
+}
+
+function verdictOf(reports: Report[], continues: boolean): Verdict {
+  if (continues) return 'repair';
+  if (reports.length === 0) return 'warned';
+  return reports.every(isGreen) ? 'green' : 'red';
+}
+
+export async function conclude(state: StopState): Promise<JobResult> {
+  const { event, context, memory, outcome, breaches, trees, treeBeforeChecks, configNote } = state;
+  const { checks } = context.config;
   const { turn, loop } = memory;
-  const { reports, warnings, after } = verification;
-  const repaired = trees && arrived && loop.tree ? await findWeakenings(trees, loop.tree, arrived, config.checks) : [];
-  const weakenings = repaired.map(describeWeakening).filter((text) => !loop.named?.includes(text));
-  const { followUp, stopped } = nextStep(situation, {
-    reports,
-    breaches: breaches.filter(({ action }) => action === 'repair'),
-    weakenings,
-    repair: loop.repairs + 1,
-    limit: Math.min(config.stop.maxRepairs, abilities.maxRepairs ?? Number.POSITIVE_INFINITY),
-    context,
-  });
+  const { reports, warnings, after } = outcome;
+  const inRepair =
+    trees && treeBeforeChecks && loop.tree && (await findWeakenings(trees, loop.tree, treeBeforeChecks, checks));
+  const weakenings = (inRepair || []).map(describeWeakening).filter((text) => !loop.named?.includes(text));
+  const { message, stopped } = advanceLoop(state, weakenings);
+  const continues = message !== undefined;
 
-  const all = notesOn({
-    reports,
-    warnings,
-    breaches,
-    weakenings,
-    stopped: stopped && describeReason(stopped),
-    continues: followUp !== undefined,
-    configNote,
-  });
-  const notes = all.filter(({ once }) => !once || !turn.told.includes(shortHash(once)));
-  turn.told = [...turn.told, ...notes.flatMap(({ once }) => (once ? shortHash(once) : []))].slice(-200);
+  const all = notesOn({ reports, warnings, breaches, weakenings, stopped, continues, configNote });
+  const keys = all.flatMap(({ once }) => once ?? []);
+  const { fresh } = await sayOnce(stores.stopNotes, { ...context, conversation: event.conversation }, keys);
+  const notes = all.filter(({ once }) => !once || fresh.includes(once));
   if (stopped)
-    turn.endured = reports.flatMap(({ status, result }) =>
-      result && (status === 'failed' || status === 'old') ? result.shape : [],
+    turn.abandonedFailures = reports.flatMap(({ status, result }) =>
+      result && (status === 'failed' || status === 'old') ? result.outputDigest : [],
     );
-  const settled = config.checks.length === 0 || isSettled(reports);
-  if (followUp) memory.keepOpen(after);
-  else memory.close(after, settled, stopped ? loop.repairs : 0);
+  if (continues) memory.keepOpen(after);
+  else memory.close(after, checks.length === 0 || isSettled(reports), stopped ? loop.repairs : 0);
 
-  const verdict: Verdict = followUp
-    ? 'repair'
-    : !reports.every(isGreen)
-      ? 'red'
-      : reports.length > 0
-        ? 'green'
-        : 'warned';
   const rules = [...new Set(breaches.map(({ rule }) => rule)), ...(weakenings.length > 0 ? ['weakened-check'] : [])];
-  const detail = reports.find(({ status }) => status === 'broken')?.message;
+  const [detail] = reports.filter(({ status }) => status === 'broken').map(describeProblem);
   const reason: Reason | undefined = stopped ?? (detail ? { kind: 'check-broken', detail } : undefined);
   return {
-    decision: followUp ? { kind: 'follow-up', message: followUp } : undefined,
+    decision: continues ? followUp(message) : undefined,
     note: notes.length > 0 ? `turngate: ${notes.map(({ text }) => text).join('\n')}` : undefined,
     urgent: notes.some(({ urgent }) => urgent),
-    facts: { verdict, reason, rules, checks: reports.map(factOf) },
+    facts: { verdict: verdictOf(reports, continues), reason, rules, checks: reports.map(factOf) },
   };
 }

@@ -4,18 +4,10 @@ import type { Snapshot } from '../checks/snapshot.ts';
 import type { EventOf } from '../protocol/event.ts';
 import type { JobContext } from '../protocol/job.ts';
 import type { Memory } from '../state/store.ts';
-import { type Loop, loopMemory, type Turn, turnMemory } from './turn.ts';
+import { type Loop, loopMemory, type Turn, turnMemory } from './memory.ts';
+import { currentLoop } from './repair-loop.ts';
 
 export type Stop = EventOf<'stop' | 'subagent-stop'>;
-
-/** The loop as it stands at this stop, from turngate's own count and the host's. */
-function currentLoop({ afterFollowUp, loopCount = 0 }: Stop, stored: Loop | undefined): Loop {
-  const earlier = stored?.hostCount ?? 0;
-  const hostCount = loopCount >= earlier ? earlier : 0;
-  // A turn that was closed and goes on without a prompt is a new one, unless it is some hook's follow-up.
-  const loop = stored && (stored.pending || afterFollowUp !== false) ? stored : { repairs: 0 };
-  return { ...loop, hostCount, repairs: Math.max(loop.repairs, loopCount - hostCount) };
-}
 
 /** A subagent is measured against the turn that it works in, has a loop of its own, and does not end the turn. */
 export class StopMemory {
@@ -29,12 +21,17 @@ export class StopMemory {
   constructor(event: Stop, context: JobContext) {
     const turns = turnMemory(event.conversation, context);
     this.event = event;
-    this.turn = turns.read() ?? { open: false, told: [] };
+    this.turn = turns.read() ?? { open: false };
     this.turns = event.kind === 'stop' ? turns : undefined;
     this.loops = loopMemory(event.conversation, context, event.kind === 'stop' ? undefined : (event.subagent.id ?? ''));
     const stored = this.loops.read();
     this.hadLoop = stored !== undefined;
-    this.loop = currentLoop(event, stored);
+    this.loop = currentLoop(stored, event);
+  }
+
+  /** For a start tree that can no longer be read. */
+  forgetStart(): void {
+    this.turn.start = this.turn.base = undefined;
   }
 
   /** Reports whether the count could be stored. */
@@ -56,8 +53,7 @@ export class StopMemory {
       start,
       base: settled ? start : turn.base,
       end: end?.tree,
-      told: turn.told,
-      endured: turn.endured,
+      abandonedFailures: turn.abandonedFailures,
     });
     if (this.hadLoop || repairs > 0 || event.loopCount) this.loops.write({ repairs, hostCount: event.loopCount });
   }

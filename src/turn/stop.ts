@@ -1,6 +1,6 @@
 /** A stop: finds what the turn changed and has it checked. A turn that changed nothing loads no more code than this. */
 
-import type { Verification } from '../checks/report.ts';
+import type { CheckOutcome } from '../checks/report.ts';
 import { isSame, type Snapshot, takeSnapshot, treesOf } from '../checks/snapshot.ts';
 import { resolveConfig } from '../config/config.ts';
 import type { LoadedConfig } from '../config/load.ts';
@@ -8,29 +8,61 @@ import { describeProblems } from '../config/problem.ts';
 import type { JobContext, JobResult, RuleBreach } from '../protocol/job.ts';
 import { describeReason, type Reason } from '../protocol/reason.ts';
 import { pathsOf, type Trees } from '../snapshots/trees.ts';
+import { needsSnapshots, type Turn } from './memory.ts';
 import { type Stop, StopMemory } from './stop-memory.ts';
-import { needsSnapshots, type Turn } from './turn.ts';
-
-/** The other jobs' parts of a stop. They get the config that was in force at the start of the turn. */
-export interface OtherJobs {
-  /** Reports whether it ran anything. */
-  format(files: string[], context: JobContext): Promise<boolean>;
-  rules(changed: string[] | undefined, context: JobContext): Promise<RuleBreach[]>;
-}
 
 /** Leaves time to end the commands and write the answer. */
 const answerMs = 500;
 
-/** The project's files that differ from the turn's start. A start tree that can no longer be read is forgotten. */
-function changedIn(turn: Turn, now: Snapshot | undefined, trees: Trees | undefined): string[] | undefined {
-  if (!trees || !now || !turn.start) return undefined;
+interface TurnChanges {
+  now?: Snapshot;
+  /** The project's files that differ from the turn's start; unknown if there is no start tree that can be read. */
+  files?: string[];
+}
+
+function readChanges({ start, base }: Turn, trees: Trees | undefined, context: JobContext): TurnChanges {
+  const now = takeSnapshot(trees, context);
+  if (!trees || !now || !start) return { now };
   try {
-    if (turn.base && !isSame(turn.start, now)) trees.changes(turn.base.tree, now.tree);
-    return pathsOf(trees.changes(turn.start.tree, now.tree)).filter((path) => !path.startsWith('../'));
-  } catch {
-    turn.start = turn.base = undefined;
-    return undefined;
+    if (base && !isSame(start, now)) trees.changes(base.tree, now.tree);
+    return { now, files: pathsOf(trees.changes(start.tree, now.tree)).filter((path) => !path.startsWith('../')) };
+  } catch (error) {
+    context.trace(`the start tree cannot be read: ${(error as Error).message}`);
+    return { now };
   }
+}
+
+/** Reports whether a formatter ran. */
+async function format(files: string[] | undefined, context: JobContext): Promise<boolean> {
+  if (!files?.length || !context.config.edit.some((rule) => rule.format)) return false;
+  return (await import('../jobs/edit/index.ts')).formatFiles(files, context);
+}
+
+async function applyRules(event: Stop, files: string[] | undefined, context: JobContext): Promise<RuleBreach[]> {
+  if (Object.values(context.config.reply).every((rules) => rules.length === 0)) return [];
+  return (await import('../jobs/reply/index.ts')).judgeTurn(event, files, context);
+}
+
+async function check(
+  { turn, loop }: StopMemory,
+  now: Snapshot | undefined,
+  trees: Trees | undefined,
+  { root, config, environment, deadline, trace }: JobContext,
+): Promise<CheckOutcome> {
+  const { runChecks } = await import('../checks/run-checks.ts');
+  return runChecks({
+    root,
+    config,
+    environment,
+    trees,
+    now,
+    base: now && turn.base,
+    abandonedFailures: turn.abandonedFailures,
+    useStored: true,
+    holdHeavy: loop.repairs >= config.stop.skipHeavyAfter,
+    deadline: deadline - answerMs,
+    trace,
+  });
 }
 
 function reasonToSkip({ status }: Stop, { config }: JobContext): Reason | undefined {
@@ -45,13 +77,8 @@ function noteOnConfig({ pinned }: Turn, { problems, project }: LoadedConfig): st
   return edited ? 'The config changed during this turn. The checks from its start were used.' : undefined;
 }
 
-export async function endTurn(
-  event: Stop,
-  given: JobContext,
-  loaded: LoadedConfig,
-  others: OtherJobs,
-): Promise<JobResult> {
-  const { root, trusted, deadline, trace } = given;
+export async function endTurn(event: Stop, given: JobContext, loaded: LoadedConfig): Promise<JobResult> {
+  const { root, trusted, deadline } = given;
   const memory = new StopMemory(event, given);
   const { turn, loop } = memory;
   const config = turn.pinned ? resolveConfig(turn.pinned.personal, turn.pinned.project) : given.config;
@@ -60,7 +87,7 @@ export async function endTurn(
 
   const skipped = reasonToSkip(event, context);
   if (skipped) {
-    memory.close(turn.start && takeSnapshot(root, trees, trace), false);
+    memory.close(turn.start && takeSnapshot(trees, context), false);
     return { facts: { reason: skipped } };
   }
   if (trusted && !turn.pinned && loaded.problems.length > 0) {
@@ -72,51 +99,34 @@ export async function endTurn(
     };
   }
 
-  let now = takeSnapshot(root, trees, trace);
-  let files = changedIn(turn, now, trees);
-  if (files?.length && config.edit.some(({ format }) => format) && (await others.format(files, context))) {
-    now = takeSnapshot(root, trees, trace);
-    files = changedIn(turn, now, trees);
-  }
-  const breaches = Object.values(config.reply).some((rules) => rules.length > 0)
-    ? await others.rules(files, context)
-    : [];
+  // 1. Format what the turn changed.
+  const unformatted = readChanges(turn, trees, context);
+  const { now, files } = (await format(unformatted.files, context)) ? readChanges(turn, trees, context) : unformatted;
+  if (now && !files) memory.forgetStart();
+
+  // 2. Apply the project's rules for a finished turn.
+  const breaches = await applyRules(event, files, context);
   const configNote = noteOnConfig(turn, loaded);
-  // A repair that went back to the start tree is still checked: the last word on this turn was red.
-  const checks = config.checks.length > 0 && (!isSame(turn.start, now) || loop.failures === true);
+
+  // 3. Run the checks. A repair that went back to the start tree is checked too, since the last verdict was red.
+  const due = config.checks.length > 0 && (!isSame(turn.start, now) || loop.failures === true);
   const facts = { repairs: loop.repairs, files };
-  if (!checks && breaches.length === 0 && !configNote) {
+  if (!due && breaches.length === 0 && !configNote) {
     memory.close(now, config.checks.length === 0);
     return { facts: { ...facts, reason: { kind: config.checks.length > 0 ? 'nothing-changed' : 'no-checks' } } };
   }
+  const outcome = due ? await check(memory, now, trees, context) : { reports: [], warnings: [], after: now };
 
-  let verification: Verification = { reports: [], warnings: [], after: now };
-  if (checks) {
-    const { runChecks } = await import('../checks/run-checks.ts');
-    const holdHeavy = loop.repairs >= config.stop.skipHeavyAfter;
-    verification = await runChecks({
-      environment: context.environment,
-      root,
-      config,
-      trees,
-      now,
-      base: now && turn.base,
-      endured: turn.endured,
-      useStored: true,
-      holdHeavy,
-      deadline: deadline - answerMs,
-      trace,
-    });
-  }
+  // 4. Decide between a follow-up, a note and silence.
   const { conclude } = await import('./conclude.ts');
   const result = await conclude({
     event,
     context,
     memory,
-    verification,
+    outcome,
     breaches,
     trees,
-    arrived: now?.tree,
+    treeBeforeChecks: now?.tree,
     configNote,
   });
   return { ...result, facts: { ...result.facts, ...facts } };

@@ -2,34 +2,43 @@
 
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { faultsIn } from '../../diagnostics/environment-faults.ts';
+import { faultsIn } from '../../ecosystems/faults.ts';
 import type { Trees } from '../../snapshots/trees.ts';
 import { stores } from '../../state/layout.ts';
 import { openStore, pathOf } from '../../state/store.ts';
+import type { CheckRun } from '../check-run.ts';
 import { execute } from '../execute.ts';
 import { keyOf } from '../key.ts';
 import type { Task } from '../plan.ts';
-import { passed, type Result } from '../report.ts';
-import type { Session } from '../session.ts';
+import { type EvidenceGap, passed, type Result } from '../report.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { makeScratchCopy, type ScratchCopy } from './scratch-copy.ts';
 
 /** The answer still has to be written when the copy's run is given up. */
 const reserveMs = 1000;
 
+export class NoEvidence extends Error {
+  readonly gap: EvidenceGap;
+
+  constructor(gap: EvidenceGap) {
+    super(gap.kind);
+    this.gap = gap;
+  }
+}
+
 export class Baseline {
-  private readonly session: Session;
+  private readonly run: CheckRun;
   private readonly trees: Trees;
   private readonly base: Snapshot;
   private readonly folder: string;
   private copy?: ScratchCopy | Error;
   private readonly runs = new Map<string, Promise<Result>>();
 
-  constructor(session: Session, trees: Trees, base: Snapshot) {
-    this.session = session;
+  constructor(run: CheckRun, trees: Trees, base: Snapshot) {
+    this.run = run;
     this.trees = trees;
     this.base = base;
-    this.folder = pathOf(stores.scratchCopies, session, `${process.pid}-${Date.now().toString(36)}`);
+    this.folder = pathOf(stores.scratchCopies, run, `${process.pid}-${Date.now().toString(36)}`);
   }
 
   /** The task as it would have been: {files} under their old names, without those that did not exist. */
@@ -41,7 +50,7 @@ export class Baseline {
   }
 
   keyThen(task: Task, now: Snapshot): string {
-    return keyOf(this.asItWas(task, now), this.base, this.trees, this.session.toolchain);
+    return keyOf(this.asItWas(task, now), this.base, this.trees, this.run);
   }
 
   private scratch(): ScratchCopy {
@@ -55,21 +64,20 @@ export class Baseline {
   }
 
   private runInCopy(task: Task): Promise<Result> {
-    const { session } = this;
+    const { run } = this;
     const copy = this.scratch();
-    if (copy.leadsBack(task.check.run ?? '')) throw new Error('the command names the working tree');
+    if (copy.leadsBack(task.check.run ?? '')) throw new NoEvidence({ kind: 'leaves-tree' });
     if (task.files?.length === 0 || !existsSync(join(copy.root, task.folder))) return Promise.resolve(passed);
-    const place = { root: copy.root, env: copy.environment(session.toolchain.env) };
+    const place = { root: copy.root, env: copy.environment(run.toolchain.env) };
     const running =
-      this.runs.get(task.label) ??
-      session.slot(() => execute(task, place, { ...session, deadline: session.deadline - reserveMs }));
+      this.runs.get(task.label) ?? run.slot(() => execute(task, place, { ...run, deadline: run.deadline - reserveMs }));
     this.runs.set(task.label, running);
     return running;
   }
 
   /** `earlier` are the tasks whose output this one may need. Throws, with the reason, when no sound result can be had. */
   async resultOf(task: Task, now: Snapshot, earlier: () => Task[]): Promise<Result> {
-    const { root, useStored } = this.session;
+    const { root, useStored } = this.run;
     const key = this.keyThen(task, now);
     // A copy lacks ignored files, so its result is kept apart and never stands in for a run in the working tree.
     const ofCopy = openStore(stores.results, { root }, `${key}-copy`);
@@ -82,14 +90,14 @@ export class Baseline {
     const then = this.asItWas(task, now);
     if (then.files?.length === 0) return passed;
     if (![this.base.installed, this.base.alsoInstalled].includes(now.installed))
-      throw new Error('the installed dependencies have changed');
+      throw new NoEvidence({ kind: 'dependencies-changed' });
 
     for (const each of earlier())
       if (each.check.run !== undefined && !each.idle) await this.runInCopy(this.asItWas(each, now));
     const result = await this.runInCopy(then);
-    if (result.timedOut) throw new Error('it ran out of time on the start tree');
-    if (this.scratch().leadsBack(result.output)) throw new Error('it read from the working tree');
-    if (faultsIn(result)[0]?.kind === 'command') throw new Error('it cannot run in a copy');
+    if (result.timedOut || this.run.signal?.aborted) throw new NoEvidence({ kind: 'copy-timed-out' });
+    if (this.scratch().leadsBack(result.output)) throw new NoEvidence({ kind: 'leaves-tree' });
+    if (faultsIn(result)[0]?.kind === 'command') throw new NoEvidence({ kind: 'copy-cannot-run' });
     ofCopy.write(result);
     return result;
   }

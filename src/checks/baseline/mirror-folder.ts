@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isCache, isPackageStore, isShimFolder } from '../../ecosystems/index.ts';
 
 export interface Mirror {
   /** Gives the copy's counterpart of each working-tree path in a text. */
@@ -18,12 +19,8 @@ export interface Mirror {
   deadline: number;
 }
 
-/** They hold results from the working tree, and tools write to them. */
-const caches = /^\.(cache|tmp|vite|vite-temp|vitest|turbo)$|\.tsbuildinfo$/;
-const packageStores = new Set(['.pnpm', '.bun', '.store', '.yarn']);
-
 function placeFile(source: string, target: string, shared: boolean, { remap }: Mirror): void {
-  const isShim = basename(dirname(source)) === '.bin';
+  const isShim = isShimFolder(basename(dirname(source)));
   try {
     if (shared && !isShim) {
       linkSync(source, target);
@@ -48,9 +45,9 @@ export function mirrorFolder(source: string, target: string, mirror: Mirror, sha
   if (Date.now() > mirror.deadline) throw new Error('copying the dependencies took too long');
   mkdirSync(target, { recursive: true });
   for (const entry of readdirSync(source, { withFileTypes: true })) {
-    if (caches.test(entry.name)) continue;
+    if (isCache(entry.name)) continue;
     const [from, to] = [join(source, entry.name), join(target, entry.name)];
-    const share = shared && (!entry.name.startsWith('.') || packageStores.has(entry.name));
+    const share = shared && (!entry.name.startsWith('.') || isPackageStore(entry.name));
     if (entry.isSymbolicLink()) symlinkSync(mirror.remap(resolve(source, readlinkSync(from))), to, 'junction');
     else if (entry.isDirectory()) mirrorFolder(from, to, mirror, share);
     else if (entry.isFile()) placeFile(from, to, share, mirror);

@@ -9,8 +9,8 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, delimiter, dirname, join, posix } from 'node:path';
-import { installedPaths } from '../../ecosystems/index.ts';
+import { basename, dirname, join } from 'node:path';
+import { installedPaths, installFolders, manifestFolders, variablesInCopy } from '../../ecosystems/index.ts';
 import { layOutGitDir, readingGit, userSettings } from '../../snapshots/private-store.ts';
 import type { Trees } from '../../snapshots/trees.ts';
 import { type Mirror, mirrorFolder } from './mirror-folder.ts';
@@ -23,11 +23,6 @@ export interface ScratchCopy {
   /** Whether a text names one of the working tree's own files, which means that the copy was not all that was read. */
   leadsBack(text: string): boolean;
 }
-
-const mirrored = ['node_modules', 'vendor', '.yarn/cache', '.yarn/unplugged'];
-const copied = ['.pnp.cjs', '.pnp.loader.mjs', '.pnp.data.json', '.yarn/install-state.gz'];
-const { linked } = installedPaths();
-const pythonManifest = /(^|\/)(pyproject\.toml|setup\.py|setup\.cfg)$/;
 
 /** The copy is a repository of its own, since tools look for one to find the root and the ignore rules. */
 function checkOut(trees: Trees, tree: string, top: string): void {
@@ -45,6 +40,7 @@ function checkOut(trees: Trees, tree: string, top: string): void {
 }
 
 function bringDependencies(source: string, target: string, mirror: Mirror): void {
+  const { mirrored, copied, linked } = installedPaths();
   const missing = (names: string[]): string[] =>
     names.filter((name) => existsSync(join(source, name)) && !existsSync(join(target, name)));
   for (const name of missing(mirrored)) mirrorFolder(realpathSync(join(source, name)), join(target, name), mirror);
@@ -73,20 +69,10 @@ export function makeScratchCopy(trees: Trees, tree: string, folder: string): Scr
     rmSync(join(root, path));
     symlinkSync(remap(target), join(root, path));
   }
-  const foldersOf = (manifest: RegExp): string[] =>
-    listing.filter(([path]) => manifest.test(path)).map(([path]) => posix.dirname(path));
-  const python = foldersOf(pythonManifest);
-  for (const dir of new Set([
-    '.',
-    posix.relative(`/${trees.prefix}`, '/'),
-    ...python,
-    ...foldersOf(/(^|\/)(package|composer)\.json$/),
-  ])) {
+  const paths = listing.map(([path]) => path);
+  for (const dir of installFolders({ root: realRoot, top: repository.top, manifestFolders: manifestFolders(paths) }))
     bringDependencies(join(realRoot, dir), join(root, dir), { remap, deadline });
-  }
 
-  // An editable install points at the working tree; PYTHONPATH comes before it.
-  const importable = python.map((dir) => [join(root, dir, 'src'), join(root, dir)].find((path) => existsSync(path)));
   return {
     root,
     environment(env) {
@@ -96,17 +82,11 @@ export function makeScratchCopy(trees: Trees, tree: string, folder: string): Scr
           name === 'HOME' || name.startsWith('XDG_') ? value : value && remap(value),
         ]),
       );
-      const PYTHONPATH = [moved.PYTHONPATH, ...importable].filter(Boolean).join(delimiter) || undefined;
-      // Neither uv nor pnpm may repair the shared installation to suit the copy.
-      return {
-        ...moved,
-        PYTHONPATH,
-        UV_NO_SYNC: '1',
-        npm_config_verify_deps_before_run: 'false',
-        pnpm_config_verify_deps_before_run: 'false',
-      };
+      return { ...moved, ...variablesInCopy(root, paths, moved) };
     },
-    leadsBack: (text) =>
-      new RegExp(`${realTop}(?:[\\\\/](?!\\.?venv[\\\\/])|[\\s"']|$)`).test(text.replaceAll(top, '')),
+    leadsBack(text) {
+      const named = text.replaceAll(top, '').matchAll(new RegExp(`${realTop}(?:[\\\\/]([^\\\\/]*)|[\\s"']|$)`, 'g'));
+      return [...named].some(([, first = '']) => !installedPaths().linked.includes(first));
+    },
   };
 }

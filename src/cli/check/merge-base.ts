@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../checks/snapshot.ts';
-import { declaredVersions, isLockfile, parseManifest } from '../../ecosystems/node/manifest.ts';
+import { changesDependencies } from '../../ecosystems/index.ts';
 import { pathsOf, type Trees } from '../../snapshots/trees.ts';
 import { UsageError } from '../command.ts';
 
@@ -21,11 +21,12 @@ export function mergeBase(ref: string, trees: Trees | undefined, now: Snapshot |
   const tree = ask(problem, 'rev-parse', `${ask(problem, 'merge-base', commit, 'HEAD')}^{tree}`);
 
   // What is installed stands for the merge base only if the branch asks for the same dependencies.
-  const versions = (at: string, path: string): string =>
-    JSON.stringify(declaredVersions(parseManifest(trees.read(at, path))));
-  const differ = pathsOf(trees.changes(tree, now.tree)).some(
-    (path) =>
-      isLockfile(path) || (/(^|\/)package\.json$/.test(path) && versions(tree, path) !== versions(now.tree, path)),
+  const differ = pathsOf(trees.changes(tree, now.tree)).some((path) =>
+    changesDependencies(
+      path,
+      () => trees.read(tree, path),
+      () => trees.read(now.tree, path),
+    ),
   );
   return { tree, installed: differ ? 'unknown' : now.installed };
 }

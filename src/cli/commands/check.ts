@@ -6,6 +6,7 @@ import { isEditorFolder } from '../../hosts/facts.ts';
 import { suggest } from '../../platform/suggest.ts';
 import { annotate, writeJobSummary } from '../../render/github.ts';
 import { asJson } from '../../render/json.ts';
+import { describeWarning } from '../../render/reasons.ts';
 import { describeFailures, summaryLine } from '../../render/summary.ts';
 import { colors, escapeControls, print, printError, printJson } from '../../render/terminal.ts';
 import { pruneIfDue } from '../../state/prune.ts';
@@ -38,7 +39,8 @@ export default {
     if (unknown !== undefined) throw new UsageError(`"${unknown}" is not a check. ${suggest(unknown, names)}`);
 
     const trees = treesOf(root, Number.POSITIVE_INFINITY);
-    const now = takeSnapshot(root, trees, trace);
+    const environment = { variables: process.env, isEditorFolder };
+    const now = takeSnapshot(trees, { root, environment, trace });
     const since = value('since');
     const base = since === undefined ? undefined : mergeBase(since, trees, now);
     const progress = has('json') ? undefined : showProgress();
@@ -57,7 +59,7 @@ export default {
     };
     const { reports, warnings } = await runChecks({
       ...request,
-      environment: { variables: process.env, isEditorFolder },
+      environment,
       onStart: progress?.start,
       onReport: progress?.report,
     }).finally(progress?.stop);
@@ -70,7 +72,7 @@ export default {
     else {
       const details = describeFailures(reports, inActions);
       if (details) print(`\n${details}`);
-      for (const warning of warnings) printError(colors.yellow(escapeControls(`warning: ${warning}`)));
+      for (const warning of warnings) printError(colors.yellow(escapeControls(`warning: ${describeWarning(warning)}`)));
       print(`\n${summaryLine(reports, ms)}`);
       if (inActions) for (const line of annotate(reports, trees?.prefix ?? '')) print(line);
     }

@@ -2,7 +2,7 @@ import { extname, relative } from 'node:path';
 import type { Formatter } from '../../ecosystems/detection.ts';
 import { findToolchain } from '../../ecosystems/toolchain.ts';
 import { bindFiles } from '../../exec/file-arguments.ts';
-import { run } from '../../exec/run.ts';
+import { runCommand } from '../../exec/run.ts';
 import { isEditorFolder } from '../../hosts/facts.ts';
 
 const TIME_LIMIT_MS = 30_000;
@@ -17,7 +17,7 @@ export async function formatOwnFiles(root: string, formatters: Formatter[], file
     const own = files.filter((file) => extensions.includes(extname(file).slice(1))).map((file) => relative(root, file));
     for (const { command, env } of bindFiles(format.replace('{file}', '{files}'), own)) {
       const environment = { ...findToolchain(root, { variables: process.env, isEditorFolder }).env, ...env };
-      const { exitCode } = await run({ command, cwd: root, env: environment, timeoutMs: TIME_LIMIT_MS });
+      const { exitCode } = await runCommand({ command, cwd: root, env: environment, timeoutMs: TIME_LIMIT_MS });
       if (exitCode !== 0) failed.push(name);
     }
   }

@@ -1,7 +1,7 @@
 /** Puts the context pack together: masked, within its budget, and honest about what it lacks. */
 import { cleanOutput } from '../../diagnostics/clean.ts';
 import { describeAdvice, findToolchain } from '../../ecosystems/toolchain.ts';
-import { run } from '../../exec/run.ts';
+import { runCommand } from '../../exec/run.ts';
 import type { EventKind } from '../../protocol/event.ts';
 import { withinHostLimit } from '../../protocol/host-limit.ts';
 import type { JobContext } from '../../protocol/job.ts';
@@ -33,7 +33,7 @@ async function outputOf(
   const { env, unusable, problem } = findToolchain(root, environment, config.node);
   if (unusable && problem) return { fault: describeAdvice(problem).replace(/\.$/, '') };
   const timeoutMs = Math.min(seconds * 1000, deadline - Date.now() - 1000);
-  const { timedOut, exitCode, output } = await run({ command, cwd: root, env, timeoutMs });
+  const { timedOut, exitCode, output } = await runCommand({ command, cwd: root, env, timeoutMs });
   if (timedOut) return { fault: `it took more than ${Math.max(0, Math.round(timeoutMs / 100) / 10)} s` };
   if (exitCode === 0) return { text: cleanOutput(output.text) };
   return { fault: exitCode === 127 ? 'its command was not found' : `it ended with exit code ${exitCode}` };

@@ -3,7 +3,7 @@ import { cleanOutput } from '../../diagnostics/clean.ts';
 import { faultsIn } from '../../ecosystems/faults.ts';
 import { findToolchain } from '../../ecosystems/toolchain.ts';
 import type { BoundCommand } from '../../exec/file-arguments.ts';
-import { run } from '../../exec/run.ts';
+import { runCommand } from '../../exec/run.ts';
 import type { JobContext } from '../../protocol/job.ts';
 
 /** `late` means that the hook's own time ran out, which says nothing about the tool. */
@@ -35,7 +35,7 @@ export function createRunner(skipped: Set<string>, { root, config, environment, 
     async run(bound, seconds) {
       const timeoutMs = Math.min(seconds * 1000, deadline - Date.now() - windDownMs);
       if (unusable || timeoutMs <= 0) return { ending: unusable ? 'missing' : 'late', output: '' };
-      const result = await run({ command: bound.command, cwd: root, env: { ...env, ...bound.env }, timeoutMs });
+      const result = await runCommand({ command: bound.command, cwd: root, env: { ...env, ...bound.env }, timeoutMs });
       const { exitCode, timedOut, ms } = result;
       trace(
         `edit: ${bound.command} on ${bound.files.length} file(s): ${timedOut ? 'timeout' : `exit ${exitCode}`}, ${ms} ms`,

@@ -1,12 +1,12 @@
 /** Gives a failed run its meaning: the machine's fault, the agent's, or there before the turn. */
-import type { Baseline } from './baseline/index.ts';
+import { type Baseline, NoEvidence } from './baseline/index.ts';
 import { environmentAdvice } from './blame.ts';
+import type { CheckRun } from './check-run.ts';
 import { newFindings, subtract } from './compare.ts';
 import type { Task } from './plan.ts';
-import type { Report, Result } from './report.ts';
-import type { Session } from './session.ts';
+import type { EvidenceGap, Report, Result } from './report.ts';
 
-export type Judgement = Pick<Report, 'status'> & Partial<Pick<Report, 'findings' | 'oldCount' | 'showLog' | 'message'>>;
+export type Judgement = Pick<Report, 'status'> & Partial<Pick<Report, 'findings' | 'oldCount' | 'showLog' | 'problem'>>;
 
 export interface Evidence {
   task: Task;
@@ -22,7 +22,7 @@ const shapeOf = (line: string): string => line.replace(/\d+/g, '0').trim();
 function compared(
   result: Result,
   before: Result,
-  { trees, base, now }: Required<Pick<Session, 'trees' | 'base' | 'now'>>,
+  { trees, base, now }: Required<Pick<CheckRun, 'trees' | 'base' | 'now'>>,
 ): Judgement {
   const findings = newFindings(
     result.findings,
@@ -42,15 +42,14 @@ function compared(
 
 export async function judgeResult(
   { task, key, result, baseline, earlier }: Evidence,
-  session: Session,
+  run: CheckRun,
 ): Promise<Judgement> {
-  if (result.timedOut)
-    return { status: 'timeout', showLog: true, message: `It was ended after ${Math.round(result.ms / 1000)} s.` };
+  if (result.timedOut) return { status: 'timeout', showLog: true, problem: { kind: 'timeout', ms: result.ms } };
   if (result.exitCode === 0) return { status: 'passed' };
-  const advice = environmentAdvice(task, result, session);
-  if (advice) return { status: 'broken', message: advice, showLog: true };
+  const advice = await environmentAdvice(task, result, run);
+  if (advice) return { status: 'broken', problem: { kind: 'environment', advice }, showLog: true };
 
-  const { trees, base, now, config } = session;
+  const { trees, base, now, config } = run;
   const unread = result.findings.length === 0 || result.unexplained.length > 0 || result.incomplete;
   const everything: Judgement = { status: 'failed', findings: result.findings, showLog: unread };
   if (config.stop.preexisting === 'report') return everything;
@@ -60,22 +59,18 @@ export async function judgeResult(
     if (baseline.keyThen(task, now) === key) return { status: 'old', oldCount: result.findings.length };
     if (result.findings.length === 0) {
       // Equal output proves too little to keep a failure from the agent, but enough not to send it every turn.
-      const before = session.endured?.includes(result.shape) ? await baseline.resultOf(task, now, earlier) : undefined;
-      return before?.shape === result.shape ? { status: 'old' } : everything;
+      const before = run.abandonedFailures?.includes(result.outputDigest)
+        ? await baseline.resultOf(task, now, earlier)
+        : undefined;
+      return before?.outputDigest === result.outputDigest ? { status: 'old' } : everything;
     }
     const judgement = compared(result, await baseline.resultOf(task, now, earlier), { trees, base, now });
-    if (result.incomplete && judgement.oldCount) {
-      session.warn(
-        `"${task.check.name}" does not print all of its findings, so old ones cannot be told from new. Raise the tool's limit (Biome: --max-diagnostics=none).`,
-      );
-    }
+    if (result.incomplete && judgement.oldCount) run.warn({ kind: 'cut-list', check: task.check.name });
     return judgement;
   } catch (error) {
-    const reason = (error as Error).message;
-    session.trace(`${task.label}: no result for the start tree: ${reason}`);
-    return {
-      ...everything,
-      message: `Some of this may be older than your change; that could not be checked, because ${reason}.`,
-    };
+    const detail = (error as Error).message;
+    const gap: EvidenceGap = error instanceof NoEvidence ? error.gap : { kind: 'copy-failed', detail };
+    run.trace(`${task.label}: no result for the start tree: ${detail}`);
+    return { ...everything, problem: { kind: 'no-evidence', gap } };
   }
 }

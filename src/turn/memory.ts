@@ -17,10 +17,8 @@ export interface Turn {
   end?: string;
   /** The config as it was at the prompt. */
   pinned?: { personal: ConfigFile; project: ConfigFile };
-  /** Digests of the notes that the person gets only once. */
-  told: string[];
-  /** The shapes of the failures on which the last loop was given up. */
-  endured?: string[];
+  /** Output digests of the failures on which the last loop was given up. */
+  abandonedFailures?: string[];
 }
 
 /** The repair loop of a turn, or of one subagent. */

@@ -1,39 +1,44 @@
+import type { LimitFunction } from 'p-limit';
 import type { Config } from '../config/config.ts';
-import type { WorkspacePackage } from '../ecosystems/node/workspaces.ts';
 import type { Toolchain } from '../ecosystems/toolchain.ts';
+import type { Workspace } from '../ecosystems/workspace.ts';
 import type { Environment } from '../platform/environment.ts';
 import type { Trees } from '../snapshots/trees.ts';
-import type { Report } from './report.ts';
+import type { Report, Warning } from './report.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** One request to run the checks, from a stop or from `turngate check`. */
-export interface Request {
+export interface CheckRequest {
   root: string;
   config: Config;
+  /** What the commands inherit. The engine reads no variable of its own process. */
   environment: Environment;
   /** Absent where there are no snapshots: then everything runs and every failure is reported. */
   trees?: Trees;
   now?: Snapshot;
   /** What changes are measured from. */
   base?: Snapshot;
-  /** The shapes of failures that the agent has already been sent after in vain. */
-  endured?: string[];
+  /** Output digests of failures that the agent was asked to fix and did not. */
+  abandonedFailures?: string[];
   /** Only these checks, with what they run after. */
   only?: string[];
   useStored: boolean;
   /** Heavy checks wait until the light ones have nothing for the agent. */
   holdHeavy: boolean;
+  /** Epoch milliseconds. Checks that are running then time out. */
   deadline: number;
+  /** Ends the running commands. They and the waiting ones are reported as skipped, and nothing is stored for them. */
+  signal?: AbortSignal;
   trace(line: string): void;
   onStart?(label: string): void;
   onReport?(report: Report): void;
 }
 
-/** What the parts of one run share. `now` moves on when a check changes files. */
-export interface Session extends Request {
+/** What the parts of one run share. */
+export interface CheckRun extends CheckRequest {
   toolchain: Toolchain;
-  packages(): WorkspacePackage[];
-  warn(text: string): void;
-  /** Runs `work` when a core is free. */
-  slot<Value>(work: () => Promise<Value>): Promise<Value>;
+  workspace: Workspace;
+  warn(warning: Warning): void;
+  /** Runs work when a core is free. */
+  slot: LimitFunction;
 }

@@ -1,0 +1,66 @@
+/** The repair loop: whether a stop sends the agent back to work. Pure, so that its rules can be tested as a table. */
+import type { Reason } from '../protocol/reason.ts';
+import type { Loop } from './memory.ts';
+
+/** What the host says about the loop at a stop. */
+export interface HostCount {
+  /** How many follow-ups it has delivered, where it counts them. */
+  loopCount?: number;
+  /** Whether this stop ends a follow-up, where its word on that can be relied on. */
+  afterFollowUp?: boolean;
+}
+
+/** What a stop found. */
+export interface StopFindings {
+  /** A digest of the failures and broken rules that are the agent's to fix; absent when there are none. */
+  digest?: string;
+  /** Whether a check is among them. */
+  checksFailed: boolean;
+  /** Ids of the weakened checks that the agent has not been told of. */
+  weakenings: string[];
+  /** The working tree as the agent left it, and as the checks then left it. */
+  treeBeforeChecks?: string;
+  treeAfterChecks?: string;
+}
+
+export type LoopStep = { kind: 'done' } | { kind: 'give-up'; reason: Reason } | { kind: 'repair'; loop: Loop };
+
+const maxSameFailures = 3;
+
+/** The loop as it stands at a stop, from turngate's own count and the host's. */
+export function currentLoop(stored: Loop | undefined, { afterFollowUp, loopCount = 0 }: HostCount): Loop {
+  const earlier = stored?.hostCount ?? 0;
+  const hostCount = loopCount >= earlier ? earlier : 0;
+  // A turn that was closed and goes on without a prompt is a new one, unless it is some hook's follow-up.
+  const loop = stored && (stored.pending || afterFollowUp !== false) ? stored : { repairs: 0 };
+  return { ...loop, hostCount, repairs: Math.max(loop.repairs, loopCount - hostCount) };
+}
+
+export function nextStep(loop: Loop, found: StopFindings, { afterFollowUp }: HostCount, limit: number): LoopStep {
+  const { digest, checksFailed, weakenings, treeBeforeChecks, treeAfterChecks } = found;
+  if (digest === undefined && weakenings.length === 0) return { kind: 'done' };
+  if (loop.repairs >= limit) return { kind: 'give-up', reason: { kind: 'repair-limit', limit } };
+
+  const sameCount = digest === loop.digest ? (loop.sameCount ?? 1) + 1 : 1;
+  // If no follow-up was delivered, the agent has not had its chance. A weakened check must reach it once.
+  if (afterFollowUp !== false && weakenings.length === 0) {
+    const untouched = treeBeforeChecks !== undefined && treeBeforeChecks === loop.tree;
+    if (loop.failures && untouched && sameCount > 1)
+      return { kind: 'give-up', reason: { kind: 'repair-changed-nothing' } };
+    if (sameCount >= maxSameFailures)
+      return { kind: 'give-up', reason: { kind: 'same-failures', times: maxSameFailures } };
+  }
+  const named = [...(loop.named ?? []), ...weakenings];
+  return {
+    kind: 'repair',
+    loop: {
+      ...loop,
+      repairs: loop.repairs + 1,
+      tree: treeAfterChecks,
+      failures: checksFailed,
+      digest,
+      sameCount,
+      named,
+    },
+  };
+}
