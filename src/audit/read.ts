@@ -1,10 +1,9 @@
-/** Reads the audit log backwards, since nearly every question is about the latest records. */
+/** Reads the audit log, mostly backwards, since nearly every question is about the latest records. */
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { auditFile, olderAuditFiles } from './files.ts';
-import { parseAuditLine } from './parse.ts';
-import type { AuditRecord } from './record.ts';
+import { type AuditRecord, parseAuditLine, type SessionSummary } from './record.ts';
+import { auditFile, olderAuditFiles } from './rotate.ts';
 
-export interface Search {
+interface ReadOptions {
   /** Only lines that hold one of these texts are parsed, which is many times quicker. */
   containing?: string[];
   /** Look no further back than about this. */
@@ -17,7 +16,7 @@ const firstBlockBytes = 64 * 1024;
 const maxBlockBytes = 1024 * 1024;
 
 /** Gives nothing for a log that is not there. Any other fault, such as missing permission, is thrown. */
-export function ifPresent<Value>(read: () => Value): Value | undefined {
+function ifPresent<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch (error) {
@@ -26,7 +25,7 @@ export function ifPresent<Value>(read: () => Value): Value | undefined {
   }
 }
 
-export function readBytes(fd: number, start: number, end: number): Buffer {
+function readBytes(fd: number, start: number, end: number): Buffer {
   const bytes = Buffer.allocUnsafe(end - start);
   return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, start));
 }
@@ -67,7 +66,7 @@ export function* readAudit({
   containing = [''],
   maxBytes = Infinity,
   onUnreadable,
-}: Search = {}): Generator<AuditRecord> {
+}: ReadOptions = {}): Generator<AuditRecord> {
   let bytesRead = 0;
   for (const block of allBlocks()) {
     const lines = containing.some((text) => block.includes(text)) ? block.toString().split('\n') : [];
@@ -80,4 +79,77 @@ export function* readAudit({
     bytesRead += block.length;
     if (bytesRead >= maxBytes) return;
   }
+}
+
+function eachPart(visit: (fd: number, identity: bigint, size: number) => void): void {
+  for (const file of [...(ifPresent(olderAuditFiles) ?? []).reverse(), auditFile()]) {
+    const fd = ifPresent(() => openSync(file, 'r'));
+    if (fd === undefined) continue;
+    try {
+      const { ino, size } = fstatSync(fd, { bigint: true });
+      visit(fd, ino, Number(size));
+    } finally {
+      closeSync(fd);
+    }
+  }
+}
+
+/** Gives a function that returns the records written since it was last called, oldest first, across rotations. */
+export function followAudit(): () => AuditRecord[] {
+  const offsets = new Map<bigint, number>();
+  eachPart((_fd, identity, size) => offsets.set(identity, size));
+  return () => {
+    const records: AuditRecord[][] = [];
+    eachPart((fd, identity, size) => {
+      const known = offsets.get(identity) ?? 0;
+      // A new file may get the identity of one that was just removed.
+      const start = known > size ? 0 : known;
+      const bytes = readBytes(fd, start, size);
+      const whole = bytes.lastIndexOf(10) + 1;
+      offsets.set(identity, start + whole);
+      const lines = bytes.toString('utf8', 0, whole).split('\n');
+      records.push(lines.flatMap((line) => (line && parseAuditLine(line)) || []));
+    });
+    return records.flat();
+  };
+}
+
+/** A host gives the hook at a session's end little time, and few sessions reach further back. */
+const sessionMaxBytes = 32 * 1024 * 1024;
+const latestMaxBytes = 64 * 1024;
+
+function* earlierRecords({ conversation, project }: AuditRecord, maxBytes: number): Generator<AuditRecord> {
+  if (conversation === undefined) return;
+  for (const record of readAudit({ containing: [JSON.stringify(conversation)], maxBytes }))
+    if (record.conversation === conversation && record.project === project) yield record;
+}
+
+/** Counts back to the end of the conversation's previous session, if it was resumed. */
+export function summariseSession(end: AuditRecord): SessionSummary {
+  const summary = { turns: 0, repairs: 0, toolCalls: 0, denials: 0, filesEdited: 0, subagents: 0 };
+  const files = new Set<string>();
+  let first: string | undefined;
+  for (const { event, verdict, time, files: edited = [] } of earlierRecords(end, sessionMaxBytes)) {
+    if (event === 'session-end') break;
+    first = time;
+    if (verdict === 'repair') summary.repairs++;
+    else if (event === 'stop') summary.turns++;
+    if (verdict === 'denied') summary.denials++;
+    else if (event === 'subagent-start') summary.subagents++;
+    if (event === 'before-tool') summary.toolCalls++;
+    for (const file of edited) files.add(file);
+  }
+  const ms = first === undefined ? undefined : Math.max(0, Date.parse(end.time) - Date.parse(first));
+  return { ms, ...summary, filesEdited: files.size };
+}
+
+/** Whether a `file-edited` event has just recorded each file of this `after-tool` record. */
+export function repeatsEdit(record: AuditRecord): boolean {
+  const open = new Set(record.files);
+  for (const { event, files = [] } of earlierRecords(record, latestMaxBytes)) {
+    if (event === 'stop' || event === 'prompt') break;
+    if (event === 'file-edited') for (const file of files) open.delete(file);
+    if (open.size === 0) return true;
+  }
+  return false;
 }

@@ -1,6 +1,8 @@
-/** The last line of defence for the audit log: whatever a job or a host put in a record, it is masked and bounded. */
+/** Whatever a job or a host put in a record is masked and cut to size before it reaches the audit log. */
+
 import { sep } from 'node:path';
 import { clip } from '../platform/wording.ts';
+import { capitalsAndDigits, mayHoldSecret } from '../secrets/quick-filter.ts';
 import type { AuditRecord, ListName } from './record.ts';
 
 const maxRecordChars = 32_000;
@@ -13,17 +15,6 @@ const listNames: ListName[] = ['commands', 'paths', 'files', 'checks'];
 
 /** Neither logo@2x.png nor a package at a version is an address. */
 const address = /[^\s@/\\<>()[\]"'`,;:=]{1,64}@(?!\d+x\.|v?\d+\.\d)(?:[^\s!-,./:-@[-`{-~]{1,63}\.){1,8}[a-z]{2,24}/gi;
-
-const secretSign =
-  /@|PRIVATE KEY|(?:secret|token|pass\w*|pwd|auth\w*|credentials?|key\w*|bearer)(?:["'\\\s]*[=:]| [^-])/i;
-/** Each `secretSign` holds one of these. Looking for them first saves most calls the pattern's compilation. */
-const signParts = ['@', 'secret', 'token', 'pass', 'pwd', 'auth', 'credential', 'key', 'bearer'];
-const capitalsAndDigits = (word: string): number => [...word].filter((char) => char >= '0' && char <= 'Z').length;
-
-/** A quick test that clears nearly every tool name and command, so that few tool calls load the detector. */
-const mayHoldSecret = (text: string): boolean =>
-  (signParts.some((part) => text.toLowerCase().includes(part)) && secretSign.test(text)) ||
-  (text.match(/[\w+/~.-]{20,}/g) ?? []).some((run) => capitalsAndDigits(run) > 1);
 
 /** The project's path is in every record, and a date or a ticket number in it must not slow every call. */
 const folderMayHoldSecret = (path: string): boolean =>

@@ -2,8 +2,8 @@
 import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import { makePrivateFolder } from '../platform/files.ts';
 import { stateFolder } from '../platform/folders.ts';
-import { auditFile, rotateAtBytes, rotateAudit } from './files.ts';
 import type { AuditRecord } from './record.ts';
+import { auditFile, rotateAtBytes, rotateAudit } from './rotate.ts';
 
 const idLength = 10;
 

@@ -3,6 +3,8 @@ import type { Event } from '../protocol/event.ts';
 import { type JobResult, LimitError } from '../protocol/job.ts';
 import { describeReason, type Reason } from '../protocol/reason.ts';
 
+export const stackOf = (error: unknown): string => (error instanceof Error && error.stack) || String(error);
+
 export function reasonForError(error: unknown): Reason {
   const detail = error instanceof Error ? error.message : String(error);
   return { kind: error instanceof LimitError ? 'past-limit' : 'crash', detail };

@@ -1,10 +1,25 @@
-/** Which project an event is about. Never the hook's own directory alone: that may be the host's settings folder. */
+/**
+ * Which project an event is about, and so whose commands may run. The agent can `cd` anywhere, but the host's trust in
+ * a project's hook covers that project alone. For a folder with a config that the event names, the first row that fits:
+ *
+ * | The folder is                                                   | The project is                |
+ * | --------------------------------------------------------------- | ----------------------------- |
+ * | the one that the chat was started in, or open in the host       | that folder                   |
+ * | any, and no project is known for the chat                       | that folder                   |
+ * | in the same repository as the chat's project, in any worktree   | the chat's, in that worktree  |
+ * | any other, and the project's own launcher started this hook     | the chat's                    |
+ * | inside the chat's project, such as a nested clone               | the chat's                    |
+ * | elsewhere                                                       | that folder                   |
+ */
+
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { type FoundRoot, findRoot } from '../config/locate.ts';
+import { projectFromEnvironment } from '../hosts/facts.ts';
 import type { Scope } from '../hosts/host.ts';
 import { findRepository } from '../platform/repository.ts';
 import { type Event, namedPaths } from '../protocol/event.ts';
+import type { HookEnvironment } from './call.ts';
 
 function rootsAround(folders: (string | undefined)[]): FoundRoot[] {
   return [...new Set(folders)].flatMap((folder) =>
@@ -12,9 +27,9 @@ function rootsAround(folders: (string | undefined)[]): FoundRoot[] {
   );
 }
 
-/** The project whose launcher started this process. */
-function launcherRoot(): string | undefined {
-  const folder = dirname(process.argv[1] ?? '');
+/** The project whose launcher this script is. */
+function launcherRoot(script = ''): string | undefined {
+  const folder = dirname(script);
   return basename(folder) === '.turngate' ? dirname(folder) : undefined;
 }
 
@@ -31,27 +46,39 @@ function pathOf(event: Event): string | undefined {
   return path && isAbsolute(path) ? resolve(path) : undefined;
 }
 
-/** The projects of an event, the most fitting first. Only several open folders give more than one. */
-export function findProjects(event: Event, scope: Scope): [string, ...string[]] {
-  const { CURSOR_PROJECT_DIR, GEMINI_PROJECT_DIR, COPILOT_PROJECT_DIR, CLAUDE_PROJECT_DIR } = process.env;
-  const own = scope === 'project' ? launcherRoot() : undefined;
-  const session = [own, CURSOR_PROJECT_DIR ?? GEMINI_PROJECT_DIR ?? COPILOT_PROJECT_DIR ?? CLAUDE_PROJECT_DIR];
-  const started = (): string | undefined => rootsAround(session).find(({ configured }) => configured)?.root;
+/** The deepest of the host's open folders that holds the event's file. */
+function openFolderOfFile(event: Event): string | undefined {
   const path = pathOf(event);
-  const [holder] = event.roots
-    .filter((root) => path?.startsWith(resolve(root) + sep))
-    .sort((a, b) => b.length - a.length);
-  const named = rootsAround([holder, event.cwd, ...event.roots]);
+  return event.roots.filter((root) => path?.startsWith(resolve(root) + sep)).sort((a, b) => b.length - a.length)[0];
+}
 
-  // The agent's `cd` moves the project to another worktree, but not to an example with a config of its own. Nor does
-  // it make another clone's commands run: the host's trust in a project's line covers that project alone.
-  const settle = (root: string): string | undefined => {
-    if (root === (own ?? session[1]) || rootsAround(event.roots).some((open) => open.root === root)) return root;
-    const project = started() ?? rootsAround(event.roots).find(({ configured }) => configured)?.root;
-    if (!project || project === root) return root;
-    return counterpart(project, root) ?? (own || root.startsWith(project + sep) ? undefined : root);
+const firstConfigured = (folders: (string | undefined)[]): string | undefined =>
+  rootsAround(folders).find(({ configured }) => configured)?.root;
+
+/** The projects of an event, the most fitting first. Only several open folders give more than one. */
+export function findProjects(
+  event: Event,
+  scope: Scope,
+  { variables, script, cwd }: Pick<HookEnvironment, 'variables' | 'script' | 'cwd'>,
+): [string, ...string[]] {
+  const launcher = scope === 'project' ? launcherRoot(script) : undefined;
+  const hostProject = projectFromEnvironment(variables);
+  const startFolders = [launcher, hostProject];
+
+  /** The table above. Nothing means that the folder is passed over, which leaves the chat's project. */
+  const projectFor = (folder: string): string | undefined => {
+    if (folder === (launcher ?? hostProject) || rootsAround(event.roots).some(({ root }) => root === folder))
+      return folder;
+    const chatProject = firstConfigured(startFolders) ?? firstConfigured(event.roots);
+    if (!chatProject || chatProject === folder) return folder;
+    const inWorktree = counterpart(chatProject, folder);
+    if (inWorktree) return inWorktree;
+    return launcher || folder.startsWith(chatProject + sep) ? undefined : folder;
   };
-  const [first, ...others] = new Set(named.flatMap(({ root, configured }) => (configured && settle(root)) || []));
+
+  const named = rootsAround([openFolderOfFile(event), event.cwd, ...event.roots]);
+  const [first, ...others] = new Set(named.flatMap(({ root, configured }) => (configured && projectFor(root)) || []));
   if (first) return [first, ...others];
-  return [started() ?? (named[0] ?? rootsAround([...session, process.cwd()])[0])?.root ?? process.cwd()];
+  // The hook's own working folder comes last: it may be the host's settings folder.
+  return [firstConfigured(startFolders) ?? (named[0] ?? rootsAround([...startFolders, cwd()])[0])?.root ?? cwd()];
 }

@@ -1,84 +1,97 @@
-/** `turngate hook`: whatever happens, exactly one answer on stdout and exit code 0. */
+/** `turngate hook` as a process: the only file that reads stdin and argv, prints the answer, and exits. It always exits 0. */
+import { readSync, writeSync } from 'node:fs';
+import { type HookResponse, handle, withoutHost } from './handle.ts';
+import { type HookInput, PayloadBuffer } from './payload.ts';
 
-import type { Answer, Host, Payload } from '../hosts/host.ts';
-import { callerOf, hosts } from '../hosts/index.ts';
-import { toOutcome } from '../protocol/decision.ts';
-import type { Event } from '../protocol/event.ts';
-import type { JobResult } from '../protocol/job.ts';
-import { describeReason, type Reason } from '../protocol/reason.ts';
-import { type HookLine, parseHookLine } from './arguments.ts';
-import { cannotJudge, reasonForError } from './failure-mode.ts';
-import { type Delivery, handleEvent } from './handle-event.ts';
-import { pause } from './pause.ts';
-import { type Reading, readPayload } from './read-payload.ts';
-import { trace } from './trace.ts';
-import { writeFully } from './write-fully.ts';
+function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
 
-/** Nothing listens for the exit event, and all output is written; `reallyExit` saves Node's JavaScript around it. */
-const exit = (process as { reallyExit?: (code: number) => never }).reallyExit ?? process.exit;
-
-const neutral: Answer = { stdout: '{}\n' };
-
-function decode(line: HookLine, caller: Host, reading: Reading): Delivery {
+/**
+ * Makes reads on a pipe return at once. The handle behind `process.stdin` does that; taking it directly saves
+ * loading Node's streams, a sixth of a hook's whole time. Returns false where the streams are the only way.
+ */
+function unblockStdin(): boolean {
+  if (process.platform === 'win32') return false;
   try {
-    if ('payload' in reading) return { line, caller, event: caller.decode(reading.payload, line.eventName) };
-    return { line, caller, event: caller.blank(line.eventName), fault: reading.fault };
-  } catch (error) {
-    const named = 'payload' in reading ? reading.payload.hook_event_name : undefined;
-    const event = caller.blank(line.eventName ?? (typeof named === 'string' ? named : undefined));
-    return { line, caller, event, fault: `the payload is malformed: ${(error as Error).message}` };
+    // Electron and --pending-deprecation would print a warning for `binding`.
+    process.noDeprecation = true;
+    const { Pipe } = (
+      process as unknown as { binding(name: string): { Pipe: new (type: number) => { open(fd: number): number } } }
+    ).binding('pipe_wrap');
+    return new Pipe(0).open(0) === 0;
+  } catch {
+    return false;
   }
 }
 
-function describe(event: Event): string {
-  if (event.kind === 'stop') return `stop, status ${event.status}, loop count ${event.loopCount ?? 'not given'}`;
-  return 'tool' in event ? `${event.kind}, ${event.tool.kind}` : event.kind;
+function readDirectly(received: PayloadBuffer): HookInput {
+  const buffer = Buffer.allocUnsafe(64 * 1024);
+  for (;;) {
+    try {
+      const size = readSync(0, buffer, 0, buffer.length, null);
+      const input = size === 0 ? received.end() : received.add(Buffer.from(buffer.subarray(0, size)));
+      if (input) return input;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN' || received.waitMs() <= 0) return received.end();
+      pause(1);
+    }
+  }
 }
 
-/** Names the kind of work, since each kind runs other functions. */
-function cacheProfileOf(event: Event, { facts }: JobResult): string {
-  return [event.kind, 'tool' in event && event.tool.kind, facts?.verdict].join();
+function readStream(received: PayloadBuffer): Promise<HookInput> {
+  return new Promise((resolve) => {
+    const end = (): void => resolve(received.end());
+    let timer = setTimeout(end, received.waitMs());
+    process.stdin.on('end', end).on('error', end);
+    process.stdin.on('data', (chunk: Buffer) => {
+      clearTimeout(timer);
+      const input = received.add(chunk);
+      if (input) resolve(input);
+      else timer = setTimeout(end, received.waitMs());
+    });
+  });
+}
+
+/** A write to a pipe may stop short or ask to be repeated. If the host has stopped listening, there is no one to tell. */
+function writeFully(fd: 1 | 2, text: string): void {
+  const size = Buffer.byteLength(text);
+  const until = Date.now() + 2000;
+  for (let written = 0; written < size; ) {
+    try {
+      written += written === 0 ? writeSync(fd, text) : writeSync(fd, Buffer.from(text), written);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN' || Date.now() > until) return;
+      pause(1);
+    }
+  }
+}
+
+async function respond(args: string[]): Promise<HookResponse> {
+  const uncaughtError = new Promise<unknown>((resolve) => process.on('uncaughtException', resolve));
+  const input = unblockStdin() ? readDirectly(new PayloadBuffer()) : await readStream(new PayloadBuffer());
+  return handle(
+    { args, input },
+    {
+      variables: process.env,
+      script: process.argv[1],
+      cwd: () => process.cwd(),
+      startedAt: Date.now() - process.uptime() * 1000,
+      // Tracing loads the secret detector, which a tool call would feel.
+      trace: process.env.TURNGATE_DEBUG ? (await import('./trace.ts')).trace : () => {},
+      uncaughtError,
+    },
+  );
 }
 
 /** `saveCodeCache` is told which kind of work ran, so that its compiled code can be kept for the next run. */
-export function runHook(args: string[], saveCodeCache: (profile: string) => void): void {
-  let cacheProfile = 'unknown';
-  let answerFault = (reason: Reason): Answer => ({ ...neutral, stderr: `turngate: ${describeReason(reason)}\n` });
-
-  const finish = ({ stdout, stderr, lingerMs }: Answer): never => {
+export function runHook(args: string[], saveCodeCache: (cacheProfile: string) => void): void {
+  const finish = ({ answer: { stdout, stderr, lingerMs }, cacheProfile }: HookResponse): never => {
     writeFully(1, stdout);
     if (stderr) writeFully(2, stderr);
     saveCodeCache(cacheProfile);
     if (lingerMs) pause(lingerMs);
-    return exit(0);
+    return process.exit(0);
   };
-  const crash = (error: unknown): never => {
-    trace(String((error as Error)?.stack ?? error));
-    return finish(answerFault(reasonForError(error)));
-  };
-
-  const answer = async (): Promise<Answer> => {
-    const line = parseHookLine(args);
-    const reading = await readPayload();
-    const payload: Payload = 'payload' in reading ? reading.payload : {};
-    const caller = callerOf(payload, line.host);
-    if (!caller)
-      return answerFault({
-        kind: 'bad-payload',
-        detail: `"${line.hostWord ?? ''}" is not a host. Hosts: ${hosts.map(({ id }) => id).join(', ')}.`,
-      });
-    const delivery = decode(line, caller, reading);
-    const { event } = delivery;
-    const encode = (result: JobResult): Answer =>
-      caller.encode(toOutcome(result), { payload, event, failClosed: line.failClosed });
-    answerFault = (reason) => encode(cannotJudge(reason, event, line.failClosed));
-    trace(`${caller.id}: ${delivery.fault ?? describe(event)}`);
-
-    const result = event.kind === 'unknown' && !delivery.fault ? {} : await handleEvent(delivery);
-    cacheProfile = cacheProfileOf(event, result);
-    return encode(result);
-  };
-
-  process.on('uncaughtException', crash);
-  answer().then(finish, crash);
+  respond(args).then(finish, (error) => finish(withoutHost(String(error))));
 }

@@ -38,7 +38,7 @@ async function loadQuickly(root: string): Promise<LoadedConfig> {
   return loaded;
 }
 
-/** A project's own line is covered by the host's trust in that project; a user's line needs `turngate trust`. */
+/** A project's own hook is covered by the host's trust in that project; a user's hook needs `turngate trust`. */
 export async function openProject(root: string, scope: Scope): Promise<Project> {
   const loaded = await loadQuickly(root);
   const trusted = scope === 'project' || isTrusted(root, loaded.project);

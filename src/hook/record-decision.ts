@@ -9,17 +9,11 @@ import { pathInside } from '../platform/paths.ts';
 import { type Event, namedPaths, writtenPaths } from '../protocol/event.ts';
 import type { JobContext, JobResult } from '../protocol/job.ts';
 import { describeReason } from '../protocol/reason.ts';
+import type { HookCall } from './call.ts';
+import { stackOf } from './failure-mode.ts';
 import { verdictOf } from './merge-results.ts';
-import { elapsedMs } from './time-limit.ts';
 
-export interface HandledEvent {
-  event: Event;
-  result: JobResult;
-  context: JobContext;
-  host: string;
-}
-
-/** Where only the guard is wired no stop ever comes, so this share of the other events looks whether to prune. */
+/** With only the guard's hook installed no stop ever comes, so this share of the other events starts the pruner. */
 const pruneChance = 1 / 2000;
 
 /** Relative to the project, also when the host reached it through a link. A file outside keeps its full path. */
@@ -48,7 +42,12 @@ function factsOf(event: Event, { root, config }: JobContext): Facts {
   };
 }
 
-async function writeRecord(id: string, { event, result, context, host }: HandledEvent): Promise<void> {
+async function writeRecord(
+  id: string,
+  { event, caller, environment }: HookCall,
+  result: JobResult,
+  context: JobContext,
+): Promise<void> {
   const own = factsOf(event, context);
   const verdict = verdictOf(result);
   // A stop inside a subagent comes again as `subagent-stop`, and would count as a turn.
@@ -59,7 +58,7 @@ async function writeRecord(id: string, { event, result, context, host }: Handled
     v: 1,
     time: new Date().toISOString(),
     id,
-    host,
+    host: caller.id,
     project: context.root,
     conversation: event.conversation,
     event: event.kind,
@@ -75,34 +74,35 @@ async function writeRecord(id: string, { event, result, context, host }: Handled
     thought: own.thought,
     contextChars: result.context?.length || undefined,
     untrusted: !context.trusted || undefined,
-    ms: Math.round(elapsedMs()),
+    ms: Math.round(Date.now() - environment.startedAt),
   };
   const record = await scrubRecord(draft);
 
   if (event.kind === 'session-end') {
-    const counted = (await import('../audit/conversation.ts')).summariseSession(record);
+    const counted = (await import('../audit/read.ts')).summariseSession(record);
     const session = { reason: event.reason, ...counted, ms: event.durationMs ?? counted.ms };
     return appendAudit(await scrubRecord({ ...draft, session }));
   }
-  // A host with a `file-edited` event reports one write twice, if both of its events are wired.
+  // A host with a `file-edited` event reports one write twice, if both of its events have a hook.
   const mayRepeat =
     event.kind === 'after-tool' &&
     writtenPaths(event.tool).length > 0 &&
     context.abilities.events.includes('file-edited');
   const onlyFiles = record.files && verdict === 'neutral' && !record.contextChars && !record.checks;
-  if (mayRepeat && onlyFiles && (await import('../audit/conversation.ts')).repeatsEdit(record)) return;
+  if (mayRepeat && onlyFiles && (await import('../audit/read.ts')).repeatsEdit(record)) return;
   appendAudit(record);
 }
 
 /** Never throws. Also keeps the state folder from growing, whether or not the log is on. */
-export async function recordDecision(decision: HandledEvent): Promise<void> {
-  const { event, result, context } = decision;
-  const report = (error: unknown): void => context.trace(String((error as Error)?.stack ?? error));
-  if (context.id) await writeRecord(context.id, decision).catch(report);
+export async function recordDecision(call: HookCall, result: JobResult, context: JobContext): Promise<void> {
+  const { event } = call;
+  const report = (error: unknown): void => context.trace(stackOf(error));
+  if (context.id) await writeRecord(context.id, call, result, context).catch(report);
 
   const turnIsOver =
     event.kind === 'session-end' || (event.kind === 'stop' && !event.within && result.decision?.kind !== 'follow-up');
   if (!turnIsOver && Math.random() >= pruneChance) return;
-  const resting = turnIsOver ? { root: context.root, conversation: event.conversation } : undefined;
-  await import('../state/prune.ts').then(({ pruneIfDue }) => pruneIfDue(context.deadline, resting)).catch(report);
+  await import('../state/prune.ts')
+    .then(({ pruneIfDue }) => pruneIfDue(context.deadline, turnIsOver ? context : undefined))
+    .catch(report);
 }

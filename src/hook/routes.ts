@@ -27,18 +27,12 @@ async function judge(event: EventOf<'before-tool'>, { context, napping }: Route)
   });
 }
 
-async function giveContext(event: Event, route: Route): Promise<JobResult> {
-  if (!route.context.config.context) return {};
+async function giveContext(event: Event, { context }: Route): Promise<JobResult> {
+  if (!context.config.context) return {};
   const { deliverContext } = await import('../jobs/context/index.ts');
-  return deliverContext(event, route.context, async (path) => {
-    const read: EventOf<'before-tool'> = {
-      kind: 'before-tool',
-      tool: { kind: 'read', name: 'read', paths: [path] },
-      roots: [],
-      stamp: '',
-    };
-    return !blocks((await judge(read, route)).decision);
-  });
+  return deliverContext(event, context, async (path) =>
+    (await guard()).mayRead(path, { root: context.root, config: context.config.guard }),
+  );
 }
 
 async function governSubagents(event: Event, { context }: Route): Promise<JobResult> {

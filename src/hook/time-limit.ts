@@ -1,21 +1,28 @@
 import type { Config } from '../config/config.ts';
-import type { Host } from '../hosts/host.ts';
 import { findHookEntry } from '../hosts/index.ts';
-import type { Event } from '../protocol/event.ts';
-import type { HookLine } from './arguments.ts';
+import type { HookCall } from './call.ts';
 
 const defaultSeconds = 60;
-
-/** Milliseconds since this process started. */
-export const elapsedMs = (): number => process.uptime() * 1000;
+/** How long a job may overrun its deadline, ending its commands, before the hook answers without it. */
+const graceMs = 1500;
 
 /** When the jobs must be done: early enough to end their commands and answer before the host gives up. */
-export function deadlineFor(event: Event, line: HookLine, caller: Host, root: string, config: Config): number {
-  const started = Date.now() - elapsedMs();
+export function deadlineFor({ event, entry, caller, environment }: HookCall, root: string, config: Config): number {
+  const { startedAt } = environment;
   // Judging a call runs nothing that could be waited for, and reading the settings would slow every call.
-  if (event.kind === 'before-tool') return started + defaultSeconds * 1000;
-  const own = event.kind === 'stop' || event.kind === 'subagent-stop' ? config.stop.timeout : undefined;
-  const hosts = findHookEntry(line.host ?? caller, line.scope, root, event.kind)?.timeoutSeconds;
-  const beforeHost = hosts && Math.max(hosts / 2, hosts - Math.min(10, 2 + hosts / 20));
-  return started + Math.min(own ?? beforeHost ?? defaultSeconds, beforeHost ?? Number.POSITIVE_INFINITY) * 1000;
+  if (event.kind === 'before-tool') return startedAt + defaultSeconds * 1000;
+  const configured = event.kind === 'stop' || event.kind === 'subagent-stop' ? config.stop.timeout : undefined;
+  const hostLimit = findHookEntry(entry.host ?? caller, entry.scope, root, event.kind)?.timeoutSeconds;
+  const beforeHost = hostLimit && Math.max(hostLimit / 2, hostLimit - Math.min(10, 2 + hostLimit / 20));
+  return (
+    startedAt + Math.min(configured ?? beforeHost ?? defaultSeconds, beforeHost ?? Number.POSITIVE_INFINITY) * 1000
+  );
+}
+
+/** The work's result, or `late()` if it overruns the deadline. */
+export function orWhenLate<Result>(work: Promise<Result>, deadline: number, late: () => Result): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => resolve(late()), deadline + graceMs - Date.now());
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }

@@ -1,18 +1,22 @@
-import { appendFileSync, renameSync, statSync } from 'node:fs';
+import { appendFileSync, renameSync, statSync, writeSync } from 'node:fs';
 import { makePrivateFolder } from '../platform/files.ts';
 import { stateFolder } from '../platform/folders.ts';
+import { maskSecrets, secretValues } from '../secrets/index.ts';
 import { stores } from '../state/layout.ts';
 import { pathOf } from '../state/store.ts';
-import { writeFully } from './write-fully.ts';
 
 const maxBytes = 1024 * 1024;
 const enabled = !['', '0', 'false'].includes(process.env.TURNGATE_DEBUG ?? '');
 
-/** Under TURNGATE_DEBUG, writes a line to stderr and to debug.log in the state folder. */
+/** Under TURNGATE_DEBUG, writes to stderr and to debug.log in the state folder. People paste both, so secrets are masked. */
 export function trace(text: string): void {
   if (!enabled) return;
-  const line = `turngate ${new Date().toISOString()} [${process.pid}] ${text}\n`;
-  writeFully(2, line);
+  const line = `turngate ${new Date().toISOString()} [${process.pid}] ${maskSecrets(text, secretValues(process.env))}\n`;
+  try {
+    writeSync(2, line);
+  } catch {
+    // The host is not reading stderr, and the file still gets the line.
+  }
   try {
     const file = pathOf(stores.debugLog);
     makePrivateFolder(stateFolder());

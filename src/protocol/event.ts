@@ -52,7 +52,7 @@ export interface Origin {
   roots: string[];
   /** Set when the event comes from inside a subagent. */
   within?: Subagent;
-  /** The host's ids and time for this occurrence, alike for every hook line that receives it. */
+  /** The host's ids and time for this occurrence, alike for every hook that receives it. */
   stamp: string;
 }
 

@@ -58,7 +58,7 @@ export function maskSecrets(text: string, known: readonly string[] = []): string
 }
 
 /** Masking a word, a number or a path wherever it appears would mangle honest output. */
-function isOdd(value: string): boolean {
+function isDistinctive(value: string): boolean {
   if (value.length < 8 || isReference(value) || /^(?:[/~.]|[A-Za-z]:[\\/]|\w+:\/\/)/.test(value)) return false;
   return (
     (/\d/.test(value) && /[A-Za-z]/.test(value)) ||
@@ -76,5 +76,5 @@ export function secretValues(env: Readonly<Record<string, string | undefined>>):
       return value;
     return findSecrets(value).map(({ start, end }) => value.slice(start, end));
   });
-  return [...new Set(values.filter(isOdd))];
+  return [...new Set(values.filter(isDistinctive))];
 }

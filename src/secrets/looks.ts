@@ -1,6 +1,6 @@
-/** What a value looks like: a stand-in from documentation, or the output of a random generator. */
+/** What a value looks like: a placeholder from documentation, or the output of a random generator. */
 
-const standInWord =
+const placeholderWord =
   /example|placeholder|redacted|masked|change[-_]?(?:me|this|it)|replace[-_]?(?:me|this|with)|dummy|sample|your[-_]|your[a-z]{0,9}(?:key|token|secret|pass)|[-_]here$|goes[-_]?here|not[-_]?(?:a[-_]?)?real|(?:^|[-_])fake|x{5}|\*{3}|\.{3}|…/i;
 
 /** A variable or a template's slot, where a value would stand. */
@@ -8,7 +8,7 @@ export const isReference = (value: string): boolean =>
   /^(?:\$[{(]|\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*$|\$env:|[{<[]|#\{|%[(s]|%\w+%$|\*+$)/.test(value);
 
 export const isPlaceholder = (value: string): boolean =>
-  isReference(value) || standInWord.test(value) || /(.)\1{11}/.test(value);
+  isReference(value) || placeholderWord.test(value) || /(.)\1{11}/.test(value);
 
 /**
  * Random text keeps changing between digits, capitals and small letters; words, paths and names seldom do.

@@ -16,9 +16,9 @@ export function findUrlPasswords(text: string): Span[] {
     if (isReference(password) || /^\d{2,5}[,;)|]/.test(password)) continue;
     const stock =
       password.length < 5 || password === user || stockPassword.test(password) || variableName.test(password);
-    const homely = localHost.test(host) && /^[a-z_-]*\d{0,4}$/.test(password) && !looksRandom(password);
+    const forLocalUse = localHost.test(host) && /^[a-z_-]*\d{0,4}$/.test(password) && !looksRandom(password);
     const start = index + user.length + 4;
-    const certain = !stock && !homely && !isPlaceholder(password);
+    const certain = !stock && !forLocalUse && !isPlaceholder(password);
     spans.push({ kind: 'password in a URL', start, end: start + password.length, certain });
   }
   return spans;

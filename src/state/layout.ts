@@ -174,7 +174,7 @@ export const stores = {
     keep: withScope,
     cache: true,
     version: 1,
-    shape: () => array(pair(string, object({ digest: string, retry: optional(boolean), troubles: optional(strings) }))),
+    shape: () => array(pair(string, object({ digest: string, retry: optional(boolean), faults: optional(strings) }))),
   },
   subagentSlots: {
     ...inConversation,

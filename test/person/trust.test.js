@@ -57,7 +57,7 @@ function workIn(project, host) {
   return [...early, ...late, agent.finish('Done.', {}, asUser), ...send([agent.sessionEnd()])];
 }
 
-describe.skipIf(process.platform === 'win32')("a stranger's clone, through a --user line", () => {
+describe.skipIf(process.platform === 'win32')("a stranger's clone, through a --user hook", () => {
   test.each(hostIds)('runs nothing and tells the agent nothing on %s', (host) => {
     const project = strangeClone();
     expect(JSON.stringify(workIn(project, host))).not.toContain('strange');

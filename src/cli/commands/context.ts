@@ -1,9 +1,8 @@
-import { guardToolCall } from '../../guard/index.ts';
+import { mayRead } from '../../guard/index.ts';
 import { isEditorFolder } from '../../hosts/facts.ts';
 import { hostNamed, hosts } from '../../hosts/index.ts';
 import { buildPack } from '../../jobs/context/pack.ts';
-import { blocks } from '../../protocol/decision.ts';
-import type { Abilities, EventOf } from '../../protocol/event.ts';
+import type { Abilities } from '../../protocol/event.ts';
 import type { JobContext } from '../../protocol/job.ts';
 import { escapeControls, isLive, print, printError, printJson } from '../../render/terminal.ts';
 import { type Command, UsageError } from '../command.ts';
@@ -15,13 +14,6 @@ function abilitiesOf(id: string | undefined): Abilities {
   const host = hostNamed(id);
   if (host) return host.abilities;
   throw new UsageError(`"${id}" is not a host. The hosts are ${hosts.map((known) => known.id).join(', ')}.`);
-}
-
-async function mayRead(path: string, context: JobContext): Promise<boolean> {
-  const tool = { kind: 'read' as const, name: 'read', paths: [path] };
-  const read: EventOf<'before-tool'> = { kind: 'before-tool', tool, roots: [], stamp: '' };
-  const { decision } = await guardToolCall(read, { root: context.root, config: context.config.guard });
-  return !blocks(decision);
 }
 
 export default {
@@ -45,7 +37,9 @@ export default {
       deadline,
       trace: () => {},
     };
-    const { text, budget, cut, problems } = await buildPack(context, 'session-start', (path) => mayRead(path, context));
+    const { text, budget, cut, problems } = await buildPack(context, 'session-start', (path) =>
+      mayRead(path, { root, config: config.guard }),
+    );
     if (has('json')) printJson({ text, chars: text.length, maxChars: budget, cut, problems });
     else if (!config.context) printError('Nothing is sent: turngate.jsonc has no "context".');
     else {

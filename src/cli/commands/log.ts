@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { followAudit } from '../../audit/follow.ts';
+import { followAudit } from '../../audit/read.ts';
 import type { AuditRecord } from '../../audit/record.ts';
 import { colors, print, printError } from '../../render/terminal.ts';
 import { type Command, type Invocation, UsageError } from '../command.ts';
-import { choices, select, selectionOptions } from '../log/selection.ts';
+import { choices, filterFrom, filterOptions } from '../log/filter.ts';
 import { isNotable, joinEdits, timeline } from '../log/timeline.ts';
 import { safeJson, verdicts } from '../log/wording.ts';
 
@@ -30,7 +30,7 @@ export default {
       help: `The newest entries only; ${defaultLimit}, or all with --since or --json`,
     },
     verdict: { value: 'verdict', multiple: true, help: `Only ${verdicts.join(', ')}; may be repeated` },
-    ...selectionOptions,
+    ...filterOptions,
     follow: { short: 'f', help: 'Keep showing new events until Ctrl-C' },
     json: { help: 'Print the records as JSON Lines' },
   },
@@ -41,14 +41,14 @@ export default {
     const everything = json || invocation.has('all') || chosen.length > 0;
     const wanted = (record: AuditRecord): boolean =>
       chosen.length > 0 ? chosen.includes(record.verdict) : everything || isNotable(record);
-    const selection = await select(invocation);
+    const filter = await filterFrom(invocation);
     // Started before the history is read, so that nothing falls between the two.
     const newRecords = invocation.has('follow') ? followAudit() : undefined;
 
     const entries: AuditRecord[] = [];
     const seen = new Set<string>();
     let [hidden, more] = [false, false];
-    for (const record of selection.read()) {
+    for (const record of filter.read()) {
       hidden ||= !everything && !wanted(record);
       if (!wanted(record)) continue;
       const later = entries.at(-1);
@@ -59,17 +59,17 @@ export default {
       if (newRecords) seen.add(record.id);
     }
 
-    const show = json ? (record: AuditRecord) => print(safeJson(record)) : timeline(selection.project === undefined);
+    const show = json ? (record: AuditRecord) => print(safeJson(record)) : timeline(filter.project === undefined);
     if (more && !json && !invocation.has('limit')) print(colors.dim('For earlier entries, use --limit or --since.\n'));
     for (const record of entries.reverse()) show(record);
     if (entries.length === 0 && !json && !more) {
       if (newRecords) printError('Waiting for events. Ctrl-C stops.');
-      else print(hidden ? 'Nothing but tool calls that passed; --all shows them.' : selection.whyEmpty);
+      else print(hidden ? 'Nothing but tool calls that passed; --all shows them.' : filter.whyEmpty);
     }
     while (newRecords) {
       await sleep(pollMs);
       for (const record of newRecords())
-        if (selection.matches(record) && wanted(record) && !seen.has(record.id)) show(record);
+        if (filter.matches(record) && wanted(record) && !seen.has(record.id)) show(record);
     }
     return 0;
   },

@@ -2,7 +2,7 @@ import { print } from '../../render/terminal.ts';
 import { maxNapMinutes, startNap } from '../../state/nap.ts';
 import { type Command, UsageError } from '../command.ts';
 import { currentProject } from '../current-project.ts';
-import { clockOf } from '../log/moment.ts';
+import { clockOf } from '../log/time.ts';
 import { count } from '../log/wording.ts';
 import { cannotStore, confirm, recordControl, requirePerson } from '../trust/controls.ts';
 

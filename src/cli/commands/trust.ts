@@ -4,7 +4,7 @@ import { columns, print } from '../../render/terminal.ts';
 import { grantTrust, trustRecord, trustRecords } from '../../state/trust.ts';
 import type { Command } from '../command.ts';
 import { validProject } from '../current-project.ts';
-import { dayOf } from '../log/moment.ts';
+import { dayOf } from '../log/time.ts';
 import { line } from '../log/wording.ts';
 import { cannotStore, confirm, recordControl, requirePerson } from '../trust/controls.ts';
 import { review } from '../trust/review.ts';

@@ -2,9 +2,9 @@ import { readAudit } from '../../audit/read.ts';
 import type { AuditRecord } from '../../audit/record.ts';
 import { columns, print } from '../../render/terminal.ts';
 import { type Command, UsageError } from '../command.ts';
+import { filterFrom, type RecordFilter } from '../log/filter.ts';
 import { acted } from '../log/outcome.ts';
-import { type Selection, select } from '../log/selection.ts';
-import { inBrief, line, safeJson } from '../log/wording.ts';
+import { inBrief, safeJson, singleLine } from '../log/wording.ts';
 import { explanation } from '../why/explanation.ts';
 
 const maxCandidates = 5;
@@ -23,14 +23,16 @@ function named(typed: string): AuditRecord {
       `no record has the id "${typed}". \`turngate log\` shows the ids; the oldest records are dropped in time.`,
     );
   if (!other) return only;
-  const rows = found.slice(0, maxCandidates).map((record) => [line(record.id), line(record.verdict), inBrief(record)]);
+  const rows = found
+    .slice(0, maxCandidates)
+    .map((record) => [singleLine(record.id), singleLine(record.verdict), inBrief(record)]);
   throw new UsageError(`several ids start with "${typed}"; give more of it. The latest:\n${columns(rows, '  ')}`);
 }
 
 /** Failing that, the last stop: its cause says why nothing ran. */
-function lastDecision(selection: Selection): AuditRecord | undefined {
+function lastDecision(filter: RecordFilter): AuditRecord | undefined {
   let [stop, any]: (AuditRecord | undefined)[] = [];
-  for (const record of selection.read()) {
+  for (const record of filter.read()) {
     if (acted(record)) return record;
     if (record.event === 'stop') stop ??= record;
     if (record.host !== 'person') any ??= record;
@@ -48,10 +50,10 @@ export default {
   async run(invocation) {
     const [id, extra] = invocation.words;
     if (extra !== undefined || id === '') throw new UsageError('why takes one id, or none.');
-    const selection = await select(invocation);
-    const record = id === undefined ? lastDecision(selection) : named(id);
+    const filter = await filterFrom(invocation);
+    const record = id === undefined ? lastDecision(filter) : named(id);
     if (invocation.has('json')) print(safeJson(record ?? null, 2));
-    else print(record ? await explanation(record) : selection.whyEmpty);
+    else print(record ? await explanation(record) : filter.whyEmpty);
     return 0;
   },
 } satisfies Command;

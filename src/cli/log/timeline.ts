@@ -1,8 +1,8 @@
 import type { AuditRecord } from '../../audit/record.ts';
 import { colors, isLive, print } from '../../render/terminal.ts';
-import { clockOf, dayOf } from './moment.ts';
 import { acted } from './outcome.ts';
-import { inBrief, inColorOf, line } from './wording.ts';
+import { clockOf, dayOf } from './time.ts';
+import { inBrief, inColorOf, singleLine } from './wording.ts';
 
 const isToolEvent = ({ event }: AuditRecord): boolean => ['before-tool', 'after-tool', 'file-edited'].includes(event);
 
@@ -24,15 +24,15 @@ function fitted(text: string, room: number): string {
 
 /** Gives a function that prints the next entry, under a new heading when the day or the conversation changes. */
 export function timeline(withProject: boolean): (record: AuditRecord) => void {
-  let lastPlace: string | undefined;
+  let lastHeading: string | undefined;
   return (record) => {
     const { host, conversation, project, verdict } = record;
     const time = new Date(record.time);
-    const place = [dayOf(time), host, conversation, withProject && project].filter(Boolean).join('  ');
-    if (place !== lastPlace) print(`${lastPlace === undefined ? '' : '\n'}${colors.bold(line(place))}`);
-    lastPlace = place;
-    const lead = `  ${clockOf(time)}  ${line(record.id)}  `;
-    const word = (verdict === 'neutral' ? '' : line(verdict)).padEnd(8);
+    const heading = [dayOf(time), host, conversation, withProject && project].filter(Boolean).join('  ');
+    if (heading !== lastHeading) print(`${lastHeading === undefined ? '' : '\n'}${colors.bold(singleLine(heading))}`);
+    lastHeading = heading;
+    const lead = `  ${clockOf(time)}  ${singleLine(record.id)}  `;
+    const word = (verdict === 'neutral' ? '' : singleLine(verdict)).padEnd(8);
     const text = fitted(inBrief(record), process.stdout.columns - lead.length - word.length);
     print(colors.dim(lead) + inColorOf(verdict, word) + text);
   };

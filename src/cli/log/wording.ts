@@ -1,10 +1,12 @@
-/** Records in words. All stored text passes through `line` or `harmless` on its way to the terminal. */
+/** Records in words. All stored text passes through `singleLine` or `escapeControls` on its way to the terminal. */
 import type { AuditRecord, CheckFact, ListName, SessionSummary, Verdict } from '../../audit/record.ts';
 import { colors, duration, escapeControls } from '../../render/terminal.ts';
-import { clockOf } from './moment.ts';
+import { clockOf } from './time.ts';
 
 /** A stored line break could pass for a line of turngate's own. */
-export const line = (text: string): string => escapeControls(text).replace(/\s*[\n\t\u2028\u2029]\s*/g, ' ');
+export const singleLine = (text: string): string => escapeControls(text).replace(/\s*[\n\t\u2028\u2029]\s*/g, ' ');
+
+export { singleLine as line };
 
 export const figure = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ',');
 export const count = (number: number, noun: string): string => `${figure(number)} ${noun}${number === 1 ? '' : 's'}`;
@@ -107,5 +109,5 @@ export function inBrief(record: AuditRecord): string {
     contextChars && 'context sent',
     record.event === 'stop' && files?.length && `changed ${someOf(files, lengthOf(record, 'files'))}`,
   ];
-  return line([subjectOf(record), ...details.filter(Boolean)].join(' · '));
+  return singleLine([subjectOf(record), ...details.filter(Boolean)].join(' · '));
 }

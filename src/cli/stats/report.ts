@@ -1,6 +1,6 @@
 import { colors, columns, duration } from '../../render/terminal.ts';
-import { dayOf, daysBefore } from '../log/moment.ts';
-import { count, figure, line } from '../log/wording.ts';
+import { dayOf, daysBefore } from '../log/time.ts';
+import { count, figure, singleLine } from '../log/wording.ts';
 import { type Bar, barChart, figureTable, sparkline } from './charts.ts';
 import type { Stats } from './tally.ts';
 
@@ -59,14 +59,14 @@ function checkSections({ checks, savedMs }: Stats): (string | undefined)[] {
   const spentMs = checks.reduce((sum, { ms }) => sum + ms, 0);
   const reuses = checks.reduce((sum, { reused }) => sum + reused, 0);
   const failures = failing.map(({ name, failures, runs, reused }) => ({
-    label: line(name),
+    label: singleLine(name),
     value: failures,
     shown: figure(failures),
     note: `${share(failures, runs + reused)} of ${figure(runs + reused)}`,
     color: colors.red,
   }));
   const costs = ran.map(({ name, ms, runs }) => ({
-    label: line(name),
+    label: singleLine(name),
     value: ms,
     shown: duration(ms),
     note: `${count(runs, 'run')}, ${duration(ms / runs)} each`,
@@ -87,7 +87,7 @@ function denialsSection({ denials, toolCalls }: Stats): string {
   const total = denials.reduce((sum, denial) => sum + denial.count, 0);
   const note = `${total > 0 ? figure(total) : 'none'}; ${count(toolCalls, 'tool call')} judged`;
   const bars = denials.map(({ rule, count: value }) => ({
-    label: line(rule),
+    label: singleLine(rule),
     value,
     shown: figure(value),
     color: colors.red,
@@ -97,7 +97,7 @@ function denialsSection({ denials, toolCalls }: Stats): string {
 
 function latencySection({ latency }: Stats): string {
   const rows = latency.map(({ event, count: calls, medianMs, p95Ms, maxMs }) => [
-    line(event),
+    singleLine(event),
     figure(calls),
     ...[medianMs, p95Ms, maxMs].map(duration),
   ]);
@@ -115,7 +115,7 @@ export function statsReport(stats: Stats, project: string | undefined): string {
     color: colors.yellow,
   }));
   return [
-    `${colors.bold(project === undefined ? 'All projects' : line(project))}\n${period}, ${count(records, 'record')}`,
+    `${colors.bold(project === undefined ? 'All projects' : singleLine(project))}\n${period}, ${count(records, 'record')}`,
     turnsSection(stats),
     daysSection(stats),
     section('Repairs needed', `${count(turns.repairs, 'follow-up')} sent in all`, needed),

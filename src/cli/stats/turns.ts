@@ -1,7 +1,7 @@
 /** Puts stops together into turns: a turn is its first stop and those that its follow-ups led to. */
 import type { AuditRecord } from '../../audit/record.ts';
-import { dayOf } from '../log/moment.ts';
 import { hasCheck, isRedFromBefore } from '../log/outcome.ts';
+import { dayOf } from '../log/time.ts';
 
 export interface Turns {
   total: number;
@@ -23,15 +23,15 @@ export interface Turns {
   days: { day: string; turns: number; redAtFirst: number }[];
 }
 
-interface Turn {
+interface TurnStops {
   first: AuditRecord;
   last: AuditRecord;
   repairs: number;
 }
 
-function turnsOf(stops: AuditRecord[]): Turn[] {
-  const turns: Turn[] = [];
-  const latest = new Map<string, Turn>();
+function turnsOf(stops: AuditRecord[]): TurnStops[] {
+  const turns: TurnStops[] = [];
+  const latest = new Map<string, TurnStops>();
   for (const stop of stops) {
     const key = [stop.project, stop.host, stop.conversation].join('\n');
     let turn = latest.get(key);
@@ -48,9 +48,9 @@ function turnsOf(stops: AuditRecord[]): Turn[] {
 }
 
 /** Red by the turn's own doing, as opposed to an old failure or a check that cannot run. */
-const wasRed = ({ first }: Turn): boolean => first.verdict === 'repair' || hasCheck(first, 'failed', 'timeout');
+const wasRed = ({ first }: TurnStops): boolean => first.verdict === 'repair' || hasCheck(first, 'failed', 'timeout');
 
-function wasRepaired({ first, last }: Turn): boolean {
+function wasRepaired({ first, last }: TurnStops): boolean {
   // Where a rule sent the agent back and no check has to run, meeting the rule gives a neutral stop that counts repairs.
   if (last.verdict !== 'red') return last.verdict === 'green' || (last.verdict === 'neutral' && Boolean(last.repairs));
   // The last stop may be red for reasons that are not the turn's, if all that it broke was seen to work again.

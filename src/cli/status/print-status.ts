@@ -2,7 +2,7 @@ import { hosts } from '../../hosts/index.ts';
 import { installCommand } from '../../install/inspect.ts';
 import { colors, columns, duration, print } from '../../render/terminal.ts';
 import { shortPath } from '../install/show-plan.ts';
-import { clockOf, dayOf } from '../log/moment.ts';
+import { clockOf, dayOf } from '../log/time.ts';
 import { line } from '../log/wording.ts';
 import type { HostStatus, StatusReport } from './report.ts';
 

@@ -4,15 +4,15 @@ import type { AuditRecord, CheckFact, ListName, Verdict } from '../../audit/reco
 import { scrubText } from '../../audit/scrub.ts';
 import { stateFolder } from '../../platform/folders.ts';
 import { colors, columns, duration, escapeControls } from '../../render/terminal.ts';
-import { clockOf, dayOf } from '../log/moment.ts';
 import { isRedFromBefore } from '../log/outcome.ts';
+import { clockOf, dayOf } from '../log/time.ts';
 import {
   count,
   figure,
   inColorOf,
   lengthOf,
-  line,
   sessionCounts,
+  singleLine,
   someOf,
   statusOf,
   subjectOf,
@@ -29,7 +29,7 @@ const refused = new Map([
 
 function headline(record: AuditRecord): string {
   const { verdict, event, contextChars, host } = record;
-  if (host === 'person') return `You ${line(subjectOf(record))}.`;
+  if (host === 'person') return `You ${singleLine(subjectOf(record))}.`;
   const sentences: Record<Verdict, string> = {
     neutral: contextChars ? 'The agent was told something, and nothing was blocked.' : 'turngate had nothing to say.',
     denied: refused.get(event) ?? 'The tool call was refused.',
@@ -42,7 +42,7 @@ function headline(record: AuditRecord): string {
     error: 'turngate could not judge, and blocked nothing.',
   };
   const sentence = Object.hasOwn(sentences, verdict) ? sentences[verdict] : '';
-  return `${colors.bold(inColorOf(verdict, line(verdict)))}  ${sentence}`;
+  return `${colors.bold(inColorOf(verdict, singleLine(verdict)))}  ${sentence}`;
 }
 
 function factLines(record: AuditRecord): string[] {
@@ -94,7 +94,7 @@ async function checkLines(checks: CheckFact[]): Promise<string[]> {
       oldFindings && count(oldFindings, 'old finding'),
     ];
     const paint = statusColors.get(status) ?? colors.yellow;
-    return [line(name), paint(line(statusOf(check))), details.filter(Boolean).join(', ')];
+    return [singleLine(name), paint(singleLine(statusOf(check))), details.filter(Boolean).join(', ')];
   });
   const aligned = columns(heads, '  ').split('\n');
   return checks.flatMap(({ why, log: stored }, index) => {
@@ -102,7 +102,7 @@ async function checkLines(checks: CheckFact[]): Promise<string[]> {
     return [
       aligned[index] ?? '',
       ...(why ? [`    ${colors.dim('why')}  ${wrapped(escapeControls(why), 9)}`] : []),
-      ...(log ? [`    ${colors.dim('log')}  ${line(log)}${existsSync(log) ? '' : ' (no longer kept)'}`] : []),
+      ...(log ? [`    ${colors.dim('log')}  ${singleLine(log)}${existsSync(log) ? '' : ' (no longer kept)'}`] : []),
     ];
   });
 }
@@ -111,7 +111,7 @@ export async function explanation(record: AuditRecord): Promise<string> {
   const part = (title: string, lines: string[]): string | false =>
     lines.length > 0 && [colors.bold(title), ...lines].join('\n');
   const unlisted = record.omitted?.checks ? [`  and ${figure(record.omitted.checks)} more`] : [];
-  const advice = adviceOn(record).map((text) => `  - ${wrapped(line(text), 4)}`);
+  const advice = adviceOn(record).map((text) => `  - ${wrapped(singleLine(text), 4)}`);
   return [
     headline(record),
     factLines(record).join('\n'),

@@ -1,7 +1,7 @@
 /** Fits the parts of a pack into a budget, so that no long part crowds out the short ones. */
 import { listed } from '../../platform/wording.ts';
 
-export interface Part {
+export interface PackPart {
   /** How the part is called when it is cut. */
   name: string;
   text: string;
@@ -28,9 +28,9 @@ function shorten(text: string, size: number): string {
 }
 
 /** Short parts get all they need, and what they leave is shared among the rest. */
-function shares(parts: Part[], room: number): Map<Part, number> {
-  const need = ({ text, weight = 1 }: Part): number => text.length / weight;
-  const sizes = new Map<Part, number>();
+function shares(parts: PackPart[], room: number): Map<PackPart, number> {
+  const need = ({ text, weight = 1 }: PackPart): number => text.length / weight;
+  const sizes = new Map<PackPart, number>();
   let weights = parts.reduce((sum, { weight = 1 }) => sum + weight, 0);
   let left = room - between.length * parts.length;
   for (const part of parts.toSorted((a, b) => need(a) - need(b))) {
@@ -50,14 +50,14 @@ function cutNotice(names: string[], budget: number): string {
 }
 
 /** When even short shares do not fit, parts are dropped from the end. */
-export function fit(parts: Part[], budget: number): Fitted {
+export function fit(parts: PackPart[], budget: number): Fitted {
   const whole = parts.map(({ text }) => text).join(between);
   if (whole.length <= budget) return { text: whole, cut: [] };
   let kept = parts;
   // The notice takes room too, and grows with what is cut to make that room.
   for (let reserve = 0; ; ) {
     const sizes = shares(kept, budget - reserve);
-    const isWhole = (part: Part): boolean => sizes.get(part) === part.text.length;
+    const isWhole = (part: PackPart): boolean => sizes.get(part) === part.text.length;
     if (kept.some((part) => !isWhole(part) && (sizes.get(part) ?? 0) < leastChars)) {
       kept = kept.slice(0, -1);
       continue;

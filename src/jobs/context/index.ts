@@ -40,7 +40,7 @@ export async function deliverContext(
   memory.write({ at: event.kind, pack });
   // A resumed chat still has the pack in its history.
   if (starting && event.source === 'resume' && last?.pack === pack) return {};
-  // Where the host shows no note, the pack's own line on what was left out has to do.
+  // Where the host shows no note, the pack itself still says what was left out.
   const { note } = tellPerson(problems, event.kind, context.abilities);
   return {
     context: text || undefined,

@@ -6,10 +6,10 @@ import type { EventKind } from '../../protocol/event.ts';
 import { withinHostLimit } from '../../protocol/host-limit.ts';
 import type { JobContext } from '../../protocol/job.ts';
 import { maskSecrets, secretValues } from '../../secrets/index.ts';
+import { branchLine, checksLine } from './branch-and-checks.ts';
 import { firstHeading } from './first-heading.ts';
-import { type Fitted, fit, type Part } from './fit.ts';
-import { type Reading, readProjectFile } from './project-file.ts';
-import { branchLine, checksLine } from './situation.ts';
+import { type Fitted, fit, type PackPart } from './fit.ts';
+import { type PartText, readProjectFile } from './project-file.ts';
 
 export interface Pack extends Fitted {
   budget: number;
@@ -29,7 +29,7 @@ async function outputOf(
   command: string,
   seconds: number,
   { root, config, environment, deadline }: JobContext,
-): Promise<Reading> {
+): Promise<PartText> {
   const { env, unusable, problem } = findToolchain(root, environment, config.node);
   if (unusable && problem) return { fault: describeAdvice(problem).replace(/\.$/, '') };
   const timeoutMs = Math.min(seconds * 1000, deadline - Date.now() - 1000);
@@ -49,14 +49,14 @@ export async function buildPack(
   if (!settings) return { text: '', cut: [], budget: 0, problems: [] };
   const hostLimit = hostLimitAt(at, context);
   const budget = Math.min(settings.maxChars, hostLimit);
-  const known = secretValues(process.env);
-  const parts: Part[] = [];
+  const known = secretValues(context.environment.variables);
+  const parts: PackPart[] = [];
   const faults: [name: string, fault: string][] = [];
   const add = (name: string, heading: string, body: string): void => {
     if (body.trim()) parts.push({ name, text: maskSecrets(heading + body.trimEnd(), known) });
   };
-  const textOf = (name: string, reading: Reading): string | undefined =>
-    'text' in reading ? reading.text : void faults.push([name, reading.fault]);
+  const textOf = (name: string, part: PartText): string | undefined =>
+    'text' in part ? part.text : void faults.push([name, part.fault]);
 
   add('context.text', '', settings.text ?? '');
   const [opening] = parts;

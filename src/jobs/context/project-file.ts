@@ -4,7 +4,7 @@ import { pathInside, realPathInside } from '../../platform/paths.ts';
 import { decodeText } from '../../platform/text.ts';
 
 /** A part's text, or why the pack must do without it. */
-export type Reading = { text: string } | { fault: string };
+export type PartText = { text: string } | { fault: string };
 
 function readHead(path: string, bytes: number): Buffer {
   const descriptor = openSync(path, 'r');
@@ -22,7 +22,7 @@ export async function readProjectFile(
   name: string,
   chars: number,
   mayRead: (path: string) => Promise<boolean>,
-): Promise<Reading> {
+): Promise<PartText> {
   const outside = { fault: 'it is outside the project' };
   const path = resolve(root, name);
   if (name.startsWith('~/') || pathInside(root, path) === undefined) return outside;

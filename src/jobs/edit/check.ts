@@ -7,32 +7,32 @@ import type { JobContext } from '../../protocol/job.ts';
 import { maskSecrets, secretValues } from '../../secrets/index.ts';
 import { stores } from '../../state/layout.ts';
 import { openStore } from '../../state/store.ts';
-import type { Task } from './edited-files.ts';
-import { type Finding, findingsIn } from './findings.ts';
-import { type Runner, troubleWith } from './runner.ts';
+import type { EditCommand } from './edited-files.ts';
+import { type Problem, problemsIn } from './problems.ts';
+import { faultOf, type Runner } from './runner.ts';
 
-interface Report {
+interface CheckOutput {
   /** The agent, the command and the file: a subagent has not seen what its parent was told. */
   key: string;
   heading: string;
-  findings: Finding[];
+  problems: Problem[];
 }
 
-/** The ids of the findings that still stand and that the agent has seen, by report. */
-type Told = Record<string, string[]>;
+/** By `key`: the ids of the problems that the agent has seen and not yet fixed. One that is fixed and comes back is reported again. */
+type Reported = Record<string, string[]>;
 
 const reportChars = 3000;
 
-/** Also brings `told` up to date. A finding that did not fit is not told, and comes with a later edit. */
-function render(reports: Report[], told: Told): string | undefined {
+/** Also brings `told` up to date. A problem that did not fit is not told, and comes with a later edit. */
+function render(outputs: CheckOutput[], told: Reported): string | undefined {
   const lines: string[] = [];
   let room = reportChars;
   let unshown = 0;
-  for (const { key, heading, findings } of reports) {
+  for (const { key, heading, problems } of outputs) {
     const earlier = [...(told[key] ?? [])];
     const standing: string[] = [];
     const shown: string[] = [];
-    for (const { id, text } of findings) {
+    for (const { id, text } of problems) {
       const index = earlier.indexOf(id);
       const cost = text.length + 1 + (shown.length === 0 ? heading.length + 60 : 0);
       if (index !== -1) standing.push(...earlier.splice(index, 1));
@@ -54,43 +54,43 @@ function render(reports: Report[], told: Told): string | undefined {
 }
 
 export async function check(
-  tasks: Task[],
+  commands: EditCommand[],
   { within }: Origin,
   context: JobContext,
   runner: Runner,
-): Promise<{ text?: string; troubles: string[] }> {
+): Promise<{ text?: string; faults: string[] }> {
   const { root } = context;
-  const known = secretValues(process.env);
-  const reports: Report[] = [];
-  const troubles: string[] = [];
-  for (const { command, seconds, files } of tasks) {
+  const known = secretValues(context.environment.variables);
+  const outputs: CheckOutput[] = [];
+  const faults: string[] = [];
+  for (const { command, seconds, files } of commands) {
     const perFile = takesFiles(command);
     const wanted = files.filter((file) => !runner.skipped.has(file));
-    // File by file even for {files}, so that a finding is known again whatever else the next edit touches.
+    // File by file even for {files}, so that a problem is known again whatever else the next edit touches.
     for (const file of perFile ? wanted : wanted.slice(0, 1)) {
       for (const bound of bindFiles(command, [file])) {
-        const { ending, output } = await runner.run(bound, seconds);
-        const trouble = troubleWith(command, ending);
-        if (trouble) troubles.push(trouble);
-        if (ending !== 'passed' && ending !== 'failed') continue;
+        const { status, output } = await runner.run(bound, seconds);
+        const fault = faultOf(command, status);
+        if (fault) faults.push(fault);
+        if (status !== 'passed' && status !== 'failed') continue;
         const subject = perFile ? file : '';
-        reports.push({
+        outputs.push({
           key: shortHash([within?.id, command, subject].join('\0')),
           heading: maskSecrets(
             `turngate ran \`${command.slice(0, 120)}\` after your edit of ${file}. The edit stands. Found:`,
             known,
           ),
-          findings: findingsIn(maskSecrets(output, known), ending === 'failed', root, subject),
+          problems: problemsIn(maskSecrets(output, known), status === 'failed', root, subject),
         });
       }
     }
   }
   const memory = openStore(stores.editProblems, context);
-  if (reports.every(({ findings }) => findings.length === 0) && !memory.read()) return { troubles };
+  if (outputs.every(({ problems }) => problems.length === 0) && !memory.read()) return { faults };
   return memory.locked(() => {
     const told = memory.read() ?? {};
-    const text = render(reports, told);
+    const text = render(outputs, told);
     memory.write(told);
-    return { text, troubles };
+    return { text, faults };
   });
 }

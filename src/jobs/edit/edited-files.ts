@@ -8,7 +8,7 @@ import { realPathInside } from '../../platform/paths.ts';
 const maxBytes = 2 * 1024 * 1024;
 
 /** One command, and the files (relative to the root) that it is for. */
-export interface Task {
+export interface EditCommand {
   command: string;
   seconds: number;
   files: string[];
@@ -30,9 +30,9 @@ export function projectFiles(root: string, from: string, paths: readonly string[
 }
 
 /** In the order of the rules. */
-export function tasksFor(rules: readonly EditRule[], step: 'format' | 'check', files: string[]): Task[] {
+export function commandsFor(rules: readonly EditRule[], kind: 'format' | 'check', files: string[]): EditCommand[] {
   return rules.flatMap((rule) => {
-    const command = rule[step];
+    const command = rule[kind];
     const matching = command === undefined ? [] : files.filter(globMatcher(rule.files));
     return command === undefined || matching.length === 0 ? [] : { command, seconds: rule.timeout, files: matching };
   });

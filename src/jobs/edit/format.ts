@@ -6,8 +6,8 @@ import type { JobContext } from '../../protocol/job.ts';
 import { stores } from '../../state/layout.ts';
 import { openStore } from '../../state/store.ts';
 import { backUp, isDestroyed, restore } from './backup.ts';
-import type { Task } from './edited-files.ts';
-import { type Ending, type Runner, troubleWith } from './runner.ts';
+import type { EditCommand } from './edited-files.ts';
+import { type CommandStatus, faultOf, type Runner } from './runner.ts';
 
 const lockWaitMs = 5000;
 const maxRememberedFiles = 2000;
@@ -19,79 +19,79 @@ interface Formatted {
   /** A formatter did not get through, and may do so once the turn has installed or repaired something. */
   retry?: boolean;
   /** For the person. Kept because the event that formats may be one that takes no answer. */
-  troubles?: string[];
+  faults?: string[];
 }
 
-function digestOf(root: string, file: string, tasks: readonly Task[]): string {
-  const commands = tasks.filter(({ files }) => files.includes(file)).map(({ command }) => command);
+function digestOf(root: string, file: string, commands: readonly EditCommand[]): string {
+  const own = commands.filter(({ files }) => files.includes(file)).map(({ command }) => command);
   try {
-    return shortHash(`${commands.join('\0')}\0${readFileSync(join(root, file), 'latin1')}`);
+    return shortHash(`${own.join('\0')}\0${readFileSync(join(root, file), 'latin1')}`);
   } catch {
     return '';
   }
 }
 
-/** Gives each file's ending. Where that is not `passed`, the file is as it was. */
-async function runFormatter(task: Task, root: string, runner: Runner): Promise<[file: string, Ending][]> {
-  const endings: [string, Ending][] = [];
-  let hopeless: Ending | undefined;
+/** Gives each file's status. Where that is not `passed`, the file is as it was. */
+async function runFormatter(step: EditCommand, root: string, runner: Runner): Promise<[file: string, CommandStatus][]> {
+  const statuses: [string, CommandStatus][] = [];
+  let givenUp: CommandStatus | undefined;
   const attempt = async (files: string[]): Promise<void> => {
-    for (const bound of bindFiles(task.command, files)) {
-      const backups = hopeless ? [] : bound.files.flatMap((file) => backUp(join(root, file)) ?? []);
-      const ending = hopeless ?? (await runner.run(bound, task.seconds)).ending;
-      for (const backup of backups) if (ending !== 'passed' || isDestroyed(backup)) restore(backup);
-      if (ending === 'missing' || ending === 'late') hopeless = ending;
-      if (ending === 'failed' && bound.files.length > 1 && takesFiles(task.command)) {
+    for (const bound of bindFiles(step.command, files)) {
+      const backups = givenUp ? [] : bound.files.flatMap((file) => backUp(join(root, file)) ?? []);
+      const status = givenUp ?? (await runner.run(bound, step.seconds)).status;
+      for (const backup of backups) if (status !== 'passed' || isDestroyed(backup)) restore(backup);
+      if (status === 'missing' || status === 'late') givenUp = status;
+      if (status === 'failed' && bound.files.length > 1 && takesFiles(step.command)) {
         // One file with a syntax error must not keep the others of its batch from being formatted.
         const half = bound.files.length >> 1;
         await attempt(bound.files.slice(0, half));
         await attempt(bound.files.slice(half));
-      } else for (const file of bound.files) endings.push([file, ending]);
+      } else for (const file of bound.files) statuses.push([file, status]);
     }
   };
-  await attempt(task.files);
-  return endings;
+  await attempt(step.files);
+  return statuses;
 }
 
 /** `retry` gives formatters that failed on this very content another go. */
 export function format(
-  tasks: Task[],
+  commands: EditCommand[],
   retry: boolean,
   { root, deadline }: JobContext,
   runnerOf: () => Runner,
-): Promise<{ ran: boolean; troubles: string[] }> {
+): Promise<{ ran: boolean; faults: string[] }> {
   const memory = openStore(stores.formattedFiles, { root });
   // Side by side, one hook could back up a file that another's formatter has half written.
   return memory.locked(
     async () => {
       const record = new Map(memory.read());
-      const troubles: string[] = [];
+      const faults: string[] = [];
       const due = new Map<string, Formatted>();
-      for (const file of new Set(tasks.flatMap(({ files }) => files))) {
+      for (const file of new Set(commands.flatMap(({ files }) => files))) {
         const last = record.get(file);
-        if (last && !(retry && last.retry) && last.digest === digestOf(root, file, tasks))
-          troubles.push(...(last.troubles ?? []));
+        if (last && !(retry && last.retry) && last.digest === digestOf(root, file, commands))
+          faults.push(...(last.faults ?? []));
         else if (!runnerOf().skipped.has(file)) due.set(file, { digest: '' });
       }
-      if (due.size === 0) return { ran: false, troubles };
+      if (due.size === 0) return { ran: false, faults };
 
-      for (const task of tasks) {
-        const files = task.files.filter((file) => due.has(file));
-        for (const [file, ending] of files.length > 0 ? await runFormatter({ ...task, files }, root, runnerOf()) : []) {
+      for (const step of commands) {
+        const files = step.files.filter((file) => due.has(file));
+        for (const [file, status] of files.length > 0 ? await runFormatter({ ...step, files }, root, runnerOf()) : []) {
           const entry = due.get(file);
-          if (!entry || ending === 'passed') continue;
-          const trouble = troubleWith(task.command, ending);
-          if (trouble) entry.troubles = [...(entry.troubles ?? []), trouble];
-          if (ending !== 'timeout') entry.retry = true;
+          if (!entry || status === 'passed') continue;
+          const fault = faultOf(step.command, status);
+          if (fault) entry.faults = [...(entry.faults ?? []), fault];
+          if (status !== 'timeout') entry.retry = true;
         }
       }
       for (const [file, entry] of due) {
-        entry.digest = digestOf(root, file, tasks);
-        troubles.push(...(entry.troubles ?? []));
+        entry.digest = digestOf(root, file, commands);
+        faults.push(...(entry.faults ?? []));
       }
       const others = (memory.read() ?? []).filter(([file]) => !due.has(file));
       memory.write([...others, ...due].slice(-maxRememberedFiles));
-      return { ran: true, troubles };
+      return { ran: true, faults };
     },
     Math.min(deadline, Date.now() + lockWaitMs),
   );

@@ -7,12 +7,12 @@ import { runCommand } from '../../exec/run.ts';
 import type { JobContext } from '../../protocol/job.ts';
 
 /** `late` means that the hook's own time ran out, which says nothing about the tool. */
-export type Ending = 'passed' | 'failed' | 'missing' | 'timeout' | 'late';
+export type CommandStatus = 'passed' | 'failed' | 'missing' | 'timeout' | 'late';
 
 export interface Runner {
   /** The files that no command may get. */
   skipped: Set<string>;
-  run(bound: BoundCommand, seconds: number): Promise<{ ending: Ending; output: string }>;
+  run(bound: BoundCommand, seconds: number): Promise<{ status: CommandStatus; output: string }>;
 }
 
 /** Ending a command and putting files back takes this long at most. */
@@ -34,25 +34,25 @@ export function createRunner(skipped: Set<string>, { root, config, environment, 
     skipped,
     async run(bound, seconds) {
       const timeoutMs = Math.min(seconds * 1000, deadline - Date.now() - windDownMs);
-      if (unusable || timeoutMs <= 0) return { ending: unusable ? 'missing' : 'late', output: '' };
+      if (unusable || timeoutMs <= 0) return { status: unusable ? 'missing' : 'late', output: '' };
       const result = await runCommand({ command: bound.command, cwd: root, env: { ...env, ...bound.env }, timeoutMs });
       const { exitCode, timedOut, ms } = result;
       trace(
         `edit: ${bound.command} on ${bound.files.length} file(s): ${timedOut ? 'timeout' : `exit ${exitCode}`}, ${ms} ms`,
       );
       const output = cleanOutput(result.output.text);
-      if (timedOut) return { ending: timeoutMs < seconds * 1000 ? 'late' : 'timeout', output };
-      if (exitCode === 0) return { ending: 'passed', output };
-      return { ending: toolIsMissing(output, exitCode) ? 'missing' : 'failed', output };
+      if (timedOut) return { status: timeoutMs < seconds * 1000 ? 'late' : 'timeout', output };
+      if (exitCode === 0) return { status: 'passed', output };
+      return { status: toolIsMissing(output, exitCode) ? 'missing' : 'failed', output };
     },
   };
 }
 
 /** What the person needs to know about how a command ended, if anything. */
-export function troubleWith(command: string, ending: Ending): string | undefined {
-  if (ending === 'missing')
+export function faultOf(command: string, status: CommandStatus): string | undefined {
+  if (status === 'missing')
     return `The edit command \`${command}\` cannot start. Install its tool, or correct it in turngate.jsonc.`;
-  if (ending === 'timeout')
+  if (status === 'timeout')
     return `The edit command \`${command}\` ran out of time and was ended. Use a quicker one, or raise its "timeout".`;
   return undefined;
 }

@@ -8,12 +8,12 @@ import { stores } from '../../state/layout.ts';
 import { openStore } from '../../state/store.ts';
 import { matchPattern, slowPattern } from '../match-pattern.ts';
 import { tellPerson } from '../tell-person.ts';
-import type { Objection } from './objection.ts';
+import type { PromptObjection } from './objection.ts';
 import { secretObjections } from './secret-rule.ts';
 
-function requireObjections(text: string, first: boolean, { config, deadline }: JobContext): Objection[] {
+function requireObjections(text: string, first: boolean, { config, deadline }: JobContext): PromptObjection[] {
   const rule = 'prompt.require';
-  return config.prompt.require.flatMap(({ match, message, every }): Objection[] => {
+  return config.prompt.require.flatMap(({ match, message, every }): PromptObjection[] => {
     const met = (!first && !every) || matchPattern(match, text, deadline);
     if (met) return [];
     if (met === undefined) return [{ rule, cause: `/${match}/ ran out of time`, note: slowPattern(rule, match) }];

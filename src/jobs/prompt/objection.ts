@@ -1,5 +1,5 @@
 /** What one rule has against a prompt. With neither `block` nor `note` it is only logged. */
-export interface Objection {
+export interface PromptObjection {
   rule: string;
   /** For the log: nothing from the prompt. */
   cause: string;

@@ -1,12 +1,12 @@
 import type { Config } from '../../config/config.ts';
 import { listed } from '../../platform/wording.ts';
 import { findSecrets } from '../../secrets/index.ts';
-import type { Objection } from './objection.ts';
+import type { PromptObjection } from './objection.ts';
 
 /** Counts only as a word of its own. Our message has it in quotes, so pasting that message back allows nothing. */
 const consent = /(?:^|\s)turngate:allow-secret[.,;!]?(?:\s|$)/;
 
-export function secretObjections(text: string, mode: Config['prompt']['secrets']): Objection[] {
+export function secretObjections(text: string, mode: Config['prompt']['secrets']): PromptObjection[] {
   const secrets = mode === 'off' ? [] : findSecrets(text);
   if (secrets.length === 0) return [];
   const rule = 'prompt.secrets';

@@ -10,7 +10,7 @@ import { matchPattern } from '../match-pattern.ts';
 type Matches = Record<string, 'met' | 'missed' | 'slow'>;
 
 const waitMs = 1500;
-/** How long a miss waits for a later message of the same turn to overtake it. */
+/** After a message that misses a pattern, how long to wait for a later message of the same turn. */
 const settleMs = 300;
 const pollMs = 30;
 
@@ -29,7 +29,7 @@ export async function rememberReply(event: EventOf<'reply'>, context: JobContext
   return {};
 }
 
-/** Looks until there is something, then a little longer while that something is a miss. */
+/** The stop can arrive before the last message is stored, so this waits for one, and a little longer if it misses a pattern. */
 async function awaitMatches(look: () => Matches | undefined, deadline: number): Promise<Matches | undefined> {
   let until = Math.min(deadline, Date.now() + waitMs);
   for (;;) {
@@ -57,7 +57,7 @@ export async function lastMessageMatches(event: EventOf<'stop'>, context: JobCon
     const kept = memory.read();
     return kept?.key === replyKey ? kept?.matches : undefined;
   }, context.deadline);
-  // Some hosts use one key for a whole conversation, and this reply must not stand in for the next.
+  // Some hosts use one key for a whole conversation, and this reply must not be taken for the next.
   if (matches) memory.write({});
   return matches;
 }

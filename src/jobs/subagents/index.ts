@@ -7,33 +7,33 @@ import type { JobContext, JobResult } from '../../protocol/job.ts';
 import type { Reason } from '../../protocol/reason.ts';
 import { stores } from '../../state/layout.ts';
 import { openStore } from '../../state/store.ts';
-import { ask, expire, type Places, placeMinutes, returned, start, stop, typeKey } from './places.ts';
+import { expire, request, returned, type Slots, slotMinutes, start, stop, typeKey } from './slots.ts';
 
 function subagentOf(event: Event): Subagent | undefined {
   if ('subagent' in event) return event.subagent;
   return 'tool' in event && event.tool.kind === 'subagent' ? { id: event.tool.id, type: event.tool.type } : undefined;
 }
 
-/** Books the event, and reports false when it asks for a place that is not to be had. */
-function book(event: Event, subagent: Subagent, max: number, context: JobContext): Promise<boolean> {
+/** Reports false when the event needs a slot and none is free. */
+function updateSlots(event: Event, subagent: Subagent, max: number, context: JobContext): Promise<boolean> {
   const memory = openStore(stores.subagentSlots, context);
   return memory.locked(() => {
-    const places: Places = memory.read() ?? { list: [] };
+    const slots: Slots = memory.read() ?? { list: [] };
     const now = Date.now();
     let room = true;
-    expire(places, now);
-    if (event.kind === 'before-tool') room = ask(places, subagent, max, now);
-    else if (event.kind === 'subagent-start') room = start(places, subagent, max, now);
-    else if (event.kind === 'after-tool') returned(places, subagent, event.failed === true);
-    else stop(places, subagent);
-    memory.write(places);
+    expire(slots, now);
+    if (event.kind === 'before-tool') room = request(slots, subagent, max, now);
+    else if (event.kind === 'subagent-start') room = start(slots, subagent, max, now);
+    else if (event.kind === 'after-tool') returned(slots, subagent, event.failed === true);
+    else stop(slots, subagent);
+    memory.write(slots);
     return room;
   });
 }
 
 function tooMany(max: number): string {
   if (max === 0) return 'This project allows no subagents. Do the work yourself.';
-  return `This project allows ${max} subagent${max === 1 ? '' : 's'} at once, and every place is taken. Wait for one to finish, or do the work yourself. A place is freed after ${placeMinutes} minutes at the latest.`;
+  return `This project allows ${max} subagent${max === 1 ? '' : 's'} at once, and that many are running. Wait for one to finish, or do the work yourself. A slot is freed after ${slotMinutes} minutes at the latest.`;
 }
 
 export async function governSubagents(event: Event, context: JobContext): Promise<JobResult> {
@@ -51,8 +51,8 @@ export async function governSubagents(event: Event, context: JobContext): Promis
     const advice = `This project does not allow subagents of type "${subagent.type}". Do the work yourself.`;
     return refuse('subagents.deny', { kind: 'subagent-type' }, advice);
   }
-  if (max !== undefined && !(await book(event, subagent, max, context)))
+  if (max !== undefined && !(await updateSlots(event, subagent, max, context)))
     return refuse('subagents.max', { kind: 'subagent-limit', max }, tooMany(max));
-  const informs = event.kind === 'subagent-start' && context.abilities.contextAt.includes(event.kind);
-  return { context: informs ? text : undefined, facts };
+  const takesContext = event.kind === 'subagent-start' && context.abilities.contextAt.includes(event.kind);
+  return { context: takesContext ? text : undefined, facts };
 }

@@ -8,18 +8,18 @@ import { ignoredFiles } from '../../snapshots/ignored-files.ts';
 import { stores } from '../../state/layout.ts';
 import { sayOnce } from '../../state/once.ts';
 import { tellPerson } from '../tell-person.ts';
-import type { Task } from './edited-files.ts';
+import type { EditCommand } from './edited-files.ts';
 import { format } from './format.ts';
 import { filesFromHistory } from './from-history.ts';
 import { createRunner, type Runner } from './runner.ts';
 
 /** Finding the toolchain and asking git are put off: a file that is already formatted needs neither. */
-function lazyRunner(tasks: Task[], context: JobContext, alsoSkip?: typeof filesFromHistory): () => Runner {
+function lazyRunner(commands: EditCommand[], context: JobContext, alsoSkip?: typeof filesFromHistory): () => Runner {
   let runner: Runner | undefined;
   return () => {
     if (runner) return runner;
     const { root, deadline } = context;
-    const files = [...new Set(tasks.flatMap((task) => task.files))];
+    const files = [...new Set(commands.flatMap((step) => step.files))];
     runner = createRunner(
       new Set([...ignoredFiles(root, files), ...(alsoSkip?.(root, files, deadline) ?? [])]),
       context,
@@ -30,8 +30,8 @@ function lazyRunner(tasks: Task[], context: JobContext, alsoSkip?: typeof filesF
 
 export async function afterEdit(
   event: EventOf<'after-tool' | 'file-edited'>,
-  formats: Task[],
-  checks: Task[],
+  formats: EditCommand[],
+  checks: EditCommand[],
   context: JobContext,
 ): Promise<JobResult> {
   const runner = lazyRunner([...formats, ...checks], context);
@@ -39,12 +39,12 @@ export async function afterEdit(
   if (event.kind === 'file-edited') return {};
   const checked =
     checks.length > 0 ? await (await import('./check.ts')).check(checks, event, context, runner()) : undefined;
-  const troubles = [...new Set([formatted, checked].flatMap((step) => step?.troubles ?? []))].map((text) =>
+  const faults = [...new Set([formatted, checked].flatMap((step) => step?.faults ?? []))].map((text) =>
     maskSecrets(text),
   );
-  const notes = (await sayOnce(stores.editCommandFaults, context, troubles)).fresh.slice(0, 3);
+  const notes = (await sayOnce(stores.editCommandFaults, context, faults)).fresh.slice(0, 3);
   const told = tellPerson(notes, event.kind, context.abilities);
-  const [detail] = troubles;
+  const [detail] = faults;
   const reason: Reason | undefined = detail
     ? { kind: 'edit-command-fault', detail }
     : checked?.text
@@ -57,6 +57,6 @@ export async function afterEdit(
   };
 }
 
-export async function atStop(formats: Task[], context: JobContext): Promise<boolean> {
+export async function atStop(formats: EditCommand[], context: JobContext): Promise<boolean> {
   return (await format(formats, true, context, lazyRunner(formats, context, filesFromHistory))).ran;
 }

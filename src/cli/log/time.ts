@@ -12,7 +12,7 @@ export function daysBefore(time: Date, days: number): Date {
   return new Date(time.getFullYear(), time.getMonth(), time.getDate() - days);
 }
 
-function momentOf(text: string): number {
+function epochMsOf(text: string): number {
   const [, count, unit = ''] = text.match(/^(\d+(?:\.\d+)?)([smhdw])$/) ?? [];
   if (count) return Date.now() - Number(count) * (unitMs[unit] ?? 0);
   if (text === 'today' || text === 'yesterday') return daysBefore(new Date(), text === 'today' ? 0 : 1).getTime();
@@ -23,9 +23,9 @@ function momentOf(text: string): number {
 }
 
 /** Epoch milliseconds. */
-export function parseMoment(option: string, text: string): number {
-  const moment = momentOf(text);
-  if (!Number.isNaN(moment)) return moment;
+export function parseTime(option: string, text: string): number {
+  const time = epochMsOf(text);
+  if (!Number.isNaN(time)) return time;
   throw new UsageError(
     `--${option} cannot use "${text}". Give an age (30m, 2h, 7d), today, yesterday, a time (14:30) or a date (2026-03-01, 2026-03-01T14:30).`,
   );

@@ -8,10 +8,10 @@ import { suggest } from '../../platform/suggest.ts';
 import { escapeControls, printError } from '../../render/terminal.ts';
 import { type Invocation, type Option, UsageError } from '../command.ts';
 import { currentProject } from '../current-project.ts';
-import { parseMoment } from './moment.ts';
+import { parseTime } from './time.ts';
 import { count } from './wording.ts';
 
-export const selectionOptions: Record<string, Option> = {
+export const filterOptions: Record<string, Option> = {
   host: { value: 'host', multiple: true, help: 'Only this host; may be repeated' },
   conversation: { value: 'id', help: 'Only the conversation whose id starts with this' },
   since: { value: 'time', help: 'From this time on: 30m, 2h, 7d, today, 14:30 or 2026-03-01' },
@@ -19,7 +19,7 @@ export const selectionOptions: Record<string, Option> = {
   'all-projects': { help: 'Every project, not only this one' },
 };
 
-export interface Selection {
+export interface RecordFilter {
   /** As the log holds it; absent for all projects. */
   project?: string;
   matches(record: AuditRecord): boolean;
@@ -36,14 +36,14 @@ export function choices(invocation: Invocation, option: string, known: string[])
   return given;
 }
 
-export async function select(invocation: Invocation): Promise<Selection> {
+export async function filterFrom(invocation: Invocation): Promise<RecordFilter> {
   const { root, config } = currentProject();
   const project = invocation.has('all-projects') ? undefined : await scrubText(root, 'project');
   const hostIds = choices(invocation, 'host', [...hosts.map(({ id }) => id), 'person']);
   const conversation = invocation.value('conversation');
   const [since, until] = ['since', 'until'].map((option) => {
     const text = invocation.value(option);
-    return text === undefined ? undefined : parseMoment(option, text);
+    return text === undefined ? undefined : parseTime(option, text);
   });
 
   const matches = (record: AuditRecord): boolean =>

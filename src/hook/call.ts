@@ -1,0 +1,49 @@
+/** One call of a hook: what its entry in the host's settings says, what the host sent, and where it runs. */
+import type { Host, Scope } from '../hosts/host.ts';
+import { hostNamed } from '../hosts/index.ts';
+import type { Event } from '../protocol/event.ts';
+
+export interface HookArguments {
+  /** The host in whose settings the entry stands. */
+  host?: Host;
+  /** The word that should have named that host. */
+  hostWord?: string;
+  eventName?: string;
+  scope: Scope;
+  failClosed: boolean;
+}
+
+export interface HookEnvironment {
+  variables: NodeJS.ProcessEnv;
+  /** The script that Node was started with: a project's launcher, the user's, or turngate itself. */
+  script?: string;
+  /** A function, because asking throws once the folder has been deleted. */
+  cwd: () => string;
+  /** When the host started the hook, in epoch milliseconds. Its time limit counts from then. */
+  startedAt: number;
+  trace: (text: string) => void;
+  /** Resolves with an error that was thrown outside the hook's own promises, so that the host still gets an answer. */
+  uncaughtError?: Promise<unknown>;
+}
+
+export interface HookCall {
+  entry: HookArguments;
+  /** The host that sent the event. It differs from `entry.host` where one host also runs another's entries. */
+  caller: Host;
+  event: Event;
+  /** Why the payload could not be read; `event` is then blank. */
+  fault?: string;
+  environment: HookEnvironment;
+}
+
+/** Unknown flags pass, so that an entry written by a later release still gets an answer. */
+export function parseHookArguments(args: readonly string[]): HookArguments {
+  const [hostWord, eventName] = args.filter((arg) => !arg.startsWith('-'));
+  return {
+    host: hostNamed(hostWord),
+    hostWord,
+    eventName,
+    scope: args.includes('--user') ? 'user' : 'project',
+    failClosed: args.includes('--fail-closed'),
+  };
+}
