@@ -15,11 +15,20 @@ test.each([
   ['indented with no-break spaces', 'turngate.jsonc', text.replaceAll('  ', '\u00a0\u00a0')],
   ['as UTF-16 LE', 'turngate.jsonc', utf16(`\uFEFF${text}`)],
   ['as UTF-16 BE', 'turngate.jsonc', utf16(`\uFEFF${text}`).swap16()],
-  ['as UTF-16 without a mark', 'turngate.jsonc', utf16(text)],
-  ['as Windows-1252', 'turngate.jsonc', Buffer.from(text, 'latin1')],
 ])('a config %s reads the same', (_, name, content) => {
   const { stdout } = scratch({ files: { [name]: content, 'ä.md': 'x' }, git: false }).run(['check', '--json']);
   expect(JSON.parse(stdout).checks).toMatchObject([{ name: 'bericht-ä', status: 'passed' }]);
+});
+
+test.each([
+  ['UTF-16 without a mark', utf16(text)],
+  ['Windows-1252', Buffer.from(text, 'latin1')],
+])('a config in %s reads the same after `install`', (_, config) => {
+  const project = scratch({ config, files: { 'ä.md': 'x' } });
+  expect(project.run(['install', 'cursor']).status).toBe(0);
+  expect(JSON.parse(project.run(['check', '--json']).stdout).checks).toMatchObject([
+    { name: 'bericht-ä', status: 'passed' },
+  ]);
 });
 
 test.each([
@@ -55,6 +64,9 @@ test.each([
   ['{"prompt": {"require": [\n{"match": "(INIT"}]}}', ':2: "prompt.require[0].match" is not a valid pattern'],
   ['{"prompt": {"require": [\n{"message": "x"}]}}', ':2: "prompt.require[0]" needs "match"'],
   ['{"guard": {\n"off": [5]}}', ':2: "guard.off[0]" cannot be 5'],
+  ['```json\n{}\n```', ':1: syntax error: ```json is Markdown'],
+  ['{\n"guard":\u00a0true}', ':2: syntax error: the invisible character U+00A0'],
+  ['\x1b[32m{}', ':1: syntax error: the invisible character U+001B'],
   ['null', ':1: the config must be an object'],
   ['['.repeat(100_000), ': is nested too deeply'],
 ])('mistake %#: is named with its file and line', (config, words) => {
