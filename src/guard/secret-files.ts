@@ -1,9 +1,10 @@
 /** Which files hold secrets. Names are compared in lower case, as macOS and Windows do. */
+
+import { packagesFolder } from '../ecosystems/node/layout.ts';
 import { baseName, isWithin } from '../effects/paths.ts';
 import type { Source } from '../effects/value.ts';
 import { credentialPaths } from './credential-paths.ts';
 import type { FileSystemView } from './file-system.ts';
-import { packagesFolder } from './npm-layout.ts';
 
 /** Folders that mostly hold secrets, so reading one recursively counts as reading a secret. */
 const credentialFolders = ['.ssh', '.aws', '.gnupg', '.kube', '.docker', '.azure', '.config/gh', '.config/gcloud'];

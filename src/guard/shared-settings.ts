@@ -2,6 +2,7 @@
  * Judges a change to a file that is only partly turngate's, such as a host's settings, by the content it would leave.
  */
 import { type ParseError, parse } from 'jsonc-parser';
+import { manifestName } from '../ecosystems/node/layout.ts';
 import type { Effect, PathChange, Write } from '../effects/effect.ts';
 import { baseName, isWithin } from '../effects/paths.ts';
 import { isKnown } from '../effects/value.ts';
@@ -9,7 +10,6 @@ import { hostFacts } from '../hosts/facts.ts';
 import { decodeText } from '../platform/text.ts';
 import type { FileSystemView } from './file-system.ts';
 import type { Harm } from './guard.ts';
-import { manifestName } from './npm-layout.ts';
 
 const maxBytes = 4 << 20;
 const isOwnCommand = (text: string): boolean => /turngate\S* +hook\b|turngate.* hook /.test(text.slice(0, 2000));

@@ -12,7 +12,7 @@ import { ask } from '../init/questions.ts';
 import { printConfig, printFiles, printHookRuns, printNextSteps } from '../init/report.ts';
 import { tryHooks } from '../init/try-hooks.ts';
 import { writeFiles } from '../init/write-files.ts';
-import { hostFromWord, hostList } from '../install/host-words.ts';
+import { fallbackHosts, hostFromWord, hostList } from '../install/host-words.ts';
 import { reportProblems } from '../install/show-plan.ts';
 
 const CANCELLED = 130;
@@ -42,7 +42,7 @@ export default {
     if (existing.problems.length > 0) throw new UsageError(describeProblems(existing.problems));
     const project = await readProject(root);
 
-    const hosts = [named, defaultHosts(site)].find((list) => list.length > 0) ?? [hostFromWord('cursor')];
+    const hosts = [named, defaultHosts(site)].find((list) => list.length > 0) ?? fallbackHosts;
     const choices = existing.project.file ? undefined : { ...project, guard: true };
     const offered = named.length === 0 && wiredHosts(site).length === 0 ? detectHosts(root) : undefined;
     const answers = has('yes') || !hasPerson() ? { choices, hosts } : await ask({ choices, hosts }, offered);

@@ -5,6 +5,9 @@ import { UsageError } from '../command.ts';
 
 export const hostList = hosts.map(({ id }) => id).join(', ');
 
+/** For `init` where no host is named or found: the first in the list. */
+export const fallbackHosts = hosts.slice(0, 1);
+
 export function hostFromWord(word: string): Host {
   const host = hostNamed(word);
   if (host) return host;

@@ -59,9 +59,3 @@ export function packageManagerOf(root: string): PackageManager {
     | undefined;
   return named ?? lockfiles.find(([file]) => existsSync(join(root, file)))?.[1] ?? 'npm';
 }
-
-/** Files that say which dependencies are installed, in any ecosystem. */
-export const isLockfile = (path: string): boolean =>
-  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|[\w-]+\.lock|go\.sum|requirements[\w.-]*\.txt)$/.test(
-    path,
-  );

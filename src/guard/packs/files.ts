@@ -1,9 +1,10 @@
 /** Guards against damage to whole folders, to disks, and to the machine itself. */
+
+import { packagesFolder } from '../../ecosystems/node/layout.ts';
 import type { Effect, EffectOf, Target } from '../../effects/effect.ts';
 import { childOf, isWithin } from '../../effects/paths.ts';
 import type { FileSystemView } from '../file-system.ts';
 import type { Guard } from '../guard.ts';
-import { packagesFolder } from '../npm-layout.ts';
 
 const systemTree =
   /^\/((private\/)?(etc|var)|bin|boot|dev|home|lib(32|64|x32)?|nix|opt|private|proc|root|run|sbin|snap|srv|sys|usr(\/(bin|include|lib(32|64|exec)?|local|sbin|share))?|var\/lib|etc\/(ssh|systemd|pam\.d)|lib\/modules|System\/Library|Applications|Library|System|Users|Volumes)?$/;

@@ -1,11 +1,11 @@
 /** Keeps the agent from removing turngate, changing its rules or switching its hooks off. */
 import { configNames } from '../../config/locate.ts';
+import { manifestName, packagesFolder } from '../../ecosystems/node/layout.ts';
 import type { EffectOf, PathChange } from '../../effects/effect.ts';
 import { baseName, childOf, isWithin, parentOf } from '../../effects/paths.ts';
 import { hostFacts } from '../../hosts/facts.ts';
 import type { FileSystemView } from '../file-system.ts';
 import type { Guard, Harm } from '../guard.ts';
-import { manifestName, packagesFolder } from '../npm-layout.ts';
 
 /** Whether a change reaches a path by removing or locking a folder above it. */
 const removesAbove = (change: PathChange, path: string): boolean =>

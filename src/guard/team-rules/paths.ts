@@ -1,11 +1,11 @@
 import type { GuardConfig } from '../../config/config.ts';
 import { globMatcher, isNegated } from '../../config/globs.ts';
+import { packagesFolder } from '../../ecosystems/node/layout.ts';
 import type { Effect, EffectOf } from '../../effects/effect.ts';
 import { baseName, childOf, isWithin } from '../../effects/paths.ts';
 import { isKnown } from '../../effects/value.ts';
 import type { FileSystemView } from '../file-system.ts';
 import type { RuleViolation } from '../guard.ts';
-import { packagesFolder } from '../npm-layout.ts';
 
 type Access = EffectOf<'read' | 'write' | 'delete' | 'permissions'>;
 

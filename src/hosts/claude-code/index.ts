@@ -38,12 +38,15 @@ const abilities: Abilities = {
   maxRepairs: 8,
 };
 
+/** Other hosts set it too, so that hooks written for Claude Code work there. */
+export const claudeProjectVariable = 'CLAUDE_PROJECT_DIR';
+
 export const claudeCode: HostDescriptor<'claude-code'> = {
   id: 'claude-code',
   title: 'Claude Code',
   order: 2,
   programs: ['claude', 'claude-code'],
-  projectVariable: 'CLAUDE_PROJECT_DIR',
+  projectVariable: claudeProjectVariable,
   folderVariables: ['CLAUDE_CONFIG_DIR'],
   credentialPaths: ['.claude/.credentials.json'],
   offSwitches: {

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import { isInside } from '../../platform/paths.ts';
 import { placeInRepository } from '../../platform/repository.ts';
+import { claudeProjectVariable } from '../claude-code/index.ts';
 import { text, texts } from '../fields.ts';
 import {
   effectiveSetting,
@@ -41,7 +42,7 @@ export default jsonHooksInstaller(settings, {
     const top = placeInRepository(root)?.top ?? root;
     return {
       cwd: resolve(top, text(entry.fields.cwd) ?? '.'),
-      env: { COPILOT_PROJECT_DIR: top, CLAUDE_PROJECT_DIR: top },
+      env: { COPILOT_PROJECT_DIR: top, [claudeProjectVariable]: top },
     };
   },
   nextSteps: (scope) => [

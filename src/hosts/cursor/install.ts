@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { claudeProjectVariable } from '../claude-code/index.ts';
 import { launcherPath } from '../installers/installer.ts';
 import { jsonHooksInstaller } from '../installers/json-hooks/installer.ts';
 import { cursor } from './index.ts';
@@ -20,7 +21,7 @@ export default jsonHooksInstaller(settings, {
   }),
   start: ({ scope, root }) => ({
     cwd: scope === 'user' ? dirname(settings.file(scope, root)) : root,
-    env: { CURSOR_PROJECT_DIR: root, CLAUDE_PROJECT_DIR: root },
+    env: { CURSOR_PROJECT_DIR: root, [claudeProjectVariable]: root },
   }),
   nextSteps: (scope) => (scope === 'project' ? ["Open the project's root folder and trust the workspace."] : []),
   // Workspace trust is kept in the editor's own database.

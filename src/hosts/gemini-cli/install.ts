@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { isInside } from '../../platform/paths.ts';
+import { claudeProjectVariable } from '../claude-code/index.ts';
 import { texts } from '../fields.ts';
 import {
   effectiveSetting,
@@ -58,7 +59,7 @@ export default jsonHooksInstaller(settings, {
   entry: ({ command, timeout }) => ({ type: 'command', command, timeout }),
   start({ scope, root }, workingIn) {
     const cwd = scope === 'user' ? workingIn : root;
-    return { cwd, env: { GEMINI_PROJECT_DIR: cwd, GEMINI_CWD: cwd, CLAUDE_PROJECT_DIR: cwd } };
+    return { cwd, env: { GEMINI_PROJECT_DIR: cwd, GEMINI_CWD: cwd, [claudeProjectVariable]: cwd } };
   },
   nextSteps: (scope) => [
     scope === 'project'
