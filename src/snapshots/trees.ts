@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { findRepository } from '../platform/repository.ts';
+import { decodeText } from '../platform/text.ts';
 import { asInput, type Git, gitIn, records } from './git.ts';
 import { type Hunk, parsePatch } from './parse-patch.ts';
 import { type PrivateStore, readingGit, writingGit } from './private-store.ts';
@@ -100,7 +101,7 @@ export class Trees {
   read(tree: string, path: string): string | undefined {
     return this.once(`read ${tree} ${path}`, () => {
       try {
-        return this.git(['cat-file', 'blob', `${tree}:${posix.join(this.prefix, path)}`]).toString();
+        return decodeText(this.git(['cat-file', 'blob', `${tree}:${posix.join(this.prefix, path)}`]));
       } catch {
         return undefined;
       }

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { isManifest } from '../../src/ecosystems/index.ts';
 import { openTrees } from '../../src/snapshots/trees.ts';
 import { findWeakenings } from '../../src/turn/weakenings.ts';
 import { scratch } from '../support/scratch.js';
@@ -19,6 +20,7 @@ it.each([
   ['npm run all', { 'src/a.js': '1' }, []],
   ['cd web && CI=1 sh "check.sh"', { 'web/check.sh': '1' }, [{ kind: 'changed-program', path: 'web/check.sh' }]],
   ['make test', { Makefile: '1' }, [{ kind: 'changed-program', path: 'Makefile' }]],
+  ['npm run all', { 'package.json': `\uFEFF${JSON.stringify(files['package.json'])}` }, []],
   ['tsc', { Makefile: '1' }, []],
   [
     'npm run all',
@@ -49,8 +51,8 @@ it.each([
   ],
 ])('with the check `%s`, the repair %j', async (run, edit, expected) => {
   const project = scratch({ files });
-  const trees = openTrees(project.root, project.path('~/store'), Date.now() + 60_000);
-  const before = trees.take();
+  const trees = openTrees(project.root, { folder: project.path('~/store'), deadline: Date.now() + 60_000, isManifest });
+  const before = trees.take().tree;
   project.write(edit);
-  expect(await findWeakenings(trees, before, trees.take(), [{ run }])).toEqual(expected);
+  expect(await findWeakenings(trees, before, trees.take().tree, [{ run }])).toEqual(expected);
 });

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../platform/text.ts';
 
@@ -19,7 +18,7 @@ export interface Manifest {
 
 export function parseManifest(text: string | undefined): Manifest | undefined {
   try {
-    return JSON.parse(text?.replace(/^\uFEFF/, '') ?? '') ?? undefined;
+    return text === undefined ? undefined : (JSON.parse(text) ?? undefined);
   } catch {
     return undefined;
   }
@@ -41,21 +40,4 @@ export function declaredVersions(manifest: Manifest | undefined): Versions {
     ...manifest?.devDependencies,
     ...manifest?.dependencies,
   };
-}
-
-export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
-
-const lockfiles: [string, PackageManager][] = [
-  ['pnpm-lock.yaml', 'pnpm'],
-  ['pnpm-workspace.yaml', 'pnpm'],
-  ['yarn.lock', 'yarn'],
-  ['bun.lock', 'bun'],
-  ['bun.lockb', 'bun'],
-];
-
-export function packageManagerOf(root: string): PackageManager {
-  const named = /^(npm|pnpm|yarn|bun)(@|$)/.exec(readManifest(root)?.packageManager ?? '')?.[1] as
-    | PackageManager
-    | undefined;
-  return named ?? lockfiles.find(([file]) => existsSync(join(root, file)))?.[1] ?? 'npm';
 }
