@@ -2,7 +2,7 @@
 import { posix, relative, resolve } from 'node:path';
 import { adviceOn, faultsIn } from '../ecosystems/faults.ts';
 import { mayNamePrograms } from '../ecosystems/index.ts';
-import type { Advice } from '../ecosystems/toolchain.ts';
+import type { Advice } from '../platform/wording.ts';
 import { pathsOf } from '../snapshots/trees.ts';
 import type { CheckRun } from './check-run.ts';
 import type { Task } from './plan.ts';

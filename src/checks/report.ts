@@ -1,6 +1,6 @@
 /** What running the checks gives: data, which the follow-up, the terminal, JSON and CI each put into words. */
 import type { Diagnostic, ParsedOutput } from '../diagnostics/diagnostic.ts';
-import type { Advice } from '../ecosystems/toolchain.ts';
+import type { Advice } from '../platform/wording.ts';
 import type { Task } from './plan.ts';
 import type { Snapshot } from './snapshot.ts';
 

@@ -1,8 +1,9 @@
 /** Reads a failed run for signs of something missing from the machine, and says what the person can do about it. */
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
+import type { Advice } from '../platform/wording.ts';
 import type { FaultPatterns } from './ecosystem.ts';
 import { collect, ecosystems } from './registry.ts';
-import type { Advice, Toolchain } from './toolchain.ts';
+import type { Toolchain } from './toolchain.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface FailedRun {

@@ -3,17 +3,10 @@
 import { delimiter, dirname } from 'node:path';
 import { findProgram } from '../exec/find-program.ts';
 import { type Environment, pathFolders } from '../platform/environment.ts';
+import type { Advice } from '../platform/wording.ts';
 import { programFolders } from './index.ts';
 import { chooseNode, type NodeRuntime } from './node/runtime.ts';
 import { collect } from './registry.ts';
-
-/** Two sentences for the person. */
-export interface Advice {
-  problem: string;
-  fix: string;
-}
-
-export const describeAdvice = ({ problem, fix }: Advice): string => `${problem} ${fix}`;
 
 export interface Toolchain {
   env: NodeJS.ProcessEnv;

@@ -17,3 +17,11 @@ export function clip(text: string, maxChars: number): string {
 }
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** What is wrong with the machine, and what the person can do about it. Each is a whole sentence. */
+export interface Advice {
+  problem: string;
+  fix: string;
+}
+
+export const describeAdvice = ({ problem, fix }: Advice): string => `${problem} ${fix}`;

@@ -1,7 +1,6 @@
 /** The check engine's reasons, problems and warnings in words. */
 import type { EvidenceGap, Problem, Report, RunReason, Warning } from '../checks/report.ts';
-import { describeAdvice } from '../ecosystems/toolchain.ts';
-import { listed } from '../platform/wording.ts';
+import { describeAdvice, listed } from '../platform/wording.ts';
 
 const runReasons: Record<Exclude<RunReason['kind'], 'blocked'>, string> = {
   'not-stored': 'no result is stored for these inputs',

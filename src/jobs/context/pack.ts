@@ -1,7 +1,8 @@
 /** Puts the context pack together: masked, within its budget, and honest about what it lacks. */
 import { cleanOutput } from '../../diagnostics/clean.ts';
-import { describeAdvice, findToolchain } from '../../ecosystems/toolchain.ts';
+import { findToolchain } from '../../ecosystems/toolchain.ts';
 import { runCommand } from '../../exec/run.ts';
+import { describeAdvice } from '../../platform/wording.ts';
 import type { EventKind } from '../../protocol/event.ts';
 import { withinHostLimit } from '../../protocol/host-limit.ts';
 import type { JobContext } from '../../protocol/job.ts';
