@@ -4,12 +4,12 @@ import type { Command } from '../command.ts';
 import { currentProject } from '../current-project.ts';
 import type { Diagnosis } from '../doctor/diagnosis.ts';
 import { examine } from '../doctor/examine.ts';
-import { count, line, safeJson } from '../log/wording.ts';
+import { count, safeJson, singleLine } from '../log/wording.ts';
 
 function printDiagnosis({ host, scope, problem, fix, minor }: Diagnosis): void {
   const about = host ? `${hostNamed(host)?.title} (${scope}): ` : '';
   print(
-    `${minor ? colors.yellow('note') : colors.red('fail')}  ${about}${line(problem)}\n      ${colors.bold('Fix:')} ${line(fix)}\n`,
+    `${minor ? colors.yellow('note') : colors.red('fail')}  ${about}${singleLine(problem)}\n      ${colors.bold('Fix:')} ${singleLine(fix)}\n`,
   );
 }
 

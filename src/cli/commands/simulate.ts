@@ -9,7 +9,7 @@ import { colors, print, printError } from '../../render/terminal.ts';
 import { type Command, UsageError } from '../command.ts';
 import { currentProject } from '../current-project.ts';
 import { hostFromWord, hostList } from '../install/host-words.ts';
-import { line, safeJson } from '../log/wording.ts';
+import { safeJson, singleLine } from '../log/wording.ts';
 import { eventFrom, kindFromWord, payloadIn } from '../simulate/arguments.ts';
 import { explain } from '../simulate/explain.ts';
 
@@ -83,7 +83,7 @@ export default {
     if (!run) {
       const why = installation.rejections[0] ?? 'Only the events that the config needs are wired';
       printError(
-        line(
+        singleLine(
           `turngate: ${host.title} has no hook for ${host.eventNames[kind]}. ${why}. Run \`${installCommand(installation)}\` if it should have one.`,
         ),
       );
@@ -95,7 +95,7 @@ export default {
       print(safeJson({ host: host.id, scope: target.scope, ...rest, outcome, failure, skipped }, 2));
     } else {
       explain(host, kind, run);
-      for (const why of skipped) print(`\n${colors.red(`${host.title} would not run this hook.`)} ${line(why)}`);
+      for (const why of skipped) print(`\n${colors.red(`${host.title} would not run this hook.`)} ${singleLine(why)}`);
     }
     return run.failure || skipped.length > 0 ? 1 : 0;
   },

@@ -5,13 +5,13 @@ import { grantTrust, trustRecord, trustRecords } from '../../state/trust.ts';
 import type { Command } from '../command.ts';
 import { validProject } from '../current-project.ts';
 import { dayOf } from '../log/time.ts';
-import { line } from '../log/wording.ts';
+import { singleLine } from '../log/wording.ts';
 import { cannotStore, confirm, recordControl, requirePerson } from '../trust/controls.ts';
 import { review } from '../trust/review.ts';
 
 function listTrusted(): number {
   const rows = trustRecords().map(({ root, config, time }) => [
-    line(root),
+    singleLine(root),
     `since ${dayOf(new Date(time))}`,
     isTrustedText(config, readSource(root)) ? '' : 'not in force: the config has changed or is gone',
   ]);
@@ -34,11 +34,11 @@ export default {
     const text = textToTrust(source);
     const before = trustRecord(root)?.config;
     if (isTrustedText(before, source)) {
-      print(`${line(root)} is already trusted as it is. \`turngate untrust\` ends that.`);
+      print(`${singleLine(root)} is already trusted as it is. \`turngate untrust\` ends that.`);
       return 0;
     }
     print(`${review({ ...project, project: { ...source, text } }, before)}\n`);
-    if (!(await confirm(`Trust ${line(root)}?`))) {
+    if (!(await confirm(`Trust ${singleLine(root)}?`))) {
       print('Not trusted.');
       return 1;
     }

@@ -7,7 +7,7 @@ import { stores } from '../../state/layout.ts';
 import { sayOnce } from '../../state/once.ts';
 import { revokeTrust, trustRecord } from '../../state/trust.ts';
 import { type Command, UsageError } from '../command.ts';
-import { line } from '../log/wording.ts';
+import { singleLine } from '../log/wording.ts';
 import { recordControl } from '../trust/controls.ts';
 
 /** A folder that is gone can still be named, so that another clone in its place is not trusted. */
@@ -26,7 +26,7 @@ export default {
     if (words.length > 1) throw new UsageError('untrust takes one folder.');
     const root = rootOf(words[0] ?? '.');
     if (!trustRecord(root)) {
-      print(`${line(root)} was not trusted.`);
+      print(`${singleLine(root)} was not trusted.`);
       return 0;
     }
     const project = await openProject(root, 'user');
@@ -34,7 +34,7 @@ export default {
     // The person knows, and needs no note at the next stop.
     await sayOnce(stores.distrustNotes, { root }, [project.project.text]);
     await recordControl('untrust', project);
-    print(`${line(root)} is no longer trusted. Hooks that are installed in the project itself still run.`);
+    print(`${singleLine(root)} is no longer trusted. Hooks that are installed in the project itself still run.`);
     return 0;
   },
 } satisfies Command;

@@ -6,8 +6,6 @@ import { clockOf } from './time.ts';
 /** A stored line break could pass for a line of turngate's own. */
 export const singleLine = (text: string): string => escapeControls(text).replace(/\s*[\n\t\u2028\u2029]\s*/g, ' ');
 
-export { singleLine as line };
-
 export const figure = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ',');
 export const count = (number: number, noun: string): string => `${figure(number)} ${noun}${number === 1 ? '' : 's'}`;
 

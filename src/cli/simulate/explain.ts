@@ -2,12 +2,13 @@ import type { Host } from '../../hosts/host.ts';
 import type { HookRun } from '../../install/fire-hook.ts';
 import type { EventKind, Outcome } from '../../protocol/event.ts';
 import { colors, columns, duration, escapeControls, print } from '../../render/terminal.ts';
-import { line } from '../log/wording.ts';
+import { singleLine } from '../log/wording.ts';
 
 const maxShownChars = 400;
 
 const indented = (text: string): string => escapeControls(text.trimEnd()).replace(/^(?=.)/gm, '    ');
-const brief = (text: string): string => line(text.length > maxShownChars ? `${text.slice(0, maxShownChars)}…` : text);
+const brief = (text: string): string =>
+  singleLine(text.length > maxShownChars ? `${text.slice(0, maxShownChars)}…` : text);
 
 function neutralMeaning(kind: EventKind): string {
   if (kind === 'before-tool') return "The call goes on to the host's own permission flow.";
@@ -33,9 +34,9 @@ export function explain(host: Host, kind: EventKind, run: HookRun): void {
   const { command, cwd, env, payload, stdout, stderr, exitCode, ms, outcome, failure } = run;
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const rows = [
-    ['Command', line(command)],
-    ['Folder', line(cwd)],
-    ['Variables', line(variables.join(' ')) || 'none'],
+    ['Command', singleLine(command)],
+    ['Folder', singleLine(cwd)],
+    ['Variables', singleLine(variables.join(' ')) || 'none'],
     ['Payload', brief(JSON.stringify(payload))],
     ['Answer', brief(stdout.trim()) || 'none'],
     ['Exit code', `${exitCode ?? 'none'}, after ${duration(ms)}`],

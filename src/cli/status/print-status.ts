@@ -3,7 +3,7 @@ import { installCommand } from '../../install/inspect.ts';
 import { colors, columns, duration, print } from '../../render/terminal.ts';
 import { shortPath } from '../install/show-plan.ts';
 import { clockOf, dayOf } from '../log/time.ts';
-import { line } from '../log/wording.ts';
+import { singleLine } from '../log/wording.ts';
 import type { HostStatus, StatusReport } from './report.ts';
 
 const maxValueChars = 70;
@@ -74,8 +74,8 @@ export function printStatus(status: StatusReport): void {
     `${nap.all ? 'everything' : 'self-protection'} is paused until ${clockOf(new Date(nap.until))}; \`turngate wake\` ends it`;
   print(
     columns([
-      ['Project', line(root)],
-      ['Config', line(files.join(' over ')) || 'none; `turngate init` writes one'],
+      ['Project', singleLine(root)],
+      ['Config', singleLine(files.join(' over ')) || 'none; `turngate init` writes one'],
       ['Trust', trustInWords(status)],
       ...(paused ? [['Nap', colors.yellow(paused)]] : []),
     ]),
@@ -88,11 +88,16 @@ export function printStatus(status: StatusReport): void {
     ...config.ignored.map((setting) => `Ignored: ${setting}.`),
     ...remarks,
   ];
-  if (warnings.length > 0) print(`\n${warnings.map((warning) => `${colors.yellow('!')} ${line(warning)}`).join('\n')}`);
+  if (warnings.length > 0)
+    print(`\n${warnings.map((warning) => `${colors.yellow('!')} ${singleLine(warning)}`).join('\n')}`);
 
   const rows = config.values.map(({ key, value, source }) => {
-    const text = line(typeof value === 'string' ? value : JSON.stringify(value));
-    const cells = [line(key), source, text.length > maxValueChars ? `${text.slice(0, maxValueChars - 1)}…` : text];
+    const text = singleLine(typeof value === 'string' ? value : JSON.stringify(value));
+    const cells = [
+      singleLine(key),
+      source,
+      text.length > maxValueChars ? `${text.slice(0, maxValueChars - 1)}…` : text,
+    ];
     return source === 'default' ? cells.map((cell) => colors.dim(cell)) : cells;
   });
   print(`\n${columns([['Setting', 'From', 'Value'].map((head) => colors.bold(head)), ...rows])}`);
