@@ -32,21 +32,23 @@ test.each(found(/^```jsonc\n([\s\S]*?)^```/gm))('a config in %s is valid', (page
 /** These wait for a person, run until interrupted or name something of the reader's: only their arguments are checked. */
 const notRunnable = /^turngate (trust$|nap|why \S|untrust \S|log .*--follow)/;
 
-test('every turngate command in a shell block runs', () => {
+test('every turngate command in a shell block exits 0, or as its comment says', () => {
   const project = scratch({
     config: { checks: { lint: 'exit 0', types: 'exit 0' }, guard: true, context: { text: 'Hello.' } },
   });
   project.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
   project.hook('cursor', 'stop', { status: 'completed', loop_count: 0 });
-  const lines = [
-    ...new Set(shellLines.map(([, line]) => line.replace(/\s+#.*/, '')).filter((line) => line.startsWith('turngate '))),
-  ];
+  const lines = [...new Set(shellLines.map(([, line]) => line).filter((line) => line.startsWith('turngate ')))];
   expect(lines.length).toBeGreaterThan(20);
   for (const line of lines) {
-    if (/^turngate (simulate|uninstall)/.test(line))
+    const [command, comment = ''] = line.split(/\s+#/);
+    if (/^turngate (simulate|uninstall|doctor)/.test(command))
       project.run(['install', 'cursor', 'claude-code', 'codex', 'gemini-cli', 'copilot-cli']);
-    const { status, stderr } = project.run([...argumentsOf(line), ...(notRunnable.test(line) ? ['--help'] : [])]);
-    expect(status, `${line}\n${stderr}`).toBeLessThan(2);
+    const args = [...argumentsOf(command), ...(notRunnable.test(command) ? ['--help'] : [])];
+    const { status, stdout, stderr } = project.run(args);
+    // Node also exits 1 when it crashes, so a sample that is meant to fail must say so, and must print no stack.
+    expect.soft(status, `${line}\n${stdout}${stderr}`).toBe(Number(comment.match(/\bexits (\d+)/)?.[1] ?? 0));
+    expect.soft(stderr, line).not.toMatch(/^\s+at \S/m);
   }
 });
 
@@ -74,11 +76,15 @@ test('every command has help with an example that it accepts', () => {
   }
 });
 
+/** Scripts that a page's examples assume in the reader's project, and that this package does not have. */
+const scriptsOfTheReader = { 'docs/guard.md': ['x'] };
+
 test('every npm script that the docs name exists, and nothing fetches turngate from a registry', () => {
   const { scripts } = JSON.parse(read('package.json'));
-  const own = found(/npm run (bench|test:\w+|build|format)\b/g).map(([, script]) => script);
-  expect(own.length).toBeGreaterThan(0);
-  expect(own.filter((script) => !scripts[script])).toEqual([]);
+  const named = found(/\bnpm (?:run(?:-script)? (?:-\S+ )*|(?=(?:start|test)\b))([\w:-]+)/g);
+  const own = named.filter(([page, script]) => !scriptsOfTheReader[page]?.includes(script));
+  expect(own.map(([, script]) => script)).toEqual(expect.arrayContaining(['start', 'test', 'test:quick', 'bench']));
+  expect(own.filter(([, script]) => !Object.hasOwn(scripts, script))).toEqual([]);
   expect(found(/((?:npx|dlx|bunx|install|add)(?: -[\w-]+)* turngate(?![-\w.]))/g)).toEqual([]);
 });
 
