@@ -1,24 +1,38 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { existsSync, statSync } from 'node:fs';
+import { join, posix, relative } from 'node:path';
 import { findProgram } from '../exec/find-program.ts';
 import { pathFolders } from '../platform/environment.ts';
 import { findRepository } from '../platform/repository.ts';
 import { readText } from '../platform/text.ts';
-import { programFolders } from './index.ts';
+import { entriesIn, namesIn } from './folder-listing.ts';
+import { isNonSourceFolder, programFolders } from './index.ts';
 import { collect } from './registry.ts';
 
+/** The files of one project, which may lie in a folder below the config. Names are relative to that folder. */
 export interface ProjectFiles {
+  /** The folder's absolute path. */
   root: string;
-  /** The root's path from the top of the repository: empty, or with a slash at its end. */
+  /** Its path from the config's folder: `.` or `apps/api`. */
+  folder: string;
+  /** Its path from the top of the repository: empty, or with a slash at its end. */
   prefix: string;
   /** The first of these files or folders that exists. */
   find(...names: string[]): string | undefined;
   /** The text of those that exist. */
   read(...names: string[]): string;
   list(folder: string): string[];
+  /** Every file in and below the folder that git does not ignore. */
+  paths(): string[];
+  below(folder: string): ProjectFiles;
   hasProgram(name: string): boolean;
   /** The project's CI and task files, which show what tools it runs. */
   automation(): string;
+}
+
+interface Outer {
+  files: ProjectFiles;
+  folder: string;
 }
 
 /** Its message says which file, where in it, and what to do. */
@@ -26,27 +40,48 @@ export class UnreadableProject extends Error {}
 
 const ciFiles = ['.pre-commit-config.yaml', '.gitlab-ci.yml'];
 
-export function projectFiles(root: string, env: NodeJS.ProcessEnv): ProjectFiles {
-  const stats = (name: string) => statSync(join(root, name), { throwIfNoEntry: false });
-  const list = (folder: string) => (stats(folder)?.isDirectory() ? readdirSync(join(root, folder)).sort() : []);
+/** Git's list leaves out what is ignored. Without git, the folders of installed packages are left out. */
+function pathsBelow(root: string): string[] {
+  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  const { status, stdout } = spawnSync('git', args, { cwd: root, encoding: 'utf8', maxBuffer: 1 << 30 });
+  if (status === 0) return stdout.split('\0').filter(Boolean).sort();
+  const walk = (folder: string, depth: number): string[] =>
+    entriesIn(join(root, folder)).flatMap((entry) => {
+      if (!entry.isDirectory()) return folder + entry.name;
+      const isSkipped = depth === 0 || entry.name === '.git' || isNonSourceFolder(entry.name);
+      return isSkipped ? [] : walk(`${folder}${entry.name}/`, depth - 1);
+    });
+  return walk('', 6);
+}
+
+export function projectFiles(root: string, env: NodeJS.ProcessEnv, outer?: Outer): ProjectFiles {
+  const stats = (name: string) => (existsSync(join(root, name)) ? statSync(join(root, name)) : undefined);
+  const list = (folder: string) => namesIn(join(root, folder));
   const read = (...names: string[]) =>
     names
-      .filter((name) => existsSync(join(root, name)) && stats(name)?.isFile())
+      .filter((name) => stats(name)?.isFile())
       .map((name) => readText(join(root, name)))
       .join('\n');
   const inRepository = relative(findRepository(root)?.top ?? root, root).replaceAll('\\', '/');
-  return {
+  const inherited = ({ files, folder }: Outer): string[] =>
+    files.paths().flatMap((path) => (path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : []));
+  let paths: string[] | undefined;
+  const files: ProjectFiles = {
     root,
+    folder: outer ? posix.join(outer.files.folder, outer.folder) : '.',
     prefix: inRepository && `${inRepository}/`,
     find: (...names) => names.find((name) => existsSync(join(root, name))),
     read,
     list,
+    paths: () => (paths ??= outer ? inherited(outer) : pathsBelow(root)),
+    below: (folder) => (folder === '.' ? files : projectFiles(join(root, folder), env, { files, folder })),
     hasProgram: (name) => Boolean(findProgram(name, [...programFolders(root), ...pathFolders(env)])),
     automation: () =>
       read(
         ...ciFiles,
         ...collect(({ automationFiles }) => automationFiles),
         ...list('.github/workflows').map((name) => `.github/workflows/${name}`),
-      ),
+      ) + (outer ? `\n${outer.files.automation()}` : ''),
   };
+  return files;
 }

@@ -10,8 +10,12 @@ const quoted = (text: string): string => JSON.stringify(text);
 const list = (items: string[]): string => `[${items.map(quoted).join(', ')}]`;
 const rows = (entries: string[]): string => entries.map((entry) => `    ${entry}`).join(',\n');
 
-function checkEntry({ name, run, after = [], heavy }: DetectedCheck): string {
-  const more = [...(after.length > 0 ? [`"after": ${list(after)}`] : []), ...(heavy ? ['"heavy": true'] : [])];
+function checkEntry({ name, run, after = [], heavy, cwd = '.' }: DetectedCheck): string {
+  const more = [
+    ...(cwd === '.' ? [] : [`"cwd": ${quoted(cwd)}`]),
+    ...(after.length > 0 ? [`"after": ${list(after)}`] : []),
+    ...(heavy ? ['"heavy": true'] : []),
+  ];
   return `${quoted(name)}: ${more.length > 0 ? `{ "run": ${quoted(run)}, ${more.join(', ')} }` : quoted(run)}`;
 }
 

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { findRoot } from '../../config/locate.ts';
-import { rootFiles } from '../../ecosystems/detection.ts';
+import { isRootFile } from '../../ecosystems/detection.ts';
+import { namesIn } from '../../ecosystems/folder-listing.ts';
 import { homeFolder } from '../../platform/folders.ts';
 import { UsageError } from '../command.ts';
 
@@ -12,7 +13,7 @@ export function rootToSetUp(): string {
   const { root: top, configured } = findRoot(start);
   let root = top === home && !configured ? start : top;
   for (let folder = start; !configured && folder !== home; folder = dirname(folder)) {
-    if (rootFiles().some((name) => existsSync(join(folder, name)))) root = folder;
+    if (namesIn(folder).some(isRootFile)) root = folder;
     if (folder === top) break;
   }
   if (root === home) {
