@@ -26,6 +26,15 @@ const options = {
 
 const forPacking = { format: 'esm', outdir: dist, sourcemap: 'inline', sourcesContent: false };
 
+/**
+ * What most tool calls load, and what a shell call adds. Besides the price of each part, this saves a garbage
+ * collection: V8 keeps a source of over 128 KB outside its small space for new objects.
+ */
+const loadedTogether = [
+  ['src/hook/main.ts', 'src/guard/index.ts', 'src/guard/tool-effects.ts', 'src/guard/packs/index.ts'],
+  ['src/effects/shells/bash/index.ts'],
+];
+
 async function bundle(entry, name, extra, pack = ({ outputFiles }) => outputFiles[0].contents) {
   const built = await build({ ...options, entryPoints: [entry], ...extra });
   for (const input of Object.keys(built.metafile.inputs)) {
@@ -63,7 +72,9 @@ mkdirSync(dist, { recursive: true });
 await Promise.all([
   // An old Node must be able to parse the entry, to say that it is too old.
   bundle('src/entry/main.ts', 'turngate.cjs', { minify: true, target: 'node8', banner: { js: '#!/usr/bin/env node' } }),
-  bundle('src/hook/main.ts', 'hook.code', { ...forPacking, splitting: true }, packBundle),
+  bundle('src/hook/main.ts', 'hook.code', { ...forPacking, splitting: true }, (built) =>
+    packBundle(built, loadedTogether),
+  ),
   bundle('src/cli/main.ts', 'cli.code', forPacking, packBundle),
   writeJsonSchema(),
 ]);

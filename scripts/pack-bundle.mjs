@@ -40,16 +40,29 @@ async function asFunction({ path, text }, exports) {
   return { name, code, map: JSON.parse(map) };
 }
 
-/** Compiling has a fixed price for each part, so the chunks that every run needs share the first. */
-function groupIntoParts(chunks, { outputs }) {
-  const always = new Set(Object.keys(outputs).filter((path) => basename(path) === 'main.js'));
-  for (const path of always) {
-    for (const { kind, external, path: imported } of outputs[path].imports)
-      if (kind === 'import-statement' && !external) always.add(imported);
-  }
-  const names = [...always].map((path) => `./${basename(path)}`);
-  const isShared = ({ name }) => names.includes(name);
-  return [chunks.filter(isShared), ...chunks.filter((chunk) => !isShared(chunk)).map((chunk) => [chunk])];
+/**
+ * Each part has a fixed price, so chunks that are loaded together share one. A group lists source files, and its part
+ * holds them and all that they import, unless an earlier part does. Every other chunk is a part of its own.
+ */
+function groupIntoParts(chunks, { outputs }, groups) {
+  const outputOf = (source) => {
+    const found = Object.keys(outputs).find((path) => outputs[path].entryPoint === source);
+    if (!found)
+      throw new Error(`scripts/build.mjs names ${source}, but nothing loads it with import(). Update the list.`);
+    return found;
+  };
+  const left = new Map(chunks.map((chunk) => [chunk.name, chunk]));
+  const parts = groups.map((sources) => {
+    const paths = new Set(sources.map(outputOf));
+    for (const path of paths) {
+      for (const { kind, external, path: imported } of outputs[path].imports)
+        if (kind === 'import-statement' && !external) paths.add(imported);
+    }
+    const part = [...paths].flatMap((path) => left.get(`./${basename(path)}`) ?? []);
+    for (const { name } of part) left.delete(name);
+    return part;
+  });
+  return [...parts, ...[...left.values()].map((chunk) => [chunk])];
 }
 
 const countLines = (text) => text.split('\n').length - 1;
@@ -73,7 +86,7 @@ function joinSourceMaps(placed) {
 }
 
 /** Takes the result of a build in ES module format with inline source maps, whose entry is main.js. */
-export async function packBundle({ outputFiles, metafile }) {
+export async function packBundle({ outputFiles, metafile }, groups = []) {
   const index = { parts: [], chunks: {} };
   const placed = [];
   let body = '';
@@ -81,7 +94,7 @@ export async function packBundle({ outputFiles, metafile }) {
   let line = 1;
   const exportsOf = new Map(Object.entries(metafile.outputs).map(([path, { exports }]) => [basename(path), exports]));
   const functions = await Promise.all(outputFiles.map((file) => asFunction(file, exportsOf.get(basename(file.path)))));
-  for (const chunks of groupIntoParts(functions, metafile)) {
+  for (const chunks of groupIntoParts(functions, metafile, groups)) {
     const text = `({\n${chunks.map(({ code }) => code).join('')}})\n`;
     let chunkLine = line + 1;
     for (const { name, code, map } of chunks) {
