@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type * as Cli from '../cli/main.ts';
 import type * as Hook from '../hook/main.ts';
-import { stateFolder } from '../platform/folders.ts';
+import { codeCacheFolderName, stateFolder } from '../platform/folders.ts';
 import { shortHash } from '../platform/hash.ts';
 import { openCodeCache } from './code-cache.ts';
 import { openBundle, runBundle } from './load-bundle.ts';
@@ -29,7 +29,7 @@ function startHook(): void {
   const bundle = openBundle(join(__dirname, 'hook.code'));
   // Each host and event has a cache of its own, so that a tool call does not load what a stop compiled.
   const name = `${bundle.index.id}-${process.version}-${process.arch}-${shortHash(args.slice(1, 3).join())}`;
-  const cache = openCodeCache(join(stateFolder(), 'code-cache', name));
+  const cache = openCodeCache(join(stateFolder(), codeCacheFolderName, name));
   runBundle<typeof Hook>(bundle, cache).runHook(args.slice(1), cache.save);
 }
 

@@ -17,3 +17,6 @@ export const personalFolder = (): string => ownFolder(process.env.XDG_CONFIG_HOM
 /** Where all state lives. Everything in it is private to the user. */
 export const stateFolder = (): string =>
   ownFolder(process.env.XDG_STATE_HOME, process.env.LOCALAPPDATA, '.local', 'state');
+
+/** In the state folder. It is named here because the entry opens it before state/layout.ts is loaded. */
+export const codeCacheFolderName = 'code-cache';

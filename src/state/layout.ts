@@ -3,6 +3,7 @@
  * one takes only an entry here. To re-shape a store, raise its version; unless it is a cache, add a migration too.
  */
 import type { ConfigFile } from '../config/schema.ts';
+import { codeCacheFolderName } from '../platform/folders.ts';
 import {
   array,
   boolean,
@@ -118,7 +119,7 @@ export const stores = {
   claims: { scope: 'user', path: 'claims/*', keep: { kind: 'newest', age: hour }, cache: true },
   codeCache: {
     scope: 'user',
-    path: 'code-cache/*',
+    path: `${codeCacheFolderName}/*`,
     keep: { kind: 'newest', age: 30 * day, count: 100, bytes: 64 * megabyte },
     cache: true,
   },
