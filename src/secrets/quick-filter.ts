@@ -7,9 +7,15 @@ const signParts = ['@', 'secret', 'token', 'pass', 'pwd', 'auth', 'credential', 
 
 export const capitalsAndDigits = (word: string): number => word.replace(/[^A-Z\d]+/g, '').length;
 
-/** An issued token has a long run that looks generated, unlike `mcp__github__create_issue`. The detector starts with this test too. */
-export const mayHoldToken = (text: string): boolean =>
-  (text.match(/[\w+/~.-]{20,}/g) ?? []).some((run) => capitalsAndDigits(run) > 1 || /[a-z\d]{20}/.test(run));
+/** Tokens that may hold `-` or `_` anywhere, and so can by chance read like a name. */
+const nameLikeToken =
+  /gl[a-z]{2,5}-|github_pat_|dckr_|sb_secret_|pscale_|figd_|fo1_|sq0|xox.-|whsec_|fm2_|glc_|hv[sbr]\.|sk-(?:proj|svcacct|admin)-/;
+
+/** An issued token has a long run that looks generated, unlike `mcp__github__create_issue`. */
+const mayHoldToken = (text: string): boolean =>
+  (text.match(/[\w+/~.-]{20,}/g) ?? []).some(
+    (run) => capitalsAndDigits(run) > 1 || /[A-Za-z\d]{20}/.test(run) || nameLikeToken.test(run),
+  );
 
 /** True for every text in which the detector finds something. */
 export function mayHoldSecret(text: string): boolean {

@@ -1,7 +1,6 @@
 /** Keys and tokens that their issuers made recognisable. A new kind is one row. */
 
 import { isPlaceholder, looksRandom } from './looks.ts';
-import { mayHoldToken } from './quick-filter.ts';
 import type { Span } from './span.ts';
 
 /** `loose` marks a prefix that ordinary names can have too, so that the rest must look random. */
@@ -85,7 +84,7 @@ function hasGeneratedBody(token: string): boolean {
 
 export function findTokens(text: string): Span[] {
   // Most prompts hold no long word, and then none of the patterns needs compiling.
-  if (!/[\w-]{20}|\dQ~/.test(text) || !mayHoldToken(text)) return [];
+  if (!/[\w-]{20}|\dQ~/.test(text)) return [];
   const spans: Span[] = [];
   for (const [kind, pattern, loose] of [...formats, ['JSON Web Token', webToken] as Format]) {
     for (const { 0: value, index: start } of text.matchAll(pattern)) {

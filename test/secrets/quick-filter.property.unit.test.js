@@ -23,6 +23,15 @@ const names = [
 ];
 const signs = ['=', ' ', ' -', ': ', ' := ', ' => "', '\\": \\"'];
 const keyBody = fc.constantFrom(noise(64), 'abcdefghijklmnop=qrstuvwxyz=abcdefghijkl');
+/** A token whose body, from `start` on, has only small letters and a separator now and then. */
+const flattened = (token, start, separator) =>
+  token.slice(0, start) +
+  token
+    .slice(start)
+    .toLowerCase()
+    .replace(/\d/g, (digit) => 'abcdefghij'[digit])
+    .replace(/([a-z]{9})[a-z]/g, separator ? `$1${separator}` : '$&');
+
 const candidate = fc.oneof(
   fc.tuple(fc.constantFrom(...tokens), fc.nat()).map(([[, make], seed]) => make(seed)),
   join(fc.constantFrom('ghp_', 'npm_', 'glpat-', 'hvs.'), fc.stringMatching(/^[a-z]{36}$|^[a-z_-]{36}$/)),
@@ -48,3 +57,15 @@ test.each(['mcp__github__create_pull_request', 'git commit --no-verify', 'node -
   '%s does not load the detector',
   (text) => expect(mayHoldSecret(text)).toBe(false),
 );
+
+test('a token that reads like a name is masked, and gets past the quick filter', () => {
+  const masked = tokens
+    .flatMap(([, make]) =>
+      [3, 4, 5, 6, 7, 8, 10, 11, 14].flatMap((start) =>
+        ['', '-', '_', '/'].map((mark) => flattened(make(1), start, mark)),
+      ),
+    )
+    .filter((text) => maskSecrets(text) !== text);
+  expect(masked.filter((text) => /^glpat-[a-z-]+$/.test(text) && !/[a-z]{20}/.test(text))).not.toEqual([]);
+  expect(masked.filter((text) => !mayHoldSecret(text))).toEqual([]);
+});
