@@ -23,7 +23,8 @@ export interface GuardContext extends GuardPolicy {
 /** Throws a `LimitError` if a part of the call could not be analysed and nothing objects to the rest. */
 export async function guardToolCall({ tool, cwd, roots }: GuardedCall, context: GuardContext): Promise<JobResult> {
   const { effects, objection, limit } = await judge(tool, cwd, viewFor(context.root, roots, cwd), context);
-  if (limit && !objection) throw new LimitError(limit);
+  if (limit && !objection)
+    throw new LimitError(limit, tool.kind === 'shell' && tool.dialect ? 'unsupported-shell' : 'past-limit');
   const facts: JobFacts = { tool: tool.name };
   if (tool.kind === 'shell') facts.commands = summariseCommands(effects.filter((effect) => effect.kind === 'run'));
   if (!objection) return { facts };

@@ -54,4 +54,11 @@ export interface RuleBreach {
 }
 
 /** Thrown when input is past a stated limit, so that the failure mode decides the answer. */
-export class LimitError extends Error {}
+export class LimitError extends Error {
+  readonly kind: 'past-limit' | 'unsupported-shell';
+
+  constructor(message: string, kind: LimitError['kind'] = 'past-limit') {
+    super(message);
+    this.kind = kind;
+  }
+}

@@ -9,6 +9,7 @@ export type Reason =
   | { kind: 'broken-config'; problems?: string }
   | { kind: 'bad-payload'; detail: string }
   | { kind: 'past-limit'; detail: string }
+  | { kind: 'unsupported-shell'; detail: string }
   | { kind: 'out-of-time' }
   | { kind: 'crash'; detail: string }
   // A prompt, a tool call, an edit or a subagent
@@ -75,6 +76,7 @@ export function describeReason(reason: Reason): string {
       return 'turngate cannot store its count of repairs';
     case 'bad-payload':
     case 'past-limit':
+    case 'unsupported-shell':
     case 'crash':
     case 'edit-command-fault':
     case 'check-broken':

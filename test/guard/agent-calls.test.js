@@ -50,7 +50,7 @@ test.each([
   const agent = agentIn(project, 'claude-code');
   expect(agent.send(agent.before(tool.shell(command)))).toEqual({});
   expect(recordsOf(project)[0]).toMatchObject({ verdict: 'error', cause: expect.stringContaining(cause) });
-  expect(agent.send(agent.before(tool.shell(command)), failClosed).deny).toContain(cause);
+  expect(agent.send(agent.before(tool.shell(command)), failClosed).deny).toContain(`${cause}\nUse Bash`);
   expect(agent.send(agent.before(tool.shell(`git clean -fd; ${command}`))).deny).toContain('git-clean');
 });
 
@@ -74,9 +74,18 @@ test('a PowerShell call is recorded as not judged, and --fail-closed denies it',
   expect(agent.send(agent.before(call))).toEqual({});
   expect(agent.send(agent.before(call), failClosed).deny).toContain(cause);
   expect(recordsOf(project)).toMatchObject([
-    { verdict: 'error', cause },
+    { verdict: 'error', reason: 'unsupported-shell', cause },
     { verdict: 'denied', rule: 'fail-closed', cause },
   ]);
+});
+
+test('doctor says on Windows that PowerShell calls are not judged', () => {
+  const files = { '~/windows.cjs': `Object.defineProperty(process, 'platform', { value: 'win32' });` };
+  const project = scratch({ config: { guard: true }, files });
+  project.run(['install', 'claude-code']);
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(project.path('~/windows.cjs'))}` };
+  expect(project.run(['doctor'], { env }).stdout).toContain('cannot read PowerShell');
+  expect(project.run(['doctor']).stdout.includes('PowerShell')).toBe(process.platform === 'win32');
 });
 
 test('a broken config leaves the built-in guards on', () => {

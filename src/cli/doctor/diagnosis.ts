@@ -15,6 +15,7 @@ export interface Diagnosis {
     | 'double-wiring'
     | 'wrong-node'
     | 'missing-command'
+    | 'unsupported-shell'
     | 'stale-copy';
   host?: HostId;
   scope?: Scope;

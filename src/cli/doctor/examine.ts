@@ -80,6 +80,13 @@ export async function examine(current: CurrentProject): Promise<{ wired: Install
       fix: `Run \`turngate ${project.file ? 'install' : 'init'}\`.`,
     });
   else found.push(...nodeProblems());
+  if (process.platform === 'win32' && wired.length > 0 && config.guard.state === 'on')
+    found.push({
+      cause: 'unsupported-shell',
+      problem: 'The guard cannot read PowerShell commands. They pass unjudged, or under --fail-closed are all denied.',
+      fix: 'Have the agent use Git Bash, or run it in WSL.',
+      minor: true,
+    });
   if (activeNap()?.all)
     found.push({ cause: 'switched-off', problem: 'A nap has paused everything.', fix: 'Run `turngate wake`.' });
   for (const target of targets) {
@@ -98,7 +105,7 @@ export async function examine(current: CurrentProject): Promise<{ wired: Install
     found.push(...hookProblems(installation, inUse.includes(installation.host)));
     if (installation.target.scope === 'user') found.push(...userHookProblems(installation, wired, current));
   }
-  // Diagnosis the toolchain starts the config's `node`, which an untrusted project must not get to choose.
+  // Examining the toolchain starts the config's `node`, which an untrusted project must not get to choose.
   const onlyUser = wired.length > 0 && wired.every(({ target }) => target.scope === 'user');
   if (!onlyUser || isTrusted(root, project)) found.push(...(await commandProblems(config, root)));
   return { wired, found };
