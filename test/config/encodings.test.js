@@ -132,7 +132,9 @@ describe('install', () => {
 
   test('with --user, converts the personal config and leaves the project alone', () => {
     const project = scratch({ config: latin1(text), files: { [personal]: utf16(text) } });
-    expect(project.run(['install', 'cursor', '--user']).status).toBe(0);
+    const { status, stdout } = project.run(['install', 'cursor', '--user']);
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/--user leaves it as it is:\n.*turngate\.jsonc.*not valid UTF-8/);
     expect([project.read(personal), bytesOf(project)]).toEqual([text, latin1(text)]);
   });
 

@@ -78,6 +78,11 @@ export default {
       applyPlan(plan);
       printResult(plan);
     }
+    // A project's files are the team's, so --user only points at one that needs converting.
+    if (scope === 'user' && loaded.project.problems.length > 0)
+      print(
+        `\nThis project's config does not load, and --user leaves it as it is:\n${escapeControls(describeProblems(loaded.project.problems))}`,
+      );
     if (hosts.length === 0) throw noHost;
     return reportProblems(plan);
   },
