@@ -27,7 +27,7 @@ export default {
     print(
       all
         ? 'In all your projects, no tool call is guarded, no prompt is screened and no check\nruns while this nap lasts.'
-        : "In all your projects, an agent may change turngate's config, hook lines and state\nwhile this nap lasts. The other guards and the checks stay on.",
+        : "In all your projects, an agent may change turngate's config, hook entries and state\nwhile this nap lasts. The other guards and the checks stay on.",
     );
     if (!(await confirm(`Pause ${all ? 'everything' : 'self-protection'} for ${count(minutes, 'minute')}?`))) {
       print('Nothing has changed.');
