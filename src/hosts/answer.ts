@@ -1,5 +1,5 @@
 /** What the hosts' answers have in common. */
-import type { Abilities, EventKind, Outcome } from '../protocol/event.ts';
+import type { Abilities, Event, Outcome } from '../protocol/event.ts';
 import type { Answer } from './host.ts';
 
 /** One line of JSON in plain ASCII, which survives every Windows code page. */
@@ -9,11 +9,15 @@ export function jsonLine(value: object): string {
 }
 
 /** The parts of an outcome that this event can carry. Some hosts void a whole answer for one key too many. */
-export function carried(outcome: Outcome, kind: EventKind, abilities: Abilities): Outcome {
+export function carried(outcome: Outcome, event: Event, abilities: Abilities): Outcome {
+  const { kind } = event;
   const only = (allowed: boolean, part?: string): string | undefined => (allowed && part ? part : undefined);
-  const deny = only(kind === 'before-tool' || kind === 'prompt', outcome.deny);
+  const ask = only(kind === 'before-tool' && event.canAsk === true && !outcome.deny, outcome.ask);
+  // An ask that cannot be put to the person becomes a denial, since silence would let the call run.
+  const deny = only(!ask && (kind === 'before-tool' || kind === 'prompt'), outcome.deny ?? outcome.ask);
   return {
     deny,
+    ask,
     followUp: only(kind === 'stop' || kind === 'subagent-stop', outcome.followUp),
     context: only(!deny && abilities.contextAt.includes(kind), outcome.context),
     note: only(abilities.noteAt.includes(kind), outcome.note),

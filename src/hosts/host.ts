@@ -57,6 +57,8 @@ export interface HookSettings {
   switchFiles?(root: string): string[];
   /** turngate's entries in a file, or none if the host would not load the file. It must be quick, and never throw. */
   activeEntries(file: string, isOwnCommand: (command: string) => boolean): HookEntry[];
+  /** Whether the host runs turngate's other entries in a file, but still skips this event's for want of approval. */
+  awaitsApproval?(file: string, eventName: string): boolean;
 }
 
 /** How a host's payloads are told from those of the host whose entry it runs. It is data, so the launcher has it too. */
@@ -99,10 +101,10 @@ export interface HostDescriptor<Id extends string> {
   /** The payload's fields that may name the conversation, the best first. The launcher reads them without `decode`. */
   conversationFields: readonly string[];
   abilities: Abilities;
-  /** The host has an answer that leaves a tool call to the person. Without one, an ask must become a denial. */
-  canAsk?: boolean;
   /** The host's name for each event at which turngate may install a hook. */
   eventNames: EventNames;
+  /** The event that comes in place of `after-tool` when a call has failed, where the host has one. */
+  failureEventName?: string;
   /** The session start does not fire everywhere, so context must also be offered after any tool. */
   contextFallsBack?: boolean;
   /** A session start follows each compaction. */
@@ -111,6 +113,8 @@ export interface HostDescriptor<Id extends string> {
   tools: ToolReaders;
   /** The tools that write files or start subagents: the only ones whose end matters to most jobs. */
   watchedTools: readonly string[];
+  /** The other tools that may write: shells, and a pattern for MCP tools that also matches its own text. */
+  otherWritingTools: readonly string[];
   settings: HookSettings;
   /** `eventName` is the hook entry's; without it the payload's own is used. May throw `MalformedPayload`. */
   decode(payload: Payload, eventName?: string): Event;

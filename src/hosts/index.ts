@@ -53,6 +53,29 @@ export function findHookEntry(host: Host, scope: Scope, root: string, kind: Even
   return undefined;
 }
 
+export const writingTools = (host: Host): string[] => [...host.watchedTools, ...host.otherWritingTools];
+
+/**
+ * Whether the host's own entries in this scope report the start and the end of every call that can write. It reads the
+ * settings, so ask at a prompt or a stop, not at a tool call. For a hook that runs from another host's entry it says
+ * nothing of that entry. A host that was started before the last `install` may still run the entries from before it.
+ */
+export function reportsWritingCalls(host: Host, scope: Scope, root: string): boolean {
+  const { abilities, eventNames, failureEventName, settings } = host;
+  if (!abilities.reportsCalls) return false;
+  const ends = [eventNames['after-tool'], ...(failureEventName ? [failureEventName] : [])];
+  return hookFiles(host, scope, root).some((file) => {
+    const entries = settings.activeEntries(file, isOwnCommand);
+    const runs = (name: string | undefined, tools: string[]): boolean =>
+      entries.some(
+        (entry) =>
+          entry.eventName === name && entry.runsFor(tools) && !settings.awaitsApproval?.(file, entry.eventName),
+      );
+    const tools = writingTools(host);
+    return runs(eventNames['before-tool'], tools) && ends.every((name) => runs(name, tools));
+  });
+}
+
 /** Every settings file in which a host may find turngate's hooks or be told to switch hooks off. */
 export function hookSettingsFiles(root: string): string[] {
   return hosts.flatMap((host) => [

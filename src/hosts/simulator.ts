@@ -18,6 +18,8 @@ export interface SimulationContext {
   call: string;
   time: number;
   within?: Subagent;
+  /** Plan mode. */
+  readOnly?: boolean;
   transcript?: string;
 }
 

@@ -34,6 +34,7 @@ function shellIn(input: Payload, powershell: boolean): ToolAction {
     command: required(input.command, "the tool's command"),
     cwd: text(input.cwd) ?? text(input.working_directory) ?? text(input.dir_path) ?? text(input.workdir),
     dialect: powershell ? 'powershell' : undefined,
+    background: input.run_in_background === true || input.is_background === true || undefined,
   };
 }
 
@@ -81,6 +82,16 @@ export const subagent: ToolReader = (input) => ({
   kind: 'subagent',
   type: text(input.subagent_type) ?? text(input.agent_type) ?? text(input.agent_name),
 });
+
+const harmless: ToolReader = () => ({ kind: 'other', readOnly: true });
+
+/** Readers for tools that leave the project alone, and whose arguments are of no interest. */
+export const readOnlyTools = (...names: string[]): ToolReaders =>
+  Object.fromEntries(names.map((name) => [name, harmless]));
+
+/** Marks a shell call that, as its result shows, is still running. */
+export const leftRunning = (tool: ToolCall, isRunning: boolean): ToolCall =>
+  isRunning && tool.kind === 'shell' ? { ...tool, background: true } : tool;
 
 /** `mcp__<server>__<tool>`, as Claude Code and Codex name them. */
 export function underscoredMcp(name: string): ToolAction | undefined {

@@ -35,11 +35,9 @@ export function wantedHooks(
   const launcher = scope === 'user' ? shellWord(launcherFile(target)) : installer.launcherWord(root);
   const flags = `${failClosed ? ' --fail-closed' : ''}${scope === 'user' ? ' --user' : ''}`;
   const maxRepairs = scope === 'project' ? loaded.config.stop.maxRepairs : undefined;
-  return neededEvents(host, scope, loaded).map(({ kind, workSeconds, watchedOnly }) => {
-    const eventName = host.eventNames[kind] as string;
+  return neededEvents(host, scope, loaded).map(({ kind, eventName, workSeconds, onlyTools }) => {
     const command = `node ${launcher} hook ${host.id} ${eventName}${flags}`;
     const timeoutSeconds = installer.maxTimeoutAt?.[kind] ?? Math.ceil(workSeconds) + marginSeconds;
-    const onlyTools = watchedOnly ? host.watchedTools : undefined;
     return { kind, eventName, command, timeoutSeconds, onlyTools, failClosed, maxRepairs };
   });
 }

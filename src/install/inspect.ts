@@ -1,11 +1,11 @@
 /** The state of one host's hooks in one scope, for `status` and `doctor`. */
 import type { LoadedConfig } from '../config/load.ts';
 import type { HookEntry, Host } from '../hosts/host.ts';
-import { coversNeededTools, hookFiles } from '../hosts/index.ts';
+import { hookFiles } from '../hosts/index.ts';
 import { type InstallTarget, launcherPath } from '../hosts/installers/installer.ts';
 import { bytesOf } from './file-changes.ts';
 import { installerOf } from './host-modules.ts';
-import { type NeededEvent, neededEvents } from './needed-events.ts';
+import { type NeededEvent, neededEvents, requiredEvents } from './needed-events.ts';
 import { wiredEntries } from './wired-hosts.ts';
 
 export interface Shortfall {
@@ -23,18 +23,17 @@ export interface Installation {
   rejections: string[];
   /** What the config needs and the hooks do not give; a new install mends each. */
   outgrown: Shortfall[];
+  /** The events that an install would add or widen, so that the agent's changes can be told from other people's. */
+  additions: string[];
 }
 
 function shortfall(host: Host, need: NeededEvent, entries: HookEntry[], maxRepairs: number): Shortfall | undefined {
-  const { kind, wantedBy, workSeconds, watchedOnly } = need;
-  const name = host.eventNames[kind];
+  const { kind, eventName: name, wantedBy, workSeconds, onlyTools } = need;
   const atEvent = entries.filter(({ eventName }) => eventName === name);
   if (atEvent.length === 0)
     return { what: `${name} is not wired${wantedBy.length > 0 ? `, and is needed for ${wantedBy.join(', ')}` : ''}` };
-  const everyTool = kind === 'after-tool' && !watchedOnly;
-  const entry = atEvent.find((each) =>
-    everyTool ? each.runsFor(Object.keys(host.tools)) : coversNeededTools(host, each, kind),
-  );
+  const tools = kind === 'before-tool' || kind === 'after-tool' ? (onlyTools ?? Object.keys(host.tools)) : undefined;
+  const entry = atEvent.find((each) => !tools || each.runsFor(tools));
   if (!entry) return { what: `the matcher of ${name} leaves out tools that turngate must see` };
   const seconds = entry.timeoutSeconds;
   if (seconds < Math.max(workSeconds, 1))
@@ -59,9 +58,13 @@ export function inspectInstallation(host: Host, target: InstallTarget, loaded: L
     return found.entries.length > 0 ? found.rejections : [];
   });
   const judged = entries.length > 0 && loaded.problems.length === 0;
-  const outgrown = (judged ? neededEvents(host, target.scope, loaded) : []).flatMap(
+  const outgrown = (judged ? requiredEvents(host, target.scope, loaded) : []).flatMap(
     (need) => shortfall(host, need, entries, loaded.config.stop.maxRepairs) ?? [],
   );
+  const additions = (judged ? neededEvents(host, target.scope, loaded) : []).flatMap((need) => {
+    const lack = shortfall(host, need, entries, loaded.config.stop.maxRepairs);
+    return lack && !lack.isLimit && !outgrown.some(({ what }) => what === lack.what) ? need.eventName : [];
+  });
   // As when a folder has become a repository since the hooks were installed.
   const isRelative = ({ command }: HookEntry): boolean => command.startsWith(`node ${launcherPath} `);
   if (
@@ -70,7 +73,15 @@ export function inspectInstallation(host: Host, target: InstallTarget, loaded: L
     entries.some(isRelative)
   )
     outgrown.push({ what: 'a hook names the launcher by a relative path, which fails in a subfolder' });
-  return { host, target, file: host.settings.file(target.scope, target.root), entries, rejections, outgrown };
+  return {
+    host,
+    target,
+    file: host.settings.file(target.scope, target.root),
+    entries,
+    rejections,
+    outgrown,
+    additions,
+  };
 }
 
 export const installCommand = ({ host, target }: Pick<Installation, 'host' | 'target'>): string =>

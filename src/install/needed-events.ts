@@ -2,16 +2,19 @@
 import { type Config, resolveConfig } from '../config/config.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { Host, Scope } from '../hosts/host.ts';
+import { writingTools } from '../hosts/index.ts';
 import type { EventKind } from '../protocol/event.ts';
 
 export interface NeededEvent {
   kind: EventKind;
+  /** The host's name for the event. */
+  eventName: string;
   /** The config keys that call for it. The user's hooks must serve any project, and need none. */
   wantedBy: string[];
   /** The longest that the jobs may take there, in seconds. */
   workSeconds: number;
-  /** Only tools that write files or start subagents matter. */
-  watchedOnly: boolean;
+  /** Set where only these tools matter. */
+  onlyTools?: readonly string[];
 }
 
 /** The jobs, by config key, and whether this config uses each. */
@@ -54,6 +57,9 @@ const jobsAt: Partial<Record<EventKind, Job[]>> = {
   'session-end': ['audit'],
 };
 
+/** The start of a call is wired for every tool: one that is unknown here may write, and must not go unseen. */
+const authorshipEvents: EventKind[] = ['before-tool', 'after-tool', 'subagent-start', 'subagent-stop'];
+
 /** Reading a large working tree for the first time. */
 const snapshotSeconds = 30;
 /** The least allowed for edit rules and context, so that small changes to the config do not change the hook entries. */
@@ -72,12 +78,18 @@ function workSeconds(kind: EventKind, config: Config, scope: Scope): number {
   return kind === 'after-tool' || kind === 'file-edited' ? Math.max(usualSeconds, edits, context) : 0;
 }
 
-export function neededEvents(host: Host, scope: Scope, loaded: LoadedConfig): NeededEvent[] {
+function jobsServed(scope: Scope, loaded: LoadedConfig): { config: Config; used: Record<Job, boolean> } {
   // The user's hooks serve every project, so the one at hand has no say in them.
   const config = scope === 'user' ? resolveConfig(loaded.personal.value, {}) : loaded.config;
   const used = jobsInUse(config);
   // Hooks that are installed before there is a config serve the two jobs that it will almost surely have.
   if (!loaded.project.file) Object.assign(used, { checks: true, guard: config.guard.state !== 'off' });
+  return { config, used };
+}
+
+/** What the jobs cannot do without. */
+export function requiredEvents(host: Host, scope: Scope, loaded: LoadedConfig): NeededEvent[] {
+  const { config, used } = jobsServed(scope, loaded);
   // Where a host may skip the session start, the context goes with the first tool's result.
   const contextAfterTool = scope === 'project' && used.context && host.contextFallsBack === true;
 
@@ -86,7 +98,27 @@ export function neededEvents(host: Host, scope: Scope, loaded: LoadedConfig): Ne
     const wantedBy = [...(jobsAt[kind] ?? []).filter((job) => used[job]), ...(fallback ? ['context'] : [])];
     const forAnyProject = scope === 'user' && kind !== 'thought' && kind !== 'session-end';
     if (wantedBy.length === 0 && !forAnyProject) return [];
-    const watchedOnly = kind === 'after-tool' && !fallback;
-    return [{ kind, wantedBy, workSeconds: workSeconds(kind, config, scope), watchedOnly }];
+    const onlyTools = kind === 'after-tool' && !fallback ? host.watchedTools : undefined;
+    const eventName = host.eventNames[kind] as string;
+    return [{ kind, eventName, wantedBy, workSeconds: workSeconds(kind, config, scope), onlyTools }];
+  });
+}
+
+/** The required events, and those that tell the agent's changes from other people's. */
+export function neededEvents(host: Host, scope: Scope, loaded: LoadedConfig): NeededEvent[] {
+  const required = requiredEvents(host, scope, loaded);
+  const { config, used } = jobsServed(scope, loaded);
+  const wantedBy = turnJobs.filter((job) => used[job]);
+  if (wantedBy.length === 0 && scope === 'project') return required;
+
+  return host.abilities.events.flatMap((kind): NeededEvent[] => {
+    const found = required.find((need) => need.kind === kind);
+    if (!authorshipEvents.includes(kind)) return found ? [found] : [];
+    const eventName = host.eventNames[kind] as string;
+    const need = found ?? { kind, eventName, wantedBy, workSeconds: workSeconds(kind, config, scope) };
+    if (kind !== 'after-tool') return [need];
+    const onlyTools = writingTools(host);
+    const failure = host.failureEventName ? [{ ...need, eventName: host.failureEventName, wantedBy, onlyTools }] : [];
+    return [found && !found.onlyTools ? found : { ...need, onlyTools }, ...failure];
   });
 }

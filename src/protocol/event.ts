@@ -19,7 +19,8 @@ export interface PatchedFile {
 
 /** Paths are as the host gave them: absolute, or relative to the event's `cwd` (the project root without one). */
 export type ToolAction =
-  | { kind: 'shell'; command: string; cwd?: string; dialect?: 'powershell' }
+  /** `background`: it may run on after the call has ended. The call asks for that, or its result shows it. */
+  | { kind: 'shell'; command: string; cwd?: string; dialect?: 'powershell'; background?: boolean }
   | { kind: 'read'; paths: string[] }
   | { kind: 'write'; path: string; content?: string }
   | { kind: 'edit'; path: string; replacements?: Replacement[] }
@@ -30,11 +31,13 @@ export type ToolAction =
   | { kind: 'fetch'; urls: string[] }
   | { kind: 'mcp'; server?: string; tool: string }
   | { kind: 'subagent'; type?: string }
-  | { kind: 'other' };
+  /** `readOnly`: a tool that is known to leave the project alone, such as a to-do list or a web search. */
+  | { kind: 'other'; readOnly?: boolean };
 
 export type ToolCall = ToolAction & {
   /** The host's own name for the tool. */
   name: string;
+  /** Ties a call's end to its start. Gemini CLI and Copilot CLI give none. */
   id?: string;
 };
 
@@ -44,7 +47,7 @@ export interface Subagent {
 }
 
 export interface Origin {
-  /** The conversation that the person sees; for a subagent's events its parent's, where the host tells. */
+  /** The conversation that the person sees; for a subagent's events its parent's, where the host tells. Cursor does not. */
   conversation?: string;
   /** Where the agent is working. */
   cwd?: string;
@@ -52,6 +55,8 @@ export interface Origin {
   roots: string[];
   /** Set when the event comes from inside a subagent. */
   within?: Subagent;
+  /** The agent cannot write, as in plan mode. Some hosts tell this only with the prompt. */
+  readOnly?: boolean;
   /** The host's ids and time for this occurrence, alike for every hook that receives it. */
   stamp: string;
 }
@@ -68,6 +73,10 @@ interface Ending {
   findReply?: () => string | undefined;
   /** Ties this stop to its `reply` event. */
   replyKey?: string;
+  /** How many subagents and workflows are still at work, where the host lists them. */
+  subagentsAtWork?: number;
+  /** How many shells and monitors still run, where the host lists them. They may never end. */
+  backgroundShells?: number;
 }
 
 export type EventData =
@@ -75,8 +84,10 @@ export type EventData =
   | { kind: 'session-end'; reason?: string; durationMs?: number }
   /** The conversation is about to be compacted, and no `session-start` will follow. */
   | { kind: 'compaction' }
-  | { kind: 'prompt'; text: string }
-  | { kind: 'before-tool'; tool: ToolCall }
+  /** `fromHost`: the host made it, for a subagent's result, a notification or a reminder. */
+  | { kind: 'prompt'; text: string; fromHost?: boolean }
+  /** `canAsk`: an ask reaches the person, or else denies. It never lets the call run unasked. */
+  | { kind: 'before-tool'; tool: ToolCall; canAsk?: boolean }
   | { kind: 'after-tool'; tool: ToolCall; failed?: boolean }
   /** A file was written; comes ahead of `after-tool`, and takes no answer. */
   | { kind: 'file-edited'; path: string }
@@ -95,6 +106,8 @@ export type EventOf<Kind extends EventKind> = Extract<Event, { kind: Kind }>;
 export interface Outcome {
   /** Refuses the tool call, prompt or subagent, with this reason. */
   deny?: string;
+  /** Leaves the tool call to the person, with this reason. Only for an event with `canAsk`; elsewhere it is a denial. */
+  ask?: string;
   /** Sends the agent back to work at a stop. */
   followUp?: string;
   /** Text for the model that blocks nothing. */
@@ -118,6 +131,21 @@ export interface Abilities {
   countsBytes?: boolean;
   /** The host's own cap on follow-ups in one turn, where it has one that turngate cannot set. */
   maxRepairs?: number;
+  /** It may stop while a subagent works, and not list that one: `subagent-start` and `subagent-stop` must be counted. */
+  stopsDuringSubagents?: boolean;
+  /**
+   * It fires the start and the end of every call that can write, subagents' calls included. A call that is refused, or
+   * that is still running at a stop, has a start and no end.
+   */
+  reportsCalls?: boolean;
+  /** It can leave a tool call to the person. Whether it can at a given call is the event's `canAsk`. */
+  asks?: boolean;
+}
+
+/** Whether a call could change the project. */
+export function mayWrite(tool: ToolAction): boolean {
+  if (tool.kind === 'other') return !tool.readOnly;
+  return !['read', 'search', 'list', 'fetch'].includes(tool.kind);
 }
 
 /** The files that a tool call writes, as the host named them. */

@@ -112,7 +112,7 @@ test('Gemini CLI', () => {
     findText,
     { kind: 'list', paths: [`${app}/src`] },
     { kind: 'subagent', type: 'generalist' },
-    { kind: 'other' },
+    { kind: 'other', readOnly: true },
   ]);
   expect(events.filter(({ kind }) => kind === 'stop').map((stop) => stop.afterFollowUp)).toEqual([
     undefined,

@@ -46,13 +46,23 @@ test("the hooks' text is the same in every release", () => {
   ]);
 });
 
+const callEnds = ['postToolUse', 'postToolUseFailure', 'subagentStart', 'subagentStop'];
+
 test.each([
-  ['checks', { checks: { a: 'x' } }, ['beforeSubmitPrompt', 'stop']],
+  ['checks', { checks: { a: 'x' } }, ['beforeSubmitPrompt', 'preToolUse', ...callEnds, 'stop']],
   ['the guard', { guard: true }, ['preToolUse']],
   ['prompt rules', { prompt: { secrets: 'warn' } }, ['beforeSubmitPrompt']],
   ['context', { context: { text: 'x' } }, ['sessionStart', 'preCompact', 'beforeSubmitPrompt', 'postToolUse']],
-  ['a formatter', { edit: [{ format: 'x {file}' }] }, ['beforeSubmitPrompt', 'afterFileEdit', 'postToolUse', 'stop']],
-  ['a footer', { reply: { require: [{ match: 'x' }] } }, ['beforeSubmitPrompt', 'afterAgentResponse', 'stop']],
+  [
+    'a formatter',
+    { edit: [{ format: 'x {file}' }] },
+    ['beforeSubmitPrompt', 'preToolUse', 'afterFileEdit', ...callEnds, 'stop'],
+  ],
+  [
+    'a footer',
+    { reply: { require: [{ match: 'x' }] } },
+    ['beforeSubmitPrompt', 'preToolUse', ...callEnds, 'afterAgentResponse', 'stop'],
+  ],
   ['a cap on subagents', { subagents: { max: 1 } }, ['preToolUse', 'postToolUse', 'subagentStart', 'subagentStop']],
   ['the log', { audit: { thoughts: true } }, ['subagentStart', 'subagentStop', 'afterAgentThought', 'sessionEnd']],
 ])('%s wires only its events', (_, config, events) => {
@@ -64,12 +74,22 @@ test('a changed config adds, adjusts and drops hooks, and keeps keys that a pers
   editJson(project, settingsFiles['claude-code'], ({ hooks }) =>
     Object.assign(hooks.Stop[0].hooks[0], { statusMessage: 'Checking' }),
   );
-  project.write({ 'turngate.jsonc': { ...quiet, edit: [{ format: 'x {file}' }], stop: { timeout: 900 } } });
+  project.write({
+    'turngate.jsonc': { ...quiet, edit: [{ format: 'x {file}' }], context: { text: 'x' }, stop: { timeout: 900 } },
+  });
   succeed(project, ['install']);
   expect(entriesOf(project, 'claude-code')).toMatchObject([
     { eventName: 'UserPromptSubmit' },
+    { eventName: 'PreToolUse' },
+    {
+      eventName: 'PostToolUse',
+      matcher: expect.stringMatching(/^Write\|Edit\|MultiEdit\|NotebookEdit\|Agent\|Bash\|/),
+    },
+    { eventName: 'PostToolUseFailure' },
+    { eventName: 'SubagentStart' },
+    { eventName: 'SubagentStop' },
     { eventName: 'Stop', fields: { timeout: 930, statusMessage: 'Checking' } },
-    { eventName: 'PostToolUse', matcher: 'Write|Edit|MultiEdit|NotebookEdit|Agent' },
+    { eventName: 'SessionStart' },
   ]);
 });
 

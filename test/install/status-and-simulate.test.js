@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { hosts } from '../../src/hosts/index.ts';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { hostNamed, hosts, reportsWritingCalls } from '../../src/hosts/index.ts';
 import { features, inWords } from '../../src/install/features.ts';
 import { agentIn, tool } from '../support/payloads.js';
 import { checkout } from '../support/scratch.js';
@@ -47,6 +47,36 @@ describe('status', () => {
       outgrown: [],
       undeliverable: ['Context after compaction', 'Context for subagents', 'Checks when a subagent stops'],
     });
+  });
+
+  test('says what an install would add to hooks that do not report every writing call', () => {
+    const project = wired(['claude-code']);
+    const reports = () => reportsWritingCalls(hostNamed('claude-code'), 'project', project.root);
+    expect(reports()).toBe(true);
+    editJson(project, '.claude/settings.json', ({ hooks }) => {
+      hooks.PostToolUse[0].matcher = 'Write|Edit|MultiEdit|NotebookEdit|Agent';
+      delete hooks.PostToolUseFailure;
+    });
+    expect(reports()).toBe(false);
+    expect(rowOf(project, 'claude-code')).toMatchObject({
+      outgrown: [],
+      additions: ['PostToolUse', 'PostToolUseFailure'],
+    });
+    expect(succeed(project, ['status'])).toContain('`turngate install claude-code` adds or widens PostToolUse,');
+    succeed(project, ['install']);
+    expect(rowOf(project, 'claude-code').additions).toEqual([]);
+  });
+
+  test('a Codex hook that still awaits approval reports no calls', () => {
+    const project = wired(['codex']);
+    vi.stubEnv('CODEX_HOME', project.path('~/.codex'));
+    onTestFinished(() => vi.unstubAllEnvs());
+    const reportsWith = (...approved) => {
+      const table = (event) => `[hooks.state.${JSON.stringify(`${project.path('.codex/hooks.json')}:${event}:0:0`)}]\n`;
+      project.write({ '~/.codex/config.toml': approved.map(table).join('') });
+      return reportsWritingCalls(hostNamed('codex'), 'project', project.root);
+    };
+    expect([reportsWith('stop'), reportsWith('stop', 'pre_tool_use', 'post_tool_use')]).toEqual([false, true]);
   });
 
   test('shows where each value came from, and a wish that it ignores', () => {

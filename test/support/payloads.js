@@ -17,6 +17,8 @@ for (const id of hostIds) simulators[id] = (await import(`../../src/hosts/${id}/
 /** Tool calls. A host that lacks a tool does as its agents do: Codex reads with `cat` and writes with a patch. */
 export const tool = {
   shell: (command, cwd) => ({ kind: 'shell', command, cwd }),
+  /** Reaches Claude Code, Gemini CLI and Copilot CLI. Codex reports no end for a command that still runs. */
+  backgroundShell: (command) => ({ kind: 'shell', command, background: true }),
   read: (...paths) => ({ kind: 'read', paths }),
   write: (file, content = 'text\n') => ({ kind: 'write', path: file, content }),
   edit: (file, before = 'old', after = 'new') => ({ kind: 'edit', path: file, replacements: [{ before, after }] }),
@@ -28,14 +30,17 @@ export const tool = {
   fetch: (url) => ({ kind: 'fetch', urls: [url] }),
   mcp: (server, name) => ({ kind: 'mcp', server, tool: name }),
   subagent: (type = 'explore') => ({ kind: 'subagent', type }),
+  /** A tool that turngate does not know, and one that is known to write nothing. */
   other: () => ({ kind: 'other' }),
+  harmless: () => ({ kind: 'other', readOnly: true }),
 };
 
 let serial = 0;
 
 /**
  * Builders that give `{ host, kind, event, payload }`, or undefined where the host has no such event.
- * Each takes overrides last: `cwd`, `conversation`, `turn`, `call` (the tool call's id), `within` (`{ id, type }`).
+ * Each takes overrides last: `cwd`, `conversation`, `turn`, `call` (the tool call's id), `within` (`{ id, type }`),
+ * `readOnly` (plan mode: Claude Code, and Cursor's prompt).
  */
 export function payloadsFor(host, { root, conversation = 'conversation-1', ...defaults }) {
   let turn = `turn-${++serial}`;
@@ -45,7 +50,13 @@ export function payloadsFor(host, { root, conversation = 'conversation-1', ...de
     const sample = samplePayload(hostNamed(host), simulators[host], event, context);
     return sample && { host, kind: event.kind, ...sample };
   };
-  const ending = ({ status = 'completed', loopCount = 0, reply = 'Done.' }) => ({ status, loopCount, reply });
+  const ending = ({ status = 'completed', loopCount = 0, reply = 'Done.', subagentsAtWork, backgroundShells }) => ({
+    status,
+    loopCount,
+    reply,
+    subagentsAtWork,
+    backgroundShells,
+  });
   const subagent = ({ id = 'subagent-1', type = 'explore' }) => ({ id, type });
   return {
     sessionStart: ({ source = 'new', ...rest } = {}) => build({ kind: 'session-start', source }, rest),
@@ -55,12 +66,17 @@ export function payloadsFor(host, { root, conversation = 'conversation-1', ...de
       turn = `turn-${++serial}`;
       return build({ kind: 'prompt', text }, rest);
     },
+    /** A subagent's result or a notification, as Claude Code and Copilot CLI send it. */
+    hostPrompt: (text = 'Done.', rest) => build({ kind: 'prompt', text, fromHost: true }, rest),
     before: (call, rest) => build({ kind: 'before-tool', tool: call }, rest),
     after: (call, { failed, ...rest } = {}) => build({ kind: 'after-tool', tool: call, failed }, rest),
     fileEdited: (file, rest) => build({ kind: 'file-edited', path: file }, rest),
     thought: (text, rest) => build({ kind: 'thought', text }, rest),
     reply: (text, rest) => build({ kind: 'reply', text }, rest),
-    /** `status` reaches only Cursor; `reply` all but Cursor (see `reply`) and Copilot CLI (see `agentIn`). */
+    /**
+     * `status` reaches only Cursor; `reply` all but Cursor (see `reply`) and Copilot CLI (see `agentIn`);
+     * `subagentsAtWork` and `backgroundShells` only hosts that list their work in flight, such as Claude Code.
+     */
     stop: (options = {}) => build({ kind: 'stop', ...ending(options) }, options),
     subagentStart: (options = {}) => build({ kind: 'subagent-start', subagent: subagent(options) }, options),
     subagentStop: (options = {}) =>
@@ -68,7 +84,7 @@ export function payloadsFor(host, { root, conversation = 'conversation-1', ...de
   };
 }
 
-/** `{ deny, followUp, context, note }`, each only if there, from a hook's `{ stdout, stderr }`. Throws on no answer. */
+/** `{ deny, ask, followUp, context, note }`, each only if there, from a hook's `{ stdout, stderr }`. Throws on no answer. */
 export function outcomeOf({ host, kind }, { stdout, stderr }) {
   const outcome = readAnswer(simulators[host], kind, stdout);
   if (!outcome) throw new Error(`${host} cannot read this answer: ${stdout}\n${stderr}`);

@@ -42,11 +42,15 @@ function hostTable(status: StatusReport): { table: string; remarks: string[] } {
         ? present.map((each) => hostRow(host.title, each))
         : [[host.title, '', colors.dim('not wired')]]),
     );
-    for (const { scope, rejected, outgrown } of present) {
+    for (const { scope, rejected, outgrown, additions } of present) {
       const command = installCommand({ host, target: { scope, root: status.root } });
       remarks.push(...rejected.map((why) => `${host.title} loads no hook from this file: ${why}.`));
       if (outgrown.length > 0)
         remarks.push(`The config has outgrown ${host.title}'s hooks: ${outgrown.join('; ')}. Run \`${command}\`.`);
+      if (additions.length > 0)
+        remarks.push(
+          `${host.title}'s hooks do not report every call that writes, so other people's edits during a turn count as the agent's. \`${command}\` adds or widens ${additions.join(', ')}.`,
+        );
     }
     const missing = present[0]?.undeliverable ?? [];
     if (missing.length > 0) remarks.push(`${host.title} cannot deliver: ${missing.join('; ')}.`);

@@ -26,6 +26,8 @@ export interface HostStatus {
   lastFired: string | null;
   rejected: string[];
   outgrown: string[];
+  /** The events that `install` would add or widen, though the hooks work without them. */
+  additions: string[];
   undeliverable: string[];
 }
 
@@ -51,7 +53,7 @@ function hostsIn(scope: Scope, project: CurrentProject): HostStatus[] {
   const target = { scope, root: project.root };
   const copy = installedCopy(target);
   return hosts.map((host) => {
-    const { file, entries, rejections, outgrown } = inspectInstallation(host, target, project);
+    const { file, entries, rejections, outgrown, additions } = inspectInstallation(host, target, project);
     const wired = entries.length > 0;
     return {
       host: host.id,
@@ -65,6 +67,7 @@ function hostsIn(scope: Scope, project: CurrentProject): HostStatus[] {
       lastFired: lastFired(host.id, scope, project.root)?.toISOString() ?? null,
       rejected: rejections,
       outgrown: outgrown.map(({ what }) => what),
+      additions,
       undeliverable: wired ? undeliverable(host, project.config) : [],
     };
   });

@@ -2,8 +2,19 @@ import type { Abilities } from '../../protocol/event.ts';
 import { kindsIn } from '../event-names.ts';
 import { text } from '../fields.ts';
 import type { HostDescriptor, ToolReader, ToolReaders } from '../host.ts';
-import { bash, edit, fetchUrl, findFiles, list, powershell, read, searchIn, write } from '../tool-readers.ts';
-import { claudeEventNames, claudeProtocol } from './protocol.ts';
+import {
+  bash,
+  edit,
+  fetchUrl,
+  findFiles,
+  list,
+  powershell,
+  read,
+  readOnlyTools,
+  searchIn,
+  write,
+} from '../tool-readers.ts';
+import { claudeEventNames, claudeFailureEvent, claudeProtocol } from './protocol.ts';
 import { settings } from './settings.ts';
 
 const agent: ToolReader = (input) => ({
@@ -15,7 +26,8 @@ const tools: ToolReaders = {
   Bash: bash,
   PowerShell: powershell,
   // It runs a command in the background, or else listens on a socket.
-  Monitor: (input) => (input.command === undefined ? { kind: 'other' } : bash(input)),
+  Monitor: (input) =>
+    input.command === undefined ? { kind: 'other', readOnly: true } : bash({ ...input, run_in_background: true }),
   Read: read,
   Write: write,
   Edit: edit,
@@ -27,6 +39,10 @@ const tools: ToolReaders = {
   WebFetch: fetchUrl,
   Agent: agent,
   Task: agent,
+  ...readOnlyTools('TodoWrite', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList', 'TaskOutput', 'TaskStop'),
+  ...readOnlyTools('AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode', 'WebSearch', 'ToolSearch', 'LSP'),
+  ...readOnlyTools('ListAgents', 'SendMessage', 'SubagentHandback', 'ReportFindings', 'ScheduleWakeup'),
+  ...readOnlyTools('ListMcpResourcesTool', 'ReadMcpResourceTool'),
 };
 
 const abilities: Abilities = {
@@ -36,6 +52,8 @@ const abilities: Abilities = {
   maxFollowUp: 9800,
   maxContext: 9800,
   maxRepairs: 8,
+  reportsCalls: true,
+  asks: true,
 };
 
 /** Other hosts set it too, so that hooks written for Claude Code work there. */
@@ -54,11 +72,13 @@ export const claudeCode: HostDescriptor<'claude-code'> = {
     inArguments: [/disableAllHooks\W{1,4}true/],
   },
   abilities,
-  canAsk: true,
   eventNames: claudeEventNames,
+  failureEventName: claudeFailureEvent,
   startsAfterCompaction: true,
   tools,
   watchedTools: ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'Agent'],
+  // A skill's text may hold commands, which run as it loads.
+  otherWritingTools: ['Bash', 'PowerShell', 'Monitor', 'Skill', 'Workflow', 'EnterWorktree', 'ExitWorktree', 'mcp__.*'],
   settings,
   ...claudeProtocol(tools, abilities),
 };

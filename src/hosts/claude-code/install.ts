@@ -52,6 +52,7 @@ function untrusted(root: string): Obstacle[] {
 
 export default jsonHooksInstaller(settings, {
   eventNames: claudeCode.eventNames,
+  failureEventName: claudeCode.failureEventName,
   projectFiles: ['.claude', 'CLAUDE.md'],
   // Only with the braces does Claude Code rewrite the variable for PowerShell.
   launcherWord: () => `"\${CLAUDE_PROJECT_DIR}/${launcherPath}"`,

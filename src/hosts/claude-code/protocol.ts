@@ -2,9 +2,9 @@
 import type { Abilities, Event, EventData, EventKind, Outcome } from '../../protocol/event.ts';
 import { answerWith, carried, jsonLine } from '../answer.ts';
 import { blankEvent, kindNamed } from '../event-names.ts';
-import { content, lookUp, required, stampOf, text, toolArguments } from '../fields.ts';
+import { content, isRecord, lookUp, required, stampOf, text, toolArguments } from '../fields.ts';
 import type { Host, Payload, ToolReaders } from '../host.ts';
-import { toolCall, underscoredMcp } from '../tool-readers.ts';
+import { leftRunning, toolCall, underscoredMcp } from '../tool-readers.ts';
 
 /** Claude Code's names, which Codex shares, and under which Cursor and Copilot CLI run Claude Code's hooks. */
 export const claudeEventNames = {
@@ -18,18 +18,30 @@ export const claudeEventNames = {
   'session-end': 'SessionEnd',
 } as const;
 
-const failure = 'PostToolUseFailure';
+export const claudeFailureEvent = 'PostToolUseFailure';
 
 const kindOf = (name: string | undefined): EventKind =>
-  name === failure ? 'after-tool' : (kindNamed(claudeEventNames, name) ?? 'unknown');
+  name === claudeFailureEvent ? 'after-tool' : (kindNamed(claudeEventNames, name) ?? 'unknown');
 
-function eventDataOf(payload: Payload, name: string | undefined, tools: ToolReaders): EventData {
+/** A subagent's result, a background command's end and a message from another agent all arrive as prompts. */
+const hostsPrompt = /^\s*<(task-notification|subagent_notification|teammate-message|agent-message)[\s>]/;
+
+/** Absent where the payload has no list. A subagent that is stopping is still on it. */
+function workInFlight({ background_tasks: tasks, agent_id }: Payload) {
+  if (!Array.isArray(tasks)) return {};
+  const types = tasks.flatMap((task) => (isRecord(task) && (!agent_id || task.id !== agent_id) ? [task.type] : []));
+  const count = (...wanted: unknown[]): number => types.filter((type) => wanted.includes(type)).length;
+  return { subagentsAtWork: count('subagent', 'workflow'), backgroundShells: count('shell', 'monitor') };
+}
+
+function eventDataOf(payload: Payload, name: string | undefined, tools: ToolReaders, abilities: Abilities): EventData {
   const kind = kindOf(name);
   const subagent = { id: text(payload.agent_id), type: text(payload.agent_type) };
   const ending = {
     status: 'completed',
     afterFollowUp: typeof payload.stop_hook_active === 'boolean' ? payload.stop_hook_active : undefined,
     reply: content(payload.last_assistant_message),
+    ...workInFlight(payload),
   } as const;
   switch (kind) {
     case 'session-start': {
@@ -41,12 +53,19 @@ function eventDataOf(payload: Payload, name: string | undefined, tools: ToolRead
     }
     case 'session-end':
       return { kind, reason: text(payload.reason) };
-    case 'prompt':
-      return { kind, text: required(payload.prompt, 'the prompt') };
+    case 'prompt': {
+      const prompt = required(payload.prompt, 'the prompt');
+      return { kind, text: prompt, fromHost: payload.source === 'system' || hostsPrompt.test(prompt) || undefined };
+    }
     case 'before-tool':
     case 'after-tool': {
       const call = { name: payload.tool_name, input: toolArguments(payload.tool_input), id: payload.tool_use_id };
-      return { kind, tool: toolCall(tools, call, underscoredMcp), ...(name === failure && { failed: true }) };
+      const tool = toolCall(tools, call, underscoredMcp);
+      // In "dontAsk" mode every question is answered with no, and the person never sees it.
+      if (kind === 'before-tool')
+        return { kind, tool, canAsk: abilities.asks && payload.permission_mode !== 'dontAsk' };
+      const movedToBackground = isRecord(payload.tool_response) && 'backgroundTaskId' in payload.tool_response;
+      return { kind, tool: leftRunning(tool, movedToBackground), ...(name === claudeFailureEvent && { failed: true }) };
     }
     case 'stop':
       return { kind, ...ending };
@@ -61,11 +80,15 @@ function eventDataOf(payload: Payload, name: string | undefined, tools: ToolRead
 
 /** Gemini CLI answers in this form too, except when it denies a tool. */
 export function claudeStyleAnswer(
-  { deny, followUp, context, note }: Outcome,
+  { deny, ask, followUp, context, note }: Outcome,
   hookEventName: string | undefined,
 ): object {
-  if (deny && hookEventName === claudeEventNames['before-tool']) {
-    const hookSpecificOutput = { hookEventName, permissionDecision: 'deny', permissionDecisionReason: deny };
+  if ((deny || ask) && hookEventName === claudeEventNames['before-tool']) {
+    const hookSpecificOutput = {
+      hookEventName,
+      permissionDecision: deny ? 'deny' : 'ask',
+      permissionDecisionReason: deny ?? ask,
+    };
     return { hookSpecificOutput, systemMessage: note };
   }
   return {
@@ -83,7 +106,7 @@ export function claudeProtocol(
   return {
     conversationFields: ['session_id'],
     decode(payload, eventName): Event {
-      const data = eventDataOf(payload, eventName ?? text(payload.hook_event_name), tools);
+      const data = eventDataOf(payload, eventName ?? text(payload.hook_event_name), tools, abilities);
       const id = text(payload.agent_id);
       const turn = payload.prompt_id ?? payload.turn_id;
       const replyLength = text(payload.last_assistant_message)?.length;
@@ -93,13 +116,17 @@ export function claudeProtocol(
         cwd: text(payload.cwd),
         roots: [],
         within: id && !('subagent' in data) ? { id, type: text(payload.agent_type) } : undefined,
+        readOnly: payload.permission_mode === 'plan' || undefined,
         stamp: stampOf(turn, payload.tool_use_id, id, payload.source, payload.stop_hook_active, replyLength),
       };
     },
     blank: (eventName) => blankEvent(kindOf(eventName)),
     encode(outcome, { event, payload }) {
-      const sent = carried(outcome, event.kind, abilities);
-      const name = payload.hook_event_name === failure ? failure : lookUp<string>(claudeEventNames, event.kind);
+      const sent = carried(outcome, event, abilities);
+      const name =
+        payload.hook_event_name === claudeFailureEvent
+          ? claudeFailureEvent
+          : lookUp<string>(claudeEventNames, event.kind);
       return answerWith(jsonLine(claudeStyleAnswer(sent, name)), outcome, sent);
     },
   };

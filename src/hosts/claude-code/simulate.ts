@@ -13,7 +13,7 @@ import {
 function toolOf(tool: ToolAction): NamedInput {
   switch (tool.kind) {
     case 'shell':
-      return [tool.dialect ? 'PowerShell' : 'Bash', { command: tool.command }];
+      return [tool.dialect ? 'PowerShell' : 'Bash', { command: tool.command, run_in_background: tool.background }];
     case 'read':
       return ['Read', { file_path: tool.paths[0] }];
     case 'write':
@@ -34,11 +34,14 @@ function toolOf(tool: ToolAction): NamedInput {
     case 'subagent':
       return ['Agent', { description: 'Look around', prompt: 'Look around.', subagent_type: tool.type }];
     case 'other':
-      return ['TodoWrite', { todos: [] }];
+      return tool.readOnly ? ['TodoWrite', { todos: [] }] : ['Skill', { skill: 'release' }];
     default:
       return ['Bash', { command: asCommand(tool) }];
   }
 }
+
+const tasks = (type: string, length = 0): Payload[] =>
+  Array.from({ length }, (_, index) => ({ id: `${type}-task-${index}`, type, status: 'running', description: 'Work' }));
 
 function fieldsOf(
   event: SimulatedEvent,
@@ -53,10 +56,16 @@ function fieldsOf(
     const cwd = (event.tool.kind === 'shell' && event.tool.cwd) || context.cwd;
     return { cwd, tool_name, tool_input, tool_use_id: context.call, ...(event.kind === 'after-tool' && result) };
   }
-  if ('status' in event) return { stop_hook_active: Boolean(event.loopCount), last_assistant_message: event.reply };
+  if ('status' in event)
+    return {
+      stop_hook_active: Boolean(event.loopCount),
+      last_assistant_message: event.reply,
+      background_tasks: [...tasks('subagent', event.subagentsAtWork), ...tasks('shell', event.backgroundShells)],
+    };
   if (event.kind === 'session-start') return { source: event.source === 'new' ? 'startup' : event.source };
   if (event.kind === 'session-end') return { reason: event.reason ?? 'other' };
-  return event.kind === 'prompt' ? { prompt: event.text } : {};
+  if (event.kind !== 'prompt') return {};
+  return { prompt: event.fromHost ? `<task-notification>\n${event.text}\n</task-notification>` : event.text };
 }
 
 /** Reads the answer that Claude Code, Codex and Gemini CLI share, except for the denial of a tool. */
@@ -72,6 +81,10 @@ export function readClaudeStyleAnswer(answer: Payload, kind: EventKind): Outcome
   };
 }
 
+export function readPermission({ permissionDecision: decision, permissionDecisionReason: reason }: Payload): Outcome {
+  return decision === 'deny' || decision === 'ask' ? { [decision]: text(reason) } : {};
+}
+
 /** Codex differs only in its tools and in what it calls the turn. */
 export function claudeStyleSimulator(turnKey: string, toolOf: (tool: ToolAction) => NamedInput): HostSimulator {
   return {
@@ -82,7 +95,7 @@ export function claudeStyleSimulator(turnKey: string, toolOf: (tool: ToolAction)
         transcript_path: context.transcript ?? null,
         cwd: context.cwd,
         [turnKey]: event.kind === 'session-start' ? undefined : context.turn,
-        permission_mode: 'default',
+        permission_mode: context.readOnly ? 'plan' : 'default',
         agent_id: agent?.id,
         agent_type: agent?.type,
         hook_event_name: eventName,
@@ -91,8 +104,7 @@ export function claudeStyleSimulator(turnKey: string, toolOf: (tool: ToolAction)
     },
     read(lines, kind) {
       const { specific, ...outcome } = readClaudeStyleAnswer(lines.at(-1) ?? {}, kind);
-      const denied = kind === 'before-tool' && specific.permissionDecision === 'deny';
-      return denied ? { ...outcome, deny: text(specific.permissionDecisionReason) } : outcome;
+      return kind === 'before-tool' ? { ...outcome, ...readPermission(specific) } : outcome;
     },
   };
 }

@@ -2,16 +2,25 @@ import type { Abilities } from '../../protocol/event.ts';
 import { claudeEventNames, claudeProtocol } from '../claude-code/protocol.ts';
 import { kindsIn } from '../event-names.ts';
 import { text } from '../fields.ts';
-import type { HostDescriptor, ToolReaders } from '../host.ts';
-import { patch, platformShell, read } from '../tool-readers.ts';
+import type { HostDescriptor, ToolReader, ToolReaders } from '../host.ts';
+import { patch, platformShell, read, readOnlyTools } from '../tool-readers.ts';
 import { settings } from './settings.ts';
+
+const agent: ToolReader = (input) => ({ kind: 'subagent', type: text(input.agent_type) ?? 'default' });
+
+/** These only talk to subagents. Hooks get a tool's name with its namespace in front, which depends on the model. */
+const agentTools = ['wait_agent', 'close_agent', 'list_agents', 'send_input', 'send_message', 'interrupt_agent'];
 
 /** Reading, searching and listing are done through the shell. */
 const tools: ToolReaders = {
   Bash: platformShell,
   apply_patch: patch,
   view_image: read,
-  spawn_agent: (input) => ({ kind: 'subagent', type: text(input.agent_type) ?? 'default' }),
+  spawn_agent: agent,
+  collaborationspawn_agent: agent,
+  ...readOnlyTools('update_plan', 'request_user_input', 'tool_search', 'web_search', 'list_agent_models'),
+  ...readOnlyTools('list_mcp_resources', 'list_mcp_resource_templates', 'read_mcp_resource'),
+  ...readOnlyTools(...agentTools.flatMap((name) => [name, `multi_agent_v1${name}`, `collaboration${name}`])),
 };
 
 const abilities: Abilities = {
@@ -22,6 +31,9 @@ const abilities: Abilities = {
   maxFollowUp: 9000,
   maxContext: 9000,
   countsBytes: true,
+  stopsDuringSubagents: true,
+  // A command that outlives its call has its end reported only once the agent collects it, and a failed patch never.
+  reportsCalls: true,
 };
 
 export const codex: HostDescriptor<'codex'> = {
@@ -44,6 +56,7 @@ export const codex: HostDescriptor<'codex'> = {
   startsAfterCompaction: true,
   tools,
   watchedTools: ['apply_patch', 'spawn_agent'],
+  otherWritingTools: ['Bash', 'mcp__.*'],
   settings,
   ...claudeProtocol(tools, abilities),
 };

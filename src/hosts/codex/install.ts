@@ -16,9 +16,7 @@ import {
 import { jsonHooksInstaller } from '../installers/json-hooks/installer.ts';
 import type { JsonHookEntry } from '../installers/json-hooks/layout.ts';
 import { codex } from './index.ts';
-import { codexHome, settings } from './settings.ts';
-
-const snakeCase = (name: string): string => name.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
+import { codexHome, settings, snakeCase } from './settings.ts';
 
 /** A linked worktree takes its hooks and its trust from the main checkout. */
 function inMainCheckout(root: string): { top: string; root: string } {

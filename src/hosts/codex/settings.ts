@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { claudeEventNames } from '../claude-code/protocol.ts';
 import { isRecord } from '../fields.ts';
 import { entryField, eventLists, hasCommand } from '../installers/json-hooks/faults.ts';
@@ -15,9 +16,26 @@ function isGroup(item: unknown): boolean {
   return Array.isArray(hooks) && hooks.every(isRecord);
 }
 
+export const snakeCase = (name: string): string => name.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
+
+/**
+ * Approvals are kept by file and event. Where no stop hook has one, the hook that asks was started without them, and
+ * then all entries run. A linked worktree uses the main checkout's file, so any file of that name counts there.
+ */
+function awaitsApproval(file: string, eventName: string): boolean {
+  try {
+    const config = readFileSync(join(codexHome(), 'config.toml'), 'utf8').replaceAll('\\\\', '\\');
+    const key = config.includes(`${file}:stop:`) ? file : basename(file);
+    return config.includes(`${key}:stop:`) && !config.includes(`${key}:${snakeCase(eventName)}:`);
+  } catch {
+    return false;
+  }
+}
+
 export const settings: JsonHooksSettings = jsonHooksSettings({
   file: (scope, root) => join(scope === 'user' ? codexHome() : join(root, '.codex'), 'hooks.json'),
   switchFiles: (root) => [join(codexHome(), 'config.toml'), join(root, '.codex', 'config.toml')],
+  awaitsApproval,
   grouped: true,
   versioned: false,
   allowsComments: false,

@@ -1,7 +1,7 @@
 import { claudeStyleSimulator } from '../claude-code/simulate.ts';
-import { asCommand, asPatch } from '../simulator.ts';
+import { asCommand, asPatch, type HostSimulator } from '../simulator.ts';
 
-export default claudeStyleSimulator('turn_id', (tool) => {
+const simulator = claudeStyleSimulator('turn_id', (tool) => {
   switch (tool.kind) {
     case 'write':
     case 'edit':
@@ -13,8 +13,18 @@ export default claudeStyleSimulator('turn_id', (tool) => {
     case 'subagent':
       return ['spawn_agent', { message: 'Look around.', agent_type: tool.type }];
     case 'other':
-      return ['update_plan', { plan: [] }];
+      return tool.readOnly ? ['update_plan', { plan: [] }] : ['js_repl', { code: '1' }];
     default:
       return ['Bash', { command: asCommand(tool) }];
   }
 });
+
+export default {
+  ...simulator,
+  payload(event, context, eventName) {
+    const payload = { ...simulator.payload(event, context, eventName), background_tasks: undefined };
+    // Codex has no event for a failed call: a command that fails ends like any other.
+    const failed = 'failed' in event && event.failed;
+    return failed ? { ...payload, hook_event_name: eventName, error: undefined, tool_response: '' } : payload;
+  },
+} satisfies HostSimulator;

@@ -13,6 +13,9 @@ const abilities: Abilities = {
   maxFollowUp: 11_900,
   maxContext: 10_000,
   maxRepairs: 8,
+  stopsDuringSubagents: true,
+  reportsCalls: true,
+  asks: true,
 };
 
 export const copilotCli: HostDescriptor<'copilot-cli'> = {
@@ -28,19 +31,20 @@ export const copilotCli: HostDescriptor<'copilot-cli'> = {
   recognisedBy: { has: ['timestamp'], lacks: ['permission_mode', 'prompt_id'] },
   conversationFields: ['parentAgentId', 'sessionId', 'session_id'],
   abilities,
-  canAsk: true,
   eventNames,
+  failureEventName: 'postToolUseFailure',
   tools,
   watchedTools: ['create', 'edit', 'str_replace_editor', 'apply_patch', 'task'],
+  otherWritingTools: ['bash', 'write_bash', 'powershell', 'write_powershell', '.+-.+'],
   settings,
   decode,
   blank: (eventName) => blankEvent(kindOf(eventName)),
   encode(outcome, { event }) {
-    const sent = carried(outcome, event.kind, abilities);
-    const reason = sent.deny ?? sent.followUp;
+    const sent = carried(outcome, event, abilities);
+    const reason = sent.deny ?? sent.ask ?? sent.followUp;
     const answer =
       event.kind === 'before-tool'
-        ? { permissionDecision: reason && 'deny', permissionDecisionReason: reason }
+        ? { permissionDecision: reason && (sent.ask ? 'ask' : 'deny'), permissionDecisionReason: reason }
         : { decision: reason && 'block', reason, additionalContext: sent.context };
     const progress = sent.note ? jsonLine({ type: 'progress', message: sent.note }) : '';
     return answerWith(progress + jsonLine(answer), outcome, sent);

@@ -29,6 +29,7 @@ function obstacles({ scope, root }: InstallTarget): Obstacle[] {
 
 export default jsonHooksInstaller(settings, {
   eventNames: copilotCli.eventNames,
+  failureEventName: copilotCli.failureEventName,
   projectFiles: ['.github/copilot-instructions.md', '.github/copilot', '.github/hooks', '.github/instructions'],
   launcherWord: () => launcherPath,
   entry: ({ command, timeout }, { scope, root }) => ({

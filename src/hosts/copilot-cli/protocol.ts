@@ -34,9 +34,14 @@ const search: ToolReader = (input) => readers.searchIn(input, 'files_with_matche
 const editor: ToolReader = (input) =>
   (input.command === 'view' ? readers.read : input.command === 'create' ? readers.write : readers.edit)(input);
 
+const withMode =
+  (shell: ToolReader): ToolReader =>
+  (input) =>
+    shell({ ...input, run_in_background: input.mode === 'async' || input.detach === true });
+
 export const tools: ToolReaders = {
-  bash: readers.bash,
-  powershell: readers.powershell,
+  bash: withMode(readers.bash),
+  powershell: withMode(readers.powershell),
   view: readers.read,
   create: readers.write,
   edit: readers.edit,
@@ -47,11 +52,15 @@ export const tools: ToolReaders = {
   glob: readers.findFiles,
   web_fetch: readers.fetchUrl,
   task: readers.subagent,
+  ...readers.readOnlyTools('report_intent', 'task_complete', 'ask_user', 'update_todo', 'web_search', 'skill', 'sql'),
+  ...readers.readOnlyTools('session_store_sql', 'fetch_copilot_cli_documentation', 'exit_plan_mode', 'store_memory'),
+  ...readers.readOnlyTools('read_agent', 'list_agents', 'write_agent'),
+  ...readers.readOnlyTools(...['read', 'stop', 'list'].flatMap((verb) => [`${verb}_bash`, `${verb}_powershell`])),
 };
 
 /** Claude Code's names for the same tools, with Copilot's own arguments. */
 const claudeTools: ToolReaders = {
-  Bash: readers.platformShell,
+  Bash: withMode(readers.platformShell),
   Read: readers.read,
   Write: readers.write,
   Edit: (input) => ('path' in input || 'file_path' in input ? editor : readers.patch)(input),
@@ -83,6 +92,13 @@ const agentOf = (payload: Payload) => ({
   type: text(payload.agentType ?? payload.agent_type ?? payload.agentName ?? payload.agent_name),
 });
 
+/** A notification, and autopilot's reminder to go on. */
+const hostsPrompt = /^\s*(<system_notification>|You have not yet marked the task as complete)/;
+
+/** A shell's result closes with a remark in angle brackets, which names the exit code once there is one. */
+const isStillRunning = (result = ''): boolean =>
+  /<(?![^<>]*exit code)[^<>]*shellId[^<>]*>\s*$/.test(result.slice(-1000));
+
 function eventDataOf(payload: Payload, kind: EventKind): EventData {
   const afterFollowUp = typeof payload.stop_hook_active === 'boolean' ? payload.stop_hook_active : undefined;
   switch (kind) {
@@ -92,17 +108,21 @@ function eventDataOf(payload: Payload, kind: EventKind): EventData {
       return { kind, reason: text(payload.reason) };
     case 'compaction':
       return { kind };
-    case 'prompt':
-      return { kind, text: required(payload.prompt, 'the prompt') };
+    case 'prompt': {
+      const prompt = required(payload.prompt, 'the prompt');
+      return { kind, text: prompt, fromHost: hostsPrompt.test(prompt) || undefined };
+    }
     case 'before-tool':
     case 'after-tool': {
       const name = payload.toolName ?? payload.tool_name;
       const input = toolArguments(payload.toolArgs ?? payload.tool_input);
       const tool = readers.toolCall(lookUp(claudeTools, text(name)) ? claudeTools : tools, { name, input }, mcpTool);
+      if (kind === 'before-tool') return { kind, tool, canAsk: true };
       const result = toolArguments(payload.toolResult ?? payload.tool_result);
       const failed =
         payload.error !== undefined || (result.resultType ?? result.result_type ?? 'success') !== 'success';
-      return { kind, tool, ...(failed && { failed }) };
+      const isRunning = isStillRunning(text(result.textResultForLlm ?? result.text_result_for_llm));
+      return { kind, tool: readers.leftRunning(tool, isRunning), ...(failed && { failed }) };
     }
     case 'stop': {
       const transcript = text(payload.transcriptPath ?? payload.transcript_path);

@@ -1,4 +1,5 @@
 import type { ToolAction } from '../../protocol/event.ts';
+import { readPermission } from '../claude-code/simulate.ts';
 import { text } from '../fields.ts';
 import type { Payload } from '../host.ts';
 import {
@@ -38,9 +39,16 @@ function toolOf(tool: ToolAction): NamedInput {
     case 'subagent':
       return ['task', { description: 'Look around', prompt: 'Look around.', agent_type: tool.type }];
     case 'other':
-      return ['report_intent', { intent: 'Exploring' }];
+      return tool.readOnly ? ['report_intent', { intent: 'Exploring' }] : ['write_bash', { shellId: '0', input: 'y' }];
     default:
-      return [tool.dialect ? 'powershell' : 'bash', { command: asCommand(tool), description: 'Run a command' }];
+      return [
+        tool.dialect ? 'powershell' : 'bash',
+        {
+          command: asCommand(tool),
+          description: 'Run a command',
+          mode: 'background' in tool && tool.background ? 'async' : undefined,
+        },
+      ];
   }
 }
 
@@ -63,7 +71,8 @@ function fieldsOf(event: SimulatedEvent, context: SimulationContext): Payload {
   if (event.kind === 'session-start') return { source: event.source === 'resume' ? 'resume' : 'new' };
   if (event.kind === 'session-end') return { reason: event.reason ?? 'complete' };
   if (event.kind === 'compaction') return { trigger: 'auto' };
-  return event.kind === 'prompt' ? { prompt: event.text } : {};
+  if (event.kind !== 'prompt') return {};
+  return { prompt: event.fromHost ? `<system_notification>\n${event.text}\n</system_notification>` : event.text };
 }
 
 export default {
@@ -81,9 +90,9 @@ export default {
   read(lines, kind) {
     const answer = lines.at(-1) ?? {};
     const blocked = answer.decision === 'block' ? text(answer.reason) : undefined;
-    const denied = answer.permissionDecision === 'deny' ? text(answer.permissionDecisionReason) : undefined;
     return {
-      deny: kind === 'before-tool' ? denied : kind === 'prompt' ? blocked : undefined,
+      deny: kind === 'prompt' ? blocked : undefined,
+      ...(kind === 'before-tool' && readPermission(answer)),
       followUp: isStop(kind) ? blocked : undefined,
       context: text(answer.additionalContext),
       note: text(lines.find((line) => line.type === 'progress')?.message),

@@ -38,14 +38,16 @@ export const cursor: HostDescriptor<'cursor'> = {
   conversationFields: ['conversation_id', 'session_id'],
   abilities,
   eventNames,
+  failureEventName: 'postToolUseFailure',
   contextFallsBack: true,
   tools,
   watchedTools: ['Write', 'StrReplace', 'ApplyPatch', 'Task'],
+  otherWritingTools: ['Shell', 'Delete', 'FetchMcpResource', 'MCP:.*'],
   settings,
   decode,
   blank: (eventName) => blankEvent(kindOf(eventName)),
   encode(outcome, { event, failClosed }) {
-    const sent = carried(outcome, event.kind, abilities);
+    const sent = carried(outcome, event, abilities);
     // Cursor alone can also refuse a subagent as it starts.
     if (event.kind === 'subagent-start') sent.deny = outcome.deny;
     const answer = answerWith(jsonLine(answerOf(sent, event.kind)), outcome, sent);

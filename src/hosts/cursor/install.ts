@@ -7,6 +7,7 @@ import { settings } from './settings.ts';
 
 export default jsonHooksInstaller(settings, {
   eventNames: cursor.eventNames,
+  failureEventName: cursor.failureEventName,
   projectFiles: ['.cursor', '.cursorrules', '.cursorignore'],
   editorPrograms: ['cursor'],
   launcherWord: () => launcherPath,

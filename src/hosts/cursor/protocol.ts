@@ -44,6 +44,7 @@ export const tools: ToolReaders = {
   Fetch: readers.fetchUrl,
   WebFetch: readers.fetchUrl,
   Task: readers.subagent,
+  ...readers.readOnlyTools('ReadLints', 'ListMcpResources', 'WebSearch'),
 };
 
 /** On Windows one payload may hold `/c:/a`, `c:\a` and `C:/a`. */
@@ -124,6 +125,7 @@ export function decode(raw: Payload, eventName?: string): Event {
     cwd: text(payload.cwd),
     roots: texts(payload.workspace_roots).map(plainPath),
     within: parentCall ? { id: parentCall } : undefined,
+    readOnly: payload.composer_mode === 'ask' || payload.composer_mode === 'plan' || undefined,
     stamp: stampOf(generation_id, tool_use_id, subagent_id, loop_count, status, context_tokens, payload.file_path),
   };
 }

@@ -45,7 +45,7 @@ function toolOf(tool: ToolAction, cwd: string): NamedInput {
     case 'subagent':
       return ['Task', { description: 'Look around', prompt: 'Look around.', subagent_type: tool.type }];
     default:
-      return ['ReadLints', {}];
+      return tool.readOnly ? ['ReadLints', {}] : ['ComputerUse', {}];
   }
 }
 
@@ -61,7 +61,8 @@ function fieldsOf(event: SimulatedEvent, context: SimulationContext): Payload {
     return { tool_name, tool_input, tool_use_id: context.call, cwd, ...(event.kind === 'after-tool' && result) };
   }
   if ('status' in event) return { status: event.status, loop_count: event.loopCount ?? 0 };
-  if (event.kind === 'prompt') return { prompt: event.text, attachments: [] };
+  if (event.kind === 'prompt')
+    return { prompt: event.text, attachments: [], composer_mode: context.readOnly ? 'ask' : 'agent' };
   if ('text' in event) return { text: event.text };
   if (event.kind === 'file-edited') return { file_path: event.path, edits: [] };
   if (event.kind === 'session-end') return { reason: event.reason ?? 'completed', duration_ms: event.durationMs };

@@ -13,6 +13,7 @@ const abilities: Abilities = {
   noteAt: ['session-start', 'prompt', 'before-tool', 'after-tool', 'stop', 'session-end'],
   maxFollowUp: 11_900,
   maxContext: 60_000,
+  reportsCalls: true,
 };
 
 export const geminiCli: HostDescriptor<'gemini-cli'> = {
@@ -36,12 +37,13 @@ export const geminiCli: HostDescriptor<'gemini-cli'> = {
   eventNames,
   tools,
   watchedTools: ['write_file', 'replace', 'invoke_agent'],
+  otherWritingTools: ['run_shell_command', 'mcp_.*'],
   settings,
   decode,
   blank: (eventName) => blankEvent(kindOf(eventName)),
   // stdout is never empty, so Gemini CLI never takes stderr for the answer.
   encode(outcome, { event }) {
-    const sent = carried(outcome, event.kind, abilities);
+    const sent = carried(outcome, event, abilities);
     const answer = claudeStyleAnswer(sent, lookUp<string>(eventNames, event.kind));
     const deniesTool = sent.deny && event.kind === 'before-tool';
     return answerWith(jsonLine(deniesTool ? { ...answer, decision: 'deny' } : answer), outcome, sent);

@@ -2,7 +2,19 @@ import type { Event, EventData, EventKind, ToolAction } from '../../protocol/eve
 import { kindNamed } from '../event-names.ts';
 import { content, isRecord, required, stampOf, text, texts, toolArguments } from '../fields.ts';
 import type { Payload, ToolReaders } from '../host.ts';
-import { edit, findFiles, list, platformShell, read, searchIn, subagent, toolCall, write } from '../tool-readers.ts';
+import {
+  edit,
+  findFiles,
+  leftRunning,
+  list,
+  platformShell,
+  read,
+  readOnlyTools,
+  searchIn,
+  subagent,
+  toolCall,
+  write,
+} from '../tool-readers.ts';
 import { lastRecords } from '../transcript.ts';
 
 /** `PreCompress` is left out: it fires before every model request, not only when the history is compressed. */
@@ -30,6 +42,8 @@ export const tools: ToolReaders = {
   // The addresses stand in a sentence.
   web_fetch: (input) => ({ kind: 'fetch', urls: [input.url, input.prompt].flatMap(texts).flatMap(urlsIn) }),
   invoke_agent: subagent,
+  ...readOnlyTools('write_todos', 'ask_user', 'google_web_search', 'complete_task', 'update_topic', 'activate_skill'),
+  ...readOnlyTools('enter_plan_mode', 'exit_plan_mode', 'list_background_processes', 'read_background_output'),
 };
 
 function urlsIn(sentence: string): string[] {
@@ -68,8 +82,11 @@ function eventDataOf(payload: Payload, kind: EventKind): EventData {
     case 'after-tool': {
       const call = { name: payload.tool_name, input: toolArguments(payload.tool_input) };
       const tool = toolCall(tools, call, (name) => mcpTool(name, payload.mcp_context));
-      const failed = isRecord(payload.tool_response) && Boolean(payload.tool_response.error);
-      return { kind, tool, ...(failed && { failed }) };
+      const { error, llmContent } = isRecord(payload.tool_response) ? payload.tool_response : {};
+      const isRunning = /^(Background PIDs: \d|Command (is running in|moved to) background)/m.test(
+        text(llmContent) ?? '',
+      );
+      return { kind, tool: leftRunning(tool, isRunning), ...(Boolean(error) && { failed: true }) };
     }
     case 'stop': {
       // `stop_hook_active` is false again as soon as the agent has used a tool, so it says nothing about repairs.

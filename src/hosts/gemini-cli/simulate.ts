@@ -30,9 +30,11 @@ function toolOf(tool: ToolAction): NamedInput {
     case 'subagent':
       return ['invoke_agent', { agent_name: tool.type, prompt: 'Look around.' }];
     case 'other':
-      return ['write_todos', { todos: [] }];
+      return tool.readOnly ? ['write_todos', { todos: [] }] : ['save_memory', { fact: 'A fact.' }];
+    case 'shell':
+      return ['run_shell_command', { command: tool.command, dir_path: tool.cwd, is_background: tool.background }];
     default:
-      return ['run_shell_command', { command: asCommand(tool), dir_path: 'cwd' in tool ? tool.cwd : undefined }];
+      return ['run_shell_command', { command: asCommand(tool) }];
   }
 }
 

@@ -6,7 +6,7 @@ const binary = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;
 
 export default {
   id: 'claude-code',
-  pins: { [binary]: '2.1.328' },
+  pins: { [binary]: '2.1.358' },
   program: (modules) => join(modules, binary, 'claude'),
   managed: ['/etc/claude-code', '/Library/Application Support/ClaudeCode'],
   api: anthropicMessages,

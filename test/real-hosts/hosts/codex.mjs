@@ -29,7 +29,7 @@ const settings = (url, root) => ({
 
 export default {
   id: 'codex',
-  pins: { '@openai/codex': '0.169.0' },
+  pins: { '@openai/codex': '0.177.3' },
   program: (modules) => join(modules, '.bin', 'codex'),
   managed: ['/etc/codex'],
   api: openaiResponses,

@@ -9,6 +9,7 @@ import { bomOf, readSettings } from './read.ts';
 
 export interface JsonHooksSetup extends HostSetup<JsonHookEntry> {
   eventNames: EventNames;
+  failureEventName?: string;
   /** The fields of one entry. `timeout` is in the host's unit. */
   entry(hook: WantedHook & { timeout: number }, target: InstallTarget): Payload;
 }
@@ -16,7 +17,7 @@ export interface JsonHooksSetup extends HostSetup<JsonHookEntry> {
 export function jsonHooksInstaller(layout: JsonHooksLayout, setup: JsonHooksSetup): Installer<JsonHookEntry> {
   return {
     ...setup,
-    read: (file) => readSettings({ settings: layout, eventNames: setup.eventNames }, file),
+    read: (file) => readSettings({ ...setup, settings: layout }, file),
     plan({ file, bytes }, { target, wanted, receipt: stored, style }) {
       const text = bytes && decodeText(bytes);
       const receipt: JsonReceipt = { ...stored };

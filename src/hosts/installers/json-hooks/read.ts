@@ -15,6 +15,7 @@ import type { JsonHookEntry, JsonHooksLayout, JsonPath } from './layout.ts';
 export interface JsonHooksHost {
   settings: JsonHooksLayout;
   eventNames: EventNames;
+  failureEventName?: string;
 }
 
 export const ownEntriesIn = (layout: JsonHooksLayout, settings: unknown): JsonHookEntry[] =>
@@ -43,20 +44,22 @@ function offsetOf(text: string, path: JsonPath): number {
 }
 
 /** What keeps turngate from adding its entries. */
-function shapeFault(eventNames: EventNames, settings: unknown): [JsonPath, string] | undefined {
+function shapeFault(
+  { eventNames, failureEventName }: JsonHooksHost,
+  settings: unknown,
+): [JsonPath, string] | undefined {
   if (!isRecord(settings)) return [[], 'the file must hold an object'];
   if (!('hooks' in settings)) return undefined;
   const { hooks } = settings;
   if (!isRecord(hooks)) return [['hooks'], '"hooks" must be an object'];
-  const name = Object.values(eventNames).find((each) => each in hooks && !Array.isArray(hooks[each]));
+  const name = [...Object.values(eventNames), failureEventName].find(
+    (each) => each && each in hooks && !Array.isArray(hooks[each]),
+  );
   return name ? [['hooks', name], `"${name}" must be a list`] : undefined;
 }
 
-function inspect(
-  { settings: layout, eventNames }: JsonHooksHost,
-  file: string,
-  bytes: Buffer,
-): HookFile<JsonHookEntry> {
+function inspect(host: JsonHooksHost, file: string, bytes: Buffer): HookFile<JsonHookEntry> {
+  const layout = host.settings;
   const text = decodeText(bytes);
   const at = (offset: number, message: string): string =>
     `${file}:${text.slice(0, offset).split('\n').length}: ${message}`;
@@ -69,7 +72,7 @@ function inspect(
       .toLowerCase();
     return { ...found, unreadable: at(errors[0].offset, `not valid JSON (${what})`) };
   }
-  const misshapen = shapeFault(eventNames, settings);
+  const misshapen = shapeFault(host, settings);
   if (misshapen) return { ...found, unreadable: at(offsetOf(text, misshapen[0]), misshapen[1]) };
 
   if (bomOf(bytes) && layout.rejectsBom) found.rejections.push(at(0, 'the file must not start with a byte order mark'));
