@@ -33,6 +33,12 @@ export interface CheckFact {
   newFindings?: number;
   oldFindings?: number;
   log?: string;
+  /** What was known about the start of the turn, and what finding out cost. `gap` says why a failure may be older. */
+  evidence?: { source: string; ms: number; text: string; gap?: string };
+  /** Why a failure was not sent to the agent again. */
+  known?: string;
+  /** Why a new failure may be hidden. */
+  blindSpot?: string;
 }
 
 /** What a job knows about its decision. Never prompt or reply text, file content or a secret. */
@@ -123,6 +129,9 @@ const isCheck = (check: unknown): boolean =>
   maybe(check.check, isText) &&
   maybe(check.folder, isText) &&
   maybe(check.log, isText) &&
+  maybe(check.evidence, (evidence) => isObject(evidence) && isText(evidence.text) && isNumber(evidence.ms)) &&
+  maybe(check.known, isText) &&
+  maybe(check.blindSpot, isText) &&
   maybe(check.exitCode, isNumber) &&
   maybe(check.newFindings, isNumber) &&
   maybe(check.oldFindings, isNumber);

@@ -1,46 +1,132 @@
-/** Decides whether a failure is the machine's, and what the person should then do. What the agent's change broke is the agent's. */
+/** Decides what of a failure is the machine's, and what the person should then do. It looks at the start state first. */
 import { posix, relative, resolve } from 'node:path';
-import { adviceOn, faultsIn } from '../ecosystems/faults.ts';
-import { mayNamePrograms } from '../ecosystems/index.ts';
+import { configNames } from '../config/locate.ts';
+import { adviceOn, type Fault, faultsIn, faultsInDiagnostic } from '../ecosystems/faults.ts';
+import { definesChecks } from '../ecosystems/index.ts';
+import { withSlashes } from '../platform/paths.ts';
 import type { Advice } from '../platform/wording.ts';
 import { pathsOf } from '../snapshots/trees.ts';
-import type { CheckRun } from './check-run.ts';
+import { baseOf, type CheckRun } from './check-run.ts';
+import { isEmpty, type Remainder } from './compare.ts';
 import type { Task } from './plan.ts';
-import type { Result } from './report.ts';
+import type { Finding, Result } from './report.ts';
 
-/** Whether the change added or took away this name: as a file, or as a word in a script or manifest. */
-function changeTouches(name: string, folder: string, { trees, base, now, root }: CheckRun): boolean {
-  if (!trees || !now) return false;
-  try {
-    // Without a start tree, what is not committed is the best guess at the agent's work.
-    const from = base?.tree ?? trees.ask('rev-parse', '--verify', 'HEAD^{tree}');
-    const paths = pathsOf(trees.changes(from, now.tree));
-    const file = relative(root, resolve(root, folder, name)).replaceAll('\\', '/');
-    if (name.includes('/') && paths.some((path) => path === file || path.endsWith(`/${posix.normalize(name)}`)))
-      return true;
-    const word = new RegExp(`(?<![\\w-])${name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\w-])`, 'gi');
-    const count = (lines: string[]): number => lines.join('\n').match(word)?.length ?? 0;
-    return [...trees.hunks(from, now.tree)].some(
-      ([path, hunks]) =>
-        mayNamePrograms(path) &&
-        count(hunks.flatMap(({ added }) => added)) !== count(hunks.flatMap(({ removed }) => removed)),
-    );
-  } catch {
-    return false;
+export const isDocument = (path: string): boolean =>
+  /\.(?:md|markdown|rst|adoc|png|jpe?g|gif|webp|ico|pdf)$|(?:^|\/)(?:LICEN[CS]E|CHANGELOG|README)[^/]*$/i.test(path);
+
+const isConfigFile = (path: string): boolean => configNames.some((name) => name === path);
+
+/** A pattern for a name that is not part of a longer one. */
+export const asWord = (name: string): RegExp =>
+  new RegExp(`(?<![\\w-])${name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\w-])`, 'gi');
+
+export class Blame {
+  private readonly task: Task;
+  private readonly result: Result;
+  private readonly run: CheckRun;
+  private readonly advices = new Map<string, Promise<Advice | undefined>>();
+  private readonly touched = new Map<string, boolean>();
+
+  constructor(task: Task, result: Result, run: CheckRun) {
+    this.task = task;
+    this.result = result;
+    this.run = run;
+  }
+
+  /** A fault that needs no look at the start state: the shell, or a program that the check itself names, is missing. */
+  async plainFault(): Promise<Advice | undefined> {
+    const { startError, findings } = this.result;
+    if (startError)
+      return { problem: `Its shell cannot be started: ${startError}.`, fix: 'Check that its folder exists.' };
+    const [fault] = findings.length === 0 ? faultsIn(this.result) : [];
+    const first = this.task.expansion.commands[0];
+    const isOwn = fault?.kind === 'command' && (first?.path === fault.name || first?.words[0] === fault.name);
+    return isOwn && !this.mayBeTurns(fault) ? this.adviceOn(fault) : undefined;
+  }
+
+  /** For a run without findings. `start` is the check's result at the start of the turn, and `fresh` what is new since. */
+  async faultOfRun(start: Result | undefined, fresh: Remainder): Promise<Advice | undefined> {
+    const faults = faultsIn(this.result);
+    const before = new Set(start && faultsIn(start).map(idOf));
+    for (const fault of faults) {
+      // An old fault excuses itself, and nothing that is new beside it.
+      const isMachines = before.has(idOf(fault))
+        ? fault.kind === 'network' || isEmpty(fresh)
+        : !this.isTurns(fault, start);
+      const advice = isMachines && (await this.adviceOn(fault));
+      if (advice) return advice;
+    }
+    // A failure without findings may be the wrong Node's, unless the check did better on that Node before.
+    const wasAsBad = start ? isEmpty(fresh) : !baseOf(this.run, this.task.check.name);
+    return faults.length === 0 && this.result.findings.length === 0 && wasAsBad
+      ? this.task.toolchain.problem
+      : undefined;
+  }
+
+  /** The findings that are the machine's, each with its advice. */
+  async faultsOfFindings(start: Result | undefined, fresh: Remainder): Promise<Map<Finding, Advice>> {
+    const isFresh = new Set(fresh.findings);
+    const machines = new Map<Finding, Advice>();
+    for (const finding of this.result.findings)
+      for (const fault of faultsInDiagnostic(finding)) {
+        // A module that one more file fails to import is that file's problem, whatever else failed at the start.
+        const isTurns = fault.kind === 'module' && start ? true : this.isTurns(fault, start);
+        const advice = isFresh.has(finding) && isTurns ? undefined : await this.adviceOn(fault);
+        if (advice) machines.set(finding, advice);
+      }
+    return machines;
+  }
+
+  /** Whether the turn brought about a fault that the start did not have. A network can go down at any time. */
+  private isTurns(fault: Fault, start: Result | undefined): boolean {
+    if (fault.kind === 'network') return fault.name !== undefined && this.touches(fault.name);
+    return start?.exitCode === 0 || this.mayBeTurns(fault);
+  }
+
+  private mayBeTurns({ name }: Fault): boolean {
+    const base = baseOf(this.run, this.task.check.name);
+    const reinstalled = base && !base.commit && base.installed !== this.run.now?.installed;
+    return reinstalled || (name !== undefined && this.touches(name));
+  }
+
+  private adviceOn(fault: Fault): Promise<Advice | undefined> {
+    const [{ root, workspace }, { toolchain }] = [this.run, this.task];
+    const context = { root, folder: this.task.folder, toolchain, workspace: () => workspace };
+    const advice = this.advices.get(idOf(fault)) ?? adviceOn(fault, context);
+    this.advices.set(idOf(fault), advice);
+    return advice;
+  }
+
+  private touches(name: string): boolean {
+    if (!this.touched.has(name)) this.touched.set(name, this.changeNames(name));
+    return this.touched.get(name) === true;
+  }
+
+  /** Whether the change added or took away this name: as a file or a folder, or as a word in the code. */
+  private changeNames(name: string): boolean {
+    const { trees, now, root } = this.run;
+    if (!trees || !now) return false;
+    try {
+      // Without a start tree, what is not committed is the best guess at the agent's work.
+      const base = baseOf(this.run, this.task.check.name);
+      const counts = (path: string): boolean =>
+        base ? !isDocument(path) && !isConfigFile(path) : definesChecks(path) || this.task.expansion.named.has(path);
+      const from = base?.tree ?? trees.ask('rev-parse', '--verify', 'HEAD^{tree}');
+      const changes = trees.changes(from, now.tree);
+      const file = withSlashes(relative(root, resolve(root, this.task.folder, name)));
+      const isFile = (path: string): boolean => path === file || path.endsWith(`/${posix.normalize(name)}`);
+      if (name.includes('/') && pathsOf(changes).some(isFile)) return true;
+      const gone = changes.flatMap(({ kind, path, from: old }) => old ?? (kind === 'deleted' ? path : []));
+      if (gone.some((path) => path.split(/[/.]/).includes(name))) return true;
+      const count = (lines: string[]): number => lines.join('\n').match(asWord(name))?.length ?? 0;
+      return [...trees.hunks(from, now.tree)].some(
+        ([path, hunks]) =>
+          counts(path) && count(hunks.flatMap(({ added }) => added)) !== count(hunks.flatMap(({ removed }) => removed)),
+      );
+    } catch {
+      return false;
+    }
   }
 }
 
-/** What the person should do, if the failure is the environment's. */
-export async function environmentAdvice({ folder }: Task, result: Result, run: CheckRun): Promise<Advice | undefined> {
-  const { root, toolchain, workspace } = run;
-  if (result.startError)
-    return { problem: `Its shell cannot be started: ${result.startError}.`, fix: 'Check that its folder exists.' };
-  const faults = faultsIn(result);
-  for (const fault of faults) {
-    if (fault.kind !== 'runtime' && changeTouches(fault.name, folder, run)) continue;
-    const advice = await adviceOn(fault, { root, folder, toolchain, workspace: () => workspace });
-    if (advice) return advice;
-  }
-  // Findings are real on any Node. A failure without any may well be the wrong Node's.
-  return faults.length + result.findings.length === 0 ? toolchain.problem : undefined;
-}
+const idOf = ({ kind, name }: Fault): string => `${kind} ${name}`;

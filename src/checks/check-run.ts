@@ -1,10 +1,11 @@
 import type { LimitFunction } from 'p-limit';
 import type { Config } from '../config/config.ts';
+import type { ScriptReader } from '../ecosystems/scripts.ts';
 import type { Toolchain } from '../ecosystems/toolchain.ts';
 import type { Workspace } from '../ecosystems/workspace.ts';
 import type { Environment } from '../platform/environment.ts';
 import type { Trees } from '../snapshots/trees.ts';
-import type { Report, Warning } from './report.ts';
+import type { KnownFailure, Report, Warning } from './report.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** One request to run the checks, from a stop or from `turngate check`. */
@@ -18,8 +19,10 @@ export interface CheckRequest {
   now?: Snapshot;
   /** What changes are measured from. */
   base?: Snapshot;
-  /** Output digests of failures that the agent was asked to fix and did not. */
-  abandonedFailures?: string[];
+  /** By check, an earlier start state, where work from before `base` has not been judged. '' stands for every check. */
+  carried?: Record<string, Snapshot>;
+  /** By label. */
+  known?: Record<string, KnownFailure[]>;
   /** Only these checks, with what they run after. */
   only?: string[];
   useStored: boolean;
@@ -36,9 +39,22 @@ export interface CheckRequest {
 
 /** What the parts of one run share. */
 export interface CheckRun extends CheckRequest {
-  toolchain: Toolchain;
+  /** For the commands that run in this folder, relative to the root. */
+  toolchainIn(folder: string): Toolchain;
   workspace: Workspace;
+  scripts: ScriptReader;
+  /** When the request was made, which may be before another run that it waited for. */
+  askedAt: number;
   warn(warning: Warning): void;
   /** Runs work when a core is free. */
   slot: LimitFunction;
+}
+
+/** The state that one check's failures are compared with. */
+export function baseOf(
+  { base, carried = {} }: Pick<CheckRequest, 'base' | 'carried'>,
+  check: string,
+): Snapshot | undefined {
+  const own = [check, ''].find((name) => Object.hasOwn(carried, name));
+  return base && own !== undefined ? carried[own] : base;
 }

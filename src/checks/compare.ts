@@ -1,7 +1,23 @@
-/** Tells a run's new findings from those that the start tree had. Each old finding excuses one new one, and no more. */
+/** Tells what is new in a failed run from what an earlier run had. Each old finding excuses one new one, and no more. */
+import { failureCounts, newLines, withoutNoise, withoutTypeShapes } from '../diagnostics/comparable-text.ts';
 import type { Hunk } from '../snapshots/parse-patch.ts';
 import type { Change } from '../snapshots/trees.ts';
-import type { Finding } from './report.ts';
+import type { Finding, Result } from './report.ts';
+
+/** How the files differ between two runs. */
+export interface Diff {
+  changes: Change[];
+  hunks: Map<string, Hunk[]>;
+}
+
+/** The part of a failure that is still to be accounted for. */
+export interface Remainder {
+  findings: Finding[];
+  /** Lines of output that no finding covers. */
+  lines: string[];
+  /** Its exit code has a cause that the output does not show. */
+  exitCode: boolean;
+}
 
 /** Where a line of the old file is now: its line number, or the hunk that rewrote it. */
 function placeOfOldLine(line: number, hunks: Hunk[]): string {
@@ -20,30 +36,29 @@ function placeOfNewLine(line: number, hunks: Hunk[]): string {
 }
 
 /** The items of `current` that are left when each item of `earlier` has taken one with its key, and the unused earlier ones. */
-export function subtract<Item>(
-  current: Item[],
-  earlier: Item[],
-  keyOf: (item: Item) => string | undefined,
-): [Item[], Item[]] {
+function subtract<Item>(current: Item[], earlier: Item[], keyOf: (item: Item) => string | undefined): [Item[], Item[]] {
+  if (current.length === 0 || earlier.length === 0) return [current, earlier];
   const stock = new Map<string | undefined, Item[]>();
-  for (const item of earlier) if (!stock.get(keyOf(item))?.push(item)) stock.set(keyOf(item), [item]);
-  const left = current.filter((item) => keyOf(item) === undefined || stock.get(keyOf(item))?.pop() === undefined);
+  for (const item of earlier) {
+    const key = keyOf(item);
+    if (!stock.get(key)?.push(item)) stock.set(key, [item]);
+  }
+  const left = current.filter((item) => {
+    const key = keyOf(item);
+    return key === undefined || stock.get(key)?.pop() === undefined;
+  });
   return [left, [...stock.values()].flat()];
 }
 
-export function newFindings(
-  current: Finding[],
-  earlier: Finding[],
-  changes: Change[],
-  hunks: Map<string, Hunk[]>,
-): Finding[] {
+function newFindings(current: Finding[], earlier: Finding[], { changes, hunks }: Diff): Finding[] {
   const renamed = new Map(changes.flatMap(({ from, path }) => (from ? [[from, path] as const] : [])));
   const entry = (finding: Finding, file: string | undefined, placeOf: typeof placeOfNewLine) => {
     const words = [finding.severity, finding.rule, finding.message].join('\0');
     return {
       finding,
+      file,
       // Test names and some messages repeat the file's name.
-      what: `${file}\0${finding.file ? words.replaceAll(finding.file, '') : words}`,
+      words: finding.file ? words.replaceAll(finding.file, '') : words,
       where: finding.line ? placeOf(finding.line, hunks.get(file ?? '') ?? []) : '',
       source: finding.source?.replace(/\s+/g, ''),
     };
@@ -52,11 +67,73 @@ export function newFindings(
   let old = earlier.map((finding) => entry(finding, renamed.get(finding.file ?? '') ?? finding.file, placeOfOldLine));
 
   // The surest match first, so that of two equal errors it is the added copy that is left.
-  [fresh, old] = subtract(fresh, old, ({ what, where, source, finding }) =>
-    [what, where, source, finding.column].join('\0'),
-  );
-  [fresh, old] = subtract(fresh, old, ({ what, where, source }) => [what, where, source].join('\0'));
-  [fresh, old] = subtract(fresh, old, ({ what, source }) => source && `${what}\0${source}`);
-  [fresh] = subtract(fresh, old, ({ what, where }) => `${what}\0${where}`);
+  const keys: ((item: ReturnType<typeof entry>) => unknown[] | undefined)[] = [
+    ({ words, where, source, finding }) => [words, where, source, finding.column],
+    ({ words, where, source }) => [words, where, source],
+    ({ words, source }) => (source ? [words, source] : undefined),
+    ({ words, where }) => [words, where],
+    // The wording may differ only where the place and its code have stayed the same.
+    ({ words, where, source, finding }) => [withoutNoise(withoutTypeShapes(words)), where, source, finding.column],
+    // A failed test may be reported at any line of its stack, such as one in a temporary file.
+    ({ words, source, finding }) => (source === undefined || !finding.line ? [withoutNoise(words)] : undefined),
+  ];
+  for (const key of keys)
+    [fresh, old] = subtract(fresh, old, (item) =>
+      key(item)
+        ?.concat(item.file && withoutNoise(item.file))
+        .join('\0'),
+    );
   return fresh.map(({ finding }) => finding);
+}
+
+export const errorsIn = ({ findings }: Pick<Result, 'findings'>): Finding[] =>
+  findings.filter(({ severity }) => severity === 'error');
+
+const totalsIn = ({ output }: Result): string[] => output.split('\n').filter((line) => failureCounts(line).length > 0);
+
+/** The lines of `result` that stand for what the findings of `current` do not tell. */
+function unreadLines(result: Result, current: Result): string[] {
+  if (current.findings.length === 0) return result.output.split('\n');
+  // Where findings are left out, the tool's totals are all that shows one more.
+  if (!current.incomplete) return result.unexplained;
+  return [...result.unexplained.filter((line) => failureCounts(line).length === 0), ...totalsIn(result)];
+}
+
+export const wholeFailure = (result: Result): Remainder => ({
+  findings: result.findings,
+  lines: unreadLines(result, result),
+  exitCode: true,
+});
+
+export const isEmpty = ({ findings, lines, exitCode }: Remainder): boolean =>
+  findings.length === 0 && lines.length === 0 && !exitCode;
+
+/** What both remainders hold. */
+export function common(a: Remainder, b: Remainder): Remainder {
+  const [findings, lines] = [new Set(b.findings), new Set(b.lines)];
+  return {
+    findings: a.findings.filter((finding) => findings.has(finding)),
+    lines: a.lines.filter((line) => lines.has(line)),
+    exitCode: a.exitCode && b.exitCode,
+  };
+}
+
+/** Some tools exit with their count of errors, and tsc with 1 or 2 by whether it wrote files. */
+function endsOtherwise(current: Result, earlier: Result): boolean {
+  if (current.exitCode === earlier.exitCode) return false;
+  if (earlier.exitCode === 0) return true;
+  const fewer = current.findings.length < earlier.findings.length || current.output.length < earlier.output.length;
+  const onlyTsc = current.findings.length > 0 && current.findings.every(({ tool }) => tool === 'tsc');
+  return !(fewer && current.exitCode < earlier.exitCode) && !(onlyTsc && current.exitCode + earlier.exitCode === 3);
+}
+
+/** What `current` has that `earlier` had not. Unless `warningsFail`, warnings beside old errors do not count. */
+export function remainder(current: Result, earlier: Result, diff: Diff, warningsFail: boolean): Remainder {
+  const fresh = newFindings(current.findings, earlier.findings, diff);
+  const mereWarnings = !warningsFail && errorsIn({ findings: fresh }).length === 0 && errorsIn(current).length > 0;
+  const lines = newLines(unreadLines(current, current), unreadLines(earlier, current));
+  const findings = mereWarnings ? [] : fresh;
+  // New warnings alone do not explain why a check that passed now fails.
+  const explained = errorsIn({ findings }).length > 0 || (findings.length > 0 && earlier.exitCode !== 0);
+  return { findings, lines, exitCode: !explained && endsOtherwise(current, earlier) };
 }

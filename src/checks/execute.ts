@@ -1,15 +1,17 @@
 /** Runs one task's command and reads its output. */
 import { delimiter, join, posix } from 'node:path';
 import { cleanOutput } from '../diagnostics/clean.ts';
+import { failureCounts } from '../diagnostics/comparable-text.ts';
 import { parseOutput } from '../diagnostics/parse.ts';
 import { trimLog } from '../diagnostics/trim.ts';
 import { programFolders } from '../ecosystems/index.ts';
-import { commandsIn } from '../effects/commands.ts';
+import { isHelper } from '../ecosystems/scripts.ts';
+import { exposeExitCode } from '../effects/commands.ts';
 import { bindFiles } from '../exec/file-arguments.ts';
 import { runCommand } from '../exec/run.ts';
-import { shortHash } from '../platform/hash.ts';
 import { maskSecrets, secretValues } from '../secrets/index.ts';
 import type { CheckRun } from './check-run.ts';
+import { fileThatHidesExitCode } from './command-shape.ts';
 import { locateFindings } from './locate-findings.ts';
 import { LogFile } from './log-file.ts';
 import type { Task } from './plan.ts';
@@ -19,80 +21,96 @@ import { passed, type Result } from './report.ts';
 export interface Location {
   root: string;
   env: NodeJS.ProcessEnv;
+  tree?: string;
+}
+
+interface RawRun extends Pick<Result, 'exitCode' | 'timedOut' | 'startError'> {
+  text: string;
+  /** Whether `text` lacks some of the output. */
+  cut: boolean;
 }
 
 const maxStoredChars = 200_000;
-const maxReadChars = 3_000_000;
-const unsteady = /\d[\d.,]*\s?m?s\b|\d+:\d+(:[\d.]+)?|0x[\da-f]+|duration_ms:? [\d.]+|\d{4}-\d\d-\d\dT[\w.:-]+/gi;
-const maxFindings = 20_000;
+const maxReadChars = 10_000_000;
+const maxFindings = 100_000;
 
-/** Steps joined by `&&` end at the first failure. */
-const chainsSteps = (command: string): boolean =>
-  commandsIn(command).filter(({ words }) => words[0] !== 'cd').length > 1 && command.includes('&&');
+/** A long list of {files} takes several commands. */
+async function runBatches(task: Task, location: Location, log: LogFile, run: CheckRun): Promise<RawRun> {
+  const { root, config, deadline, signal } = run;
+  const cwd = join(location.root, task.folder);
+  const ownPrograms = task.folder === '.' ? [] : programFolders(cwd);
+  const env = { ...location.env, PATH: [...ownPrograms, location.env.PATH].join(delimiter) };
+  const until = Math.min(deadline, Date.now() + (task.check.timeout ?? config.stop.timeout) * 1000);
+  const command = process.platform === 'win32' ? task.command : exposeExitCode(task.command, isHelper);
+  const files = task.files?.map((file) => posix.relative(`/${task.folder}`, `/${file}`)) ?? [];
+  const whole: RawRun = { exitCode: 0, timedOut: false, text: '', cut: false };
 
-export async function execute(task: Task, place: Location, run: CheckRun): Promise<Result> {
-  const { root, config, deadline, signal, trace } = run;
-  const command = task.check.run ?? '';
-  const cwd = join(place.root, task.folder);
-  const env =
-    task.folder === '.' ? place.env : { ...place.env, PATH: [...programFolders(cwd), place.env.PATH].join(delimiter) };
-  const secrets = secretValues(run.environment.variables);
-  const log = new LogFile(root, task.label, secrets);
-  const started = Date.now();
-  const until = Math.min(deadline, started + (task.check.timeout ?? config.stop.timeout) * 1000);
-  let [exitCode, timedOut, cut, raw] = [0, false, false, ''];
-  let startError: string | undefined;
-
-  for (const batch of bindFiles(
-    command,
-    task.files?.map((file) => posix.relative(`/${task.folder}`, `/${file}`)) ?? [],
-  )) {
-    const ran = await runCommand({
+  for (const batch of bindFiles(command, files)) {
+    const { exitCode, timedOut, startError, output } = await runCommand({
       command: batch.command,
       cwd,
       env: { ...env, ...batch.env },
       timeoutMs: until - Date.now(),
       signal,
+      endLeftovers: location.root !== root,
       onChunk: (chunk) => log.add(chunk),
     });
-    exitCode ||= ran.exitCode;
-    timedOut = ran.timedOut;
-    startError ??= ran.startError;
-    cut ||= ran.output.cut || raw.length > maxReadChars;
-    if (raw.length <= maxReadChars) raw += ran.output.text;
-    if (timedOut || signal?.aborted) break;
+    whole.exitCode ||= exitCode;
+    whole.startError ??= startError;
+    whole.cut ||= output.cut || whole.text.length > maxReadChars;
+    if (whole.text.length <= maxReadChars) whole.text += output.text;
+    if (timedOut) return { ...whole, timedOut };
   }
-  const ms = Date.now() - started;
-  trace(`${task.label}: \`${command}\` in ${cwd}: ${timedOut ? 'timed out' : `exit ${exitCode}`}, ${ms} ms`);
+  return whole;
+}
 
+export async function execute(task: Task, location: Location, run: CheckRun): Promise<Result> {
+  const { root, environment, workspace, trace } = run;
+  const secrets = secretValues(environment.variables);
+  const log = new LogFile(root, task.label, secrets);
+  const started = Date.now();
+  const raw = await runBatches(task, location, log, run);
+  const { timedOut, startError, cut } = raw;
+  const stamp = { ms: Date.now() - started, time: Date.now(), tree: location.tree };
+  const ending = timedOut ? 'timed out' : `exit ${raw.exitCode}`;
+  trace(`${task.label}: \`${task.command}\` in ${join(location.root, task.folder)}: ${ending}, ${stamp.ms} ms`);
+
+  const hidingFile = fileThatHidesExitCode(task);
+  if (hidingFile) run.warn({ kind: 'hidden-exit-code', check: task.check.name, file: hidingFile });
   // A passing check's output matters only for its warnings, which are then known as old when it later fails.
-  if (exitCode === 0 && (raw.length > maxStoredChars || !/warn|⚠|^\s*! /im.test(raw))) {
+  if (raw.exitCode === 0 && !hidingFile && (raw.text.length > maxStoredChars || !/warn|⚠|^\s*! /im.test(raw.text))) {
     log.discard();
-    return { ...passed, ms };
+    return { ...passed, ...stamp };
   }
-  const text = cleanOutput(raw);
+
   const mask = (part: string): string => maskSecrets(part, secrets);
-  const masked = mask(text);
+  const masked = mask(cleanOutput(raw.text));
   const trimmed = trimLog(masked, maxStoredChars);
   // A cut log cannot show that nothing is new, so its findings are only read for display.
   const parsed = parseOutput(cut ? trimmed.text : masked);
-  const findings = locateFindings(parsed.diagnostics.slice(0, maxFindings), place.root, task.folder, run.workspace);
+  const findings = locateFindings(parsed.diagnostics.slice(0, maxFindings), location.root, task.folder, workspace);
+  const showsErrors = (): boolean =>
+    findings.some(({ severity }) => severity === 'error') ||
+    trimmed.text.split('\n').some((line) => failureCounts(line).some((count) => count > 0));
+  const exitCode = raw.exitCode || (hidingFile && showsErrors() ? 1 : 0);
   const output = exitCode === 0 ? '' : trimmed.text;
-  const keepsLog = exitCode !== 0 && place.root === root;
+  const keepsLog = exitCode !== 0 && location.root === root;
   if (!keepsLog) log.discard();
   return {
+    ...stamp,
     exitCode,
     timedOut,
     startError,
-    ms,
     output,
     omittedLines: trimmed.omittedLines,
-    outputDigest: shortHash(`${exitCode} ${output.replaceAll(place.root, '.').replace(unsteady, '')}`),
     findings: findings.map((finding) => ({ ...finding, source: finding.source && mask(finding.source) })),
-    unexplained: parsed.unexplained.slice(0, maxFindings).map((line) => line.replaceAll(place.root, '.')),
-    stoppedEarly: parsed.stoppedEarly || chainsSteps(command),
+    unexplained: parsed.unexplained.slice(0, maxFindings),
+    stoppedEarly: parsed.stoppedEarly,
     incomplete:
-      parsed.incomplete || cut || Math.max(parsed.diagnostics.length, parsed.unexplained.length) > maxFindings,
+      parsed.incomplete ||
+      cut ||
+      exitCode !== raw.exitCode ||
+      Math.max(parsed.diagnostics.length, parsed.unexplained.length) > maxFindings,
     log: keepsLog ? log.keep(output) : undefined,
   };
 }

@@ -1,76 +1,188 @@
-/** Gives a failed run its meaning: the machine's fault, the agent's, or there before the turn. */
-import { type Baseline, NoEvidence } from './baseline/index.ts';
-import { environmentAdvice } from './blame.ts';
+/** Gives a failed run its meaning: there before the turn, the machine's fault, already known, or the agent's. */
+import { onlyAnalyses } from '../ecosystems/scripts.ts';
+import type { Advice } from '../platform/wording.ts';
+import type { Baseline } from './baseline/index.ts';
+import { Blame } from './blame.ts';
 import type { CheckRun } from './check-run.ts';
-import { newFindings, subtract } from './compare.ts';
+import { mayHaveStoppedEarly } from './command-shape.ts';
+import { common, type Diff, errorsIn, isEmpty, type Remainder, remainder, wholeFailure } from './compare.ts';
+import { historyOf } from './history.ts';
 import type { Task } from './plan.ts';
-import type { EvidenceGap, Report, Result } from './report.ts';
+import type { BlindSpot, Evidence, EvidenceGap, Finding, KnownFailure, Report, Result } from './report.ts';
 
-export type Judgement = Pick<Report, 'status'> & Partial<Pick<Report, 'findings' | 'oldCount' | 'showLog' | 'problem'>>;
+export type Judgement = Pick<Report, 'status'> & Partial<Omit<Report, 'name' | 'label' | 'folder' | 'why'>>;
 
-export interface Evidence {
-  task: Task;
-  key?: string;
-  result: Result;
-  baseline?: Baseline;
-  /** The tasks whose output this one may need. */
-  earlier(): Task[];
-}
+const noDiff: Diff = { changes: [], hunks: new Map() };
+const limitsWarnings = /--(?:max-warnings|deny-warnings|error-on-warnings|fail-on-warnings)|too many warnings/;
 
-const shapeOf = (line: string): string => line.replace(/\d+/g, '0').trim();
+const broken = (advice: Advice, evidence?: Evidence): Judgement => ({
+  status: 'broken',
+  problem: { kind: 'environment', advice },
+  showLog: true,
+  evidence,
+});
 
-function compared(
-  result: Result,
-  before: Result,
-  { trees, base, now }: Required<Pick<CheckRun, 'trees' | 'base' | 'now'>>,
-): Judgement {
-  const findings = newFindings(
-    result.findings,
-    before.findings,
-    trees.changes(base.tree, now.tree),
-    trees.hunks(base.tree, now.tree),
-  );
-  const [unexplained] = subtract(result.unexplained, before.unexplained, shapeOf);
-  const onlyWarnings = result.findings.every(({ severity }) => severity === 'warning');
-  // With nothing new, a run that ended another way than before has a cause that the parser did not see.
-  const endsOtherwise =
-    result.exitCode !== before.exitCode && (findings.length === 0 || (onlyWarnings && before.exitCode === 0));
-  const showLog = unexplained.length > 0 || result.incomplete || endsOtherwise;
-  const status = findings.length > 0 || showLog ? 'failed' : 'old';
-  return { status, findings, oldCount: result.findings.length - findings.length, showLog };
-}
+class FailedRun {
+  private readonly task: Task;
+  private readonly result: Result;
+  private readonly run: CheckRun;
+  private readonly baseline?: Baseline;
+  private readonly known: KnownFailure[];
 
-export async function judgeResult(
-  { task, key, result, baseline, earlier }: Evidence,
-  run: CheckRun,
-): Promise<Judgement> {
-  if (result.timedOut) return { status: 'timeout', showLog: true, problem: { kind: 'timeout', ms: result.ms } };
-  if (result.exitCode === 0) return { status: 'passed' };
-  const advice = await environmentAdvice(task, result, run);
-  if (advice) return { status: 'broken', problem: { kind: 'environment', advice }, showLog: true };
-
-  const { trees, base, now, config } = run;
-  const unread = result.findings.length === 0 || result.unexplained.length > 0 || result.incomplete;
-  const everything: Judgement = { status: 'failed', findings: result.findings, showLog: unread };
-  if (config.stop.preexisting === 'report') return everything;
-  // With nothing to tell old from new, the tool's own words are the best account.
-  if (!baseline || !trees || !base || !now) return { ...everything, showLog: true };
-  try {
-    if (baseline.keyThen(task, now) === key) return { status: 'old', oldCount: result.findings.length };
-    if (result.findings.length === 0) {
-      // Equal output proves too little to keep a failure from the agent, but enough not to send it every turn.
-      const before = run.abandonedFailures?.includes(result.outputDigest)
-        ? await baseline.resultOf(task, now, earlier)
-        : undefined;
-      return before?.outputDigest === result.outputDigest ? { status: 'old' } : everything;
-    }
-    const judgement = compared(result, await baseline.resultOf(task, now, earlier), { trees, base, now });
-    if (result.incomplete && judgement.oldCount) run.warn({ kind: 'cut-list', check: task.check.name });
-    return judgement;
-  } catch (error) {
-    const detail = (error as Error).message;
-    const gap: EvidenceGap = error instanceof NoEvidence ? error.gap : { kind: 'copy-failed', detail };
-    run.trace(`${task.label}: no result for the start tree: ${detail}`);
-    return { ...everything, problem: { kind: 'no-evidence', gap } };
+  constructor(task: Task, result: Result, run: CheckRun, baseline?: Baseline) {
+    this.task = task;
+    this.result = result;
+    this.run = run;
+    this.baseline = run.config.stop.preexisting === 'report' ? undefined : baseline;
+    this.known = run.known && Object.hasOwn(run.known, task.label) ? (run.known[task.label] ?? []) : [];
   }
+
+  /** A time-out is never tried in a copy, which would only double the wait. */
+  judgeTimeout(): Judgement {
+    const { task, result, run, baseline } = this;
+    const timeout: Judgement = { status: 'timeout', showLog: true, problem: { kind: 'timeout', ms: result.ms } };
+    if (!baseline) return timeout;
+    const since = historyOf(task, run).read()?.timedOutSince;
+    if (since !== undefined && since <= (run.base?.time ?? 0)) return { ...timeout, known: 'old' };
+    if (this.known.some((each) => each.result.timedOut)) return { ...timeout, known: 'left', standing: result };
+    const evidence = baseline.storedEvidence(task, result);
+    return evidence ? { ...timeout, evidence } : { ...timeout, doubt: { kind: 'never-finished' }, standing: result };
+  }
+
+  async judge(): Promise<Judgement> {
+    const { task, result, run, baseline } = this;
+    const blame = new Blame(task, result, run);
+    const plain = await blame.plainFault();
+    if (plain) return broken(plain);
+
+    // 1. What the start of the turn had is old.
+    const evidence = await baseline?.evidenceFor(task, result);
+    const start = evidence?.result;
+    const unproven = baseline && start ? baseline.unproven(task, result, start) : [];
+    let fresh = start ? this.newSince(start, baseline?.diff()) : wholeFailure(result);
+    fresh = { ...fresh, findings: inOrderOf(result, [...fresh.findings, ...unproven]) };
+    const oldCount = result.findings.length - fresh.findings.length;
+
+    // 2. What the machine lacks is the person's.
+    const stoppedAtFault = result.findings.length === 0 || (result.exitCode === 127 && fresh.findings.length === 0);
+    const ofRun = stoppedAtFault && (await blame.faultOfRun(start, fresh));
+    if (ofRun) return broken(ofRun, evidence);
+    const machines = await blame.faultsOfFindings(start, fresh);
+    const [advice] = machines.values();
+    const own = fresh.findings.filter((finding) => !machines.has(finding));
+    // An analyser goes on past a missing module. Any other tool has then not judged the code that needs it.
+    const judgedNothing = !onlyAnalyses(task.expansion) && errorsIn(result).every((finding) => machines.has(finding));
+    if (advice && own.length === 0 && (fresh.findings.length > 0 || (judgedNothing && isEmpty(fresh))))
+      return broken(advice, evidence);
+    if (advice) run.warn({ kind: 'environment', advice });
+    fresh = { ...fresh, findings: own };
+    if (isEmpty(fresh)) return { status: 'old', oldCount, evidence, blindSpot: this.blindSpot() };
+
+    // 3. What is already known is not sent again.
+    let news = fresh;
+    for (const { kind, result: earlier } of this.known.filter((each) => !each.result.timedOut)) {
+      news = common(news, this.newSince(earlier, this.diffFrom(earlier)));
+      if (!isEmpty(news)) continue;
+      const excused = { evidence, standing: result, blindSpot: this.blindSpot() };
+      if (kind === 'old') return { ...excused, status: 'old', oldCount: result.findings.length };
+      return { ...excused, status: 'failed', known: kind, findings: own, oldCount };
+    }
+
+    // 4. The rest goes to the agent.
+    const doubt = evidence && this.doubtAbout(news, evidence, unproven);
+    const knownCount = own.length - news.findings.length;
+    const hidden = start ? news.exitCode : result.findings.length === 0;
+    return {
+      status: 'failed',
+      findings: news.findings,
+      oldCount,
+      knownCount,
+      // With nothing to tell old from new, the tool's own words are the best account.
+      showLog: !baseline || news.lines.length > 0 || hidden || result.incomplete,
+      evidence,
+      doubt: doubt?.gap,
+      standing: doubt || knownCount > 0 ? this.without(doubt?.certain ?? news.findings, doubt?.whole) : undefined,
+    };
+  }
+
+  private newSince(earlier: Result, diff = noDiff): Remainder {
+    const { task, result } = this;
+    const texts = [task.command, ...task.expansion.scripts.map(({ text }) => text), result.output.slice(-2000)];
+    return remainder(
+      result,
+      earlier,
+      diff,
+      texts.some((text) => limitsWarnings.test(text)),
+    );
+  }
+
+  /** The snapshot of a known failure may have been pruned. Its findings then match by their source lines alone. */
+  private diffFrom({ tree }: Result): Diff {
+    const { trees, now } = this.run;
+    try {
+      return trees && now && tree
+        ? { changes: trees.changes(tree, now.tree), hunks: trees.hunks(tree, now.tree) }
+        : noDiff;
+    } catch {
+      return noDiff;
+    }
+  }
+
+  private blindSpot(): BlindSpot | undefined {
+    const { task, result } = this;
+    if (mayHaveStoppedEarly(task, result)) return 'later-steps';
+    if (result.incomplete) return 'cut-list';
+    return result.findings.length === 0 ? 'unread-output' : undefined;
+  }
+
+  /** Whether some of the news may be older than the turn after all. `certain` are the findings that cannot be. */
+  private doubtAbout(
+    news: Remainder,
+    evidence: Evidence,
+    unproven: Finding[],
+  ): { gap: EvidenceGap; certain: Finding[]; whole: boolean } | undefined {
+    const gap = evidence.source === 'none' ? evidence.gap : this.gapIn(evidence.result, evidence.source, news);
+    const lacked = evidence.result?.lacked?.map(({ path }) => path) ?? [];
+    const doubted = new Set(gap ? news.findings : unproven);
+    const certain = news.findings.filter((finding) => !doubted.has(finding) || this.baseline?.isOnAddedLine(finding));
+    const hasDoubt = certain.length < news.findings.length || (gap && news.findings.length === 0);
+    return hasDoubt
+      ? { gap: gap ?? { kind: 'copy-lacks', paths: lacked }, certain, whole: gap !== undefined }
+      : undefined;
+  }
+
+  /** A start run that crashed, or stopped before the step that fails now, does not show that the failure is new. */
+  private gapIn(start: Result, source: Evidence['source'], news: Remainder): EvidenceGap | undefined {
+    if (start.exitCode === 0) return undefined;
+    const tools = new Set(errorsIn(start).map(({ tool }) => tool));
+    const crashed = tools.size === 0 && start.findings.length === 0;
+    const sawLess = start.incomplete || news.findings.some(({ tool }) => !tools.has(tool));
+    const inCopy = source === 'copy' || source === 'stored-copy';
+    if (crashed ? inCopy || news.findings.length > 0 : sawLess && mayHaveStoppedEarly(this.task, start))
+      return { kind: 'start-stopped-early' };
+    // Errors that only the copy has show that it missed what it lacked, and may have got no further.
+    const hasOwnErrors = errorsIn(start).length > errorsIn(this.result).length - errorsIn(news).length;
+    const paths = start.lacked?.map(({ path }) => path) ?? [];
+    if (paths.length > 0 && hasOwnErrors) return { kind: 'copy-lacks', paths };
+    return start.incomplete ? { kind: 'start-stopped-early' } : undefined;
+  }
+
+  /** The result without these findings and, unless `keepLines`, without the lines that no finding covers. */
+  private without(findings: Finding[], keepLines = false): Result {
+    const dropped = new Set(findings);
+    const rest = { ...this.result, findings: this.result.findings.filter((finding) => !dropped.has(finding)) };
+    const earlier = this.known.flatMap(({ result }) => result.unexplained);
+    return keepLines ? rest : { ...rest, output: '', unexplained: earlier };
+  }
+}
+
+function inOrderOf({ findings }: Result, some: Finding[]): Finding[] {
+  const wanted = new Set(some);
+  return findings.filter((finding) => wanted.has(finding));
+}
+
+export async function judgeResult(task: Task, result: Result, run: CheckRun, baseline?: Baseline): Promise<Judgement> {
+  if (result.exitCode === 0 && !result.timedOut) return { status: 'passed' };
+  const failed = new FailedRun(task, result, run, baseline);
+  return result.timedOut ? failed.judgeTimeout() : failed.judge();
 }

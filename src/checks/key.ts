@@ -1,34 +1,32 @@
 /** The one place that says what makes a stored result stale. */
 import { createHash, type Hash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Check } from '../config/config.ts';
-import { resultVariables } from '../ecosystems/index.ts';
-import type { Toolchain } from '../ecosystems/toolchain.ts';
+import { isIncidentalVariable, programFolders } from '../ecosystems/index.ts';
 import type { Workspace } from '../ecosystems/workspace.ts';
 import { commandsIn } from '../effects/commands.ts';
 import { findProgram } from '../exec/find-program.ts';
 import { fileStamp } from '../platform/files.ts';
+import { isInside } from '../platform/paths.ts';
 import type { Trees } from '../snapshots/trees.ts';
 import type { CheckRun } from './check-run.ts';
 import type { Task } from './plan.ts';
 import type { Snapshot } from './snapshot.ts';
 
-/** The store adds turngate's own build, since another may read the same output differently. */
-interface KeyParts {
+/** What a result depends on besides the project's files. The store adds turngate's own build. */
+interface Conditions {
   /** Its whole definition: a shorter time limit, too, can turn it red. */
   check: Check;
+  command: string;
   folder: string;
-  /** What {files} stood for. */
-  files?: string[];
-  /** The content of its inputs, or the id of the whole tree. */
-  content: string;
   /** Dependencies and .env files, which git ignores. */
   installed: string;
   node: string;
-  /** The programs that the command names, so that an upgrade of ruff or cargo counts. */
+  /** The programs outside the project that it runs, so that an upgrade of ruff or cargo counts. */
   programs: string[];
-  /** Variables that change what common tools do. */
-  variables: (string | undefined)[];
+  /** Any variable may change what a script does, so all count but those that are known not to. */
+  variables: [string, string | undefined][];
 }
 
 /** By a check's `reads` and a tree: a digest of the files of each package, and under '' of those outside all packages. */
@@ -59,23 +57,36 @@ function contentOf(task: Task, tree: string, trees: Trees, workspace: Workspace)
   return ['', ...(task.packages ?? [])].map((dir) => digests.get(dir)).join();
 }
 
-function programsOf(command: string, { path }: Toolchain): string[] {
-  return commandsIn(command)
-    .flatMap(({ words: [name = ''] }) => (name.includes('/') ? [] : (findProgram(name, path) ?? [])))
-    .map((file) => `${realpathSync(file)} ${fileStamp(file)}`);
+/** The files of the programs that a task starts by name. Those inside the repository are part of what is installed. */
+export function outsidePrograms({ command, folder, expansion, toolchain }: Task, run: CheckRun): string[] {
+  const { root, trees } = run;
+  const top = trees?.store.repository.top ?? root;
+  const path = [...programFolders(join(root, folder)), ...toolchain.path];
+  const names = [...commandsIn(command).map(({ words }) => words[0]), ...expansion.commands.map((each) => each.path)];
+  return [...new Set(names)]
+    .flatMap((name) => (!name || name.includes('/') ? [] : (findProgram(name, path) ?? [])))
+    .filter((file) => !isInside(top, file))
+    .map((file) => realpathSync(file));
 }
 
-export function keyOf(task: Task, { tree, installed }: Snapshot, trees: Trees, run: CheckRun): string {
-  const { toolchain, workspace } = run;
-  const parts: KeyParts = {
+const digest = (value: unknown): string =>
+  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 40);
+
+export function conditionsOf(task: Task, { installed }: Snapshot, run: CheckRun): string {
+  const [{ toolchain }, { environment }] = [task, run];
+  const conditions: Conditions = {
     check: task.check,
+    command: task.command,
     folder: task.folder,
-    files: task.files,
-    content: contentOf(task, tree, trees, workspace),
     installed,
     node: `${toolchain.node.version} ${realpathSync(toolchain.node.program)}`,
-    programs: programsOf(task.check.run ?? '', toolchain),
-    variables: resultVariables().map((name) => toolchain.env[name]),
+    programs: outsidePrograms(task, run).map((file) => `${file} ${fileStamp(file)}`),
+    variables: Object.entries(toolchain.env)
+      .filter(([name]) => !isIncidentalVariable(name) && !environment.belongsToHost(name))
+      .sort(([a], [b]) => (a < b ? -1 : 1)),
   };
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 40);
+  return digest(conditions);
 }
+
+export const keyOf = (task: Task, snapshot: Snapshot, trees: Trees, run: CheckRun): string =>
+  digest([conditionsOf(task, snapshot, run), task.files, contentOf(task, snapshot.tree, trees, run.workspace)]);

@@ -2,106 +2,40 @@
 import { posix } from 'node:path';
 import type { Check } from '../config/config.ts';
 import { globMatcher, isNegated } from '../config/globs.ts';
-import { definesChecks } from '../ecosystems/index.ts';
-import type { Workspace } from '../ecosystems/workspace.ts';
-import { commandsIn } from '../effects/commands.ts';
+import { definesChecks, isManifest, weakeningSigns } from '../ecosystems/index.ts';
+import { type Expansion, mayBuild, resolveFrom } from '../ecosystems/scripts.ts';
+import type { Toolchain } from '../ecosystems/toolchain.ts';
+import type { Package } from '../ecosystems/workspace.ts';
 import { takesFiles } from '../exec/file-arguments.ts';
-import type { Warning } from './report.ts';
+import { type Change, pathsOf } from '../snapshots/trees.ts';
+import { walkFiles } from '../snapshots/walk-files.ts';
+import { baseOf, type CheckRun } from './check-run.ts';
 
 export interface Task {
   check: Check;
   label: string;
+  command: string;
+  /** What the command comes down to. */
+  expansion: Expansion;
   /** Relative to the root. */
   folder: string;
+  toolchain: Toolchain;
   /** Which files the result depends on; all of them without it. A check's tasks share this function. */
   reads?: (path: string) => boolean;
-  /** For a task in one package: its folder and those of all that it depends on. Other packages' files do not count. */
+  /** For a task in one package: the folders of all that it depends on, then its own. Other packages do not count. */
   packages?: string[];
   /** What {files} stands for, relative to the root. */
   files?: string[];
-  /** The labels of the same check's tasks in the packages that this one depends on. */
-  waitsFor: string[];
-  /** Set when there is nothing to run; says why. */
+  /** Set when there is nothing for it to judge; says why. It may still have to build for a later check. */
   idle?: 'no-files' | 'no-packages';
-}
-
-export interface PlanInputs {
-  /** Every file that is there now. */
-  paths(): string[];
-  /** The paths that changed; unknown without a start tree. */
-  changed?: string[];
-  /** The installed dependencies are not those of the start tree, which affects every package. */
-  reinstalled: boolean;
-  workspace: Workspace;
-  warn(warning: Warning): void;
+  /** For the later steps of a chain: the task whose command stopped before them. */
+  continues?: Task;
 }
 
 const isUnder = (path: string, dir: string): boolean => dir === '.' || path.startsWith(`${dir}/`);
 
-/** The paths that a command line may name, if it is started in each of these folders. */
-function namedPaths(command: string, folders: readonly string[]): Set<string> {
-  const named = commandsIn(command).flatMap(({ words, inputFiles, folder = '.' }) =>
-    [...words, ...inputFiles].map((word) => posix.join(folder, word.slice(word.indexOf('=') + 1))),
-  );
-  return new Set(folders.flatMap((folder) => named.map((path) => posix.join(folder, path))));
-}
-
-/** Whatever `inputs` say, a result also depends on the scripts that the command runs and on the dependencies. */
-function inputsOf(check: Check, command: string, folders: string[], { paths, warn }: PlanInputs): Task['reads'] {
-  const { name, inputs } = check;
-  if (!inputs?.length) return undefined;
-  const unmatched = inputs.filter((glob) => !isNegated(glob) && !paths().some(globMatcher([glob])));
-  for (const glob of unmatched) warn({ kind: 'unmatched-glob', check: name, glob });
-  if (unmatched.length > 0) return undefined;
-  const [matches, named] = [globMatcher(inputs), namedPaths(command, folders)];
-  return (path) => matches(path) || named.has(path) || definesChecks(path);
-}
-
-function packageTasks(check: Check, command: string, project: PlanInputs): Task[] {
-  const { workspace, reinstalled } = project;
-  const able = workspace.ableToRun(command);
-  const folders = able.map(({ dir }) => dir);
-  const reads = inputsOf(check, command, folders, project);
-  const owners = project.changed?.filter((path) => reads?.(path) ?? true).map((path) => workspace.containing(path));
-  const affectsAll = reinstalled || !owners || owners.some(({ length }) => length === 0);
-  const affected = affectsAll ? undefined : workspace.withDependents(owners.flat());
-  const labelOf = (dir: string): string => `${check.name} (${dir})`;
-
-  return able
-    .filter((each) => !affected || affected.has(each))
-    .map((each) => {
-      const packages = workspace.withDependencies([each]).map(({ dir }) => dir);
-      const waitsFor = packages.slice(0, -1).map(labelOf);
-      return { check, label: labelOf(each.dir), folder: each.dir, reads, packages, waitsFor };
-    });
-}
-
-function withFiles(task: Task, project: PlanInputs): Task {
-  const wanted = globMatcher(task.check.inputs?.length ? task.check.inputs : ['**']);
-  const changed = project.changed && new Set(project.changed);
-  const files = project
-    .paths()
-    .filter(
-      (path) =>
-        (!changed || changed.has(path)) &&
-        !/^(\.\.|\.turngate)\//.test(path) &&
-        isUnder(path, task.folder) &&
-        wanted(path),
-    );
-  return files.length > 0 ? { ...task, files } : { ...task, idle: 'no-files' };
-}
-
-export function planTasks(check: Check, project: PlanInputs): Task[] {
-  const whole: Task = { check, label: check.name, folder: '.', waitsFor: [] };
-  const command = check.run;
-  if (command === undefined) return [whole];
-  const tasks =
-    check.scope === 'affected' && project.workspace.packages.length > 0
-      ? packageTasks(check, command, project)
-      : [{ ...whole, reads: inputsOf(check, command, ['.'], project) }];
-  if (tasks.length === 0) return [{ ...whole, idle: 'no-packages' }];
-  return takesFiles(command) ? tasks.map((task) => withFiles(task, project)) : tasks;
-}
+const isToolSettings = (path: string): boolean =>
+  weakeningSigns('settingsFile').some((pattern) => pattern.test(posix.basename(path)));
 
 /** The checks with all that they run after, each behind its predecessors. */
 export function withPredecessors(wanted: readonly Check[], all: readonly Check[]): Check[] {
@@ -113,4 +47,143 @@ export function withPredecessors(wanted: readonly Check[], all: readonly Check[]
   };
   for (const check of wanted) add(check);
   return [...ordered];
+}
+
+/** The tasks for one state of the tree. Each check is planned once, in time that is linear in the number of files. */
+export class Plan {
+  private readonly run: CheckRun;
+  private readonly tasks = new Map<Check, Task[]>();
+  private readonly building = new Map<Task, boolean>();
+  private readonly matchingFiles = new Map<Check, string[]>();
+  private allPaths?: string[];
+
+  constructor(run: CheckRun) {
+    this.run = run;
+  }
+
+  /** In the order of their packages' dependencies. None for a check that runs no command. */
+  tasksOf(check: Check): Task[] {
+    const tasks = this.tasks.get(check) ?? (check.run === undefined ? [] : this.plan(check, check.run));
+    this.tasks.set(check, tasks);
+    return tasks;
+  }
+
+  /** The tasks whose output this one may need, each after those that it needs itself. */
+  buildsFor({ check, packages }: Pick<Task, 'check' | 'packages'>): Task[] {
+    const family = packages && new Set(packages);
+    return withPredecessors([check], this.run.config.checks)
+      .slice(0, -1)
+      .flatMap((earlier) => this.tasksOf(earlier))
+      .filter((task) => !task.files && (!family || !task.packages || family.has(task.folder)) && this.builds(task));
+  }
+
+  private builds(task: Task): boolean {
+    if (!this.building.has(task)) this.building.set(task, task.check.outputs !== undefined || mayBuild(task.expansion));
+    return this.building.get(task) === true;
+  }
+
+  private paths(): string[] {
+    const { root, trees, now } = this.run;
+    this.allPaths ??= trees && now ? [...trees.list(now.tree).keys()] : walkFiles(root);
+    return this.allPaths;
+  }
+
+  /** Unknown without a start state. A change to what is installed may affect anything, so it counts as unknown. */
+  private changesFor({ name }: Check): Change[] | undefined {
+    const { trees, now } = this.run;
+    const base = baseOf(this.run, name);
+    return trees && base && now && base.installed === now.installed ? trees.changes(base.tree, now.tree) : undefined;
+  }
+
+  private plan(check: Check, command: string): Task[] {
+    const { workspace, scripts } = this.run;
+    const cwd = resolveFrom('.', check.cwd ?? '.');
+    const inPackages = check.scope === 'affected' && workspace.packages.some(({ dir }) => isUnder(dir, cwd));
+    const taskIn = (each?: Package): Task => ({
+      check,
+      command,
+      label: each ? `${check.name} (${each.dir})` : check.name,
+      folder: each?.dir ?? cwd,
+      toolchain: this.run.toolchainIn(cwd),
+      expansion: scripts.expand(command, each?.dir ?? cwd),
+      packages: each && workspace.withDependencies([each]).map(({ dir }) => dir),
+    });
+    const tasks = inPackages
+      ? this.packagesFor(check, command)
+          .filter(({ dir }) => isUnder(dir, cwd))
+          .map(taskIn)
+      : [taskIn()];
+    const reads = this.inputsOf(check, tasks);
+    const affected = inPackages ? this.affectedFolders(check, reads) : undefined;
+    return tasks.map((task): Task => {
+      if (affected && !affected.has(task.folder)) return { ...task, reads, idle: 'no-packages' };
+      return takesFiles(command) ? this.withFiles({ ...task, reads }) : { ...task, reads };
+    });
+  }
+
+  /** A package that had the script at the start still counts, so that renaming the script fails the check. */
+  private packagesFor(check: Check, command: string): Package[] {
+    const { workspace, trees, scripts } = this.run;
+    const base = baseOf(this.run, check.name);
+    const able = new Set(workspace.ableToRun(command));
+    const before = trees && base && scripts.reading((path) => trees.read(base.tree, path));
+    const edited = new Set(this.editedManifests(check).map((path) => posix.dirname(path)));
+    const hadScript = ({ dir }: Package): boolean =>
+      edited.has(dir) && before?.expand(command, dir).scripts.some(({ file }) => posix.dirname(file) === dir) === true;
+    return workspace.packages.filter((each) => able.has(each) || hadScript(each));
+  }
+
+  private editedManifests({ name }: Check): string[] {
+    const { trees, now } = this.run;
+    const base = baseOf(this.run, name);
+    const changes = trees && base && now ? trees.changes(base.tree, now.tree) : [];
+    return changes.filter(({ kind, path }) => kind === 'changed' && isManifest(path)).map(({ path }) => path);
+  }
+
+  /** Nothing means all of them. */
+  private affectedFolders(check: Check, reads: Task['reads']): Set<string> | undefined {
+    const { workspace } = this.run;
+    const changes = this.changesFor(check);
+    if (!changes) return undefined;
+    const owners = pathsOf(changes)
+      .filter((path) => reads?.(path) ?? true)
+      .map((path) => workspace.containing(path));
+    if (owners.some(({ length }) => length === 0)) return undefined;
+    return new Set([...workspace.withDependents(owners.flat())].map(({ dir }) => dir));
+  }
+
+  /** Whatever `inputs` say, a result also depends on the scripts that it runs, the dependencies, and what was built. */
+  private inputsOf(check: Check, tasks: Task[]): Task['reads'] {
+    const { name, inputs } = check;
+    if (!inputs?.length) return undefined;
+    const unmatched = inputs.filter((glob) => !isNegated(glob) && !this.paths().some(globMatcher([glob])));
+    for (const glob of unmatched) this.run.warn({ kind: 'unmatched-glob', check: name, glob });
+    const built = [...new Set(this.buildsFor({ check }).map(({ reads }) => reads))];
+    if (unmatched.length > 0 || built.includes(undefined)) return undefined;
+    const matches = globMatcher(inputs);
+    const named = new Set(tasks.flatMap(({ expansion }) => [...expansion.named]));
+    return (path) => matches(path) || named.has(path) || definesChecks(path) || built.some((reads) => reads?.(path));
+  }
+
+  /** A deleted file or a changed setting can break files that did not change, so then all matching files are given. */
+  private filesFor(task: Task): string[] {
+    const wanted = globMatcher(task.check.inputs?.length ? task.check.inputs : ['**']);
+    const changes = this.changesFor(task.check);
+    const reachesOthers = ({ kind, path, from }: Change): boolean =>
+      (kind === 'deleted' && wanted(path)) ||
+      (from !== undefined && wanted(from)) ||
+      definesChecks(path) ||
+      isToolSettings(path) ||
+      (task.expansion.named.has(path) && !wanted(path));
+    const candidates = !changes || changes.some(reachesOthers) ? this.paths() : changes.map(({ path }) => path);
+    const deleted = new Set(changes?.flatMap(({ kind, path }) => (kind === 'deleted' ? path : [])));
+    return candidates.filter((path) => !deleted.has(path) && !/^(\.\.|\.turngate)\//.test(path) && wanted(path));
+  }
+
+  private withFiles(task: Task): Task {
+    const matching = this.matchingFiles.get(task.check) ?? this.filesFor(task);
+    this.matchingFiles.set(task.check, matching);
+    const files = matching.filter((path) => isUnder(path, task.folder));
+    return files.length > 0 ? { ...task, files } : { ...task, files, idle: 'no-files' };
+  }
 }

@@ -16,24 +16,36 @@ export interface Result extends Omit<ParsedOutput, 'diagnostics'> {
   /** Why not even the shell could be started. */
   startError?: string;
   ms: number;
+  /** When it ended, in epoch milliseconds. */
+  time: number;
+  /** The snapshot that it ran on. */
+  tree?: string;
   /** Empty when the command passed. */
   output: string;
   /** How many lines of a very long log `output` lacks, at least. */
   omittedLines: number;
-  /** A digest of the exit code and the output, without what differs between runs: times, addresses, the folder. */
-  outputDigest: string;
   findings: Finding[];
   /** The file with the full log of a failure. */
   log?: string;
+  /** Set once a second run has failed too: a digest of the ignored files at that time. */
+  confirmed?: string;
+  /** For a run in a copy: the ignored files and folders that the copy had to do without. */
+  lacked?: Lack[];
+}
+
+export interface Lack {
+  /** Relative to the root. */
+  path: string;
+  kind: 'installed' | 'types' | 'other';
 }
 
 export const passed: Result = {
   exitCode: 0,
   timedOut: false,
   ms: 0,
+  time: 0,
   output: '',
   omittedLines: 0,
-  outputDigest: '',
   findings: [],
   unexplained: [],
   stoppedEarly: false,
@@ -55,30 +67,62 @@ export type Status =
 
 /** Why a check ran, was reused or did not run. */
 export type RunReason =
-  | { kind: 'not-stored' | 'stored-ignored' | 'no-snapshot' | 'reused' | 'file-lookup' }
+  | { kind: 'not-stored' | 'stored-ignored' | 'no-snapshot' | 'reused' | 'confirming' | 'file-lookup' }
   | { kind: 'no-files' | 'no-packages' }
   | { kind: 'no-toolchain' | 'out-of-time' | 'cancelled' | 'heavy' }
   | { kind: 'blocked'; by: string };
 
 /** Why it is not known how a check did at the start of the turn. */
 export type EvidenceGap =
-  | { kind: 'dependencies-changed' | 'leaves-tree' | 'copy-timed-out' | 'copy-cannot-run' }
+  | { kind: 'dependencies-changed' | 'never-finished' | 'start-stopped-early' | 'copy-timed-out' }
+  | { kind: 'program-changed'; program: string }
+  /** `how` completes "because". */
+  | { kind: 'leaves-tree'; how: string }
+  /** `source` is a file or a variable. */
+  | { kind: 'may-reach-service'; source: string }
+  | { kind: 'copy-lacks'; paths: string[] }
   | { kind: 'copy-failed'; detail: string };
+
+/** What is known about a check at the start of the turn. `ms` is what finding out has cost at this stop. */
+export type Evidence =
+  | {
+      source:
+        | 'working-tree'
+        /** It was green when it last ran, and only documents have changed between then and the start of the turn. */
+        | 'last-green'
+        /** Every finding is in a file that the turn added. */
+        | 'new-files'
+        | 'copy'
+        | 'stored-copy';
+      result: Result;
+      ms: number;
+    }
+  | { source: 'none'; gap: EvidenceGap; result?: undefined; ms: number };
+
+/** A failure that is not to be sent to the agent again. */
+export interface KnownFailure {
+  /** `old`: shown to be older than the agent's work. `left`: the agent was sent it and left it. */
+  kind: 'old' | 'left';
+  result: Result;
+}
 
 /** What is wrong, where the command's own output does not say it. */
 export type Problem =
   | { kind: 'no-file'; path: string; state: 'missing' | 'empty' | 'not-a-file' }
   | { kind: 'drift'; files: string[] }
   | { kind: 'timeout'; ms: number }
-  /** `advice` is for the person. */
-  | { kind: 'environment'; advice: Advice }
-  | { kind: 'no-evidence'; gap: EvidenceGap };
+  | { kind: 'environment'; advice: Advice };
 
-/** Something that the person should correct, though no check fails for it. */
+/** Why a check that has nothing new to say may still hide a new failure. */
+export type BlindSpot = 'later-steps' | 'cut-list' | 'unread-output' | 'failed-predecessor';
+
+/** Something that the person should know, though no check fails for it. */
 export type Warning =
   | { kind: 'unmatched-glob'; check: string; glob: string }
-  | { kind: 'cut-list'; check: string }
-  | { kind: 'toolchain'; advice: Advice };
+  | { kind: 'environment'; advice: Advice }
+  | { kind: 'flaky'; label: string }
+  | { kind: 'changed-files'; labels: string[]; files: string[] }
+  | { kind: 'hidden-exit-code'; check: string; file: string };
 
 export interface Report {
   name: string;
@@ -96,6 +140,16 @@ export interface Report {
   /** Whether the findings do not tell the whole failure, so that the log must be shown. */
   showLog: boolean;
   problem?: Problem;
+  evidence?: Evidence;
+  /** Set when some of what is reported may be older than the turn. */
+  doubt?: EvidenceGap;
+  /** Set when all that fails is a known failure, so that there is nothing to send. */
+  known?: KnownFailure['kind'];
+  /** How many known findings are left out of `findings`. */
+  knownCount?: number;
+  /** The part of the result that is known or in doubt, and so should not be sent a second time. */
+  standing?: Result;
+  blindSpot?: BlindSpot;
 }
 
 export interface CheckOutcome {
@@ -105,27 +159,28 @@ export interface CheckOutcome {
   after?: Snapshot;
 }
 
-export const isForAgent = ({ status }: Report): boolean => status === 'failed' || status === 'timeout';
+export const isForAgent = ({ status, known }: Pick<Report, 'status' | 'known'>): boolean =>
+  (status === 'failed' || status === 'timeout') && !known;
 export const isGreen = ({ status }: Report): boolean => status === 'passed' || status === 'unaffected';
 export const isReused = ({ why }: Report): boolean => why.kind === 'reused';
 
+/** Red, but with nothing that the agent could be asked to fix. The checks that run after it still run. */
+export const isExcused = ({ status, known }: Report): boolean =>
+  status === 'old' || (status === 'failed' && known !== undefined);
+
+/** Whether the check has not had its whole say on the work. */
+export const isUnchecked = ({ status, blindSpot }: Report): boolean =>
+  status === 'skipped' || status === 'timeout' || status === 'broken' || blindSpot !== undefined;
+
 export function reportOn(
-  { check, label, folder }: Pick<Task, 'check' | 'label' | 'folder'>,
+  { check, label, folder, command }: Pick<Task, 'check' | 'label' | 'folder'> & { command?: string },
   why: RunReason,
   rest: Pick<Report, 'status'> & Partial<Report>,
 ): Report {
-  return {
-    name: check.name,
-    label,
-    command: check.run,
-    folder,
-    why,
-    findings: [],
-    oldCount: 0,
-    showLog: false,
-    ...rest,
-  };
+  const blank = { findings: [], oldCount: 0, showLog: false };
+  return { name: check.name, label, command: command ?? check.run, folder, why, ...blank, ...rest };
 }
 
-export const skippedReport = (check: Task['check'], why: RunReason): Report =>
-  reportOn({ check, label: check.name, folder: '.' }, why, { status: 'skipped' });
+/** For a check that runs no command. */
+export const reportOnCheck = (check: Task['check'], why: RunReason, rest: Parameters<typeof reportOn>[2]): Report =>
+  reportOn({ check, label: check.name, folder: check.cwd ?? '.' }, why, rest);

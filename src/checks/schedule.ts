@@ -1,12 +1,28 @@
 /** The order in which checks run: drift checks first and alone, the rest side by side, and held heavy ones last. */
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Check } from '../config/config.ts';
+import { onlyAnalyses } from '../ecosystems/scripts.ts';
+import { pathsOf } from '../snapshots/trees.ts';
 import { watchFiles } from '../snapshots/walk-files.ts';
-import { Baseline } from './baseline/index.ts';
+import { Baselines } from './baseline/index.ts';
 import type { CheckRun } from './check-run.ts';
-import { withPredecessors } from './plan.ts';
-import { isForAgent, isGreen, type Report, skippedReport } from './report.ts';
+import { type Task, withPredecessors } from './plan.ts';
+import { isExcused, isForAgent, isGreen, type Report, reportOnCheck } from './report.ts';
 import type { Snapshot } from './snapshot.ts';
 import { TaskRunner } from './task-runner.ts';
+
+function lookFor(check: Check, path: string, root: string): Report {
+  const failed = (state: 'missing' | 'empty' | 'not-a-file'): Report =>
+    reportOnCheck(check, { kind: 'file-lookup' }, { status: 'failed', problem: { kind: 'no-file', path, state } });
+  try {
+    const stats = statSync(join(root, path));
+    if (!stats.isFile()) return failed('not-a-file');
+    return stats.size === 0 ? failed('empty') : reportOnCheck(check, { kind: 'file-lookup' }, { status: 'passed' });
+  } catch {
+    return failed('missing');
+  }
+}
 
 class Schedule {
   /** The reports so far, by the check's name. */
@@ -14,12 +30,12 @@ class Schedule {
   /** The working tree as the checks so far have left it. */
   now?: Snapshot;
   private readonly run: CheckRun;
-  private readonly baseline?: Baseline;
+  private readonly baselines: Baselines;
 
-  constructor(run: CheckRun, baseline?: Baseline) {
+  constructor(run: CheckRun, baselines: Baselines) {
     this.run = run;
     this.now = run.now;
-    this.baseline = baseline;
+    this.baselines = baselines;
   }
 
   async reports(): Promise<Report[]> {
@@ -35,79 +51,99 @@ class Schedule {
   }
 
   private newRunner(): TaskRunner {
-    return new TaskRunner({ ...this.run, now: this.now }, this.baseline);
+    return new TaskRunner({ ...this.run, now: this.now }, this.baselines);
   }
 
-  private announce(report: Report): Report {
-    this.run.onReport?.(report);
-    return report;
+  private announce(reports: Report[]): Report[] {
+    for (const report of reports) this.run.onReport?.(report);
+    return reports;
   }
 
   /** Waits for the check's predecessors. Gives one promise for each folder in which it runs. */
-  private async start(check: Check, runner: TaskRunner): Promise<Promise<Report>[]> {
+  private async start(check: Check, runner: TaskRunner): Promise<(Report[] | Promise<Report[]>)[]> {
     const earlier = (await Promise.all(check.after.map((name) => this.started.get(name) ?? []))).flat();
-    const blocker = earlier.find((report) => !isGreen(report));
-    if (blocker) return [Promise.resolve(skippedReport(check, { kind: 'blocked', by: blocker.name }))];
-    const reports = new Map<string, Promise<Report>>();
-    for (const task of runner.plan(check)) {
-      const dependencies = Promise.all(task.waitsFor.map((label) => reports.get(label)));
-      reports.set(
-        task.label,
-        dependencies.then(() => runner.report(task)),
+    const blocker = earlier.find((report) => !isGreen(report) && !isExcused(report));
+    if (blocker) return [[reportOnCheck(check, { kind: 'blocked', by: blocker.name }, { status: 'skipped' })]];
+    if (check.exists !== undefined) return [[lookFor(check, check.exists, this.run.root)]];
+
+    const red = new Set(earlier.filter(isExcused).map(({ label }) => label));
+    // What a failed build left behind may be missing or stale, so a check that uses it has not seen the new code.
+    const afterFailedBuild = (task: Task, report: Report): Report =>
+      red.size > 0 &&
+      !isForAgent(report) &&
+      runner.plan.buildsFor(task).some((build) => red.has(build.label) && !onlyAnalyses(build.expansion))
+        ? { ...report, blindSpot: report.blindSpot ?? 'failed-predecessor' }
+        : report;
+    const byFolder = new Map<string, Promise<Report[]>>();
+    for (const task of runner.plan.tasksOf(check).filter(({ idle }) => idle !== 'no-packages')) {
+      const dependencies = Promise.all(task.packages?.map((dir) => byFolder.get(dir)) ?? []);
+      const reports = dependencies.then(() => runner.reports(task));
+      byFolder.set(
+        task.folder,
+        reports.then((each) => each.map((report) => afterFailedBuild(task, report))),
       );
     }
-    return [...reports.values()];
+    if (byFolder.size > 0) return [...byFolder.values()];
+    return [[reportOnCheck(check, { kind: 'no-packages' }, { status: 'unaffected' })]];
   }
 
   private async runSideBySide(checks: Check[]): Promise<void> {
     const runner = this.newRunner();
     for (const check of checks.filter(({ name }) => !this.started.has(name))) {
-      const reports = this.start(check, runner).then((each) =>
-        Promise.all(each.map(async (report) => this.announce(await report))),
+      const reports = this.start(check, runner).then((parts) =>
+        Promise.all(parts.map(async (part) => this.announce(await part))),
       );
-      this.started.set(check.name, reports);
+      this.started.set(
+        check.name,
+        reports.then((parts) => parts.flat()),
+      );
     }
     // Even when one throws, no command may be left running.
     await Promise.allSettled(this.started.values());
     await this.reports();
-    this.now = runner.close().after;
+    const { after, changes } = runner.close();
+    runner.warnOfChanges(changes);
+    this.now = after;
   }
 
   /** A drift check runs alone, so that every change to the tree is its own. */
   private async runDriftCheck(check: Check): Promise<void> {
     const runner = this.newRunner();
     const watched = this.now ? undefined : watchFiles(this.run.root);
-    const reports = await Promise.all(await this.start(check, runner));
-    const { after, changed } = runner.close();
+    const reports = (await Promise.all(await this.start(check, runner))).flat();
+    const { after, changes } = runner.close();
     this.now = after;
-    const files = watched?.() ?? changed;
+    const files = watched?.() ?? pathsOf(changes);
     const blamed = files.length > 0 && reports.find(({ status }) => status === 'passed' || status === 'old');
     const judged = reports.map(
       (report): Report =>
         report === blamed ? { ...report, status: 'failed', problem: { kind: 'drift', files } } : report,
     );
-    this.started.set(check.name, Promise.resolve(judged.map((report) => this.announce(report))));
+    this.started.set(check.name, Promise.resolve(this.announce(judged)));
   }
 }
 
 /** Gives the reports in the order of the config, and the working tree as the checks left it. */
 export async function runInOrder(run: CheckRun): Promise<{ reports: Report[]; after?: Snapshot }> {
-  const { config, only, holdHeavy, trees, base } = run;
+  const { config, only, holdHeavy } = run;
   const checks = withPredecessors(
     config.checks.filter(({ name }) => !only || only.includes(name)),
     config.checks,
   );
   const held = checks.filter((check) => holdHeavy && withPredecessors([check], checks).some(({ heavy }) => heavy));
-  const baseline = trees && base && new Baseline(run, trees, base);
-  const schedule = new Schedule(run, baseline);
+  const baselines = new Baselines();
+  const schedule = new Schedule(run, baselines);
   try {
     await schedule.runGroup(checks.filter((check) => !held.includes(check)));
     if (!(await schedule.reports()).some(isForAgent)) await schedule.runGroup(held);
   } finally {
-    baseline?.dispose();
+    baselines.dispose();
   }
   const skipped = held.filter(({ name }) => !schedule.started.has(name));
-  const reports = [...(await schedule.reports()), ...skipped.map((check) => skippedReport(check, { kind: 'heavy' }))];
+  const reports = [
+    ...(await schedule.reports()),
+    ...skipped.map((check) => reportOnCheck(check, { kind: 'heavy' }, { status: 'skipped' })),
+  ];
   return {
     reports: config.checks.flatMap(({ name }) => reports.filter((report) => report.name === name)),
     after: schedule.now,

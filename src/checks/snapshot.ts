@@ -10,8 +10,10 @@ export interface Snapshot {
   tree: string;
   /** A digest of the installed dependencies. */
   installed: string;
-  /** For a start state carried over from an earlier turn: what was installed at this turn's prompt. */
-  alsoInstalled?: string;
+  /** When it was taken, in epoch milliseconds. An ignored file that has changed since is no longer as it was. */
+  time: number;
+  /** Set when this is a commit, and was never seen as a working tree. */
+  commit?: string;
 }
 
 export const treesOf = (root: string, deadline: number): Trees | undefined =>
@@ -24,9 +26,10 @@ export function takeSnapshot(
 ): Snapshot | undefined {
   if (!trees) return undefined;
   try {
+    const time = Date.now();
     const { tree, manifests } = trees.take();
     const layout = { root, top: trees.store.repository.top, manifestFolders: manifestFolders(manifests) };
-    return { tree, installed: shortHash(installedFingerprint(layout, environment.variables)) };
+    return { tree, time, installed: shortHash(installedFingerprint(layout, environment.variables)) };
   } catch (error) {
     trace(`no snapshot: ${(error as Error).message}`);
     return undefined;

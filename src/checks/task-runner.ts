@@ -1,141 +1,242 @@
 /** Gets each task's report for one state of the tree: from a stored result, or from a run. */
-
-import { statSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Check } from '../config/config.ts';
-import { fileNameFor } from '../platform/hash.ts';
-import { pathsOf } from '../snapshots/trees.ts';
-import { walkFiles } from '../snapshots/walk-files.ts';
+import { shortHash } from '../platform/hash.ts';
+import { type Change, pathsOf } from '../snapshots/trees.ts';
 import { stores } from '../state/layout.ts';
 import { keepFresh, openStore } from '../state/store.ts';
-import type { Baseline } from './baseline/index.ts';
+import type { Baselines } from './baseline/index.ts';
 import type { CheckRun } from './check-run.ts';
+import { laterSteps } from './command-shape.ts';
 import { execute } from './execute.ts';
-import { judgeResult } from './judge.ts';
-import { keyOf } from './key.ts';
-import { type PlanInputs, planTasks, type Task, withPredecessors } from './plan.ts';
-import { type Problem, type Report, type Result, type RunReason, reportOn } from './report.ts';
-import { isSame, type Snapshot, takeSnapshot } from './snapshot.ts';
+import { type History, historyOf, outputsStamp } from './history.ts';
+import { type Judgement, judgeResult } from './judge.ts';
+import { conditionsOf, keyOf } from './key.ts';
+import { Plan, type Task } from './plan.ts';
+import { isForAgent, type Problem, type Report, type Result, type RunReason, reportOn } from './report.ts';
+import { type Snapshot, takeSnapshot } from './snapshot.ts';
 
 /** Exit codes that say nothing about the tree: the command was not found, or was killed, as when memory runs out. */
 const accidents = [127, 128, 129, 130, 137, 143];
+/** For how long a failure that two runs have shown is reused. After that its cause may be gone, if it lay outside. */
+const confirmedMs = 10 * 60_000;
+const missesFile = /ENOENT|No such file|(?:Cannot|Could not|Can't|Failed to) (?:find|resolve|load)|not found/i;
 
-function planInputsOf({ root, trees, base, now, workspace, warn }: CheckRun): PlanInputs {
-  let paths: string[] | undefined;
-  return {
-    paths: () => (paths ??= trees && now ? [...trees.list(now.tree).keys()] : walkFiles(root)),
-    get changed() {
-      return trees && base && now ? pathsOf(trees.changes(base.tree, now.tree)) : undefined;
-    },
-    reinstalled: base?.installed !== now?.installed,
-    workspace,
-    warn,
-  };
-}
-
-function lookFor(task: Task, path: string, root: string): Report {
-  const why: RunReason = { kind: 'file-lookup' };
-  const failed = (state: 'missing' | 'empty' | 'not-a-file'): Report =>
-    reportOn(task, why, { status: 'failed', problem: { kind: 'no-file', path, state } });
-  try {
-    const stats = statSync(join(root, path));
-    if (!stats.isFile()) return failed('not-a-file');
-    return stats.size === 0 ? failed('empty') : reportOn(task, why, { status: 'passed' });
-  } catch {
-    return failed('missing');
-  }
+/** A run in the working tree. */
+interface Execution {
+  task: Task;
+  result: Result;
+  /** False for a result that says nothing lasting about the tree. */
+  lasting: boolean;
 }
 
 export class TaskRunner {
+  readonly plan: Plan;
   private readonly run: CheckRun;
-  private readonly baseline?: Baseline;
-  private readonly project: PlanInputs;
-  private readonly runs = new Map<string, Promise<Result | undefined>>();
-  /** Results to store if the tree turns out not to have moved. */
-  private readonly fresh = new Map<string, Result>();
+  private readonly baselines: Baselines;
+  private readonly keys = new Map<Task, string | undefined>();
+  private readonly running = new Map<Task, Promise<Execution | undefined>>();
+  private readonly executions = new Map<Task, Execution>();
+  private readonly freshBuilds = new Map<Task, Promise<unknown>>();
+  /** The builds whose output was taken on trust, since none of it can be seen. */
+  private readonly unseenBuilds = new Set<Task>();
+  private readonly usedBuilds = new Set<Task>();
 
-  constructor(run: CheckRun, baseline?: Baseline) {
+  constructor(run: CheckRun, baselines: Baselines) {
     this.run = run;
-    this.baseline = baseline;
-    this.project = planInputsOf(run);
+    this.baselines = baselines;
+    this.plan = new Plan(run);
   }
 
-  plan(check: Check): Task[] {
-    return planTasks(check, this.project);
+  /** Gives one report, and one more for each further part of a chain that an old failure would have hidden. */
+  async reports(task: Task): Promise<Report[]> {
+    const report = await this.report(task);
+    const { result, blindSpot } = report;
+    const rest = result && blindSpot === 'later-steps' && laterSteps(task, result, this.run.scripts);
+    return rest ? [{ ...report, blindSpot: undefined }, ...(await this.reports(rest))] : [report];
   }
 
-  private keyOf(task: Task): string | undefined {
-    const { trees, now } = this.run;
-    return trees && now && keyOf(task, now, trees, this.run);
-  }
-
-  private predecessorsOf({ check }: Task, project: PlanInputs): Task[] {
-    return withPredecessors([check], this.run.config.checks)
-      .slice(0, -1)
-      .flatMap((earlier) => planTasks(earlier, project));
-  }
-
-  /** Gives nothing when the time is up before a core is free. */
-  private execute(task: Task, key: string | undefined): Promise<Result | undefined> {
-    const { run } = this;
-    const running =
-      this.runs.get(task.label) ??
-      run.slot(async () => {
-        if (Date.now() >= run.deadline || run.signal?.aborted) return undefined;
-        run.onStart?.(task.label);
-        if (run.config.checks.some(({ after }) => after.includes(task.check.name)))
-          openStore(stores.lastRuns, run, fileNameFor(task.label)).write(key ?? '');
-        return execute(task, { root: run.root, env: run.toolchain.env }, run);
-      });
-    this.runs.set(task.label, running);
-    return running;
-  }
-
-  /** A reused predecessor left no output behind. If it last ran on other inputs, what lies in dist/ is from those. */
-  private async refreshPredecessors(task: Task): Promise<void> {
-    for (const earlier of this.predecessorsOf(task, this.project)) {
-      const key = earlier.check.run === undefined || earlier.idle ? undefined : this.keyOf(earlier);
-      const lastRun = openStore(stores.lastRuns, this.run, fileNameFor(earlier.label));
-      lastRun.touch();
-      if (key && (lastRun.read() ?? key) !== key) await this.execute(earlier, key);
-    }
-  }
-
-  async report(task: Task): Promise<Report> {
-    const { root, useStored, toolchain, signal } = this.run;
+  private async report(task: Task): Promise<Report> {
+    const [{ useStored, signal }, { toolchain }] = [this.run, task];
     if (task.idle) return reportOn(task, { kind: task.idle }, { status: 'unaffected' });
-    if (task.check.exists !== undefined) return lookFor(task, task.check.exists, root);
     if (toolchain.unusable && toolchain.problem) {
       const problem: Problem = { kind: 'environment', advice: toolchain.problem };
       return reportOn(task, { kind: 'no-toolchain' }, { status: 'broken', problem });
     }
 
-    const key = this.keyOf(task);
-    const memory = key && useStored ? openStore(stores.results, { root }, key) : undefined;
-    memory?.touch();
-    const found = memory?.read();
-    const stored = found?.log && !keepFresh(found.log) ? undefined : found;
-    if (!stored) await this.refreshPredecessors(task);
-    const result = stored ?? (await this.execute(task, key));
-    if (signal?.aborted && !stored) return reportOn(task, { kind: 'cancelled' }, { status: 'skipped' });
-    if (!result) return reportOn(task, { kind: 'out-of-time' }, { status: 'skipped' });
+    const stored = this.storedResult(task);
+    if (stored) {
+      const judgement = await this.judge(task, stored);
+      const needsRerun =
+        judgement.status === 'broken' || (judgement.status === 'failed' && !this.isCurrent(task, stored));
+      if (!needsRerun) return reportOn(task, { kind: 'reused' }, { ...judgement, result: stored });
+    }
 
-    const earlier = (): Task[] =>
-      this.predecessorsOf(task, { ...this.project, changed: undefined }).filter(({ files }) => !files);
-    const judgement = await judgeResult({ task, key, result, baseline: this.baseline, earlier }, this.run);
-    const lasting = !['timeout', 'broken'].includes(judgement.status) && !accidents.includes(result.exitCode);
-    if (key && !stored && lasting) this.fresh.set(key, result);
-    const whyRun = !key ? 'no-snapshot' : useStored ? 'not-stored' : 'stored-ignored';
-    return reportOn(task, { kind: stored ? 'reused' : whyRun }, { ...judgement, result });
+    const builds = this.plan.buildsFor(task);
+    for (const build of builds) await this.refresh(build);
+    let execution = await this.execute(task);
+    let judgement = execution && (await this.judge(task, execution.result));
+    const unseen = builds.filter((build) => this.unseenBuilds.has(build));
+    if (
+      execution &&
+      judgement &&
+      isForAgent(judgement) &&
+      unseen.length > 0 &&
+      missesFile.test(execution.result.output)
+    ) {
+      for (const build of unseen) await this.execute(build);
+      this.running.delete(task);
+      execution = await this.execute(task);
+      judgement = execution && (await this.judge(task, execution.result));
+    }
+    if (signal?.aborted) return reportOn(task, { kind: 'cancelled' }, { status: 'skipped' });
+    if (!execution || !judgement) return reportOn(task, { kind: 'out-of-time' }, { status: 'skipped' });
+
+    if (judgement.status === 'broken') execution.lasting = false;
+    if (stored) this.compareWithStored(execution, stored);
+    const firstRun = !this.keyOf(task) ? 'no-snapshot' : useStored ? 'not-stored' : 'stored-ignored';
+    const why: RunReason = { kind: stored ? 'confirming' : firstRun };
+    return reportOn(task, why, { ...judgement, result: execution.result });
   }
 
-  /** Looks at the tree again, and stores the results if it is as it was. */
-  close(): { after?: Snapshot; changed: string[] } {
-    const { root, trees, now } = this.run;
-    if (!trees || !now || this.runs.size === 0) return { after: now, changed: [] };
+  private judge(task: Task, result: Result): Promise<Judgement> {
+    return judgeResult(task, result, this.run, this.baselines.of(task, this.run, this.plan));
+  }
+
+  private keyOf(task: Task): string | undefined {
+    const { trees, now } = this.run;
+    if (!this.keys.has(task)) this.keys.set(task, trees && now && keyOf(task, now, trees, this.run));
+    return this.keys.get(task);
+  }
+
+  private storedResult(task: Task): Result | undefined {
+    const key = this.run.useStored ? this.keyOf(task) : undefined;
+    const memory = key === undefined ? undefined : openStore(stores.results, this.run, key);
+    const result = memory?.read();
+    if (result) memory?.touch();
+    return result?.log && !keepFresh(result.log) ? undefined : result;
+  }
+
+  /** Whether a stored failure can be passed on without running the check again. */
+  private isCurrent(task: Task, { time, confirmed }: Result): boolean {
+    if (time >= this.run.askedAt) return true;
+    return confirmed !== undefined && Date.now() - time < confirmedMs && confirmed === outputsStamp(task, this.run);
+  }
+
+  private compareWithStored(execution: Execution, stored: Result): void {
+    const { task, result } = execution;
+    const ignoredFiles = outputsStamp(task, this.run);
+    if (result.exitCode !== 0) execution.result = { ...result, confirmed: ignoredFiles };
+    // If an ignored file or a file outside its inputs has changed, that may have been the repair.
+    else if (stored.tree === result.tree && historyOf(task, this.run).read()?.outputs?.stamp === ignoredFiles)
+      this.run.warn({ kind: 'flaky', label: task.label });
+  }
+
+  /** Runs a reused build after all, unless what lies on disk is what its last run left, from these same inputs. */
+  private refresh(build: Task): Promise<unknown> {
+    const check = async (): Promise<unknown> => {
+      const key = this.keyOf(build);
+      if (this.running.has(build) || key === undefined) return this.running.get(build);
+      const { outputs } = historyOf(build, this.run).read() ?? {};
+      if (outputs?.key !== key || outputs.stamp !== outputsStamp(build, this.run)) return this.execute(build);
+      this.usedBuilds.add(build);
+      return outputs.stamp === '' && this.unseenBuilds.add(build);
+    };
+    const refreshed = this.freshBuilds.get(build) ?? check();
+    this.freshBuilds.set(build, refreshed);
+    return refreshed;
+  }
+
+  /** Gives nothing when the time is up before a core is free. */
+  private execute(task: Task): Promise<Execution | undefined> {
+    const { run } = this;
+    const start = async (): Promise<Execution | undefined> => {
+      if (Date.now() >= run.deadline || run.signal?.aborted) return undefined;
+      if (!task.idle) run.onStart?.(task.label);
+      const result = await execute(task, { root: run.root, env: task.toolchain.env, tree: run.now?.tree }, run);
+      const execution = { task, result, lasting: !result.timedOut && !accidents.includes(result.exitCode) };
+      this.executions.set(task, execution);
+      this.baselines.noteRun(task, result);
+      return execution;
+    };
+    const running = this.running.get(task) ?? run.slot(start);
+    this.running.set(task, running);
+    return running;
+  }
+
+  /** Looks at the tree again, and stores each result whose inputs stood still. Gives what changed during the runs. */
+  close(): { after?: Snapshot; changes: Change[] } {
+    const { trees, now, signal } = this.run;
+    if (!trees || !now || this.executions.size === 0) return { after: now, changes: [] };
     const after = takeSnapshot(trees, this.run);
-    if (isSame(after, now))
-      for (const [key, result] of this.fresh) openStore(stores.results, { root }, key).write(result);
-    return { after, changed: after ? pathsOf(trees.changes(now.tree, after.tree)) : [] };
+    if (!after) return { after, changes: [] };
+    const changes = trees.changes(now.tree, after.tree);
+    const [changed, written] = [pathsOf(changes), this.writtenSince(now)];
+
+    for (const execution of signal?.aborted ? [] : this.executions.values()) {
+      const { task, result, lasting } = execution;
+      const isInput = (path: string): boolean => this.isInput(task, path);
+      const memory = historyOf(task, this.run);
+      const history = memory.read() ?? {};
+      // A file that was changed and put back looks as before. Only a check's own habit of rewriting it is harmless.
+      const rewritten = written.filter(isInput);
+      const rewrites = rewritten.length > 0 ? shortHash(rewritten.join('\0')) : undefined;
+      const stoodStill =
+        after.installed === now.installed &&
+        !changed.some(isInput) &&
+        (rewrites === undefined || rewrites === history.rewrites || task.check.drift === true);
+      const key = this.keyOf(task);
+      if (key && lasting && stoodStill) openStore(stores.results, this.run, key).write(result);
+      memory.write({ ...this.nextHistory(history, execution, now, stoodStill), rewrites });
+    }
+    // The checks that used a build may have written ignored files beside its output.
+    for (const build of this.usedBuilds) {
+      const memory = historyOf(build, this.run);
+      const history = this.executions.has(build) ? undefined : memory.read();
+      if (history?.outputs)
+        memory.write({ ...history, outputs: { ...history.outputs, stamp: outputsStamp(build, this.run) } });
+    }
+    return { after, changes };
+  }
+
+  private nextHistory(history: History, { task, result }: Execution, now: Snapshot, stoodStill: boolean): History {
+    const { run } = this;
+    const isBuild = run.config.checks.some(({ after }) => after.includes(task.check.name));
+    const key = stoodStill && (isBuild || result.exitCode !== 0) ? this.keyOf(task) : undefined;
+    const outputs = key && !result.timedOut ? { key, stamp: outputsStamp(task, run) } : undefined;
+    if (result.timedOut) return { ...history, outputs, timedOutSince: history.timedOutSince ?? result.time };
+    if (result.exitCode !== 0) return { green: history.green, outputs, redSince: history.redSince ?? result.time };
+    return { outputs, green: { tree: now.tree, time: result.time, conditions: conditionsOf(task, now, run) } };
+  }
+
+  private isInput({ reads, packages }: Task, path: string): boolean {
+    if (reads && !reads(path)) return false;
+    const owners = packages ? this.run.workspace.containing(path) : [];
+    return owners.length === 0 || owners.some(({ dir }) => packages?.includes(dir));
+  }
+
+  /** The files of a snapshot that have been written since it was taken, whatever they hold now. */
+  private writtenSince({ tree, time }: Snapshot): string[] {
+    const paths = this.run.trees?.list(tree).keys() ?? [];
+    return [...paths].filter((path) => (this.changedAt(path) ?? 0) > time);
+  }
+
+  private changedAt(path: string): number | undefined {
+    try {
+      return lstatSync(join(this.run.root, path), { throwIfNoEntry: false })?.ctimeMs;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Tells the person of the project's files that changed while a check ran. */
+  warnOfChanges(changes: Change[]): void {
+    const files = changes.flatMap(({ kind, path, from }) => (kind === 'added' ? [] : (from ?? path)));
+    const times = files.map((path) => this.changedAt(path));
+    // A file's time is taken from a coarser clock.
+    const ranAt = ({ time, ms }: Result): boolean =>
+      times.some((at) => at === undefined || (at >= time - ms - 20 && at <= time));
+    const labels = [...this.executions.values()].filter(({ result }) => ranAt(result)).map(({ task }) => task.label);
+    if (labels.length > 0) this.run.warn({ kind: 'changed-files', labels, files });
   }
 }

@@ -61,8 +61,10 @@ export const configKeys = {
     shorthand: 'run',
     keys: {
       run: { marks: ['runs-command'], label: 'check' },
+      cwd: { marks: ['setting'] },
       exists: { marks: ['uses-project'] },
       inputs: { marks: ['setting'] },
+      outputs: { marks: ['setting'] },
       after: { marks: ['setting'], default: [] },
       heavy: { marks: ['setting'] },
       timeout: { marks: ['setting'] },

@@ -30,6 +30,11 @@ const text = validText(() => undefined);
 const strayEscape = (source: string, strays: RegExp): string | undefined =>
   strays.test(source) ? 'holds a control character: a backslash inside quotes must be doubled' : undefined;
 const path = validText((source) => strayEscape(source, /[\0-\x1f]/));
+const folder = validText((source) =>
+  /^(?:[/~]|[A-Za-z]:)|(?:^|\/)\.\.(?:\/|$)|\\/.test(source)
+    ? 'must be a folder inside the project, relative to its root and written with "/"'
+    : strayEscape(source, /[\0-\x1f]/),
+);
 const pattern = validText((source) => {
   try {
     new RegExp(source, 'm');
@@ -59,9 +64,11 @@ const reason = key(text, 'What the agent is told.');
 const check = v.pipe(
   v.strictObject({
     run: key(text, 'The shell command. {files} stands for the changed files that match inputs.'),
+    cwd: key(folder, 'The folder in which the command runs. Other paths stay relative to the root.'),
     exists: key(path, 'A file that must be there and not empty.'),
     inputs: key(globs, 'The files that the result depends on; the whole tree without it.'),
-    after: key(v.array(text), 'Checks that must pass first.'),
+    outputs: key(globs, 'The ignored files that it builds for later checks; any in its folder without it.'),
+    after: key(v.array(text), 'Checks that run first, and must have no new failure.'),
     heavy: key(v.boolean(), 'Late in a repair loop, wait until the other checks are green.', false),
     timeout: key(seconds, 'Seconds before the command is ended; stop.timeout without it.'),
     drift: key(v.boolean(), 'Fail if running the command changes files.', false),

@@ -15,3 +15,5 @@ export function mentionsFailure(line: string): boolean {
 export function mentionsWarning(line: string): boolean {
   return !PASSED_TEST.test(line) && /(?<![\w/-])warn(?:ings?)?\b|^\s*[⚠!] /i.test(line.replace(NONE_FAILED, ''));
 }
+
+export const isPassedTest = (line: string): boolean => PASSED_TEST.test(line);

@@ -2,8 +2,10 @@
  * What one ecosystem tells the rest of turngate. Every prompt loads all descriptors, so they hold data and small
  * functions only; what needs a parser or a library is loaded on demand.
  */
+import type { OutsideState } from './copying.ts';
 import type { Detect } from './detection.ts';
 import type { Advise } from './faults.ts';
+import type { ScriptSupport } from './scripts.ts';
 import type { PackageSupport } from './workspace.ts';
 
 /** File names without a folder, in which `*` stands for any text. */
@@ -19,11 +21,11 @@ export interface Ecosystem {
   declaredDependencies?(text: string | undefined): string;
   /** Files that say what a command such as `npm test` or `make` does. Every check depends on them. */
   taskFiles?: FileNames;
-  /** Other files that name the programs which a check starts or installs. */
-  scriptFiles?: FileNames;
   /** Files at the root from which `init` learns what tools the project runs in its automation. */
   automationFiles?: readonly string[];
   installed?: InstalledState;
+  ignored?: IgnoredFiles;
+  tools?: Tools;
   /** Folders that hold nothing but installed or generated files, wherever they are. */
   nonSourceFolders?: readonly string[];
   /** Folders with the project's own programs, relative to a manifest. They go first on PATH. */
@@ -35,6 +37,10 @@ export interface Ecosystem {
   detection?: { rootFiles: readonly string[]; load(): Promise<{ detect: Detect }> };
   /** How to find the packages of a workspace. */
   packages?(): Promise<PackageSupport>;
+  /** How to follow a command into the scripts that it runs. */
+  scripts?(): Promise<ScriptSupport>;
+  /** What a command uses outside the project. */
+  outside?(): Promise<{ outside: OutsideState }>;
   /** What the person should do about a fault. */
   advice?(): Promise<{ advise: Advise }>;
 }
@@ -45,29 +51,44 @@ export interface InstalledState {
   fingerprint(folder: string, names: ReadonlySet<string>): string[];
   /** The same for what is installed outside the project and named by a variable. */
   externalFingerprint?(env: NodeJS.ProcessEnv): string[];
-  /** Folders that a scratch copy gets file by file. */
-  mirrored?: readonly string[];
-  /** Files that a scratch copy gets a copy of. */
-  copied?: readonly string[];
-  /** Files and folders that a scratch copy links to, because they do not work in another place. */
-  linked?: readonly string[];
-  /** Names within mirrored folders that hold results of earlier runs, and stay out of a copy. */
+  /** The folders that hold the packages. */
+  folders?: readonly string[];
+  /** Names of caches, there and among other ignored files. They stay out of a scratch copy. */
   caches?: FileNames;
-  /** Dot folders within mirrored folders that hold packages. Other dot folders hold what tools generate. */
-  packageStores?: readonly string[];
-  /** Folders of launcher scripts, which may contain the working tree's path. */
-  shimFolders?: readonly string[];
+  /** Paths in those folders that a tool generates from the project's own files. */
+  generated?: readonly RegExp[];
+  /** Paths in those folders of small text files that may hold the working tree's path, such as launcher scripts. */
+  holdsOwnPath?: readonly RegExp[];
+}
+
+/** Kinds of files that git usually ignores, besides installed packages. */
+export interface IgnoredFiles {
+  /** Logs, reports and scratch folders, which tools write and no result depends on. */
+  leftovers?: FileNames;
+  leftoverPaths?: readonly RegExp[];
+  /** Paths of generated files that only declare types. */
+  typeDeclarations?: readonly RegExp[];
+  /** Local settings, which may name a database or a service. */
+  settings?: FileNames;
+}
+
+/** Patterns for a command's words, joined by spaces. */
+export interface Tools {
+  /** Linters, formatters and type checkers. They read the code and do not run it, so they are safe on old code. */
+  analysers?: readonly RegExp[];
+  /** Those among them that also write output which later checks may need. */
+  compilers?: readonly RegExp[];
 }
 
 export interface Variables {
-  /** They change what tools do, so a stored result holds only for the same values. */
-  affectResults?: readonly string[];
+  /** They differ between two starts and change no result. Every other variable is part of a result's key. */
+  incidental?: RegExp;
   /** Set for every command. */
   set?: Record<string, string>;
   /** Never handed on from the process that started turngate. */
   unset?: readonly string[];
-  /** Set for a command in a scratch copy. `paths` are the copy's files, relative to `root`. */
-  inCopy?(copy: { root: string; paths: readonly string[]; env: NodeJS.ProcessEnv }): NodeJS.ProcessEnv;
+  /** Set for a command in a scratch copy, whose root is given. */
+  inCopy?(copy: { root: string }): NodeJS.ProcessEnv;
 }
 
 /** Output that shows something missing from the machine. The first group of a pattern captures its name. */
@@ -76,6 +97,8 @@ export interface FaultPatterns {
   script?: readonly RegExp[];
   /** Global patterns, which must also match a single diagnostic's message. */
   module?: readonly RegExp[];
+  /** A host that cannot be reached. The pattern captures its name, where the output has one. */
+  network?: readonly RegExp[];
   /** The language's runtime has an unsuitable version. It captures nothing. */
   runtime?: readonly RegExp[];
 }

@@ -15,7 +15,10 @@ export interface FailedRun {
 
 /** `ecosystem` is the id of the one that recognised it. Whether the agent's change caused it is decided elsewhere. */
 export type Fault =
-  { kind: 'command' | 'script' | 'module'; ecosystem: string; name: string } | { kind: 'runtime'; ecosystem: string };
+  | { kind: 'command' | 'script' | 'module'; ecosystem: string; name: string }
+  | { kind: 'runtime'; ecosystem: string; name?: undefined }
+  /** `name` is a host or a port. */
+  | { kind: 'network'; ecosystem: string; name?: string };
 
 export interface FaultContext {
   root: string;
@@ -46,19 +49,38 @@ function missingModules(text: string): Fault[] {
   });
 }
 
+function unreachableHosts(text: string): Fault[] {
+  return patternsFor('network').flatMap(({ ecosystem, pattern }): Fault[] => {
+    const [found, ...names] = pattern.exec(text) ?? [];
+    return found ? [{ kind: 'network', ecosystem, name: names.find(Boolean) }] : [];
+  });
+}
+
 /** Every fault that a whole output shows, the most telling first. */
 export function faultsIn({ output, exitCode, findings }: FailedRun): Fault[] {
   // Beside real findings, a line about a missing command is more likely a test's own output.
   const didNotStart = findings.length === 0 || exitCode === 127;
   const kinds = didNotStart ? (['command', 'script', 'runtime'] as const) : [];
-  return [...kinds.flatMap((kind) => firstFault(kind, output)), ...missingModules(output)];
+  return [...kinds.flatMap((kind) => firstFault(kind, output)), ...missingModules(output), ...unreachableHosts(output)];
 }
 
-/** The missing modules that one diagnostic is about. */
-export const faultsInDiagnostic = ({ message }: Pick<Diagnostic, 'message'>): Fault[] => missingModules(message);
+/** The faults that one diagnostic is about. */
+export const faultsInDiagnostic = ({ message, detail }: Pick<Diagnostic, 'message' | 'detail'>): Fault[] => [
+  ...missingModules(message),
+  ...unreachableHosts(`${message}\n${detail ?? ''}`),
+];
 
 /** What the person should do. Nothing if the machine is not at fault, as for a module that no manifest declares. */
 export async function adviceOn(fault: Fault, context: FaultContext): Promise<Advice | undefined> {
+  if (fault.kind === 'network') {
+    const what =
+      fault.name === undefined
+        ? 'the network'
+        : /^\d+$/.test(fault.name)
+          ? `the service on port ${fault.name}`
+          : fault.name;
+    return { problem: `It cannot reach ${what}.`, fix: 'Check the connection, or start the service.' };
+  }
   if (fault.kind === 'command' && fault.name.includes('/'))
     return {
       problem: `${fault.name} is missing or cannot be run.`,

@@ -23,13 +23,7 @@ const isTaskFile = fileNameTest(() => collect(({ taskFiles }) => taskFiles));
 /** Whether every check depends on this file, whatever its `inputs` say: it defines scripts or pins dependencies. */
 export const definesChecks = (path: string): boolean => isTaskFile(path) || isLockfile(path);
 
-const isScriptFile = fileNameTest(() => collect(({ scriptFiles }) => scriptFiles));
-
-/** Whether the file may name a program or a dependency that a check needs. One without an extension may be a script. */
-export const mayNamePrograms = (path: string): boolean =>
-  isTaskFile(path) || isScriptFile(path) || !posix.basename(path).includes('.');
-
-/** Whether a changed file asks for other dependencies than it did. The texts are read only for a manifest. */
+/** Whether a changed file may ask for other dependencies than it did. The texts are read only for a manifest. */
 export function changesDependencies(
   path: string,
   before: () => string | undefined,
@@ -40,7 +34,7 @@ export function changesDependencies(
     isManifest(path) &&
     ecosystems.some(
       ({ manifests = [], declaredDependencies: declared }) =>
-        declared && fileNameTest(() => manifests)(path) && declared(before()) !== declared(after()),
+        fileNameTest(() => manifests)(path) && (!declared || declared(before()) !== declared(after())),
     )
   );
 }
@@ -87,29 +81,13 @@ export function installedFingerprint(layout: ProjectLayout, env: NodeJS.ProcessE
   return [...inProject, ...states.flatMap((state) => state.externalFingerprint?.(env) ?? [])].join('\n');
 }
 
-/** What a scratch copy needs from each of the `installFolders`, and how it gets it. See `InstalledState`. */
-export const installedPaths = (): Record<'mirrored' | 'copied' | 'linked', string[]> => ({
-  mirrored: collect(({ installed }) => installed?.mirrored),
-  copied: collect(({ installed }) => installed?.copied),
-  linked: collect(({ installed }) => installed?.linked),
-});
-
-/** Within a mirrored folder: results of earlier runs, which tools also write to. */
-export const isCache = fileNameTest(() => collect(({ installed }) => installed?.caches));
-
-/** Within a mirrored folder: a dot folder that holds packages, and not something that a tool generated. */
-export const isPackageStore = fileNameTest(() => collect(({ installed }) => installed?.packageStores));
-
-/** Within a mirrored folder: a folder of launcher scripts, which may contain the working tree's path. */
-export const isShimFolder = fileNameTest(() => collect(({ installed }) => installed?.shimFolders));
-
-/** The variables to add for a command in a scratch copy. `env` is the rest of its environment, `paths` the copy's files. */
-export function variablesInCopy(root: string, paths: readonly string[], env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return Object.assign({}, ...ecosystems.map(({ variables }) => variables?.inCopy?.({ root, paths, env })));
+export function variablesInCopy(root: string): NodeJS.ProcessEnv {
+  return Object.assign({}, ...ecosystems.map(({ variables }) => variables?.inCopy?.({ root })));
 }
 
-/** The names of the variables that change what common tools do. */
-export const resultVariables = (): string[] => collect(({ variables }) => variables?.affectResults);
+/** Whether a variable differs between two starts without changing what a check finds. */
+export const isIncidentalVariable = (name: string): boolean =>
+  ecosystems.some(({ variables }) => variables?.incidental?.test(name));
 
 /** The folders with a project's own programs, nearest first, from an absolute `folder` up to the repository's top. */
 export function programFolders(folder: string): string[] {

@@ -1,6 +1,8 @@
 /** Holds a command's output in bounded memory: all of it while it is small, then only its error lines and its end. */
 
-const wholeBytes = 2 * 1024 * 1024;
+const wholeBytes = 8 * 1024 * 1024;
+/** What stays of the start of a longer output. */
+const headBytes = 2 * 1024 * 1024;
 const errorBytes = 512 * 1024;
 const tailBytes = 128 * 1024;
 const lineBytes = 2000;
@@ -27,12 +29,21 @@ export class OutputCollector {
   add(chunk: Buffer): void {
     this.bytes += chunk.length;
     if (this.bytes <= wholeBytes) return void this.head.push(Buffer.from(chunk));
-    this.tail ??= Buffer.allocUnsafe(2 * tailBytes);
+    if (!this.tail) {
+      this.tail = Buffer.allocUnsafe(2 * tailBytes);
+      const whole = Buffer.concat(this.head.splice(0));
+      this.head.push(Buffer.from(whole.subarray(0, headBytes)));
+      this.addToTail(this.tail, whole.subarray(headBytes));
+    }
+    this.addToTail(this.tail, chunk);
+  }
+
+  private addToTail(tail: Buffer, chunk: Buffer): void {
     for (let offset = 0; offset < chunk.length; ) {
-      const copied = chunk.copy(this.tail, this.tailSize, offset);
+      const copied = chunk.copy(tail, this.tailSize, offset);
       offset += copied;
       this.tailSize += copied;
-      if (this.tailSize === this.tail.length) this.retireHalf(this.tail);
+      if (this.tailSize === tail.length) this.retireHalf(tail);
     }
   }
 

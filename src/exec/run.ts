@@ -10,6 +10,8 @@ export interface RunRequest {
   timeoutMs: number;
   /** Ends the command as its time limit would. */
   signal?: AbortSignal;
+  /** Also ends what a finished command has left running, such as a build daemon. */
+  endLeftovers?: boolean;
   /** Sees all of the output as it comes, stdout and stderr together. */
   onChunk?: (chunk: Buffer) => void;
 }
@@ -110,7 +112,8 @@ export function runCommand(request: RunRequest): Promise<RunResult> {
     const ended = (code: number): void => {
       if (timedOut || exitCode !== undefined) return;
       exitCode = code;
-      control?.write('\n');
+      if (request.endLeftovers) control?.end();
+      else control?.write('\n');
       if (drained()) finish();
       else after(drainMs, finish);
     };

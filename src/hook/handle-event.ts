@@ -1,6 +1,6 @@
 /** From a decoded event to what turngate has to say about it, with a record for each decision. */
 import { newDecisionId } from '../audit/write.ts';
-import { isEditorFolder } from '../hosts/facts.ts';
+import { environmentOf } from '../hosts/facts.ts';
 import { findHookEntry } from '../hosts/index.ts';
 import { blocks, none } from '../protocol/decision.ts';
 import type { JobContext, JobResult } from '../protocol/job.ts';
@@ -41,7 +41,7 @@ function contextFor(call: HookCall, project: Project, mode: HookMode, projectCou
     trusted,
     restricted: mode === 'restricted',
     conversation: event.conversation,
-    environment: { variables: environment.variables, isEditorFolder },
+    environment: environmentOf(environment.variables),
     abilities: { ...caller.abilities, maxFollowUp },
     id: config.audit.enabled && !isSimulated(call) ? newDecisionId() : undefined,
     projectHeading: projectCount > 1 ? `In ${root}:` : undefined,

@@ -1,4 +1,5 @@
 /** What the guard, the hook and the toolchain need to know about all hosts, without naming one. */
+import type { Environment } from '../platform/environment.ts';
 import type { OffSwitches } from './host.ts';
 import { hosts } from './index.ts';
 
@@ -50,6 +51,20 @@ export function projectFromEnvironment(env: NodeJS.ProcessEnv = process.env): st
 const otherEditorFolders = /[\\/]\.(vscode|windsurf)-server(-insiders)?([\\/]|$)/i;
 
 /** Whether a path lies among an editor's own programs, which a project's commands must not pick up from PATH. */
-export function isEditorFolder(path: string): boolean {
+function isEditorFolder(path: string): boolean {
   return otherEditorFolders.test(path) || hosts.some((host) => host.editorFolders?.test(path));
 }
+
+/** Hosts name their variables and their folders after their programs. A key for a model may be the project's own. */
+function belongsToHost(name: string): boolean {
+  const isVariableOf = (program: string): boolean =>
+    new RegExp(`^${program.toUpperCase().replace(/\W/g, '_')}(?:CODE$|_(?!API_KEY$))`).test(name);
+  return hostFacts().programs.some((program) => name === `.${program}` || isVariableOf(program));
+}
+
+/** The environment that the project's commands are started from. */
+export const environmentOf = (variables: NodeJS.ProcessEnv): Environment => ({
+  variables,
+  isEditorFolder,
+  belongsToHost,
+});

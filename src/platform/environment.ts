@@ -5,6 +5,8 @@ export interface Environment {
   variables: NodeJS.ProcessEnv;
   /** Whether a path lies among an editor's own programs, such as the Node that it bundles. */
   isEditorFolder(path: string): boolean;
+  /** Whether a variable or a dot folder is an agent host's own, and so means nothing to the project's commands. */
+  belongsToHost(name: string): boolean;
 }
 
 /** The folders of PATH. Windows spells the variable `Path`, and only `process.env` itself ignores the difference. */

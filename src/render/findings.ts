@@ -1,8 +1,9 @@
 import type { Finding } from '../checks/report.ts';
-import { clip } from '../platform/wording.ts';
+import { clip, listed } from '../platform/wording.ts';
 
 const maxLine = 400;
 const maxDetailLines = 12;
+const minFolded = 5;
 
 function linesOf({ line, column, severity, rule, message, source, detail }: Finding, full: boolean): string[] {
   const place = line ? `${line}${column ? `:${column}` : ''} ` : '';
@@ -22,8 +23,38 @@ function layOut(findings: Finding[], full: boolean): string {
   return [...byFile].flatMap(([file, lines]) => (file ? [file, ...lines] : lines)).join('\n');
 }
 
+/** One cause, such as a module that throws as it loads, fails every test that uses it in the same words. */
+function foldSameCause(findings: Finding[]): Map<Finding, number> {
+  const byMessage = new Map<string, Finding[]>();
+  for (const finding of findings)
+    if (finding.rule && !byMessage.get(finding.message)?.push(finding)) byMessage.set(finding.message, [finding]);
+  // A linter repeats one rule at many places, and each of those needs its own fix. A test's rule is its name.
+  const oneCause = new Set(
+    [...byMessage.values()].filter(
+      (group) => group.length >= minFolded && group.some(({ rule }) => rule !== group[0]?.rule),
+    ),
+  );
+  const folded = new Map<Finding, number>();
+  for (const finding of findings) {
+    const group = (finding.rule && byMessage.get(finding.message)) || [];
+    const isOneCause = oneCause.has(group);
+    if (!isOneCause) folded.set(finding, 1);
+    else if (finding === group[0]) {
+      const others = `The same error in ${group.length - 1} more: ${listed(
+        group.slice(1).map(({ rule = '' }) => clip(rule, 60)),
+        3,
+      )}`;
+      const detail = [...(finding.detail?.split('\n').slice(0, maxDetailLines - 2) ?? []), others].join('\n');
+      folded.set({ ...finding, detail }, group.length);
+    }
+  }
+  return folded;
+}
+
 /** Findings grouped by file, each with its source line. When they do not all fit, errors and distinct messages go first. */
-export function listFindings(findings: Finding[], maxChars: number): { text: string; omitted: number } {
+export function listFindings(all: Finding[], maxChars: number): { text: string; omitted: number } {
+  const counts = foldSameCause(all);
+  const findings = [...counts.keys()];
   const seen = new Map<string, number>();
   const ranked = findings
     .map((finding, position) => {
@@ -49,7 +80,10 @@ export function listFindings(findings: Finding[], maxChars: number): { text: str
   }
   const [top] = ranked;
   if (top && fitting.length === 0)
-    return { text: clip(layOut([top.finding], false), maxChars), omitted: findings.length - 1 };
+    return { text: clip(layOut([top.finding], false), maxChars), omitted: all.length - 1 };
   const shown = fitting.sort((a, b) => a.position - b.position).map(({ finding }) => finding);
-  return { text: layOut(shown, true), omitted: findings.length - shown.length };
+  return {
+    text: layOut(shown, true),
+    omitted: shown.reduce((left, finding) => left - (counts.get(finding) ?? 1), all.length),
+  };
 }

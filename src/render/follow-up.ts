@@ -23,7 +23,7 @@ export interface FollowUpInput {
 
 const maxFence = 12;
 /** Room in a section for its fences and for the lines that say what was left out. */
-const framingChars = 2 * (2 * maxFence + 8) + 110;
+const framingChars = 2 * (2 * maxFence + 8) + 250;
 const leastBodyChars = 80;
 
 const oneLine = (text: string, maxChars: number): string => clip(text.replace(/[\s\0-\x1f]+/g, ' '), maxChars);
@@ -43,11 +43,13 @@ function headingOf({ label, command, status, result }: Report, maxChars = 300): 
 
 /** A check's section, with at most `room` characters of findings and log. */
 function sectionOf(report: Report, room: number): string {
-  const { findings, oldCount, showLog, result } = report;
+  const { findings, oldCount, knownCount = 0, doubt, showLog, result } = report;
   const message = describeProblem(report);
   // Beside a log that holds nothing old, a list would say it all twice.
   const listed =
-    findings.length > 0 && (!showLog || oldCount > 0) ? listFindings(findings, showLog ? room / 2 : room) : undefined;
+    findings.length > 0 && (!showLog || oldCount + knownCount > 0)
+      ? listFindings(findings, showLog ? room / 2 : room)
+      : undefined;
   const log = showLog && result ? trimLog(result.output, Math.floor(room - (listed?.text.length ?? 0))) : undefined;
   const omitted = (log?.omittedLines ?? 0) + (result?.omittedLines ?? 0);
   const isCut = log !== undefined && (omitted > 0 || log.text !== result?.output);
@@ -63,6 +65,9 @@ function sectionOf(report: Report, room: number): string {
     log && (log.text.trim() ? fenced(log.text.trimEnd()) : 'It printed nothing.'),
     oldCount > 0 &&
       `${plural(oldCount, 'older problem')} ${oldCount === 1 ? 'is' : 'are'} not yours to fix${log ? '' : ' and not shown'}.`,
+    knownCount > 0 &&
+      `${plural(knownCount, 'problem')} that you were sent before ${knownCount === 1 ? 'is' : 'are'} not repeated.`,
+    doubt && 'Fix what your change caused. If the rest is not yours, say so and stop.',
     (isCut || listed) && [...left, result?.log && `Full log: ${result.log}`].filter(Boolean).join(' '),
   ]
     .filter(Boolean)

@@ -37,6 +37,8 @@ function checkAsJson(report: Report): unknown {
       source,
     })),
     preexisting: oldCount,
+    evidence: report.evidence?.source ?? null,
+    blindSpot: report.blindSpot ?? null,
     output: result?.output ?? '',
     log: result?.log ?? null,
   };

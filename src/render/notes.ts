@@ -4,7 +4,7 @@ import { isForAgent, type Report, type Warning } from '../checks/report.ts';
 import { listed, plural } from '../platform/wording.ts';
 import type { RuleBreach } from '../protocol/job.ts';
 import { describeReason, type Reason } from '../protocol/reason.ts';
-import { describeProblem, describeWarning, describeWhy } from './reasons.ts';
+import { describeBlindSpot, describeGap, describeProblem, describeWarning, describeWhy } from './reasons.ts';
 
 export interface Note {
   text: string;
@@ -26,38 +26,73 @@ export interface NotesInput {
   configNote?: string;
 }
 
+const maxNotesOnChecks = 10;
+
 const named = (reports: Report[]): string =>
   listed(
     reports.map(({ label }) => `"${label}"`),
     10,
   );
 
-export function describeOld({ label, oldCount, result }: Report): string {
+export function describeOld({ label, oldCount, blindSpot }: Report): string {
   const reason =
     oldCount > 0 ? `${plural(oldCount, 'problem')} from before this change` : 'a failure from before this change';
-  return `"${label}" is still red, with ${reason} and nothing new.${result?.stoppedEarly ? ' It stops at its first failure, so any later steps did not run.' : ''}`;
+  return `"${label}" is still red, with ${reason} and nothing new.${blindSpot ? ` ${describeBlindSpot(blindSpot)}` : ''}`;
+}
+
+/** The note on a check that is red or unchecked, and has nothing for the agent. Unchecked work is urgent news. */
+function standingNote(report: Report): Note[] {
+  const { label, status, known, blindSpot, findings, evidence } = report;
+  const once = `${status} ${label} ${blindSpot}`;
+  if (status === 'old') return [{ text: describeOld(report), once, urgent: blindSpot !== undefined }];
+  if (status === 'timeout' && known)
+    return [
+      {
+        text: `"${label}" timed out again, so the work is not checked by it. Raise its "timeout".`,
+        once,
+        urgent: true,
+      },
+    ];
+  if (known) {
+    const what =
+      findings.length > 0
+        ? `, with ${plural(findings.length, 'problem')} that the agent was sent and left`
+        : ', and the agent has left it so';
+    const doubt =
+      evidence?.source === 'none'
+        ? ` Whether that is older than the agent's work is not known, because ${describeGap(evidence.gap)}.`
+        : '';
+    const text = `"${label}" still fails${what}.${doubt}`;
+    return [{ text, once: `${once} ${findings.map(({ file, rule }) => `${file} ${rule}`).sort()}`, urgent: true }];
+  }
+  if (status === 'passed' && blindSpot)
+    return [{ text: `"${label}" passed. ${describeBlindSpot(blindSpot)}`, once, urgent: true }];
+  return status === 'skipped' ? [{ text: `"${label}" was skipped: ${describeWhy(report)}.`, urgent: true }] : [];
 }
 
 function endingNotes({ reports, breaches, stopped }: NotesInput): Note[] {
   const failures = reports.filter(isForAgent);
-  const skipped = reports.filter(({ status }) => status === 'skipped');
   const left =
     failures.length > 0
       ? `${named(failures)} still ${failures.length === 1 ? 'fails' : 'fail'}`
       : 'a rule is still not met';
-  const onlyOld = failures.length === 0 && reports.some(({ status }) => status === 'old');
   const unmet = failures.length > 0 || breaches.some(({ action }) => action === 'repair');
+  const standing = reports.flatMap(standingNote);
+  const more = standing.slice(maxNotesOnChecks);
   return [
     ...(stopped && unmet
       ? [{ text: `The turn ends here because ${describeReason(stopped)}, and ${left}.`, urgent: true }]
       : []),
-    ...reports
-      .filter(({ status }) => status === 'old')
-      .map((report) => ({ text: describeOld(report), once: `old ${report.label}` })),
-    ...skipped.slice(0, 10).map((report) => ({
-      text: `"${report.label}" was skipped: ${describeWhy(report)}.`,
-      once: onlyOld ? `skipped ${report.label}` : undefined,
-    })),
+    ...standing.slice(0, maxNotesOnChecks),
+    ...(more.length > 0
+      ? [
+          {
+            text: `${more.length} more are red or unchecked.`,
+            once: more.map(({ once }) => once).join(),
+            urgent: more.some(({ urgent }) => urgent),
+          },
+        ]
+      : []),
     ...breaches.filter(({ action }) => action === 'repair').map(({ message }) => ({ text: message, urgent: true })),
   ];
 }
@@ -65,10 +100,10 @@ function endingNotes({ reports, breaches, stopped }: NotesInput): Note[] {
 export function notesOn(input: NotesInput): Note[] {
   const { reports, warnings, breaches, weakenings, continues, configNote } = input;
   const broken = reports.filter(({ status }) => status === 'broken');
-  const environment = [...new Set(broken.map(describeProblem))].map((message) => ({
-    text: `${named(broken.filter((report) => describeProblem(report) === message))} could not run, which is not the agent's doing. ${message}`,
-    urgent: true,
-  }));
+  const environment = [...new Set(broken.map(describeProblem))].map((message) => {
+    const text = `${named(broken.filter((report) => describeProblem(report) === message))} could not run, which is not the agent's doing. ${message}`;
+    return { text, once: text, urgent: true };
+  });
   // What holds for the whole turn waits for its end. A reminder is raised only once, so it cannot wait.
   const warned = breaches
     .filter(({ action, rule }) => action === 'warn' && (!continues || rule === 'reply.remind'))
@@ -79,6 +114,9 @@ export function notesOn(input: NotesInput): Note[] {
     ...weakenings.slice(0, 10).map((text) => ({ text: `A repair ${text}.`, urgent: true })),
     ...warned,
     ...(configNote && !continues ? [{ text: configNote, urgent: true }] : []),
-    ...warnings.map(describeWarning).map((text) => ({ text, once: text })),
+    ...warnings.map((warning) => {
+      const text = describeWarning(warning);
+      return { text, once: text, urgent: warning.kind !== 'unmatched-glob' };
+    }),
   ];
 }

@@ -1,5 +1,14 @@
 /** The check engine's reasons, problems and warnings in words. */
-import type { EvidenceGap, Problem, Report, RunReason, Warning } from '../checks/report.ts';
+import type {
+  BlindSpot,
+  Evidence,
+  EvidenceGap,
+  KnownFailure,
+  Problem,
+  Report,
+  RunReason,
+  Warning,
+} from '../checks/report.ts';
 import { describeAdvice, listed } from '../platform/wording.ts';
 
 const runReasons: Record<Exclude<RunReason['kind'], 'blocked'>, string> = {
@@ -7,6 +16,7 @@ const runReasons: Record<Exclude<RunReason['kind'], 'blocked'>, string> = {
   'stored-ignored': 'stored results were ignored',
   'no-snapshot': 'there is no snapshot to go by',
   reused: 'its inputs are as when it last ran',
+  confirming: 'a stored failure is run again before it is passed on',
   'file-lookup': 'looked for the file',
   'no-files': 'no changed file matches its inputs',
   'no-packages': 'no package that it covers is affected',
@@ -19,14 +29,57 @@ const runReasons: Record<Exclude<RunReason['kind'], 'blocked'>, string> = {
 export const describeWhy = ({ why }: Report): string =>
   why.kind === 'blocked' ? `it runs after "${why.by}", which did not pass` : runReasons[why.kind];
 
-const gaps: Record<Exclude<EvidenceGap['kind'], 'copy-failed'>, string> = {
-  'dependencies-changed': 'the installed dependencies have changed',
-  'leaves-tree': 'the command reads the working tree by its full path',
-  'copy-timed-out': 'it ran out of time on the start tree',
-  'copy-cannot-run': 'it cannot run in a copy',
+export function describeGap(gap: EvidenceGap): string {
+  switch (gap.kind) {
+    case 'dependencies-changed':
+      return 'the installed dependencies have changed';
+    case 'never-finished':
+      return 'no earlier run of it is known to have finished';
+    case 'start-stopped-early':
+      return 'on the earlier code it did not get this far';
+    case 'copy-timed-out':
+      return 'it ran out of time on the earlier code';
+    case 'program-changed':
+      return `${gap.program} has been replaced since`;
+    case 'leaves-tree':
+      return gap.how;
+    case 'may-reach-service':
+      return `${gap.source} could lead the earlier code to a database or a service`;
+    case 'copy-lacks':
+      return `a copy of the earlier code lacks ${gap.paths.length > 0 ? listed(gap.paths, 3) : 'an ignored file'}`;
+    case 'copy-failed':
+      return `the earlier code could not be copied (${gap.detail})`;
+  }
+}
+
+const sources: Record<Exclude<Evidence['source'], 'none'>, string> = {
+  'working-tree': 'Compared with a run in the working tree, on the state at the start of the turn.',
+  'last-green': 'It was green when it last ran, and only documents changed between then and the turn.',
+  'new-files': 'All that it found is in files that the turn added.',
+  copy: 'Compared with a run in a copy of the state at the start of the turn.',
+  'stored-copy': 'Compared with an earlier run in a copy of the state at the start of the turn.',
 };
 
-const describeGap = (gap: EvidenceGap): string => (gap.kind === 'copy-failed' ? gap.detail : gaps[gap.kind]);
+export const describeEvidence = (evidence: Evidence): string =>
+  evidence.source === 'none'
+    ? `Nothing is known of the start of the turn, because ${describeGap(evidence.gap)}.`
+    : sources[evidence.source];
+
+const blindSpots: Record<BlindSpot, string> = {
+  'later-steps': 'It stops at its first failure, so any later steps did not run. Give each step a check of its own.',
+  'cut-list': "It does not print all of its findings, so a new one may be hidden. Raise the tool's limit.",
+  'unread-output': 'Its output names no single problems, so a new one may be hidden behind the old failure.',
+  'failed-predecessor': 'It runs after a check that is red, so it may not have seen a build of the new code.',
+};
+
+const knownKinds: Record<KnownFailure['kind'], string> = {
+  old: 'It was the same before this turn.',
+  left: 'The agent was sent this and left it, so it is not sent again.',
+};
+
+/** These two also take the kinds in an audit record, which a later release may have written. */
+export const describeBlindSpot = (kind: string): string => blindSpots[kind as BlindSpot] ?? kind;
+export const describeKnown = (kind: string): string => knownKinds[kind as KnownFailure['kind']] ?? kind;
 
 const fileStates = { missing: 'is missing', empty: 'is empty', 'not-a-file': 'is not a file' };
 
@@ -40,20 +93,28 @@ function inWords(problem: Problem): string {
       return `It was ended after ${Math.round(problem.ms / 1000)} s.`;
     case 'environment':
       return describeAdvice(problem.advice);
-    case 'no-evidence':
-      return `Some of this may be older than your change; that could not be checked, because ${describeGap(problem.gap)}.`;
   }
 }
 
-export const describeProblem = ({ problem }: Report): string | undefined => problem && inWords(problem);
+export function describeProblem({ problem, doubt }: Report): string | undefined {
+  const mayBeOlder =
+    doubt && `Some of this may be older than your change; that could not be checked, because ${describeGap(doubt)}.`;
+  return [problem && inWords(problem), mayBeOlder].filter(Boolean).join(' ') || undefined;
+}
 
 export function describeWarning(warning: Warning): string {
   switch (warning.kind) {
     case 'unmatched-glob':
       return `"${warning.glob}" in the inputs of "${warning.check}" matches no file, so the whole tree counts.`;
-    case 'cut-list':
-      return `"${warning.check}" does not print all of its findings, so old ones cannot be told from new. Raise the tool's limit (Biome: --max-diagnostics=none).`;
-    case 'toolchain':
+    case 'flaky':
+      return `"${warning.label}" is flaky: it failed and then passed on the same files.`;
+    case 'changed-files': {
+      const checks = warning.labels.map((label) => `"${label}"`);
+      return `${listed(warning.files)} changed while ${listed(checks, 3)} ran. If a check writes there, have git ignore it, or set "drift": true on that check.`;
+    }
+    case 'hidden-exit-code':
+      return `A script of "${warning.check}" in ${warning.file} pipes its tool into a filter, which hides the exit code. Take the pipe out; until then the check fails only for errors that turngate can read.`;
+    case 'environment':
       return describeAdvice(warning.advice);
   }
 }

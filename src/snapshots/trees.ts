@@ -52,7 +52,8 @@ export class Trees {
     return readingGit(this.store);
   }
 
-  private fromTop(path: string): string {
+  /** A path from the repository's top, as the project names it. */
+  fromTop(path: string): string {
     if (!this.prefix) return path;
     return path.startsWith(`${this.prefix}/`)
       ? path.slice(this.prefix.length + 1)

@@ -74,7 +74,43 @@ const saidOnce = { version: 1, shape: () => strings };
 
 /** A config is validated before it is stored, and one that was valid stays valid in every later release. */
 const configFile = (value: unknown): value is ConfigFile => isObject(value);
-const snapshot = () => object({ tree: string, installed: string, alsoInstalled: optional(string) });
+const snapshot = () => object({ tree: string, installed: string, time: number });
+const finding = () =>
+  object({
+    tool: string,
+    severity: oneOf('error', 'warning'),
+    message: string,
+    file: optional(string),
+    line: optional(number),
+    column: optional(number),
+    rule: optional(string),
+    detail: optional(string),
+    source: optional(string),
+  });
+const result = () =>
+  object({
+    exitCode: number,
+    timedOut: boolean,
+    ms: number,
+    time: number,
+    tree: optional(string),
+    output: string,
+    omittedLines: number,
+    findings: array(finding()),
+    unexplained: strings,
+    stoppedEarly: boolean,
+    incomplete: boolean,
+    log: optional(string),
+    confirmed: optional(string),
+    lacked: optional(array(object({ path: string, kind: oneOf('installed', 'types', 'other') }))),
+  });
+
+/** Version 1 had one start state for all checks, and no times. Without a time, no ignored file counts as unchanged. */
+function turnWithCarriedChecks(data: unknown): unknown {
+  const { start, base, ...rest } = isObject(data) ? data : { start: undefined, base: undefined };
+  const timed = (old: unknown): unknown => (isObject(old) ? { ...old, time: 0 } : undefined);
+  return { ...rest, start: timed(start), carried: base ? { '': timed(base) } : undefined };
+}
 
 export const stores = {
   // What the person decided or must be able to look up.
@@ -202,16 +238,27 @@ export const stores = {
     ...inConversation,
     path: 'turn*.json',
     perTrust: true,
-    version: 1,
+    version: 2,
+    migrations: { 1: turnWithCarriedChecks },
     shape: () =>
       object({
         open: boolean,
         start: optional(snapshot()),
-        base: optional(snapshot()),
+        carried: optional(record(snapshot())),
         end: optional(string),
+        unjudged: optional(boolean),
+        unchecked: optional(strings),
+        retry: optional(boolean),
         pinned: optional(object({ personal: configFile, project: configFile })),
-        abandonedFailures: optional(strings),
       }),
+  },
+  /** By a task's label. */
+  knownFailures: {
+    ...inConversation,
+    path: 'known-failures*.json',
+    perTrust: true,
+    version: 1,
+    shape: () => record(array(object({ kind: oneOf('old', 'left'), result: result() }))),
   },
   stopNotes: { ...inConversation, path: 'stop-notes*.json', perTrust: true, ...saidOnce },
   loop: {
@@ -239,41 +286,25 @@ export const stores = {
     cache: true,
     perBuild: true,
     version: 1,
-    shape: () =>
-      object({
-        exitCode: number,
-        timedOut: boolean,
-        ms: number,
-        output: string,
-        omittedLines: number,
-        outputDigest: string,
-        findings: array(
-          object({
-            tool: string,
-            severity: oneOf('error', 'warning'),
-            message: string,
-            file: optional(string),
-            line: optional(number),
-            column: optional(number),
-            rule: optional(string),
-            detail: optional(string),
-            source: optional(string),
-          }),
-        ),
-        unexplained: strings,
-        stoppedEarly: boolean,
-        incomplete: boolean,
-        log: optional(string),
-      }),
+    shape: result,
   },
-  /** For a check that others run after: the key of its last real run, whose output is the one on disk. */
-  lastRuns: {
+  /** What a task's runs in the working tree have shown, beyond their results. Times are epoch milliseconds. */
+  taskHistory: {
     scope: 'project',
-    path: 'last-runs/*.json',
+    path: 'task-history/*.json',
     keep: { kind: 'newest', age: 14 * day, count: 2000 },
     cache: true,
     version: 1,
-    shape: () => string,
+    shape: () =>
+      object({
+        green: optional(object({ tree: string, time: number, conditions: string })),
+        redSince: optional(number),
+        timedOutSince: optional(number),
+        // The key of the last run, and a digest of the ignored files that it left.
+        outputs: optional(object({ key: string, stamp: string })),
+        // A digest of the names of the inputs that were written during the last run.
+        rewrites: optional(string),
+      }),
   },
   logs: {
     scope: 'project',

@@ -1,13 +1,14 @@
 /** The last step of a stop: takes the repair loop's next step, remembers it, and has it put into words. */
 import type { CheckFact, Verdict } from '../audit/record.ts';
 import { type CheckOutcome, isForAgent, isGreen, isReused, type Report } from '../checks/report.ts';
+import { withoutNoise } from '../diagnostics/comparable-text.ts';
 import { shortHash } from '../platform/hash.ts';
 import { followUp } from '../protocol/decision.ts';
 import type { JobContext, JobResult, RuleBreach } from '../protocol/job.ts';
 import type { Reason } from '../protocol/reason.ts';
 import { writeFollowUp } from '../render/follow-up.ts';
 import { notesOn } from '../render/notes.ts';
-import { describeProblem, describeWhy } from '../render/reasons.ts';
+import { describeEvidence, describeProblem, describeWhy } from '../render/reasons.ts';
 import type { Trees } from '../snapshots/trees.ts';
 import { stores } from '../state/layout.ts';
 import { sayOnce } from '../state/once.ts';
@@ -31,14 +32,14 @@ function digestOf(failures: Report[], breaches: RuleBreach[]): string | undefine
   const parts = failures.map(({ label, status, findings, showLog, result, problem }) => [
     label,
     status === 'timeout' ? status : problem,
-    findings.map(({ file, rule, message }) => [file, rule, message].join()).sort(),
-    showLog && findings.length === 0 && result?.outputDigest,
+    findings.map(({ file, rule, message }) => [file, rule, withoutNoise(message)].join()).sort(),
+    showLog && findings.length === 0 && result && [result.exitCode, withoutNoise(result.output)],
   ]);
   return parts.length + breaches.length > 0 ? shortHash(JSON.stringify([parts, breaches])) : undefined;
 }
 
 function factOf(report: Report): CheckFact {
-  const { name, label, folder, status, result, findings, oldCount } = report;
+  const { name, label, folder, status, result, findings, oldCount, evidence, doubt } = report;
   const found = result && result.exitCode !== 0;
   return {
     name: label,
@@ -52,16 +53,15 @@ function factOf(report: Report): CheckFact {
     newFindings: found ? findings.length : undefined,
     oldFindings: found ? oldCount : undefined,
     log: result?.log,
+    known: report.known,
+    blindSpot: report.blindSpot,
+    evidence: evidence && {
+      source: evidence.source,
+      ms: evidence.ms,
+      text: describeEvidence(evidence),
+      gap: doubt?.kind,
+    },
   };
-}
-
-/** Whether nothing that the agent did is left red or unchecked, as far as old failures let the checks run. */
-function isSettled(reports: Report[]): boolean {
-  const hasOld = reports.some(({ status }) => status === 'old');
-  return (
-    reports.length > 0 &&
-    reports.every((report) => isGreen(report) || (hasOld && ['old', 'skipped'].includes(report.status)))
-  );
 }
 
 /** Gives the follow-up, or the reason why the loop ends with something left to repair, or neither. */
@@ -97,7 +97,7 @@ function verdictOf(reports: Report[], continues: boolean): Verdict {
 export async function conclude(state: StopState): Promise<JobResult> {
   const { event, context, memory, outcome, breaches, trees, treeBeforeChecks, configNote } = state;
   const { checks } = context.config;
-  const { turn, loop } = memory;
+  const { loop } = memory;
   const { reports, warnings, after } = outcome;
   const inRepair =
     trees && treeBeforeChecks && loop.tree && (await findWeakenings(trees, loop.tree, treeBeforeChecks, checks));
@@ -109,12 +109,9 @@ export async function conclude(state: StopState): Promise<JobResult> {
   const keys = all.flatMap(({ once }) => once ?? []);
   const { fresh } = await sayOnce(stores.stopNotes, { ...context, conversation: event.conversation }, keys);
   const notes = all.filter(({ once }) => !once || fresh.includes(once));
-  if (stopped)
-    turn.abandonedFailures = reports.flatMap(({ status, result }) =>
-      result && (status === 'failed' || status === 'old') ? result.outputDigest : [],
-    );
+  memory.noteFailures(reports);
   if (continues) memory.keepOpen(after);
-  else memory.close(after, checks.length === 0 || isSettled(reports), stopped ? loop.repairs : 0);
+  else memory.close(after, { checks: checks.map(({ name }) => name), reports, repairs: stopped ? loop.repairs : 0 });
 
   const rules = [...new Set(breaches.map(({ rule }) => rule)), ...(weakenings.length > 0 ? ['weakened-check'] : [])];
   const [detail] = reports.filter(({ status }) => status === 'broken').map(describeProblem);

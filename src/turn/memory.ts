@@ -11,14 +11,18 @@ export interface Turn {
   open: boolean;
   /** At the prompt. A stop that finds the same has nothing to check. */
   start?: Snapshot;
-  /** What failures are compared with: `start`, less whatever the agent broke in earlier turns and has not fixed. */
-  base?: Snapshot;
+  /** For each check that has not settled earlier work, the state from before that work. '' stands for every check. */
+  carried?: Record<string, Snapshot>;
   /** The tree that the last stop left. */
   end?: string;
+  /** No stop has run the checks on the carried work, because its turn was aborted or failed. */
+  unjudged?: boolean;
+  /** The checks that were skipped, timed out, could not run or stopped early at the last stop. */
+  unchecked?: string[];
+  /** They run at the next stop even if that turn edits nothing, since what was in their way may be gone. */
+  retry?: boolean;
   /** The config as it was at the prompt. */
   pinned?: { personal: ConfigFile; project: ConfigFile };
-  /** Output digests of the failures on which the last loop was given up. */
-  abandonedFailures?: string[];
 }
 
 /** The repair loop of a turn, or of one subagent. */

@@ -20,17 +20,20 @@ export function isOwnFollowUp({ conversation, text }: EventOf<'prompt'>, context
   return text.trimStart().startsWith(followUpOpening) && text.trimEnd().endsWith(followUpClosing);
 }
 
-/** The agent's unfixed work is taken back out of the start tree; what the person has changed since stays in. */
-function baseAfter({ base, end }: Turn, now: Snapshot, trees: Trees): Snapshot {
-  if (!base || !end || base.tree === end) return now;
-  const carried = { ...base, alsoInstalled: now.installed };
-  try {
-    const agents = new Set(pathsOf(trees.changes(base.tree, end)));
-    const persons = pathsOf(trees.changes(end, now.tree)).filter((path) => !agents.has(path));
-    return { ...carried, tree: trees.overlay(base.tree, now.tree, persons) };
-  } catch {
-    return carried;
-  }
+/** What the person has changed between two turns joins each carried state, except in files that the agent changed. */
+function carriedInto({ open, start, carried, end }: Turn, now: Snapshot, trees: Trees): Turn['carried'] {
+  const withPersons = (base: Snapshot): Snapshot => {
+    try {
+      const agents = new Set(pathsOf(trees.changes(base.tree, end ?? now.tree)));
+      const persons = pathsOf(trees.changes(end ?? now.tree, now.tree)).filter((path) => !agents.has(path));
+      return { ...base, tree: trees.overlay(base.tree, now.tree, persons) };
+    } catch {
+      return base;
+    }
+  };
+  const states = Object.entries({ ...(open && start && { '': start }), ...carried });
+  const owed = states.filter(([, base]) => base.tree !== end || base.installed !== now.installed);
+  return owed.length > 0 ? Object.fromEntries(owed.map(([check, base]) => [check, withPersons(base)])) : undefined;
 }
 
 export function startTurn({ conversation }: EventOf<'prompt'>, context: JobContext, loaded: LoadedConfig): void {
@@ -43,15 +46,18 @@ export function startTurn({ conversation }: EventOf<'prompt'>, context: JobConte
     trusted && loaded.problems.length === 0
       ? { personal: loaded.personal.value, project: loaded.project.value }
       : undefined;
-  const turn: Turn = { open: true, pinned, abandonedFailures: before?.abandonedFailures };
+  let turn: Turn = { open: true, pinned };
 
   if (snapshots) {
     const trees = treesOf(root, Math.min(deadline, Date.now() + snapshotMs));
     const now = takeSnapshot(trees, context);
-    // No stop has judged the work since the last prompt: this one was typed mid-turn, or the agent was interrupted.
-    const unjudged = before?.open && before.start && before.end !== now?.tree;
-    turn.start = unjudged ? before.start : now;
-    turn.base = unjudged ? before.base : before && now && trees ? baseAfter(before, now, trees) : now;
+    turn.start = now;
+    // No stop has seen the work since the last prompt: this one was typed mid-turn, or the agent was interrupted.
+    if (before?.open && before.start && before.end !== now?.tree) turn = { ...before, pinned };
+    else if (before && now && trees) {
+      const retry = before.retry || before.end !== now.tree;
+      turn = { ...before, ...turn, carried: carriedInto(before, now, trees), end: now.tree, retry };
+    }
   }
   memory.write(turn);
 

@@ -20,11 +20,11 @@ interface TurnChanges {
   files?: string[];
 }
 
-function readChanges({ start, base }: Turn, trees: Trees | undefined, context: JobContext): TurnChanges {
+function readChanges({ start, carried = {} }: Turn, trees: Trees | undefined, context: JobContext): TurnChanges {
   const now = takeSnapshot(trees, context);
   if (!trees || !now || !start) return { now };
   try {
-    if (base && !isSame(start, now)) trees.changes(base.tree, now.tree);
+    if (!isSame(start, now)) for (const { tree } of Object.values(carried)) trees.changes(tree, now.tree);
     return { now, files: pathsOf(trees.changes(start.tree, now.tree)).filter((path) => !path.startsWith('../')) };
   } catch (error) {
     context.trace(`the start tree cannot be read: ${(error as Error).message}`);
@@ -44,11 +44,13 @@ async function applyRules(event: Stop, files: string[] | undefined, context: Job
 }
 
 async function check(
-  { turn, loop }: StopMemory,
+  memory: StopMemory,
+  only: string[] | undefined,
   now: Snapshot | undefined,
   trees: Trees | undefined,
   { root, config, environment, deadline, trace }: JobContext,
 ): Promise<CheckOutcome> {
+  const { turn, loop } = memory;
   const { runChecks } = await import('../checks/run-checks.ts');
   return runChecks({
     root,
@@ -56,8 +58,10 @@ async function check(
     environment,
     trees,
     now,
-    base: now && turn.base,
-    abandonedFailures: turn.abandonedFailures,
+    base: now && turn.start,
+    carried: turn.carried,
+    known: memory.knownFailures(),
+    only,
     useStored: true,
     holdHeavy: loop.repairs >= config.stop.skipHeavyAfter,
     deadline: deadline - answerMs,
@@ -87,7 +91,7 @@ export async function endTurn(event: Stop, given: JobContext, loaded: LoadedConf
 
   const skipped = reasonToSkip(event, context);
   if (skipped) {
-    memory.close(turn.start && takeSnapshot(trees, context), false);
+    memory.closeUnjudged(turn.start && takeSnapshot(trees, context));
     return { facts: { reason: skipped } };
   }
   if (trusted && !turn.pinned && loaded.problems.length > 0) {
@@ -109,13 +113,16 @@ export async function endTurn(event: Stop, given: JobContext, loaded: LoadedConf
   const configNote = noteOnConfig(turn, loaded);
 
   // 3. Run the checks. A repair that went back to the start tree is checked too, since the last verdict was red.
-  const due = config.checks.length > 0 && (!isSame(turn.start, now) || loop.failures === true);
+  const checks = config.checks.map(({ name }) => name);
+  const allDue = !isSame(turn.start, now) || loop.failures === true || turn.unjudged === true;
+  const only = allDue ? undefined : checks.filter((name) => turn.retry && turn.unchecked?.includes(name));
+  const due = (only ?? checks).length > 0;
   const facts = { repairs: loop.repairs, files };
   if (!due && breaches.length === 0 && !configNote) {
-    memory.close(now, config.checks.length === 0);
+    memory.close(now, { checks, reports: [] });
     return { facts: { ...facts, reason: { kind: config.checks.length > 0 ? 'nothing-changed' : 'no-checks' } } };
   }
-  const outcome = due ? await check(memory, now, trees, context) : { reports: [], warnings: [], after: now };
+  const outcome = due ? await check(memory, only, now, trees, context) : { reports: [], warnings: [], after: now };
 
   // 4. Decide between a follow-up, a note and silence.
   const { conclude } = await import('./conclude.ts');

@@ -11,7 +11,7 @@ function request(project, checks, { env = project.env, ...more }) {
   return {
     root: project.root,
     config,
-    environment: { variables: env, isEditorFolder: () => false },
+    environment: { variables: env, isEditorFolder: () => false, belongsToHost: () => false },
     useStored: true,
     deadline: Infinity,
     trace() {},

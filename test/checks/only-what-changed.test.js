@@ -221,17 +221,29 @@ describe("snapshots work and leave the user's repository as it was", () => {
 describe('{files}', () => {
   const focused = ({ lint }) => ({ checks: { lint: { run: `${lint()} {files}`, inputs: ['**/*.txt'] } } });
 
-  test.runIf(posix)('is the changed files that match and still exist, as data', () => {
-    const project = gated(focused, { files: { 'a.txt': 'fine\n', 'gone.txt': 'x\n', 'same.txt': 'BAD\n' } });
+  test.runIf(posix)('is the changed files that match, as data', () => {
+    const project = gated(focused, { files: { 'a.txt': 'fine\n', 'gone.md': 'x\n', 'same.txt': 'BAD\n' } });
     const names = ['$(touch pwned).txt', '-dash.txt', 'it\'s "a" file.txt', 'new\nline.txt', '*.txt'];
     project.prompt();
     project.write({ ...Object.fromEntries(names.map((name) => [name, 'fine\n'])), 'notes.md': 'x' });
-    project.remove('gone.txt');
+    project.remove('gone.md');
     expect(project.stop()).toEqual({});
     expect(project.newRuns()[0].files.sort()).toEqual(names.map((name) => name.replace(/^-/, './-')).sort());
     expect(project.exists('pwned')).toBe(false);
     expect(project.turn({ 'notes.md': 'y' })).toEqual({});
     expect(project.ran()).toEqual([]);
+  });
+
+  test.each([
+    ['a matching file is deleted', (project) => project.remove('gone.txt')],
+    ['a matching file is renamed away', (project) => project.git('mv', 'gone.txt', 'gone.md')],
+    ["a tool's settings change", (project) => project.write({ '.eslintrc': '{}' }), ['gone.txt']],
+  ])('is every matching file that still exists when %s', (_, change, more = []) => {
+    const project = gated(focused, { files: { 'a.txt': 'fine\n', 'gone.txt': 'x\n' } });
+    project.prompt();
+    change(project);
+    project.stop();
+    expect(project.newRuns()[0].files).toEqual(['a.txt', ...more]);
   });
 
   test('is split when the list is long', () => {

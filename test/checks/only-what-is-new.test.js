@@ -163,15 +163,12 @@ test('damaged snapshots cost the shortcuts for one stop, never the verdict', () 
   expect(project.turn({ 'a.txt': 'BAD_NEXT\n' }).followUp).not.toContain('BAD_OLD');
 });
 
-test('an old failure that no format fits is reported in one turn, not in every turn', () => {
+test('an old failure that no format fits goes to the person once, and a change in its words to the agent', () => {
   const source =
     "console.log('Cannot start in', process.cwd(), require('fs').readFileSync('a.txt', 'utf8')); process.exit(1)";
   const project = gated(({ script }) => ({ checks: { odd: script(source) } }));
-  expect(project.turn({ 'b.md': '1' }).followUp).toContain('Cannot start');
-  expect(project.stop().note).toContain('still fails');
   expect(project.turn({ 'b.md': '2' })).toEqual({ note: expect.stringContaining('a failure from before') });
   expect(project.turn({ 'b.md': '3' })).toEqual({});
   expect(project.turn({ 'a.txt': 'otherwise' }).followUp).toContain('otherwise');
-  project.stop();
-  expect(project.turn({ 'b.md': '4' }).followUp).toContain('otherwise');
+  expect(project.stop().note).toContain('still fails');
 });

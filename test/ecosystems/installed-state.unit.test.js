@@ -4,7 +4,6 @@ import {
   definesChecks,
   installedFingerprint,
   manifestFolders,
-  variablesInCopy,
 } from '../../src/ecosystems/index.ts';
 import { scratch } from '../support/scratch.js';
 
@@ -99,12 +98,4 @@ it.each([
       () => after,
     ),
   ).toBe(expected);
-});
-
-it("makes Python in a copy import the copy's own packages", () => {
-  const copy = scratch({ files: { 'api/pyproject.toml': '', 'api/src/app.py': '' }, git: false });
-  expect(variablesInCopy(copy.root, ['api/pyproject.toml', 'api/src/app.py'], {})).toMatchObject({
-    PYTHONPATH: copy.path('api/src'),
-    UV_NO_SYNC: '1',
-  });
 });

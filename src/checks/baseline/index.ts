@@ -1,112 +1,235 @@
-/** A check's result on the start tree: stored from an earlier stop, or computed in a scratch copy. */
-
-import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { faultsIn } from '../../ecosystems/faults.ts';
-import type { Trees } from '../../snapshots/trees.ts';
+/** What is known about a check at the start of the turn: from an earlier run, or from a run in a faithful copy. */
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { onlyAnalyses } from '../../ecosystems/scripts.ts';
+import { shortHash } from '../../platform/hash.ts';
+import { pathsOf } from '../../snapshots/trees.ts';
 import { stores } from '../../state/layout.ts';
-import { openStore, pathOf } from '../../state/store.ts';
-import type { CheckRun } from '../check-run.ts';
+import { openStore } from '../../state/store.ts';
+import { isDocument } from '../blame.ts';
+import { baseOf, type CheckRun } from '../check-run.ts';
+import { type Diff, isEmpty, remainder } from '../compare.ts';
 import { execute } from '../execute.ts';
-import { keyOf } from '../key.ts';
-import type { Task } from '../plan.ts';
-import { type EvidenceGap, passed, type Result } from '../report.ts';
-import type { Snapshot } from '../snapshot.ts';
-import { makeScratchCopy, type ScratchCopy } from './scratch-copy.ts';
+import { historyOf } from '../history.ts';
+import { conditionsOf, keyOf } from '../key.ts';
+import type { Plan, Task } from '../plan.ts';
+import { type Evidence, type EvidenceGap, type Finding, passed, type Result } from '../report.ts';
+import { admit, NoEvidence, type States, unprovenFindings } from './faithful.ts';
+import { ScratchCopy } from './scratch-copy.ts';
 
 /** The answer still has to be written when the copy's run is given up. */
 const reserveMs = 1000;
 
-export class NoEvidence extends Error {
-  readonly gap: EvidenceGap;
+/** What one request's checks share: a copy for each start state, and when each task ran in the working tree. */
+export class Baselines {
+  readonly realRuns = new Map<Task, Result>();
+  private readonly copies = new Map<string, ScratchCopy>();
 
-  constructor(gap: EvidenceGap) {
-    super(gap.kind);
-    this.gap = gap;
+  of(task: Task, run: CheckRun, plan: Plan): Baseline | undefined {
+    const { trees, now } = run;
+    const base = baseOf(run, task.check.name);
+    return trees && now && base && new Baseline({ run, plan, trees, base, now }, this);
+  }
+
+  noteRun(task: Task, result: Result): void {
+    this.realRuns.set(task, result);
+  }
+
+  copyOf(states: States): ScratchCopy {
+    const id = `${states.base.tree} ${states.base.time}`;
+    const copy = this.copies.get(id) ?? new ScratchCopy(states);
+    this.copies.set(id, copy);
+    return copy;
+  }
+
+  dispose(): void {
+    for (const copy of this.copies.values()) copy.dispose();
   }
 }
 
 export class Baseline {
-  private readonly run: CheckRun;
-  private readonly trees: Trees;
-  private readonly base: Snapshot;
-  private readonly folder: string;
-  private copy?: ScratchCopy | Error;
-  private readonly runs = new Map<string, Promise<Result>>();
+  private readonly states: States;
+  private readonly shared: Baselines;
+  private added?: Set<string>;
 
-  constructor(run: CheckRun, trees: Trees, base: Snapshot) {
-    this.run = run;
-    this.trees = trees;
-    this.base = base;
-    this.folder = pathOf(stores.scratchCopies, run, `${process.pid}-${Date.now().toString(36)}`);
+  constructor(states: States, shared: Baselines) {
+    this.states = states;
+    this.shared = shared;
+  }
+
+  diff(): Diff {
+    const { trees, base, now } = this.states;
+    return { changes: trees.changes(base.tree, now.tree), hunks: trees.hunks(base.tree, now.tree) };
+  }
+
+  /** Whether a finding is on a line that the turn added without replacing another. */
+  isOnAddedLine({ file, line }: Finding): boolean {
+    if (file === undefined) return false;
+    if (this.addedFiles().has(file)) return true;
+    return (this.diff().hunks.get(file) ?? []).some(
+      ({ removed, added, newStart }) =>
+        removed.length === 0 && line !== undefined && line >= newStart && line < newStart + added.length,
+    );
+  }
+
+  /** The findings that `start` has too, but perhaps only because it ran in a copy that lacked something. */
+  unproven(task: Task, current: Result, start: Result): Finding[] {
+    return start.lacked && start.exitCode !== 0 ? unprovenFindings(task, current, start.lacked, this.states) : [];
+  }
+
+  /** Evidence from runs in the working tree, which costs nothing. */
+  storedEvidence(task: Task, current: Result): Evidence | undefined {
+    const { run, base, now } = this.states;
+    if (base.tree === now.tree && base.installed === now.installed && !current.timedOut)
+      return { source: 'working-tree', result: current, ms: 0 };
+    const memory = openStore(stores.results, run, this.startKey(task));
+    const stored = run.useStored ? memory.read() : undefined;
+    // A later run under the same key may have failed for a file that the check's `inputs` leave out.
+    if (stored && (stored.tree === base.tree || stored.time <= base.time)) {
+      memory.touch();
+      return { source: 'working-tree', result: stored, ms: 0 };
+    }
+    return run.useStored && this.wasLastGreen(task, current)
+      ? { source: 'last-green', result: passed, ms: 0 }
+      : undefined;
+  }
+
+  async evidenceFor(task: Task, current: Result): Promise<Evidence> {
+    const stored = this.storedEvidence(task, current);
+    if (stored) return stored;
+    const added = this.addedFiles();
+    const { findings, unexplained, incomplete } = current;
+    const allNew = findings.length > 0 && findings.every(({ file }) => file !== undefined && added.has(file));
+    if ((allNew && unexplained.length === 0 && !incomplete) || this.asItWas(task).files?.length === 0)
+      return { source: 'new-files', result: passed, ms: 0 };
+
+    const started = Date.now();
+    try {
+      const { result, reused } = await this.resultInCopy(task, current);
+      const lacked = result.exitCode === 0 ? [] : blockingLacks(task, result);
+      if (lacked.length > 0) throw new NoEvidence({ kind: 'copy-lacks', paths: lacked });
+      return { source: reused ? 'stored-copy' : 'copy', result, ms: Date.now() - started };
+    } catch (error) {
+      const gap: EvidenceGap =
+        error instanceof NoEvidence ? error.gap : { kind: 'copy-failed', detail: (error as Error).message };
+      this.states.run.trace(`${task.label}: no result for the start tree: ${JSON.stringify(gap)}`);
+      return { source: 'none', gap, ms: Date.now() - started };
+    }
+  }
+
+  private startKey(task: Task): string {
+    const { run, trees, base } = this.states;
+    return keyOf(this.asItWas(task), base, trees, run);
   }
 
   /** The task as it would have been: {files} under their old names, without those that did not exist. */
-  private asItWas(task: Task, now: Snapshot): Task {
+  private asItWas(task: Task): Task {
+    const { trees, base, now } = this.states;
     if (!task.files) return task;
-    const oldNames = new Map(this.trees.changes(this.base.tree, now.tree).map(({ path, from }) => [path, from]));
-    const listing = this.trees.list(this.base.tree);
+    const oldNames = new Map(trees.changes(base.tree, now.tree).map(({ path, from }) => [path, from]));
+    const listing = trees.list(base.tree);
     return { ...task, files: task.files.map((file) => oldNames.get(file) ?? file).filter((file) => listing.has(file)) };
   }
 
-  keyThen(task: Task, now: Snapshot): string {
-    return keyOf(this.asItWas(task, now), this.base, this.trees, this.run);
-  }
-
-  private scratch(): ScratchCopy {
+  /** Whether the check was green when it last ran before the turn, and nobody's change since can explain a failure. */
+  private wasLastGreen(task: Task, { output }: Result): boolean {
+    const { run, trees, base } = this.states;
+    const { green, redSince = Number.POSITIVE_INFINITY } = (!task.files && historyOf(task, run).read()) || {};
+    if (!green || green.time > base.time || redSince <= base.time) return false;
+    if (green.conditions !== conditionsOf(task, base, run)) return false;
     try {
-      this.copy ??= makeScratchCopy(this.trees, this.base.tree, this.folder);
-    } catch (error) {
-      this.copy = error as Error;
+      const changed = pathsOf(trees.changes(green.tree, base.tree));
+      return changed.every((path) => isDocument(path) && !output.includes(posix.basename(path)));
+    } catch {
+      return false;
     }
-    if (this.copy instanceof Error) throw this.copy;
-    return this.copy;
   }
 
-  private runInCopy(task: Task): Promise<Result> {
-    const { run } = this;
-    const copy = this.scratch();
-    if (copy.leadsBack(task.check.run ?? '')) throw new NoEvidence({ kind: 'leaves-tree' });
-    if (task.files?.length === 0 || !existsSync(join(copy.root, task.folder))) return Promise.resolve(passed);
-    const place = { root: copy.root, env: copy.environment(run.toolchain.env) };
-    const running =
-      this.runs.get(task.label) ?? run.slot(() => execute(task, place, { ...run, deadline: run.deadline - reserveMs }));
-    this.runs.set(task.label, running);
+  private async resultInCopy(task: Task, current: Result): Promise<{ result: Result; reused: boolean }> {
+    const { run, plan, base } = this.states;
+    // It is kept apart from results in the working tree, and never stands in for one.
+    const memory = openStore(stores.results, run, `${this.startKey(task)}-${shortHash(`${base.tree} ${base.time}`)}`);
+    const stored = run.useStored ? memory.read() : undefined;
+    if (stored) return { result: stored, reused: true };
+
+    const chain: Task[] = [];
+    for (let first = task.continues; first; first = first.continues) chain.unshift(first);
+    const earlier = [...plan.buildsFor(task), ...chain];
+    for (const each of [task, ...earlier]) await admit(each, this.states);
+    const copy = this.shared.copyOf(this.states);
+    for (const each of earlier) await this.runOnce(each, copy);
+    let result = await this.runOnce(task, copy);
+
+    // What another check built at this stop can be built in the copy too. That pays only if it would excuse something.
+    const excuses = (): boolean => {
+      const fresh = remainder(current, result, this.diff(), true);
+      return isEmpty(fresh) || fresh.findings.length < current.findings.length;
+    };
+    const makers =
+      result.exitCode !== 0 && blockingLacks(task, result).length > 0 && excuses()
+        ? this.makersOfLacks(task, copy)
+        : [];
+    if (makers.length > 0) {
+      for (const each of makers) await this.runOnce(each, copy);
+      result = await this.runInCopy(task, copy);
+    }
+    memory.write(result);
+    return { result, reused: false };
+  }
+
+  private makersOfLacks(task: Task, copy: ScratchCopy): Task[] {
+    const times = copy.lacks().flatMap(({ changedAt }) => changedAt ?? []);
+    return [...this.shared.realRuns]
+      .filter(([other]) => other.label !== task.label && !other.files)
+      .filter(([, { time, ms }]) => times.some((at) => at >= time - ms - 20 && at <= time))
+      .map(([other]) => other);
+  }
+
+  private runOnce(task: Task, copy: ScratchCopy): Promise<Result> {
+    const running = copy.runs.get(task.label) ?? this.runInCopy(task, copy);
+    copy.runs.set(task.label, running);
     return running;
   }
 
-  /** `earlier` are the tasks whose output this one may need. Throws, with the reason, when no sound result can be had. */
-  async resultOf(task: Task, now: Snapshot, earlier: () => Task[]): Promise<Result> {
-    const { root, useStored } = this.run;
-    const key = this.keyThen(task, now);
-    // A copy lacks ignored files, so its result is kept apart and never stands in for a run in the working tree.
-    const ofCopy = openStore(stores.results, { root }, `${key}-copy`);
-    for (const memory of useStored ? [openStore(stores.results, { root }, key), ofCopy] : []) {
-      const stored = memory.read();
-      if (!stored) continue;
-      memory.touch();
-      return stored;
-    }
-    const then = this.asItWas(task, now);
-    if (then.files?.length === 0) return passed;
-    if (![this.base.installed, this.base.alsoInstalled].includes(now.installed))
-      throw new NoEvidence({ kind: 'dependencies-changed' });
+  private async runInCopy(task: Task, copy: ScratchCopy): Promise<Result> {
+    const { run, base } = this.states;
+    const { expansion, programs } = await admit(task, this.states);
+    const { root, sharedState } = await copy.ready();
+    if (sharedState && !onlyAnalyses(expansion)) throw new NoEvidence(sharedState);
+    const then = { ...this.asItWas(task), expansion };
+    if (then.files?.length === 0 || !existsSync(join(root, task.folder))) return passed;
 
-    for (const each of earlier())
-      if (each.check.run !== undefined && !each.idle) await this.runInCopy(this.asItWas(each, now));
-    const result = await this.runInCopy(then);
-    if (result.timedOut || this.run.signal?.aborted) throw new NoEvidence({ kind: 'copy-timed-out' });
-    if (this.scratch().leadsBack(result.output)) throw new NoEvidence({ kind: 'leaves-tree' });
-    if (faultsIn(result)[0]?.kind === 'command') throw new NoEvidence({ kind: 'copy-cannot-run' });
-    ofCopy.write(result);
-    return result;
+    const fence = copy.fence(programs, task.toolchain.env);
+    const location = { root, env: fence.env, tree: base.tree };
+    const quiet: CheckRun = { ...run, deadline: run.deadline - reserveMs, warn() {} };
+    const result = await run.slot(() => execute(then, location, quiet));
+    const program = fence.started();
+    if (program) throw new NoEvidence({ kind: 'leaves-tree', how: `it runs ${program}` });
+    if (result.timedOut) throw new NoEvidence({ kind: 'copy-timed-out' });
+    if (copy.namesWorkingTree(result.output) || this.namesNewFile(result))
+      throw new NoEvidence({ kind: 'leaves-tree', how: 'it reads the working tree by its full path' });
+    return {
+      ...result,
+      output: copy.asInWorkingTree(result.output),
+      unexplained: result.unexplained.map((line) => copy.asInWorkingTree(line)),
+      lacked: copy.lacks().map(({ path, kind }) => ({ path, kind })),
+    };
   }
 
-  dispose(): void {
-    try {
-      if (this.copy) rmSync(this.folder, { recursive: true, force: true });
-    } catch {
-      // Pruning will take what is left.
-    }
+  /** A finding in a file that the copy does not have can only have come from the working tree. */
+  private namesNewFile({ findings }: Result): boolean {
+    const added = this.addedFiles();
+    return findings.some(({ file, line }) => file !== undefined && line !== undefined && added.has(file));
   }
+
+  private addedFiles(): Set<string> {
+    this.added ??= new Set(this.diff().changes.flatMap(({ kind, path }) => (kind === 'added' ? path : [])));
+    return this.added;
+  }
+}
+
+/** An analyser's findings can be weighed one by one. Any other tool may fail in any words for want of a file. */
+function blockingLacks({ expansion }: Task, { lacked = [] }: Result): string[] {
+  const matters = (kind: string): boolean => kind === 'installed' || (kind === 'other' && !onlyAnalyses(expansion));
+  return lacked.filter(({ kind }) => matters(kind)).map(({ path }) => path);
 }

@@ -1,6 +1,5 @@
 import type { Snapshot } from '../../checks/snapshot.ts';
-import { changesDependencies } from '../../ecosystems/index.ts';
-import { pathsOf, type Trees } from '../../snapshots/trees.ts';
+import type { Trees } from '../../snapshots/trees.ts';
 import { UsageError } from '../command.ts';
 
 /** The start tree for `--since`. */
@@ -18,15 +17,16 @@ export function mergeBase(ref: string, trees: Trees | undefined, now: Snapshot |
   };
   const commit = ask(`"${ref}" is not a commit here.`, 'rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`);
   const problem = `"${ref}" and HEAD have no commit in common.`;
-  const tree = ask(problem, 'rev-parse', `${ask(problem, 'merge-base', commit, 'HEAD')}^{tree}`);
-
-  // What is installed stands for the merge base only if the branch asks for the same dependencies.
-  const differ = pathsOf(trees.changes(tree, now.tree)).some((path) =>
-    changesDependencies(
-      path,
-      () => trees.read(tree, path),
-      () => trees.read(now.tree, path),
-    ),
-  );
-  return { tree, installed: differ ? 'unknown' : now.installed };
+  const base = ask(problem, 'merge-base', commit, 'HEAD');
+  // An ignored file that is younger than this may have been built from the branch. A rebase keeps the authors' dates.
+  const dates = [ask(problem, 'log', '-1', '--format=%ct', base), ask(problem, 'log', '--format=%at', `${base}..HEAD`)];
+  const seconds = dates
+    .flatMap((text) => text.match(/^\d+$/gm) ?? [])
+    .reduce((least, each) => Math.min(least, Number(each)), Infinity);
+  return {
+    tree: ask(problem, 'rev-parse', `${base}^{tree}`),
+    installed: now.installed,
+    time: seconds * 1000,
+    commit: base,
+  };
 }

@@ -2,7 +2,7 @@ import { isGreen, type Report } from '../../checks/report.ts';
 import { runChecks } from '../../checks/run-checks.ts';
 import { takeSnapshot, treesOf } from '../../checks/snapshot.ts';
 import { trace } from '../../hook/trace.ts';
-import { isEditorFolder } from '../../hosts/facts.ts';
+import { environmentOf } from '../../hosts/facts.ts';
 import { suggest } from '../../platform/suggest.ts';
 import { annotate, writeJobSummary } from '../../render/github.ts';
 import { asJson } from '../../render/json.ts';
@@ -39,7 +39,7 @@ export default {
     if (unknown !== undefined) throw new UsageError(`"${unknown}" is not a check. ${suggest(unknown, names)}`);
 
     const trees = treesOf(root, Number.POSITIVE_INFINITY);
-    const environment = { variables: process.env, isEditorFolder };
+    const environment = environmentOf(process.env);
     const now = takeSnapshot(trees, { root, environment, trace });
     const since = value('since');
     const base = since === undefined ? undefined : mergeBase(since, trees, now);

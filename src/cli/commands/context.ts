@@ -1,5 +1,5 @@
 import { mayRead } from '../../guard/index.ts';
-import { isEditorFolder } from '../../hosts/facts.ts';
+import { environmentOf } from '../../hosts/facts.ts';
 import { hostNamed, hosts } from '../../hosts/index.ts';
 import { buildPack } from '../../jobs/context/pack.ts';
 import type { Abilities } from '../../protocol/event.ts';
@@ -33,7 +33,7 @@ export default {
       config,
       trusted: true,
       abilities,
-      environment: { variables: process.env, isEditorFolder },
+      environment: environmentOf(process.env),
       deadline,
       trace: () => {},
     };

@@ -8,7 +8,7 @@ import { programFolders } from '../../ecosystems/index.ts';
 import { findToolchain } from '../../ecosystems/toolchain.ts';
 import { readWorkspace, type Workspace } from '../../ecosystems/workspace.ts';
 import { findProgram, isProgram } from '../../exec/find-program.ts';
-import { isEditorFolder } from '../../hosts/facts.ts';
+import { environmentOf } from '../../hosts/facts.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 const builtIn =
@@ -71,7 +71,7 @@ export async function commandProblems(config: Config, root: string): Promise<Dia
   const found: Diagnosis[] = [];
   const workspace = await readWorkspace(root);
   const uses = usesIn(config, root, workspace);
-  const { path, problem } = findToolchain(root, { variables: process.env, isEditorFolder }, config.node);
+  const { path, problem } = findToolchain(root, environmentOf(process.env), config.node);
   if (problem && uses.length > 0) {
     found.push({ cause: 'wrong-node', ...problem });
   }

@@ -3,7 +3,7 @@ import type { Formatter } from '../../ecosystems/detection.ts';
 import { findToolchain } from '../../ecosystems/toolchain.ts';
 import { bindFiles } from '../../exec/file-arguments.ts';
 import { runCommand } from '../../exec/run.ts';
-import { isEditorFolder } from '../../hosts/facts.ts';
+import { environmentOf } from '../../hosts/facts.ts';
 
 const TIME_LIMIT_MS = 30_000;
 
@@ -16,7 +16,7 @@ export async function formatOwnFiles(root: string, formatters: Formatter[], file
   for (const { name, extensions, format } of formatters) {
     const own = files.filter((file) => extensions.includes(extname(file).slice(1))).map((file) => relative(root, file));
     for (const { command, env } of bindFiles(format.replace('{file}', '{files}'), own)) {
-      const environment = { ...findToolchain(root, { variables: process.env, isEditorFolder }).env, ...env };
+      const environment = { ...findToolchain(root, environmentOf(process.env)).env, ...env };
       const { exitCode } = await runCommand({ command, cwd: root, env: environment, timeoutMs: TIME_LIMIT_MS });
       if (exitCode !== 0) failed.push(name);
     }

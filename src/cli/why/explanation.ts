@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import type { AuditRecord, CheckFact, ListName, Verdict } from '../../audit/record.ts';
 import { scrubText } from '../../audit/scrub.ts';
 import { stateFolder } from '../../platform/folders.ts';
+import { describeBlindSpot, describeKnown } from '../../render/reasons.ts';
 import { colors, columns, duration, escapeControls } from '../../render/terminal.ts';
 import { isRedFromBefore } from '../log/outcome.ts';
 import { clockOf, dayOf } from '../log/time.ts';
@@ -97,11 +98,20 @@ async function checkLines(checks: CheckFact[]): Promise<string[]> {
     return [singleLine(name), paint(singleLine(statusOf(check))), details.filter(Boolean).join(', ')];
   });
   const aligned = columns(heads, '  ').split('\n');
-  return checks.flatMap(({ why, log: stored }, index) => {
+  return checks.flatMap(({ why, evidence, known, blindSpot, log: stored }, index) => {
+    const cost = evidence && (evidence.ms > 0 ? ` That took ${duration(evidence.ms)}.` : ' That cost no run.');
+    const rows = {
+      why,
+      start: evidence && `${evidence.text}${cost}`,
+      known: known && describeKnown(known),
+      unchecked: blindSpot && describeBlindSpot(blindSpot),
+    };
     const log = stored?.replace(storedState, stateFolder);
     return [
       aligned[index] ?? '',
-      ...(why ? [`    ${colors.dim('why')}  ${wrapped(escapeControls(why), 9)}`] : []),
+      ...Object.entries(rows).flatMap(([label, text]) =>
+        text ? `    ${colors.dim(label)}  ${wrapped(escapeControls(text), label.length + 6)}` : [],
+      ),
       ...(log ? [`    ${colors.dim('log')}  ${singleLine(log)}${existsSync(log) ? '' : ' (no longer kept)'}`] : []),
     ];
   });

@@ -6,8 +6,11 @@ export const go: Ecosystem = {
   id: 'go',
   manifests,
   lockfiles: ['go.sum'],
-  variables: { affectResults: ['GOFLAGS', 'GOOS', 'GOARCH'] },
-  faults: { command: [/cgo: C compiler "([^"]+)" not found/] },
+  tools: {
+    analysers: [/^(?:go (?:vet|build)|gofmt|gofumpt|goimports|golangci-lint|staticcheck|revive)(?: |$)/],
+    compilers: [/^go build .*-o /],
+  },
+  faults: { command: [/cgo: C compiler "([^"]+)" not found/], network: [/dial tcp: lookup ([\w.-]+)/] },
   weakenings: {
     suppression: /(?<=\/\/\s*)(?:nolint|lint:ignore)\b/g,
     skip: /\b(?:t|ctx|this)\.Skip(?:f|Now)?(?=\()/g,

@@ -13,6 +13,7 @@ const isInstalled = (folder: string, name: string): boolean =>
   );
 
 export const advise: Advise = async (fault, { root, folder, toolchain, workspace }) => {
+  if (fault.kind === 'network') return undefined;
   if (fault.kind !== 'command' && fault.ecosystem !== 'node') return undefined;
   if (fault.kind === 'runtime')
     return (

@@ -12,10 +12,34 @@ export const node: Ecosystem = {
   declaredDependencies: (text) => JSON.stringify(declaredVersions(parseManifest(text))),
   taskFiles: ['package.json'],
   installed,
+  ignored: {
+    leftovers: [
+      '.eslintcache',
+      '.stylelintcache',
+      '.nyc_output',
+      '.parcel-cache',
+      '.nx',
+      '.swc',
+      '.vercel',
+      'test-results',
+      'playwright-report',
+    ],
+    // Next.js rebuilds all of its folder but the route types, which tsc reads.
+    leftoverPaths: [/(?:^|\/)\.next\/(?!types(?:\/|$)|dev$|dev\/types(?:\/|$))/],
+    typeDeclarations: [/\.d\.[cm]?ts$/, /(?:^|\/)\.(?:next|next\/dev|svelte-kit|react-router)\/types\//],
+    settings: ['.dev.vars'],
+  },
+  tools: {
+    analysers: [
+      /^(?:tsc|tsgo|vue-tsc|svelte-check|eslint|oxlint|xo|standard|biome|prettier|oxfmt|dprint|stylelint|markdownlint(?:-cli2)?|cspell|knip|tsd|publint|flow check|next lint|astro check|deno (?:lint|check|fmt))(?: |$)/,
+    ],
+    compilers: [/^(?:tsc|tsgo|vue-tsc)(?: |$)(?!.*--noEmit)/],
+  },
   nonSourceFolders: ['node_modules'],
   programFolders: ['node_modules/.bin'],
   variables: {
-    affectResults: ['NODE_ENV', 'NODE_OPTIONS'],
+    incidental:
+      /^(?:npm_(?!config_(?:ignore_scripts|if_present|script_shell)$)|(?:NVM|FNM|VOLTA|PNPM|COREPACK|ELECTRON)_|(?:NODE|INIT_CWD|PROJECT_CWD|BERRY_BIN_FOLDER)$)/,
     set: { COREPACK_ENABLE_DOWNLOAD_PROMPT: '0', npm_config_update_notifier: 'false' },
     // The first makes Electron act as Node. The second makes Node's test commandFor report to a parent that is not there.
     unset: ['ELECTRON_RUN_AS_NODE', 'NODE_TEST_CONTEXT'],
@@ -30,6 +54,10 @@ export const node: Ecosystem = {
     script: [/(?:Missing script: |Couldn't find a script named |error Command |Script not found )"?([\w:.-]+)/],
     module: [
       /(?:Cannot find (?:module|package)|Failed to resolve import|Could not resolve|Can't resolve) ['"]((?:@[\w.-]+\/)?\w[\w.-]*)[/'"]/g,
+    ],
+    network: [
+      /getaddrinfo (?:ENOTFOUND|EAI_AGAIN) ([\w.-]+)/,
+      /Failed to fetch (?:font )?`[^`]+`(?: from (Google Fonts))?/,
     ],
     runtime: [
       /(?:error|ERR!) (?:code )?EBADENGINE|ERR_PNPM_UNSUPPORTED_ENGINE|The engine "node" is incompatible|NODE_MODULE_VERSION|requires (?:at least )?Node(?:\.js)? (?:version )?[v>=^ ]*\d|Node\.js version ["'^>= v]*\d[^\n]{0,60} is required/i,
@@ -62,5 +90,6 @@ export const node: Ecosystem = {
   },
   detection: { rootFiles: ['package.json'], load: () => import('./detect.ts') },
   packages: () => import('./packages.ts'),
+  scripts: () => import('./scripts.ts'),
   advice: () => import('./advice.ts'),
 };

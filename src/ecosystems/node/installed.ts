@@ -1,6 +1,7 @@
 /** What npm, pnpm, Yarn and Bun install. */
-import type { Dirent } from 'node:fs';
+import { type Dirent, existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { shortHash } from '../../platform/hash.ts';
 import type { InstalledState } from '../ecosystem.ts';
 import { entriesIn, stampsOf } from '../folder-listing.ts';
 
@@ -20,6 +21,16 @@ function packageStamps(folder: string, entries: Dirent[]): string[] {
 }
 
 /** Asks only for what the listing shows to be there, since a workspace has one such folder for each package. */
+/** Prisma generates its client beside its own package. It goes by content, since checks often generate it anew. */
+function generatedClient(modules: string): string[] {
+  const client = join(modules, '@prisma', 'client');
+  const homes = existsSync(client) ? [modules, join(realpathSync.native(client), '..', '..')] : [modules];
+  const file = homes
+    .flatMap((home) => ['schema.prisma', 'index.d.ts'].map((name) => join(home, '.prisma', 'client', name)))
+    .find((path) => existsSync(path));
+  return file ? [shortHash(readFileSync(file, 'latin1'))] : [];
+}
+
 function modulesFingerprint(modules: string): string[] {
   const entries = entriesIn(modules);
   const present = (paths: string[]): string[] =>
@@ -29,6 +40,7 @@ function modulesFingerprint(modules: string): string[] {
   const programs = present(['.bin', '.bun']).flatMap((folder) => visibleIn(join(modules, folder)));
   return [
     ...records,
+    ...generatedClient(modules),
     ...(records.length > 0 ? packages.map(({ name }) => name) : packageStamps(modules, packages)),
     ...programs.map(({ name }) => name),
   ];
@@ -39,9 +51,9 @@ export const installed: InstalledState = {
     ...(names.has('node_modules') ? modulesFingerprint(join(folder, 'node_modules')) : []),
     ...(names.has('.pnp.cjs') ? stampsOf(folder, ['.pnp.cjs']) : []),
   ],
-  mirrored: ['node_modules', '.yarn/cache', '.yarn/unplugged'],
-  copied: ['.pnp.cjs', '.pnp.loader.mjs', '.pnp.data.json', '.yarn/install-state.gz'],
-  caches: ['.cache', '.tmp', '.vite', '.vite-temp', '.vitest', '.turbo', '*.tsbuildinfo'],
-  packageStores: ['.pnpm', '.bun', '.store', '.yarn'],
-  shimFolders: ['.bin'],
+  folders: ['node_modules', '.yarn'],
+  caches: ['.cache', '.tmp', '.vite', '.vite-temp', '.vitest', '.turbo', '*.tsbuildinfo', '.pnpm-workspace-state*'],
+  generated: [/(?:^|\/)node_modules\/\.(?!(?:bin|pnpm|bun|store)\/)[^/]+\//],
+  // pnpm's launchers name the working tree in NODE_PATH.
+  holdsOwnPath: [/(?:^|\/)node_modules\/\.bin\/[^/]+$/],
 };

@@ -17,12 +17,18 @@ export function unwrappedCommands(script: string): string[][] {
   });
 }
 
-function unwrap([first = '', ...rest]: string[]): string[] {
-  const program = first.slice(first.lastIndexOf('/') + 1);
+/** The command that a wrapper starts, or nothing if this is no wrapper. */
+export function unwrapOnce([program = '', ...rest]: string[]): string[] | undefined {
   if (WRAPPED_SUBCOMMAND.test(`${program} ${rest[0]}`)) rest.shift();
-  else if (!WRAPPER.test(program)) return [program, ...rest];
+  else if (!WRAPPER.test(program)) return undefined;
   const start = rest.includes('--') ? rest.indexOf('--') + 1 : rest.findIndex((word) => !/^-|^\w+=/.test(word));
-  return start < 0 || start === rest.length ? [program] : unwrap(rest.slice(start));
+  return start < 0 || start === rest.length ? undefined : rest.slice(start);
+}
+
+function unwrap([first = '', ...rest]: string[]): string[] {
+  const words = [first.slice(first.lastIndexOf('/') + 1), ...rest];
+  const inner = unwrapOnce(words);
+  return inner ? unwrap(inner) : words;
 }
 
 /** A command's request to run package scripts. */

@@ -8,6 +8,6 @@ export const php: Ecosystem = {
   lockfiles: ['composer.lock'],
   installed: {
     fingerprint: (folder, names) => (names.has('vendor') ? stampsOf(folder, ['vendor/composer/installed.json']) : []),
-    mirrored: ['vendor'],
+    folders: ['vendor'],
   },
 };

@@ -1,51 +1,68 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join, posix } from 'node:path';
+import { dirname, join } from 'node:path';
+import { pathFolders } from '../../platform/environment.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import { namesIn } from '../folder-listing.ts';
 
 /** The manifests of a package that can be installed. */
 const packageManifests = ['pyproject.toml', 'setup.cfg', 'setup.py'];
 export const manifests = [...packageManifests, 'Pipfile', 'requirements.txt'];
-const virtualEnvironments = ['.venv', 'venv'];
+export const virtualEnvironments = ['.venv', 'venv'];
 const toolTables = /^\[tool\.(ruff|mypy|pytest|pyright|black|pylint|coverage).*(\n(?!\[).*)*/gm;
 
-/** The name of a package's metadata folder holds its version. */
-function installedPackages(environment: string): string[] {
+/** The files by which an editable install leads to a project's own code. */
+export const editablePointer = /(?:\.pth|\.egg-link|(?:^|\/)_+editable[^/]*\.py)$/;
+
+export function sitePackages(environment: string): string[] {
   const lib = join(environment, 'lib');
-  return [join(environment, 'Lib'), ...namesIn(lib).map((python) => join(lib, python))]
-    .flatMap((folder) => namesIn(join(folder, 'site-packages')))
+  const pythons = namesIn(lib).filter((name) => /^py(?:thon|py)/.test(name));
+  return [join(environment, 'Lib'), ...pythons.map((python) => join(lib, python))]
+    .map((folder) => join(folder, 'site-packages'))
+    .filter((folder) => existsSync(folder));
+}
+
+/** The name of a package's metadata folder holds its version. */
+const installedPackages = (environment: string): string[] =>
+  sitePackages(environment)
+    .flatMap(namesIn)
     .filter((name) => !name.startsWith('.') && name !== '__pycache__');
+
+/** An environment is active if a variable names it, or if it is first on PATH. */
+function activeEnvironments(env: NodeJS.ProcessEnv): string[] {
+  const onPath = pathFolders(env)
+    .map((folder) => dirname(folder))
+    .find((folder) => existsSync(join(folder, 'pyvenv.cfg')));
+  const named = [env.VIRTUAL_ENV, env.CONDA_PREFIX, env.UV_PROJECT_ENVIRONMENT, onPath];
+  return [...new Set(named)].flatMap((folder) => folder || []);
 }
 
 export const python: Ecosystem = {
   id: 'python',
   manifests,
   lockfiles: ['uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', 'requirements*.txt'],
-  scriptFiles: ['pyproject.toml', 'requirements*.txt'],
   automationFiles: ['tox.ini', 'noxfile.py'],
   installed: {
     fingerprint: (folder, names) =>
       virtualEnvironments.flatMap((name) => (names.has(name) ? installedPackages(join(folder, name)) : [])),
-    externalFingerprint: ({ VIRTUAL_ENV, CONDA_PREFIX }) =>
-      [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => (folder ? installedPackages(folder) : [])),
-    linked: virtualEnvironments,
+    externalFingerprint: (env) => activeEnvironments(env).flatMap(installedPackages),
+    folders: virtualEnvironments,
+    caches: ['__pycache__'],
+    holdsOwnPath: [/(?:^|\/)\.?venv\/(?:bin|Scripts)\/[^/]+$/, editablePointer, /\/(?:direct_url\.json|pyvenv\.cfg)$/],
+  },
+  ignored: {
+    leftovers: ['.pytest_cache', '.mypy_cache', '.ruff_cache', '.hypothesis', '.tox', '.nox', '.coverage*', 'htmlcov'],
+    typeDeclarations: [/\.pyi$/],
+    settings: ['local_settings.py', '.flaskenv'],
+  },
+  tools: {
+    analysers: [/^(?:ruff|black|isort|flake8|pyflakes|pylint|mypy|pyright|basedpyright|ty|bandit|codespell)(?: |$)/],
   },
   nonSourceFolders: [...virtualEnvironments, '__pycache__'],
   programFolders: virtualEnvironments.map((name) => `${name}/${process.platform === 'win32' ? 'Scripts' : 'bin'}`),
   variables: {
-    affectResults: ['PYTHONPATH'],
-    inCopy({ root, paths, env }) {
-      // An editable install points at the working tree, and PYTHONPATH comes before it.
-      const importable = paths
-        .filter((path) => packageManifests.includes(posix.basename(path)))
-        .map((path) => join(root, posix.dirname(path)))
-        .map((folder) => (existsSync(join(folder, 'src')) ? join(folder, 'src') : folder));
-      return {
-        PYTHONPATH: [env.PYTHONPATH, ...new Set(importable)].filter(Boolean).join(delimiter) || undefined,
-        // uv must not change the shared environment to suit the copy.
-        UV_NO_SYNC: '1',
-      };
-    },
+    incidental: /^(?:VIRTUAL_ENV_PROMPT|CONDA_(?:SHLVL|PROMPT_MODIFIER))$/,
+    // uv must not look for packages, or change an environment outside the copy.
+    inCopy: () => ({ UV_NO_SYNC: '1' }),
   },
   faults: {
     command: [
@@ -53,6 +70,7 @@ export const python: Ecosystem = {
       /^error: Failed to spawn: `([^`]+)`/m,
       /^Command not found: (\S+)/m,
     ],
+    network: [/Failed to resolve '([\w.-]+)'/],
     module: [/(?:ModuleNotFoundError: No module named '|library stub for module named ")(\w+)/g],
   },
   weakenings: {
@@ -66,5 +84,7 @@ export const python: Ecosystem = {
     interpreters: ['python', 'python3'],
   },
   detection: { rootFiles: ['pyproject.toml', 'setup.py', 'requirements.txt'], load: () => import('./detect.ts') },
+  scripts: () => import('./scripts.ts'),
+  outside: () => import('./outside.ts'),
   advice: () => import('./advice.ts'),
 };

@@ -6,7 +6,11 @@ export const rust: Ecosystem = {
   id: 'rust',
   manifests: ['Cargo.toml'],
   lockfiles: ['Cargo.lock'],
-  variables: { affectResults: ['RUSTFLAGS', 'RUSTUP_TOOLCHAIN'] },
+  // Cargo rebuilds whatever is missing from its folder.
+  ignored: { leftovers: ['target'] },
+  tools: { analysers: [/^(?:cargo (?:\+\S+ )?(?:check|clippy|fmt)|rustfmt)(?: |$)/] },
+  // A build folder outside the project would be shared with the working tree.
+  variables: { inCopy: ({ root }) => ({ CARGO_TARGET_DIR: `${root}/target` }) },
   faults: {
     command: [
       /^error: no such command: `([^`]+)`/m,

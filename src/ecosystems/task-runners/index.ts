@@ -1,15 +1,15 @@
 /** Make and just, which projects in any language use to name their commands. */
 import type { Ecosystem } from '../ecosystem.ts';
 
-const taskFilesOf = { make: ['Makefile'], just: ['justfile', 'Justfile'] };
+export const taskFilesOf = { make: ['Makefile'], just: ['justfile', 'Justfile'] };
 
 export const taskRunners: Ecosystem = {
   id: 'task-runners',
   taskFiles: [...taskFilesOf.make, ...taskFilesOf.just],
   automationFiles: [...taskFilesOf.make, ...taskFilesOf.just],
-  scriptFiles: ['*.mk'],
   faults: {
     command: [/^(?:\S*\/)?make(?:\[\d+\])?: ['‘]?([^\s:'’]+)['’]?: (?:No such file or directory|Command not found)/m],
   },
+  scripts: () => import('./scripts.ts'),
   weakenings: { implicitFiles: taskFilesOf },
 };

@@ -31,6 +31,15 @@ function digestOf(root: string, file: string, commands: readonly EditCommand[]):
   }
 }
 
+/** A formatter would take the markers of an unresolved merge for text, and leave them unrecognisable. */
+function hasConflictMarkers(file: string): boolean {
+  try {
+    return /^(?:<{7,}|>{7,})(?: |\r?$)/m.test(readFileSync(file, 'latin1'));
+  } catch {
+    return false;
+  }
+}
+
 /** Gives each file's status. Where that is not `passed`, the file is as it was. */
 async function runFormatter(step: EditCommand, root: string, runner: Runner): Promise<[file: string, CommandStatus][]> {
   const statuses: [string, CommandStatus][] = [];
@@ -71,7 +80,7 @@ export function format(
         const last = record.get(file);
         if (last && !(retry && last.retry) && last.digest === digestOf(root, file, commands))
           faults.push(...(last.faults ?? []));
-        else if (!runnerOf().skipped.has(file)) due.set(file, { digest: '' });
+        else if (!hasConflictMarkers(join(root, file)) && !runnerOf().skipped.has(file)) due.set(file, { digest: '' });
       }
       if (due.size === 0) return { ran: false, faults };
 

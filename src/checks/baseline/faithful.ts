@@ -1,0 +1,173 @@
+/** When a run in a copy is safe, and how far its word holds: all that the check reads must be as it was then. */
+import { readFileSync, statSync } from 'node:fs';
+import { join, posix, resolve } from 'node:path';
+import { isLocalSettings, outsideUse } from '../../ecosystems/copying.ts';
+import { namesIn } from '../../ecosystems/folder-listing.ts';
+import { changesDependencies } from '../../ecosystems/index.ts';
+import { type Expansion, onlyAnalyses } from '../../ecosystems/scripts.ts';
+import { findProgram } from '../../exec/find-program.ts';
+import { pathInside } from '../../platform/paths.ts';
+import { foldersUpToTop } from '../../platform/repository.ts';
+import { readText } from '../../platform/text.ts';
+import { ignoredFiles } from '../../snapshots/ignored-files.ts';
+import { pathsOf, type Trees } from '../../snapshots/trees.ts';
+import { asWord } from '../blame.ts';
+import type { CheckRun } from '../check-run.ts';
+import { outsidePrograms } from '../key.ts';
+import type { Plan, Task } from '../plan.ts';
+import type { EvidenceGap, Finding, Lack, Result } from '../report.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+/** The start state and the present one, with what is needed to read them. */
+export interface States {
+  run: CheckRun;
+  plan: Plan;
+  trees: Trees;
+  base: Snapshot;
+  now: Snapshot;
+}
+
+export class NoEvidence extends Error {
+  readonly gap: EvidenceGap;
+
+  constructor(gap: EvidenceGap) {
+    super(gap.kind);
+    this.gap = gap;
+  }
+}
+
+const databaseUrl =
+  /\b(?:postgres(?:ql)?|mysql|mariadb|mongodb|rediss?|amqps?|sqlserver|mssql|libsql|jdbc:\w+)(?:\+\w+)?:\/\//i;
+const databaseVariable =
+  /^(?:DATABASE|DB|POSTGRES|MYSQL|MONGO(?:DB)?|REDIS)(?:_|$)|^PG(?:HOST|DATABASE)$|_DATABASE_URL$/;
+const serviceKey =
+  /DB|DATABASE|SQL|POSTGRES|^PG|MONGO|REDIS|URL|URI|DSN|HOST|PORT|ENDPOINT|SERVER|BUCKET|QUEUE|CONNECT|KEY|TOKEN|SECRET|PASS/i;
+
+/** Whether a file could lead a program to a database or a service. Of local settings, all but plain switches could. */
+export function pointsAtService(file: string): boolean {
+  try {
+    const text = readText(file);
+    if (databaseUrl.test(text)) return true;
+    const settings = isLocalSettings(file)
+      ? [...text.matchAll(/^(?!\s*#)(?:export )?\s*([\w.-]+)\s*[=:]\s*(\S.*)$/gm)]
+      : [];
+    return settings.some(([, key = '', value = '']) => serviceKey.test(key) || /[/@]|\.(?:db|sqlite3?)\b/.test(value));
+  } catch {
+    return false;
+  }
+}
+
+function serviceSetting({ folder, expansion, toolchain }: Task, { root }: CheckRun): string | undefined {
+  const [variable] =
+    Object.entries(toolchain.env).find(
+      ([name, value]) => value && (databaseVariable.test(name) || databaseUrl.test(value)),
+    ) ?? [];
+  const starts = [folder, ...expansion.commands.map((command) => command.folder)];
+  const folders = new Set(starts.flatMap((each) => foldersUpToTop(resolve(root, each))));
+  const file = [...folders]
+    .flatMap((each) =>
+      namesIn(each)
+        .filter(isLocalSettings)
+        .map((name) => join(each, name)),
+    )
+    .find(pointsAtService);
+  return (file && (pathInside(root, file) ?? file)) ?? (variable && `$${variable}`);
+}
+
+/** A wrapper on PATH, such as one that enters a container, may name the working tree itself. */
+function namesFolder(program: string, top: string): boolean {
+  try {
+    return (
+      statSync(program).size < 64 * 1024 &&
+      readFileSync(program, 'latin1').includes(Buffer.from(top).toString('latin1'))
+    );
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Throws unless the task may run on the old code. Gives what its command came down to then, and the programs that
+ * must not start in the copy.
+ */
+export async function admit(task: Task, states: States): Promise<{ expansion: Expansion; programs: string[] }> {
+  const { run, trees, base, now } = states;
+  const [{ root }, { toolchain }] = [run, task];
+  const { top } = trees.store.repository;
+  const changed = pathsOf(trees.changes(base.tree, now.tree));
+  const readThen = (path: string): string | undefined => trees.read(base.tree, path);
+  if (
+    base.installed !== now.installed ||
+    changed.some((path) =>
+      changesDependencies(
+        path,
+        () => readThen(path),
+        () => trees.read(now.tree, path),
+      ),
+    )
+  )
+    throw new NoEvidence({ kind: 'dependencies-changed' });
+
+  const expansion = run.scripts
+    .reading((path) => (changed.includes(path) ? readThen(path) : run.scripts.read(path)))
+    .expand(task.command, task.folder);
+  const { commands } = expansion;
+  const outside = await outsideUse({ top, folder: join(root, task.folder), env: toolchain.env, commands });
+  if (outside.leaves) throw new NoEvidence({ kind: 'leaves-tree', how: outside.leaves });
+
+  const programs = outsidePrograms({ ...task, expansion }, run);
+  const named = [...expansion.named].filter((path) => posix.isAbsolute(path) && pathInside(top, path) === undefined);
+  const leadsBack =
+    task.command.includes(top) ||
+    [...programs, ...named].some((file) => namesFolder(file, top)) ||
+    commands.some(({ folder }) => pathInside(top, resolve(root, folder)) === undefined);
+  if (leadsBack) throw new NoEvidence({ kind: 'leaves-tree', how: 'it reads the working tree by its full path' });
+
+  // For a commit it is not known what was installed outside; the same manifests must do.
+  if (!base.commit) {
+    const upgraded = programs.find((file) => statSync(file).mtimeMs > base.time);
+    if (upgraded) throw new NoEvidence({ kind: 'program-changed', program: posix.basename(upgraded) });
+    if ((outside.installedAt ?? 0) > base.time) throw new NoEvidence({ kind: 'dependencies-changed' });
+  }
+  const source = onlyAnalyses(expansion) ? undefined : serviceSetting({ ...task, expansion }, run);
+  if (source) throw new NoEvidence({ kind: 'may-reach-service', source });
+  return { expansion, programs: outside.programs.filter((name) => findProgram(name, toolchain.path)) };
+}
+
+const wantsFile =
+  /ENOENT|No such file|Cannot (?:find|read|open) (?:module|package|file)|(?:Could not|Can't|Failed to|Unable to) (?:resolve|load)|No module named|not found/i;
+const wantsName =
+  /Cannot find|does not exist|has no (?:exported member|attribute)|is not defined|undefined|unresolved|unknown/i;
+
+/**
+ * The findings that a copy may have had for want of an ignored file: those that miss a file which git would ignore,
+ * and, where the copy lacked generated files, those that miss a name which the turn took away.
+ */
+export function unprovenFindings(task: Task, current: Result, lacked: Lack[], states: States): Finding[] {
+  const { run, trees, base, now } = states;
+  const quoted = ({ message }: Finding): string[] =>
+    [...message.matchAll(/(?<!\w)['"`]([^'"`\s]+)['"`]/g)].flatMap(([, name]) => name ?? []);
+  const filesMeant = (finding: Finding): string[] =>
+    quoted(finding).flatMap((name) => {
+      const from = name.startsWith('.') && finding.file ? [posix.dirname(finding.file), task.folder] : [task.folder];
+      const paths = from.flatMap((folder) => pathInside(run.root, resolve(run.root, folder, name)) || []);
+      return /^\.|\/|\.\w+$/.test(name)
+        ? paths.flatMap((path) => [path, `${path}/index`, `${path}.ts`, `${path}.js`])
+        : [];
+    });
+  const missingFiles = current.findings.filter(({ message }) => wantsFile.test(message));
+  const ignored = ignoredFiles(run.root, [...new Set(missingFiles.flatMap(filesMeant))]);
+  const unproven = new Set(
+    missingFiles.filter((finding) => lacked.length > 0 || filesMeant(finding).some((path) => ignored.has(path))),
+  );
+  if (lacked.length === 0) return [...unproven];
+
+  const removed = [...trees.hunks(base.tree, now.tree).values()].flat().flatMap((hunk) => hunk.removed);
+  const takenAway = [...removed, ...pathsOf(trees.changes(base.tree, now.tree))].join('\n');
+  const answers = new Map<string, boolean>();
+  const wasTakenAway = (name: string): boolean =>
+    answers.get(name) ?? (answers.set(name, asWord(name).test(takenAway)).get(name) as boolean);
+  for (const finding of current.findings)
+    if (wantsName.test(finding.message) && quoted(finding).some(wasTakenAway)) unproven.add(finding);
+  return [...unproven];
+}

@@ -1,0 +1,82 @@
+/** Compares output across runs, whatever tool wrote it, by taking out what varies when the fault is the same. */
+import { isPassedTest, mentionsFailure } from './failure-words.ts';
+import { stableMessage } from './stable-text.ts';
+
+const unit = '(?:[nµum]?s|secs?|seconds?|milliseconds?|m|mins?|minutes?|h)';
+const varying: [RegExp, string][] = [
+  [
+    /(?:\/private)?(?:\/tmp|\/var\/tmp|\/var\/folders\/[^/\s]+\/[^/\s]+\/T|[A-Z]:\\[^\s'"]*\\Temp)[\\/][^\s\\/'"`)]+/g,
+    '<tmp>',
+  ],
+  [
+    /\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?:\w{3} +\d+|\d+ \w{3})\b|\b\d{4}[-/]\d\d[-/]\d\d(?:T[\d:._]+Z?)?|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?(?: ?[AP]M)?/g,
+    '<time>',
+  ],
+  [new RegExp(`\\b(?:\\d+(?:[.,]\\d+)? ?${unit}(?![a-z]) ?)+|duration_ms:? [\\d.]+`, 'g'), '<duration> '],
+  [/\b\d+(?:[.,]\d+)? ?(?:[kKMG]i?B|B)\b/g, '<size>'],
+  [/\b(pid|process|seed|port|thread|worker|node|goroutine)([ :=#(]+)\d+/gi, '$1$2<n>'],
+  [/\b0\.\d{8,}\b|\b\d{9,}\b/g, '<n>'],
+];
+
+/** Names and rule codes, such as `utf8` and `TS2304`, change between letters and digits once; random ids more often. */
+function looksRandom(word: string): boolean {
+  const changes = word.match(/[a-z](?=\d)|\d(?=[a-z])/gi)?.length ?? 0;
+  if (/^[\da-f]{7,}$/.test(word)) return /\d/.test(word) || word.length >= 8;
+  return changes >= 2 || (word.length >= 8 && (word.match(/[a-z][A-Z]/g)?.length ?? 0) >= word.length / 4);
+}
+
+/** A message or a line without times, sizes, temporary paths and random ids. */
+export function withoutNoise(text: string): string {
+  const masked = varying.reduce((result, [pattern, mask]) => result.replace(pattern, mask), text);
+  return stableMessage(masked.replace(/(?<![A-Za-z\d])[A-Za-z\d]{6,}/g, (word) => (looksRandom(word) ? '<id>' : word)));
+}
+
+/** A type checker spells out an anonymous type in full, so its message changes whenever that type gains a member. */
+export const withoutTypeShapes = (message: string): string =>
+  message.replace(/(?<!\w)'[^']*[{|<][^']*'|"[^"]*[{|[][^"]*"/g, '<type>');
+
+const failureWords = 'errors?|fail(?:ed|ures?|ing|s)?|problems?|issues?|violations?|offen[cs]es?|diagnostics?';
+const countOfFailures = new RegExp(
+  `(?<![\\w.:])(\\d+) (?:\\w+ )?(?:${failureWords})\\b|\\b(?:${failureWords})(?: not shown)?[:=] ?(\\d+)\\b(?![:.]\\d)|^[#ℹ] fail (\\d+)$`,
+  'gi',
+);
+
+/** The counts in a tool's summary, such as "3 errors" or "Failures: 3". None for any other line. */
+export const failureCounts = (line: string): number[] =>
+  [...line.matchAll(countOfFailures)].map(([, ...groups]) => Number(groups.find(Boolean)));
+
+/** A summary keeps its first word, since its other words change with its counts. */
+const summaryKey = (line: string): string => `summary ${/^\W*([A-Z][a-z]+)?/.exec(line)?.[1] ?? ''}`;
+
+function keyOf(line: string): string | undefined {
+  // Stack frames and quoted source move with every edit, and passing tests say nothing about a failure.
+  if (/^\s*(?:at \S.*:\d+\)?|>? *\d* *[|│].*|[\W_]*)$/.test(line) || isPassedTest(line)) return undefined;
+  const text = withoutNoise(line).replace(
+    /\(\d+,\d+\)|\b(line|col(?:umn)?) \d+|^\d+[).]|(?<=^(?:not )?ok )\d+|\[\d+\/\d+\]/gi,
+    '$1',
+  );
+  // In a line about a failure a number may be the very thing that differs, as in "expected 3, got 4".
+  return mentionsFailure(line) || /\bexpected\b|\bgot\b/i.test(line)
+    ? text
+    : text.replace(/\d+/g, '0').replace(/(?<=0 \w+)s\b/g, '');
+}
+
+/** The lines that the earlier output does not account for. Each earlier line excuses one, and a lower count is not new. */
+export function newLines(current: readonly string[], earlier: readonly string[]): string[] {
+  const stock = new Map<string, number>();
+  const totals = new Map<string, number>();
+  const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
+  for (const line of earlier) {
+    const counts = failureCounts(line);
+    const key = counts.length > 0 ? undefined : keyOf(line);
+    if (counts.length > 0) totals.set(summaryKey(line), (totals.get(summaryKey(line)) ?? 0) + sum(counts));
+    if (key) stock.set(key, (stock.get(key) ?? 0) + 1);
+  }
+  return current.filter((line) => {
+    const counts = failureCounts(line);
+    const [key, amount, left] = counts.length > 0 ? [summaryKey(line), sum(counts), totals] : [keyOf(line), 1, stock];
+    if (!key) return false;
+    left.set(key, (left.get(key) ?? 0) - amount);
+    return amount > 0 && (left.get(key) ?? 0) < 0;
+  });
+}

@@ -1,0 +1,170 @@
+/** What a command line comes down to, once package scripts, make targets and shell scripts are followed. */
+import { join, posix } from 'node:path';
+import { commandsIn } from '../effects/commands.ts';
+import { readText } from '../platform/text.ts';
+import { collect, ecosystems } from './registry.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface Command {
+  /** The program, without its folder and without wrappers such as `npx`, and its arguments. */
+  words: string[];
+  /** The program as it was written. */
+  path: string;
+  /** Where it runs, relative to the root. */
+  folder: string;
+}
+
+/** Shell code that a command runs. */
+export interface Script {
+  text: string;
+  /** Where it starts and which file holds it, relative to the root. */
+  folder: string;
+  file: string;
+  /** The text is the whole file, not one entry of a manifest or Makefile. */
+  isWholeFile?: boolean;
+}
+
+export interface ScriptSource {
+  /** A file's text, by its path from the root. */
+  read(path: string): string | undefined;
+  workspace: Workspace;
+}
+
+/** What one ecosystem knows about commands that start others. */
+export interface ScriptSupport {
+  /** The inner command of a wrapper such as `npx`, or nothing if this is no wrapper. */
+  unwrap?(words: string[]): string[] | undefined;
+  /** The scripts that the command runs, in order, or nothing if it calls none. */
+  follow?(command: Command, source: ScriptSource): Script[] | undefined;
+}
+
+export interface Expansion {
+  /** The commands that do the work, in order. Helpers such as `cd`, `echo` and `grep` are left out. */
+  commands: Command[];
+  /** Every script on the way to them. */
+  scripts: Script[];
+  /** Every word that may be a path, resolved from the root. */
+  named: Set<string>;
+}
+
+const helpers = new Set(
+  ': [ [[ awk cat cd cut echo exit export false grep head popd printf pushd pwd seq set shift sleep sort tail tee test tr true uniq wc sed'.split(
+    ' ',
+  ),
+);
+export const isHelper = (program: string): boolean => helpers.has(program);
+
+/** Ends a script that calls itself. */
+const maxDepth = 8;
+const maxScripts = 2000;
+
+export function workingTreeSource(root: string, workspace: Workspace): ScriptSource {
+  const texts = new Map<string, string | undefined>();
+  const read = (path: string): string | undefined => {
+    try {
+      return readText(join(root, path));
+    } catch {
+      return undefined;
+    }
+  };
+  return { workspace, read: (path) => (texts.has(path) ? texts : texts.set(path, read(path))).get(path) };
+}
+
+export class ScriptReader {
+  private readonly supports: readonly ScriptSupport[];
+  private readonly source: ScriptSource;
+
+  constructor(supports: readonly ScriptSupport[], source: ScriptSource) {
+    this.supports = supports;
+    this.source = source;
+  }
+
+  read(path: string): string | undefined {
+    return this.source.read(path);
+  }
+
+  /** The same reader for another state of the project's files. */
+  reading(read: ScriptSource['read']): ScriptReader {
+    return new ScriptReader(this.supports, { ...this.source, read });
+  }
+
+  /** The commands that a text spells out, without following any. */
+  commandsOf(text: string, start: string): Command[] {
+    return commandsIn(text).map(({ words, folder = '.' }) => {
+      const [path = '', ...args] = this.unwrap(words);
+      return { words: [posix.basename(path), ...args], path, folder: resolveFrom(start, folder) };
+    });
+  }
+
+  follow(command: Command): Script[] | undefined {
+    for (const support of this.supports) {
+      const scripts = support.follow?.(command, this.source);
+      if (scripts?.length) return scripts;
+    }
+    return undefined;
+  }
+
+  expand(text: string, folder: string): Expansion {
+    const expansion: Expansion = { commands: [], scripts: [], named: new Set() };
+    this.expandInto(expansion, text, folder, 0);
+    return expansion;
+  }
+
+  private unwrap(words: string[]): string[] {
+    const bare = [posix.basename(words[0] ?? ''), ...words.slice(1)];
+    const inner = this.supports.map((support) => support.unwrap?.(bare)).find((each) => each?.length);
+    return inner ? this.unwrap(inner) : words;
+  }
+
+  private expandInto(expansion: Expansion, text: string, start: string, depth: number): void {
+    const { commands, named } = expansion;
+    for (const { words, inputFiles, folder = '.' } of commandsIn(text))
+      for (const word of [...words, ...inputFiles])
+        named.add(resolveFrom(resolveFrom(start, folder), word.slice(word.indexOf('=') + 1)));
+
+    for (const command of this.commandsOf(text, start)) {
+      const scripts = depth < maxDepth && expansion.scripts.length < maxScripts ? this.follow(command) : undefined;
+      const before = commands.length;
+      for (const script of scripts ?? []) {
+        expansion.scripts.push(script);
+        named.add(script.file);
+        this.expandInto(expansion, script.text, script.folder, depth + 1);
+      }
+      // A script file of nothing but helpers is a program in its own right.
+      const doesWork = scripts
+        ? commands.length === before && scripts.some(({ isWholeFile }) => isWholeFile)
+        : !isHelper(command.words[0] ?? '') && !isInlineShell(command);
+      if (doesWork) commands.push(command);
+    }
+  }
+}
+
+/** The parser lists the commands inside `sh -c` by itself. */
+const isInlineShell = ({ words: [program = '', flag = ''] }: Command): boolean =>
+  /^(?:ba|da|z)?sh$/.test(program) && /^-[a-z]*c[a-z]*$/.test(flag);
+
+/** A path as seen from the root. An absolute one stays as it is. */
+export const resolveFrom = (folder: string, path: string): string =>
+  posix.isAbsolute(path) ? path : posix.join(folder, path, '.').replace(/(?<=.)\/$/, '');
+
+export async function loadScriptReader(source: ScriptSource): Promise<ScriptReader> {
+  return new ScriptReader(await Promise.all(ecosystems.flatMap(({ scripts }) => scripts?.() ?? [])), source);
+}
+
+const matchesAny = (patterns: readonly RegExp[], { words }: Command): boolean =>
+  patterns.some((pattern) => pattern.test(words.join(' ')));
+
+/** Whether it is a linter, formatter or type checker, which reads the code and does not run it. */
+export const isAnalyser = (command: Command): boolean =>
+  matchesAny(
+    collect(({ tools }) => tools?.analysers),
+    command,
+  );
+
+export const onlyAnalyses = ({ commands }: Expansion): boolean => commands.length > 0 && commands.every(isAnalyser);
+
+/** Whether later checks may need what it writes. Of the analysers, only compilers leave anything behind. */
+export function mayBuild(expansion: Expansion): boolean {
+  const compilers = collect(({ tools }) => tools?.compilers);
+  return !onlyAnalyses(expansion) || expansion.commands.some((command) => matchesAny(compilers, command));
+}
