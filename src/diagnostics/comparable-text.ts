@@ -2,6 +2,7 @@
 import { isPassedTest, mentionsFailure } from './failure-words.ts';
 import { stableMessage } from './stable-text.ts';
 
+const maxRewrappedLines = 50;
 const unit = '(?:[nµum]?s|secs?|seconds?|milliseconds?|m|mins?|minutes?|h)';
 const varying: [RegExp, string][] = [
   [
@@ -72,11 +73,16 @@ export function newLines(current: readonly string[], earlier: readonly string[])
     if (counts.length > 0) totals.set(summaryKey(line), (totals.get(summaryKey(line)) ?? 0) + sum(counts));
     if (key) stock.set(key, (stock.get(key) ?? 0) + 1);
   }
-  return current.filter((line) => {
+  const unmatched = current.filter((line) => {
     const counts = failureCounts(line);
     const [key, amount, left] = counts.length > 0 ? [summaryKey(line), sum(counts), totals] : [keyOf(line), 1, stock];
     if (!key) return false;
     left.set(key, (left.get(key) ?? 0) - amount);
     return amount > 0 && (left.get(key) ?? 0) < 0;
   });
+  // A tool breaks its lines elsewhere when a path in them is longer.
+  const letters = (key = ''): string => key.replace(/[^\p{L}\d]/gu, '');
+  const unused = [...stock].flatMap(([key, left]) => (left > 0 ? letters(key) : [])).join('');
+  const isRewrapped = (line: string): boolean => !mentionsFailure(line) && unused.includes(letters(keyOf(line)));
+  return unmatched.length > maxRewrappedLines ? unmatched : unmatched.filter((line) => !isRewrapped(line));
 }
