@@ -10,10 +10,14 @@ export interface GitCall {
 export class GitError extends Error {
   /** What git wrote to stderr, in English. */
   readonly stderr: string;
+  readonly status?: number;
+  readonly stdout?: Buffer;
 
-  constructor(command: string, stderr: string) {
+  constructor(command: string, stderr: string, status?: number, stdout?: Buffer) {
     super(`git ${command}: ${stderr.trim().split('\n').at(-1)}`);
     this.stderr = stderr;
+    this.status = status;
+    this.stdout = stdout;
   }
 }
 
@@ -39,7 +43,10 @@ export function gitIn(
       maxBuffer: 256 * 1024 * 1024,
       windowsHide: true,
     });
-    if (status !== 0) throw new GitError(args[0] ?? '', error?.message ?? String(stderr));
+    if (status !== 0) {
+      const command = args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? '';
+      throw new GitError(command, error?.message ?? String(stderr), status ?? undefined, stdout);
+    }
     return stdout;
   };
 }
@@ -53,10 +60,21 @@ export function asInput(lines: readonly string[], encoding: BufferEncoding = 'la
   return { input: Buffer.from(lines.map((line) => `${line}\0`).join(''), encoding) };
 }
 
+/** The sizes of those of the objects that git has. */
+export function objectSizes(git: Git, ids: readonly string[]): Map<string, number> {
+  if (ids.length === 0) return new Map();
+  const input = Buffer.from(`${ids.join('\n')}\n`);
+  const rows = git(['cat-file', '--buffer', '--batch-check=%(objectname) %(objectsize)'], { input }).toString();
+  return new Map([...rows.matchAll(/^(\w+) (\d+)$/gm)].map(([, id = '', size]) => [id, Number(size)]));
+}
+
 /** `path` is as git printed it, byte for byte (latin1). */
+export const fileInTree = (top: string, path: string): Buffer =>
+  Buffer.concat([Buffer.from(`${top}/`), Buffer.from(path, 'latin1')]);
+
 export function statInTree(top: string, path: string): Stats | undefined {
   try {
-    return lstatSync(Buffer.concat([Buffer.from(`${top}/`), Buffer.from(path, 'latin1')]), { throwIfNoEntry: false });
+    return lstatSync(fileInTree(top, path), { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

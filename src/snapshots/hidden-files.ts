@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { findRepository } from '../platform/repository.ts';
 import { asInput, type Git, gitIn, records, statInTree } from './git.ts';
 import type { PrivateStore } from './private-store.ts';
+import type { StandIns } from './stand-ins.ts';
 
 export interface HiddenFiles {
   /** Submodules and other repositories inside the working tree. */
@@ -22,7 +23,12 @@ const trackedButIgnored = ['ls-files', '--cached', '--ignored', '--exclude-stand
  * Brings the private index in line. A nested repository's files are entered one by one; from then on git walks that
  * folder like any other, so later snapshots see into it at no extra cost.
  */
-export function settleHiddenFiles({ repository, deadline }: PrivateStore, git: Git, folders: string[]): HiddenFiles {
+export function settleHiddenFiles(
+  { repository, deadline }: PrivateStore,
+  git: Git,
+  standIns: StandIns,
+  folders: string[],
+): HiddenFiles {
   const { top } = repository;
   const wanted = new Set<string>();
   const nested: string[] = [];
@@ -36,7 +42,7 @@ export function settleHiddenFiles({ repository, deadline }: PrivateStore, git: G
     else if (!stats.isDirectory()) wanted.add(path);
     else if (!nested.includes(path) && existsSync(join(nestedFolder(top, path), '.git'))) {
       const inner = findRepository(nestedFolder(top, path));
-      if (!inner) continue;
+      if (!inner || inner.commonDir === repository.commonDir) continue;
       nested.push(path);
       for (const file of records(
         gitIn(inner, deadline)(['ls-files', '--cached', '--others', '--exclude-standard', '-z']),
@@ -51,6 +57,7 @@ export function settleHiddenFiles({ repository, deadline }: PrivateStore, git: G
     ...ignored.filter((path) => !wanted.has(path)),
   ];
   if (unwanted.length > 0) git(['update-index', '--force-remove', '-z', '--stdin'], asInput(unwanted));
-  if (wanted.size > 0) git(['update-index', '--add', '--replace', '-z', '--stdin'], asInput([...wanted]));
+  const readable = standIns.enter([...wanted]);
+  if (readable.length > 0) git(['update-index', '--add', '--replace', '-z', '--stdin'], asInput(readable));
   return { nested, absent, forced: wanted.size > 0 ? records(git(trackedButIgnored)) : [] };
 }

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { writeAtomically } from '../platform/files.ts';
 import type { Repository } from '../platform/repository.ts';
 import { type Git, GitError, gitIn, records } from './git.ts';
+import { worktreesInside } from './other-worktrees.ts';
 
 export interface PrivateStore {
   repository: Repository;
@@ -32,6 +33,8 @@ const fixed = [
   'hooksPath = /dev/null',
 ];
 
+export const looseObject = (folder: string, id: string): string => join(folder, 'objects', id.slice(0, 2), id.slice(2));
+
 export function userSettings({ repository, deadline }: PrivateStore): Map<string, string> {
   const lines = records(gitIn(repository, deadline)(['config', '--list', '-z']), 'utf8');
   return new Map(
@@ -42,7 +45,7 @@ export function userSettings({ repository, deadline }: PrivateStore): Map<string
   );
 }
 
-/** Makes `folder` a git directory that ignores what the user's does. */
+/** Makes `folder` a git directory that ignores what the user's does, and its other worktrees. */
 export function layOutGitDir(folder: string, repository: Repository, settings: Map<string, string>): void {
   for (const inner of ['objects/info', 'refs', 'info'])
     mkdirSync(join(folder, inner), { recursive: true, mode: 0o700 });
@@ -59,8 +62,10 @@ export function layOutGitDir(folder: string, repository: Repository, settings: M
     format ? `[extensions]\nobjectFormat = ${format}\n` : '',
   ];
   const exclude = join(repository.commonDir, 'info', 'exclude');
+  const worktrees = worktreesInside(repository).map((path) => `\n/${path.replace(/[\\*?[]/g, '\\$&')}/`);
+  const ignored = [existsSync(exclude) ? readFileSync(exclude) : Buffer.alloc(0), Buffer.from(worktrees.join(''))];
   writeAtomically(join(folder, 'config'), config.join('\n'));
-  writeAtomically(join(folder, 'info', 'exclude'), existsSync(exclude) ? readFileSync(exclude) : '');
+  writeAtomically(join(folder, 'info', 'exclude'), Buffer.concat(ignored));
   writeAtomically(join(folder, 'info', 'attributes'), '* -text -eol -filter -ident -working-tree-encoding !diff\n');
   writeAtomically(join(folder, 'HEAD'), 'ref: refs/heads/main\n');
 }

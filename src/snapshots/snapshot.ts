@@ -3,10 +3,13 @@ import { closeSync, fstatSync, linkSync, openSync, readFileSync, readSync, renam
 import { join } from 'node:path';
 import { fileStamp, writeAtomically } from '../platform/files.ts';
 import { findRepository } from '../platform/repository.ts';
-import { asInput, type Git, GitError, records, statInTree } from './git.ts';
+import { addAll } from './add-files.ts';
+import { asInput, type Git, records, statInTree } from './git.ts';
 import { type HiddenFiles, nestedFolder, settleHiddenFiles } from './hidden-files.ts';
+import { worktreesInside } from './other-worktrees.ts';
 import { layOutGitDir, type PrivateStore, userSettings, writingGit } from './private-store.ts';
 import { copyIndex, seedIndex } from './seed-index.ts';
+import { StandIns } from './stand-ins.ts';
 
 /** What is known about the private index. */
 interface Memo extends HiddenFiles {
@@ -21,6 +24,9 @@ interface Memo extends HiddenFiles {
   tracking: string;
   /** Just-changed files with an old modification time. Git compares whole seconds, and would miss one more change. */
   backdated: string[];
+  /** The paths that have a stand-in, each with its file's stamp. */
+  standIns: [string, string][];
+  complaints?: string;
 }
 
 function checksumOf(index: string): string {
@@ -54,18 +60,6 @@ function borrowIndex(folder: string, index: string): Memo | undefined {
 function trackingStamp({ repository }: PrivateStore, nested: string[]): string {
   const repositories = [repository, ...nested.map((path) => findRepository(nestedFolder(repository.top, path)))];
   return repositories.map((each) => each && fileStamp(join(each.gitDir, 'index'))).join();
-}
-
-/** Says whether any content changed, and which nested repositories git refused because they have no commit yet. */
-function addAll(git: Git): { changed: boolean; refused: string[] } {
-  try {
-    return { changed: git(['add', '--all', '--ignore-errors', '--verbose']).length > 0, refused: [] };
-  } catch (error) {
-    const faults = error instanceof GitError ? error.stderr.match(/^(error|fatal):.*/gm) : null;
-    if (!faults?.every((line) => /\/'( does not have a commit checked out)?$/.test(line))) throw error;
-    const untracked = records(git(['ls-files', '--others', '--exclude-standard', '-z']));
-    return { changed: true, refused: untracked.filter((path) => path.endsWith('/')) };
-  }
 }
 
 export interface TreeEntry {
@@ -108,6 +102,7 @@ function snapshotWith(store: PrivateStore, index: string, memo: Memo | undefined
   const settings = [
     repository.gitDir,
     ...['config', 'info/exclude'].map((name) => fileStamp(join(repository.commonDir, name))),
+    ...worktreesInside(repository),
   ].join();
   const tracking = trackingStamp(store, memo?.nested ?? []);
 
@@ -118,7 +113,8 @@ function snapshotWith(store: PrivateStore, index: string, memo: Memo | undefined
   }
   if (memo?.backdated.length) git(['update-index', '--force-remove', '-z', '--stdin'], asInput(memo.backdated));
   const before = fileStamp(index);
-  const { changed, refused } = addAll(git);
+  const standIns = new StandIns(store, git, memo?.standIns);
+  const { changed, refused, complaints } = addAll(git, index, standIns, memo?.complaints);
   const settled =
     memo?.settings === settings &&
     memo.tracking === tracking &&
@@ -139,7 +135,7 @@ function snapshotWith(store: PrivateStore, index: string, memo: Memo | undefined
     links.length > 0 ||
     touched.some(({ path, mode }) => path.endsWith('.gitignore') || (mode === '000000' && forced.has(path)))
   ) {
-    hidden = settleHiddenFiles(store, git, [...(memo?.nested ?? []), ...links, ...refused]);
+    hidden = settleHiddenFiles(store, git, standIns, [...(memo?.nested ?? []), ...links, ...refused]);
     tree = writeTree();
   }
 
@@ -158,6 +154,8 @@ function snapshotWith(store: PrivateStore, index: string, memo: Memo | undefined
     tree,
     settings,
     backdated,
+    standIns: [...standIns.stamps],
+    complaints,
     tracking: sameNested ? tracking : trackingStamp(store, hidden.nested),
   };
   renameSync(index, join(folder, 'index'));
@@ -165,7 +163,7 @@ function snapshotWith(store: PrivateStore, index: string, memo: Memo | undefined
   return { tree, manifests, since: memo && hidden === memo ? { tree: memo.tree, entries: touched } : undefined };
 }
 
-/** Throws when the working tree cannot be read whole. */
+/** Throws when git fails, or runs out of time. */
 export function takeTree(store: PrivateStore): TakenTree {
   const index = join(store.folder, `index.${process.pid}.${Date.now()}.tmp`);
   const memo = borrowIndex(store.folder, index);

@@ -3,10 +3,12 @@ import { rmSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { findRepository } from '../platform/repository.ts';
 import { decodeText } from '../platform/text.ts';
-import { asInput, type Git, gitIn, records } from './git.ts';
+import { asInput, type Git, gitIn, objectSizes, records } from './git.ts';
 import { type Hunk, parsePatch } from './parse-patch.ts';
 import { type PrivateStore, readingGit, writingGit } from './private-store.ts';
+import { filteredPaths } from './seed-index.ts';
 import { takeTree } from './snapshot.ts';
+import { isStandIn } from './stand-ins.ts';
 
 export interface Change {
   path: string;
@@ -19,6 +21,8 @@ export interface Change {
 export type Listing = Map<string, string>;
 
 const kinds: Record<string, Change['kind']> = { A: 'added', D: 'deleted', R: 'renamed' };
+
+const blobOf = (entry: string): string => entry.slice(entry.lastIndexOf(' ') + 1);
 
 export const pathsOf = (changes: readonly Change[]): string[] =>
   changes.flatMap(({ path, from }) => (from ? [from, path] : path));
@@ -109,6 +113,57 @@ export class Trees {
     });
   }
 
+  /** Whether the tree has the file's real bytes: not a stand-in, nor what a filter such as LFS put into a commit. */
+  holdsContent(tree: string, path: string): boolean {
+    const entry = this.list(tree).get(path);
+    return entry !== undefined && !isStandIn(this.store, blobOf(entry)) && !this.filterOutput(tree).has(path);
+  }
+
+  /** A snapshot copies every filtered file, so a filtered path whose blob is not in the private store is a commit's. */
+  private filterOutput(tree: string): Set<string> {
+    return this.once(`filtered ${tree}`, () => {
+      const files = [...this.list(tree)]
+        .filter(([, entry]) => entry.startsWith('100'))
+        .map(([path, entry]) => ({
+          path,
+          blob: blobOf(entry),
+          name: Buffer.from(posix.join(this.prefix, path)).toString('latin1'),
+        }));
+      const names = filteredPaths(
+        this.store,
+        files.map(({ name }) => name),
+      );
+      const filtered = files.filter(({ name }) => names.has(name));
+      const own = objectSizes(
+        writingGit(this.store, join(this.store.folder, 'no-index')),
+        filtered.map(({ blob }) => blob),
+      );
+      return new Set(filtered.filter(({ blob }) => !own.has(blob)).map(({ path }) => path));
+    });
+  }
+
+  /**
+   * A commit's tree, to compare with the snapshot `now`. Files that the user's git finds unchanged since the commit are
+   * as in `now`, since a large, filtered or converted file would otherwise always differ.
+   */
+  ofCommit(commit: string, now: string): string {
+    const tree = this.ask('rev-parse', `${commit}^{tree}`);
+    const ask = (...args: string[]): string[] =>
+      records(gitIn(this.store.repository, this.store.deadline)(args), 'utf8');
+    const differ = new Set(
+      [
+        ...ask('diff-index', '--name-only', '-z', tree),
+        // Git does not look at files that are marked assume-unchanged or skip-worktree.
+        ...ask('ls-files', '-v', '-z').flatMap((row) => (row.startsWith('H') ? [] : row.slice(2))),
+      ].map((path) => this.fromTop(path)),
+    );
+    const modeIn = (each: string, path: string): string | undefined => this.list(each).get(path)?.slice(0, 6);
+    const same = this.changes(tree, now).filter(
+      ({ kind, path }) => kind === 'changed' && !differ.has(path) && modeIn(tree, path) === modeIn(now, path),
+    );
+    return this.overlay(tree, now, pathsOf(same));
+  }
+
   /** Asks the user's repository, reading only. Throws with git's reason. */
   ask(...args: string[]): string {
     return gitIn(this.store.repository, this.store.deadline)(args).toString().trim();
@@ -124,7 +179,8 @@ export class Trees {
       (path) => `${listing.get(path) ?? `0 blob ${'0'.repeat(base.length)}`}\t${posix.join(this.prefix, path)}`,
     );
     try {
-      git(['read-tree', base]);
+      // The base may be a commit's, which only the user's store has.
+      this.git(['read-tree', base], { env: { GIT_INDEX_FILE: index } });
       git(['update-index', '-z', '--replace', '--index-info'], asInput(rows, 'utf8'));
       return git(['write-tree', '--missing-ok']).toString().trim();
     } finally {

@@ -31,7 +31,7 @@ export type Retention =
   | { kind: 'scope' }
   /** The newest entries that fit. */
   | { kind: 'newest'; age: number; count?: number; bytes?: number }
-  /** The entries depend on each other, so the folder is removed whole. */
+  /** A git directory. It is removed whole when old, and cut back to the trees still in use when it nears its size. */
   | { kind: 'whole'; age: number; bytes: number }
   /** An entry's name starts with a process id, and it stays while that process runs. */
   | { kind: 'process'; age: number }

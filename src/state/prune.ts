@@ -1,14 +1,16 @@
 /** Keeps the state folder from growing without bound, by the retention in layout.ts. What is not declared there stays. */
 import { utimesSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { stateFolder } from '../platform/folders.ts';
-import { fileNameFor } from '../platform/hash.ts';
+import { shrinkStore } from '../snapshots/shrink-store.ts';
 import { day, hour, minute, type Store, stores } from './layout.ts';
 import { folderOf, type Owner, pathOf } from './store.ts';
-import { estimateBytes, type FileInfo, hasLiveWriter, infoAt, isRunning, Sweep, youngest } from './sweep.ts';
+import { estimateBytes, type FileInfo, hasLiveWriter, infoAt, isRunning, Sweep, textOf, youngest } from './sweep.ts';
 
 /** The answer waits for this. What is left over is taken up five minutes later. */
 const sweepMs = { afterTurn: 500, midTurn: 100 };
+/** Cutting back a snapshot store is rare, and git gets nowhere in less time than it takes to walk the kept trees. */
+const gitMs = 5000;
 
 const storesIn = (scope: Store['scope']): Store[] => Object.values(stores).filter((store) => store.scope === scope);
 
@@ -40,31 +42,49 @@ function showsWork({ keep }: Store, entries: FileInfo[]): boolean {
   return keep.kind === 'whole' && entries.some(hasLiveWriter);
 }
 
-/** Gives the milliseconds since the project was last used. `ended` is the folder of a conversation whose turn has just ended. */
-function pruneProject(sweep: Sweep, folder: string, ended?: string): number {
+/**
+ * The trees that the conversations' stores name. With `neededOnly`, not those of a store that is at rest: its turn is
+ * over, and it names one tree at most, so it carries no work.
+ */
+function treesInUse(sweep: Sweep, conversations: FileInfo[], neededOnly: boolean): string[] {
+  return conversations
+    .flatMap(({ path }) => sweep.list(path))
+    .flatMap((file) => {
+      const text = textOf(file);
+      const trees = new Set(text.match(/\b[0-9a-f]{40}(?:[0-9a-f]{24})?\b/g));
+      const atRest = file.age > 3 * hour && trees.size < 2 && !text.includes('"open":true');
+      return neededOnly && atRest ? [] : [...trees];
+    });
+}
+
+/** Starts at half the size, which leaves room for what is added until the next sweep. */
+function shrinkSnapshots(sweep: Sweep, folder: string, bytes: number, conversations: FileInfo[]): void {
+  for (const neededOnly of [false, true])
+    if (Date.now() < sweep.gitDeadline && estimateBytes(folder) > bytes / 2)
+      shrinkStore(folder, treesInUse(sweep, conversations, neededOnly), sweep.gitDeadline);
+}
+
+/** Gives the milliseconds since the project was last used. */
+function pruneProject(sweep: Sweep, folder: string): number {
   const contents = new Map(storesIn('project').map((store) => [store, entriesOf(sweep, store, folder)]));
   const ageOf = (...kinds: Store['keep']['kind'][]): number =>
     youngest([...contents].flatMap(([{ keep }, entries]) => (kinds.includes(keep.kind) ? entries : [])));
   const busy = [...contents].some(([store, entries]) => showsWork(store, entries));
   const idle = ageOf('newest', 'whole');
-  // Any other conversation may be in the middle of a turn, and need its snapshots.
-  const others = contents.get(stores.conversations)?.filter(({ path }) => path !== ended) ?? [];
-  const quiet = (ended ? youngest(others) : idle) > 3 * hour;
 
   for (const [{ keep, path }, entries] of contents) {
     if (keep.kind === 'process') for (const entry of entries) if (isOrphan(entry, keep.age)) sweep.remove(entry);
-    if (busy) continue;
-    if (keep.kind === 'newest' || keep.kind === 'locks') sweep.trim(entries, keep);
+    if (!busy && (keep.kind === 'newest' || keep.kind === 'locks')) sweep.trim(entries, keep);
     if (keep.kind !== 'whole') continue;
     const whole = infoAt(join(folder, dirname(path)));
-    if (whole?.isFolder && (Math.min(idle, whole.age) > keep.age || (quiet && estimateBytes(whole.path) > keep.bytes)))
-      sweep.remove(whole);
+    if (!whole?.isFolder) continue;
+    if (!busy && Math.min(idle, whole.age) > keep.age) sweep.remove(whole);
+    else shrinkSnapshots(sweep, whole.path, keep.bytes, contents.get(stores.conversations) ?? []);
   }
   return busy ? 0 : Math.min(idle, ageOf('scope'));
 }
 
-function pruneProjects(sweep: Sweep, ended?: Owner): void {
-  const conversation = ended && pathOf(stores.conversations, ended, fileNameFor(ended.conversation ?? ''));
+function pruneProjects(sweep: Sweep): void {
   const visited: FileInfo[] = [];
   // In a random order, so that sweeps that run out of time do not all stop at the same place.
   const projects = sweep
@@ -73,7 +93,7 @@ function pruneProjects(sweep: Sweep, ended?: Owner): void {
     .map((entry) => ({ entry, order: Math.random() }));
   for (const { entry } of projects.sort((a, b) => a.order - b.order)) {
     if (sweep.timeIsUp) break;
-    const idle = pruneProject(sweep, entry.path, conversation?.startsWith(entry.path + sep) ? conversation : undefined);
+    const idle = pruneProject(sweep, entry.path);
     // Without a file in it, a folder may be just in the making.
     visited.push({ ...entry, age: Number.isFinite(idle) ? idle : entry.age });
   }
@@ -98,7 +118,10 @@ export function pruneIfDue(deadline: number, ended?: Owner): void {
     const { code } = error as NodeJS.ErrnoException;
     if (code !== 'ENOSPC' && code !== 'EDQUOT') return;
   }
-  const sweep = new Sweep(Math.min(deadline, Date.now() + (ended ? sweepMs.afterTurn : sweepMs.midTurn)));
+  const sweep = new Sweep(
+    Math.min(deadline, Date.now() + (ended ? sweepMs.afterTurn : sweepMs.midTurn)),
+    Math.min(deadline, Date.now() + (ended ? gitMs : sweepMs.midTurn)),
+  );
   sweep.emptyTrash();
   for (const store of storesIn('user')) {
     if (store === stores.projects) continue;
@@ -106,7 +129,7 @@ export function pruneIfDue(deadline: number, ended?: Owner): void {
     const entries = entriesOf(sweep, store, stateFolder());
     if (store.keep.kind === 'newest') sweep.trim(entries, store.keep);
   }
-  pruneProjects(sweep, ended);
+  pruneProjects(sweep);
   sweep.emptyTrash();
   const dueSoon = new Date(Date.now() - 55 * minute);
   if (sweep.timeIsUp) utimesSync(mark, dueSoon, dueSoon);

@@ -1,6 +1,6 @@
 /** Listing and removing for the pruner. Nothing here follows a link: scratch copies hold links into real projects. */
 
-import { chmodSync, lstatSync, readdirSync, renameSync, rmdirSync, unlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, readdirSync, readFileSync, renameSync, rmdirSync, unlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { makePrivateFolder } from '../platform/files.ts';
 import { hour, minute, stores } from './layout.ts';
@@ -34,6 +34,8 @@ export function infoAt(path: string): FileInfo | undefined {
   return stats && { path, age: Date.now() - stats.mtimeMs, bytes: stats.size, isFolder: stats.isDirectory() };
 }
 
+export const textOf = ({ path }: FileInfo): string => attempt(() => readFileSync(path, 'utf8')) ?? '';
+
 const namesIn = (folder: string): string[] => (infoAt(folder)?.isFolder && attempt(() => readdirSync(folder))) || [];
 
 export const youngest = (entries: FileInfo[]): number =>
@@ -57,8 +59,11 @@ export const hasLiveWriter = ({ path }: FileInfo): boolean =>
 export class Sweep {
   private readonly trash = pathOf(stores.trash);
   private readonly until: number;
+  /** When a git process that the sweep has started is ended. */
+  readonly gitDeadline: number;
 
-  constructor(until: number) {
+  constructor(until: number, gitDeadline: number) {
+    this.gitDeadline = gitDeadline;
     this.until = until;
   }
 

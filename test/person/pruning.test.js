@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { fileNameFor } from '../../src/platform/hash.ts';
+import { gated } from '../support/gated.js';
 import { agentIn } from '../support/payloads.js';
 import { scratch } from '../support/scratch.js';
 
@@ -113,10 +114,47 @@ test('nothing is taken from a project in which a hook is at work', () => {
   expectSweep({}, Object.assign({}, ...projects));
 });
 
-test('an overgrown snapshot store goes whole, unless another conversation may be in a turn', () => {
-  const store = { 'OWN/snapshots/HEAD': 60, 'OWN/snapshots/objects/ab/big': [60, 600 * megabyte] };
-  expectSweep(store, { [`OWN/conversations/${fileNameFor('conversation-1')}/turn.json`]: 60 });
-  expectSweep({}, { ...store, 'OWN/conversations/other/turn.json': hour });
+test('an overgrown snapshot store is cut back while in use, and keeps the trees of open turns and carried work', () => {
+  const project = gated(({ lint }) => ({ checks: { lint: lint() }, stop: { maxRepairs: 0 } }));
+  const [own, open, carrying, resting] = ['own', 'open', 'carrying', 'resting'].map((conversation) =>
+    agentIn(project, 'claude-code', { conversation }),
+  );
+  const promptAt = (agent, text) => {
+    project.write({ 'notes.md': text });
+    agent.send(agent.prompt());
+  };
+  promptAt(resting, 'at rest');
+  resting.send(resting.stop());
+  promptAt(open, 'start of an open turn');
+  promptAt(carrying, 'base of carried work');
+  project.write({ 'a.txt': 'BAD\n' });
+  carrying.send(carrying.stop());
+  for (const text of ['forgotten', 'latest']) {
+    promptAt(own, text);
+    own.send(own.stop());
+  }
+
+  const folder = path.join(project.state, 'projects', fileNameFor('app', project.root));
+  const objectOf = (text) => {
+    project.write({ '~/text': text });
+    const id = project.git('hash-object', project.path('~/text')).trim();
+    return path.join(folder, 'snapshots', 'objects', id.slice(0, 2), id.slice(2));
+  };
+  const texts = ['at rest', 'start of an open turn', 'base of carried work', 'forgotten', 'latest'];
+  for (const text of ['at rest', 'forgotten']) {
+    fs.chmodSync(objectOf(text), 0o600);
+    fs.truncateSync(objectOf(text), 300 * megabyte);
+  }
+  const then = Date.now() / 1000 - 4 * hour;
+  for (const name of fs.readdirSync(folder, { recursive: true })) fs.utimesSync(path.join(folder, name), then, then);
+  project.write({ [path.join(folder, 'locks', 'check')]: '' });
+  fs.rmSync(path.join(project.state, 'last-pruned'));
+  own.send(own.stop());
+  expect(texts.filter((text) => fs.existsSync(objectOf(text)))).toEqual([
+    'start of an open turn',
+    'base of carried work',
+    'latest',
+  ]);
 });
 
 test.skipIf(process.platform === 'win32')('links from a scratch copy into the project are not followed', () => {
