@@ -321,4 +321,40 @@ export const stores = {
     keep: { kind: 'whole', age: 21 * day, bytes: 500 * megabyte },
     cache: true,
   },
+
+  // The journal, for `diff` and `undo`.
+  /** journal/entries.ts has the format. */
+  journal: {
+    scope: 'project',
+    path: 'journal/*.entry',
+    keep: { kind: 'newest', age: 14 * day, count: 1000, bytes: 250 * megabyte },
+    cache: false,
+  },
+  /** Where the conversation's latest turn began; once it is over, where the next would begin without a prompt. */
+  journalTurn: {
+    ...inConversation,
+    path: 'journal*.json',
+    version: 1,
+    shape: () =>
+      object({
+        open: boolean,
+        id: string,
+        conversation: string,
+        time: number,
+        tree: string,
+        permissions: array(pair(string, number)),
+        head: optional(string),
+        checkpointed: optional(boolean),
+        recorded: optional(boolean),
+      }),
+  },
+  /** The id of an undo that has begun and not ended. */
+  undoUnderWay: {
+    scope: 'project',
+    path: 'undoing.json',
+    keep: withScope,
+    cache: true,
+    version: 1,
+    shape: () => string,
+  },
 } as const satisfies Record<string, Store | JsonStore<unknown>>;
