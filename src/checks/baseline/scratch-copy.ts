@@ -177,6 +177,11 @@ export class ScratchCopy {
 
     for (const { path, entry } of rest) {
       const file = join(this.top, path);
+      if (!trees.holdsContent(base.tree, trees.fromTop(path))) {
+        copier.leftOut.set(path, { path: trees.fromTop(path), kind: 'other' });
+        rmSync(file, { force: true, recursive: true });
+        continue;
+      }
       if (!entry.startsWith('120000') || !lstatSync(file).isSymbolicLink()) continue;
       const text = readlinkSync(file);
       rmSync(file);

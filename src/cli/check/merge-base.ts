@@ -24,7 +24,7 @@ export function mergeBase(ref: string, trees: Trees | undefined, now: Snapshot |
     .flatMap((text) => text.match(/^\d+$/gm) ?? [])
     .reduce((least, each) => Math.min(least, Number(each)), Infinity);
   return {
-    tree: ask(problem, 'rev-parse', `${base}^{tree}`),
+    tree: trees.ofCommit(base, now.tree),
     installed: now.installed,
     time: seconds * 1000,
     commit: base,
