@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { Check } from '../config/config.ts';
 import { globMatcher, isNegated } from '../config/globs.ts';
-import { definesChecks, isManifest, weakeningSigns } from '../ecosystems/index.ts';
+import { definesChecks, isManifest, isToolSettings } from '../ecosystems/index.ts';
 import { type Expansion, mayBuild, resolveFrom } from '../ecosystems/scripts.ts';
 import type { Toolchain } from '../ecosystems/toolchain.ts';
 import type { Package } from '../ecosystems/workspace.ts';
@@ -33,9 +33,6 @@ export interface Task {
 }
 
 const isUnder = (path: string, dir: string): boolean => dir === '.' || path.startsWith(`${dir}/`);
-
-const isToolSettings = (path: string): boolean =>
-  weakeningSigns('settingsFile').some((pattern) => pattern.test(posix.basename(path)));
 
 /** The checks with all that they run after, each behind its predecessors. */
 export function withPredecessors(wanted: readonly Check[], all: readonly Check[]): Check[] {

@@ -6,6 +6,7 @@ import type { OutsideState } from './copying.ts';
 import type { Detect } from './detection.ts';
 import type { Advise } from './faults.ts';
 import type { ScriptSupport } from './scripts.ts';
+import type { WeakeningSigns } from './weakenings.ts';
 import type { PackageSupport } from './workspace.ts';
 
 /** File names without a folder, in which `*` stands for any text. */
@@ -32,7 +33,10 @@ export interface Ecosystem {
   programFolders?: readonly string[];
   variables?: Variables;
   faults?: FaultPatterns;
-  weakenings?: WeakeningSigns;
+  /** The name of a file that holds a tool's settings. */
+  settingsFile?: RegExp;
+  /** How a check can be made to pass without a fix. */
+  weakenings?(): Promise<{ signs: WeakeningSigns }>;
   /** How `init` recognises a project and chooses its checks. */
   detection?: { rootFiles: readonly string[]; load(): Promise<{ detect: Detect }> };
   /** How to find the packages of a workspace. */
@@ -101,33 +105,4 @@ export interface FaultPatterns {
   network?: readonly RegExp[];
   /** The language's runtime has an unsuitable version. It captures nothing. */
   runtime?: readonly RegExp[];
-}
-
-/** The ways to make a check pass without fixing anything. */
-export interface WeakeningSigns {
-  /** A global pattern for comments and attributes that silence a tool. */
-  suppression?: RegExp;
-  /** A global pattern for marks that keep tests from running. */
-  skip?: RegExp;
-  /** The line that starts a test. */
-  testCase?: RegExp;
-  /** The path of a file of tests. */
-  testFile?: RegExp;
-  /** The path of a source file that may hold tests beside its code. */
-  inlineTests?: RegExp;
-  /** The name of a file that holds nothing but a tool's settings. */
-  settingsFile?: RegExp;
-  /** The tools' settings within a manifest, by key. The key is empty where they are compared as a whole. */
-  manifestSettings?: { file: string; read(text: string | undefined): Record<string, string | undefined> };
-  /** Named scripts that commands can call. */
-  scripts?: {
-    file: string;
-    read(text: string | undefined): Record<string, string>;
-    /** Whether a word of a command may start the script with this name. */
-    isCalledBy(name: string, word: string): boolean;
-  };
-  /** Programs that run the file which is their first argument. */
-  interpreters?: readonly string[];
-  /** Programs that run a file without its being named, with the names that they look for. */
-  implicitFiles?: Record<string, readonly string[]>;
 }

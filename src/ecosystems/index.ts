@@ -7,7 +7,6 @@ import { existsSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { foldersAbove, isInside, withSlashes } from '../platform/paths.ts';
 import { foldersUpToTop } from '../platform/repository.ts';
-import type { WeakeningSigns } from './ecosystem.ts';
 import { namesIn } from './folder-listing.ts';
 import { collect, ecosystems, fileNameTest } from './registry.ts';
 
@@ -97,6 +96,6 @@ export function programFolders(folder: string): string[] {
     .filter((path) => existsSync(path));
 }
 
-/** One kind of sign, from every ecosystem that has it. */
-export const weakeningSigns = <Key extends keyof WeakeningSigns>(key: Key): NonNullable<WeakeningSigns[Key]>[] =>
-  ecosystems.map(({ weakenings }) => weakenings?.[key]).filter((sign) => sign !== undefined);
+/** Whether the file holds the settings of a linter, type checker or test runner. */
+export const isToolSettings = (path: string): boolean =>
+  ecosystems.some(({ settingsFile }) => settingsFile?.test(posix.basename(path)));

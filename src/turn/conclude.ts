@@ -100,7 +100,10 @@ export async function conclude(state: StopState): Promise<JobResult> {
   const { loop } = memory;
   const { reports, warnings, after } = outcome;
   const inRepair =
-    trees && treeBeforeChecks && loop.tree && (await findWeakenings(trees, loop.tree, treeBeforeChecks, checks));
+    trees &&
+    treeBeforeChecks &&
+    loop.tree &&
+    (await findWeakenings(trees, loop.tree, treeBeforeChecks, checks, { repair: true }));
   const weakenings = (inRepair || []).map(describeWeakening).filter((text) => !loop.named?.includes(text));
   const { message, stopped } = advanceLoop(state, weakenings);
   const continues = message !== undefined;

@@ -26,7 +26,12 @@ it.each([
     'npm run all',
     { 'package.json': { scripts: { all: 'concurrently "npm run lint"', lint: 'true' }, jest: {} } },
     [
-      { kind: 'changed-script', path: 'package.json', script: 'lint' },
+      {
+        kind: 'changed-script',
+        path: 'package.json',
+        script: 'lint',
+        how: 'it no longer runs `node tools/lint.js src/a.js`',
+      },
       { kind: 'changed-settings', path: 'package.json', key: 'jest' },
     ],
   ],
@@ -34,12 +39,12 @@ it.each([
   [
     'ruff',
     { 'pyproject.toml': files['pyproject.toml'].replace('80', '999') },
-    [{ kind: 'changed-settings', path: 'pyproject.toml' }],
+    [{ kind: 'changed-settings', path: 'pyproject.toml', how: 'raised `ruff.line-length` from 80 to 999' }],
   ],
   [
     'go test',
     { 'a_test.go': 'func TestA(t *testing.T) {\n\tt.Skip()\n}\n' },
-    [{ kind: 'skipped-test', path: 'a_test.go', mark: 't.Skip' }],
+    [{ kind: 'skipped-test', path: 'a_test.go', mark: 't.Skip', test: 'TestA' }],
   ],
   [
     'cargo test',
@@ -54,5 +59,6 @@ it.each([
   const trees = openTrees(project.root, { folder: project.path('~/store'), deadline: Date.now() + 60_000, isManifest });
   const before = trees.take().tree;
   project.write(edit);
-  expect(await findWeakenings(trees, before, trees.take().tree, [{ run }])).toEqual(expected);
+  const found = await findWeakenings(trees, before, trees.take().tree, [{ run }], { repair: true });
+  expect(found).toEqual(expected.map((each) => ({ ...each, id: expect.stringContaining(each.path) })));
 });

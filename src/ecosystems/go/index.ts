@@ -11,12 +11,7 @@ export const go: Ecosystem = {
     compilers: [/^go build .*-o /],
   },
   faults: { command: [/cgo: C compiler "([^"]+)" not found/], network: [/dial tcp: lookup ([\w.-]+)/] },
-  weakenings: {
-    suppression: /(?<=\/\/\s*)(?:nolint|lint:ignore)\b/g,
-    skip: /\b(?:t|ctx|this)\.Skip(?:f|Now)?(?=\()/g,
-    testCase: /^\s*func Test/,
-    testFile: /_test\.go$/,
-    settingsFile: /^\.golangci\.\w+$/,
-  },
+  settingsFile: /^\.golangci\.\w+$/,
+  weakenings: () => import('./weakenings.ts'),
   detection: { rootFiles: manifests, load: () => import('./detect.ts') },
 };

@@ -2,9 +2,6 @@ import type { Ecosystem } from '../ecosystem.ts';
 import { installed } from './installed.ts';
 import { declaredVersions, parseManifest } from './manifest.ts';
 
-/** Tools that can keep their settings in package.json, by their key there. */
-const settingsKeys = ['eslintConfig', 'eslintIgnore', 'jest', 'prettier', 'xo', 'ava'];
-
 export const node: Ecosystem = {
   id: 'node',
   manifests: ['package.json'],
@@ -63,31 +60,9 @@ export const node: Ecosystem = {
       /(?:error|ERR!) (?:code )?EBADENGINE|ERR_PNPM_UNSUPPORTED_ENGINE|The engine "node" is incompatible|NODE_MODULE_VERSION|requires (?:at least )?Node(?:\.js)? (?:version )?[v>=^ ]*\d|Node\.js version ["'^>= v]*\d[^\n]{0,60} is required/i,
     ],
   },
-  weakenings: {
-    suppression:
-      /@ts-(?:ignore|expect-error|nocheck)|\b(?:es|ox|style)lint-disable|\bbiome-ignore|\bprettier-ignore|\bdeno-lint-ignore|\b(?:istanbul|c8|v8) ignore/g,
-    skip: /\b(?:it|test|describe|suite|context)(?:\.\w+)?\.(?:skip|only|todo|skipIf|fails|failing|fixme)\b|\b(?:xit|xtest|xdescribe|fdescribe)(?=\()|\b(?:skip|todo):\s*true\b|\b(?:t|ctx|this)\.skip(?=\()/g,
-    testCase: /^\s*(?:x?it|x?test)(?:\.\w+)*\s*[(`]/,
-    testFile: /(^|\/)tests?\/[^/]*\.m?[jt]sx?$/,
-    settingsFile:
-      /^((ts|js)config[\w.-]*\.json|\.?(eslint|oxlint|prettier|stylelint|mocha)(rc[\w.]*|ignore)|(eslint|oxlint|prettier|stylelint|vitest|jest|playwright)\.(config|workspace)\.\w+|biome\.jsonc?|turbo\.jsonc?)$/,
-    manifestSettings: {
-      file: 'package.json',
-      read(text) {
-        const manifest: Record<string, unknown> = { ...parseManifest(text) };
-        return Object.fromEntries(settingsKeys.map((key) => [key, JSON.stringify(manifest[key])]));
-      },
-    },
-    scripts: {
-      file: 'package.json',
-      read: (text) => parseManifest(text)?.scripts ?? {},
-      isCalledBy: (name, word) =>
-        [word, `pre${word}`, `post${word}`].some(
-          (called) => called === name || (called.endsWith(':*') && name.startsWith(called.slice(0, -1))),
-        ),
-    },
-    interpreters: ['node', 'tsx', 'bun'],
-  },
+  settingsFile:
+    /^((ts|js)config[\w.-]*\.json|\.?(eslint|oxlint|prettier|stylelint|mocha|c8|nyc)(rc[\w.]*|ignore)|(eslint|oxlint|prettier|stylelint|vite|vitest|jest|playwright)\.(config|workspace)\.\w+|biome\.jsonc?|turbo\.jsonc?)$/,
+  weakenings: () => import('./weakenings.ts'),
   detection: { rootFiles: ['package.json'], load: () => import('./detect.ts') },
   packages: () => import('./packages.ts'),
   scripts: () => import('./scripts.ts'),

@@ -8,7 +8,6 @@ import { namesIn } from '../folder-listing.ts';
 const packageManifests = ['pyproject.toml', 'setup.cfg', 'setup.py'];
 export const manifests = [...packageManifests, 'Pipfile', 'requirements.txt'];
 export const virtualEnvironments = ['.venv', 'venv'];
-const toolTables = /^\[tool\.(ruff|mypy|pytest|pyright|black|pylint|coverage).*(\n(?!\[).*)*/gm;
 
 /** The files by which an editable install leads to a project's own code. */
 export const editablePointer = /(?:\.pth|\.egg-link|(?:^|\/)_+editable[^/]*\.py)$/;
@@ -73,16 +72,9 @@ export const python: Ecosystem = {
     network: [/Failed to resolve '([\w.-]+)'/],
     module: [/(?:ModuleNotFoundError: No module named '|library stub for module named ")(\w+)/g],
   },
-  weakenings: {
-    suppression:
-      /(?<=#\s*(?:\w+:\s*)?)noqa\b|(?<=#\s*)(?:type|pyright|mypy):\s*ignore|\bpylint:\s*disable|pragma: no cover/g,
-    skip: /\bpytest\.(?:mark\.)?(?:skip|skipif|xfail)\b|\bunittest\.(?:skip|expectedFailure)/g,
-    testCase: /^\s*(?:async )?def test/,
-    testFile: /(^|\/)(test_[^/]*|[^/]*_test)\.py$/,
-    settingsFile: /^(\.?ruff\.toml|\.?(mypy|pytest|tox)\.ini|setup\.cfg|\.flake8|pyrightconfig\.json)$/,
-    manifestSettings: { file: 'pyproject.toml', read: (text) => ({ '': text?.match(toolTables)?.join().trim() }) },
-    interpreters: ['python', 'python3'],
-  },
+  settingsFile:
+    /^(\.?ruff\.toml|\.?(mypy|pytest|tox)\.ini|setup\.cfg|\.flake8|\.coveragerc|\.?pylintrc|pyrightconfig\.json)$/,
+  weakenings: () => import('./weakenings.ts'),
   detection: { rootFiles: ['pyproject.toml', 'setup.py', 'requirements.txt'], load: () => import('./detect.ts') },
   scripts: () => import('./scripts.ts'),
   outside: () => import('./outside.ts'),

@@ -1,7 +1,5 @@
 import type { Ecosystem } from '../ecosystem.ts';
 
-const lintTables = /^\[(workspace\.)?lints.*(\n(?!\[).*)*/gm;
-
 export const rust: Ecosystem = {
   id: 'rust',
   manifests: ['Cargo.toml'],
@@ -18,14 +16,7 @@ export const rust: Ecosystem = {
       /^error: linker `([^`]+)` not found/m,
     ],
   },
-  weakenings: {
-    suppression: /#!?\[(?:allow|expect)\(/g,
-    skip: /#\[ignore\b/g,
-    testCase: /^\s*#\[(?:\w+::)?test\b/,
-    testFile: /(^|\/)tests?\/[^/]*\.rs$/,
-    inlineTests: /\.rs$/,
-    settingsFile: /^\.?(clippy|rustfmt)\.toml$/,
-    manifestSettings: { file: 'Cargo.toml', read: (text) => ({ '': text?.match(lintTables)?.join().trim() }) },
-  },
+  settingsFile: /^\.?(clippy|rustfmt)\.toml$/,
+  weakenings: () => import('./weakenings.ts'),
   detection: { rootFiles: ['Cargo.toml'], load: () => import('./detect.ts') },
 };

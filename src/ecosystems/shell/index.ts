@@ -54,8 +54,5 @@ export const shell: Ecosystem = {
   },
   scripts: () => import('./scripts.ts'),
   outside: () => import('./outside.ts'),
-  weakenings: {
-    testFile: /(^|\/)(__tests__\/.*|[^/]*\.(test|spec)\.\w+)$/,
-    interpreters: ['sh', 'bash'],
-  },
+  weakenings: () => import('./weakenings.ts'),
 };

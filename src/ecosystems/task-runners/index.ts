@@ -11,5 +11,5 @@ export const taskRunners: Ecosystem = {
     command: [/^(?:\S*\/)?make(?:\[\d+\])?: ['‘]?([^\s:'’]+)['’]?: (?:No such file or directory|Command not found)/m],
   },
   scripts: () => import('./scripts.ts'),
-  weakenings: { implicitFiles: taskFilesOf },
+  weakenings: () => import('./weakenings.ts'),
 };
