@@ -41,7 +41,10 @@ function missingFrom({ host, target }: Installation, entry: HookEntry): string |
 
 function doubleWiring(installation: Installation): Diagnosis[] {
   const { host, target, entries } = installation;
-  const kinds = entries.map(({ eventName }) => host.blank(eventName).kind);
+  // A call ends with the failure event or with the usual one, never with both.
+  const kinds = entries.map(({ eventName }) =>
+    eventName === host.failureEventName ? 'failure' : host.blank(eventName).kind,
+  );
   const twice = entries.filter(
     (_, index) => kinds[index] !== 'unknown' && kinds.some((kind, other) => other !== index && kind === kinds[index]),
   );
