@@ -23,6 +23,10 @@ export interface CheckRequest {
   carried?: Record<string, Snapshot>;
   /** By label. */
   known?: Record<string, KnownFailure[]>;
+  /** The person has accepted whatever fails. */
+  acceptAll?: boolean;
+  /** Of the changed files, those that someone else may have written too, and those that only the agent wrote. */
+  authors?: { shared: string[]; own: string[] };
   /** Only these checks, with what they run after. */
   only?: string[];
   useStored: boolean;
@@ -58,3 +62,6 @@ export function baseOf(
   const own = [check, ''].find((name) => Object.hasOwn(carried, name));
   return base && own !== undefined ? carried[own] : base;
 }
+
+export const knownFailuresOf = ({ known = {} }: CheckRequest, label: string): KnownFailure[] =>
+  (Object.hasOwn(known, label) && known[label]) || [];

@@ -2,8 +2,8 @@
 import { onlyAnalyses } from '../ecosystems/scripts.ts';
 import type { Advice } from '../platform/wording.ts';
 import type { Baseline } from './baseline/index.ts';
-import { Blame } from './blame.ts';
-import type { CheckRun } from './check-run.ts';
+import { Blame, isDocument } from './blame.ts';
+import { type CheckRun, knownFailuresOf } from './check-run.ts';
 import { mayHaveStoppedEarly } from './command-shape.ts';
 import { common, type Diff, errorsIn, isEmpty, type Remainder, remainder, wholeFailure } from './compare.ts';
 import { historyOf } from './history.ts';
@@ -11,6 +11,14 @@ import type { Task } from './plan.ts';
 import type { BlindSpot, Evidence, EvidenceGap, Finding, KnownFailure, Report, Result } from './report.ts';
 
 export type Judgement = Pick<Report, 'status'> & Partial<Omit<Report, 'name' | 'label' | 'folder' | 'why'>>;
+
+interface Doubt {
+  gap: EvidenceGap;
+  /** The findings that are the agent's all the same. */
+  certain: Finding[];
+  /** Whether it also covers the output that no finding accounts for. */
+  whole: boolean;
+}
 
 const noDiff: Diff = { changes: [], hunks: new Map() };
 const limitsWarnings = /--(?:max-warnings|deny-warnings|error-on-warnings|fail-on-warnings)|too many warnings/;
@@ -34,13 +42,15 @@ class FailedRun {
     this.result = result;
     this.run = run;
     this.baseline = run.config.stop.preexisting === 'report' ? undefined : baseline;
-    this.known = run.known && Object.hasOwn(run.known, task.label) ? (run.known[task.label] ?? []) : [];
+    this.known = knownFailuresOf(run, task.label);
   }
 
   /** A time-out is never tried in a copy, which would only double the wait. */
   judgeTimeout(): Judgement {
     const { task, result, run, baseline } = this;
     const timeout: Judgement = { status: 'timeout', showLog: true, problem: { kind: 'timeout', ms: result.ms } };
+    if (run.acceptAll || this.known.some(({ kind, result }) => kind === 'accepted' && result.timedOut))
+      return { ...timeout, known: 'accepted' };
     if (!baseline) return timeout;
     const since = historyOf(task, run).read()?.timedOutSince;
     if (since !== undefined && since <= (run.base?.time ?? 0)) return { ...timeout, known: 'old' };
@@ -54,6 +64,10 @@ class FailedRun {
     const blame = new Blame(task, result, run);
     const plain = await blame.plainFault();
     if (plain) return broken(plain);
+
+    const accepted = this.known.find(({ kind }) => kind === 'accepted')?.result;
+    if (accepted && isEmpty(this.newSince(accepted, this.diffFrom(accepted))))
+      return { status: 'failed', known: 'accepted', findings: result.findings, blindSpot: this.blindSpot() };
 
     // 1. What the start of the turn had is old.
     const evidence = await baseline?.evidenceFor(task, result);
@@ -88,8 +102,11 @@ class FailedRun {
       return { ...excused, status: 'failed', known: kind, findings: own, oldCount };
     }
 
+    if (run.acceptAll)
+      return { status: 'failed', known: 'accepted', findings: own, oldCount, evidence, blindSpot: this.blindSpot() };
+
     // 4. The rest goes to the agent.
-    const doubt = evidence && this.doubtAbout(news, evidence, unproven);
+    const doubt = this.doubtAboutAuthor(news) ?? (evidence && this.doubtAbout(news, evidence, unproven));
     const knownCount = own.length - news.findings.length;
     const hidden = start ? news.exitCode : result.findings.length === 0;
     return {
@@ -135,12 +152,8 @@ class FailedRun {
     return result.findings.length === 0 ? 'unread-output' : undefined;
   }
 
-  /** Whether some of the news may be older than the turn after all. `certain` are the findings that cannot be. */
-  private doubtAbout(
-    news: Remainder,
-    evidence: Evidence,
-    unproven: Finding[],
-  ): { gap: EvidenceGap; certain: Finding[]; whole: boolean } | undefined {
+  /** Whether some of the news may be older than the turn after all. */
+  private doubtAbout(news: Remainder, evidence: Evidence, unproven: Finding[]): Doubt | undefined {
     const gap = evidence.source === 'none' ? evidence.gap : this.gapIn(evidence.result, evidence.source, news);
     const lacked = evidence.result?.lacked?.map(({ path }) => path) ?? [];
     const doubted = new Set(gap ? news.findings : unproven);
@@ -149,6 +162,16 @@ class FailedRun {
     return hasDoubt
       ? { gap: gap ?? { kind: 'copy-lacks', paths: lacked }, certain, whole: gap !== undefined }
       : undefined;
+  }
+
+  /** Where files have several authors, only a finding in one of the agent's own files is surely its. */
+  private doubtAboutAuthor(news: Remainder): Doubt | undefined {
+    const { shared = [], own = [] } = this.run.authors ?? {};
+    const isNamed = (path: string): boolean => this.result.output.includes(path);
+    const paths = shared.filter((path) => isNamed(path) || (this.task.reads?.(path) ?? !isDocument(path)));
+    const certain = news.findings.filter(({ file }) => file !== undefined && own.includes(file));
+    const isSure = paths.length === 0 || (news.findings.length > 0 && certain.length === news.findings.length);
+    return isSure ? undefined : { gap: { kind: 'shared-files', paths }, certain, whole: true };
   }
 
   /** A start run that crashed, or stopped before the step that fails now, does not show that the failure is new. */

@@ -80,6 +80,8 @@ export type EvidenceGap =
   | { kind: 'leaves-tree'; how: string }
   /** `source` is a file or a variable. */
   | { kind: 'may-reach-service'; source: string }
+  /** Someone else has, or may have, changed these files too. */
+  | { kind: 'shared-files'; paths: string[] }
   | { kind: 'copy-lacks'; paths: string[] }
   | { kind: 'copy-failed'; detail: string };
 
@@ -102,7 +104,7 @@ export type Evidence =
 /** A failure that is not to be sent to the agent again. */
 export interface KnownFailure {
   /** `old`: shown to be older than the agent's work. `left`: the agent was sent it and left it. */
-  kind: 'old' | 'left';
+  kind: 'old' | 'left' | 'accepted';
   result: Result;
 }
 
@@ -131,6 +133,8 @@ export interface Report {
   command?: string;
   /** Where it ran, relative to the root. */
   folder: string;
+  /** What {files} stood for. */
+  files?: string[];
   status: Status;
   why: RunReason;
   result?: Result;
@@ -173,12 +177,12 @@ export const isUnchecked = ({ status, blindSpot }: Report): boolean =>
   status === 'skipped' || status === 'timeout' || status === 'broken' || blindSpot !== undefined;
 
 export function reportOn(
-  { check, label, folder, command }: Pick<Task, 'check' | 'label' | 'folder'> & { command?: string },
+  { check, label, folder, command, files }: Pick<Task, 'check' | 'label' | 'folder' | 'files'> & { command?: string },
   why: RunReason,
   rest: Pick<Report, 'status'> & Partial<Report>,
 ): Report {
   const blank = { findings: [], oldCount: 0, showLog: false };
-  return { name: check.name, label, command: command ?? check.run, folder, why, ...blank, ...rest };
+  return { name: check.name, label, command: command ?? check.run, folder, files, why, ...blank, ...rest };
 }
 
 /** For a check that runs no command. */

@@ -6,7 +6,7 @@ import { onlyAnalyses } from '../ecosystems/scripts.ts';
 import { pathsOf } from '../snapshots/trees.ts';
 import { watchFiles } from '../snapshots/walk-files.ts';
 import { Baselines } from './baseline/index.ts';
-import type { CheckRun } from './check-run.ts';
+import { type CheckRun, knownFailuresOf } from './check-run.ts';
 import { type Task, withPredecessors } from './plan.ts';
 import { isExcused, isForAgent, isGreen, type Report, reportOnCheck } from './report.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -64,7 +64,11 @@ class Schedule {
     const earlier = (await Promise.all(check.after.map((name) => this.started.get(name) ?? []))).flat();
     const blocker = earlier.find((report) => !isGreen(report) && !isExcused(report));
     if (blocker) return [[reportOnCheck(check, { kind: 'blocked', by: blocker.name }, { status: 'skipped' })]];
-    if (check.exists !== undefined) return [[lookFor(check, check.exists, this.run.root)]];
+    if (check.exists !== undefined) {
+      const report = lookFor(check, check.exists, this.run.root);
+      const known = this.run.acceptAll ? 'accepted' : knownFailuresOf(this.run, check.name)[0]?.kind;
+      return [[report.status === 'failed' ? { ...report, known } : report]];
+    }
 
     const red = new Set(earlier.filter(isExcused).map(({ label }) => label));
     // What a failed build left behind may be missing or stale, so a check that uses it has not seen the new code.

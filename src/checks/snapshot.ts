@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { installedFingerprint, isManifest, manifestFolders } from '../ecosystems/index.ts';
 import type { Environment } from '../platform/environment.ts';
 import { shortHash } from '../platform/hash.ts';
@@ -14,6 +16,8 @@ export interface Snapshot {
   time: number;
   /** Set when this is a commit, and was never seen as a working tree. */
   commit?: string;
+  /** The size of HEAD's reflog, past which later checkouts and commits are written. */
+  reflog?: number;
 }
 
 export const treesOf = (root: string, deadline: number): Trees | undefined =>
@@ -27,9 +31,10 @@ export function takeSnapshot(
   if (!trees) return undefined;
   try {
     const time = Date.now();
+    const reflog = statSync(join(trees.store.repository.gitDir, 'logs', 'HEAD'), { throwIfNoEntry: false })?.size ?? 0;
     const { tree, manifests } = trees.take();
     const layout = { root, top: trees.store.repository.top, manifestFolders: manifestFolders(manifests) };
-    return { tree, time, installed: shortHash(installedFingerprint(layout, environment.variables)) };
+    return { tree, time, reflog, installed: shortHash(installedFingerprint(layout, environment.variables)) };
   } catch (error) {
     trace(`no snapshot: ${(error as Error).message}`);
     return undefined;

@@ -45,6 +45,8 @@ export function describeGap(gap: EvidenceGap): string {
       return gap.how;
     case 'may-reach-service':
       return `${gap.source} could lead the earlier code to a database or a service`;
+    case 'shared-files':
+      return `someone else may also have changed ${listed(gap.paths, 5)}`;
     case 'copy-lacks':
       return `a copy of the earlier code lacks ${gap.paths.length > 0 ? listed(gap.paths, 3) : 'an ignored file'}`;
     case 'copy-failed':
@@ -74,6 +76,7 @@ const blindSpots: Record<BlindSpot, string> = {
 
 const knownKinds: Record<KnownFailure['kind'], string> = {
   old: 'It was the same before this turn.',
+  accepted: 'You have accepted this failure.',
   left: 'The agent was sent this and left it, so it is not sent again.',
 };
 
@@ -97,6 +100,7 @@ function inWords(problem: Problem): string {
 }
 
 export function describeProblem({ problem, doubt }: Report): string | undefined {
+  if (doubt?.kind === 'shared-files') return `Some of this may not be yours, because ${describeGap(doubt)}.`;
   const mayBeOlder =
     doubt && `Some of this may be older than your change; that could not be checked, because ${describeGap(doubt)}.`;
   return [problem && inWords(problem), mayBeOlder].filter(Boolean).join(' ') || undefined;

@@ -74,7 +74,8 @@ const saidOnce = { version: 1, shape: () => strings };
 
 /** A config is validated before it is stored, and one that was valid stays valid in every later release. */
 const configFile = (value: unknown): value is ConfigFile => isObject(value);
-const snapshot = () => object({ tree: string, installed: string, time: number });
+const snapshot = () =>
+  object({ tree: string, installed: string, time: number, commit: optional(string), reflog: optional(number) });
 const finding = () =>
   object({
     tool: string,
@@ -258,7 +259,7 @@ export const stores = {
     path: 'known-failures*.json',
     perTrust: true,
     version: 1,
-    shape: () => record(array(object({ kind: oneOf('old', 'left'), result: result() }))),
+    shape: () => record(array(object({ kind: oneOf('old', 'left', 'accepted'), result: result() }))),
   },
   stopNotes: { ...inConversation, path: 'stop-notes*.json', perTrust: true, ...saidOnce },
   loop: {
