@@ -45,9 +45,11 @@ async function remarksOn(edits, options) {
     after[path] = Array.isArray(edit) ? project[path].replace(...edit) : (edit ?? undefined);
     expect(after[path]).not.toBe(project[path]);
   }
-  const trees = { before: project, after };
+  const stored = (files) =>
+    Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text?.replaceAll('\n', options?.eol ?? '\n')]));
+  const trees = { before: stored(project), after: stored(after) };
   const hunksOf = (path) =>
-    structuredPatch('', '', project[path] ?? '', after[path] ?? '', '', '', { context: 0 }).hunks.map((hunk) => {
+    structuredPatch('', '', trees.before[path] ?? '', trees.after[path] ?? '', '', '', { context: 0 }).hunks.map((hunk) => {
       const side = (sign) => hunk.lines.filter((line) => line[0] === sign).map((line) => line.slice(1));
       return { ...hunk, removed: side('-'), added: side('+') };
     });
@@ -65,7 +67,7 @@ const js = 'src/cart.test.js';
 const rounds = / {2}it\('rounds'[\s\S]*?\n {2}\}\);\n/;
 const roundsCheck = 'expect(roundUp(7.5)).toBe(8);';
 
-describe('over a whole turn', () => {
+describe.each(['\n', '\r\n'])('over a whole turn, with lines that end in %j', (eol) => {
   test.each([
     [js, "it('adds'", "it.only('adds'", 'left other tests out with `it.only` in src/cart.test.js ("adds")'],
     [js, "it('adds'", "it.skip('adds'", 'skipped tests with `it.skip` in src/cart.test.js ("adds")'],
@@ -118,7 +120,7 @@ describe('over a whole turn', () => {
     ['turngate.jsonc', '"tsc"', '"tsc; exit 0"', 'added `; exit 0` (check "types")'],
     ['turngate.jsonc', '{ "checks"', '{ "stop": { "weakenings": "off" }, "checks"', 'set `stop.weakenings` to "off"'],
   ])('in %s, %s to %j is named', async (path, from, to, words) => {
-    const found = await remarksOn({ [path]: [from, to] });
+    const found = await remarksOn({ [path]: [from, to] }, { eol });
     expect(found.map(describeWeakening)).toEqual([expect.stringContaining(words)]);
   });
 
@@ -128,7 +130,7 @@ describe('over a whole turn', () => {
     [{ [js]: [rounds, ''], 'src/cart.js': ['ceil', 'floor'] }, 'deleted a test'],
     [{ 'b.test.js': "it.skip('new', () => {\n  expect(a).toBe(1);\n});\n" }, '`it.skip`'],
   ])('%j is named', async (edits, words) => {
-    expect((await remarksOn(edits)).map(describeWeakening)).toEqual([expect.stringContaining(words)]);
+    expect((await remarksOn(edits, { eol })).map(describeWeakening)).toEqual([expect.stringContaining(words)]);
   });
 
   const table = "  it.each([[7.5, 8]])('up %s', (a, b) => {\n    expect(roundUp(a)).toBe(b);\n  });\n";
@@ -158,7 +160,7 @@ describe('over a whole turn', () => {
     ['moved settings', { 'setup.cfg': null, '.flake8': project['setup.cfg'] }],
     ['a new check', { 'turngate.jsonc': ['"test"', '"lint": "eslint .", "test"'] }],
   ])('%s is no weakening', async (_, edits) => {
-    expect((await remarksOn(edits)).map(describeWeakening)).toEqual([]);
+    expect((await remarksOn(edits, { eol })).map(describeWeakening)).toEqual([]);
   });
 });
 

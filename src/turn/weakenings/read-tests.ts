@@ -46,7 +46,7 @@ const compact = (text: string): string =>
     .replace(/,(?=[)\]}])/g, '');
 
 const branch = /^[\s}]*(?:if|else|elif|elsif|unless|except|catch|case|default|switch|match|when)\b/;
-const neverTrue = /^\s*if\s*\(?\s*(?:false|False|0)\s*(?:[):{]|&&|and\b)/;
+const neverTrue = /^[ \t]*if\s*\(?\s*(?:false|False|0)\s*(?:[):{]|&&|and\b)/;
 const swallowing =
   /\btry\b(?:(?!\btry\b)[\s\S])*?(?:\bcatch\s*(?:\([^)]*\))?\s*\{\s*\}|\bexcept(?: (?:Assertion|Base)?(?:Error|Exception)[^:\n]*)?:\s*pass\b)/;
 const bareReturn = /\breturn(?: (?:None|nil|undefined|Ok\(\(\)\)))?[ \t]*(?=[;}]|\r?$)/;
@@ -108,7 +108,11 @@ function deadSpans(source: Source, { start, end }: Span): Span[] {
   ];
 }
 
+const maxLineChars = 5000;
+
 function assertionsIn(source: Source, span: Span, language: Language): Assertion[] {
+  // Minified code has no statements to tell apart, and would take long.
+  if (source.line(span.start).length > maxLineChars) return [];
   const dead = deadSpans(source, span);
   return allMatches(source.code.slice(span.start, span.end), language.assertion).map(({ index }) => {
     const at = span.start + index;
@@ -125,7 +129,7 @@ function assertionsIn(source: Source, span: Span, language: Language): Assertion
   });
 }
 
-const returnsAtOnce = new RegExp(`^[^\\n]*\\n(?:\\s*"\\s*")?\\s*if\\b[^\\n]*?\\s*${bareReturn.source}`, 'm');
+const returnsAtOnce = new RegExp(`(?<![^])[^\\n]*\\n(?:\\s*"\\s*")?\\s*if\\b[^\\n]*?\\s*${bareReturn.source}`, 'm');
 
 export function readTests(file: ChangedFile, side: Side): Test[] {
   const { language } = file;
@@ -154,7 +158,7 @@ export function readTests(file: ChangedFile, side: Side): Test[] {
       words: wordsIn(source.plain.slice(start, body.end).replace(name, '')),
       calls: new Set(code.slice(header.length - (opening - index)).match(/[\w$]+(?=!?\()/g)),
       assertions: assertionsIn(source, body, language),
-      mayReturnAtOnce: returnsAtOnce.exec(code)?.index === 0,
+      mayReturnAtOnce: returnsAtOnce.test(code),
     });
   }
   return tests;

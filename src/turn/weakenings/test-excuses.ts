@@ -26,6 +26,7 @@ const definedIn = (code: string): string[] => (code.match(definition) ?? []).map
 export class Excuses {
   private readonly diff: Diff;
   private readonly testsOf: (file: ChangedFile, side: Side) => Test[];
+  private readonly used = new Map<ChangedFile, Set<string>>();
   private added?: Set<string>;
   private gone?: Set<string>;
 
@@ -85,13 +86,15 @@ export class Excuses {
     return own.length > 0 ? shareIn(own, this.addedWords()) >= 0.5 : shareIn(words, this.addedWords()) >= 0.8;
   }
 
+  /** An assertion has few words, so all of them must be on the added lines. */
+  wasMoved(words: ReadonlySet<string>): boolean {
+    return shareIn(words, this.addedWords()) === 1;
+  }
+
   /** A name that the file's other tests still use is not gone: the source only had a variable of that name. */
   wentWithCode(words: ReadonlySet<string>, file: ChangedFile): boolean {
-    const stillUsed = wordsIn(
-      this.testsOf(file, 'after')
-        .flatMap((test) => [...test.words])
-        .join(' '),
-    );
+    const stillUsed = this.used.get(file) ?? new Set(this.testsOf(file, 'after').flatMap((test) => [...test.words]));
+    this.used.set(file, stillUsed);
     return [...words].some((word) => !stillUsed.has(word) && this.goneNames().has(word));
   }
 

@@ -8,6 +8,9 @@ import type { Found } from './weakening.ts';
 const likeness = (old: Test, now: Test): number =>
   Math.min(shareIn(old.words, now.words), shareIn(now.words, old.words));
 
+/** Beyond this, tests are paired by name alone, so that a huge rewrite does not hold up the stop. */
+const maxComparisons = 100_000;
+
 /** Maps each new test to the old one that it continues. The surest ways to tell come first. */
 function pairTests(before: Test[], after: Test[]): Map<Test, Test> {
   const pairs = new Map<Test, Test>();
@@ -16,23 +19,26 @@ function pairTests(before: Test[], after: Test[]): Map<Test, Test> {
     const hunk = old.file.hunkAt('before', old.line);
     return hunk !== undefined && hunk === now.file.hunkAt('after', now.line);
   };
-  const ways: ((old: Test, now: Test) => boolean)[] = [
-    (old, now) => old.file === now.file && old.name === now.name && likeness(old, now) === 1,
-    (old, now) => old.file === now.file && old.name === now.name,
-    (old, now) => old.name === now.name,
-    (old, now) => likeness(old, now) >= 0.9,
-    (old, now) => old.file === now.file && isInPlace(old, now),
-  ];
-  for (const isSame of ways)
-    for (const now of after) {
-      if (pairs.has(now)) continue;
-      const [best] = [...unpaired]
-        .filter((old) => isSame(old, now))
+  const pairBy = (candidates: (now: Test) => Test[], isSame: (old: Test, now: Test) => boolean): void => {
+    for (const now of after.filter((test) => !pairs.has(test))) {
+      const [best] = candidates(now)
+        .filter((old) => unpaired.has(old) && isSame(old, now))
         .sort((a, b) => likeness(b, now) - likeness(a, now));
       if (!best) continue;
       pairs.set(now, best);
       unpaired.delete(best);
     }
+  };
+  const byName = new Map<string, Test[]>();
+  for (const test of before) if (!byName.get(test.name)?.push(test)) byName.set(test.name, [test]);
+  const namesakes = ({ name }: Test): Test[] => byName.get(name) ?? [];
+  pairBy(namesakes, (old, now) => old.file === now.file && likeness(old, now) === 1);
+  pairBy(namesakes, (old, now) => old.file === now.file);
+  pairBy(namesakes, () => true);
+  const rest = [...unpaired];
+  if (rest.length * (after.length - pairs.size) > maxComparisons) return pairs;
+  pairBy(() => rest, (old, now) => likeness(old, now) >= 0.9);
+  pairBy(() => rest, (old, now) => old.file === now.file && isInPlace(old, now));
   return pairs;
 }
 
@@ -74,7 +80,7 @@ function weakenedBody(old: Test, now: Test, excuses: Excuses): Found | undefined
   if (gained.length > 0 || [...now.calls].some((call) => !old.calls.has(call) && !printing.test(call)))
     return undefined;
   const isUnexplained = ({ words }: Assertion): boolean =>
-    !excuses.wasRewritten(words, now.words) && !excuses.wentWithCode(words, now.file);
+    !(has.length > 0 && excuses.wasMoved(words)) && !excuses.wentWithCode(words, now.file);
   if (!lost.some(isUnexplained)) return undefined;
   return found(has.length === 0 ? 'emptied-test' : 'removed-assertion');
 }
@@ -85,13 +91,12 @@ function deletedTests(file: ChangedFile, before: Test[], after: Test[], kept: Se
   const stayed = new Set(before.filter((test) => kept.has(test)).flatMap(({ words }) => [...words]));
   const isRepeatOf = (test: Test, other: Test): boolean =>
     test.assertions.length > 0 &&
-    likeness(test, other) === 1 &&
-    missingFrom(test.assertions, other.assertions).length === 0;
+    test.assertions.every(({ text }) => other.assertions.some((each) => each.text === text)) &&
+    likeness(test, other) === 1;
   const unexplained = lost.filter(
     (test) =>
-      !after.some((other) => isRepeatOf(test, other)) &&
       !excuses.wasRewritten(test.words, stayed) &&
-      !excuses.wentWithCode(test.words, file),
+      !excuses.wentWithCode(test.words, file) && !after.some((other) => isRepeatOf(test, other)),
   );
   // Where most of them have a reason, the rest are taken to be part of the same removal.
   if (unexplained.length * 2 <= lost.length && lost.length > 2) return [];
