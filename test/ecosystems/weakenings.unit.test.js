@@ -32,6 +32,8 @@ const project = {
   'vitest.config.ts': 'export default defineConfig({ test: { coverage: { thresholds: { lines: 90 } } } });',
   'pyproject.toml':
     '[tool.ruff.lint]\nselect = ["E", "F"]\n[tool.mypy]\nstrict = true\n[tool.pytest.ini_options]\naddopts = "-q"\n',
+  'mypy.ini': '[mypy]\nwarn_unreachable = true\n',
+  'ruff.toml': '[lint.per-file-ignores]\n"old/*.py" = ["E741"]\n',
   'setup.cfg': '[flake8]\nignore =\n  E203\n',
   '.golangci.yml': 'linters:\n  enable:\n    - errcheck\n    - govet\n',
   'Cargo.toml': '[lints.clippy]\nunwrap_used = "deny"\n',
@@ -46,13 +48,17 @@ async function remarksOn(edits, options) {
     expect(after[path]).not.toBe(project[path]);
   }
   const stored = (files) =>
-    Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text?.replaceAll('\n', options?.eol ?? '\n')]));
+    Object.fromEntries(
+      Object.entries(files).map(([path, text]) => [path, text?.replaceAll('\n', options?.eol ?? '\n')]),
+    );
   const trees = { before: stored(project), after: stored(after) };
   const hunksOf = (path) =>
-    structuredPatch('', '', trees.before[path] ?? '', trees.after[path] ?? '', '', '', { context: 0 }).hunks.map((hunk) => {
-      const side = (sign) => hunk.lines.filter((line) => line[0] === sign).map((line) => line.slice(1));
-      return { ...hunk, removed: side('-'), added: side('+') };
-    });
+    structuredPatch('', '', trees.before[path] ?? '', trees.after[path] ?? '', '', '', { context: 0 }).hunks.map(
+      (hunk) => {
+        const side = (sign) => hunk.lines.filter((line) => line[0] === sign).map((line) => line.slice(1));
+        return { ...hunk, removed: side('-'), added: side('+') };
+      },
+    );
   const kindOf = (path) => (path in project ? (after[path] === undefined ? 'deleted' : 'changed') : 'added');
   const reader = {
     changes: () => Object.keys(edits).map((path) => ({ path, kind: kindOf(path) })),
@@ -158,6 +164,8 @@ describe.each(['\n', '\r\n'])('over a whole turn, with lines that end in %j', (e
     ['ignored build output', { 'tsconfig.json': ['"out"', '"out", "coverage"'] }],
     ['an inherited setting', { 'tsconfig.json': '{ "extends": "./base.json", "exclude": ["out"] }' }],
     ['moved settings', { 'setup.cfg': null, '.flake8': project['setup.cfg'] }],
+    ['single switches given up for strict mode', { 'mypy.ini': ['warn_unreachable', 'strict'] }],
+    ['ignores that follow their files', { 'ruff.toml': ['old/', 'new/'] }],
     ['a new check', { 'turngate.jsonc': ['"test"', '"lint": "eslint .", "test"'] }],
   ])('%s is no weakening', async (_, edits) => {
     expect((await remarksOn(edits, { eol })).map(describeWeakening)).toEqual([]);

@@ -44,7 +44,7 @@ export function loosenings(
     const [old, now] = [before.get(key) ?? [], after.get(key) ?? []];
     if (old.join('\n') === now.join('\n') || (now.length === 0 && mayHaveMoved)) return [];
     const is = (kind: keyof Rules): boolean => rules[kind]?.test(key) === true;
-    const name = `\`${key.replace(/^(?:.*\.)?rules\.|^(?:compilerOptions|tool)\./, '')}\``;
+    const name = `\`${key.replace(is('levels') ? /^(?:.*\.)?rules\.|^tool\./ : /^(?:compilerOptions|tool)\./, '')}\``;
     const [gained, lost] = [now.filter((value) => !old.includes(value)), old.filter((value) => !now.includes(value))];
 
     if (is('strict')) {

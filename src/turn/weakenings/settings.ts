@@ -61,7 +61,12 @@ function loosenedOwnConfig({ before, after }: SettingsChange, diff: Diff): strin
   ];
 }
 
-const lastPart = (key: string): string => key.slice(key.lastIndexOf('.') + 1).replaceAll('_', '-');
+/** What a setting is called wherever it stands. A key that is a file pattern changes when files move, so it is left off. */
+const lastPart = (key: string): string =>
+  key
+    .replace(/\.[^.]*[/*].*/, '')
+    .replace(/.*\./, '')
+    .replaceAll('_', '-');
 
 /** Counts as old what the change took from another key or file: settings that only moved. */
 function withMoved({ before, after }: SettingsChange, all: SettingsChange[]): [Settings, Settings] {
@@ -99,6 +104,10 @@ function loosenedToolSettings(change: SettingsChange, all: SettingsChange[], dif
   const inherits = [...change.after].some(
     ([key, values]) => /(?:^|\.)extends?$/.test(key) && values.join() !== change.before.get(key)?.join(),
   );
+  // A tool's strict mode takes the place of its single switches.
+  const becameStrict = [...after].some(
+    ([key, [value]]) => lastPart(key) === 'strict' && value === 'true' && before.get(key)?.[0] !== value,
+  );
   const name = posix.basename(file.oldPath);
   return diff
     .signsOf('settings')
@@ -111,7 +120,7 @@ function loosenedToolSettings(change: SettingsChange, all: SettingsChange[], dif
       const text = (settings: Settings, key: string): string =>
         `${lastPart(key)} ${settings.get(key)?.join(' ') ?? ''}`;
       return [
-        ...loosenings(before, after, rules, diff, inherits || replacesFile),
+        ...loosenings(before, after, rules, diff, inherits || replacesFile || becameStrict),
         ...commands.flatMap((key) => loosenedCommand(text(change.before, key), text(change.after, key), diff, true)),
       ];
     });

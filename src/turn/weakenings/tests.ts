@@ -37,8 +37,14 @@ function pairTests(before: Test[], after: Test[]): Map<Test, Test> {
   pairBy(namesakes, () => true);
   const rest = [...unpaired];
   if (rest.length * (after.length - pairs.size) > maxComparisons) return pairs;
-  pairBy(() => rest, (old, now) => likeness(old, now) >= 0.9);
-  pairBy(() => rest, (old, now) => old.file === now.file && isInPlace(old, now));
+  pairBy(
+    () => rest,
+    (old, now) => likeness(old, now) >= 0.9,
+  );
+  pairBy(
+    () => rest,
+    (old, now) => old.file === now.file && isInPlace(old, now),
+  );
   return pairs;
 }
 
@@ -96,7 +102,8 @@ function deletedTests(file: ChangedFile, before: Test[], after: Test[], kept: Se
   const unexplained = lost.filter(
     (test) =>
       !excuses.wasRewritten(test.words, stayed) &&
-      !excuses.wentWithCode(test.words, file) && !after.some((other) => isRepeatOf(test, other)),
+      !excuses.wentWithCode(test.words, file) &&
+      !after.some((other) => isRepeatOf(test, other)),
   );
   // Where most of them have a reason, the rest are taken to be part of the same removal.
   if (unexplained.length * 2 <= lost.length && lost.length > 2) return [];
