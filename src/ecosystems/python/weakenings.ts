@@ -1,6 +1,6 @@
 import { hashSyntax, type WeakeningSigns } from '../weakenings.ts';
 
-const toolTables = /^\[+tool\.(ruff|mypy|pytest|(?:based)?pyright|black|pylint|coverage).*(\n(?!\[).*)*/gm;
+const toolTables = /^\[+tool\.(ruff|mypy|pytest|(?:based)?pyright|black|pylint|coverage).*(\r?\n(?!\[).*)*/gm;
 
 export const signs: WeakeningSigns = {
   language: {

@@ -1,6 +1,6 @@
 import { cSyntax, type WeakeningSigns } from '../weakenings.ts';
 
-const lintTables = /^\[(workspace\.)?lints.*(\n(?!\[).*)*/gm;
+const lintTables = /^\[(workspace\.)?lints.*(\r?\n(?!\[).*)*/gm;
 
 export const signs: WeakeningSigns = {
   language: {
