@@ -4,6 +4,8 @@ export type Verdict =
   /** Nothing to say, or nothing to do. */
   | 'neutral'
   | 'denied'
+  /** The host was told to leave the tool call to the person. */
+  | 'asked'
   /** Let through, with a note for the person. */
   | 'warned'
   /** Every check passed. */
@@ -85,7 +87,7 @@ export interface SessionSummary {
 export type ListName = 'commands' | 'paths' | 'files' | 'checks';
 
 /** The events that a person's commands add to the log; their `host` is "person". */
-export type ControlEvent = 'trust' | 'untrust' | 'nap' | 'wake';
+export type ControlEvent = 'trust' | 'untrust' | 'nap' | 'wake' | 'allow';
 
 export interface AuditRecord extends Facts {
   v: 1;

@@ -16,6 +16,7 @@ const commands = new Map<string, () => Promise<{ default: Command }>>([
   ['simulate', () => import('./commands/simulate.ts')],
   ['test', () => import('./commands/test.ts')],
   ['guards', () => import('./commands/guards.ts')],
+  ['allow', () => import('./commands/allow.ts')],
   ['context', () => import('./commands/context.ts')],
   ['log', () => import('./commands/log.ts')],
   ['why', () => import('./commands/why.ts')],

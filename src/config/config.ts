@@ -9,8 +9,8 @@ export interface GuardConfig extends Omit<WithDefaults<'guard'>, 'domains' | 'to
   /** With `unset`, no hook is installed for the guard, but one that fires anyway applies the built-in guards. */
   state: 'on' | 'off' | 'unset';
   /** An empty `allow` sets no limit. */
-  domains: { deny: string[]; allow: string[] };
-  tools: { deny: string; reason?: string }[];
+  domains: { deny: string[]; allow: string[]; action?: 'deny' | 'ask' };
+  tools: { deny: string; reason?: string; action?: 'deny' | 'ask' }[];
 }
 
 export interface ReplyConfig extends Omit<WithDefaults<'reply'>, 'forbidWrites'> {
@@ -60,6 +60,7 @@ export function resolveConfig(personal: ConfigFile, project: ConfigFile): Config
 function resolveGuard(personal: ConfigFile, project: ConfigFile): GuardConfig {
   const [mine, theirs] = [guardSection(personal), guardSection(project)];
   const both = <Item>(first: Item[] = [], second: Item[] = []): Item[] => [...first, ...second];
+  const domains = [mine.domains, theirs.domains].filter((rule) => rule !== undefined);
   const switched = project.guard ?? personal.guard;
   return {
     ...withDefaults('guard', mine, theirs),
@@ -68,11 +69,17 @@ function resolveGuard(personal: ConfigFile, project: ConfigFile): GuardConfig {
       mine.off,
       theirs.off?.filter((name) => name !== 'self-protection'),
     ),
+    ask: both(
+      mine.ask,
+      theirs.ask?.filter((name) => name !== 'self-protection'),
+    ),
     commands: both(mine.commands, theirs.commands),
     paths: both(mine.paths, theirs.paths),
     domains: {
       deny: both(mine.domains?.deny, theirs.domains?.deny),
       allow: theirs.domains?.allow ?? mine.domains?.allow ?? [],
+      // The two lists become one, so one file's "ask" must not soften the other's denial.
+      ...(domains.length > 0 && domains.every(({ action }) => action === 'ask') && { action: 'ask' }),
     },
     tools: both(mine.tools, theirs.tools).map((rule) => (typeof rule === 'string' ? { deny: rule } : rule)),
   };

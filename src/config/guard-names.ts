@@ -1,4 +1,4 @@
-/** The names that `guard.off` takes. */
+/** The names that `guard.off` and `guard.ask` take. */
 export const guardNames = [
   'wipe-home',
   'wipe-system',

@@ -97,24 +97,42 @@ export const configKeys = {
     default: true,
     keys: {
       off: { marks: ['loosens'], default: [] },
+      ask: { marks: ['loosens'], default: [] },
       commands: {
         marks: ['restricts'],
         default: [],
-        keys: { deny: { marks: ['restricts'] }, reason: { marks: ['reaches-agent'] } },
+        keys: {
+          deny: { marks: ['restricts'] },
+          reason: { marks: ['reaches-agent'] },
+          action: { marks: ['restricts'] },
+        },
       },
       paths: {
         marks: ['restricts'],
         default: [],
-        keys: { deny: { marks: ['restricts'] }, match: { marks: ['restricts'] }, reason: { marks: ['reaches-agent'] } },
+        keys: {
+          deny: { marks: ['restricts'] },
+          match: { marks: ['restricts'] },
+          reason: { marks: ['reaches-agent'] },
+          action: { marks: ['restricts'] },
+        },
       },
       domains: {
         marks: ['restricts'],
-        keys: { deny: { marks: ['restricts'] }, allow: { marks: ['restricts', 'replaces-rule'] } },
+        keys: {
+          deny: { marks: ['restricts'] },
+          allow: { marks: ['restricts', 'replaces-rule'] },
+          action: { marks: ['restricts'] },
+        },
       },
       tools: {
         marks: ['restricts'],
         shorthand: 'deny',
-        keys: { deny: { marks: ['restricts'] }, reason: { marks: ['reaches-agent'] } },
+        keys: {
+          deny: { marks: ['restricts'] },
+          reason: { marks: ['reaches-agent'] },
+          action: { marks: ['restricts'] },
+        },
       },
     },
   },

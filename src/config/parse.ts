@@ -60,17 +60,17 @@ function offsetOf(tree: Node, path: KeyPath): number {
   return node.parent?.type === 'property' ? node.parent.offset : node.offset;
 }
 
-/** Takes unknown names out of `guard.off`. They are no error, since a later release may have a guard of that name. */
-function dropUnknownGuards(raw: unknown): KeyProblem[] {
-  const guard = (raw as { guard?: { off?: unknown } } | null)?.guard;
-  const names = guard?.off;
+/** Takes unknown names out of `guard.off` or `guard.ask`. They are no error, since a later release may have a guard of that name. */
+function dropUnknownGuards(raw: unknown, list: 'off' | 'ask'): KeyProblem[] {
+  const guard = (raw as { guard?: Record<string, unknown> } | null)?.guard;
+  const names = guard?.[list];
   if (!guard || !Array.isArray(names) || !names.every((name) => typeof name === 'string')) return [];
   const isKnown = (name: string): boolean => (guardNames as readonly string[]).includes(name);
-  guard.off = names.filter(isKnown);
+  guard[list] = names.filter(isKnown);
   return names.flatMap((name, index) => {
     if (isKnown(name)) return [];
-    const message = `"guard.off[${index}]" is ignored: this version of turngate has no guard "${name}". ${suggest(name, guardNames)}`;
-    return [{ path: ['guard', 'off', index], message }];
+    const message = `"guard.${list}[${index}]" is ignored: this version of turngate has no guard "${name}". ${suggest(name, guardNames)}`;
+    return [{ path: ['guard', list, index], message }];
   });
 }
 
@@ -99,7 +99,7 @@ export function parseConfig(file: string, source: string, base: ConfigFile = {})
   const raw: unknown = getNodeValue(tree);
   const lists = listsInPlaceOfObjects(raw);
   if (lists.length > 0) return failed(located(lists));
-  const unknownGuards = dropUnknownGuards(raw);
+  const unknownGuards = [...dropUnknownGuards(raw, 'off'), ...dropUnknownGuards(raw, 'ask')];
   const result = safeParse(configSchema, raw);
   if (!result.success) return failed(located(result.issues.flatMap((issue) => explainIssue(issue))));
   const order = orderProblems(result.output.checks, base.checks);

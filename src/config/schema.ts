@@ -60,6 +60,7 @@ const count = (least: number) =>
   v.pipe(v.number(), v.integer('must be a whole number'), v.minValue(least, `must be at least ${least}`));
 const action = key(v.picklist(['warn', 'repair']), 'Tell the person, or send the agent back.', 'warn');
 const reason = key(text, 'What the agent is told.');
+const denyOrAsk = key(v.picklist(['deny', 'ask']), 'Refuse the call, or leave it to the person.', 'deny');
 
 const check = v.pipe(
   v.strictObject({
@@ -113,8 +114,15 @@ const editRule = v.pipe(
 
 const guard = v.strictObject({
   off: key(v.array(v.picklist(guardNames)), 'Built-in guards to switch off.'),
+  ask: key(v.array(v.picklist(guardNames)), 'Built-in guards that ask the person, and do not deny.'),
   commands: key(
-    v.array(v.strictObject({ deny: v.pipe(text, v.description('A program and its leading arguments.')), reason })),
+    v.array(
+      v.strictObject({
+        deny: v.pipe(text, v.description('A program and its leading arguments.')),
+        reason,
+        action: denyOrAsk,
+      }),
+    ),
     'Commands to deny, matched after parsing.',
   ),
   paths: key(
@@ -123,6 +131,7 @@ const guard = v.strictObject({
         deny: v.pipe(v.picklist(['read', 'write', 'all']), v.description('The kind of access to deny.')),
         match: v.pipe(globs, v.description('The files that the rule is for.')),
         reason,
+        action: denyOrAsk,
       }),
     ),
     'Files that the agent may not read or write.',
@@ -131,11 +140,17 @@ const guard = v.strictObject({
     v.strictObject({
       deny: key(v.array(domain), 'Hosts that may not be reached, subdomains included.'),
       allow: key(v.array(domain), 'If set, the only hosts that may be reached, subdomains included.'),
+      action: denyOrAsk,
     }),
     'Hosts for fetch tools, curl and wget.',
   ),
   tools: key(
-    v.array(v.union([text, v.strictObject({ deny: v.pipe(text, v.description("The tool's name.")), reason })])),
+    v.array(
+      v.union([
+        text,
+        v.strictObject({ deny: v.pipe(text, v.description("The tool's name.")), reason, action: denyOrAsk }),
+      ]),
+    ),
     'Tools to deny by name, MCP ones included; * is a wildcard.',
   ),
 });

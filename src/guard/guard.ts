@@ -10,7 +10,7 @@ export interface Harm {
   subject?: string;
   /** The safe alternative, if it differs from the guard's usual one. */
   instead?: string;
-  /** `deny` unless stated. */
+  /** If it differs from the guard's usual one. */
   action?: 'ask' | 'deny';
 }
 
@@ -18,7 +18,9 @@ export interface Guard {
   name: GuardName;
   /** What it stops, for `turngate guards`. */
   stops: string;
-  /** A command that it denies. */
+  /** `deny` unless stated. */
+  action?: 'ask';
+  /** A command that it stops. */
   example: string;
   /** A safe way for the agent to reach the same goal. */
   instead: string;

@@ -18,12 +18,14 @@ export interface GuardContext extends GuardPolicy {
   root: string;
   /** The decision's id in the audit log, if the log is on. */
   id?: string;
+  /** A call that cannot be judged in full is denied, which is stronger than an ask. */
+  failClosed?: boolean;
 }
 
 /** Throws a `LimitError` if a part of the call could not be analysed and nothing objects to the rest. */
 export async function guardToolCall({ tool, cwd, roots }: GuardedCall, context: GuardContext): Promise<JobResult> {
   const { effects, objection, limit } = await judge(tool, cwd, viewFor(context.root, roots, cwd), context);
-  if (limit && !objection)
+  if (limit && (!objection || (context.failClosed && objection.decision.kind === 'ask')))
     throw new LimitError(limit, tool.kind === 'shell' && tool.dialect ? 'unsupported-shell' : 'past-limit');
   const facts: JobFacts = { tool: tool.name };
   if (tool.kind === 'shell') facts.commands = summariseCommands(effects.filter((effect) => effect.kind === 'run'));

@@ -49,6 +49,7 @@ export async function strongestObjection(
   guards: readonly Guard[],
   effects: readonly Effect[],
   view: FileSystemView,
+  asking: readonly string[] = [],
 ): Promise<GuardObjection | undefined> {
   const relevant = effects.filter(concernsGuards);
   let found: GuardObjection | undefined;
@@ -56,7 +57,9 @@ export async function strongestObjection(
     for (const effect of relevant) {
       const judged = guard.judge(effect, view, effects);
       const harm = judged instanceof Promise ? await judged : judged;
-      if (harm) found = stronger(found, objectionTo({ ...harm, rule: guard.name }, harm.instead ?? guard.instead));
+      if (!harm) continue;
+      const action = asking.includes(guard.name) ? 'ask' : (harm.action ?? guard.action);
+      found = stronger(found, objectionTo({ ...harm, action, rule: guard.name }, harm.instead ?? guard.instead));
       if (isFinal(found)) return found;
     }
   return found;
@@ -89,6 +92,7 @@ export async function judge(
       guards.filter((guard) => isGuardOn(guard, policy)),
       effects,
       view,
+      policy.config.ask,
     );
   }
   if (!isFinal(objection) && hasTeamRules(policy.config)) {

@@ -11,13 +11,13 @@
  * | The same, and the project has an entry for the event        | restricted | before working                  |
  *
  * A claim competes only with claims under the same label, so an untrusted hook never silences a trusted one's work,
- * and a hook that lets a call pass never silences one that denies it.
+ * and a hook that lets a call pass, or asks about it, never silences one that denies it.
  */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../config/config.ts';
 import { findHookEntry } from '../hosts/index.ts';
-import { blocks, type Decision } from '../protocol/decision.ts';
+import type { Decision } from '../protocol/decision.ts';
 import type { Event } from '../protocol/event.ts';
 import { claim } from '../state/claims.ts';
 import type { HookCall } from './call.ts';
@@ -43,8 +43,9 @@ export function claimBefore(event: Event, mode: HookMode): 'trusted' | 'untruste
 }
 
 /** The label under which it claims the answer. A trusted and an untrusted hook may both refuse a prompt, and one says so. */
-export function claimAfter(event: Event, decision: Decision | undefined): 'denied' | 'passed' | undefined {
-  if (blocks(decision)) return 'denied';
+export function claimAfter(event: Event, decision: Decision | undefined): 'denied' | 'asked' | 'passed' | undefined {
+  if (decision?.kind === 'deny') return 'denied';
+  if (decision?.kind === 'ask') return 'asked';
   return isGuardedCall(event) ? 'passed' : undefined;
 }
 

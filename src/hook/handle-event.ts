@@ -2,7 +2,7 @@
 import { newDecisionId } from '../audit/write.ts';
 import { environmentOf } from '../hosts/facts.ts';
 import { findHookEntry } from '../hosts/index.ts';
-import { blocks, none } from '../protocol/decision.ts';
+import { none } from '../protocol/decision.ts';
 import type { JobContext, JobResult } from '../protocol/job.ts';
 import type { Reason } from '../protocol/reason.ts';
 import { markFired } from '../state/last-fired.ts';
@@ -60,14 +60,14 @@ async function decide(
   const unjudged = (reason: Reason): JobResult => cannotJudge(reason, event, entry.failClosed);
   if (fault) return unjudged({ kind: 'bad-payload', detail: fault });
   try {
-    const work = routeEvent(event, { project, context, napping: nap !== undefined });
+    const work = routeEvent(event, { project, context, napping: nap !== undefined, failClosed: entry.failClosed });
     if (event.kind !== 'before-tool') {
       const result = await orWhenLate(work, context.deadline, () => unjudged({ kind: 'out-of-time' }));
       return mergeResults(result, await distrustNote(event, caller, project));
     }
     const result = await work;
     // A broken config may hold the rule that would have denied this call.
-    return project.problems.length > 0 && !blocks(result.decision)
+    return project.problems.length > 0 && result.decision?.kind !== 'deny'
       ? mergeResults(result, unjudged(brokenConfig(project)))
       : result;
   } catch (error) {
@@ -91,14 +91,17 @@ async function handleInProject(call: HookCall, root: string, projectCount: numbe
 
   if (losesClaim(claimBefore(event, mode))) return {};
   const context = contextFor(call, project, mode, projectCount);
-  const result = await decide(call, project, context);
+  const decided = await decide(call, project, context);
+  const asks = decided.decision?.kind === 'ask' ? await import('./ask.ts') : undefined;
+  const result = (await asks?.passIfAllowed(decided, call, context)) ?? decided;
   const { decision = none, note } = result;
   // With nothing to object to, a restricted hook leaves the record to the project's own.
   if (mode === 'restricted' && decision.kind === 'none' && !note) return {};
   if (losesClaim(claimAfter(event, decision))) return {};
 
-  await recordDecision(call, result, context);
-  return deliverNotes(result, event, context);
+  const answer = asks?.askOrDeny(result, call, context) ?? result;
+  await recordDecision(call, answer, context);
+  return deliverNotes(answer, event, context);
 }
 
 export async function handleEvent(call: HookCall): Promise<JobResult> {

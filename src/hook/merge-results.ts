@@ -1,12 +1,13 @@
 import type { Verdict } from '../audit/record.ts';
-import { blocks, strongest } from '../protocol/decision.ts';
+import { strongest } from '../protocol/decision.ts';
 import type { JobFacts, JobResult } from '../protocol/job.ts';
 
-const weakestFirst: Verdict[] = ['neutral', 'green', 'warned', 'error', 'red', 'repair', 'denied'];
+const weakestFirst: Verdict[] = ['neutral', 'green', 'warned', 'error', 'red', 'repair', 'asked', 'denied'];
 
 /** The audit log's word for a result. */
 export function verdictOf({ decision, facts, note }: JobResult): Verdict {
-  if (blocks(decision)) return 'denied';
+  if (decision?.kind === 'deny') return 'denied';
+  if (decision?.kind === 'ask') return 'asked';
   if (decision?.kind === 'follow-up') return 'repair';
   return facts?.verdict ?? (note ? 'warned' : 'neutral');
 }

@@ -11,6 +11,7 @@ export interface Route {
   context: JobContext;
   /** A nap has paused self-protection. */
   napping: boolean;
+  failClosed?: boolean;
 }
 
 const guard = () => import('../guard/index.ts');
@@ -18,12 +19,13 @@ const verify = () => import('../turn/index.ts');
 const edit = () => import('../jobs/edit/index.ts');
 const reply = () => import('../jobs/reply/index.ts');
 
-async function judge(event: EventOf<'before-tool'>, { context, napping }: Route): Promise<JobResult> {
+async function judge(event: EventOf<'before-tool'>, { context, napping, failClosed }: Route): Promise<JobResult> {
   return (await guard()).guardToolCall(event, {
     root: context.root,
     id: context.id,
     config: context.config.guard,
     napping,
+    failClosed,
   });
 }
 
@@ -70,7 +72,7 @@ export async function routeEvent(event: Event, route: Route): Promise<JobResult>
       return onPrompt(event, route);
     case 'before-tool': {
       const judged = await judge(event, route);
-      return blocks(judged.decision) ? judged : mergeResults(judged, await governSubagents(event, route));
+      return judged.decision?.kind === 'deny' ? judged : mergeResults(judged, await governSubagents(event, route));
     }
     case 'after-tool':
       return mergeResults(

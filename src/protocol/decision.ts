@@ -34,7 +34,7 @@ export function strongest(...decisions: (Decision | undefined)[]): Decision {
 export const blocks = (decision: Decision | undefined): boolean =>
   decision?.kind === 'deny' || decision?.kind === 'ask';
 
-/** The flat form that hosts encode. It has no way to ask, so an ask becomes a denial: silence would let the call run. */
+/** The flat form that hosts encode. An ask is left in a result only where the event says that the host can ask. */
 export function toOutcome({
   decision = none,
   context,
@@ -45,6 +45,7 @@ export function toOutcome({
   note?: string;
 }): Outcome {
   if (decision.kind === 'none') return { context, note };
+  if (decision.kind === 'ask') return { ask: decision.message, context, note };
   return decision.kind === 'follow-up'
     ? { followUp: decision.message, context, note }
     : { deny: decision.message, context, note };

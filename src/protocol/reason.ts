@@ -18,6 +18,7 @@ export type Reason =
   | { kind: 'context-sent'; chars: number; problems: string[] }
   /** `loss` completes "it would". */
   | { kind: 'guard'; loss: string }
+  | { kind: 'allowed' }
   | { kind: 'edit-command-fault'; detail: string }
   | { kind: 'edit-findings' }
   | { kind: 'subagent-type' }
@@ -52,6 +53,8 @@ export function describeReason(reason: Reason): string {
       return [`sent ${reason.chars} characters of context`, ...reason.problems].join('; ');
     case 'guard':
       return `it would ${reason.loss}`;
+    case 'allowed':
+      return 'let through once by `turngate allow`';
     case 'edit-findings':
       return 'findings of a quick check went to the agent';
     case 'subagent-type':

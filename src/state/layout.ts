@@ -132,6 +132,24 @@ export const stores = {
     version: 1,
     shape: () => object({ all: boolean, until: number }),
   },
+  /** Calls that were denied because the host could not ask, by the id that `turngate allow` takes. */
+  askedCalls: {
+    scope: 'user',
+    path: 'asked/*.json',
+    keep: { kind: 'newest', age: day, count: 200 },
+    cache: true,
+    version: 1,
+    shape: () => object({ digest: string, root: string, call: string, objection: string }),
+  },
+  /** The calls that the person has let through, by their digest. */
+  allowedCalls: {
+    scope: 'user',
+    path: 'allowed/*.json',
+    keep: { kind: 'newest', age: day },
+    cache: true,
+    version: 1,
+    shape: () => object({ until: number, usedAt: optional(string), usedBy: strings }),
+  },
   /** What `uninstall` needs to restore a host's settings file byte for byte. */
   installReceipts: {
     scope: 'user',

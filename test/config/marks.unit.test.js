@@ -49,12 +49,15 @@ test('the table has exactly the keys of the schema, and the schema names its def
 test('an untrusted project adds its denials, and changes nothing else', () => {
   const config = untrustedConfig({}, everyKey('project'));
   expect(keysOf(config, 'project')).toEqual([
+    'guard.commands.action',
     'guard.commands.deny',
     'guard.domains.allow',
     'guard.domains.deny',
+    'guard.paths.action',
     'guard.paths.deny',
     'guard.paths.match',
     'guard.tools',
+    'guard.tools.action',
     'guard.tools.deny',
   ]);
   expect({ ...config, guard: undefined }).toEqual({ ...resolveConfig({}, {}), guard: undefined });

@@ -14,7 +14,7 @@ test.each([
 
 test.each([
   [none, {}],
-  [ask('a'), { deny: 'a' }],
+  [ask('a'), { ask: 'a' }],
   [deny('d'), { deny: 'd' }],
   [followUp('f'), { followUp: 'f' }],
 ])('%j reaches a host as %j', (decision, outcome) => expect(toOutcome({ decision })).toEqual(outcome));

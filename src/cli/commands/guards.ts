@@ -5,8 +5,9 @@ import type { Command } from '../command.ts';
 import { validProject } from '../current-project.ts';
 
 export default {
-  summary: 'List the built-in guards, with an example of what each denies',
-  details: 'Switch one off by naming it under "guard": { "off": [...] } in turngate.jsonc.',
+  summary: 'List the built-in guards, with an example of what each stops',
+  details:
+    'Switch one off by naming it under "guard": { "off": [...] } in turngate.jsonc.\nUnder "ask" instead, it leaves the call to you.',
   options: { json: { help: 'Print the list as JSON' } },
   examples: ['turngate guards'],
   run({ has }) {
@@ -14,6 +15,7 @@ export default {
     const listed = guards.map((guard) => ({
       name: guard.name,
       on: isGuardOn(guard, policy),
+      action: policy.config.ask.includes(guard.name) ? 'ask' : (guard.action ?? 'deny'),
       stops: guard.stops,
       example: guard.example,
     }));
@@ -21,8 +23,8 @@ export default {
     else
       print(
         columns(
-          listed.flatMap(({ name, on, stops, example }) => [
-            [colors.bold(name), on ? colors.green('on') : colors.yellow('off'), stops],
+          listed.flatMap(({ name, on, action, stops, example }) => [
+            [colors.bold(name), on ? colors.green(action === 'ask' ? 'asks' : 'on') : colors.yellow('off'), stops],
             ['', '', colors.dim(`$ ${example}`)],
           ]),
         ),

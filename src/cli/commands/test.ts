@@ -10,7 +10,7 @@ import { describeEffects } from '../test/describe-effects.ts';
 export default {
   summary: "Show a shell command's effects and the guard's verdict, without running it",
   words: '"<command>"',
-  details: 'Exits 0 if the guard would stay neutral, and 1 if it would deny.',
+  details: 'Exits 0 if the guard would stay neutral, and 1 if it would deny or ask.',
   options: { json: { help: 'Print the verdict and the effects as JSON' } },
   examples: ['turngate test "git reset --hard"', "turngate test --json 'cd ~ && rm -rf *'"],
   async run({ words, has }) {
@@ -29,6 +29,7 @@ export default {
     if (has('json')) {
       printJson({
         verdict: objection ? 'denied' : 'neutral',
+        action: objection?.decision.kind ?? null,
         rule: objection?.rule ?? null,
         reason: objection?.decision.message ?? null,
         limit: limit ?? null,
@@ -44,7 +45,7 @@ export default {
         );
       print(
         objection
-          ? `${colors.red('denied')}\n${escapeControls(objection.decision.message)}`
+          ? `${objection.decision.kind === 'ask' ? colors.yellow('asked') : colors.red('denied')}\n${escapeControls(objection.decision.message)}`
           : `${colors.green('neutral')}: the host's own permissions decide.`,
       );
       if (limit && !objection) print(`Not all of it was judged: ${limit}. Under --fail-closed it is denied.`);

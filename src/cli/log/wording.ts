@@ -16,6 +16,7 @@ export const safeJson = (value: unknown, indent?: number): string =>
 const verdictColors: Record<Verdict, (text: string) => string> = {
   neutral: colors.dim,
   denied: colors.red,
+  asked: colors.yellow,
   warned: colors.yellow,
   green: colors.green,
   repair: colors.yellow,
@@ -74,6 +75,7 @@ const plainEvents = new Map([
   ['trust', 'trusted this project'],
   ['untrust', 'stopped trusting this project'],
   ['wake', 'ended the nap'],
+  ['allow', 'let a denied call through once'],
 ]);
 
 /** What happened, without turngate's part in it. */
@@ -103,7 +105,7 @@ export function inBrief(record: AuditRecord): string {
   const details = [
     checksInBrief(checks),
     rule,
-    !(rule && verdict === 'denied') && cause,
+    !(rule && (verdict === 'denied' || verdict === 'asked')) && cause,
     contextChars && 'context sent',
     record.event === 'stop' && files?.length && `changed ${someOf(files, lengthOf(record, 'files'))}`,
   ];

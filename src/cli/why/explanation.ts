@@ -34,6 +34,7 @@ function headline(record: AuditRecord): string {
   const sentences: Record<Verdict, string> = {
     neutral: contextChars ? 'The agent was told something, and nothing was blocked.' : 'turngate had nothing to say.',
     denied: refused.get(event) ?? 'The tool call was refused.',
+    asked: 'The tool call was left to you.',
     warned: 'Nothing was blocked, and there was a note for you.',
     green: 'The checks passed.',
     repair: 'The agent was sent back to work.',

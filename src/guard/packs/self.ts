@@ -68,6 +68,9 @@ const personOnly = [
   { command: 'uninstall', loss: "remove turngate's hook entries" },
   { command: 'trust', loss: "trust this project's config in the person's name" },
   { command: 'nap', loss: "pause turngate's protection" },
+  { command: 'allow', loss: "let a denied call through in the person's name" },
+  { command: 'accept', loss: "accept failing checks in the person's name" },
+  { command: 'undo', loss: "take back a turn's changes in the person's name" },
 ];
 
 /** Judges the arguments of turngate itself, or of an agent host. */

@@ -15,11 +15,17 @@ export function brokenRule(
   view: FileSystemView,
   config: GuardConfig,
 ): (RuleViolation & { instead: string }) | undefined {
-  const broken =
-    toolRule(tool, config.tools) ??
-    commandRule(effects, config.commands) ??
-    pathRule(effects, config.paths, view) ??
-    domainRule(effects, config.domains);
+  const brokenAmong = (action: 'deny' | 'ask'): RuleViolation | undefined => {
+    const applies = (rule: { action?: string }): boolean => (rule.action ?? 'deny') === action;
+    const found =
+      toolRule(tool, config.tools.filter(applies)) ??
+      commandRule(effects, config.commands.filter(applies)) ??
+      pathRule(effects, config.paths.filter(applies), view) ??
+      (applies(config.domains) ? domainRule(effects, config.domains) : undefined);
+    if (!found || action === 'deny') return found;
+    return { ...found, action, loss: found.loss.replace(/is denied here$/, "needs the person's leave here") };
+  };
+  const broken = brokenAmong('deny') ?? brokenAmong('ask');
   if (!broken) return undefined;
   const reason = broken.instead?.trim().replace(/\s*\n\s*/g, ' ');
   return { ...broken, instead: reason || 'Find another way, or ask the person; do not work around the rule.' };
