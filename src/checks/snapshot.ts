@@ -20,6 +20,9 @@ export interface Snapshot {
   reflog?: number;
 }
 
+/** A person is waiting. If a first snapshot takes longer than this, the stop finishes it. */
+export const promptSnapshotMs = 15_000;
+
 export const treesOf = (root: string, deadline: number): Trees | undefined =>
   openTrees(root, { folder: folderOf(stores.snapshots, { root }), deadline, isManifest });
 

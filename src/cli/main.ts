@@ -18,6 +18,8 @@ const commands = new Map<string, () => Promise<{ default: Command }>>([
   ['guards', () => import('./commands/guards.ts')],
   ['allow', () => import('./commands/allow.ts')],
   ['context', () => import('./commands/context.ts')],
+  ['diff', () => import('./commands/diff.ts')],
+  ['undo', () => import('./commands/undo.ts')],
   ['log', () => import('./commands/log.ts')],
   ['why', () => import('./commands/why.ts')],
   ['stats', () => import('./commands/stats.ts')],

@@ -16,6 +16,7 @@ export interface Route {
 
 const guard = () => import('../guard/index.ts');
 const verify = () => import('../turn/index.ts');
+const journal = () => import('../journal/index.ts');
 const edit = () => import('../jobs/edit/index.ts');
 const reply = () => import('../jobs/reply/index.ts');
 
@@ -56,11 +57,16 @@ async function onPrompt(event: EventOf<'prompt'>, route: Route): Promise<JobResu
   if (blocks(judged.decision)) return judged;
   const given = await giveContext(event, route);
   turns.startTurn(event, context, project);
+  await (await journal()).journalPrompt(context);
   return mergeResults(given, judged);
 }
 
 async function onStop(event: EventOf<'stop' | 'subagent-stop'>, { context, project }: Route): Promise<JobResult> {
-  return (await verify()).endTurn(event, context, project);
+  const result = await (await verify()).endTurn(event, context, project);
+  if (event.kind !== 'stop') return result;
+  const final = result.decision?.kind !== 'follow-up';
+  const lost = await (await journal()).journalStop(context, { final });
+  return lost.note ? mergeResults(lost, result) : result;
 }
 
 export async function routeEvent(event: Event, route: Route): Promise<JobResult> {

@@ -45,7 +45,8 @@ const turnJobs: Job[] = ['checks', 'edit.format', 'reply.require', 'reply.forbid
 const jobsAt: Partial<Record<EventKind, Job[]>> = {
   'session-start': ['context'],
   compaction: ['context'],
-  prompt: [...turnJobs, 'edit.check', 'prompt', 'context'],
+  // The guard's checkpoints and `turngate undo` need to know where a turn starts and ends.
+  prompt: [...turnJobs, 'edit.check', 'prompt', 'context', 'guard'],
   'before-tool': ['guard', 'subagents.deny', 'subagents.max'],
   'file-edited': ['edit.format'],
   'after-tool': ['edit.format', 'edit.check', 'subagents.max'],
@@ -53,7 +54,7 @@ const jobsAt: Partial<Record<EventKind, Job[]>> = {
   'subagent-stop': ['subagents.max', 'subagents.verify', 'audit'],
   thought: ['audit.thoughts'],
   reply: ['reply.require'],
-  stop: turnJobs,
+  stop: [...turnJobs, 'guard'],
   'session-end': ['audit'],
 };
 

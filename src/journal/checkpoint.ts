@@ -1,12 +1,12 @@
 /** Saves files just before a tool call discards them. It starts no git, so it is safe in an untrusted folder. */
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { newDecisionId } from '../audit/write.ts';
 import { pathInside } from '../platform/paths.ts';
 import { fileInTree, statInTree } from '../snapshots/git.ts';
-import { stores } from '../state/layout.ts';
-import { openStore } from '../state/store.ts';
-import { maxEntryBytes, newEntryId, topOf, writeEntry } from './entries.ts';
+import { maxEntryBytes, topOf, writeEntry } from './entries.ts';
 import { readVersion, toBytePath, toTextPath } from './file-version.ts';
+import { startMemory } from './turn-start.ts';
 
 export const maxCheckpointFiles = 5000;
 
@@ -43,7 +43,7 @@ function measure(top: string, paths: string[]): Map<string, number> {
   return sizes;
 }
 
-function save({ root, conversation, paths, id = newEntryId() }: CheckpointRequest): CheckpointResult {
+function save({ root, conversation, paths, id = newDecisionId() }: CheckpointRequest): CheckpointResult {
   const top = topOf(root);
   const inside = paths.flatMap((given) => {
     const path = resolve(root, given);
@@ -61,7 +61,7 @@ function save({ root, conversation, paths, id = newEntryId() }: CheckpointReques
   const changes = [...sizes.keys()].sort().map((path) => ({ path, before: readVersion(top, path, maxEntryBytes) }));
   const missed = changes.find(({ before }) => before.kind === 'not-held');
   if (missed) throw new Error(`${toTextPath(missed.path)} cannot be read`);
-  const memory = openStore(stores.journalTurn, { root, conversation: conversation ?? '' });
+  const memory = startMemory(root, conversation);
   const turn = memory.read();
   writeEntry(root, {
     id,

@@ -51,9 +51,6 @@ export interface Entry extends Omit<Summary, 'files'> {
 /** The folder that the journal's paths start from. */
 export const topOf = (root: string): string => placeInRepository(root)?.top ?? root;
 
-/** For when the audit log is off, and gives none. */
-export const newEntryId = (): string => Math.random().toString(36).slice(2, 10).padEnd(8, '0');
-
 const fileOf = (root: string, id: string): string => pathOf(stores.journal, { root }, id);
 
 export const summaryOf = ({ changes, ...rest }: Entry): Summary => ({

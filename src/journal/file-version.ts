@@ -2,12 +2,14 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { fileInTree, statInTree } from '../snapshots/git.ts';
 
+export type NotHeldReason = 'too-large' | 'unreadable' | 'ignored' | 'gone-from-git';
+
 export type FileVersion =
   | { kind: 'absent' }
   | { kind: 'file'; mode: number; bytes: Buffer }
   | { kind: 'link'; bytes: Buffer }
   /** Something is there, and the journal does not have it. */
-  | { kind: 'not-held'; reason: 'too-large' | 'unreadable' | 'ignored' | 'gone-from-git' };
+  | { kind: 'not-held'; reason: NotHeldReason };
 
 export const absent: FileVersion = { kind: 'absent' };
 

@@ -68,6 +68,21 @@ export function objectSizes(git: Git, ids: readonly string[]): Map<string, numbe
   return new Map([...rows.matchAll(/^(\w+) (\d+)$/gm)].map(([, id = '', size]) => [id, Number(size)]));
 }
 
+/** The blobs that these names (latin1) stand for, such as `<tree>:<path>`, in their order. */
+export function readObjects(git: Git, names: readonly string[]): (Buffer | undefined)[] {
+  if (names.length === 0) return [];
+  // Older versions of git take only lines, so a name with a line break counts as missing.
+  const input = Buffer.from(names.map((name) => `${name.includes('\n') ? '' : name}\n`).join(''), 'latin1');
+  const output = git(['cat-file', '--buffer', '--batch'], { input });
+  let at = 0;
+  return names.map(() => {
+    const start = output.indexOf('\n', at) + 1;
+    const [, type, size] = /^\w+ (\w+) (\d+)\n/.exec(output.toString('latin1', at, start)) ?? [];
+    at = size ? start + Number(size) + 1 : start;
+    return type === 'blob' ? output.subarray(start, at - 1) : undefined;
+  });
+}
+
 /** `path` is as git printed it, byte for byte (latin1). */
 export const fileInTree = (top: string, path: string): Buffer =>
   Buffer.concat([Buffer.from(`${top}/`), Buffer.from(path, 'latin1')]);

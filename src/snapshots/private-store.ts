@@ -89,7 +89,7 @@ export function writingGit({ repository, folder, deadline }: PrivateStore, index
   return healing(folder, gitIn({ top: repository.top, gitDir: folder }, deadline, { GIT_INDEX_FILE: index }));
 }
 
-/** Git for reading. Files that are as the user's index has them were never copied, so it sees both stores. */
+/** Git for reading. A large project's committed files are not copied, so it sees both stores. */
 export function readingGit({ repository, folder, deadline }: PrivateStore, top: string = repository.top): Git {
   const objects = JSON.stringify(join(repository.commonDir, 'objects'));
   return healing(

@@ -7,6 +7,7 @@ import { addAll } from './add-files.ts';
 import { asInput, type Git, records, statInTree } from './git.ts';
 import { type HiddenFiles, nestedFolder, settleHiddenFiles } from './hidden-files.ts';
 import { worktreesInside } from './other-worktrees.ts';
+import { filesToWatch, type Permissions, unusualPermissions } from './permissions.ts';
 import { layOutGitDir, type PrivateStore, userSettings, writingGit } from './private-store.ts';
 import { copyIndex, seedIndex } from './seed-index.ts';
 import { StandIns } from './stand-ins.ts';
@@ -27,6 +28,8 @@ interface Memo extends HiddenFiles {
   /** The paths that have a stand-in, each with its file's stamp. */
   standIns: [string, string][];
   complaints?: string;
+  /** The files whose permissions are looked at in each snapshot; absent where they are not followed. */
+  watched?: string[];
 }
 
 function checksumOf(index: string): string {
@@ -75,6 +78,8 @@ export interface TakenTree {
   tree: string;
   /** The paths of the manifests in it, from the repository's top. */
   manifests: string[];
+  /** Absent where they are not known. */
+  permissions?: Permissions;
   /** How it differs from the snapshot before, where that was worked out on the way. */
   since?: { tree: string; entries: TreeEntry[] };
 }
@@ -94,11 +99,25 @@ function touchedEntries(git: Git, tree: string, earlier?: string): TreeEntry[] {
   );
 }
 
+/** The files whose stamp has changed since the last snapshot: by an edit, or by a `chmod`. */
+function restamped({ folder }: PrivateStore, git: Git, index: string): string[] {
+  const earlier = join(folder, 'index');
+  // The cached trees come after the entries, and also change when git has only made sure of a young file.
+  const entriesOf = (bytes: Buffer): Buffer => bytes.subarray(0, bytes.lastIndexOf('TREE'));
+  if (entriesOf(readFileSync(index)).equals(entriesOf(readFileSync(earlier)))) return [];
+  return records(git(['diff-files', '--name-only', '-z'], { env: { GIT_INDEX_FILE: earlier } }));
+}
+
 function snapshotWith(store: PrivateStore, index: string, memo: Memo | undefined): TakenTree {
   const { repository, folder } = store;
   const second = Math.floor(Date.now() / 1000) * 1000;
   const git = writingGit(store, index);
   const writeTree = (): string => git(['write-tree', '--missing-ok']).toString().trim();
+  const takenFrom = ({ tree, manifests, watched }: Memo): TakenTree => ({
+    tree,
+    manifests,
+    permissions: watched && unusualPermissions(repository.top, watched),
+  });
   const settings = [
     repository.gitDir,
     ...['config', 'info/exclude'].map((name) => fileStamp(join(repository.commonDir, name))),
@@ -120,8 +139,7 @@ function snapshotWith(store: PrivateStore, index: string, memo: Memo | undefined
     memo.tracking === tracking &&
     memo.backdated.length + refused.length === 0 &&
     !memo.absent.some((path) => statInTree(repository.top, path));
-  if (settled && fileStamp(index) === before && checksumOf(index) === memo.index)
-    return { tree: memo.tree, manifests: memo.manifests };
+  if (settled && fileStamp(index) === before && checksumOf(index) === memo.index) return takenFrom(memo);
 
   // Git also rewrites the index when it has only made sure of files that were too young to trust.
   let tree = settled && !changed ? memo.tree : writeTree();
@@ -145,6 +163,10 @@ function snapshotWith(store: PrivateStore, index: string, memo: Memo | undefined
   });
   const sameManifests = memo && hidden === memo && !touched.some(({ path }) => store.isManifest(path));
   const manifests = sameManifests ? memo.manifests : records(git(['ls-files', '-z']), 'utf8').filter(store.isManifest);
+  const suspects = (): string[] =>
+    memo?.watched && hidden.nested.join() === memo.nested.join()
+      ? [...memo.watched, ...hidden.forced, ...touched.map(({ path }) => path), ...restamped(store, git, index)]
+      : records(git(['ls-files', '-z']));
   const sameNested = hidden.nested.join() === (memo?.nested ?? []).join();
   const next: Memo = {
     ...hidden,
@@ -156,11 +178,12 @@ function snapshotWith(store: PrivateStore, index: string, memo: Memo | undefined
     backdated,
     standIns: [...standIns.stamps],
     complaints,
+    watched: memo && !memo.watched ? undefined : filesToWatch(repository.top, suspects(), second),
     tracking: sameNested ? tracking : trackingStamp(store, hidden.nested),
   };
   renameSync(index, join(folder, 'index'));
   writeAtomically(join(folder, 'memo.json'), JSON.stringify(next));
-  return { tree, manifests, since: memo && hidden === memo ? { tree: memo.tree, entries: touched } : undefined };
+  return { ...takenFrom(next), since: memo && hidden === memo ? { tree: memo.tree, entries: touched } : undefined };
 }
 
 /** Throws when git fails, or runs out of time. */

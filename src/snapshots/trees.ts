@@ -7,7 +7,7 @@ import { asInput, type Git, gitIn, objectSizes, records } from './git.ts';
 import { type Hunk, parsePatch } from './parse-patch.ts';
 import { type PrivateStore, readingGit, writingGit } from './private-store.ts';
 import { filteredPaths } from './seed-index.ts';
-import { takeTree } from './snapshot.ts';
+import { type TakenTree, takeTree } from './snapshot.ts';
 import { isStandIn } from './stand-ins.ts';
 
 export interface Change {
@@ -27,6 +27,9 @@ const blobOf = (entry: string): string => entry.slice(entry.lastIndexOf(' ') + 1
 export const pathsOf = (changes: readonly Change[]): string[] =>
   changes.flatMap(({ path, from }) => (from ? [from, path] : path));
 
+/** By store: this process's last snapshot, or why it failed. Several jobs of one hook need the same one. */
+const lastTaken = new Map<string, TakenTree | Error>();
+
 export class Trees {
   readonly store: PrivateStore;
   /** The project's folder within the repository. The whole repository is in a snapshot, since checks may read any of it. */
@@ -39,7 +42,7 @@ export class Trees {
   }
 
   take(): { tree: string; manifests: string[] } {
-    const { tree, manifests, since } = takeTree(this.store);
+    const { tree, manifests, since } = this.takeAnew();
     const changes = since?.entries.map(
       ({ path, mode, added }): Change => ({
         path: this.fromTop(Buffer.from(path, 'latin1').toString()),
@@ -50,6 +53,29 @@ export class Trees {
     const mayHoldRenames = ['added', 'deleted'].every((kind) => changes?.some((change) => change.kind === kind));
     if (since && !mayHoldRenames) this.answers.set(`changes ${since.tree} ${tree}`, changes);
     return { tree, manifests: manifests.map((path) => this.fromTop(path)) };
+  }
+
+  /** Whether this process has tried to take a snapshot. */
+  get wasTaken(): boolean {
+    return lastTaken.has(this.store.folder);
+  }
+
+  /** The snapshot that this process took last, or else a new one. Its paths are from the repository's top. */
+  latest(): TakenTree {
+    const taken = lastTaken.get(this.store.folder) ?? this.takeAnew();
+    if (taken instanceof Error) throw taken;
+    return taken;
+  }
+
+  private takeAnew(): TakenTree {
+    try {
+      const taken = takeTree(this.store);
+      lastTaken.set(this.store.folder, taken);
+      return taken;
+    } catch (error) {
+      lastTaken.set(this.store.folder, error as Error);
+      throw error;
+    }
   }
 
   private get git(): Git {

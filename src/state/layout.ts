@@ -361,7 +361,7 @@ export const stores = {
         conversation: string,
         time: number,
         tree: string,
-        permissions: array(pair(string, number)),
+        permissions: optional(array(pair(string, number))),
         head: optional(string),
         checkpointed: optional(boolean),
         recorded: optional(boolean),

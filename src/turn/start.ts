@@ -1,4 +1,4 @@
-import { type Snapshot, takeSnapshot, treesOf } from '../checks/snapshot.ts';
+import { promptSnapshotMs, type Snapshot, takeSnapshot, treesOf } from '../checks/snapshot.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { EventOf } from '../protocol/event.ts';
 import { followUpClosing, followUpOpening } from '../protocol/follow-up.ts';
@@ -6,8 +6,6 @@ import type { JobContext } from '../protocol/job.ts';
 import { pathsOf, type Trees } from '../snapshots/trees.ts';
 import { loopMemory, needsSnapshots, type Turn, turnMemory } from './memory.ts';
 
-/** A person is waiting. If a first snapshot takes longer than this, the stop finishes it. */
-const snapshotMs = 15_000;
 /** What a host may wrap around a follow-up when it hands it back. */
 const wrapperChars = 500;
 
@@ -49,7 +47,7 @@ export function startTurn({ conversation }: EventOf<'prompt'>, context: JobConte
   let turn: Turn = { open: true, pinned };
 
   if (snapshots) {
-    const trees = treesOf(root, Math.min(deadline, Date.now() + snapshotMs));
+    const trees = treesOf(root, Math.min(deadline, Date.now() + promptSnapshotMs));
     const now = takeSnapshot(trees, context);
     turn.start = now;
     // No stop has seen the work since the last prompt: this one was typed mid-turn, or the agent was interrupted.

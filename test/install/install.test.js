@@ -50,7 +50,7 @@ const callEnds = ['postToolUse', 'postToolUseFailure', 'subagentStart', 'subagen
 
 test.each([
   ['checks', { checks: { a: 'x' } }, ['beforeSubmitPrompt', 'preToolUse', ...callEnds, 'stop']],
-  ['the guard', { guard: true }, ['preToolUse']],
+  ['the guard', { guard: true }, ['beforeSubmitPrompt', 'preToolUse', 'stop']],
   ['prompt rules', { prompt: { secrets: 'warn' } }, ['beforeSubmitPrompt']],
   ['context', { context: { text: 'x' } }, ['sessionStart', 'preCompact', 'beforeSubmitPrompt', 'postToolUse']],
   [

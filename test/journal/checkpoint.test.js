@@ -1,21 +1,21 @@
 import fs from 'node:fs';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { checkpoint, maxCheckpointFiles } from '../../src/journal/checkpoint.ts';
 import { listEntries, maxEntryBytes, readEntry } from '../../src/journal/entries.ts';
 import { scratch } from '../support/scratch.js';
+import { withStateOf } from './state.js';
 
 function saving(files) {
   const project = scratch({ files, git: false });
-  vi.stubEnv('XDG_STATE_HOME', project.path('~/.local/state'));
-  onTestFinished(() => vi.unstubAllEnvs());
-  return Object.assign(project, { save: (...paths) => checkpoint({ root: project.root, conversation: 'one', paths }) });
+  const save = (...paths) => withStateOf(project, () => checkpoint({ root: project.root, conversation: 'one', paths }));
+  return Object.assign(project, { save });
 }
 
 test('a checkpoint holds files and whole folders, and needs no repository', () => {
   const project = saving({ '.env': 'A=1\n', 'notes/deep/a.md': 'words', 'other.txt': 'stays out' });
   const result = project.save('.env', project.path('notes'), 'missing/file');
   expect(result).toMatchObject({ kind: 'saved', files: 2, bytes: 9 });
-  const { changes } = readEntry(project.root, result.id);
+  const { changes } = withStateOf(project, () => readEntry(project.root, result.id));
   expect(changes.map(({ path, before }) => [path, String(before.bytes)])).toEqual([
     ['.env', 'A=1\n'],
     ['notes/deep/a.md', 'words'],
@@ -30,5 +30,5 @@ test('what cannot be saved whole is not saved at all', () => {
   expect(project.save('big')).toEqual({ kind: 'too-large', files: 1, bytes: maxEntryBytes + 1 });
   expect(project.save('many')).toEqual({ kind: 'too-large', files: maxCheckpointFiles + 1, bytes: 0 });
   expect(project.save('../outside')).toEqual({ kind: 'failed', reason: expect.stringContaining('is outside') });
-  expect(listEntries(project.root)).toEqual([]);
+  expect(withStateOf(project, () => listEntries(project.root))).toEqual([]);
 });

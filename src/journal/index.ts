@@ -1,0 +1,63 @@
+/**
+ * The journal's part in a prompt and a stop. Both come after the turn's own work and use the snapshot that it took.
+ * Neither throws, and a turn that changed nothing loads no more code than this.
+ */
+import { promptSnapshotMs, treesOf } from '../checks/snapshot.ts';
+import type { JobContext, JobResult } from '../protocol/job.ts';
+import { startingHere, startMemory, type TurnStart } from './turn-start.ts';
+
+export interface TurnEnd {
+  /** False while the agent goes on, as when it is sent back to repair. */
+  final: boolean;
+  /** The paths, from the root, that someone else changed during the turn. */
+  othersFiles?: readonly string[];
+}
+
+/** Git is never run in an untrusted folder, and a simulated turn is not part of the project's history. */
+const isKept = ({ trusted, environment }: JobContext): boolean =>
+  trusted && environment.variables.TURNGATE_SIMULATED !== '1';
+
+const mayHaveChanged = (start: TurnStart, now: TurnStart): boolean =>
+  start.tree !== now.tree ||
+  String(start.permissions) !== String(now.permissions) ||
+  Boolean(start.checkpointed || start.recorded);
+
+export async function journalPrompt(context: JobContext): Promise<void> {
+  const { root, conversation, config, deadline, trace } = context;
+  const trees = isKept(context) ? treesOf(root, Math.min(deadline, Date.now() + promptSnapshotMs)) : undefined;
+  if (!trees) return;
+  const memory = startMemory(root, conversation);
+  const earlier = memory.read();
+  try {
+    if (config.guard.state !== 'on' && !trees.wasTaken) return earlier && memory.remove();
+    const start = startingHere(trees, conversation);
+    memory.write({ ...start, open: true, id: context.id ?? start.id });
+    // No stop has closed the turn before: the agent was interrupted, or this prompt was typed while it worked.
+    if (earlier?.open && mayHaveChanged(earlier, start))
+      (await import('./record-turn.ts')).recordUnfinished(root, trees, earlier);
+  } catch (error) {
+    trace(`journal: ${(error as Error).message}`);
+    // Or the next stop would take the person's work since the last one for the agent's.
+    if (memory.read()?.open === false) memory.remove();
+  }
+}
+
+/** Gives a note if the turn destroyed work that was not its own. */
+export async function journalStop(context: JobContext, { final, othersFiles = [] }: TurnEnd): Promise<JobResult> {
+  const { root, conversation, deadline, trace } = context;
+  const memory = startMemory(root, conversation);
+  const start = isKept(context) ? memory.read() : undefined;
+  const trees = start && treesOf(root, deadline);
+  if (!start || !trees) return {};
+  try {
+    const next = startingHere(trees, conversation);
+    const recorder = mayHaveChanged(start, next) ? await import('./record-turn.ts') : undefined;
+    const entry = recorder?.recordStop(root, trees, start, { stop: context.id, othersFiles });
+    memory.write(final ? next : { ...start, open: true, recorded: entry !== undefined });
+    const note = final && entry ? recorder?.noteOnLostWork(root, trees, start, entry) : undefined;
+    return note ? { note, urgent: true } : {};
+  } catch (error) {
+    trace(`journal: ${(error as Error).message}`);
+    return {};
+  }
+}

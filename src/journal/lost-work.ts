@@ -1,0 +1,115 @@
+/** Whether a turn destroyed uncommitted work that was not its own. Editing, moving, committing or stashing it does not. */
+import { type Git, gitIn, readObjects } from '../snapshots/git.ts';
+import { readingGit } from '../snapshots/private-store.ts';
+import { filteredPaths } from '../snapshots/seed-index.ts';
+import type { Trees } from '../snapshots/trees.ts';
+import { type Entry, type FileChange, listEntries, readEntry } from './entries.ts';
+import { bytesOf, type FileVersion, isSameVersion } from './file-version.ts';
+import type { TurnStart } from './turn-start.ts';
+
+/** Rewriting fewer lines than this is ordinary editing. */
+const minRewrittenLines = 5;
+/** How far back a conversation's own work is looked for. */
+const maxEarlierTurns = 100;
+
+interface Suspect {
+  change: FileChange;
+  before: Buffer;
+  committed?: Buffer;
+  /** The lines that no commit had. */
+  lines: string[];
+  /** Deleted or set back to the commit, and not just edited. */
+  dropped: boolean;
+}
+
+/** Without spaces and punctuation, so that a formatted line is still the same. */
+const wordsOnly = (text: string): string => text.replace(/[^\w\x80-\xff\n]+/g, '');
+const linesOf = (bytes: Buffer | undefined): string[] =>
+  wordsOnly(bytes?.toString('latin1') ?? '')
+    .split('\n')
+    .filter(Boolean);
+
+function suspectsAmong(changes: FileChange[], trees: Trees, head: string | undefined): Suspect[] {
+  const files = changes.filter(({ before, byOthers }) => before.kind === 'file' && !byOthers);
+  const names = head ? files.map(({ path }) => `${head}:${path}`) : [];
+  const commits = readObjects(readingGit(trees.store), names);
+  return files.flatMap((change, at) => {
+    const [before, after, committed] = [bytesOf(change.before), change.after && bytesOf(change.after), commits[at]];
+    if (!before || committed?.equals(before) || after?.equals(before)) return [];
+    const known = new Set(linesOf(committed));
+    const lines = linesOf(before).filter((line) => !known.has(line));
+    const reverted = after !== undefined && committed?.equals(after) === true;
+    // A file whose line ends git converts differs from its commit without any work in it.
+    const dropped = reverted || (change.after?.kind === 'absent' && lines.length > 0);
+    const rewritten = after !== undefined && lines.length >= minRewrittenLines;
+    return dropped || rewritten ? { change, before, committed, lines, dropped } : [];
+  });
+}
+
+/** Whether the work's lines, or for a few of them the whole file, are still found in one of these contents. */
+function survivesIn(contents: Buffer[]): (suspect: Suspect) => boolean {
+  const lines = new Set(contents.flatMap(linesOf));
+  return ({ change, before, lines: work, dropped }) => {
+    if (contents.some((each) => each.equals(before))) return true;
+    // A formatter may have broken the lines elsewhere.
+    const own = dropped || !change.after ? '' : linesOf(bytesOf(change.after)).join('');
+    const enough = Math.max(1, work.length * (dropped ? 0.5 : 0.1));
+    let found = 0;
+    return work.some((line, at) => (lines.has(line) || (at < 100 && own.includes(line))) && ++found >= enough);
+  };
+}
+
+/** The versions of these files in the commits and stashes that were made since the turn began. */
+function committedSince(git: Git, { time, head }: TurnStart, paths: Set<string>): Buffer[] {
+  const since = `--max-age=${Math.floor(time / 1000)}`;
+  const commits = git(['rev-list', since, '--reflog', '--all', '--ignore-missing', ...(head ? [`^${head}`] : [])])
+    .toString()
+    .split('\n', 50);
+  const names = commits.filter(Boolean).flatMap((commit) => [...paths].map((path) => `${commit}:${path}`));
+  return readObjects(git, names).flatMap((bytes) => bytes ?? []);
+}
+
+/** Follows each file back through the conversation's earlier turns. It is theirs if they began from the commit, or from nothing. */
+function withoutOwnWork(root: string, entry: Entry, suspects: Suspect[]): Suspect[] {
+  const origins = new Map<string, FileVersion>(suspects.map(({ change }) => [change.path, change.before]));
+  const own = new Set<string>();
+  const committed = new Map(suspects.map((each) => [each.change.path, each.committed]));
+  const earlier = listEntries(root).filter(
+    ({ id, kind, conversation }) => kind === 'turn' && conversation === entry.conversation && id !== entry.id,
+  );
+  for (const { id } of earlier.slice(0, maxEarlierTurns)) {
+    if (own.size === suspects.length) break;
+    for (const { path, before, after, byOthers } of readEntry(root, id)?.changes ?? []) {
+      const origin = origins.get(path);
+      if (byOthers || !origin || !after || !isSameVersion(origin, after)) continue;
+      origins.set(path, before);
+      const bytes = bytesOf(before);
+      if (before.kind === 'absent' || (bytes && committed.get(path)?.equals(bytes))) own.add(path);
+    }
+  }
+  return suspects.filter(({ change }) => !own.has(change.path));
+}
+
+/** The paths in which such work is gone. The dearer questions are asked only while any are left. */
+export function lostWork(root: string, trees: Trees, start: TurnStart, entry: Entry): string[] {
+  const pathsOf = (suspects: Suspect[]): string[] => suspects.map(({ change }) => change.path);
+  const notIn = (contents: Buffer[], suspects: Suspect[]): Suspect[] => {
+    const survives = survivesIn(contents);
+    return suspects.filter((suspect) => !survives(suspect));
+  };
+  const written = entry.changes.flatMap(({ after }) => (after && bytesOf(after)) ?? []);
+  const git = gitIn(trees.store.repository, trees.store.deadline);
+  const steps: ((suspects: Suspect[]) => Suspect[])[] = [
+    (suspects) => notIn(written, suspects),
+    (suspects) => withoutOwnWork(root, entry, suspects),
+    (suspects) => {
+      // A commit has other bytes than a filtered file, whether or not there is work in it.
+      const filtered = filteredPaths(trees.store, pathsOf(suspects));
+      return suspects.filter(({ change, committed }) => !committed || !filtered.has(change.path));
+    },
+    (suspects) => notIn(committedSince(git, start, new Set(pathsOf(suspects))), suspects),
+  ];
+  let suspects = suspectsAmong(entry.changes, trees, start.head);
+  for (const step of steps) if (suspects.length > 0) suspects = step(suspects);
+  return pathsOf(suspects);
+}

@@ -1,0 +1,242 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { checkpoint } from '../../src/journal/checkpoint.ts';
+import { largeFileBytes } from '../../src/snapshots/stand-ins.ts';
+import { fingerprint, gated, posix } from '../support/gated.js';
+import { agentIn } from '../support/payloads.js';
+import { atTerminal, noTerminal } from '../support/terminal.js';
+import { filesIn } from './files.js';
+import { withStateOf } from './state.js';
+
+function guarded(files = {}, options = {}) {
+  const project = gated(() => ({ guard: true }), { files: { 'a.txt': 'one\n', ...files }, ...options });
+  return Object.assign(project, {
+    /** A whole turn; gives the stop's outcome. */
+    during(work) {
+      project.prompt();
+      work();
+      return project.stop();
+    },
+    undo: (...args) => project.run(['undo', '--yes', ...args]),
+  });
+}
+
+test('diff shows the last turn that changed anything, undo takes it back, and a second undo takes that back', () => {
+  const project = guarded({ 'gone.txt': 'old\n' });
+  project.write({ 'mine.txt': "the person's\n" });
+  const start = filesIn(project.root);
+  project.during(() => [project.write({ 'a.txt': 'two\n', 'src/new.txt': 'new\n' }), project.remove('gone.txt')]);
+  const end = filesIn(project.root);
+  project.turn({});
+  const git = fingerprint(project.path('.git'));
+
+  const patch = project.run(['diff']).stdout;
+  expect(patch.match(/^[+-]\w+/gm)).toEqual(['-one', '+two', '-old', '+new']);
+  execFileSync('git', ['apply', '--reverse', '--check'], { cwd: project.root, env: project.env, input: patch });
+
+  const list = /restore +a.txt\n +bring back +gone.txt\n +delete +src\/new.txt\n/;
+  expect(project.run(['undo', '--dry-run'])).toMatchObject({ status: 0, stdout: expect.stringMatching(list) });
+  expect(project.run(['undo'])).toMatchObject({ status: 2, stderr: expect.stringContaining('--yes') });
+  expect(project.undo('nothing')).toMatchObject({ status: 2, stderr: expect.stringContaining('diff --list') });
+  expect(filesIn(project.root)).toEqual(end);
+
+  expect(project.undo().status).toBe(0);
+  expect(filesIn(project.root)).toEqual(start);
+  expect(project.exists('src')).toBe(false);
+  project.undo();
+  expect(filesIn(project.root)).toEqual(end);
+  expect(project.run(['diff', '--list']).stdout).toMatch(/^.*undo of.*\n.*undo of.*\n.*3 files +turn\n$/);
+  expect(fingerprint(project.path('.git'))).toEqual(git);
+});
+
+test('what has changed since, or is in the way, is left alone and named; so is a commit', () => {
+  const project = guarded({ 'b.txt': 'one\n', docs: 'a file\n' });
+  project.during(() => [
+    project.write({ 'a.txt': 'two\n', 'b.txt': 'two\n' }),
+    project.remove('docs'),
+    project.commit(),
+  ]);
+  const head = project.git('rev-parse', 'HEAD');
+  project.write({ 'b.txt': 'mine\n', 'docs/mine.md': 'mine\n' });
+  const { stdout } = project.undo();
+  expect(stdout).toContain('b.txt (it has changed since)');
+  expect(stdout).toContain('docs (another file is in the way)');
+  expect(stdout).toMatch(new RegExp(`This turn committed.* to ${head.slice(0, 7)}`));
+  expect(['a.txt', 'b.txt', 'docs/mine.md'].map((name) => project.read(name))).toEqual(['one\n', 'mine\n', 'mine\n']);
+  expect(project.git('rev-parse', 'HEAD')).toBe(head);
+});
+
+test.skipIf(noTerminal)('it asks first, and spares a file that is saved while it asks', async () => {
+  const project = guarded();
+  project.turn({ 'a.txt': 'two\n', 'b.txt': 'new\n' });
+  expect((await atTerminal(project, ['undo'], 'n')).status).toBe(1);
+  expect(project.exists('b.txt')).toBe(true);
+  const { screen } = await atTerminal(project, ['undo'], () => [project.write({ 'a.txt': 'mine\n' }), 'y'][1]);
+  expect(screen).toContain('a.txt (it has changed since)');
+  expect([project.read('a.txt'), project.exists('b.txt')]).toEqual(['mine\n', false]);
+});
+
+test('a file that the turn only brought into view is not deleted, and one that it hid is not touched', () => {
+  const project = guarded({ '.gitignore': '.env\n*.key\n' });
+  project.write({ '.env': 'A=1\n', 'a.key': 'key\n', 'draft.md': 'mine\n' });
+  project.during(() => [
+    project.write({ '.gitignore': '*.md\n*.key\n', '.env': 'A=2\n' }),
+    project.git('add', '-f', 'a.key'),
+  ]);
+  expect(project.run(['diff']).stdout).not.toMatch(/A=2|mine/);
+  expect(project.undo().stdout).toContain('.env (it was ignored when the turn began');
+  expect(['.env', 'a.key', 'draft.md', '.gitignore'].map((name) => project.read(name))).toEqual([
+    'A=2\n',
+    'key\n',
+    'mine\n',
+    '.env\n*.key\n',
+  ]);
+});
+
+test("a checkpoint's ignored and large files come back with their turn; other large files are named", () => {
+  const large = Buffer.alloc(largeFileBytes + 1, 'x');
+  const project = guarded({ '.gitignore': '.env\n' });
+  project.write({ '.env': 'SECRET=1\n', saved: large, unsaved: large });
+  const { note } = project.during(() => {
+    withStateOf(project, () =>
+      checkpoint({ root: project.root, conversation: 'conversation-1', paths: ['.env', 'saved'] }),
+    );
+    for (const name of ['.env', 'saved', 'unsaved']) project.remove(name);
+  });
+  expect(note).toContain('2 files: .env, saved.');
+  expect(project.run(['diff']).stdout.includes('SECRET')).toBe(false);
+  expect(project.undo().stdout).toContain('unsaved (too large to keep)');
+  expect([project.read('.env'), fs.readFileSync(project.path('saved')).equals(large)]).toEqual(['SECRET=1\n', true]);
+});
+
+test('a checkpoint outside any turn is what undo takes back', () => {
+  const project = guarded({}, { git: false });
+  withStateOf(project, () => checkpoint({ root: project.root, paths: ['a.txt'] }));
+  project.remove('a.txt');
+  project.undo();
+  expect(project.read('a.txt')).toBe('one\n');
+});
+
+describe('an interrupted turn', () => {
+  test("can be undone at once, without another chat's files, and takes in no later work", () => {
+    const project = guarded();
+    const other = agentIn(project, 'codex', { conversation: 'other' });
+    project.prompt();
+    project.write({ 'a.txt': 'two\n' });
+    const [id] = project.run(['diff', '--list']).stdout.split(' ');
+    other.send(other.prompt());
+    project.write({ 'theirs.txt': 'theirs\n' });
+    other.send(other.stop());
+    expect(project.undo(id.slice(0, 6)).stdout).toMatch(
+      /theirs.txt \(someone else changed it during the turn\)\nNo stop was seen/,
+    );
+    expect([project.read('a.txt'), project.exists('theirs.txt')]).toEqual(['one\n', true]);
+    project.write({ 'later.txt': 'mine\n' });
+    project.prompt();
+    project.undo();
+    expect([project.read('a.txt'), project.exists('later.txt')]).toEqual(['two\n', true]);
+  });
+
+  test('is recorded by the next prompt', () => {
+    const project = guarded();
+    project.prompt();
+    project.write({ 'a.txt': 'two\n' });
+    project.turn({});
+    project.undo();
+    expect(project.read('a.txt')).toBe('one\n');
+  });
+});
+
+test('a turn and its repairs are one entry', () => {
+  const project = gated(({ lint }) => ({ checks: { lint: lint() } }), { host: 'cursor' });
+  const { followUp } = project.turn({ 'a.txt': 'BAD\n', 'b.txt': 'new\n' });
+  project.agent.send(project.agent.prompt(followUp));
+  project.write({ 'a.txt': 'repaired\n' });
+  project.stop();
+  project.run(['undo', '--yes']);
+  expect(project.git('status', '--porcelain')).toBe('');
+});
+
+test.runIf(posix)('an undo that is killed at any step loses nothing, and the next one finishes it', () => {
+  const project = guarded({ swap: 'a file\n' });
+  const start = filesIn(project.root);
+  project.during(() => [project.remove('swap'), project.write({ 'a.txt': 'two\n', 'swap/inner': 'a folder\n' })]);
+  const end = filesIn(project.root);
+  project.write({
+    '~/kill.cjs': `const fs = require('fs'); let left = process.env.KILL_AT;
+      for (const name of ['renameSync', 'unlinkSync', 'rmdirSync']) {
+        const real = fs[name];
+        fs[name] = (...args) => {
+          if (/\\/app\\/|\\.entry|undoing/.test(args[0]) && --left === 0) process.kill(process.pid, 'SIGKILL');
+          return real(...args);
+        };
+      }`,
+  });
+  let kills = 0;
+  const killed = () =>
+    project.run(['undo', '--yes'], {
+      env: { NODE_OPTIONS: `-r ${project.path('~/kill.cjs')}`, KILL_AT: `${kills + 1}` },
+    }).status === null;
+  for (; killed(); kills++) {
+    project.undo();
+    expect(filesIn(project.root)).toEqual(start);
+    project.undo();
+    expect(filesIn(project.root)).toEqual(end);
+  }
+  expect(kills).toBeGreaterThan(4);
+});
+
+test('with only the guard, install wires the prompt and the stop; an untrusted folder gets no snapshot', () => {
+  const project = guarded();
+  const user = { flags: ['--user'] };
+  project.agent.send(project.agent.prompt(), user);
+  project.write({ 'a.txt': 'two\n' });
+  project.agent.send(project.agent.stop(), user);
+  const kept = fs.readdirSync(project.state, { recursive: true }).map((name) => path.basename(name));
+  expect(kept.filter((name) => /snapshots|journal/.test(name))).toEqual([]);
+
+  expect(project.run(['install', 'claude-code']).status).toBe(0);
+  const { hooks } = JSON.parse(project.read('.claude/settings.json'));
+  expect(Object.keys(hooks)).toEqual(expect.arrayContaining(['UserPromptSubmit', 'Stop']));
+});
+
+describe("the person is told when a turn destroys uncommitted work that is not the turn's own", () => {
+  const draft = Array.from({ length: 8 }, (_, n) => `const step${n} = 'work ${n}'\n`).join('');
+  const git =
+    (...args) =>
+    (project) =>
+      project.git(...args);
+  const write = (files) => (project) => project.write(files);
+  test.each([
+    [
+      'set back and deleted',
+      (project) => [project.git('checkout', '.'), project.remove('draft.js')],
+      '2 files: a.txt, draft.js',
+    ],
+    ['overwritten', write({ 'draft.js': 'something else\n' }), '1 file: draft.js'],
+    ['edited', write({ 'a.txt': 'one\nmine, and better\n', 'draft.js': `${draft}more\n` })],
+    ['formatted', write({ 'draft.js': draft.replaceAll("= '", '=\n  "').replaceAll("'\n", '";\n') })],
+    ['moved and edited', (project) => [project.remove('draft.js'), project.write({ 'src/done.js': `${draft}more\n` })]],
+    ['stashed', git('stash', '-u')],
+    [
+      'committed on another branch',
+      (project) => [project.git('switch', '-qc', 'x'), project.commit(), project.git('switch', '-q', 'main')],
+    ],
+    ['committed already', (project) => [project.remove('crlf.txt')]],
+  ])('%s', (_, work, named) => {
+    const project = guarded({ '.gitattributes': '*.txt text\n', 'crlf.txt': 'a\r\nb\r\n' });
+    project.write({ 'a.txt': 'one\nmine\n', 'draft.js': draft });
+    const outcome = project.during(() => work(project));
+    expect(outcome).toEqual(named ? { note: expect.stringMatching(`${named}. \`turngate undo \\w+\``) } : {});
+  });
+
+  test("the conversation's own earlier work is its to discard, but not a file that the person began", () => {
+    const project = guarded();
+    project.write({ 'mine.js': draft });
+    project.turn({ 'own.js': 'first\n', 'mine.js': `${draft}more\n` });
+    project.turn({ 'own.js': 'second\n' });
+    expect(project.during(() => project.git('clean', '-f')).note).toContain('1 file: mine.js.');
+  });
+});
