@@ -2,6 +2,7 @@
 import { isReference, looksRandom } from './looks.ts';
 import { findNamedValues, isSecretName } from './named-values.ts';
 import { findPrivateKeys } from './private-keys.ts';
+import { isPublicKey } from './public-keys.ts';
 import type { Span } from './span.ts';
 import { findTokens } from './tokens.ts';
 import { findUrlPasswords } from './url-passwords.ts';
@@ -35,7 +36,7 @@ function joined(spans: Span[]): Span[] {
 export function findSecrets(text: string): Secret[] {
   let line = 1;
   let nextBreak = text.indexOf('\n');
-  return joined(scan(text).filter((span) => span.certain)).map(({ kind, start, end }) => {
+  return joined(scan(text).filter((span) => span.certain && !isPublicKey(text, span))).map(({ kind, start, end }) => {
     for (; nextBreak !== -1 && nextBreak < start; nextBreak = text.indexOf('\n', nextBreak + 1)) line++;
     return { kind, line, start, end };
   });

@@ -91,6 +91,37 @@ describe('what passes', () => {
   });
 });
 
+describe('keys that are meant to be public', () => {
+  const part = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
+  const webToken = (claims) =>
+    `${part({ alg: 'HS256', typ: 'JWT' })}.${part({ iss: 'supabase', ...claims })}.${noise(43)}`;
+  const googleKey = (seed) => `AI${'za'}${noise(35, 'mixed', seed)}`;
+  const firebase = `const config = {\n  apiKey: "${googleKey()}",\n  authDomain: "shop.firebaseapp.com",\n};`;
+
+  test.each([
+    `NEXT_PUBLIC_SUPABASE_ANON_KEY=${webToken({ role: 'anon' })}`,
+    `curl -H "apikey: ${webToken({ role: 'anon' })}" -H "Authorization: Bearer ${webToken({ role: 'anon' })}"`,
+    `apikey: sb_publishable_${noise(31)}`,
+    `STRIPE_API_KEY=pk_live_${noise(40)}`,
+    `VITE_FIREBASE_API_KEY="${googleKey()}"`,
+    firebase,
+    JSON.stringify({ messagingSenderId: '1234', apiKey: googleKey() }),
+  ])('pass (%#)', (text) => {
+    expect(findSecrets(text)).toEqual([]);
+  });
+
+  test.each([
+    `NEXT_PUBLIC_SUPABASE_ANON_KEY=${webToken({ role: 'service_role' })}`,
+    webToken({ role: 'authenticated', sub: 'ann' }),
+    webToken({ role: 'anon', sub: 'ann' }),
+    `apikey: sb_secret${'_'}${noise(31)}`,
+    `${firebase}\nGEMINI_API_KEY=${googleKey(1)}`,
+    `${firebase}\nnew GoogleGenAI({ apiKey: "${googleKey(1)}" })`,
+  ])('do not hide a secret that looks like one (%#)', (text) => {
+    expect(findSecrets(text)).toHaveLength(1);
+  });
+});
+
 describe('masking', () => {
   test.each([
     ['DB_PASSWORD=hunter2 npm test', 'DB_PASSWORD=[masked] npm test'],
