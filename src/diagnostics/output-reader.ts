@@ -2,10 +2,18 @@ import type { Diagnostic, ParsedOutput } from './diagnostic.ts';
 import { stableMessage } from './stable-text.ts';
 
 /**
- * An output format. It is set up once per command's output and then offered each line that no other format took.
- * It returns whether it recognises the line, and consumes the following lines that belong with it.
+ * Set up once per command's output, and then offered each line that no other format took.
+ * It returns whether the line is its own, and consumes the following lines that belong with it.
  */
-export type OutputFormat = (log: OutputReader) => (line: string) => boolean;
+export type LineReader = (log: OutputReader) => (line: string) => boolean;
+
+export interface OutputFormat {
+  /** The name by which a check's `format` asks for it. */
+  id: string;
+  /** Matches somewhere in this format's output, even in one that broke off, and in no other's. */
+  recognises: RegExp;
+  read: LineReader;
+}
 
 export type SourceLocation = Pick<Diagnostic, 'file' | 'line' | 'column'>;
 

@@ -1,6 +1,6 @@
 import type { ParsedOutput } from './diagnostic.ts';
 import { mentionsFailure } from './failure-words.ts';
-import { FORMATS } from './formats/index.ts';
+import { formatsFor } from './formats/index.ts';
 import { OutputReader } from './output-reader.ts';
 import { failedPackages, isRunnerLine, runnerStoppedEarly, saysScriptFailed } from './runner-lines.ts';
 import { type ScriptOutput, splitScripts } from './scripts.ts';
@@ -15,10 +15,10 @@ interface ReadScript {
 }
 
 /** Reads the diagnostics in a command's cleaned output, and says in what ways the list may be incomplete. */
-export function parseOutput(clean: string): ParsedOutput {
+export function parseOutput(clean: string, format?: string): ParsedOutput {
   const lines = clean.split('\n').map((line) => line.trimEnd());
   const tasks = splitTasks({ lines, failed: false });
-  const logs = tasks.flatMap(readTask);
+  const logs = tasks.flatMap((task) => readTask(task, format));
   return {
     diagnostics: logs.flatMap((log) => log.diagnostics),
     unexplained: logs.flatMap((log) => log.unexplained),
@@ -30,8 +30,8 @@ export function parseOutput(clean: string): ParsedOutput {
   };
 }
 
-function readTask(task: TaskOutput): OutputReader[] {
-  const read = splitScripts(task).map((script) => ({ script, log: readScript(script) }));
+function readTask(task: TaskOutput, format?: string): OutputReader[] {
+  const read = splitScripts(task).map((script) => ({ script, log: readScript(script, format) }));
   const namedAsFailed = failedPackages(task.lines);
   const explained = new Set(read.filter(({ log }) => log.diagnostics.length > 0).map(({ script }) => script.workspace));
   for (const [index, { script, log }] of read.entries()) {
@@ -45,10 +45,10 @@ function readTask(task: TaskOutput): OutputReader[] {
   return read.map(({ log }) => log);
 }
 
-function readScript({ lines, workspace }: ScriptOutput): OutputReader {
+function readScript({ lines, workspace }: ScriptOutput, format?: string): OutputReader {
   const log = new OutputReader(lines);
   if (lines.length === 0) return log;
-  const readers = FORMATS.map((format) => format(log));
+  const readers = formatsFor(lines.join('\n'), format).map(({ read }) => read(log));
   for (let line = log.next(); line !== undefined; line = log.next()) {
     if (line === '' || isRunnerLine(line) || readers.some((read) => read(line))) continue;
     if (mentionsFailure(line)) log.unexplained.push(line.trim());

@@ -1,4 +1,4 @@
-import { type OutputFormat, parseLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, parseLocation } from '../output-reader.ts';
 import { detailOf } from '../test-failure.ts';
 import { FOUND_ERRORS } from './found-errors.ts';
 
@@ -6,7 +6,7 @@ const HEADLINE = /^ {2}([×✖!⚠iℹ]) (.*)$/;
 const TAGS = new Set(['', 'FIXABLE', 'INTERNAL', 'DEPRECATED', 'VERBOSE', 'FATAL']);
 const CLOSING_WORDS = /^Some (?:errors|warnings) were emitted/;
 
-export const biome: OutputFormat = (log) => (text) => {
+const read: LineReader = (log) => (text) => {
   if (/^(?:Diagnostics not shown: \d|The number of diagnostics exceeds)/.test(text)) {
     log.incomplete = true;
     return true;
@@ -44,3 +44,5 @@ export const biome: OutputFormat = (log) => (text) => {
   );
   return true;
 };
+
+export const biome: OutputFormat = { id: 'biome', recognises: /━$|^Diagnostics not shown: \d/m, read };

@@ -1,9 +1,9 @@
-import { type OutputFormat, parseLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, parseLocation } from '../output-reader.ts';
 
 const REPORT = /^---- (.+) stdout ----$/;
 const PANIC = /^thread '.* panicked at (.+):$/;
 
-export const cargoTest: OutputFormat = (log) => {
+const read: LineReader = (log) => {
   let stoppedBefore = false;
   let stopped = false;
   return (text) => {
@@ -54,4 +54,10 @@ export const cargoTest: OutputFormat = (log) => {
     );
     return true;
   };
+};
+
+export const cargoTest: OutputFormat = {
+  id: 'cargo-test',
+  recognises: /^(?:running \d+ tests?$|test result: |test \S+ \.\.\. FAILED$|---- .+ stdout ----$)/m,
+  read,
 };

@@ -1,4 +1,4 @@
-import { type OutputFormat, parseLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, parseLocation } from '../output-reader.ts';
 import { detailOf } from '../test-failure.ts';
 
 const HEADLINE = /^(error|warning)(?:\[(\w+)\])?: (.+)$/;
@@ -7,8 +7,7 @@ const FRAME = /^(?: |\d+ +[|+~-]|\.\.\.|(?:help|note): )/;
 const FOOTER =
   /^(?:Some errors have detailed explanations|For more information about (?:this|an) error|warning: (?:`[^`]*` .*generated \d+ warning|build failed, waiting)|error: aborting due to)/;
 
-/** rustc and Clippy. */
-export const cargo: OutputFormat = (log) => {
+const read: LineReader = (log) => {
   let errors = 0;
   return (text) => {
     if (FOOTER.test(text)) return true;
@@ -39,4 +38,11 @@ export const cargo: OutputFormat = (log) => {
     });
     return true;
   };
+};
+
+/** rustc and Clippy. */
+export const cargo: OutputFormat = {
+  id: 'cargo',
+  recognises: /^ *--> .+\.(?:rs|toml):\d+:\d+$|^error: could not compile `/m,
+  read,
 };

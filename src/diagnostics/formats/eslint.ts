@@ -1,11 +1,10 @@
-import { type OutputFormat, type OutputReader, sourceLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, type OutputReader, sourceLocation } from '../output-reader.ts';
 
 const ROW = /^ +(\d+):(\d+) +(error|warning) +(\S.*)$/;
 const MOST_MESSAGE_LINES = 60;
 const RULE = /^[@\w][\w@/-]*$/;
 
-/** The default format, "stylish". */
-export const eslint: OutputFormat = (log) => (text) => {
+const read: LineReader = (log) => (text) => {
   const total = /^✖ (\d+) problems? \(\d+ errors?, \d+ warnings?\)$/.exec(text);
   if (total) {
     log.total('eslint', total[1]);
@@ -49,3 +48,10 @@ function restOfMessage(log: OutputReader, first: string): string[] {
   }
   return [];
 }
+
+/** The default format, "stylish". */
+export const eslint: OutputFormat = {
+  id: 'eslint',
+  recognises: /^ +\d+:\d+ +(?:error|warning) |^✖ \d+ problems? \(/m,
+  read,
+};

@@ -1,11 +1,11 @@
 import type { Diagnostic } from '../diagnostic.ts';
-import { indentOf, type OutputFormat, type OutputReader, sourceLocation } from '../output-reader.ts';
+import { indentOf, type LineReader, type OutputFormat, type OutputReader, sourceLocation } from '../output-reader.ts';
 
 const FAILED = /^ *--- FAIL: (\S+) \(\d/;
 const LOGGED = /^ +(\S+\.go):(\d+): ?/;
 const isVerdict = (line: string) => /^ *--- (?:FAIL|PASS|SKIP): /.test(line);
 
-export const goTest: OutputFormat = (log) => {
+const read: LineReader = (log) => {
   /** With -v, what a test logs comes before its verdict. */
   const logged = new Map<string, string[][]>();
   /** The package is only named after its tests. */
@@ -59,3 +59,9 @@ function readFailure(log: OutputReader, rule: string, lines: string[]): Diagnost
   const message = words.join('\n').trim() || 'Test failed';
   return log.add({ tool: 'go', severity: 'error', ...sourceLocation(file, line), rule, message }, 'go test');
 }
+
+export const goTest: OutputFormat = {
+  id: 'go-test',
+  recognises: /^(?: *--- FAIL: |=== RUN |(?:FAIL|ok {2})\t)/m,
+  read,
+};

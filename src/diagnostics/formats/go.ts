@@ -1,9 +1,8 @@
-import { type OutputFormat, sourceLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, sourceLocation } from '../output-reader.ts';
 
 const FINDING = /^(vet: )?(\S+\.go):(\d+)(?::(\d+))?: (.+)$/;
 
-/** The compiler and go vet. */
-export const go: OutputFormat = (log) => (text) => {
+const read: LineReader = (log) => (text) => {
   if (/^# \[?[\w.-]+\/\S+$/.test(text)) return true;
   const [, typeError, file, line, column, headline] = FINDING.exec(text) ?? [];
   if (!headline) return false;
@@ -15,3 +14,6 @@ export const go: OutputFormat = (log) => (text) => {
   log.add({ tool: 'go', severity: 'error', ...sourceLocation(file, line, column), message });
   return true;
 };
+
+/** The compiler and go vet. */
+export const go: OutputFormat = { id: 'go', recognises: /^(?:vet: )?\S+\.go:\d+(?::\d+)?: /m, read };

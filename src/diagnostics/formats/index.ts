@@ -9,13 +9,13 @@ import { goTest } from './go-test.ts';
 import { jest } from './jest.ts';
 import { mypy } from './mypy.ts';
 import { nodeTestSpec } from './node-test-spec.ts';
-import { nodeTestTap } from './node-test-tap.ts';
 import { oxlint } from './oxlint.ts';
 import { plain } from './plain.ts';
 import { prettier } from './prettier.ts';
 import { pytest } from './pytest.ts';
 import { ruff } from './ruff.ts';
 import { rustfmt } from './rustfmt.ts';
+import { tap } from './tap.ts';
 import { tsc } from './tsc.ts';
 import { vite } from './vite.ts';
 import { vitest } from './vitest.ts';
@@ -29,7 +29,7 @@ export const FORMATS: OutputFormat[] = [
   biome,
   prettier,
   vite,
-  nodeTestTap,
+  tap,
   nodeTestSpec,
   vitest,
   jest,
@@ -45,3 +45,11 @@ export const FORMATS: OutputFormat[] = [
   workflowCommand,
   plain,
 ];
+
+/** The formats that are offered the lines of `text`: the one that a check names, then those that recognise it. */
+export function formatsFor(text: string, named?: string): OutputFormat[] {
+  return [
+    ...FORMATS.filter(({ id }) => id === named),
+    ...FORMATS.filter(({ id, recognises }) => id !== named && recognises.test(text)),
+  ];
+}

@@ -1,10 +1,10 @@
-import type { OutputFormat } from '../output-reader.ts';
+import type { LineReader, OutputFormat } from '../output-reader.ts';
 import { readTestFailure } from '../test-failure.ts';
 
 const SUITE = /^ ?(FAIL|PASS) +(\S.*)$/;
 const BROKEN_SUITE = 'Test suite failed to run';
 
-export const jest: OutputFormat = (log) => {
+const read: LineReader = (log) => {
   let file: string | undefined;
   let repeating = false;
   const reported = new Set<string | undefined>();
@@ -52,3 +52,5 @@ function pathIn(subject: string): string {
   const words = subject.replace(/ \(\d[^()]*\)$/, '').split(' ');
   return words.slice(words.length > 1 && !words[0]?.includes('/') ? 1 : 0).join(' ');
 }
+
+export const jest: OutputFormat = { id: 'jest', recognises: /^(?: ?FAIL (?! )|Test Suites: | {2}● )/m, read };

@@ -1,9 +1,9 @@
-import { type OutputFormat, sourceLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, sourceLocation } from '../output-reader.ts';
 import { FOUND_ERRORS } from './found-errors.ts';
 
 const FINDING = /^(\S.*?\.pyi?)(?::(\d+))?(?::(\d+))?(?::\d+:\d+)?: (error|note): (.*)$/;
 
-export const mypy: OutputFormat = (log) => (text) => {
+const read: LineReader = (log) => (text) => {
   const [, file, line, column, level, words] = FINDING.exec(text) ?? [];
   if (words === undefined) return false;
   // With --pretty, the source line and a marker follow.
@@ -17,3 +17,5 @@ export const mypy: OutputFormat = (log) => (text) => {
   log.countIfTotalled(FOUND_ERRORS);
   return true;
 };
+
+export const mypy: OutputFormat = { id: 'mypy', recognises: /\.pyi?(?::\d+){0,4}: (?:error|note): /, read };

@@ -1,10 +1,9 @@
-import { indentOf, type OutputFormat, parseLocation, type SourceLocation } from '../output-reader.ts';
+import { indentOf, type LineReader, type OutputFormat, parseLocation, type SourceLocation } from '../output-reader.ts';
 import { readTestFailure } from '../test-failure.ts';
 
 const FAILED = /^ *✖ (.+) \(\d[\d.]*ms\)( # .*)?$/;
 
-/** Failures are read from the closing list, the only part that has their errors in every version of Node. */
-export const nodeTestSpec: OutputFormat = (log) => {
+const read: LineReader = (log) => {
   const parents = new Set<string>();
   let listing = false;
   let declared: SourceLocation | undefined;
@@ -44,4 +43,11 @@ export const nodeTestSpec: OutputFormat = (log) => {
     log.add({ tool: 'node:test', severity: 'error', ...where, ...(rule && { rule }), ...failure }, 'spec list');
     return true;
   };
+};
+
+/** Failures are read from the closing list, the only part that has their errors in every version of Node. */
+export const nodeTestSpec: OutputFormat = {
+  id: 'node-test',
+  recognises: /^ℹ (?:tests|fail) \d+$|^ *✖ .+ \(\d[\d.]*ms\)/m,
+  read,
 };

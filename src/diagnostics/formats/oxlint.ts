@@ -1,4 +1,4 @@
-import { type OutputFormat, parseLocation, sourceLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, parseLocation, sourceLocation } from '../output-reader.ts';
 import { detailOf } from '../test-failure.ts';
 
 const HEADLINE = /^ {2}([x×!⚠]) (?:([\w@/-]+\([\w/-]+\)): )?(.+)$/;
@@ -6,7 +6,7 @@ const LOCATION = /^ +(?:,-|╭─)\[(.+)\]$/;
 /** What oxlint prints when it takes its caller for a coding agent. */
 const ONE_LINE = /^(\S.*?):(\d+):(\d+): (error|warning) ([\w@/-]+\([\w/-]+\)): (.*)$/;
 
-export const oxlint: OutputFormat = (log) => (text) => {
+const read: LineReader = (log) => (text) => {
   const total = /^Found (\d+) warnings? and (\d+) errors?\.$/.exec(text);
   if (total) {
     // Warnings are counted even where --quiet hides them.
@@ -51,4 +51,11 @@ export const oxlint: OutputFormat = (log) => (text) => {
     severity === 'error' ? 'oxlint' : undefined,
   );
   return true;
+};
+
+export const oxlint: OutputFormat = {
+  id: 'oxlint',
+  recognises:
+    /^Found \d+ warnings? and \d+ errors?\.$|^ {2}[x×!⚠] .*\n(?: {2}[|│] .*\n){0,10} +(?:,-|╭─)\[|:\d+: (?:error|warning) [\w@/-]+\([\w/-]+\): /m,
+  read,
 };

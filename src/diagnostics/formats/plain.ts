@@ -1,10 +1,9 @@
-import { type OutputFormat, sourceLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, sourceLocation } from '../output-reader.ts';
 
 const FINDING = /^\s*((?:[A-Za-z]:)?[^\s:]+):(\d+)(?::(\d+))?(?:: | - | )\s*(\S.*)$/;
 const LEVEL = /^(?:fatal )?(error|warning|warn|note|info)\b:? */i;
 
-/** `file:line:column: message`, as compilers and many linters print it. */
-export const plain: OutputFormat = (log) => (text) => {
+const read: LineReader = (log) => (text) => {
   const [, file = '', line, column, words] = FINDING.exec(text) ?? [];
   // Neither a time of day nor a host and port is a location in a file.
   if (!words || !/\.[A-Za-z]\w*$|\/[A-Za-z]+$|file$/.test(file)) return false;
@@ -20,3 +19,6 @@ export const plain: OutputFormat = (log) => (text) => {
   });
   return true;
 };
+
+/** `file:line:column: message`, as compilers and many linters print it. */
+export const plain: OutputFormat = { id: 'plain', recognises: /:\d+(?:: | - |:\d+[: ])/, read };

@@ -1,8 +1,8 @@
-import { type OutputFormat, sourceLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, sourceLocation } from '../output-reader.ts';
 
 const SYNTAX_ERROR = /^\[error\] (.+?): (\w*Error: .*)$/;
 
-export const prettier: OutputFormat = (log) => {
+const read: LineReader = (log) => {
   let checking = false;
   return (text) => {
     if (text === 'Checking formatting...') checking = true;
@@ -40,4 +40,10 @@ export const prettier: OutputFormat = (log) => {
     );
     return true;
   };
+};
+
+export const prettier: OutputFormat = {
+  id: 'prettier',
+  recognises: /^(?:Checking formatting\.\.\.$|\[warn\] |\[error\] .+: \w*Error: )/m,
+  read,
 };

@@ -1,4 +1,4 @@
-import { type OutputFormat, type OutputReader, sourceLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, type OutputReader, sourceLocation } from '../output-reader.ts';
 
 const SECTION = /^=+ (\S.*) =+$/;
 const TEST_TITLE = /^_+ (\S.*) _+$/;
@@ -9,7 +9,7 @@ const isTitle = (line: string) => line.endsWith('_') && !line.startsWith('_ _ ')
 const isSection = (line: string) => line.endsWith('=') && SECTION.test(line);
 const endsSection = (line: string) => isSection(line) || SUMMARY.test(line) || line.startsWith('!!!');
 
-export const pytest: OutputFormat = (log) => {
+const read: LineReader = (log) => {
   /** The short summary names these tests again. */
   const reports = new Set<string>();
   let running = false;
@@ -73,3 +73,10 @@ function readShortSummary(log: OutputReader, reports: Set<string>): void {
     log.add({ tool: 'pytest', severity: 'error', file, rule, message }, 'pytest');
   }
 }
+
+export const pytest: OutputFormat = {
+  id: 'pytest',
+  recognises:
+    /^=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =+$|^(?:=+ )?\d+ (?:failed|passed|errors?)\b.* in \d[\d.]*s\b/m,
+  read,
+};

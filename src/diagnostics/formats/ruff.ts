@@ -1,4 +1,4 @@
-import { type OutputFormat, parseLocation, sourceLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, parseLocation, sourceLocation } from '../output-reader.ts';
 import { detailOf } from '../test-failure.ts';
 import { FOUND_ERRORS } from './found-errors.ts';
 
@@ -13,7 +13,7 @@ const NOT_FORMATTED = {
   message: 'The file is not formatted.',
 } as const;
 
-export const ruff: OutputFormat = (log) => (text) => {
+const read: LineReader = (log) => (text) => {
   const total = /^(\d+) files? would be reformatted/.exec(text);
   if (total) {
     log.total('ruff format', total[1]);
@@ -39,4 +39,11 @@ export const ruff: OutputFormat = (log) => (text) => {
     log.countIfTotalled(FOUND_ERRORS);
   }
   return true;
+};
+
+export const ruff: OutputFormat = {
+  id: 'ruff',
+  recognises:
+    /^ *--> .+\.(?:pyi?|ipynb|toml|md)\b|\.(?:pyi?|ipynb)(?::cell \d+)?:\d+:\d+: (?!error:|note:)|^Would reformat: |^\d+ files? would be reformatted(?!.*left unchanged|.*\.$)/m,
+  read,
 };

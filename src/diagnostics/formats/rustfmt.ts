@@ -1,9 +1,9 @@
-import { type OutputFormat, sourceLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, sourceLocation } from '../output-reader.ts';
 import { detailOf } from '../test-failure.ts';
 
 const HUNK = /^Diff in (.+?)(?::| at line )(\d+):$/;
 
-export const rustfmt: OutputFormat = (log) => (text) => {
+const read: LineReader = (log) => (text) => {
   const [, file, start] = HUNK.exec(text) ?? [];
   if (!file) return false;
   const hunk = log.takeWhile((line) => /^(?:$|[ +-])/.test(line));
@@ -18,3 +18,5 @@ export const rustfmt: OutputFormat = (log) => (text) => {
   });
   return true;
 };
+
+export const rustfmt: OutputFormat = { id: 'rustfmt', recognises: /^Diff in .+\d:$/m, read };

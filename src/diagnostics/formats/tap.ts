@@ -1,10 +1,10 @@
-import { indentOf, type OutputFormat, parseLocation } from '../output-reader.ts';
+import { indentOf, type LineReader, type OutputFormat, parseLocation } from '../output-reader.ts';
 import { readTestFailure } from '../test-failure.ts';
 
 const RESULT = /^ *(not )?ok \d+(?: - | |$)(.*)$/;
 const DEEPEST_SUITE = 20;
 
-export const nodeTestTap: OutputFormat = (log) => {
+const read: LineReader = (log) => {
   const suites: string[] = [];
   return (text) => {
     const depth = Math.min(DEEPEST_SUITE, indentOf(text) >> 2);
@@ -54,3 +54,9 @@ function readFields(block: string[]): Map<string, string[]> {
   }
   return fields;
 }
+
+export const tap: OutputFormat = {
+  id: 'tap',
+  recognises: /^(?:TAP version \d+|1\.\.\d+)$|^ *(?:not ok \d|# Subtest: )/m,
+  read,
+};

@@ -1,4 +1,4 @@
-import { type OutputFormat, sourceLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, sourceLocation } from '../output-reader.ts';
 import { FOUND_ERRORS } from './found-errors.ts';
 
 const PLAIN = /^(\S.*?)\((\d+),(\d+)\): (error|warning) (TS\d+): (.*)$/;
@@ -7,7 +7,7 @@ const WITHOUT_PLACE = /^()()()(error|warning) (TS\d+): (.*)$/;
 /** After the common syntax errors, and errors in its options, tsc checks no types at all. */
 const STOPS_CHECKING = /^TS(?:100[2359]|110[89]|112[678]|1160|1161|1434|17008|18003|2688|5\d{3}|6053)$/;
 
-export const tsc: OutputFormat = (log) => (text) => {
+const read: LineReader = (log) => (text) => {
   if (text === 'Errors  Files') {
     log.takeWhile((line) => /^ +\d+ {2}\S/.test(line));
     return true;
@@ -33,3 +33,5 @@ export const tsc: OutputFormat = (log) => (text) => {
   if (!file) log.countIfTotalled(FOUND_ERRORS);
   return true;
 };
+
+export const tsc: OutputFormat = { id: 'tsc', recognises: /(?:^|\): | - )(?:error|warning) TS\d+: /m, read };

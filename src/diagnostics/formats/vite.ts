@@ -1,10 +1,16 @@
-import { type OutputFormat, parseLocation, type SourceLocation, sourceLocation } from '../output-reader.ts';
+import {
+  type LineReader,
+  type OutputFormat,
+  parseLocation,
+  type SourceLocation,
+  sourceLocation,
+} from '../output-reader.ts';
 
 const STACK_FRAME = /^\s+at /;
 const ROLLDOWN_HEADLINE = /^\s*\[([A-Z_]+|plugin [^\]]+)\] (.*)$/;
 const ESBUILD_ERROR = /^(\S.*?):(\d+):(\d+): ERROR: (.*)$/;
 
-export const vite: OutputFormat = (log) => (text) => {
+const read: LineReader = (log) => (text) => {
   if (/^[✗x] Build failed in \d/.test(text)) {
     log.total('vite', 1);
     return true;
@@ -43,3 +49,9 @@ function readRollupError(block: string[]): SourceLocation & { message: string } 
   const message = (end < 0 ? block : block.slice(0, end)).join('\n').replace(/^\S+ \(\d+:\d+\): /, '');
   return { ...(where && parseLocation(where)), message: message.trim() || 'The build failed.' };
 }
+
+export const vite: OutputFormat = {
+  id: 'vite',
+  recognises: /^(?:error during build:$|[✗x] Build failed in \d)/m,
+  read,
+};

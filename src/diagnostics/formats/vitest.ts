@@ -1,4 +1,4 @@
-import type { OutputFormat, OutputReader } from '../output-reader.ts';
+import type { LineReader, OutputFormat, OutputReader } from '../output-reader.ts';
 import { stableMessage } from '../stable-text.ts';
 import { readTestFailure } from '../test-failure.ts';
 
@@ -6,7 +6,7 @@ const FAIL = ' FAIL  ';
 const PROJECT = /^(?:\|([^|]+)\| | (\S+) {2})/;
 const isRule = (line: string) => line.startsWith('⎯');
 
-export const vitest: OutputFormat = (log) => {
+const read: LineReader = (log) => {
   let running = false;
   return (text) => {
     if (/^ RUN {2}v\d/.test(text)) running = true;
@@ -78,3 +78,5 @@ function readSummary(log: OutputReader, text: string): boolean {
   }
   return true;
 }
+
+export const vitest: OutputFormat = { id: 'vitest', recognises: /^(?: RUN {2}v\d|⎯)/m, read };

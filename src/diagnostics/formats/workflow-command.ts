@@ -1,9 +1,8 @@
-import { type OutputFormat, sourceLocation } from '../output-reader.ts';
+import { type LineReader, type OutputFormat, sourceLocation } from '../output-reader.ts';
 
 const COMMAND = /^::(error|warning|notice) (.*?)::(.*)$/;
 
-/** Under GitHub Actions, oxlint prints annotations in place of its report. Biome and Vitest print both. */
-export const workflowCommand: OutputFormat = (log) => (text) => {
+const read: LineReader = (log) => (text) => {
   const [, level, list = '', words = ''] = COMMAND.exec(text) ?? [];
   if (!level) return false;
   const properties = new Map(list.split(',').map((pair) => [pair.split('=', 1)[0], pair.slice(pair.indexOf('=') + 1)]));
@@ -31,3 +30,10 @@ export const workflowCommand: OutputFormat = (log) => (text) => {
 function decode(text: string): string {
   return text.replace(/%(?:0A|0D|25|2C|3A)/g, decodeURIComponent);
 }
+
+/** Under GitHub Actions, oxlint prints annotations in place of its report. Biome and Vitest print both. */
+export const workflowCommand: OutputFormat = {
+  id: 'github-annotations',
+  recognises: /^::(?:error|warning|notice) /m,
+  read,
+};
