@@ -1,5 +1,5 @@
 export interface Diagnostic {
-  /** The output format that it was read from, such as "tsc". */
+  /** The program that printed it, such as "tsc", with its subcommand if it has several, such as "deno lint". */
   tool: string;
   severity: 'error' | 'warning';
   /** As the tool printed it: absolute, or relative to the folder that the tool ran in. */

@@ -17,6 +17,10 @@ export interface OutputFormat {
 
 export type SourceLocation = Pick<Diagnostic, 'file' | 'line' | 'column'>;
 
+/** The line that points at a place in the code above it. */
+export const MARKER = /^\s*[~^][~^\s.]*$/;
+const AVA_OR_MOCHA_LINE = /^ {2}(?:✘ \[fail\]: |\d+ passing \()/;
+const XO_ROW = /^ {2}[✖⚠] {2,}\d+:\d+ {2}/;
 const PNPM_CLOSING_LINE = /^\s(?:ELIFECYCLE|ERR_PNPM_\w+)\s/;
 
 /** A cursor over the lines of one command's output, which collects what the formats find in them. */
@@ -25,6 +29,8 @@ export class OutputReader implements ParsedOutput {
   readonly unexplained: string[] = [];
   stoppedEarly = false;
   incomplete = false;
+  /** The list so far is just as long as a tool's limit allows. One more diagnostic would show that there is no limit. */
+  atSilentLimit = false;
 
   private readonly lines: string[];
   private position = 0;
@@ -52,10 +58,34 @@ export class OutputReader implements ParsedOutput {
     return this.lines.slice(start, this.position);
   }
 
-  /** pnpm's closing line and oxlint's diagnostics are indented, and could be mistaken for part of the block above. */
+  take(count: number): string[] {
+    const taken = this.lines.slice(this.position, this.position + count);
+    this.position += taken.length;
+    return taken;
+  }
+
+  /** How many lines come before the one that is looked for, or -1 if the output or the block ends first. */
+  distanceTo(isWanted: (line: string) => boolean, endsBlock?: (line: string) => boolean): number {
+    for (let index = this.position; index < this.lines.length; index++) {
+      const line = this.lines[index] ?? '';
+      if (isWanted(line)) return index - this.position;
+      if (endsBlock?.(line)) break;
+    }
+    return -1;
+  }
+
+  /** Takes a compiler's quote of the source: a line of code, which may hold any word, and the marker under it. */
+  takeQuotedCode(): void {
+    if (MARKER.test(this.peek(1))) this.take(2);
+  }
+
+  /** Some tools indent all that they print, which could be mistaken for part of the block above. */
   private atOtherOutput(): boolean {
     return (
-      PNPM_CLOSING_LINE.test(this.peek()) || (/^ {2}[x×!⚠] /.test(this.peek()) && /^ +(?:,-|╭─)\[/.test(this.peek(1)))
+      PNPM_CLOSING_LINE.test(this.peek()) ||
+      AVA_OR_MOCHA_LINE.test(this.peek()) ||
+      (/^ {2}\S/.test(this.peek()) && XO_ROW.test(this.peek(1))) ||
+      (/^ {2}[x×!⚠] /.test(this.peek()) && /^ +(?:,-|╭─)\[/.test(this.peek(1)))
     );
   }
 
@@ -90,7 +120,7 @@ export class OutputReader implements ParsedOutput {
   /** Either the tool found more than was read, or it never got as far as its total. */
   missesDiagnostics(): boolean {
     const short = [...this.stated].some(([tally, amount]) => amount > (this.counted.get(tally) ?? 0));
-    return short || [...this.counted.keys()].some((tally) => !this.stated.has(tally));
+    return short || this.atSilentLimit || [...this.counted.keys()].some((tally) => !this.stated.has(tally));
   }
 }
 

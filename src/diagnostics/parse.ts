@@ -78,8 +78,9 @@ function markBrokenChains(read: ReadScript[]): void {
     const later = read.slice(index).filter((other) => other.script.workspace === script.workspace);
     const errors = later.flatMap((other) => other.log.diagnostics).filter(({ severity }) => severity === 'error');
     const reached =
-      errors.some(({ tool }) => lastStep.has(tool === 'node:test' ? '--test' : tool)) ||
-      later.slice(1).some((other) => lastStep.has(other.script.name ?? ' '));
+      errors.some(({ tool }) =>
+        (tool === 'node:test' ? ['--test'] : tool.split(' ')).every((word) => lastStep.has(word)),
+      ) || later.slice(1).some((other) => lastStep.has(other.script.name ?? ' '));
     if (errors.length > 0 && !reached) log.stoppedEarly = true;
   }
 }

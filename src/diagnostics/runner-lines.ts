@@ -7,6 +7,9 @@ const SCRIPT_FAILED = [
   /^(?:Failed|Exited with code [1-9]\d?)$/,
   /^Process exited \(exit code [1-9]\d?\)/,
   /^ERROR: command finished with error/,
+  /^error: Test failed$/,
+  /^Script .* handling the \S+ event returned with error code \d{1,2}$/,
+  /^(?:rake aborted!$|Command failed with status \(\d{1,2}\))/,
 ];
 
 /** Runners' summaries and bookkeeping. Exit codes of three digits are left out: they mean that a signal ended the script. */
@@ -18,6 +21,7 @@ const BOOKKEEPING = [
   /^(?:Summary: \d+ fails|Exit (?:status|code:) \d{1,2}$|error Command failed\.$|Failed: +[^\s#]+#|Failed with errors in)/,
   /^(?:[^\s#]+#\S+: +(?:(?:ERROR|WARNING) +)?|::error::)command (?:finished with error|.* exited \(\d{1,2}\)$)/,
   /^(?:cache (?:miss|hit|bypass)|Scope: \d|::(?:end)?group::|info Visit https|Process started$)/,
+  /^Script \S+ was called via /,
   /^\s*(?:• |Tasks: +\d|Cached: +\d)/,
 ];
 

@@ -1,10 +1,17 @@
-import { indentOf, parseLocation, type SourceLocation } from './output-reader.ts';
+import { indentOf, MARKER, parseLocation, type SourceLocation } from './output-reader.ts';
 
 const STACK_FRAME = /^\s*(?:at .*(?::\d+\)?|\((?:<anonymous>|native|index \d+)\))(?: \{)?|❯ .*:\d+)$/;
 const CODE_FRAME = /^\s*(?:> *)?(?:\d+ ?)?\|/;
-const DIFF_LEGEND = /^\s*(?:[-+] (?:Expected|Received|Snapshot)\b|\+ actual - expected|@@ )/;
+const DIFF_LEGEND =
+  /^\s*(?:[-+] (?:Expected|Received|Snapshot)\b|\+ actual - expected|\+ expected - actual|Difference \(- actual|@@ )/;
 const CHANGED = /^\s*[-+](?: |$)/;
 const DETAIL_LINES = 12;
+
+export const isStackFrame = (line: string): boolean => STACK_FRAME.test(line);
+
+/** Quoted code is no part of a failure's identity: an edit beside the fault would change it. */
+export const withoutQuotedCode = (lines: string[]): string[] =>
+  lines.filter((line, index) => !MARKER.test(line) && !MARKER.test(lines[index + 1] ?? ''));
 
 /** Splits a JavaScript error, as test runners print it, into the assertion, a readable diff and its location. */
 export function readTestFailure(
@@ -20,7 +27,7 @@ export function readTestFailure(
   );
 
   const frames = block.filter((line) => STACK_FRAME.test(line)).map(frameLocation);
-  const own = frames.filter(({ file }) => file && !/^node:|node_modules|^<|^native|^index /.test(file));
+  const own = frames.filter(({ file }) => file && !/^node:|^ext:|^https:|node_modules|^<|^native|^index /.test(file));
   const name = testFile?.replace(/^\.\//, '');
   const inTest = name === undefined ? own[0] : own.find(({ file = '' }) => file.endsWith(name) || name.endsWith(file));
   const thrownAt = own[0] && own[0] !== inTest ? [`at ${own[0].file}:${own[0].line}`] : [];
