@@ -16,7 +16,11 @@ export function fileThatHidesExitCode({ expansion }: Task): string | undefined {
 function printedErrors({ words }: Command, { findings }: Result): boolean {
   const tools = new Set(findings.flatMap(({ severity, tool }) => (severity === 'error' ? tool : [])));
   const [program = ''] = words;
-  return [...tools].some((tool) => (tool === 'node:test' ? words.includes('--test') : program.includes(tool)));
+  return [...tools].some((tool) => {
+    const [name = '', subcommand] = tool.split(' ');
+    if (tool === 'node:test') return words.includes('--test');
+    return program.includes(name) && (subcommand === undefined || words[1] === subcommand);
+  });
 }
 
 /** Whether a failed run may have ended before its last step. Only that step's own errors show that it was reached. */

@@ -87,7 +87,7 @@ export async function execute(task: Task, location: Location, run: CheckRun): Pr
   const masked = mask(cleanOutput(raw.text));
   const trimmed = trimLog(masked, maxStoredChars);
   // A cut log cannot show that nothing is new, so its findings are only read for display.
-  const parsed = parseOutput(cut ? trimmed.text : masked);
+  const parsed = parseOutput(cut ? trimmed.text : masked, task.check.format);
   const findings = locateFindings(parsed.diagnostics.slice(0, maxFindings), location.root, task.folder, workspace);
   const showsErrors = (): boolean =>
     findings.some(({ severity }) => severity === 'error') ||

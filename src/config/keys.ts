@@ -68,6 +68,7 @@ export const configKeys = {
       after: { marks: ['setting'], default: [] },
       heavy: { marks: ['setting'] },
       timeout: { marks: ['setting'] },
+      format: { marks: ['setting'] },
       drift: { marks: ['setting'] },
       scope: { marks: ['setting'] },
     },

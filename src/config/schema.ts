@@ -3,6 +3,7 @@
  * row in keys.ts, which says what it does.
  */
 import * as v from 'valibot';
+import { formatNames } from './format-names.ts';
 import { globProblem } from './globs.ts';
 import { guardNames } from './guard-names.ts';
 import { keyTable } from './keys.ts';
@@ -72,6 +73,7 @@ const check = v.pipe(
     after: key(v.array(text), 'Checks that run first, and must have no new failure.'),
     heavy: key(v.boolean(), 'Late in a repair loop, wait until the other checks are green.', false),
     timeout: key(seconds, 'Seconds before the command is ended; stop.timeout without it.'),
+    format: key(v.picklist(formatNames), "The format of the command's output, where it is not recognised."),
     drift: key(v.boolean(), 'Fail if running the command changes files.', false),
     scope: key(
       v.picklist(['root', 'affected']),
