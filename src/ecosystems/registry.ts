@@ -1,14 +1,30 @@
+import { deno } from './deno/index.ts';
+import { dotnet } from './dotnet/index.ts';
 import type { Ecosystem, FileNames } from './ecosystem.ts';
 import { go } from './go/index.ts';
+import { jvm } from './jvm/index.ts';
 import { node } from './node/index.ts';
 import { php } from './php/index.ts';
 import { python } from './python/index.ts';
+import { ruby } from './ruby/index.ts';
 import { rust } from './rust/index.ts';
 import { shell } from './shell/index.ts';
 import { taskRunners } from './task-runners/index.ts';
 
 /** Where two propose a check of the same name, or both recognise a fault, the earlier one wins. */
-export const ecosystems: readonly Ecosystem[] = [shell, taskRunners, node, python, go, rust, php];
+export const ecosystems: readonly Ecosystem[] = [
+  shell,
+  taskRunners,
+  node,
+  python,
+  go,
+  rust,
+  jvm,
+  dotnet,
+  ruby,
+  php,
+  deno,
+];
 
 /** One part of every descriptor, as a single list. */
 export const collect = <T>(part: (ecosystem: Ecosystem) => readonly T[] | undefined): T[] =>

@@ -38,14 +38,7 @@ export function saveReceipt({ file, receipt }: SettingsChange): void {
 function usualStyle({ scope, root }: InstallTarget): TextStyle {
   const manifests = manifestNames().filter((name) => name.endsWith('.json'));
   // A later file overrules an earlier one, and the first ecosystem the others.
-  const examples = [
-    'turngate.jsonc',
-    'tsconfig.json',
-    'deno.json',
-    ...manifests.reverse(),
-    'biome.json',
-    'biome.jsonc',
-  ];
+  const examples = ['turngate.jsonc', 'tsconfig.json', ...manifests.reverse(), 'biome.json', 'biome.jsonc'];
   const names = scope === 'user' ? [] : examples;
   return names.reduce((style, name) => styleOf(bytesOf(join(root, name))?.toString() ?? '', style), {
     indent: '  ',

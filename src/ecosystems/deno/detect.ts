@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import { chainOf, commandsIn } from '../../effects/commands.ts';
+import type { Detect, DetectedCheck } from '../detection.ts';
+import { node } from '../node/index.ts';
+import { UnreadableProject } from '../project-files.ts';
+import { manifests } from './index.ts';
+import { parseManifest, tasksOf } from './manifest.ts';
+
+const checkingTask =
+  /^(?:ok|ci|check|lint|test|fmt|format|type-?check|types|verify)(?:[:-](?:check|types?|unit|lint|fmt|ci))?$/;
+/** These rewrite files, wait for changes, or load settings that may name a database. */
+const unfitFlag = /^--(?:watch|fix|update|env(?:-file)?(?:$|=(?!.*test)))|^-u$/;
+const testFile = /(?:^|[/._])test\.m?[jt]sx?$/;
+
+export const detect: Detect = (files) => {
+  const name = files.find(...manifests);
+  if (!name) return undefined;
+  // A Node project may have the manifest only to publish to JSR, and a hosted function only for its imports.
+  const isNodes = files.find(...(node.manifests ?? [])) && !files.find('deno.lock');
+  if (isNodes || (files.folder !== '.' && !files.hasProgram('deno'))) return undefined;
+  const manifest = parseManifest(files.read(name));
+  if (!manifest) throw new UnreadableProject(`${join(files.root, name)}: is not valid JSON. Correct it first.`);
+
+  const tasks = Object.entries(tasksOf(manifest))
+    .filter(([task]) => checkingTask.test(task))
+    .sort(([a], [b]) => a.length - b.length);
+  const steps = tasks.flatMap(([task, text]) =>
+    chainOf(text).flatMap((step, _, chain) => {
+      const [command, ...others] = commandsIn(step);
+      // Only Deno's own shell expands `**`, so such a step cannot be taken out of its task.
+      const run = chain.length === 1 ? `deno task ${task}` : step.includes('*') ? undefined : step.trim();
+      return command?.words[0] === 'deno' && others.length === 0 ? { words: command.words, run } : [];
+    }),
+  );
+  const stepsFor = (verb: string) => steps.filter(({ words }) => words[1] === verb);
+  const own = (verb: string): string | undefined =>
+    stepsFor(verb).find(
+      ({ words, run }) =>
+        run && !words.some((word) => unfitFlag.test(word)) && (verb !== 'fmt' || words.includes('--check')),
+    )?.run;
+  const automation = files.automation();
+  const uses = (verb: string): boolean =>
+    stepsFor(verb).length > 0 || new RegExp(`^[^#\\n]*\\bdeno ${verb}\\b`, 'm').test(automation);
+
+  const [checks, notes]: [DetectedCheck[], string[]] = [[], []];
+  const formats = uses('fmt') || manifest.fmt !== undefined;
+  if (formats) checks.push({ name: 'format', run: own('fmt') ?? 'deno fmt --check' });
+  checks.push(
+    { name: 'lint', run: own('lint') ?? 'deno lint' },
+    { name: 'typecheck', run: own('check') ?? 'deno check .' },
+  );
+  const test = own('test');
+  if (test) checks.push({ name: 'test', run: test, heavy: true });
+  else if (stepsFor('test').some(({ words }) => words.some((word) => word.startsWith('--env'))))
+    notes.push('The tests are left out: their task loads an env file, which may name a database.');
+  else if (files.paths().some((path) => testFile.test(path))) {
+    // Tests get the permissions that the project itself gives them, and no others.
+    const inUse = stepsFor('test')[0]?.words ?? /^[^#\n]*\bdeno test (.*)/m.exec(automation)?.[1]?.split(' ') ?? [];
+    const permissions = inUse.filter((word) =>
+      /^(?:-[ARWNESP]+|--(?:allow|unstable)[\w-]*(?:=[\w.,:/-]+)?)$/.test(word),
+    );
+    checks.push({ name: 'test', run: ['deno test', ...permissions].join(' '), heavy: true });
+  }
+  return {
+    label: 'Deno',
+    checks,
+    notes,
+    formatter: formats
+      ? { name: 'deno fmt', extensions: ['ts', 'tsx', 'js', 'jsx'], format: 'deno fmt --permit-no-files {file}' }
+      : undefined,
+    setup: [{ uses: 'denoland/setup-deno@v2' }],
+  };
+};

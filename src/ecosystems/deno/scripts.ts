@@ -1,0 +1,29 @@
+/** Follows `deno task` into the tasks of deno.json. */
+import { posix } from 'node:path';
+import { resolveFrom, type ScriptSupport } from '../scripts.ts';
+import { manifests } from './index.ts';
+import { parseManifest, tasksOf } from './manifest.ts';
+
+const flagWithValue = /^(?:--cwd|--config|-c|--filter|-f)$/;
+
+export const follow: ScriptSupport['follow'] = ({ words: [program, verb, ...args], folder }, { read }) => {
+  if (program !== 'deno' || (verb !== 'task' && verb !== 'run')) return undefined;
+  const at = args.findIndex((word, index) => !word.startsWith('-') && !flagWithValue.test(args[index - 1] ?? ''));
+  const name = args[at];
+  if (name === undefined) return undefined;
+  const cwd = /(?:^| )--cwd[= ](\S+)/.exec(args.slice(0, at).join(' '))?.[1];
+
+  // Deno looks for its manifest upwards.
+  for (let dir = folder; ; dir = posix.dirname(dir)) {
+    for (const file of manifests.map((each) => posix.join(dir, each))) {
+      const tasks = tasksOf(parseManifest(read(file)));
+      const isCalled = (each: string): boolean =>
+        each === name || (name.endsWith('*') && each.startsWith(name.slice(0, -1)));
+      const start = cwd ? resolveFrom(folder, cwd) : dir;
+      const called = Object.keys(tasks).filter(isCalled);
+      if (called.length > 0)
+        return called.map((each) => ({ text: [tasks[each], ...args.slice(at + 1)].join(' '), folder: start, file }));
+    }
+    if (dir === posix.dirname(dir)) return undefined;
+  }
+};

@@ -1,0 +1,57 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Detect } from '../detection.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { gradleBuild } from './gradle.ts';
+import { gradleFiles } from './index.ts';
+import { mavenBuild } from './maven.ts';
+
+const springSettings = /(?:^|\/)src\/(main|test)\/resources\/(?:config\/)?application(-test)?\.(?:properties|ya?ml)$/;
+
+export const detect: Detect = (files) => {
+  const hasGradle = files.find(...gradleFiles);
+  // With both builds, a wrapper shows which one is in use.
+  const isMaven = files.find('pom.xml') && (!hasGradle || files.find('mvnw') || !files.find('gradlew'));
+  if (!isMaven && (!hasGradle || isNativeShell(files))) return undefined;
+  const database = sharedDatabase(files);
+  const { label, checks, notes, java, covers } = isMaven
+    ? mavenBuild(files, launcher(files, 'mvn'), !database)
+    : gradleBuild(files, launcher(files, 'gradle'), !database);
+  if (database)
+    notes.push(
+      `The tests are only compiled: they would use the database that ${database} names. Give them one of their own.`,
+    );
+  const version = /\d+/.exec(files.read('.java-version'))?.[0] ?? String(Math.max(java || 21, 17));
+  const setup = [{ uses: 'actions/setup-java@v5', with: { distribution: 'temurin', 'java-version': version } }];
+  return { label, checks, notes, setup, covers };
+};
+
+/** The `android` folder of a React Native, Capacitor or Flutter app is built by that framework's own tool. */
+const isNativeShell = (files: ProjectFiles): boolean =>
+  files.folder !== '.' && /react[-.]native|capacitor|flutter/i.test(files.read(...gradleFiles));
+
+function launcher(files: ProjectFiles, tool: string): string {
+  const wrapper = `${tool}w`;
+  if (!files.find(wrapper)) return tool;
+  if (process.platform === 'win32') return `.\\${wrapper}`;
+  // A wrapper that was committed on Windows is not executable.
+  return statSync(join(files.root, wrapper)).mode & 0o100 ? `./${wrapper}` : `sh ${wrapper}`;
+}
+
+/** Spring's tests start the application with its own settings, unless they bring others. Gives the file that names a database. */
+function sharedDatabase(files: ProjectFiles): string | undefined {
+  const settings = files.paths().filter((path) => springSettings.test(path));
+  const forTests = settings.filter((path) => /src\/test\/|-test\.\w+$/.test(path));
+  const namesServer = (path: string): boolean =>
+    /^(?!\s*#|%prod).*(?:jdbc:(?!h2:mem|hsqldb:mem|derby:memory|tc:)|mongodb(?:\+srv)?:\/\/)/m.test(files.read(path));
+  const moduleOf = (path: string): string => path.slice(0, path.lastIndexOf('src/'));
+  return settings.find((path) => {
+    if (forTests.includes(path) || !namesServer(path)) return false;
+    if (forTests.some((other) => moduleOf(other) === moduleOf(path))) return false;
+    const tests = files
+      .paths()
+      .filter((other) => other.startsWith(`${moduleOf(path)}src/test/`) && /\.(?:java|kt)$/.test(other));
+    const code = files.read(...tests);
+    return /@SpringBootTest/.test(code) && !/testcontainers/i.test(code);
+  });
+}

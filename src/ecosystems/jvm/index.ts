@@ -1,0 +1,46 @@
+/** Java and Kotlin. Maven and Gradle fetch what a build needs into a cache in the home folder, so nothing is installed here. */
+import type { Ecosystem } from '../ecosystem.ts';
+
+export const gradleFiles = ['settings.gradle.kts', 'settings.gradle', 'build.gradle.kts', 'build.gradle'];
+const manifests = ['pom.xml', ...gradleFiles];
+
+export const jvm: Ecosystem = {
+  id: 'jvm',
+  manifests,
+  lockfiles: ['*gradle.lockfile', '*.versions.toml', 'gradle-wrapper.properties', 'maven-wrapper.properties'],
+  taskFiles: [...manifests, 'gradle.properties', 'maven.config'],
+  ignored: {
+    leftovers: ['target', '.gradle', '.kotlin', 'hs_err_pid*'],
+    // Other ecosystems need what is in a folder named build, so only Gradle's own parts of it are listed.
+    leftoverPaths: [
+      /(?:^|\/)build\/(?:classes|kotlin|tmp|libs|reports|test-results|intermediates|jacoco|generated\/sources|resources\/(?:main|test))$/,
+    ],
+    settings: ['application-*.properties', 'application-*.yml', 'application-*.yaml'],
+  },
+  tools: {
+    analysers: [
+      /^(?:ktlint|ktfmt|detekt|checkstyle|pmd|google-java-format)(?: |$)/,
+      /^mvn(?: -\S+)*(?: (?:spotless|checkstyle|pmd|ktlint|fmt):check| spring-javaformat:validate)+(?: -\S+)*$/,
+      /^gradle(?: -\S+)*(?: (?:spotlessCheck|ktlintCheck|detekt))+(?: -\S+)*$/,
+    ],
+  },
+  nonSourceFolders: ['.gradle'],
+  variables: { incidental: /^JAVA_MAIN_CLASS_\d+$/ },
+  faults: {
+    command: [/JAVA_HOME is not set and no '(java)' command/],
+    runtime: [
+      /JAVA_HOME (?:environment variable is not defined correctly|is set to an invalid directory)/,
+      /release version \d+ not supported|invalid (?:source|target) release: |Unsupported class file major version/,
+      /Cannot find a Java installation|No matching toolchains found|Gradle requires JVM \d+ or later/,
+    ],
+    network: [
+      /UnknownHostException: ([\w.-]+)|Unknown host ([\w.-]+\w)/,
+      /([\w.-]+): (?:Temporary failure in name resolution|Name or service not known)/,
+    ],
+  },
+  settingsFile: /^(?:checkstyle[\w-]*\.xml|detekt\.ya?ml|spotbugs[\w-]*\.xml|pmd[\w-]*\.xml)$/,
+  weakenings: () => import('./weakenings.ts'),
+  detection: { rootFiles: manifests, load: () => import('./detect.ts') },
+  scripts: () => import('./scripts.ts'),
+  advice: () => import('./advice.ts'),
+};

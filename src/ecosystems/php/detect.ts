@@ -1,0 +1,121 @@
+import { join, posix } from 'node:path';
+import { commandsIn } from '../../effects/commands.ts';
+import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
+import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
+import { withVariables } from '../test-environment.ts';
+import { type Manifest, parseManifest, stepsOf } from './manifest.ts';
+import { unwrap } from './scripts.ts';
+import { laravelVariables, phpunitFiles, sharedDatabaseReason } from './test-database.ts';
+
+interface Tool {
+  check: string;
+  program: string;
+  packages: RegExp;
+  /** Without one of these files, the tool does not know what to read. */
+  settings?: RegExp;
+  args?: string;
+  /** What a project's own script must pass for the tool to only read. */
+  readOnly?: RegExp;
+}
+
+/** Of two tools for one check, the first that the project has is taken. */
+const tools: Tool[] = [
+  { check: 'format', program: 'pint', packages: /^laravel\/pint$/, args: '--test', readOnly: /--test/ },
+  {
+    check: 'format',
+    program: 'php-cs-fixer',
+    packages: /php-cs-fixer/,
+    settings: /^\.php-cs-fixer(?:\.dist)?\.php$/,
+    args: 'fix --dry-run',
+    readOnly: /--dry-run| check/,
+  },
+  {
+    check: 'lint',
+    program: 'phpcs',
+    packages: /codesniffer|coding-standard|wpcs/,
+    settings: /^\.?phpcs\.xml(?:\.dist)?$/,
+  },
+  {
+    check: 'typecheck',
+    program: 'phpstan',
+    packages: /phpstan(?!\/phpdoc)|larastan/,
+    settings: /^phpstan(?:\.dist)?\.neon(?:\.dist)?$/,
+    args: 'analyse --no-progress',
+  },
+  {
+    check: 'typecheck',
+    program: 'psalm',
+    packages: /^vimeo\/psalm$/,
+    settings: /^psalm\.xml(?:\.dist)?$/,
+    args: '--no-progress',
+  },
+  { check: 'test', program: 'pest', packages: /^pestphp\/pest$/ },
+  { check: 'test', program: 'phpunit', packages: /^phpunit\/phpunit$/ },
+];
+/** These write files, wait, or need an extension that a developer's PHP often lacks. */
+const unfitFlag = /--(?:generate|set|update)-|--(?:alter|fix|watch|pro\b|coverage|type-coverage|mutate|dirty)/;
+
+/** The script that runs nothing but this tool, so that its flags are kept. */
+function scriptFor({ program, readOnly = /^/ }: Tool, manifest: Manifest): string | undefined {
+  const fitting = Object.keys(manifest.scripts ?? {}).filter((name) => {
+    const [command, ...others] = stepsOf(manifest, name).flatMap(commandsIn);
+    if (!command || others.length > 0 || !/^[\w:-]+$/.test(name) || /integration|e2e|browser|functional/i.test(name))
+      return false;
+    const words = unwrap?.(command.words) ?? command.words;
+    return (
+      posix.basename(words[0] ?? '') === program && readOnly.test(words.join(' ')) && !unfitFlag.test(words.join(' '))
+    );
+  });
+  return fitting.sort((a, b) => a.length - b.length)[0];
+}
+
+export const detect: Detect = (files) => {
+  if (!files.find('composer.json')) return undefined;
+  const manifest = parseManifest(files.read('composer.json'));
+  if (!manifest)
+    throw new UnreadableProject(`${join(files.root, 'composer.json')}: is not valid JSON. Correct it first.`);
+  const packages = Object.keys({ ...manifest.require, ...manifest['require-dev'] });
+  const bin = manifest.config?.['bin-dir'] ?? `${manifest.config?.['vendor-dir'] ?? 'vendor'}/bin`;
+  const isLaravel = Boolean(files.find('artisan'));
+  const [checks, notes]: [DetectedCheck[], string[]] = [[], []];
+  let formatter: Formatter | undefined;
+
+  const taken = new Set<string>();
+  for (const tool of tools) {
+    if (taken.has(tool.check) || !packages.some((name) => tool.packages.test(name))) continue;
+    const script = scriptFor(tool, manifest);
+    if (!script && tool.settings && !files.list('.').some((name) => tool.settings?.test(name))) continue;
+    taken.add(tool.check);
+    const program = `php ${posix.join(bin, tool.program)}`;
+    const run = script ? `composer run-script ${script}` : [program, tool.args ?? []].flat().join(' ');
+    if (tool.check === 'format') {
+      const args = tool.program === 'pint' ? '' : ' fix --path-mode=intersection';
+      formatter = { name: tool.program, extensions: ['php'], format: `${program}${args} {file}` };
+    }
+    if (tool.check !== 'test') checks.push({ name: tool.check, run });
+    else if (script || files.find(...phpunitFiles, 'tests')) {
+      const reason = reasonAgainstTests(files, packages);
+      const whole = script || files.find(...phpunitFiles) ? run : `${run} tests`;
+      if (reason) notes.push(`The tests are left out: ${reason}.`);
+      else checks.push({ name: 'test', run: isLaravel ? withVariables(laravelVariables, whole) : whole, heavy: true });
+    }
+  }
+  if (checks.length + notes.length === 0) return undefined;
+
+  const install = {
+    run: 'composer install --no-interaction',
+    ...(files.prefix && { 'working-directory': files.prefix }),
+  };
+  return {
+    label: isLaravel ? 'Laravel' : 'PHP',
+    checks,
+    notes,
+    formatter,
+    setup: [{ uses: 'shivammathur/setup-php@v2' }, install],
+  };
+};
+
+function reasonAgainstTests(files: ProjectFiles, packages: string[]): string | undefined {
+  const driver = packages.find((name) => /^(?:symfony\/panther|pestphp\/pest-plugin-browser)$/.test(name));
+  return driver ? `they drive a browser with ${driver}` : sharedDatabaseReason(files, packages);
+}

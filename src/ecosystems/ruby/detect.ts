@@ -1,0 +1,83 @@
+import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { withVariables } from '../test-environment.ts';
+import { sharedDatabaseReason } from './rails-database.ts';
+
+const browserSpecs = ['system', 'features'];
+
+/** The gems that the project asks for. Its manifests are programs, so only their plain declarations are read. */
+function declaredGems(files: ProjectFiles): string[] {
+  const code = files.read('Gemfile', 'gems.rb', ...files.list('.').filter((name) => name.endsWith('.gemspec')));
+  return [...code.matchAll(/^[^#\n]*?\b(?:gem|add_\w*dependency)[ (]+["']([\w-]+)["']/gm)].map(([, name = '']) => name);
+}
+
+export const detect: Detect = (files) => {
+  if (!files.find('Gemfile', 'gems.rb')) return undefined;
+  const gems = declaredGems(files);
+  const has = (pattern: RegExp): boolean => gems.some((name) => pattern.test(name));
+  const isRails = Boolean(files.find('config/application.rb'));
+  const [checks, notes]: [DetectedCheck[], string[]] = [[], []];
+  let formatter: Formatter | undefined;
+
+  if (has(/^standard(?:-rails)?$/) && (files.find('.standard.yml') || !files.find('.rubocop.yml'))) {
+    checks.push({ name: 'lint', run: 'bundle exec standardrb --no-fix' });
+    formatter = { name: 'Standard', extensions: ['rb'], format: 'bundle exec standardrb --fix {file}' };
+  } else if (has(/rubocop|^standard$/) && files.find('.rubocop.yml')) {
+    if (/(?:^|\s)(?:-[aAx]|--auto-?correct|--fix)/.test(files.read('.rubocop')))
+      notes.push('RuboCop is left out: the options in .rubocop make it rewrite files.');
+    else checks.push({ name: 'lint', run: 'bundle exec rubocop' });
+    formatter = {
+      name: 'RuboCop',
+      extensions: ['rb'],
+      format: 'bundle exec rubocop --fix-layout --force-exclusion --fail-level=F {file}',
+    };
+  }
+  if (has(/^sorbet/) && files.find('sorbet/config')) checks.push({ name: 'typecheck', run: 'bundle exec srb tc' });
+  if (has(/^brakeman$/) && /^[^#\n]*brakeman/m.test(files.automation()))
+    checks.push({ name: 'brakeman', run: 'bundle exec brakeman --quiet --no-pager', heavy: true });
+
+  const test = testCommand(files, has(/^rspec/), isRails, notes);
+  const reason = test && isRails ? sharedDatabaseReason(files) : undefined;
+  if (reason) notes.push(`The tests are left out, since Rails empties their database: ${reason}.`);
+  else if (test) {
+    // Rails prefers DATABASE_URL to the test database of its settings.
+    const run = isRails ? withVariables({ DATABASE_URL: undefined, RAILS_ENV: 'test' }, test) : test;
+    checks.push({ name: 'test', run, heavy: true });
+  }
+  // A Gemfile may only pin a tool for another kind of project, such as CocoaPods or Jekyll.
+  if (checks.length + notes.length === 0) return undefined;
+
+  const inputs = {
+    'bundler-cache': true,
+    ...(!files.find('.ruby-version') && { 'ruby-version': 'ruby' }),
+    ...(files.prefix && { 'working-directory': files.prefix }),
+  };
+  return {
+    label: isRails ? 'Rails' : 'Ruby',
+    checks,
+    notes,
+    formatter,
+    setup: [{ uses: 'ruby/setup-ruby@v1', with: inputs }],
+  };
+};
+
+function testCommand(files: ProjectFiles, hasRspec: boolean, isRails: boolean, notes: string[]): string | undefined {
+  if (hasRspec && files.find('spec')) {
+    const leftOut = isRails ? browserSpecs.filter((name) => files.find(`spec/${name}`)) : [];
+    if (leftOut.length === 0) return 'bundle exec rspec';
+    notes.push(
+      `The specs in ${leftOut.map((name) => `spec/${name}`).join(' and ')} are left out, since they may drive a browser.`,
+    );
+    return `bundle exec rspec --exclude-pattern "spec/{${leftOut.join(',')}}/**/*_spec.rb"`;
+  }
+  if (!files.find('test', 'spec')) return undefined;
+  // This leaves out the system tests by itself.
+  if (isRails) return files.find('test') && 'bundle exec rails test';
+  const rakefile = files.read('Rakefile').replace(/^\s*#.*/gm, '');
+  const prerequisites = /\btask[ (]+(?::test *=>|test:|["']test["'] *=>)(.*)/.exec(rakefile)?.[1] ?? '';
+  if (/\bdb:|migrat|seed|deploy|release|correct|docker/.test(prerequisites)) {
+    notes.push(`The tests are left out: the Rakefile runs ${prerequisites.trim()} before them.`);
+    return undefined;
+  }
+  return /TestTask|\btask[ (]+(?::test\b|test:|["']test["'])/.test(rakefile) ? 'bundle exec rake test' : undefined;
+}

@@ -1,0 +1,42 @@
+import { parse } from 'yaml';
+import type { ProjectFiles } from '../project-files.ts';
+import { valueIn } from '../test-environment.ts';
+
+type Settings = Record<string, unknown>;
+const file = 'config/database.yml';
+
+/** The databases of one environment, which may have several. Embedded Ruby stands for itself. */
+function databasesOf(settings: unknown): string[] {
+  if (typeof settings !== 'object' || settings === null) return [];
+  const { url, database } = settings as Settings;
+  // The check runs without DATABASE_URL, which leaves such a `url` empty.
+  const named = /^ERB_+ENV_+DATABASE_URL_+$/.test(String(url)) ? database : (url ?? database);
+  return named ? [String(named)] : Object.values(settings).flatMap(databasesOf);
+}
+
+/** Why the tests may not have a database of their own, if that is so. */
+export function sharedDatabaseReason(files: ProjectFiles): string | undefined {
+  const urlIn = (...names: string[]): string | undefined => valueIn(files.read(...names), 'DATABASE_URL');
+  const [usual, forTests] = [urlIn('.env'), urlIn('.env.test.local', '.env.test')];
+  if (usual && (forTests ?? usual) === usual)
+    return 'DATABASE_URL in .env applies to them too. Set another in .env.test';
+  if (!files.find(file))
+    return files.list('config').some((name) => name.startsWith('database.')) ? `${file} does not exist yet` : undefined;
+
+  let settings: Settings;
+  try {
+    const text = files
+      .read(file)
+      .replace(/<%(=?)([\s\S]*?)%>/g, (_, prints, code) => (prints ? `ERB_${code.replace(/\W/g, '_')}` : ''));
+    settings = parse(text, { merge: true, uniqueKeys: false, logLevel: 'error' }) ?? {};
+  } catch {
+    return `${file} cannot be read without running it`;
+  }
+  const others = ['development', 'production'].flatMap((name) => databasesOf(settings[name]));
+  // A name that is computed may come out the same in every environment, unless it speaks of tests.
+  const isOwn = (name: string): boolean =>
+    /Rails_env|:memory:/.test(name) ||
+    (!others.includes(name) && (!name.startsWith('ERB_') || /^ERB_+ENV_+(?:fetch_+)?[A-Z_]*TEST|_test$/.test(name)));
+  const own = databasesOf(settings.test);
+  return forTests || (own.length > 0 && own.every(isOwn)) ? undefined : `${file} gives them none of their own`;
+}
