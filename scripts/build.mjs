@@ -31,7 +31,13 @@ const forPacking = { format: 'esm', outdir: dist, sourcemap: 'inline', sourcesCo
  * collection: V8 keeps a source of over 128 KB outside its small space for new objects.
  */
 const loadedTogether = [
-  ['src/hook/main.ts', 'src/guard/index.ts', 'src/guard/tool-effects.ts', 'src/guard/packs/index.ts'],
+  [
+    'src/hook/main.ts',
+    'src/guard/index.ts',
+    'src/guard/tool-effects.ts',
+    'src/guard/packs/index.ts',
+    'src/turn/calls.ts',
+  ],
   ['src/effects/shells/bash/index.ts'],
 ];
 

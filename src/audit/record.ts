@@ -62,6 +62,8 @@ export interface Facts {
   paths?: string[];
   /** Files edited, relative to the project. */
   files?: string[];
+  /** At a stop, the files that someone else changed during the turn. */
+  othersFiles?: string[];
   checks?: CheckFact[];
   /** Follow-ups sent in this turn before this stop. */
   repairs?: number;
@@ -84,10 +86,10 @@ export interface SessionSummary {
   subagents: number;
 }
 
-export type ListName = 'commands' | 'paths' | 'files' | 'checks';
+export type ListName = 'commands' | 'paths' | 'files' | 'othersFiles' | 'checks';
 
 /** The events that a person's commands add to the log; their `host` is "person". */
-export type ControlEvent = 'trust' | 'untrust' | 'nap' | 'wake' | 'allow';
+export type ControlEvent = 'accept' | 'trust' | 'untrust' | 'nap' | 'wake' | 'allow';
 
 export interface AuditRecord extends Facts {
   v: 1;
@@ -169,6 +171,7 @@ const isRecord = (record: unknown): record is AuditRecord =>
   maybe(record.commands, isTexts) &&
   maybe(record.paths, isTexts) &&
   maybe(record.files, isTexts) &&
+  maybe(record.othersFiles, isTexts) &&
   maybe(record.checks, isChecks) &&
   maybe(record.repairs, isNumber) &&
   maybe(record.contextChars, isNumber) &&

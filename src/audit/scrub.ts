@@ -11,7 +11,7 @@ const maxChars: Record<string, number> = { thought: 4000, project: 4000, log: 40
 const maxOtherChars = 300;
 /** Text is masked before it is cut, so that a cut cannot leave half a secret; this much past the cut is looked at. */
 const lookAheadChars = 20_000;
-const listNames: ListName[] = ['commands', 'paths', 'files', 'checks'];
+const listNames: ListName[] = ['commands', 'paths', 'files', 'othersFiles', 'checks'];
 
 /** Neither logo@2x.png nor a package at a version is an address. */
 const address = /[^\s@/\\<>()[\]"'`,;:=]{1,64}@(?!\d+x\.|v?\d+\.\d)(?:[^\s!-,./:-@[-`{-~]{1,63}\.){1,8}[a-z]{2,24}/gi;

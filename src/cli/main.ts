@@ -9,6 +9,7 @@ import { commandHelp, overview } from './help.ts';
 const commands = new Map<string, () => Promise<{ default: Command }>>([
   ['init', () => import('./commands/init.ts')],
   ['check', () => import('./commands/check.ts')],
+  ['accept', () => import('./commands/accept.ts')],
   ['install', () => import('./commands/install.ts')],
   ['uninstall', () => import('./commands/uninstall.ts')],
   ['status', () => import('./commands/status.ts')],

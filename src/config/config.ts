@@ -84,3 +84,8 @@ function resolveGuard(personal: ConfigFile, project: ConfigFile): GuardConfig {
     tools: both(mine.tools, theirs.tools).map((rule) => (typeof rule === 'string' ? { deny: rule } : rule)),
   };
 }
+
+/** Whether a job needs to know what a turn changed. */
+export function needsSnapshots({ checks, edit, reply }: Config): boolean {
+  return checks.length + reply.forbidWrites.length + reply.remind.length > 0 || edit.some(({ format }) => format);
+}

@@ -79,6 +79,7 @@ export const configKeys = {
       maxRepairs: { marks: ['setting'], default: 5 },
       onError: { marks: ['setting'], default: 'skip' },
       skipHeavyAfter: { marks: ['setting'], default: 3 },
+      weakenings: { marks: ['setting'], default: 'repair' },
       preexisting: { marks: ['setting'], default: 'ignore' },
       timeout: { marks: ['setting'], default: 600 },
     },

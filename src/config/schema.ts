@@ -96,6 +96,10 @@ const stop = v.strictObject({
     'From this repair on, heavy checks wait for the light ones.',
     defaultOf('stop', 'skipHeavyAfter'),
   ),
+  weakenings: key(
+    v.picklist(['repair', 'note', 'off']),
+    'Name a weakened check to the agent and to you, only to you, or not at all.',
+  ),
   preexisting: key(
     v.picklist(['ignore', 'report']),
     'What to do with failures from before the turn.',

@@ -1,3 +1,4 @@
+import type { Effect } from '../effects/effect.ts';
 import { readable } from '../effects/value.ts';
 import type { ToolCall } from '../protocol/event.ts';
 import { type JobFacts, type JobResult, LimitError } from '../protocol/job.ts';
@@ -18,6 +19,8 @@ export interface GuardContext extends GuardPolicy {
   root: string;
   /** The decision's id in the audit log, if the log is on. */
   id?: string;
+  /** Is given all that the call would do, if the whole of it could be analysed. */
+  onEffects?(effects: readonly Effect[]): void;
   /** A call that cannot be judged in full is denied, which is stronger than an ask. */
   failClosed?: boolean;
 }
@@ -25,6 +28,7 @@ export interface GuardContext extends GuardPolicy {
 /** Throws a `LimitError` if a part of the call could not be analysed and nothing objects to the rest. */
 export async function guardToolCall({ tool, cwd, roots }: GuardedCall, context: GuardContext): Promise<JobResult> {
   const { effects, objection, limit } = await judge(tool, cwd, viewFor(context.root, roots, cwd), context);
+  if (!limit) context.onEffects?.(effects);
   if (limit && (!objection || (context.failClosed && objection.decision.kind === 'ask')))
     throw new LimitError(limit, tool.kind === 'shell' && tool.dialect ? 'unsupported-shell' : 'past-limit');
   const facts: JobFacts = { tool: tool.name };

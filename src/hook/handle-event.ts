@@ -1,7 +1,7 @@
 /** From a decoded event to what turngate has to say about it, with a record for each decision. */
 import { newDecisionId } from '../audit/write.ts';
 import { environmentOf } from '../hosts/facts.ts';
-import { findHookEntry } from '../hosts/index.ts';
+import { findHookEntry, reportsWritingCalls } from '../hosts/index.ts';
 import { none } from '../protocol/decision.ts';
 import type { JobContext, JobResult } from '../protocol/job.ts';
 import type { Reason } from '../protocol/reason.ts';
@@ -41,6 +41,7 @@ function contextFor(call: HookCall, project: Project, mode: HookMode, projectCou
     trusted,
     restricted: mode === 'restricted',
     conversation: event.conversation,
+    reportsCalls: () => reportsWritingCalls(caller, call.entry.scope, root),
     environment: environmentOf(environment.variables),
     abilities: { ...caller.abilities, maxFollowUp },
     id: config.audit.enabled && !isSimulated(call) ? newDecisionId() : undefined,
@@ -108,6 +109,10 @@ export async function handleEvent(call: HookCall): Promise<JobResult> {
   const { event, entry, environment } = call;
   const projects = findProjects(event, entry.scope, environment);
   const [first] = projects;
+  if (event.kind === 'stop' && !event.within && event.conversation !== undefined) {
+    const { worktreesAtWork } = await import('../turn/index.ts');
+    projects.push(...worktreesAtWork(first, event.conversation).filter((root) => !projects.includes(root)));
+  }
   if (projects.length === 1 || (event.kind !== 'stop' && event.kind !== 'prompt'))
     return handleInProject(call, first, 1);
   // A turn spans every open folder, and the host takes one follow-up for all of them, so one hook answers for all.

@@ -1,8 +1,14 @@
 /** Which jobs meet which event. A job's code is loaded only when the config uses it. */
 
+import { existsSync } from 'node:fs';
+import { needsSnapshots } from '../config/config.ts';
+import type { Effect } from '../effects/effect.ts';
+import { fileNameFor } from '../platform/hash.ts';
 import { blocks } from '../protocol/decision.ts';
-import { type Event, type EventOf, writtenPaths } from '../protocol/event.ts';
+import { type Event, type EventOf, mayWrite, writtenPaths } from '../protocol/event.ts';
 import type { JobContext, JobResult } from '../protocol/job.ts';
+import { stores } from '../state/layout.ts';
+import { pathOf } from '../state/store.ts';
 import { mergeResults } from './merge-results.ts';
 import type { Project } from './open-project.ts';
 
@@ -17,17 +23,70 @@ export interface Route {
 const guard = () => import('../guard/index.ts');
 const verify = () => import('../turn/index.ts');
 const journal = () => import('../journal/index.ts');
+const calls = () => import('../turn/calls.ts');
 const edit = () => import('../jobs/edit/index.ts');
 const reply = () => import('../jobs/reply/index.ts');
 
-async function judge(event: EventOf<'before-tool'>, { context, napping, failClosed }: Route): Promise<JobResult> {
+async function judge(
+  event: EventOf<'before-tool'>,
+  { context, napping, failClosed }: Route,
+  onEffects: (effects: readonly Effect[]) => void,
+): Promise<JobResult> {
   return (await guard()).guardToolCall(event, {
     root: context.root,
     id: context.id,
     config: context.config.guard,
     napping,
+    onEffects,
     failClosed,
   });
+}
+
+/** A turn that began with checks keeps its record, even if the config has lost them since. */
+function recordsCalls({ context: { trusted, config, conversation } }: Route): boolean {
+  if (!trusted || conversation === undefined) return false;
+  return needsSnapshots(config) || existsSync(pathOf(stores.callLogs, {}, fileNameFor(conversation)));
+}
+
+/** A call that goes ahead is recorded, also when the guard could not judge it. */
+async function beforeTool(event: EventOf<'before-tool'>, route: Route): Promise<JobResult> {
+  let effects: readonly Effect[] | undefined;
+  let result: JobResult = {};
+  try {
+    result = await judge(event, route, (found) => {
+      effects = found;
+    });
+    if (result.decision?.kind !== 'deny') result = mergeResults(result, await governSubagents(event, route));
+    return result;
+  } finally {
+    if (result.decision?.kind !== 'deny' && mayWrite(event.tool) && recordsCalls(route))
+      await (await calls()).noteCallStart(event, route.context, effects);
+  }
+}
+
+/** The end is recorded after the formatters have run, so that what they write counts as part of the call. */
+async function afterTool(event: EventOf<'after-tool'>, route: Route): Promise<JobResult> {
+  const results = [await giveContext(event, route), await afterEdit(event, route), await governSubagents(event, route)];
+  if (mayWrite(event.tool) && recordsCalls(route)) (await calls()).noteCallEnd(event, route.context);
+  return mergeResults(...results);
+}
+
+async function subagentStart(event: EventOf<'subagent-start'>, route: Route): Promise<JobResult> {
+  const result = await governSubagents(event, route);
+  if (!blocks(result.decision) && recordsCalls(route)) (await calls()).noteSubagent(event, route.context);
+  return result;
+}
+
+async function subagentStop(event: EventOf<'subagent-stop'>, route: Route): Promise<JobResult> {
+  const { context } = route;
+  const records = recordsCalls(route);
+  if (records) (await calls()).noteSubagent(event, context);
+  const stop = (records && (await verify()).awaitedBy(event, context)) || (context.config.subagents.verify && event);
+  const checked = stop ? await onStop(stop, route) : {};
+  if (checked.decision?.kind !== 'follow-up') return mergeResults(await governSubagents(event, route), checked);
+  // It goes back to work.
+  if (records) (await calls()).noteSubagent({ ...event, kind: 'subagent-start' }, context);
+  return checked;
 }
 
 async function giveContext(event: Event, { context }: Route): Promise<JobResult> {
@@ -53,10 +112,11 @@ async function onPrompt(event: EventOf<'prompt'>, route: Route): Promise<JobResu
   const turns = await verify();
   if (event.within) return {};
   if (turns.isOwnFollowUp(event, context)) return { facts: { reason: { kind: 'own-follow-up' } } };
+  if (event.fromHost) return { facts: { reason: { kind: 'host-prompt' } } };
   const judged = await (await import('../jobs/prompt/index.ts')).judgePrompt(event, context);
   if (blocks(judged.decision)) return judged;
   const given = await giveContext(event, route);
-  turns.startTurn(event, context, project);
+  await turns.startTurn(event, context, project);
   await (await journal()).journalPrompt(context);
   return mergeResults(given, judged);
 }
@@ -76,16 +136,10 @@ export async function routeEvent(event: Event, route: Route): Promise<JobResult>
       return giveContext(event, route);
     case 'prompt':
       return onPrompt(event, route);
-    case 'before-tool': {
-      const judged = await judge(event, route);
-      return judged.decision?.kind === 'deny' ? judged : mergeResults(judged, await governSubagents(event, route));
-    }
+    case 'before-tool':
+      return beforeTool(event, route);
     case 'after-tool':
-      return mergeResults(
-        await giveContext(event, route),
-        await afterEdit(event, route),
-        await governSubagents(event, route),
-      );
+      return afterTool(event, route);
     case 'file-edited':
       return afterEdit(event, route);
     case 'reply':
@@ -94,13 +148,9 @@ export async function routeEvent(event: Event, route: Route): Promise<JobResult>
       // A subagent's stop arrives a second time, as `subagent-stop`.
       return event.within ? {} : onStop(event, route);
     case 'subagent-start':
-      return governSubagents(event, route);
-    case 'subagent-stop': {
-      const checked = route.context.config.subagents.verify ? await onStop(event, route) : {};
-      return checked.decision?.kind === 'follow-up'
-        ? checked
-        : mergeResults(await governSubagents(event, route), checked);
-    }
+      return subagentStart(event, route);
+    case 'subagent-stop':
+      return subagentStop(event, route);
     default:
       return {};
   }

@@ -59,7 +59,7 @@ const jobsAt: Partial<Record<EventKind, Job[]>> = {
 };
 
 /** The start of a call is wired for every tool: one that is unknown here may write, and must not go unseen. */
-const authorshipEvents: EventKind[] = ['before-tool', 'after-tool', 'subagent-start', 'subagent-stop'];
+const authorshipEvents: EventKind[] = ['before-tool', 'after-tool', 'subagent-start', 'subagent-stop', 'reply'];
 
 /** Reading a large working tree for the first time. */
 const snapshotSeconds = 30;
@@ -117,6 +117,9 @@ export function neededEvents(host: Host, scope: Scope, loaded: LoadedConfig): Ne
     if (!authorshipEvents.includes(kind)) return found ? [found] : [];
     const eventName = host.eventNames[kind] as string;
     const need = found ?? { kind, eventName, wantedBy, workSeconds: workSeconds(kind, config, scope) };
+    // There the last subagent's stop may be the end of the turn.
+    if (kind === 'subagent-stop' && host.abilities.stopsDuringSubagents)
+      return [{ ...need, workSeconds: config.stop.timeout }];
     if (kind !== 'after-tool') return [need];
     const onlyTools = writingTools(host);
     const failure = host.failureEventName ? [{ ...need, eventName: host.failureEventName, wantedBy, onlyTools }] : [];

@@ -1,5 +1,5 @@
 /** Finds a repository by reading its files, which is quicker than starting git and runs none of its settings. */
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { foldersAbove, withSlashes } from './paths.ts';
 
@@ -54,4 +54,18 @@ export function isLinkedWorktree(top: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Where a folder lies in each other working tree of its repository, the main one first. */
+export function inOtherWorktrees(folder: string): string[] {
+  const home = findRepository(folder);
+  const linked = home && join(home.commonDir, 'worktrees');
+  if (!home || !linked || !existsSync(linked)) return [];
+  const tops = readdirSync(linked).flatMap((name) => {
+    const pointer = join(linked, name, 'gitdir');
+    return existsSync(pointer) ? dirname(resolve(linked, name, readFileSync(pointer, 'utf8').trim())) : [];
+  });
+  return [dirname(home.commonDir), ...tops]
+    .filter((top) => top !== home.top && findRepository(top)?.commonDir === home.commonDir)
+    .map((top) => join(top, relative(home.top, folder)));
 }

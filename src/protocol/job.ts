@@ -19,6 +19,8 @@ export interface JobContext {
   abilities: Abilities;
   /** What the project's commands inherit. */
   environment: Environment;
+  /** Whether the installed hook entries report the start and end of every call that can write. It reads the settings. */
+  reportsCalls?(): boolean;
   /** This decision's id in the audit log; absent when the log is off. */
   id?: string;
   /** Set when several open projects share one follow-up: names this one, and goes right below the first line. */
@@ -42,6 +44,8 @@ export interface JobResult {
   /** Text for the person. At a stop, the hook ends it with the command that explains the decision. */
   note?: string;
   facts?: JobFacts;
+  /** At a stop: the changed files that someone else has, or may have, written during the turn. */
+  notOnlyAgents?: string[];
   /** The note must reach the person. Where the host shows none at a stop, the agent passes it on later. */
   urgent?: boolean;
 }

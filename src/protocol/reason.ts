@@ -14,6 +14,7 @@ export type Reason =
   | { kind: 'crash'; detail: string }
   // A prompt, a tool call, an edit or a subagent
   | { kind: 'own-follow-up' }
+  | { kind: 'host-prompt' }
   | { kind: 'prompt-rules'; objections: string[] }
   | { kind: 'context-sent'; chars: number; problems: string[] }
   /** `loss` completes "it would". */
@@ -27,10 +28,14 @@ export type Reason =
   | { kind: 'aborted' }
   | { kind: 'turn-error' }
   | { kind: 'nothing-changed' }
+  | { kind: 'others-changes' }
+  | { kind: 'subagents-at-work' }
   | { kind: 'no-checks' }
   // A stop that is not green, and sends no follow-up
   | { kind: 'repair-limit'; limit: number }
   | { kind: 'repair-changed-nothing' }
+  | { kind: 'plan-mode' }
+  | { kind: 'asks-person' }
   | { kind: 'same-failures'; times: number }
   | { kind: 'cannot-count-repairs' }
   | { kind: 'check-broken'; detail: string };
@@ -67,6 +72,16 @@ export function describeReason(reason: Reason): string {
       return 'the turn ended in an error, and stop.onError is "skip"';
     case 'nothing-changed':
       return 'nothing changed';
+    case 'others-changes':
+      return "the changes are not the agent's";
+    case 'subagents-at-work':
+      return 'a subagent is still at work';
+    case 'plan-mode':
+      return 'the agent is in plan mode';
+    case 'asks-person':
+      return 'the agent has changed nothing and asks you something';
+    case 'host-prompt':
+      return 'the host made this prompt';
     case 'no-checks':
       return 'no checks are configured';
     case 'repair-limit':

@@ -2,7 +2,7 @@
 
 import { type Finding, isForAgent, type Report } from '../checks/report.ts';
 import { trimLog } from '../diagnostics/trim.ts';
-import { clip, plural } from '../platform/wording.ts';
+import { clip, listed, plural } from '../platform/wording.ts';
 import { followUpClosing, followUpOpening } from '../protocol/follow-up.ts';
 import { withinHostLimit } from '../protocol/host-limit.ts';
 import type { JobContext, RuleBreach } from '../protocol/job.ts';
@@ -14,6 +14,9 @@ export interface FollowUpInput {
   reports: Report[];
   breaches: RuleBreach[];
   weakenings: string[];
+  /** The files that someone else has changed during the turn: alone, or in other lines than the agent. */
+  othersFiles: string[];
+  splitFiles: string[];
   /** The number of this repair, from 1. */
   repair: number;
   /** The most repairs that this turn may get. */
@@ -115,7 +118,8 @@ function shareOut(failures: Report[], budget: number): string[] {
   return wanted.map(({ text }) => text);
 }
 
-function compose({ reports, breaches, weakenings, repair, limit, context }: FollowUpInput, maxChars: number): string {
+function compose(input: FollowUpInput, maxChars: number): string {
+  const { reports, breaches, weakenings, othersFiles, splitFiles, repair, limit, context } = input;
   const failures = reports.filter(isForAgent);
   const part = (heading: string, items: string[]): string[] =>
     items.length > 0
@@ -132,7 +136,7 @@ function compose({ reports, breaches, weakenings, repair, limit, context }: Foll
       ? `${plural(failures.length, 'check')} failed`
       : breaches.length > 0
         ? 'a rule of this project is not met'
-        : 'the last repair needs a second look';
+        : 'a check may have been weakened';
   const firstLine = `${followUpOpening}: ${cause} (repair ${repair} of ${limit}${context.id ? `, id ${context.id}` : ''}).`;
   const opening = context.projectHeading ? `${firstLine}\n${context.projectHeading}` : firstLine;
   const { own, repeats } = foldRepeats(failures);
@@ -145,14 +149,17 @@ function compose({ reports, breaches, weakenings, repair, limit, context }: Foll
       '## Skipped',
       reports.filter(({ status }) => status === 'skipped').map((report) => `${report.label}: ${describeWhy(report)}`),
     ),
+    ...part('## Not your work', [
+      ...(othersFiles.length > 0
+        ? [`Someone else changed ${listed(othersFiles, 15)}. Do not undo that, and do not fix their errors.`]
+        : []),
+      ...(splitFiles.length > 0 ? [`Someone else also edited ${listed(splitFiles, 15)}. Keep their lines.`] : []),
+    ]),
     ...part(
       '## Project rules',
       breaches.map(({ message }) => message),
     ),
-    ...part(
-      '## Your last repair may have weakened a check\nUndo this, or tell the person why it is right. It',
-      weakenings,
-    ),
+    ...part('## You may have weakened a check\nUndo this, or tell the person why it is right. You', weakenings),
     followUpClosing,
   ];
   const budget = maxChars - [opening, ...others].join('\n\n').length;

@@ -19,6 +19,10 @@ export interface NotesInput {
   warnings: Warning[];
   breaches: RuleBreach[];
   weakenings: string[];
+  /** The checks whose failures this turn's prompt has accepted. */
+  accepted: Report[];
+  /** The files that someone else has changed during the turn. */
+  othersFiles: string[];
   /** Why the loop ends although there is something to repair. */
   stopped?: Reason;
   /** A follow-up goes to the agent. */
@@ -41,9 +45,20 @@ export function describeOld({ label, oldCount, blindSpot }: Report): string {
 }
 
 /** The note on a check that is red or unchecked, and has nothing for the agent. Unchecked work is urgent news. */
-function standingNote(report: Report): Note[] {
+function standingNote(report: Report, othersFiles: string[]): Note[] {
   const { label, status, known, blindSpot, findings, evidence } = report;
   const once = `${status} ${label} ${blindSpot}`;
+  if (known === 'accepted')
+    return blindSpot
+      ? [{ text: `"${label}" fails as accepted. ${describeBlindSpot(blindSpot)}`, once, urgent: true }]
+      : [];
+  const theirs = othersFiles.filter((file) => report.result?.output.includes(file));
+  if (status === 'old' && theirs.length > 0) {
+    const text = `"${label}" is red in ${listed(theirs)}, which someone else changed during this turn. The agent was not sent after that.`;
+    return [
+      { text: blindSpot ? `${text} ${describeBlindSpot(blindSpot)}` : text, once: `${once} ${theirs}`, urgent: true },
+    ];
+  }
   if (status === 'old') return [{ text: describeOld(report), once, urgent: blindSpot !== undefined }];
   if (status === 'timeout' && known)
     return [
@@ -70,18 +85,21 @@ function standingNote(report: Report): Note[] {
   return status === 'skipped' ? [{ text: `"${label}" was skipped: ${describeWhy(report)}.`, urgent: true }] : [];
 }
 
-function endingNotes({ reports, breaches, stopped }: NotesInput): Note[] {
+function endingNotes({ reports, breaches, accepted, othersFiles, stopped }: NotesInput): Note[] {
   const failures = reports.filter(isForAgent);
   const left =
     failures.length > 0
       ? `${named(failures)} still ${failures.length === 1 ? 'fails' : 'fail'}`
       : 'a rule is still not met';
   const unmet = failures.length > 0 || breaches.some(({ action }) => action === 'repair');
-  const standing = reports.flatMap(standingNote);
+  const standing = reports.flatMap((report) => (accepted.includes(report) ? [] : standingNote(report, othersFiles)));
   const more = standing.slice(maxNotesOnChecks);
   return [
     ...(stopped && unmet
       ? [{ text: `The turn ends here because ${describeReason(stopped)}, and ${left}.`, urgent: true }]
+      : []),
+    ...(accepted.length > 0
+      ? [{ text: `${named(accepted)} ${accepted.length === 1 ? 'is' : 'are'} red, and accepted as you asked.` }]
       : []),
     ...standing.slice(0, maxNotesOnChecks),
     ...(more.length > 0
@@ -111,7 +129,7 @@ export function notesOn(input: NotesInput): Note[] {
   return [
     ...(continues ? [] : endingNotes(input)),
     ...environment,
-    ...weakenings.slice(0, 10).map((text) => ({ text: `A repair ${text}.`, urgent: true })),
+    ...weakenings.slice(0, 10).map((text) => ({ text: `The agent ${text}.`, urgent: true })),
     ...warned,
     ...(configNote && !continues ? [{ text: configNote, urgent: true }] : []),
     ...warnings.map((warning) => {

@@ -265,6 +265,11 @@ export const stores = {
         start: optional(snapshot()),
         carried: optional(record(snapshot())),
         end: optional(string),
+        prompted: optional(string),
+        waiting: optional(boolean),
+        readOnly: optional(boolean),
+        accepting: optional(boolean),
+        commits: optional(strings),
         unjudged: optional(boolean),
         unchecked: optional(strings),
         retry: optional(boolean),
@@ -277,7 +282,32 @@ export const stores = {
     path: 'known-failures*.json',
     perTrust: true,
     version: 1,
-    shape: () => record(array(object({ kind: oneOf('old', 'left', 'accepted'), result: result() }))),
+    shape: () => record(array(object({ kind: oneOf('old', 'left', 'sent'), result: result() }))),
+  },
+  /** By a task's label. `time` is ISO 8601. */
+  accepted: {
+    scope: 'project',
+    path: 'accepted.json',
+    keep: withScope,
+    cache: false,
+    version: 1,
+    shape: () => record(object({ check: string, time: string, result: result() })),
+  },
+  /** For each conversation, one line for the start and one for the end of each call that could write. */
+  callLogs: { scope: 'user', path: 'calls/*.jsonl', keep: { kind: 'newest', age: 7 * day, count: 500 }, cache: true },
+  /** The files that those calls named, as each found and left them. */
+  callFiles: {
+    scope: 'user',
+    path: 'call-files/*',
+    keep: { kind: 'newest', age: day, count: 5000, bytes: 64 * megabyte },
+    cache: true,
+  },
+  namedWeakenings: { ...inConversation, path: 'weakenings*.json', ...saidOnce },
+  lastReply: {
+    ...inConversation,
+    path: 'asks*.json',
+    version: 1,
+    shape: () => object({ asks: boolean, time: number }),
   },
   stopNotes: { ...inConversation, path: 'stop-notes*.json', perTrust: true, ...saidOnce },
   loop: {
@@ -294,7 +324,6 @@ export const stores = {
         failures: optional(boolean),
         digest: optional(string),
         sameCount: optional(number),
-        named: optional(strings),
         hostCount: optional(number),
       }),
   },

@@ -5,6 +5,7 @@ import { basename, join } from 'node:path';
 import { isTrustedText } from '../config/legacy-encodings.ts';
 import type { SourceText } from '../config/read-source.ts';
 import { fileNameFor } from '../platform/hash.ts';
+import { inOtherWorktrees } from '../platform/repository.ts';
 import { type StoredValue, stores } from './layout.ts';
 import { folderOf, type Memory, openStore, readStoreFile } from './store.ts';
 
@@ -26,9 +27,13 @@ export function trustRecords(): TrustRecord[] {
   return [...new Set(roots)].sort().flatMap((root) => trustRecord(root) ?? []);
 }
 
-/** Whether the person has trusted this project with exactly this config text (empty without a config). */
+/** Whether the person has trusted this project with exactly this config text (empty without a config), in any of its worktrees. */
 export function isTrusted(root: string, source: SourceText): boolean {
-  return isTrustedText(trustRecord(root)?.config, source);
+  if (isTrustedText(trustRecord(root)?.config, source)) return true;
+  // Any folder can claim to be a worktree, so the trusted repository must list it as one.
+  return inOtherWorktrees(root).some(
+    (other) => isTrustedText(trustRecord(other)?.config, source) && inOtherWorktrees(other).includes(root),
+  );
 }
 
 /** Reports whether it could be stored. */

@@ -1,6 +1,7 @@
 /** The last step of a stop: takes the repair loop's next step, remembers it, and has it put into words. */
 import type { CheckFact, Verdict } from '../audit/record.ts';
 import { type CheckOutcome, isForAgent, isGreen, isReused, type Report } from '../checks/report.ts';
+import type { Snapshot } from '../checks/snapshot.ts';
 import { withoutNoise } from '../diagnostics/comparable-text.ts';
 import { shortHash } from '../platform/hash.ts';
 import { followUp } from '../protocol/decision.ts';
@@ -9,12 +10,14 @@ import type { Reason } from '../protocol/reason.ts';
 import { writeFollowUp } from '../render/follow-up.ts';
 import { notesOn } from '../render/notes.ts';
 import { describeEvidence, describeProblem, describeWhy } from '../render/reasons.ts';
-import type { Trees } from '../snapshots/trees.ts';
+import { pathsOf, type Trees } from '../snapshots/trees.ts';
 import { stores } from '../state/layout.ts';
 import { sayOnce } from '../state/once.ts';
+import { accept, reviewAcceptances } from './accepted.ts';
+import { agentsFiles, type StartStates } from './changes.ts';
+import { noteFailures } from './known.ts';
 import { nextStep } from './repair-loop.ts';
 import type { Stop, StopMemory } from './stop-memory.ts';
-import { describeWeakening, findWeakenings } from './weakenings.ts';
 
 export interface StopState {
   event: Stop;
@@ -23,7 +26,10 @@ export interface StopState {
   outcome: CheckOutcome;
   breaches: RuleBreach[];
   trees?: Trees;
-  treeBeforeChecks?: string;
+  states: StartStates;
+  /** The working tree as the agent left it, before any check ran. */
+  now?: Snapshot;
+  readOnly: boolean;
   configNote?: string;
 }
 
@@ -64,9 +70,59 @@ function factOf(report: Report): CheckFact {
   };
 }
 
-/** Gives the follow-up, or the reason why the loop ends with something left to repair, or neither. */
-function advanceLoop(state: StopState, weakenings: string[]): { message?: string; stopped?: Reason } {
-  const { event, context, memory, outcome, treeBeforeChecks } = state;
+/** The ways in which the agent may have weakened a check, in words. Each is given once in a conversation. */
+async function newWeakenings({ context, memory, outcome, trees, states, now }: StopState): Promise<string[]> {
+  const { checks, stop } = context.config;
+  const { turn, loop } = memory;
+  const base = (turn.unjudged && states.carried?.['']) || states.base;
+  if (!trees || !now || stop.weakenings === 'off' || outcome.reports.length === 0) return [];
+  const { describeWeakening, findWeakenings } = await import('./weakenings.ts');
+  const others = new Set(states.authors?.othersFiles);
+  const inTurn = base ? await findWeakenings(trees, base.tree, now.tree, checks) : [];
+  const inRepair =
+    loop.tree && loop.failures ? await findWeakenings(trees, loop.tree, now.tree, checks, { repair: true }) : [];
+  // A repair that takes back what the turn did weakens nothing, even where that means deleting a test.
+  const differs = new Set(base && pathsOf(trees.changes(base.tree, now.tree)));
+  const ofRepair = inRepair.filter(
+    ({ kind, path }) => !others.has(path) && (!base || (kind.startsWith('changed-') && differs.has(path))),
+  );
+  const all = new Map([...inTurn, ...ofRepair].map((weakening) => [weakening.id, describeWeakening(weakening)]));
+  const { fresh } = await sayOnce(stores.namedWeakenings, context, [...all.keys()]);
+  return fresh.flatMap((id) => all.get(id) ?? []);
+}
+
+/** Why the agent must not be sent back, whatever is red. */
+async function reasonToKeepBack({
+  event,
+  context,
+  memory,
+  trees,
+  states,
+  now,
+  readOnly,
+}: StopState): Promise<Reason | undefined> {
+  if (readOnly) return { kind: 'plan-mode' };
+  const { prompted } = memory.turn;
+  if (event.kind !== 'stop' || memory.loop.repairs > 0 || !trees || !now || !states.base || !prompted) return undefined;
+  const agents = new Set(agentsFiles(states));
+  if (pathsOf(trees.changes(prompted, now.tree)).some((path) => agents.has(path))) return undefined;
+  const { endsWithQuestion } = await import('../jobs/reply/last-message.ts');
+  return (await endsWithQuestion(event, context)) ? { kind: 'asks-person' } : undefined;
+}
+
+interface Step {
+  /** The follow-up. */
+  message?: string;
+  /** Why the turn ends with something left to repair. */
+  stopped?: Reason;
+  /** The agent has not been sent all of it, and will be at a later stop. */
+  keptBack?: boolean;
+  /** The agent was sent just these failures, and has left them. */
+  leftRed?: boolean;
+}
+
+async function advanceLoop(state: StopState, weakenings: string[]): Promise<Step> {
+  const { event, context, memory, outcome, states, now } = state;
   const { reports, after } = outcome;
   const failures = reports.filter(isForAgent);
   const breaches = state.breaches.filter(({ action }) => action === 'repair');
@@ -74,14 +130,20 @@ function advanceLoop(state: StopState, weakenings: string[]): { message?: string
   const found = {
     digest: digestOf(failures, breaches),
     checksFailed: failures.length > 0,
-    weakenings,
-    treeBeforeChecks,
+    weakened: weakenings.length > 0,
+    treeBeforeChecks: now?.tree,
     treeAfterChecks: after?.tree,
   };
   const step = nextStep(memory.loop, found, event, limit);
-  if (step.kind !== 'repair') return step.kind === 'give-up' ? { stopped: step.reason } : {};
+  if (step.kind === 'done') return {};
+  if (step.kind === 'give-up') return { stopped: step.reason, leftRed: found.digest === memory.loop.digest };
+  const keepBack = state.readOnly || breaches.length === 0 ? await reasonToKeepBack(state) : undefined;
+  if (keepBack) return { stopped: keepBack, keptBack: failures.length > 0 };
 
-  const message = writeFollowUp({ reports, breaches, weakenings, repair: step.loop.repairs, limit, context });
+  const othersFiles = states.authors?.othersFiles ?? [];
+  const splitFiles = states.authors?.split ?? [];
+  const repair = step.loop.repairs;
+  const message = writeFollowUp({ reports, breaches, weakenings, othersFiles, splitFiles, repair, limit, context });
   const pending = { firstLine: message.slice(0, message.indexOf('\n')), length: message.length };
   // With no count of its own or of the host's, a second follow-up could be the start of an endless loop.
   const counted = memory.sendBack({ ...step.loop, pending }) || event.loopCount !== undefined;
@@ -95,27 +157,45 @@ function verdictOf(reports: Report[], continues: boolean): Verdict {
 }
 
 export async function conclude(state: StopState): Promise<JobResult> {
-  const { event, context, memory, outcome, breaches, trees, treeBeforeChecks, configNote } = state;
-  const { checks } = context.config;
-  const { loop } = memory;
+  const { context, memory, outcome, breaches, trees, states, configNote } = state;
+  const { root, config } = context;
   const { reports, warnings, after } = outcome;
-  const inRepair =
-    trees &&
-    treeBeforeChecks &&
-    loop.tree &&
-    (await findWeakenings(trees, loop.tree, treeBeforeChecks, checks, { repair: true }));
-  const weakenings = (inRepair || []).map(describeWeakening).filter((text) => !loop.named?.includes(text));
-  const { message, stopped } = advanceLoop(state, weakenings);
+  const weakenings = await newWeakenings(state);
+  const { message, stopped, keptBack, leftRed } = await advanceLoop(
+    state,
+    config.stop.weakenings === 'repair' ? weakenings : [],
+  );
   const continues = message !== undefined;
 
-  const all = notesOn({ reports, warnings, breaches, weakenings, stopped, continues, configNote });
-  const keys = all.flatMap(({ once }) => once ?? []);
-  const { fresh } = await sayOnce(stores.stopNotes, { ...context, conversation: event.conversation }, keys);
-  const notes = all.filter(({ once }) => !once || fresh.includes(once));
-  memory.noteFailures(reports);
-  if (continues) memory.keepOpen(after);
-  else memory.close(after, { checks: checks.map(({ name }) => name), reports, repairs: stopped ? loop.repairs : 0 });
+  await reviewAcceptances(root, reports, trees);
+  const accepted = memory.turn.accepting
+    ? reports.filter(({ status, known }) => known === 'accepted' || status === 'old')
+    : [];
+  if (accepted.length > 0) await accept(root, accepted);
+  noteFailures(context, reports, continues ? 'sent' : keptBack ? 'kept-back' : 'given-up');
+  const checks = config.checks.map(({ name }) => name);
+  if (continues) memory.keepOpen(after, states);
+  else if (keptBack) memory.closeUnjudged(after, states, true);
+  else memory.close(after, states, { checks, reports, leftRed, repairs: stopped ? memory.loop.repairs : 0 });
 
+  const othersFiles = states.authors?.othersFiles ?? [];
+  const all = notesOn({
+    reports,
+    warnings,
+    breaches,
+    weakenings,
+    accepted,
+    othersFiles,
+    stopped,
+    continues,
+    configNote,
+  });
+  const { fresh } = await sayOnce(
+    stores.stopNotes,
+    context,
+    all.flatMap(({ once }) => once ?? []),
+  );
+  const notes = all.filter(({ once }) => !once || fresh.includes(once));
   const rules = [...new Set(breaches.map(({ rule }) => rule)), ...(weakenings.length > 0 ? ['weakened-check'] : [])];
   const [detail] = reports.filter(({ status }) => status === 'broken').map(describeProblem);
   const reason: Reason | undefined = stopped ?? (detail ? { kind: 'check-broken', detail } : undefined);

@@ -16,8 +16,8 @@ export interface StopFindings {
   digest?: string;
   /** Whether a check is among them. */
   checksFailed: boolean;
-  /** Ids of the weakened checks that the agent has not been told of. */
-  weakenings: string[];
+  /** Whether there is a weakened check that the agent has not been told of. */
+  weakened: boolean;
   /** The working tree as the agent left it, and as the checks then left it. */
   treeBeforeChecks?: string;
   treeAfterChecks?: string;
@@ -37,20 +37,19 @@ export function currentLoop(stored: Loop | undefined, { afterFollowUp, loopCount
 }
 
 export function nextStep(loop: Loop, found: StopFindings, { afterFollowUp }: HostCount, limit: number): LoopStep {
-  const { digest, checksFailed, weakenings, treeBeforeChecks, treeAfterChecks } = found;
-  if (digest === undefined && weakenings.length === 0) return { kind: 'done' };
+  const { digest, checksFailed, weakened, treeBeforeChecks, treeAfterChecks } = found;
+  if (digest === undefined && !weakened) return { kind: 'done' };
   if (loop.repairs >= limit) return { kind: 'give-up', reason: { kind: 'repair-limit', limit } };
 
   const sameCount = digest === loop.digest ? (loop.sameCount ?? 1) + 1 : 1;
   // If no follow-up was delivered, the agent has not had its chance. A weakened check must reach it once.
-  if (afterFollowUp !== false && weakenings.length === 0) {
+  if (afterFollowUp !== false && !weakened) {
     const untouched = treeBeforeChecks !== undefined && treeBeforeChecks === loop.tree;
     if (loop.failures && untouched && sameCount > 1)
       return { kind: 'give-up', reason: { kind: 'repair-changed-nothing' } };
     if (sameCount >= maxSameFailures)
       return { kind: 'give-up', reason: { kind: 'same-failures', times: maxSameFailures } };
   }
-  const named = [...(loop.named ?? []), ...weakenings];
   return {
     kind: 'repair',
     loop: {
@@ -60,7 +59,6 @@ export function nextStep(loop: Loop, found: StopFindings, { afterFollowUp }: Hos
       failures: checksFailed,
       digest,
       sameCount,
-      named,
     },
   };
 }

@@ -1,10 +1,13 @@
 import { promptSnapshotMs, type Snapshot, takeSnapshot, treesOf } from '../checks/snapshot.ts';
+import { needsSnapshots } from '../config/config.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { EventOf } from '../protocol/event.ts';
 import { followUpClosing, followUpOpening } from '../protocol/follow-up.ts';
 import type { JobContext } from '../protocol/job.ts';
-import { pathsOf, type Trees } from '../snapshots/trees.ts';
-import { loopMemory, needsSnapshots, type Turn, turnMemory } from './memory.ts';
+import type { Trees } from '../snapshots/trees.ts';
+import { trimLog } from './authors/calls.ts';
+import { appendLine } from './authors/record.ts';
+import { loopMemory, type Turn, turnMemory } from './memory.ts';
 
 /** What a host may wrap around a follow-up when it hands it back. */
 const wrapperChars = 500;
@@ -18,48 +21,85 @@ export function isOwnFollowUp({ conversation, text }: EventOf<'prompt'>, context
   return text.trimStart().startsWith(followUpOpening) && text.trimEnd().endsWith(followUpClosing);
 }
 
-/** What the person has changed between two turns joins each carried state, except in files that the agent changed. */
-function carriedInto({ open, start, carried, end }: Turn, now: Snapshot, trees: Trees): Turn['carried'] {
-  const withPersons = (base: Snapshot): Snapshot => {
+/** What others have changed between two turns joins each carried state. */
+async function carriedInto({ carried, end }: Turn, now: Snapshot, trees: Trees): Promise<Turn['carried']> {
+  const states = Object.entries(carried ?? {});
+  const owed = states.filter(([, base]) => base.tree !== end || base.installed !== now.installed);
+  if (owed.length === 0) return undefined;
+  if (end === undefined || end === now.tree) return Object.fromEntries(owed);
+  const { withChanges } = await import('../snapshots/compose.ts');
+  const joined = (base: Snapshot): Snapshot => {
     try {
-      const agents = new Set(pathsOf(trees.changes(base.tree, end ?? now.tree)));
-      const persons = pathsOf(trees.changes(end ?? now.tree, now.tree)).filter((path) => !agents.has(path));
-      return { ...base, tree: trees.overlay(base.tree, now.tree, persons) };
+      return { ...base, tree: withChanges(trees, base.tree, end, now.tree) };
     } catch {
       return base;
     }
   };
-  const states = Object.entries({ ...(open && start && { '': start }), ...carried });
-  const owed = states.filter(([, base]) => base.tree !== end || base.installed !== now.installed);
-  return owed.length > 0 ? Object.fromEntries(owed.map(([check, base]) => [check, withPersons(base)])) : undefined;
+  return Object.fromEntries(owed.map(([check, base]) => [check, joined(base)]));
 }
 
-export function startTurn({ conversation }: EventOf<'prompt'>, context: JobContext, loaded: LoadedConfig): void {
+/** It counts only as a word of its own. turngate's messages have it in quotes, so pasting one back accepts nothing. */
+const acceptWord = /(?:^|\s)turngate:accept[.,;!]?(?:\s|$)/;
+
+function pinnedConfig({ problems, personal, project }: LoadedConfig, trusted: boolean): Turn['pinned'] {
+  return trusted && problems.length === 0 ? { personal: personal.value, project: project.value } : undefined;
+}
+
+export async function startTurn(event: EventOf<'prompt'>, context: JobContext, loaded: LoadedConfig): Promise<void> {
+  const { conversation, readOnly, text } = event;
   const { root, config, trusted, deadline } = context;
   const snapshots = trusted && needsSnapshots(config);
   if (conversation === undefined || (!snapshots && config.reply.require.length === 0)) return;
   const memory = turnMemory(conversation, context);
   const before = memory.read();
-  const pinned =
-    trusted && loaded.problems.length === 0
-      ? { personal: loaded.personal.value, project: loaded.project.value }
-      : undefined;
-  let turn: Turn = { open: true, pinned };
+  let turn: Turn = { open: true, commits: before?.commits };
 
   if (snapshots) {
     const trees = treesOf(root, Math.min(deadline, Date.now() + promptSnapshotMs));
     const now = takeSnapshot(trees, context);
-    turn.start = now;
     // No stop has seen the work since the last prompt: this one was typed mid-turn, or the agent was interrupted.
-    if (before?.open && before.start && before.end !== now?.tree) turn = { ...before, pinned };
+    if (before?.open && before.start && before.end !== now?.tree) turn = before;
+    else if (before?.open && before.start && now)
+      turn = { ...before, start: now, carried: trees && (await carriedAfterRepair(before, now, trees, context)) };
     else if (before && now && trees) {
       const retry = before.retry || before.end !== now.tree;
-      turn = { ...before, ...turn, carried: carriedInto(before, now, trees), end: now.tree, retry };
-    }
+      turn = {
+        ...before,
+        open: true,
+        start: now,
+        carried: await carriedInto(before, now, trees),
+        end: now.tree,
+        retry,
+      };
+    } else turn.start = now;
+    turn.prompted = now?.tree;
+    // A conversation that an earlier release began may still run under that release's hook entries.
+    const reported = context.reportsCalls?.() === true && before?.start?.time !== 0;
+    appendLine(context, { kind: 'prompt', reported });
+    if (turn.start && !turn.carried) trimLog(conversation, turn.start.time);
   }
-  memory.write(turn);
+  memory.write({
+    ...turn,
+    waiting: undefined,
+    readOnly,
+    accepting: acceptWord.test(text),
+    pinned: pinnedConfig(loaded, trusted),
+  });
 
   const loop = loopMemory(conversation, context);
   const last = loop.read();
   if (last && (last.repairs > 0 || last.pending)) loop.write({ repairs: 0, hostCount: last.hostCount });
+}
+
+/** A prompt has cut a repair short before it changed anything. The agent's part of that turn stays its own. */
+async function carriedAfterRepair(
+  turn: Turn,
+  now: Snapshot,
+  trees: Trees,
+  context: JobContext,
+): Promise<Turn['carried']> {
+  if (!turn.start || turn.start.tree === now.tree) return turn.carried;
+  const { startStates } = await import('./changes.ts');
+  const { base, carried } = await startStates(turn, now, trees, context, false);
+  return base && { '': base, ...carried };
 }

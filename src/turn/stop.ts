@@ -1,41 +1,28 @@
-/** A stop: finds what the turn changed and has it checked. A turn that changed nothing loads no more code than this. */
-
+/** A stop: finds what the agent changed and has it checked. A turn that changed nothing loads no more code than this. */
 import type { CheckOutcome } from '../checks/report.ts';
 import { isSame, type Snapshot, takeSnapshot, treesOf } from '../checks/snapshot.ts';
-import { resolveConfig } from '../config/config.ts';
+import { needsSnapshots, resolveConfig } from '../config/config.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import { describeProblems } from '../config/problem.ts';
+import type { EventOf } from '../protocol/event.ts';
 import type { JobContext, JobResult, RuleBreach } from '../protocol/job.ts';
 import { describeReason, type Reason } from '../protocol/reason.ts';
 import { pathsOf, type Trees } from '../snapshots/trees.ts';
-import { needsSnapshots, type Turn } from './memory.ts';
+import { callsIn, readLog, reportsEveryCall, subagentsAtWork } from './authors/calls.ts';
+import { appendLine, recordCheckWrites, recordOwnWrites } from './authors/record.ts';
+import { agentsFiles, onlyAgentsFiles, type StartStates, startStates } from './changes.ts';
+import { type Turn, turnMemory } from './memory.ts';
 import { type Stop, StopMemory } from './stop-memory.ts';
+import { startOfNewWorktree } from './worktrees.ts';
 
 /** Leaves time to end the commands and write the answer. */
 const answerMs = 500;
 
-interface TurnChanges {
-  now?: Snapshot;
-  /** The project's files that differ from the turn's start; unknown if there is no start tree that can be read. */
-  files?: string[];
-}
-
-function readChanges({ start, carried = {} }: Turn, trees: Trees | undefined, context: JobContext): TurnChanges {
-  const now = takeSnapshot(trees, context);
-  if (!trees || !now || !start) return { now };
-  try {
-    if (!isSame(start, now)) for (const { tree } of Object.values(carried)) trees.changes(tree, now.tree);
-    return { now, files: pathsOf(trees.changes(start.tree, now.tree)).filter((path) => !path.startsWith('../')) };
-  } catch (error) {
-    context.trace(`the start tree cannot be read: ${(error as Error).message}`);
-    return { now };
-  }
-}
-
 /** Reports whether a formatter ran. */
-async function format(files: string[] | undefined, context: JobContext): Promise<boolean> {
-  if (!files?.length || !context.config.edit.some((rule) => rule.format)) return false;
-  return (await import('../jobs/edit/index.ts')).formatFiles(files, context);
+async function format(files: string[], context: JobContext): Promise<boolean> {
+  if (files.length === 0 || !context.config.edit.some((rule) => rule.format)) return false;
+  const { formatFiles } = await import('../jobs/edit/index.ts');
+  return recordOwnWrites(context, files, () => formatFiles(files, context));
 }
 
 async function applyRules(event: Stop, files: string[] | undefined, context: JobContext): Promise<RuleBreach[]> {
@@ -43,30 +30,55 @@ async function applyRules(event: Stop, files: string[] | undefined, context: Job
   return (await import('../jobs/reply/index.ts')).judgeTurn(event, files, context);
 }
 
+/** All checks are due if the agent has changed something, and otherwise those that are owed another try. */
+function dueChecks(
+  { turn, loop }: StopMemory,
+  states: StartStates,
+  now: Snapshot | undefined,
+  context: JobContext,
+): string[] {
+  const names = context.config.checks.map(({ name }) => name);
+  // A repair that went back to the start tree is checked too, since the last verdict was red.
+  const isOwed = loop.failures || turn.unjudged || turn.accepting || states.authors?.mayHideWrites;
+  if (!isSame(states.base, now) || isOwed) return names;
+  return names.filter((name) => turn.retry && turn.unchecked?.includes(name));
+}
+
 async function check(
   memory: StopMemory,
-  only: string[] | undefined,
+  only: string[],
+  { base, carried, authors }: StartStates,
   now: Snapshot | undefined,
   trees: Trees | undefined,
-  { root, config, environment, deadline, trace }: JobContext,
+  context: JobContext,
 ): Promise<CheckOutcome> {
-  const { turn, loop } = memory;
-  const { runChecks } = await import('../checks/run-checks.ts');
-  return runChecks({
+  const { root, config, environment, deadline, trace } = context;
+  const [{ runChecks }, { knownFailures }] = await Promise.all([
+    import('../checks/run-checks.ts'),
+    import('./known.ts'),
+  ]);
+  const started = Date.now();
+  const outcome = await runChecks({
     root,
     config,
     environment,
     trees,
     now,
-    base: now && turn.start,
-    carried: turn.carried,
-    known: memory.knownFailures(),
+    base,
+    carried,
+    authors: authors && { shared: authors.shared, own: [...authors.own, ...authors.split] },
+    known: knownFailures(context),
+    acceptAll: memory.turn.accepting,
     only,
     useStored: true,
-    holdHeavy: loop.repairs >= config.stop.skipHeavyAfter,
+    holdHeavy: memory.loop.repairs >= config.stop.skipHeavyAfter,
     deadline: deadline - answerMs,
     trace,
   });
+  // What a check writes comes from the agent's work, though no call of its own was running.
+  const written = trees && base && now && outcome.after ? pathsOf(trees.changes(now.tree, outcome.after.tree)) : [];
+  if (written.length > 0) recordCheckWrites(context, written, started);
+  return outcome;
 }
 
 function reasonToSkip({ status }: Stop, { config }: JobContext): Reason | undefined {
@@ -81,20 +93,50 @@ function noteOnConfig({ pinned }: Turn, { problems, project }: LoadedConfig): st
   return edited ? 'The config changed during this turn. The checks from its start were used.' : undefined;
 }
 
+function hasSubagentsAtWork(event: Stop, { abilities, conversation }: JobContext): boolean {
+  if (event.kind !== 'stop' || event.status !== 'completed') return false;
+  if (event.subagentsAtWork !== undefined) return event.subagentsAtWork > 0;
+  return (
+    abilities.stopsDuringSubagents === true &&
+    conversation !== undefined &&
+    subagentsAtWork(readLog(conversation), Date.now()) > 0
+  );
+}
+
+/**
+ * On a host that does not wake the agent for a subagent's result, the last subagent's stop is the end of the turn.
+ * Gives that stop as the turn's own.
+ */
+export function awaitedBy(event: EventOf<'subagent-stop'>, context: JobContext): EventOf<'stop'> | undefined {
+  if (!context.abilities.stopsDuringSubagents || !turnMemory(event.conversation, context).read()?.waiting)
+    return undefined;
+  const { subagent: _, ...ending } = event;
+  return { ...ending, kind: 'stop', within: undefined };
+}
+
+/** Some hosts say only with the prompt that the agent cannot write, and the person may have let it go ahead since. */
+function isReadOnly(event: Stop, turn: Turn, { abilities, conversation, reportsCalls }: JobContext): boolean {
+  if (event.readOnly || !turn.readOnly || conversation === undefined) return event.readOnly === true;
+  const log = readLog(conversation);
+  const prompt = log.findLastIndex(({ kind }) => kind === 'prompt');
+  const wouldShow = !abilities.reportsCalls || reportsEveryCall(log, reportsCalls?.() === true);
+  return wouldShow && callsIn(log.slice(prompt)).length === 0;
+}
+
 export async function endTurn(event: Stop, given: JobContext, loaded: LoadedConfig): Promise<JobResult> {
-  const { root, trusted, deadline } = given;
+  const { root, trusted, deadline, conversation } = given;
   const memory = new StopMemory(event, given);
   const { turn, loop } = memory;
   const config = turn.pinned ? resolveConfig(turn.pinned.personal, turn.pinned.project) : given.config;
   const context = { ...given, config };
   const trees = trusted && needsSnapshots(config) ? treesOf(root, deadline) : undefined;
 
-  const skipped = reasonToSkip(event, context);
-  if (skipped) {
-    memory.closeUnjudged(turn.start && takeSnapshot(trees, context));
-    return { facts: { reason: skipped } };
+  if (hasSubagentsAtWork(event, context)) {
+    memory.wait();
+    return { facts: { reason: { kind: 'subagents-at-work' } } };
   }
-  if (trusted && !turn.pinned && loaded.problems.length > 0) {
+  const skipped = reasonToSkip(event, context);
+  if (!skipped && trusted && !turn.pinned && loaded.problems.length > 0) {
     const reason: Reason = { kind: 'broken-config', problems: describeProblems(loaded.problems) };
     return {
       note: `turngate could not check this turn, because ${describeReason(reason)}`,
@@ -103,28 +145,45 @@ export async function endTurn(event: Stop, given: JobContext, loaded: LoadedConf
     };
   }
 
-  // 1. Format what the turn changed.
-  const unformatted = readChanges(turn, trees, context);
-  const { now, files } = (await format(unformatted.files, context)) ? readChanges(turn, trees, context) : unformatted;
-  if (now && !files) memory.forgetStart();
+  // 1. Find out who changed what.
+  if (trees && event.backgroundShells === 0) appendLine(context, { kind: 'idle' });
+  let now = skipped && !turn.start ? undefined : takeSnapshot(trees, context);
+  if (trees && now && conversation !== undefined) turn.start ??= startOfNewWorktree(trees, now, conversation);
+  const readOnly = isReadOnly(event, turn, context);
+  // With the start of the turn before the last prompt, the agent may have written before it was put in plan mode.
+  const neverWrote = event.readOnly === true && turn.readOnly === true && turn.prompted === turn.start?.tree;
+  let states = await startStates(turn, now, trees, context, neverWrote);
+  if (skipped) {
+    memory.closeUnjudged(now, states);
+    return { facts: { reason: skipped } };
+  }
 
-  // 2. Apply the project's rules for a finished turn.
+  // 2. Format the agent's files.
+  if (!readOnly && (await format(onlyAgentsFiles(states), context))) {
+    now = takeSnapshot(trees, context);
+    states = await startStates(turn, now, trees, context, neverWrote);
+  }
+
+  // 3. Apply the project's rules for a finished turn.
+  const files = agentsFiles(states);
   const breaches = await applyRules(event, files, context);
   const configNote = noteOnConfig(turn, loaded);
 
-  // 3. Run the checks. A repair that went back to the start tree is checked too, since the last verdict was red.
-  const checks = config.checks.map(({ name }) => name);
-  const allDue = !isSame(turn.start, now) || loop.failures === true || turn.unjudged === true;
-  const only = allDue ? undefined : checks.filter((name) => turn.retry && turn.unchecked?.includes(name));
-  const due = (only ?? checks).length > 0;
-  const facts = { repairs: loop.repairs, files };
-  if (!due && breaches.length === 0 && !configNote) {
-    memory.close(now, { checks, reports: [] });
-    return { facts: { ...facts, reason: { kind: config.checks.length > 0 ? 'nothing-changed' : 'no-checks' } } };
+  // 4. Run the checks.
+  const due = dueChecks(memory, states, now, context);
+  const { othersFiles = [], split = [], shared = [] } = states.authors ?? {};
+  const facts = { repairs: loop.repairs, files, othersFiles: othersFiles.length > 0 ? othersFiles : undefined };
+  const notOnlyAgents = [...othersFiles, ...split, ...shared];
+  if (due.length === 0 && breaches.length === 0 && !configNote) {
+    memory.close(now, states, { checks: config.checks.map(({ name }) => name), reports: [] });
+    const kind =
+      config.checks.length === 0 ? 'no-checks' : othersFiles.length > 0 ? 'others-changes' : 'nothing-changed';
+    return { facts: { ...facts, reason: { kind } }, notOnlyAgents };
   }
-  const outcome = due ? await check(memory, only, now, trees, context) : { reports: [], warnings: [], after: now };
+  const outcome =
+    due.length > 0 ? await check(memory, due, states, now, trees, context) : { reports: [], warnings: [], after: now };
 
-  // 4. Decide between a follow-up, a note and silence.
+  // 5. Decide between a follow-up, a note and silence.
   const { conclude } = await import('./conclude.ts');
   const result = await conclude({
     event,
@@ -133,8 +192,10 @@ export async function endTurn(event: Stop, given: JobContext, loaded: LoadedConf
     outcome,
     breaches,
     trees,
-    treeBeforeChecks: now?.tree,
+    states,
+    now,
+    readOnly,
     configNote,
   });
-  return { ...result, facts: { ...result.facts, ...facts } };
+  return { ...result, facts: { ...result.facts, ...facts }, notOnlyAgents };
 }

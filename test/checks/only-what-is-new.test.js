@@ -69,11 +69,11 @@ test('a chain that stops at an old failure says that its later steps did not run
   expect(project.turn({ b: '1' }).note).toContain('later steps did not run');
 });
 
-test("what the agent broke stays its own in later turns, and the person's errors do not become its", () => {
-  const project = gated(lintOnly);
-  project.turn({ 'a.txt': 'BAD_AGENT\n' });
-  expect(project.stop().note).toContain('still fails');
-  expect(project.turn({})).toEqual({});
+test("what the agent was never sent stays its own in later turns, and the person's errors do not become its", () => {
+  const project = gated(lintOnly, { host: 'cursor' });
+  project.prompt();
+  project.write({ 'a.txt': 'BAD_AGENT\n' });
+  expect(project.stop({ status: 'aborted' })).toEqual({});
   project.write({ 'person.txt': 'BAD_PERSON\n' });
   const { followUp } = project.turn({ 'b.md': 'words' });
   expect(followUp).toContain('BAD_AGENT');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { currentLoop, nextStep } from '../../src/turn/repair-loop.ts';
 
-const red = { digest: 'a', checksFailed: true, weakenings: [], treeBeforeChecks: 't2', treeAfterChecks: 't3' };
+const red = { digest: 'a', checksFailed: true, weakened: false, treeBeforeChecks: 't2', treeAfterChecks: 't3' };
 const green = { ...red, digest: undefined, checksFailed: false };
 const sent = { repairs: 1, tree: 't1', failures: true, digest: 'a', sameCount: 1 };
 const pending = { firstLine: 'x', length: 1 };
@@ -11,7 +11,7 @@ test.each([
   ['green ends it at the limit too', { repairs: 5 }, green, {}, 'done'],
   ['a first failure is sent back', { repairs: 0 }, red, {}, 'repair'],
   ['the limit ends the loop', { repairs: 5 }, red, {}, 'repair-limit'],
-  ['the limit holds for a weakened check', { repairs: 5 }, { ...green, weakenings: ['w'] }, {}, 'repair-limit'],
+  ['the limit holds for a weakened check', { repairs: 5 }, { ...green, weakened: true }, {}, 'repair-limit'],
   ['the same failure on another tree gets a second try', sent, red, {}, 'repair'],
   ['but no third', { ...sent, sameCount: 2 }, red, {}, 'same-failures'],
   ['another failure starts the count anew', { ...sent, sameCount: 2 }, { ...red, digest: 'b' }, {}, 'repair'],
@@ -25,20 +25,19 @@ test.each([
     {},
     'repair',
   ],
-  ['a weakened check gets a round of its own', { ...sent, sameCount: 2 }, { ...red, weakenings: ['w'] }, {}, 'repair'],
+  ['a weakened check gets a round of its own', { ...sent, sameCount: 2 }, { ...red, weakened: true }, {}, 'repair'],
 ])('%s', (_, loop, found, host, expected) => {
   const step = nextStep(loop, found, host, 5);
   expect(step.reason?.kind ?? step.kind).toBe(expected);
 });
 
-test('a repair is counted, with the tree that the agent gets back and what it was told', () => {
-  expect(nextStep({ ...sent, named: ['v'] }, { ...red, weakenings: ['w'] }, {}, 5).loop).toEqual({
+test('a repair is counted, with the tree that the agent gets back', () => {
+  expect(nextStep(sent, { ...red, weakened: true }, {}, 5).loop).toEqual({
     repairs: 2,
     tree: 't3',
     failures: true,
     digest: 'a',
     sameCount: 2,
-    named: ['v', 'w'],
   });
 });
 

@@ -49,14 +49,14 @@ test("the hooks' text is the same in every release", () => {
 const callEnds = ['postToolUse', 'postToolUseFailure', 'subagentStart', 'subagentStop'];
 
 test.each([
-  ['checks', { checks: { a: 'x' } }, ['beforeSubmitPrompt', 'preToolUse', ...callEnds, 'stop']],
+  ['checks', { checks: { a: 'x' } }, ['beforeSubmitPrompt', 'preToolUse', ...callEnds, 'afterAgentResponse', 'stop']],
   ['the guard', { guard: true }, ['beforeSubmitPrompt', 'preToolUse', 'stop']],
   ['prompt rules', { prompt: { secrets: 'warn' } }, ['beforeSubmitPrompt']],
   ['context', { context: { text: 'x' } }, ['sessionStart', 'preCompact', 'beforeSubmitPrompt', 'postToolUse']],
   [
     'a formatter',
     { edit: [{ format: 'x {file}' }] },
-    ['beforeSubmitPrompt', 'preToolUse', 'afterFileEdit', ...callEnds, 'stop'],
+    ['beforeSubmitPrompt', 'preToolUse', 'afterFileEdit', ...callEnds, 'afterAgentResponse', 'stop'],
   ],
   [
     'a footer',

@@ -1,9 +1,12 @@
 /** Which records a command is about: the options that `log` and `stats` share. */
 
+import { existsSync } from 'node:fs';
+import { sep } from 'node:path';
 import { readAudit } from '../../audit/read.ts';
 import type { AuditRecord } from '../../audit/record.ts';
 import { scrubText } from '../../audit/scrub.ts';
 import { hosts } from '../../hosts/index.ts';
+import { inOtherWorktrees } from '../../platform/repository.ts';
 import { suggest } from '../../platform/suggest.ts';
 import { escapeControls, printError } from '../../render/terminal.ts';
 import { type Invocation, type Option, UsageError } from '../command.ts';
@@ -36,6 +39,25 @@ export function choices(invocation: Invocation, option: string, known: string[])
   return given;
 }
 
+/** The conversations that have worked both here and in another worktree. A worktree inside this one may be gone by now. */
+function conversationsInWorktrees(root: string, project: string): Set<string> {
+  const others = inOtherWorktrees(root);
+  const isOther = (path: string): boolean =>
+    others.includes(path) || (path.startsWith(root + sep) && !existsSync(path));
+  const there = new Set<string>();
+  const marks = [
+    ...others.map((other) => JSON.stringify(other)),
+    `"project":${JSON.stringify(root + sep).slice(0, -1)}`,
+  ];
+  for (const record of readAudit({ containing: marks }))
+    if (record.conversation && isOther(record.project)) there.add(record.conversation);
+  const both = new Set<string>();
+  for (const record of there.size > 0 ? readAudit({ containing: [JSON.stringify(project)] }) : [])
+    if (record.project === project && record.conversation && there.has(record.conversation))
+      both.add(record.conversation);
+  return both;
+}
+
 export async function filterFrom(invocation: Invocation): Promise<RecordFilter> {
   const { root, config } = currentProject();
   const project = invocation.has('all-projects') ? undefined : await scrubText(root, 'project');
@@ -46,9 +68,15 @@ export async function filterFrom(invocation: Invocation): Promise<RecordFilter> 
     return text === undefined ? undefined : parseTime(option, text);
   });
 
+  const elsewhere = project === undefined ? new Set<string>() : conversationsInWorktrees(root, project);
+
   const matches = (record: AuditRecord): boolean =>
     // A nap holds for every project, wherever it was started.
-    (project === undefined || record.project === project || record.event === 'nap' || record.event === 'wake') &&
+    (project === undefined ||
+      record.project === project ||
+      record.event === 'nap' ||
+      record.event === 'wake' ||
+      elsewhere.has(record.conversation ?? '')) &&
     (hostIds.length === 0 || hostIds.includes(record.host)) &&
     (conversation === undefined || record.conversation?.startsWith(conversation) === true) &&
     (since === undefined || Date.parse(record.time) >= since) &&
@@ -56,7 +84,8 @@ export async function filterFrom(invocation: Invocation): Promise<RecordFilter> 
 
   function* read(): Generator<AuditRecord> {
     let unreadable = 0;
-    const containing = project === undefined ? undefined : [JSON.stringify(project), '"person"'];
+    const containing =
+      project === undefined ? undefined : [project, 'person', ...elsewhere].map((text) => JSON.stringify(text));
     try {
       for (const record of readAudit({ containing, onUnreadable: () => unreadable++ }))
         if (matches(record)) yield record;

@@ -72,6 +72,7 @@ const plainEvents = new Map([
   ['session-start', 'session started'],
   ['subagent-start', 'subagent start'],
   ['subagent-stop', 'subagent stop'],
+  ['accept', 'accepted the present failures'],
   ['trust', 'trusted this project'],
   ['untrust', 'stopped trusting this project'],
   ['wake', 'ended the nap'],

@@ -1,5 +1,6 @@
 import { hosts } from '../../hosts/index.ts';
 import { installCommand } from '../../install/inspect.ts';
+import { clip } from '../../platform/wording.ts';
 import { colors, columns, duration, print } from '../../render/terminal.ts';
 import { shortPath } from '../install/show-plan.ts';
 import { clockOf, dayOf } from '../log/time.ts';
@@ -70,6 +71,18 @@ function trustInWords({ trust, hosts: installed }: StatusReport): string {
   return trust === 'trusted' ? state : `${state}, so your --user hooks only guard here. Run \`turngate trust\`.`;
 }
 
+const maxAcceptedShown = 5;
+
+function acceptedRows({ check, since, problems }: StatusReport['accepted'][number]): string[][] {
+  const shown = problems.slice(0, maxAcceptedShown).map(({ file, line, message }) => {
+    const place = [file, line].filter(Boolean).join(':');
+    return clip(singleLine(`${place} ${message}`.trim()), 100);
+  });
+  const more = problems.length > shown.length ? [`and ${problems.length - shown.length} more`] : [];
+  const heading = `"${singleLine(check)}" may stay red, since ${since.slice(0, 10)}`;
+  return [['Accepted', colors.yellow(heading)], ...[...shown, ...more].map((text) => ['', `  ${text}`])];
+}
+
 export function printStatus(status: StatusReport): void {
   const { root, config, nap } = status;
   const files = [config.project, config.personal].flatMap((file) => (file ? [shortPath(file, root)] : []));
@@ -82,6 +95,7 @@ export function printStatus(status: StatusReport): void {
       ['Config', singleLine(files.join(' over ')) || 'none; `turngate init` writes one'],
       ['Trust', trustInWords(status)],
       ...(paused ? [['Nap', colors.yellow(paused)]] : []),
+      ...status.accepted.flatMap(acceptedRows),
     ]),
   );
   const { table, remarks } = hostTable(status);

@@ -10,6 +10,7 @@ import { type InstalledCopy, installedCopy } from '../../install/installed-copy.
 import { lastFired } from '../../state/last-fired.ts';
 import { activeNap } from '../../state/nap.ts';
 import { isTrusted, trustRecord } from '../../state/trust.ts';
+import { acceptancesOf } from '../../turn/accepted.ts';
 import type { CurrentProject } from '../current-project.ts';
 import { type ConfigValue, configValues } from './origins.ts';
 
@@ -46,6 +47,8 @@ export interface StatusReport {
   /** It matters only to the user's hooks. */
   trust: 'trusted' | 'changed' | 'untrusted';
   nap: { all: boolean; until: string } | null;
+  /** The failures that the person has accepted. `problems` is empty for one that names no single problem. */
+  accepted: { check: string; since: string; problems: { file?: string; line?: number; message: string }[] }[];
   hosts: HostStatus[];
 }
 
@@ -95,6 +98,15 @@ export function statusOf(current: CurrentProject): StatusReport {
     },
     trust: isTrusted(root, project) ? 'trusted' : trustRecord(root) ? 'changed' : 'untrusted',
     nap: nap ? { all: nap.all, until: new Date(nap.until).toISOString() } : null,
+    accepted: Object.entries(acceptancesOf(root)).map(([check, { time, result }]) => ({
+      check,
+      since: time,
+      problems: result.findings.map(({ file, line, rule, message }) => ({
+        file,
+        line,
+        message: rule ? `${rule}: ${message}` : message,
+      })),
+    })),
     hosts: [...hostsIn('project', current), ...hostsIn('user', current)],
   };
 }

@@ -66,6 +66,7 @@ function factLines(record: AuditRecord): string[] {
     Cause: record.cause,
     Repairs: repairs && `${figure(repairs)} earlier in this turn`,
     Files: list('files'),
+    'By others': list('othersFiles'),
     Context: contextChars && `${count(contextChars, 'character')} went to the agent`,
     Ended: session?.reason,
     Length: session?.ms !== undefined && duration(session.ms),

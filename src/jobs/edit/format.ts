@@ -6,6 +6,7 @@ import type { JobContext } from '../../protocol/job.ts';
 import { stores } from '../../state/layout.ts';
 import { openStore } from '../../state/store.ts';
 import { backUp, isDestroyed, restore } from './backup.ts';
+import { rewroteOldLines } from './earlier-state.ts';
 import type { EditCommand } from './edited-files.ts';
 import { type CommandStatus, faultOf, type Runner } from './runner.ts';
 
@@ -66,9 +67,10 @@ async function runFormatter(step: EditCommand, root: string, runner: Runner): Pr
 export function format(
   commands: EditCommand[],
   retry: boolean,
-  { root, deadline }: JobContext,
+  context: JobContext,
   runnerOf: () => Runner,
 ): Promise<{ ran: boolean; faults: string[] }> {
+  const { root, deadline } = context;
   const memory = openStore(stores.formattedFiles, { root });
   // Side by side, one hook could back up a file that another's formatter has half written.
   return memory.locked(
@@ -84,6 +86,7 @@ export function format(
       }
       if (due.size === 0) return { ran: false, faults };
 
+      const edited = [...due.keys()].map((file) => ({ file, backup: backUp(join(root, file)) }));
       for (const step of commands) {
         const files = step.files.filter((file) => due.has(file));
         for (const [file, status] of files.length > 0 ? await runFormatter({ ...step, files }, root, runnerOf()) : []) {
@@ -93,6 +96,19 @@ export function format(
           if (fault) entry.faults = [...(entry.faults ?? []), fault];
           if (status !== 'timeout') entry.retry = true;
         }
+      }
+      for (const { file, backup } of edited) {
+        const own = commands.filter((step) => step.files.includes(file) && takesFiles(step.command));
+        const formatTrial = async (trial: string): Promise<boolean> => {
+          const statuses: CommandStatus[] = [];
+          for (const step of own)
+            statuses.push(
+              ...(await runFormatter({ ...step, files: [trial] }, root, runnerOf())).map(([, status]) => status),
+            );
+          return statuses.every((status) => status === 'passed');
+        };
+        // Formatting only some lines can change what code means, so such a file stays as the agent wrote it.
+        if (backup && (await rewroteOldLines(file, backup, context, formatTrial))) restore(backup);
       }
       for (const [file, entry] of due) {
         entry.digest = digestOf(root, file, commands);

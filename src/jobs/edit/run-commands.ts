@@ -8,22 +8,19 @@ import { ignoredFiles } from '../../snapshots/ignored-files.ts';
 import { stores } from '../../state/layout.ts';
 import { sayOnce } from '../../state/once.ts';
 import { tellPerson } from '../tell-person.ts';
+import { unmergedFiles } from './earlier-state.ts';
 import type { EditCommand } from './edited-files.ts';
 import { format } from './format.ts';
-import { filesFromHistory } from './from-history.ts';
 import { createRunner, type Runner } from './runner.ts';
 
 /** Finding the toolchain and asking git are put off: a file that is already formatted needs neither. */
-function lazyRunner(commands: EditCommand[], context: JobContext, alsoSkip?: typeof filesFromHistory): () => Runner {
+function lazyRunner(commands: EditCommand[], context: JobContext): () => Runner {
   let runner: Runner | undefined;
   return () => {
     if (runner) return runner;
-    const { root, deadline } = context;
+    const { root } = context;
     const files = [...new Set(commands.flatMap((step) => step.files))];
-    runner = createRunner(
-      new Set([...ignoredFiles(root, files), ...(alsoSkip?.(root, files, deadline) ?? [])]),
-      context,
-    );
+    runner = createRunner(new Set([...ignoredFiles(root, files), ...unmergedFiles(context)]), context);
     return runner;
   };
 }
@@ -58,5 +55,5 @@ export async function afterEdit(
 }
 
 export async function atStop(formats: EditCommand[], context: JobContext): Promise<boolean> {
-  return (await format(formats, true, context, lazyRunner(formats, context, filesFromHistory))).ran;
+  return (await format(formats, true, context, lazyRunner(formats, context))).ran;
 }

@@ -13,6 +13,7 @@ const waitMs = 1500;
 /** After a message that misses a pattern, how long to wait for a later message of the same turn. */
 const settleMs = 300;
 const pollMs = 30;
+const recentReplyMs = 5000;
 
 function matchesOf(text: string, { config, deadline }: JobContext): Matches {
   return Object.fromEntries(
@@ -23,8 +24,32 @@ function matchesOf(text: string, { config, deadline }: JobContext): Matches {
   );
 }
 
+/** Whether a message ends with a question, which a list of choices or one short sentence may follow. */
+export function isQuestion(message: string): boolean {
+  const lines = message.slice(-2000).trimEnd().split('\n');
+  const last =
+    lines.findLast((line) => /[?？؟]/.test(line) || !/^\s*(?:$|[-*•] |\(?\w[.)] |\*\*\w[.)])/.test(line)) ?? '';
+  return /[?？؟][*_`"')]*(?:\s[^?]{0,120})?$/.test(last.replace(/`[^`]*`|\S+:\/\/\S+/g, ''));
+}
+
+/** A host that tells of the reply in an event of its own may do so just after the stop. */
+export async function endsWithQuestion({ reply, findReply }: EventOf<'stop'>, context: JobContext): Promise<boolean> {
+  const look = (): boolean | undefined => {
+    const text = reply ?? findReply?.();
+    if (text !== undefined) return isQuestion(text);
+    const kept = openStore(stores.lastReply, context).read();
+    return kept && kept.time > Date.now() - process.uptime() * 1000 - recentReplyMs ? kept.asks : undefined;
+  };
+  const mayCome = findReply !== undefined || context.abilities.events.includes('reply');
+  if (look() === undefined && mayCome) await new Promise((resolve) => setTimeout(resolve, settleMs));
+  return look() === true;
+}
+
 export async function rememberReply(event: EventOf<'reply'>, context: JobContext): Promise<JobResult> {
-  if (context.config.reply.require.length > 0 && !event.within)
+  if (event.within) return {};
+  if (context.config.checks.length > 0)
+    openStore(stores.lastReply, context).write({ asks: isQuestion(event.text), time: Date.now() });
+  if (context.config.reply.require.length > 0)
     openStore(stores.replyMatches, context).write({ key: event.replyKey, matches: matchesOf(event.text, context) });
   return {};
 }

@@ -1,0 +1,42 @@
+/** A turn's part in a tool call or a subagent's event: it is written down, and may begin the turn in another worktree. */
+import { statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import type { Effect } from '../effects/effect.ts';
+import { findRepository } from '../platform/repository.ts';
+import type { EventOf } from '../protocol/event.ts';
+import type { JobContext } from '../protocol/job.ts';
+import { appendLine, recordStart } from './authors/record.ts';
+
+/** The project's root in each linked worktree of its repository that holds one of these folders. */
+function worktreesOf(folders: string[], root: string): string[] {
+  const home = findRepository(root);
+  if (!home || !statSync(join(home.commonDir, 'worktrees'), { throwIfNoEntry: false })) return [];
+  const roots = [root, ...folders].flatMap((folder) => {
+    const here = findRepository(folder);
+    const isOther = here?.commonDir === home.commonDir && (here.gitDir !== here.commonDir || here.top !== home.top);
+    return here && isOther ? join(here.top, relative(home.top, root)) : [];
+  });
+  return [...new Set(roots)];
+}
+
+export async function noteCallStart(
+  event: EventOf<'before-tool'>,
+  context: JobContext,
+  effects: readonly Effect[] | undefined,
+): Promise<void> {
+  const paths = recordStart(event, context, effects);
+  for (const root of worktreesOf(
+    paths.slice(0, 20).map((path) => dirname(path)),
+    context.root,
+  ))
+    (await import('./worktrees.ts')).joinWorktree({ ...context, root });
+}
+
+export { recordEnd as noteCallEnd } from './authors/record.ts';
+
+export function noteSubagent(
+  { kind, subagent }: EventOf<'subagent-start' | 'subagent-stop'>,
+  context: JobContext,
+): void {
+  appendLine(context, { kind, id: subagent.id ?? subagent.type ?? '' });
+}

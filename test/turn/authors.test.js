@@ -1,0 +1,179 @@
+import { describe, expect, test } from 'vitest';
+import { recordsOf } from '../support/audit.js';
+import { sharedProject } from '../support/chats.js';
+import { posix } from '../support/gated.js';
+import { tool } from '../support/payloads.js';
+
+const lines = (...words) => `${words.join('\n')}\n`;
+
+describe.each(['claude-code', 'codex', 'gemini-cli', 'copilot-cli'])('on %s', (host) => {
+  test("each of two chats gets its own failures, and the person's go to neither", () => {
+    const project = sharedProject({ host });
+    const [one, two] = [project.chat('one'), project.chat('two')];
+    one.ask();
+    two.ask();
+    one.write('one.txt', 'BAD_one\n');
+    two.write('two.txt', 'BAD_two\n');
+    project.types({ 'mine.txt': 'BAD_person\n' });
+    const [first, second] = [one.stop().followUp, two.stop().followUp];
+    expect([first, second].map((text) => [...new Set(text.match(/BAD_\w+/g))])).toEqual([['BAD_one'], ['BAD_two']]);
+    expect(first).toContain('Someone else changed mine.txt, two.txt');
+    expect(recordsOf(project).at(-1)).toMatchObject({ files: ['two.txt'], othersFiles: ['mine.txt', 'one.txt'] });
+  });
+});
+
+test('a chat that only reads runs no check, whatever others change', () => {
+  const project = sharedProject();
+  const chat = project.chat();
+  chat.ask('Explain it.');
+  chat.shell('git status');
+  project.types({ 'a.txt': 'BAD\n' });
+  expect(chat.stop()).toEqual({});
+  expect(project.ran()).toEqual([]);
+  expect(project.run(['why']).stdout).toContain('a.txt');
+});
+
+test('two authors in one file each keep their lines', () => {
+  const project = sharedProject({ files: { 'a.txt': lines('one', 'two', 'three', 'four') } });
+  const chat = project.chat();
+  chat.ask();
+  chat.replace('a.txt', 'four', 'fine');
+  project.types({ 'a.txt': lines('BAD_person', 'one', 'two', 'three', 'fine') });
+  chat.replace('a.txt', 'three', 'BAD_agent');
+  const { followUp } = chat.stop();
+  expect(followUp).toContain('found BAD_agent');
+  expect(followUp).not.toContain('found BAD_person');
+  expect(followUp).toContain('Someone else also edited a.txt');
+});
+
+test("an error that the agent causes in the person's file is the agent's", () => {
+  const needsFlag = "process.exitCode = +(fs.existsSync('uses.md') && !fs.existsSync('flag.md'))";
+  const project = sharedProject({
+    files: { 'flag.md': 'on\n' },
+    extra: ({ script }) => ({ checks: { link: script(`const fs = require('fs'); ${needsFlag}`) } }),
+  });
+  const chat = project.chat();
+  chat.ask();
+  project.types({ 'uses.md': 'flag\n' });
+  chat.shell('git rm -q flag.md');
+  expect(chat.stop().followUp).toContain('## link');
+});
+
+test('a change while a background shell runs is of unknown authorship, and is sent once', () => {
+  const project = sharedProject();
+  const chat = project.chat();
+  chat.ask();
+  for (const step of ['before', 'after'])
+    chat.send(chat.agent[step](tool.backgroundShell('npm run dev'), { call: 'c' }));
+  project.types({ 'a.txt': 'BAD\n' });
+  expect(chat.stop({ backgroundShells: 1 }).followUp).toContain('someone else may also have changed a.txt');
+  const again = chat.stop({ backgroundShells: 1 });
+  expect(again.followUp).toBeUndefined();
+  expect(again.note).toContain('"lint"');
+});
+
+test("the person's edit between turns is theirs, also in the agent's file and after an interrupt", () => {
+  const project = sharedProject();
+  const chat = project.chat();
+  chat.ask();
+  chat.write('a.txt', lines('one', 'two'));
+  project.types({ 'a.txt': lines('BAD_person', 'one', 'two') });
+  chat.ask('Go on.');
+  chat.write('b.txt', 'fine\n');
+  expect(chat.stop().followUp).toBeUndefined();
+  project.types({ 'b.txt': 'BAD_later\n' });
+  chat.ask();
+  chat.write('c.txt', 'BAD_agent\n');
+  expect([...new Set(chat.stop().followUp.match(/BAD_\w+/g))]).toEqual(['BAD_agent']);
+});
+
+test('hooks that report only prompts and stops give every change to the agent', () => {
+  const project = sharedProject();
+  const settings = JSON.parse(project.read('.claude/settings.json'));
+  for (const event of ['PostToolUse', 'PostToolUseFailure']) delete settings.hooks[event];
+  project.write({ '.claude/settings.json': settings });
+  expect(project.turn({ 'a.txt': 'BAD\n' }).followUp).toContain('found BAD');
+  expect(project.run(['status']).stdout).toContain('PostToolUse');
+});
+
+test("reply rules and remarks on weakened checks leave out the person's files", () => {
+  const project = sharedProject({
+    files: { 'a.test.js': "it('adds', () => {});\n" },
+    extra: () => ({ reply: { remind: [{ when: ['*.js'], update: 'CHANGELOG.md' }] } }),
+  });
+  const chat = project.chat();
+  chat.ask();
+  chat.write('b.txt', 'fine\n');
+  project.types({ 'a.test.js': "it.skip('adds', () => {});\n" });
+  expect(chat.stop()).toEqual({});
+});
+
+describe.skipIf(!posix)('what git brings', () => {
+  const withBranch = () => {
+    const project = sharedProject({ files: { 'a.txt': lines('one', 'two', 'three', 'four', 'five') } });
+    project.sh(`git checkout -qb theirs && echo BAD_theirs > t.txt && sed -i.bak 1s/one/BAD_top/ a.txt && rm a.txt.bak
+      git add -A && git commit -qm Theirs && git checkout -q main`);
+    return project;
+  };
+  const commitOwn = 'sed -i.bak 5s/five/BAD_own/ a.txt && rm a.txt.bak && git commit -qam Own';
+
+  test.each([
+    ['checkout', 'git checkout -q theirs', []],
+    ['pull', 'git pull -q . theirs', []],
+    ['merge', `${commitOwn} && git merge -q --no-edit theirs`, ['BAD_own']],
+    ['rebase', `${commitOwn} && git rebase -q theirs`, ['BAD_own']],
+    ['own branch', `git checkout -qb own && ${commitOwn} && git checkout -q main && git merge -q own`, ['BAD_own']],
+  ])('%s', (_, command, own) => {
+    const chat = withBranch().chat();
+    const sent = () => [...new Set(chat.stop().followUp?.match(/(?<=found )BAD_\w+/g))];
+    chat.ask();
+    chat.shell(command);
+    expect(sent()).toEqual(own);
+    chat.ask();
+    chat.write('b.txt', 'BAD_next\n');
+    expect(sent()).toEqual([...own, 'BAD_next']);
+  });
+});
+
+describe('formatters', () => {
+  const capitals = ({ script }) => ({
+    edit: [
+      {
+        files: ['**/*.md'],
+        format: `${script("const fs = require('fs'), f = process.argv[2]; fs.writeFileSync(f, fs.readFileSync(f, 'utf8').toUpperCase())")} {file}`,
+      },
+    ],
+  });
+
+  test("the agent's files are formatted, and the person's are not", () => {
+    const project = sharedProject({ extra: capitals });
+    const chat = project.chat();
+    chat.ask();
+    chat.shell(`node -e "require('fs').writeFileSync('own.md', 'own')"`);
+    project.types({ 'mine.md': 'mine' });
+    expect(chat.stop()).toEqual({});
+    expect([project.read('own.md'), project.read('mine.md')]).toEqual(['OWN', 'mine']);
+  });
+
+  test('a file that was not formatted before stays as the agent wrote it', () => {
+    const project = sharedProject({ extra: capitals, files: { 'raw.md': 'one\ntwo\n', 'neat.md': 'ONE\nTWO\n' } });
+    const chat = project.chat();
+    chat.ask();
+    chat.replace('raw.md', 'two', 'new');
+    chat.replace('neat.md', 'TWO', 'new');
+    chat.stop();
+    expect([project.read('raw.md'), project.read('neat.md')]).toEqual(['one\nnew\n', 'ONE\nNEW\n']);
+    expect(project.git('status', '--porcelain')).toBe(' M neat.md\n M raw.md\n');
+  });
+
+  test.skipIf(!posix)('an unmerged file is left alone', () => {
+    const project = sharedProject({ extra: capitals, files: { 'a.md': 'ONE\n' } });
+    project.sh(`git checkout -qb theirs && echo TWO > a.md && git commit -qam Two
+      git checkout -q main && echo THREE > a.md && git commit -qam Three && (git merge theirs || true)`);
+    const chat = project.chat();
+    chat.ask();
+    chat.write('a.md', 'half resolved\n');
+    chat.stop();
+    expect(project.read('a.md')).toBe('half resolved\n');
+  });
+});
