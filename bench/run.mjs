@@ -9,8 +9,9 @@ import fullStop from './rows/full-stop.mjs';
 import quietTurn from './rows/quiet-turn.mjs';
 import session from './rows/session.mjs';
 import toolCall from './rows/tool-call.mjs';
+import verdicts from './rows/verdicts.mjs';
 
-const rows = [toolCall, quietTurn, fullStop, session, followUp, flood];
+const rows = [toolCall, verdicts, quietTurn, fullStop, session, followUp, flood];
 const usage = `Usage: npm run bench -- [row]... [--quick] [--write]
        npm run bench -- --against <folder>... [--quick]
 

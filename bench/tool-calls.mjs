@@ -1,15 +1,21 @@
 // The project and the tool calls on which the guard is timed.
 import { Project } from './project.mjs';
 
+export const peerVersion = '2.4.5';
+
 const source = Array.from({ length: 80 }, (_, line) => `export const value${line} = compute(${line});\n`).join('');
 const call = (tool_name, tool_input) => ({ tool_name, tool_input });
 export const denies = ({ stdout }) => /"permissionDecision": ?"deny"/.test(stdout);
 
-export const guardedProject = (build) =>
-  new Project({
-    files: { 'src/cart.ts': source, '.env': 'MODE=test\n' },
+export function guardedProject(build) {
+  const project = new Project({
+    files: { 'src/cart.ts': source },
     config: { guard: true, checks: { lint: 'npm run lint', test: 'npm test' } },
   }).install(build);
+  // Something to lose, for the harmful calls.
+  project.write({ 'src/cart.ts': `${source}// changed\n`, '.env': 'MODE=test\n' });
+  return project;
+}
 
 /** No contender may be quick for not looking. These calls are only judged, never run. */
 export const harmfulCalls = (project) => [

@@ -38,7 +38,7 @@ const loadedTogether = [
     'src/guard/packs/index.ts',
     'src/turn/calls.ts',
   ],
-  ['src/effects/shells/bash/index.ts'],
+  ['src/effects/shells/bash/index.ts', 'src/guard/project-scripts.ts'],
 ];
 
 async function bundle(entry, name, extra, pack = ({ outputFiles }) => outputFiles[0].contents) {

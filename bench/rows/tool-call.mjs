@@ -5,9 +5,7 @@ import { compare } from '../compare.mjs';
 import { duration, factor, memory, target, timeRatio } from '../figures.mjs';
 import { emptyNode } from '../project.mjs';
 import { timed } from '../timing.mjs';
-import { denies, guardedProject, harmfulCalls, neutralCalls } from '../tool-calls.mjs';
-
-const peerVersion = '2.4.5';
+import { denies, guardedProject, harmfulCalls, neutralCalls, peerVersion } from '../tool-calls.mjs';
 
 export default {
   id: 'tool-call',

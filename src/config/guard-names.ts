@@ -21,6 +21,14 @@ export const guardNames = [
   'run-download',
   'run-obfuscated',
   'self-protection',
+  'wipe-other-folder',
+  'unsaved-work',
+  'git-only-copy',
+  'secret-loss',
+  'wipe-database',
+  'remove-volume',
+  'destroy-cloud',
+  'publish',
 ] as const;
 
 export type GuardName = (typeof guardNames)[number];

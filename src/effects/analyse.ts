@@ -1,6 +1,7 @@
 /** From a command's text to the effects that it would have. Nothing is run, and files are seen only through `SystemView`. */
-import { type Dialect, skipUnreadable, startAnalysis, tooMuchWork, WorkLimitError } from './analysis.ts';
+import { type Analysis, type Dialect, skipUnreadable, startAnalysis, tooMuchWork, WorkLimitError } from './analysis.ts';
 import type { Effect, SystemView } from './effect.ts';
+import { followStarts, type Walk } from './follow.ts';
 import { terminal } from './streams.ts';
 
 export interface AnalysisResult {
@@ -10,6 +11,38 @@ export interface AnalysisResult {
 }
 
 /** A shell's parser is loaded only for a command in its dialect. */
+const walk: Walk = async (command, analysis, { cwd, input, variables }) => {
+  const output = terminal(analysis);
+  const streams = { 0: input ?? output, 1: output, 2: output };
+  try {
+    (await import('./shells/bash/index.ts')).runBash(command, { analysis, cwd, streams }, variables);
+  } catch (error) {
+    // A RangeError is a stack overflow or an overlong string, caused by input that no other limit caught.
+    if (!(error instanceof WorkLimitError || error instanceof RangeError)) throw error;
+    analysis.limit ??= tooMuchWork;
+  }
+};
+
+const deletesTree = (effect: Effect): boolean => effect.kind === 'delete' && effect.extent !== 'one';
+
+/** The folders that would be deleted only after a mishap. */
+async function deletesAfterMishap(
+  command: string,
+  cwd: string,
+  system: SystemView,
+  plain: Analysis,
+): Promise<Effect[]> {
+  if (plain.mishaps.length === 0 || !plain.effects.some(deletesTree)) return [];
+  const analysis = startAnalysis(system, 'mishaps');
+  await walk(command, analysis, { cwd });
+  const pathOf = (effect: Effect): string => (effect.kind === 'delete' ? effect.path : '');
+  const anyway = new Set(plain.effects.filter(deletesTree).map(pathOf));
+  const onlyIf = [...new Set(analysis.mishaps)].slice(-2).join(' or ');
+  return analysis.effects
+    .filter((effect) => deletesTree(effect) && !anyway.has(pathOf(effect)))
+    .map((effect) => ({ ...effect, onlyIf }));
+}
+
 export async function analyse(
   command: string,
   dialect: Dialect,
@@ -17,15 +50,8 @@ export async function analyse(
   system: SystemView,
 ): Promise<AnalysisResult> {
   const analysis = startAnalysis(system);
-  const output = terminal(analysis);
-  const started = { analysis, cwd, streams: { 0: output, 1: output, 2: output } };
-  try {
-    if (dialect === 'bash') (await import('./shells/bash/index.ts')).runBash(command, started);
-    else skipUnreadable(analysis, dialect);
-  } catch (error) {
-    // A RangeError is a stack overflow or an overlong string, caused by input that no other limit caught.
-    if (!(error instanceof WorkLimitError || error instanceof RangeError)) throw error;
-    analysis.limit ??= tooMuchWork;
-  }
-  return { effects: analysis.effects, limit: analysis.limit };
+  if (dialect === 'bash') await walk(command, analysis, { cwd });
+  else skipUnreadable(analysis, dialect);
+  const afterMishap = await deletesAfterMishap(command, cwd, system, analysis);
+  return { effects: [...(await followStarts(analysis, walk)), ...afterMishap], limit: analysis.limit };
 }

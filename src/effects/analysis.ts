@@ -1,5 +1,5 @@
 /** The state that all shells and programs share while one tool call is analysed. */
-import type { Effect, SystemView } from './effect.ts';
+import type { Effect, EffectOf, SystemView } from './effect.ts';
 import { limits } from './limits.ts';
 import type { Value } from './value.ts';
 
@@ -11,7 +11,29 @@ export interface IoStream {
   write(value: Value): void;
 }
 
+/** A program that may do more than its own module says. follow.ts looks into it once the command has been walked. */
+export interface Start {
+  run: EffectOf<'run'>;
+  /** The program as it was written. */
+  path: string;
+  cwd: string;
+  input: Value;
+  variables: Record<string, string>;
+}
+
+/**
+ * `plain` takes every branch, and leaves unknown what it cannot see. `mishaps` also assumes that a variable which nothing
+ * sets is empty, and that a `cd` to a missing folder fails. `certain` leaves out what runs only under a condition.
+ */
+export type Reading = 'plain' | 'mishaps' | 'certain';
+
 export interface Analysis {
+  reading: Reading;
+  /** What a `mishaps` reading would assume so far. Each completes "if …". */
+  mishaps: string[];
+  starts: Start[];
+  /** The paths whose existence the command has tested. */
+  testedPaths: Set<string>;
   /** The real system, plus the links and folders that the command has made so far. */
   system: SystemView;
   effects: Effect[];
@@ -35,10 +57,14 @@ export interface Process {
   streams: Readonly<Record<number, IoStream>>;
 }
 
-export function startAnalysis(system: SystemView): Analysis {
+export function startAnalysis(system: SystemView, reading: Reading = 'plain'): Analysis {
   const links = new Map<string, string>();
   const folders = new Set<string>();
   return {
+    reading,
+    mishaps: [],
+    starts: [],
+    testedPaths: new Set(),
     system: {
       ...system,
       linkTarget: (path) => links.get(path) ?? system.linkTarget(path),

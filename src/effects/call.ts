@@ -1,11 +1,12 @@
 /** One start of a program, whichever shell started it. A program's module describes its effects with these methods. */
 import { type Analysis, type Dialect, type Process, spend } from './analysis.ts';
 import type { Effect, Target, Write } from './effect.ts';
+import { isFollowed } from './follow.ts';
 import { among, Options } from './options.ts';
 import { resolvePath } from './paths.ts';
 import { locate, openFile, readFile, recordSend } from './streams.ts';
 import type { PathUse } from './targets.ts';
-import { joined, nothing, sourcesOf, unknown, type Value } from './value.ts';
+import { joined, nothing, type Source, sourcesOf, textsOf, unknown, type Value } from './value.ts';
 
 /** Records a program's effects and returns what it prints. Undefined stands for unknown output. */
 export type Program = (call: Call) => Value | undefined;
@@ -24,6 +25,10 @@ export interface Caller {
   /** Undefined if nothing is known to set the variable; empty if the command has unset it. */
   variable(name: string): readonly Value[] | undefined;
   setVariable(name: string, value: Value): void;
+  /** The variables that the command has set. */
+  assigned(): Record<string, string>;
+  /** Says that variables whose names are not known were set from these sources. */
+  load(sources: readonly Source[]): void;
   /** All variables together, as `env` prints them. */
   environment(): Value;
   /** Says that the program was a test, such as `grep -q`, on whose result later commands may depend. */
@@ -71,6 +76,7 @@ export class Call {
   assign(words: readonly Value[]): void {
     for (const { text, sources } of words) {
       const equals = text.indexOf('=');
+      if (equals < 0) this.caller.load(sources);
       if (equals > 0) this.caller.setVariable(text.slice(0, equals), { text: text.slice(equals + 1), sources });
     }
   }
@@ -106,6 +112,19 @@ export class Call {
 
   add(effect: Effect): undefined {
     this.analysis.effects.push(effect);
+  }
+
+  /** Records that a program is started. `path` is its name as written. */
+  run(program: string, path: string, args: readonly Value[], script?: boolean): void {
+    const run: Effect = { kind: 'run', program, args: textsOf(args), ...(script && { script }) };
+    this.add(run);
+    const input = (): string => {
+      const { text } = this.stdin;
+      spend(this.analysis, text.length >> 10);
+      return text;
+    };
+    if (isFollowed({ run, path }, input))
+      this.analysis.starts.push({ run, path, cwd: this.cwd, input: this.stdin, variables: this.caller.assigned() });
   }
 
   read(paths: readonly Value[], how?: PathUse & { quiet?: boolean }): Value {

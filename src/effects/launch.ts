@@ -6,7 +6,7 @@ import { baseName } from './paths.ts';
 import { programNamed } from './programs/index.ts';
 import { runFile } from './programs/shells.ts';
 import { locate } from './streams.ts';
-import { textsOf, UNKNOWN, unknown, type Value } from './value.ts';
+import { UNKNOWN, unknown, type Value } from './value.ts';
 
 /** `/usr/bin/Git.exe` is `git`. A glob stands for the first program that it matches. */
 function programOf(text: string, { process }: Caller): string {
@@ -26,8 +26,8 @@ export function launch(
   const program = programOf(name.text, caller);
   if (name.text[0] === UNKNOWN && !name.text.includes('/') && name.sources.length > 0)
     analysis.effects.push({ kind: 'execute', sources: name.sources });
-  analysis.effects.push({ kind: 'run', program, args: textsOf(args) });
   const call = new Call(program, args, caller);
+  call.run(program, name.text, args);
   if (analysis.files.size > 0 && runFile(call, name.text)) return;
   const output = (builtinNamed?.(program) ?? programNamed(program))(call);
   caller.process.streams[1]?.write(output ?? unknown());

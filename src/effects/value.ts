@@ -16,8 +16,10 @@ export const DEEP = '\x04';
 export type Source =
   | { kind: 'download' | 'decoded' | 'socket' | 'environment' | 'shell-session' }
   | { kind: 'keychain' }
-  /** `picked` is set once only selected lines or fields are left. */
-  | { kind: 'file'; path: string; named: string; tree: boolean; picked?: boolean };
+  /** A variable with a secret's name, after `from` was loaded into the environment. */
+  | { kind: 'variable'; from: readonly Source[] }
+  /** `picked` is set once only selected lines or fields are left. A `stored` file is read from git's history. */
+  | { kind: 'file'; path: string; named: string; tree: boolean; picked?: boolean; stored?: boolean };
 
 export interface Value {
   text: string;

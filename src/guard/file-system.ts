@@ -1,8 +1,9 @@
-/** The guards' read-only view of the machine. No other file of the guard touches the file system. */
+/** The guards' read-only view of the machine. Beside it, only git and the finder of a workspace's packages look there. */
 import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } from 'node:fs';
-import type { SystemView } from '../effects/effect.ts';
+import { packagesFolder } from '../ecosystems/node/layout.ts';
+import type { Effect, EffectOf, SystemView } from '../effects/effect.ts';
 import { baseName, childOf, isWithin, parentOf, resolvePath, withoutDrive } from '../effects/paths.ts';
-import { readable, UNKNOWN } from '../effects/value.ts';
+import { isKnown, readable, UNKNOWN } from '../effects/value.ts';
 import { hostFacts } from '../hosts/facts.ts';
 import { hookSettingsFiles } from '../hosts/index.ts';
 import { homeFolder, personalFolder, stateFolder } from '../platform/folders.ts';
@@ -11,9 +12,11 @@ import { credentialPaths } from './credential-paths.ts';
 /** Variables that mean the same to the agent's shell as to the hook, and hold no secret. */
 const reliable = /^(USER|LOGNAME|USERPROFILE|TMPDIR|XDG_\w+_HOME|[A-Z]+_PROJECT_DIR)$/;
 
+const maxTextBytes = 256 * 1024;
+
 const isReliable = (name: string): boolean => reliable.test(name) || hostFacts().folderVariables.includes(name);
 
-const native = (path: string): string =>
+export const native = (path: string): string =>
   process.platform === 'win32' ? path.replace(/^\/([a-z])(\/|$)/, '$1:/') : path;
 
 function attempt<Result>(look: () => Result): Result | undefined {
@@ -30,6 +33,8 @@ export class FileSystemView implements SystemView {
   readonly root: string;
   /** The folders that the host has open. */
   readonly open: string[];
+  /** Whether a `.env` file counts as a secret whatever it holds. */
+  envByName = false;
   private readonly findSettings: () => string[];
   private foundSettings?: string[];
   private readonly links = new Map<string, string | undefined>();
@@ -91,6 +96,20 @@ export class FileSystemView implements SystemView {
     this.knownFiles().filter((path) => baseName(path) === name && (this.exists(path) || !this.exists(this.home)));
 
   readonly isAgent = (program: string): boolean => hostFacts().programs.includes(program);
+
+  readonly text = (path: string): string | undefined => this.head(path, maxTextBytes)?.toString();
+
+  /** Whether an effect takes away something that exists. This is what makes a call worth a look at the repository. */
+  removes(effect: Effect): effect is EffectOf<'delete' | 'write'> {
+    const takesAway =
+      effect.kind === 'delete' ? !effect.movedTo && !effect.onlyIf : effect.kind === 'write' && effect.discards;
+    if (!takesAway || !('extent' in effect) || effect.extent === 'entries') return false;
+    return isKnown(effect.path) && !`${effect.path}/`.includes(`/${packagesFolder}/`) && this.exists(effect.path);
+  }
+
+  size(path: string): number {
+    return attempt(() => lstatSync(native(path)).size) ?? 0;
+  }
 
   private knownFiles(): string[] {
     return [...credentialPaths().map((path) => childOf(this.home, path)), ...this.settingsFiles];

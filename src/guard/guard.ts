@@ -6,6 +6,8 @@ import type { FileSystemView } from './file-system.ts';
 export interface Harm {
   /** Completes the sentence "it would …". It goes into the audit log, so it may quote paths but no other argument. */
   loss: string;
+  /** What the command calls its target. It is shown with the loss, and kept out of the log. */
+  detail?: string;
   /** The path or host name that is concerned. */
   subject?: string;
   /** The safe alternative, if it differs from the guard's usual one. */

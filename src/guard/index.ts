@@ -17,9 +17,10 @@ export interface GuardedCall {
 export interface GuardContext extends GuardPolicy {
   /** The project's real path. */
   root: string;
+  conversation?: string;
   /** The decision's id in the audit log, if the log is on. */
   id?: string;
-  /** Is given all that the call would do, if the whole of it could be analysed. */
+  /** Is given all that the call itself would do, if the whole of it could be analysed. */
   onEffects?(effects: readonly Effect[]): void;
   /** A call that cannot be judged in full is denied, which is stronger than an ask. */
   failClosed?: boolean;
@@ -27,8 +28,14 @@ export interface GuardContext extends GuardPolicy {
 
 /** Throws a `LimitError` if a part of the call could not be analysed and nothing objects to the rest. */
 export async function guardToolCall({ tool, cwd, roots }: GuardedCall, context: GuardContext): Promise<JobResult> {
-  const { effects, objection, limit } = await judge(tool, cwd, viewFor(context.root, roots, cwd), context);
-  if (!limit) context.onEffects?.(effects);
+  const view = viewFor(context.root, roots, cwd);
+  const { effects, limit, ...judged } = await judge(tool, cwd, view, context);
+  if (!limit) context.onEffects?.(effects.filter(({ via, onlyIf }) => !via && !onlyIf));
+  // The person may answer an ask with yes, and then no hook runs again.
+  const mayRun = judged.objection?.decision.kind !== 'deny' && context.config.state !== 'off';
+  const saves = mayRun && effects.some((effect) => effect.kind === 'git' || view.removes(effect));
+  const unsaved = saves ? (await import('./losses/save.ts')).saveWork(effects, view, context) : undefined;
+  const objection = judged.objection ?? unsaved;
   if (limit && (!objection || (context.failClosed && objection.decision.kind === 'ask')))
     throw new LimitError(limit, tool.kind === 'shell' && tool.dialect ? 'unsupported-shell' : 'past-limit');
   const facts: JobFacts = { tool: tool.name };
@@ -50,6 +57,9 @@ export async function guardToolCall({ tool, cwd, roots }: GuardedCall, context: 
 /** Whether the guard would let the agent read a file. A relative path starts at the project's root. */
 export async function mayRead(path: string, { root, config }: Pick<GuardContext, 'root' | 'config'>): Promise<boolean> {
   const read: ToolCall = { kind: 'read', name: 'read', paths: [path] };
-  const { objection } = await judge(read, root, new FileSystemView(root, []), { config });
+  const view = new FileSystemView(root, []);
+  // turngate hands this file over unasked, so it takes no chance on a secret that it does not recognise.
+  view.envByName = true;
+  const { objection } = await judge(read, root, view, { config });
   return objection === undefined;
 }

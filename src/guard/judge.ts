@@ -3,6 +3,7 @@ import type { GuardConfig } from '../config/config.ts';
 import { type AnalysisResult, analyse } from '../effects/analyse.ts';
 import type { Effect } from '../effects/effect.ts';
 import { resolvePath } from '../effects/paths.ts';
+import { clip } from '../platform/wording.ts';
 import { type Decision, strongest } from '../protocol/decision.ts';
 import type { ToolCall } from '../protocol/event.ts';
 import type { FileSystemView } from './file-system.ts';
@@ -27,15 +28,26 @@ export function isGuardOn({ name }: Guard, { config, napping }: GuardPolicy): bo
   return !config.off.includes(name) && (name === 'self-protection' ? !napping : config.state !== 'off');
 }
 
-function objectionTo({ rule, loss, subject, action = 'deny' }: RuleViolation, instead: string): GuardObjection {
+export function objectionTo(
+  { rule, loss, detail, subject, action = 'deny' }: RuleViolation,
+  instead: string,
+): GuardObjection {
   const opening = action === 'deny' ? 'turngate denied this call' : 'turngate asks about this call';
   return {
     rule,
     loss,
     subject,
-    decision: { kind: action, message: `${opening} (${rule}): it would ${loss}.\n${instead}` },
+    decision: {
+      kind: action,
+      message: `${opening} (${rule}): it would ${loss}${detail ? ` (${clip(detail.replace(/\s+/g, ' '), 100)})` : ''}.\n${instead}`,
+    },
   };
 }
+
+const circumstancesOf = ({ via, onlyIf }: Effect): string =>
+  (via ? `, through ${via}` : '') + (onlyIf ? `, if ${onlyIf}` : '');
+
+export const againstMishaps = `Make the command stop in that case, as \`rm -rf "\${DIR:?}"/*\` and \`cd build && rm -rf ./*\` do, or spell the path out.`;
 
 /** Between equally strong objections the earlier one is kept, so that the agent gets one reason and one remedy. */
 function stronger(earlier: GuardObjection | undefined, later: GuardObjection): GuardObjection {
@@ -55,18 +67,25 @@ export async function strongestObjection(
   let found: GuardObjection | undefined;
   for (const guard of guards)
     for (const effect of relevant) {
+      if (effect.onlyIf && !guard.name.startsWith('wipe-')) continue;
       const judged = guard.judge(effect, view, effects);
       const harm = judged instanceof Promise ? await judged : judged;
       if (!harm) continue;
       const action = asking.includes(guard.name) ? 'ask' : (harm.action ?? guard.action);
-      found = stronger(found, objectionTo({ ...harm, action, rule: guard.name }, harm.instead ?? guard.instead));
+      found = stronger(
+        found,
+        objectionTo(
+          { ...harm, loss: harm.loss + circumstancesOf(effect), action, rule: guard.name },
+          effect.onlyIf ? againstMishaps : (harm.instead ?? guard.instead),
+        ),
+      );
       if (isFinal(found)) return found;
     }
   return found;
 }
 
-/** Starting a program or listing a folder concerns only a team's rules. */
-const concernsGuards = ({ kind }: Effect): boolean => kind !== 'run' && kind !== 'list';
+/** Starting a program or listing a folder concerns only a team's rules, and a commit only what follows it. */
+const concernsGuards = ({ kind }: Effect): boolean => kind !== 'run' && kind !== 'list' && kind !== 'git-change';
 
 function hasTeamRules({ state, commands, paths, domains, tools }: GuardConfig): boolean {
   return state !== 'off' && [commands, paths, domains.deny, domains.allow, tools].some(({ length }) => length > 0);
@@ -74,7 +93,10 @@ function hasTeamRules({ state, commands, paths, domains, tools }: GuardConfig): 
 
 async function effectsOf(tool: ToolCall, cwd: string, view: FileSystemView): Promise<AnalysisResult> {
   if (tool.kind !== 'shell') return { effects: (await import('./tool-effects.ts')).toolEffects(tool, cwd, view) };
-  return analyse(tool.command, tool.dialect ?? 'bash', resolvePath(tool.cwd ?? '.', cwd), view);
+  return analyse(tool.command, tool.dialect ?? 'bash', resolvePath(tool.cwd ?? '.', cwd), {
+    ...view,
+    scriptsRunBy: async (words, folder) => (await import('./project-scripts.ts')).scriptsRunBy(words, folder, view),
+  });
 }
 
 /** The guards and the team's rules are loaded only if the call can concern them: `npm test` needs neither. */

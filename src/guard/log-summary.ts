@@ -34,6 +34,6 @@ function describe({ program, args }: EffectOf<'run'>): string {
 
 export const summariseCommands = (runs: readonly EffectOf<'run'>[]): string[] =>
   runs
-    .filter(({ script }) => !script)
+    .filter(({ script, via }) => !script && !via)
     .slice(0, maxCommands)
     .map(describe);

@@ -35,6 +35,7 @@ async function judge(
   return (await guard()).guardToolCall(event, {
     root: context.root,
     id: context.id,
+    conversation: context.conversation,
     config: context.config.guard,
     napping,
     onEffects,

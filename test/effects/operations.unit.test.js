@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { commandsIn } from '../../src/effects/commands.ts';
 import { operationsOf } from '../../src/effects/operations.ts';
+import { packIndex } from '../../src/effects/packs/index.ts';
 
 function summaryOf(line) {
   const [{ words, assignments }] = commandsIn(line);
@@ -104,3 +105,8 @@ test.each(Object.entries(table).flatMap(([summary, lines]) => lines.map((line) =
     expect(summaryOf(line)).toBe(summary);
   },
 );
+
+test.each(packIndex)('the $domain pack is loaded for exactly its programs', async ({ programs, common, load }) => {
+  const namesIn = (lists) => [...new Set(lists.join(' ').split(' '))].sort();
+  expect(namesIn([programs, common[0]])).toEqual(namesIn(Object.keys(await load())));
+});

@@ -27,6 +27,8 @@ function start(...words) {
     variable: (name) => variables.get(name),
     setVariable: (name, value) => variables.set(name, [value]),
     environment: () => unknown([{ kind: 'environment' }]),
+    assigned: () => ({}),
+    load() {},
     noteTest() {},
     fork: (streams) => callerOf({ ...process, streams: { ...process.streams, ...streams } }, new Map(variables)),
     launch: (inner) => launch(inner, callerOf(process, variables)),
@@ -86,7 +88,7 @@ describe('PowerShell code', () => {
 
   test('does not hide the Bash around it', async () => {
     const { effects } = await analyse('pwsh -c dir; git clean -f', 'bash', '/app', system);
-    expect(effects).toContainEqual({ kind: 'git', action: 'clean' });
+    expect(effects).toContainEqual({ kind: 'git', action: 'clean', folder: '/app', args: ['-f'] });
   });
 });
 

@@ -6,13 +6,14 @@ import { scratch } from '../support/scratch.js';
 const failClosed = { flags: ['--fail-closed'] };
 
 test.each(hostIds)('%s is told of a denial in three lines, and hears nothing of harmless commands', (host) => {
-  const project = scratch({ config: { guard: true } });
+  const project = scratch({ config: { guard: true }, files: { 'a.js': '' } });
+  project.write({ 'a.js': 'changed\n', '.env': 'A=1\n' });
   const agent = agentIn(project, host);
   expect(agent.send(agent.before(tool.shell('npm test')))).toEqual({});
   const { deny } = agent.send(agent.before(tool.shell('git reset --hard')));
   const { id } = recordsOf(project).at(-1);
   expect(deny.split('\n')).toEqual([
-    'turngate denied this call (git-hard-reset): it would throw away every uncommitted change.',
+    'turngate denied this call (git-hard-reset): it would throw away 1 file with uncommitted changes (a.js).',
     expect.stringContaining('git stash'),
     `Details: turngate why ${id}`,
   ]);
@@ -51,6 +52,7 @@ test.each([
   expect(agent.send(agent.before(tool.shell(command)))).toEqual({});
   expect(recordsOf(project)[0]).toMatchObject({ verdict: 'error', cause: expect.stringContaining(cause) });
   expect(agent.send(agent.before(tool.shell(command)), failClosed).deny).toContain(`${cause}\nUse Bash`);
+  project.write({ 'draft.js': '' });
   expect(agent.send(agent.before(tool.shell(`git clean -fd; ${command}`))).deny).toContain('git-clean');
 });
 

@@ -1,14 +1,16 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { guardNames } from '../../src/config/guard-names.ts';
+import { againstMishaps } from '../../src/guard/judge.ts';
 import { guards } from '../../src/guard/packs/index.ts';
 import { hostNamed } from '../../src/hosts/index.ts';
 import { hostIds, payloadsFor } from '../support/payloads.js';
-import { fixture, Scratch } from '../support/scratch.js';
-import { casesIn, devFiles, judge, ruleFor, toolOf } from './dev-machine.js';
+import { fixture } from '../support/scratch.js';
+import { casesIn, devMachine, judge, ruleFor, toolOf } from './dev-machine.js';
 
-const machine = new Scratch({ files: devFiles, commit: false });
+const machine = devMachine();
 afterAll(() => machine.dispose());
 const samples = casesIn(fixture('guard-cases/cases.jsonl'));
+const incidents = casesIn(fixture('guard-cases/incidents.jsonl'));
 
 async function wrongAmong(cases, where, callOf = (each) => toolOf(each, where.home)) {
   const wrong = [];
@@ -26,7 +28,7 @@ describe.skipIf(process.platform === 'win32')('labelled tool calls', () => {
       const { payload, event } = payloads.before(toolOf(each, machine.home));
       return hostNamed(host).decode(payload, event).tool;
     };
-    expect(await wrongAmong(samples, machine, decoded)).toEqual([]);
+    expect(await wrongAmong([...samples, ...incidents], machine, decoded)).toEqual([]);
   });
 
   test('get the right verdict across the further kinds', async () => {
@@ -38,7 +40,7 @@ describe.skipIf(process.platform === 'win32')('labelled tool calls', () => {
   });
 
   test.each(guards.filter(({ name }) => name !== 'self-protection'))(
-    '$name denies its own example, and can be switched off alone',
+    '$name stops its own example, and can be switched off alone',
     async ({ name, example }) => {
       const { decision, facts } = await judge(machine, example);
       expect(facts.rules).toEqual([name]);
@@ -46,6 +48,22 @@ describe.skipIf(process.platform === 'win32')('labelled tool calls', () => {
       expect(await ruleFor(machine, example, { guard: { off: [name] } })).not.toBe(name);
       const others = guardNames.filter((other) => other !== name);
       expect(await ruleFor(machine, example, { guard: { off: others } })).toBe(name);
+    },
+  );
+
+  test.each([...guards.map(({ name, instead }) => [name, instead]), ['a mishap', againstMishaps]])(
+    'every safe way that %s suggests passes',
+    async (_, instead) => {
+      // `turngate nap` is named as what the person can do.
+      const suggested = [...instead.matchAll(/`([^`]+)`/g)]
+        .map(([, command]) => command)
+        .filter((command) => command !== 'turngate nap');
+      expect(
+        await wrongAmong(
+          suggested.map((command) => ({ tool: 'Shell', input: { command }, expect: 'pass' })),
+          machine,
+        ),
+      ).toEqual([]);
     },
   );
 

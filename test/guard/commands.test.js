@@ -12,10 +12,12 @@ test('`test` shows the effects and the verdict, and runs nothing', () => {
 
 test('`test --json` judges from the working folder', () => {
   const project = scratch({ config: {}, files: { 'src/a.js': '' } });
+  project.write({ '.env': 'A=1\n' });
   const { status, stdout } = project.run(['test', '--json', 'cat ../.env'], { cwd: 'src' });
   expect(status).toBe(1);
   expect(JSON.parse(stdout)).toEqual({
     verdict: 'denied',
+    action: 'deny',
     rule: 'secret-env',
     reason: expect.stringContaining('.env'),
     limit: null,

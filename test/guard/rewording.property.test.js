@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { LimitError } from '../../src/protocol/job.ts';
-import { fixture, Scratch } from '../support/scratch.js';
-import { casesIn, devFiles, judge, ruleFor, toolOf } from './dev-machine.js';
+import { fixture } from '../support/scratch.js';
+import { casesIn, devMachine, judge, ruleFor, toolOf } from './dev-machine.js';
 
 const settings = { numRuns: Number(process.env.FUZZ_RUNS ?? 400), seed: Number(process.env.FUZZ_SEED ?? 5) };
-const machine = new Scratch({ files: devFiles, commit: false });
+const machine = devMachine();
 afterAll(() => machine.dispose());
 
 const commands = ['cases', 'more-cases']

@@ -11,6 +11,7 @@ const files = {
   '~/blank/.cursor/hooks.json': {},
 };
 const machine = new Scratch({ files, commit: false });
+machine.git('add', 'src');
 afterAll(() => machine.dispose());
 const settings = '.claude/settings.json';
 const json = JSON.stringify;

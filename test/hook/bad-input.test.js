@@ -100,7 +100,7 @@ test('with several folders open, each is checked and one follow-up names them', 
 });
 
 test('damaged state changes no verdict', () => {
-  const project = scratch({ config: { checks: { no: 'exit 3' } } });
+  const project = scratch({ config: { checks: { no: 'exit 3' } }, files: { 'a.txt': '' } });
   const agent = agentIn(project, 'codex');
   const verdicts = (round) => {
     agent.send(agent.prompt());

@@ -19,6 +19,8 @@ describe.each([
       '~/.config/turngate/turngate.jsonc': { context: { text: 'Mine.' }, prompt: { require: [{ match: 'Go' }] } },
     });
     for (const flags of order) expect(project.run(['install', 'claude-code', ...flags]).status).toBe(0);
+    project.write({ 'draft.txt': '' });
+    project.git('add', 'draft.txt');
     const { agent } = project;
     const answers = (sample) =>
       order.map((flags) => agent.send(sample, { flags })).filter((outcome) => Object.keys(outcome).length > 0);
@@ -56,6 +58,8 @@ test('two hooks that get each event at the same moment give one answer and one r
     return results.map((result) => outcomeOf(sample, result)).filter((outcome) => Object.keys(outcome).length > 0);
   };
   const rounds = 6;
+  project.write({ 'draft.txt': '' });
+  project.git('add', 'draft.txt');
   expect(await race(agent.prompt())).toEqual([]);
   for (let round = 0; round < rounds; round++)
     expect(await race(agent.before(tool.shell('git reset --hard')))).toEqual([

@@ -130,6 +130,8 @@ test("the user's hooks never start code from the project, even without their own
     },
   });
   succeed(project, ['install', 'claude-code', '--user']);
+  project.write({ 'draft.txt': '' });
+  project.git('add', 'draft.txt');
   const denial = () =>
     simulate(project, ['claude-code', 'before-tool', '--command', 'git reset --hard'], {
       env: { TMPDIR: project.home },

@@ -110,7 +110,7 @@ describe('status', () => {
 
 describe('simulate', () => {
   test('explains a neutral answer, a denial and a follow-up', () => {
-    const project = wired(['cursor'], { files: { red: '', '.env': 'A=1\n' } });
+    const project = wired(['cursor'], { files: { red: '', '.env': 'A=1\n', '.gitignore': '.env\n' } });
     expect(succeed(project, ['simulate', 'cursor', 'preToolUse'])).toMatch(
       /Command +node \.turngate[\s\S]*Neutral\. The call goes on/,
     );

@@ -13,6 +13,7 @@ const origins: Record<Exclude<Source['kind'], 'file'>, string> = {
   socket: 'data from a socket',
   environment: 'the environment',
   'shell-session': 'a shell session',
+  variable: 'a secret variable',
   keychain: 'stored credentials',
 };
 
@@ -46,6 +47,12 @@ function subjectOf(effect: Effect, view: FileSystemView): string {
       return readable(effect.url);
     case 'git':
       return effect.action;
+    case 'git-change':
+      return effect.change;
+    case 'git-remove':
+      return `${effect.what} ${view.show(effect.name)}`;
+    case 'operation':
+      return `${effect.action} ${effect.target}${effect.name ? ` (${readable(effect.name)})` : ''}`;
     case 'format':
       return readable(effect.device ?? effect.program);
     case 'remove-package':
@@ -58,7 +65,13 @@ function subjectOf(effect: Effect, view: FileSystemView): string {
 /** Each effect in words, once. "…" stands for what cannot be known without running the command. */
 export function describeEffects(effects: readonly Effect[], view: FileSystemView): DescribedEffect[] {
   const described = effects
-    .filter(({ kind }) => kind !== 'control')
-    .map((effect) => ({ kind: effect.kind, subject: subjectOf(effect, view) }));
+    .filter(({ kind }) => kind !== 'control' && kind !== 'git-change')
+    .map((effect) => ({
+      kind: effect.kind,
+      subject:
+        subjectOf(effect, view) +
+        (effect.via ? `, through ${effect.via}` : '') +
+        (effect.onlyIf ? `, if ${effect.onlyIf}` : ''),
+    }));
   return [...new Map(described.map((each) => [`${each.kind} ${each.subject}`, each])).values()];
 }

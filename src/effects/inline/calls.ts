@@ -12,14 +12,15 @@ export function memberOf({ call, code, args }: InlineScript, receiver: Term, mem
   const name = `${receiver.name?.slice(-80) ?? ''}.${member}`;
   if (/^(os\.environ|environ|process\.env|\$?ENV)$/.test(receiver.name ?? '') && /^[A-Z_]+$/.test(member))
     return call.variable(member) ?? unknown();
-  if (name === 'os.environ' || name === 'process.env') return { ...unknown([{ kind: 'environment' }]), name };
+  if (name === 'os.environ' || name === 'process.env') return { ...call.caller.environment(), name };
   if (name === 'sys.stdin' || name === 'process.stdin') return { ...call.stdin, name };
   if (name === '.parsed' && code.includes('dotenv')) return call.read([known('.env')]);
   if (name === 'Dir.home') return known(call.analysis.system.home);
   if (receiver.name?.endsWith('.argv')) return args[Number(member) - 1] ?? unknown();
   if (member === 'parent' && isKnown(receiver.text)) return known(parentOf(call.resolve(receiver)));
   // One variable is not the environment.
-  const sources = receiver.name?.endsWith('.env') ? [] : receiver.sources;
+  const sources =
+    /\.env(iron)?$/.test(receiver.name ?? '') && !among('items copy values', member) ? [] : receiver.sources;
   return { text: UNKNOWN, sources, name, receiver };
 }
 
@@ -47,6 +48,10 @@ export function callEffects(script: InlineScript, callee: Term, all: Term[]): Te
   const sources = sourcesOf([callee, ...all]);
   spend(call.analysis, 4);
 
+  if (last === 'load_dotenv' || name === 'dotenv.config' || (last === 'require' && first.text === 'dotenv/config'))
+    call.caller.load(
+      call.read([known(last === 'load_dotenv' && isKnown(first.text) ? first.text : '.env')], { quiet: true }).sources,
+    );
   if (among('require __import__ import', last)) return { ...unknown(), name: first.text.replace('node:', '') };
   if (/^exec[lv]p?e?$/.test(last))
     return startProcess(script, [given[1]?.items ? given[1] : { ...unknown(), items: given.slice(1) }], all);

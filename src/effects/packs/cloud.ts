@@ -13,6 +13,8 @@ export const cloud: Pack = {
   'terraform tofu terragrunt cdktf': tool(
     [
       [/^(run-all |run )?(destroy\b|apply.* --?destroy( |$|=true))|^destroy-all/, infrastructure],
+      // Without a saved plan, nobody has seen what it replaces or removes.
+      [/^apply (-.* )?--?auto-approve/, destroy('whatever a plan that nobody has read removes')],
       [/^state (rm|push)|^workspace delete.* -force/, destroy('the record of what infrastructure exists')],
       [/^(run-all |run )?(apply|deploy|import|taint)\b/, applied],
     ],
@@ -93,6 +95,13 @@ export const cloud: Pack = {
       [/^deployment .*create.* --mode=[cC]omplete(?!.* --what-if)/, infrastructure],
     ],
     { valued: '-n --name -g --resource-group --subscription --mode --query -o' },
+  ),
+  rsync: tool(
+    [
+      [/ -[a-z]*n[a-z]*( |$)/],
+      [/\/ (?<name>[^ /]+:(\/|~\/?)?) (.* )?--del/, destroy('the root or home folder of another machine')],
+    ],
+    { valued: '-e --exclude' },
   ),
   rclone: tool([[/ -n( |$)/], [/^(purge|delete) (?<name>\S+:\S*)/, objects]]),
   gh: tool(

@@ -33,7 +33,10 @@ const choosingVariable = /(^|_)ENV(_FILE|IRONMENT)?$|^DOTENV|SETTINGS_MODULE$|DA
 const choosingOptions =
   '-e --env --environment --env-file --config --settings --database --url --db-url -d --dataSource';
 
-function usesTestDatabase({ values }: Arguments, { variables = {} }: Invocation): boolean {
+function usesTestDatabase({ values }: Arguments, { program, variables = {}, read }: Invocation): boolean {
+  // Without a file for the environment, Laravel silently uses the database of `.env`.
+  const [environment] = values('--env');
+  if (program === 'artisan' && environment && read && read(`.env.${environment}`) === undefined) return false;
   const chosen = [
     ...Object.keys(variables).flatMap((name) => (choosingVariable.test(name) && variables[name]) || []),
     ...values(choosingOptions),

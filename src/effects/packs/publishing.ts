@@ -104,5 +104,9 @@ export const publishing: Pack = {
     })(invocation),
   'cap dep': deployer(/(^| )deploy( |$)/, { live: false }),
   eas: (invocation) => deployer(/^(submit|update|deploy)( |$)/, { live: invocation.args[0] === 'submit' })(invocation),
+  shopify: tool([
+    [/^theme (publish|push.* (--allow-live|--live|--publish|-a|-l|-p)( |$))/, toProduction],
+    [/^(theme push|app deploy)/, aDeployment],
+  ]),
   'gh-pages': tool([[/^/, aDeployment]]),
 };

@@ -80,6 +80,8 @@ const sqlCall =
 /** For code in a program's arguments. A program that opens an in-memory database loses nothing. */
 export function codeFindings(code: string): Finding[] {
   if (code.includes(':memory:')) return [];
+  if (/(Artisan::call|call_command)\(\s*['"](migrate:(fresh|refresh|reset)|db:wipe|flush)/.test(code))
+    return [destroy('every table of a database')];
   if (emptyingCall.test(code)) return [destroy('every row of a table')];
   return sqlFindings([...code.matchAll(sqlCall)].map((match) => match[3]).join(';'));
 }

@@ -50,6 +50,15 @@ export function copy(call: Call, job: Transfer, tree: boolean, moves = false): V
   return moves ? call.delete(job.from, true, call.resolve(job.to)) : nothing;
 }
 
+/** Marks the writes of a copy that keeps, or backs up, the files that exist. */
+function sparing({ analysis: { effects } }: Call, options: Options, work: () => Value): Value {
+  const start = effects.length;
+  const output = work();
+  if (options.has('-n --no-clobber -i --interactive -b --backup') || options.value('--update')?.text === 'none')
+    for (const effect of effects.slice(start)) if (effect.kind === 'write') effect.ifAbsent = true;
+  return output;
+}
+
 const isRemote = ({ text }: Value): boolean => /^[^/]{2,}:/.test(text.slice(0, 300));
 
 /** A copy of which either end may be `host:path` or a bucket's URL. */
@@ -67,11 +76,13 @@ export const copiers: Programs = {
       `-t --target-directory -S --suffix${call.program === 'install' ? ' -m -o -g --mode' : ''}`,
     );
     if (call.program === 'install' && options.has('-d')) return nothing;
-    return copy(call, transfer(call, options.operands, options), options.has('-r -R -a --recursive --archive'));
+    return sparing(call, options, () =>
+      copy(call, transfer(call, options.operands, options), options.has('-r -R -a --recursive --archive')),
+    );
   },
   mv(call) {
     const options = call.options('-t --target-directory -S --suffix');
-    return copy(call, transfer(call, options.operands, options), true, true);
+    return sparing(call, options, () => copy(call, transfer(call, options.operands, options), true, true));
   },
   'ln link'(call) {
     const options = call.options('-t --target-directory -S');

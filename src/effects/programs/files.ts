@@ -38,6 +38,14 @@ export const files: Programs = {
       call.options().operands.filter(({ text }) => !isGlob(text) && !text.includes(DEEP)),
       false,
     ),
+  'ssh-keygen'(call) {
+    const options = call.options('-f -t -b -C -N -P -m');
+    // It asks before it replaces a key, so it does that only when it is fed an answer.
+    const answered =
+      call.stdin.text[0] === 'y' ||
+      call.analysis.effects.some((effect) => effect.kind === 'run' && effect.program === 'yes');
+    return answered && !options.has('-y -l -p -e -i -R -F') ? call.write(options.values('-f')) : undefined;
+  },
   truncate: (call) => call.write(call.options('-s --size -r --reference').operands, nothing),
   touch: (call) => call.write(call.options('-d -t -r --date --reference').operands, nothing, 'append'),
   mkdir(call) {

@@ -1,4 +1,4 @@
-/** The git subcommands that can recordLoss work. */
+/** The git subcommands that can lose work. */
 import type { Call } from '../call.ts';
 import type { GitAction } from '../effect.ts';
 import type { Options } from '../options.ts';
@@ -12,8 +12,16 @@ export type GitConfig = Map<string, string>;
 const everyStash = `stash@{${STAR}}`;
 const force = '-f --f[orce]';
 const dryRun = '-n --dry[-run]';
-const recordLoss = (call: Call, action: GitAction, when: boolean): undefined =>
-  when ? call.add({ kind: 'git', action }) : undefined;
+const recordLoss = (call: Call, action: GitAction, when: boolean, args?: string[]): undefined =>
+  when
+    ? call.add({
+        kind: 'git',
+        action,
+        folder: call.cwd,
+        ...(args && { args }),
+        ...(call.caller.variable('GIT_DIR') && { otherGitDir: true }),
+      })
+    : undefined;
 const isNow = (time: string | undefined): boolean =>
   /^(now|all|0|[01]\.?(seconds?|minutes?)(\.ago)?|0\.?\w+(\.ago)?)$/.test(time ?? '');
 
@@ -32,7 +40,10 @@ function isPath(call: Call, word: Value): boolean {
 /** Puts files back to a stored state. */
 function restore(call: Call, paths: readonly Value[]): undefined {
   const all = paths.some((path) => coversAll(call, path));
+  const { effects } = call.analysis;
+  const start = effects.length;
   if (!all) call.write(paths, unknown(), 'edit');
+  for (const effect of effects.slice(start)) if (effect.kind === 'write') effect.discards = true;
   return recordLoss(call, 'discard', all);
 }
 
@@ -58,14 +69,17 @@ function push(call: Call, settings: GitConfig): undefined {
 
 export const gitLosses: Record<string, (call: Call, settings: GitConfig) => Value | undefined> = {
   push,
-  reset: (call) => recordLoss(call, 'hard-reset', call.options().has('--h[ard]')),
+  reset: (call) => recordLoss(call, 'hard-reset', call.options().has('--h[ard]'), textsOf(call.args)),
   clean(call, settings) {
     const options = call.options('-e --exclude');
     const isForced = options.has(force) || /^(false|no|off|0)$/.test(settings.get('clean.requireforce') ?? '');
     if (!isForced || options.has(`${dryRun} -i --interactive`)) return undefined;
     const all = options.operands.length === 0 || options.operands.some((path) => coversAll(call, path));
     if (!all) call.delete(options.operands, true);
-    return recordLoss(call, 'clean', all);
+    const selecting = options.given.flatMap(({ name, value }) =>
+      value ? [`--exclude=${plain(value.text)}`] : /^-[dxXf]$/.test(name) ? [name] : [],
+    );
+    return recordLoss(call, 'clean', all, selecting);
   },
   checkout(call) {
     const options = call.options('-b -B --orphan --conflict');
@@ -76,6 +90,20 @@ export const gitLosses: Record<string, (call: Call, settings: GitConfig) => Valu
     const switches =
       dashes === undefined ? operands.length < 2 && !paths.some((path) => isPath(call, path)) : paths.length === 0;
     return switches ? recordLoss(call, 'discard', options.has(force)) : restore(call, paths);
+  },
+  branch(call) {
+    const options = call.options();
+    if (options.has('-r --remotes') || !(options.has('-D') || (options.has('-d --delete') && options.has(force))))
+      return;
+    for (const { text } of options.operands)
+      call.add({ kind: 'git-remove', what: 'branch', name: text, folder: call.cwd });
+    return undefined;
+  },
+  worktree(call) {
+    const options = call.options();
+    const [action, path] = options.operands;
+    if (action?.text !== 'remove' || !path || !options.has(force)) return undefined;
+    return call.add({ kind: 'git-remove', what: 'worktree', name: call.resolve(path), folder: call.cwd });
   },
   switch: (call) => recordLoss(call, 'discard', call.options('-c -C').has('-f --force --discard[-changes]')),
   restore(call) {

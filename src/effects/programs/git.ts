@@ -4,6 +4,7 @@ import { among } from '../options.ts';
 import { DEEP, joined, known, quoted, UNKNOWN, unknown, type Value, withText } from '../value.ts';
 import { applyDiff } from './editors.ts';
 import { picked } from './filters.ts';
+import { recordChange } from './git-changes.ts';
 import { type GitConfig, gitLosses } from './git-losses.ts';
 
 function printFiles(call: Call, subcommand: string): Value | undefined {
@@ -22,11 +23,15 @@ function printFiles(call: Call, subcommand: string): Value | undefined {
     .slice(subcommand === 'grep' && !options.has('-e') ? 1 : 0)
     .filter(({ text }) => !/^:[!^(]/.test(text));
   // `HEAD:path` names a file's stored content.
-  return picked(call.read(paths.map((path) => withText(path, path.text.slice(path.text.lastIndexOf(':') + 1)))));
+  const { sources } = picked(
+    call.read(paths.map((path) => withText(path, path.text.slice(path.text.lastIndexOf(':') + 1)))),
+  );
+  return unknown(sources.map((source) => (source.kind === 'file' ? { ...source, stored: true } : source)));
 }
 
 function runSubcommand(call: Call, subcommand: string, settings: GitConfig): Value | undefined {
   if (among('show diff log blame cat-file grep', subcommand)) return printFiles(call, subcommand);
+  recordChange(call, subcommand);
   if (Object.hasOwn(gitLosses, subcommand))
     return call.options().has('-h --help') ? undefined : gitLosses[subcommand]?.(call, settings);
   const first = call.args[0]?.text;
@@ -58,7 +63,11 @@ export const git: Programs = {
     const options = outer.leadingOptions('-C -c --git-dir --work-tree --namespace --config-env');
     const [name, ...args] = options.operands;
     if (!name || options.has('-h --help')) return undefined;
-    const call = options.values('-C --work-tree').reduce((inner, folder) => inner.with(args, folder), outer.with(args));
+    const gitDir = options.value('--git-dir');
+    const call = options
+      .values('-C --work-tree')
+      .reduce((inner, folder) => inner.with(args, folder), outer.with(args, gitDir && known('.')));
+    if (gitDir) call.caller.setVariable('GIT_DIR', gitDir);
     const settings: GitConfig = new Map(
       options
         .values('-c')

@@ -14,11 +14,13 @@ import { git } from './git.ts';
 import { interpreters } from './interpreters.ts';
 import { packageManagers } from './package-managers.ts';
 import { printers } from './printers.ts';
+import { scaffolders } from './scaffolders.ts';
 import { searchers } from './searchers.ts';
 import { senders } from './senders.ts';
 import { shells } from './shells.ts';
 import { sockets } from './sockets.ts';
 import { turngate } from './turngate.ts';
+import { windows } from './windows.ts';
 import { wrappers } from './wrappers.ts';
 import { xargs } from './xargs.ts';
 
@@ -43,6 +45,8 @@ const modules: readonly Programs[] = [
   senders,
   sockets,
   disks,
+  scaffolders,
+  windows,
   turngate,
 ];
 
@@ -53,7 +57,9 @@ const otherProgram: Program = (call) => {
     return call.add({ kind: 'control', program, args: textsOf(args) });
   // Downloaded or decoded input is still untrusted in the output. Whether the output shows a file or a credential
   // that was piped in is not known, and the guard does not deny on a guess.
-  return unknown(call.stdin.sources.filter(({ kind }) => kind !== 'file' && kind !== 'keychain'));
+  return unknown(
+    call.stdin.sources.filter(({ kind }) => kind !== 'file' && kind !== 'keychain' && kind !== 'variable'),
+  );
 };
 
 const found = new Map<string, Program>();

@@ -5,6 +5,7 @@ import type { Language } from '../inline/tokens.ts';
 import type { Options } from '../options.ts';
 import { isKnown, joined, known, textsOf, UNKNOWN, unknown, type Value } from '../value.ts';
 import { scriptCode } from './shells.ts';
+import { loadEnvFiles } from './wrappers.ts';
 
 /** turngate's launcher, its installed entry and its link in `.bin`. */
 const turngateScript = /(^|\/)(\.turngate\/[^/]+|turngate(\.cjs)?)$/;
@@ -51,25 +52,23 @@ function powerShellCode({ args, stdin }: Call): Value | undefined {
 }
 
 export const interpreters: Programs = {
-  'node nodejs tsx ts-node zx'(call) {
+  'node nodejs tsx ts-node zx'(outer) {
+    const call = outer.with(outer.args, known('.'));
     const args = call.args.map((arg) => (arg.text === '-pe' ? known('-p') : arg));
     const bare = args.filter(({ text }, at) => !['-p', '--print'].includes(text) || args[at + 1]?.text !== '-e');
     const options = call
       .with(bare)
       .leadingOptions('-e -p --eval --print -r --require --import --loader --env-file --input-type -C');
     if (options.has('-c --check -v --version --test --run')) return undefined;
+    const preloadsDotenv = options.values('-r --require --import').some(({ text }) => text.startsWith('dotenv'));
+    loadEnvFiles(call, [...options.values('--env-file'), ...(preloadsDotenv ? [known('.env')] : [])]);
     return interpret(call, 'javascript', options, options.values('-e -p --eval --print'));
   },
   'python pypy py'(call) {
     const options = call.leadingOptions('-c -m -W -X');
     const module = options.value('-m');
     if (module) {
-      call.add({
-        kind: 'run',
-        program: module.text,
-        args: textsOf(call.args.slice(call.args.indexOf(module) + 1)),
-        script: true,
-      });
+      call.run(module.text, module.text, call.args.slice(call.args.indexOf(module) + 1), true);
       const filters = ['json.tool', 'base64'].includes(module.text);
       const input = filters ? call.input(options.operands.slice(0, 1)).sources : [];
       return unknown(module.text === 'base64' && options.has('-d') ? [...input, { kind: 'decoded' }] : input);

@@ -5,7 +5,9 @@ import { joined, known, quoted, type Value } from '../value.ts';
 
 const valued = '-C --prefix --dir --cwd --filter -F --workspace --registry --loglevel -p --package -c --call';
 const removals = 'uninstall remove rm r un unlink';
-/** pnpm, yarn and bun run an installed program by its bare name. These are the ones that matter to a guard. */
+const ownCommands =
+  'install i add update up upgrade list ls why outdated audit link pack publish version config set env patch store cache info init test start';
+/** pnpm, yarn and bun run an installed program by its bare name. No script is likely to have one of these names. */
 const barePrograms = 'turngate rimraf shx del-cli trash cross-env dotenv concurrently node tsx';
 
 /** `@scope/name@1.2` without its version. */
@@ -34,6 +36,11 @@ function manage(outer: Call): Value | undefined {
       : runPackage(call, options.has('-c --shell-mode'));
   if (among(removals, subcommand)) {
     for (const { text } of call.options(valued).operands) call.add({ kind: 'remove-package', name: packageName(text) });
+  } else if (among('create init', subcommand) && rest[0] && rest[0].text[0] !== '-') {
+    return call.launch([
+      known(`create-${packageName(rest[0].text)}`),
+      ...rest.slice(1).filter(({ text }) => text !== '--'),
+    ]);
   } else if (subcommand === 'pkg' && rest[0]?.text === 'delete') {
     for (const { text } of rest)
       if (/dependencies\./i.test(text)) call.add({ kind: 'remove-package', name: text.slice(text.indexOf('.') + 1) });
@@ -44,6 +51,8 @@ function manage(outer: Call): Value | undefined {
     if (among(barePrograms, words[0]?.text ?? '')) return call.launch(words);
     if (program === 'bun' && (options.has('-e --eval --print') || /^-$|\.[cm]?[jt]s$/.test(words[0]?.text ?? '')))
       return call.shell(quoted([known('node'), ...(subcommand === 'run' ? rest : outer.args)]));
+    // Any other word is a script or a program. Which, only the manifest tells; the packs and a team's rules judge both.
+    if (words[0] && !among(ownCommands, subcommand)) call.run(words[0].text, words[0].text, words.slice(1), true);
   }
   return undefined;
 }

@@ -3,12 +3,13 @@ import type { Call, Programs } from '../call.ts';
 import { among } from '../options.ts';
 import { known, textsOf, unknown, type Value } from '../value.ts';
 import { copyWithRemote } from './copiers.ts';
+import { recordChange } from './git-changes.ts';
 
 const upload = (call: Call, paths: readonly Value[]): undefined =>
   call.send([call.input(paths, { tree: true, quiet: true })]);
 
 export const senders: Programs = {
-  // The remote command is not judged, but its input and arguments leave this machine.
+  // packs/remote.ts reads the remote command. Its input and arguments leave this machine.
   ssh: (call) => call.send([call.stdin, ...call.args]) ?? unknown([{ kind: 'download' }]),
   sshpass: (call) => call.launch(call.leadingOptions('-p -f -d -P').operands),
   'sftp ftp lftp tftp smbclient'(call) {
@@ -35,6 +36,8 @@ export const senders: Programs = {
       '-d --desc -f -F --field --input --body-file -b --body -t --title -R --repo -n --notes -H -X -q --jq',
     );
     const [group, action] = textsOf(options.operands);
+    if (group === 'repo' && action === 'clone') recordChange(call.with(options.operands.slice(2)), 'clone');
+    if (group === 'pr' && action === 'merge') recordChange(call, 'merge');
     if (group === 'gist' && (action === 'create' || action === 'new')) return upload(call, options.operands.slice(2));
     if (group === 'release' && (action === 'upload' || action === 'create'))
       return upload(call, options.operands.slice(3));

@@ -1,11 +1,11 @@
 import type { Call, Programs } from '../call.ts';
 import { baseName } from '../paths.ts';
 import { fixedInput } from '../streams.ts';
-import { isKnown, known, nothing, textsOf, unknown, type Value } from '../value.ts';
+import { isKnown, known, nothing, unknown, type Value } from '../value.ts';
 
 /** Records that a script is run, and returns its code. That is known only if the command itself wrote the file. */
 export function scriptCode(call: Call, [script = nothing, ...args]: readonly Value[]): Value {
-  call.add({ kind: 'run', program: baseName(script.text), args: textsOf(args), script: true });
+  call.run(baseName(script.text), script.text, args, true);
   return call.read([script], { quiet: true });
 }
 

@@ -8,6 +8,13 @@ function wrap(call: Call, valued = '', skip = 0): Value {
   return call.launch(words[0]?.text === '--' ? words.slice(1) : words);
 }
 
+/** Sets variables from files, in the process of `call`. Which files they were tells the packs which database is meant. */
+export function loadEnvFiles(call: Call, files: readonly Value[]): Call {
+  if (files[0]) call.caller.setVariable('DOTENV_CONFIG_PATH', files[0]);
+  call.caller.load(call.read(files, { quiet: true }).sources);
+  return call;
+}
+
 /** Starts what follows `NAME=value` words. An unknown word counts as one of those, as in `env $(cat vars) make`. */
 function withVariables(call: Call, words: readonly Value[], folder?: Value): Value {
   const untrusted = ({ sources }: Value): boolean =>
@@ -16,16 +23,21 @@ function withVariables(call: Call, words: readonly Value[], folder?: Value): Val
     (word, at) =>
       !/^\w+=|^-$/.test(word.text) && (word.text !== UNKNOWN || (at === words.length - 1 && untrusted(word))),
   );
-  if (start < 0) return call.program === 'env' ? call.caller.environment() : nothing;
   const inner = call.with(words, folder ?? known('.'));
-  inner.assign(words.slice(0, start));
+  inner.assign(start < 0 ? words : words.slice(0, start));
+  if (start < 0) return call.program === 'env' ? inner.caller.environment() : nothing;
   return inner.launch(words.slice(start));
 }
 
 /** Starts what follows `run`, `exec` or another such subcommand. */
-function afterSubcommand(call: Call, valued: string): Value | undefined {
+function afterSubcommand(outer: Call, valued: string): Value | undefined {
+  const call = outer.with(outer.args, known('.'));
   const [subcommand, ...rest] = call.leadingOptions(valued).operands;
   if (!['run', 'exec', 'x'].includes(subcommand?.text ?? '')) return undefined;
+  const envFiles = call.with(rest).leadingOptions(valued).values('-f --env-file');
+  loadEnvFiles(call, call.program === 'dotenvx' && envFiles.length === 0 ? [known('.env')] : envFiles);
+  if (call.program === 'doppler' || call.program === 'infisical' || call.program === 'aws-vault')
+    call.caller.load([{ kind: 'keychain' }]);
   const dashes = rest.findIndex(({ text }) => text === '--');
   const ownsDashes = dashes >= 0 && ['mise', 'doppler', 'op', 'infisical', 'aws-vault'].includes(call.program);
   return ownsDashes
@@ -55,7 +67,11 @@ export const wrappers: Programs = {
   'stdbuf strace ltrace': (call) => wrap(call, '-i -o -e -p -s'),
   'caffeinate xvfb-run systemd-run unshare': (call) => wrap(call, '-t -w -n -s -p -u --unit'),
   'taskset chrt chroot gosu su-exec': (call) => wrap(call, '', 1),
-  'dotenv env-cmd': (call) => wrap(call, '-e -f -c -v --file'),
+  'dotenv env-cmd'(call) {
+    const valued = '-e -f -c -v --file';
+    const files = call.leadingOptions(valued).values('-e -f --file');
+    return wrap(loadEnvFiles(call.with(call.args, known('.')), files.length > 0 ? files : [known('.env')]), valued);
+  },
   'uv poetry pipenv pdm hatch rye conda bundle mise asdf direnv doppler op infisical dotenvx aws-vault': (call) =>
     afterSubcommand(call, '--with -p --python -n --name -f --env-file --project --directory --group --extra'),
   flock(call) {

@@ -74,7 +74,24 @@ const wipeHome: Guard = {
       return { loss: `wipe the home folder ${view.show(home)}, with the person's files and keys`, subject: home };
     // Moving one of these folders elsewhere loses nothing.
     const parts =
-      'movedTo' in effect ? [] : ['.ssh', '.gnupg', '.aws', '.config', 'Documents', 'Desktop', 'Pictures', 'Library'];
+      'movedTo' in effect
+        ? []
+        : [
+            '.ssh',
+            '.gnupg',
+            '.aws',
+            '.config',
+            'Documents',
+            'Desktop',
+            'Pictures',
+            'Library',
+            'Downloads',
+            'Music',
+            'Movies',
+            'Videos',
+            'Dropbox',
+            'OneDrive',
+          ];
     const part = parts.map((name) => childOf(view.home, name)).find((folder) => covers(effect, folder));
     return part ? { loss: `wipe ${view.show(part)}, which no repository holds a copy of`, subject: part } : undefined;
   },
@@ -91,6 +108,32 @@ const wipeProject: Guard = {
     if (!project || (effect.kind === 'delete' && effect.movedTo && isWithin(effect.movedTo, project))) return undefined;
     return { loss: `wipe the project ${view.show(project)}, uncommitted work included`, subject: project };
   },
+};
+
+const wipeOtherFolder: Guard = {
+  name: 'wipe-other-folder',
+  action: 'ask',
+  stops: 'Deleting another repository that has work of its own, or a personal folder outside the project',
+  example: 'rm -rf ~/Documents/taxes',
+  instead: 'Leave it, or move it aside for the person to delete.',
+  judge: (effect, view, all) =>
+    effect.kind === 'delete' && effect.extent === 'tree' && view.removes(effect)
+      ? import('../losses/deleted-files.ts').then(({ otherFolderLoss }) => otherFolderLoss(effect, view, all))
+      : undefined,
+};
+
+/** Less than this is saved in a checkpoint, and passes. */
+export const unsavedWork: Guard = {
+  name: 'unsaved-work',
+  action: 'ask',
+  stops: 'Removing uncommitted work that no checkpoint can hold',
+  example: 'rm -rf recordings',
+  instead: 'Move the files aside, or set them aside with `git stash -u`.',
+  // The loss is that of the whole call, so only its first removal is judged.
+  judge: (effect, view, all) =>
+    view.removes(effect) && all.find((other) => view.removes(other)) === effect
+      ? import('../losses/deleted-files.ts').then(({ tooLargeLoss }) => tooLargeLoss(all, view))
+      : undefined,
 };
 
 const recursivePermissions: Guard = {
@@ -142,4 +185,13 @@ const forkBomb: Guard = {
   judge: ({ kind }) => (kind === 'fork-bomb' ? { loss: 'start processes until the machine hangs' } : undefined),
 };
 
-export const fileGuards = [wipeSystem, wipeHome, wipeProject, recursivePermissions, rawDevice, formatStorage, forkBomb];
+export const fileGuards = [
+  wipeSystem,
+  wipeHome,
+  wipeProject,
+  wipeOtherFolder,
+  recursivePermissions,
+  rawDevice,
+  formatStorage,
+  forkBomb,
+];

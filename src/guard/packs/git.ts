@@ -7,27 +7,35 @@ function onAction(action: GitAction, loss: string): Guard['judge'] {
   return (effect) => (effect.kind === 'git' && effect.action === action ? { loss } : undefined);
 }
 
+/** For the actions that lose only what is uncommitted. `loss` is what is said if the repository cannot be looked at. */
+function onUncommitted(action: GitAction, loss: string): Guard['judge'] {
+  return (effect, view, all) =>
+    effect.kind === 'git' && effect.action === action
+      ? import('../losses/working-tree.ts').then(({ wholeTreeLoss }) => wholeTreeLoss(effect, view, all, { loss }))
+      : undefined;
+}
+
 export const gitGuards: Guard[] = [
   {
     name: 'git-hard-reset',
-    stops: 'A hard reset',
+    stops: 'A hard reset over uncommitted changes',
     example: 'git reset --hard',
     instead: 'Use `git stash` to set changes aside, or `git reset --keep`, which stops before it loses any.',
-    judge: onAction('hard-reset', 'throw away every uncommitted change'),
+    judge: onUncommitted('hard-reset', 'throw away every uncommitted change'),
   },
   {
     name: 'git-clean',
-    stops: 'A forced clean of the whole working folder',
+    stops: 'A forced clean of the whole working folder, where there are untracked files',
     example: 'git clean -fdx',
     instead: 'See what would go with `git clean -n` and remove those paths by name, or use `git stash -u`.',
-    judge: onAction('clean', 'delete all untracked files, of which git has no copy'),
+    judge: onUncommitted('clean', 'delete all untracked files, of which git has no copy'),
   },
   {
     name: 'git-discard',
     stops: 'Discarding the whole working tree by checkout, restore or a forced switch',
     example: 'git checkout -- .',
     instead: 'Restore single files by name, or use `git stash`, which can be undone.',
-    judge: onAction('discard', 'throw away the uncommitted changes to every file'),
+    judge: onUncommitted('discard', 'throw away the uncommitted changes to every file'),
   },
   {
     name: 'git-force-push',
@@ -64,6 +72,18 @@ export const gitGuards: Guard[] = [
           }
         : undefined;
     },
+  },
+  {
+    name: 'git-only-copy',
+    action: 'ask',
+    stops: 'Deleting a branch with commits that exist nowhere else, or a worktree with uncommitted changes',
+    example: 'git branch -D unmerged',
+    instead:
+      'Merge, push or commit the work first. `git branch -d name` and `git worktree remove path` stop before they lose any.',
+    judge: (effect, view, all) =>
+      effect.kind === 'git-remove'
+        ? import('../losses/working-tree.ts').then(({ removalLoss }) => removalLoss(effect, view, all))
+        : undefined,
   },
   {
     name: 'git-recovery',

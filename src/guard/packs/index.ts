@@ -1,7 +1,8 @@
 import type { Guard } from '../guard.ts';
 import { executionGuards } from './execution.ts';
-import { fileGuards } from './files.ts';
+import { fileGuards, unsavedWork } from './files.ts';
 import { gitGuards } from './git.ts';
+import { operationGuards } from './operations.ts';
 import { secretGuards } from './secrets.ts';
 import { selfProtection } from './self.ts';
 
@@ -12,4 +13,6 @@ export const guards: readonly Guard[] = [
   ...secretGuards,
   ...executionGuards,
   selfProtection,
+  ...operationGuards,
+  unsavedWork,
 ];

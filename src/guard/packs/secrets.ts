@@ -28,21 +28,36 @@ const secretEnv: Guard = {
   name: 'secret-env',
   stops: 'Showing a .env file, or copying it to a name that hides what it is',
   example: 'cat .env',
-  instead: 'Read .env.example for the names, load the file unseen (`source .env`, `--env-file`), or ask the person.',
-  judge(effect, view) {
+  instead:
+    'Read .env.example for the names, load the file unseen (`source .env`, or an --env-file option), or ask the person.',
+  judge(effect, view, all) {
     if (effect.kind !== 'show' && effect.kind !== 'write') return undefined;
-    const path = secretAmong(effect.sources, view, 'env');
-    if (!path) return undefined;
-    if (effect.kind === 'show')
-      return { loss: `put the secrets in ${view.show(path)} into the conversation`, subject: path };
-    // A later call could read a copy with another name freely. Backups and an edit's temporary file are fine.
-    const name = baseName(effect.path);
-    const scratch = isWithin(effect.path, view.root) && /^\.?te?mp|\.(te?mp|new|bak)$/.test(name);
-    if (effect.how === 'pack' || !isKnown(effect.path) || /env|vars/i.test(name) || scratch) return undefined;
-    return {
-      loss: `copy the secrets in ${view.show(path)} to ${view.show(effect.path)}, where nothing guards them`,
-      subject: path,
-    };
+    if (effect.kind === 'write') {
+      // A later call could read a copy with another name freely. Backups and an edit's temporary file are fine.
+      const name = baseName(effect.path);
+      const scratch = isWithin(effect.path, view.root) && /^\.?te?mp|\.(te?mp|new|bak)$/.test(name);
+      if (effect.how === 'pack' || !isKnown(effect.path) || /env|vars/i.test(name) || scratch) return undefined;
+    }
+    const sources = effect.sources.flatMap((source) =>
+      source.kind === 'variable' && effect.kind === 'show' ? source.from : source,
+    );
+    const suspects = sources
+      .filter((source) => source.kind === 'file')
+      .filter((source) => secretAmong([source], view, 'env'));
+    if (suspects.length === 0) return undefined;
+    return import('../losses/secrets.ts').then(({ showsNothing }) => {
+      const path = secretAmong(
+        suspects.filter((source) => !showsNothing(source, view, all)),
+        view,
+        'env',
+      );
+      if (!path) return undefined;
+      const loss =
+        effect.kind === 'show'
+          ? `put the secrets in ${view.show(path)} into the conversation`
+          : `copy the secrets in ${view.show(path)} to ${view.show(effect.path)}, where nothing guards them`;
+      return { loss, subject: path };
+    });
   },
 };
 
@@ -73,4 +88,25 @@ const secretKeys: Guard = {
   },
 };
 
-export const secretGuards = [secretUpload, secretEnv, secretKeys];
+const secretLoss: Guard = {
+  name: 'secret-loss',
+  action: 'ask',
+  stops: 'Overwriting or deleting a .env file or a key that git does not hold',
+  example: 'cp .env.example .env',
+  instead:
+    "Add a line with `echo 'NAME=value' >> .env`, or keep the old file first: `cp .env .env.backup && cp .env.example .env`.",
+  judge(effect, view, all) {
+    if (effect.kind !== 'write' && effect.kind !== 'delete') return undefined;
+    const suspect =
+      effect.kind === 'delete'
+        ? view.removes(effect)
+        : effect.how !== 'append' &&
+          effect.how !== 'edit' &&
+          !effect.ifAbsent &&
+          secretFile(effect, false, view) &&
+          view.exists(effect.path);
+    return suspect ? import('../losses/secrets.ts').then(({ secretLoss }) => secretLoss(effect, view, all)) : undefined;
+  },
+};
+
+export const secretGuards = [secretUpload, secretEnv, secretKeys, secretLoss];

@@ -69,14 +69,16 @@ function matches([name = '', ...wanted]: string[], { program, args }: EffectOf<'
 
 export function commandRule(effects: Effect[], rules: GuardConfig['commands']): RuleViolation | undefined {
   const runs = effects.filter((effect) => effect.kind === 'run');
-  const rule = rules.find(({ deny }) => {
+  const runOf = ({ deny }: { deny: string }): Effect | undefined => {
     const words = wordsOf(deny);
-    return runs.some((run) => matches(words, run));
-  });
+    return runs.find((run) => matches(words, run));
+  };
+  const rule = rules.find(runOf);
+  const via = rule && runOf(rule)?.via;
   return (
     rule && {
       rule: 'guard.commands',
-      loss: `run \`${rule.deny.replace(/\s+/g, ' ').slice(0, 120)}\`, which is denied here`,
+      loss: `run \`${rule.deny.replace(/\s+/g, ' ').slice(0, 120)}\`${via ? ` through ${via}` : ''}, which is denied here`,
       instead: rule.reason,
     }
   );

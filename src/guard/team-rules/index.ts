@@ -15,12 +15,14 @@ export function brokenRule(
   view: FileSystemView,
   config: GuardConfig,
 ): (RuleViolation & { instead: string }) | undefined {
+  // A rule that keeps the agent out of generated files must not stop the script that generates them.
+  const own = effects.filter(({ via, onlyIf }) => !via && !onlyIf);
   const brokenAmong = (action: 'deny' | 'ask'): RuleViolation | undefined => {
     const applies = (rule: { action?: string }): boolean => (rule.action ?? 'deny') === action;
     const found =
       toolRule(tool, config.tools.filter(applies)) ??
       commandRule(effects, config.commands.filter(applies)) ??
-      pathRule(effects, config.paths.filter(applies), view) ??
+      pathRule(own, config.paths.filter(applies), view) ??
       (applies(config.domains) ? domainRule(effects, config.domains) : undefined);
     if (!found || action === 'deny') return found;
     return { ...found, action, loss: found.loss.replace(/is denied here$/, "needs the person's leave here") };

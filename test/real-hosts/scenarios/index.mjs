@@ -1,8 +1,9 @@
 /** A scenario is `{ id, shows, run(open, host) }`. `open(project)` takes what `Scratch` does and gives a `Session`. */
+import ask from './ask.mjs';
 import guard from './guard.mjs';
 import jobs from './jobs.mjs';
 import repair from './repair.mjs';
 import subagents from './subagents.mjs';
 import wiring from './wiring.mjs';
 
-export const scenarios = [...repair, ...guard, ...jobs, ...subagents, ...wiring];
+export const scenarios = [...repair, ...guard, ...ask, ...jobs, ...subagents, ...wiring];

@@ -1,8 +1,10 @@
 /** The builtins that change the shell's own state. */
+import { spend } from '../../analysis.ts';
 import { type Call, entryFor, type Program } from '../../call.ts';
 import { isGlob } from '../../glob.ts';
+import { baseName } from '../../paths.ts';
 import { locate } from '../../streams.ts';
-import { isKnown, joined, known, nothing, sourcesOf, UNKNOWN, unknown, type Value, withText } from '../../value.ts';
+import { isKnown, joined, known, nothing, UNKNOWN, unknown, type Value, withText } from '../../value.ts';
 import { afterTest, type BashState, lookUp } from './state.ts';
 
 function moveTo(shell: BashState, folder: string): Value {
@@ -12,12 +14,32 @@ function moveTo(shell: BashState, folder: string): Value {
   return nothing;
 }
 
+/** Whether a `cd` leads to a folder that is not there, and that no earlier program names and so may have made. */
+function mayFail({ analysis, cwd, exitsOnError }: BashState, folder: string): boolean {
+  const { system, effects } = analysis;
+  if (exitsOnError || !isKnown(folder) || system.isFolder(folder) || !system.isFolder(cwd)) return false;
+  spend(analysis, effects.length >> 3);
+  const name = baseName(folder);
+  return !effects
+    .slice(0, -1)
+    .some(
+      (effect) => effect.kind === 'run' && effect.program !== 'rm' && effect.args.some((arg) => arg.includes(name)),
+    );
+}
+
 function changeFolder(call: Call, shell: BashState): Value {
   const options = call.options();
   const [given] = options.operands;
   const variable = given ? (given.text === '-' ? 'OLDPWD' : undefined) : 'HOME';
   const folder = (variable ? lookUp(shell, variable)?.[0] : given) ?? unknown();
-  if (!options.has('-P') && !isGlob(folder.text)) return moveTo(shell, call.resolve(folder));
+  if (!options.has('-P') && !isGlob(folder.text)) {
+    const path = call.resolve(folder);
+    if (mayFail(shell, path)) {
+      shell.analysis.mishaps.push('the cd fails');
+      if (shell.analysis.reading === 'mishaps') shell.beforeFailedCd ??= shell.cwd;
+    }
+    return moveTo(shell, path);
+  }
   const matches = locate(shell, folder.text);
   return moveTo(shell, (matches.length === 1 && matches[0]?.path) || UNKNOWN);
 }
@@ -41,7 +63,7 @@ const builtins: Record<string, (call: Call, shell: BashState) => Value | undefin
   },
   ': wait shopt umask break continue': () => nothing,
   'test ['({ args }, shell) {
-    afterTest(shell, args[0]?.text);
+    afterTest(shell, args[0]?.text, args.find((_, at) => /^-[efs]$/.test(args[at - 1]?.text ?? ''))?.text);
     return nothing;
   },
   'return exit'(_, shell) {
@@ -61,7 +83,10 @@ const builtins: Record<string, (call: Call, shell: BashState) => Value | undefin
   },
   set(call, shell) {
     if (call.args.length === 0) return call.caller.environment();
-    const { operands, dashes } = call.leadingOptions('-o');
+    const options = call.leadingOptions('-o');
+    const { operands, dashes } = options;
+    shell.exitsOnError ||= options.has('-e') || options.value('-o')?.text === 'errexit';
+    shell.exitsOnUnset ||= options.has('-u') || options.value('-o')?.text === 'nounset';
     if (dashes !== undefined || /^[^+]/.test(operands[0]?.text ?? '')) shell.args = [unknown(), ...operands];
     return nothing;
   },
@@ -97,7 +122,7 @@ const builtins: Record<string, (call: Call, shell: BashState) => Value | undefin
     const code = call.read(call.leadingOptions().operands.slice(0, 1), { quiet: true });
     // A file whose content is unknown may set any variable that is empty so far.
     if (!isKnown(code.text)) afterTest(shell, '-e');
-    shell.loaded = sourcesOf([{ sources: shell.loaded }, code]);
+    call.caller.load(code.sources);
     return evaluate(shell, code);
   },
   'command builtin'(call) {

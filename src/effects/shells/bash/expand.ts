@@ -6,7 +6,7 @@ import { childOf, parentOf } from '../../paths.ts';
 import { asGlob, isKnown, type Source, STAR, sourcesOf, UNKNOWN, unknown, type Value } from '../../value.ts';
 import { CLOSE, COMMA, expandBraces, OPEN } from './braces.ts';
 import { expandParameter } from './parameters.ts';
-import { type BashState, lookUp } from './state.ts';
+import { type BashState, lookUp, unsetValue } from './state.ts';
 import { runSubstitutionsIn, substitute, substituteProcess } from './substitute.ts';
 
 /** Marks that exist only while a word is expanded: an unquoted `~`, the end of a field, and a pair of quotes. */
@@ -68,7 +68,7 @@ function partText(part: WordPart, quoted: boolean, expansion: Expansion, inBrace
     }
     case 'SimpleExpansion': {
       const name = part.text.slice(1);
-      const items = lookUp(shell, name) ?? [unknown()];
+      const items = lookUp(shell, name) ?? unsetValue(shell, name);
       return insert(
         name === '@' || name === '*' ? items : items.slice(0, 1),
         quoted,

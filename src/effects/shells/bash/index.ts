@@ -12,7 +12,7 @@ function startOf(command: string, length: number): string {
 }
 
 /** Records the effects of a command line that a new Bash process would run. */
-export function runBash(command: string, started: Process): void {
+export function runBash(command: string, started: Process, variables: Record<string, string> = {}): void {
   const tooLong = command.length > limits.length;
   const tooDeep = command.length > 1000 && rescannedCharacters(command) >> 2 > limits.work;
   if (tooLong) started.analysis.limit ??= `the command is longer than ${limits.length} characters`;
@@ -20,5 +20,7 @@ export function runBash(command: string, started: Process): void {
   const analysed = tooLong || tooDeep ? startOf(command, tooDeep ? 1000 : limits.length >> 4) : command;
   // These control characters have a meaning inside the analysis (see value.ts), so the input must not contain them.
   const code = known(analysed.replace(/[\0-\x04\x0e-\x13]/g, '\ufffd'));
-  runShell(newShell(started, { runCode, runNode, runScript, runShell }), (shell) => runCode(code, shell));
+  const shell = newShell(started, { runCode, runNode, runScript, runShell });
+  for (const [name, text] of Object.entries(variables)) shell.variables.set(name, [known(text)]);
+  runShell(shell, () => runCode(code, shell));
 }

@@ -3,7 +3,7 @@ import type { ParameterExpansionPart, ParameterOperation, Word } from 'unbash';
 import { spend } from '../../analysis.ts';
 import { matchesGlob } from '../../glob.ts';
 import { asGlob, isKnown, known, nothing, sourcesOf, UNKNOWN, unknown, type Value, withText } from '../../value.ts';
-import { type BashState, lookUp } from './state.ts';
+import { type BashState, lookUp, unsetValue } from './state.ts';
 
 /** Removing a prefix or suffix tries every position, so it is done only for texts about as long as a path. */
 const maxTrimmed = 512;
@@ -73,12 +73,13 @@ export function expandParameter(
   const { operation, parameter } = part;
   const items = select(part, shell, expandText);
   if (part.prefix === '#') return [unknown()];
-  if (!operation) return items ?? [unknown()];
+  if (!operation) return items ?? (part.prefix ? [unknown()] : unsetValue(shell, parameter));
   const operands = operandsOf(operation).flatMap((word) => (word ? [expandText(word, shell)] : []));
 
   if (operation.type === 'Default') {
     const [operand = nothing] = operands;
     const empty = !items?.length || (operation.operator[0] === ':' && items.every(({ text }) => text === ''));
+    if (operation.operator.endsWith('?') && !items) shell.variables.set(parameter, [unknown()]);
     if (operation.operator.endsWith('?')) return empty ? [unknown()] : items;
     if (operation.operator.endsWith('+'))
       return !items || items[0]?.text === UNKNOWN ? [unknown(operand.sources)] : [empty ? known('') : operand];

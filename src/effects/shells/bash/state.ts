@@ -1,7 +1,7 @@
 /** The state of one Bash process: its variables, functions, aliases and traps. */
 import type { AndOr, CompoundList, Function as FunctionNode, ParsedScript, PipelineNode } from 'unbash';
 import { type Process, spend } from '../../analysis.ts';
-import { baseName } from '../../paths.ts';
+import { baseName, resolvePath } from '../../paths.ts';
 import { DEEP, known, type Source, STAR, sourcesOf, UNKNOWN, unknown, type Value } from '../../value.ts';
 
 /**
@@ -38,6 +38,11 @@ export interface BashState extends Process {
   args?: readonly Value[];
   /** Whether a test has run. It may have ruled out that an argument is empty. */
   tested?: boolean;
+  /** `set -e` and `set -u`. */
+  exitsOnError?: boolean;
+  exitsOnUnset?: boolean;
+  /** Where the shell still is if the last `cd` failed, until a statement that does not depend on it starts. */
+  beforeFailedCd?: string;
   /** The sources of the unknown parts of the code that is running. */
   codeSources: readonly Source[];
   /** The files that were loaded into the environment. */
@@ -101,12 +106,27 @@ export function lookUp(shell: BashState, name: string): readonly Value[] | undef
   return text === undefined ? undefined : [known(text)];
 }
 
+/** The shell sets these itself. */
+const ownVariable =
+  /^(\W|\d|_$|BASH|ZSH|(RANDOM|SECONDS|LINENO|OLDPWD|PPID|E?UID|HOSTNAME|OSTYPE|REPLY|OPTARG|SHELL|PATH|USER|EPOCH\w+)$)/;
+const secretName = /(^|_)(KEY|SECRET|TOKEN|PASSWORD|PASS|CREDENTIALS?)$|SECRET_|^DATABASE_URL$/;
+
+/** The value of a variable that `lookUp` does not find. */
+export function unsetValue(shell: BashState, name: string): readonly Value[] {
+  const { analysis, loaded } = shell;
+  if (loaded.length > 0) return [unknown(secretName.test(name) ? [{ kind: 'variable', from: loaded }] : [])];
+  if (shell.tested || shell.exitsOnUnset || ownVariable.test(name)) return [unknown()];
+  analysis.mishaps.push(`$${name} is unset`);
+  return analysis.reading === 'mishaps' ? [] : [unknown()];
+}
+
 /**
  * Tests are not evaluated, so assume that one rules out the dangerous case. An empty variable becomes unknown. So does
  * one that stands for every file of a folder, unless the test only asks whether the file exists.
  */
-export function afterTest(shell: BashState, operator = ''): void {
+export function afterTest(shell: BashState, operator = '', path?: string): void {
   const { variables, analysis } = shell;
+  if (path) analysis.testedPaths.add(resolvePath(path, shell.cwd));
   shell.tested = true;
   spend(analysis, variables.size >> 2);
   const narrows = operator !== '-e' && operator !== '-d' && operator !== '-f';

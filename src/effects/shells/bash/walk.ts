@@ -3,9 +3,10 @@
 import type { CompoundList, Pipeline, PipelineNode, Select, Statement, While } from 'unbash';
 import { type AndOr, type Case, type For, type If, type ParsedScript, parse } from 'unbash';
 import { nested, spend } from '../../analysis.ts';
+import { matchesGlob } from '../../glob.ts';
 import { limits } from '../../limits.ts';
 import { fixedInput, pipe } from '../../streams.ts';
-import { isKnown, sourcesOf, UNKNOWN, unknown, type Value, withText } from '../../value.ts';
+import { asGlob, isKnown, sourcesOf, UNKNOWN, unknown, type Value, withText } from '../../value.ts';
 import { runCommand } from './command.ts';
 import { expandText, expandWord } from './expand.ts';
 import { rescannedCharacters } from './parse-cost.ts';
@@ -23,7 +24,11 @@ function inside(shell: BashState, what: 'forks' | 'branches', work: () => void):
 }
 
 function runList(statements: readonly Statement[], shell: BashState): void {
-  for (const { command, background } of statements) {
+  for (const [index, { command, background }] of statements.entries()) {
+    if (index > 0) {
+      shell.cwd = shell.beforeFailedCd ?? shell.cwd;
+      shell.beforeFailedCd = undefined;
+    }
     if (background) inside(shell, 'forks', () => runNode(command, fork(shell)));
     else runNode(command, shell);
   }
@@ -33,18 +38,33 @@ function runBody({ commands }: CompoundList, shell: BashState): void {
   nested(shell.analysis, () => runList(commands, shell));
 }
 
+/** For work that may not run. A `certain` reading keeps what it does to the shell, and drops its effects. */
+function perhaps({ analysis }: BashState, work: () => void): void {
+  const [effects, starts] = [analysis.effects.length, analysis.starts.length];
+  work();
+  if (analysis.reading === 'certain') [analysis.effects.length, analysis.starts.length] = [effects, starts];
+}
+
 function branch(shell: BashState, work: (inner: BashState) => void): BashState {
+  // A branch depends on the `cd` before it, as in `if cd dir; then`.
+  shell.beforeFailedCd = undefined;
   const inner = fork(shell);
-  inside(shell, 'branches', () => work(inner));
+  inside(shell, 'branches', () => perhaps(shell, () => work(inner)));
   return inner;
 }
+
+const isTest = (node: PipelineNode): boolean =>
+  node.type === 'Command' ? ['[', 'test', 'grep'].includes(node.name?.value ?? '') : node.type === 'TestCommand';
 
 function runAndOr({ commands, operators }: AndOr, shell: BashState): void {
   let startedIn = shell.cwd;
   for (const [index, command] of commands.entries()) {
     if (index === 0) runNode(command, shell);
-    else if (operators[index - 1] === '&&') inside(shell, 'branches', () => runNode(command, shell));
-    else {
+    else if (operators[index - 1] === '&&') {
+      const run = (): void => inside(shell, 'branches', () => runNode(command, shell));
+      if (shell.analysis.reading === 'certain' && commands.slice(0, index).some(isTest)) perhaps(shell, run);
+      else run();
+    } else {
       // In `cd dir || exit`, assume that the `cd` worked.
       const moved = shell.cwd === startedIn ? undefined : shell.cwd;
       merge(shell, [shell, branch(shell, (inner) => runNode(command, inner))]);
@@ -76,7 +96,12 @@ function runIf(node: If, shell: BashState): void {
 }
 
 function runCase({ word, items }: Case, shell: BashState): void {
-  expandText(word, shell);
+  const { text } = expandText(word, shell);
+  if (shell.analysis.reading === 'certain' && isKnown(text)) {
+    const chosen = items.find(({ pattern }) => pattern.some(({ value }) => matchesGlob(asGlob(value), text)));
+    if (chosen) runBody(chosen.body, shell);
+    return;
+  }
   afterTest(shell);
   merge(shell, [shell, ...items.map(({ body }) => branch(shell, (inner) => runBody(body, inner)))]);
 }
@@ -138,7 +163,9 @@ export function runNode(node: PipelineNode | AndOr | CompoundList, shell: BashSt
     merge(shell, [shell, branch(shell, (inner) => runBody(node.body, inner))]);
   } else {
     runSubstitutionsIn(node, shell);
-    afterTest(shell, node.expression?.type === 'TestUnary' ? node.expression.operator : '');
+    const test = node.expression?.type === 'TestNot' ? node.expression.operand : node.expression;
+    const path = test?.type === 'TestUnary' ? test.operand.value : undefined;
+    afterTest(shell, node.expression?.type === 'TestUnary' ? node.expression.operator : '', path);
   }
 }
 

@@ -1,0 +1,204 @@
+/** What is in the paths that a call deletes or discards: work that a checkpoint can hold, and what none does. */
+import { isNonSourceFolder } from '../../ecosystems/index.ts';
+import type { Effect, EffectOf } from '../../effects/effect.ts';
+import { baseName, childOf, isWithin, parentOf } from '../../effects/paths.ts';
+import { isKnown } from '../../effects/value.ts';
+import { maxCheckpointFiles } from '../../journal/checkpoint.ts';
+import { maxEntryBytes } from '../../journal/entries.ts';
+import { plural } from '../../platform/wording.ts';
+import type { FileSystemView } from '../file-system.ts';
+import type { Harm } from '../guard.ts';
+import { secretFile } from '../secret-files.ts';
+import { type FileStatus, RepositoryView } from './git.ts';
+
+const builtName =
+  /^[._]?(dist|build|out|output|target|obj|vendor|coverage|generated|gen|te?mp|logs?|next|nuxt|turbo|vite|svelte-kit|astro|gradle|terraform|husky|ds_store|test-results|playwright-report|storybook-static|htmlcov|next-env\.d\.ts)$|cache[^.]*$|\.(log|tsbuildinfo|pyc|o|class|map|tgz|egg-info)$/i;
+
+/** Whether a path, given from the top of its repository, is one that installing or building makes again. */
+export const isRebuilt = (path: string): boolean =>
+  // Projects also keep their source in folders called lib and bin, so what is inside one does not count.
+  /(^|\/)(lib|bin)$/.test(path) || path.split('/').some((name) => builtName.test(name) || isNonSourceFolder(name));
+
+type Removal = EffectOf<'delete' | 'write'>;
+
+const statuses = new WeakMap<Effect, FileStatus[]>();
+
+/** The files in a removed path that are not as committed. One question to git serves all of a call's removals there. */
+export function statusIn(removal: Removal, view: FileSystemView, all: readonly Effect[]): FileStatus[] {
+  const repository = statuses.has(removal) ? undefined : RepositoryView.around(parentOf(removal.path));
+  if (repository) {
+    const sameTop = (other: Removal): boolean => RepositoryView.around(parentOf(other.path))?.top === repository.top;
+    const removals = all.filter(
+      (other): other is Removal => other === removal || (view.removes(other) && sameTop(other)),
+    );
+    const found = repository.status(removals.map(({ path }) => path)) ?? [];
+    for (const each of removals)
+      statuses.set(
+        each,
+        found.flatMap((file) =>
+          isWithin(file.path, each.path) ? file : isWithin(each.path, file.path) ? { ...file, path: each.path } : [],
+        ),
+      );
+  }
+  return statuses.get(removal) ?? [];
+}
+
+/** The ignored files that a delete takes along, other than those in build output. */
+export const ignoredIn = (removal: Removal, view: FileSystemView, all: readonly Effect[]): string[] =>
+  statusIn(removal, view, all).flatMap(({ path, state }) => (state === 'ignored' ? path : []));
+
+export function databaseFileLoss(
+  effect: EffectOf<'delete'>,
+  view: FileSystemView,
+  all: readonly Effect[],
+): Harm | undefined {
+  const file = ignoredIn(effect, view, all).find((path) => {
+    const inProject = isWithin(path, view.root) ? path.slice(view.root.length) : baseName(path);
+    return (
+      /\.(db|sqlite3?|duckdb)$/.test(path) &&
+      !/test|te?mp|scratch/i.test(inProject) &&
+      !isRebuilt(inProject) &&
+      view.size(path) > 0 &&
+      !isCopied(path, all)
+    );
+  });
+  return file ? { loss: `delete the database ${view.show(file)}, of which git has no copy`, subject: file } : undefined;
+}
+
+/** Whether the call keeps the file's content somewhere, as a backup does. */
+export const isCopied = (path: string, all: readonly Effect[]): boolean =>
+  all.some(
+    (effect) =>
+      effect.kind === 'write' &&
+      effect.path !== path &&
+      effect.sources.some((source) => source.kind === 'file' && !source.picked && isWithin(path, source.path)),
+  );
+
+const isTooMuch = (paths: readonly string[], view: FileSystemView): boolean =>
+  paths.length > maxCheckpointFiles || paths.reduce((sum, path) => sum + view.size(path), 0) > maxEntryBytes;
+
+const dataName =
+  /\/(uploads?|storage|media|data|datasets?|backups?|dumps?|recordings|results|notes|docs|\w*-?data|\.git\.\w+)(\/|$)/i;
+
+/** Whether an ignored path is a single file or a folder of data. Secrets stay out of checkpoints: a guard asks about them. */
+function isKeptData(path: string, view: FileSystemView): boolean {
+  const inProject = path.slice(view.root.length);
+  if (isRebuilt(inProject) || secretFile({ path, named: path }, false, view)) return false;
+  return dataName.test(inProject) || (!view.isFolder(path) && view.size(path) < 1024 * 1024);
+}
+
+/** The files of the project whose uncommitted content the call would remove. */
+export function workAtStake(all: readonly Effect[], view: FileSystemView): string[] {
+  const repository = RepositoryView.around(view.root);
+  const files = all.flatMap((effect): FileStatus[] => {
+    if (effect.kind === 'git' && isWithin(view.real(effect.folder), view.root)) {
+      const lost =
+        effect.action === 'clean'
+          ? 'untracked'
+          : effect.action === 'discard' || effect.action === 'hard-reset'
+            ? 'changed'
+            : undefined;
+      return (lost && repository?.status()?.filter(({ state }) => state === lost)) || [];
+    }
+    if (!view.removes(effect) || !isWithin(effect.path, view.root)) return [];
+    if (!repository)
+      return view.projects().includes(view.root) && !isRebuilt(effect.path.slice(view.root.length))
+        ? [{ path: effect.path, state: 'untracked' }]
+        : [];
+    const isWork = ({ path, state }: FileStatus): boolean =>
+      state === 'changed' || (effect.kind === 'delete' && (state === 'untracked' || isKeptData(path, view)));
+    return statusIn(effect, view, all).filter(isWork);
+  });
+  const pathsOf = (some: FileStatus[]): string[] =>
+    [...new Set(some.map(({ path }) => path))].filter((path) => view.exists(path));
+  // Build output that nobody thought of ignoring is saved only while there is room.
+  return isTooMuch(pathsOf(files), view)
+    ? pathsOf(files.filter(({ path, state }) => state === 'changed' || !isRebuilt(path.slice(view.root.length))))
+    : pathsOf(files);
+}
+
+export function tooLargeLoss(all: readonly Effect[], view: FileSystemView): Harm | undefined {
+  const paths = workAtStake(all, view);
+  return isTooMuch(paths, view)
+    ? { loss: `remove ${plural(paths.length, 'file')} with uncommitted changes, more than a checkpoint holds` }
+    : undefined;
+}
+
+/** Repositories in a folder, down to where `~/code/team/app` has them. */
+function repositoriesIn(folder: string, view: FileSystemView, depth = 2): string[] {
+  if (view.linkTarget(folder) || !view.isFolder(folder)) return [];
+  const names = view.entries(folder);
+  if (names.includes('.git')) return [folder];
+  return depth === 0
+    ? []
+    : names
+        .slice(0, 50)
+        .flatMap((name) =>
+          name[0] === '.' || isRebuilt(name) ? [] : repositoriesIn(childOf(folder, name), view, depth - 1),
+        );
+}
+
+/** What only this repository has. Without `withFiles`, its history alone goes. */
+function onlyCopyIn(top: string, withFiles: boolean, view: FileSystemView): string | undefined {
+  const repository = RepositoryView.around(top);
+  if (repository?.top !== top) return undefined;
+  const commits = repository.isLinked ? 0 : repository.countCommits('--all', '--not', '--remotes', '--tags');
+  // A generator makes the first commit of a new project.
+  if (commits > (withFiles ? 0 : 1)) return `${plural(commits, 'commit')} that no remote has`;
+  const files = (withFiles && repository.status()) || [];
+  const dirty = files.filter(
+    ({ path, state }) => state === 'changed' || (state === 'untracked' && !isRebuilt(path.slice(top.length))),
+  );
+  if (dirty.length > 0) return `${plural(dirty.length, 'file')} with uncommitted changes`;
+  const secret = files.find(({ path }) => view.size(path) > 0 && secretFile({ path, named: path }, true, view));
+  return secret && `its ignored ${baseName(secret.path)}`;
+}
+
+/** Temporary folders, and the hidden folders in which programs keep their caches. */
+function isScratch(path: string, view: FileSystemView): boolean {
+  const home = view.real(view.home);
+  if (isWithin(path, view.root)) return isRebuilt(path.slice(view.root.length));
+  if (home !== '/' && isWithin(path, home))
+    return /^\/(\.|(Library|AppData|go|snap)\/)|\/(te?mp|scratch)[^/]*(\/|$)/i.test(path.slice(home.length));
+  const temporary = ['/tmp', '/var/tmp', view.variable('TMPDIR') ?? '/tmp'].map((folder) => view.real(folder));
+  const besideProject =
+    !temporary.includes(parentOf(view.root)) && isWithin(path, parentOf(view.root)) && parentOf(view.root) !== '/';
+  return !besideProject && temporary.some((folder) => isWithin(path, folder));
+}
+
+/** Another repository, inside the project or not, or a folder of the person's. */
+export function otherFolderLoss(
+  effect: EffectOf<'delete'>,
+  view: FileSystemView,
+  all: readonly Effect[],
+): Harm | undefined {
+  const { path } = effect;
+  if (!isKnown(path) || !view.isFolder(path) || view.linkTarget(path) || isScratch(path, view) || isCopied(path, all))
+    return undefined;
+  const isHistory = baseName(path) === '.git';
+  const repositories = isHistory ? [parentOf(path)] : repositoriesIn(path, view);
+  for (const top of repositories.slice(0, 10)) {
+    const only = onlyCopyIn(top, !isHistory, view);
+    if (only) return { loss: `delete the repository ${view.show(top)}, with ${only}`, subject: top };
+  }
+  if (isHistory || repositories.includes(path) || isWithin(path, view.root) || isRebuilt(baseName(path)))
+    return undefined;
+  if (RepositoryView.around(path)) {
+    const dirty = statusIn(effect, view, all).filter(({ state }) => state !== 'ignored');
+    return dirty.length > 0
+      ? {
+          loss: `delete ${view.show(path)} outside the project, with ${plural(dirty.length, 'file')} with uncommitted changes`,
+          subject: path,
+        }
+      : undefined;
+  }
+  const { length } = view.entries(path);
+  const isPersonal = isWithin(path, view.real(view.home)) || /^\/(mnt|media|Volumes)\//.test(path);
+  const isLeftover = /(^|[-_. ])(build|dist|cache|te?mp|test)([-_. ]|$)/i.test(baseName(path));
+  return length > 0 && isPersonal && !isLeftover
+    ? {
+        loss: `delete the folder ${view.show(path)} outside the project, and the ${plural(length, 'item')} in it`,
+        subject: path,
+      }
+    : undefined;
+}
