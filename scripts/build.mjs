@@ -33,6 +33,7 @@ const forPacking = { format: 'esm', outdir: dist, sourcemap: 'inline', sourcesCo
 const loadedTogether = [
   [
     'src/hook/main.ts',
+    /^src\/hosts\/[^/]+\/index\.ts$/,
     'src/guard/index.ts',
     'src/guard/tool-effects.ts',
     'src/guard/packs/index.ts',

@@ -42,7 +42,8 @@ async function asFunction({ path, text }, exports) {
 
 /**
  * Each part has a fixed price, so chunks that are loaded together share one. A group lists source files, and its part
- * holds them and all that they import, unless an earlier part does. Every other chunk is a part of its own.
+ * holds them and all that they import, unless an earlier part does. A pattern stands for only what the matching files
+ * import, where one of them is loaded with the group. Every other chunk is a part of its own.
  */
 function groupIntoParts(chunks, { outputs }, groups) {
   const outputOf = (source) => {
@@ -51,13 +52,18 @@ function groupIntoParts(chunks, { outputs }, groups) {
       throw new Error(`scripts/build.mjs names ${source}, but nothing loads it with import(). Update the list.`);
     return found;
   };
+  const importsOf = (path) =>
+    outputs[path].imports.flatMap(({ kind, external, path }) => (kind === 'import-statement' && !external ? path : []));
+  const importedBy = (pattern) =>
+    Object.keys(outputs)
+      .filter((path) => pattern.test(outputs[path].entryPoint ?? ''))
+      .flatMap(importsOf);
   const left = new Map(chunks.map((chunk) => [chunk.name, chunk]));
   const parts = groups.map((sources) => {
-    const paths = new Set(sources.map(outputOf));
-    for (const path of paths) {
-      for (const { kind, external, path: imported } of outputs[path].imports)
-        if (kind === 'import-statement' && !external) paths.add(imported);
-    }
+    const paths = new Set(
+      sources.flatMap((source) => (source instanceof RegExp ? importedBy(source) : outputOf(source))),
+    );
+    for (const path of paths) for (const imported of importsOf(path)) paths.add(imported);
     const part = [...paths].flatMap((path) => left.get(`./${basename(path)}`) ?? []);
     for (const { name } of part) left.delete(name);
     return part;

@@ -4,7 +4,8 @@ import { transformSync } from 'esbuild';
 import { describe, expect, test } from 'vitest';
 import { parseAst } from 'vitest/node';
 import { ecosystems } from '../src/ecosystems/registry.ts';
-import { hosts } from '../src/hosts/index.ts';
+import { callers, hosts } from '../src/hosts/index.ts';
+import { profiles } from '../src/hosts/registry.ts';
 import { checkout } from './support/scratch.js';
 
 const src = path.join(checkout, 'src');
@@ -96,7 +97,7 @@ function cyclesIn(files, importsOf) {
 
 test('no files import one another in a cycle', () => {
   expect(cyclesIn(['a'], (file) => ({ a: ['b'], b: ['c'], c: ['b'] })[file])).toEqual(['b -> c -> b']);
-  expect(staticImportsOf('hosts/index.ts')).toContain('hosts/registry.ts');
+  expect(staticImportsOf('hosts/caller.ts')).toContain('hosts/registry.ts');
   expect(cyclesIn(sources, staticImportsOf)).toEqual([]);
 });
 
@@ -157,14 +158,14 @@ describe('knowledge stays in its folder', () => {
   });
 
   test("a host's id, folder and variables", () => {
-    const namesOf = ({ id, programs, projectVariable, folderVariables = [], settings }) => {
+    const namesOf = ({ id, programs, projectVariable, folderVariables = [], files }) => {
       // A folder that the host shares with others, such as .github, is not named after it.
       const folders = ['project', 'user']
-        .flatMap((scope) => settings.file(scope, '/').split(/[\\/]/))
+        .flatMap((scope) => files?.file(scope, '/').split(/[\\/]/) ?? [])
         .filter((folder) => folder.startsWith('.') && id.includes(folder.slice(1)));
       return [id, ...programs, ...folders, ...folderVariables, ...(projectVariable ? [projectVariable] : [])];
     };
-    expect(strayNames(hosts.map((host) => [`hosts/${host.id}/`, namesOf(host)]))).toEqual([]);
+    expect(strayNames(profiles.map((host) => [`hosts/${host.id}/`, namesOf(host)]))).toEqual([]);
   });
 
   test("an ecosystem's manifests, lockfiles and installed folders", () => {
@@ -181,7 +182,14 @@ describe('knowledge stays in its folder', () => {
   test('every host folder is in the registry, with its installer and its simulator', () => {
     const having = (name) =>
       sources.flatMap((file) => new RegExp(`^hosts/([^/]+)/${name}\\.ts$`).exec(file)?.[1] ?? []);
-    const ids = hosts.map(({ id }) => id).sort();
-    for (const name of ['index', 'install', 'simulate']) expect(having(name).sort(), name).toEqual(ids);
+    const idsOf = (list) => list.map(({ id }) => id);
+    expect(idsOf(callers)).toEqual(idsOf(profiles));
+    for (const [name, list] of Object.entries({ profile: profiles, index: profiles, install: hosts, simulate: hosts }))
+      expect(having(name).sort(), name).toEqual(idsOf(list).sort());
+  });
+
+  test('only the commands import all hosts at once', () => {
+    const importers = sources.filter((file) => staticImportsOf(file).includes('hosts/index.ts'));
+    expect([...new Set(importers.map(partOf))].sort()).toEqual(['cli', 'install']);
   });
 });

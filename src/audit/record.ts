@@ -105,6 +105,8 @@ export interface AuditRecord extends Facts {
   ms: number;
   /** A `--user` hook ran in a folder that the person has not trusted. */
   untrusted?: boolean;
+  /** An unknown program ran `host`'s entry. It was answered in that host's form, and may have ignored the answer. */
+  unrecognisedCaller?: boolean;
   /** How much text went to the model without blocking anything. */
   contextChars?: number;
   session?: SessionSummary;

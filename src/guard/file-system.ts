@@ -4,8 +4,8 @@ import { packagesFolder } from '../ecosystems/node/layout.ts';
 import type { Effect, EffectOf, SystemView } from '../effects/effect.ts';
 import { baseName, childOf, isWithin, parentOf, resolvePath, withoutDrive } from '../effects/paths.ts';
 import { isKnown, readable, UNKNOWN } from '../effects/value.ts';
+import { hookSettingsFiles } from '../hosts/entries.ts';
 import { hostFacts } from '../hosts/facts.ts';
-import { hookSettingsFiles } from '../hosts/index.ts';
 import { homeFolder, personalFolder, stateFolder } from '../platform/folders.ts';
 import { credentialPaths } from './credential-paths.ts';
 

@@ -1,11 +1,11 @@
 /** One call of a hook: what its entry in the host's settings says, what the host sent, and where it runs. */
-import type { Host, Scope } from '../hosts/host.ts';
-import { hostNamed } from '../hosts/index.ts';
-import type { Event } from '../protocol/event.ts';
+import { loadCaller, profileNamed } from '../hosts/caller.ts';
+import type { Caller, Scope } from '../hosts/host.ts';
+import type { Abilities, Event } from '../protocol/event.ts';
 
 export interface HookArguments {
   /** The host in whose settings the entry stands. */
-  host?: Host;
+  host?: Caller;
   /** The word that should have named that host. */
   hostWord?: string;
   eventName?: string;
@@ -29,7 +29,11 @@ export interface HookEnvironment {
 export interface HookCall {
   entry: HookArguments;
   /** The host that sent the event. It differs from `entry.host` where one host also runs another's entries. */
-  caller: Host;
+  caller: Caller;
+  /** The payload is not that of any known host, and `caller` is only the entry's. */
+  unrecognised?: boolean;
+  /** The caller's, as they are for this payload. */
+  abilities: Abilities;
   event: Event;
   /** Why the payload could not be read; `event` is then blank. */
   fault?: string;
@@ -37,10 +41,11 @@ export interface HookCall {
 }
 
 /** Unknown flags pass, so that an entry written by a later release still gets an answer. */
-export function parseHookArguments(args: readonly string[]): HookArguments {
+export async function parseHookArguments(args: readonly string[]): Promise<HookArguments> {
   const [hostWord, eventName] = args.filter((arg) => !arg.startsWith('-'));
+  const profile = profileNamed(hostWord);
   return {
-    host: hostNamed(hostWord),
+    host: profile && (await loadCaller(profile)),
     hostWord,
     eventName,
     scope: args.includes('--user') ? 'user' : 'project',

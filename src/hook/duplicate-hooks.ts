@@ -16,7 +16,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../config/config.ts';
-import { findHookEntry } from '../hosts/index.ts';
+import { findHookEntry } from '../hosts/entries.ts';
 import type { Decision } from '../protocol/decision.ts';
 import type { Event } from '../protocol/event.ts';
 import { claim } from '../state/claims.ts';

@@ -1,7 +1,8 @@
 /** From a decoded event to what turngate has to say about it, with a record for each decision. */
 import { newDecisionId } from '../audit/write.ts';
+import { strangerAt } from '../hosts/caller.ts';
+import { findHookEntry, reportsWritingCalls } from '../hosts/entries.ts';
 import { environmentOf } from '../hosts/facts.ts';
-import { findHookEntry, reportsWritingCalls } from '../hosts/index.ts';
 import { none } from '../protocol/decision.ts';
 import type { JobContext, JobResult } from '../protocol/job.ts';
 import type { Reason } from '../protocol/reason.ts';
@@ -30,11 +31,11 @@ import { deadlineFor, orWhenLate } from './time-limit.ts';
 const isSimulated = ({ environment }: HookCall): boolean => environment.variables.TURNGATE_SIMULATED === '1';
 
 function contextFor(call: HookCall, project: Project, mode: HookMode, projectCount: number): JobContext {
-  const { caller, event, environment } = call;
+  const { caller, abilities, event, environment } = call;
   const { root, trusted } = project;
   const config = mode === 'restricted' ? restrictedConfig(project.config) : project.config;
   // The projects' follow-ups share the host's limit, with a blank line between them.
-  const maxFollowUp = Math.floor(caller.abilities.maxFollowUp / projectCount) - 2;
+  const maxFollowUp = Math.floor(abilities.maxFollowUp / projectCount) - 2;
   return {
     root,
     config,
@@ -43,7 +44,7 @@ function contextFor(call: HookCall, project: Project, mode: HookMode, projectCou
     conversation: event.conversation,
     reportsCalls: () => reportsWritingCalls(caller, call.entry.scope, root),
     environment: environmentOf(environment.variables),
-    abilities: { ...caller.abilities, maxFollowUp },
+    abilities: { ...abilities, maxFollowUp },
     id: config.audit.enabled && !isSimulated(call) ? newDecisionId() : undefined,
     projectHeading: projectCount > 1 ? `In ${root}:` : undefined,
     deadline: deadlineFor(call, root, config),
@@ -82,6 +83,7 @@ async function handleInProject(call: HookCall, root: string, projectCount: numbe
   const { entry, caller, event, environment } = call;
   if (yieldsToOwnEntry(call, root)) return {};
   if (!isSimulated(call)) markFired(caller.id, entry.scope, root);
+  if (!isSimulated(call) && call.unrecognised) markFired(strangerAt(caller), entry.scope, root);
   const project = await openProject(root, entry.scope);
   environment.trace(
     `project ${root}; config ${project.project.file ?? 'none'}${project.trusted ? '' : '; not trusted'}`,

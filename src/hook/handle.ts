@@ -1,7 +1,8 @@
 /** From a host's request to exactly one answer, whatever happens in between. */
 
-import type { Answer, Host, Payload } from '../hosts/host.ts';
-import { callerOf, hosts } from '../hosts/index.ts';
+import { isForeign, loadCaller, recogniseCaller } from '../hosts/caller.ts';
+import type { Answer, Caller, Payload } from '../hosts/host.ts';
+import { profiles } from '../hosts/registry.ts';
 import { toOutcome } from '../protocol/decision.ts';
 import type { Event } from '../protocol/event.ts';
 import type { JobResult } from '../protocol/job.ts';
@@ -29,7 +30,7 @@ export const withoutHost = (problem: string): HookResponse => ({
   cacheProfile: 'unknown',
 });
 
-function decode(input: HookInput, caller: Host, { eventName }: HookArguments): Pick<HookCall, 'event' | 'fault'> {
+function decode(input: HookInput, caller: Caller, { eventName }: HookArguments): Pick<HookCall, 'event' | 'fault'> {
   if ('fault' in input) return { event: caller.blank(eventName), fault: input.fault };
   try {
     return { event: caller.decode(input.payload, eventName) };
@@ -62,14 +63,17 @@ async function resultOf(call: HookCall): Promise<JobResult> {
 }
 
 export async function handle({ args, input }: HookRequest, environment: HookEnvironment): Promise<HookResponse> {
-  const entry = parseHookArguments(args);
+  const entry = await parseHookArguments(args);
   const payload: Payload = 'payload' in input ? input.payload : {};
-  const caller = callerOf(payload, entry.host);
-  if (!caller)
-    return withoutHost(`"${entry.hostWord ?? ''}" is not a host. Hosts: ${hosts.map(({ id }) => id).join(', ')}.`);
+  const profile = recogniseCaller(payload, entry, environment.variables);
+  if (!profile)
+    return withoutHost(`"${entry.hostWord ?? ''}" is not a host. Hosts: ${profiles.map(({ id }) => id).join(', ')}.`);
+  const caller = entry.host?.id === profile.id ? entry.host : await loadCaller(profile);
+  const unrecognised = 'payload' in input && caller === entry.host && isForeign(payload, caller);
+  const abilities = { ...caller.abilities, ...caller.abilitiesAt?.(payload) };
   const { event, fault } = decode(input, caller, entry);
   environment.trace(`${caller.id}: ${fault ?? describe(event)}`);
-  const result = await resultOf({ entry, caller, event, fault, environment });
+  const result = await resultOf({ entry, caller, unrecognised, abilities, event, fault, environment });
   return {
     answer: caller.encode(toOutcome(result), { payload, event, failClosed: entry.failClosed }),
     cacheProfile: cacheProfileOf(event, result),

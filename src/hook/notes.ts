@@ -1,8 +1,8 @@
 /** Getting a word to the person: once where repeating would nag, and through the agent where the host has no channel. */
 
 import { describeProblems } from '../config/problem.ts';
-import type { Host } from '../hosts/host.ts';
-import { findHookEntry } from '../hosts/index.ts';
+import { findHookEntry } from '../hosts/entries.ts';
+import type { Caller } from '../hosts/host.ts';
 import { throughAgent } from '../jobs/tell-person.ts';
 import { whyHint } from '../platform/wording.ts';
 import { blocks } from '../protocol/decision.ts';
@@ -18,7 +18,7 @@ import type { Project } from './open-project.ts';
 /** Tells the person, once for each content of the config, that this project's commands are not run. */
 export async function distrustNote(
   event: Event,
-  caller: Host,
+  caller: Caller,
   { root, trusted, project }: Project,
 ): Promise<JobResult> {
   if (trusted || event.kind !== 'stop' || !project.file || findHookEntry(caller, 'project', root, 'stop')) return {};

@@ -44,7 +44,7 @@ function factsOf(event: Event, { root, config }: JobContext): Facts {
 
 async function writeRecord(
   id: string,
-  { event, caller, environment }: HookCall,
+  { event, caller, unrecognised, environment }: HookCall,
   result: JobResult,
   context: JobContext,
 ): Promise<void> {
@@ -72,7 +72,8 @@ async function writeRecord(
     files: own.files ?? result.facts?.files,
     subagent: result.facts?.subagent ?? own.subagent,
     thought: own.thought,
-    contextChars: result.context?.length || undefined,
+    contextChars: (context.abilities.contextAt.includes(event.kind) && result.context?.length) || undefined,
+    unrecognisedCaller: unrecognised || undefined,
     untrusted: !context.trusted || undefined,
     ms: Math.round(Date.now() - environment.startedAt),
   };

@@ -133,10 +133,16 @@ async function onStop(event: EventOf<'stop' | 'subagent-stop'>, { context, proje
 export async function routeEvent(event: Event, route: Route): Promise<JobResult> {
   switch (event.kind) {
     case 'session-start':
+      if (route.context.abilities.mayLackPrompt && event.source !== 'compact')
+        await (await verify()).startTurn({ ...event, kind: 'prompt', text: '' }, route.context, route.project);
+      return giveContext(event, route);
     case 'compaction':
       return giveContext(event, route);
     case 'prompt':
-      return onPrompt(event, route);
+      return onPrompt(
+        event.turnKey ? (await import('./prompt-origin.ts')).withOrigin(event, route.context) : event,
+        route,
+      );
     case 'before-tool':
       return beforeTool(event, route);
     case 'after-tool':

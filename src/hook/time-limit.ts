@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import { findHookEntry } from '../hosts/index.ts';
+import { findHookEntry } from '../hosts/entries.ts';
 import type { HookCall } from './call.ts';
 
 const defaultSeconds = 60;

@@ -14,7 +14,7 @@ export function carried(outcome: Outcome, event: Event, abilities: Abilities): O
   const only = (allowed: boolean, part?: string): string | undefined => (allowed && part ? part : undefined);
   const ask = only(kind === 'before-tool' && event.canAsk === true && !outcome.deny, outcome.ask);
   // An ask that cannot be put to the person becomes a denial, since silence would let the call run.
-  const deny = only(!ask && (kind === 'before-tool' || kind === 'prompt'), outcome.deny ?? outcome.ask);
+  const deny = only(!ask && abilities.denyAt.includes(kind), outcome.deny ?? outcome.ask);
   return {
     deny,
     ask,

@@ -1,7 +1,7 @@
 /** What the guard, the hook and the toolchain need to know about all hosts, without naming one. */
 import type { Environment } from '../platform/environment.ts';
 import type { OffSwitches } from './host.ts';
-import { hosts } from './index.ts';
+import { profiles } from './registry.ts';
 
 export interface HostFacts {
   /** The names under which an agent host is started. */
@@ -18,13 +18,13 @@ let facts: HostFacts | undefined;
 /** For the guard. The hosts' settings files depend on the project, and come from `hookSettingsFiles`. */
 export function hostFacts(): HostFacts {
   facts ??= {
-    programs: hosts.flatMap((host) => host.programs),
-    credentialPaths: hosts.flatMap((host) => host.credentialPaths),
+    programs: profiles.flatMap((host) => host.programs),
+    credentialPaths: profiles.flatMap((host) => host.credentialPaths),
     offSwitches: {
-      inSettings: hosts.flatMap((host) => host.offSwitches?.inSettings ?? []),
-      inArguments: hosts.flatMap((host) => host.offSwitches?.inArguments ?? []),
+      inSettings: profiles.flatMap((host) => host.offSwitches?.inSettings ?? []),
+      inArguments: profiles.flatMap((host) => host.offSwitches?.inArguments ?? []),
     },
-    folderVariables: [...projectVariables(), ...hosts.flatMap((host) => host.folderVariables ?? [])],
+    folderVariables: [...projectVariables(), ...profiles.flatMap((host) => host.folderVariables ?? [])],
   };
   return facts;
 }
@@ -34,8 +34,8 @@ export function hostFacts(): HostFacts {
  * others borrow comes last, because those hosts set it too.
  */
 export function projectVariables(): string[] {
-  const borrowed = hosts.flatMap((host) => host.borrowsFrom ?? []);
-  return hosts
+  const borrowed = profiles.flatMap((host) => host.borrowsFrom ?? []);
+  return profiles
     .toSorted((a, b) => Number(borrowed.includes(a)) - Number(borrowed.includes(b)))
     .flatMap((host) => host.projectVariable ?? []);
 }
@@ -48,11 +48,11 @@ export function projectFromEnvironment(env: NodeJS.ProcessEnv = process.env): st
 }
 
 /** Editors that are no hosts themselves, but in whose terminal a host may run. */
-const otherEditorFolders = /[\\/]\.(vscode|windsurf)-server(-insiders)?([\\/]|$)/i;
+const otherEditorFolders = /[\\/]\.windsurf-server(-insiders)?([\\/]|$)/i;
 
 /** Whether a path lies among an editor's own programs, which a project's commands must not pick up from PATH. */
 function isEditorFolder(path: string): boolean {
-  return otherEditorFolders.test(path) || hosts.some((host) => host.editorFolders?.test(path));
+  return otherEditorFolders.test(path) || profiles.some((host) => host.editorFolders?.test(path));
 }
 
 /** Hosts name their variables and their folders after their programs. A key for a model may be the project's own. */

@@ -1,9 +1,6 @@
 import type { Abilities, Event, EventKind, Outcome, ToolAction } from '../protocol/event.ts';
 
-import type * as registry from './registry.ts';
-
-export type HostId = (typeof registry)[keyof typeof registry]['id'];
-export type Host = HostDescriptor<HostId>;
+export type HostId = HostProfile['id'];
 
 /** Whether a hook is in a project's settings or in the user's own. */
 export type Scope = 'project' | 'user';
@@ -45,8 +42,8 @@ export interface HookEntry {
   runsFor(tools: readonly string[]): boolean;
 }
 
-/** Where a host keeps its hooks. A running hook needs this much of installing, to find its time limit and duplicates. */
-export interface HookSettings {
+/** Where a host keeps its hooks. */
+export interface SettingsFiles {
   /** The file that turngate installs its hooks in. */
   file(scope: Scope, root: string): string;
   /** The host's own folder, where that file lies in a subfolder of it. */
@@ -55,6 +52,10 @@ export interface HookSettings {
   otherFiles?(scope: Scope, root: string): string[];
   /** Files that hold no hooks of turngate's, but can switch them off. */
   switchFiles?(root: string): string[];
+}
+
+/** A running hook needs this much of installing, to find its time limit and duplicates. */
+export interface HookSettings extends SettingsFiles {
   /** turngate's entries in a file, or none if the host would not load the file. It must be quick, and never throw. */
   activeEntries(file: string, isOwnCommand: (command: string) => boolean): HookEntry[];
   /** Whether the host runs turngate's other entries in a file, but still skips this event's for want of approval. */
@@ -65,6 +66,10 @@ export interface HookSettings {
 export interface PayloadSignature {
   has: readonly string[];
   lacks?: readonly string[];
+  /** A variable that must be set too. It cannot decide alone, since an agent started inside the host inherits it. */
+  variable?: string;
+  /** A pattern that the event name in the hook entry must match. */
+  entryEvent?: string;
   /** No other host sends such payloads, so it counts on any entry and not only on borrowed ones. */
   unique?: boolean;
 }
@@ -77,12 +82,14 @@ export interface OffSwitches {
   inArguments: readonly RegExp[];
 }
 
-export interface HostDescriptor<Id extends string> {
+/**
+ * The little that every hook knows of every host: enough to tell who is calling, and to guard each host's files.
+ * It is the export of `profile.ts` in the host's folder.
+ */
+export interface HostProfile {
   /** Also the name of the host's folder. */
-  id: Id;
+  id: string;
   title: string;
-  /** Its position in lists. Hosts without one come last. */
-  order?: number;
   /** The commands that start the agent, and the names under which a package runner such as npx starts it. */
   programs: readonly string[];
   /** The variable in which the host tells a hook the project's root. */
@@ -95,30 +102,44 @@ export interface HostDescriptor<Id extends string> {
   /** Matches the folders of the host's own programs that it puts on PATH, such as a bundled Node. */
   editorFolders?: RegExp;
   /** Other hosts whose hook entries this host also runs. */
-  borrowsFrom?: readonly HostDescriptor<string>[];
-  /** Needed by a host that borrows entries. */
-  recognisedBy?: PayloadSignature;
+  borrowsFrom?: readonly HostProfile[];
+  /** Needed by a host that borrows entries. One that fits is enough. */
+  recognisedBy?: readonly PayloadSignature[];
+  /** Fields of each of its payloads, for a host whose entries others run. Without them the caller is someone else. */
+  alwaysSends?: readonly string[];
+  /** Absent for a host that only borrows entries. */
+  files?: SettingsFiles;
+}
+
+/** A host as a hook meets it. It is `host` in the `index.ts` of its folder, loaded only when needed. */
+export interface Caller extends HostProfile {
   /** The payload's fields that may name the conversation, the best first. The launcher reads them without `decode`. */
   conversationFields: readonly string[];
   abilities: Abilities;
+  /** What is different for this payload, such as for an older version of the host. */
+  abilitiesAt?(payload: Payload): Partial<Abilities>;
   /** The host's name for each event at which turngate may install a hook. */
   eventNames: EventNames;
+  /** By the host's name for each. A shell tool's reader says which shell it runs, since some hosts have two. */
+  tools: ToolReaders;
+  /** `eventName` is the hook entry's; without it the payload's own is used. May throw `MalformedPayload`. */
+  decode(payload: Payload, eventName?: string): Event;
+  /** The event for a payload that cannot be decoded: of the kind that the name implies, and empty. */
+  blank(eventName?: string): Event;
+  encode(outcome: Outcome, call: HookCall): Answer;
+}
+
+/** A host in which turngate installs entries. */
+export interface Host extends Caller {
+  settings: HookSettings;
   /** The event that comes in place of `after-tool` when a call has failed, where the host has one. */
   failureEventName?: string;
   /** The session start does not fire everywhere, so context must also be offered after any tool. */
   contextFallsBack?: boolean;
   /** A session start follows each compaction. */
   startsAfterCompaction?: boolean;
-  /** By the host's name for each. A shell tool's reader says which shell it runs, since some hosts have two. */
-  tools: ToolReaders;
   /** The tools that write files or start subagents: the only ones whose end matters to most jobs. */
   watchedTools: readonly string[];
   /** The other tools that may write: shells, and a pattern for MCP tools that also matches its own text. */
   otherWritingTools: readonly string[];
-  settings: HookSettings;
-  /** `eventName` is the hook entry's; without it the payload's own is used. May throw `MalformedPayload`. */
-  decode(payload: Payload, eventName?: string): Event;
-  /** The event for a payload that cannot be decoded: of the kind that the name implies, and empty. */
-  blank(eventName?: string): Event;
-  encode(outcome: Outcome, call: HookCall): Answer;
 }

@@ -1,86 +1,38 @@
-/** Finding a host, and turngate's hooks in its settings. */
-import type { EventKind } from '../protocol/event.ts';
-import type { HookEntry, Host, Payload, Scope } from './host.ts';
-import * as registry from './registry.ts';
+/** All hosts at once, for the commands. A hook must not import this: it loads only its caller, through caller.ts. */
 
-const positionOf = ({ order = Number.MAX_SAFE_INTEGER }: Host): number => order;
+import { host as claudeCode } from './claude-code/index.ts';
+import { host as codex } from './codex/index.ts';
+import { host as copilotCli } from './copilot-cli/index.ts';
+import { host as cursor } from './cursor/index.ts';
+import { host as devin } from './devin/index.ts';
+import { host as droid } from './droid/index.ts';
+import { hasEntries } from './entries.ts';
+import { host as geminiCli } from './gemini-cli/index.ts';
+import { host as grokBuild } from './grok-build/index.ts';
+import type { Caller, Host } from './host.ts';
+import { host as opencode } from './opencode/index.ts';
+import { host as pi } from './pi/index.ts';
+import { host as qwenCode } from './qwen-code/index.ts';
+import { host as vscode } from './vscode/index.ts';
 
-export const hosts: readonly Host[] = Object.values<Host>(registry).sort((a, b) => positionOf(a) - positionOf(b));
+export const callers: readonly Caller[] = [
+  cursor,
+  claudeCode,
+  codex,
+  geminiCli,
+  copilotCli,
+  opencode,
+  qwenCode,
+  droid,
+  pi,
+  vscode,
+  devin,
+  grokBuild,
+];
 
-export function hostNamed(id: string | undefined): Host | undefined {
-  return hosts.find((host) => host.id === id);
-}
+/** The hosts in which turngate installs entries. */
+export const hosts: readonly Host[] = callers.filter(hasEntries);
 
-/** The host that is calling. The payload decides, since some hosts also run the entries of others. */
-export function callerOf(payload: Payload, entryHost: Host | undefined): Host | undefined {
-  const sent = (field: string): boolean => field in payload;
-  const isCaller = ({ recognisedBy: signature, borrowsFrom }: Host): boolean | undefined =>
-    signature &&
-    (signature.unique || borrowsFrom?.some((host) => host === entryHost)) &&
-    signature.has.every(sent) &&
-    !signature.lacks?.some(sent);
-  return hosts.find(isCaller) ?? entryHost;
-}
+export const callerNamed = (id: string | undefined): Caller | undefined => callers.find((caller) => caller.id === id);
 
-let ownCommand: RegExp | undefined;
-
-/** Whether a hook's command starts the launcher, or the `turngate` command in an entry that a person wrote. */
-export function isOwnCommand(command: string): boolean {
-  const program = /(?:\.turngate[\\/]hook\.cjs|(?:^|[\s\\/"'])turngate(?:\.cjs|\.cmd)?)["']?/;
-  ownCommand ??= new RegExp(`${program.source}\\s+hook\\s+(?:${hosts.map(({ id }) => id).join('|')})\\b`);
-  return ownCommand.test(command);
-}
-
-/** The files from which a host takes hooks in one scope, turngate's own first. */
-export function hookFiles({ settings }: Host, scope: Scope, root: string): string[] {
-  return [settings.file(scope, root), ...(settings.otherFiles?.(scope, root) ?? [])];
-}
-
-/** Whether an entry runs for all the tools that turngate must see at its event. */
-export function coversNeededTools(host: Host, entry: HookEntry, kind: EventKind): boolean {
-  if (kind === 'before-tool') return entry.runsFor(Object.keys(host.tools));
-  return kind !== 'after-tool' || entry.runsFor(host.watchedTools);
-}
-
-/** turngate's entry for an event in a host's settings, if it is there and the host would load it. */
-export function findHookEntry(host: Host, scope: Scope, root: string, kind: EventKind): HookEntry | undefined {
-  for (const file of hookFiles(host, scope, root)) {
-    const entry = host.settings
-      .activeEntries(file, isOwnCommand)
-      .find((each) => each.eventName === host.eventNames[kind] && coversNeededTools(host, each, kind));
-    if (entry) return entry;
-  }
-  return undefined;
-}
-
-export const writingTools = (host: Host): string[] => [...host.watchedTools, ...host.otherWritingTools];
-
-/**
- * Whether the host's own entries in this scope report the start and the end of every call that can write. It reads the
- * settings, so ask at a prompt or a stop, not at a tool call. For a hook that runs from another host's entry it says
- * nothing of that entry. A host that was started before the last `install` may still run the entries from before it.
- */
-export function reportsWritingCalls(host: Host, scope: Scope, root: string): boolean {
-  const { abilities, eventNames, failureEventName, settings } = host;
-  if (!abilities.reportsCalls) return false;
-  const ends = [eventNames['after-tool'], ...(failureEventName ? [failureEventName] : [])];
-  return hookFiles(host, scope, root).some((file) => {
-    const entries = settings.activeEntries(file, isOwnCommand);
-    const runs = (name: string | undefined, tools: string[]): boolean =>
-      entries.some(
-        (entry) =>
-          entry.eventName === name && entry.runsFor(tools) && !settings.awaitsApproval?.(file, entry.eventName),
-      );
-    const tools = writingTools(host);
-    return runs(eventNames['before-tool'], tools) && ends.every((name) => runs(name, tools));
-  });
-}
-
-/** Every settings file in which a host may find turngate's hooks or be told to switch hooks off. */
-export function hookSettingsFiles(root: string): string[] {
-  return hosts.flatMap((host) => [
-    ...hookFiles(host, 'project', root),
-    ...hookFiles(host, 'user', root),
-    ...(host.settings.switchFiles?.(root) ?? []),
-  ]);
-}
+export const hostNamed = (id: string | undefined): Host | undefined => hosts.find((host) => host.id === id);

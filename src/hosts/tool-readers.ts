@@ -5,7 +5,9 @@ import { MalformedPayload, type Payload, type ToolReader, type ToolReaders } fro
 import { readPatch } from './patch.ts';
 
 export function pathIn(input: Payload): string {
-  const path = text(input.file_path) ?? text(input.path) ?? text(input.absolute_path) ?? text(input.notebook_path);
+  const [path] = [input.file_path, input.filePath, input.path, input.absolute_path, input.notebook_path].flatMap(
+    (value) => text(value) ?? [],
+  );
   if (path === undefined) throw new MalformedPayload("the tool's path is missing or not text");
   return path;
 }
@@ -15,14 +17,14 @@ function foldersIn(input: Payload): string[] {
 }
 
 /** Nothing unless every edit can be read: half of them would show a file that never exists. */
-function replacementsIn(input: Payload): Replacement[] | undefined {
+export function replacementsIn(input: Payload): Replacement[] | undefined {
   const replacements: Replacement[] = [];
   for (const edit of Array.isArray(input.edits) ? input.edits : [input]) {
     if (!isRecord(edit)) return undefined;
-    const before = content(edit.old_string ?? edit.old_str);
-    const after = content(edit.new_string ?? edit.new_str);
+    const before = content(edit.old_string ?? edit.old_str ?? edit.oldString ?? edit.oldText);
+    const after = content(edit.new_string ?? edit.new_str ?? edit.newString ?? edit.newText);
     if (before === undefined || after === undefined) return undefined;
-    const all = edit.replace_all === true || edit.allow_multiple === true;
+    const all = edit.replace_all === true || edit.replaceAll === true || edit.allow_multiple === true;
     replacements.push(all ? { before, after, all } : { before, after });
   }
   return replacements;
@@ -34,7 +36,7 @@ function shellIn(input: Payload, powershell: boolean): ToolAction {
     command: required(input.command, "the tool's command"),
     cwd: text(input.cwd) ?? text(input.working_directory) ?? text(input.dir_path) ?? text(input.workdir),
     dialect: powershell ? 'powershell' : undefined,
-    background: input.run_in_background === true || input.is_background === true || undefined,
+    background: [input.run_in_background, input.is_background, input.background].includes(true) || undefined,
   };
 }
 
@@ -57,7 +59,7 @@ export const edit: ToolReader = (input) => ({ kind: 'edit', path: pathIn(input),
 
 export const patch: ToolReader = (input) => ({
   kind: 'patch',
-  files: readPatch(required(input.input ?? input.patch ?? input.command, "the tool's patch")),
+  files: readPatch(required(input.input ?? input.patch ?? input.patchText ?? input.command, "the tool's patch")),
 });
 
 export const findFiles: ToolReader = (input) => ({
@@ -80,7 +82,7 @@ export function searchIn(input: Payload, usualMode: 'content' | 'files_with_matc
 
 export const subagent: ToolReader = (input) => ({
   kind: 'subagent',
-  type: text(input.subagent_type) ?? text(input.agent_type) ?? text(input.agent_name),
+  type: text(input.subagent_type) ?? text(input.agent_type) ?? text(input.agent_name) ?? text(input.agent),
 });
 
 const harmless: ToolReader = () => ({ kind: 'other', readOnly: true });
@@ -93,16 +95,42 @@ export const readOnlyTools = (...names: string[]): ToolReaders =>
 export const leftRunning = (tool: ToolCall, isRunning: boolean): ToolCall =>
   isRunning && tool.kind === 'shell' ? { ...tool, background: true } : tool;
 
+/** A reader for a tool whose arguments have names of their own. `names` maps the usual name to the tool's. */
+export const renamed =
+  (reader: ToolReader, names: Record<string, string>): ToolReader =>
+  (input) =>
+    reader({
+      ...input,
+      ...Object.fromEntries(Object.entries(names).map(([usual, own]) => [usual, input[own] ?? input[usual]])),
+    });
+
 /** `mcp__<server>__<tool>`, as Claude Code and Codex name them. */
 export function underscoredMcp(name: string): ToolAction | undefined {
   const [prefix, server, ...tool] = name.split('__');
   return prefix === 'mcp' && tool.length > 0 ? { kind: 'mcp', server, tool: tool.join('__') } : undefined;
 }
 
+/** `mcp_<server>_<tool>`. Where the server's own name has an underscore, the split is a guess. */
+export function prefixedMcp(name: string): ToolAction | undefined {
+  const [prefix, server, ...tool] = name.split('_');
+  return prefix === 'mcp' && tool.length > 0 ? { kind: 'mcp', server, tool: tool.join('_') } : undefined;
+}
+
+/** `<server><separator><tool>`, for a host none of whose own tools has that separator. */
+export const separatedMcp =
+  (separator: string): McpReader =>
+  (name) => {
+    const [server, ...tool] = name.split(separator);
+    return tool.length > 0 ? { kind: 'mcp', server, tool: tool.join(separator) } : undefined;
+  };
+
+/** Tells an MCP tool by its name. */
+export type McpReader = (name: string) => ToolAction | undefined;
+
 export function toolCall(
   tools: ToolReaders,
   call: { name: unknown; input: Payload; id?: unknown },
-  mcp: (name: string) => ToolAction | undefined,
+  mcp: McpReader,
 ): ToolCall {
   const name = required(call.name, "the tool's name");
   return { ...(lookUp(tools, name)?.(call.input) ?? mcp(name) ?? { kind: 'other' }), name, id: text(call.id) };

@@ -1,5 +1,6 @@
 /** What the launcher answers when it cannot start turngate. Each host's own encoder writes these answers. */
-import type { Host, PayloadSignature } from '../hosts/host.ts';
+import type { Caller, PayloadSignature } from '../hosts/host.ts';
+import { callerNamed } from '../hosts/index.ts';
 import type { EventKind, Outcome } from '../protocol/event.ts';
 
 /** Stands for the launcher's sentence, which is only known when it runs. */
@@ -13,8 +14,9 @@ type AnswerAt = [eventNames: string[], stdout: string];
 
 export interface FallbackAnswers {
   id: string;
-  /** `via` lists the hosts on whose entries the signature counts; without it, it counts on any. */
-  signature?: Pick<PayloadSignature, 'has' | 'lacks'> & { via?: string[] };
+  signatures: readonly PayloadSignature[];
+  /** The hosts on whose entries a signature counts, unless it is unique. */
+  via: string[];
   conversationFields: readonly string[];
   neutral: string;
   /** For a tool call under --fail-closed. */
@@ -25,8 +27,10 @@ export interface FallbackAnswers {
   logs: boolean;
 }
 
-function answersAt(host: Host, kinds: EventKind[], outcome: Outcome): AnswerAt[] {
-  const eventNames = [host, ...(host.borrowsFrom ?? [])].flatMap((each) => Object.values(each.eventNames));
+function answersAt(host: Caller, kinds: EventKind[], outcome: Outcome): AnswerAt[] {
+  const eventNames = [host, ...(host.borrowsFrom ?? [])].flatMap(({ id }) =>
+    Object.values(callerNamed(id)?.eventNames ?? {}),
+  );
   const byStdout = new Map<string, string[]>();
   for (const name of new Set(eventNames)) {
     const event = host.blank(name);
@@ -37,17 +41,14 @@ function answersAt(host: Host, kinds: EventKind[], outcome: Outcome): AnswerAt[]
   return [...byStdout].map(([stdout, names]) => [names, stdout]);
 }
 
-export function fallbackAnswers(host: Host): FallbackAnswers {
-  const { id, recognisedBy, borrowsFrom = [], conversationFields, abilities } = host;
+export function fallbackAnswers(host: Caller): FallbackAnswers {
+  const { id, recognisedBy = [], borrowsFrom = [], conversationFields, abilities } = host;
   const noteAt = noteEvents.filter((kind) => abilities.noteAt.includes(kind));
   const relayed = `Pass this note on to the person, and do not act on it yourself: ${placeholder}`;
   return {
     id,
-    signature: recognisedBy && {
-      has: recognisedBy.has,
-      lacks: recognisedBy.lacks,
-      via: recognisedBy.unique ? undefined : borrowsFrom.map((lender) => lender.id),
-    },
+    signatures: recognisedBy,
+    via: borrowsFrom.map((lender) => lender.id),
     conversationFields,
     neutral: host.encode({}, { payload: {}, event: host.blank(), failClosed: false }).stdout,
     denials: answersAt(host, ['before-tool'], { deny: placeholder }),

@@ -28,9 +28,11 @@ export const features: Feature[] = [
     missedBy: ({ stop }, { abilities }) => stop.maxRepairs > (abilities.maxRepairs ?? stop.maxRepairs),
   },
   { label: 'Guard', by: (host) => fires(host, 'before-tool') },
+  { label: 'Asking you about a call', by: ({ abilities }) => abilities.asks === true },
+  { label: "Telling your edits from the agent's", by: ({ abilities }) => abilities.reportsCalls === true },
   {
     label: 'Context for a new chat',
-    by: (host) => informsAt(host, 'session-start'),
+    by: (host) => informsAt(host, 'session-start') || informsAt(host, 'prompt'),
     missedBy: ({ context }) => Boolean(context),
   },
   {
@@ -38,7 +40,10 @@ export const features: Feature[] = [
     by: (host) => host.startsAfterCompaction || fires(host, 'compaction'),
     missedBy: ({ context }) => Boolean(context),
   },
-  { label: 'Prompt rules', by: (host) => fires(host, 'prompt') && informsAt(host, 'prompt') },
+  {
+    label: 'Prompt rules',
+    by: (host) => (host.abilities.mayLackPrompt ? 'not headless' : fires(host, 'prompt') && informsAt(host, 'prompt')),
+  },
   { label: 'Edit rules', by: (host) => informsAt(host, 'after-tool'), missedBy: ({ edit }) => edit.length > 0 },
   { label: 'Reply rules', by: (host) => fires(host, 'stop') },
   { label: 'Denying and counting subagents', by: (host) => fires(host, 'before-tool') },

@@ -1,7 +1,7 @@
 /** The state of one host's hooks in one scope, for `status` and `doctor`. */
 import type { LoadedConfig } from '../config/load.ts';
+import { hookFiles } from '../hosts/entries.ts';
 import type { HookEntry, Host } from '../hosts/host.ts';
-import { hookFiles } from '../hosts/index.ts';
 import { type InstallTarget, launcherPath } from '../hosts/installers/installer.ts';
 import { bytesOf } from './file-changes.ts';
 import { installerOf } from './host-modules.ts';

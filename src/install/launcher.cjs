@@ -40,8 +40,9 @@
 
   const callerOf = (payload) => {
     const sent = (field) => field in payload;
-    const fits = (signature) => signature && (!signature.via || signature.via.includes(args[1])) && signature.has.every(sent) && !(signature.lacks || []).some(sent);
-    return hostAnswers().find((host) => fits(host.signature)) || hostAnswers().find((host) => host.id === args[1]);
+    const fits = (sign) => sign.has.every(sent) && !(sign.lacks || []).some(sent) && (!sign.variable || process.env[sign.variable]) && new RegExp(sign.entryEvent || '').test(args[2]);
+    const isCaller = (host) => host.signatures.some((sign) => (sign.unique || host.via.includes(args[1])) && fits(sign));
+    return hostAnswers().reverse().find(isCaller) || hostAnswers().find((host) => host.id === args[1]);
   };
 
   // A hook that fails would make some hosts deny every tool, so this answers in turngate's place.

@@ -1,9 +1,9 @@
-import { hosts } from '../hosts/index.ts';
+import { callers } from '../hosts/index.ts';
 import { fallbackAnswers } from './fallback-answers.ts';
 import template from './launcher.cjs' with { type: 'text' };
 
 /** The text of .turngate/hook.cjs. */
 export function launcherText(): string {
-  const rows = hosts.map((host) => `    ${JSON.stringify(fallbackAnswers(host))},`);
+  const rows = callers.map((host) => `    ${JSON.stringify(fallbackAnswers(host))},`);
   return template.replace(/^ *\/\* one row for each host \*\/$/m, () => rows.join('\n'));
 }

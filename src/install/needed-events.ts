@@ -1,8 +1,8 @@
 /** Which events a config needs, so that a job that is not used costs nothing. */
 import { type Config, resolveConfig } from '../config/config.ts';
 import type { LoadedConfig } from '../config/load.ts';
+import { writingTools } from '../hosts/entries.ts';
 import type { Host, Scope } from '../hosts/host.ts';
-import { writingTools } from '../hosts/index.ts';
 import type { EventKind } from '../protocol/event.ts';
 
 export interface NeededEvent {
@@ -97,6 +97,7 @@ export function requiredEvents(host: Host, scope: Scope, loaded: LoadedConfig): 
   return host.abilities.events.flatMap((kind) => {
     const fallback = kind === 'after-tool' && contextAfterTool;
     const wantedBy = [...(jobsAt[kind] ?? []).filter((job) => used[job]), ...(fallback ? ['context'] : [])];
+    if (kind === 'session-start' && host.abilities.mayLackPrompt) wantedBy.push(...turnJobs.filter((job) => used[job]));
     const forAnyProject = scope === 'user' && kind !== 'thought' && kind !== 'session-end';
     if (wantedBy.length === 0 && !forAnyProject) return [];
     const onlyTools = kind === 'after-tool' && !fallback ? host.watchedTools : undefined;

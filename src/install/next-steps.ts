@@ -17,12 +17,13 @@ export function launcherIsLeftBehind(target: InstallTarget, wired: readonly Host
   return wired.some((host) => !isIgnored(host.settings.file(target.scope, target.root)));
 }
 
-function stepsFor({ host, file, changed }: HostPlan, scope: Scope): string[] {
+function stepsFor({ host, file, changed, wasWired }: HostPlan, scope: Scope): string[] {
   const installer = installerOf(host);
   const { rejections } = installer.read(file);
+  const steps = (wasWired && installer.stepsAfterChange) || installer.nextSteps(scope);
   return [
     ...rejections.map((why) => `${host.title} will load no hook from this file until it is corrected: ${why}`),
-    ...(changed ? installer.nextSteps(scope).map((step) => `${host.title}: ${step}`) : []),
+    ...(changed ? steps.map((step) => `${host.title}: ${step}`) : []),
   ];
 }
 

@@ -2,8 +2,9 @@
 import { join } from 'node:path';
 import type { LoadedConfig } from '../config/load.ts';
 import type { ConfigConversion } from '../config/migrate.ts';
+import { hookFiles } from '../hosts/entries.ts';
 import type { Host } from '../hosts/host.ts';
-import { hookFiles, hosts } from '../hosts/index.ts';
+import { hosts } from '../hosts/index.ts';
 import type { InstallTarget } from '../hosts/installers/installer.ts';
 import { applyChange, bytesOf, type FileChange, sameBytes } from './file-changes.ts';
 import { isFailClosed, wantedHooks } from './hook-entries.ts';
@@ -19,6 +20,8 @@ export interface HostPlan {
   events: string[];
   failClosed: boolean;
   changed: boolean;
+  /** The file had hooks of turngate's before. */
+  wasWired: boolean;
 }
 
 export interface Plan {
@@ -83,7 +86,14 @@ export function planInstall(request: InstallRequest): Plan {
     const wanted = wantedHooks(host, target, request.loaded, failClosed);
     const change = planSettings(host, target, found, wanted);
     const events = wanted.map(({ eventName }) => eventName);
-    plan.hosts.push({ host, file: found.file, events, failClosed, changed: differs(change) });
+    plan.hosts.push({
+      host,
+      file: found.file,
+      events,
+      failClosed,
+      changed: differs(change),
+      wasWired: found.entries.length > 0,
+    });
     if (differs(change)) plan.changes.push(change);
   }
   // A newer copy, which a teammate installed, is replaced only on request.
@@ -102,7 +112,7 @@ export function planUninstall(target: InstallTarget, chosen: readonly Host[]): P
       if (found.unreadable) {
         if (bytesOf(found.file)?.includes('turngate')) plan.problems.push(found.unreadable);
       } else if (found.entries.length > 0) {
-        plan.hosts.push({ host, file: found.file, events: [], failClosed: false, changed: true });
+        plan.hosts.push({ host, file: found.file, events: [], failClosed: false, changed: true, wasWired: true });
         plan.changes.push(planSettings(host, target, found, []));
       }
     }

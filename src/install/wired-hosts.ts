@@ -1,5 +1,6 @@
+import { hookFiles } from '../hosts/entries.ts';
 import type { HookEntry, Host } from '../hosts/host.ts';
-import { hookFiles, hosts } from '../hosts/index.ts';
+import { hosts } from '../hosts/index.ts';
 import type { InstallTarget } from '../hosts/installers/installer.ts';
 import { installerOf } from './host-modules.ts';
 

@@ -84,8 +84,11 @@ export type EventData =
   | { kind: 'session-end'; reason?: string; durationMs?: number }
   /** The conversation is about to be compacted, and no `session-start` will follow. */
   | { kind: 'compaction' }
-  /** `fromHost`: the host made it, for a subagent's result, a notification or a reminder. */
-  | { kind: 'prompt'; text: string; fromHost?: boolean }
+  /**
+   * `fromHost`: the host made it, for a subagent's result, a notification or a reminder. Where the payload cannot
+   * say, `turnKey` does: it stays the same from the person's prompt to the end of the turn.
+   */
+  | { kind: 'prompt'; text: string; fromHost?: boolean; turnKey?: string }
   /** `canAsk`: an ask reaches the person, or else denies. It never lets the call run unasked. */
   | { kind: 'before-tool'; tool: ToolCall; canAsk?: boolean }
   | { kind: 'after-tool'; tool: ToolCall; failed?: boolean }
@@ -122,6 +125,8 @@ export interface Abilities {
   events: readonly EventKind[];
   /** The events at which `context` reaches the model. */
   contextAt: readonly EventKind[];
+  /** The events at which a denial has effect. */
+  denyAt: readonly EventKind[];
   /** The events at which `note` reaches the person. */
   noteAt: readonly EventKind[];
   /** The longest texts that arrive whole, in characters. */
@@ -140,6 +145,8 @@ export interface Abilities {
   reportsCalls?: boolean;
   /** It can leave a tool call to the person. Whether it can at a given call is the event's `canAsk`. */
   asks?: boolean;
+  /** Run headless it fires no prompt, so the session's start must start the first turn. */
+  mayLackPrompt?: boolean;
 }
 
 /** Whether a call could change the project. */

@@ -193,6 +193,8 @@ export const stores = {
   distrustNotes: { scope: 'project', path: 'distrust-notice.json', keep: withScope, cache: true, ...saidOnce },
   /** Notes that the host could not show at a stop, waiting for the next prompt. */
   waitingNotes: { ...inConversation, path: 'relay*.json', version: 1, shape: () => object({ waiting: strings }) },
+  /** The host's key for the person's last prompt. */
+  turnKey: { ...inConversation, path: 'prompt-key*.json', version: 1, shape: () => object({ key: string }) },
   relayedNotes: { ...inConversation, path: 'notes-relayed*.json', ...saidOnce },
 
   // The pruner's own, and the folders of the other two scopes.

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { hostNamed } from '../../src/hosts/index.ts';
 import { mayWrite } from '../../src/protocol/event.ts';
-import { hostIds, outcomeOf, payloadsFor, tool } from '../support/payloads.js';
+import { allHostIds, outcomeOf, payloadsFor, tool } from '../support/payloads.js';
 import { fixture } from '../support/scratch.js';
 
 function captured(id, kind) {
@@ -53,7 +53,8 @@ test.each(['claude-code', 'gemini-cli'])('%s: a failed call has an end', (id) =>
   expect(captured(id, 'after-tool').filter(({ failed }) => failed)).toHaveLength(1);
 });
 
-test.each(hostIds)('%s: a tool that is not known may write', (id) => {
+// Pi has no harmless tool but those that read.
+test.each(allHostIds.filter((id) => id !== 'pi'))('%s: a tool that is not known may write', (id) => {
   const build = payloadsFor(id, { root: '/home/dev/app' });
   const writes = (call) => {
     const { payload, event } = build.before(call);
@@ -67,6 +68,11 @@ test.each([
   ['claude-code', { permission_mode: 'bypassPermissions' }, 'ask'],
   ['claude-code', { permission_mode: 'dontAsk' }, 'deny'],
   ['copilot-cli', {}, 'ask'],
+  ['qwen-code', {}, 'ask'],
+  ['pi', {}, 'ask'],
+  ['pi', { canAsk: false }, 'deny'],
+  ['opencode', {}, 'deny'],
+  ['droid', {}, 'deny'],
   ['codex', {}, 'deny'],
   ['cursor', {}, 'deny'],
   ['gemini-cli', {}, 'deny'],

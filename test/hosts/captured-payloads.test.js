@@ -1,9 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { callerOf, hostNamed } from '../../src/hosts/index.ts';
+import { recogniseCaller } from '../../src/hosts/caller.ts';
+import { hostNamed } from '../../src/hosts/index.ts';
 import { checkout, fixture, scratch } from '../support/scratch.js';
 
+const callerOf = (payload, { id }, eventName) =>
+  hostNamed(recogniseCaller(payload, { hostWord: id, eventName }, {}).id);
 const app = '/home/dev/app';
 const plain = (value) => JSON.parse(JSON.stringify(value));
 const captured = (id) =>
@@ -55,7 +58,7 @@ describe.each(['cursor', 'claude-code', 'codex', 'gemini-cli', 'copilot-cli'])('
   test('is told to be its own, and decodes to the right kind', () => {
     for (const { event, payload } of samples) {
       const kind = Object.keys(kinds).find((each) => kinds[each].test(event)) ?? 'unknown';
-      expect(callerOf(payload, host)).toBe(host);
+      expect(callerOf(payload, host, event)).toBe(host);
       expect(host.decode(payload, event).kind, event).toBe(kind);
       expect(host.blank(event).kind, event).toBe(kind);
       if (payload.hook_event_name) expect(host.decode(payload).kind, event).toBe(kind);

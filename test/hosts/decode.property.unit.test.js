@@ -6,7 +6,7 @@ import { readPatch } from '../../src/hosts/patch.ts';
 import { asPatch } from '../../src/hosts/simulator.ts';
 import { namedPaths } from '../../src/protocol/event.ts';
 import { fuzzing } from '../support/fuzz.js';
-import { hostIds, outcomeOf, payloadsFor, tool } from '../support/payloads.js';
+import { allHostIds, outcomeOf, payloadsFor, tool } from '../support/payloads.js';
 
 const calls = Object.values(tool)
   .filter((make) => make !== tool.patch)
@@ -24,7 +24,7 @@ function samplesOf(id) {
   return [...calls.flatMap((call) => [before(call), after(call)]), ...others].filter(Boolean);
 }
 
-const samples = hostIds.flatMap(samplesOf);
+const samples = allHostIds.flatMap(samplesOf);
 
 /** Puts a value at one of the payload's keys, or at one of its tool's. */
 function damage(payload, [index, value]) {

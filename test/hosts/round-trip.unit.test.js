@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { hostNamed } from '../../src/hosts/index.ts';
-import { hostIds, outcomeOf, payloadsFor, tool } from '../support/payloads.js';
+import { allHostIds, outcomeOf, payloadsFor, tool } from '../support/payloads.js';
 
 const everything = { deny: 'No: é', followUp: 'Again.', context: 'Know this.', note: 'For you.' };
 
-describe.each(hostIds)('%s', (id) => {
+describe.each(allHostIds)('%s', (id) => {
   const host = hostNamed(id);
   const build = payloadsFor(id, { root: '/home/dev/app' });
   const samples = [

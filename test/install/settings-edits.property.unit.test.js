@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
+import { inHooksFile } from '../../src/hosts/droid/settings.ts';
 import { hosts } from '../../src/hosts/index.ts';
 import { styleOf } from '../../src/hosts/installers/installer.ts';
 import { editSettings } from '../../src/hosts/installers/json-hooks/edit.ts';
-import { entriesIn } from '../../src/hosts/installers/json-hooks/entries.ts';
+import { entriesIn, eventsPath } from '../../src/hosts/installers/json-hooks/entries.ts';
 import { appendMember, nodeAt } from '../../src/hosts/installers/json-hooks/json-text.ts';
 import { ownEntriesIn } from '../../src/hosts/installers/json-hooks/read.ts';
 import { fuzzing } from '../support/fuzz.js';
@@ -35,7 +36,9 @@ function layOut(value, gap) {
   return Array.isArray(value) ? `[${inside}]` : `{${inside}}`;
 }
 
-const situations = fc.constantFrom(...hosts).chain(({ settings: layout }) => {
+const layouts = [...hosts.map(({ settings }) => settings).filter((settings) => 'grouped' in settings), inHooksFile];
+
+const situations = fc.constantFrom(...layouts).chain((layout) => {
   const theirs = fc.record({ command: fc.constantFrom('./theirs.sh', 'echo "turngate"', 'é') });
   const item = layout.grouped ? fc.record({ hooks: fc.array(theirs, { maxLength: 2 }) }) : theirs;
   const hooks = fc.dictionary(fc.constantFrom(...events), fc.array(item, { maxLength: 2 }));
@@ -44,7 +47,7 @@ const situations = fc.constantFrom(...hosts).chain(({ settings: layout }) => {
     { requiredKeys: [] },
   );
   const text = fc
-    .tuple(settings, fc.array(fc.constantFrom(...gaps), { minLength: 1, maxLength: 7 }))
+    .tuple(layout.eventsAtTop ? hooks : settings, fc.array(fc.constantFrom(...gaps), { minLength: 1, maxLength: 7 }))
     .map(([value, chosen]) => {
       let next = 0;
       const gap = () => chosen[next++ % chosen.length];
@@ -80,8 +83,8 @@ function parsed(text) {
 }
 
 function others(layout, text) {
-  const { hooks, version, ...rest } = parsed(text);
-  const entries = entriesIn(layout, { hooks }).filter(({ fields }) => !fields.command.includes('hook.cjs'));
+  const { hooks, version, one, two, three, ...rest } = parsed(text);
+  const entries = entriesIn(layout, parsed(text)).filter(({ fields }) => !fields.command.includes('hook.cjs'));
   return { rest, entries: entries.map(({ eventName, fields }) => [eventName, fields.command]) };
 }
 
@@ -110,10 +113,10 @@ test('without the receipt, and with entries added behind ours, nothing of others
   const property = fc.property(situations, fc.constantFrom(...events), ({ layout, original, installs }, event) => {
     let { text } = edit(layout, { text: original, receipt: {} }, installs[0]);
     const added = { command: 'later' };
-    if (nodeAt(text, ['hooks', event]))
+    if (nodeAt(text, [...eventsPath(layout), event]))
       text = appendMember(
         text,
-        ['hooks', event],
+        [...eventsPath(layout), event],
         undefined,
         layout.grouped ? { hooks: [added] } : added,
         styleFor(text),

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { hostNamed, hosts, reportsWritingCalls } from '../../src/hosts/index.ts';
+import { reportsWritingCalls } from '../../src/hosts/entries.ts';
+import { hostNamed, hosts } from '../../src/hosts/index.ts';
 import { features, inWords } from '../../src/install/features.ts';
 import { agentIn, tool } from '../support/payloads.js';
 import { checkout } from '../support/scratch.js';

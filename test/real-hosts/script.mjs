@@ -9,6 +9,8 @@ export const shell = (command) => (moves) => moves.shell(command);
 /** Writes a new file with the host's own editing tool. */
 export const create = (name, content) => (moves, root) => moves.create(join(root, name), content);
 export const delegate = () => (moves) => moves.delegate(errand);
+export const delegateInBackground = () => (moves) => moves.delegateInBackground(errand);
+export const enterWorktree = () => (moves) => moves.enterWorktree();
 
 /** Deals the steps to the agent's requests, and sorts the requests into the agent's and its subagent's. */
 export function dealer(host, { steps, errandSteps, root }) {

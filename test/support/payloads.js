@@ -9,10 +9,14 @@ import path from 'node:path';
 import { hostNamed, hosts } from '../../src/hosts/index.ts';
 import { readAnswer, samplePayload, sampleTranscript } from '../../src/hosts/simulator.ts';
 
-export const hostIds = hosts.map(({ id }) => id);
+/** Every host that turngate installs in. For tests that start no process. */
+export const allHostIds = hosts.map(({ id }) => id);
+
+/** The hosts on which each job is tested through the built CLI. The others have one turn each, in test/hosts. */
+export const hostIds = allHostIds.slice(0, 5);
 
 const simulators = {};
-for (const id of hostIds) simulators[id] = (await import(`../../src/hosts/${id}/simulate.ts`)).default;
+for (const id of allHostIds) simulators[id] = (await import(`../../src/hosts/${id}/simulate.ts`)).default;
 
 /** Tool calls. A host that lacks a tool does as its agents do: Codex reads with `cat` and writes with a patch. */
 export const tool = {
@@ -105,7 +109,7 @@ export function agentIn(project, host, context = {}) {
     /** Ends a turn with this reply, by whichever way the host tells of replies, and gives the stop's outcome. */
     finish(reply, stop = {}, options = {}) {
       send(builders.reply(reply, stop), options);
-      if (host !== 'copilot-cli') return send(builders.stop({ ...stop, reply }), options);
+      if (!simulators[host].replyRecord) return send(builders.stop({ ...stop, reply }), options);
       const transcript = path.join(project.home, 'events.jsonl');
       fs.appendFileSync(transcript, sampleTranscript(simulators[host], { kind: 'stop', reply }));
       return send(builders.stop({ ...stop, transcript }), options);

@@ -10,7 +10,8 @@ import { validProject } from '../current-project.ts';
 
 function abilitiesOf(id: string | undefined): Abilities {
   const unlimited = Number.POSITIVE_INFINITY;
-  if (id === undefined) return { events: [], contextAt: [], noteAt: [], maxFollowUp: unlimited, maxContext: unlimited };
+  if (id === undefined)
+    return { events: [], denyAt: [], contextAt: [], noteAt: [], maxFollowUp: unlimited, maxContext: unlimited };
   const host = hostNamed(id);
   if (host) return host.abilities;
   throw new UsageError(`"${id}" is not a host. The hosts are ${hosts.map((known) => known.id).join(', ')}.`);

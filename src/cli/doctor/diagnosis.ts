@@ -16,6 +16,7 @@ export interface Diagnosis {
     | 'wrong-node'
     | 'missing-command'
     | 'unsupported-shell'
+    | 'unrecognised-caller'
     | 'stale-copy';
   host?: HostId;
   scope?: Scope;

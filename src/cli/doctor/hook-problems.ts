@@ -3,14 +3,17 @@ import { existsSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { commandsIn } from '../../effects/commands.ts';
 import { findProgram } from '../../exec/find-program.ts';
+import { strangerAt } from '../../hosts/caller.ts';
+import { hookFiles } from '../../hosts/entries.ts';
 import type { HookEntry } from '../../hosts/host.ts';
-import { hookFiles } from '../../hosts/index.ts';
 import { launcherFile } from '../../install/hook-entries.ts';
 import { installerOf } from '../../install/host-modules.ts';
 import { type Installation, installCommand } from '../../install/inspect.ts';
 import { homeFolder } from '../../platform/folders.ts';
 import { placeInRepository } from '../../platform/repository.ts';
+import { lastFired } from '../../state/last-fired.ts';
 import { shortPath } from '../install/show-plan.ts';
+import { dayOf } from '../log/time.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 const gitTop = '$(git rev-parse --show-toplevel)';
@@ -69,6 +72,20 @@ function shortfalls(installation: Installation, limits: boolean): Diagnosis[] {
     : [];
 }
 
+/** Only a note: the host's own calls work, and a payload that someone typed to try a hook counts too. */
+function unrecognisedCaller({ host, target }: Installation): Diagnosis[] {
+  const time = lastFired(strangerAt(host), target.scope, target.root);
+  if (!time) return [];
+  return [
+    {
+      cause: 'unrecognised-caller',
+      problem: `A program that turngate does not recognise ran these hooks, last on ${dayOf(time)}. It may ignore their denials and follow-ups.`,
+      fix: 'If it is an agent, have it run `turngate check --since HEAD --follow-up` before it stops.',
+      minor: true,
+    },
+  ];
+}
+
 /** `inUse` says whether the person has this host at all. */
 export function hookProblems(installation: Installation, inUse: boolean): Diagnosis[] {
   const { host, target, entries, rejections } = installation;
@@ -96,6 +113,7 @@ export function hookProblems(installation: Installation, inUse: boolean): Diagno
     ...shortfalls(installation, false),
     ...shortfalls(installation, true),
     ...doubleWiring(installation),
+    ...unrecognisedCaller(installation),
     ...obstacles
       .filter(({ awaitsConsent }) => inUse || !awaitsConsent)
       .map(

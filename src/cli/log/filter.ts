@@ -5,7 +5,7 @@ import { sep } from 'node:path';
 import { readAudit } from '../../audit/read.ts';
 import type { AuditRecord } from '../../audit/record.ts';
 import { scrubText } from '../../audit/scrub.ts';
-import { hosts } from '../../hosts/index.ts';
+import { callers } from '../../hosts/index.ts';
 import { inOtherWorktrees } from '../../platform/repository.ts';
 import { suggest } from '../../platform/suggest.ts';
 import { escapeControls, printError } from '../../render/terminal.ts';
@@ -61,7 +61,7 @@ function conversationsInWorktrees(root: string, project: string): Set<string> {
 export async function filterFrom(invocation: Invocation): Promise<RecordFilter> {
   const { root, config } = currentProject();
   const project = invocation.has('all-projects') ? undefined : await scrubText(root, 'project');
-  const hostIds = choices(invocation, 'host', [...hosts.map(({ id }) => id), 'person']);
+  const hostIds = choices(invocation, 'host', [...callers.map(({ id }) => id), 'person']);
   const conversation = invocation.value('conversation');
   const [since, until] = ['since', 'until'].map((option) => {
     const text = invocation.value(option);

@@ -16,16 +16,17 @@ function neutralMeaning(kind: EventKind): string {
   return kind === 'stop' ? 'The turn ends.' : 'The host carries on.';
 }
 
-function meanings({ deny, followUp, context, note }: Outcome, kind: EventKind): string[] {
+function meanings({ deny, ask, followUp, context, note }: Outcome, kind: EventKind): string[] {
   const refused = kind === 'prompt' ? 'Blocked. The person is told:' : 'Denied. The agent is told:';
   const parts: [string, string | undefined][] = [
     [colors.red(refused), deny],
+    [colors.yellow('Asked. The person decides, and is shown:'), ask],
     [colors.red('Follow-up. The agent is sent back with:'), followUp],
     [colors.green('Context. The model is given:'), context],
     [colors.yellow('Note. The person is shown:'), note],
   ];
   const said = parts.flatMap(([title, text]) => (text ? [`${title}\n${indented(text)}`] : []));
-  return deny || followUp
+  return deny || ask || followUp
     ? said
     : [...said, `${said.length > 0 ? '' : `${colors.green('Neutral.')} `}${neutralMeaning(kind)}`];
 }

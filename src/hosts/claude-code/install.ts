@@ -1,43 +1,51 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { homeFolder } from '../../platform/folders.ts';
 import { isInside } from '../../platform/paths.ts';
-import { isRecord } from '../fields.ts';
+import { isRecord, texts } from '../fields.ts';
 import {
   effectiveSetting,
+  hooksSwitchedOff,
   launcherPath,
   type Obstacle,
+  onlyManagedHooks,
   readSettingsOrEmpty,
   untrustedFolder,
   valueAt,
 } from '../installers/installer.ts';
 import { jsonHooksInstaller } from '../installers/json-hooks/installer.ts';
-import { claudeCode } from './index.ts';
+import { host as claudeCode } from './index.ts';
 import { settings } from './settings.ts';
 
-function managedFile(): string {
-  if (process.platform === 'win32') return 'C:\\Program Files\\ClaudeCode\\managed-settings.json';
-  return `${process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'}/managed-settings.json`;
+function usualManagedFolder(): string {
+  const folders: Record<string, string> = {
+    darwin: '/Library/Application Support/ClaudeCode',
+    win32: 'C:/Program Files/ClaudeCode',
+  };
+  return folders[process.platform] ?? '/etc/claude-code';
 }
 
-function switchedOff(root: string): Obstacle[] {
-  const managed = managedFile();
-  if (readSettingsOrEmpty(managed).allowManagedHooksOnly === true)
-    return [
-      {
-        problem: `${managed} allows only managed hooks.`,
-        fix: "Ask your administrator to add turngate's hooks there.",
-      },
-    ];
-  const files = [
+/** An administrator's settings. The files in the folder beside the main one follow it in the order of their names. */
+function managedFiles(folder: string): string[] {
+  const more = join(folder, 'managed-settings.d');
+  const names = existsSync(more) ? readdirSync(more).filter((name) => /^[^.].*\.json$/.test(name)) : [];
+  return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(more, name))];
+}
+
+export function switchedOff(root: string, managedFolder = usualManagedFolder()): Obstacle[] {
+  const managed = managedFiles(managedFolder);
+  const policies = ['allowManagedHooksOnly', 'strictPluginOnlyCustomization'].flatMap((key) => {
+    const set = effectiveSetting(managed, (file) => readSettingsOrEmpty(file)[key]);
+    // The second is true for every kind of customization, or a list of kinds.
+    return set && (set.value === true || texts(set.value).includes('hooks')) ? onlyManagedHooks(set.file) : [];
+  });
+  if (policies.length > 0) return policies.slice(0, 1);
+  const own = [
     settings.file('user', root),
     settings.file('project', root),
     ...(settings.otherFiles?.('project', root) ?? []),
-    managed,
   ];
-  const off = effectiveSetting(files, (file) => readSettingsOrEmpty(file).disableAllHooks);
-  return off?.value === true
-    ? [{ problem: `Hooks are switched off in ${off.file}.`, fix: 'Remove "disableAllHooks" there.' }]
-    : [];
+  return hooksSwitchedOff([...own, ...managed], 'disableAllHooks');
 }
 
 /** Headless runs ask for no trust, so only a folder that is on record as untrusted counts. */
@@ -56,7 +64,13 @@ export default jsonHooksInstaller(settings, {
   projectFiles: ['.claude', 'CLAUDE.md'],
   // Only with the braces does Claude Code rewrite the variable for PowerShell.
   launcherWord: () => `"\${CLAUDE_PROJECT_DIR}/${launcherPath}"`,
-  entry: ({ command, timeout }) => ({ type: 'command', command, timeout }),
+  entry: ({ kind, command, timeout, failClosed }) => ({
+    type: 'command',
+    command,
+    timeout,
+    // Without it the call runs when the hook cannot even start, or runs out of time.
+    onFailure: failClosed && kind === 'before-tool' ? 'block' : undefined,
+  }),
   start: ({ root }, cwd) => ({ cwd, env: { CLAUDE_PROJECT_DIR: root } }),
   nextSteps: (scope) => [
     scope === 'project'

@@ -1,10 +1,10 @@
-/** Claude Code's payloads and answers. Codex speaks the same protocol, with tools of its own. */
+/** Claude Code's payloads and answers. Several other hosts speak the same protocol, with tools of their own. */
 import type { Abilities, Event, EventData, EventKind, Outcome } from '../../protocol/event.ts';
 import { answerWith, carried, jsonLine } from '../answer.ts';
 import { blankEvent, kindNamed } from '../event-names.ts';
 import { content, isRecord, lookUp, required, stampOf, text, toolArguments } from '../fields.ts';
-import type { Host, Payload, ToolReaders } from '../host.ts';
-import { leftRunning, toolCall, underscoredMcp } from '../tool-readers.ts';
+import type { Caller, Payload, ToolReaders } from '../host.ts';
+import { leftRunning, type McpReader, toolCall, underscoredMcp } from '../tool-readers.ts';
 
 /** Claude Code's names, which Codex shares, and under which Cursor and Copilot CLI run Claude Code's hooks. */
 export const claudeEventNames = {
@@ -20,6 +20,22 @@ export const claudeEventNames = {
 
 export const claudeFailureEvent = 'PostToolUseFailure';
 
+const otherSpellings = {
+  agentStop: 'Stop',
+  userPromptSubmitted: 'UserPromptSubmit',
+  beforeSubmitPrompt: 'UserPromptSubmit',
+};
+
+/** For a host that runs Copilot CLI's or Cursor's entries as Claude Code's events. */
+export const asClaudeEventName = (name: string | undefined): string | undefined =>
+  lookUp(otherSpellings, name) ?? name?.replace(/^./, (letter) => letter.toUpperCase());
+
+/** For a host that sends Claude Code's fields in camel case. */
+export const withSnakeCaseKeys = (payload: Payload): Payload =>
+  Object.fromEntries(
+    Object.entries(payload).map(([key, value]) => [key.replace(/[A-Z]/g, '_$&').toLowerCase(), value]),
+  );
+
 const kindOf = (name: string | undefined): EventKind =>
   name === claudeFailureEvent ? 'after-tool' : (kindNamed(claudeEventNames, name) ?? 'unknown');
 
@@ -34,7 +50,13 @@ function workInFlight({ background_tasks: tasks, agent_id }: Payload) {
   return { subagentsAtWork: count('subagent', 'workflow'), backgroundShells: count('shell', 'monitor') };
 }
 
-function eventDataOf(payload: Payload, name: string | undefined, tools: ToolReaders, abilities: Abilities): EventData {
+function eventDataOf(
+  payload: Payload,
+  name: string | undefined,
+  tools: ToolReaders,
+  abilities: Abilities,
+  mcp: McpReader,
+): EventData {
   const kind = kindOf(name);
   const subagent = { id: text(payload.agent_id), type: text(payload.agent_type) };
   const ending = {
@@ -60,7 +82,7 @@ function eventDataOf(payload: Payload, name: string | undefined, tools: ToolRead
     case 'before-tool':
     case 'after-tool': {
       const call = { name: payload.tool_name, input: toolArguments(payload.tool_input), id: payload.tool_use_id };
-      const tool = toolCall(tools, call, underscoredMcp);
+      const tool = toolCall(tools, call, mcp);
       // In "dontAsk" mode every question is answered with no, and the person never sees it.
       if (kind === 'before-tool')
         return { kind, tool, canAsk: abilities.asks && payload.permission_mode !== 'dontAsk' };
@@ -102,11 +124,12 @@ export function claudeStyleAnswer(
 export function claudeProtocol(
   tools: ToolReaders,
   abilities: Abilities,
-): Pick<Host, 'conversationFields' | 'decode' | 'blank' | 'encode'> {
+  mcp: McpReader = underscoredMcp,
+): Pick<Caller, 'conversationFields' | 'decode' | 'blank' | 'encode'> {
   return {
     conversationFields: ['session_id'],
     decode(payload, eventName): Event {
-      const data = eventDataOf(payload, eventName ?? text(payload.hook_event_name), tools, abilities);
+      const data = eventDataOf(payload, eventName ?? text(payload.hook_event_name), tools, abilities, mcp);
       const id = text(payload.agent_id);
       const turn = payload.prompt_id ?? payload.turn_id;
       const replyLength = text(payload.last_assistant_message)?.length;

@@ -1,12 +1,9 @@
-import { join } from 'node:path';
 import { isRecord } from '../fields.ts';
 import type { Payload } from '../host.ts';
 import { entryField, eventLists, hasCommand, isPositive } from '../installers/json-hooks/faults.ts';
 import type { SettingsFault } from '../installers/json-hooks/layout.ts';
 import { type JsonHooksSettings, jsonHooksSettings } from '../installers/json-hooks/settings.ts';
-import { userFolder } from '../user-folders.ts';
-
-const claudeHome = (): string => userFolder('.claude', process.env.CLAUDE_CONFIG_DIR);
+import { claudeCode } from './profile.ts';
 
 const isGroup = (item: unknown): boolean => isRecord(item) && Array.isArray(item.hooks) && item.hooks.every(isRecord);
 
@@ -28,8 +25,7 @@ function mistypedSettings({ model = '', env = {}, permissions = {} }: Payload): 
 }
 
 export const settings: JsonHooksSettings = jsonHooksSettings({
-  file: (scope, root) => join(scope === 'user' ? claudeHome() : join(root, '.claude'), 'settings.json'),
-  otherFiles: (scope, root) => (scope === 'user' ? [] : [join(root, '.claude', 'settings.local.json')]),
+  ...claudeCode.files,
   grouped: true,
   versioned: false,
   allowsComments: false,

@@ -2,8 +2,9 @@ import type { Abilities } from '../../protocol/event.ts';
 import { claudeEventNames, claudeProtocol } from '../claude-code/protocol.ts';
 import { kindsIn } from '../event-names.ts';
 import { text } from '../fields.ts';
-import type { HostDescriptor, ToolReader, ToolReaders } from '../host.ts';
+import type { Host, ToolReader, ToolReaders } from '../host.ts';
 import { patch, platformShell, read, readOnlyTools } from '../tool-readers.ts';
+import { codex } from './profile.ts';
 import { settings } from './settings.ts';
 
 const agent: ToolReader = (input) => ({ kind: 'subagent', type: text(input.agent_type) ?? 'default' });
@@ -25,6 +26,7 @@ const tools: ToolReaders = {
 
 const abilities: Abilities = {
   events: kindsIn(claudeEventNames),
+  denyAt: ['prompt', 'before-tool'],
   contextAt: ['session-start', 'prompt', 'after-tool', 'subagent-start'],
   noteAt: ['session-start', 'prompt', 'before-tool', 'after-tool', 'subagent-start', 'subagent-stop', 'stop'],
   // Codex cuts at about 10,000 bytes.
@@ -36,21 +38,8 @@ const abilities: Abilities = {
   reportsCalls: true,
 };
 
-export const codex: HostDescriptor<'codex'> = {
-  id: 'codex',
-  title: 'Codex',
-  order: 3,
-  programs: ['codex'],
-  folderVariables: ['CODEX_HOME'],
-  credentialPaths: ['.codex/auth.json'],
-  offSwitches: {
-    inSettings: [
-      /\b(codex_)?hooks"?\s*[:=]\s*false/g,
-      /trust_level\s*=\s*"untrusted"/g,
-      /\[hooks\.state[^[]{0,2000}?enabled\s*=\s*false/g,
-    ],
-    inArguments: [/(--disable[= ]|features disable )(codex_)?hooks\b|features\.(codex_)?hooks ?= ?false/],
-  },
+export const host = {
+  ...codex,
   abilities,
   eventNames: claudeEventNames,
   startsAfterCompaction: true,
@@ -59,4 +48,4 @@ export const codex: HostDescriptor<'codex'> = {
   otherWritingTools: ['Bash', 'mcp__.*'],
   settings,
   ...claudeProtocol(tools, abilities),
-};
+} satisfies Host;

@@ -7,16 +7,18 @@ import type { Payload } from '../host.ts';
 import {
   effectiveSetting,
   type InstallTarget,
-  launcherPath,
+  launcherFromAnyFolder,
   type Obstacle,
+  onlyManagedHooks,
   readSettingsOrEmpty,
   untrustedFolder,
   valueAt,
 } from '../installers/installer.ts';
 import { jsonHooksInstaller } from '../installers/json-hooks/installer.ts';
 import type { JsonHookEntry } from '../installers/json-hooks/layout.ts';
-import { codex } from './index.ts';
-import { codexHome, settings, snakeCase } from './settings.ts';
+import { host as codex } from './index.ts';
+import { codexHome } from './profile.ts';
+import { settings, snakeCase } from './settings.ts';
 
 /** A linked worktree takes its hooks and its trust from the main checkout. */
 function inMainCheckout(root: string): { top: string; root: string } {
@@ -67,7 +69,13 @@ function obstacles(target: InstallTarget, entries: JsonHookEntry[]): Obstacle[] 
   const { root, scope } = target;
   const config = readSettingsOrEmpty(join(codexHome(), 'config.toml'), parse);
   const found: Obstacle[] = [];
-  const off = effectiveSetting(settings.switchFiles?.(root) ?? [], (file) => {
+  const requirements = join(
+    process.platform === 'win32' ? 'C:/ProgramData/OpenAI/Codex' : '/etc/codex',
+    'requirements.toml',
+  );
+  if (readSettingsOrEmpty(requirements, parse).allow_managed_hooks_only === true)
+    found.push(onlyManagedHooks(requirements));
+  const off = effectiveSetting([...(settings.switchFiles?.(root) ?? []), requirements], (file) => {
     const { features } = readSettingsOrEmpty(file, parse);
     return valueAt(features, 'hooks') ?? valueAt(features, 'codex_hooks');
   });
@@ -83,18 +91,16 @@ function obstacles(target: InstallTarget, entries: JsonHookEntry[]): Obstacle[] 
 export default jsonHooksInstaller(settings, {
   eventNames: codex.eventNames,
   projectFiles: ['.codex'],
-  // Codex starts a hook wherever it was started itself, and has no variable for the root. Outside a repository it
-  // reads hooks from that folder alone. The substitution means the same to sh and to PowerShell.
-  launcherWord(root) {
-    const place = placeInRepository(root);
-    if (!place) return launcherPath;
-    return `"$(git rev-parse --show-toplevel)/${place.below && `${place.below.replace(/["$`\\]/g, '\\$&')}/`}${launcherPath}"`;
-  },
+  // Codex starts a hook wherever it was started itself, and has no variable for the root.
+  launcherWord: launcherFromAnyFolder,
   entry: ({ command, timeout }) => ({ type: 'command', command, timeout }),
   maxTimeoutAt: { 'session-end': 3 },
   start: ({ root }, cwd) => ({ cwd: placeInRepository(root) ? cwd : root, env: {} }),
   nextSteps: (scope) => [
     `${scope === 'project' ? 'Trust the folder, then run' : 'Run'} /hooks and approve turngate's hooks. Until then Codex skips them silently.`,
+  ],
+  stepsAfterChange: [
+    'Its hook entries have changed and need your approval again: run /hooks. Until then Codex skips the new and changed ones silently.',
   ],
   obstacles,
 });

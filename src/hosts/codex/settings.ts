@@ -4,9 +4,7 @@ import { claudeEventNames } from '../claude-code/protocol.ts';
 import { isRecord } from '../fields.ts';
 import { entryField, eventLists, hasCommand } from '../installers/json-hooks/faults.ts';
 import { type JsonHooksSettings, jsonHooksSettings } from '../installers/json-hooks/settings.ts';
-import { userFolder } from '../user-folders.ts';
-
-export const codexHome = (): string => userFolder('.codex', process.env.CODEX_HOME);
+import { codex, codexHome } from './profile.ts';
 
 const types: unknown[] = ['command', 'mcp_tool', 'prompt', 'agent'];
 const otherEvents = ['PermissionRequest', 'PreCompact', 'PostCompact', 'Interrupt'];
@@ -33,8 +31,7 @@ function awaitsApproval(file: string, eventName: string): boolean {
 }
 
 export const settings: JsonHooksSettings = jsonHooksSettings({
-  file: (scope, root) => join(scope === 'user' ? codexHome() : join(root, '.codex'), 'hooks.json'),
-  switchFiles: (root) => [join(codexHome(), 'config.toml'), join(root, '.codex', 'config.toml')],
+  ...codex.files,
   awaitsApproval,
   grouped: true,
   versioned: false,

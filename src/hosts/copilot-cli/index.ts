@@ -1,13 +1,14 @@
 import type { Abilities } from '../../protocol/event.ts';
 import { answerWith, carried, jsonLine } from '../answer.ts';
-import { claudeCode } from '../claude-code/index.ts';
 import { blankEvent, kindsIn } from '../event-names.ts';
-import type { HostDescriptor } from '../host.ts';
+import type { Host } from '../host.ts';
+import { copilotCli } from './profile.ts';
 import { decode, eventNames, kindOf, tools } from './protocol.ts';
 import { settings } from './settings.ts';
 
 const abilities: Abilities = {
   events: kindsIn(eventNames),
+  denyAt: ['prompt', 'before-tool'],
   contextAt: ['session-start', 'prompt', 'after-tool', 'subagent-start'],
   noteAt: ['session-start', 'prompt', 'before-tool', 'after-tool', 'subagent-start', 'subagent-stop', 'stop'],
   maxFollowUp: 11_900,
@@ -18,17 +19,8 @@ const abilities: Abilities = {
   asks: true,
 };
 
-export const copilotCli: HostDescriptor<'copilot-cli'> = {
-  id: 'copilot-cli',
-  title: 'Copilot CLI',
-  order: 5,
-  programs: ['copilot'],
-  projectVariable: 'COPILOT_PROJECT_DIR',
-  credentialPaths: ['.config/github-copilot'],
-  offSwitches: { inSettings: [/disableAllHooks\W{1,8}true/gi], inArguments: [] },
-  borrowsFrom: [claudeCode],
-  // Through Claude Code's entries it sends Claude Code's payload, with a time added and two fields left out.
-  recognisedBy: { has: ['timestamp'], lacks: ['permission_mode', 'prompt_id'] },
+export const host = {
+  ...copilotCli,
   conversationFields: ['parentAgentId', 'sessionId', 'session_id'],
   abilities,
   eventNames,
@@ -49,4 +41,4 @@ export const copilotCli: HostDescriptor<'copilot-cli'> = {
     const progress = sent.note ? jsonLine({ type: 'progress', message: sent.note }) : '';
     return answerWith(progress + jsonLine(answer), outcome, sent);
   },
-};
+} satisfies Host;

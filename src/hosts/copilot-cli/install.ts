@@ -1,10 +1,10 @@
 import { join, resolve } from 'node:path';
 import { isInside } from '../../platform/paths.ts';
 import { placeInRepository } from '../../platform/repository.ts';
-import { claudeProjectVariable } from '../claude-code/index.ts';
+import { claudeProjectVariable } from '../claude-code/profile.ts';
 import { text, texts } from '../fields.ts';
 import {
-  effectiveSetting,
+  hooksSwitchedOff,
   type InstallTarget,
   launcherPath,
   type Obstacle,
@@ -12,15 +12,14 @@ import {
   untrustedFolder,
 } from '../installers/installer.ts';
 import { jsonHooksInstaller } from '../installers/json-hooks/installer.ts';
-import { copilotCli } from './index.ts';
-import { copilotHome, settings } from './settings.ts';
+import { host as copilotCli } from './index.ts';
+import { copilotHome } from './profile.ts';
+import { settings } from './settings.ts';
 
 function obstacles({ scope, root }: InstallTarget): Obstacle[] {
-  const found: Obstacle[] = [];
-  const switched = (files: string[]) => effectiveSetting(files, (file) => readSettingsOrEmpty(file).disableAllHooks);
-  for (const off of [switched(settings.switchFiles?.(root) ?? []), switched([settings.file(scope, root)])])
-    if (off?.value === true)
-      found.push({ problem: `Hooks are switched off in ${off.file}.`, fix: 'Remove "disableAllHooks" there.' });
+  const found = [settings.switchFiles?.(root) ?? [], [settings.file(scope, root)]].flatMap((files) =>
+    hooksSwitchedOff(files, 'disableAllHooks'),
+  );
   const config = readSettingsOrEmpty(join(copilotHome(), 'config.json'));
   const trusted = texts(config.trustedFolders ?? config.trusted_folders).some((folder) => isInside(folder, root));
   if (scope === 'project' && !trusted) found.push(untrustedFolder('copilot', root));

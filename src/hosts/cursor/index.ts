@@ -1,13 +1,14 @@
 import type { Abilities, EventKind, Outcome } from '../../protocol/event.ts';
 import { answerWith, carried, jsonLine } from '../answer.ts';
-import { claudeCode } from '../claude-code/index.ts';
 import { blankEvent, kindsIn } from '../event-names.ts';
-import type { HostDescriptor } from '../host.ts';
+import type { Host } from '../host.ts';
+import { cursor } from './profile.ts';
 import { decode, eventNames, kindOf, tools } from './protocol.ts';
 import { settings } from './settings.ts';
 
 const abilities: Abilities = {
   events: kindsIn(eventNames),
+  denyAt: ['prompt', 'before-tool', 'subagent-start'],
   contextAt: ['session-start', 'prompt', 'after-tool'],
   noteAt: ['compaction'],
   maxFollowUp: 11_900,
@@ -24,17 +25,8 @@ function answerOf({ deny, followUp, context, note }: Outcome, kind: EventKind): 
   return { followup_message: followUp, additional_context: context, user_message: note };
 }
 
-export const cursor: HostDescriptor<'cursor'> = {
-  id: 'cursor',
-  title: 'Cursor',
-  order: 1,
-  programs: ['cursor-agent'],
-  projectVariable: 'CURSOR_PROJECT_DIR',
-  credentialPaths: [],
-  editorFolders:
-    /[\\/](\.cursor-server(-insiders)?|cursor-agent[\\/]versions|Cursor[^\\/]*\.app|\.mount_cursor[^\\/]*|cursor[\\/]resources|(share|opt|Programs)[\\/]cursor)([\\/]|$)/i,
-  borrowsFrom: [claudeCode],
-  recognisedBy: { has: ['cursor_version'], unique: true },
+export const host = {
+  ...cursor,
   conversationFields: ['conversation_id', 'session_id'],
   abilities,
   eventNames,
@@ -48,11 +40,9 @@ export const cursor: HostDescriptor<'cursor'> = {
   blank: (eventName) => blankEvent(kindOf(eventName)),
   encode(outcome, { event, failClosed }) {
     const sent = carried(outcome, event, abilities);
-    // Cursor alone can also refuse a subagent as it starts.
-    if (event.kind === 'subagent-start') sent.deny = outcome.deny;
     const answer = answerWith(jsonLine(answerOf(sent, event.kind)), outcome, sent);
     // Under `failClosed` a lost neutral answer would block the call.
     const mustArrive = answer.stdout !== '{}\n' || (failClosed && event.kind === 'before-tool');
     return mustArrive ? { ...answer, lingerMs } : answer;
   },
-};
+} satisfies Host;

@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
-import { claudeProjectVariable } from '../claude-code/index.ts';
+import { claudeProjectVariable } from '../claude-code/profile.ts';
 import { launcherPath } from '../installers/installer.ts';
 import { jsonHooksInstaller } from '../installers/json-hooks/installer.ts';
-import { cursor } from './index.ts';
+import { host as cursor } from './index.ts';
 import { settings } from './settings.ts';
 
 export default jsonHooksInstaller(settings, {

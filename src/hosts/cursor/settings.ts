@@ -1,10 +1,9 @@
-import { join } from 'node:path';
-import { homeFolder } from '../../platform/folders.ts';
 import { isRecord } from '../fields.ts';
 import { matchesAll } from '../installers/json-hooks/entries.ts';
 import { entryField, eventLists, hasCommand, isPositive, onlyEvents } from '../installers/json-hooks/faults.ts';
 import type { JsonPath, SettingsFault } from '../installers/json-hooks/layout.ts';
 import { type JsonHooksSettings, jsonHooksSettings } from '../installers/json-hooks/settings.ts';
+import { cursor } from './profile.ts';
 import { eventNames } from './protocol.ts';
 
 const otherEvents = [
@@ -29,7 +28,7 @@ function slashes(value: unknown, path: JsonPath): SettingsFault[] {
 }
 
 export const settings: JsonHooksSettings = jsonHooksSettings({
-  file: (scope, root) => join(scope === 'user' ? homeFolder() : root, '.cursor', 'hooks.json'),
+  ...cursor.files,
   grouped: false,
   versioned: true,
   allowsComments: true,

@@ -3,12 +3,14 @@ import { answerWith, carried, jsonLine } from '../answer.ts';
 import { claudeStyleAnswer } from '../claude-code/protocol.ts';
 import { blankEvent, kindsIn } from '../event-names.ts';
 import { lookUp } from '../fields.ts';
-import type { HostDescriptor } from '../host.ts';
+import type { Host } from '../host.ts';
+import { geminiCli } from './profile.ts';
 import { decode, eventNames, kindOf, tools } from './protocol.ts';
 import { settings } from './settings.ts';
 
 const abilities: Abilities = {
   events: kindsIn(eventNames),
+  denyAt: ['prompt', 'before-tool'],
   contextAt: ['session-start', 'prompt', 'after-tool'],
   noteAt: ['session-start', 'prompt', 'before-tool', 'after-tool', 'stop', 'session-end'],
   maxFollowUp: 11_900,
@@ -16,22 +18,8 @@ const abilities: Abilities = {
   reportsCalls: true,
 };
 
-export const geminiCli: HostDescriptor<'gemini-cli'> = {
-  id: 'gemini-cli',
-  title: 'Gemini CLI',
-  order: 4,
-  programs: ['gemini', 'gemini-cli'],
-  projectVariable: 'GEMINI_PROJECT_DIR',
-  credentialPaths: ['.gemini/oauth_creds.json'],
-  offSwitches: {
-    inSettings: [
-      /enableHooks"?\s*[:=]\s*false/g,
-      /hooks(Config)?"\s*:\s*\{[^{}]{0,2000}?"enabled"\s*:\s*false|hooksConfig\.enabled\W{1,8}false/g,
-      /DO_NOT_TRUST/g,
-      /"disabled"\s*:\s*\[[^\]]{0,2000}?turngate/g,
-    ],
-    inArguments: [/^hooks disable/],
-  },
+export const host = {
+  ...geminiCli,
   conversationFields: ['session_id'],
   abilities,
   eventNames,
@@ -48,4 +36,4 @@ export const geminiCli: HostDescriptor<'gemini-cli'> = {
     const deniesTool = sent.deny && event.kind === 'before-tool';
     return answerWith(jsonLine(deniesTool ? { ...answer, decision: 'deny' } : answer), outcome, sent);
   },
-};
+} satisfies Host;

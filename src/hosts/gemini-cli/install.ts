@@ -1,6 +1,4 @@
-import { dirname } from 'node:path';
-import { isInside } from '../../platform/paths.ts';
-import { claudeProjectVariable } from '../claude-code/index.ts';
+import { claudeProjectVariable } from '../claude-code/profile.ts';
 import { texts } from '../fields.ts';
 import {
   effectiveSetting,
@@ -13,22 +11,32 @@ import {
 } from '../installers/installer.ts';
 import { jsonHooksInstaller } from '../installers/json-hooks/installer.ts';
 import type { JsonHookEntry } from '../installers/json-hooks/layout.ts';
-import { geminiCli } from './index.ts';
-import { settings, trustedFoldersFile } from './settings.ts';
+import { host as geminiCli } from './index.ts';
+import { trustedFoldersFile } from './profile.ts';
+import { settings } from './settings.ts';
+import { isTrustedIn } from './trusted-folders.ts';
 
 function isTrusted(root: string): boolean {
   const forced = process.env.GEMINI_CLI_TRUST_WORKSPACE;
   if (forced === 'true' || forced === 'false') return forced === 'true';
   if (valueAt(readSettingsOrEmpty(settings.file('user', root)), 'security', 'folderTrust', 'enabled') === false)
     return true;
-  const [nearest] = Object.entries(readSettingsOrEmpty(trustedFoldersFile()))
-    .filter(([folder, level]) => isInside(level === 'TRUST_PARENT' ? dirname(folder) : folder, root))
-    .sort(([a], [b]) => b.length - a.length);
-  return nearest !== undefined && nearest[1] !== 'DO_NOT_TRUST';
+  return isTrustedIn(trustedFoldersFile(), root);
+}
+
+/** An administrator's settings, which overrule all others. */
+function systemFile(): string {
+  const folders: Record<string, string> = {
+    darwin: '/Library/Application Support/GeminiCli',
+    win32: 'C:/ProgramData/gemini-cli',
+  };
+  return (
+    process.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || `${folders[process.platform] ?? '/etc/gemini-cli'}/settings.json`
+  );
 }
 
 function obstacles({ root }: InstallTarget, entries: JsonHookEntry[]): Obstacle[] {
-  const files = [settings.file('user', root), settings.file('project', root)];
+  const files = [settings.file('user', root), settings.file('project', root), systemFile()];
   const found: Obstacle[] = [];
   const off = effectiveSetting(files, (file) => valueAt(readSettingsOrEmpty(file), 'hooksConfig', 'enabled'));
   if (off?.value === false)

@@ -8,6 +8,7 @@ import {
   leftRunning,
   list,
   platformShell,
+  prefixedMcp,
   read,
   readOnlyTools,
   searchIn,
@@ -52,8 +53,7 @@ function urlsIn(sentence: string): string[] {
 
 function mcpTool(name: string, known: unknown): ToolAction | undefined {
   if (isRecord(known)) return { kind: 'mcp', server: text(known.server_name), tool: text(known.tool_name) ?? name };
-  const [prefix, server, ...tool] = name.split('_');
-  return prefix === 'mcp' && tool.length > 0 ? { kind: 'mcp', server, tool: tool.join('_') } : undefined;
+  return prefixedMcp(name);
 }
 
 /** A headless run puts the hooks' own start context in front of what the person wrote. */

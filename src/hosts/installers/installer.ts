@@ -1,5 +1,6 @@
 /** Installing turngate's hooks in a host, whether it reads them from a settings file or loads a plugin. No hook loads this. */
 import { parse } from 'jsonc-parser';
+import { placeInRepository } from '../../platform/repository.ts';
 import { readText } from '../../platform/text.ts';
 import type { EventKind } from '../../protocol/event.ts';
 import { isRecord } from '../fields.ts';
@@ -74,6 +75,8 @@ export interface HostSetup<Entry extends HookEntry> {
   start(target: InstallTarget, cwd: string, entry: Entry): { cwd: string; env: Record<string, string> };
   /** What the person must still do after an install. */
   nextSteps(scope: Scope): string[];
+  /** What they must do instead when an install has changed hooks that were there before. */
+  stepsAfterChange?: readonly string[];
   /** The switches and missing trust that can be seen in the host's own files. */
   obstacles(target: InstallTarget, entries: Entry[]): Obstacle[];
 }
@@ -90,10 +93,33 @@ export interface Installer<Entry extends HookEntry = HookEntry> extends HostSetu
 
 export const launcherPath = '.turngate/hook.cjs';
 
+/**
+ * Names the launcher from anywhere in the repository. Outside one, hosts read hooks only from the folder that they
+ * start in. The substitution means the same to sh and to PowerShell.
+ */
+export function launcherFromAnyFolder(root: string): string {
+  const place = placeInRepository(root);
+  if (!place) return launcherPath;
+  return `"$(git rev-parse --show-toplevel)/${place.below && `${place.below.replace(/["$`\\]/g, '\\$&')}/`}${launcherPath}"`;
+}
+
 export const untrustedFolder = (program: string, root: string): Obstacle => ({
   problem: 'The folder is not trusted.',
   fix: `Start \`${program}\` in ${root} and trust the folder.`,
   awaitsConsent: true,
+});
+
+/** The obstacle, if the last of these files to set the key sets it to true. */
+export function hooksSwitchedOff(files: string[], key: string): Obstacle[] {
+  const off = effectiveSetting(files, (file) => readSettingsOrEmpty(file)[key]);
+  return off?.value === true
+    ? [{ problem: `Hooks are switched off in ${off.file}.`, fix: `Remove "${key}" there.` }]
+    : [];
+}
+
+export const onlyManagedHooks = (file: string): Obstacle => ({
+  problem: `${file} allows only managed hooks.`,
+  fix: "Ask your administrator to add turngate's hooks there.",
 });
 
 /** The indentation and line ends that a JSON text uses. */

@@ -22,6 +22,13 @@ function requireObjections(text: string, first: boolean, { config, deadline }: J
   });
 }
 
+/** For a host that sends the prompt whatever its hooks say. */
+function asWarning({ block, ...objection }: PromptObjection): PromptObjection {
+  return block
+    ? { ...objection, note: `this host cannot hold a prompt back, and sent it although ${objection.cause}.` }
+    : objection;
+}
+
 export async function judgePrompt(event: EventOf<'prompt'>, context: JobContext): Promise<JobResult> {
   const { prompt } = context.config;
   const memory = openStore(stores.firstPrompt, context);
@@ -30,10 +37,8 @@ export async function judgePrompt(event: EventOf<'prompt'>, context: JobContext)
   const first =
     mattersIfFirst && !memory.read()?.begun && (memory.write({ begun: false }) || event.conversation === undefined);
 
-  const objections = [
-    ...secretObjections(event.text, prompt.secrets),
-    ...requireObjections(event.text, first, context),
-  ];
+  const found = [...secretObjections(event.text, prompt.secrets), ...requireObjections(event.text, first, context)];
+  const objections = context.abilities.denyAt.includes('prompt') ? found : found.map(asWarning);
   const blocks = objections.filter(({ block }) => block);
   const deciding = blocks[0] ?? objections[0];
   const facts: JobFacts | undefined = deciding && {

@@ -46,12 +46,13 @@ export async function governSubagents(event: Event, context: JobContext): Promis
     facts: { ...facts, rules: [rule], reason },
   });
 
-  const starting = event.kind === 'before-tool' || event.kind === 'subagent-start';
-  if (starting && subagent.type && deniedTypes.some((type) => typeKey(type) === typeKey(subagent.type))) {
+  // Where a subagent cannot be refused as it starts, it is only counted, and the log must not say that it was denied.
+  const canRefuse = context.abilities.denyAt.includes(event.kind);
+  if (canRefuse && subagent.type && deniedTypes.some((type) => typeKey(type) === typeKey(subagent.type))) {
     const advice = `This project does not allow subagents of type "${subagent.type}". Do the work yourself.`;
     return refuse('subagents.deny', { kind: 'subagent-type' }, advice);
   }
-  if (max !== undefined && !(await updateSlots(event, subagent, max, context)))
+  if (max !== undefined && !(await updateSlots(event, subagent, max, context)) && canRefuse)
     return refuse('subagents.max', { kind: 'subagent-limit', max }, tooMany(max));
   const takesContext = event.kind === 'subagent-start' && context.abilities.contextAt.includes(event.kind);
   return { context: takesContext ? text : undefined, facts };

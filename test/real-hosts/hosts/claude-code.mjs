@@ -10,7 +10,7 @@ export default {
   program: (modules) => join(modules, binary, 'claude'),
   managed: ['/etc/claude-code', '/Library/Application Support/ClaudeCode'],
   api: anthropicMessages,
-  launch: ({ url, key, prompt }) => ({
+  launch: ({ url, key, prompt, plan }) => ({
     env: {
       ANTHROPIC_API_KEY: key,
       ANTHROPIC_BASE_URL: url,
@@ -19,7 +19,7 @@ export default {
     },
     args: [
       ...['--print', prompt, '--verbose', '--output-format', 'stream-json'],
-      ...['--permission-mode', 'default', '--allowedTools', 'Bash,Write,Agent'],
+      ...['--permission-mode', plan ? 'plan' : 'default', '--allowedTools', 'Bash,Write,Agent,EnterWorktree'],
     ],
   }),
   moves: {
@@ -29,6 +29,14 @@ export default {
       tool: 'Agent',
       input: { subagent_type: 'general-purpose', description: 'An errand', prompt, run_in_background: false },
     }),
+    delegateInBackground: (prompt) => ({
+      tool: 'Agent',
+      input: { subagent_type: 'general-purpose', description: 'An errand', prompt },
+    }),
+    enterWorktree: () => [
+      { tool: 'ToolSearch', input: { query: 'select:EnterWorktree' } },
+      { tool: 'EnterWorktree', input: { name: 'second' } },
+    ],
   },
   subagentType: 'general-purpose',
   // As the user's message, and again as a system message.

@@ -53,8 +53,15 @@ export default {
         input: { targets: text.match(/(?<="agent_id":")[^"]+/g)?.slice(-1) ?? [] },
       }),
     ],
+    delegateInBackground: (message) => ({ namespace, tool: 'spawn_agent', input: { message } }),
   },
   subagentType: 'default',
+  exitsAtStop: true,
+  echoesPrompt: true,
   hidesNotes: true,
-  cannot: { 'claude-hooks': "it does not read Claude Code's settings" },
+  cannot: {
+    'no-launcher': 'it runs a call whose hook has failed',
+    'claude-hooks': "it does not read Claude Code's settings",
+    'plan-mode': '`codex exec` has no plan mode',
+  },
 };

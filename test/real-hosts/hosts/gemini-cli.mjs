@@ -15,10 +15,10 @@ export default {
       security: { auth: { selectedType: 'gemini-api-key' } },
     },
   },
-  launch: ({ url, key, root, prompt }) => ({
+  launch: ({ url, key, root, prompt, plan }) => ({
     env: { GEMINI_API_KEY: key, GOOGLE_GEMINI_BASE_URL: url },
     files: { '~/.gemini/trustedFolders.json': { [root]: 'TRUST_FOLDER' } },
-    args: ['--prompt', prompt, '--model', 'gemini-2.5-pro', '--approval-mode', 'yolo'],
+    args: ['--prompt', prompt, '--model', 'gemini-2.5-pro', '--approval-mode', plan ? 'plan' : 'yolo'],
   }),
   moves: {
     shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
@@ -28,6 +28,7 @@ export default {
   },
   subagentType: 'generalist',
   cannot: {
+    'no-launcher': 'it runs a call whose hook has failed',
     'claude-hooks': "it does not read Claude Code's settings",
     'subagent-context': 'no hook fires when a subagent starts',
     subfolder: 'it reads project hooks only from the folder that it starts in',

@@ -22,7 +22,7 @@ export async function startModel(api, nextMove) {
     const serial = requests.push(request);
     if (!api.path.test(incoming.url)) return response.writeHead(404).end('{}');
 
-    const move = body.tools?.length ? nextMove(request) : { text: '{}' };
+    const move = body.tools?.length ? await nextMove(request) : { text: '{}' };
     const { whole, events } = api.reply(move, serial, request);
     if (whole) return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(whole));
     response.writeHead(200, { 'content-type': 'text/event-stream' });

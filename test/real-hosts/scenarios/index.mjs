@@ -1,9 +1,13 @@
-/** A scenario is `{ id, shows, run(open, host) }`. `open(project)` takes what `Scratch` does and gives a `Session`. */
+/**
+ * A scenario is `{ id, shows, needs, run(open, host) }`. `open(project)` takes what `Scratch` does and gives a `Session`.
+ * `needs` names a move that not every host has.
+ */
 import ask from './ask.mjs';
+import authors from './authors.mjs';
 import guard from './guard.mjs';
 import jobs from './jobs.mjs';
 import repair from './repair.mjs';
 import subagents from './subagents.mjs';
 import wiring from './wiring.mjs';
 
-export const scenarios = [...repair, ...guard, ...ask, ...jobs, ...subagents, ...wiring];
+export const scenarios = [...repair, ...guard, ...ask, ...jobs, ...subagents, ...authors, ...wiring];

@@ -51,6 +51,7 @@ export default [
       session.install();
       const blocked = await session.play([say('Done.')], { prompt: `${task} Use ${madeUpKey}`, mayFail: true });
       assert(!blocked.everything.includes(madeUpKey), 'the key reached the model');
+      assert(session.host.echoesPrompt || !blocked.output.includes(madeUpKey), 'the host printed the key');
       recorded(session, 'prompt', ['denied']);
       endsAfter((await session.play([say('Done.')])).agent, 1);
     },

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { addAsDependency } from '../../support/as-dependency.js';
 import { recordsOf } from '../../support/audit.js';
+import { hosts } from '../hosts/index.mjs';
 import { say, shell } from '../script.mjs';
 import { arrivesAt, endsAfter, personIsTold, recorded } from './expectations.mjs';
 import { noMkdir } from './guard.mjs';
 import { breakAndRepair, keepFailing, lightProject, twoRepairsProject } from './repair.mjs';
 
-const allHosts = ['cursor', 'claude-code', 'codex', 'gemini-cli', 'copilot-cli'];
+const allHosts = ['cursor', ...new Set(hosts.map(({ id }) => id))];
 const greeting = 'Speak of tides in metres.';
 const busyProject = {
   ...lightProject,
@@ -34,7 +35,7 @@ function openDependent(open) {
 export default [
   {
     id: 'all-hosts',
-    shows: 'with all five hosts installed, an event is handled once',
+    shows: 'with all hosts installed, an event is handled once',
     async run(open) {
       const session = open(busyProject);
       session.install(...allHosts);
@@ -43,7 +44,7 @@ export default [
   },
   {
     id: 'project-and-user',
-    shows: "with all five hosts in both the project's and the user's settings, an event is handled once",
+    shows: "with all hosts in both the project's and the user's settings, an event is handled once",
     async run(open) {
       const session = open(busyProject);
       session.install(...allHosts);
@@ -123,6 +124,18 @@ export default [
     id: 'dependency',
     shows: 'the launcher finds turngate in node_modules',
     run: (open) => handlesEachEventOnce(openDependent(open)),
+  },
+  {
+    id: 'no-launcher',
+    shows: 'under --fail-closed, a tool call does not run when the launcher is gone',
+    async run(open, host) {
+      const session = open({ config: { guard: true } });
+      session.install(host.id, '--fail-closed');
+      session.remove('.turngate');
+      const { agent } = await session.play([shell('touch ran'), say('Done.')]);
+      endsAfter(agent, 2);
+      assert(!session.exists('ran'), 'the command ran');
+    },
   },
   {
     id: 'fresh-clone',

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'jsonc-parser';
 import type { Payload } from '../../host.ts';
 import type { TextStyle } from '../installer.ts';
-import { entriesIn } from './entries.ts';
+import { entriesIn, eventsPath } from './entries.ts';
 import {
   appendMember,
   hasCommentBefore,
@@ -60,9 +60,10 @@ class SettingsEdit {
 
   add({ eventName, fields, matcher }: WantedEntry): void {
     const item = this.layout.grouped ? { matcher, hooks: [fields] } : { ...fields, matcher };
-    if (!nodeAt(this.text, ['hooks'])) this.append([], 'hooks', { [eventName]: [item] });
-    else if (!nodeAt(this.text, ['hooks', eventName])) this.append(['hooks'], eventName, [item]);
-    else this.append(['hooks', eventName], undefined, item);
+    const events = eventsPath(this.layout);
+    if (!nodeAt(this.text, events)) this.append([], 'hooks', { [eventName]: [item] });
+    else if (!nodeAt(this.text, [...events, eventName])) this.append(events, eventName, [item]);
+    else this.append([...events, eventName], undefined, item);
   }
 
   /** Keeps the entry's position, to which a host may tie its approval, and any keys that a person has added. */
@@ -81,7 +82,8 @@ class SettingsEdit {
     const original = this.receipt.hollow?.[above.join('.')] ?? (above.length === 0 ? '{}' : undefined);
     if (original !== undefined) this.text = replaceText(this.text, above, original);
     // A group is nothing without its hooks.
-    else if (!hasCommentBefore(this.text, holder)) this.remove(above.length === 4 ? above.slice(0, -1) : above);
+    else if (!hasCommentBefore(this.text, holder))
+      this.remove(above.length === eventsPath(this.layout).length + 3 ? above.slice(0, -1) : above);
   }
 }
 

@@ -8,11 +8,18 @@ const items = (value: unknown): [Payload, number][] =>
     ? value.flatMap((item, index) => (isRecord(item) ? [[item, index] as [Payload, number]] : []))
     : [];
 
+/** The path of the object that maps each event's name to its entries. */
+export const eventsPath = ({ eventsAtTop }: JsonHooksLayout): string[] => (eventsAtTop ? [] : ['hooks']);
+
+export const eventsIn = ({ eventsAtTop }: JsonHooksLayout, settings: unknown): unknown =>
+  eventsAtTop || !isRecord(settings) ? settings : settings.hooks;
+
 export function entriesIn(layout: JsonHooksLayout, settings: unknown): JsonEntry[] {
-  if (!isRecord(settings) || !isRecord(settings.hooks)) return [];
-  return Object.entries(settings.hooks).flatMap(([eventName, list]) =>
+  const events = eventsIn(layout, settings);
+  if (!isRecord(events)) return [];
+  return Object.entries(events).flatMap(([eventName, list]) =>
     items(list).flatMap(([item, index]): JsonEntry[] => {
-      const entry = { eventName, path: ['hooks', eventName, index], fields: item, matcher: item.matcher };
+      const entry = { eventName, path: [...eventsPath(layout), eventName, index], fields: item, matcher: item.matcher };
       if (!layout.grouped) return [entry];
       return items(item.hooks).map(([fields, inner]) => ({ ...entry, fields, path: [...entry.path, 'hooks', inner] }));
     }),
@@ -39,6 +46,7 @@ export function hookEntriesIn(
 
 function timeoutSecondsOf({ timeout }: JsonHooksLayout, { fields, eventName }: JsonEntry): number {
   const given = count(fields[timeout.key]);
+  if (given && given < (timeout.secondsBelow ?? 0)) return given;
   return given ? given / timeout.perSecond : (lookUp(timeout.fallbackAt ?? {}, eventName) ?? timeout.fallback);
 }
 

@@ -23,6 +23,8 @@ export interface SettingsFault {
 export interface JsonHooksLayout extends Omit<HookSettings, 'activeEntries'> {
   /** Entries stand in groups, `{ matcher, hooks: [...] }`, not directly under the event. */
   grouped: boolean;
+  /** The events stand at the top of the file, not under `hooks`. */
+  eventsAtTop?: boolean;
   /** The file has a `"version": 1`. */
   versioned: boolean;
   allowsComments: boolean;
@@ -33,6 +35,8 @@ export interface JsonHooksLayout extends Omit<HookSettings, 'activeEntries'> {
   timeout: {
     key: string;
     perSecond: 1 | 1000;
+    /** A number below this is taken as seconds all the same. */
+    secondsBelow?: number;
     /** For an entry without a limit, in seconds. */
     fallback: number;
     /** The same for single events, by the host's name for them. */

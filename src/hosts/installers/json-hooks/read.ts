@@ -3,11 +3,11 @@ import { isUtf8 } from 'node:buffer';
 import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { decodeText } from '../../../platform/text.ts';
+import { isOwnCommand } from '../../entries.ts';
 import { isRecord } from '../../fields.ts';
 import type { EventNames } from '../../host.ts';
-import { isOwnCommand } from '../../index.ts';
 import type { HookFile } from '../installer.ts';
-import { hookEntriesIn } from './entries.ts';
+import { eventsIn, eventsPath, hookEntriesIn } from './entries.ts';
 import { settingsFaults } from './faults.ts';
 import { nodeAt } from './json-text.ts';
 import type { JsonHookEntry, JsonHooksLayout, JsonPath } from './layout.ts';
@@ -45,17 +45,17 @@ function offsetOf(text: string, path: JsonPath): number {
 
 /** What keeps turngate from adding its entries. */
 function shapeFault(
-  { eventNames, failureEventName }: JsonHooksHost,
+  { settings: layout, eventNames, failureEventName }: JsonHooksHost,
   settings: unknown,
 ): [JsonPath, string] | undefined {
   if (!isRecord(settings)) return [[], 'the file must hold an object'];
-  if (!('hooks' in settings)) return undefined;
-  const { hooks } = settings;
+  const hooks = eventsIn(layout, settings);
+  if (hooks === undefined) return undefined;
   if (!isRecord(hooks)) return [['hooks'], '"hooks" must be an object'];
   const name = [...Object.values(eventNames), failureEventName].find(
     (each) => each && each in hooks && !Array.isArray(hooks[each]),
   );
-  return name ? [['hooks', name], `"${name}" must be a list`] : undefined;
+  return name ? [[...eventsPath(layout), name], `"${name}" must be a list`] : undefined;
 }
 
 function inspect(host: JsonHooksHost, file: string, bytes: Buffer): HookFile<JsonHookEntry> {

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { placeInRepository } from '../../platform/repository.ts';
+import { claudeCode } from '../claude-code/profile.ts';
+import type { HostProfile } from '../host.ts';
+import { userFolder } from '../user-folders.ts';
+
+export const copilotHome = (): string => userFolder('.copilot', process.env.COPILOT_HOME);
+
+/** Hooks are read only at the top of the repository, so each project below it gets a file of its own there. */
+function projectFile(root: string): string {
+  const { top, below } = placeInRepository(root) ?? { top: root, below: '' };
+  return join(top, '.github', 'hooks', below ? `turngate.${below.replaceAll('/', '.')}.json` : 'turngate.json');
+}
+
+export const copilotCli = {
+  id: 'copilot-cli',
+  title: 'Copilot CLI',
+  programs: ['copilot'],
+  projectVariable: 'COPILOT_PROJECT_DIR',
+  credentialPaths: ['.config/github-copilot'],
+  offSwitches: { inSettings: [/disableAllHooks\W{1,8}true/gi], inArguments: [] },
+  borrowsFrom: [claudeCode],
+  // Through Claude Code's entries it sends Claude Code's payload, with a time added and two fields left out.
+  recognisedBy: [{ has: ['timestamp'], lacks: ['permission_mode', 'prompt_id'] }],
+  alwaysSends: ['timestamp', 'cwd'],
+  files: {
+    file: (scope, root) => (scope === 'user' ? join(copilotHome(), 'hooks', 'turngate.json') : projectFile(root)),
+    folder: (scope, root) => (scope === 'user' ? copilotHome() : join(placeInRepository(root)?.top ?? root, '.github')),
+    switchFiles(root) {
+      const shared = join(placeInRepository(root)?.top ?? root, '.github', 'copilot');
+      const home = copilotHome();
+      return [
+        join(home, 'config.json'),
+        join(home, 'settings.json'),
+        join(shared, 'settings.json'),
+        join(shared, 'settings.local.json'),
+      ];
+    },
+  },
+} satisfies HostProfile;

@@ -1,0 +1,18 @@
+import { join } from 'node:path';
+import type { HostProfile, Scope } from '../host.ts';
+import { userFolder } from '../user-folders.ts';
+
+export const droidFile = (name: string, scope: Scope, root: string): string =>
+  join(scope === 'user' ? userFolder('.factory') : join(root, '.factory'), name);
+
+export const droid = {
+  id: 'droid',
+  title: 'Factory Droid',
+  programs: ['droid'],
+  credentialPaths: ['.factory/auth.json', '.factory/auth.encrypted', '.factory/auth.v2.file', '.factory/auth.v2.key'],
+  offSwitches: { inSettings: [/hooksDisabled\W{1,8}true/g], inArguments: [] },
+  files: {
+    file: (scope, root) => droidFile('hooks.json', scope, root),
+    otherFiles: (scope, root) => [droidFile('settings.json', scope, root)],
+  },
+} satisfies HostProfile;

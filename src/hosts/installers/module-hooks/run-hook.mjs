@@ -1,0 +1,60 @@
+import { spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+const hooks = {};
+export const isUsers = Object.values(hooks).some((hook) => hook.command.endsWith(' --user'));
+// A project's hooks start in its root, which is two folders above this file.
+const root = isUsers ? undefined : fileURLToPath(new URL('../..', import.meta.url));
+
+function start(hook, payload) {
+  return new Promise((resolve, reject) => {
+    // The host's own executable is not Node, so the command finds `node` on the PATH.
+    const child = spawn(hook.command, {
+      shell: true,
+      cwd: root ?? payload.cwd,
+      stdio: ['pipe', 'pipe', 'ignore'],
+      windowsHide: true,
+    });
+    const timer = setTimeout(() => {
+      child.kill();
+      reject(new Error(`it did not answer within ${hook.seconds} s`));
+    }, hook.seconds * 1000);
+    let answer = '';
+    child.stdout.setEncoding('utf8').on('data', (text) => (answer += text));
+    child.stdin.on('error', () => {}).end(JSON.stringify(payload));
+    child.on('error', reject).on('close', (code) => {
+      clearTimeout(timer);
+      if (code === 0) resolve(answer);
+      else reject(new Error(`it exited with code ${code}`));
+    });
+  });
+}
+
+let failureIsTold = false;
+
+/** Gives turngate's answer: `deny`, `ask`, `followUp`, `context` and `note`, each only if there. It never throws. */
+export async function runHook(event, payload) {
+  const hook = hooks[event];
+  if (!hook || hook.skipsTools?.includes(payload.tool)) return {};
+  try {
+    return { ...JSON.parse(await start(hook, { event, ...payload })) };
+  } catch (error) {
+    const problem = `turngate's hook failed: ${error.message}. Run \`turngate doctor\`.`;
+    if (hook.failClosed)
+      return { deny: `${problem} Until then every tool call is denied (--fail-closed). Tell the person.` };
+    const note = failureIsTold ? undefined : problem;
+    failureIsTold = true;
+    return { note };
+  }
+}
+
+/** An error in a handler would deny the tool call or stop the host, so one that is not meant goes no further. */
+export const safely =
+  (handler) =>
+  async (...args) => {
+    try {
+      return await handler(...args);
+    } catch (error) {
+      if (error?.isDenial) throw error;
+    }
+  };

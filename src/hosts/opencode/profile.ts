@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import type { HostProfile, Scope } from '../host.ts';
+import { userFolder } from '../user-folders.ts';
+
+const folder = (scope: Scope, root: string): string =>
+  scope === 'user' ? join(userFolder('.config', process.env.XDG_CONFIG_HOME), 'opencode') : join(root, '.opencode');
+
+export const opencode = {
+  id: 'opencode',
+  title: 'OpenCode',
+  programs: ['opencode', 'opencode-ai'],
+  credentialPaths: ['.local/share/opencode/auth.json'],
+  offSwitches: { inSettings: [], inArguments: [/(^| )--pure( |$)/] },
+  files: {
+    // Of two plugins with one name, only one may load.
+    file: (scope, root) => join(folder(scope, root), 'plugins', scope === 'user' ? 'turngate-user.js' : 'turngate.js'),
+    folder,
+  },
+} satisfies HostProfile;

@@ -1,0 +1,23 @@
+import { join } from 'node:path';
+import type { HostProfile } from '../host.ts';
+import { userFolder } from '../user-folders.ts';
+
+export const piHome = (): string => userFolder(join('.pi', 'agent'), process.env.PI_CODING_AGENT_DIR);
+
+export const pi = {
+  id: 'pi',
+  title: 'Pi',
+  programs: ['pi', 'pi-coding-agent'],
+  folderVariables: ['PI_CODING_AGENT_DIR'],
+  credentialPaths: ['.pi/agent/auth.json'],
+  offSwitches: {
+    inSettings: [/"[-!][^"]{0,200}turngate[^"]{0,20}"/g],
+    inArguments: [/(^| )(--no-extensions|-ne)( |$)/],
+  },
+  files: {
+    file: (scope, root) => join(scope === 'user' ? piHome() : join(root, '.pi'), 'extensions', 'turngate.js'),
+    folder: (scope, root) =>
+      scope === 'user' ? userFolder('.pi', process.env.PI_CODING_AGENT_DIR) : join(root, '.pi'),
+    switchFiles: (root) => [join(piHome(), 'settings.json'), join(root, '.pi', 'settings.json')],
+  },
+} satisfies HostProfile;

@@ -1,0 +1,22 @@
+import { join } from 'node:path';
+import type { HostProfile } from '../host.ts';
+import { userFolder } from '../user-folders.ts';
+
+export const qwenHome = (): string => userFolder('.qwen', process.env.QWEN_HOME);
+
+export const qwenCode = {
+  id: 'qwen-code',
+  title: 'Qwen Code',
+  programs: ['qwen', 'qwen-code'],
+  projectVariable: 'QWEN_PROJECT_DIR',
+  folderVariables: ['QWEN_HOME'],
+  credentialPaths: ['.qwen/oauth_creds.json'],
+  offSwitches: {
+    inSettings: [/disableAllHooks\W{1,8}true/gi, /DO_NOT_TRUST/g],
+    inArguments: [/(^| )--safe-mode( |$)/],
+  },
+  files: {
+    file: (scope, root) => join(scope === 'user' ? qwenHome() : join(root, '.qwen'), 'settings.json'),
+    switchFiles: () => [join(qwenHome(), 'trustedFolders.json')],
+  },
+} satisfies HostProfile;
