@@ -118,8 +118,16 @@ function shareOut(failures: Report[], budget: number): string[] {
   return wanted.map(({ text }) => text);
 }
 
-function compose(input: FollowUpInput, maxChars: number): string {
-  const { reports, breaches, weakenings, othersFiles, splitFiles, repair, limit, context } = input;
+type Findings = Omit<FollowUpInput, 'repair' | 'limit' | 'context'>;
+
+/** What stands around the findings. `opening` is given the cause. */
+interface Frame {
+  opening: (cause: string) => string;
+  closing: string;
+}
+
+function compose(input: Findings, frame: Frame, maxChars: number): string {
+  const { reports, breaches, weakenings, othersFiles, splitFiles } = input;
   const failures = reports.filter(isForAgent);
   const part = (heading: string, items: string[]): string[] =>
     items.length > 0
@@ -137,8 +145,7 @@ function compose(input: FollowUpInput, maxChars: number): string {
       : breaches.length > 0
         ? 'a rule of this project is not met'
         : 'a check may have been weakened';
-  const firstLine = `${followUpOpening}: ${cause} (repair ${repair} of ${limit}${context.id ? `, id ${context.id}` : ''}).`;
-  const opening = context.projectHeading ? `${firstLine}\n${context.projectHeading}` : firstLine;
+  const opening = frame.opening(cause);
   const { own, repeats } = foldRepeats(failures);
   const others = [
     ...part(
@@ -160,14 +167,31 @@ function compose(input: FollowUpInput, maxChars: number): string {
       breaches.map(({ message }) => message),
     ),
     ...part('## You may have weakened a check\nUndo this, or tell the person why it is right. You', weakenings),
-    followUpClosing,
+    frame.closing,
   ];
   const budget = maxChars - [opening, ...others].join('\n\n').length;
   return [opening, ...shareOut(own, budget), ...others].join('\n\n');
 }
 
 export function writeFollowUp(input: FollowUpInput): string {
-  const { abilities } = input.context;
-  const write = (maxChars: number): { text: string } => ({ text: compose(input, maxChars) });
+  const { abilities, id, projectHeading } = input.context;
+  const tally = `repair ${input.repair} of ${input.limit}${id ? `, id ${id}` : ''}`;
+  const opening = (cause: string): string =>
+    `${followUpOpening}: ${cause} (${tally}).${projectHeading ? `\n${projectHeading}` : ''}`;
+  const write = (maxChars: number): { text: string } => ({
+    text: compose(input, { opening, closing: followUpClosing }, maxChars),
+  });
   return withinHostLimit(write, abilities.maxFollowUp, abilities.maxFollowUp, abilities).text;
+}
+
+/** About as much as agents show of a command's output. */
+const maxCommandChars = 9000;
+
+/** For an agent that runs `turngate check` itself, where no hook counts repairs or runs the checks again. */
+export function writeCommandFollowUp(reports: Report[], weakenings: string[]): string {
+  const frame: Frame = {
+    opening: (cause) => `${followUpOpening}: ${cause}.`,
+    closing: 'Fix the cause. Do not weaken, skip or silence a check. Then run this command again.',
+  };
+  return compose({ reports, weakenings, breaches: [], othersFiles: [], splitFiles: [] }, frame, maxCommandChars);
 }

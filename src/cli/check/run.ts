@@ -1,7 +1,7 @@
 /** Runs the checks for a command that a person has typed. */
 import type { CheckOutcome } from '../../checks/report.ts';
 import { runChecks } from '../../checks/run-checks.ts';
-import { takeSnapshot, treesOf } from '../../checks/snapshot.ts';
+import { type Snapshot, takeSnapshot, treesOf } from '../../checks/snapshot.ts';
 import { trace } from '../../hook/trace.ts';
 import { environmentOf } from '../../hosts/facts.ts';
 import { suggest } from '../../platform/suggest.ts';
@@ -26,7 +26,7 @@ export interface RunOptions {
 export async function runForPerson(
   { root, config, project }: CurrentProject,
   { names, since, fresh, live, acceptAll }: RunOptions,
-): Promise<CheckOutcome & { trees?: Trees }> {
+): Promise<CheckOutcome & { trees?: Trees; base?: Snapshot; now?: Snapshot }> {
   const known = config.checks.map(({ name }) => name);
   if (known.length === 0)
     throw new UsageError(
@@ -59,5 +59,5 @@ export async function runForPerson(
     onReport: progress?.report,
   }).finally(progress?.stop);
   await reviewAcceptances(root, outcome.reports, trees);
-  return { ...outcome, trees };
+  return { ...outcome, trees, base, now };
 }
