@@ -10,6 +10,8 @@ export const go: Ecosystem = {
     analysers: [/^(?:go (?:vet|build)|gofmt|gofumpt|goimports|golangci-lint|staticcheck|revive)(?: |$)/],
     compilers: [/^go build .*-o /],
   },
+  // From a shared cache, golangci-lint can answer a copy with the working tree's issues, which would then seem old.
+  variables: { inCopy: ({ root }) => ({ GOLANGCI_LINT_CACHE: `${root}/.golangci-cache` }) },
   faults: { command: [/cgo: C compiler "([^"]+)" not found/], network: [/dial tcp: lookup ([\w.-]+)/] },
   settingsFile: /^\.golangci\.\w+$/,
   weakenings: () => import('./weakenings.ts'),
