@@ -93,3 +93,13 @@ test.runIf(posix)('under GitHub Actions it annotates and writes a summary, with 
   expect(project.read('~/summary.md')).toContain('| a&#124;b | failed |');
   expect(project.read('~/summary.md')).not.toContain('<b>');
 });
+
+test('a check that names its format is read in it', () => {
+  const run = 'node print.cjs';
+  const print = "console.log('a.c:1:5: error: unused variable [-Werror=unused-variable]'); process.exit(1);";
+  const project = gated(() => ({ checks: { named: { run, format: 'gcc' }, unnamed: run } }), {
+    files: { 'print.cjs': print, 'a.c': 'int n;\n' },
+  });
+  expect(project.run(['check', 'named', '--json']).stdout).toMatch(/"rule": ?"unused-variable"/);
+  expect(project.run(['check', 'unnamed', '--json']).stdout).not.toMatch(/"rule": ?"unused-variable"/);
+});

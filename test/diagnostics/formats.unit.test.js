@@ -57,7 +57,7 @@ const CASES = {
   'golangci-lint': [
     ['golangci-lint-capped', 5, 'cart.go:7 unused', CAPPED],
     ['golangci-lint-typecheck', 1, './m.go:2 typecheck', EARLY],
-    ['golangci-lint.after', 3, '../p-go/cart.go:7 unused'],
+    ['golangci-lint.after', 3, 'cart.go:7 unused'],
   ],
   javac: [['gradle-compile.after', 3, 'src/main/java/shop/Cart.java:7', EARLY]],
   junit: [
@@ -298,3 +298,10 @@ it.each(['junit-node.after', 'junit-pytest.after', 'sarif-golangci-lint', 'tap-t
     expect(rest).toEqual({ unexplained: ['Error: no cache'], stoppedEarly: false, incomplete: false });
   },
 );
+
+it('gives no line to an offense that is about the whole file', () => {
+  const [found] = parseOutput(
+    'a.rb:1:1: C: [Correctable] Style/FrozenStringLiteralComment: Missing comment.',
+  ).diagnostics;
+  expect(brief(found)).toBe('a.rb Style/FrozenStringLiteralComment');
+});

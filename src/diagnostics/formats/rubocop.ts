@@ -2,6 +2,9 @@ import { type LineReader, type OutputFormat, sourceLocation } from '../output-re
 
 const OFFENSE = /^(\S.*?):(\d+):(\d+): ([IRCWEF]): (?:\[Correct(?:able|ed)\] )?(?:([A-Z]\w*(?:\/\w+)+): )?(.*)$/;
 
+/** These are about a whole file. They point at its first line, which changes whenever one is put above it. */
+const WHOLE_FILE = /^(?:Style\/FrozenStringLiteralComment|Naming\/FileName|Layout\/EndOfLine|Sorbet\/\w+Sigil)$/;
+
 const read: LineReader = (log) => (text) => {
   const total = /^\d+ files? inspected, (\d+|no) offenses? detected/.exec(text)?.[1];
   if (total) {
@@ -16,7 +19,8 @@ const read: LineReader = (log) => (text) => {
   if (rule === 'Lint/Syntax') log.stoppedEarly = true;
   // Every level but "info" fails the run.
   const severity = level === 'I' ? 'warning' : 'error';
-  log.add({ tool: 'rubocop', severity, ...sourceLocation(file, line, column), ...(rule && { rule }), message });
+  const where = WHOLE_FILE.test(rule ?? '') ? sourceLocation(file) : sourceLocation(file, line, column);
+  log.add({ tool: 'rubocop', severity, ...where, ...(rule && { rule }), message });
   // The one-line formats have no total.
   log.countIfTotalled('rubocop');
   return true;

@@ -14,7 +14,7 @@ export const detect: Detect = (files) => {
   const isMaven = files.find('pom.xml') && (!hasGradle || files.find('mvnw') || !files.find('gradlew'));
   if (!isMaven && (!hasGradle || isNativeShell(files))) return undefined;
   const database = sharedDatabase(files);
-  const { label, checks, notes, java, covers } = isMaven
+  const { label, checks, notes, java } = isMaven
     ? mavenBuild(files, launcher(files, 'mvn'), !database)
     : gradleBuild(files, launcher(files, 'gradle'), !database);
   if (database)
@@ -23,7 +23,7 @@ export const detect: Detect = (files) => {
     );
   const version = /\d+/.exec(files.read('.java-version'))?.[0] ?? String(Math.max(java || 21, 17));
   const setup = [{ uses: 'actions/setup-java@v5', with: { distribution: 'temurin', 'java-version': version } }];
-  return { label, checks, notes, setup, covers };
+  return { label, checks, notes, setup };
 };
 
 /** The `android` folder of a React Native, Capacitor or Flutter app is built by that framework's own tool. */

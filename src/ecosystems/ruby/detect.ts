@@ -36,10 +36,11 @@ export const detect: Detect = (files) => {
   if (has(/^brakeman$/) && /^[^#\n]*brakeman/m.test(files.automation()))
     checks.push({ name: 'brakeman', run: 'bundle exec brakeman --quiet --no-pager', heavy: true });
 
-  const test = testCommand(files, has(/^rspec/), isRails, notes);
+  const leftOut: string[] = [];
+  const test = testCommand(files, has(/^rspec/), isRails, leftOut);
   const reason = test && isRails ? sharedDatabaseReason(files) : undefined;
-  if (reason) notes.push(`The tests are left out, since Rails empties their database: ${reason}.`);
-  else if (test) {
+  notes.push(...(reason ? [`The tests are left out, since Rails empties their database: ${reason}.`] : leftOut));
+  if (test && !reason) {
     // Rails prefers DATABASE_URL to the test database of its settings.
     const run = isRails ? withVariables({ DATABASE_URL: undefined, RAILS_ENV: 'test' }, test) : test;
     checks.push({ name: 'test', run, heavy: true });
