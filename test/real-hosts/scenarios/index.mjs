@@ -8,6 +8,7 @@ import guard from './guard.mjs';
 import jobs from './jobs.mjs';
 import repair from './repair.mjs';
 import subagents from './subagents.mjs';
+import undo from './undo.mjs';
 import wiring from './wiring.mjs';
 
-export const scenarios = [...repair, ...guard, ...ask, ...jobs, ...subagents, ...authors, ...wiring];
+export const scenarios = [...repair, ...guard, ...undo, ...ask, ...jobs, ...subagents, ...authors, ...wiring];
