@@ -125,8 +125,8 @@ async function onPrompt(event: EventOf<'prompt'>, route: Route): Promise<JobResu
 async function onStop(event: EventOf<'stop' | 'subagent-stop'>, { context, project }: Route): Promise<JobResult> {
   const result = await (await verify()).endTurn(event, context, project);
   if (event.kind !== 'stop') return result;
-  const final = result.decision?.kind !== 'follow-up';
-  const lost = await (await journal()).journalStop(context, { final });
+  const final = result.decision?.kind !== 'follow-up' && result.facts?.reason?.kind !== 'subagents-at-work';
+  const lost = await (await journal()).journalStop(context, { final, othersFiles: result.notOnlyAgents });
   return lost.note ? mergeResults(lost, result) : result;
 }
 

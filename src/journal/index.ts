@@ -9,7 +9,7 @@ import { startingHere, startMemory, type TurnStart } from './turn-start.ts';
 export interface TurnEnd {
   /** False while the agent goes on, as when it is sent back to repair. */
   final: boolean;
-  /** The paths, from the root, that someone else changed during the turn. */
+  /** The paths, from the root, that someone else has, or may have, changed during the turn. */
   othersFiles?: readonly string[];
 }
 
@@ -43,16 +43,18 @@ export async function journalPrompt(context: JobContext): Promise<void> {
 }
 
 /** Gives a note if the turn destroyed work that was not its own. */
-export async function journalStop(context: JobContext, { final, othersFiles = [] }: TurnEnd): Promise<JobResult> {
+export async function journalStop(context: JobContext, { final, othersFiles }: TurnEnd): Promise<JobResult> {
   const { root, conversation, deadline, trace } = context;
   const memory = startMemory(root, conversation);
   const start = isKept(context) ? memory.read() : undefined;
   const trees = start && treesOf(root, deadline);
   if (!start || !trees) return {};
   try {
+    // A stop that took no snapshot has not looked at who wrote what.
+    const known = trees.wasTaken ? othersFiles : undefined;
     const next = startingHere(trees, conversation);
     const recorder = mayHaveChanged(start, next) ? await import('./record-turn.ts') : undefined;
-    const entry = recorder?.recordStop(root, trees, start, { stop: context.id, othersFiles });
+    const entry = recorder?.recordStop(root, trees, start, { stop: context.id, othersFiles: known });
     memory.write(final ? next : { ...start, open: true, recorded: entry !== undefined });
     const note = final && entry ? recorder?.noteOnLostWork(root, trees, start, entry) : undefined;
     return note ? { note, urgent: true } : {};

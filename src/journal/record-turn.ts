@@ -54,12 +54,12 @@ export function recordStop(
   root: string,
   trees: Trees,
   start: TurnStart,
-  { stop, othersFiles }: { stop?: string; othersFiles: readonly string[] },
+  { stop, othersFiles }: { stop?: string; othersFiles?: readonly string[] },
 ): Entry | undefined {
   const entry = { ...entryOf(root, trees, start), stop };
-  const others = new Set(othersFiles.map((path) => toBytePath(posix.join(trees.prefix, path))));
+  const others = new Set(othersFiles?.map((path) => toBytePath(posix.join(trees.prefix, path))));
   for (const change of entry.changes) if (others.has(change.path)) change.byOthers = true;
-  markOthers(root, entry, start.time, false);
+  markOthers(root, entry, start.time, othersFiles === undefined);
   return store(root, entry);
 }
 

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { checkpoint } from '../../src/journal/checkpoint.ts';
 import { largeFileBytes } from '../../src/snapshots/stand-ins.ts';
 import { fingerprint, gated, posix } from '../support/gated.js';
-import { agentIn } from '../support/payloads.js';
+import { agentIn, tool } from '../support/payloads.js';
 import { atTerminal, noTerminal } from '../support/terminal.js';
 import { filesIn } from './files.js';
 import { withStateOf } from './state.js';
@@ -147,6 +147,31 @@ describe('an interrupted turn', () => {
     project.undo();
     expect(project.read('a.txt')).toBe('one\n');
   });
+});
+
+test("what the person saves during a turn stays, and with only the guard so does another chat's turn", () => {
+  const checked = gated(({ lint }) => ({ checks: { lint: lint() } }), { files: { 'a.txt': 'one\n' } });
+  checked.run(['install', 'claude-code']);
+  checked.prompt();
+  const [call, ids] = [tool.write(checked.path('a.txt'), 'two\n'), { call: 'write-1' }];
+  checked.agent.send(checked.agent.before(call, ids));
+  checked.write({ 'a.txt': 'two\n' });
+  checked.agent.send(checked.agent.after(call, ids));
+  checked.write({ 'theirs.txt': 'typed meanwhile\n' });
+  checked.stop();
+
+  const plain = guarded();
+  const other = agentIn(plain, 'codex', { conversation: 'other' });
+  plain.during(() => {
+    plain.write({ 'a.txt': 'two\n' });
+    other.send(other.prompt());
+    plain.write({ 'theirs.txt': 'theirs\n' });
+    other.send(other.stop());
+  });
+  for (const project of [checked, plain]) {
+    expect(project.run(['undo', '--yes']).stdout).toContain('theirs.txt (someone else changed it during the turn)');
+    expect([project.read('a.txt'), project.exists('theirs.txt')]).toEqual(['one\n', true]);
+  }
 });
 
 test('a turn and its repairs are one entry', () => {
