@@ -30,6 +30,10 @@ export interface CheckRequest {
   /** Only these checks, with what they run after. */
   only?: string[];
   useStored: boolean;
+  /** Nothing has acted on the project since then, so a failure from a run that started later is not run again. */
+  quietSince?: number;
+  /** The agent goes on working during this run. */
+  early?: boolean;
   /** Heavy checks wait until the light ones have nothing for the agent. */
   holdHeavy: boolean;
   /** Epoch milliseconds. Checks that are running then time out. */

@@ -44,5 +44,15 @@ export function takeSnapshot(
   }
 }
 
+/** An ancestor of HEAD as a start state. */
+export function snapshotOfCommit(trees: Trees, commit: string, now: Snapshot): Snapshot {
+  // An ignored file that is younger than this may have been built from the branch. A rebase keeps the authors' dates.
+  const dates = [trees.ask('log', '-1', '--format=%ct', commit), trees.ask('log', '--format=%at', `${commit}..HEAD`)];
+  const seconds = dates
+    .flatMap((text) => text.match(/^\d+$/gm) ?? [])
+    .reduce((least, each) => Math.min(least, Number(each)), Infinity);
+  return { tree: trees.ofCommit(commit, now.tree), installed: now.installed, time: seconds * 1000, commit };
+}
+
 export const isSame = (a: Snapshot | undefined, b: Snapshot | undefined): boolean =>
   a !== undefined && a.tree === b?.tree && a.installed === b.installed;

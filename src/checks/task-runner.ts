@@ -118,8 +118,8 @@ export class TaskRunner {
   }
 
   /** Whether a stored failure can be passed on without running the check again. */
-  private isCurrent(task: Task, { time, confirmed }: Result): boolean {
-    if (time >= this.run.askedAt) return true;
+  private isCurrent(task: Task, { time, ms, confirmed }: Result): boolean {
+    if (time >= this.run.askedAt || time - ms > (this.run.quietSince ?? Number.POSITIVE_INFINITY)) return true;
     return confirmed !== undefined && Date.now() - time < confirmedMs && confirmed === outputsStamp(task, this.run);
   }
 
@@ -173,8 +173,9 @@ export class TaskRunner {
     const changes = trees.changes(now.tree, after.tree);
     const [changed, written] = [pathsOf(changes), this.writtenSince(now)];
 
-    for (const execution of signal?.aborted ? [] : this.executions.values()) {
+    for (const execution of this.executions.values()) {
       const { task, result, lasting } = execution;
+      if (signal?.aborted && result.timedOut) continue;
       const isInput = (path: string): boolean => this.isInput(task, path);
       const memory = historyOf(task, this.run);
       const history = memory.read() ?? {};
@@ -187,7 +188,10 @@ export class TaskRunner {
         (rewrites === undefined || rewrites === history.rewrites || task.check.drift === true);
       const key = this.keyOf(task);
       if (key && lasting && stoodStill) openStore(stores.results, this.run, key).write(result);
-      memory.write({ ...this.nextHistory(history, execution, now, stoodStill), rewrites });
+      memory.write({
+        ...this.nextHistory(history, execution, now, stoodStill),
+        rewrites: this.run.early ? history.rewrites : rewrites,
+      });
     }
     // The checks that used a build may have written ignored files beside its output.
     for (const build of this.usedBuilds) {

@@ -89,3 +89,10 @@ function resolveGuard(personal: ConfigFile, project: ConfigFile): GuardConfig {
 export function needsSnapshots({ checks, edit, reply }: Config): boolean {
   return checks.length + reply.forbidWrites.length + reply.remind.length > 0 || edit.some(({ format }) => format);
 }
+
+export const checksAtStop = ({ checks }: Config): Check[] => checks.filter(({ when }) => when !== 'commit');
+
+export const checksAtCommit = ({ checks, stop }: Config): Check[] =>
+  checks.filter(({ when }) => when === 'commit' || stop.beforeCommit);
+
+export const earlyChecks = ({ checks }: Config): Check[] => checks.filter(({ early }) => early);

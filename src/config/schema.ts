@@ -72,6 +72,8 @@ const check = v.pipe(
     outputs: key(globs, 'The ignored files that it builds for later checks; any in its folder without it.'),
     after: key(v.array(text), 'Checks that run first, and must have no new failure.'),
     heavy: key(v.boolean(), 'Late in a repair loop, wait until the other checks are green.', false),
+    early: key(v.boolean(), 'Also run in the background while the agent works, so that the stop need not wait.', false),
+    when: key(v.picklist(['stop', 'commit']), "Run when a turn ends, or before the agent's commit or push.", 'stop'),
     timeout: key(seconds, 'Seconds before the command is ended; stop.timeout without it.'),
     format: key(v.picklist(formatNames), "The format of the command's output, where it is not recognised."),
     drift: key(v.boolean(), 'Fail if running the command changes files.', false),
@@ -82,6 +84,10 @@ const check = v.pipe(
     ),
   }),
   v.check(({ run, exists }) => (run === undefined) !== (exists === undefined), 'needs either "run" or "exists"'),
+  v.check(
+    ({ early, drift }) => !(early && drift),
+    'cannot be both "early" and "drift", since it would change files while the agent works',
+  ),
 );
 
 const stop = v.strictObject({
@@ -96,6 +102,7 @@ const stop = v.strictObject({
     'From this repair on, heavy checks wait for the light ones.',
     defaultOf('stop', 'skipHeavyAfter'),
   ),
+  beforeCommit: key(v.boolean(), "Run every check before the agent's commit or push as well.", false),
   weakenings: key(
     v.picklist(['repair', 'note', 'off']),
     'Name a weakened check to the agent and to you, only to you, or not at all.',

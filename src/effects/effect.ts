@@ -71,6 +71,8 @@ export type Effect = Origin &
     /** `args` are the options that decide how far it reaches. */
     | { kind: 'git'; action: GitAction; folder: string; args?: string[]; otherGitDir?: boolean }
     | { kind: 'git-change'; change: GitChange; folder: string }
+    /** Work is committed, or commits are pushed. */
+    | { kind: 'git-record'; action: 'commit' | 'push'; folder: string }
     | { kind: 'git-remove'; what: 'branch' | 'worktree'; name: string; folder: string }
     | ({ kind: 'operation' } & Operation)
     /** Storage is formatted or destroyed. `device` is set if the target could also be a harmless image file. */

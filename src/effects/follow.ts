@@ -59,7 +59,7 @@ async function operationsOf({ run, cwd, input, variables }: Start, { system, fil
 
 /** What a script reads, writes and downloads is the project's own business. What it destroys is lost all the same. */
 const countsInScript = (effect: Effect): boolean =>
-  ['run', 'operation', 'delete', 'git', 'git-change', 'git-remove', 'control'].includes(effect.kind) ||
+  ['run', 'operation', 'delete', 'git', 'git-change', 'git-record', 'git-remove', 'control'].includes(effect.kind) ||
   (effect.kind === 'write' && effect.discards === true);
 
 export async function followStarts(analysis: Analysis, walk: Walk, depth = 0): Promise<Effect[]> {

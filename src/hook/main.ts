@@ -1,5 +1,7 @@
 /** `turngate hook` as a process: the only file that reads stdin and argv, prints the answer, and exits. It always exits 0. */
 import { readSync, writeSync } from 'node:fs';
+import { environmentOf } from '../hosts/facts.ts';
+import { stackOf } from './failure-mode.ts';
 import { type HookResponse, handle, withoutHost } from './handle.ts';
 import { type HookInput, PayloadBuffer } from './payload.ts';
 
@@ -84,6 +86,14 @@ async function respond(args: string[]): Promise<HookResponse> {
   );
 }
 
+/** A hook starts this as `turngate hook --early-runs <root>`. Nobody reads its output. */
+async function runEarly(root: string): Promise<void> {
+  const [{ workOnEarlyRuns }, { trace }] = await Promise.all([import('../turn/early/worker.ts'), import('./trace.ts')]);
+  await workOnEarlyRuns({ root, environment: environmentOf(process.env), trace }).catch((error) =>
+    trace(stackOf(error)),
+  );
+}
+
 /** `saveCodeCache` is told which kind of work ran, so that its compiled code can be kept for the next run. */
 export function runHook(args: string[], saveCodeCache: (cacheProfile: string) => void): void {
   const finish = ({ answer: { stdout, stderr, lingerMs }, cacheProfile }: HookResponse): never => {
@@ -93,5 +103,6 @@ export function runHook(args: string[], saveCodeCache: (cacheProfile: string) =>
     if (lingerMs) pause(lingerMs);
     return process.exit(0);
   };
+  if (args[0] === '--early-runs') return void runEarly(args[1] ?? '.').finally(() => process.exit(0));
   respond(args).then(finish, (error) => finish(withoutHost(String(error))));
 }

@@ -1,7 +1,7 @@
 /** Which jobs meet which event. A job's code is loaded only when the config uses it. */
 
 import { existsSync } from 'node:fs';
-import { needsSnapshots } from '../config/config.ts';
+import { checksAtCommit, earlyChecks, needsSnapshots } from '../config/config.ts';
 import type { Effect } from '../effects/effect.ts';
 import { fileNameFor } from '../platform/hash.ts';
 import { blocks } from '../protocol/decision.ts';
@@ -49,6 +49,12 @@ function recordsCalls({ context: { trusted, config, conversation } }: Route): bo
   return needsSnapshots(config) || existsSync(pathOf(stores.callLogs, {}, fileNameFor(conversation)));
 }
 
+async function holdCommit(effects: readonly Effect[] = [], { context }: Route): Promise<JobResult> {
+  const isDue =
+    context.trusted && checksAtCommit(context.config).length > 0 && effects.some(({ kind }) => kind === 'git-record');
+  return isDue ? (await import('../turn/commit.ts')).checkCommit(effects, context) : {};
+}
+
 /** A call that goes ahead is recorded, also when the guard could not judge it. */
 async function beforeTool(event: EventOf<'before-tool'>, route: Route): Promise<JobResult> {
   let effects: readonly Effect[] | undefined;
@@ -58,6 +64,7 @@ async function beforeTool(event: EventOf<'before-tool'>, route: Route): Promise<
       effects = found;
     });
     if (result.decision?.kind !== 'deny') result = mergeResults(result, await governSubagents(event, route));
+    if (result.decision?.kind !== 'deny') result = mergeResults(result, await holdCommit(effects, route));
     return result;
   } finally {
     if (result.decision?.kind !== 'deny' && mayWrite(event.tool) && recordsCalls(route))
@@ -130,7 +137,7 @@ async function onStop(event: EventOf<'stop' | 'subagent-stop'>, { context, proje
   return lost.note ? mergeResults(lost, result) : result;
 }
 
-export async function routeEvent(event: Event, route: Route): Promise<JobResult> {
+async function runJobs(event: Event, route: Route): Promise<JobResult> {
   switch (event.kind) {
     case 'session-start':
       if (route.context.abilities.mayLackPrompt && event.source !== 'compact')
@@ -161,4 +168,15 @@ export async function routeEvent(event: Event, route: Route): Promise<JobResult>
     default:
       return {};
   }
+}
+
+const invitesEarlyRun = (event: Event): boolean =>
+  event.kind === 'after-tool' ? mayWrite(event.tool) : ['prompt', 'file-edited', 'reply'].includes(event.kind);
+
+export async function routeEvent(event: Event, route: Route): Promise<JobResult> {
+  const { context } = route;
+  const result = await runJobs(event, route);
+  if (invitesEarlyRun(event) && context.trusted && earlyChecks(context.config).length > 0 && !blocks(result.decision))
+    (await import('../turn/early/requests.ts')).requestEarlyRun(event, context);
+  return result;
 }

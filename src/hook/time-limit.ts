@@ -1,4 +1,4 @@
-import type { Config } from '../config/config.ts';
+import { type Config, checksAtCommit } from '../config/config.ts';
 import { findHookEntry } from '../hosts/entries.ts';
 import type { HookCall } from './call.ts';
 
@@ -10,8 +10,10 @@ const graceMs = 1500;
 export function deadlineFor({ event, entry, caller, environment }: HookCall, root: string, config: Config): number {
   const { startedAt } = environment;
   // Judging a call runs nothing that could be waited for, and reading the settings would slow every call.
-  if (event.kind === 'before-tool') return startedAt + defaultSeconds * 1000;
-  const configured = event.kind === 'stop' || event.kind === 'subagent-stop' ? config.stop.timeout : undefined;
+  const mayCommit = event.kind === 'before-tool' && event.tool.kind === 'shell' && checksAtCommit(config).length > 0;
+  if (event.kind === 'before-tool' && !mayCommit) return startedAt + defaultSeconds * 1000;
+  const configured =
+    mayCommit || event.kind === 'stop' || event.kind === 'subagent-stop' ? config.stop.timeout : undefined;
   const hostLimit = findHookEntry(entry.host ?? caller, entry.scope, root, event.kind)?.timeoutSeconds;
   const beforeHost = hostLimit && Math.max(hostLimit / 2, hostLimit - Math.min(10, 2 + hostLimit / 20));
   return (

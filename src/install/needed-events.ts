@@ -1,5 +1,5 @@
 /** Which events a config needs, so that a job that is not used costs nothing. */
-import { type Config, resolveConfig } from '../config/config.ts';
+import { type Config, checksAtCommit, resolveConfig } from '../config/config.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import { writingTools } from '../hosts/entries.ts';
 import type { Host, Scope } from '../hosts/host.ts';
@@ -18,9 +18,11 @@ export interface NeededEvent {
 }
 
 /** The jobs, by config key, and whether this config uses each. */
-export function jobsInUse({ checks, edit, guard, context, prompt, reply, subagents, audit }: Config) {
+export function jobsInUse(config: Config) {
+  const { checks, edit, guard, context, prompt, reply, subagents, audit } = config;
   return {
     checks: checks.length > 0,
+    'checks.when': checksAtCommit(config).length > 0,
     guard: guard.state === 'on',
     context: context !== undefined,
     prompt: prompt.secrets !== 'off' || prompt.require.length > 0 || prompt.first !== undefined,
@@ -47,7 +49,7 @@ const jobsAt: Partial<Record<EventKind, Job[]>> = {
   compaction: ['context'],
   // The guard's checkpoints and `turngate undo` need to know where a turn starts and ends.
   prompt: [...turnJobs, 'edit.check', 'prompt', 'context', 'guard'],
-  'before-tool': ['guard', 'subagents.deny', 'subagents.max'],
+  'before-tool': ['guard', 'checks.when', 'subagents.deny', 'subagents.max'],
   'file-edited': ['edit.format'],
   'after-tool': ['edit.format', 'edit.check', 'subagents.max'],
   'subagent-start': ['subagents.deny', 'subagents.max', 'subagents.context', 'audit'],
@@ -72,7 +74,7 @@ function workSeconds(kind: EventKind, config: Config, scope: Scope): number {
     (sum, { format, check, timeout }) => sum + (format ? timeout : 0) + (check ? timeout : 0),
     0,
   );
-  if (kind === 'stop') return config.stop.timeout;
+  if (kind === 'stop' || (kind === 'before-tool' && checksAtCommit(config).length > 0)) return config.stop.timeout;
   if (kind === 'subagent-stop') return config.subagents.verify || scope === 'user' ? config.stop.timeout : 0;
   if (kind === 'prompt') return Math.max(snapshotSeconds, context);
   if (kind === 'session-start') return Math.max(usualSeconds, context);

@@ -1,6 +1,7 @@
 /** A lock between processes: a file that holds its owner's process id. */
 import {
   closeSync,
+  existsSync,
   fstatSync,
   futimesSync,
   linkSync,
@@ -53,6 +54,8 @@ function isAbandoned(file: string): boolean {
     if (descriptor !== undefined) closeSync(descriptor);
   }
 }
+
+export const isLocked = (file: string): boolean => existsSync(file) && !isAbandoned(file);
 
 /** Whether the name still leads to this open file. While it is open, no other file can get its inode. */
 function isAt(descriptor: number, file: string): boolean {

@@ -19,6 +19,7 @@ export type Reason =
   | { kind: 'context-sent'; chars: number; problems: string[] }
   /** `loss` completes "it would". */
   | { kind: 'guard'; loss: string }
+  | { kind: 'commit-checks' }
   | { kind: 'allowed' }
   | { kind: 'edit-command-fault'; detail: string }
   | { kind: 'edit-findings' }
@@ -58,6 +59,8 @@ export function describeReason(reason: Reason): string {
       return [`sent ${reason.chars} characters of context`, ...reason.problems].join('; ');
     case 'guard':
       return `it would ${reason.loss}`;
+    case 'commit-checks':
+      return 'the checks must pass before a commit or push';
     case 'allowed':
       return 'let through once by `turngate allow`';
     case 'edit-findings':

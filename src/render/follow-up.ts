@@ -195,3 +195,25 @@ export function writeCommandFollowUp(reports: Report[], weakenings: string[]): s
   };
   return compose({ reports, weakenings, breaches: [], othersFiles: [], splitFiles: [] }, frame, maxCommandChars);
 }
+
+/** `insists`: the agent has had these failures once, and the call now goes to the person. */
+export function writeCommitObjection(
+  reports: Report[],
+  action: 'commit' | 'push',
+  insists: boolean,
+  { abilities, id }: JobContext,
+): string {
+  const frame: Frame = {
+    opening: (cause) => `turngate ${insists ? 'asks about' : 'denied'} this call: ${cause} before the ${action}.`,
+    closing: [
+      insists
+        ? 'The agent has had these failures once, and has left them.'
+        : `Fix the cause, then ${action} again. If the failures are meant or not yours, repeat the call, and the person decides.`,
+      ...(id ? [`Details: turngate why ${id}`] : []),
+    ].join('\n'),
+  };
+  const findings = { reports, weakenings: [], breaches: [], othersFiles: [], splitFiles: [] };
+  // Room for the sentence about `turngate allow`.
+  const maxChars = abilities.maxFollowUp - 300;
+  return withinHostLimit((chars) => ({ text: compose(findings, frame, chars) }), maxChars, maxChars, abilities).text;
+}

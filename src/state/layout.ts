@@ -304,6 +304,7 @@ export const stores = {
     keep: { kind: 'newest', age: day, count: 5000, bytes: 64 * megabyte },
     cache: true,
   },
+  heldCommits: { ...inConversation, path: 'held-commits*.json', ...saidOnce },
   namedWeakenings: { ...inConversation, path: 'weakenings*.json', ...saidOnce },
   lastReply: {
     ...inConversation,
@@ -361,6 +362,24 @@ export const stores = {
     path: 'logs/*.log',
     keep: { kind: 'newest', age: 14 * day, count: 2000, bytes: 256 * megabyte },
     cache: true,
+  },
+  /** What the hooks last asked of the early runs. Times are epoch milliseconds. */
+  earlyRequest: {
+    scope: 'project',
+    path: 'early-request.json',
+    keep: withScope,
+    cache: true,
+    version: 1,
+    shape: () => object({ conversation: string, time: number, startAt: optional(number), awaited: optional(boolean) }),
+  },
+  /** The early run that is under way. It counts only while its lock is held. */
+  earlyRun: {
+    scope: 'project',
+    path: 'early-run.json',
+    keep: withScope,
+    cache: true,
+    version: 1,
+    shape: () => object({ checks: strings, since: number }),
   },
   locks: { scope: 'project', path: 'locks/*', keep: { kind: 'locks', age: day }, cache: true },
   // No check runs for days, so by then the process id is another's.

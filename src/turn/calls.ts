@@ -1,6 +1,7 @@
 /** A turn's part in a tool call or a subagent's event: it is written down, and may begin the turn in another worktree. */
 import { statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { earlyChecks } from '../config/config.ts';
 import type { Effect } from '../effects/effect.ts';
 import { findRepository } from '../platform/repository.ts';
 import type { EventOf } from '../protocol/event.ts';
@@ -25,10 +26,8 @@ export async function noteCallStart(
   effects: readonly Effect[] | undefined,
 ): Promise<void> {
   const paths = recordStart(event, context, effects);
-  for (const root of worktreesOf(
-    paths.slice(0, 20).map((path) => dirname(path)),
-    context.root,
-  ))
+  if (paths && earlyChecks(context.config).length > 0) (await import('./early/requests.ts')).holdEarlyRuns(context);
+  for (const root of worktreesOf(paths?.slice(0, 20).map((path) => dirname(path)) ?? [], context.root))
     (await import('./worktrees.ts')).joinWorktree({ ...context, root });
 }
 

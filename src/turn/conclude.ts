@@ -2,6 +2,7 @@
 import type { CheckFact, Verdict } from '../audit/record.ts';
 import { type CheckOutcome, isForAgent, isGreen, isReused, type Report } from '../checks/report.ts';
 import type { Snapshot } from '../checks/snapshot.ts';
+import { checksAtStop } from '../config/config.ts';
 import { withoutNoise } from '../diagnostics/comparable-text.ts';
 import { shortHash } from '../platform/hash.ts';
 import { followUp } from '../protocol/decision.ts';
@@ -34,7 +35,7 @@ export interface StopState {
 }
 
 /** Leaves out lines, times and addresses, which move without the failure changing. */
-function digestOf(failures: Report[], breaches: RuleBreach[]): string | undefined {
+export function digestOf(failures: Report[], breaches: RuleBreach[]): string | undefined {
   const parts = failures.map(({ label, status, findings, showLog, result, problem }) => [
     label,
     status === 'timeout' ? status : problem,
@@ -44,7 +45,7 @@ function digestOf(failures: Report[], breaches: RuleBreach[]): string | undefine
   return parts.length + breaches.length > 0 ? shortHash(JSON.stringify([parts, breaches])) : undefined;
 }
 
-function factOf(report: Report): CheckFact {
+export function factOf(report: Report): CheckFact {
   const { name, label, folder, status, result, findings, oldCount, evidence, doubt } = report;
   const found = result && result.exitCode !== 0;
   return {
@@ -173,7 +174,7 @@ export async function conclude(state: StopState): Promise<JobResult> {
     : [];
   if (accepted.length > 0) await accept(root, accepted);
   noteFailures(context, reports, continues ? 'sent' : keptBack ? 'kept-back' : 'given-up');
-  const checks = config.checks.map(({ name }) => name);
+  const checks = checksAtStop(config).map(({ name }) => name);
   if (continues) memory.keepOpen(after, states);
   else if (keptBack) memory.closeUnjudged(after, states, true);
   else memory.close(after, states, { checks, reports, leftRed, repairs: stopped ? memory.loop.repairs : 0 });

@@ -1,7 +1,7 @@
 /** A stop: finds what the agent changed and has it checked. A turn that changed nothing loads no more code than this. */
 import type { CheckOutcome } from '../checks/report.ts';
 import { isSame, type Snapshot, takeSnapshot, treesOf } from '../checks/snapshot.ts';
-import { needsSnapshots, resolveConfig } from '../config/config.ts';
+import { checksAtStop, earlyChecks, needsSnapshots, resolveConfig } from '../config/config.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import { describeProblems } from '../config/problem.ts';
 import type { EventOf } from '../protocol/event.ts';
@@ -37,11 +37,23 @@ function dueChecks(
   now: Snapshot | undefined,
   context: JobContext,
 ): string[] {
-  const names = context.config.checks.map(({ name }) => name);
+  const names = checksAtStop(context.config).map(({ name }) => name);
   // A repair that went back to the start tree is checked too, since the last verdict was red.
   const isOwed = loop.failures || turn.unjudged || turn.accepting || states.authors?.mayHideWrites;
   if (!isSame(states.base, now) || isOwed) return names;
   return names.filter((name) => turn.retry && turn.unchecked?.includes(name));
+}
+
+/** An early run that began after the agent's last call is as good as the stop's own. A repair that changed nothing gets a new run. */
+function quietSince(
+  { loop }: StopMemory,
+  now: Snapshot | undefined,
+  { config, conversation }: JobContext,
+): number | undefined {
+  if (conversation === undefined || earlyChecks(config).length === 0 || loop.tree === now?.tree) return undefined;
+  const log = readLog(conversation);
+  const prompt = log.findLast(({ kind }) => kind === 'prompt');
+  return prompt && callsIn(log).reduce((last, { end }) => Math.max(last, end), prompt.time);
 }
 
 async function check(
@@ -71,6 +83,7 @@ async function check(
     acceptAll: memory.turn.accepting,
     only,
     useStored: true,
+    quietSince: quietSince(memory, now, context),
     holdHeavy: memory.loop.repairs >= config.stop.skipHeavyAfter,
     deadline: deadline - answerMs,
     trace,
@@ -145,6 +158,8 @@ export async function endTurn(event: Stop, given: JobContext, loaded: LoadedConf
     };
   }
 
+  if (trees && earlyChecks(config).length > 0) (await import('./early/requests.ts')).holdEarlyRuns(context, true);
+
   // 1. Find out who changed what.
   if (trees && event.backgroundShells === 0) appendLine(context, { kind: 'idle' });
   let now = skipped && !turn.start ? undefined : takeSnapshot(trees, context);
@@ -175,9 +190,9 @@ export async function endTurn(event: Stop, given: JobContext, loaded: LoadedConf
   const facts = { repairs: loop.repairs, files, othersFiles: othersFiles.length > 0 ? othersFiles : undefined };
   const notOnlyAgents = [...othersFiles, ...split, ...shared];
   if (due.length === 0 && breaches.length === 0 && !configNote) {
-    memory.close(now, states, { checks: config.checks.map(({ name }) => name), reports: [] });
+    memory.close(now, states, { checks: checksAtStop(config).map(({ name }) => name), reports: [] });
     const kind =
-      config.checks.length === 0 ? 'no-checks' : othersFiles.length > 0 ? 'others-changes' : 'nothing-changed';
+      checksAtStop(config).length === 0 ? 'no-checks' : othersFiles.length > 0 ? 'others-changes' : 'nothing-changed';
     return { facts: { ...facts, reason: { kind } }, notOnlyAgents };
   }
   const outcome =

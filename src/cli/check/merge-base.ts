@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../checks/snapshot.ts';
+import { type Snapshot, snapshotOfCommit } from '../../checks/snapshot.ts';
 import type { Trees } from '../../snapshots/trees.ts';
 import { UsageError } from '../command.ts';
 
@@ -16,17 +16,5 @@ export function mergeBase(ref: string, trees: Trees | undefined, now: Snapshot |
     }
   };
   const commit = ask(`"${ref}" is not a commit here.`, 'rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`);
-  const problem = `"${ref}" and HEAD have no commit in common.`;
-  const base = ask(problem, 'merge-base', commit, 'HEAD');
-  // An ignored file that is younger than this may have been built from the branch. A rebase keeps the authors' dates.
-  const dates = [ask(problem, 'log', '-1', '--format=%ct', base), ask(problem, 'log', '--format=%at', `${base}..HEAD`)];
-  const seconds = dates
-    .flatMap((text) => text.match(/^\d+$/gm) ?? [])
-    .reduce((least, each) => Math.min(least, Number(each)), Infinity);
-  return {
-    tree: trees.ofCommit(base, now.tree),
-    installed: now.installed,
-    time: seconds * 1000,
-    commit: base,
-  };
+  return snapshotOfCommit(trees, ask(`"${ref}" and HEAD have no commit in common.`, 'merge-base', commit, 'HEAD'), now);
 }

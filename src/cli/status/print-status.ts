@@ -84,7 +84,7 @@ function acceptedRows({ check, since, problems }: StatusReport['accepted'][numbe
 }
 
 export function printStatus(status: StatusReport): void {
-  const { root, config, nap } = status;
+  const { root, config, nap, earlyRun } = status;
   const files = [config.project, config.personal].flatMap((file) => (file ? [shortPath(file, root)] : []));
   const paused =
     nap &&
@@ -95,6 +95,9 @@ export function printStatus(status: StatusReport): void {
       ['Config', singleLine(files.join(' over ')) || 'none; `turngate init` writes one'],
       ['Trust', trustInWords(status)],
       ...(paused ? [['Nap', colors.yellow(paused)]] : []),
+      ...(earlyRun
+        ? [['Running', `${singleLine(earlyRun.checks.join(', '))}, started early ${ago(earlyRun.since)}`]]
+        : []),
       ...status.accepted.flatMap(acceptedRows),
     ]),
   );

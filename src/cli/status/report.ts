@@ -11,6 +11,7 @@ import { lastFired } from '../../state/last-fired.ts';
 import { activeNap } from '../../state/nap.ts';
 import { isTrusted, trustRecord } from '../../state/trust.ts';
 import { acceptancesOf } from '../../turn/accepted.ts';
+import { earlyRunIn } from '../../turn/early/requests.ts';
 import type { CurrentProject } from '../current-project.ts';
 import { type ConfigValue, configValues } from './origins.ts';
 
@@ -49,6 +50,8 @@ export interface StatusReport {
   nap: { all: boolean; until: string } | null;
   /** The failures that the person has accepted. `problems` is empty for one that names no single problem. */
   accepted: { check: string; since: string; problems: { file?: string; line?: number; message: string }[] }[];
+  /** The checks that are running in the background. */
+  earlyRun: { checks: string[]; since: string } | null;
   hosts: HostStatus[];
 }
 
@@ -85,6 +88,7 @@ function ignoredSettings({ project, config }: CurrentProject): string[] {
 export function statusOf(current: CurrentProject): StatusReport {
   const { root, project, personal, problems, warnings } = current;
   const nap = activeNap();
+  const early = earlyRunIn(root);
   return {
     version: TURNGATE_VERSION,
     root,
@@ -107,6 +111,7 @@ export function statusOf(current: CurrentProject): StatusReport {
         message: rule ? `${rule}: ${message}` : message,
       })),
     })),
+    earlyRun: early ? { checks: early.checks, since: new Date(early.since).toISOString() } : null,
     hosts: [...hostsIn('project', current), ...hostsIn('user', current)],
   };
 }

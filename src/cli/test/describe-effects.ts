@@ -47,6 +47,8 @@ function subjectOf(effect: Effect, view: FileSystemView): string {
       return readable(effect.url);
     case 'git':
       return effect.action;
+    case 'git-record':
+      return effect.action;
     case 'git-change':
       return effect.change;
     case 'git-remove':
@@ -65,7 +67,7 @@ function subjectOf(effect: Effect, view: FileSystemView): string {
 /** Each effect in words, once. "…" stands for what cannot be known without running the command. */
 export function describeEffects(effects: readonly Effect[], view: FileSystemView): DescribedEffect[] {
   const described = effects
-    .filter(({ kind }) => kind !== 'control' && kind !== 'git-change')
+    .filter(({ kind }) => kind !== 'control' && kind !== 'git-change' && kind !== 'git-record')
     .map((effect) => ({
       kind: effect.kind,
       subject:

@@ -125,8 +125,12 @@ const idOf = (tool: ToolCall): string =>
 const pathsOf = ({ tool, cwd }: EventOf<'before-tool' | 'after-tool'>, root: string): string[] =>
   namedPaths(tool).map((path) => realPathOf(resolve(root, cwd ?? '.', path)));
 
-/** `effects` are the guard's, and absent if it could not analyse the whole call. Gives the files that the call names. */
-export function recordStart(event: EventOf<'before-tool'>, recorder: Recorder, effects?: readonly Effect[]): string[] {
+/** `effects` are the guard's, and absent if it could not analyse the whole call. Gives the files that the call names, or nothing if it cannot write. */
+export function recordStart(
+  event: EventOf<'before-tool'>,
+  recorder: Recorder,
+  effects?: readonly Effect[],
+): string[] | undefined {
   const { tool } = event;
   const id = idOf(tool);
   if (tool.kind === 'subagent') return [];
@@ -147,7 +151,7 @@ export function recordStart(event: EventOf<'before-tool'>, recorder: Recorder, e
   const others = (effects ?? []).filter((effect) => effect.kind === 'run').filter((run) => !isUnderstood(run));
   const opaque =
     !effects || others.length > 0 || known.length < targets.length || effects.some(({ kind }) => kind === 'execute');
-  if (!opaque && known.length === 0) return [];
+  if (!opaque && known.length === 0) return undefined;
   const names = others.flatMap(({ args }) => args.flatMap((arg) => arg.match(/[\w@+-][\w.@+-]*\.\w+/g) ?? []));
   appendLine(recorder, {
     kind: 'start',

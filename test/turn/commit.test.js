@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { sharedProject } from '../support/chats.js';
+import { tool } from '../support/payloads.js';
+
+function setUp(extra = ({ lint }) => ({ checks: { lint: { run: lint(), when: 'commit' } } })) {
+  const project = sharedProject({ extra, files: { 'old.txt': 'BAD_old\n' } });
+  const chat = project.chat();
+  chat.ask();
+  return { project, chat, attempt: (command) => chat.send(chat.agent.before(tool.shell(command))) };
+}
+
+test('a commit check runs at the commit and not at the stop, also for the work of an earlier turn', () => {
+  const { project, chat, attempt } = setUp();
+  chat.write('a.txt', 'BAD_new\n');
+  expect(chat.stop()).toEqual({});
+  expect(project.ran()).toEqual([]);
+  chat.ask('Commit it.');
+  const { deny } = attempt('git add -A && git commit -nm Done');
+  expect(deny).toContain('found BAD_new');
+  expect(deny).not.toContain('BAD_old');
+  expect(project.run(['why']).stdout).toContain('lint');
+  expect(attempt('git commit -am Done').ask).toContain('found BAD_new');
+  chat.write('a.txt', 'fine\n');
+  expect(attempt('git add -A && git commit -m Done')).toEqual({});
+});
+
+test("`stop.beforeCommit` holds a push to the stop's checks, for the commits that no remote has", () => {
+  const { project, attempt } = setUp(() => ({ stop: { beforeCommit: true } }));
+  project.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  project.write({ 'a.txt': 'BAD_new\n' });
+  project.commit();
+  const { deny } = attempt('git push origin HEAD');
+  expect(deny).toContain('found BAD_new');
+  expect(deny).not.toContain('BAD_old');
+});
+
+test('other calls run no check', () => {
+  const { project, chat, attempt } = setUp();
+  chat.write('a.txt', 'BAD_new\n');
+  project.git('init', '-q', '../other');
+  for (const command of ['git commit --dry-run', 'git -C ../other commit -m x', 'echo git commit', 'git push -n'])
+    expect(attempt(command)).toEqual({});
+  expect(attempt('echo x > b.txt && git commit -am x').deny).toContain('a call of its own');
+  expect(project.ran()).toEqual([]);
+});
+
+test('the hook before a tool call gets the time that the checks may take', () => {
+  const { PreToolUse, Stop } = JSON.parse(setUp().project.read('.claude/settings.json')).hooks;
+  expect(PreToolUse[0].hooks[0].timeout).toBe(Stop[0].hooks[0].timeout);
+});
