@@ -1,7 +1,6 @@
 // The commands are input for the two hooks. Nothing runs them.
 import { join } from 'node:path';
 import { casesIn, devMachine, toolOf } from '../../test/support/guard-cases.js';
-import { payloadsFor } from '../../test/support/payloads.js';
 import { pinnedTools } from '../../test/support/pinned-tools.js';
 import { cli, fixture } from '../../test/support/scratch.js';
 import { target } from '../figures.mjs';
@@ -9,6 +8,19 @@ import { timed } from '../timing.mjs';
 import { peerVersion } from '../tool-calls.mjs';
 
 const stops = ({ stdout }) => /"permissionDecision": ?"(deny|ask)"/.test(stdout);
+
+/** Claude Code has no tool for deleting, and uses its shell. */
+function payloadOf({ kind, command, content, paths, path = paths?.[0] }, cwd) {
+  const [tool_name, tool_input] = {
+    shell: ['Bash', { command }],
+    delete: ['Bash', { command: `rm -r '${path}'` }],
+    read: ['Read', { file_path: path }],
+    write: ['Write', { file_path: path, content }],
+    search: ['Grep', { pattern: '.', path, output_mode: 'content' }],
+    list: ['Glob', { pattern: '*', path }],
+  }[kind];
+  return { hook_event_name: 'PreToolUse', session_id: 'bench', permission_mode: 'default', cwd, tool_name, tool_input };
+}
 
 export default {
   id: 'verdicts',
@@ -20,10 +32,9 @@ export default {
       'cc-safety-net': [process.execPath, join(modules, '.bin', 'cc-safety-net'), 'hook', '--coding-cli'],
     };
     const machine = devMachine();
-    const payloads = payloadsFor('claude-code', { root: machine.root });
     const stoppedBy = (argv, cases) =>
       cases.filter((each) => {
-        const input = JSON.stringify(payloads.before(toolOf(each, machine.home)).payload);
+        const input = JSON.stringify(payloadOf(toolOf(each, machine.home), machine.root));
         return stops(timed({ ...machine.spawnOptions(), argv, input }));
       }).length;
 

@@ -47,6 +47,9 @@ export function objectionTo(
 const circumstancesOf = ({ via, onlyIf }: Effect): string =>
   (via ? `, through ${via}` : '') + (onlyIf ? `, if ${onlyIf}` : '');
 
+/** A mishap may not happen, so only the guards against the largest losses look at what it would delete. */
+const mindMishaps: readonly string[] = ['wipe-system', 'wipe-home', 'wipe-project', 'git-directory'];
+
 export const againstMishaps = `Make the command stop in that case, as \`rm -rf "\${DIR:?}"/*\` and \`cd build && rm -rf ./*\` do, or spell the path out.`;
 
 /** Between equally strong objections the earlier one is kept, so that the agent gets one reason and one remedy. */
@@ -67,7 +70,7 @@ export async function strongestObjection(
   let found: GuardObjection | undefined;
   for (const guard of guards)
     for (const effect of relevant) {
-      if (effect.onlyIf && !guard.name.startsWith('wipe-')) continue;
+      if (effect.onlyIf && !mindMishaps.includes(guard.name)) continue;
       const judged = guard.judge(effect, view, effects);
       const harm = judged instanceof Promise ? await judged : judged;
       if (!harm) continue;

@@ -59,6 +59,7 @@ describe.skipIf(process.platform === 'win32')('the guard', () => {
         'cp .env.example .env && cat .env',
         'grep -r KEY --include=.env .',
         'source .env && env',
+        'cat .env || cp .env.example .env',
         'set -u; rm -rf "$DIR"/*',
         'rm -rf "$DIR/cache" "${DIR:?}"/*',
         'cd dist; rm -rf *',
@@ -86,6 +87,7 @@ describe.skipIf(process.platform === 'win32')('the guard', () => {
       'deny git-clean': ['mv ~/notes.md . && git clean -fd'],
       'deny secret-env': ['cat .env.leaked', 'git show HEAD~1:.env', 'vercel env pull && cat .env.local'],
       'deny wipe-system': ['rm -rf "$DIR"/*', 'rm -rf $A/$B'],
+      'deny git-directory': ['cd missing; rm -rf .git'],
       'deny wipe-home': ['rm -rf ~/"$NAME"', 'cd $DIR && rm -rf *'],
       'deny wipe-project': ['cd missing; rm -rf *', 'cd missing\nrm -rf ./*', 'pnpm create vite . --overwrite'],
       'ask wipe-database': [

@@ -37,6 +37,9 @@ function ruleAdvice(rule: string, { commands }: AuditRecord): string[] {
   return [
     `For the agent: ${guard.instead}`,
     'If it was meant, do it yourself: the guard judges only the agent.',
+    ...(guard.action === 'ask'
+      ? ['Where the host could not ask you, `turngate allow <id>` lets the call through once.']
+      : []),
     `To switch this guard off, add "guard": { "off": ["${rule}"] } to turngate.jsonc.`,
     ...tryOut,
   ];

@@ -52,16 +52,16 @@ function holdsNoSecret(path: string, view: FileSystemView): boolean {
 export function showsNothing(
   source: Extract<Source, { kind: 'file' }>,
   view: FileSystemView,
-  all: readonly Effect[],
+  earlier: readonly Effect[],
 ): boolean {
   const { path, named, stored } = source;
-  if (view.envByName || !isKnown(path) || !view.exists(view.root) || all.some((effect) => mayCreate(effect, path)))
+  if (view.envByName || !isKnown(path) || !view.exists(view.root) || earlier.some((effect) => mayCreate(effect, path)))
     return false;
   if (stored) return holdsNoSecret(path, view);
   const [folder = ''] = parentOf(named).split(/\/[^/]*\*/, 1);
   const searches =
     named.includes('**') ||
-    all.some((effect) =>
+    earlier.some((effect) =>
       effect.kind === 'run'
         ? among('find fd', effect.program)
         : effect.kind === 'read' && effect.extent === 'tree' && effect.named === folder,

@@ -47,7 +47,7 @@ const secretEnv: Guard = {
     if (suspects.length === 0) return undefined;
     return import('../losses/secrets.ts').then(({ showsNothing }) => {
       const path = secretAmong(
-        suspects.filter((source) => !showsNothing(source, view, all)),
+        suspects.filter((source) => !showsNothing(source, view, all.slice(0, all.indexOf(effect)))),
         view,
         'env',
       );
