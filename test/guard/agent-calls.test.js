@@ -51,7 +51,8 @@ test.each([
   const agent = agentIn(project, 'claude-code');
   expect(agent.send(agent.before(tool.shell(command)))).toEqual({});
   expect(recordsOf(project)[0]).toMatchObject({ verdict: 'error', cause: expect.stringContaining(cause) });
-  expect(agent.send(agent.before(tool.shell(command)), failClosed).deny).toContain(`${cause}\nUse Bash`);
+  const { deny } = agent.send(agent.before(tool.shell(command)), failClosed);
+  expect(deny).toMatch(new RegExp(`${cause}.*\\nDo the work in smaller`));
   project.write({ 'draft.js': '' });
   expect(agent.send(agent.before(tool.shell(`git clean -fd; ${command}`))).deny).toContain('git-clean');
 });
