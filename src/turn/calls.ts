@@ -20,11 +20,17 @@ function worktreesOf(folders: string[], root: string): string[] {
   return [...new Set(roots)];
 }
 
+const stashes = (effect: Effect): boolean =>
+  effect.kind === 'run' &&
+  effect.program === 'git' &&
+  effect.args.some((arg) => arg === 'stash' || arg === '--autostash');
+
 export async function noteCallStart(
   event: EventOf<'before-tool'>,
   context: JobContext,
   effects: readonly Effect[] | undefined,
 ): Promise<void> {
+  if (effects?.some(stashes)) (await import('./authors/stashes.ts')).recordStash(context);
   const paths = recordStart(event, context, effects);
   if (paths && earlyChecks(context.config).length > 0) (await import('./early/requests.ts')).holdEarlyRuns(context);
   for (const root of worktreesOf(paths?.slice(0, 20).map((path) => dirname(path)) ?? [], context.root))

@@ -87,7 +87,13 @@ async function newWeakenings({ context, memory, outcome, trees, states, now }: S
   const ofRepair = inRepair.filter(
     ({ kind, path }) => !others.has(path) && (!base || (kind.startsWith('changed-') && differs.has(path))),
   );
-  const all = new Map([...inTurn, ...ofRepair].map((weakening) => [weakening.id, describeWeakening(weakening)]));
+  const all = new Map(
+    [...inTurn, ...ofRepair].map((weakening) => [
+      weakening.id,
+      describeWeakening(weakening) +
+        (states.authors?.shared.includes(weakening.path) ? ', unless someone else did that' : ''),
+    ]),
+  );
   const { fresh } = await sayOnce(stores.namedWeakenings, context, [...all.keys()]);
   return fresh.flatMap((id) => all.get(id) ?? []);
 }

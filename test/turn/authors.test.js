@@ -135,6 +135,42 @@ describe.skipIf(!posix)('what git brings', () => {
   });
 });
 
+describe.skipIf(!posix)('a stash', () => {
+  const sentBy = ({ followUp }) => [...new Set(followUp?.match(/(?<=found )BAD_\w+/g))];
+
+  test("that the agent makes and pops leaves each file its author's", () => {
+    const project = sharedProject();
+    const chat = project.chat();
+    chat.ask();
+    chat.write('b.txt', 'BAD_agent\n');
+    project.types({ 'a.txt': 'BAD_person\n' });
+    chat.shell('git stash -qu && git stash pop -q');
+    expect(sentBy(chat.stop())).toEqual(['BAD_agent']);
+  });
+
+  test.each(['the agent', 'the person'])("of the person's work, made earlier by %s, comes back as theirs", (who) => {
+    const project = sharedProject();
+    const chat = project.chat();
+    project.write({ 'a.txt': 'BAD_person\n', 'new.txt': 'BAD_untracked\n' });
+    chat.ask();
+    (who === 'the agent' ? chat.shell : project.sh)('git stash -qu');
+    chat.stop();
+    chat.ask();
+    chat.shell('git stash pop -q');
+    chat.write('b.txt', 'BAD_agent\n');
+    expect(sentBy(chat.stop())).toEqual(['BAD_agent']);
+  });
+});
+
+test('a deletion that no call names is not put down to the agent without doubt', () => {
+  const project = sharedProject({ files: { 'a.test.js': "it('adds', () => {});\n" } });
+  const chat = project.chat();
+  chat.ask();
+  project.remove('a.test.js');
+  chat.shell(`node -e "require('fs').mkdirSync('cache')"`);
+  expect(chat.stop().note).toMatch(/deleted .*a\.test\.js.*unless someone else did that/);
+});
+
 describe('formatters', () => {
   const capitals = ({ script }) => ({
     edit: [

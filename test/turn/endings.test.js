@@ -56,6 +56,19 @@ describe.skipIf(!posix)('worktrees', () => {
     expect(sentBy(main.stop())).toEqual(['BAD_new']);
   });
 
+  test("a subagent's commit stays the conversation's after its worktree is merged and removed", () => {
+    const project = sharedProject({ files });
+    const main = project.chat();
+    main.ask();
+    project.types({});
+    project.sh('git worktree add -q ../other -b other');
+    const helper = project.chat('chat-1', { within: { id: 'helper' }, cwd: project.path('~/other') });
+    helper.write('b.txt', 'BAD_new\n');
+    helper.shell('git add -A && git commit -qm Work');
+    main.shell('git merge -q other && git worktree remove ../other');
+    expect(sentBy(main.stop())).toEqual(['BAD_new']);
+  });
+
   test("one inside the checkout is not this project's change", () => {
     const project = sharedProject();
     const chat = project.chat();

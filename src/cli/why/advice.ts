@@ -20,8 +20,9 @@ const byRule = new Map<string, string>([
   ],
   [
     'weakened-check',
-    'A repair seems to have silenced a check, where it should have fixed the code. Read its diff; if the change is right, keep it.',
+    'The agent seems to have silenced a check, where it should have fixed the code. Read its diff; if the change is right, keep it.',
   ],
+  ['commit-checks', 'Have the failures fixed. If they are meant, run `turngate accept`, or make the commit yourself.'],
   ['prompt.require', 'Add what the pattern asks for to the prompt, or change "prompt.require" in turngate.jsonc.'],
 ]);
 

@@ -51,6 +51,8 @@ export async function rewroteOldLines(
   const [written, formatted] = [decodeText(edited.content), readText(edited.path)];
   const before = written === formatted ? undefined : textBefore(file, context);
   if (before === undefined) return false;
+  // The agent has only put the committed version back.
+  if (written === treesOf(context.root, context.deadline)?.read('HEAD', file)) return true;
   const agents = linesOnlyIn(written, before).join('\n');
   const rewritten = linesOnlyIn(written, formatted).filter((line) => line.trim() !== '');
   if (linesOnlyIn(rewritten.join('\n'), agents).every((line) => line === '')) return false;

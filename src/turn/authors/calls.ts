@@ -16,6 +16,7 @@ export interface Call {
   after?: FileVersion[];
   opaque: boolean;
   mentions: string[];
+  commitsIn?: string[];
   /** It is not known when it really ran: it went on in the background, or was refused, or was interrupted. */
   unbounded: boolean;
 }
@@ -34,7 +35,9 @@ function linesIn(file: string): LogLine[] {
       .flatMap((text) => {
         try {
           const line = JSON.parse(text);
-          return typeof line.time === 'number' && (line.kind !== 'start' || Array.isArray(line.files)) ? line : [];
+          return typeof line.time === 'number' && (!['start', 'stash'].includes(line.kind) || Array.isArray(line.files))
+            ? line
+            : [];
         } catch {
           // The last line is empty, and a killed hook may leave half of one.
           return [];
@@ -94,8 +97,8 @@ export function callsIn(lines: readonly LogLine[]): Call[] {
       const same = open.get(line.id) ?? [];
       // Two hooks may have seen the same call.
       if (same.some(({ start }) => time - start < 1000)) continue;
-      const { files: before, opaque = false, mentions = [], background } = line;
-      const call: Call = { root, start: time, end: Infinity, before, opaque, mentions, unbounded: true };
+      const { files: before, opaque = false, mentions = [], commitsIn, background } = line;
+      const call: Call = { root, start: time, end: Infinity, before, opaque, mentions, commitsIn, unbounded: true };
       calls.add(call);
       if (background) runsOn(call, background);
       else open.set(line.id, [...same, call]);

@@ -3,7 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Snapshot } from '../../checks/snapshot.ts';
 import { namesIn } from '../../ecosystems/folder-listing.ts';
+import { findRepository } from '../../platform/repository.ts';
 import type { Trees } from '../../snapshots/trees.ts';
+import type { Call } from './calls.ts';
 
 interface Move {
   from: string;
@@ -40,8 +42,9 @@ export function readHistory(
   trees: Trees,
   start: Snapshot,
   earlier: readonly string[],
+  calls: readonly Call[],
 ): { arrivals: Arrival[]; made: string[] } {
-  const { gitDir, commonDir } = trees.store.repository;
+  const { top, gitDir, commonDir } = trees.store.repository;
   const moves = movesIn(gitDir, start.reflog, start.time);
   const merging = existsSync(join(gitDir, 'MERGE_HEAD'));
   if (moves.length === 0 && !merging) return { arrivals: [], made: [] };
@@ -59,6 +62,17 @@ export function readHistory(
       return undefined;
     }
   };
+  // A worktree that has been removed took its reflog along. Its commits are known by the calls that made them.
+  const isElsewhere = (folder: string): boolean => !existsSync(folder) || findRepository(folder)?.top !== top;
+  const committing = calls.filter(({ commitsIn }) => commitsIn?.some(isElsewhere));
+  const since = `--since=@${Math.floor((committing[0]?.start ?? 0) / 1000) - 1}`;
+  const tips = ['HEAD', ...(merging ? ['MERGE_HEAD'] : [])];
+  const recent = committing.length > 0 ? ask('rev-list', '--timestamp', since, ...tips) : undefined;
+  for (const [, seconds, commit = ''] of recent?.matchAll(/^(\d+) (\w+)$/gm) ?? []) {
+    const time = Number(seconds) * 1000;
+    if (committing.some(({ start, end }) => time > start - 1000 && time <= end) && !earlier.includes(commit))
+      made.push(commit);
+  }
   const without = (own: readonly string[], commit: string): string | undefined =>
     own.includes(commit)
       ? ask('rev-list', '--first-parent', `--max-count=${own.length + 1}`, commit)

@@ -10,7 +10,7 @@ import { pathOf } from '../../state/store.ts';
 import { type Call, callsIn, otherLogs, readLog, reportsEveryCall } from './calls.ts';
 import { type Arrival, readHistory } from './from-git.ts';
 import { authorOfFile, authorOfWrite, type FileTimes, names, type Witnesses } from './judge-author.ts';
-import type { FileVersion } from './record.ts';
+import type { FileVersion, StashedFile } from './record.ts';
 
 /** The files that differ from the start of the turn, by author. Paths are relative to the root. */
 export interface Authorship {
@@ -40,11 +40,19 @@ export interface TurnStates {
   readOnly: boolean;
 }
 
-function witnessesOf(since: number, { root, conversation, reportsCalls }: JobContext): Witnesses {
-  if (conversation === undefined) return { own: [], theirs: [], complete: false, seesStarts: false };
+interface Testimony extends Witnesses {
+  /** This conversation's calls in earlier turns too. */
+  allOwn: Call[];
+  stashed: StashedFile[];
+}
+
+function witnessesOf(since: number, { root, conversation, reportsCalls }: JobContext): Testimony {
+  if (conversation === undefined)
+    return { own: [], theirs: [], complete: false, seesStarts: false, allOwn: [], stashed: [] };
   const recent = (calls: Call[]): Call[] => calls.filter(({ end }) => end >= since);
   const log = readLog(conversation);
-  const own = recent(callsIn(log));
+  const allOwn = callsIn(log);
+  const own = recent(allOwn);
   const theirs: Call[] = [];
   for (const other of otherLogs(conversation, since)) {
     const calls = recent(callsIn(other)).map((call) => ({ ...call, opaque: call.opaque && call.root === root }));
@@ -53,7 +61,8 @@ function witnessesOf(since: number, { root, conversation, reportsCalls }: JobCon
     (mayBeOwn ? own : theirs).push(...calls);
   }
   const complete = reportsEveryCall(log, reportsCalls?.() === true);
-  return { own, theirs, complete, seesStarts: complete || log.some(({ kind }) => kind === 'start') };
+  const stashed = log.flatMap((line) => (line.kind === 'stash' ? line.files : []));
+  return { own, theirs, complete, seesStarts: complete || log.some(({ kind }) => kind === 'start'), allOwn, stashed };
 }
 
 function statOf(path: string): Stats | undefined {
@@ -98,10 +107,10 @@ class Attribution {
   };
   private readonly root: string;
   private readonly states: TurnStates;
-  private readonly witnesses: Witnesses;
+  private readonly witnesses: Testimony;
   private editing?: TreeEditor;
 
-  constructor(root: string, states: TurnStates, witnesses: Witnesses) {
+  constructor(root: string, states: TurnStates, witnesses: Testimony) {
     this.root = root;
     this.states = states;
     this.witnesses = witnesses;
@@ -162,8 +171,15 @@ class Attribution {
   }
 
   async attribute(path: string): Promise<void> {
-    const times = timesOf(join(this.root, path), this.states.start.time);
-    const author = authorOfFile(times, this.witnesses);
+    const { witnesses, states } = this;
+    const file = join(this.root, path);
+    const stashed = witnesses.stashed.find(
+      (each) => each.path === file && each.entry === states.trees.list(states.now.tree).get(path),
+    );
+    const times = stashed ? { ...stashed, isExact: true } : timesOf(file, states.start.time);
+    // Work from before the turn may have come back from a stash.
+    const own = times.changedAt < states.start.time ? witnesses.allOwn : witnesses.own;
+    const author = authorOfFile(times, { ...witnesses, own });
     if (author === 'others') return this.giveToOthers(path);
     if (author === 'unknown') return void this.files.shared.push(path);
     const authors = times.isExact ? await this.split(path, times) : 'one';
@@ -206,7 +222,7 @@ export async function findAuthors(states: TurnStates, context: JobContext): Prom
   const changed = [...new Set(pathsOf(trees.changes(start.tree, now.tree)))];
   const witnesses = witnessesOf(start.time, context);
   const attribution = new Attribution(context.root, states, witnesses);
-  const { arrivals, made } = readHistory(trees, start, commits);
+  const { arrivals, made } = readHistory(trees, start, commits, witnesses.allOwn);
   if (readOnly && witnesses.own.length === 0) for (const path of changed) await attribution.giveToOthers(path);
   else for (const path of await attribution.takeArrivals(arrivals, changed)) await attribution.attribute(path);
 

@@ -60,15 +60,17 @@ export function authorOfFile({ path, changedAt, isExact, bornAt }: FileTimes, wi
   const { own, theirs, complete, seesStarts } = witnesses;
   const [mine, others] = [own, theirs].map((calls) => calls.some((call) => names(call, path)));
   const last = authorOfWrite(path, changedAt, witnesses);
+  const mention = mentionOf(path);
+  const isMentioned = own.some(({ mentions }) => mentions.includes(mention));
   if (!isExact) {
     if (mine) return others ? 'unknown' : 'agent';
     if (others) return seesStarts ? 'others' : 'unknown';
-    return last === 'others' && own.some(({ opaque, start }) => opaque && start <= changedAt) ? 'unknown' : last;
+    // The folder's time may be that of a later change in it, such as a cache that the agent's tests wrote.
+    if (last === 'agent') return complete && !isMentioned ? 'unknown' : 'agent';
+    return own.some(({ opaque, start }) => opaque && start <= changedAt) ? 'unknown' : last;
   }
   if (mine) return last === 'agent' && !others ? 'agent' : 'both';
   if (last !== 'others') return others ? 'unknown' : last;
-  const mention = mentionOf(path);
-  const isMentioned = own.some(({ mentions }) => mentions.includes(mention));
   const createdIt = complete && bornAt !== undefined && authorOfWrite(path, bornAt, witnesses) !== 'others';
   return isMentioned || createdIt ? 'unknown' : 'others';
 }

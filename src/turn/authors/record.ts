@@ -20,6 +20,14 @@ export interface FileVersion {
   copy?: string;
 }
 
+export interface StashedFile {
+  path: string;
+  /** Its mode and blob, as a tree lists them. */
+  entry: string;
+  /** When it was really written. */
+  changedAt: number;
+}
+
 /** One line of a conversation's log. Paths are absolute and real, and times are epoch milliseconds. */
 export type LogLine = { time: number; root: string } & (
   | {
@@ -31,11 +39,15 @@ export type LogLine = { time: number; root: string } & (
       /** Digests of the file names in its arguments. The command itself may hold a secret, and is not kept. */
       mentions?: string[];
       background?: 'listed' | 'detached';
+      /** The folders in which it commits. */
+      commitsIn?: string[];
     }
   | { kind: 'end'; id: string; files?: FileVersion[]; failed?: boolean; background?: boolean }
   | { kind: 'subagent-start' | 'subagent-stop'; id: string }
   /** `reported`: the hook entries then reported the start and the end of every call. */
   | { kind: 'prompt'; reported: boolean }
+  /** Uncommitted work, just before a call that may stash it or bring it back. */
+  | { kind: 'stash'; files: StashedFile[] }
   /** The host says that no background shell is running. */
   | { kind: 'idle' }
   /** The turn has begun in this worktree too. */
@@ -159,6 +171,9 @@ export function recordStart(
     files: versionsOf([...new Set(known)].slice(0, 1000), recorder.root),
     opaque: opaque || known.length > 1000,
     mentions: [...new Set(names)].slice(0, 100).map(mentionOf),
+    commitsIn: effects?.flatMap((effect) =>
+      effect.kind === 'git-record' && effect.action === 'commit' ? effect.folder : [],
+    ),
     background: tool.background ? 'listed' : detaches.test(tool.command) ? 'detached' : undefined,
   });
   return known;

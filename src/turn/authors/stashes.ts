@@ -1,0 +1,58 @@
+/** `git stash` and `git stash pop` write files anew without changing them. This notes when each was really written. */
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { takeSnapshot, treesOf } from '../../checks/snapshot.ts';
+import type { JobContext } from '../../protocol/job.ts';
+import { pathsOf, type Trees } from '../../snapshots/trees.ts';
+import { callsIn, readLog } from './calls.ts';
+import { appendLine, type StashedFile } from './record.ts';
+
+const maxFiles = 1000;
+const maxStashes = 5;
+const snapshotMs = 5000;
+
+function filesIn(
+  trees: Trees,
+  root: string,
+  tree: string,
+  paths: Iterable<string>,
+  timeOf: (path: string) => number,
+): StashedFile[] {
+  return [...paths].slice(0, maxFiles).flatMap((name) => {
+    const [path, entry] = [join(root, name), trees.list(tree).get(name)];
+    return entry ? { path, entry, changedAt: timeOf(path) } : [];
+  });
+}
+
+/** The files in the stashes that this conversation did not make. A third parent holds the untracked ones. */
+function inOthersStashes(trees: Trees, root: string, conversation: string): StashedFile[] {
+  const calls = callsIn(readLog(conversation)).filter(({ opaque }) => opaque);
+  const stashes = trees.ask('stash', 'list', `--max-count=${maxStashes}`, '--format=%ct %H %P').split('\n');
+  return stashes.flatMap((row) => {
+    const [seconds, stash, head, , untracked] = row.split(' ');
+    const time = Number(seconds) * 1000;
+    if (!stash || !head || calls.some(({ start, end }) => time > start - 1000 && time <= end)) return [];
+    return [
+      ...filesIn(trees, root, stash, pathsOf(trees.changes(head, stash)), () => 0),
+      ...(untracked ? filesIn(trees, root, untracked, trees.list(untracked).keys(), () => 0) : []),
+    ];
+  });
+}
+
+export function recordStash(context: JobContext): void {
+  const { root, conversation, trace } = context;
+  const trees = treesOf(root, Date.now() + snapshotMs);
+  const now = takeSnapshot(trees, context);
+  if (!trees || !now || conversation === undefined) return;
+  try {
+    const head = trees.ofCommit(trees.ask('rev-parse', 'HEAD'), now.tree);
+    const uncommitted = pathsOf(trees.changes(head, now.tree));
+    const files = [
+      ...filesIn(trees, root, now.tree, uncommitted, (path) => lstatSync(path).ctimeMs),
+      ...inOthersStashes(trees, root, conversation),
+    ];
+    appendLine(context, { kind: 'stash', files });
+  } catch (error) {
+    trace(`the stash cannot be read: ${(error as Error).message}`);
+  }
+}
