@@ -150,7 +150,8 @@ export class ScratchCopy {
     const stores = [folder, repository.commonDir].map((each) => `${join(each, 'objects')}\n`);
     writeFileSync(join(gitDir, 'objects', 'info', 'alternates'), stores.join(''));
     const refs = ask('for-each-ref', '--format=%(objectname) %(refname)');
-    if (refs) writeFileSync(join(gitDir, 'packed-refs'), `${refs}\n`);
+    // Git does without the header, but the .NET SDK reads this file itself and fails every build that lacks it.
+    if (refs) writeFileSync(join(gitDir, 'packed-refs'), `# pack-refs with: \n${refs}\n`);
     const branch = base.commit ? '' : ask('symbolic-ref', '--quiet', 'HEAD');
     const head = base.commit ?? (branch ? `ref: ${branch}` : ask('rev-parse', 'HEAD'));
     if (head) writeFileSync(join(gitDir, 'HEAD'), `${head}\n`);
