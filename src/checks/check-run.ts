@@ -34,6 +34,8 @@ export interface CheckRequest {
   quietSince?: number;
   /** The agent goes on working during this run. */
   early?: boolean;
+  /** Someone has asked for this very run, so the checks' scripts may do whatever they do. */
+  onRequest?: boolean;
   /** Heavy checks wait until the light ones have nothing for the agent. */
   holdHeavy: boolean;
   /** Epoch milliseconds. Checks that are running then time out. */

@@ -5,17 +5,18 @@ import { failureCounts } from '../diagnostics/comparable-text.ts';
 import { parseOutput } from '../diagnostics/parse.ts';
 import { trimLog } from '../diagnostics/trim.ts';
 import { programFolders } from '../ecosystems/index.ts';
-import { isHelper } from '../ecosystems/scripts.ts';
+import { isHelper, onlyAnalyses } from '../ecosystems/scripts.ts';
 import { exposeExitCode } from '../effects/commands.ts';
 import { bindFiles } from '../exec/file-arguments.ts';
 import { runCommand } from '../exec/run.ts';
 import { maskSecrets, secretValues } from '../secrets/index.ts';
 import type { CheckRun } from './check-run.ts';
-import { fileThatHidesExitCode } from './command-shape.ts';
+import { fileThatHidesExitCode, mayHaveStoppedEarly } from './command-shape.ts';
 import { locateFindings } from './locate-findings.ts';
 import { LogFile } from './log-file.ts';
 import type { Task } from './plan.ts';
 import { passed, type Result } from './report.ts';
+import { failsOnlyOnStale, isStale } from './stale-findings.ts';
 
 /** The working tree, or a scratch copy of it. */
 export interface Location {
@@ -88,7 +89,14 @@ export async function execute(task: Task, location: Location, run: CheckRun): Pr
   const trimmed = trimLog(masked, maxStoredChars);
   // A cut log cannot show that nothing is new, so its findings are only read for display.
   const parsed = parseOutput(cut ? trimmed.text : masked, task.check.format);
-  const findings = locateFindings(parsed.diagnostics.slice(0, maxFindings), location.root, task.folder, workspace);
+  const located = locateFindings(parsed.diagnostics.slice(0, maxFindings), location.root, task.folder, workspace);
+  const onlyStale = failsOnlyOnStale(located);
+  const findings = onlyStale ? located : located.filter((finding) => !isStale(finding));
+  const sawEverything = onlyAnalyses(task.expansion) && !mayHaveStoppedEarly(task, { ...passed, ...parsed, findings });
+  if (onlyStale && sawEverything && !timedOut && !cut) {
+    log.discard();
+    return { ...passed, ...stamp };
+  }
   const showsErrors = (): boolean =>
     findings.some(({ severity }) => severity === 'error') ||
     trimmed.text.split('\n').some((line) => failureCounts(line).some((count) => count > 0));

@@ -9,6 +9,7 @@ import { common, type Diff, errorsIn, isEmpty, type Remainder, remainder, wholeF
 import { historyOf } from './history.ts';
 import type { Task } from './plan.ts';
 import type { BlindSpot, Evidence, EvidenceGap, Finding, KnownFailure, Report, Result } from './report.ts';
+import { failsOnlyOnStale } from './stale-findings.ts';
 
 export type Judgement = Pick<Report, 'status'> & Partial<Omit<Report, 'name' | 'label' | 'folder' | 'why'>>;
 
@@ -206,6 +207,8 @@ function inOrderOf({ findings }: Result, some: Finding[]): Finding[] {
 
 export async function judgeResult(task: Task, result: Result, run: CheckRun, baseline?: Baseline): Promise<Judgement> {
   if (result.exitCode === 0 && !result.timedOut) return { status: 'passed' };
+  if (!result.timedOut && failsOnlyOnStale(result.findings))
+    return { status: 'old', oldCount: result.findings.length, blindSpot: 'later-steps' };
   const failed = new FailedRun(task, result, run, baseline);
   return result.timedOut ? failed.judgeTimeout() : failed.judge();
 }

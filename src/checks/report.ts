@@ -70,7 +70,21 @@ export type RunReason =
   | { kind: 'not-stored' | 'stored-ignored' | 'no-snapshot' | 'reused' | 'confirming' | 'file-lookup' }
   | { kind: 'no-files' | 'no-packages' }
   | { kind: 'no-toolchain' | 'out-of-time' | 'cancelled' | 'heavy' }
+  /** It would disturb a dev server, and no copy can be made for it. */
+  | { kind: 'dev-server' }
+  /** `check` is the one whose scripts these are: this one, or a build that it needs. */
+  | { kind: 'harmful'; check: string; harms: Harm[] }
   | { kind: 'blocked'; by: string };
+
+/** A command in a check's scripts to which the person has not agreed. */
+export interface Harm {
+  /** As `allow` must name it. */
+  command: string;
+  /** Follows "which". */
+  does: string;
+  /** The guard or the team's rule that objects. */
+  rule?: string;
+}
 
 /** Why it is not known how a check did at the start of the turn. */
 export type EvidenceGap =

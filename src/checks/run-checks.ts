@@ -1,10 +1,10 @@
 /** The check engine's entry: runs a project's checks on the working tree, and reports on each. */
 import { availableParallelism } from 'node:os';
-import { join, resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { loadScriptReader, workingTreeSource } from '../ecosystems/scripts.ts';
+import { isManifest } from '../ecosystems/index.ts';
+import { loadScriptReader, readIfThere, workingTreeSource } from '../ecosystems/scripts.ts';
 import { findToolchain, type Toolchain } from '../ecosystems/toolchain.ts';
-import { readWorkspace } from '../ecosystems/workspace.ts';
+import { readWorkspace, type Workspace } from '../ecosystems/workspace.ts';
 import { shortHash } from '../platform/hash.ts';
 import { withLock } from '../platform/lock.ts';
 import { GitError } from '../snapshots/git.ts';
@@ -19,12 +19,28 @@ import { takeSnapshot } from './snapshot.ts';
 const waitShare = 0.8;
 
 function findToolchainIn(folder: string, { root, config, environment, trace }: CheckRequest): Toolchain {
-  const node = config.node && folder !== '.' && !config.node.startsWith('~') ? resolve(root, config.node) : config.node;
-  const toolchain = findToolchain(join(root, folder), environment, node);
+  const toolchain = findToolchain(root, environment, config.node, folder);
   trace(`PATH before: ${environment.variables.PATH}`);
   trace(`PATH after: ${toolchain.env.PATH}`);
   trace(`Node ${toolchain.node.version} at ${toolchain.node.program}: ${toolchain.node.why}`);
   return toolchain;
+}
+
+/** Only a check that runs in the affected packages needs the links that no manifest declares. */
+async function workspaceFor({ root, config, trees, now, base, carried = {} }: CheckRequest): Promise<Workspace> {
+  const workspace = await readWorkspace(
+    root,
+    config.checks.flatMap(({ cwd }) => cwd ?? []),
+  );
+  if (!trees || !now || !config.checks.some(({ scope }) => scope === 'affected')) return workspace;
+  const earlierManifests = (base ? [base, ...Object.values(carried)] : []).flatMap(({ tree }) =>
+    trees
+      .changes(tree, now.tree)
+      .filter(({ kind, path }) => kind === 'changed' && isManifest(path))
+      .map(({ path }) => ({ path, text: trees.read(tree, path) })),
+  );
+  const paths = [...trees.list(now.tree).keys()].filter((path) => !/^\.(?:\.|turngate)\//.test(path));
+  return workspace.withLinksIn({ paths, earlierManifests, read: (path) => readIfThere(root, path) });
 }
 
 async function runAlone(request: CheckRequest): Promise<CheckOutcome> {
@@ -45,7 +61,7 @@ async function runAlone(request: CheckRequest): Promise<CheckOutcome> {
 
   return withLock(pathOf(stores.locks, { root }, 'checks'), until, async (waited) => {
     const warnings = new Map<string, Warning>();
-    const workspace = await readWorkspace(root);
+    const workspace = await workspaceFor(request);
     const run: CheckRun = {
       ...request,
       now: waited ? takeSnapshot(trees, request) : request.now,

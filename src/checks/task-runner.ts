@@ -8,12 +8,14 @@ import { keepFresh, openStore } from '../state/store.ts';
 import type { Baselines } from './baseline/index.ts';
 import type { CheckRun } from './check-run.ts';
 import { laterSteps } from './command-shape.ts';
+import { DevServerShield } from './dev-server.ts';
 import { execute } from './execute.ts';
+import { harmIn } from './harmful-scripts.ts';
 import { type History, historyOf, outputsStamp } from './history.ts';
 import { type Judgement, judgeResult } from './judge.ts';
 import { conditionsOf, keyOf } from './key.ts';
 import { Plan, type Task } from './plan.ts';
-import { isForAgent, type Problem, type Report, type Result, type RunReason, reportOn } from './report.ts';
+import { type Harm, isForAgent, type Problem, type Report, type Result, type RunReason, reportOn } from './report.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
 
 /** Exit codes that say nothing about the tree: the command was not found, or was killed, as when memory runs out. */
@@ -34,6 +36,8 @@ export class TaskRunner {
   readonly plan: Plan;
   private readonly run: CheckRun;
   private readonly baselines: Baselines;
+  private readonly shield: DevServerShield;
+  private readonly harms = new Map<Task, Promise<Harm[]>>();
   private readonly keys = new Map<Task, string | undefined>();
   private readonly running = new Map<Task, Promise<Execution | undefined>>();
   private readonly executions = new Map<Task, Execution>();
@@ -46,6 +50,7 @@ export class TaskRunner {
     this.run = run;
     this.baselines = baselines;
     this.plan = new Plan(run);
+    this.shield = new DevServerShield(run, this.plan);
   }
 
   /** Gives one report, and one more for each further part of a chain that an old failure would have hidden. */
@@ -73,6 +78,11 @@ export class TaskRunner {
     }
 
     const builds = this.plan.buildsFor(task);
+    for (const each of this.run.onRequest ? [] : [task, ...builds]) {
+      const harms = await this.harmIn(each);
+      if (harms.length > 0)
+        return reportOn(task, { kind: 'harmful', check: each.check.name, harms }, { status: 'skipped' });
+    }
     for (const build of builds) await this.refresh(build);
     let execution = await this.execute(task);
     let judgement = execution && (await this.judge(task, execution.result));
@@ -90,13 +100,24 @@ export class TaskRunner {
       judgement = execution && (await this.judge(task, execution.result));
     }
     if (signal?.aborted) return reportOn(task, { kind: 'cancelled' }, { status: 'skipped' });
-    if (!execution || !judgement) return reportOn(task, { kind: 'out-of-time' }, { status: 'skipped' });
+    if (!execution || !judgement)
+      return reportOn(
+        task,
+        { kind: Date.now() < this.run.deadline ? 'dev-server' : 'out-of-time' },
+        { status: 'skipped' },
+      );
 
     if (judgement.status === 'broken') execution.lasting = false;
     if (stored) this.compareWithStored(execution, stored);
     const firstRun = !this.keyOf(task) ? 'no-snapshot' : useStored ? 'not-stored' : 'stored-ignored';
     const why: RunReason = { kind: stored ? 'confirming' : firstRun };
     return reportOn(task, why, { ...judgement, result: execution.result });
+  }
+
+  private harmIn(task: Task): Promise<Harm[]> {
+    const harms = this.harms.get(task) ?? harmIn(task, this.run);
+    this.harms.set(task, harms);
+    return harms;
   }
 
   private judge(task: Task, result: Result): Promise<Judgement> {
@@ -138,7 +159,8 @@ export class TaskRunner {
       const key = this.keyOf(build);
       if (this.running.has(build) || key === undefined) return this.running.get(build);
       const { outputs } = historyOf(build, this.run).read() ?? {};
-      if (outputs?.key !== key || outputs.stamp !== outputsStamp(build, this.run)) return this.execute(build);
+      if (this.shield.isNeededFor(build) || outputs?.key !== key || outputs.stamp !== outputsStamp(build, this.run))
+        return this.execute(build);
       this.usedBuilds.add(build);
       return outputs.stamp === '' && this.unseenBuilds.add(build);
     };
@@ -147,13 +169,16 @@ export class TaskRunner {
     return refreshed;
   }
 
-  /** Gives nothing when the time is up before a core is free. */
+  /** Gives nothing when the time is up before a core is free, or when a dev server cannot be shielded from it. */
   private execute(task: Task): Promise<Execution | undefined> {
     const { run } = this;
     const start = async (): Promise<Execution | undefined> => {
       if (Date.now() >= run.deadline || run.signal?.aborted) return undefined;
       if (!task.idle) run.onStart?.(task.label);
-      const result = await execute(task, { root: run.root, env: task.toolchain.env, tree: run.now?.tree }, run);
+      const result = this.shield.isNeededFor(task)
+        ? await this.shield.execute(task)
+        : await execute(task, { root: run.root, env: task.toolchain.env, tree: run.now?.tree }, run);
+      if (!result) return undefined;
       const execution = { task, result, lasting: !result.timedOut && !accidents.includes(result.exitCode) };
       this.executions.set(task, execution);
       this.baselines.noteRun(task, result);
@@ -167,6 +192,7 @@ export class TaskRunner {
   /** Looks at the tree again, and stores each result whose inputs stood still. Gives what changed during the runs. */
   close(): { after?: Snapshot; changes: Change[] } {
     const { trees, now, signal } = this.run;
+    this.shield.dispose();
     if (!trees || !now || this.executions.size === 0) return { after: now, changes: [] };
     const after = takeSnapshot(trees, this.run);
     if (!after) return { after, changes: [] };
@@ -207,7 +233,8 @@ export class TaskRunner {
     const { run } = this;
     const isBuild = run.config.checks.some(({ after }) => after.includes(task.check.name));
     const key = stoodStill && (isBuild || result.exitCode !== 0) ? this.keyOf(task) : undefined;
-    const outputs = key && !result.timedOut ? { key, stamp: outputsStamp(task, run) } : undefined;
+    const leftOutputs = !result.timedOut && !(isBuild && this.shield.isNeededFor(task));
+    const outputs = key && leftOutputs ? { key, stamp: outputsStamp(task, run) } : undefined;
     if (result.timedOut) return { ...history, outputs, timedOutSince: history.timedOutSince ?? result.time };
     if (result.exitCode !== 0) return { green: history.green, outputs, redSince: history.redSince ?? result.time };
     return { outputs, green: { tree: now.tree, time: result.time, conditions: conditionsOf(task, now, run) } };

@@ -62,6 +62,7 @@ export const configKeys = {
     keys: {
       run: { marks: ['runs-command'], label: 'check' },
       cwd: { marks: ['setting'] },
+      allow: { marks: ['setting'] },
       exists: { marks: ['uses-project'] },
       inputs: { marks: ['setting'] },
       outputs: { marks: ['setting'] },
@@ -91,6 +92,7 @@ export const configKeys = {
     marks: ['uses-project'],
     keys: {
       files: { marks: ['setting'], default: ['**'] },
+      cwd: { marks: ['setting'] },
       format: { marks: ['runs-command'], label: 'format an edited file' },
       check: { marks: ['runs-command'], label: 'check an edited file' },
       timeout: { marks: ['setting'], default: 20 },

@@ -37,10 +37,10 @@ export function markedValues(config: ConfigFile | Config, ...marks: Mark[]): Mar
 }
 
 /** Every shell command that the config can run, with the check that it belongs to, if any. */
-export function configuredCommands(config: Config): { key: string; command: string; check?: Check }[] {
-  return markedValues(config, 'runs-command').map(({ key, path, value }) => ({
-    key,
-    command: String(value),
-    check: path[0] === 'checks' ? config.checks.find(({ name }) => name === path[1]) : undefined,
-  }));
+export function configuredCommands(config: Config): { key: string; command: string; cwd?: string; check?: Check }[] {
+  return markedValues(config, 'runs-command').map(({ key, path, value }) => {
+    const check = path[0] === 'checks' ? config.checks.find(({ name }) => name === path[1]) : undefined;
+    const rule = path[0] === 'edit' ? config.edit[Number(path[1])] : undefined;
+    return { key, command: String(value), cwd: (check ?? rule)?.cwd, check };
+  });
 }

@@ -67,6 +67,7 @@ const check = v.pipe(
   v.strictObject({
     run: key(text, 'The shell command. {files} stands for the changed files that match inputs.'),
     cwd: key(folder, 'The folder in which the command runs. Other paths stay relative to the root.'),
+    allow: key(v.array(text), 'Commands in its scripts that may run although they migrate, deploy or are denied.'),
     exists: key(path, 'A file that must be there and not empty.'),
     inputs: key(globs, 'The files that the result depends on; the whole tree without it.'),
     outputs: key(globs, 'The ignored files that it builds for later checks; any in its folder without it.'),
@@ -118,6 +119,7 @@ const stop = v.strictObject({
 const editRule = v.pipe(
   v.strictObject({
     files: key(globs, 'The files that the rule is for; all without it.'),
+    cwd: key(folder, 'The folder in which the commands run. files stays relative to the root.'),
     format: key(text, 'A command that rewrites {file} in place.'),
     check: key(text, 'A quick command whose findings on {file} go to the agent.'),
     timeout: key(seconds, 'Seconds for each command.', defaultOf('edit', 'timeout')),

@@ -1,10 +1,16 @@
 /** What `init` learns about a project from its manifests and settings. */
-import { posix } from 'node:path';
-import { projectFolders } from './choosing/project-folders.ts';
+import { commandsIn } from '../effects/commands.ts';
+import { roles } from './choosing/catalog.ts';
+import { type Choices, chooseChecks } from './choosing/choose-checks.ts';
+import type { Chooser, Chosen } from './choosing/chooser.ts';
+import { inputsOf } from './choosing/inputs.ts';
+import { pathWithin, projectFolders } from './choosing/project-folders.ts';
 import type { Ecosystem } from './ecosystem.ts';
 import { nodeSetup } from './node/workflow-setup.ts';
 import { type ProjectFiles, projectFiles } from './project-files.ts';
 import { collect, ecosystems, fileNameTest } from './registry.ts';
+import { isHelper, loadScriptReader, workingTreeSource } from './scripts.ts';
+import { readWorkspace } from './workspace.ts';
 
 export interface DetectedCheck {
   name: string;
@@ -13,6 +19,14 @@ export interface DetectedCheck {
   heavy?: boolean;
   /** Relative to the project's folder, which is the default. */
   cwd?: string;
+  /**
+   * It is wanted only if the project has no check yet with this `role`, which its name tells, or with this `tool`.
+   * For `tool`, the project's CI is asked first.
+   */
+  unless?: 'role' | 'tool' | 'tool-or-role';
+  inputs?: string[];
+  /** What its scripts come down to, for people. */
+  runs?: string[];
 }
 
 export interface Formatter {
@@ -21,6 +35,10 @@ export interface Formatter {
   extensions: string[];
   /** Rewrites `{file}`. */
   format: string;
+  /** The folders that it is not for, relative to its own. */
+  exclude?: string[];
+  /** Where it runs, relative to the root. */
+  cwd?: string;
 }
 
 export type WorkflowStep =
@@ -31,13 +49,24 @@ export interface Proposal {
   /** What kind of project it is, for people: "pnpm workspace". */
   label: string;
   checks: DetectedCheck[];
-  formatter?: Formatter;
+  /** A function gets the checks that were chosen for the project. */
+  formatter?: Formatter | ((checks: Chosen[]) => Formatter | undefined);
   /** What was left out, and why. */
   notes?: string[];
   /** GitHub Actions steps that install the toolchain and the dependencies. */
   setup: WorkflowStep[];
   /** Whether a folder below, which has a manifest of this ecosystem too, is a part of this project. By default it is. */
   covers?(folder: string): boolean;
+  /** Adds the order among the project's checks, once they are all chosen. */
+  arrange?(checks: Chosen[], chooser: Chooser): void;
+  /** Makes a command that was found in the project run in its environment. `folder` is relative to the project's. */
+  finish?(command: string, folder: string): string;
+}
+
+export interface Project {
+  ecosystem: string;
+  files: ProjectFiles;
+  proposal: Proposal;
 }
 
 /** Is asked about the root, and about each folder below that has one of the ecosystem's `rootFiles`. */
@@ -54,42 +83,128 @@ export interface DetectedProject {
 /** Whether a file marks its folder as the root of a project for which checks can be proposed. */
 export const isRootFile = fileNameTest(() => collect(({ detection }) => detection?.rootFiles));
 
-async function proposalsOf({ detection }: Ecosystem, root: ProjectFiles): Promise<[ProjectFiles, Proposal][]> {
-  const found: [ProjectFiles, Proposal][] = [];
+async function projectsOf({ id, detection }: Ecosystem, root: ProjectFiles): Promise<Project[]> {
+  const found: Project[] = [];
   if (!detection) return found;
   const { detect } = await detection.load();
   for (const folder of projectFolders(root, detection.rootFiles)) {
-    const isCovered = found.some(([outer, { covers = () => true }]) => {
-      const path = posix.relative(`/${outer.folder}`, `/${folder}`);
-      return !path.startsWith('..') && covers(path);
+    const isCovered = found.some(({ files, proposal: { covers = () => true } }) => {
+      const path = pathWithin(files.folder, folder);
+      return path !== undefined && covers(path);
     });
     const files = root.below(folder);
     const proposal = isCovered ? undefined : await detect(files);
-    if (proposal) found.push([files, proposal]);
+    if (proposal) found.push({ ecosystem: id, files, proposal });
   }
   return found;
+}
+
+/** Gives the checks their names and their final commands, each project's in the order of their roles. */
+function written({ checks }: Choices, projects: Project[], root: ProjectFiles): DetectedCheck[] {
+  const rank = ({ project, role }: Choices['checks'][number]): number =>
+    (project ? projects.indexOf(project) : -1) * roles.length + roles.indexOf(role);
+  const sorted = checks.toSorted((a, b) => rank(a) - rank(b));
+  const names = new Map<Chosen, string>();
+  for (const check of sorted) {
+    const { name, folder, project, tools } = check;
+    const taken = new Set(names.values());
+    const shared = sorted.some((other) => names.has(other) && other.folder === folder && other.project !== project);
+    const options = [
+      name,
+      ...(shared && project ? [`${project.ecosystem}-${name}`] : []),
+      ...tools.map((tool) => tool.name.replaceAll(' ', '-')),
+      ...sorted.map((_, at) => `${name}-${at + 2}`),
+    ];
+    const unique = options
+      .map((each) => (folder === '.' ? each : `${folder}:${each}`))
+      .find((each) => !taken.has(each));
+    names.set(check, unique as string);
+  }
+
+  const inputs = new Map(
+    projects.map((each) => [each, each.files.folder === '.' ? undefined : inputsOf(each.files, root)]),
+  );
+  return sorted.map((check) => {
+    const { text, folder, project, role, commands } = check;
+    const within = project && pathWithin(project.files.folder, folder);
+    const staysInside = project && commands.every((each) => pathWithin(project.files.folder, each.folder));
+    return {
+      name: names.get(check) as string,
+      run: (within && project.proposal.finish?.(text, within)) || text,
+      runs: [...new Set(commands.map(({ words }) => words.join(' ')))],
+      cwd: folder,
+      inputs: staysInside ? inputs.get(project) : undefined,
+      after: [...new Set(check.after.flatMap((earlier) => names.get(earlier) ?? []))],
+      heavy: check.heavy ?? role === 'test',
+    };
+  });
+}
+
+/** A project further in formats its own files. */
+function formattersOf(projects: Project[], { checks }: Choices): Formatter[] {
+  const all = projects.flatMap((project) => {
+    const { formatter } = project.proposal;
+    const found =
+      typeof formatter === 'function' ? formatter(checks.filter((check) => check.project === project)) : formatter;
+    return found ? { ...found, cwd: project.files.folder } : [];
+  });
+  return all.map((outer) => {
+    const inner = all
+      .filter(({ extensions }) => extensions.some((each) => outer.extensions.includes(each)))
+      .flatMap(({ cwd }) => pathWithin(outer.cwd, cwd) ?? [])
+      .filter((path) => path !== '.');
+    return { ...outer, exclude: [...(outer.exclude ?? []), ...inner] };
+  });
+}
+
+/** A dependency that is not installed has a note of its own, from its ecosystem. */
+function missingPrograms(checks: DetectedCheck[], notes: string[], root: ProjectFiles): string[] {
+  const missing = checks.flatMap(({ run, cwd = '.' }) => {
+    const [program = ''] = commandsIn(run)[0]?.words ?? [];
+    const isKnown =
+      program.includes('/') ||
+      isHelper(program) ||
+      notes.some((note) => /not installed/.test(note) || note.startsWith(program));
+    return isKnown || root.below(cwd).hasProgram(program) ? [] : program;
+  });
+  return [...new Set(missing)].map(
+    (program) => `${program} is not on PATH. Install it, or the checks that need it cannot run.`,
+  );
+}
+
+/** A step of a project below the root runs in its folder, and a toolchain is set up once. */
+function setupOf(projects: Project[], root: ProjectFiles): WorkflowStep[] {
+  const steps = projects.flatMap(({ files: { folder, prefix }, proposal }) =>
+    proposal.setup.map((step) =>
+      'run' in step && folder !== '.' ? { ...step, 'working-directory': prefix.slice(0, -1) } : step,
+    ),
+  );
+  // turngate itself needs Node, whatever the project is written in.
+  const node = nodeSetup(root);
+  const all = steps.some((step) => 'uses' in step && step.uses === node.uses) ? steps : [node, ...steps];
+  return all.filter(
+    (step, at) => !('uses' in step) || all.findIndex((other) => 'uses' in other && other.uses === step.uses) === at,
+  );
 }
 
 /** Reads files and runs nothing. Throws an `UnreadableProject` for a manifest that does not parse. */
 export async function detectProject(root: string, env: NodeJS.ProcessEnv): Promise<DetectedProject> {
   const files = projectFiles(root, env);
-  const project: DetectedProject = { labels: [], checks: [], formatters: [], notes: [], setup: [] };
-  for (const ecosystem of ecosystems)
-    for (const [{ folder }, found] of await proposalsOf(ecosystem, files)) {
-      const taken = new Set(project.checks.map(({ name }) => name));
-      const prefix = folder === '.' ? '' : `${folder}:`;
-      const unique = (name: string) => prefix + (taken.has(prefix + name) ? `${ecosystem.id}-${name}` : name);
-      project.labels.push(folder === '.' ? found.label : `${found.label} in ${folder}`);
-      for (const { name, run, after, heavy, cwd = '.' } of found.checks) {
-        const place = posix.join(folder, cwd);
-        project.checks.push({ name: unique(name), run, after: after?.map(unique), heavy, cwd: place });
-      }
-      if (found.formatter && folder === '.') project.formatters.push(found.formatter);
-      project.notes.push(...(found.notes ?? []));
-      project.setup.push(...found.setup);
-    }
-  // turngate itself needs Node, whatever the project is written in.
-  const node = nodeSetup(files);
-  if (!project.setup.some((step) => 'uses' in step && step.uses === node.uses)) project.setup.unshift(node);
-  return project;
+  const projects = (await Promise.all(ecosystems.map((ecosystem) => projectsOf(ecosystem, files)))).flat();
+  const workspace = await readWorkspace(
+    root,
+    projects.map((project) => project.files.folder),
+  );
+  const choices = await chooseChecks(files, projects, await loadScriptReader(workingTreeSource(root, workspace)));
+  const checks = written(choices, projects, files);
+  const notes = [...choices.notes, ...new Set(projects.flatMap(({ proposal }) => proposal.notes ?? []))];
+  return {
+    labels: projects.map(({ files: { folder }, proposal: { label } }) =>
+      folder === '.' ? label : `${label} in ${folder}`,
+    ),
+    checks,
+    formatters: formattersOf(projects, choices),
+    notes: [...notes, ...missingPrograms(checks, notes, files)],
+    setup: setupOf(projects, files),
+  };
 }

@@ -2,6 +2,7 @@
  * What one ecosystem tells the rest of turngate. Every prompt loads all descriptors, so they hold data and small
  * functions only; what needs a parser or a library is loaded on demand.
  */
+import type { Catalog } from './choosing/catalog.ts';
 import type { OutsideState } from './copying.ts';
 import type { Detect } from './detection.ts';
 import type { Advise } from './faults.ts';
@@ -39,6 +40,8 @@ export interface Ecosystem {
   weakenings?(): Promise<{ signs: WeakeningSigns }>;
   /** How `init` recognises a project and chooses its checks. */
   detection?: { rootFiles: readonly string[]; load(): Promise<{ detect: Detect }> };
+  /** The tools among which `init` chooses, and the commands that it must pass over. */
+  catalog?(): Promise<{ catalog: Catalog }>;
   /** How to find the packages of a workspace. */
   packages?(): Promise<PackageSupport>;
   /** How to follow a command into the scripts that it runs. */
@@ -82,6 +85,10 @@ export interface Tools {
   analysers?: readonly RegExp[];
   /** Those among them that also write output which later checks may need. */
   compilers?: readonly RegExp[];
+  /** Commands that rewrite the folder from which a dev server serves, and the path that shows one to have run there. */
+  sharedWithDevServer?: readonly { command: RegExp; mark: string }[];
+  /** Findings, as `file rule message`, that only show a generated file to be older than the sources. */
+  staleFindings?: readonly RegExp[];
 }
 
 export interface Variables {

@@ -12,6 +12,10 @@ export interface Command {
   path: string;
   /** Where it runs, relative to the root. */
   folder: string;
+  /** The `NAME=value` words before the program. */
+  variables?: Record<string, string>;
+  /** A wrapper starts it. */
+  isWrapped?: boolean;
 }
 
 /** Shell code that a command runs. */
@@ -22,6 +26,10 @@ export interface Script {
   file: string;
   /** The text is the whole file, not one entry of a manifest or Makefile. */
   isWholeFile?: boolean;
+  /** The name by which it was called. */
+  name?: string;
+  /** It is one of those that a runner starts across the packages of a workspace. */
+  inWorkspace?: boolean;
 }
 
 export interface ScriptSource {
@@ -36,6 +44,8 @@ export interface ScriptSupport {
   unwrap?(words: string[]): string[] | undefined;
   /** The scripts that the command runs, in order, or nothing if it calls none. */
   follow?(command: Command, source: ScriptSource): Script[] | undefined;
+  /** For a command that runs across a workspace: the same without the packages in these folders. */
+  excluding?(command: Command, folders: string[], source: ScriptSource): string | undefined;
 }
 
 export interface Expansion {
@@ -54,20 +64,21 @@ const helpers = new Set(
 );
 export const isHelper = (program: string): boolean => helpers.has(program);
 
-/** Ends a script that calls itself. */
-const maxDepth = 8;
-const maxScripts = 2000;
+/** Ends scripts that call one another with ever new arguments. */
+const maxDepth = 40;
+const maxScripts = 10_000;
+
+export function readIfThere(root: string, path: string): string | undefined {
+  try {
+    return readText(join(root, path));
+  } catch {
+    return undefined;
+  }
+}
 
 export function workingTreeSource(root: string, workspace: Workspace): ScriptSource {
   const texts = new Map<string, string | undefined>();
-  const read = (path: string): string | undefined => {
-    try {
-      return readText(join(root, path));
-    } catch {
-      return undefined;
-    }
-  };
-  return { workspace, read: (path) => (texts.has(path) ? texts : texts.set(path, read(path))).get(path) };
+  return { workspace, read: (path) => (texts.has(path) ? texts : texts.set(path, readIfThere(root, path))).get(path) };
 }
 
 export class ScriptReader {
@@ -90,9 +101,10 @@ export class ScriptReader {
 
   /** The commands that a text spells out, without following any. */
   commandsOf(text: string, start: string): Command[] {
-    return commandsIn(text).map(({ words, folder = '.' }) => {
+    return commandsIn(text).map(({ words, folder = '.', assignments: variables }) => {
       const [path = '', ...args] = this.unwrap(words);
-      return { words: [posix.basename(path), ...args], path, folder: resolveFrom(start, folder) };
+      const isWrapped = args.length + 1 < words.length;
+      return { words: [posix.basename(path), ...args], path, folder: resolveFrom(start, folder), variables, isWrapped };
     });
   }
 
@@ -104,9 +116,13 @@ export class ScriptReader {
     return undefined;
   }
 
+  excluding(command: Command, folders: string[]): string | undefined {
+    return this.supports.map((support) => support.excluding?.(command, folders, this.source)).find(Boolean);
+  }
+
   expand(text: string, folder: string): Expansion {
     const expansion: Expansion = { commands: [], scripts: [], named: new Set() };
-    this.expandInto(expansion, text, folder, 0);
+    this.expandInto(expansion, text, folder, []);
     return expansion;
   }
 
@@ -116,19 +132,21 @@ export class ScriptReader {
     return inner ? this.unwrap(inner) : words;
   }
 
-  private expandInto(expansion: Expansion, text: string, start: string, depth: number): void {
+  private expandInto(expansion: Expansion, text: string, start: string, callers: Script[]): void {
     const { commands, named } = expansion;
     for (const { words, inputFiles, folder = '.' } of commandsIn(text))
       for (const word of [...words, ...inputFiles])
         named.add(resolveFrom(resolveFrom(start, folder), word.slice(word.indexOf('=') + 1)));
 
     for (const command of this.commandsOf(text, start)) {
-      const scripts = depth < maxDepth && expansion.scripts.length < maxScripts ? this.follow(command) : undefined;
+      const isInReach = callers.length < maxDepth && expansion.scripts.length < maxScripts;
+      const scripts = isInReach ? this.follow(command) : undefined;
       const before = commands.length;
       for (const script of scripts ?? []) {
+        if (callers.some((caller) => caller.text === script.text && caller.folder === script.folder)) continue;
         expansion.scripts.push(script);
         named.add(script.file);
-        this.expandInto(expansion, script.text, script.folder, depth + 1);
+        this.expandInto(expansion, script.text, script.folder, [...callers, script]);
       }
       // A script file of nothing but helpers is a program in its own right.
       const doesWork = scripts
@@ -146,6 +164,10 @@ const isInlineShell = ({ words: [program = '', flag = ''] }: Command): boolean =
 /** A path as seen from the root. An absolute one stays as it is. */
 export const resolveFrom = (folder: string, path: string): string =>
   posix.isAbsolute(path) ? path : posix.join(folder, path, '.').replace(/(?<=.)\/$/, '');
+
+/** A word as a shell must get it. */
+export const quoted = (word: string): string =>
+  /^[\w@%+=:,./{}-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 export async function loadScriptReader(source: ScriptSource): Promise<ScriptReader> {
   return new ScriptReader(await Promise.all(ecosystems.flatMap(({ scripts }) => scripts?.() ?? [])), source);

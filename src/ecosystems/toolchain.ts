@@ -1,6 +1,6 @@
 /** The environment that a project's commands get: the person's own tools, not those of the editor that started us. */
 
-import { delimiter, dirname } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { findProgram } from '../exec/find-program.ts';
 import { type Environment, pathFolders } from '../platform/environment.ts';
 import type { Advice } from '../platform/wording.ts';
@@ -22,8 +22,10 @@ export interface Toolchain {
 /** They would point a command at the wrong repository, or put colour codes in its output. */
 const neverInherited = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'FORCE_COLOR', 'CLICOLOR_FORCE'];
 
-/** `configuredNode` is the config's `node`. */
-export function findToolchain(root: string, environment: Environment, configuredNode?: string): Toolchain {
+/** For commands in a folder of the project. `node` is the config's, which is relative to the project's root. */
+export function findToolchain(project: string, environment: Environment, node?: string, folder = '.'): Toolchain {
+  const root = join(project, folder);
+  const configuredNode = node && folder !== '.' && !node.startsWith('~') ? resolve(project, node) : node;
   const inherited = pathFolders(environment.variables);
   const personal = inherited.filter((folder) => !environment.isEditorFolder(folder));
   const choice = chooseNode({ root, environment, personal, inherited }, configuredNode);

@@ -1,5 +1,5 @@
 /** The packages of a project, in any ecosystem, and how they depend on one another. */
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import { ecosystems } from './registry.ts';
 
 export interface Package {
@@ -8,13 +8,25 @@ export interface Package {
   dir: string;
   /** The `dir` of each package that it depends on directly. */
   dependsOn: string[];
+  /** The names of the dependencies in its manifest. */
+  declares?: string[];
   /** Unknown when its manifest does not parse. */
   scripts?: Record<string, string>;
+}
+
+/** The project's files, for finding the links between packages that their manifests do not show. */
+export interface Sources {
+  paths: readonly string[];
+  read(path: string): string | undefined;
+  /** The manifests that have been edited, as they were before. A renamed package is still used by its old name. */
+  earlierManifests: readonly { path: string; text: string | undefined }[];
 }
 
 export interface PackageSupport {
   /** Without the root itself; none when the project is no workspace. */
   findPackages(root: string): Package[];
+  /** Gives the `dir` of each package that a package's files use. */
+  findLinks?(workspace: Workspace, sources: Sources): (each: Package) => string[];
   /** The name of the package script that a command line runs, if that is all it does. */
   scriptRunBy?(command: string): string | undefined;
   /** The script that a command certainly needs, if none of these absolute folders defines it. */
@@ -43,6 +55,17 @@ export class Workspace {
     for (const { dir } of packages) this.dependents.set(dir, []);
     for (const each of packages) for (const dir of each.dependsOn) this.dependents.get(dir)?.push(each);
     this.packages = this.withDependencies(packages);
+  }
+
+  /** The same packages, which now also depend on those that their files use. It reads every source file once. */
+  withLinksIn(sources: Sources): Workspace {
+    if (this.packages.length < 2) return this;
+    const finders = this.supports.flatMap((support) => support.findLinks?.(this, sources) ?? []);
+    const linked = this.packages.map((each) => ({
+      ...each,
+      dependsOn: [...new Set([...each.dependsOn, ...finders.flatMap((linksOf) => linksOf(each))])].sort(),
+    }));
+    return new Workspace(linked, this.supports);
   }
 
   /** The packages that this one depends on directly. */
@@ -98,11 +121,19 @@ export class Workspace {
   }
 }
 
-/** Loads a globbing library, a YAML parser and the shell parser, so ask only when the packages are needed. */
-export async function readWorkspace(root: string): Promise<Workspace> {
+/**
+ * Loads a globbing library, a YAML parser and the shell parser, so ask only when the packages are needed.
+ * `folders` are those below the root that may hold workspaces of their own.
+ */
+export async function readWorkspace(root: string, folders: readonly string[] = []): Promise<Workspace> {
   const supports = await Promise.all(ecosystems.flatMap(({ packages }) => packages?.() ?? []));
-  return new Workspace(
-    supports.flatMap((support) => support.findPackages(root)),
-    supports,
+  const packages = [...new Set(['.', ...folders])].flatMap((folder) =>
+    supports
+      .flatMap((support) => support.findPackages(join(root, folder)))
+      .map((each) => {
+        const [dir = '', ...dependsOn] = [each.dir, ...each.dependsOn].map((path) => posix.join(folder, path));
+        return { ...each, dir, dependsOn };
+      }),
   );
+  return new Workspace([...new Map(packages.map((each) => [each.dir, each])).values()], supports);
 }

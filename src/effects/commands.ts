@@ -128,6 +128,13 @@ export function chainOf(text: string): string[] {
   return chain.commands.map(({ pos, end }) => text.slice(pos, end));
 }
 
+/** The parts of a script that newlines and semicolons keep apart. A text that does not parse is a single one. */
+export function statementsOf(text: string): string[] {
+  const { commands, errors } = parse(text);
+  const staysWhole = errors?.length || text.includes('<<') || commands.some(({ background }) => background);
+  return staysWhole ? [text] : commands.map(({ pos, end }) => text.slice(pos, end).replace(/\s*;$/, ''));
+}
+
 const shortens = /^(?:tail|head|cat|less|more)$/;
 const filters = /^(?:tail|head|cat|less|more|tee|sed|awk|cut|sort|uniq|tr|ts|grep)$/;
 

@@ -63,3 +63,16 @@ export async function mayRead(path: string, { root, config }: Pick<GuardContext,
   const { objection } = await judge(read, root, view, { config });
   return objection === undefined;
 }
+
+/** What the guard would say against the agent running a POSIX command line in an absolute folder. */
+export async function objectionToCommand(
+  command: string,
+  cwd: string,
+  { root, config }: Pick<GuardContext, 'root' | 'config'>,
+): Promise<{ rule: string; loss: string } | undefined> {
+  const call: ToolCall = { kind: 'shell', name: 'shell', command };
+  const { objection, effects } = await judge(call, cwd, viewFor(root, [], cwd), { config });
+  // The agent may discard some work only because a checkpoint is taken first, and none is taken here.
+  const discards = config.state !== 'off' && effects.some(({ kind }) => kind === 'git');
+  return objection ?? (discards ? { rule: 'git-discard', loss: 'discard work that git does not have' } : undefined);
+}

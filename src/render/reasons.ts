@@ -3,6 +3,7 @@ import type {
   BlindSpot,
   Evidence,
   EvidenceGap,
+  Harm,
   KnownFailure,
   Problem,
   Report,
@@ -11,7 +12,7 @@ import type {
 } from '../checks/report.ts';
 import { describeAdvice, listed } from '../platform/wording.ts';
 
-const runReasons: Record<Exclude<RunReason['kind'], 'blocked'>, string> = {
+const runReasons: Record<Exclude<RunReason['kind'], 'blocked' | 'harmful'>, string> = {
   'not-stored': 'no result is stored for these inputs',
   'stored-ignored': 'stored results were ignored',
   'no-snapshot': 'there is no snapshot to go by',
@@ -22,12 +23,21 @@ const runReasons: Record<Exclude<RunReason['kind'], 'blocked'>, string> = {
   'no-packages': 'no package that it covers is affected',
   'no-toolchain': 'there is no Node to run it with',
   'out-of-time': 'the time was up before it could start',
+  'dev-server': 'it would disturb the dev server, and no copy of the project could be made for it',
   cancelled: 'it was cancelled',
   heavy: 'it is heavy, and waits until the other checks pass',
 };
 
-export const describeWhy = ({ why }: Report): string =>
-  why.kind === 'blocked' ? `it runs after "${why.by}", which did not pass` : runReasons[why.kind];
+function describeHarms(check: string, harms: Harm[]): string {
+  const what = harms.map(({ command, does, rule }) => `\`${command}\`, which ${does}${rule ? ` (${rule})` : ''}`);
+  const allow = JSON.stringify(harms.map(({ command }) => command));
+  return `its scripts run ${what.join(', and ')}. If that is meant, set checks.${check}.allow to ${allow} in turngate.jsonc`;
+}
+
+export function describeWhy({ why }: Report): string {
+  if (why.kind === 'harmful') return describeHarms(why.check, why.harms);
+  return why.kind === 'blocked' ? `it runs after "${why.by}", which did not pass` : runReasons[why.kind];
+}
 
 export function describeGap(gap: EvidenceGap): string {
   switch (gap.kind) {

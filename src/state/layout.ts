@@ -355,6 +355,8 @@ export const stores = {
         outputs: optional(object({ key: string, stamp: string })),
         // A digest of the names of the inputs that were written during the last run.
         rewrites: optional(string),
+        // Digests of the scripts that were not run because the guard objects to them.
+        refused: optional(array(string)),
       }),
   },
   logs: {

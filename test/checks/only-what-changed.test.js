@@ -291,3 +291,48 @@ describe.each([
     expect(places()).toEqual(['app']);
   });
 });
+
+describe('scope "affected" follows links that no manifest declares', () => {
+  const base = { compilerOptions: { paths: { '@x/*': ['./packages/*/src'] } } };
+  const packages = {
+    'package.json': { workspaces: ['packages/*'] },
+    ...Object.fromEntries(['app', 'core', 'other'].map((name) => [`packages/${name}/package.json`, { name }])),
+  };
+  const affectedBy = (files, written) => {
+    const config = ({ lint }) => ({ checks: { test: { run: lint(), scope: 'affected' } } });
+    const project = gated(config, { files: { ...packages, ...files } });
+    project.run(['check']);
+    project.newRuns();
+    project.turn(written);
+    return project
+      .newRuns()
+      .map(({ cwd }) => cwd.split(/[\\/]/).at(-1))
+      .sort();
+  };
+
+  test.each([
+    ['its own paths', { 'packages/app/tsconfig.json': { compilerOptions: { paths: { c: ['../core/src'] } } } }],
+    [
+      'an alias of a shared base, for the packages that import it',
+      {
+        'tsconfig.base.json': base,
+        'packages/app/tsconfig.json': { extends: '../../tsconfig.base.json' },
+        'packages/other/tsconfig.json': { extends: '../../tsconfig.base.json' },
+        'packages/app/a.ts': "import { a } from '@x/core';",
+      },
+    ],
+    ['a project reference', { 'packages/app/tsconfig.json': { references: [{ path: '../core' }] } }],
+    ['a relative import', { 'packages/app/src/a.js': "require('../../core/a.js');" }],
+    [
+      'an import through a file of the root',
+      { 'packages/app/a.js': "import '../../lib/b.js';", 'lib/b.js': "import '../packages/core/a.js';" },
+    ],
+  ])('%s', (_, files) => {
+    expect(affectedBy(files, { 'packages/core/a.txt': 'one\n' })).toEqual(['app', 'core']);
+  });
+
+  test('a dependency that the turn renamed', () => {
+    const files = { 'packages/app/package.json': { name: 'app', dependencies: { core: '*' } } };
+    expect(affectedBy(files, { 'packages/core/package.json': { name: 'kernel' } })).toEqual(['app', 'core']);
+  });
+});

@@ -250,3 +250,12 @@ test('an unknown guard name is a note in doctor and a warning in status, and bre
   });
   expect(succeed(project, ['status'])).toEqual(warning);
 });
+
+test('a config in which init found no checks is a problem, and one that only has rules is not', () => {
+  const causes = (config) => {
+    const { status, stdout } = wired(['cursor'], { config }).run(['doctor', '--json']);
+    return [status, stdout.includes('"no-checks"')];
+  };
+  expect(causes({ checks: {}, guard: true })).toEqual([1, true]);
+  expect(causes({ guard: true })).toEqual([0, true]);
+});

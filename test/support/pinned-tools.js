@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
-const toolsCache = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'turngate-dev');
+export const toolsCache = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'turngate-dev');
 
 /** Runs a program that may be a .cmd shim on Windows, and throws its output if it fails. */
 export function runProgram(program, args, options) {

@@ -13,6 +13,7 @@ import { ignoredFiles } from '../../snapshots/ignored-files.ts';
 import { pathsOf, type Trees } from '../../snapshots/trees.ts';
 import { asWord } from '../blame.ts';
 import type { CheckRun } from '../check-run.ts';
+import { harmInCopy } from '../harmful-scripts.ts';
 import { outsidePrograms } from '../key.ts';
 import type { Plan, Task } from '../plan.ts';
 import type { EvidenceGap, Finding, Lack, Result } from '../report.ts';
@@ -108,10 +109,11 @@ export async function admit(task: Task, states: States): Promise<{ expansion: Ex
   )
     throw new NoEvidence({ kind: 'dependencies-changed' });
 
-  const expansion = run.scripts
-    .reading((path) => (changed.includes(path) ? readThen(path) : run.scripts.read(path)))
-    .expand(task.command, task.folder);
+  const reader = run.scripts.reading((path) => (changed.includes(path) ? readThen(path) : run.scripts.read(path)));
+  const expansion = reader.expand(task.command, task.folder);
   const { commands } = expansion;
+  const harm = await harmInCopy({ ...task, expansion }, reader, run);
+  if (harm) throw new NoEvidence({ kind: 'leaves-tree', how: `it runs \`${harm.command}\`, which ${harm.does}` });
   const outside = await outsideUse({ top, folder: join(root, task.folder), env: toolchain.env, commands });
   if (outside.leaves) throw new NoEvidence({ kind: 'leaves-tree', how: outside.leaves });
 

@@ -52,6 +52,7 @@ export async function runForPerson(
     only: names.length > 0 ? names : undefined,
     acceptAll,
     useStored: !fresh,
+    onRequest: true,
     holdHeavy: false,
     deadline: Number.POSITIVE_INFINITY,
     trace,

@@ -8,7 +8,7 @@ import { wiredHosts } from '../../install/wired-hosts.ts';
 import { escapeControls, hasPerson, print } from '../../render/terminal.ts';
 import { type Command, UsageError } from '../command.ts';
 import { rootToSetUp } from '../init/project-root.ts';
-import { ask } from '../init/questions.ts';
+import { ask, wantsFirstRun } from '../init/questions.ts';
 import { printConfig, printFiles, printHookRuns, printNextSteps } from '../init/report.ts';
 import { tryHooks } from '../init/try-hooks.ts';
 import { writeFiles } from '../init/write-files.ts';
@@ -51,12 +51,15 @@ export default {
     if (root !== process.cwd()) print(escapeControls(`Setting up ${root}\n`));
     const written = await writeFiles(root, project, answers, has('ci'));
     const loaded = loadConfig(root);
-    printConfig(loaded, choices ? project.labels : [], choices ? project.notes : []);
+    printConfig(loaded, choices && project);
     printFiles(loaded, written);
     // The launcher answers even when turngate is not installed, so trying it then would prove nothing.
     const startable = installedCopy(site).source === 'none' ? [] : written.plan.hosts;
     const answered = printHookRuns(startable.map(({ host }) => ({ host, runs: tryHooks(host, root) })));
-    printNextSteps(loaded, written);
+    const isOffered = choices && loaded.config.checks.length > 0 && !has('yes') && hasPerson();
+    const runs = isOffered === true && (await wantsFirstRun());
+    if (runs) await (await import('../init/first-run.ts')).runOnce();
+    printNextSteps(loaded, written, runs);
     return reportProblems(written.plan) || (answered ? 0 : 1);
   },
 } satisfies Command;

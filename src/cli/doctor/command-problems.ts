@@ -59,10 +59,10 @@ function lacks({ command, folders, late }: CommandUse, path: string[], workspace
 
 function usesIn(config: Config, root: string, workspace: Workspace): CommandUse[] {
   const packages = workspace.packages.map(({ dir }) => resolve(root, dir));
-  return configuredCommands(config).map(({ key, command, check }) => ({
+  return configuredCommands(config).map(({ key, command, cwd = '.', check }) => ({
     key,
     command,
-    folders: [root, ...(check?.scope === 'affected' ? packages : [])],
+    folders: [resolve(root, cwd), ...(check?.scope === 'affected' ? packages : [])],
     late: check !== undefined && check.after.length > 0,
   }));
 }

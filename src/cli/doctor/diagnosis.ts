@@ -5,6 +5,7 @@ export interface Diagnosis {
   cause:
     | 'broken-config'
     | 'config-warning'
+    | 'no-checks'
     | 'not-wired'
     | 'rejected-settings'
     | 'missing-path'

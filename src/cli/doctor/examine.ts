@@ -72,6 +72,14 @@ export async function examine(current: CurrentProject): Promise<{ wired: Install
       fix: 'Correct it there. The rest of the config is in force.',
       minor: true,
     });
+  if (project.file && problems.length === 0 && config.checks.length === 0)
+    found.push({
+      cause: 'no-checks',
+      problem: 'The config has no checks, so a turn can end with anything broken.',
+      fix: 'Add one under "checks" in turngate.jsonc, such as "test": "make test".',
+      // A config that is only there for its rules is as it was meant to be, unless init found nothing to put in it.
+      minor: project.value.checks === undefined || undefined,
+    });
 
   if (wired.length === 0)
     found.push({

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { DetectedCheck, Formatter } from '../../ecosystems/detection.ts';
 
 export interface Choices {
@@ -10,12 +11,13 @@ const quoted = (text: string): string => JSON.stringify(text);
 const list = (items: string[]): string => `[${items.map(quoted).join(', ')}]`;
 const rows = (entries: string[]): string => entries.map((entry) => `    ${entry}`).join(',\n');
 
-function checkEntry({ name, run, after = [], heavy, cwd = '.' }: DetectedCheck): string {
+function checkEntry({ name, run, cwd = '.', inputs, after = [], heavy }: DetectedCheck): string {
   const more = [
-    ...(cwd === '.' ? [] : [`"cwd": ${quoted(cwd)}`]),
-    ...(after.length > 0 ? [`"after": ${list(after)}`] : []),
-    ...(heavy ? ['"heavy": true'] : []),
-  ];
+    cwd !== '.' && `"cwd": ${quoted(cwd)}`,
+    inputs && `"inputs": ${list(inputs)}`,
+    after.length > 0 && `"after": ${list(after)}`,
+    heavy && '"heavy": true',
+  ].filter(Boolean);
   return `${quoted(name)}: ${more.length > 0 ? `{ "run": ${quoted(run)}, ${more.join(', ')} }` : quoted(run)}`;
 }
 
@@ -28,9 +30,15 @@ function checksSection(checks: DetectedCheck[]): string {
   return lines.join('\n');
 }
 
-function editEntry({ extensions, format }: Formatter): string {
-  const glob = `**/*.${extensions.length > 1 ? `{${extensions.join(',')}}` : extensions[0]}`;
-  return `{\n      "files": ${list([glob])},\n      "format": ${quoted(format)}\n    }`;
+function editEntry({ extensions, format, cwd = '.', exclude = [] }: Formatter): string {
+  const glob = posix.join(cwd, `**/*.${extensions.length > 1 ? `{${extensions.join(',')}}` : extensions[0]}`);
+  const files = [glob, ...exclude.map((folder) => `!${posix.join(cwd, folder)}/**`)];
+  const keys = [
+    `"files": ${list(files)}`,
+    ...(cwd === '.' ? [] : [`"cwd": ${quoted(cwd)}`]),
+    `"format": ${quoted(format)}`,
+  ];
+  return `{\n      ${keys.join(',\n      ')}\n    }`;
 }
 
 /** The text of a new turngate.jsonc. */

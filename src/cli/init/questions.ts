@@ -63,3 +63,7 @@ export async function ask(proposed: Answers, offered?: FoundHost[]): Promise<Ans
     return undefined;
   }
 }
+
+/** Cancelling this question only declines it: the files are written by then. */
+export const wantsFirstRun = async (): Promise<boolean> =>
+  (await confirm({ message: 'Run the checks once now, to see their times and what is already red?' })) === true;

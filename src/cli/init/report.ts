@@ -1,4 +1,5 @@
 import type { LoadedConfig } from '../../config/load.ts';
+import type { DetectedProject } from '../../ecosystems/detection.ts';
 import type { Host } from '../../hosts/host.ts';
 import type { HookRun } from '../../install/fire-hook.ts';
 import { copyFolder, installedCopy } from '../../install/installed-copy.ts';
@@ -12,8 +13,25 @@ function section(title: string, rows: string[][]): void {
   if (rows.length > 0) print(`${colors.bold(title)}\n${columns(rows, '  ')}\n`);
 }
 
-export function printConfig({ config }: LoadedConfig, labels: string[], notes: string[]): void {
-  const checks = config.checks.map(({ name, run, exists }) => [name, run ?? `${exists} exists`].map(escapeControls));
+const maxShownCommands = 6;
+
+/** `found` is absent when the project had a config already. */
+export function printConfig({ config }: LoadedConfig, found?: DetectedProject): void {
+  const { labels = [], notes = [] } = found ?? {};
+  const checks = config.checks.flatMap(({ name, run, exists }) => {
+    const runs = found?.checks.find((check) => check.name === name)?.runs ?? [];
+    const more = runs.length > maxShownCommands ? [`and ${runs.length - maxShownCommands} more`] : [];
+    const shown = runs.every((command) => run?.includes(command.split(' ')[0] ?? ''))
+      ? []
+      : runs.slice(0, maxShownCommands);
+    return [
+      [name, run ?? `${exists} exists`].map(escapeControls),
+      ...[...shown.map((command) => `runs ${command}`), ...more].map((line) => [
+        '',
+        colors.dim(`  ${escapeControls(line)}`),
+      ]),
+    ];
+  });
   section(`Checks${labels.length > 0 ? ` (${labels.join(', ')})` : ''}`, checks.length > 0 ? checks : [['none']]);
   section(
     'After each edit',
@@ -25,7 +43,7 @@ export function printConfig({ config }: LoadedConfig, labels: string[], notes: s
   );
 }
 
-export function printFiles({ project }: LoadedConfig, { plan, created, workflow }: Written): void {
+export function printFiles({ project }: LoadedConfig, { plan, created, workflow, edited }: Written): void {
   const row = (file: string, changed: boolean, more = '') => [
     escapeControls(shortPath(file, plan.target.root)),
     changed ? colors.green('written') : 'unchanged',
@@ -40,6 +58,7 @@ export function printFiles({ project }: LoadedConfig, { plan, created, workflow 
     ...(plan.hosts.length > 0 ? [row(copyFolder(plan.target), launcherChanged, launcher)] : []),
     ...plan.hosts.map(({ host, file, changed }) => row(file, changed, `hooks for ${host.title}`)),
     ...own(workflow),
+    ...(edited ? [row(edited, true, 'now ignores .turngate/')] : []),
   ]);
 }
 
@@ -61,21 +80,21 @@ export function printHookRuns(results: { host: Host; runs: HookRun[] }[]): boole
   return failed.length === 0;
 }
 
-export function printNextSteps({ config, project }: LoadedConfig, written: Written): void {
-  const { plan, created, workflow, unformatted } = written;
+export function printNextSteps({ config, project }: LoadedConfig, written: Written, hasRun: boolean): void {
+  const { plan, created, workflow, edited, todo } = written;
   const { root } = plan.target;
   const own = [project.file, workflow].flatMap((file) => (file && created.includes(file) ? shortPath(file, root) : []));
 
   const steps = [
     ...(config.checks.length === 0 ? ['Add your checks to turngate.jsonc, then run `turngate install`.'] : []),
-    ...unformatted.map((name) => `${name} could not be run on the new files. Format them before you commit.`),
+    ...todo,
     ...(findRepository(root)
       ? []
       : ['Run `git init`: without git, every turn runs every check and reports old failures.']),
-    ...(config.checks.length > 0 && created.length > 0
+    ...(config.checks.length > 0 && created.length > 0 && !hasRun
       ? ['Run `turngate check` to see where the project stands.']
       : []),
-    ...nextSteps(plan, own),
+    ...nextSteps(plan, [...own, ...(edited ? [shortPath(edited, root)] : [])]),
   ];
   if (steps.length === 0) print(plan.problems.length > 0 ? 'Nothing was changed.' : 'turngate is set up here already.');
   else print(`${colors.bold('Still to do')}\n${steps.map((step) => `  - ${escapeControls(step)}`).join('\n')}`);

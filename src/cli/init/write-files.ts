@@ -7,7 +7,7 @@ import { schemaPath } from '../../install/installed-copy.ts';
 import { applyPlan, type Plan, planInstall } from '../../install/plan.ts';
 import { findRepository } from '../../platform/repository.ts';
 import { configText } from './config-text.ts';
-import { formatOwnFiles } from './format-own-files.ts';
+import { excludeLauncher, formatOwnFiles } from './own-files.ts';
 import type { Answers } from './questions.ts';
 import { workflowText } from './workflow-text.ts';
 
@@ -16,8 +16,10 @@ export interface Written {
   /** The files that were not there before. */
   created: string[];
   workflow?: string;
-  /** The formatters that could not be run on them. */
-  unformatted: string[];
+  /** The linter's settings, if they had to be told to ignore the launcher. */
+  edited?: string;
+  /** What the person must do so that these files turn no check red. */
+  todo: string[];
 }
 
 export async function writeFiles(
@@ -45,5 +47,8 @@ export async function writeFiles(
   const workflow = ci ? join(findRepository(root)?.top ?? root, '.github', 'workflows', name) : undefined;
   if (workflow && !existsSync(workflow)) create(workflow, workflowText(root, folder, project.setup));
 
-  return { plan, created, workflow, unformatted: await formatOwnFiles(root, project.formatters, created) };
+  const launchers = plan.changes.filter(({ file, before }) => !before && file.endsWith('.cjs')).map(({ file }) => file);
+  const { edited, todo } = await excludeLauncher(root, launchers);
+  const unformatted = await formatOwnFiles(root, project.formatters, [...created, ...(edited ? [edited] : [])]);
+  return { plan, created, workflow, edited, todo: [...todo, ...unformatted] };
 }

@@ -10,17 +10,22 @@ const maxDepth = 3;
 const sideFolder =
   /^(?:\..*|_.*|(?:.*[-_.])?(?:examples?|samples?|demos?|fixtures?|templates?|tests?|testdata|e2e|bench(?:es|marks?)?|playgrounds?|docs?)|documentation|website|fuzz|vendor(?:ed)?|third[-_]?party|external|deps|archived?|legacy|deprecated|contrib|scripts?|tools|hack|ci|requirements|dist|build|target)$/i;
 
+export const isSideFolder = (path: string): boolean =>
+  path !== '.' && path.split('/').some((name) => sideFolder.test(name) || isNonSourceFolder(name));
+
+/** A folder's path from an outer one, if it lies there. Both are relative to the root. */
+export function pathWithin(outer: string, folder: string): string | undefined {
+  const path = posix.relative(`/${outer}`, `/${folder}`) || '.';
+  return path.startsWith('..') ? undefined : path;
+}
+
 /** Relative to `files`, outermost first. `markers` are file names, in which `*` stands for any text. */
 export function projectFolders(files: ProjectFiles, markers: readonly string[]): string[] {
   const isMarker = fileNameTest(() => markers);
   const below = new Set(
     files.paths().flatMap((path) => (path.includes('/') && isMarker(path) ? posix.dirname(path) : [])),
   );
-  const wanted = [...below]
-    .map((folder) => folder.split('/'))
-    .filter(
-      (names) => names.length <= maxDepth && !names.some((name) => sideFolder.test(name) || isNonSourceFolder(name)),
-    )
-    .sort((a, b) => a.length - b.length);
-  return ['.', ...wanted.map((names) => names.join('/'))];
+  const depthOf = (folder: string): number => folder.split('/').length;
+  const wanted = [...below].filter((folder) => depthOf(folder) <= maxDepth && !isSideFolder(folder));
+  return ['.', ...wanted.sort((a, b) => depthOf(a) - depthOf(b))];
 }

@@ -12,24 +12,23 @@ export const detect: Detect = (files) => {
 
   const checks: DetectedCheck[] = [
     { name: 'build', run: `go build -o ${NOWHERE} ${packages}` },
-    { name: 'vet', run: `go vet ${packages}`, after: ['build'] },
-    { name: 'test', run: `go test ${packages}`, after: ['build'], heavy: true },
+    { name: 'vet', run: `go vet ${packages}` },
+    { name: 'test', run: `go test ${packages}`, heavy: true },
   ];
   const setup: WorkflowStep[] = [{ uses: 'actions/setup-go@v6', with: { 'go-version-file': files.prefix + manifest } }];
-  const notes: string[] = [];
   if (files.find('.golangci.yml', '.golangci.yaml', '.golangci.toml', '.golangci.json')) {
-    if (files.hasProgram('golangci-lint')) {
-      const inFull = '--max-issues-per-linter=0 --max-same-issues=0 --fix=false';
-      checks.push({ name: 'lint', run: `golangci-lint run ${inFull} ${packages}`, after: ['build'] });
-      setup.push({ uses: 'golangci/golangci-lint-action@v9', with: { 'install-only': true } });
-    } else notes.push('golangci-lint is configured but not installed, so it is not among the checks.');
+    checks.push({ name: 'lint', run: `golangci-lint run ${packages}` });
+    setup.push({ uses: 'golangci/golangci-lint-action@v9', with: { 'install-only': true } });
   }
+  const inFull = '--max-issues-per-linter=0 --max-same-issues=0 --fix=false';
   return {
     label: 'Go',
     checks,
-    notes,
     setup,
     formatter: { name: 'gofmt', extensions: ['go'], format: 'gofmt -w {file}' },
+    // `./...` ends at the next go.mod.
+    covers: (folder) => modules.some((module) => posix.join(module, '.') === folder),
+    finish: (command) => command.replace(/\bgolangci-lint run\b/, `$& ${inFull}`),
   };
 };
 

@@ -16,4 +16,5 @@ export const go: Ecosystem = {
   settingsFile: /^\.golangci\.\w+$/,
   weakenings: () => import('./weakenings.ts'),
   detection: { rootFiles: manifests, load: () => import('./detect.ts') },
+  catalog: () => import('./catalog.ts'),
 };

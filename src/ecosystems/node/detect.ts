@@ -1,44 +1,59 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import type { Detect, DetectedCheck } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
-import { type ChosenCheck, ScriptChooser } from './choose-scripts.ts';
-import { declaredVersions, readManifest } from './manifest.ts';
-import { packageCommandsFor } from './package-commands.ts';
+import type { Package } from '../workspace.ts';
+import { node } from './index.ts';
+import { declaredVersions, type Manifest, readManifest } from './manifest.ts';
+import { order } from './order.ts';
+import { type PackageCommands, packageCommandsFor } from './package-commands.ts';
 import { findPackages } from './packages.ts';
-import { ROLES } from './roles.ts';
-import { ScriptGraph } from './script-graph.ts';
-import { formatterOf, toolCommand } from './tools.ts';
+import { scriptNames } from './roles.ts';
+import { formatterOf, toolChecks } from './tools.ts';
 import { workflowSetup } from './workflow-setup.ts';
+
+const doesNothing = (script: unknown): boolean =>
+  /^(?:(?:echo|exit|true)\b[^&;|]*(?:&&|;|$)\s*)*$/.test(String(script));
+
+/** For each role: the root's scripts, best first, and then the packages' own. The first that is fit to run is taken. */
+function scriptChecks(files: ProjectFiles, manifest: Manifest, packages: Package[], commandFor: PackageCommands) {
+  const has = (scripts: Record<string, string> = {}, name: string): boolean =>
+    Object.hasOwn(scripts, name) && !doesNothing(scripts[name]);
+  const settings =
+    commandFor.runner === 'nx' ? files.read('nx.json', ...packages.map(({ dir }) => `${dir}/project.json`)) : '';
+  const inPackages = (name: string): boolean =>
+    packages.some(({ scripts }) => has(scripts, name)) || new RegExp(`"${name}"\\s*[:,}\\n]`).test(settings);
+  return Object.entries(scriptNames).flatMap(([role, names]) =>
+    [
+      ...names.filter((name) => has(manifest.scripts, name)).map((name) => commandFor.script(name)),
+      ...names.filter(inPackages).map((name) => commandFor.inPackages(name)),
+    ].map((run): DetectedCheck => ({ name: role, run, unless: 'role' })),
+  );
+}
 
 export const detect: Detect = async (files) => {
   if (!files.find('package.json')) return undefined;
   const manifest = readManifest(files.root);
+  if (!manifest && files.folder !== '.') return undefined;
   if (!manifest) throw unreadableManifest(files);
   const commandFor = await packageCommandsFor(files, manifest);
   const packages = findPackages(files.root);
-  const members = packages.map(({ dir, scripts = {} }) => ({ dir, scripts }));
-  const graph = new ScriptGraph({ dir: '', scripts: manifest.scripts ?? {} }, members, !commandFor.modernYarn);
-
-  const chooser = new ScriptChooser(graph, commandFor);
-  const compiles = graph.leaves(commandFor.script('build')).some(({ command }) => /^(?:vue-)?tsc\b/.test(command));
-  for (const role of ROLES) {
-    // A workspace's root tsconfig.json is mostly a base for others, and a build with tsc checks the types already.
-    const needless = role.name === 'types' && (packages.length > 0 || compiles);
-    chooser.choose(role, needless ? undefined : toolCommand(role, files, manifest));
-  }
-
-  const linked = packages.some(({ dependsOn }) => dependsOn.length > 0);
+  const checks = [...scriptChecks(files, manifest, packages, commandFor), ...toolChecks(files, manifest, packages)];
   const uninstalled = Object.keys(declaredVersions(manifest)).length > 0 && !files.find('node_modules', '.pnp.cjs');
+  const isInstalledApart = (folder: string): boolean =>
+    Boolean(files.below(folder).find('node_modules', ...(node.lockfiles ?? [])));
+  const where = files.folder === '.' ? '' : ` in ${files.folder}`;
   return {
     label: `${commandFor.manager}${packages.length > 0 ? ` workspace with ${packages.length} packages` : ''}`,
-    checks: chooser.chosen.map((check) => schedule(check, chooser.chosen, linked)),
+    checks,
     formatter: formatterOf(files, manifest, commandFor),
-    notes: [
-      ...chooser.notes,
-      ...(uninstalled ? [`The dependencies are not installed: run \`${commandFor.manager} install\`.`] : []),
-    ],
+    notes: uninstalled ? [`The dependencies are not installed: run \`${commandFor.manager} install\`${where}.`] : [],
     setup: workflowSetup(files, manifest, commandFor),
+    covers: (folder) =>
+      packages.some(({ dir }) => `${folder}/`.startsWith(`${dir}/`)) ||
+      (checks.length > 0 && !isInstalledApart(folder)),
+    arrange: (own, chooser) => order(files, packages, own, chooser),
+    finish: (text, folder) => commandFor.finish(text, readManifest(join(files.root, posix.normalize(folder)))),
   };
 };
 
@@ -48,22 +63,4 @@ function unreadableManifest(files: ProjectFiles): UnreadableProject {
   parse(text, errors, { disallowComments: true });
   const line = text.slice(0, errors[0]?.offset ?? 0).split('\n').length;
   return new UnreadableProject(`${join(files.root, 'package.json')}:${line}: is not valid JSON. Correct it first.`);
-}
-
-/** Adds `after` only where it is needed, since a failing predecessor keeps a check from running at all. */
-function schedule(
-  { role, name, run, leaves, after = [] }: ChosenCheck,
-  chosen: ChosenCheck[],
-  linked: boolean,
-): DetectedCheck {
-  const named = (wanted: ChosenCheck['role']) =>
-    chosen.filter((check) => check.role === wanted).map((check) => check.name);
-  const runs = (pattern: RegExp) => leaves.some(({ command }) => pattern.test(command));
-  const waitsFor = after.filter((other) => chosen.some((check) => check.name === other));
-  // Packages that depend on one another import each other's build output.
-  if (linked && (role === 'types' || role === 'check' || role === 'test')) waitsFor.push(...named('build'));
-  if (role === 'test' && runs(/(?:^|[ =/])(?:dist|build)\//)) waitsFor.push(...named('build'));
-  // The build would only report the same errors again.
-  if (role === 'build' && !linked && runs(/^(?:(?:vue-)?tsc|next build)\b/)) waitsFor.push(...named('types'));
-  return { name, run, after: [...new Set(waitsFor)], heavy: role === 'test' || (role === 'build' && !linked) };
 }

@@ -2,6 +2,10 @@ import type { Ecosystem } from '../ecosystem.ts';
 import { installed } from './installed.ts';
 import { declaredVersions, parseManifest } from './manifest.ts';
 
+/** They write types and clients from the project's own files. */
+export const generators =
+  /^(?:(?:next|react-router) typegen|svelte-kit sync|astro sync|nux[ti] prepare|prisma generate(?!.*--sql))(?= |$)/;
+
 export const node: Ecosystem = {
   id: 'node',
   manifests: ['package.json'],
@@ -28,9 +32,20 @@ export const node: Ecosystem = {
   },
   tools: {
     analysers: [
-      /^(?:tsc|tsgo|vue-tsc|svelte-check|eslint|oxlint|xo|standard|biome|prettier|oxfmt|dprint|stylelint|markdownlint(?:-cli2)?|cspell|knip|tsd|publint|flow check|next lint|astro check|deno (?:lint|check|fmt))(?: |$)/,
+      /^(?:tsc|tsgo|vue-tsc|svelte-check|eslint|oxlint|xo|standard|biome|prettier|oxfmt|dprint|stylelint|markdownlint(?:-cli2)?|cspell|knip|tsd|publint|flow check|next lint|astro check|nux[ti] typecheck|deno (?:lint|check|fmt))(?: |$)/,
+      generators,
     ],
-    compilers: [/^(?:tsc|tsgo|vue-tsc)(?: |$)(?!.*--noEmit)/],
+    compilers: [/^(?:tsc|tsgo|vue-tsc)(?: |$)(?!.*--noEmit)/, generators],
+    sharedWithDevServer: [
+      // From Next.js 16 on, the dev server has a folder of its own, and leaves no such mark.
+      { command: /^next build/, mark: '.next/static/development' },
+      { command: /^nux[ti] (?:build|generate|prepare|typecheck)/, mark: '.nuxt/dev' },
+    ],
+    // Next.js leaves the types of a route that is gone until its next build.
+    staleFindings: [
+      /^(?:.*\/)?\.next\/(?:dev\/)?types\/\S.* TS2307 Cannot find module '\.\.\//,
+      /^(?:.*\/)?\.next\/dev\/types\/validator\.ts TS2344 Type '"\/[^']*' does not satisfy/,
+    ],
   },
   nonSourceFolders: ['node_modules'],
   programFolders: ['node_modules/.bin'],
@@ -67,4 +82,5 @@ export const node: Ecosystem = {
   packages: () => import('./packages.ts'),
   scripts: () => import('./scripts.ts'),
   advice: () => import('./advice.ts'),
+  catalog: () => import('./catalog.ts'),
 };

@@ -5,6 +5,11 @@ type Versions = Record<string, string>;
 
 export interface Manifest {
   name?: string;
+  version?: string;
+  main?: unknown;
+  module?: unknown;
+  types?: unknown;
+  exports?: unknown;
   packageManager?: string;
   engines?: { node?: unknown };
   volta?: { node?: unknown };

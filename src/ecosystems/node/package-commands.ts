@@ -1,30 +1,82 @@
+import { chainOf, commandsIn } from '../../effects/commands.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import type { Manifest } from './manifest.ts';
+import { declaredVersions, type Manifest } from './manifest.ts';
 import { type PackageManager, packageManagerOf } from './package-manager.ts';
+import { scriptCall, unwrapOnce } from './script-calls.ts';
 
 /** How the project's package manager is asked to run things. */
 export interface PackageCommands {
   manager: PackageManager;
   /** Yarn 2 and later. */
   modernYarn: boolean;
+  /** The task runner of a workspace, which skips the packages that a change does not affect. */
+  runner?: 'turbo' | 'nx';
   script(name: string, ...args: string[]): string;
   /** Runs the script in each workspace package that has it, and goes on after a failure. */
   inPackages(name: string): string;
   /** Runs a command line whose programs come from the project's dependencies. */
   program(command: string): string;
+  /** A check's command as it goes into the config. `manifest` is that of the folder in which it runs. */
+  finish(command: string, manifest: Manifest | undefined): string;
 }
+
+/** The arguments that make a command list all of its errors, so that two runs can be compared. */
+function argumentsForFullOutput(script: string): string[] {
+  const [first, ...others] = commandsIn(script);
+  const words = unwrapOnce(first?.words ?? []) ?? first?.words ?? [];
+  const command = words.join(' ').replace(/^(?:pnpm|yarn|bun) (?=biome|turbo)/, '');
+  if (others.length > 0 || words.includes('--')) return [];
+  if (/^biome (?:check|ci|lint|format)\b(?!.*--max-diagnostics)/.test(command)) return ['--max-diagnostics=1000'];
+  return /^turbo (?!.*--continue)/.test(command) ? ['--continue'] : [];
+}
+
+/** Makes pnpm go on after a package fails. It takes --no-bail only ahead of the script's name. */
+function withNoBail(step: string): string {
+  const recursive = /^pnpm (?:.* )?"?(?:-r|--recursive|--filter|-F)[ =]/.test(step) && !/-bail\b/.test(step);
+  return recursive && commandsIn(step).length === 1 ? step.replace('pnpm', 'pnpm --no-bail') : step;
+}
+
+/** `nx affected` compares with the default branch, and so finds nothing once the agent has committed there. */
+const onEveryProject = (step: string): string =>
+  step.replace(/\bnx affected(?= )/, 'nx run-many').replace(/(?<=\bturbo .*) --affected\b/, '');
 
 export async function packageCommandsFor(files: ProjectFiles, manifest: Manifest): Promise<PackageCommands> {
   const manager = await packageManagerOf(files.root);
   const yarnMajor = Number(/^yarn@(\d+)/.exec(manifest.packageManager ?? '')?.[1]);
   const modernYarn = manager === 'yarn' && (yarnMajor > 1 || /^__metadata:/m.test(files.read('yarn.lock')));
   const plugAndPlay = modernYarn && !/^nodeLinker:\s*["']?(?:node-modules|pnpm)/m.test(files.read('.yarnrc.yml'));
+  const runner = (['turbo', 'nx'] as const).find(
+    (name) => name in declaredVersions(manifest) && files.find(`${name}.json`, `${name}.jsonc`),
+  );
+  const script: PackageCommands['script'] = (name, ...args) =>
+    [manager, 'run', name, ...(manager === 'npm' && args.length > 0 ? ['--'] : []), ...args].join(' ');
+  // Checks have node_modules/.bin on their PATH, which Plug'n'Play does not make.
+  const program = (command: string): string =>
+    plugAndPlay && !command.startsWith('yarn ') ? `yarn exec ${command}` : command;
+
+  function finishStep(step: string, scripts: Record<string, string>): string {
+    const name = /^(?:(?:npm|pnpm|yarn|bun) )?run ([\w:.-]+)$/.exec(step)?.[1] ?? '';
+    const body = Object.hasOwn(scripts, name) ? String(scripts[name]) : undefined;
+    if (body === undefined) {
+      const isCall = scriptCall(step.split(' ')) && !/^(?:turbo|nx|lerna) /.test(step);
+      const whole = [withNoBail(onEveryProject(step)), ...argumentsForFullOutput(step)].join(' ');
+      return isCall ? whole : program(whole);
+    }
+    const hasHooks = `pre${name}` in scripts || `post${name}` in scripts;
+    const needsRewriting = withNoBail(onEveryProject(body)) !== body && !hasHooks && !body.includes('$');
+    return needsRewriting ? finishStep(body, {}) : script(name, ...argumentsForFullOutput(body));
+  }
+
   return {
     manager,
     modernYarn,
-    script: (name, ...args) =>
-      [manager, 'run', name, ...(manager === 'npm' && args.length > 0 ? ['--'] : []), ...args].join(' '),
+    runner,
+    script,
+    program,
     inPackages(name) {
+      if (runner === 'nx') return `nx run-many -t ${name} --output-style=static`;
+      if (runner === 'turbo' && files.read('turbo.json', 'turbo.jsonc').includes(`"${name}"`))
+        return `turbo run ${name}`;
       if (manager === 'pnpm') return `pnpm -r --no-bail run ${name}`;
       if (manager === 'bun') return `bun run --filter "*" ${name}`;
       // With one job, its default on two cores, Yarn stops at the first failure. -vv names the package on each line.
@@ -32,7 +84,9 @@ export async function packageCommandsFor(files: ProjectFiles, manifest: Manifest
       // Also for Yarn 1, whose own command stops at the first package that fails or lacks the script.
       return `npm run ${name} --workspaces --if-present`;
     },
-    // Checks have node_modules/.bin on their PATH, which Plug'n'Play does not make.
-    program: (command) => (plugAndPlay && !command.startsWith('yarn ') ? `yarn exec ${command}` : command),
+    finish: (command, own) =>
+      chainOf(command)
+        .map((step) => finishStep(step, own?.scripts ?? {}))
+        .join(' && '),
   };
 }

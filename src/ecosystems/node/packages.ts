@@ -9,6 +9,8 @@ import type { MissingScript, Package } from '../workspace.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
 import { isPackageManager } from './package-manager.ts';
 
+export { findLinks } from './source-links.ts';
+
 function workspaceGlobs(root: string): string[] {
   const pnpmFile = join(root, 'pnpm-workspace.yaml');
   let listed: unknown;
@@ -26,6 +28,8 @@ function workspaceGlobs(root: string): string[] {
 /** Goes by the presence of package.json: one that the agent broke still makes a package, whose check will say so. */
 function packageFolders(root: string): string[] {
   const patterns = workspaceGlobs(root).map((glob) => `${glob.replace(/\/+$/, '')}/package.json`);
+  // An Nx project needs no package.json.
+  if (existsSync(join(root, 'nx.json'))) patterns.push('{*,*/*,*/*/*,*/*/*/*}/project.json');
   if (patterns.length === 0) return [];
   // Its ES module build needs `import.meta`, which the bundle lacks.
   const { globSync } = require('tinyglobby') as typeof Tinyglobby;
@@ -34,10 +38,7 @@ function packageFolders(root: string): string[] {
     ignore: ['**/node_modules/**'],
     expandDirectories: false,
   });
-  return manifests
-    .map((path) => posix.dirname(path))
-    .filter((dir) => dir !== '.')
-    .sort();
+  return [...new Set(manifests.map((path) => posix.dirname(path)))].filter((dir) => dir !== '.').sort();
 }
 
 export function findPackages(root: string): Package[] {
@@ -56,7 +57,8 @@ export function findPackages(root: string): Package[] {
       return [...(dirsByName.get(alias ?? key) ?? []), ...(path ? [posix.join(dir, path)] : [])];
     });
     const dependsOn = [...new Set(targets)].filter((other) => other !== dir && dirs.has(other)).sort();
-    return { name, dir, dependsOn, scripts: manifest && (manifest.scripts ?? {}) };
+    const declares = Object.keys(declaredVersions(manifest));
+    return { name, dir, dependsOn, declares, scripts: manifest && (manifest.scripts ?? {}) };
   });
 }
 

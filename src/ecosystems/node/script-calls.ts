@@ -1,77 +1,91 @@
-/** Reads the commands in a package script, and which other scripts they call. */
+/** Reads which package scripts a command calls, and in which packages. */
 import picomatch from 'picomatch/posix';
-import { commandsIn } from '../../effects/commands.ts';
 
-/** Programs that only start the command after them. */
-const WRAPPER = /^(?:npx|bunx|cross-env|cross-env-shell|env|time|c8|nyc|dotenv)$/;
-const WRAPPED_SUBCOMMAND = /^(?:npm|pnpm|yarn|bun) (?:exec|dlx|x)$/;
-
-/** The words of each command in a script, without wrappers such as `npx` and without the program's folder. */
-export function unwrappedCommands(script: string): string[][] {
-  return commandsIn(script).flatMap(({ words }) => {
-    const unwrapped = unwrap(words);
-    const [program, flag, code] = unwrapped;
-    if ((program !== 'sh' && program !== 'bash') || flag !== '-c' || code === undefined) return [unwrapped];
-    // `commandsIn` lists the commands of `sh -c` itself, unless a wrapper hides the shell from it.
-    return unwrapped.length < words.length ? unwrappedCommands(code) : [];
-  });
-}
+/** Programs that only start the command after them, each with its flags that take a value. */
+const wrappers: [program: RegExp, valued?: RegExp][] = [
+  [/^(?:npx|bunx|pnpx|(?:npm|pnpm|yarn|bun) (?:exec|dlx|x))(?= )/, /^(?:-p|--package)$/],
+  [/^(?:dotenvx run|dotenv|env-cmd)(?= )/, /^(?:-[efcv]|--file|--env-file)$/],
+  [
+    /^(?:c8|nyc)(?= (?!report|check-coverage))/,
+    /^(?:-[rxno]|--(?:reporter|exclude|include|lines|branches|functions|statements|require))$/,
+  ],
+  [/^(?:cross-env|cross-env-shell|env|time|corepack)(?= )/],
+];
 
 /** The command that a wrapper starts, or nothing if this is no wrapper. */
-export function unwrapOnce([program = '', ...rest]: string[]): string[] | undefined {
-  if (WRAPPED_SUBCOMMAND.test(`${program} ${rest[0]}`)) rest.shift();
-  else if (!WRAPPER.test(program)) return undefined;
-  const start = rest.includes('--') ? rest.indexOf('--') + 1 : rest.findIndex((word) => !/^-|^\w+=/.test(word));
-  return start < 0 || start === rest.length ? undefined : rest.slice(start);
-}
-
-function unwrap([first = '', ...rest]: string[]): string[] {
-  const words = [first.slice(first.lastIndexOf('/') + 1), ...rest];
-  const inner = unwrapOnce(words);
-  return inner ? unwrap(inner) : words;
+export function unwrapOnce(words: string[]): string[] | undefined {
+  const line = words.join(' ');
+  const installed = words[0] === 'node' && words.findIndex((word) => word.includes('node_modules/'));
+  if (installed && installed > 0)
+    return [(words[installed] ?? '').replace(/^.*\/|\.[cm]?js$/g, ''), ...words.slice(installed + 1)];
+  const [program, valued] = wrappers.find(([pattern]) => pattern.test(line)) ?? [];
+  if (!program) return undefined;
+  const rest = words.slice(program.exec(line)?.[0].split(' ').length);
+  const start = rest.findIndex(
+    (word, at) => rest[at - 1] === '--' || (!/^-|^\w+=/.test(word) && !valued?.test(rest[at - 1] ?? '')),
+  );
+  const [first = '', ...args] = rest.slice(start);
+  if (start < 0) return undefined;
+  return first.includes(' ')
+    ? ['sh', '-c', [first, ...args].join(' ')]
+    : [first.replace(/(?<=.)@[\w.^~-]+$/, ''), ...args];
 }
 
 /** A command's request to run package scripts. */
 export interface ScriptCall {
   /** Script names or patterns. */
   names: string[];
-  /** Whether it runs them in the workspace's packages. */
-  inPackages: boolean;
   /** Words passed on to each script. */
   args: string[];
+  /** The folder that it names. */
+  folder?: string;
+  /** Set when it runs them across the workspace: the names, paths and globs that choose packages, `!` before those left out. */
+  filters?: string[];
 }
 
-const FLAG_WITH_VALUE =
-  /^(?:--filter|-F|--workspace|--prefix|-C|--dir|--cwd|--include|--exclude|--from|--jobs|-j|--workspace-concurrency|--reporter)$/;
-const IN_PACKAGES = /^(?:-r|--recursive|-F|-ws|--filter|--workspaces?|--prefix|-C|--dir|--cwd|workspaces?)(?:=|$)/;
-const RUN_WORD = /^(?:run|run-script|recursive|workspaces|foreach)$/;
+const folderFlag = /^(?:--prefix|-C|--dir|--cwd)$/;
+const filterFlag = /^(?:--filter|-F|--workspace|workspace|--include|--scope|--projects?)$/;
+const otherValued =
+  /^(?:--exclude|--ignore|--from|--jobs|-j|--(?:workspace-)?concurrency|--reporter|--base|--head|-c|--configuration)$/;
+const everyPackage = /^(?:-r|--recursive|recursive|-ws|--workspaces|workspaces)$/;
+const runWord = /^(?:run|run-script|recursive|workspaces|foreach)$/;
 const isFlag = (word: string) => word.startsWith('-');
+
+/** The values of a flag, as `--flag value` or `--flag=value`. */
+const valuesOf = (words: string[], flag: RegExp): string[] =>
+  words.flatMap((word, at) => {
+    const [, name = '', value] = /^([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
+    return flag.test(name) ? (value ?? words[at + 1] ?? []) : [];
+  });
+
+const filtersIn = (words: string[]): string[] => [
+  ...valuesOf(words, filterFlag).flatMap((value) => (value.includes('{') ? value : value.split(','))),
+  ...valuesOf(words, /^--(?:exclude|ignore)$/).flatMap((value) => value.split(',').map((name) => `!${name}`)),
+];
+const takesValue = (word = ''): boolean => folderFlag.test(word) || filterFlag.test(word) || otherValued.test(word);
 
 export function scriptCall([program = '', ...words]: string[]): ScriptCall | undefined {
   if (/^(?:npm|pnpm|yarn|bun)$/.test(program)) return managerCall(program, words);
-  if (program === 'node' && words[0] === '--run') {
-    return { names: words.slice(1, 2), inPackages: false, args: words.slice(3) };
-  }
+  // Yarn's own shell has `run`.
+  if (/^(?:run|nr)$/.test(program)) return managerCall('yarn', words);
+  if (program === 'node' && words[0] === '--run') return { names: words.slice(1, 2), args: words.slice(3) };
+  if (!/^(?:turbo|lerna|nx)$/.test(program) || words[0] === 'watch') return undefined;
+
   const dashes = words.includes('--') ? words.indexOf('--') : words.length;
-  const names = words.slice(0, dashes).filter((word) => !isFlag(word));
-  const args = words.slice(dashes + 1);
-  if (/^(?:run-[sp]|npm-run-all2?)$/.test(program)) {
-    const [withArgs = []] = names.map((name) => name.split(' ').slice(1)).filter((extra) => extra.length > 0);
-    return { names: names.map((name) => name.split(' ')[0] ?? ''), inPackages: false, args: [...withArgs, ...args] };
-  }
-  if (/^(?:turbo|lerna|nx)$/.test(program) && names[0] !== 'watch') {
-    const targets = words.flatMap((word) => /^--targets?=(.*)/.exec(word)?.[1] ?? []);
-    return { names: [...names, ...targets].flatMap((name) => name.split(',')), inPackages: true, args };
-  }
-  return undefined;
+  const own = words.slice(0, dashes).map((word) => (program === 'nx' && word === '-p' ? '--projects' : word));
+  const names = own.filter((word, at) => !isFlag(word) && !takesValue(word) && !takesValue(own[at - 1]));
+  const targets = [...names, ...valuesOf(own, /^--targets?$/)].flatMap((name) => name.split(','));
+  const call = { names: targets, args: words.slice(dashes + 1), filters: filtersIn(own) };
+  if (program !== 'nx' || /^(?:run-many|affected)$/.test(names[0] ?? '')) return call;
+  // `nx build web` and `nx run web:build`.
+  const [project, target] = names[0] === 'run' ? (names[1] ?? '').split(/:(.*)/) : [names[1], names[0]];
+  return { ...call, names: target ? [target] : [], filters: project ? [project] : [] };
 }
 
-function managerCall(program: string, words: string[]): ScriptCall | undefined {
-  const isInPackages = (word: string) => IN_PACKAGES.test(word) || (program === 'npm' && word === '-w');
-  const takesValue = (word = '') =>
-    FLAG_WITH_VALUE.test(word) || word === 'workspace' || (program === 'npm' && word === '-w');
+function managerCall(program: string, given: string[]): ScriptCall | undefined {
+  const words = program === 'npm' ? given.map((word) => word.replace(/^-w(?==|$)/, '--workspace')) : given;
   const at = words.findIndex(
-    (word, index) => !isFlag(word) && !RUN_WORD.test(word) && !takesValue(word) && !takesValue(words[index - 1]),
+    (word, index) => !isFlag(word) && !runWord.test(word) && !takesValue(word) && !takesValue(words[index - 1]),
   );
   const name = words[at];
   // `bun test` and `bun build` are Bun's own tools, not scripts.
@@ -81,7 +95,10 @@ function managerCall(program: string, words: string[]): ScriptCall | undefined {
   // npm keeps the flags before `--` for itself.
   const own = program === 'npm' ? [...words.slice(0, at), ...after.slice(0, dashes)] : words.slice(0, at);
   const args = program === 'npm' ? after.slice(dashes + 1) : after.filter((word) => word !== '--');
-  return { names: [name], inPackages: own.some(isInPackages), args };
+  const filters = filtersIn(own);
+  const inWorkspace = filters.length > 0 || own.some((word) => everyPackage.test(word));
+  const script = name === 't' && at === 0 ? 'test' : name;
+  return { names: [script], args, folder: valuesOf(own, folderFlag)[0], filters: inWorkspace ? filters : undefined };
 }
 
 /** Patterns are globs with `:` between their parts, or pnpm's /regular expressions/. */
@@ -92,7 +109,7 @@ export function scriptsMatching(pattern: string, names: string[]): string[] {
   } catch {
     return [];
   }
-  if (!pattern.includes('*')) return names.filter((name) => name === pattern);
+  if (!/[*{]/.test(pattern)) return names.filter((name) => name === pattern);
   const matches = picomatch(pattern.replaceAll(':', '/'));
   return names.filter((name) => matches(name.replaceAll(':', '/')));
 }

@@ -1,15 +1,17 @@
 /** Follows a command into the scripts of package.json. */
 import { posix } from 'node:path';
-import { resolveFrom, type Script, type ScriptSource, type ScriptSupport } from '../scripts.ts';
+import { type Command, quoted, resolveFrom, type Script, type ScriptSource, type ScriptSupport } from '../scripts.ts';
 import { parseManifest } from './manifest.ts';
-import { scriptCall, scriptsMatching, unwrapOnce } from './script-calls.ts';
+import { type ScriptCall, scriptCall, scriptsMatching, unwrapOnce } from './script-calls.ts';
+import { targetCommands, tasksOfRun } from './workspace-runs.ts';
 
+export { excluding } from './workspace-runs.ts';
 export const unwrap = unwrapOnce;
 
-const folderFlag = /^(?:--prefix|-C|--dir|--cwd)(?:=(.+))?$/;
+const manifestIn = (folder: string): string => posix.join(folder, 'package.json');
 
 function scriptsIn(folder: string, { read }: ScriptSource): Record<string, string> | undefined {
-  const manifest = parseManifest(read(posix.join(folder, 'package.json')));
+  const manifest = parseManifest(read(manifestIn(folder)));
   return manifest && (manifest.scripts ?? {});
 }
 
@@ -19,39 +21,83 @@ function nearestPackage(folder: string, source: ScriptSource): string {
   return above === folder || scriptsIn(folder, source) ? folder : nearestPackage(above, source);
 }
 
-function namedFolder(words: string[]): string | undefined {
-  const at = words.findIndex((word) => folderFlag.test(word));
-  return at < 0 ? undefined : (folderFlag.exec(words[at] ?? '')?.[1] ?? words[at + 1]);
+/** A script with those that run before and after it. A pattern gives a call of each script that it matches. */
+function scriptsFor(pattern: string, args: string[], folder: string, source: ScriptSource): Script[] {
+  const scripts = scriptsIn(folder, source) ?? {};
+  const place = { folder, file: manifestIn(folder) };
+  if (!Object.hasOwn(scripts, pattern)) return callsOf(pattern, args, folder, source);
+  return [`pre${pattern}`, pattern, `post${pattern}`]
+    .filter((name) => Object.hasOwn(scripts, name))
+    .map((name) => ({
+      ...place,
+      name,
+      text: [scripts[name], ...(name === pattern ? args.map(quoted) : [])].join(' '),
+    }));
 }
 
-export const follow: ScriptSupport['follow'] = ({ words, folder }, source) => {
-  if (words[0] === 'concurrently') {
-    const texts = words.slice(1).filter((word) => /\s|^\w+:/.test(word));
-    const spelledOut = texts.map((text) => text.replace(/^(?:npm|pnpm|yarn|bun):([^\s*]*)(\*?)/, 'run-p "$1$2$2"'));
-    return [{ text: spelledOut.join(' & '), folder, file: posix.join(folder, 'package.json') }];
-  }
+function callsOf(pattern: string, args: string[], folder: string, source: ScriptSource): Script[] {
+  return scriptsMatching(pattern, Object.keys(scriptsIn(folder, source) ?? {})).map((name) => ({
+    text: ['npm', 'run', name, ...(args.length > 0 ? ['--', ...args] : [])].map(quoted).join(' '),
+    folder,
+    file: manifestIn(folder),
+  }));
+}
+
+/** `run-s`, `run-p` and `npm-run-all` take a script and its arguments as one word. */
+function followRunAll({ words, folder }: Command, source: ScriptSource): Script[] {
+  const own = words.slice(1, words.includes('--') ? words.indexOf('--') : undefined);
+  return own.flatMap((word) => {
+    const [pattern = '', ...args] = word.split(' ').filter((each) => !/^(?:--|\{[\d@*].*\})$/.test(each));
+    return callsOf(pattern, args, nearestPackage(folder, source), source);
+  });
+}
+
+function followConcurrently({ words, folder }: Command): Script[] {
+  const valued = /^(?:-[ncpmst]|--(?:names|prefix(?:-colors)?|max-processes|success))$/;
+  return words
+    .filter((word, at) => at > 0 && !word.startsWith('-') && !valued.test(words[at - 1] ?? ''))
+    .map((text) => text.replace(/^(?:npm|pnpm|yarn|bun):([^\s*]*)(\*?)(?:\(!.*\))?/, 'run-p "$1$2$2"'))
+    .map((text) => ({ text, folder, file: manifestIn(folder) }));
+}
+
+function followInWorkspace(call: ScriptCall, command: Command, source: ScriptSource): Script[] {
+  const [runner = ''] = command.words;
+  const tasks = tasksOfRun(call, command, source);
+  // The program after `pnpm -r exec`, or after `pnpm --filter api` where no package has such a script.
+  const program = call.names[0] === 'exec' ? call.args : [...call.names, ...call.args];
+  const scripts = tasks.flatMap((task): Script[] => {
+    const { dir: folder, name } = task;
+    const targets = runner === 'nx' ? targetCommands(source, task) : [];
+    if (targets.length > 0) return targets.map((text) => ({ text, folder, file: posix.join(folder, 'project.json') }));
+    return scriptsFor(name, call.names.includes(name) ? call.args : [], folder, source);
+  });
+  const runsProgram = scripts.length === 0 && /^(?:pnpm|yarn)$/.test(runner) && !command.words.includes('run');
+  const text = program.map(quoted).join(' ');
+  const found = runsProgram ? tasks.map(({ dir }) => ({ text, folder: dir, file: manifestIn(dir) })) : scripts;
+  return found.map((script) => ({ ...script, inWorkspace: true }));
+}
+
+export const follow: ScriptSupport['follow'] = (command, source) => {
+  const { words } = command;
+  const [program = ''] = words;
+  if (/^conc(?:urrently)?$/.test(program)) return followConcurrently(command);
+  if (/^(?:run-[sp]|npm-run-all2?)$/.test(program)) return followRunAll(command, source);
   const call = scriptCall(words);
   if (!call) return undefined;
-  const named = namedFolder(words);
-  const folders =
-    call.inPackages && named === undefined
-      ? source.workspace.packages.map(({ dir }) => dir)
-      : [nearestPackage(resolveFrom(folder, named ?? '.'), source)];
+  if (call.filters) return followInWorkspace(call, command, source);
 
-  const found = folders.flatMap((dir): Script[] => {
-    const scripts = scriptsIn(dir, source) ?? {};
-    const file = posix.join(dir, 'package.json');
-    const script = (name: string, args: string[] = []): Script[] =>
-      Object.hasOwn(scripts, name) ? [{ text: [scripts[name], ...args.map(quoted)].join(' '), folder: dir, file }] : [];
-    return call.names
-      .flatMap((pattern) => scriptsMatching(pattern, Object.keys(scripts)))
-      .flatMap((name) => [...script(`pre${name}`), ...script(name, call.args), ...script(`post${name}`)]);
-  });
+  const folder = nearestPackage(resolveFrom(command.folder, call.folder ?? '.'), source);
+  const [name = ''] = call.names;
+  const found = scriptsFor(name, call.args, folder, source);
   // `pnpm eslint .` runs a program where there is no such script.
-  const runsProgram = found.length === 0 && /^(?:pnpm|yarn)$/.test(words[0] ?? '') && words[1] === call.names[0];
-  if (!runsProgram) return found;
-  return [{ text: words.slice(1).map(quoted).join(' '), folder, file: posix.join(folder, 'package.json') }];
+  const isOwnCommand = /^(?:i|ci|install|add|update|dedupe|link|audit|pack|publish|version|npm)$/.test(name);
+  const mayBeProgram = /^(?:pnpm|yarn|run|bun)$/.test(program) && !(program === 'pnpm' && words.includes('run'));
+  if (found.length > 0 || isOwnCommand || !mayBeProgram || (program === 'bun' && /[./]/.test(name))) return found;
+  return [
+    {
+      text: [...(name === 'exec' ? [] : [name]), ...call.args].map(quoted).join(' '),
+      folder,
+      file: manifestIn(folder),
+    },
+  ];
 };
-
-const quoted = (word: string): string =>
-  /^[\w@%+=:,./{}-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -1,9 +1,12 @@
 import { parse } from 'jsonc-parser';
-import type { Formatter } from '../detection.ts';
+import { commandsIn } from '../../effects/commands.ts';
+import type { DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
+import { quoted } from '../scripts.ts';
+import type { Package } from '../workspace.ts';
+import { frameworksIn } from './frameworks.ts';
 import { declaredVersions, type Manifest } from './manifest.ts';
 import type { PackageCommands } from './package-commands.ts';
-import type { CheckRole } from './roles.ts';
 
 const SCRIPT_EXTENSIONS = ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'json', 'jsonc', 'css'];
 
@@ -12,21 +15,46 @@ const hasSettings = (files: ProjectFiles, pattern: RegExp) => files.list('.').so
 const usesBiome = (files: ProjectFiles, manifest: Manifest) =>
   dependsOn(manifest, '@biomejs/biome') && hasSettings(files, /^\.?biome\.jsonc?$/);
 
-/** The command for a tool that the project has installed and configured, but has no script for. */
-export function toolCommand(role: CheckRole, files: ProjectFiles, manifest: Manifest): string | undefined {
-  if (role.name === 'lint') {
-    if (usesBiome(files, manifest)) return 'biome lint';
-    if (dependsOn(manifest, 'eslint') && hasSettings(files, /^(?:eslint\.config\.|\.eslintrc)/)) return 'eslint .';
-    if (dependsOn(manifest, 'oxlint')) return 'oxlint';
-  }
-  // Project references need `tsc -b`, which writes files; and plain tsc cannot read Vue, Svelte or Astro files.
-  const settings = files.read('tsconfig.json');
-  const plainTypeScript =
-    settings !== '' &&
-    !settings.includes('"references"') &&
-    !['vue', 'svelte', 'astro'].some((name) => dependsOn(manifest, name));
-  return role.name === 'types' && plainTypeScript && dependsOn(manifest, 'typescript') ? 'tsc --noEmit' : undefined;
+function typeCheck(files: ProjectFiles, manifest: Manifest): string | undefined {
+  const settings = parse(files.read('tsconfig.json'));
+  const own = frameworksIn(files).find(({ types }) => types)?.types;
+  if (!settings || (own ? !dependsOn(manifest, own.needs) : !dependsOn(manifest, 'typescript'))) return undefined;
+  const run = own?.run ?? 'tsc --noEmit';
+  // Project references need `tsc -b`, which writes files.
+  return settings.references && run.endsWith('--noEmit') ? undefined : run;
 }
+
+/** The tools that the project has installed and configured, for when no script runs them. */
+export function toolChecks(files: ProjectFiles, manifest: Manifest, packages: Package[]): DetectedCheck[] {
+  const usesEslint = dependsOn(manifest, 'eslint') && hasSettings(files, /^(?:eslint\.config\.|\.eslintrc)/);
+  const hasTests = files.paths().some((path) => /\.(?:test|spec)\.[cm]?[jt]sx?$/.test(path));
+  const commands = {
+    lint: usesBiome(files, manifest)
+      ? 'biome lint'
+      : usesEslint
+        ? 'eslint .'
+        : dependsOn(manifest, 'oxlint') && 'oxlint',
+    // A workspace's root tsconfig.json is mostly a base for others.
+    types: packages.length === 0 && typeCheck(files, manifest),
+    test: hasTests && packages.length === 0 && ['vitest', 'jest'].find((name) => dependsOn(manifest, name)),
+  };
+  return Object.entries(commands).flatMap(([name, run]) => (run ? { name, run, unless: 'tool-or-role' } : []));
+}
+
+/** The options of the project's own script that choose its settings. An editor's plug-in would not know them either. */
+function settingsFlags(manifest: Manifest, program: string, flag: RegExp): string {
+  const commands = Object.values(manifest.scripts ?? {}).flatMap((script) => commandsIn(String(script)));
+  const flags = commands.map(({ words }) =>
+    words.flatMap((word, at) => {
+      if (!words.slice(0, at).includes(program) || !flag.test(word.replace(/=.*/, ''))) return [];
+      return word.includes('=') || /^--(?:no-|single-quote|use-tabs)/.test(word) ? [word] : [word, words[at + 1] ?? ''];
+    }),
+  );
+  return (flags.find(({ length }) => length > 0) ?? []).map((word) => ` ${quoted(word)}`).join('');
+}
+
+const prettierFlag =
+  /^--(?:config|config-precedence|ignore-path|plugin|no-(?:semi|config|editorconfig|bracket-spacing)|single-quote|use-tabs|tab-width|print-width|trailing-comma|arrow-parens|end-of-line|prose-wrap)$/;
 
 export function formatterOf(
   files: ProjectFiles,
@@ -43,17 +71,46 @@ export function formatterOf(
     'prettier' in manifest || hasSettings(files, /^(?:\.prettier|prettier\.config\.)/) || /\bprettier\b/.test(scripts);
   const prettier =
     dependsOn(manifest, 'prettier') && prettierIsSetUp
-      ? formatter('Prettier', 'prettier --write --ignore-unknown', 'scss', 'vue', 'html', 'md', 'yml', 'yaml')
+      ? formatter(
+          'Prettier',
+          `prettier --write --ignore-unknown${settingsFlags(manifest, 'prettier', prettierFlag)}`,
+          'scss',
+          'vue',
+          'html',
+          'md',
+          'yml',
+          'yaml',
+          ...['svelte', 'astro'].filter((name) => dependsOn(manifest, `prettier-plugin-${name}`)),
+        )
       : undefined;
 
   // Next to Prettier, Biome often only lints.
   const biomeFormats = prettier ? /\bbiome format\b/.test(scripts) && !/\bprettier\b/.test(scripts) : true;
   if (usesBiome(files, manifest) && biomeFormats && !biomeFormatterIsOff(files)) {
-    return formatter('Biome', 'biome format --write --no-errors-on-unmatched', 'md', 'yml', 'yaml');
+    return formatter(
+      'Biome',
+      `biome format --write --no-errors-on-unmatched${settingsFlags(manifest, 'biome', /^--config-path$/)}`,
+      'md',
+      'yml',
+      'yaml',
+    );
   }
   if (dependsOn(manifest, 'oxfmt'))
-    return formatter('oxfmt', 'oxfmt --no-error-on-unmatched-pattern', 'md', 'yml', 'yaml');
-  if (dependsOn(manifest, 'dprint')) return formatter('dprint', 'dprint fmt --allow-no-files', 'md', 'yml', 'yaml');
+    return formatter(
+      'oxfmt',
+      `oxfmt --no-error-on-unmatched-pattern${settingsFlags(manifest, 'oxfmt', /^(?:-c|--config|--ignore-path)$/)}`,
+      'md',
+      'yml',
+      'yaml',
+    );
+  if (dependsOn(manifest, 'dprint'))
+    return formatter(
+      'dprint',
+      `dprint fmt --allow-no-files${settingsFlags(manifest, 'dprint', /^(?:-c|--config)$/)}`,
+      'md',
+      'yml',
+      'yaml',
+    );
   return prettier;
 }
 

@@ -1,63 +1,109 @@
+import { chainOf } from '../../effects/commands.ts';
+import type { Chosen } from '../choosing/chooser.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
+import { catalog } from './catalog.ts';
 import { pythonEnvironment } from './environment.ts';
-import { manifests } from './index.ts';
+import { manifests, virtualEnvironments } from './index.ts';
+import { type PythonSettings, readSettings } from './settings.ts';
 
 const TEST_FOLDERS = ['tests', 'test', '.'];
 
+/** What is usual for the tools that the project has. Its own commands for them go first. */
+function usualChecks(files: ProjectFiles, settings: PythonSettings): DetectedCheck[] {
+  const uses = (tool: string, ...names: string[]) =>
+    Boolean(settings.requires(tool) || settings.of(tool) || files.find(...names));
+  const ruff = uses('ruff', 'ruff.toml', '.ruff.toml');
+  const scripts = files.list('scripts').map((name) => `scripts/${name}`);
+  const tasks = JSON.stringify(['poe', 'pdm', 'hatch', 'tox', 'taskipy'].map(settings.of));
+  const elsewhere =
+    `${files.read('ruff.toml', '.ruff.toml', ...scripts)}\n${files.automation()}`.replace(/#.*/g, '') + tasks;
+  const ruffFormats = ruff && (settings.of('ruff')?.format || /ruff[ -]format|^\[format\]/m.test(elsewhere));
+  const commands = {
+    lint: ruff ? 'ruff check' : uses('flake8', '.flake8') && 'flake8',
+    format: ruffFormats ? 'ruff format --check .' : uses('black') && 'black --check .',
+    types: uses('mypy', 'mypy.ini', '.mypy.ini')
+      ? `mypy${mypyTargets(files, settings)}`
+      : uses('pyright', 'pyrightconfig.json') && 'pyright',
+    pyright: uses('mypy') && settings.requires('pyright') && 'pyright',
+    test: testCommand(files, uses('pytest', 'pytest.ini', 'conftest.py', 'tests/conftest.py')),
+  };
+  return Object.entries(commands).flatMap(([name, run]) =>
+    run ? { name, run, unless: name === 'types' ? 'tool-or-role' : 'tool' } : [],
+  );
+}
+
+/** Makes a tool report everything and write nothing. */
+function reporting(step: string, settings: PythonSettings): string {
+  // --no-fix overrides `fix = true` in the project's settings.
+  if (/\bruff check\b/.test(step))
+    return step.replace(/ --(?:no-fix|output-format[= ]\S+)/g, '').replace('ruff check', 'ruff check --no-fix');
+  if (/\bflake8(?: \.)?$/.test(step)) return `${step} --extend-exclude ${virtualEnvironments.join(',')}`;
+  if (!/(?:^| )pytest(?: |$)/.test(step)) return step;
+  // One broken test file, or -x in the settings, would otherwise hide every other failure.
+  const stopsEarly = /[\s"']-x|--exitfirst|--maxfail/.test(JSON.stringify(settings.of('pytest') ?? {}));
+  const plain = step.replace(
+    / (?:--(?:cov-\w+|junit-?xml|maxfail)[= ]\S+|--cov(?:=\S+| [^-]\S*)?|-x|--exitfirst)(?= |$)/g,
+    '',
+  );
+  return `${plain} --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
+}
+
 export const detect: Detect = (files) => {
   if (!files.find(...manifests)) return undefined;
-  const requirements = [
-    ...files.list('.').filter((name) => /requirements.*\.txt$/.test(name)),
-    ...files.list('requirements').map((name) => `requirements/${name}`),
-  ].filter((name) => /^[\w./-]+\.txt$/.test(name));
-  const declared = files.read(...manifests, ...requirements, 'tox.ini').replace(/^\s*#.*/gm, '');
-  const uses = (tool: string, ...settings: string[]) =>
-    Boolean(files.find(...settings)) || new RegExp(`(?<![\\w-])${tool}\\b`).test(declared);
-
-  const commands: [name: string, command: string][] = [];
-  const ruff = uses('ruff', 'ruff.toml', '.ruff.toml');
-  // --no-fix overrides `fix = true` in the project's settings.
-  if (ruff) commands.push(['lint', 'ruff check --no-fix']);
-  else if (uses('flake8', '.flake8')) commands.push(['lint', 'flake8 --extend-exclude .venv,venv']);
-
-  const ruffSettings = declared + files.read('ruff.toml', '.ruff.toml') + files.automation();
-  const ruffFormats = ruff && /ruff[ .-]format|^\[format\]/m.test(ruffSettings);
-  const formatter = ruffFormats ? 'ruff format' : uses('black') ? 'black' : undefined;
-  if (formatter) commands.push(['format', `${formatter} --check .`]);
-
-  if (uses('mypy', 'mypy.ini', '.mypy.ini')) commands.push(['types', `mypy${mypyTargets(files)}`]);
-  else if (uses('pyright', 'pyrightconfig.json')) commands.push(['types', 'pyright']);
-
-  const tests = testCommand(files, uses('pytest', 'pytest.ini', 'conftest.py', 'tests/conftest.py'));
-  if (tests) commands.push(['test', tests]);
-
-  const programs = commands.map(([, command]) => command.split(' ')[0] ?? '');
-  const tools = [...new Set(programs)].filter((program) => !program.startsWith('python'));
-  const { label, runner, setup } = pythonEnvironment(files, requirements, tools);
+  const settings = readSettings(files);
+  const checks = usualChecks(files, settings);
+  const tools = [...new Set(checks.map(({ run }) => run.split(' ')[0] ?? ''))].filter(
+    (name) => !name.startsWith('python'),
+  );
+  const { label, runner, setup } = pythonEnvironment(files, settings.requirements, tools);
+  const finishStep = (step: string): string => {
+    const bare = step.replace(/^uv run (?:--(?:frozen|locked|no-sync) )*(?!-)|^(?:poetry|pdm|pipenv) run /, '');
+    const isTool = /^(?:python|coverage)/.test(bare) || catalog.tools.some(({ match }) => match.test(bare));
+    return reporting(isTool ? runner + bare : step, settings);
+  };
   return {
     label,
-    checks: commands.map(([name, command]): DetectedCheck => ({ name, run: runner + command, heavy: name === 'test' })),
-    formatter: formatter ? formatterFor(formatter, runner) : undefined,
+    checks,
+    formatter: (chosen) => formatterFor(chosen, runner, settings),
     notes: (runner ? [runner.split(' ')[0] ?? ''] : tools)
       .filter((program) => !files.hasProgram(program))
       .map(
         (program) => `${program} is neither on PATH nor in .venv. Install it, or the checks that need it cannot run.`,
       ),
     setup,
+    covers: (folder) =>
+      checks.length > 0 &&
+      !files.below(folder).find('uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', ...virtualEnvironments),
+    finish: (command) => chainOf(command).map(finishStep).join(' && '),
   };
 };
 
-function formatterFor(command: string, runner: string): Formatter {
-  // Without --force-exclude, Ruff formats a file given by name even if its settings exclude it.
-  const flags = command === 'black' ? '--quiet' : '--force-exclude';
-  return { name: command, extensions: ['py', 'pyi'], format: `${runner}${command} ${flags} {file}` };
+/** The formatter that a check asks for, with the options that it has there. */
+function formatterFor(checks: Chosen[], runner: string, settings: PythonSettings): Formatter | undefined {
+  const lines = checks.flatMap(({ commands }) => commands.map(({ words }) => words.join(' ')));
+  const line = lines.find((each) => /^(?:ruff format|black)\b/.test(each));
+  if (!line) return undefined;
+  const name = line.startsWith('ruff') ? 'ruff format' : 'black';
+  const style =
+    line.match(/ (?:(?:-l|-t|--line-length|--target-version|--config)[= ]?[\w./-]+|-[SC]|--skip-[\w-]+|--preview)/g) ??
+    [];
+  // Both format a file that is given by name even if the settings exclude it, unless they are forced not to.
+  const flags = name === 'black' ? `--quiet${blackExcludes(settings)}` : '--force-exclude';
+  return { name, extensions: ['py', 'pyi'], format: `${runner}${name} ${flags}${style.join('')} {file}` };
 }
 
-function mypyTargets(files: ProjectFiles): string {
-  const settings = `${files.read('mypy.ini', '.mypy.ini', 'pyproject.toml', 'setup.cfg')}\n[`;
-  const section = /^\[(?:tool\.)?mypy\]([\s\S]*?)^\[/m.exec(settings)?.[1] ?? '';
-  if (/^(?:files|packages|modules)\s*=/m.test(section)) return '';
+function blackExcludes(settings: PythonSettings): string {
+  const patterns = ['exclude', 'extend-exclude', 'extend_exclude', 'force-exclude']
+    .flatMap((key) => settings.of('black')?.[key] ?? [])
+    .map(String)
+    // Black reads a pattern of several lines in verbose mode.
+    .map((pattern) => (pattern.includes('\n') ? pattern.replace(/(?<!\\)#.*|\s/g, '') : pattern));
+  return patterns.length > 0 ? ` --force-exclude "${patterns.join('|').replace(/["`]/g, '.')}"` : '';
+}
+
+function mypyTargets(files: ProjectFiles, settings: PythonSettings): string {
+  if (['files', 'packages', 'modules'].some((key) => settings.of('mypy')?.[key])) return '';
   if (files.find('src')) return ' src';
   const packages = files
     .list('.')
@@ -66,19 +112,14 @@ function mypyTargets(files: ProjectFiles): string {
 }
 
 function testCommand(files: ProjectFiles, usesPytest: boolean): string | undefined {
-  const program = files.find('.venv', 'venv') || process.platform === 'win32' ? 'python' : 'python3';
-  if (!usesPytest && files.find('manage.py')) return `${program} manage.py test --noinput`;
+  if (usesPytest) return 'pytest';
+  const program = files.find(...virtualEnvironments) || process.platform === 'win32' ? 'python' : 'python3';
+  if (files.find('manage.py')) return `${program} manage.py test --noinput`;
   const testsIn = (folder: string) => files.list(folder).filter((name) => /^test.*\.py$|_test\.py$/.test(name));
   const folder = TEST_FOLDERS.find((name) => testsIn(name).length > 0);
-  if (!usesPytest) {
-    if (!folder) return undefined;
-    const sample = files.read(`${folder}/${testsIn(folder)[0]}`);
-    if (/\bunittest\b/.test(sample) && !sample.includes('pytest'))
-      return `${program} -m unittest discover -s ${folder}`;
-  }
-  // One broken test file, or -x in the settings, would otherwise hide every other failure.
-  const stopsEarly = /^addopts.*(?:[\s"']-x|--exitfirst|--maxfail)/m.test(
-    files.read('pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini'),
-  );
-  return `pytest --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
+  if (!folder) return undefined;
+  const sample = files.read(`${folder}/${testsIn(folder)[0]}`);
+  return /\bunittest\b/.test(sample) && !sample.includes('pytest')
+    ? `${program} -m unittest discover -s ${folder}`
+    : 'pytest';
 }

@@ -1,3 +1,4 @@
+import { foldersAbove } from '../../platform/paths.ts';
 import type { WorkflowStep } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 
@@ -15,7 +16,8 @@ const MANAGERS = [
 ];
 
 export function pythonEnvironment(files: ProjectFiles, requirements: string[], tools: string[]): PythonEnvironment {
-  if (files.find('uv.lock')) {
+  // The members of a uv workspace share the lockfile above them.
+  if (foldersAbove(files.folder).some((_, up) => files.find(`${'../'.repeat(up)}uv.lock`))) {
     return {
       label: 'Python (uv)',
       // --frozen keeps uv from rewriting its lockfile.

@@ -79,4 +79,5 @@ export const python: Ecosystem = {
   scripts: () => import('./scripts.ts'),
   outside: () => import('./outside.ts'),
   advice: () => import('./advice.ts'),
+  catalog: () => import('./catalog.ts'),
 };

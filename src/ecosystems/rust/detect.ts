@@ -1,11 +1,47 @@
-import type { Detect, DetectedCheck } from '../detection.ts';
+import { posix } from 'node:path';
+import { parse } from 'smol-toml';
+import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
+import type { ProjectFiles } from '../project-files.ts';
+
+interface CargoManifest {
+  package?: { edition?: string | object };
+  workspace?: { package?: { edition?: string } };
+}
+
+function parseManifest(text: string): CargoManifest {
+  try {
+    return parse(text);
+  } catch {
+    return {};
+  }
+}
+
+/** By itself rustfmt takes every file for the 2015 edition. Crates of another edition than most are left alone. */
+function rustfmt(files: ProjectFiles): Formatter {
+  const shared = parseManifest(files.read('Cargo.toml')).workspace?.package?.edition;
+  const crates = files
+    .paths()
+    .filter((path) => posix.basename(path) === 'Cargo.toml')
+    .flatMap((path) => {
+      const own = parseManifest(files.read(path)).package;
+      const edition = typeof own?.edition === 'object' ? shared : own?.edition;
+      return own ? { folder: posix.dirname(path), edition: edition ?? '2015' } : [];
+    });
+  const count = (edition: string): number => crates.filter((crate) => crate.edition === edition).length;
+  const main =
+    crates.find(({ folder }) => folder === '.') ?? crates.toSorted((a, b) => count(b.edition) - count(a.edition))[0];
+  const edition = main?.edition ?? shared ?? '2015';
+  const exclude = crates.filter((crate) => crate.edition !== edition).map(({ folder }) => folder);
+  return { name: 'rustfmt', extensions: ['rs'], format: `rustfmt --edition ${edition} {file}`, exclude };
+}
 
 export const detect: Detect = (files) => {
   if (!files.find('Cargo.toml')) return undefined;
-  const manifest = files.read('Cargo.toml');
-  const automation = files.automation();
+  const manifest = files.read('Cargo.toml').replace(/#.*/g, '');
+  const automation = files.automation().replace(/#.*/g, '');
   const all = /^\[workspace[\].]/m.test(manifest) ? ' --workspace' : '';
-  const usesClippy = files.find('clippy.toml', '.clippy.toml') || /clippy/.test(manifest + automation);
+  const usesClippy =
+    files.find('clippy.toml', '.clippy.toml') || /\blints\.clippy\b/.test(manifest) || /clippy/.test(automation);
   const usesRustfmt = files.find('rustfmt.toml', '.rustfmt.toml') || /cargo(?: \+\S+)? fmt|rustfmt/.test(automation);
   const strictly = /clippy.*(?:-D|--deny) ?warnings/.test(automation) ? ' -- -D warnings' : '';
 
@@ -13,16 +49,15 @@ export const detect: Detect = (files) => {
   const compile: DetectedCheck = usesClippy
     ? { name: 'lint', run: `cargo clippy${all} --all-targets${strictly}` }
     : { name: 'check', run: `cargo check${all} --all-targets` };
-  const edition = /^edition\s*=\s*["'](\d{4})/m.exec(manifest)?.[1] ?? '2015';
   const components = [usesClippy && 'clippy', usesRustfmt && 'rustfmt'].filter(Boolean).join(' ');
   return {
     label: 'Rust',
     checks: [
       ...(usesRustfmt ? [{ name: 'format', run: 'cargo fmt --all --check' }] : []),
       compile,
-      { name: 'test', run: `cargo test${all} --no-fail-fast`, after: [compile.name], heavy: true },
+      { name: 'test', run: `cargo test${all} --no-fail-fast`, heavy: true },
     ],
-    formatter: { name: 'rustfmt', extensions: ['rs'], format: `rustfmt --edition ${edition} {file}` },
+    formatter: rustfmt(files),
     setup: [
       files.find('rust-toolchain.toml', 'rust-toolchain')
         ? { run: 'rustup toolchain install' }

@@ -19,4 +19,5 @@ export const rust: Ecosystem = {
   settingsFile: /^\.?(clippy|rustfmt)\.toml$/,
   weakenings: () => import('./weakenings.ts'),
   detection: { rootFiles: ['Cargo.toml'], load: () => import('./detect.ts') },
+  catalog: () => import('./catalog.ts'),
 };

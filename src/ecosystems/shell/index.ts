@@ -55,4 +55,5 @@ export const shell: Ecosystem = {
   scripts: () => import('./scripts.ts'),
   outside: () => import('./outside.ts'),
   weakenings: () => import('./weakenings.ts'),
+  catalog: () => import('./catalog.ts'),
 };

@@ -6,11 +6,21 @@ const maxScriptChars = 200_000;
 
 export const unwrap: ScriptSupport['unwrap'] = ([program = '', ...rest]) => {
   if (program === 'timeout') return rest.slice(rest.findIndex((word) => /^\d/.test(word)) + 1);
-  return /^(?:exec|nice|nohup)$/.test(program) ? rest.filter((word, at) => at > 0 || !word.startsWith('-')) : undefined;
+  if (/^(?:doppler|infisical|op|mise|direnv|devbox)$/.test(program) && rest.includes('--'))
+    return rest.slice(rest.indexOf('--') + 1);
+  return /^(?:exec|nice|nohup|sudo|xvfb-run)$/.test(program)
+    ? rest.filter((word, at) => at > 0 || !word.startsWith('-'))
+    : undefined;
 };
 
-export const follow: ScriptSupport['follow'] = ({ words: [program = '', ...args], path, folder }, { read }) => {
+export const follow: ScriptSupport['follow'] = (
+  { words: [program = '', ...args], path, folder, isWrapped },
+  { read },
+) => {
   const byShell = shell.test(program);
+  // The parser lists the commands inside `sh -c` by itself, unless a wrapper hides the shell from it.
+  const code = byShell && isWrapped ? args.find((_, at) => /^-[a-z]*c/.test(args[at - 1] ?? '')) : undefined;
+  if (code) return [{ text: code, folder, file: program }];
   if (byShell ? args.some((word) => /^-[a-z]*c/.test(word)) : !path.includes('/')) return undefined;
   const name = byShell ? args.find((word) => !word.startsWith('-')) : path;
   const file = name === undefined ? undefined : resolveFrom(folder, name);

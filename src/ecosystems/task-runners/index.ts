@@ -1,12 +1,17 @@
-/** Make and just, which projects in any language use to name their commands. */
+/** Make, just and Task, which projects in any language use to name their commands. */
 import type { Ecosystem } from '../ecosystem.ts';
 
-export const taskFilesOf = { make: ['Makefile'], just: ['justfile', 'Justfile'] };
+export const taskFilesOf = {
+  make: ['GNUmakefile', 'Makefile', 'makefile'],
+  just: ['justfile', 'Justfile', '.justfile'],
+  task: ['Taskfile.yml', 'Taskfile.yaml', 'taskfile.yml', 'taskfile.yaml'],
+};
+const taskFiles = Object.values(taskFilesOf).flat();
 
 export const taskRunners: Ecosystem = {
   id: 'task-runners',
-  taskFiles: [...taskFilesOf.make, ...taskFilesOf.just],
-  automationFiles: [...taskFilesOf.make, ...taskFilesOf.just],
+  taskFiles,
+  automationFiles: taskFiles,
   faults: {
     command: [/^(?:\S*\/)?make(?:\[\d+\])?: ['‘]?([^\s:'’]+)['’]?: (?:No such file or directory|Command not found)/m],
   },

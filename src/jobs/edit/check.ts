@@ -63,13 +63,13 @@ export async function check(
   const known = secretValues(context.environment.variables);
   const outputs: CheckOutput[] = [];
   const faults: string[] = [];
-  for (const { command, seconds, files } of commands) {
+  for (const { command, seconds, files, cwd } of commands) {
     const perFile = takesFiles(command);
     const wanted = files.filter((file) => !runner.skipped.has(file));
     // File by file even for {files}, so that a problem is known again whatever else the next edit touches.
     for (const file of perFile ? wanted : wanted.slice(0, 1)) {
       for (const bound of bindFiles(command, [file])) {
-        const { status, output } = await runner.run(bound, seconds);
+        const { status, output } = await runner.run(bound, seconds, cwd);
         const fault = faultOf(command, status);
         if (fault) faults.push(fault);
         if (status !== 'passed' && status !== 'failed') continue;

@@ -11,6 +11,8 @@ const maxBytes = 2 * 1024 * 1024;
 export interface EditCommand {
   command: string;
   seconds: number;
+  /** Where it runs, relative to the root. */
+  cwd?: string;
   files: string[];
 }
 
@@ -34,6 +36,8 @@ export function commandsFor(rules: readonly EditRule[], kind: 'format' | 'check'
   return rules.flatMap((rule) => {
     const command = rule[kind];
     const matching = command === undefined ? [] : files.filter(globMatcher(rule.files));
-    return command === undefined || matching.length === 0 ? [] : { command, seconds: rule.timeout, files: matching };
+    return command === undefined || matching.length === 0
+      ? []
+      : { command, seconds: rule.timeout, cwd: rule.cwd, files: matching };
   });
 }

@@ -48,7 +48,7 @@ async function runFormatter(step: EditCommand, root: string, runner: Runner): Pr
   const attempt = async (files: string[]): Promise<void> => {
     for (const bound of bindFiles(step.command, files)) {
       const backups = givenUp ? [] : bound.files.flatMap((file) => backUp(join(root, file)) ?? []);
-      const status = givenUp ?? (await runner.run(bound, step.seconds)).status;
+      const status = givenUp ?? (await runner.run(bound, step.seconds, step.cwd)).status;
       for (const backup of backups) if (status !== 'passed' || isDestroyed(backup)) restore(backup);
       if (status === 'missing' || status === 'late') givenUp = status;
       if (status === 'failed' && bound.files.length > 1 && takesFiles(step.command)) {

@@ -1,7 +1,9 @@
 /** Runs the edit rules' commands, and tells a tool's verdict from a fault of the environment. */
+
+import { join, relative } from 'node:path';
 import { cleanOutput } from '../../diagnostics/clean.ts';
 import { faultsIn } from '../../ecosystems/faults.ts';
-import { findToolchain } from '../../ecosystems/toolchain.ts';
+import { findToolchain, type Toolchain } from '../../ecosystems/toolchain.ts';
 import type { BoundCommand } from '../../exec/file-arguments.ts';
 import { runCommand } from '../../exec/run.ts';
 import type { JobContext } from '../../protocol/job.ts';
@@ -12,7 +14,7 @@ export type CommandStatus = 'passed' | 'failed' | 'missing' | 'timeout' | 'late'
 export interface Runner {
   /** The files that no command may get. */
   skipped: Set<string>;
-  run(bound: BoundCommand, seconds: number): Promise<{ status: CommandStatus; output: string }>;
+  run(bound: BoundCommand, seconds: number, cwd?: string): Promise<{ status: CommandStatus; output: string }>;
 }
 
 /** Ending a command and putting files back takes this long at most. */
@@ -29,13 +31,26 @@ function toolIsMissing(output: string, exitCode: number): boolean {
 }
 
 export function createRunner(skipped: Set<string>, { root, config, environment, deadline, trace }: JobContext): Runner {
-  const { env, unusable } = findToolchain(root, environment, config.node);
+  const toolchains = new Map<string, Toolchain>();
   return {
     skipped,
-    async run(bound, seconds) {
+    async run(bound, seconds, folder = '.') {
+      const cwd = join(root, folder);
+      const toolchain = toolchains.get(folder) ?? findToolchain(root, environment, config.node, folder);
+      toolchains.set(folder, toolchain);
+      const { env, unusable } = toolchain;
+      const files = Object.entries(bound.env).map(([name, file]) => [
+        name,
+        folder === '.' ? file : `./${relative(cwd, join(root, file))}`,
+      ]);
       const timeoutMs = Math.min(seconds * 1000, deadline - Date.now() - windDownMs);
       if (unusable || timeoutMs <= 0) return { status: unusable ? 'missing' : 'late', output: '' };
-      const result = await runCommand({ command: bound.command, cwd: root, env: { ...env, ...bound.env }, timeoutMs });
+      const result = await runCommand({
+        command: bound.command,
+        cwd,
+        env: { ...env, ...Object.fromEntries(files) },
+        timeoutMs,
+      });
       const { exitCode, timedOut, ms } = result;
       trace(
         `edit: ${bound.command} on ${bound.files.length} file(s): ${timedOut ? 'timeout' : `exit ${exitCode}`}, ${ms} ms`,

@@ -1,0 +1,118 @@
+/** The commands that a repository runs on every change: in its CI, and in its git hooks. */
+import { parse } from 'yaml';
+import type { ProjectFiles } from '../project-files.ts';
+import { resolveFrom } from '../scripts.ts';
+import type { Catalogs } from './catalog.ts';
+import { type Line, linesOf, standsAlone } from './steps.ts';
+
+type Table = Record<string, unknown>;
+const table = (value: unknown): Table => (typeof value === 'object' && value !== null ? (value as Table) : {});
+const texts = (value: unknown): string[] => [value].flat(2).filter((each) => typeof each === 'string');
+const tables = (value: unknown): Table[] => Object.values(table(value)).map(table);
+
+/** A file that does not parse says nothing. Its own tool will report it. */
+function readYaml(files: ProjectFiles, ...names: string[]): Table {
+  try {
+    return table(parse(files.read(files.find(...names) ?? ''), { merge: true, logLevel: 'error' }));
+  } catch {
+    return {};
+  }
+}
+
+/** Work that is too slow for every turn, or that is no check. */
+const sideJob = /e2e|end.to.end|integration|deploy|release|publish|bench|nightly|fuzz|\bdocs?\b|pages|autofix|docker/i;
+const checksToo = /\bci\b|lint|\bchecks?\b|\bunit|\bbuild\b.*\btest|\btest\b.*\b(?:deploy|release|publish)/i;
+const isSideJob = (name: string): boolean => sideJob.test(name) && !checksToo.test(name);
+
+function runsOnChanges({ on }: Table): boolean {
+  const events = typeof on === 'string' || Array.isArray(on) ? texts(on) : Object.keys(table(on));
+  const push = table(table(on).push);
+  const onlyTags = 'tags' in push && !('branches' in push);
+  return events.some(
+    (event) => /^(?:pull_request|merge_group|workflow_call)/.test(event) || (event === 'push' && !onlyTags),
+  );
+}
+
+/** One line for each value of a matrix variable that it names. */
+function inMatrix(line: Line, matrix: Table): Line[] {
+  const [variable, key = ''] = /\$\{\{\s*matrix\.([\w-]+)\s*\}\}/.exec(`${line.text} ${line.folder}`) ?? [];
+  const values = [...texts(matrix[key]), ...tables(matrix.include).flatMap((row) => texts(row[key]))];
+  if (!variable || values.length === 0) return [line];
+  return values.map((value) => ({
+    text: line.text.replaceAll(variable, value),
+    folder: line.folder.replaceAll(variable, value),
+  }));
+}
+
+function githubLines(files: ProjectFiles, catalogs: Catalogs): Line[] {
+  const folderOf = (holder: Table): unknown => table(table(holder.defaults).run)['working-directory'];
+  const names = files.list('.github/workflows').filter((name) => /\.ya?ml$/.test(name) && !isSideJob(name));
+  const workflows = names.map((name) => readYaml(files, `.github/workflows/${name}`)).filter(runsOnChanges);
+  return workflows.flatMap((workflow) =>
+    Object.entries(table(workflow.jobs)).flatMap(([name, value]) => {
+      const job = table(value);
+      return (isSideJob(name) ? [] : tables(job.steps)).flatMap((step) => {
+        const inputs = table(step.with);
+        const tool = catalogs.equivalentOf(String(step.uses).replace(/@.*/, '').toLowerCase());
+        const text = tool && (inputs.args || inputs.command) ? withInputs(tool, inputs) : (tool ?? step.run);
+        const folder = step['working-directory'] ?? inputs['working-directory'] ?? folderOf(job) ?? folderOf(workflow);
+        if (typeof text !== 'string' || step['continue-on-error'] === true) return [];
+        return inMatrix({ text, folder: String(folder ?? '.') }, table(table(job.strategy).matrix));
+      });
+    }),
+  );
+}
+
+/** An action's `args` take the place of the default ones, which stand in brackets. */
+const withInputs = (tool: string, { command, args }: Table): string =>
+  [tool.replace(/ \[.*\]/, ''), ...texts([command, args])].join(' ');
+
+/** GitLab, CircleCI, Travis, Azure and lefthook all keep their commands under one of a few keys. */
+function linesBelow(value: unknown, folder: string): Line[] {
+  const own = table(value);
+  const here = texts(own.root ?? own.working_directory ?? own.workingDirectory).find((path) => /^[\w.]/.test(path));
+  return Object.entries(own).flatMap(([key, inner]) => {
+    const commands = /^(?:run|script|command)$/.test(key) ? texts(inner) : [];
+    if (commands.length > 0) return { text: commands.join('\n'), folder: here ?? folder };
+    return isSideJob(key) ? [] : linesBelow(inner, here ?? folder);
+  });
+}
+
+/** A hook gets the staged files. As a check, it gets the whole folder. */
+function lefthookLines(files: ProjectFiles): Line[] {
+  const hooks = readYaml(files, 'lefthook.yml', 'lefthook.yaml', '.lefthook.yml', '.lefthook.yaml');
+  return linesBelow([hooks['pre-commit'], hooks['pre-push']], '.').map(({ text, folder }) => ({
+    text: text.replace(/"?\{(?:staged_files|push_files|all_files|files)\}"?/g, '.'),
+    folder,
+  }));
+}
+
+/** `pre-commit run` would let its hooks fix files, so each known tool is started by itself. */
+function preCommitLines(files: ProjectFiles, catalogs: Catalogs): Line[] {
+  return tables(readYaml(files, '.pre-commit-config.yaml').repos).flatMap(({ repo, hooks }) =>
+    tables(hooks).flatMap(({ id, entry, args, stages, pass_filenames: takesFiles }) => {
+      if (stages && texts(stages).every((stage) => /manual|commit-msg|^post/.test(stage))) return [];
+      const own = repo === 'local' && typeof entry === 'string';
+      const text = own
+        ? [entry, ...texts(args), ...(takesFiles === false ? [] : ['.'])].join(' ')
+        : catalogs.equivalentOf(String(id))?.replace(/ \[|$/, (end) => ['', ...texts(args)].join(' ') + end);
+      return text ? { text, folder: '.' } : [];
+    }),
+  );
+}
+
+const otherCi = ['.gitlab-ci.yml', '.circleci/config.yml', '.travis.yml', 'azure-pipelines.yml'];
+
+/** The lines that can run as they stand, relative to `files`. Those that fetch their tool first are left out. */
+export function automationLines(files: ProjectFiles, catalogs: Catalogs): { ci: Line[]; hooks: Line[] } {
+  const usable = (lines: Line[]): Line[] =>
+    lines
+      .flatMap(({ text, folder }) =>
+        linesOf({ text: text.replace(/ \[(.*)\]$/, ' $1'), folder: resolveFrom('.', folder) }),
+      )
+      .map(({ text, folder }) => ({ text: text.replace(/\s*\\\n\s*/g, ' ').trim(), folder }))
+      .filter((line) => standsAlone(line) && files.find(line.folder) && !/^(?:\.\.|\/)/.test(line.folder))
+      .filter(({ text }) => !/\bdlx |@latest\b|npx (?:-y|--yes)|[|>\n]/.test(text));
+  const ci = [...githubLines(files, catalogs), ...otherCi.flatMap((name) => linesBelow(readYaml(files, name), '.'))];
+  return { ci: usable(ci), hooks: usable([...lefthookLines(files), ...preCommitLines(files, catalogs)]) };
+}

@@ -1,0 +1,123 @@
+/** What `init` knows about the programs that a script may start. Each ecosystem has a catalog of its own. */
+import { describeOperation, operationsBy } from '../harm.ts';
+import { ecosystems } from '../registry.ts';
+import type { Command, ScriptReader } from '../scripts.ts';
+
+/** In the order of the config. `check` is for a script that does not say what it checks. */
+export const roles = ['generate', 'lint', 'format', 'types', 'build', 'check', 'test'] as const;
+export type Role = (typeof roles)[number];
+
+export interface Tool {
+  /** For a command's words, joined by spaces. What it matches is the tool's name, unless `name` is given. */
+  match: RegExp;
+  name?: string;
+  role: Role;
+  /** A type checker that also writes what a later step may need. */
+  emits?: boolean;
+  /** A bundler that reads the sources, and so needs nothing from a compiler before it. */
+  readsSources?: boolean;
+  /** It judges what a build has made. */
+  needsBuild?: boolean;
+  /** The flags that make it rewrite files, and the one that makes it report instead. */
+  fixing?: { drop?: RegExp; add?: string };
+}
+
+export type Hazard =
+  | 'watches for changes'
+  | 'starts a server'
+  | 'starts containers'
+  | 'drives a browser'
+  | 'rewrites files'
+  | 'installs or downloads something'
+  | 'changes the repository'
+  | 'is a placeholder';
+
+export interface Catalog {
+  /** The first that matches counts. */
+  tools: Tool[];
+  /** Commands that are no checks. What a command does to a database, a cloud or a release is the guard's knowledge. */
+  hazards: Partial<Record<Hazard, RegExp[]>>;
+  /** A hazard that only the tool's settings show, and the arguments that avoid it, if there are any. */
+  hazardInSettings?(command: Command, read: ScriptReader['read']): { why: Hazard; avoid?: string } | undefined;
+  /** The command that does what a GitHub action or a pre-commit hook does, by its name. */
+  equivalents?: Record<string, string>;
+}
+
+export interface ToolUse extends Tool {
+  name: string;
+  folder: string;
+  /** The id of the one whose catalog has it. */
+  ecosystem: string;
+}
+
+type NamedCatalog = Catalog & { ecosystem: string };
+
+export class Catalogs {
+  private readonly catalogs: NamedCatalog[];
+  private readonly reader: ScriptReader;
+
+  constructor(catalogs: NamedCatalog[], reader: ScriptReader) {
+    this.catalogs = catalogs;
+    this.reader = reader;
+  }
+
+  toolOf({ words, folder }: Command): ToolUse | undefined {
+    const line = words.join(' ');
+    if (/ (?:--version|--help)$/.test(line)) return undefined;
+    for (const { tools, ecosystem } of this.catalogs)
+      for (const tool of tools) {
+        const [found] = tool.match.exec(line) ?? [];
+        if (found && !/^[\w-]/.test(line.slice(found.length)))
+          return { name: found.trim(), ...tool, folder, ecosystem };
+      }
+    return undefined;
+  }
+
+  /** Why the command is unfit for a check, in words that follow "it". */
+  hazardOf(command: Command): string | undefined {
+    const [harmful] = operationsBy(command, this.reader);
+    if (harmful) return describeOperation(harmful.operation);
+    const line = command.words.join(' ');
+    return (
+      this.inSettings(command)?.why ??
+      this.catalogs
+        .flatMap(({ hazards }) => Object.entries(hazards))
+        .find(([, patterns]) => patterns.some((pattern) => pattern.test(line)))?.[0]
+    );
+  }
+
+  /** The arguments with which an unfit command leaves its unfit part out. */
+  narrowing(command: Command): string | undefined {
+    return this.inSettings(command)?.avoid;
+  }
+
+  private inSettings(command: Command) {
+    return this.catalogs
+      .map((each) => each.hazardInSettings?.(command, (path) => this.reader.read(path)))
+      .find(Boolean);
+  }
+
+  equivalentOf(name: string): string | undefined {
+    return this.catalogs.find(({ equivalents = {} }) => Object.hasOwn(equivalents, name))?.equivalents?.[name];
+  }
+}
+
+export async function loadCatalogs(reader: ScriptReader): Promise<Catalogs> {
+  const loading = ecosystems.flatMap(
+    ({ id, catalog }) => catalog?.().then((module) => ({ ...module.catalog, ecosystem: id })) ?? [],
+  );
+  return new Catalogs(await Promise.all(loading), reader);
+}
+
+const roleWords: [Role, RegExp][] = [
+  ['types', /\b(?:type-?check|types?|typing|tsc|mypy|pyright)\b/],
+  ['format', /\b(?:format|fmt|prettier)\b/],
+  ['lint', /lint|\b(?:vet|clippy)\b/],
+  ['test', /\b(?:tests?|unit|spec)\b/],
+  ['build', /\b(?:build|compile)\b/],
+  ['check', /\b(?:check|verify|validate)\b/],
+];
+
+/** What the name of a script or a target says it is for. */
+export const roleNamed = (name: string): Role | undefined =>
+  roleWords.find(([, pattern]) => pattern.test(name.replaceAll('_', '-')))?.[0];

@@ -1,0 +1,141 @@
+/** Chooses a repository's checks. What the project has written down itself goes before what is usual for its tools. */
+import { posix } from 'node:path';
+import type { DetectedCheck, Project } from '../detection.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { ecosystems } from '../registry.ts';
+import type { ScriptReader } from '../scripts.ts';
+import { targetChecks } from '../task-runners/checks.ts';
+import { automationLines } from './automation.ts';
+import { loadCatalogs, type Role, roleNamed, type ToolUse } from './catalog.ts';
+import { Chooser, type Chosen } from './chooser.ts';
+import { isSideFolder, pathWithin } from './project-folders.ts';
+import { judges, type Step, StepReader } from './steps.ts';
+
+/** Tests that need more than the code, and scripts that are for something else than the code. */
+const isSideScript =
+  /e2e|integ|browser|smoke|bench|perf|visual|docs?\b|example|size|release|commit|licen[sc]e|outdated|fix/i;
+
+/** Without a catalog its tools cannot be told apart, and it may have left its tests out to spare a database. */
+const choosesAlone = (project: Project | undefined): boolean =>
+  ecosystems.some(({ id, catalog }) => id === project?.ecosystem && !catalog);
+
+class Choice {
+  readonly chooser: Chooser;
+  private readonly projects: Project[];
+
+  constructor(projects: Project[], chooser: Chooser) {
+    this.projects = projects;
+    this.chooser = chooser;
+  }
+
+  /** The innermost project around a check's tools. In a folder with two, that of the ecosystem which knows the tool. */
+  ownerOf({ folder, tools, offer }: Pick<Chosen, 'folder' | 'tools'> & Partial<Chosen>): Project | undefined {
+    const proposer = this.projects.find((project) => project === offer?.source);
+    if (proposer?.files.folder === folder && tools.length === 0) return proposer;
+    const around = this.projects
+      .filter(({ files }) => pathWithin(files.folder, folder) !== undefined)
+      .sort((a, b) => b.files.folder.length - a.files.folder.length);
+    return (
+      around.find(({ ecosystem }) => tools.some((tool) => tool.ecosystem === ecosystem)) ??
+      proposer ??
+      (tools.length > 0 ? undefined : around[0])
+    );
+  }
+
+  private isFilled(role: Role | undefined, project: Project | undefined, folder: string): boolean {
+    const reaches = (check: Chosen): boolean =>
+      project
+        ? this.ownerOf(check) === project ||
+          check.tools.some((tool) => this.ownerOf({ ...tool, tools: [tool] }) === project)
+        : check.commands.some((command) => pathWithin(folder, command.folder) !== undefined);
+    return this.chooser.checks.some((check) => check.role === role && reaches(check));
+  }
+
+  /** The first pass takes the targets whose tools are known, and the last one the rest, for roles that are still open. */
+  takeTargets(folders: ProjectFiles[], pass: 'first' | 'last'): void {
+    for (const files of folders)
+      for (const { role, text } of targetChecks(files)) {
+        const offer = { text, folder: files.folder, role, name: role };
+        const hasAny =
+          role === 'check' && ['lint', 'test'].some((each) => this.isFilled(each as Role, undefined, files.folder));
+        if (pass === 'first')
+          this.chooser.take({ ...offer, only: (step) => judges(step) && step.tools.length > 0, tells: true });
+        else if (!hasAny && !this.isFilled(role, undefined, files.folder)) this.chooser.take(offer);
+      }
+  }
+
+  takeProposed(project: Project, isWanted: (check: DetectedCheck) => boolean): void {
+    const { files, proposal } = project;
+    const made = new Map<string, Chosen[]>();
+    for (const { name, run, cwd = '.', after = [], heavy, unless } of proposal.checks.filter(isWanted)) {
+      const [role, folder] = [roleNamed(name), posix.join(files.folder, cwd)];
+      if (unless?.includes('role') && this.isFilled(role, project, folder)) continue;
+      const checks = this.chooser.take({
+        text: run,
+        folder,
+        role,
+        name,
+        source: project,
+        isGuess: unless?.includes('tool'),
+      });
+      for (const check of checks) {
+        check.after = [...check.after, ...after.flatMap((earlier) => made.get(earlier) ?? [])];
+        check.heavy = heavy;
+      }
+      made.set(name, checks);
+    }
+  }
+
+  /** Whether a step of the project's CI or hooks adds something. A second run of tests or of a build is a variant. */
+  addsSomething(step: Step): boolean {
+    const { role, tools, script, folder } = step;
+    if (!role || role === 'generate' || isSideFolder(folder) || isSideScript.test(script ?? '')) return false;
+    if (tools.length === 0 && (script === undefined || !step.commands.length)) return false;
+    const owner = this.ownerOf(step);
+    if (choosesAlone(owner)) return false;
+    if (role === 'build')
+      return (
+        script !== undefined &&
+        tools.length > 0 &&
+        owner !== undefined &&
+        !['check', 'build'].some((each) => this.isFilled(each as Role, owner, folder)) &&
+        owner.proposal.checks.every(({ unless }) => unless)
+      );
+    return role !== 'test' || !this.isFilled(role, owner, folder);
+  }
+}
+
+export interface Choices {
+  checks: (Chosen & { project?: Project })[];
+  notes: string[];
+}
+
+export async function chooseChecks(root: ProjectFiles, projects: Project[], reader: ScriptReader): Promise<Choices> {
+  const catalogs = await loadCatalogs(reader);
+  const choice = new Choice(projects, new Chooser(new StepReader(reader, catalogs)));
+  const { chooser } = choice;
+  const folders = [...new Set(['.', ...projects.map(({ files }) => files.folder)])].map(root.below);
+  const isGuess = ({ unless }: DetectedCheck): boolean => unless?.includes('tool') === true;
+
+  choice.takeTargets(folders, 'first');
+  for (const project of projects) choice.takeProposed(project, (check) => !isGuess(check));
+  const { ci, hooks } = automationLines(root, catalogs);
+  for (const line of ci) chooser.take({ ...line, only: (step) => choice.addsSomething(step) });
+  for (const project of projects) choice.takeProposed(project, isGuess);
+  // A hook runs at the root, on the files of every project.
+  const isUsed = ({ name }: ToolUse): boolean =>
+    chooser.checks.some(({ tools }) => tools.some((tool) => tool.name === name));
+  for (const line of hooks)
+    chooser.take({ ...line, only: (step) => choice.addsSomething(step) && !step.tools.some(isUsed) });
+  const isOpen = ({ folder }: ProjectFiles) =>
+    !projects.some((each) => each.files.folder === folder && choosesAlone(each));
+  choice.takeTargets(folders.filter(isOpen), 'last');
+
+  for (const project of projects)
+    project.proposal.arrange?.(
+      chooser.checks.filter((check) => choice.ownerOf(check) === project),
+      chooser,
+    );
+  const checks = chooser.checks.map((check) => Object.assign(check, { project: choice.ownerOf(check) }));
+  return { checks, notes: [...chooser.notes] };
+}

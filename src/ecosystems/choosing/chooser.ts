@@ -1,0 +1,153 @@
+/** Turns the commands that are on offer into checks, so that nothing harmful runs and nothing runs twice. */
+import type { Command } from '../scripts.ts';
+import type { Role, ToolUse } from './catalog.ts';
+import { judges, type Line, type Step, type StepReader } from './steps.ts';
+
+export interface Offer extends Line {
+  name?: string;
+  role?: Role;
+  /** Offers from one source may use a tool twice, with other arguments. Without a source, a tool is used once. */
+  source?: object;
+  /** It is only what is usual, and gives way to any other use of its tool. */
+  isGuess?: boolean;
+  /** Which of its steps are wanted. Then what is left out gets no note, unless it `tells`. */
+  only?(step: Step): boolean;
+  tells?: boolean;
+}
+
+export interface Chosen extends Line {
+  /** The name that it would like. */
+  name: string;
+  role: Role;
+  after: Chosen[];
+  heavy?: boolean;
+  commands: Command[];
+  tools: ToolUse[];
+  offer: Offer;
+}
+
+const identity = ({ folder, words }: Command): string => `${folder} ${words.join(' ')}`;
+const includesAll = (all: Command[], some: Command[]): boolean => {
+  const known = new Set(all.map(identity));
+  return some.length > 0 && some.every((command) => known.has(identity(command)));
+};
+
+/** Steps that stay together in one check. */
+interface Group {
+  steps: Step[];
+  after: (Group | Chosen)[];
+}
+
+export class Chooser {
+  checks: Chosen[] = [];
+  readonly notes = new Set<string>();
+  private readonly steps: StepReader;
+
+  constructor(steps: StepReader) {
+    this.steps = steps;
+  }
+
+  /** Gives the checks that it became. */
+  take(offer: Offer): Chosen[] {
+    const { steps, omitted, isWhole } = this.steps.split(offer, offer.role);
+    // A format script is expected to rewrite files, so that needs no note.
+    for (const { command, why } of offer.only && !offer.tells ? [] : omitted)
+      if (offer.role !== 'format' || why !== 'rewrites files')
+        this.notes.add(
+          `Left out \`${command}\`${command === offer.text ? '' : `, of \`${offer.text}\``}${placeOf(offer)}: it ${why}.`,
+        );
+    const { only } = offer;
+    // What only prepared for a step that was left out checks nothing.
+    const isUseful = (step: Step): boolean => step.role !== undefined && step.role !== 'generate';
+    if (only ? !steps.some(only) : !isWhole && !steps.some(isUseful)) return [];
+
+    // Among a target's or a workflow's many steps, an unknown one is more likely a chore than a preparation.
+    const isKept = (step: Step): boolean => (judges(step) ? only?.(step) === true : step.role !== undefined);
+    const takesAll = !only || (isWhole && steps.filter(judges).length <= 1);
+    const groups = this.group(takesAll ? steps : steps.filter(isKept), offer);
+    const asOffered = isWhole && groups.length === 1 && groups[0]?.steps.length === steps.length;
+    const made = new Map<Group | Chosen, Chosen>();
+    const roleOf = (group: Group): Role =>
+      group.steps.findLast(judges)?.role ??
+      (group.steps.some(({ role }) => role === 'build') ? 'build' : undefined) ??
+      (groups.some(({ after }) => after.includes(group)) ? 'generate' : (offer.role ?? 'check'));
+    for (const group of groups) {
+      const last = group.steps.findLast(judges) ?? (group.steps.at(-1) as Step);
+      const role = roleOf(group);
+      const isOnly = groups.filter((other) => roleOf(other) === role).length === 1;
+      const isFree = !this.checks.some((check) => check.name === role && check.folder === last.folder);
+      const ownName = last.script ?? last.tools.at(-1)?.name.replaceAll(' ', '-');
+      const check: Chosen = {
+        name: (asOffered && offer.name) || (isOnly && isFree ? role : (ownName ?? role)),
+        role,
+        text: asOffered ? offer.text : group.steps.map(({ text }) => text).join(' && '),
+        folder: asOffered ? offer.folder : last.folder,
+        after: group.after.map((earlier) => made.get(earlier) ?? (earlier as Chosen)),
+        commands: group.steps.flatMap(({ commands }) => commands),
+        tools: group.steps.flatMap(({ tools }) => tools),
+        offer,
+      };
+      made.set(group, check);
+      // A script that cannot be taken apart replaces the checks that it runs anyway.
+      this.checks = this.checks.filter((other) => !judges(other) || !includesAll(check.commands, other.commands));
+      this.checks.push(check);
+    }
+    return [...made.values()];
+  }
+
+  /** The check that already does what the step does. A step that prepares something stays in each script that has it. */
+  private doneBy(step: Step, { source, isGuess }: Offer): Chosen | undefined {
+    if (step.role === undefined || step.role === 'generate') return undefined;
+    const same = this.checks.find(({ commands }) => includesAll(commands, step.commands));
+    if (same) return same;
+    const others = this.checks.filter(({ offer }) => !source || isGuess || offer.source !== source);
+    const userOf = ({ name, folder }: ToolUse): Chosen | undefined =>
+      others.find(({ tools }) => tools.some((tool) => tool.name === name && tool.folder === folder));
+    const users = step.tools.filter(({ role }) => role !== 'generate').map(userOf);
+    return users.every(Boolean) ? users[0] : undefined;
+  }
+
+  /**
+   * Each step that judges becomes a check of its own, since in a chain an old failure of one would hide every new
+   * failure of the next. The steps between them prepare for what follows.
+   */
+  private group(steps: Step[], offer: Offer): Group[] {
+    const groups: Group[] = [];
+    let needs: Group['after'] = [];
+    let open: Group | undefined;
+    const add = (step: Step): Group => groups[groups.push({ steps: [step], after: needs }) - 1] as Group;
+    let dropped = false;
+    for (const step of steps) {
+      const earlier = this.doneBy(step, offer);
+      dropped ||= earlier !== undefined;
+      if (earlier?.role === 'build' && step.role === 'build') needs = [...needs, earlier];
+      if (earlier || (step.commands.length === 0 && !step.role && !open && steps.length > 1)) continue;
+      if (open && (judges(step) || open.steps[0]?.folder !== step.folder)) [needs, open] = [[open], undefined];
+      if (judges(step)) add(step);
+      else if (open) open.steps.push(step);
+      else open = add(step);
+    }
+
+    // What follows the tests, such as a coverage report, belongs to them.
+    const before = groups.at(-2);
+    if (open && !open.steps.some(({ role }) => role === 'build')) {
+      const followsTests = before?.steps[0]?.role === 'test' && before.steps[0].folder === open.steps[0]?.folder;
+      if (followsTests) before.steps.push(...open.steps);
+      if (followsTests || offer.only || (dropped && !before && offer.role !== 'test')) groups.pop();
+    }
+    return mergePreparations(groups);
+  }
+}
+
+/** A preparation for a single check runs as a part of it. */
+function mergePreparations(groups: Group[]): Group[] {
+  return groups.filter((group) => {
+    const [user, ...others] = groups.filter(({ after }) => after.includes(group));
+    if (!user || others.length > 0 || user.steps[0]?.folder !== group.steps[0]?.folder) return true;
+    user.steps.unshift(...group.steps);
+    user.after = [...group.after, ...user.after.filter((each) => each !== group)];
+    return false;
+  });
+}
+
+const placeOf = ({ folder }: Line): string => (folder === '.' ? '' : ` in ${folder}`);

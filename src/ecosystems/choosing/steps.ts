@@ -1,0 +1,176 @@
+/** Takes a command apart into the steps that can run alone, and leaves out those that are no checks. */
+import { posix } from 'node:path';
+import { chainOf, statementsOf } from '../../effects/commands.ts';
+import { type Command, isHelper, resolveFrom, type Script, type ScriptReader } from '../scripts.ts';
+import { type Catalogs, type Role, roleNamed, type ToolUse } from './catalog.ts';
+
+/** Shell code, and where it starts, relative to the root. */
+export interface Line {
+  text: string;
+  folder: string;
+}
+
+export interface Step extends Line {
+  /** Absent for a step that is not known to check or build anything. It may prepare for those after it. */
+  role?: Role;
+  /** The script or target that it calls. */
+  script?: string;
+  commands: Command[];
+  tools: ToolUse[];
+}
+
+export interface Omission {
+  command: string;
+  /** Follows "it". */
+  why: string;
+}
+
+export interface Split {
+  steps: Step[];
+  omitted: Omission[];
+  /** Whether the steps together do just what the command does. */
+  isWhole: boolean;
+}
+
+export const judges = ({ role }: Pick<Step, 'role'>): boolean =>
+  role !== undefined && role !== 'build' && role !== 'generate';
+
+/** Outside its runner a line lacks the runner's variables, and outside its file those that the file sets. */
+export const standsAlone = ({ text }: Line): boolean =>
+  !/[$`]|\{\{|^(?:export|source|\.|if|for|\w+=\S*$)(?: |$)/.test(text);
+
+const maxDepth = 8;
+const maxPackages = 8;
+const providesService = /^starts /;
+
+/** Splits at `&&` and at the ends of lines, and turns `cd` into each line's folder. */
+export function linesOf({ text, folder: start }: Line): Line[] {
+  let folder = start;
+  return statementsOf(text).flatMap((statement): Line[] => {
+    const subshell = /^\(([^()]*)\)$/.exec(statement)?.[1];
+    if (subshell) return linesOf({ text: subshell, folder });
+    const [, target, rest] = /^cd\s+["']?([\w.][\w./-]*)["']?\s*(?:&&\s*(.*))?$/s.exec(statement) ?? [];
+    if (target) folder = resolveFrom(folder, target);
+    if (target) return rest ? linesOf({ text: rest, folder }) : [];
+    return /^set [-+]/.test(statement) ? [] : chainOf(statement).map((step) => ({ text: step, folder }));
+  });
+}
+
+export class StepReader {
+  private readonly reader: ScriptReader;
+  private readonly catalogs: Catalogs;
+
+  constructor(reader: ScriptReader, catalogs: Catalogs) {
+    this.reader = reader;
+    this.catalogs = catalogs;
+  }
+
+  /** `role` is what the command is meant for. */
+  split(line: Line, role: Role | undefined): Split {
+    return this.splitAll(linesOf(line), role, 0);
+  }
+
+  private splitAll(lines: Line[], role: Role | undefined, depth: number): Split {
+    const all: Split = { steps: [], omitted: [], isWhole: true };
+    for (const line of lines) {
+      const { steps, omitted, isWhole } = this.splitOne(line, role, depth);
+      const lacksService = all.omitted.some(({ why }) => providesService.test(why));
+      for (const step of steps)
+        if (lacksService && !step.tools.some((tool) => tool.role !== 'test'))
+          all.omitted.push({ command: step.text, why: 'needs what that step starts' });
+        else all.steps.push(step);
+      all.omitted.push(...omitted);
+      all.isWhole &&= isWhole;
+    }
+    for (const [at, step] of all.steps.entries()) {
+      const next = all.steps[at + 1]?.tools[0];
+      if (step.commands.length === 1 && step.tools[0]?.emits && next?.readsSources) step.role = 'types';
+    }
+    return all;
+  }
+
+  private splitOne(line: Line, role: Role | undefined, depth: number): Split {
+    const step = this.describe(line, role);
+    const whole: Split = { steps: [step], omitted: [], isWhole: true };
+    const unfit = [...step.commands, ...this.helpersIn(line)].flatMap((command) => {
+      const why = this.catalogs.hazardOf(command);
+      return why ? { command: command.words.join(' '), why, folder: command.folder } : [];
+    });
+    if (unfit.length === 0 && step.tools.length < 2) return whole;
+
+    const folders = [...new Set(unfit.map(({ folder }) => folder))];
+    const inner = depth < maxDepth ? this.spellOut(line, folders) : undefined;
+    if (inner) {
+      const split = this.splitAll(inner, (step.script && roleNamed(step.script)) || role, depth + 1);
+      const kinds = split.steps.filter(judges).length + Number(split.steps.some((each) => each.role === 'build'));
+      if (unfit.length === 0) return kinds > 1 && split.steps.every(standsAlone) ? split : whole;
+      return { ...split, steps: split.steps.filter(standsAlone), isWhole: false };
+    }
+    if (unfit.length === 0) return whole;
+    const narrowing = step.commands.length === 1 && step.commands[0] && this.catalogs.narrowing(step.commands[0]);
+    if (narrowing)
+      return {
+        steps: [this.describe({ ...line, text: `${line.text} ${narrowing}` }, role)],
+        omitted: unfit,
+        isWhole: false,
+      };
+    const reporting = unfit.every(({ why }) => why === 'rewrites files') ? this.withoutFixing(step, role) : undefined;
+    return { steps: reporting ? [reporting] : [], omitted: reporting ? [] : unfit, isWhole: false };
+  }
+
+  /** An expansion leaves out such programs as `sed`, which may rewrite files all the same. */
+  private helpersIn(line: Line): Command[] {
+    return [line, ...this.reader.expand(line.text, line.folder).scripts]
+      .flatMap(({ text, folder }) => this.reader.commandsOf(text, folder))
+      .filter(({ words: [program = ''] }) => isHelper(program));
+  }
+
+  private describe(line: Line, wanted: Role | undefined): Step {
+    const { commands, scripts } = this.reader.expand(line.text, line.folder);
+    const tools = commands.flatMap((command) => this.catalogs.toolOf(command) ?? []);
+    const words = line.text.split(/\s+/);
+    const script = scripts.find(({ name }) => name && words.includes(name))?.name;
+    const named = script === undefined ? undefined : roleNamed(script);
+    const onlyChecks = ['types', 'lint', 'check'].includes(named ?? wanted ?? '');
+    const found = tools.map((tool) => (tool.emits && !onlyChecks ? 'build' : tool.role));
+    const role =
+      found.find((each) => each === named) ??
+      found.findLast((each) => each !== 'generate') ??
+      (commands.length > tools.length ? named : (found[0] ?? named));
+    return { ...line, role, script, commands, tools };
+  }
+
+  /** What a call of a script or a target comes down to, one level deeper. */
+  private spellOut({ text, folder }: Line, unfitFolders: string[]): Line[] | undefined {
+    const [command, ...others] = this.reader.commandsOf(text, folder);
+    // Variables and wrappers before the call would be lost.
+    const scripts = command && others.length === 0 && text.startsWith(command.path) && this.reader.follow(command);
+    if (!scripts) return undefined;
+    if (scripts.some(({ isWholeFile }) => isWholeFile))
+      return scripts.flatMap(linesOf).every(standsAlone) ? scripts.flatMap(linesOf) : undefined;
+    if (!scripts.some(({ inWorkspace }) => inWorkspace)) return scripts.flatMap(linesOf);
+
+    // A workspace's runner keeps the order and the cache, so only the packages with an unfit step are taken out of it.
+    const isUnfit = (script: Script): boolean =>
+      unfitFolders.some((each) => posix.relative(each, script.folder) === '');
+    const apart = [...new Set(scripts.filter(isUnfit).map((script) => script.folder))];
+    if (apart.length === 0 || apart.length > maxPackages) return undefined;
+    const fit = scripts.filter((script) => !isUnfit(script));
+    const rest = fit.length > 0 ? this.reader.excluding(command, apart) : undefined;
+    const leavesThemOut = rest && !this.reader.expand(rest, folder).scripts.some(isUnfit);
+    if (leavesThemOut) return [{ text: rest, folder }, ...scripts.filter(isUnfit).flatMap(linesOf)];
+    return new Set(fit.map((script) => script.folder)).size > maxPackages ? undefined : scripts.flatMap(linesOf);
+  }
+
+  /** A linter's or a formatter's command, changed to report what it would fix. */
+  private withoutFixing({ text, folder, commands, tools: [tool] }: Step, role: Role | undefined): Step | undefined {
+    // A script that formats files does not show that the project requires them to be formatted.
+    const isRequired =
+      tool?.role === 'format' ? role === undefined || role === 'lint' || role === 'check' : role !== 'format';
+    if (!tool?.fixing || commands.length > 1 || !isRequired || /[<>|;]/.test(text)) return undefined;
+    const { drop, add } = tool.fixing;
+    const kept = drop ? text.replace(new RegExp(` (?:${drop.source})(?= |$)`, 'g'), '') : text;
+    const step = this.describe({ text: add ? kept.replace(/ -- |$/, ` ${add}$&`) : kept, folder }, role);
+    return step.commands.some((command) => this.catalogs.hazardOf(command)) ? undefined : step;
+  }
+}

@@ -1,0 +1,106 @@
+/** The JavaScript tools that `init` knows. Vitest and Jest, which watch on a terminal, run once under CI=true. */
+import type { Catalog } from '../choosing/catalog.ts';
+import { generators } from './index.ts';
+
+const fixFlags = /--fix-type[= ]\S+|--fix(?:-suggestions|-dangerously)?|--write|--unsafe|--apply(?:-unsafe)?/;
+
+/** Vitest's browser mode is switched on in its settings, often for only one of several projects. */
+const hazardInSettings: Catalog['hazardInSettings'] = ({ words, folder }, read) => {
+  if (words[0] !== 'vitest' || words.some((word) => /^(?:--project|--config|-c$)/.test(word))) return undefined;
+  const names = ['vitest', 'vite'].flatMap((tool) =>
+    ['ts', 'mts', 'js', 'mjs'].map((end) => `${folder}/${tool}.config.${end}`),
+  );
+  const text =
+    names
+      .map(read)
+      .find(Boolean)
+      ?.replace(/^\s*\/\/.*/gm, '') ?? '';
+  const before = text.split(/\bbrowser:\s*\{[^}]*?\benabled:\s*true/).slice(0, -1);
+  if (before.length === 0) return undefined;
+  const projects = before.map(
+    (part) => /.*\btest:\s*\{.*?\bname:\s*['"]([\w-]+)/s.exec(part.slice(part.lastIndexOf('test:')))?.[1],
+  );
+  const avoid = projects.every(Boolean) ? projects.map((name) => `"--project=!${name}"`).join(' ') : undefined;
+  return { why: 'drives a browser', avoid };
+};
+
+export const catalog: Catalog = {
+  hazardInSettings,
+  tools: [
+    { match: generators, role: 'generate' },
+    {
+      match: /^(?:eslint|(?:next|ng|expo|vue-cli-service) lint)/,
+      name: 'eslint',
+      role: 'lint',
+      fixing: { drop: fixFlags },
+    },
+    { match: /^biome format/, name: 'biome format', role: 'format', fixing: { drop: fixFlags } },
+    {
+      match: /^(?:biome (?:check|ci|lint)|ultracite (?:check|lint))/,
+      name: 'biome',
+      role: 'lint',
+      fixing: { drop: fixFlags },
+    },
+    {
+      match:
+        /^(?:oxlint|xo|(?:semi|ts-|neo)?standard|stylelint|tslint|jshint|markdownlint(?:-cli2)?|knip|cspell|sherif|depcruise|(?:gts|vp) (?:lint|check)|manypkg check)/,
+      role: 'lint',
+      fixing: { drop: fixFlags },
+    },
+    { match: /^(?:publint|attw|size-limit)/, role: 'check', needsBuild: true },
+    { match: /^(?:prettier|oxfmt)/, role: 'format', fixing: { drop: /--write|-w/, add: '--check' } },
+    { match: /^dprint/, role: 'format' },
+    { match: /^(?:(?:vue-)?tsc|tsgo)(?= .*--noEmit)/, name: 'tsc', role: 'types' },
+    { match: /^(?:(?:vue-)?tsc|tsgo)/, name: 'tsc', role: 'types', emits: true },
+    { match: /^(?:nux[ti] typecheck|svelte-check|astro check)/, name: 'tsc', role: 'types' },
+    { match: /^(?:tsd|tstyche|flow)/, role: 'types' },
+    {
+      match: /^(?:vite|next|nux[ti]|astro|react-router|remix|electron-vite|rsbuild) (?:build|generate)/,
+      role: 'build',
+      readsSources: true,
+    },
+    {
+      match:
+        /^(?:rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|tshy|unbuild|obuild|bunchee|microbundle|pkgroll|babel|swc|svelte-package|(?:ncc|bun|nest|ng|parcel|gatsby|react-scripts|vue-cli-service|docusaurus|vitepress) build)/,
+      role: 'build',
+    },
+    { match: /^(?:node|tsx)(?= (?:.* )?--test(?: |$))/, name: 'node --test', role: 'test' },
+    {
+      match: /^(?:vitest|jest|_?mocha|ava|tap|tape|uvu|borp|jasmine|qunit|lab|(?:bun|ng|react-scripts|craco|vp) test)/,
+      role: 'test',
+    },
+  ],
+  hazards: {
+    'watches for changes': [
+      /(?:^| )(?:--watch(?:All|-path)?|--ui|--open)(?:$| (?!false)|=(?!false))/,
+      /^(?:tsc|vue-tsc|rollup|webpack|vitest|mocha|ava|babel|swc|sass|tsup|tsdown|vite|tailwindcss)(?: .*)? -w(?: |$)/,
+      /^(?:nodemon|chokidar|onchange|watchexec|watch|tsc-watch|npm-watch|tsnd|ts-node-dev)\b/,
+      /^(?:vitest (?:watch|dev)|(?:tsx|parcel|webpack|turbo) watch|cypress open)\b/,
+      /^karma start(?!.*--single-?[rR]un)/,
+      /^ng test(?!.*(?:--no-watch|--watch[= ]false))/,
+    ],
+    'starts a server': [
+      /^vite(?!.* (?:build|optimize)\b)(?: |$)/,
+      /^(?:serve|http-server|live-server|webpack-dev-server|start-storybook|browser-sync|start-server-and-test|start-test|wait-on)(?: |$)/,
+      /^(?:next|nuxt|nuxi|astro|remix|react-router|gatsby|ng|webpack|storybook|wrangler|vitepress|docusaurus|react-scripts|expo|nest|vue-cli-service|parcel|supabase) (?:dev|develop|start|serve|preview)\b/,
+    ],
+    'drives a browser': [
+      /^(?:playwright(?:-test)?|cypress|karma|wdio|nightwatch|testcafe|testem|protractor|wtr|web-test-runner|test-storybook|chromatic|lhci|backstop|detox|maestro|vscode-test|ng e2e|ember test)(?: |$)/,
+      /^vitest .*(?:--browser(?!\S*=false)|--project[= ](?:browser|storybook|e2e))/,
+    ],
+    'rewrites files': [
+      /(?:^| )--(?:fix|write|apply|apply-unsafe|update-?[sS]napshots?|test-update-snapshots)(?:$| |=(?!false))/,
+      /^prettier(?: .*)? -[a-z]?w[a-z]?(?: |$)/,
+      /^(?:jest|vitest|ava)(?: .*)? (?:-u|--update)(?: |$)/,
+      /^(?:(?:dprint|deno|vp) fmt|oxfmt|sort-package-json|pretty-quick)\b(?!.* (?:--check|--list-different|--diff))/,
+      /^(?:lint-staged|nano-staged|automd|doctoc|(?:gts|ultracite|manypkg|syncpack) (?:fix|format)|nx format(?::write)?(?: |$))/,
+      /^vue-cli-service lint(?!.*--no-fix)/,
+    ],
+    'installs or downloads something': [
+      /^(?:npm|pnpm|yarn|bun) (?:i|ci|install|add|update|dedupe|link|audit)(?: |$)/,
+      /^(?:yarn|husky)$/,
+    ],
+    'is a placeholder': [/^prettier(?!.* (?:-c|-l|-w|--check|--list-different|--write)\b)/],
+  },
+  equivalents: { 'biome-check': 'biome check', 'biome-ci': 'biome ci' },
+};

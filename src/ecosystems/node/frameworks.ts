@@ -1,0 +1,72 @@
+/** The frameworks that generate code, which has to be there and up to date before anything is checked. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import coerce from 'semver/functions/coerce.js';
+import gte from 'semver/functions/gte.js';
+import type { ProjectFiles } from '../project-files.ts';
+import { declaredVersions, parseManifest, readManifest } from './manifest.ts';
+
+export interface Framework {
+  /** The package that shows its use. */
+  dependency: string;
+  generate?: string;
+  /** Checks the types of its own kinds of files, if `needs` is installed. Without it, tsc does. */
+  types?: { run: string; needs: string; generates?: boolean };
+  /** Linters and tests load what it generates, too. */
+  isLoadedByAll?: boolean;
+  appliesTo?(files: ProjectFiles): boolean;
+}
+
+/** A version that cannot be read, as in a catalog that is not installed, counts as old. */
+function hasVersion(files: ProjectFiles, name: string, least: string): boolean {
+  const range = declaredVersions(readManifest(files.root))[name];
+  let installed: string | undefined;
+  try {
+    installed = parseManifest(readFileSync(join(files.root, 'node_modules', name, 'package.json'), 'utf8'))?.version;
+  } catch {
+    installed = range === 'latest' || range === 'canary' ? least : range;
+  }
+  return gte(coerce(installed) ?? '0.0.0', least);
+}
+
+const has = (files: ProjectFiles, pattern: RegExp): boolean => files.paths().some((path) => pattern.test(path));
+const isNextApp = (files: ProjectFiles): boolean => has(files, /^(?:next\.config\.|(?:src\/)?(?:app|pages)\/)/);
+
+const frameworks: Framework[] = [
+  {
+    dependency: 'next',
+    generate: 'next typegen',
+    appliesTo: (files) => isNextApp(files) && hasVersion(files, 'next', '15.5.0'),
+  },
+  { dependency: 'next', appliesTo: isNextApp },
+  {
+    dependency: 'nuxt',
+    generate: 'nuxt prepare',
+    types: { run: 'nuxt typecheck', needs: 'vue-tsc', generates: true },
+    isLoadedByAll: true,
+    appliesTo: (files) => has(files, /^nuxt\.config\./) && hasVersion(files, 'nuxt', '3.0.0'),
+  },
+  { dependency: '@sveltejs/kit', generate: 'svelte-kit sync', types: { run: 'svelte-check', needs: 'svelte-check' } },
+  {
+    dependency: 'astro',
+    generate: 'astro sync',
+    types: { run: 'astro check', needs: '@astrojs/check', generates: true },
+    appliesTo: (files) => has(files, /^astro\.config\.|\.astro$/),
+  },
+  { dependency: '@react-router/dev', generate: 'react-router typegen' },
+  {
+    dependency: 'prisma',
+    generate: 'prisma generate',
+    isLoadedByAll: true,
+    appliesTo: (files) => has(files, /^(?:prisma\/.*|schema)\.prisma$|^prisma\.config\./),
+  },
+  { dependency: 'svelte', types: { run: 'svelte-check', needs: 'svelte-check' } },
+  { dependency: 'vue', types: { run: 'vue-tsc --noEmit', needs: 'vue-tsc' } },
+];
+
+/** Those of the package in this folder. */
+export function frameworksIn(files: ProjectFiles): Framework[] {
+  const declared = declaredVersions(readManifest(files.root));
+  const used = frameworks.filter(({ dependency, appliesTo }) => dependency in declared && (appliesTo?.(files) ?? true));
+  return used.filter((each, at) => used.findIndex(({ dependency }) => dependency === each.dependency) === at);
+}

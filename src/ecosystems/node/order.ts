@@ -1,0 +1,94 @@
+/** Says which checks wait for which: only those that need another's output, or that write to the folder which it reads. */
+import { posix } from 'node:path';
+import type { Chooser, Chosen } from '../choosing/chooser.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import type { Package } from '../workspace.ts';
+import { type Framework, frameworksIn } from './frameworks.ts';
+import { readManifest } from './manifest.ts';
+
+const waitsFor = (check: Chosen, other: Chosen): boolean =>
+  check === other || check.after.some((earlier) => waitsFor(earlier, other));
+
+function runAfter(later: Chosen[], earlier: Chosen[]): void {
+  for (const check of later)
+    for (const other of earlier)
+      if (!waitsFor(other, check) && !waitsFor(check, other)) check.after = [...check.after, other];
+}
+
+const withRole = (checks: Chosen[], ...roles: Chosen['role'][]): Chosen[] =>
+  checks.filter(({ role }) => roles.includes(role));
+const runs = ({ commands }: Chosen, pattern: RegExp): boolean =>
+  commands.some(({ words }) => pattern.test(words.join(' ')));
+
+/** Whether a package's entry points lie in a folder that git does not have. */
+function isUsedThroughBuild(files: ProjectFiles): boolean {
+  const { main, module, types, exports } = readManifest(files.root) ?? {};
+  const entries = JSON.stringify([main, module, types, exports]).matchAll(/"(?:\.\/)?([\w-]+\/)[^"]*"(?!:)/g);
+  return [...entries].some(([, folder = '']) => !files.paths().some((path) => path.startsWith(folder)));
+}
+
+function testsImportBuild(files: ProjectFiles): boolean {
+  const tests = files.paths().filter((path) => /(?:^|[./])(?:tests?|spec|__tests__)[./].*[jt]sx?$/.test(path));
+  const text = files.read(...tests.slice(0, 200));
+  const folders = new Set([...text.matchAll(/['"`](?:\.\.?\/)+(dist|build|lib|out)\b/g)].map(([, name]) => `${name}/`));
+  const name = readManifest(files.root)?.name;
+  const importsItself =
+    /['"]\.\.\/?['"]/.test(text) || text.includes(`from '${name}'`) || text.includes(`from "${name}"`);
+  return (
+    [...folders].some((folder) => !files.paths().some((path) => `/${path}`.includes(`/${folder}`))) ||
+    (importsItself && isUsedThroughBuild(files))
+  );
+}
+
+function generateFirst(framework: Framework, files: ProjectFiles, checks: Chosen[], chooser: Chooser): void {
+  const { generate, types, isLoadedByAll } = framework;
+  const { folder } = files;
+  const here = checks.filter(({ commands }) => commands.some((command) => command.folder === folder));
+  const typeChecks = withRole(here, 'types');
+  const users = isLoadedByAll ? withRole(here, 'lint', 'types', 'build', 'check', 'test') : typeChecks;
+  if (generate && users.length > 0) {
+    const starts = [generate, ...(types?.generates ? [types.run] : [])].join('|').replaceAll('nuxt', 'nux[ti]');
+    const own = withRole(here, 'generate', 'types').filter((check) => runs(check, new RegExp(`^(?:${starts})`)));
+    runAfter(
+      users,
+      own.length > 0 ? own : chooser.take({ text: generate, folder, role: 'generate', name: 'generate' }),
+    );
+  }
+  // Older Next.js has no generator. Its linter and its build write next-env.d.ts, without which tsc knows no assets.
+  if (framework.dependency === 'next' && !generate && !files.paths().includes('next-env.d.ts')) {
+    const linters = here.filter((check) => runs(check, /^next lint/));
+    runAfter(typeChecks, linters.length > 0 ? linters : withRole(here, 'build'));
+  }
+  // A build writes the generated files anew, so nothing may be reading them meanwhile.
+  const rewrites = (check: Chosen) => framework.dependency !== 'prisma' || runs(check, /^prisma generate/);
+  if (generate || framework.dependency === 'next')
+    runAfter(
+      withRole(here, 'build').filter(rewrites),
+      users.filter(({ role }) => role !== 'build'),
+    );
+}
+
+/** `checks` are those of this project. `packages` are relative to it. */
+export function order(files: ProjectFiles, packages: Package[], checks: Chosen[], chooser: Chooser): void {
+  const builds = withRole(checks, 'build');
+  const imported = new Set(packages.flatMap(({ dependsOn }) => dependsOn));
+  if ([...imported].some((dir) => isUsedThroughBuild(files.below(dir)))) {
+    const resolvesImports = (check: Chosen) => runs(check, /^(?:eslint|xo|knip)/);
+    const users = [...withRole(checks, 'types', 'check', 'test'), ...withRole(checks, 'lint').filter(resolvesImports)];
+    const inPackage = ({ folder }: Chosen) => posix.relative(`/${files.folder}`, `/${folder}`) !== '';
+    runAfter(
+      builds.filter(inPackage),
+      builds.filter((check) => !inPackage(check)),
+    );
+    runAfter(users, builds);
+  }
+  const readsBuild = (check: Chosen): boolean =>
+    runs(check, /(?<!^|--\S+)[ =/](?:dist|build)\//) ||
+    check.tools.some(({ name, needsBuild }) => needsBuild || (name === 'tsd' && isUsedThroughBuild(files))) ||
+    (check.role === 'test' && testsImportBuild(files));
+  if (builds.length > 0) runAfter(withRole(checks, 'types', 'check', 'test').filter(readsBuild), builds);
+
+  for (const each of [files, ...packages.map(({ dir }) => files.below(dir))])
+    for (const framework of frameworksIn(each)) generateFirst(framework, each, checks, chooser);
+  for (const build of builds) build.heavy = !checks.some(({ after }) => after.includes(build));
+}

@@ -1,0 +1,24 @@
+import type { Catalog } from '../choosing/catalog.ts';
+
+export const catalog: Catalog = {
+  tools: [
+    { match: /^cargo (?:\+\S+ )?fmt/, name: 'cargo fmt', role: 'format', fixing: { add: '--check' } },
+    {
+      match: /^cargo (?:\+\S+ )?clippy/,
+      name: 'cargo clippy',
+      role: 'lint',
+      fixing: { drop: /--fix|--allow-(?:dirty|staged)/ },
+    },
+    // Clippy and the tests compile the same code.
+    { match: /^cargo (?:\+\S+ )?(?:check|build)/, name: 'cargo check', role: 'build' },
+    { match: /^cargo (?:\+\S+ )?(?:test|nextest run)/, name: 'cargo test', role: 'test' },
+  ],
+  hazards: {
+    'watches for changes': [/^(?:cargo watch|bacon)\b/],
+    'rewrites files': [
+      /^(?:cargo (?:\+\S+ )?(?:fmt|fix)|rustfmt)\b(?!.* --check)/,
+      /^cargo insta (?:accept|review|test.*--(?:accept|review))/,
+    ],
+    'installs or downloads something': [/^(?:cargo (?:b?install|update)|rustup)\b/],
+  },
+};

@@ -1,0 +1,27 @@
+/** The targets of a folder's Makefile, justfile or Taskfile whose names say that they check. */
+import type { Role } from '../choosing/catalog.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { taskFilesOf } from './index.ts';
+import { readTargets } from './scripts.ts';
+
+/** Best first. `build` is not among them: in these files it as often makes an image or a release. */
+const targetNames: [Role, string][] = [
+  ['lint', 'lint-check check-lint lint vet clippy'],
+  ['format', 'format-check fmt-check check-format check-fmt'],
+  ['types', 'typecheck type-check check-types types mypy'],
+  ['test', 'test-unit unit-test unit-tests unittest test tests'],
+  ['check', 'check'],
+];
+
+export function targetChecks(files: ProjectFiles): { role: Role; text: string }[] {
+  return (['just', 'task', 'make'] as const).flatMap((runner) => {
+    const file = taskFilesOf[runner].find((name) => files.list('.').includes(name));
+    const targets = file ? [...readTargets(runner, file, (path) => files.read(path)).keys()] : [];
+    return targetNames.flatMap(([role, names]) => {
+      const [name] = names
+        .split(' ')
+        .flatMap((wanted) => targets.filter((each) => each.replace(/[_:]/g, '-') === wanted));
+      return name ? { role, text: `${runner} ${name}` } : [];
+    });
+  });
+}
