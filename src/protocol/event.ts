@@ -147,6 +147,8 @@ export interface Abilities {
   asks?: boolean;
   /** Run headless it fires no prompt, so the session's start must start the first turn. */
   mayLackPrompt?: boolean;
+  /** A subagent may have a conversation of its own, which nothing ties to its parent's or tells from another chat. */
+  subagentsLookLikeChats?: boolean;
 }
 
 /** Whether a call could change the project. */

@@ -31,6 +31,8 @@ export async function noteCallStart(
   effects: readonly Effect[] | undefined,
 ): Promise<void> {
   if (effects?.some(stashes)) (await import('./authors/stashes.ts')).recordStash(context);
+  if (event.tool.kind === 'subagent' && context.abilities.subagentsLookLikeChats)
+    appendLine(context, { kind: 'subagent-start', id: event.tool.type ?? '' });
   const paths = recordStart(event, context, effects);
   if (paths && earlyChecks(context.config).length > 0) (await import('./early/requests.ts')).holdEarlyRuns(context);
   for (const root of worktreesOf(paths?.slice(0, 20).map((path) => dirname(path)) ?? [], context.root))

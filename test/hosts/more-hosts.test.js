@@ -94,6 +94,18 @@ describe('Factory Droid', () => {
     expect(JSON.parse(project.read('.factory/settings.json'))).toEqual(theirs);
   });
 
+  test("a session that begins after a subagent was called for is not taken for another chat's", () => {
+    const project = scratch({ config: redFlag });
+    const [agent, subagent] = ['parent', 'child'].map((conversation) => agentIn(project, 'droid', { conversation }));
+    const write = tool.write(project.path('red'));
+    for (const sample of [agent.sessionStart(), agent.before(tool.shell('make')), agent.before(tool.subagent())])
+      agent.send(sample);
+    for (const sample of [subagent.sessionStart(), subagent.before(write)]) subagent.send(sample);
+    project.write({ red: '' });
+    subagent.send(subagent.after(write));
+    expect(agent.send(agent.stop()).followUp).toContain('flag');
+  });
+
   test("with no prompt, the session's start tells what was red before", () => {
     const project = scratch({ config: redFlag, files: { red: '' } });
     const agent = agentIn(project, 'droid');

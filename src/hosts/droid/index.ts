@@ -37,6 +37,7 @@ const abilities: Abilities = {
   maxFollowUp: 9800,
   maxContext: 9800,
   mayLackPrompt: true,
+  subagentsLookLikeChats: true,
 };
 
 const protocol = claudeProtocol(tools, abilities, readers.separatedMcp('___'));

@@ -161,7 +161,7 @@ async function setup(ctx) {
         ? send('subagent-start', chat)
         : send('prompt', chat, { text: prompt.text }));
       if (deny) throw denial(deny);
-      if (context) chat.contexts = [...(chat.contexts ?? []), context].slice(-10);
+      if (context) chat.contexts = [...(chat.contexts ?? []), context];
     }),
   );
   // The system text is built anew for each request, so it outlasts a compaction.

@@ -46,7 +46,7 @@ interface Testimony extends Witnesses {
   stashed: StashedFile[];
 }
 
-function witnessesOf(since: number, { root, conversation, reportsCalls }: JobContext): Testimony {
+function witnessesOf(since: number, { root, conversation, abilities, reportsCalls }: JobContext): Testimony {
   if (conversation === undefined)
     return { own: [], theirs: [], complete: false, seesStarts: false, allOwn: [], stashed: [] };
   const recent = (calls: Call[]): Call[] => calls.filter(({ end }) => end >= since);
@@ -54,10 +54,12 @@ function witnessesOf(since: number, { root, conversation, reportsCalls }: JobCon
   const allOwn = callsIn(log);
   const own = recent(allOwn);
   const theirs: Call[] = [];
+  const delegated = log.find(({ kind }) => kind === 'subagent-start');
   for (const other of otherLogs(conversation, since)) {
     const calls = recent(callsIn(other)).map((call) => ({ ...call, opaque: call.opaque && call.root === root }));
-    // Some hosts give a subagent a conversation of its own, which never gets a prompt. It may be this one's.
-    const mayBeOwn = !other.some(({ kind }) => kind === 'prompt') && log.some(({ kind }) => kind === 'subagent-start');
+    // Some hosts give a subagent a conversation of its own, which on most never gets a prompt. It may be this one's.
+    const prompt = other.find(({ kind }) => kind === 'prompt');
+    const mayBeOwn = delegated && (!prompt || (abilities.subagentsLookLikeChats && prompt.time >= delegated.time));
     (mayBeOwn ? own : theirs).push(...calls);
   }
   const complete = reportsEveryCall(log, reportsCalls?.() === true);

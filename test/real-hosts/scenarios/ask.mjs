@@ -15,7 +15,7 @@ export default [
       const { agent } = await session.play(steps);
       assert(!session.exists('asked'), 'the command ran, though nobody said yes');
       // Without a terminal, a host that asks has nobody to ask, and refuses the call.
-      const asks = ['claude-code', 'copilot-cli'].includes(host.id);
+      const asks = ['claude-code', 'copilot-cli', 'qwen-code'].includes(host.id);
       recorded(session, 'before-tool', [asks ? 'asked' : 'denied']);
       if (asks || noTerminal) return;
 

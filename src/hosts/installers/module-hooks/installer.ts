@@ -43,7 +43,9 @@ function moduleText(host: Host, template: string, wanted: WantedHook[]): string 
   const table = `const hooks = ${JSON.stringify(Object.fromEntries(wanted.map(row)))};`;
   // A host may take every export for a plugin.
   const shared = runHook.replace(/^export /gm, '').replace(tableLine, () => table);
-  return header + template.replace(/^import .*run-hook\.mjs';\r?\n/m, () => shared);
+  const code = template.replace(/^import .*run-hook\.mjs';\r?\n/m, () => shared);
+  // Prettier can be told to skip a statement, but not a file.
+  return header + code.replace(/^(?=import|export|const|let|function|async)/gm, '// prettier-ignore\n');
 }
 
 export function moduleInstaller(
