@@ -66,9 +66,9 @@ const denyOrAsk = key(v.picklist(['deny', 'ask']), 'Refuse the call, or leave it
 const check = v.pipe(
   v.strictObject({
     run: key(text, 'The shell command. {files} stands for the changed files that match inputs.'),
+    exists: key(path, 'A file that must be there and not empty.'),
     cwd: key(folder, 'The folder in which the command runs. Other paths stay relative to the root.'),
     allow: key(v.array(text), 'Commands in its scripts that may run although they migrate, deploy or are denied.'),
-    exists: key(path, 'A file that must be there and not empty.'),
     inputs: key(globs, 'The files that the result depends on; the whole tree without it.'),
     outputs: key(globs, 'The ignored files that it builds for later checks; any in its folder without it.'),
     after: key(v.array(text), 'Checks that run first, and must have no new failure.'),

@@ -32,7 +32,9 @@ describe.each([
     expect(answers(agent.before(tool.shell('git reset --hard')))).toEqual([
       { deny: expect.stringContaining('git-hard-reset') },
     ]);
+    expect(answers(agent.before(tool.write('a.txt'), { call: 'write' }))).toEqual([]);
     project.write({ 'a.txt': 'BAD\n' });
+    expect(answers(agent.after(tool.write('a.txt'), { call: 'write' }))).toEqual([]);
     expect(answers(agent.stop())).toEqual([{ followUp: expect.stringContaining('repair 1 of') }]);
     expect(recordsOf(project).map(({ event, verdict }) => `${event} ${verdict}`)).toEqual([
       'session-start neutral',
@@ -40,6 +42,8 @@ describe.each([
       'prompt neutral',
       'before-tool neutral',
       'before-tool denied',
+      'before-tool neutral',
+      'after-tool neutral',
       'stop repair',
     ]);
   });
@@ -65,11 +69,15 @@ test('two hooks that get each event at the same moment give one answer and one r
     expect(await race(agent.before(tool.shell('git reset --hard')))).toEqual([
       { deny: expect.stringContaining('git-hard-reset') },
     ]);
+  expect(await race(agent.before(tool.write('a.txt'), { call: 'write' }))).toEqual([]);
   project.write({ 'a.txt': 'BAD\n' });
+  expect(await race(agent.after(tool.write('a.txt'), { call: 'write' }))).toEqual([]);
   expect(await race(agent.stop())).toEqual([{ followUp: expect.stringContaining('repair 1 of') }]);
   expect(recordsOf(project).map(({ verdict }) => verdict)).toEqual([
     'neutral',
     ...Array(rounds).fill('denied'),
+    'neutral',
+    'neutral',
     'repair',
   ]);
 });
