@@ -8,6 +8,8 @@ import type { EventOf } from '../protocol/event.ts';
 import type { JobContext } from '../protocol/job.ts';
 import { appendLine, recordStart } from './authors/record.ts';
 
+const beforeGit = () => import('./authors/before-git.ts');
+
 /** The project's root in each linked worktree of its repository that holds one of these folders. */
 function worktreesOf(folders: string[], root: string): string[] {
   const home = findRepository(root);
@@ -20,17 +22,16 @@ function worktreesOf(folders: string[], root: string): string[] {
   return [...new Set(roots)];
 }
 
-const stashes = (effect: Effect): boolean =>
-  effect.kind === 'run' &&
-  effect.program === 'git' &&
-  effect.args.some((arg) => arg === 'stash' || arg === '--autostash');
-
 export async function noteCallStart(
   event: EventOf<'before-tool'>,
   context: JobContext,
   effects: readonly Effect[] | undefined,
 ): Promise<void> {
-  if (effects?.some(stashes)) (await import('./authors/stashes.ts')).recordStash(context);
+  for (const effect of effects ?? []) {
+    const args = effect.kind === 'run' && effect.program === 'git' ? effect.args : [];
+    if (args.includes('stash') || args.includes('--autostash')) (await beforeGit()).recordStash(context);
+    if (args.includes('--squash') && !args.includes('commit')) (await beforeGit()).recordSquash(args, context);
+  }
   if (event.tool.kind === 'subagent' && context.abilities.subagentsLookLikeChats)
     appendLine(context, { kind: 'subagent-start', id: event.tool.type ?? '' });
   const paths = recordStart(event, context, effects);

@@ -121,6 +121,7 @@ describe.skipIf(!posix)('what git brings', () => {
     ['checkout', 'git checkout -q theirs', []],
     ['pull', 'git pull -q . theirs', []],
     ['merge', `${commitOwn} && git merge -q --no-edit theirs`, ['BAD_own']],
+    ['squashed merge', 'git merge -q --squash theirs', []],
     ['rebase', `${commitOwn} && git rebase -q theirs`, ['BAD_own']],
     ['own branch', `git checkout -qb own && ${commitOwn} && git checkout -q main && git merge -q own`, ['BAD_own']],
   ])('%s', (_, command, own) => {

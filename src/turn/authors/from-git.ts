@@ -6,6 +6,9 @@ import { namesIn } from '../../ecosystems/folder-listing.ts';
 import { findRepository } from '../../platform/repository.ts';
 import type { Trees } from '../../snapshots/trees.ts';
 import type { Call } from './calls.ts';
+import type { LogLine } from './record.ts';
+
+export type Squash = Extract<LogLine, { kind: 'squash' }>;
 
 interface Move {
   from: string;
@@ -42,12 +45,12 @@ export function readHistory(
   trees: Trees,
   start: Snapshot,
   earlier: readonly string[],
-  calls: readonly Call[],
+  { calls, squashes }: { calls: readonly Call[]; squashes: readonly Squash[] },
 ): { arrivals: Arrival[]; made: string[] } {
   const { top, gitDir, commonDir } = trees.store.repository;
   const moves = movesIn(gitDir, start.reflog, start.time);
   const merging = existsSync(join(gitDir, 'MERGE_HEAD'));
-  if (moves.length === 0 && !merging) return { arrivals: [], made: [] };
+  if (moves.length + squashes.length === 0 && !merging) return { arrivals: [], made: [] };
 
   // A subagent may have committed in a worktree of its own.
   const worktrees = namesIn(join(commonDir, 'worktrees')).map((name) => join(commonDir, 'worktrees', name));
@@ -66,7 +69,7 @@ export function readHistory(
   const isElsewhere = (folder: string): boolean => !existsSync(folder) || findRepository(folder)?.top !== top;
   const committing = calls.filter(({ commitsIn }) => commitsIn?.some(isElsewhere));
   const since = `--since=@${Math.floor((committing[0]?.start ?? 0) / 1000) - 1}`;
-  const tips = ['HEAD', ...(merging ? ['MERGE_HEAD'] : [])];
+  const tips = ['HEAD', ...(merging ? ['MERGE_HEAD'] : []), ...squashes.map(({ branch }) => branch)];
   const recent = committing.length > 0 ? ask('rev-list', '--timestamp', since, ...tips) : undefined;
   for (const [, seconds, commit = ''] of recent?.matchAll(/^(\d+) (\w+)$/gm) ?? []) {
     const time = Number(seconds) * 1000;
@@ -94,6 +97,7 @@ export function readHistory(
     const [left, reached] = [without(made, from), foreign(to)];
     return left && reached ? [{ from: left, to: reached, isReset: message.startsWith('reset') }] : [];
   });
+  for (const { head, branch } of squashes) arrivals.push(...merged(head, ask('rev-parse', '--verify', branch)));
   if (merging) arrivals.push(...merged('HEAD', ask('rev-parse', '--verify', 'MERGE_HEAD')));
   return { arrivals: arrivals.filter(({ from, to }) => from !== to), made };
 }

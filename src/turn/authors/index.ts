@@ -8,7 +8,7 @@ import { pathsOf, type Trees } from '../../snapshots/trees.ts';
 import { stores } from '../../state/layout.ts';
 import { pathOf } from '../../state/store.ts';
 import { type Call, callsIn, otherLogs, readLog, reportsEveryCall } from './calls.ts';
-import { type Arrival, readHistory } from './from-git.ts';
+import { type Arrival, readHistory, type Squash } from './from-git.ts';
 import { authorOfFile, authorOfWrite, type FileTimes, names, type Witnesses } from './judge-author.ts';
 import type { FileVersion, StashedFile } from './record.ts';
 
@@ -44,11 +44,12 @@ interface Testimony extends Witnesses {
   /** This conversation's calls in earlier turns too. */
   allOwn: Call[];
   stashed: StashedFile[];
+  squashes: Squash[];
 }
 
 function witnessesOf(since: number, { root, conversation, abilities, reportsCalls }: JobContext): Testimony {
   if (conversation === undefined)
-    return { own: [], theirs: [], complete: false, seesStarts: false, allOwn: [], stashed: [] };
+    return { own: [], theirs: [], complete: false, seesStarts: false, allOwn: [], stashed: [], squashes: [] };
   const recent = (calls: Call[]): Call[] => calls.filter(({ end }) => end >= since);
   const log = readLog(conversation);
   const allOwn = callsIn(log);
@@ -63,8 +64,17 @@ function witnessesOf(since: number, { root, conversation, abilities, reportsCall
     (mayBeOwn ? own : theirs).push(...calls);
   }
   const complete = reportsEveryCall(log, reportsCalls?.() === true);
+  const squashes = log.flatMap((line) => (line.kind === 'squash' && line.time >= since ? line : []));
   const stashed = log.flatMap((line) => (line.kind === 'stash' ? line.files : []));
-  return { own, theirs, complete, seesStarts: complete || log.some(({ kind }) => kind === 'start'), allOwn, stashed };
+  return {
+    own,
+    theirs,
+    complete,
+    seesStarts: complete || log.some(({ kind }) => kind === 'start'),
+    allOwn,
+    stashed,
+    squashes,
+  };
 }
 
 function statOf(path: string): Stats | undefined {
@@ -224,7 +234,10 @@ export async function findAuthors(states: TurnStates, context: JobContext): Prom
   const changed = [...new Set(pathsOf(trees.changes(start.tree, now.tree)))];
   const witnesses = witnessesOf(start.time, context);
   const attribution = new Attribution(context.root, states, witnesses);
-  const { arrivals, made } = readHistory(trees, start, commits, witnesses.allOwn);
+  const { arrivals, made } = readHistory(trees, start, commits, {
+    calls: witnesses.allOwn,
+    squashes: witnesses.squashes,
+  });
   if (readOnly && witnesses.own.length === 0) for (const path of changed) await attribution.giveToOthers(path);
   else for (const path of await attribution.takeArrivals(arrivals, changed)) await attribution.attribute(path);
 

@@ -48,6 +48,7 @@ export type LogLine = { time: number; root: string } & (
   | { kind: 'prompt'; reported: boolean }
   /** Uncommitted work, just before a call that may stash it or bring it back. */
   | { kind: 'stash'; files: StashedFile[] }
+  | { kind: 'squash'; head: string; branch: string }
   /** The host says that no background shell is running. */
   | { kind: 'idle' }
   /** The turn has begun in this worktree too. */

@@ -1,4 +1,4 @@
-/** `git stash` and `git stash pop` write files anew without changing them. This notes when each was really written. */
+/** Notes, just before a git command, what will be needed of it later and is in no reflog. */
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { takeSnapshot, treesOf } from '../../checks/snapshot.ts';
@@ -39,6 +39,7 @@ function inOthersStashes(trees: Trees, root: string, conversation: string): Stas
   });
 }
 
+/** `git stash` and `git stash pop` write files anew without changing them, so their real times are kept. */
 export function recordStash(context: JobContext): void {
   const { root, conversation, trace } = context;
   const trees = treesOf(root, Date.now() + snapshotMs);
@@ -55,4 +56,24 @@ export function recordStash(context: JobContext): void {
   } catch (error) {
     trace(`the stash cannot be read: ${(error as Error).message}`);
   }
+}
+
+/** A squashed merge brings a branch's changes without moving HEAD. `args` are git's. */
+export function recordSquash(args: string[], context: JobContext): void {
+  const branch = args.includes('pull') ? 'FETCH_HEAD' : args.findLast((arg) => !arg.startsWith('-'));
+  const trees = treesOf(context.root, Date.now() + snapshotMs);
+  if (!trees || !branch) return;
+  const resolved = (name: string): string => {
+    try {
+      return trees.ask('rev-parse', '--verify', `${name}^{commit}`);
+    } catch {
+      // An earlier part of the call may fetch it.
+      return name;
+    }
+  };
+  appendLine(context, {
+    kind: 'squash',
+    head: resolved('HEAD'),
+    branch: branch === 'FETCH_HEAD' ? branch : resolved(branch),
+  });
 }
