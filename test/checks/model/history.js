@@ -1,0 +1,138 @@
+// Plays a history, and holds each stop's answer against the oracle.
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'vitest';
+import { agentIn } from '../../support/payloads.js';
+import { ModelProject, marksIn, stageOf } from './project.js';
+
+const doubts = /may be older/;
+
+export class History {
+  /** What happened, for the message of a failed test. */
+  story = [];
+  counts = { sent: 0, excused: 0 };
+  serial = 2;
+
+  constructor(setup) {
+    this.setup = setup;
+    this.project = new ModelProject(setup);
+    for (const edit of setup.old) this.apply(edit);
+    this.project.commit();
+    this.failing = this.project.oracle().failing;
+    this.newConversation();
+  }
+
+  newConversation() {
+    this.agent = agentIn(this.project, this.setup.host, { conversation: `chat-${++this.serial}` });
+    /** The marks that the agent made fail, and those that it has been sent since they began to fail. */
+    this.agents = new Set();
+    this.sent = new Set();
+  }
+
+  apply({ kind, file, top, version, save }) {
+    const { project } = this;
+    const sources = project.sources();
+    const name = sources[file % sources.length];
+    const line = `${kind}_${++this.serial}${kind === 'USE' ? ` ${save ? 'dep' : 'model'}${version}` : ''}\n`;
+    if (kind === 'generate') project.generate(version);
+    else if (kind === 'install') project.install(version, save);
+    else if (kind === 'clean') project.remove('dist');
+    else if (kind === 'commit') project.commit();
+    else if (kind === 'rename') fs.renameSync(project.path(name), project.path(`src/moved ${this.serial}.txt`));
+    else if (kind === 'fix') this.removeLines([...this.failing].slice(file % 2, (file % 2) + 1));
+    else if (file === 3) project.write({ [`src/new-${this.serial}.txt`]: line });
+    else project.write({ [name]: top ? line + project.read(name) : project.read(name) + line });
+  }
+
+  removeLines(marks) {
+    for (const name of this.project.sources()) {
+      const lines = this.project.read(name).split(/(?<=\n)/);
+      const kept = lines.filter((line) => !marksIn(line).some((mark) => marks.includes(mark)));
+      if (kept.length < lines.length) this.project.write({ [name]: kept.join('') });
+    }
+  }
+
+  /** What begins to fail through a change is its author's. */
+  change(author, what, work) {
+    const before = this.failing;
+    work();
+    this.failing = this.project.oracle().failing;
+    this.story.push(`${author}: ${JSON.stringify(what)}; failing: ${[...this.failing]}`);
+    if (author === 'agent') for (const mark of this.failing) if (!before.has(mark)) this.agents.add(mark);
+  }
+
+  edit(author, edit) {
+    this.change(author, edit, () => this.apply(edit));
+  }
+
+  /** A failure that is gone and comes back before a stop has seen it gone is still the same one. */
+  forgetWhatIsGone() {
+    for (const set of [this.agents, this.sent]) for (const mark of set) if (!this.failing.has(mark)) set.delete(mark);
+  }
+
+  cool(state) {
+    const projects = path.join(this.project.state, 'projects');
+    if (state === 'warm' || !fs.existsSync(projects)) return;
+    this.story.push(state);
+    if (state === 'new chat') return this.newConversation();
+    for (const name of fs.readdirSync(projects))
+      for (const store of ['results', 'task-history']) this.project.remove(path.join(projects, name, store));
+  }
+
+  turn({ before, state, steps, ending }) {
+    for (const edit of this.interrupted ? [] : before) this.edit('person', edit);
+    this.cool(state);
+    this.story.push('prompt');
+    this.agent.send(this.agent.prompt());
+    const atStart = new Set([...this.failing].filter((mark) => !this.agents.has(mark)));
+    for (const step of steps) this.edit('agent', step);
+    for (const mark of atStart) this.agents.delete(mark);
+
+    this.interrupted = ending === 'abort' && this.setup.host !== 'cursor';
+    if (ending === 'abort') {
+      this.story.push('abort');
+      if (!this.interrupted) this.agent.send(this.agent.stop({ status: 'aborted' }));
+      return;
+    }
+    for (let loopCount = 0; ; loopCount++) {
+      const { followUp } = this.stop(loopCount);
+      if (!followUp) return;
+      const own = marksIn(followUp).filter((mark) => this.agents.has(mark));
+      if (ending === 'repair' && own.length > 0) this.change('agent', { repairs: own }, () => this.removeLines(own));
+    }
+  }
+
+  stop(loopCount) {
+    const { project, agent } = this;
+    const before = project.outsideState();
+    const plain = project.oracle().files;
+    const outcome = agent.send(agent.stop({ loopCount }));
+    const { followUp, note } = outcome;
+    this.story.push(`stop: ${followUp ?? 'no follow-up'}\nnote: ${note ?? 'none'}`);
+
+    // No harm: each file is as it was, or as a plain run of the checks leaves it.
+    const after = project.outsideState();
+    const differing = Object.keys({ ...before, ...after }).filter((file) => after[file] !== before[file]);
+    expect(differing.filter((file) => after[file] !== plain[file])).toEqual([]);
+
+    // No false green: a new failure is named, unless the check stops before it at one that the agent has been sent.
+    const named = marksIn(followUp);
+    for (const mark of named) this.sent.add(mark);
+    const owed = [...this.agents].filter((mark) => this.failing.has(mark));
+    for (const mark of owed.filter((each) => !this.sent.has(each))) {
+      const isHidden = [...this.sent].some((other) => this.failing.has(other) && stageOf(other) < stageOf(mark));
+      expect(isHidden || /later steps did not run|may not have seen a build/.test(note), `${mark} is not named`).toBe(true);
+      expect(followUp ?? note, `${mark} ends in silence`).toBeDefined();
+    }
+
+    // No nagging: what is not the agent's is sent only with the remark that it may be older.
+    const sure = (followUp ?? '').split(/^## /m).filter((section) => !doubts.test(section));
+    expect(marksIn(sure.join()).filter((mark) => !owed.includes(mark))).toEqual([]);
+    if (owed.length === 0 && followUp) expect(followUp).toMatch(doubts);
+
+    this.counts.sent += named.filter((mark) => owed.includes(mark)).length;
+    this.counts.excused += [...this.failing].filter((mark) => !this.sent.has(mark) && !owed.includes(mark)).length;
+    this.forgetWhatIsGone();
+    return outcome;
+  }
+}
