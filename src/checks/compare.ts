@@ -1,5 +1,11 @@
 /** Tells what is new in a failed run from what an earlier run had. Each old finding excuses one new one, and no more. */
-import { failureCounts, newLines, withoutNoise, withoutTypeShapes } from '../diagnostics/comparable-text.ts';
+import {
+  failureCounts,
+  newLines,
+  withoutNoise,
+  withoutOpaqueWords,
+  withoutTypeShapes,
+} from '../diagnostics/comparable-text.ts';
 import type { Hunk } from '../snapshots/parse-patch.ts';
 import type { Change } from '../snapshots/trees.ts';
 import type { Finding, Result } from './report.ts';
@@ -74,6 +80,8 @@ function newFindings(current: Finding[], earlier: Finding[], { changes, hunks }:
     ({ words, where }) => [words, where],
     // The wording may differ only where the place and its code have stayed the same.
     ({ words, where, source, finding }) => [withoutNoise(withoutTypeShapes(words)), where, source, finding.column],
+    ({ where, source, finding: { severity, rule, message, column } }) =>
+      source ? [severity, rule, withoutOpaqueWords(message), where, source, column] : undefined,
     // A failed test may be reported at any line of its stack, such as one in a temporary file.
     ({ words, source, finding }) => (source === undefined || !finding.line ? [withoutNoise(words)] : undefined),
   ];
@@ -97,6 +105,14 @@ function unreadLines(result: Result, current: Result): string[] {
   // Where findings are left out, the tool's totals are all that shows one more.
   if (!current.incomplete) return result.unexplained;
   return [...result.unexplained.filter((line) => failureCounts(line).length === 0), ...totalsIn(result)];
+}
+
+function underNewNames(lines: string[], { changes }: Diff): string[] {
+  const text = changes.reduce(
+    (all, { from, path }) => (from ? all.replaceAll(from, () => path) : all),
+    lines.join('\n'),
+  );
+  return text.split('\n');
 }
 
 export const wholeFailure = (result: Result): Remainder => ({
@@ -131,7 +147,7 @@ function endsOtherwise(current: Result, earlier: Result): boolean {
 export function remainder(current: Result, earlier: Result, diff: Diff, warningsFail: boolean): Remainder {
   const fresh = newFindings(current.findings, earlier.findings, diff);
   const mereWarnings = !warningsFail && errorsIn({ findings: fresh }).length === 0 && errorsIn(current).length > 0;
-  const lines = newLines(unreadLines(current, current), unreadLines(earlier, current));
+  const lines = newLines(unreadLines(current, current), underNewNames(unreadLines(earlier, current), diff));
   const findings = mereWarnings ? [] : fresh;
   // New warnings alone do not explain why a check that passed now fails.
   const explained = errorsIn({ findings }).length > 0 || (findings.length > 0 && earlier.exitCode !== 0);

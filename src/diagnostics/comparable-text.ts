@@ -5,6 +5,7 @@ import { stableMessage } from './stable-text.ts';
 const maxRewrappedLines = 50;
 const unit = '(?:[nµum]?s|secs?|seconds?|milliseconds?|m|mins?|minutes?|h)';
 const varying: [RegExp, string][] = [
+  [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]{8,16}\b/gi, '<id>'],
   [
     /(?:\/private)?(?:\/tmp|\/var\/tmp|\/var\/folders\/[^/\s]+\/[^/\s]+\/T|[A-Z]:\\[^\s'"]*\\Temp)[\\/][^\s\\/'"`)]+/g,
     '<tmp>',
@@ -19,26 +20,59 @@ const varying: [RegExp, string][] = [
   [/\b0\.\d{8,}\b|\b\d{9,}\b/g, '<n>'],
 ];
 
-/** Names and rule codes, such as `utf8` and `TS2304`, change between letters and digits once; random ids more often. */
-function looksRandom(word: string): boolean {
-  const changes = word.match(/[a-z](?=\d)|\d(?=[a-z])/gi)?.length ?? 0;
-  if (/^[\da-f]{7,}$/.test(word)) return /\d/.test(word) || word.length >= 8;
-  return changes >= 2 || (word.length >= 8 && (word.match(/[a-z][A-Z]/g)?.length ?? 0) >= word.length / 4);
+/** Whether a word can be read out, as names and rule codes can: `getUserById`, `utf8ToBase64`, `TS2304`. */
+function isName(word: string): boolean {
+  if (/^[A-Z]*\d*$/.test(word)) return true;
+  const parts = word.match(/[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[A-Z]/g) ?? [];
+  const isSpoken = (part: string): boolean =>
+    /^[A-Z]{2,}$/.test(part) || /^(?=..)(?!.*[^aeiouy]{5}).*[aeiouy]/i.test(part);
+  return parts.every(isSpoken) && parts.join('').length > 2.5 * parts.length;
 }
+
+/** Random ids change between letters and digits, or between cases, more often than abbreviations do. */
+function looksRandom(word: string): boolean {
+  if (/^(?=.*[a-f])[\da-f]{7,}$/.test(word)) return /\d/.test(word) || word.length >= 8;
+  const changes = word.match(/[a-z](?=\d)|\d(?=[a-z])/gi)?.length ?? 0;
+  const caseChanges = word.match(/[a-z][A-Z]/g)?.length ?? 0;
+  return (changes >= 2 || (word.length >= 8 && caseChanges >= word.length / 4)) && !isName(word);
+}
+
+/** The file's own name stays. `mkdtemp` and its kin end a folder's name with six or more random characters. */
+const temporaryPath = /(?<![\w.-])\.?te?mp[\w.-]*(?:[\\/][\w.-]+)*[\\/]/gi;
+const withoutRandomFolders = (path: string): string => path.replace(/(?<=[-_.]|tmp)\w{6,}(?=[\\/])/g, '0');
 
 /** A message or a line without times, sizes, temporary paths and random ids. */
 export function withoutNoise(text: string): string {
-  const masked = varying.reduce((result, [pattern, mask]) => result.replace(pattern, mask), text);
+  const masked = varying.reduce(
+    (result, [pattern, mask]) => result.replace(pattern, mask),
+    text.replace(temporaryPath, withoutRandomFolders),
+  );
   return stableMessage(masked.replace(/(?<![A-Za-z\d])[A-Za-z\d]{6,}/g, (word) => (looksRandom(word) ? '<id>' : word)));
 }
+
+/**
+ * Also without every other word that cannot be read out. That finds more ids, and some abbreviations too, so it
+ * suits only messages that are known to come from the same place.
+ */
+export const withoutOpaqueWords = (text: string): string =>
+  withoutNoise(text).replace(/(?<![A-Za-z\d])[A-Za-z\d]{5,}/g, (word) =>
+    isName(word) && !/^[a-z]*\d+[a-z]/.test(word) ? word : '<id>',
+  );
 
 /** A type checker spells out an anonymous type in full, so its message changes whenever that type gains a member. */
 export const withoutTypeShapes = (message: string): string =>
   message.replace(/(?<!\w)'[^']*[{|<][^']*'|"[^"]*[{|[][^"]*"/g, '<type>');
 
-const failureWords = 'errors?|fail(?:ed|ures?|ing|s)?|problems?|issues?|violations?|offen[cs]es?|diagnostics?';
+const plural = 'errors|failures|fails|problems|issues|violations|offen[cs]es|diagnostics|failed|failing';
+const singular = 'error|failure|problem|issue|violation|offen[cs]e|diagnostic';
+/** "404 Client Error" and "Request failed: 503 Service Unavailable" are messages, not counts. */
 const countOfFailures = new RegExp(
-  `(?<![\\w.:])(\\d+) (?:\\w+ )?(?:${failureWords})\\b|\\b(?:${failureWords})(?: not shown)?[:=] ?(\\d+)\\b(?![:.]\\d)|^[#ℹ] fail (\\d+)$`,
+  [
+    `(?<![\\w.:])(\\d+) (?:\\w+ )?(?:${plural}|fail)\\b`,
+    `(?<![\\w.:])([01]) (?:\\w+ )?(?:${singular})\\b`,
+    `\\b(?:${plural}|fail)(?: not shown)?[:=] *(\\d+)\\b(?![:.]\\d| +[a-z]+(?![\\w:=]))`,
+    '^[#ℹ] fail (\\d+)$',
+  ].join('|'),
   'gi',
 );
 

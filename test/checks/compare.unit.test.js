@@ -1,0 +1,90 @@
+import { expect, test } from 'vitest';
+import { isEmpty, remainder } from '../../src/checks/compare.ts';
+import { passed } from '../../src/checks/report.ts';
+import { listFindings } from '../../src/render/findings.ts';
+
+const error = (fields) => ({
+  tool: 'tsc',
+  severity: 'error',
+  file: 'a.ts',
+  line: 5,
+  column: 1,
+  rule: 'TS2339',
+  message: 'No x.',
+  source: 'user.x',
+  ...fields,
+});
+const red = (findings, rest) => ({ ...passed, exitCode: 1, findings, ...rest });
+const unchanged = { changes: [], hunks: new Map() };
+const shifted = {
+  changes: [],
+  hunks: new Map([['a.ts', [{ oldStart: 1, removed: [], newStart: 1, added: ['', ''] }]]]),
+};
+const renamed = { changes: [{ kind: 'renamed', from: 'a.ts', path: 'b.ts' }], hunks: new Map() };
+const warning = error({ severity: 'warning', line: 9, source: 'log()' });
+const testWith = (message, rule = 'saves') => error({ tool: 'vitest', rule, message });
+
+test.each([
+  ['moved down', [error()], [error({ line: 7 })], shifted],
+  ['is in a renamed file', [error()], [error({ file: 'b.ts' })], renamed],
+  [
+    'names a type that grew',
+    [error({ message: "No x on '{ a: 1 }'." })],
+    [error({ message: "No x on '{ a: 1; b: 2 }'." })],
+  ],
+  ['holds a random id', [testWith("expected '0egvbxldq'")], [testWith("expected 'kzqwx7'")]],
+  ['is one of two that were there', [error(), error({ line: 9 })], [error()]],
+  ['has a new warning beside it', [error()], [error(), warning]],
+])('an error is old when it %s', (_, before, now, diff = unchanged) => {
+  expect(isEmpty(remainder(red(now), red(before), diff, false))).toBe(true);
+});
+
+test.each([
+  ['is a second copy', [error()], [error(), error({ line: 9 })]],
+  ['is in another file', [error()], [error({ file: 'b.ts' })]],
+  ['is about another name', [error()], [error({ message: 'No y.' })]],
+  ['has another value', [testWith('expected 3 to be 4')], [testWith('expected 5 to be 4')]],
+  ['is of another test', [testWith('failed', 'getUserById')], [testWith('failed', 'setUserById')]],
+])('an error is new when it %s', (_, before, now) => {
+  expect(remainder(red(now), red(before), unchanged, false).findings).toEqual(now.slice(-1));
+});
+
+test('a new warning counts where the tool limits its warnings', () => {
+  expect(remainder(red([error(), warning]), red([error()]), unchanged, true).findings).toEqual([warning]);
+});
+
+test('a crash or another exit code beside the old errors is new', () => {
+  const against = (rest) => remainder(red([error()], rest), red([error()]), unchanged, false);
+  expect(against({ unexplained: ['RangeError: too deep'] }).lines).toEqual(['RangeError: too deep']);
+  expect(against({ exitCode: 134 }).exitCode).toBe(true);
+});
+
+test('where the tool cuts its list, a higher total is new', () => {
+  const cut = (total) => red([error()], { incomplete: true, output: `Found ${total} errors.` });
+  expect(isEmpty(remainder(cut(30), cut(31), unchanged, false))).toBe(true);
+  expect(remainder(cut(32), cut(31), unchanged, false).lines).toEqual(['Found 32 errors.']);
+});
+
+test('a line that no format reads stays old when its file is renamed', () => {
+  const unread = (file) => red([], { output: `${file} is not sorted` });
+  expect(remainder(unread('b.ts'), unread('a.ts'), renamed, false).lines).toEqual([]);
+  expect(remainder(unread('c.ts'), unread('a.ts'), renamed, false).lines).toEqual(['c.ts is not sorted']);
+});
+
+const thirty = (make) => Array.from({ length: 30 }, (_, index) => make(index));
+
+test('one cause in thirty tests is listed once, with a count, and hides no other', () => {
+  const findings = [...thirty((index) => testWith('db is undefined', `test ${index}`)), testWith('expected 1', 'sums')];
+  const { text, omitted } = listFindings(findings, 10_000);
+  expect(text.match(/db is undefined/g)).toHaveLength(1);
+  expect(text).toMatch(/The same error in 29 more[\s\S]*sums: expected 1/);
+  expect(omitted).toBe(0);
+});
+
+test("a linter's rule is listed at each place, since each needs a fix", () => {
+  const { text } = listFindings(
+    thirty((index) => error({ line: index + 1 })),
+    10_000,
+  );
+  expect(text.match(/No x\./g)).toHaveLength(30);
+});
