@@ -141,7 +141,10 @@ const filters = /^(?:tail|head|cat|less|more|tee|sed|awk|cut|sort|uniq|tr|ts|gre
 function pipelinesOf(node: SyntaxNode): Pipeline[] {
   if (node.type === 'Pipeline') return [node];
   if (node.type === 'Statement') return node.background ? [] : pipelinesOf(node.command);
-  return node.type === 'AndOr' ? node.commands.flatMap(pipelinesOf) : [];
+  const inner: Pipeline[] = [];
+  if (['AndOr', 'Subshell', 'BraceGroup', 'CompoundList'].includes(node.type))
+    forEachChild(node, (child) => void inner.push(...pipelinesOf(child)));
+  return inner;
 }
 
 /**
@@ -154,11 +157,17 @@ export function exposeExitCode(text: string, isPlain: (program: string) => boole
   const nameOf = (node?: SyntaxNode): string => (node?.type === 'Command' && node.name?.value) || '';
   let rewritten = text;
   for (const { prefixes, commands: stages } of errors?.length ? [] : commands.flatMap(pipelinesOf).reverse()) {
-    const [first, ...rest] = stages;
+    // In `git ls-files | xargs eslint | tail`, the verdict is that of the last stage before the filters.
+    const [first, ...rest] = stages.slice(
+      Math.max(
+        0,
+        stages.findLastIndex((stage) => !filters.test(nameOf(stage))),
+      ),
+    );
     const last = rest.at(-1);
     if (!first || !last || prefixes.length > 0 || isPlain(nameOf(first)) || /^(?:rg|find|ls)$/.test(nameOf(first)))
       continue;
-    if (nameOf(last) === 'grep' || !rest.every((stage) => filters.test(nameOf(stage)))) continue;
+    if (nameOf(last) === 'grep' || filters.test(nameOf(first))) continue;
     const kept = rest.filter((stage) => !shortens.test(nameOf(stage)) || (stage as Command).redirects.length > 0);
     const [tool, ...pipe] = [first, ...kept].map(({ pos, end }) => text.slice(pos, end));
     const exposed =
