@@ -1,15 +1,27 @@
 /** What the shape of a check's command can hide: an exit code behind a pipe, and the later steps of a chain. */
 import { posix } from 'node:path';
-import { type Command, isAnalyser, isHelper, type ScriptReader } from '../ecosystems/scripts.ts';
-import { chainOf, exposeExitCode } from '../effects/commands.ts';
+import { type Command, isAnalyser, isHelper, onlyAnalyses, type ScriptReader } from '../ecosystems/scripts.ts';
+import { chainOf, commandsIn, exposeExitCode } from '../effects/commands.ts';
 import type { Task } from './plan.ts';
 import type { Result } from './report.ts';
 
+function hidesExitCode(text: string): boolean {
+  return !text.includes('pipefail') && (exposeExitCode(text, isHelper) !== text || hidesInInnerShell(text));
+}
+
+const hidesInInnerShell = (text: string): boolean =>
+  commandsIn(text).some(
+    ({ words: [program = '', flag = '', code = ''] }) =>
+      /(?:^|\/)(?:ba|da|z)?sh$/.test(program) && /^-[a-z]*c$/.test(flag) && hidesExitCode(code),
+  );
+
 /** The file of a script that pipes a tool into a filter. Unlike the check's own command, it cannot be rewritten. */
-export function fileThatHidesExitCode({ expansion }: Task): string | undefined {
+export function fileThatHidesExitCode({ command, expansion }: Task): string | undefined {
+  if (hidesInInnerShell(command)) return 'the config';
   return expansion.scripts.find(({ text, isWholeFile }) => {
-    const deciding = isWholeFile ? (text.trimEnd().split('\n').at(-1) ?? '') : text;
-    return !text.includes('pipefail') && exposeExitCode(deciding, isHelper) !== deciding;
+    // Under `set -e` every line decides; otherwise only the last one does.
+    const lastLineOnly = isWholeFile && !/^\s*set -\w*e/m.test(text);
+    return !text.includes('pipefail') && hidesExitCode(lastLineOnly ? (text.trimEnd().split('\n').at(-1) ?? '') : text);
   })?.file;
 }
 
@@ -40,19 +52,51 @@ function stepsOf(text: string, folder: string, reader: ScriptReader, depth = 0):
   });
 }
 
+/** A chain's steps up to the linter or type checker at which it stopped, that tool's name, and the steps after it. */
+function splitAtFailure(
+  { command, folder }: Task,
+  result: Result,
+  reader: ScriptReader,
+): { done: string; tool: string; rest: string } | undefined {
+  const steps = stepsOf(command, folder, reader);
+  const commandsOf = (step: string): Command[] => reader.expand(step, folder).commands;
+  const at = steps.findIndex((step) => commandsOf(step).some((each) => printedErrors(each, result)));
+  const [failed, ...others] = commandsOf(steps[at] ?? '');
+  if (!failed || others.length > 0 || !isAnalyser(failed) || at === steps.length - 1) return undefined;
+  return {
+    done: steps.slice(0, at + 1).join(' && '),
+    tool: failed.words[0] ?? '',
+    rest: steps.slice(at + 1).join(' && '),
+  };
+}
+
+/** Outside its runner, a step lacks the runner's variables. */
+const needsRunner = (command: string): boolean => /\$[{(]?(?:npm_|[A-Z@<^])/.test(command);
+
 /**
  * The rest of a chain that stopped at a linter or a type checker, as a task of its own. After any other step it is
  * not safe to go on: that step may be what keeps the next from doing harm.
  */
 export function laterSteps(task: Task, result: Result, reader: ScriptReader): Task | undefined {
-  const steps = stepsOf(task.command, task.folder, reader);
-  const commandsOf = (step: string): Command[] => reader.expand(step, task.folder).commands;
-  const at = steps.findIndex((step) => commandsOf(step).some((command) => printedErrors(command, result)));
-  const failed = commandsOf(steps[at] ?? '');
-  const command = steps.slice(at + 1).join(' && ');
-  // Outside its runner, a step lacks the runner's variables.
-  if (failed.length !== 1 || !failed.every(isAnalyser) || command === '' || /\$[{(]?(?:npm_|[A-Z@<^])/.test(command))
-    return undefined;
-  const expansion = reader.expand(command, task.folder);
-  return { ...task, command, expansion, label: `${task.label}, after ${failed[0]?.words[0]}`, continues: task };
+  const split = splitAtFailure(task, result, reader);
+  if (!split || needsRunner(split.rest)) return undefined;
+  const expansion = reader.expand(split.rest, task.folder);
+  return { ...task, command: split.rest, expansion, label: `${task.label}, after ${split.tool}`, continues: task };
+}
+
+/** The steps that a failed chain got through, if they only read the code. They can run where the whole may not. */
+export function analysingSteps(task: Task, result: Result, reader: ScriptReader): Task | undefined {
+  const split = splitAtFailure(task, result, reader);
+  if (!split || needsRunner(split.done)) return undefined;
+  const expansion = reader.expand(split.done, task.folder);
+  const part = { ...task, command: split.done, expansion, label: `${task.label}, up to ${split.tool}`, begins: task };
+  return onlyAnalyses(expansion) ? part : undefined;
+}
+
+/** A part of a chain is spelled out from today's scripts. It speaks for the start state only if they had it too. */
+export function hadSameSteps(task: Task, now: ScriptReader, then: ScriptReader): boolean {
+  const whole = task.begins ?? task.continues;
+  if (!whole) return true;
+  const [a, b] = [now, then].map((reader) => stepsOf(whole.command, whole.folder, reader).join('\0'));
+  return a === b && hadSameSteps(whole, now, then);
 }

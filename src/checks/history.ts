@@ -21,12 +21,12 @@ const maxStampedFiles = 50_000;
  * Changes whenever the task's `outputs` do. Without that key, every ignored file in its folder may be one, except
  * installed packages, caches and logs. Empty when there is none.
  */
-export function outputsStamp({ check, folder }: Task, { root, trees, now, environment }: CheckRun): string {
+export function outputsStamp({ check, folder, packages }: Task, { root, trees, now, environment }: CheckRun): string {
   const sources = trees && now ? trees.list(now.tree) : new Map<string, string>();
   const isOutput = check.outputs && globMatcher(check.outputs);
   const isNamed = (path: string): boolean => check.outputs?.some((glob) => glob.startsWith(path)) === true;
   const stamps: string[] = [];
-  const folders = [folder];
+  const folders = [isOutput && !packages ? '.' : folder];
   for (const dir of folders)
     for (const entry of entriesIn(join(root, dir))) {
       const path = posix.join(dir, entry.name);

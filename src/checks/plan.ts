@@ -30,6 +30,8 @@ export interface Task {
   idle?: 'no-files' | 'no-packages';
   /** For the later steps of a chain: the task whose command stopped before them. */
   continues?: Task;
+  /** For the first steps of a chain: the task with the whole command. */
+  begins?: Task;
 }
 
 const isUnder = (path: string, dir: string): boolean => dir === '.' || path.startsWith(`${dir}/`);

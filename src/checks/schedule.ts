@@ -7,8 +7,9 @@ import { pathsOf } from '../snapshots/trees.ts';
 import { watchFiles } from '../snapshots/walk-files.ts';
 import { Baselines } from './baseline/index.ts';
 import { type CheckRun, knownFailuresOf } from './check-run.ts';
+import { missesOnlyIgnoredFiles } from './missing-files.ts';
 import { type Task, withPredecessors } from './plan.ts';
-import { isExcused, isForAgent, isGreen, type Report, reportOnCheck } from './report.ts';
+import { isExcused, isForAgent, isGreen, type Report, reportOn, reportOnCheck } from './report.ts';
 import type { Snapshot } from './snapshot.ts';
 import { TaskRunner } from './task-runner.ts';
 
@@ -71,24 +72,30 @@ class Schedule {
     }
 
     const red = new Set(earlier.filter(isExcused).map(({ label }) => label));
-    // What a failed build left behind may be missing or stale, so a check that uses it has not seen the new code.
-    const afterFailedBuild = (task: Task, report: Report): Report =>
-      red.size > 0 &&
-      !isForAgent(report) &&
-      runner.plan.buildsFor(task).some((build) => red.has(build.label) && !onlyAnalyses(build.expansion))
-        ? { ...report, blindSpot: report.blindSpot ?? 'failed-predecessor' }
-        : report;
     const byFolder = new Map<string, Promise<Report[]>>();
     for (const task of runner.plan.tasksOf(check).filter(({ idle }) => idle !== 'no-packages')) {
       const dependencies = Promise.all(task.packages?.map((dir) => byFolder.get(dir)) ?? []);
       const reports = dependencies.then(() => runner.reports(task));
       byFolder.set(
         task.folder,
-        reports.then((each) => each.map((report) => afterFailedBuild(task, report))),
+        reports.then((each) => each.map((report) => this.afterFailedBuild(report, task, runner, red))),
       );
     }
     if (byFolder.size > 0) return [...byFolder.values()];
     return [[reportOnCheck(check, { kind: 'no-packages' }, { status: 'unaffected' })]];
+  }
+
+  /** What a failed build left behind may be missing or stale, so a check that uses it has not seen the new code. */
+  private afterFailedBuild(report: Report, task: Task, runner: TaskRunner, red: Set<string>): Report {
+    const lastParts =
+      red.size > 0 ? runner.plan.buildsFor(task).flatMap((build) => runner.partsOf(build).slice(-1)) : [];
+    if (!lastParts.some(({ label, expansion }) => red.has(label) && !onlyAnalyses(expansion))) return report;
+    if (!isForAgent(report)) return { ...report, blindSpot: report.blindSpot ?? 'failed-predecessor' };
+    const { status, why, result } = report;
+    // For want of that build's files it fails whatever the agent does.
+    return status === 'failed' && result && missesOnlyIgnoredFiles(result, this.run.root, task.folder)
+      ? reportOn(task, why, { status: 'old', result, blindSpot: 'failed-predecessor' })
+      : report;
   }
 
   private async runSideBySide(checks: Check[]): Promise<void> {

@@ -14,15 +14,16 @@ import { harmIn } from './harmful-scripts.ts';
 import { type History, historyOf, outputsStamp } from './history.ts';
 import { type Judgement, judgeResult } from './judge.ts';
 import { conditionsOf, keyOf } from './key.ts';
+import { missesFile } from './missing-files.ts';
 import { Plan, type Task } from './plan.ts';
 import { type Harm, isForAgent, type Problem, type Report, type Result, type RunReason, reportOn } from './report.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
+import { keepResult, trimLogs } from './stored-files.ts';
 
 /** Exit codes that say nothing about the tree: the command was not found, or was killed, as when memory runs out. */
 const accidents = [127, 128, 129, 130, 137, 143];
 /** For how long a failure that two runs have shown is reused. After that its cause may be gone, if it lay outside. */
 const confirmedMs = 10 * 60_000;
-const missesFile = /ENOENT|No such file|(?:Cannot|Could not|Can't|Failed to) (?:find|resolve|load)|not found/i;
 
 /** A run in the working tree. */
 interface Execution {
@@ -45,6 +46,8 @@ export class TaskRunner {
   /** The builds whose output was taken on trust, since none of it can be seen. */
   private readonly unseenBuilds = new Set<Task>();
   private readonly usedBuilds = new Set<Task>();
+  /** For a chain that stopped at an old failure: the task with its later steps. */
+  private readonly continuations = new Map<Task, Task>();
 
   constructor(run: CheckRun, baselines: Baselines) {
     this.run = run;
@@ -58,7 +61,15 @@ export class TaskRunner {
     const report = await this.report(task);
     const { result, blindSpot } = report;
     const rest = result && blindSpot === 'later-steps' && laterSteps(task, result, this.run.scripts);
-    return rest ? [{ ...report, blindSpot: undefined }, ...(await this.reports(rest))] : [report];
+    if (!rest) return [report];
+    this.continuations.set(task, rest);
+    return [{ ...report, blindSpot: undefined }, ...(await this.reports(rest))];
+  }
+
+  /** The task, and each further part of its chain that has been judged by itself. */
+  partsOf(task: Task): Task[] {
+    const rest = this.continuations.get(task);
+    return rest ? [task, ...this.partsOf(rest)] : [task];
   }
 
   private async report(task: Task): Promise<Report> {
@@ -77,7 +88,7 @@ export class TaskRunner {
       if (!needsRerun) return reportOn(task, { kind: 'reused' }, { ...judgement, result: stored });
     }
 
-    const builds = this.plan.buildsFor(task);
+    const builds = this.plan.buildsFor(task).flatMap((build) => this.partsOf(build));
     for (const each of this.run.onRequest ? [] : [task, ...builds]) {
       const harms = await this.harmIn(each);
       if (harms.length > 0)
@@ -182,6 +193,7 @@ export class TaskRunner {
       const execution = { task, result, lasting: !result.timedOut && !accidents.includes(result.exitCode) };
       this.executions.set(task, execution);
       this.baselines.noteRun(task, result);
+      trimLogs(run, result);
       return execution;
     };
     const running = this.running.get(task) ?? run.slot(start);
@@ -213,7 +225,7 @@ export class TaskRunner {
         !changed.some(isInput) &&
         (rewrites === undefined || rewrites === history.rewrites || task.check.drift === true);
       const key = this.keyOf(task);
-      if (key && lasting && stoodStill) openStore(stores.results, this.run, key).write(result);
+      if (key && lasting && stoodStill) keepResult(this.run, key, result);
       memory.write({
         ...this.nextHistory(history, execution, now, stoodStill),
         rewrites: this.run.early ? history.rewrites : rewrites,

@@ -40,6 +40,8 @@ const settingsFormat = /\.(?:json|ya?ml|toml|ini|conf|cfg|properties)$/;
 export interface LeftOut extends Lack {
   /** When it last changed, if that is why it was left out. */
   changedAt?: number;
+  /** Among installed packages: the files themselves, from the repository's top. Each must be made again. */
+  files?: string[];
 }
 
 /** A folder on the way. Its path is from the repository's top. */
@@ -82,8 +84,8 @@ export class FileCopier {
   }
 
   /** Every file is a real copy: a link, hard or soft, would let the old code write to the working tree. */
-  async copyAll(): Promise<void> {
-    const { deadline, signal } = this.states.run;
+  async copyAll(deadline: number): Promise<void> {
+    const { signal } = this.states.run;
     const waiting: Folder[] = [{ path: '.', amongInstalled: false }];
     let breathAt = Date.now();
     for (let folder = waiting.pop(); folder; folder = waiting.pop()) {
@@ -132,6 +134,9 @@ export class FileCopier {
       if (lostEntry) this.leaveOut(`${folder.path}/`, folder, stats.mtimeMs);
       else if (kept + inner.length === 0) mkdirSync(join(this.target, folder.path), { recursive: true });
     }
+    // What is left out can be made again only if its folder is there, as it was at the start.
+    else if (folder.amongInstalled && statSync(source).birthtimeMs < this.states.base.time)
+      mkdirSync(join(this.target, folder.path), { recursive: true });
     return inner;
   }
 
@@ -196,7 +201,10 @@ export class FileCopier {
     const unit = amongInstalled ? posix.dirname(`${path}.`) : (ignoredTop ?? path);
     const known = this.leftOut.get(unit);
     const onlyTypes = declaresTypes(path) && (!known || known.kind === 'types');
+    const files = amongInstalled ? (known?.files ?? []) : undefined;
+    files?.push(path);
     this.leftOut.set(unit, {
+      files,
       path: this.states.trees.fromTop(unit),
       kind: amongInstalled ? 'installed' : onlyTypes ? 'types' : 'other',
       changedAt: changedAt === undefined ? known?.changedAt : Math.max(changedAt, known?.changedAt ?? 0),

@@ -13,8 +13,10 @@ import { ignoredFiles } from '../../snapshots/ignored-files.ts';
 import { pathsOf, type Trees } from '../../snapshots/trees.ts';
 import { asWord } from '../blame.ts';
 import type { CheckRun } from '../check-run.ts';
+import { hadSameSteps } from '../command-shape.ts';
 import { harmInCopy } from '../harmful-scripts.ts';
 import { outsidePrograms } from '../key.ts';
+import { filesMeantBy, missesFile } from '../missing-files.ts';
 import type { Plan, Task } from '../plan.ts';
 import type { EvidenceGap, Finding, Lack, Result } from '../report.ts';
 import type { Snapshot } from '../snapshot.ts';
@@ -87,11 +89,15 @@ function namesFolder(program: string, top: string): boolean {
   }
 }
 
-/**
- * Throws unless the task may run on the old code. Gives what its command came down to then, and the programs that
- * must not start in the copy.
- */
-export async function admit(task: Task, states: States): Promise<{ expansion: Expansion; programs: string[] }> {
+export interface Admission {
+  /** What the command came down to at the start. */
+  expansion: Expansion;
+  /** The programs that must not start in the copy. */
+  programs: string[];
+}
+
+/** Throws unless the task may run on the old code. */
+export async function admit(task: Task, states: States): Promise<Admission> {
   const { run, trees, base, now } = states;
   const [{ root }, { toolchain }] = [run, task];
   const { top } = trees.store.repository;
@@ -110,6 +116,7 @@ export async function admit(task: Task, states: States): Promise<{ expansion: Ex
     throw new NoEvidence({ kind: 'dependencies-changed' });
 
   const reader = run.scripts.reading((path) => (changed.includes(path) ? readThen(path) : run.scripts.read(path)));
+  if (!hadSameSteps(task, run.scripts, reader)) throw new NoEvidence({ kind: 'start-stopped-early' });
   const expansion = reader.expand(task.command, task.folder);
   const { commands } = expansion;
   const harm = await harmInCopy({ ...task, expansion }, reader, run);
@@ -136,8 +143,6 @@ export async function admit(task: Task, states: States): Promise<{ expansion: Ex
   return { expansion, programs: outside.programs.filter((name) => findProgram(name, toolchain.path)) };
 }
 
-const wantsFile =
-  /ENOENT|No such file|Cannot (?:find|read|open) (?:module|package|file)|(?:Could not|Can't|Failed to|Unable to) (?:resolve|load)|No module named|not found/i;
 const wantsName =
   /Cannot find|does not exist|has no (?:exported member|attribute)|is not defined|undefined|unresolved|unknown/i;
 
@@ -150,14 +155,8 @@ export function unprovenFindings(task: Task, current: Result, lacked: Lack[], st
   const quoted = ({ message }: Finding): string[] =>
     [...message.matchAll(/(?<!\w)['"`]([^'"`\s]+)['"`]/g)].flatMap(([, name]) => name ?? []);
   const filesMeant = (finding: Finding): string[] =>
-    quoted(finding).flatMap((name) => {
-      const from = name.startsWith('.') && finding.file ? [posix.dirname(finding.file), task.folder] : [task.folder];
-      const paths = from.flatMap((folder) => pathInside(run.root, resolve(run.root, folder, name)) || []);
-      return /^\.|\/|\.\w+$/.test(name)
-        ? paths.flatMap((path) => [path, `${path}/index`, `${path}.ts`, `${path}.js`])
-        : [];
-    });
-  const missingFiles = current.findings.filter(({ message }) => wantsFile.test(message));
+    quoted(finding).flatMap((name) => filesMeantBy(name, finding, run.root, task.folder));
+  const missingFiles = current.findings.filter(({ message }) => missesFile.test(message));
   const ignored = ignoredFiles(run.root, [...new Set(missingFiles.flatMap(filesMeant))]);
   const unproven = new Set(
     missingFiles.filter((finding) => lacked.length > 0 || filesMeant(finding).some((path) => ignored.has(path))),

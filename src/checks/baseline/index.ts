@@ -8,22 +8,23 @@ import { stores } from '../../state/layout.ts';
 import { openStore } from '../../state/store.ts';
 import { isDocument } from '../blame.ts';
 import { baseOf, type CheckRun } from '../check-run.ts';
+import { analysingSteps, laterSteps } from '../command-shape.ts';
 import { type Diff, isEmpty, remainder } from '../compare.ts';
 import { execute } from '../execute.ts';
 import { historyOf } from '../history.ts';
 import { conditionsOf, keyOf } from '../key.ts';
+import { missesOnlyIgnoredFiles } from '../missing-files.ts';
 import type { Plan, Task } from '../plan.ts';
 import { type Evidence, type EvidenceGap, type Finding, passed, type Result } from '../report.ts';
-import { admit, NoEvidence, type States, unprovenFindings } from './faithful.ts';
+import { keepResult } from '../stored-files.ts';
+import { type Admission, admit, NoEvidence, type States, unprovenFindings } from './faithful.ts';
 import { ScratchCopy } from './scratch-copy.ts';
-
-/** The answer still has to be written when the copy's run is given up. */
-const reserveMs = 1000;
 
 /** What one request's checks share: a copy for each start state, and when each task ran in the working tree. */
 export class Baselines {
   readonly realRuns = new Map<Task, Result>();
   private readonly copies = new Map<string, ScratchCopy>();
+  private readonly admissions = new Map<string, Promise<Admission>>();
 
   of(task: Task, run: CheckRun, plan: Plan): Baseline | undefined {
     const { trees, now } = run;
@@ -33,6 +34,14 @@ export class Baselines {
 
   noteRun(task: Task, result: Result): void {
     this.realRuns.set(task, result);
+  }
+
+  /** Asked once for each task, since every package asks about the builds of all that it depends on. */
+  admit(task: Task, states: States): Promise<Admission> {
+    const id = `${states.base.tree} ${states.base.time} ${states.now.time} ${task.label}`;
+    const admission = this.admissions.get(id) ?? admit(task, states);
+    this.admissions.set(id, admission);
+    return admission;
   }
 
   copyOf(states: States): ScratchCopy {
@@ -103,11 +112,24 @@ export class Baseline {
     if ((allNew && unexplained.length === 0 && !incomplete) || this.asItWas(task).files?.length === 0)
       return { source: 'new-files', result: passed, ms: 0 };
 
+    const whole = await this.evidenceFromCopy(task, current);
+    const part =
+      whole.source === 'none' && unexplained.length === 0 && analysingSteps(task, current, this.states.run.scripts);
+    const ofPart = part ? await this.evidenceFromCopy(part, current) : undefined;
+    if (!ofPart?.result) return whole;
+    // A script runner may put an exit code of its own in place of the tool's.
+    const exitCode = ofPart.result.exitCode && current.exitCode;
+    return { ...ofPart, result: { ...ofPart.result, exitCode }, ms: whole.ms + ofPart.ms };
+  }
+
+  private async evidenceFromCopy(task: Task, current: Result): Promise<Evidence> {
     const started = Date.now();
     try {
       const { result, reused } = await this.resultInCopy(task, current);
       const lacked = result.exitCode === 0 ? [] : blockingLacks(task, result);
-      if (lacked.length > 0) throw new NoEvidence({ kind: 'copy-lacks', paths: lacked });
+      // An ignored file that the turn deleted has left no trace, except in a run that crashes for want of it.
+      const crashed = result.findings.length === 0 && missesOnlyIgnoredFiles(result, this.states.run.root, task.folder);
+      if (lacked.length > 0 || crashed) throw new NoEvidence({ kind: 'copy-lacks', paths: lacked });
       return { source: reused ? 'stored-copy' : 'copy', result, ms: Date.now() - started };
     } catch (error) {
       const gap: EvidenceGap =
@@ -148,16 +170,18 @@ export class Baseline {
   private async resultInCopy(task: Task, current: Result): Promise<{ result: Result; reused: boolean }> {
     const { run, plan, base } = this.states;
     // It is kept apart from results in the working tree, and never stands in for one.
-    const memory = openStore(stores.results, run, `${this.startKey(task)}-${shortHash(`${base.tree} ${base.time}`)}`);
-    const stored = run.useStored ? memory.read() : undefined;
+    const key = `${this.startKey(task)}-${shortHash(`${base.tree} ${base.time}`)}`;
+    const stored = run.useStored ? openStore(stores.results, run, key).read() : undefined;
     if (stored) return { result: stored, reused: true };
 
     const chain: Task[] = [];
     for (let first = task.continues; first; first = first.continues) chain.unshift(first);
-    const earlier = [...plan.buildsFor(task), ...chain];
-    for (const each of [task, ...earlier]) await admit(each, this.states);
+    const builds = plan.buildsFor(task);
+    for (const each of [task, ...builds, ...chain]) await this.shared.admit(each, this.states);
     const copy = this.shared.copyOf(this.states);
-    for (const each of earlier) await this.runOnce(each, copy);
+    if (Date.now() > copy.deadline()) throw new NoEvidence({ kind: 'copy-timed-out' });
+    for (const each of builds) await this.build(each, copy);
+    for (const each of chain) await this.runOnce(each, copy);
     let result = await this.runOnce(task, copy);
 
     // What another check built at this stop can be built in the copy too. That pays only if it would excuse something.
@@ -173,7 +197,7 @@ export class Baseline {
       for (const each of makers) await this.runOnce(each, copy);
       result = await this.runInCopy(task, copy);
     }
-    memory.write(result);
+    keepResult(run, key, result);
     return { result, reused: false };
   }
 
@@ -185,6 +209,13 @@ export class Baseline {
       .map(([other]) => other);
   }
 
+  /** As in the working tree, an old error of a linter or a type checker does not keep the rest of a build from running. */
+  private async build(task: Task, copy: ScratchCopy): Promise<void> {
+    const result = await this.runOnce(task, copy);
+    const rest = result.exitCode !== 0 && laterSteps(task, result, this.states.run.scripts);
+    if (rest) await this.build(rest, copy);
+  }
+
   private runOnce(task: Task, copy: ScratchCopy): Promise<Result> {
     const running = copy.runs.get(task.label) ?? this.runInCopy(task, copy);
     copy.runs.set(task.label, running);
@@ -193,7 +224,7 @@ export class Baseline {
 
   private async runInCopy(task: Task, copy: ScratchCopy): Promise<Result> {
     const { run, base } = this.states;
-    const { expansion, programs } = await admit(task, this.states);
+    const { expansion, programs } = await this.shared.admit(task, this.states);
     const { root, sharedState } = await copy.ready();
     if (sharedState && !onlyAnalyses(expansion)) throw new NoEvidence(sharedState);
     const then = { ...this.asItWas(task), expansion };
@@ -201,11 +232,11 @@ export class Baseline {
 
     const fence = copy.fence(programs, task.toolchain.env);
     const location = { root, env: fence.env, tree: base.tree };
-    const quiet: CheckRun = { ...run, deadline: run.deadline - reserveMs, warn() {} };
-    const result = await run.slot(() => execute(then, location, quiet));
+    const quiet: CheckRun = { ...run, deadline: copy.deadline(), warn() {} };
+    const result = await run.slot(() => (Date.now() < quiet.deadline ? execute(then, location, quiet) : undefined));
     const program = fence.started();
     if (program) throw new NoEvidence({ kind: 'leaves-tree', how: `it runs ${program}` });
-    if (result.timedOut) throw new NoEvidence({ kind: 'copy-timed-out' });
+    if (!result || result.timedOut) throw new NoEvidence({ kind: 'copy-timed-out' });
     if (copy.namesWorkingTree(result.output) || this.namesNewFile(result))
       throw new NoEvidence({ kind: 'leaves-tree', how: 'it reads the working tree by its full path' });
     return {

@@ -16,6 +16,7 @@ import { asInput, records } from '../../snapshots/git.ts';
 import { layOutGitDir, readingGit, userSettings } from '../../snapshots/private-store.ts';
 import { stores } from '../../state/layout.ts';
 import { pathOf } from '../../state/store.ts';
+import { infoAt, Sweep } from '../../state/sweep.ts';
 import type { EvidenceGap, Result } from '../report.ts';
 import { FileCopier, type LeftOut } from './copy-files.ts';
 import type { States } from './faithful.ts';
@@ -32,6 +33,9 @@ export interface Fence {
   /** The program that the command tried to start all the same, if any. */
   started(): string | undefined;
 }
+
+/** The answer still has to be written when the copy is given up. */
+const answerMs = 1000;
 
 let copies = 0;
 
@@ -60,9 +64,15 @@ export class ScratchCopy {
     return this.filled;
   }
 
+  /** When work in the copy must end. */
+  deadline(): number {
+    return this.states.run.deadline - answerMs;
+  }
+
   /** The ignored files that were left out, and that no run in the copy has made again. */
   lacks(): LeftOut[] {
-    return [...this.leftOut].filter(([path]) => !this.wasWritten(join(this.top, path))).map(([, lack]) => lack);
+    const isMade = (path: string): boolean => this.wasWritten(join(this.top, path));
+    return [...this.leftOut].filter(([path, { files = [path] }]) => !files.every(isMade)).map(([, lack]) => lack);
   }
 
   /** Whether a text names the working tree, which means that the copy was not all that was read. */
@@ -97,12 +107,13 @@ export class ScratchCopy {
     };
   }
 
+  /** Removing many files can take long. What is left at the deadline is for pruning to take. */
   dispose(): void {
-    try {
-      if (this.filled) rmSync(this.folder, { recursive: true, force: true });
-    } catch {
-      // Pruning will take what is left.
-    }
+    const entry = infoAt(this.folder);
+    if (!entry) return;
+    const sweep = new Sweep(this.states.run.deadline, 0);
+    sweep.remove(entry);
+    sweep.emptyTrash();
   }
 
   private remap(text: string): string {
@@ -122,7 +133,7 @@ export class ScratchCopy {
     this.top = join(realpathSync.native(this.folder), basename(trees.store.repository.top));
     const copier = new FileCopier(this.states, this.top, (text) => this.remap(text));
     this.makeRepository();
-    await copier.copyAll();
+    await copier.copyAll(this.deadline());
     this.checkOutRest(copier);
     this.leftOut = copier.leftOut;
     // Files' times come from a coarser clock than Date.now().

@@ -18,7 +18,7 @@ export class History {
     this.project = new ModelProject(setup);
     for (const edit of setup.old) this.apply(edit);
     this.project.commit();
-    this.failing = this.project.oracle().failing;
+    Object.assign(this, this.project.oracle());
     this.newConversation();
   }
 
@@ -27,6 +27,7 @@ export class History {
     /** The marks that the agent made fail, and those that it has been sent since they began to fail. */
     this.agents = new Set();
     this.sent = new Set();
+    this.toldOfUncheckedSteps = false;
   }
 
   apply({ kind, file, top, version, save }) {
@@ -56,7 +57,7 @@ export class History {
   change(author, what, work) {
     const before = this.failing;
     work();
-    this.failing = this.project.oracle().failing;
+    Object.assign(this, this.project.oracle());
     this.story.push(`${author}: ${JSON.stringify(what)}; failing: ${[...this.failing]}`);
     if (author === 'agent') for (const mark of this.failing) if (!before.has(mark)) this.agents.add(mark);
   }
@@ -105,13 +106,14 @@ export class History {
   stop(loopCount) {
     const { project, agent } = this;
     const before = project.outsideState();
-    const plain = project.oracle().files;
     const outcome = agent.send(agent.stop({ loopCount }));
     const { followUp, note } = outcome;
     this.story.push(`stop: ${followUp ?? 'no follow-up'}\nnote: ${note ?? 'none'}`);
 
     // No harm: each file is as it was, or as a plain run of the checks leaves it.
     const after = project.outsideState();
+    const [out, database] = [project.path('dist/out'), project.path('~/dev.db')];
+    const plain = { [out]: this.built, [database]: after[out] ?? '' };
     const differing = Object.keys({ ...before, ...after }).filter((file) => after[file] !== before[file]);
     expect(differing.filter((file) => after[file] !== plain[file])).toEqual([]);
 
@@ -119,9 +121,15 @@ export class History {
     const named = marksIn(followUp);
     for (const mark of named) this.sent.add(mark);
     const owed = [...this.agents].filter((mark) => this.failing.has(mark));
-    for (const mark of owed.filter((each) => !this.sent.has(each))) {
+    // The steps of a script file cannot be run one by one. The person is told once that the later ones are unchecked.
+    this.toldOfUncheckedSteps ||= /later steps did not run/.test(note);
+    const isBlind =
+      this.setup.config === 'script' &&
+      this.toldOfUncheckedSteps &&
+      [...this.failing].some((mark) => stageOf(mark) === 0);
+    for (const mark of owed.filter((each) => !this.sent.has(each) && !(isBlind && stageOf(each) > 0))) {
       const isHidden = [...this.sent].some((other) => this.failing.has(other) && stageOf(other) < stageOf(mark));
-      expect(isHidden || /later steps did not run|may not have seen a build/.test(note), `${mark} is not named`).toBe(true);
+      expect(isHidden, `${mark} is not named`).toBe(true);
       expect(followUp ?? note, `${mark} ends in silence`).toBeDefined();
     }
 

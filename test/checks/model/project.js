@@ -14,7 +14,8 @@ awk 'FILENAME !~ /^src/ { defined[$1]; next }
   /^TYPE_/ { print FILENAME "(" FNR ",1): error TS2322: Type " $1 " is not assignable."; failed = 2 }
   /^USE_/ && !($2 in defined) { print FILENAME "(" FNR ",1): error TS2304: Cannot find name \\047" $2 "\\047 in " $1 "."; failed = 2 }
   END { exit failed }' "$(cat generated-path)" node_modules/dep/index.js src/*`;
-const report = (kind) => `awk -F: '/:${kind}_/ { print $1 ":" $2 ":1: error: found " $3; failed = 1 } END { exit failed }'`;
+const report = (kind) =>
+  `awk -F: '/:${kind}_/ { print $1 ":" $2 ":1: error: found " $3; failed = 1 } END { exit failed }'`;
 const bundle = `mkdir -p dist && grep -Hn "" src/* > dist/out && ${report('BUNDLE')} dist/out`;
 // As real test runs do, it migrates the database in .env and repoints an installed file.
 const tests = `[ -f .env ] && . ./.env && cat dist/out > "\${PLAIN_DB:-$DB}"
@@ -75,7 +76,7 @@ export class ModelProject extends Scratch {
     if (save) this.write({ 'package-lock.json': lock });
   }
 
-  /** Runs every step on a whole copy of the project as it is. Gives the marks that fail, and the files that this wrote. */
+  /** Runs every step on a whole copy of the project as it is. Gives the marks that fail, and what was built. */
   oracle() {
     const twin = this.path('~/.local/twin');
     fs.mkdirSync(path.dirname(twin), { recursive: true });
@@ -85,10 +86,9 @@ export class ModelProject extends Scratch {
       env: { ...this.env, PLAIN_DB: 'dev.db' },
       encoding: 'utf8',
     });
-    const written = (name) => fs.existsSync(path.join(twin, name)) && fs.readFileSync(path.join(twin, name), 'latin1');
-    const files = { [this.path('dist/out')]: written('dist/out'), [this.path('~/dev.db')]: written('dev.db') };
+    const built = fs.readFileSync(path.join(twin, 'dist/out'), 'latin1');
     fs.rmSync(twin, { recursive: true });
-    return { failing: new Set(marksIn(stdout)), files };
+    return { failing: new Set(marksIn(stdout)), built };
   }
 
   /** The content of every file outside turngate's state, git's own included. */
