@@ -1,6 +1,7 @@
 import { type LineReader, type OutputFormat, sourceLocation } from '../output-reader.ts';
 
-const FINDING = /^\s*((?:[A-Za-z]:)?[^\s:]+):(\d+)(?::(\d+))?(?:: | - | )\s*(\S.*)$/;
+/** A name may hold spaces only where it starts with a folder and has a column. */
+const FINDING = /^\s*((?:[A-Za-z]:)?(?:[^\s:]+|[^\s:/]+\/[^:]+(?=:\d+:\d+: ))):(\d+)(?::(\d+))?(?:: | - | )\s*(\S.*)$/;
 const LEVEL = /^(?:fatal )?(error|warning|warn|note|info)\b:? */i;
 
 const read: LineReader = (log) => (text) => {
