@@ -1,5 +1,6 @@
 /** Reads a failure for the files that it did not find. */
 import { posix, resolve } from 'node:path';
+import { isInstallFolder } from '../ecosystems/copying.ts';
 import { pathInside } from '../platform/paths.ts';
 import { ignoredFiles } from '../snapshots/ignored-files.ts';
 import { errorsIn } from './compare.ts';
@@ -30,5 +31,5 @@ export function missesOnlyIgnoredFiles(result: Result, root: string, folder: str
     ),
   );
   const ignored = ignoredFiles(root, [...new Set(meant.flat())]);
-  return meant.every((paths) => paths.some((path) => ignored.has(path) && !path.includes('node_modules/')));
+  return meant.every((paths) => paths.some((path) => ignored.has(path) && !path.split('/').some(isInstallFolder)));
 }
