@@ -17,17 +17,23 @@ const editOf = (...kinds) =>
 const anyEdit = editOf(...marks, 'fine', 'fine', 'fix', 'rename', 'generate', 'install', 'clean', 'commit');
 
 const setup = fc.record({
-  host: fc.constantFrom('claude-code', 'cursor'),
+  host: fc.constantFrom('claude-code', 'claude-code', 'cursor'),
+  installed: fc.constantFrom(true, true, true, false),
   config: fc.constantFrom(...configNames),
   generated: fc.constantFrom(...generatedPaths),
   database: fc.boolean(),
   below: fc.boolean(),
   old: fc.array(editOf(...marks), { maxLength: 2 }),
 });
+// Others act during a turn only where the host reports every call; elsewhere all counts as the agent's.
+const step = fc.oneof(
+  { weight: 2, arbitrary: fc.record({ author: fc.constant('agent'), edit: anyEdit }) },
+  fc.record({ author: fc.constantFrom('person', 'other chat'), edit: editOf('TYPE', 'BUNDLE', 'TEST', 'fine') }),
+);
 const turn = fc.record({
   before: fc.array(anyEdit, { maxLength: 1 }),
   state: fc.constantFrom('warm', 'warm', 'warm', 'cold', 'new chat'),
-  steps: fc.array(anyEdit, { maxLength: 3 }),
+  steps: fc.array(step, { maxLength: 3 }),
   ending: fc.constantFrom('repair', 'repair', 'leave', 'abort'),
 });
 
@@ -46,8 +52,8 @@ test.runIf(posix)(
       }
       for (const name of Object.keys(counts)) counts[name] += history.counts[name];
     });
-    // A history starts some twenty hooks, so it counts as fifty of the quick properties' runs.
-    const { numRuns, seed } = fuzzing(300);
+    // A history starts some thirty hooks, so it counts as fifty of the quick properties' runs.
+    const { numRuns, seed } = fuzzing(200);
     fc.assert(property, { numRuns: Math.ceil(numRuns / 50), seed, endOnFailure: true, unbiased: true });
     expect(counts.sent).toBeGreaterThan(0);
     expect(counts.excused).toBeGreaterThan(0);

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { gated } from './gated.js';
 import { agentIn, tool } from './payloads.js';
 
-const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+export const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
 /** `extra` gives more config keys, from the same kit as in `gated`. */
 export function sharedProject({ host = 'claude-code', extra = () => ({}), files } = {}) {

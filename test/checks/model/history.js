@@ -2,21 +2,26 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { agentIn } from '../../support/payloads.js';
+import { pause } from '../../support/chats.js';
+import { agentIn, tool } from '../../support/payloads.js';
 import { ModelProject, marksIn, stageOf } from './project.js';
 
-const doubts = /may be older/;
+const doubts = /may be older|may not be yours/;
 
 export class History {
   /** What happened, for the message of a failed test. */
   story = [];
   counts = { sent: 0, excused: 0 };
   serial = 2;
+  calls = 0;
 
   constructor(setup) {
     this.setup = setup;
     this.project = new ModelProject(setup);
-    for (const edit of setup.old) this.apply(edit);
+    this.reportsCalls = setup.host === 'claude-code' && setup.installed;
+    if (this.reportsCalls) expect(this.project.run(['install', setup.host]).status).toBe(0);
+    this.otherChat = agentIn(this.project, setup.host, { conversation: 'other-chat' });
+    for (const edit of setup.old) this.apply('person', edit);
     this.project.commit();
     Object.assign(this, this.project.oracle());
     this.newConversation();
@@ -27,29 +32,53 @@ export class History {
     /** The marks that the agent made fail, and those that it has been sent since they began to fail. */
     this.agents = new Set();
     this.sent = new Set();
+    /** Others' marks whose author cannot be known, since a program of the agent's has moved their file. */
+    this.unsure = new Set();
     this.toldOfUncheckedSteps = false;
   }
 
-  apply({ kind, file, top, version, save }) {
+  /** Does the work between the start and the end of a tool call, where the host reports calls. */
+  call(author, call, work) {
+    const chat = this.reportsCalls && { agent: this.agent, 'other chat': this.otherChat }[author];
+    const id = { call: `call-${++this.calls}` };
+    // A change within a second of a call may be that of a hook of the person's own.
+    const isTyped = this.reportsCalls && author === 'person' && this.agent !== undefined;
+    if (isTyped) pause(1100);
+    if (chat) chat.send(chat.before(call, id));
+    work();
+    if (isTyped) pause(50);
+    if (chat) chat.send(chat.after(call, id));
+  }
+
+  write(author, name, text) {
+    this.call(author, tool.write(this.project.path(name), text), () => this.project.write({ [name]: text }));
+  }
+
+  apply(author, { kind, file, top, version, save }) {
     const { project } = this;
     const sources = project.sources();
     const name = sources[file % sources.length];
     const line = `${kind}_${++this.serial}${kind === 'USE' ? ` ${save ? 'dep' : 'model'}${version}` : ''}\n`;
-    if (kind === 'generate') project.generate(version);
-    else if (kind === 'install') project.install(version, save);
-    else if (kind === 'clean') project.remove('dist');
-    else if (kind === 'commit') project.commit();
-    else if (kind === 'rename') fs.renameSync(project.path(name), project.path(`src/moved ${this.serial}.txt`));
-    else if (kind === 'fix') this.removeLines([...this.failing].slice(file % 2, (file % 2) + 1));
-    else if (file === 3) project.write({ [`src/new-${this.serial}.txt`]: line });
-    else project.write({ [name]: top ? line + project.read(name) : project.read(name) + line });
+    const moved = `src/moved ${this.serial}.txt`;
+    const programs = {
+      generate: ['./generate', () => project.generate(version)],
+      install: ['npm install dep', () => project.install(version, save)],
+      clean: ['rm -rf dist', () => project.remove('dist')],
+      commit: ['git add -A && git commit -m work', () => project.commit()],
+      rename: [`mv '${name}' '${moved}'`, () => fs.renameSync(project.path(name), project.path(moved))],
+    };
+    const [command, work] = programs[kind] ?? [];
+    if (command) this.call(author, tool.shell(command), work);
+    else if (kind === 'fix') this.removeLines(author, [...this.failing].slice(file % 2, (file % 2) + 1));
+    else if (file === 3) this.write(author, `src/new-${this.serial}.txt`, line);
+    else this.write(author, name, top ? line + project.read(name) : project.read(name) + line);
   }
 
-  removeLines(marks) {
+  removeLines(author, marks) {
     for (const name of this.project.sources()) {
       const lines = this.project.read(name).split(/(?<=\n)/);
       const kept = lines.filter((line) => !marksIn(line).some((mark) => marks.includes(mark)));
-      if (kept.length < lines.length) this.project.write({ [name]: kept.join('') });
+      if (kept.length < lines.length) this.write(author, name, kept.join(''));
     }
   }
 
@@ -63,7 +92,7 @@ export class History {
   }
 
   edit(author, edit) {
-    this.change(author, edit, () => this.apply(edit));
+    this.change(author, edit, () => this.apply(author, edit));
   }
 
   /** A failure that is gone and comes back before a stop has seen it gone is still the same one. */
@@ -81,12 +110,18 @@ export class History {
   }
 
   turn({ before, state, steps, ending }) {
-    for (const edit of this.interrupted ? [] : before) this.edit('person', edit);
+    for (const edit of this.interrupted && !this.reportsCalls ? [] : before) this.edit('person', edit);
     this.cool(state);
     this.story.push('prompt');
     this.agent.send(this.agent.prompt());
     const atStart = new Set([...this.failing].filter((mark) => !this.agents.has(mark)));
-    for (const step of steps) this.edit('agent', step);
+    const allowed = steps.filter(({ author }) => author === 'agent' || this.reportsCalls);
+    if (allowed.some(({ author }) => author === 'other chat')) this.otherChat.send(this.otherChat.prompt());
+    for (const { author, edit } of allowed) {
+      const others = [...this.failing].filter((mark) => !atStart.has(mark) && !this.agents.has(mark));
+      if (edit.kind === 'rename') for (const mark of others) this.unsure.add(mark);
+      this.edit(author, edit);
+    }
     for (const mark of atStart) this.agents.delete(mark);
 
     this.interrupted = ending === 'abort' && this.setup.host !== 'cursor';
@@ -99,7 +134,8 @@ export class History {
       const { followUp } = this.stop(loopCount);
       if (!followUp) return;
       const own = marksIn(followUp).filter((mark) => this.agents.has(mark));
-      if (ending === 'repair' && own.length > 0) this.change('agent', { repairs: own }, () => this.removeLines(own));
+      if (ending === 'repair' && own.length > 0)
+        this.change('agent', { repairs: own }, () => this.removeLines('agent', own));
     }
   }
 
@@ -135,8 +171,8 @@ export class History {
 
     // No nagging: what is not the agent's is sent only with the remark that it may be older.
     const sure = (followUp ?? '').split(/^## /m).filter((section) => !doubts.test(section));
-    expect(marksIn(sure.join()).filter((mark) => !owed.includes(mark))).toEqual([]);
-    if (owed.length === 0 && followUp) expect(followUp).toMatch(doubts);
+    expect(marksIn(sure.join()).filter((mark) => !owed.includes(mark) && !this.unsure.has(mark))).toEqual([]);
+    if (owed.length + this.unsure.size === 0 && followUp) expect(followUp).toMatch(doubts);
 
     this.counts.sent += named.filter((mark) => owed.includes(mark)).length;
     this.counts.excused += [...this.failing].filter((mark) => !this.sent.has(mark) && !owed.includes(mark)).length;
