@@ -77,7 +77,7 @@ function standingNote(report: Report, othersFiles: string[]): Note[] {
       evidence?.source === 'none'
         ? ` Whether that is older than the agent's work is not known, because ${describeGap(evidence.gap)}.`
         : '';
-    const text = `"${label}" still fails${what}.${doubt}`;
+    const text = `"${label}" still fails${what}.${doubt}${blindSpot ? ` ${describeBlindSpot(blindSpot)}` : ''}`;
     return [{ text, once: `${once} ${findings.map(({ file, rule }) => `${file} ${rule}`).sort()}`, urgent: true }];
   }
   if (status === 'passed' && blindSpot)
