@@ -35,6 +35,8 @@ export class History {
     /** Others' marks whose author cannot be known, since a program of the agent's has moved their file. */
     this.unsure = new Set();
     this.toldOfUncheckedSteps = false;
+    /** The person knows that checks were skipped, and the agent has changed nothing since. */
+    this.toldOfSkips = false;
   }
 
   /** Does the work between the start and the end of a tool call, where the host reports calls. */
@@ -85,6 +87,7 @@ export class History {
   /** What begins to fail through a change is its author's. */
   change(author, what, work) {
     const before = this.failing;
+    if (author === 'agent') this.toldOfSkips = false;
     work();
     Object.assign(this, this.project.oracle());
     this.story.push(`${author}: ${JSON.stringify(what)}; failing: ${[...this.failing]}`);
@@ -166,7 +169,7 @@ export class History {
     for (const mark of owed.filter((each) => !this.sent.has(each) && !(isBlind && stageOf(each) > 0))) {
       const isHidden = [...this.sent].some((other) => this.failing.has(other) && stageOf(other) < stageOf(mark));
       expect(isHidden, `${mark} is not named`).toBe(true);
-      expect(followUp ?? note, `${mark} ends in silence`).toBeDefined();
+      expect(Boolean(followUp ?? note) || this.toldOfSkips, `${mark} ends in silence`).toBe(true);
     }
 
     // No nagging: what is not the agent's is sent only with the remark that it may be older.
@@ -176,6 +179,7 @@ export class History {
 
     this.counts.sent += named.filter((mark) => owed.includes(mark)).length;
     this.counts.excused += [...this.failing].filter((mark) => !this.sent.has(mark) && !owed.includes(mark)).length;
+    this.toldOfSkips ||= /was skipped/.test(note);
     this.forgetWhatIsGone();
     return outcome;
   }
