@@ -12,8 +12,7 @@ import { scriptNames } from './roles.ts';
 import { formatterOf, toolChecks } from './tools.ts';
 import { workflowSetup } from './workflow-setup.ts';
 
-const doesNothing = (script: unknown): boolean =>
-  /^(?:(?:echo|exit|true)\b[^&;|]*(?:&&|;|$)\s*)*$/.test(String(script));
+const doesNothing = (script: unknown): boolean => /^(?:(?:echo|exit)\b[^&;|]*(?:&&|;|$)\s*)*$/.test(String(script));
 
 /** For each role: the root's scripts, best first, and then the packages' own. The first that is fit to run is taken. */
 function scriptChecks(files: ProjectFiles, manifest: Manifest, packages: Package[], commandFor: PackageCommands) {

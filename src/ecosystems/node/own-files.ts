@@ -1,4 +1,4 @@
-/** Keeps ESLint away from turngate's files. A comment in a file cannot, where the parser wants it in a tsconfig. */
+/** Keeps ESLint away from turngate's files. A comment in a file cannot switch off a parser's error. */
 import type { ProjectFiles } from '../project-files.ts';
 
 export interface Exclusion {
