@@ -25,6 +25,18 @@ export function fileThatHidesExitCode({ command, expansion }: Task): string | un
   })?.file;
 }
 
+const shortBailFlags: Record<string, string> = { mocha: '-b', unittest: '-f' };
+
+/** Whether a tool is told to stop at its first failure. Some do not say so in their output. */
+export const bails = ({ expansion }: Pick<Task, 'expansion'>): boolean =>
+  expansion.commands.some(({ words }) =>
+    words.some(
+      (word) =>
+        /^--(?:bail|fail-?fast)(?:=(?:[1-9]\d*|true))?$/.test(word) ||
+        (Object.hasOwn(shortBailFlags, word) && words.includes(shortBailFlags[word] ?? '')),
+    ),
+  );
+
 function printedErrors({ words }: Command, { findings }: Result): boolean {
   const tools = new Set(findings.flatMap(({ severity, tool }) => (severity === 'error' ? tool : [])));
   const [program = ''] = words;

@@ -11,7 +11,7 @@ import { bindFiles } from '../exec/file-arguments.ts';
 import { runCommand } from '../exec/run.ts';
 import { maskSecrets, secretValues } from '../secrets/index.ts';
 import type { CheckRun } from './check-run.ts';
-import { fileThatHidesExitCode, mayHaveStoppedEarly } from './command-shape.ts';
+import { bails, fileThatHidesExitCode, mayHaveStoppedEarly } from './command-shape.ts';
 import { locateFindings } from './locate-findings.ts';
 import { LogFile } from './log-file.ts';
 import type { Task } from './plan.ts';
@@ -113,7 +113,7 @@ export async function execute(task: Task, location: Location, run: CheckRun): Pr
     omittedLines: trimmed.omittedLines,
     findings: findings.map((finding) => ({ ...finding, source: finding.source && mask(finding.source) })),
     unexplained: parsed.unexplained.slice(0, maxFindings),
-    stoppedEarly: parsed.stoppedEarly,
+    stoppedEarly: parsed.stoppedEarly || (exitCode !== 0 && bails(task)),
     incomplete:
       parsed.incomplete ||
       cut ||

@@ -172,3 +172,9 @@ test('an old failure that no format fits goes to the person once, and a change i
   expect(project.turn({ 'a.txt': 'otherwise' }).followUp).toContain('otherwise');
   expect(project.stop().note).toContain('still fails');
 });
+
+test('an old failure of a tool that is told to bail is not taken for the whole of it', () => {
+  const project = gated(({ lint }) => ({ checks: { bails: lint('--bail'), all: lint() } }), { files });
+  const notes = project.turn({ b: '1' }).note.split('\n');
+  expect(notes.map((note) => /stopped|did not run/.test(note))).toEqual([true, false]);
+});
