@@ -10,7 +10,10 @@ const textOf = (parts = []) =>
 
 // State is kept here, because version 1 calls `server` a second time when a prompt is sent as it shuts down.
 const chats = new Map();
-const pendingStops = new Set();
+// The project's plugin and the user's share it, since either may be the one that runs the checks.
+const pendingKey = Symbol.for('turngate.pendingStops');
+const pendingStops = globalThis[pendingKey] ?? new Set();
+globalThis[pendingKey] = pendingStops;
 
 /** What is known of a session. A subagent has one of its own, and its events go under the session that the person sees. */
 function chatOf(id, lookUp) {
@@ -64,7 +67,10 @@ async function server({ client, directory }) {
     const prompts = chat.prompts;
     const { followUp } = await send('stop', chat, { status: chat.status, reply: chat.reply });
     // OpenCode does not wait for the checks, so the person may have moved on.
-    if (followUp && prompts === chat.prompts) await sendBack(chat, followUp);
+    if (!followUp || prompts !== chat.prompts) return;
+    await sendBack(chat, followUp);
+    // A headless run could end before the next idle event arrives.
+    await stop(id);
   });
   const endSubagent = async (id) => {
     const chat = await chatNamed(id);

@@ -45,7 +45,7 @@ function moduleText(host: Host, template: string, wanted: WantedHook[]): string 
   const shared = runHook.replace(/^export /gm, '').replace(tableLine, () => table);
   const code = template.replace(/^import .*run-hook\.mjs';\r?\n/m, () => shared);
   // Prettier can be told to skip a statement, but not a file.
-  return header + code.replace(/^(?=import|export|const|let|function|async)/gm, '// prettier-ignore\n');
+  return header + code.replace(/^(?=import|export|const|let|function|async|globalThis)/gm, '// prettier-ignore\n');
 }
 
 export function moduleInstaller(
