@@ -112,7 +112,9 @@ async function governSubagents(event: Event, { context }: Route): Promise<JobRes
 
 async function afterEdit(event: EventOf<'after-tool' | 'file-edited'>, { context }: Route): Promise<JobResult> {
   const edits = event.kind === 'file-edited' || (!event.failed && writtenPaths(event.tool).length > 0);
-  return edits ? (await edit()).handleEdit(event, context) : {};
+  const othersVersion = async (path: string): Promise<string | undefined> =>
+    (await import('../turn/authors/index.ts')).othersVersionOf(path, context);
+  return edits ? (await edit()).handleEdit(event, { ...context, othersVersion }) : {};
 }
 
 async function onPrompt(event: EventOf<'prompt'>, route: Route): Promise<JobResult> {

@@ -21,6 +21,8 @@ export interface JobContext {
   environment: Environment;
   /** Whether the installed hook entries report the start and end of every call that can write. It reads the settings. */
   reportsCalls?(): boolean;
+  /** A file's text, if someone else changed it in this turn before the agent edited it. */
+  othersVersion?(path: string): Promise<string | undefined>;
   /** This decision's id in the audit log; absent when the log is off. */
   id?: string;
   /** Set when several open projects share one follow-up: names this one, and goes right below the first line. */

@@ -22,7 +22,8 @@ export async function startStates(
   readOnly: boolean,
 ): Promise<StartStates> {
   if (!trees || !now || !start) return {};
-  if (isSame(start, now)) return { base: start, carried };
+  // The agent may have committed on a branch and left it. Those commits must be known when they come back.
+  if (isSame(start, now) && start.reflog === now.reflog) return { base: start, carried };
   try {
     const { findAuthors } = await import('./authors/index.ts');
     const authors = await findAuthors({ trees, start, now, commits, readOnly }, context);

@@ -58,7 +58,8 @@ export async function startTurn(event: EventOf<'prompt'>, context: JobContext, l
     const trees = treesOf(root, Math.min(deadline, Date.now() + promptSnapshotMs));
     const now = takeSnapshot(trees, context);
     // No stop has seen the work since the last prompt: this one was typed mid-turn, or the agent was interrupted.
-    if (before?.open && before.start && before.end !== now?.tree) turn = before;
+    if (before?.open && before.start && (before.end !== now?.tree || before.start.reflog !== now?.reflog))
+      turn = before;
     else if (before?.open && before.start && now)
       turn = { ...before, start: now, carried: trees && (await carriedAfterRepair(before, now, trees, context)) };
     else if (before && now && trees) {
@@ -72,7 +73,8 @@ export async function startTurn(event: EventOf<'prompt'>, context: JobContext, l
         retry,
       };
     } else turn.start = now;
-    turn.prompted = now?.tree;
+    // What a subagent did while the person asked how it was going is still this turn's work.
+    if (turn !== before || !before.waiting) turn.prompted = now?.tree;
     // A conversation that an earlier release began may still run under that release's hook entries.
     const reported = context.reportsCalls?.() === true && before?.start?.time !== 0;
     appendLine(context, { kind: 'prompt', reported });

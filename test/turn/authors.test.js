@@ -136,6 +136,24 @@ describe.skipIf(!posix)('what git brings', () => {
   });
 });
 
+test.skipIf(!posix).each([
+  ['a merge', 'git merge -q feature'],
+  ['a checkout', 'git checkout -q feature'],
+  ["someone else's squash", 'git merge -q squashed'],
+])("the agent's commit from an earlier turn is still its own when it comes back by %s", (_, command) => {
+  const project = sharedProject();
+  const chat = project.chat();
+  chat.ask();
+  chat.shell('git checkout -qb feature');
+  chat.write('b.txt', 'BAD_own\n');
+  chat.shell('git add -A && git commit -qm Own && git checkout -q main');
+  expect(chat.stop()).toEqual({});
+  project.sh('git branch squashed $(git commit-tree -p main -m Squashed feature^{tree})');
+  chat.ask();
+  chat.shell(command);
+  expect(chat.stop().followUp).toContain('found BAD_own');
+});
+
 describe.skipIf(!posix)('a stash', () => {
   const sentBy = ({ followUp }) => [...new Set(followUp?.match(/(?<=found )BAD_\w+/g))];
 
@@ -201,6 +219,17 @@ describe('formatters', () => {
     chat.stop();
     expect([project.read('raw.md'), project.read('neat.md')]).toEqual(['one\nnew\n', 'ONE\nNEW\n']);
     expect(project.git('status', '--porcelain')).toBe(' M neat.md\n M raw.md\n');
+  });
+
+  test("the person's unformatted lines stay through the agent's edits of that file", () => {
+    const project = sharedProject({ extra: capitals, files: { 'a.md': 'ONE\nTWO\n' } });
+    const chat = project.chat();
+    chat.ask();
+    project.types({ 'a.md': 'ONE\nTWO\nmine\n' });
+    chat.replace('a.md', 'ONE', 'FIRST');
+    chat.replace('a.md', 'TWO', 'SECOND');
+    chat.stop();
+    expect(project.read('a.md')).toBe('FIRST\nSECOND\nmine\n');
   });
 
   test.skipIf(!posix)('an unmerged file is left alone', () => {

@@ -22,6 +22,18 @@ describe('subagents', () => {
     expect(sentBy(main.stop())).toEqual(['BAD_whole']);
   });
 
+  test("the person's question while one works does not excuse its work", () => {
+    const project = sharedProject();
+    const main = project.chat();
+    main.ask();
+    project.chat('chat-1', { within }).write('a.txt', 'BAD_new\n');
+    main.stop({ subagentsAtWork: 1 });
+    main.ask('How is it going?');
+    main.stop({ subagentsAtWork: 1 });
+    main.send(main.agent.hostPrompt());
+    expect(sentBy(main.stop({ reply: 'It is done. Shall I commit?' }))).toEqual(['BAD_new']);
+  });
+
   test('a background shell holds nothing up', () => {
     const chat = sharedProject().chat();
     chat.ask();

@@ -49,7 +49,8 @@ export async function rewroteOldLines(
   format: (file: string) => Promise<boolean>,
 ): Promise<boolean> {
   const [written, formatted] = [decodeText(edited.content), readText(edited.path)];
-  const before = written === formatted ? undefined : textBefore(file, context);
+  const before =
+    written === formatted ? undefined : ((await context.othersVersion?.(edited.path)) ?? textBefore(file, context));
   if (before === undefined) return false;
   // The agent has only put the committed version back.
   if (written === treesOf(context.root, context.deadline)?.read('HEAD', file)) return true;

@@ -2,11 +2,12 @@
 import { lstatSync, readFileSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Snapshot } from '../../checks/snapshot.ts';
+import { decodeText } from '../../platform/text.ts';
 import type { JobContext } from '../../protocol/job.ts';
 import type { TreeEditor } from '../../snapshots/compose.ts';
 import { pathsOf, type Trees } from '../../snapshots/trees.ts';
 import { stores } from '../../state/layout.ts';
-import { pathOf } from '../../state/store.ts';
+import { openStore, pathOf } from '../../state/store.ts';
 import { type Call, callsIn, otherLogs, readLog, reportsEveryCall } from './calls.ts';
 import { type Arrival, readHistory, type Squash } from './from-git.ts';
 import { authorOfFile, authorOfWrite, type FileTimes, names, type Witnesses } from './judge-author.ts';
@@ -172,10 +173,19 @@ class Attribution {
         (entry === now.get(path) || (entry !== undefined && entry === head.get(path) && !dirty.has(path)))
       );
     };
-    const rest = new Set(changed.filter((path) => !isAsBrought(path)));
-    for (const path of changed) if (!rest.has(path)) await this.giveToOthers(path);
-
     const editor = await this.editor();
+    // The agent's work may come back in someone else's commit, as when its branch is squashed upstream.
+    const isAsWritten = (path: string): boolean => {
+      const file = join(this.root, path);
+      const written = this.witnesses.allOwn.flatMap(({ after = [] }) => after).findLast((each) => each.path === file);
+      return written?.copy !== undefined && textOf(written) === editor.textIn(this.states.now.tree, path);
+    };
+    const returned = changed.filter((path) => broughtBy.has(path) && isAsBrought(path) && isAsWritten(path));
+    const rest = new Set(changed.filter((path) => !isAsBrought(path)));
+    for (const path of changed)
+      if (returned.includes(path)) this.files.own.push(path);
+      else if (!rest.has(path)) await this.giveToOthers(path);
+
     const merges = arrivals.filter(({ isReset }) => !isReset);
     const conflicts = new Set(merges.flatMap(({ from, to }) => editor.mergeTrees(from, to, (path) => rest.has(path))));
     this.files.shared.push(...conflicts);
@@ -260,4 +270,19 @@ function mayHideWrite(path: string, since: number, { own }: Witnesses, arrivals:
   const { changedAt } = timesOf(path, since);
   const duringCall = own.some(({ start, end }) => changedAt >= start && changedAt <= end);
   return !(arrivals.length > 0 && duringCall) && own.some(({ opaque, start }) => opaque && start < changedAt);
+}
+
+/** A file as someone else last left it in this turn, before a call of the agent's. `path` is absolute. */
+export function othersVersionOf(path: string, context: JobContext): string | undefined {
+  const since = openStore(stores.turn, context).read()?.start?.time ?? Date.now();
+  const witnesses = witnessesOf(since, context);
+  const versions = witnesses.own.flatMap(({ before }, index) => {
+    const version = before.find((each) => each.path === path);
+    const earlier = { ...witnesses, own: witnesses.own.slice(0, index) };
+    const isOthers =
+      version?.changedAt && version.changedAt > since && authorOfWrite(path, version.changedAt, earlier) === 'others';
+    return isOthers ? (textOf(version) ?? []) : [];
+  });
+  const bytes = versions.at(-1);
+  return bytes === undefined ? undefined : decodeText(Buffer.from(bytes, 'latin1'));
 }
