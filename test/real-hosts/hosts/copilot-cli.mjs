@@ -33,5 +33,6 @@ export default {
     }),
   },
   subagentType: 'task',
+  subagentRepairs: true,
   cannot: {},
 };

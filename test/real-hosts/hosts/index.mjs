@@ -11,6 +11,7 @@
  * - `followUpCopies`: how often the host puts one follow-up into a request, if more than once.
  * - `subagentType`: the type of subagent that `moves.delegate` starts.
  * - `exitsAtStop`: set if a headless run does not wait for a subagent in the background.
+ * - `subagentRepairs`: set if the follow-up for a background subagent's work goes to that subagent.
  * - `echoesPrompt`: set if it prints the prompt before any hook has seen it.
  * - `hidesNotes`: set if it prints no note for the person when run headless.
  * - `cannot`: the scenarios that the host lacks the means for, each with the reason.

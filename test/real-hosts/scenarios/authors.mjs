@@ -38,10 +38,11 @@ export default [
       ];
       const waiting = [delegateInBackground(), shell('node wait.cjs src/light.txt half'), say('Waiting.')];
       const repair = [say('Done.'), shell('echo green > src/light.txt'), say('Repaired.')];
-      const { agent } = await session.play([...waiting, ...repair], { errandSteps });
+      if (host.subagentRepairs) errandSteps.push(...repair);
+      const { agent, subagent } = await session.play([...waiting, ...repair], { errandSteps });
       neverSees(agent, 'the light is HALF');
       if (host.exitsAtStop) return endsAfter(agent, 3);
-      arrivesAt(agent, 4, 'the light is RED', host.followUpCopies);
+      arrivesAt(host.subagentRepairs ? subagent : agent, 4, 'the light is RED', host.followUpCopies);
       assert.equal(session.read('src/light.txt'), 'green\n');
     },
   },
