@@ -1,8 +1,9 @@
 /** Decides what of a failure is the machine's, and what the person should then do. It looks at the start state first. */
 import { posix, relative, resolve } from 'node:path';
 import { configNames } from '../config/locate.ts';
-import { adviceOn, type Fault, faultsIn, faultsInDiagnostic } from '../ecosystems/faults.ts';
+import { adviceOn, type Fault, faultsIn, faultsInDiagnostic, unreachableHosts } from '../ecosystems/faults.ts';
 import { definesChecks } from '../ecosystems/index.ts';
+import { readIfThere } from '../ecosystems/scripts.ts';
 import { withSlashes } from '../platform/paths.ts';
 import type { Advice } from '../platform/wording.ts';
 import { pathsOf } from '../snapshots/trees.ts';
@@ -13,6 +14,9 @@ import type { Finding, Result } from './report.ts';
 
 export const isDocument = (path: string): boolean =>
   /\.(?:md|markdown|rst|adoc|png|jpe?g|gif|webp|ico|pdf)$|(?:^|\/)(?:LICEN[CS]E|CHANGELOG|README)[^/]*$/i.test(path);
+
+const testCode = /(?:test|spec|mock|fake|stub).*\.\w{1,4}$/i;
+const maxTestFiles = 5000;
 
 const isConfigFile = (path: string): boolean => configNames.some((name) => name === path);
 
@@ -26,6 +30,7 @@ export class Blame {
   private readonly run: CheckRun;
   private readonly advices = new Map<string, Promise<Advice | undefined>>();
   private readonly touched = new Map<string, boolean>();
+  private fakesOutage?: boolean;
 
   constructor(task: Task, result: Result, run: CheckRun) {
     this.task = task;
@@ -70,7 +75,10 @@ export class Blame {
     for (const finding of this.result.findings)
       for (const fault of faultsInDiagnostic(finding)) {
         // A module that one more file fails to import is that file's problem, whatever else failed at the start.
-        const isTurns = fault.kind === 'module' && start ? true : this.isTurns(fault, start);
+        const isTurns =
+          (fault.kind === 'module' && start !== undefined) ||
+          this.isTurns(fault, start) ||
+          (fault.kind === 'network' && this.testsFakeOutage());
         const advice = isFresh.has(finding) && isTurns ? undefined : await this.adviceOn(fault);
         if (advice) machines.set(finding, advice);
       }
@@ -81,6 +89,20 @@ export class Blame {
   private isTurns(fault: Fault, start: Result | undefined): boolean {
     if (fault.kind === 'network') return fault.name !== undefined && this.touches(fault.name);
     return start?.exitCode === 0 || this.mayBeTurns(fault);
+  }
+
+  /** Tests of retries and offline use raise the very error that a real outage gives. */
+  private testsFakeOutage(): boolean {
+    const { trees, now, root } = this.run;
+    const paths = trees && now ? [...trees.list(now.tree).keys()] : [];
+    this.fakesOutage ??= paths
+      .filter(
+        (path) =>
+          testCode.test(path) && !isDocument(path) && !this.task.expansion.scripts.some(({ file }) => file === path),
+      )
+      .slice(0, maxTestFiles)
+      .some((path) => unreachableHosts(readIfThere(root, path) ?? '').length > 0);
+    return this.fakesOutage;
   }
 
   private mayBeTurns({ name }: Fault): boolean {

@@ -82,6 +82,17 @@ function newFindings(current: Finding[], earlier: Finding[], { changes, hunks }:
     ({ words, where, source, finding }) => [withoutNoise(withoutTypeShapes(words)), where, source, finding.column],
     ({ where, source, finding: { severity, rule, message, column } }) =>
       source ? [severity, rule, withoutOpaqueWords(message), where, source, column] : undefined,
+    // A set or a map may be printed in another order at every run.
+    ({ words, where, source }) =>
+      source
+        ? [
+            withoutNoise(words)
+              .match(/[\p{L}\d]+/gu)
+              ?.sort(),
+            where,
+            source,
+          ]
+        : undefined,
     // A failed test may be reported at any line of its stack, such as one in a temporary file.
     ({ words, source, finding }) => (source === undefined || !finding.line ? [withoutNoise(words)] : undefined),
   ];

@@ -87,7 +87,7 @@ function keyOf(line: string): string | undefined {
   // Stack frames and quoted source move with every edit, and passing tests say nothing about a failure.
   if (/^\s*(?:at \S.*:\d+\)?|>? *\d* *[|│].*|[\W_]*)$/.test(line) || isPassedTest(line)) return undefined;
   const text = withoutNoise(line).replace(
-    /\(\d+,\d+\)|\b(line|col(?:umn)?) \d+|^\d+[).]|(?<=^(?:not )?ok )\d+|\[\d+\/\d+\]/gi,
+    /\(\d+,\d+\)|\b(line|col(?:umn)?) \d+|^\d+[).]|(?<=^(?:not )?ok )\d+|\[\d+\/\d+\]|(?<=\d (?:out )?of )\d+/gi,
     '$1',
   );
   // In a line about a failure a number may be the very thing that differs, as in "expected 3, got 4".

@@ -49,7 +49,7 @@ function missingModules(text: string): Fault[] {
   });
 }
 
-function unreachableHosts(text: string): Fault[] {
+export function unreachableHosts(text: string): Fault[] {
   return patternsFor('network').flatMap(({ ecosystem, pattern }): Fault[] => {
     const [found, ...names] = pattern.exec(text) ?? [];
     return found ? [{ kind: 'network', ecosystem, name: names.find(Boolean) }] : [];

@@ -41,7 +41,7 @@ const named = (reports: Report[]): string =>
 export function describeOld({ label, oldCount, blindSpot }: Report): string {
   const reason =
     oldCount > 0 ? `${plural(oldCount, 'problem')} from before this change` : 'a failure from before this change';
-  return `"${label}" is still red, with ${reason} and nothing new.${blindSpot ? ` ${describeBlindSpot(blindSpot)}` : ''}`;
+  return `"${label}" is still red, with ${reason} and nothing new${blindSpot ? ` that can be seen. ${describeBlindSpot(blindSpot)}` : '.'}`;
 }
 
 /** The note on a check that is red or unchecked, and has nothing for the agent. Unchecked work is urgent news. */

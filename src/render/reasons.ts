@@ -78,7 +78,8 @@ export const describeEvidence = (evidence: Evidence): string =>
     : sources[evidence.source];
 
 const blindSpots: Record<BlindSpot, string> = {
-  'later-steps': 'It stops at its first failure, so any later steps did not run. Give each step a check of its own.',
+  'later-steps':
+    'It stops at that failure, so any later steps did not run, nor any later tests or files. Fix it, have the tool go on after a failure, or give each step a check of its own.',
   'cut-list': "It does not print all of its findings, so a new one may be hidden. Raise the tool's limit.",
   'unread-output': 'Its output names no single problems, so a new one may be hidden behind the old failure.',
   'failed-predecessor': 'It runs after a check that is red, so it may not have seen a build of the new code.',

@@ -39,7 +39,7 @@ function dueChecks(
 ): string[] {
   const names = checksAtStop(context.config).map(({ name }) => name);
   // A repair that went back to the start tree is checked too, since the last verdict was red.
-  const isOwed = loop.failures || turn.unjudged || turn.accepting || states.authors?.mayHideWrites;
+  const isOwed = loop.failures || turn.unjudged || turn.accepting || states.authors?.needsChecks;
   if (!isSame(states.base, now) || isOwed) return names;
   return names.filter((name) => turn.retry && turn.unchecked?.includes(name));
 }

@@ -33,6 +33,7 @@ test.each([
     [error({ message: "No x on '{ a: 1; b: 2 }'." })],
   ],
   ['holds a random id', [testWith("expected '0egvbxldq'")], [testWith("expected 'kzqwx7'")]],
+  ['prints a set in another order', [testWith("extra: 'a' 'b' 'c'")], [testWith("extra: 'c' 'a' 'b'")]],
   ['is one of two that were there', [error(), error({ line: 9 })], [error()]],
   ['has a new warning beside it', [error()], [error(), warning]],
 ])('an error is old when it %s', (_, before, now, diff = unchanged) => {

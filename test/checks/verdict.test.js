@@ -136,3 +136,13 @@ describe.runIf(posix)('the person is told, and the agent is not sent back,', () 
     expect(project.exists(earlier)).toBe(false);
   });
 });
+
+test('a test that fakes an outage is no outage', () => {
+  const files = {
+    'load.js': 'exports.load = (get) => get().catch(() => null);\n',
+    'load.test.js': `require('node:test')('offline', () =>
+      require('./load').load(() => Promise.reject(new Error('getaddrinfo ENOTFOUND api.example.com'))));\n`,
+  };
+  const project = withStandIns({ test: 'node --test' }, { files });
+  expect(project.turn({ 'load.js': 'exports.load = (get) => get();\n' }).followUp).toContain('offline');
+});

@@ -61,6 +61,8 @@ test.each([
   ['there are fewer', ['a failed', 'b failed', '2 errors'], ['a failed', '1 error'], []],
   ['a stack moved', ['boom', '  at f (a.js:1:2)'], ['boom', '  at g (b.js:9:2)'], []],
   ['one more test passes', ['✓ a', 'b failed'], ['✓ a', '✓ c', 'b failed'], []],
+  ['only the total grew', ['1 of 2 rows invalid'], ['1 of 3 rows invalid'], []],
+  ['the share grew', ['1 of 2 rows invalid'], ['2 of 3 rows invalid'], ['2 of 3 rows invalid']],
   ['a line comes twice', ['a failed'], ['a failed', 'a failed'], ['a failed']],
   ['the count went up', ['2 errors'], ['3 errors'], ['3 errors']],
   ['a value differs', ['expected 3, got 4'], ['expected 3, got 5'], ['expected 3, got 5']],

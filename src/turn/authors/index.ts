@@ -25,8 +25,11 @@ export interface Authorship {
   shared: string[];
   /** The start of the turn, with all that is not the agent's. */
   base: Snapshot;
-  /** The agent ran a program that may have written a file before someone else did, which no time can show. */
-  mayHideWrites: boolean;
+  /**
+   * The checks must run even if all changes are others'. The agent has had git bring some, or has run a program that may
+   * have written a file before someone else did, which no time can show.
+   */
+  needsChecks: boolean;
   /** The commits that were made in the turn. */
   commits: string[];
 }
@@ -253,23 +256,16 @@ export async function findAuthors(states: TurnStates, context: JobContext): Prom
 
   const { files } = attribution;
   const tree = attribution.tree();
-  const ranPrograms = witnesses.own.some(({ opaque }) => opaque);
+  const mayHideWrite = (path: string): boolean =>
+    witnesses.own.some((call) => call.opaque && call.start < timesOf(join(context.root, path), start.time).changedAt);
   // An agent that has changed nothing and run nothing has not installed or generated anything either.
   const wasIdle = tree === now.tree && witnesses.own.length === 0 && (witnesses.complete || readOnly);
   return {
     ...files,
     base: wasIdle ? now : { ...start, tree },
-    mayHideWrites:
-      ranPrograms &&
-      files.othersFiles.some((path) => mayHideWrite(join(context.root, path), start.time, witnesses, arrivals)),
+    needsChecks: files.othersFiles.some((path) => !wasIdle && (arrivals.length > 0 || mayHideWrite(path))),
     commits: made,
   };
-}
-
-function mayHideWrite(path: string, since: number, { own }: Witnesses, arrivals: Arrival[]): boolean {
-  const { changedAt } = timesOf(path, since);
-  const duringCall = own.some(({ start, end }) => changedAt >= start && changedAt <= end);
-  return !(arrivals.length > 0 && duringCall) && own.some(({ opaque, start }) => opaque && start < changedAt);
 }
 
 /** A file as someone else last left it in this turn, before a call of the agent's. `path` is absolute. */
