@@ -59,12 +59,16 @@ function subtract<Item>(current: Item[], earlier: Item[], keyOf: (item: Item) =>
 function newFindings(current: Finding[], earlier: Finding[], { changes, hunks }: Diff): Finding[] {
   const renamed = new Map(changes.flatMap(({ from, path }) => (from ? [[from, path] as const] : [])));
   const entry = (finding: Finding, file: string | undefined, placeOf: typeof placeOfNewLine) => {
-    const words = [finding.severity, finding.rule, finding.message].join('\0');
+    // Test names and some messages repeat the file's name.
+    const [name, words] = [`${finding.severity} ${finding.rule}`, finding.message].map((text) =>
+      finding.file ? text.replaceAll(finding.file, '') : text,
+    );
     return {
       finding,
       file,
-      // Test names and some messages repeat the file's name.
-      words: finding.file ? words.replaceAll(finding.file, '') : words,
+      // A date or a duration in a test's name is no noise: it tells one case from the next.
+      name,
+      words: words ?? '',
       where: finding.line ? placeOf(finding.line, hunks.get(file ?? '') ?? []) : '',
       source: finding.source?.replace(/\s+/g, ''),
     };
@@ -80,8 +84,8 @@ function newFindings(current: Finding[], earlier: Finding[], { changes, hunks }:
     ({ words, where }) => [words, where],
     // The wording may differ only where the place and its code have stayed the same.
     ({ words, where, source, finding }) => [withoutNoise(withoutTypeShapes(words)), where, source, finding.column],
-    ({ where, source, finding: { severity, rule, message, column } }) =>
-      source ? [severity, rule, withoutOpaqueWords(message), where, source, column] : undefined,
+    ({ where, source, finding: { message, column } }) =>
+      source ? [withoutOpaqueWords(message), where, source, column] : undefined,
     // A set or a map may be printed in another order at every run.
     ({ words, where, source }) =>
       source
@@ -99,7 +103,7 @@ function newFindings(current: Finding[], earlier: Finding[], { changes, hunks }:
   for (const key of keys)
     [fresh, old] = subtract(fresh, old, (item) =>
       key(item)
-        ?.concat(item.file && withoutNoise(item.file))
+        ?.concat(item.name, item.file && withoutNoise(item.file))
         .join('\0'),
     );
   return fresh.map(({ finding }) => finding);

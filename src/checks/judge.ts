@@ -95,7 +95,9 @@ class FailedRun {
 
     // 3. What is already known is not sent again.
     let news = fresh;
-    for (const { kind, result: earlier } of this.known.filter((each) => !each.result.timedOut)) {
+    const lastSeen = start ? undefined : baseline?.lastFailure(task);
+    const known: KnownFailure[] = [...this.known, ...(lastSeen ? [{ kind: 'old' as const, result: lastSeen }] : [])];
+    for (const { kind, result: earlier } of known.filter((each) => !each.result.timedOut)) {
       news = common(news, this.newSince(earlier, this.diffFrom(earlier)));
       if (!isEmpty(news)) continue;
       const excused = { evidence, standing: result, blindSpot: this.blindSpot() };
@@ -188,7 +190,8 @@ class FailedRun {
     const hasOwnErrors = errorsIn(start).length > errorsIn(this.result).length - errorsIn(news).length;
     const paths = start.lacked?.map(({ path }) => path) ?? [];
     if (paths.length > 0 && hasOwnErrors) return { kind: 'copy-lacks', paths };
-    return start.incomplete ? { kind: 'start-stopped-early' } : undefined;
+    // Mending the error at which a tool gave up uncovers what lay behind it.
+    return start.incomplete || (start.stoppedEarly && hasOwnErrors) ? { kind: 'start-stopped-early' } : undefined;
   }
 
   /** The result without these findings and, unless `keepLines`, without the lines that no finding covers. */

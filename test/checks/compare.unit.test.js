@@ -45,6 +45,8 @@ test.each([
   ['is in another file', [error()], [error({ file: 'b.ts' })]],
   ['is about another name', [error()], [error({ message: 'No y.' })]],
   ['has another value', [testWith('expected 3 to be 4')], [testWith('expected 5 to be 4')]],
+  ['is of another dated case', [testWith('failed', 'on[2024-01-31]')], [testWith('failed', 'on[2024-02-29]')]],
+  ['is of another timed case', [testWith('failed', 'waits 100ms')], [testWith('failed', 'waits 5s')]],
   ['is of another test', [testWith('failed', 'getUserById')], [testWith('failed', 'setUserById')]],
 ])('an error is new when it %s', (_, before, now) => {
   expect(remainder(red(now), red(before), unchanged, false).findings).toEqual(now.slice(-1));

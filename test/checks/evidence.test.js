@@ -117,3 +117,23 @@ describe.runIf(posix)('a chain that stops at an old error', () => {
     expect(project.prompt().context).toMatch(/later steps did not run[\s\S]*may not have seen a build/);
   });
 });
+
+test.runIf(posix)('without evidence, what the last run showed is old after an edit by the person', () => {
+  const project = withStandIns(
+    { test: 'unit' },
+    { files: old, programs: { unit: findsBad() }, ignored: { '.env': 'API_KEY=x\n' } },
+  );
+  project.run(['check']);
+  project.write({ 'src/mine.ts': 'ok\n' });
+  const { followUp } = project.turn(broken);
+  expect(followUp).toContain('BAD_new');
+  expect(followUp).not.toContain('BAD_old');
+});
+
+test.runIf(posix)('a failure behind the one at which the tool gave up may be older', () => {
+  const programs = { unit: `{ ${findsBad()}; } | head -1 | grep . && exit 1; exit 0` };
+  const project = withStandIns({ test: 'unit --bail' }, { files: { ...old, 'src/older.ts': 'BAD_older\n' }, programs });
+  project.run(['check']);
+  const [first] = /src\/old(?:er)?\.ts/.exec(project.run(['check']).stdout);
+  expect(project.turn({ [first]: 'ok\n' }).followUp).toContain('may be older');
+});

@@ -103,6 +103,14 @@ export class Baseline {
       : undefined;
   }
 
+  /** The last run in the working tree, if it failed before the turn. It shows what is old, though not what is new. */
+  lastFailure(task: Task): Result | undefined {
+    const { run, base } = this.states;
+    const key = run.useStored ? historyOf(task, run).read()?.outputs?.key : undefined;
+    const result = key === undefined ? undefined : openStore(stores.results, run, key).read();
+    return result && result.exitCode !== 0 && result.time <= base.time ? result : undefined;
+  }
+
   async evidenceFor(task: Task, current: Result): Promise<Evidence> {
     const stored = this.storedEvidence(task, current);
     if (stored) return stored;
