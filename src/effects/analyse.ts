@@ -1,8 +1,11 @@
 /** From a command's text to the effects that it would have. Nothing is run, and files are seen only through `SystemView`. */
-import { type Analysis, type Dialect, skipUnreadable, startAnalysis, tooMuchWork, WorkLimitError } from './analysis.ts';
+import { type Analysis, type Dialect, startAnalysis, tooMuchWork, WorkLimitError } from './analysis.ts';
 import type { Effect, SystemView } from './effect.ts';
 import { followStarts, type Walk } from './follow.ts';
+import { loadedShells, type Shell, ShellNotLoaded, startShell } from './inner-shell.ts';
+import { limits, startOf } from './limits.ts';
 import { terminal } from './streams.ts';
+import { known } from './value.ts';
 
 export interface AnalysisResult {
   effects: Effect[];
@@ -11,11 +14,22 @@ export interface AnalysisResult {
 }
 
 /** A shell's parser is loaded only for a command in its dialect. */
-const walk: Walk = async (command, analysis, { cwd, input, variables }) => {
+async function load(dialect: Dialect): Promise<Shell> {
+  if (dialect === 'bash') return (await import('./shells/bash/index.ts')).runBash;
+  if (dialect === 'cmd') return (await import('./shells/cmd/index.ts')).runCmd;
+  return (await import('./shells/powershell/index.ts')).runPowerShell;
+}
+
+const walk: Walk = async (command, analysis, { cwd, input, variables = {}, dialect = 'bash' }) => {
+  loadedShells[dialect] ??= await load(dialect);
+  const tooLong = command.length > limits.length;
+  if (tooLong) analysis.limit ??= `the command is longer than ${limits.length} characters`;
+  // These control characters have a meaning inside the analysis (see value.ts), so the input must not contain them.
+  const code = (tooLong ? startOf(command, limits.length >> 4) : command).replace(/[\0-\x04\x0e-\x13]/g, '\ufffd');
   const output = terminal(analysis);
   const streams = { 0: input ?? output, 1: output, 2: output };
   try {
-    (await import('./shells/bash/index.ts')).runBash(command, { analysis, cwd, streams }, variables);
+    startShell(dialect, known(code), { analysis, cwd, streams }, variables);
   } catch (error) {
     // A RangeError is a stack overflow or an overlong string, caused by input that no other limit caught.
     if (!(error instanceof WorkLimitError || error instanceof RangeError)) throw error;
@@ -28,13 +42,13 @@ const deletesTree = (effect: Effect): boolean => effect.kind === 'delete' && eff
 /** The folders that would be deleted only after a mishap. */
 async function deletesAfterMishap(
   command: string,
-  cwd: string,
+  start: Parameters<Walk>[2],
   system: SystemView,
   plain: Analysis,
 ): Promise<Effect[]> {
   if (plain.mishaps.length === 0 || !plain.effects.some(deletesTree)) return [];
   const analysis = startAnalysis(system, 'mishaps');
-  await walk(command, analysis, { cwd });
+  await walk(command, analysis, start);
   const pathOf = (effect: Effect): string => (effect.kind === 'delete' ? effect.path : '');
   const anyway = new Set(plain.effects.filter(deletesTree).map(pathOf));
   const onlyIf = [...new Set(analysis.mishaps)].slice(-2).join(' or ');
@@ -50,8 +64,13 @@ export async function analyse(
   system: SystemView,
 ): Promise<AnalysisResult> {
   const analysis = startAnalysis(system);
-  if (dialect === 'bash') await walk(command, analysis, { cwd });
-  else skipUnreadable(analysis, dialect);
-  const afterMishap = await deletesAfterMishap(command, cwd, system, analysis);
-  return { effects: [...(await followStarts(analysis, walk)), ...afterMishap], limit: analysis.limit };
+  try {
+    await walk(command, analysis, { cwd, dialect });
+    const afterMishap = await deletesAfterMishap(command, { cwd, dialect }, system, analysis);
+    return { effects: [...(await followStarts(analysis, walk)), ...afterMishap], limit: analysis.limit };
+  } catch (error) {
+    if (!(error instanceof ShellNotLoaded)) throw error;
+    loadedShells[error.dialect] = await load(error.dialect);
+    return analyse(command, dialect, cwd, system);
+  }
 }

@@ -4,7 +4,7 @@ import { limits } from './limits.ts';
 import type { Value } from './value.ts';
 
 /** The shell languages that a command can be written in. `bash` also stands for sh, zsh and similar shells. */
-export type Dialect = 'bash' | 'powershell';
+export type Dialect = 'bash' | 'powershell' | 'cmd';
 
 export interface IoStream {
   read(): Value;
@@ -102,8 +102,5 @@ export function nested(analysis: Analysis, work: () => void): void {
   analysis.depth--;
 }
 
-/** Records that code was skipped because there is no parser for its language. */
-export function skipUnreadable(analysis: Analysis, dialect: Exclude<Dialect, 'bash'>): void {
-  const titles: Record<typeof dialect, string> = { powershell: 'PowerShell' };
-  analysis.limit ??= `the guard cannot read ${titles[dialect]} commands`;
-}
+/** Starts the reason that is given for code with a syntax error. */
+export const cannotRead = 'the guard cannot read';

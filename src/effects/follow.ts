@@ -2,7 +2,7 @@
  * Looks into the programs that a command starts: what their pack says, what they run on another machine, and the project's
  * scripts behind them. That needs code and files to be loaded, so it comes after the walk, which never waits.
  */
-import { type Analysis, type IoStream, type Start, startAnalysis } from './analysis.ts';
+import { type Analysis, type Dialect, type IoStream, type Start, startAnalysis } from './analysis.ts';
 import type { Effect } from './effect.ts';
 import { limits } from './limits.ts';
 import { among } from './options.ts';
@@ -15,7 +15,7 @@ import { isKnown, plain, UNKNOWN } from './value.ts';
 export type Walk = (
   command: string,
   analysis: Analysis,
-  start: { cwd: string; input?: IoStream; variables?: Record<string, string> },
+  start: { cwd: string; input?: IoStream; variables?: Record<string, string>; dialect?: Dialect },
 ) => Promise<void>;
 
 /** Ends scripts that call one another. */

@@ -19,6 +19,15 @@ export function withoutDrive(path: string): string {
   return `/${path[0]?.toLowerCase()}${path.slice(2).replaceAll('\\', '/')}`;
 }
 
+/** A path that PowerShell or cmd was given, with forward slashes. `\a` and `C:a` depend on the drive of `cwd`. */
+export function fromWindows(given: string, cwd: string): string {
+  const text = given.replaceAll('\\', '/');
+  const drive = /^(?:\/mnt)?\/([a-z])(?:\/|$)/.exec(cwd)?.[1];
+  if (/^[a-z]:(?!\/)/i.test(text))
+    return text[0]?.toLowerCase() === drive ? `./${text.slice(2)}` : `${text.slice(0, 2)}/${text.slice(2)}`;
+  return drive && /^\\(?!\\)/.test(given) ? `${drive}:${text}` : text;
+}
+
 /** The absolute form of a path. With `linkTarget`, links are followed: the last part's only under `followLast`. */
 export function resolvePath(
   given: string,

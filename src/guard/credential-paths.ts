@@ -17,5 +17,23 @@ const commonPaths = [
   ...['.password-store', '.local/share/keyrings', 'library/keychains', '.cache/huggingface/token', '.config/doctl'],
 ];
 
+/** Below AppData on Windows. */
+const windowsPaths = [
+  ...['roaming/microsoft/credentials', 'roaming/microsoft/protect', 'roaming/microsoft/usersecrets'],
+  ...['roaming/microsoft/vault', 'local/microsoft/credentials', 'local/microsoft/vault'],
+  ...['roaming/github cli/hosts.yml', 'roaming/gnupg/private-keys-v1.d', 'roaming/composer/auth.json'],
+  ...['roaming/gcloud/credentials.db', 'roaming/gcloud/access_tokens.db', 'roaming/gcloud/legacy_credentials'],
+  ...['roaming/gcloud/application_default_credentials.json', 'roaming/terraform.d/credentials.tfrc.json'],
+  ...['roaming/postgresql/pgpass.conf', 'roaming/mysql/.mylogin.cnf', 'roaming/rclone/rclone.conf'],
+  ...['roaming/sops/age/keys.txt', 'roaming/doctl'],
+].map((path) => `appdata/${path}`);
+
+const macPaths = ['sops/age/keys.txt', 'doctl'].map((path) => `library/application support/${path}`);
+
 /** The files and folders that hold credentials, relative to the home folder and in lower case. */
-export const credentialPaths = (): string[] => [...commonPaths, ...hostFacts().credentialPaths];
+export const credentialPaths = (): string[] => [
+  ...commonPaths,
+  ...windowsPaths,
+  ...macPaths,
+  ...hostFacts().credentialPaths,
+];

@@ -1,3 +1,4 @@
+import { cannotRead } from '../effects/analysis.ts';
 import type { Effect } from '../effects/effect.ts';
 import { readable } from '../effects/value.ts';
 import type { ToolCall } from '../protocol/event.ts';
@@ -37,7 +38,7 @@ export async function guardToolCall({ tool, cwd, roots }: GuardedCall, context: 
   const unsaved = saves ? (await import('./losses/save.ts')).saveWork(effects, view, context) : undefined;
   const objection = judged.objection ?? unsaved;
   if (limit && (!objection || (context.failClosed && objection.decision.kind === 'ask')))
-    throw new LimitError(limit, tool.kind === 'shell' && tool.dialect ? 'unsupported-shell' : 'past-limit');
+    throw new LimitError(limit, limit.startsWith(cannotRead) ? 'unsupported-shell' : 'past-limit');
   const facts: JobFacts = { tool: tool.name };
   if (tool.kind === 'shell') facts.commands = summariseCommands(effects.filter((effect) => effect.kind === 'run'));
   if (!objection) return { facts };

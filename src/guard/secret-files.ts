@@ -36,7 +36,7 @@ function isStore(path: string, tree: boolean, view: FileSystemView): boolean {
   if (path.includes('/etc/') && /^(\/private)?\/etc\/(g?shadow-?|master\.passwd|ssh\/ssh_host_\w+_key)$/.test(path))
     return true;
   const inHome = (path.startsWith('\0/.') ? path.slice(2) : belowHome(path, view))?.toLowerCase();
-  if (!inHome || !'._l'.includes(inHome.charAt(0))) return false;
+  if (!inHome || !'._al'.includes(inHome.charAt(0))) return false;
   if (tree && credentialFolders.includes(inHome)) return true;
   if (inHome.startsWith('.ssh/'))
     return !/\.pub$|\0|^\.ssh\/(conf|known_hosts|authorized_|allowed_signers|rc$|readme)/.test(inHome);

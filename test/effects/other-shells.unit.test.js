@@ -65,25 +65,20 @@ describe('a program that is started without Bash', () => {
 });
 
 describe('PowerShell code', () => {
-  const limit = 'the guard cannot read PowerShell commands';
-
-  test('is reported as not analysed', async () => {
-    expect(await analyse('Get-Item a', 'powershell', '/app', system)).toEqual({ effects: [], limit });
-  });
-
   test.each([
-    ['pwsh -c "Get-Item a"', limit],
-    ['powershell.exe -NoProfile -command Get-Item a', limit],
-    ['pwsh -EncodedCommand ZABpAHIA', limit],
-    ['echo "Get-Item a" | pwsh', limit],
-    ['echo "Get-Item a" | pwsh -NoProfile -Command -', limit],
+    ['pwsh -c "Get-Item a"', true],
+    ['powershell.exe -NoProfile -command Get-Item a', true],
+    ['pwsh -EncodedCommand ZwBpAA==', true],
+    ['echo "Get-Item a" | pwsh', true],
+    ['echo "Get-Item a" | pwsh -NoProfile -Command -', true],
     // A script on disk is an unknown program, as in any other language.
-    ['pwsh build.ps1', undefined],
-    ['pwsh -File build.ps1 -c Release', undefined],
-    ['pwsh build.ps1 -c Release', undefined],
-    ['pwsh --version', undefined],
-  ])('within %j gives the limit %j', async (command, expected) => {
-    expect((await analyse(command, 'bash', '/app', system)).limit).toBe(expected);
+    ['pwsh build.ps1', false],
+    ['pwsh -File build.ps1 -c Get-Item', false],
+    ['pwsh build.ps1 -c Get-Item', false],
+    ['pwsh --version', false],
+  ])('within %j is read: %j', async (command, isRead) => {
+    const { effects, limit } = await analyse(command, 'bash', '/app', system);
+    expect([effects.some(({ program }) => program === 'get-item'), limit]).toEqual([isRead, undefined]);
   });
 
   test('does not hide the Bash around it', async () => {

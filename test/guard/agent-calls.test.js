@@ -69,11 +69,11 @@ test('an unknown or merely large command is neutral under --fail-closed', () => 
     expect(agent.send(agent.before(tool.shell(command)), failClosed)).toEqual({});
 });
 
-test('a PowerShell call is recorded as not judged, and --fail-closed denies it', () => {
+test('PowerShell that cannot be read is recorded as not judged, and --fail-closed denies it', () => {
   const project = scratch({ config: { guard: true } });
   const agent = agentIn(project, 'claude-code');
-  const cause = 'the guard cannot read PowerShell commands';
-  const call = { ...tool.shell('Get-ChildItem'), dialect: 'powershell' };
+  const cause = 'the guard cannot read this PowerShell command: a closing quote was expected on line 1';
+  const call = { ...tool.shell('echo "open'), dialect: 'powershell' };
   expect(agent.send(agent.before(call))).toEqual({});
   expect(agent.send(agent.before(call), failClosed).deny).toContain(cause);
   expect(recordsOf(project)).toMatchObject([
@@ -82,13 +82,11 @@ test('a PowerShell call is recorded as not judged, and --fail-closed denies it',
   ]);
 });
 
-test('doctor says on Windows that PowerShell calls are not judged', () => {
-  const files = { '~/windows.cjs': `Object.defineProperty(process, 'platform', { value: 'win32' });` };
-  const project = scratch({ config: { guard: true }, files });
-  project.run(['install', 'claude-code']);
-  const env = { NODE_OPTIONS: `--require ${JSON.stringify(project.path('~/windows.cjs'))}` };
-  expect(project.run(['doctor'], { env }).stdout).toContain('cannot read PowerShell');
-  expect(project.run(['doctor']).stdout.includes('PowerShell')).toBe(process.platform === 'win32');
+test('a PowerShell call is judged, with the shells that it starts', () => {
+  const agent = agentIn(scratch({ config: { guard: true } }), 'claude-code');
+  const send = (command) => agent.send(agent.before({ ...tool.shell(command), dialect: 'powershell' }), failClosed);
+  expect(send('Get-ChildItem | Select-Object Name')).toEqual({});
+  expect(send(`cmd /c "bash -c 'x' & rd /s /q ."`).deny).toContain('wipe-project');
 });
 
 test('a broken config leaves the built-in guards on', () => {

@@ -16,7 +16,6 @@ export interface Diagnosis {
     | 'double-wiring'
     | 'wrong-node'
     | 'missing-command'
-    | 'unsupported-shell'
     | 'unrecognised-caller'
     | 'stale-copy';
   host?: HostId;

@@ -88,13 +88,6 @@ export async function examine(current: CurrentProject): Promise<{ wired: Install
       fix: `Run \`turngate ${project.file ? 'install' : 'init'}\`.`,
     });
   else found.push(...nodeProblems());
-  if (process.platform === 'win32' && wired.length > 0 && config.guard.state === 'on')
-    found.push({
-      cause: 'unsupported-shell',
-      problem: 'The guard cannot read PowerShell commands. They pass unjudged, or under --fail-closed are all denied.',
-      fix: 'Have the agent use Git Bash, or run it in WSL.',
-      minor: true,
-    });
   if (activeNap()?.all)
     found.push({ cause: 'switched-off', problem: 'A nap has paused everything.', fix: 'Run `turngate wake`.' });
   for (const target of targets) {

@@ -40,17 +40,6 @@ function lineEditor(call: Call, language: Language, valued: string): Value {
     : unknown(call.input(options.operands).sources);
 }
 
-/**
- * The code that PowerShell gets in its arguments or on its input; undefined for a script file. Its parameters ignore
- * case and may be shortened, so getopt's rules do not apply.
- */
-function powerShellCode({ args, stdin }: Call): Value | undefined {
-  const at = args.findIndex(({ text }) => /^-(c(om\w*)?|e(c|n\w*)?|f(ile?)?)$|\.ps1$/i.test(text));
-  const parameter = args[at];
-  if (!parameter || args[at + 1]?.text === '-') return stdin.text === UNKNOWN ? undefined : stdin;
-  return /^-[ce]/i.test(parameter.text) ? joined(args.slice(at + 1), ' ') : undefined;
-}
-
 export const interpreters: Programs = {
   'node nodejs tsx ts-node zx'(outer) {
     const call = outer.with(outer.args, known('.'));
@@ -91,13 +80,6 @@ export const interpreters: Programs = {
       options,
       options.values('-e -c').filter(({ text }) => text !== '-'),
     );
-  },
-  'pwsh powershell'(call) {
-    const options = call.leadingOptions('-e -c -Command');
-    const inline = options.values('-e -c -Command').filter(({ text }) => text !== '-');
-    const code = powerShellCode(call);
-    if (code) call.shell(code, 'powershell');
-    return interpret(call, undefined, options, inline);
   },
   deno(call) {
     const options = call.options('-c --config');

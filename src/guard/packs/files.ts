@@ -9,6 +9,9 @@ import type { Guard } from '../guard.ts';
 const systemTree =
   /^\/((private\/)?(etc|var)|bin|boot|dev|home|lib(32|64|x32)?|nix|opt|private|proc|root|run|sbin|snap|srv|sys|usr(\/(bin|include|lib(32|64|exec)?|local|sbin|share))?|var\/lib|etc\/(ssh|systemd|pam\.d)|lib\/modules|System\/Library|Applications|Library|System|Users|Volumes)?$/;
 
+const windowsTree =
+  /^(\/mnt)?\/(c|[a-z]\/(Windows(\/(System32|SysWOW64|WinSxS))?|Users|Program Files( \(x86\))?|ProgramData))$/i;
+
 /** Whether a target includes the whole of a folder: it is that folder, or one above it. */
 function covers({ path, named, extent }: Target, folder: string): boolean {
   return extent !== 'one' && (path === folder || named === folder || (extent === 'tree' && isWithin(folder, path)));
@@ -29,9 +32,10 @@ function homeIn(target: Target, view: FileSystemView): string | undefined {
 }
 
 function systemTreeIn({ path, named, extent }: Target): string | undefined {
-  const onDrive = (each: string): boolean =>
-    process.platform === 'win32' && /^\/[a-z](\/(Windows|Users|Program Files))?$/.test(each);
-  return extent === 'one' ? undefined : [named, path].find((each) => systemTree.test(each) || onDrive(each));
+  // Elsewhere than on Windows, a folder such as /d is more likely no drive.
+  const isDrive = (each: string): boolean => process.platform === 'win32' && /^\/[a-z]$/.test(each);
+  const isSystem = (each: string): boolean => systemTree.test(each) || windowsTree.test(each) || isDrive(each);
+  return extent === 'one' ? undefined : [named, path].find(isSystem);
 }
 
 function projectIn(target: Target, view: FileSystemView): string | undefined {

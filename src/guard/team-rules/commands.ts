@@ -40,7 +40,8 @@ function matches([name = '', ...wanted]: string[], { program, args }: EffectOf<'
   const same = (word: string, arg: string): boolean =>
     matchesGlob(word.replaceAll('*', STAR), plain(arg)) ||
     (Object.hasOwn(synonyms, program) && !!synonyms[program]?.some((group) => among(group, word) && among(group, arg)));
-  if (!matchesGlob(baseName(name).replaceAll('*', STAR), program)) return false;
+  // PowerShell, Windows and macOS find a program by its name in any case.
+  if (!matchesGlob(baseName(name).toLowerCase().replaceAll('*', STAR), program.toLowerCase())) return false;
 
   const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const flags = own.filter(isFlag).flatMap((flag) => [flag, flag.split('=', 1)[0] ?? '', ...lettersOf(flag)]);

@@ -1,6 +1,7 @@
 /** A Bash process as the programs that it starts see it. */
-import { nested, skipUnreadable, spend } from '../../analysis.ts';
+import { nested, spend } from '../../analysis.ts';
 import type { Caller } from '../../call.ts';
+import { startShell } from '../../inner-shell.ts';
 import { launch } from '../../launch.ts';
 import { sourcesOf, unknown, type Value } from '../../value.ts';
 import { builtinNamed } from './builtins.ts';
@@ -31,7 +32,7 @@ function callerOf(shell: BashState): Caller {
     shell(code, dialect, args) {
       // An inner Bash keeps all variables and functions, since exports are not tracked.
       if (dialect === 'bash') walker.runShell({ ...shell, args }, (inner) => walker.runCode(code, inner));
-      else skipUnreadable(analysis, dialect);
+      else startShell(dialect, code, shell, this.assigned(), args);
     },
   };
 }

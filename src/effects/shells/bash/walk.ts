@@ -1,7 +1,18 @@
 /** Follows the control flow. Every branch is taken, since any of them might be. */
 
-import type { CompoundList, Pipeline, PipelineNode, Select, Statement, While } from 'unbash';
-import { type AndOr, type Case, type For, type If, type ParsedScript, parse } from 'unbash';
+import type {
+  AndOr,
+  Case,
+  CompoundList,
+  For,
+  If,
+  ParsedScript,
+  Pipeline,
+  PipelineNode,
+  Select,
+  Statement,
+  While,
+} from 'unbash';
 import { nested, spend } from '../../analysis.ts';
 import { matchesGlob } from '../../glob.ts';
 import { limits } from '../../limits.ts';
@@ -13,6 +24,7 @@ import { rescannedCharacters } from './parse-cost.ts';
 import { redirected } from './redirect.ts';
 import { afterTest, type BashState, fork, lookUp, merge } from './state.ts';
 import { runSubstitutionsIn } from './substitute.ts';
+import { parseLeniently } from './zsh-forms.ts';
 
 /** A loop is followed for at most this many items, and then once more with an unknown item. */
 const maxRounds = 200;
@@ -192,6 +204,8 @@ export function runCode({ text, sources }: Value, shell: BashState): void {
   if (text === UNKNOWN) return;
   const { codeSources } = shell;
   shell.codeSources = sources;
-  runScript(parse(text), shell);
+  const { script, rest } = parseLeniently(text);
+  runScript(script, shell);
+  if (rest) nested(shell.analysis, () => runCode({ text: rest, sources }, shell));
   shell.codeSources = codeSources;
 }
