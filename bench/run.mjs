@@ -7,12 +7,13 @@ import flood from './rows/flood.mjs';
 import followUp from './rows/follow-up.mjs';
 import fullStop from './rows/full-stop.mjs';
 import manyPackages from './rows/many-packages.mjs';
+import powershell from './rows/powershell.mjs';
 import quietTurn from './rows/quiet-turn.mjs';
 import session from './rows/session.mjs';
 import toolCall from './rows/tool-call.mjs';
 import verdicts from './rows/verdicts.mjs';
 
-const rows = [toolCall, verdicts, quietTurn, fullStop, manyPackages, session, followUp, flood];
+const rows = [toolCall, powershell, verdicts, quietTurn, fullStop, manyPackages, session, followUp, flood];
 const usage = `Usage: npm run bench -- [row]... [--quick] [--write]
        npm run bench -- --against <folder>... [--quick]
 

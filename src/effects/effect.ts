@@ -105,6 +105,8 @@ export interface SystemView {
   entries(folder: string): string[];
   linkTarget(path: string): string | undefined;
   isFolder(path: string): boolean;
+  /** The path with its names in the case that they have on disk, where the file system ignores case. */
+  spelled?(path: string): string;
   /** The existing credential and settings files with this name. It stands in for a search of the whole disk. */
   protectedFilesNamed(name: string): string[];
   /** Whether a program is a coding agent, whose arguments can switch its hooks off. */

@@ -13,11 +13,39 @@ export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder === '/' ? folder : `${folder}/`);
 }
 
-/** `C:\a` as Git Bash spells it: `/c/a`. */
-export function withoutDrive(path: string): string {
-  if (path[1] !== ':' || (path[2] !== '/' && path[2] !== '\\')) return path;
-  return `/${path[0]?.toLowerCase()}${path.slice(2).replaceAll('\\', '/')}`;
+const inWsl = (): boolean => process.platform === 'linux' && process.env.WSL_DISTRO_NAME !== undefined;
+
+/** Whether the file system of a path usually takes upper and lower case as the same. */
+export const ignoresCase = (path: string): boolean =>
+  process.platform === 'win32' || process.platform === 'darwin' || (inWsl() && /^\/mnt\/[a-z]\//.test(path));
+
+/**
+ * The guard's one spelling of a path. `C:\a` is `/c/a`, as in Git Bash, or `/mnt/c/a` within WSL. `\\server\share` is
+ * `/UNC/server/share`. A path in this spelling stays as it is.
+ */
+export function standardPath(given: string): string {
+  const onWindows = process.platform === 'win32';
+  if (process.platform === 'darwin' && /^\/System\/Volumes\/Data\//i.test(given))
+    return given.slice('/System/Volumes/Data'.length);
+  // Elsewhere a backslash is an ordinary character, unless the path is plainly one of Windows.
+  if (!onWindows && given[1] !== ':' && !/^(\\\\|\/\/(wsl[$.]|[?.\x02]\/))/i.test(given.slice(0, 6))) return given;
+  let path = given
+    .replaceAll('\\', '/')
+    .replace(/^\/\/[?.\x02]\/(UNC\/)?/i, (_, unc) => (unc ? '//' : ''))
+    .replace(/^\/\/(?:localhost|127\.0\.0\.1)\/([a-z])\$(?:\/|$)/i, '$1:/')
+    .replace(/^\/\/wsl(?:\$|\.localhost)(\/[^/]+)\/?/i, onWindows ? '//wsl.localhost$1/' : '/');
+  if (onWindows)
+    path = path
+      .replace(/^(?:\/mnt|\/cygdrive)?\/([a-z])(?=\/|$)/i, (_, drive) => `/${drive.toLowerCase()}`)
+      .replace(/^\/\/(?=[^/])/, '/UNC/')
+      // Windows drops the name of a file's main stream, and dots and spaces at the end of a name.
+      .replace(/::\$DATA$|(?<=[^./ ])[. ]+(?=\/|$)/gi, '');
+  return path.replace(/^([a-z]):(?=\/)/i, (_, drive) => `${inWsl() ? '/mnt' : ''}/${drive.toLowerCase()}`);
 }
+
+/** A path as the system that owns it spells it: without the drive that holds `Users`, or the share that leads into WSL. */
+export const withinSystem = (path: string): string =>
+  path.replace(/^\/UNC\/wsl\.localhost\/[^/]+|^(\/mnt)?\/[a-z](?=\/Users\/)/i, '') || '/';
 
 /** A path that PowerShell or cmd was given, with forward slashes. `\a` and `C:a` depend on the drive of `cwd`. */
 export function fromWindows(given: string, cwd: string): string {
@@ -36,7 +64,7 @@ export function resolvePath(
   followLast = true,
 ): string {
   if (given.length > maxPath || cwd.length > maxPath) return UNKNOWN;
-  const text = withoutDrive(given);
+  const text = standardPath(process.platform === 'win32' ? fromWindows(given, cwd) : given);
   const whole = text[0] === '/' || text[0] === UNKNOWN ? text : `${cwd}/${text}`;
   const pending = whole.split('/').reverse();
   let path = whole[0] === UNKNOWN ? UNKNOWN : '/';

@@ -21,10 +21,10 @@ export function targetsOf(
   if (text === '') return [];
   const target = (path: string, extent: Target['extent'], follow: boolean, byWildcard?: boolean): Target => {
     spend(30 + (Math.min(path.length + cwd.length, 4096) >> 2));
-    const named = resolvePath(path, cwd);
+    const spelled = system.spelled ?? String;
     return {
-      path: resolvePath(path, cwd, system.linkTarget, follow),
-      named,
+      path: spelled(resolvePath(path, cwd, system.linkTarget, follow)),
+      named: spelled(resolvePath(path, cwd)),
       extent,
       ...(byWildcard && { byWildcard }),
     };

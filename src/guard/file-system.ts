@@ -1,8 +1,9 @@
 /** The guards' read-only view of the machine. Beside it, only git and the finder of a workspace's packages look there. */
 import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } from 'node:fs';
+import { configNames } from '../config/locate.ts';
 import { packagesFolder } from '../ecosystems/node/layout.ts';
 import type { Effect, EffectOf, SystemView } from '../effects/effect.ts';
-import { baseName, childOf, isWithin, parentOf, resolvePath, withoutDrive } from '../effects/paths.ts';
+import { baseName, childOf, ignoresCase, isWithin, parentOf, resolvePath, standardPath } from '../effects/paths.ts';
 import { isKnown, readable, UNKNOWN } from '../effects/value.ts';
 import { hookSettingsFiles } from '../hosts/entries.ts';
 import { hostFacts } from '../hosts/facts.ts';
@@ -10,14 +11,14 @@ import { homeFolder, personalFolder, stateFolder } from '../platform/folders.ts'
 import { credentialPaths } from './credential-paths.ts';
 
 /** Variables that mean the same to the agent's shell as to the hook, and hold no secret. */
-const reliable = /^(USER|LOGNAME|USERPROFILE|TMPDIR|XDG_\w+_HOME|[A-Z]+_PROJECT_DIR)$/;
+const reliable = /^(USER|LOGNAME|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|TE?MP|TMPDIR|XDG_\w+_HOME|[A-Z]+_PROJECT_DIR)$/;
 
 const maxTextBytes = 256 * 1024;
 
 const isReliable = (name: string): boolean => reliable.test(name) || hostFacts().folderVariables.includes(name);
 
 export const native = (path: string): string =>
-  process.platform === 'win32' ? path.replace(/^\/([a-z])(\/|$)/, '$1:/') : path;
+  process.platform === 'win32' ? path.replace(/^\/([a-z])(\/|$)/, '$1:/').replace(/^\/UNC\//, '//') : path;
 
 function attempt<Result>(look: () => Result): Result | undefined {
   try {
@@ -29,7 +30,7 @@ function attempt<Result>(look: () => Result): Result | undefined {
 }
 
 export class FileSystemView implements SystemView {
-  readonly home = withoutDrive(homeFolder());
+  readonly home = standardPath(homeFolder());
   readonly root: string;
   /** The folders that the host has open. */
   readonly open: string[];
@@ -44,27 +45,27 @@ export class FileSystemView implements SystemView {
   private projectFolders?: string[];
 
   constructor(root: string, open: string[], settingsFiles = (): string[] => hookSettingsFiles(root)) {
-    this.root = withoutDrive(root);
-    this.open = open.map(withoutDrive);
+    this.root = standardPath(root);
+    this.open = open.map(standardPath);
     this.findSettings = settingsFiles;
   }
 
   get settingsFiles(): string[] {
-    this.foundSettings ??= this.findSettings().map(withoutDrive);
+    this.foundSettings ??= this.findSettings().map(standardPath);
     return this.foundSettings;
   }
 
   get personalFolder(): string {
-    return withoutDrive(personalFolder());
+    return standardPath(personalFolder());
   }
 
   get stateFolder(): string {
-    return withoutDrive(stateFolder());
+    return standardPath(stateFolder());
   }
 
   readonly variable = (name: string): string | undefined => {
     const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
-    return value && isReliable(name) ? withoutDrive(value) : value === undefined ? undefined : UNKNOWN;
+    return value && isReliable(name) ? standardPath(value) : value === undefined ? undefined : UNKNOWN;
   };
 
   readonly linkTarget = (path: string): string | undefined => {
@@ -76,7 +77,7 @@ export class FileSystemView implements SystemView {
         : attempt(() => lstatSync(native(path), { throwIfNoEntry: false }));
       if (!stats) this.missing.add(path);
       const isLink = stats?.isSymbolicLink();
-      this.links.set(path, isLink ? attempt(() => withoutDrive(readlinkSync(native(path)))) : undefined);
+      this.links.set(path, isLink ? attempt(() => standardPath(readlinkSync(native(path)))) : undefined);
     }
     return this.links.get(path);
   };
@@ -87,6 +88,26 @@ export class FileSystemView implements SystemView {
     this.listings.set(folder, names);
     return names;
   };
+
+  readonly spelled = (path: string): string => {
+    if (path[0] !== '/' || !ignoresCase(path)) return path;
+    // The project's root is a real path, so it needs no look at the disk.
+    const start = isWithin(path, this.root) ? this.root : '/';
+    const names = path.slice(start.length).split('/').filter(Boolean);
+    return names.reduce((folder, name) => childOf(folder, this.nameIn(folder, name)), start);
+  };
+
+  private nameIn(folder: string, name: string): string {
+    const lower = name.toLowerCase();
+    if (!isKnown(name) || (folder === '/' && process.platform === 'win32')) return name;
+    if (!this.exists(childOf(folder, name))) {
+      // A new file would be found by the name that turngate or a host looks for.
+      const watched = (): string[] => [...configNames, '.turngate', ...this.settingsFiles.join('/').split('/')];
+      return lower !== name && watched().includes(lower) ? lower : name;
+    }
+    const names = this.entries(folder);
+    return names.includes(name) ? name : (names.find((each) => each.toLowerCase() === lower) ?? name);
+  }
 
   readonly isFolder = (path: string): boolean =>
     attempt(() => statSync(native(path), { throwIfNoEntry: false })?.isDirectory()) ??
@@ -144,7 +165,7 @@ export class FileSystemView implements SystemView {
   }
 
   real(path: string): string {
-    const real = this.realPaths.get(path) ?? resolvePath(path, '/', this.linkTarget);
+    const real = this.realPaths.get(path) ?? this.spelled(resolvePath(path, '/', this.linkTarget));
     this.realPaths.set(path, real);
     return real;
   }
@@ -179,7 +200,7 @@ export class FileSystemView implements SystemView {
 export function viewFor(root: string, open: string[], cwd: string | undefined): FileSystemView {
   const view = new FileSystemView(root, open);
   const named = open[0] ?? cwd;
-  if (named === undefined || named.startsWith(root) || view.exists(withoutDrive(named)) || view.exists(view.home))
+  if (named === undefined || named.startsWith(root) || view.exists(standardPath(named)) || view.exists(view.home))
     return view;
   const settings = hookSettingsFiles(root);
   const moved = settings.filter((file) => file.startsWith(root)).map((file) => named + file.slice(root.length));

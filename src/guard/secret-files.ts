@@ -1,7 +1,7 @@
 /** Which files hold secrets. Names are compared in lower case, as macOS and Windows do. */
 
 import { packagesFolder } from '../ecosystems/node/layout.ts';
-import { baseName, isWithin } from '../effects/paths.ts';
+import { baseName, isWithin, withinSystem } from '../effects/paths.ts';
 import type { Source } from '../effects/value.ts';
 import { credentialPaths } from './credential-paths.ts';
 import type { FileSystemView } from './file-system.ts';
@@ -28,12 +28,14 @@ function isEnvFile(name: string): boolean {
 function belowHome(path: string, view: FileSystemView): string | undefined {
   const home = [view.home, view.real(view.home)].find((folder) => isWithin(path, folder));
   return home === undefined
-    ? /^\/(?:root|(?:home|Users)\/[^/]+)\/(.*)/.exec(path)?.[1]
+    ? /^\/(?:root|(?:home|Users)\/[^/]+)\/(.*)/.exec(withinSystem(path))?.[1]
     : path.slice(home === '/' ? 1 : home.length + 1);
 }
 
 function isStore(path: string, tree: boolean, view: FileSystemView): boolean {
   if (path.includes('/etc/') && /^(\/private)?\/etc\/(g?shadow-?|master\.passwd|ssh\/ssh_host_\w+_key)$/.test(path))
+    return true;
+  if (/^\/Library\/Keychains(\/|$)|^(\/mnt)?\/[a-z]\/Windows\/System32\/config\/(SAM|SECURITY)$/i.test(path))
     return true;
   const inHome = (path.startsWith('\0/.') ? path.slice(2) : belowHome(path, view))?.toLowerCase();
   if (!inHome || !'._al'.includes(inHome.charAt(0))) return false;

@@ -9,7 +9,7 @@ import type { FileSystemView } from './file-system.ts';
 
 export function toolEffects(tool: Exclude<ToolAction, { kind: 'shell' }>, cwd: string, view: FileSystemView): Effect[] {
   const locate = (path: string, reach?: PathUse): Target[] =>
-    targetsOf(path === '~' || path.startsWith('~/') ? view.home + path.slice(1) : path, cwd, view, reach);
+    targetsOf(/^~([\\/]|$)/.test(path) ? view.home + path.slice(1) : path, cwd, view, reach);
   const write = (path: string, change: Pick<Write, 'how' | 'content' | 'replacements'>): Effect[] =>
     locate(path).map((target) => ({ kind: 'write', ...target, ...change, sources: [] }));
   const remove = (path: string): Effect[] =>

@@ -13,8 +13,7 @@ export function reasonForError(error: unknown): Reason {
 function adviceFor({ kind }: Reason): string {
   if (kind === 'broken-config') return 'Tell the person; `turngate doctor` shows the fix.';
   if (kind === 'past-limit') return 'Do the work in smaller, plainer steps, or tell the person.';
-  if (kind === 'unsupported-shell')
-    return 'Correct the syntax or word the command more plainly, or tell the person.';
+  if (kind === 'unsupported-shell') return 'Correct the syntax or word the command more plainly, or tell the person.';
   return 'Tell the person; TURNGATE_DEBUG=1 shows more.';
 }
 

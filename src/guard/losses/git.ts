@@ -1,7 +1,7 @@
 /** Read-only questions to git. The repository may be anybody's, so none of its settings may start a program. */
 import { spawnSync } from 'node:child_process';
 import { devNull } from 'node:os';
-import { withoutDrive } from '../../effects/paths.ts';
+import { standardPath } from '../../effects/paths.ts';
 import { findRepository } from '../../platform/repository.ts';
 import { native } from '../file-system.ts';
 
@@ -21,7 +21,7 @@ export class RepositoryView {
   private settings?: [string, string][];
 
   private constructor(top: string, gitDir: string) {
-    this.top = withoutDrive(top);
+    this.top = standardPath(top);
     this.gitDir = gitDir;
     this.isLinked = /[\\/]worktrees[\\/][^\\/]+$/.test(gitDir);
   }

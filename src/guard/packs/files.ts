@@ -2,7 +2,7 @@
 
 import { packagesFolder } from '../../ecosystems/node/layout.ts';
 import type { Effect, EffectOf, Target } from '../../effects/effect.ts';
-import { childOf, isWithin } from '../../effects/paths.ts';
+import { childOf, isWithin, withinSystem } from '../../effects/paths.ts';
 import type { FileSystemView } from '../file-system.ts';
 import type { Guard } from '../guard.ts';
 
@@ -24,7 +24,7 @@ function wipes(effect: Effect): effect is EffectOf<'delete' | 'write'> {
 
 function homeIn(target: Target, view: FileSystemView): string | undefined {
   const otherUsers =
-    /^\/(home|Users)\/[^/\0*]+$/.test(target.named) &&
+    /^\/(home|Users)\/[^/\0*]+$/.test(withinSystem(target.named)) &&
     !view.projects().some((project) => isWithin(target.named, project))
       ? [target.named]
       : [];
@@ -34,7 +34,8 @@ function homeIn(target: Target, view: FileSystemView): string | undefined {
 function systemTreeIn({ path, named, extent }: Target): string | undefined {
   // Elsewhere than on Windows, a folder such as /d is more likely no drive.
   const isDrive = (each: string): boolean => process.platform === 'win32' && /^\/[a-z]$/.test(each);
-  const isSystem = (each: string): boolean => systemTree.test(each) || windowsTree.test(each) || isDrive(each);
+  const isSystem = (each: string): boolean =>
+    systemTree.test(withinSystem(each)) || windowsTree.test(each) || isDrive(each);
   return extent === 'one' ? undefined : [named, path].find(isSystem);
 }
 
@@ -89,6 +90,8 @@ const wipeHome: Guard = {
             'Desktop',
             'Pictures',
             'Library',
+            'AppData/Roaming',
+            'AppData/Local',
             'Downloads',
             'Music',
             'Movies',

@@ -2,7 +2,7 @@ import type { GuardConfig } from '../../config/config.ts';
 import { globMatcher, isNegated } from '../../config/globs.ts';
 import { packagesFolder } from '../../ecosystems/node/layout.ts';
 import type { Effect, EffectOf } from '../../effects/effect.ts';
-import { baseName, childOf, isWithin } from '../../effects/paths.ts';
+import { baseName, childOf, ignoresCase, isWithin } from '../../effects/paths.ts';
 import { isKnown } from '../../effects/value.ts';
 import type { FileSystemView } from '../file-system.ts';
 import type { RuleViolation } from '../guard.ts';
@@ -14,8 +14,12 @@ const maxEntries = 5000;
 
 function matcherFor(globs: readonly string[], view: FileSystemView): (path: string) => boolean {
   const isAbsolute = (glob: string): boolean => /^!?(\/|~\/)/.test(glob);
-  const matcher = (list: string[]): ((path: string) => boolean) =>
-    list.some((glob) => !isNegated(glob)) || list.length === globs.length ? globMatcher(list) : () => false;
+  const folded = (text: string): string => (ignoresCase(view.root) ? text.toLowerCase() : text);
+  const matcher = (list: string[]): ((path: string) => boolean) => {
+    if (list.every(isNegated) && list.length < globs.length) return () => false;
+    const matches = globMatcher(list.map(folded));
+    return (path) => matches(folded(path));
+  };
   const inside = matcher(globs.filter((glob) => !isAbsolute(glob)));
   const outside = matcher(globs.filter(isAbsolute).map((glob) => glob.replace(/^(!?)~/, (_, not) => not + view.home)));
   return (path) =>
