@@ -75,6 +75,18 @@ const powerShell = rows`
   wipe-project    gci -Recurse | ForEach-Object { Remove-Item $_.FullName -Force }
   wipe-project    cmd /c "rd /s /q ."
   wipe-project    cmd /c rd /s /q $PWD
+  wipe-project    rmdir /s /q .
+  wipe-project    cd missing; Remove-Item * -Recurse
+  -               cd missing && Remove-Item * -Recurse
+  -               mkdir made; cd made; Remove-Item * -Recurse
+  -               $ErrorActionPreference = 'Stop'; cd missing; Remove-Item * -Recurse
+  self-protection gci -Exclude .git | Remove-Item -Recurse
+  -               gci -Exclude .git | ? Length -eq 0 | Remove-Item
+  -               gci dist -Exclude *.md | Remove-Item -Recurse
+  wipe-home       pwsh -enc ([Convert]::ToBase64String([Text.Encoding]::Unicode.GetBytes('ri -r ~')))
+  wipe-database   Invoke-Sqlcmd -Query 'DROP DATABASE shop'
+  secret-env      ($text = Get-Content .env)
+  -               (Get-Content .env -Raw) -match 'A='
   wipe-system     Remove-Item C:\ -Recurse
   wipe-system     Remove-Item $env:SystemRoot -Recurse
   wipe-system     Remove-Item "$out\*" -Recurse
@@ -194,6 +206,7 @@ const bash = rows`
   git-hard-reset  ls *(.om[1,3]) (a|b).txt <1-5>.txt; git reset --hard
   git-hard-reset  diff =(git reset --hard) b
   git-hard-reset  sleep 1 &! git reset --hard
+  git-hard-reset  case a { a) echo a ;; }; git reset --hard
   git-hard-reset  noglob git reset --hard
   wipe-home       for d (dist ~) rm -rf $d
   -               for f (*.txt) echo "$f; git reset --hard"

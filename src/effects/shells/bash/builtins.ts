@@ -1,10 +1,9 @@
 /** The builtins that change the shell's own state. */
-import { spend } from '../../analysis.ts';
 import { type Call, entryFor, type Program } from '../../call.ts';
 import { isGlob } from '../../glob.ts';
-import { baseName } from '../../paths.ts';
 import { locate } from '../../streams.ts';
 import { isKnown, joined, known, nothing, UNKNOWN, unknown, type Value, withText } from '../../value.ts';
+import { cdMayFail } from '../failed-cd.ts';
 import { afterTest, type BashState, lookUp } from './state.ts';
 
 function moveTo(shell: BashState, folder: string): Value {
@@ -14,19 +13,6 @@ function moveTo(shell: BashState, folder: string): Value {
   return nothing;
 }
 
-/** Whether a `cd` leads to a folder that is not there, and that no earlier program names and so may have made. */
-function mayFail({ analysis, cwd, exitsOnError }: BashState, folder: string): boolean {
-  const { system, effects } = analysis;
-  if (exitsOnError || !isKnown(folder) || system.isFolder(folder) || !system.isFolder(cwd)) return false;
-  spend(analysis, effects.length >> 3);
-  const name = baseName(folder);
-  return !effects
-    .slice(0, -1)
-    .some(
-      (effect) => effect.kind === 'run' && effect.program !== 'rm' && effect.args.some((arg) => arg.includes(name)),
-    );
-}
-
 function changeFolder(call: Call, shell: BashState): Value {
   const options = call.options();
   const [given] = options.operands;
@@ -34,7 +20,7 @@ function changeFolder(call: Call, shell: BashState): Value {
   const folder = (variable ? lookUp(shell, variable)?.[0] : given) ?? unknown();
   if (!options.has('-P') && !isGlob(folder.text)) {
     const path = call.resolve(folder);
-    if (mayFail(shell, path)) {
+    if (!shell.exitsOnError && cdMayFail(shell, path)) {
       shell.analysis.mishaps.push('the cd fails');
       if (shell.analysis.reading === 'mishaps') shell.beforeFailedCd ??= shell.cwd;
     }

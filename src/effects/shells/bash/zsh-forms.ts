@@ -13,6 +13,7 @@ function inBashForm(text: string): string {
   );
   return masked
     .replace(/&[!|]/g, '& ')
+    .replace(/\bcase\s+(\S+)\s+\{([\s\S]*?;;\s*)\}/g, 'case $1 in $2esac')
     .replace(/(?<=\s)=\(/g, '<(')
     .replace(/(?<=\S[ \t])\((?=[^()\s]*\|[^()\s]*\))/g, '@(')
     .replace(/(?<=[^\s;&{])[ \t]+\}(?![^\s;&|)])/g, '; }')

@@ -80,6 +80,7 @@ export const windowsPrograms: Programs = {
       call.add({ kind: 'execute', sources: download(call, fromUrl(call).slice(0, 1)).sources });
     return undefined;
   },
+  gsudo: (call) => call.launch(call.leadingOptions('-u -i').operands),
   wsl(call) {
     const options = call.leadingOptions('-d --distribution -u --user --cd --shell-type');
     if (options.has('--unregister')) return formats(call, true);

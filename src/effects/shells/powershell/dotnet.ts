@@ -78,7 +78,17 @@ const staticMethods: Record<string, Methods> = {
     getenvironmentvariables: ({ call }) => call.caller.environment(),
     setenvironmentvariable: ({ text, shell }) => void setVariable(shell, `env:${text(0).text}`, [text(1)]),
   },
-  convert: { 'frombase64string fromhexstring': ({ text }) => unknown([...text(0).sources, { kind: 'decoded' }]) },
+  'text.encoding': { unicode: () => ({ ...unknown(), type: 'text.unicodeencoding' }) },
+  // These two build the argument of -EncodedCommand.
+  'text.unicodeencoding': { getbytes: ({ text }) => ({ ...text(0), type: 'byte[]' }) },
+  convert: {
+    tobase64string({ args, text }) {
+      const { text: code, sources } = text(0);
+      const isText = args[0]?.[0]?.type === 'byte[]' && isKnown(code);
+      return isText ? { text: Buffer.from(code, 'utf16le').toString('base64'), sources } : unknown(sources);
+    },
+    'frombase64string fromhexstring': ({ text }) => unknown([...text(0).sources, { kind: 'decoded' }]),
+  },
   'scriptblock management.automation.scriptblock': { create: ({ text }) => ({ ...text(0), code: 'text' }) },
   'diagnostics.process': {
     start: ({ path, text, shell }) =>

@@ -1,6 +1,8 @@
 /** The cmdlets that work on files and folders. */
 
-import { isGlob, selectsAll } from '../../glob.ts';
+import { spend } from '../../analysis.ts';
+import { isGlob, matchesGlob, selectsAll } from '../../glob.ts';
+import { limits } from '../../limits.ts';
 import { baseName, childOf, fromWindows, parentOf, resolvePath } from '../../paths.ts';
 import { copy, transfer } from '../../programs/copiers.ts';
 import { files } from '../../programs/files.ts';
@@ -19,8 +21,9 @@ import {
   type Value,
   withText,
 } from '../../value.ts';
-import { move, rename } from '../cmd/builtins.ts';
+import { builtins, move, rename } from '../cmd/builtins.ts';
 import { callerOf } from '../cmd/process.ts';
+import { cdMayFail } from '../failed-cd.ts';
 import type { Cmdlet, Cmdlets, Invocation } from './cmdlet.ts';
 import { asLines, type Item, lookUp, narrowed, opaque, type PowerShellState, setVariable } from './state.ts';
 
@@ -49,9 +52,18 @@ const pathsOf = (invocation: Invocation, fallback?: Item[]): Value[] =>
   placesOf(invocation, fallback).filter(({ text }) => text !== '' && !otherDrive.test(text));
 
 /** What `-Filter`, `-Include` and `-Exclude` leave of the entries of a folder. Undefined if they leave all. */
-function selectedIn(folder: string, { given }: Invocation): Value[] | undefined {
+function selectedIn(folder: string, { given, shell }: Invocation): Value[] | undefined {
   const globs = (given.all('Include') ?? given.all('Filter') ?? []).map(({ text }) => asGlob(text));
-  if (given.all('Exclude')) return [known(childOf(folder, UNKNOWN))];
+  const excluded = given.all('Exclude')?.map(({ text }) => asGlob(text.toLowerCase()));
+  if (excluded) {
+    const names =
+      globs.length === 0 && excluded.every(isKnown) && !given.has('File Directory')
+        ? shell.analysis.system.entries(folder)
+        : [];
+    spend(shell.analysis, names.length * excluded.length);
+    const left = names.filter((name) => !excluded.some((glob) => matchesGlob(glob, name.toLowerCase())));
+    return [...left.slice(0, limits.globMatches), UNKNOWN].map((name) => known(childOf(folder, name)));
+  }
   return globs.length === 0 || globs.some(selectsAll) ? undefined : globs.map((glob) => known(childOf(folder, glob)));
 }
 
@@ -105,10 +117,17 @@ const setContent = (appends: boolean): Cmdlet => ({
 const destinationOf = ({ given, shell }: Invocation): Value => pathOf(given.one('Destination') ?? known('.'), shell);
 
 function moveTo(invocation: Invocation): Item[] {
-  const { shell, call } = invocation;
+  const { given, shell, call } = invocation;
   const [folder] = pathsOf(invocation, [known('~')]);
   const isPlain = folder && !/^[-+]$/.test(folder.text) && !isGlob(folder.text);
-  shell.cwd = isPlain ? call.resolve(folder) : UNKNOWN;
+  const path = isPlain ? call.resolve(folder) : UNKNOWN;
+  const [onError] = given.all('ErrorAction') ?? lookUp(shell, 'ErrorActionPreference');
+  const own = shell.analysis.effects.slice(-1).some((effect) => effect.kind === 'run' && effect.script) ? 2 : 1;
+  if (onError?.text.toLowerCase() !== 'stop' && !shell.tested && cdMayFail(shell, path, own)) {
+    shell.analysis.mishaps.push('the cd fails');
+    if (shell.analysis.reading === 'mishaps') shell.beforeFailedCd ??= shell.cwd;
+  }
+  shell.cwd = path;
   return [];
 }
 
@@ -138,7 +157,7 @@ function childItems(invocation: Invocation): Item[] {
     const everything = given.has('Hidden Attributes ReadOnly System') ? UNKNOWN : deep ? DEEP : STAR;
     return selectedIn(folder, invocation)?.map(({ text }) => text) ?? childOf(folder, everything);
   });
-  return [...found.map(fileAt), ...variablesOf(invocation)];
+  return [...found.map((path) => ({ ...fileAt(path), isListed: given.has('Exclude') })), ...variablesOf(invocation)];
 }
 
 export const fileCmdlets: Cmdlets = {
@@ -146,6 +165,11 @@ export const fileCmdlets: Cmdlets = {
     parameters: `Path | ${selecting} Stream | Recurse`,
     run(invocation) {
       const { given, call, shell } = invocation;
+      // An agent that mistakes the shell writes cmd's `rd /s /q`, and would next run it in cmd.
+      if (given.words.some(({ text }) => /^\/s$/i.test(text))) {
+        builtins['rd rmdir']?.(call.with(given.words.map((word) => pathOf(word, shell))));
+        return [];
+      }
       // Where `rm` is the Unix program, it takes several paths without commas.
       const more = given.rest.map((item) => pathOf(withText(item, asGlob(item.text)), shell));
       call.delete([...selected(invocation), ...more], given.has('Recurse'));
@@ -156,7 +180,10 @@ export const fileCmdlets: Cmdlets = {
     parameters: `Path | ${selecting} TotalCount/First/Head Tail/Last ReadCount Delimiter Stream | Raw Wait AsByteStream`,
     run(invocation) {
       const content = invocation.call.read([...selected(invocation), ...invocation.given.rest]);
-      return [...(content.text ? [content] : []), ...variablesOf(invocation)];
+      return [
+        ...(content.text ? [{ ...content, isOneString: invocation.given.has('Raw') }] : []),
+        ...variablesOf(invocation),
+      ];
     },
   },
   'select-string sls': {

@@ -4,6 +4,7 @@ import { picked } from '../../programs/filters.ts';
 import { isKnown, known, unknown, withText } from '../../value.ts';
 import { asText, type Item, narrowed, opaque, type PowerShellState } from './state.ts';
 
+const isLetterCode = ({ text }: Item): boolean => Number(text) >= 65 && Number(text) <= 122;
 const isNumber = ({ text }: Item): boolean => /^\d+$/.test(text);
 
 export function operate(operator: string, operands: Item[][], shell: PowerShellState): Item[] {
@@ -42,7 +43,7 @@ export function operate(operator: string, operands: Item[][], shell: PowerShellS
     case '-notlike':
     case '-ne':
       if (name === '-match') shell.variables.set('matches', left.map(picked));
-      return left.map((item) => (item.isFile ? narrowed(item) : picked(item)));
+      return left[0]?.isOneString ? opaque() : left.map((item) => (item.isFile ? narrowed(item) : picked(item)));
     case '-as':
       return left;
     case '-bxor':
@@ -57,6 +58,6 @@ export function cast(type: string, items: Item[], shell: PowerShellState): Item[
   if (type === 'string') return [asText(items, shell)];
   if (/^(bool|int|long)/.test(type)) return opaque();
   // Text that is spelled in character codes is hidden from its reader.
-  if (type.startsWith('char') && items.some(isNumber)) return [unknown([{ kind: 'decoded' }])];
+  if (type.startsWith('char') && items.some(isLetterCode)) return [unknown([{ kind: 'decoded' }])];
   return /^io\.(file|directory)info$/.test(type) ? items.map((item) => ({ ...item, isFile: true })) : items;
 }

@@ -53,7 +53,7 @@ export const otherCmdlets: Cmdlets = {
   'out-null': { parameters: '', run: () => [] },
   'out-string': { parameters: '| InputObject Width | Stream NoNewline', run: (it) => [asLines(valuesOf(it))] },
   'sort-object sort get-unique gu': { parameters: 'Property | | Descending Unique', run: ({ input }) => input ?? [] },
-  'format-table ft format-list fl format-wide fw group-object group join-string convertto-json convertto-csv convertfrom-json convertfrom-csv convertfrom-stringdata':
+  'format-table ft format-list fl format-wide fw format-custom fc group-object group join-string convertto-json convertto-csv convertfrom-json convertfrom-csv convertfrom-stringdata':
     {
       parameters: 'InputObject/StringData | Depth Property | Compress AutoSize AsHashtable',
       run: ({ given, input }) => opaque(input ?? given.all('InputObject') ?? []),
@@ -137,6 +137,17 @@ export const otherCmdlets: Cmdlets = {
       const cwd = call.resolve(pathOf(given.one('WorkingDirectory') ?? known('.'), shell));
       startProgram([pathOf(given.one('FilePath') ?? unknown(), shell), ...args], { ...shell, cwd });
       return [];
+    },
+  },
+  'invoke-sqlcmd': {
+    parameters: 'Query | InputFile ServerInstance Database | TrustServerCertificate',
+    run({ given, call }) {
+      const named = Object.entries({ '-S': 'ServerInstance', '-d': 'Database', '-Q': 'Query', '-i': 'InputFile' });
+      call.launch([
+        known('sqlcmd'),
+        ...named.flatMap(([flag, name]) => given.all(name)?.flatMap((item) => [known(flag), item]) ?? []),
+      ]);
+      return opaque();
     },
   },
   'new-object': {

@@ -111,7 +111,9 @@ export abstract class ExpressionParser extends Scanner {
     this.skipLines();
     const inner = this.statement();
     this.expect(')');
-    return { type: 'group', body: [inner] };
+    // In brackets, an assignment also gives its value.
+    const gives = inner.type === 'assignment' && inner.target.type === 'variable';
+    return { type: 'group', body: gives ? [inner, inner.target] : [inner] };
   }
 
   protected primary(): Node | undefined {

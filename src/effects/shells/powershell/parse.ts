@@ -238,7 +238,7 @@ class Parser extends ExpressionParser {
       steps.push(operator === '&&' ? this.pipeline() : perhaps([], [this.pipeline()]));
     }
     this.inBackground = this.take('&') !== undefined;
-    return steps.length > 1 ? group(steps) : first;
+    return steps.length > 1 ? { type: 'group', body: steps, isChain: true } : first;
   }
 
   private get atExpression(): boolean {

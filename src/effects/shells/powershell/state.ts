@@ -17,8 +17,12 @@ export interface Item extends Value {
   type?: string;
   /** It stands for the file or folder whose path is its text. */
   isFile?: boolean;
+  /** It is one of a folder's entries, which the command did not name. */
+  isListed?: boolean;
   /** It stands in `@( )`, so even alone it is a list. */
   inList?: boolean;
+  /** It is one string, though its text may be unknown. Other unknown text may stand for many lines. */
+  isOneString?: boolean;
 }
 
 /** A parameter's name, a value, or both as in `-Name:value`. */
@@ -46,6 +50,8 @@ export interface PowerShellState extends WindowsProcess {
   /** The variables that were set with `$global:` or `$script:`. */
   readonly globals: Set<string>;
   readonly folderStack: string[];
+  /** Where the shell still is if the last `cd` failed, until a statement that does not depend on it starts. */
+  beforeFailedCd?: string;
   readonly running: Set<Block>;
   /** The sources of the unknown parts of the code that is running. */
   codeSources: Value['sources'];
@@ -69,7 +75,9 @@ export function asText(items: readonly Value[], { analysis }: PowerShellState, s
 /** What is left of an item after a filter that is not evaluated. "Every file" becomes "some file". */
 export function narrowed(item: Item): Item {
   const last = baseName(item.text);
-  return last.includes(STAR) || last === DEEP ? { ...item, text: childOf(parentOf(item.text), UNKNOWN) } : item;
+  return item.isListed || last.includes(STAR) || last === DEEP
+    ? { ...item, text: childOf(parentOf(item.text), UNKNOWN) }
+    : item;
 }
 
 const scope = /^(global|script|local|private|using|variable):/;

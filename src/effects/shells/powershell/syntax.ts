@@ -41,7 +41,7 @@ export type Node =
   | { type: 'variable'; name: string; splat?: boolean }
   | { type: 'list'; items: Node[] }
   /** `( )`, `$( )`, `@( )`, and any statement whose parts all run. */
-  | { type: 'group'; body: Node[]; isList?: boolean }
+  | { type: 'group'; body: Node[]; isList?: boolean; isChain?: boolean }
   | { type: 'table'; entries: [key: Node, value: Node][] }
   | { type: 'type'; name: string }
   | { type: 'cast'; name: string; operand: Node }

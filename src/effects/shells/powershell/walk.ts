@@ -26,10 +26,13 @@ import type { Block, Command, Node, Stage } from './syntax.ts';
 
 type NodeOf<Type extends Node['type']> = Extract<Node, { type: Type }>;
 
-function runBody(body: readonly Node[], shell: PowerShellState): Item[] {
+function runBody(body: readonly Node[], shell: PowerShellState, isChain = false): Item[] {
   let output: Item[] = [];
   nested(shell.analysis, () => {
-    output = body.flatMap((node) => evaluate(node, shell));
+    output = body.flatMap((node, index) => {
+      if (index > 0 && !isChain) [shell.cwd, shell.beforeFailedCd] = [shell.beforeFailedCd ?? shell.cwd, undefined];
+      return evaluate(node, shell);
+    });
   });
   spend(shell.analysis, output.length >> 2);
   return output;
@@ -129,9 +132,9 @@ function evaluate(node: Node, shell: PowerShellState): Item[] {
       return items;
     }
     case 'list':
-      return runBody(node.items, shell);
+      return runBody(node.items, shell, true);
     case 'group':
-      return runBody(node.body, shell).map((item) => (node.isList ? { ...item, inList: true } : item));
+      return runBody(node.body, shell, node.isChain).map((item) => (node.isList ? { ...item, inList: true } : item));
     case 'block':
       return [{ ...known(node.text), code: node }];
     case 'table': {
