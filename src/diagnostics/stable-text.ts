@@ -8,7 +8,7 @@ const VOLATILE: [RegExp, string][] = [
   [/\b(localhost|127\.0\.0\.1):\d{5}\b/g, '$1:<port>'],
   [/\bpytest-\d+\b/g, 'pytest-<n>'],
   [/(\.[a-z]{1,6}):\d+(?::\d+)?\b/g, '$1'],
-  [/\b((?:on|at) line) \d+(?:,? column \d+)?/g, '$1 <n>'],
+  [/\b((?:on|at|from|in) line) \d+(?:,? column \d+)?/g, '$1 <n>'],
   [/ \(\d+:\d+\)/g, ''],
 ];
 const MOST_WORDS = 80;

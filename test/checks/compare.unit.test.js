@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { isEmpty, remainder } from '../../src/checks/compare.ts';
 import { passed } from '../../src/checks/report.ts';
+import { parseOutput } from '../../src/diagnostics/parse.ts';
 import { listFindings } from '../../src/render/findings.ts';
 
 const error = (fields) => ({
@@ -90,4 +91,17 @@ test("a linter's rule is listed at each place, since each needs a fix", () => {
     10_000,
   );
   expect(text.match(/No x\./g)).toHaveLength(30);
+});
+
+test.each([
+  ['ruff', (line) => `a.py:${line + 4}:5: F811 Redefinition of unused \`f\` from line ${line}\nFound 1 error.\n`],
+  [
+    'a doctest',
+    (line) =>
+      `=== FAILURES ===\n___ [doctest] a.add ___\n00${line} Adds.\n00${line + 1}     >>> add(1, 2)\nExpected:\n    4\nGot:\n    3\n\na.py:${line + 1}: DocTestFailure\n1 failed in 0.01s\n`,
+  ],
+])('the line numbers in a message of %s are no part of it', (_, output) => {
+  const [before, now] = [1, 3].map((line) => parseOutput(output(line)).diagnostics.map(({ message }) => message));
+  expect(before).toHaveLength(1);
+  expect(now).toEqual(before);
 });

@@ -30,6 +30,12 @@ const read: LineReader = (log) => {
   };
 };
 
+/** pytest prints the docstring with line numbers, up to the example that failed. */
+function failedExample(trace: string[]): string[] {
+  const example = trace.findLastIndex((line) => /^\d{3,} +>>> /.test(line));
+  return trace.slice(Math.max(example, 0)).map((line) => line.replace(/^\d{3,} /, ''));
+}
+
 function readReports(log: OutputReader, reports: Set<string>): void {
   while (isTitle(log.peek())) {
     const title = TEST_TITLE.exec(log.next() ?? '')?.[1] ?? '';
@@ -49,7 +55,10 @@ function readReports(log: OutputReader, reports: Set<string>): void {
         severity: 'error',
         ...sourceLocation(first?.[1] ?? collected, first?.[2]),
         rule,
-        message: (errors.length > 0 ? errors : trace).join('\n').trim() || 'Test failed',
+        message:
+          (errors.length > 0 ? errors : rule.startsWith('[doctest]') ? failedExample(trace) : trace)
+            .join('\n')
+            .trim() || 'Test failed',
         ...(last && last !== first && { detail: `at ${last[1]}:${last[2]}` }),
       },
       'pytest',
