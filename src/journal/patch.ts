@@ -26,7 +26,8 @@ function commitOf(branch: string, files: Side): Buffer[] {
   ];
 }
 
-export function patchBetween(root: string, before: Side, after: Side): Buffer {
+/** Without `binary`, a binary file is only named, which reads better but cannot be applied. */
+export function patchBetween(root: string, before: Side, after: Side, binary: boolean): Buffer {
   const scratch = folderOf(stores.scratchCopies, { root });
   mkdirSync(scratch, { recursive: true, mode: 0o700 });
   const folder = mkdtempSync(join(scratch, `${process.pid}-`));
@@ -37,7 +38,17 @@ export function patchBetween(root: string, before: Side, after: Side): Buffer {
     git(['fast-import', '--quiet'], {
       input: Buffer.concat([...commitOf('before', before), ...commitOf('after', after)]),
     });
-    return git(['-c', 'core.quotePath=false', 'diff-tree', '-r', '-p', '-M', 'before', 'after']);
+    return git([
+      '-c',
+      'core.quotePath=false',
+      'diff-tree',
+      '-r',
+      '-p',
+      '-M',
+      ...(binary ? ['--binary'] : []),
+      'before',
+      'after',
+    ]);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -133,10 +133,14 @@ export function turnChanges(root: string, store: PrivateStore, start: TurnStart,
 
   // A file that has only come into view was there all along, and undo must not delete it. A moved one keeps its times too.
   const movable = new Set(older.map(({ oldBlob }) => oldBlob));
+  // A file system that keeps no time of birth gives 0.
+  const isOld = (time = 0): boolean => time > 0 && time < start.time - clockSlackMs;
   for (const { path, newBlob } of added) {
-    const untouched = (statInTree(top, path)?.ctimeMs ?? Infinity) < start.time - clockSlackMs;
-    if (untouched && !movable.has(newBlob)) ignored.add(path);
-    before.set(path, absent);
+    const stats = movable.has(newBlob) ? undefined : statInTree(top, path);
+    if (isOld(stats?.ctimeMs)) ignored.add(path);
+    // Made and last written before the turn, yet nowhere in its start tree.
+    const movedIn = isOld(stats?.birthtimeMs) && isOld(stats?.mtimeMs);
+    before.set(path, movedIn ? { kind: 'not-held', reason: 'moved-in' } : absent);
   }
   for (const path of ignored) before.set(path, { kind: 'not-held', reason: 'ignored' });
   for (const [path, version] of saved) if (before.get(path)?.kind === 'not-held') before.set(path, version);

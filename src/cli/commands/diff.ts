@@ -42,6 +42,7 @@ function show(root: string, entry: Entry): void {
     root,
     shown.map(({ path, before }) => [path, before]),
     shown.map(({ path, after }) => [path, after]),
+    !process.stdout.isTTY,
   );
   if (!process.stdout.isTTY) process.stdout.write(patch);
   else

@@ -41,6 +41,7 @@ export const leftWords: Record<LeftReason, string> = {
   'too-large': 'too large to keep',
   unreadable: 'it cannot be read',
   ignored: 'it was ignored when the turn began, so there is no copy',
+  'moved-in': 'it was moved here from an ignored or outside place, so it may be the only copy',
   'gone-from-git': 'git has dropped its old content',
 };
 
