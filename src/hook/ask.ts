@@ -15,7 +15,7 @@ const maxShownChars = 4000;
 
 /** The same for a second try of the call, in any conversation. Leave under one rule is no leave under another. */
 function digestOf({ tool, cwd }: EventOf<'before-tool'>, root: string, { facts }: JobResult): string {
-  // Hosts name one call differently for another host's entry. Without arguments, the name is all that there is.
+  // Hosts name one call differently for another host's entry. Only an unknown tool is known by its name alone.
   const name = tool.kind === 'other' ? tool.name : undefined;
   const call = [root, cwd, { ...tool, id: undefined, name }, facts?.rules];
   return createHash('sha256').update(JSON.stringify(call)).digest('hex');
@@ -23,6 +23,7 @@ function digestOf({ tool, cwd }: EventOf<'before-tool'>, root: string, { facts }
 
 function describe(tool: ToolCall): string {
   if (tool.kind === 'shell') return tool.command;
+  if (tool.input !== undefined) return `${tool.name} ${JSON.stringify(tool.input)}`;
   return [tool.name, ...(tool.kind === 'fetch' ? tool.urls : namedPaths(tool))].join(' ');
 }
 

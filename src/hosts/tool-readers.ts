@@ -133,5 +133,6 @@ export function toolCall(
   mcp: McpReader,
 ): ToolCall {
   const name = required(call.name, "the tool's name");
-  return { ...(lookUp(tools, name)?.(call.input) ?? mcp(name) ?? { kind: 'other' }), name, id: text(call.id) };
+  const action = lookUp(tools, name)?.(call.input) ?? { ...(mcp(name) ?? { kind: 'other' }), input: call.input };
+  return { ...action, name, id: text(call.id) };
 }

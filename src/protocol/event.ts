@@ -39,6 +39,8 @@ export type ToolCall = ToolAction & {
   name: string;
   /** Ties a call's end to its start. Gemini CLI and Copilot CLI give none. */
   id?: string;
+  /** The arguments, as the host gives them, of a tool of which turngate reads none. */
+  input?: unknown;
 };
 
 export interface Subagent {

@@ -42,6 +42,21 @@ test.skipIf(noTerminal)('elsewhere the person lets that one call through, once',
   ]);
 });
 
+test.skipIf(noTerminal).each(['codex', 'cursor', 'gemini-cli'])(
+  "on %s, leave for an MCP tool shows the call's arguments and covers no others",
+  async (host) => {
+    const project = scratch({ config: { guard: { tools: [{ deny: 'query', action: 'ask' }] } } });
+    const agent = agentIn(project, host);
+    const query = (sql) => {
+      const sample = agent.before(tool.mcp('db', 'query'));
+      return agent.send({ ...sample, payload: { ...sample.payload, tool_input: { sql } } });
+    };
+    expect((await atTerminal(project, ['allow', idIn(query('select 1'))], 'y')).screen).toContain('select 1');
+    expect(query('select 2').deny).toContain('turngate allow');
+    expect(query('select 1')).toEqual({});
+  },
+);
+
 describe("with both the user's and the project's hook", () => {
   const both = (project, host) => {
     for (const flags of [['--user'], []]) expect(project.run(['install', host, ...flags]).status).toBe(0);

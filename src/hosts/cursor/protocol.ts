@@ -73,7 +73,8 @@ function toolOf(payload: Payload, eventName: string | undefined): ToolCall {
   if (eventName !== 'beforeMCPExecution')
     return call(payload.tool_name, withPlainPaths(toolArguments(payload.tool_input)));
   const tool = required(payload.tool_name, "the tool's name");
-  return { kind: 'mcp', server: text(payload.mcp_server_name), tool, name: `MCP:${tool}`, id };
+  const input = toolArguments(payload.tool_input);
+  return { kind: 'mcp', server: text(payload.mcp_server_name), tool, name: `MCP:${tool}`, id, input };
 }
 
 function eventDataOf(payload: Payload, name: string | undefined): EventData {
