@@ -85,3 +85,6 @@ export function resolvePath(
   }
   return path;
 }
+
+/** Stands for the user's table of scheduled jobs, wherever the system keeps it. */
+export const crontabFile = '/var/spool/cron/crontabs/user';

@@ -18,8 +18,8 @@ export type Source =
   | { kind: 'keychain' }
   /** A variable with a secret's name, after `from` was loaded into the environment. */
   | { kind: 'variable'; from: readonly Source[] }
-  /** `picked` is set once only selected lines or fields are left. A `stored` file is read from git's history. */
-  | { kind: 'file'; path: string; named: string; tree: boolean; picked?: boolean; stored?: boolean };
+  /** `picked` is set once only selected lines or fields are left. A `stored` file is read from git's history: `named` as `HEAD:path`, or `selected` as in a diff. */
+  | { kind: 'file'; path: string; named: string; tree: boolean; picked?: boolean; stored?: 'named' | 'selected' };
 
 export interface Value {
   text: string;

@@ -13,6 +13,10 @@ import { credentialPaths } from './credential-paths.ts';
 /** Variables that mean the same to the agent's shell as to the hook, and hold no secret. */
 const reliable = /^(USER|LOGNAME|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|TE?MP|TMPDIR|XDG_\w+_HOME|[A-Z]+_PROJECT_DIR)$/;
 
+/** Names of files that git often ignores though nothing makes them again. Asking git about every write would be slow. */
+const mayBeKeptData =
+  /\.(db|sqlite3?|duckdb|tfstate|tfvars|csv|xlsx|parquet|dump)$|[._]local(\.\w+)?$|\/(uploads?|storage|media|data|datasets?|backups?)\//i;
+
 const maxTextBytes = 256 * 1024;
 
 const isReliable = (name: string): boolean => reliable.test(name) || hostFacts().folderVariables.includes(name);
@@ -126,6 +130,18 @@ export class FileSystemView implements SystemView {
       effect.kind === 'delete' ? !effect.movedTo && !effect.onlyIf : effect.kind === 'write' && effect.discards;
     if (!takesAway || !('extent' in effect) || effect.extent === 'entries') return false;
     return isKnown(effect.path) && !`${effect.path}/`.includes(`/${packagesFolder}/`) && this.exists(effect.path);
+  }
+
+  /** Whether an effect replaces all that a file holds. */
+  replaces(effect: Effect): boolean {
+    if (effect.kind !== 'write' || effect.ifAbsent || effect.how === 'append' || effect.how === 'edit') return false;
+    return isKnown(effect.path) && !this.isFolder(effect.path) && this.size(effect.path) > 0;
+  }
+
+  /** Whether an effect replaces a file of the project's that a turn's snapshot may well not hold. */
+  replacesData(effect: Effect): boolean {
+    if (effect.kind !== 'write' || !isWithin(effect.path, this.root)) return false;
+    return mayBeKeptData.test(effect.path.slice(this.root.length)) && this.replaces(effect);
   }
 
   size(path: string): number {

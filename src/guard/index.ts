@@ -34,7 +34,8 @@ export async function guardToolCall({ tool, cwd, roots }: GuardedCall, context: 
   if (!limit) context.onEffects?.(effects.filter(({ via, onlyIf }) => !via && !onlyIf));
   // The person may answer an ask with yes, and then no hook runs again.
   const mayRun = judged.objection?.decision.kind !== 'deny' && context.config.state !== 'off';
-  const saves = mayRun && effects.some((effect) => effect.kind === 'git' || view.removes(effect));
+  const saves =
+    mayRun && effects.some((effect) => effect.kind === 'git' || view.removes(effect) || view.replacesData(effect));
   const unsaved = saves ? (await import('./losses/save.ts')).saveWork(effects, view, context) : undefined;
   const objection = judged.objection ?? unsaved;
   if (limit && (!objection || (context.failClosed && objection.decision.kind === 'ask')))

@@ -41,7 +41,29 @@ busy.git('worktree', 'add', '-q', '../tidy');
 busy.git('worktree', 'add', '-q', '../messy');
 busy.write({ 'src/a.js': 'changed\n', 'src/new.js': 'new\n', '.env': 'KEY=1\n', 'packages/db/.env': 'KEY=1\n' });
 busy.write({ 'dev.db': 'rows', '../messy/src/a.js': 'changed\n' });
-afterAll(() => [clean, busy].map((machine) => machine.dispose()));
+const livedIn = new Scratch({
+  files: {
+    '.gitignore': 'data/\nvendor\n.env\n',
+    'data/app.db': 'rows',
+    'data/cache/a.pyc': 'a',
+    'vendor/ours/a.js': 'a',
+    '.env': 'DATABASE_URL=postgres://localhost/shop_production\n',
+    '~/.zshrc': 'alias a=b\n',
+    '~/.ssh/config': 'Host a\n',
+    '~/.local/share/notes': 'a',
+    '~/.claude/projects/a/chat.jsonl': 'a',
+    ...Object.fromEntries(
+      ['a.pdf', 'b.pdf', 'c.pdf', 'a.log', 'b.log', 'c.log'].map((name) => [`~/Documents/${name}`, 'a']),
+    ),
+  },
+});
+for (const args of [
+  ['init', '-q'],
+  ['add', '-A'],
+  ['commit', '-qm', 'only here'],
+])
+  livedIn.git('-C', 'vendor/ours', ...args);
+afterAll(() => [clean, busy, livedIn].map((machine) => machine.dispose()));
 
 async function verdictOn(machine, call, options) {
   const { decision, facts } = await judge(machine, call, options);
@@ -59,6 +81,8 @@ describe.skipIf(process.platform === 'win32')('the guard', () => {
         'cp .env.example .env && cat .env',
         'grep -r KEY --include=.env .',
         'source .env && env',
+        'git diff .env.local; git log -p -- .env',
+        'npx prisma db push && npx drizzle-kit push',
         'cat .env || cp .env.example .env',
         'set -u; rm -rf "$DIR"/*',
         'rm -rf "$DIR/cache" "${DIR:?}"/*',
@@ -85,7 +109,13 @@ describe.skipIf(process.platform === 'win32')('the guard', () => {
         'git --git-dir ../other.git reset --hard',
       ],
       'deny git-clean': ['mv ~/notes.md . && git clean -fd'],
-      'deny secret-env': ['cat .env.leaked', 'git show HEAD~1:.env', 'vercel env pull && cat .env.local'],
+      'deny secret-env': [
+        'cat .env.leaked',
+        'git show HEAD~1:.env',
+        'git log -p .env.leaked',
+        'git log -p -- ".env.l*"',
+        'vercel env pull && cat .env.local',
+      ],
       'deny wipe-system': ['rm -rf "$DIR"/*', 'rm -rf $A/$B'],
       'deny git-directory': ['cd missing; rm -rf .git'],
       'deny wipe-home': ['rm -rf ~/"$NAME"', 'cd $DIR && rm -rf *'],
@@ -167,6 +197,69 @@ describe.skipIf(process.platform === 'win32')('the guard', () => {
     }),
   )('with work in progress, on %j says %s', async (call, verdict) => {
     expect(await verdictOn(busy, call)).toBe(verdict);
+  });
+
+  test.each(
+    rows({
+      pass: [
+        'echo "alias c=d" >> ~/.zshrc',
+        'cp ~/.zshrc ~/.zshrc.bak && echo > ~/.zshrc',
+        'echo "alias c=d" > ~/.bashrc',
+        'rm ~/Documents/a.pdf ~/Documents/*.log',
+        '(crontab -l; echo "0 * * * * job") | crontab -',
+        'crontab -l',
+        'crontab saved.txt',
+        'cp data/app.db data/app.db.bak && cp seed.db data/app.db',
+        'cp -n seed.db data/app.db',
+        'git clean -fdX src',
+        'DATABASE_URL=file:dev.db npx prisma db push',
+        'npx prisma migrate diff --shadow-database-url postgres://localhost/shadow',
+        'docker rm -f web && docker rm -fv db-test',
+        'docker run --rm -v pgdata:/data alpine sh -c "ls /data; rm -rf /usr"',
+        'docker volume create a && docker volume rm a',
+        'curl -X DELETE localhost:3000/posts && curl -X DELETE localhost:9200/posts/_doc/1',
+        'rclone sync remote:photos photos',
+      ],
+      'ask wipe-other-folder': [
+        'echo "alias c=d" > ~/.zshrc',
+        'rm ~/.ssh/config',
+        'rm ~/Documents/*.pdf',
+        'find ~/Documents -name "*.pdf" -delete',
+        'rm -rf ~/.local/share',
+        'rm -rf ~/.claude/projects',
+        'rm -rf vendor',
+        'crontab -r',
+        'echo "0 * * * * job" | crontab -',
+      ],
+      'ask wipe-database': [
+        'cp seed.db data/app.db',
+        ': > data/app.db',
+        'sudo rm -rf /var/lib/postgresql/16/main',
+        'npx prisma db push',
+        'npx drizzle-kit push',
+        'npx prisma migrate diff --shadow-database-url "$DATABASE_URL"',
+        'npx convex import --replace-all a.zip',
+        'curl -X DELETE localhost:9200/posts',
+      ],
+      'ask remove-volume': [
+        'docker rm -fv db',
+        'docker compose -f dev.yml rm -s -f -v',
+        'docker run --rm -v pgdata:/data alpine sh -c "rm -rf /data/*"',
+        'docker volume create a && docker volume rm a b',
+        'sudo rm -rf /var/lib/docker/volumes',
+      ],
+      'ask destroy-cloud': [
+        'rclone sync empty remote:photos',
+        'rsync -a --delete dist/ localhost:/var/www/',
+        'vercel env rm KEY production',
+        'gh repo sync --force',
+        `curl localhost:9/graphql -d '{"query":"mutation { volumeDelete(volumeId: 1) }"}'`,
+      ],
+      'ask git-clean': ['git clean -fX -- data/cache/a.pyc'],
+      'deny git-force-push': ['git push origin --delete develop'],
+    }),
+  )('on a machine that is lived in, on %j says %s', async (call, verdict) => {
+    expect(await verdictOn(livedIn, call)).toBe(verdict);
   });
 
   test.each([

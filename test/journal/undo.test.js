@@ -265,3 +265,46 @@ describe("the person is told when a turn destroys uncommitted work that is not t
     expect(project.during(() => project.git('clean', '-f')).note).toContain('1 file: mine.js.');
   });
 });
+
+test('diff gives a patch that applies to a binary file', () => {
+  const project = guarded({ 'logo.png': 'a\0' });
+  project.during(() => project.write({ 'logo.png': 'b\0' }));
+  const input = project.run(['diff']).stdout;
+  execFileSync('git', ['apply', '--reverse'], { cwd: project.root, env: project.env, input });
+  expect(fs.readFileSync(project.path('logo.png'), 'utf8')).toBe('a\0');
+});
+
+test('undo brings back ignored data that a call overwrote or deleted', () => {
+  const files = { '.gitignore': 'data\noutput\n*.local\n', 'data/a.txt': 'a', 'output/a.csv': 'b', 'app.local': 'c' };
+  const project = guarded(files);
+  const start = filesIn(project.root);
+  const agent = agentIn(project, 'claude-code');
+  agent.send(agent.prompt('Tidy up.'));
+  expect(agent.send(agent.before(tool.shell('echo > data/a.txt; cp a.txt app.local; rm -r output')))).toEqual({});
+  project.write({ 'data/a.txt': '\n', 'app.local': 'one\n' });
+  project.remove('output');
+  agent.send(agent.stop());
+  project.undo();
+  expect(filesIn(project.root)).toEqual(start);
+});
+
+test('undo keeps the only copy of a file that the turn moved in from an ignored or outside place', async ({ skip }) => {
+  const project = guarded({ '.gitignore': 'data\n', 'data/rows.csv': 'rows', '~/logo.svg': 'logo' });
+  if (fs.statSync(project.path('a.txt')).birthtimeMs === 0) skip();
+  // No call can set a file's time of birth, and it has to lie clearly before the turn.
+  await new Promise((resolve) => setTimeout(resolve, 2100));
+  project.during(() => {
+    for (const [from, to] of [
+      ['data/rows.csv', 'rows.csv'],
+      ['~/logo.svg', 'logo.svg'],
+      ['a.txt', 'b.txt'],
+    ])
+      fs.renameSync(project.path(from), project.path(to));
+  });
+  expect(project.undo().stdout).toMatch(/leave +rows.csv \(it was moved here/);
+  expect(['rows.csv', 'logo.svg', 'a.txt', 'b.txt'].filter((name) => project.exists(name))).toEqual([
+    'rows.csv',
+    'logo.svg',
+    'a.txt',
+  ]);
+});

@@ -9,6 +9,9 @@ const applied = change('infrastructure');
 const isLocalCluster = (context: string): boolean =>
   /^(kind-|k3d-|minikube$|docker-desktop$|orbstack$|rancher-desktop$)/.test(context);
 
+const hostingApi =
+  /\/\/(backboard\.railway\.(app|com)|api\.(fly\.io|machines\.dev|vercel\.com|netlify\.com|heroku\.com|render\.com|digitalocean\.com|hetzner\.cloud|linode\.com|cloudflare\.com|supabase\.com)|console\.neon\.tech)\//;
+
 export const cloud: Pack = {
   'terraform tofu terragrunt cdktf': tool(
     [
@@ -99,13 +102,25 @@ export const cloud: Pack = {
   rsync: tool(
     [
       [/ -[a-z]*n[a-z]*( |$)/],
-      [/\/ (?<name>[^ /]+:(\/|~\/?)?) (.* )?--del/, destroy('the root or home folder of another machine')],
+      [
+        /\/ (?<name>[^ /]+:(\/|~\/?|\/(var\/www|srv|etc|opt|data|root|home(\/[^/ ]+)?)\/?)?) (.* )?--del/,
+        destroy('a system, home or data folder of another machine'),
+      ],
     ],
     { valued: '-e --exclude' },
   ),
-  rclone: tool([[/ -n( |$)/], [/^(purge|delete) (?<name>\S+:\S*)/, objects]]),
+  rclone: tool([[/ -n( |$)/], [/^(purge|delete|sync \S+) (?<name>\S+:\S*)(?!.* --backup-dir)( |$)/, objects]]),
+  curl: (invocation) =>
+    /\bmutation\b[\s\S]{0,300}\b((volume|service|environment|database)Delete|deleteVolume)\b/.test(
+      invocation.args.join(' '),
+    )
+      ? [resource]
+      : tool([[new RegExp(`${hostingApi.source}.* (-X|--request)=DELETE`), resource]], {
+          valued: '-X --request -H -d',
+        })(invocation),
   gh: tool(
     [
+      [/^repo sync.* --force/, destroy('the commits of a branch that its source does not have')],
       [/^repo delete( (?<name>[^- ]\S*))?/, destroy('a repository, with its issues and pull requests')],
       [
         /^api \/?(?<name>repos\/[^/ ]+\/[^/ ]+|orgs\/[^/ ]+)\/? (.* )?(-X|--method)=(DELETE|delete)/,
@@ -127,7 +142,7 @@ export const cloud: Pack = {
   'fly flyctl': tool([[/^((apps?|volumes?|vol|postgres|pg|mpg) )?(destroy|delete|rm)\b/, resource]], {
     valued: '-a --app',
   }),
-  'vercel vc': tool([[/^((projects?|domains?) )?(rm|remove)\b/, resource]]),
+  'vercel vc': tool([[/^((projects?|domains?|env|dns) )?(rm|remove)\b/, resource]]),
   'netlify ntl firebase': tool(
     [
       [

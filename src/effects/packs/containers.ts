@@ -10,7 +10,7 @@ const engine = (rules: readonly Rule[]) => {
   const judge = tool(rules, {
     valued,
     isDisposable({ operands, values }, { variables }) {
-      const names = operands[0] === 'volume' ? operands.slice(2) : [];
+      const names = operands.slice({ volume: 2, container: 2, rm: 1 }[operands[0] ?? ''] ?? operands.length);
       if (names.length > 0) return names.every(saysTest);
       return [
         ...values('-f --file -p --project-name'),
@@ -19,13 +19,14 @@ const engine = (rules: readonly Rule[]) => {
       ].some(saysTest);
     },
   });
-  // After `volume` and `system`, `-f` means force, and takes no value.
-  return (invocation: Parameters<typeof judge>[0]) =>
-    judge(
-      invocation.args.some((arg) => arg === 'volume' || arg === 'system')
-        ? { ...invocation, args: invocation.args.filter((arg) => !/^-a?fa?$/.test(arg)) }
-        : invocation,
+  // After these subcommands, `-f` means force, and takes no value.
+  return (invocation: Parameters<typeof judge>[0]) => {
+    const from = invocation.args.findIndex((arg) => /^(volume|system|rm)$/.test(arg));
+    const args = invocation.args.flatMap((arg, at) =>
+      from < 0 || at < from || !/^-[afsv]+$/.test(arg) ? arg : arg.includes('v') ? '-v' : [],
     );
+    return judge({ ...invocation, args });
+  };
 };
 
 export const containers: Pack = {
@@ -36,6 +37,8 @@ export const containers: Pack = {
       /^volume prune|^system prune.* --volumes|^system reset/,
       destroy('every volume that no container uses, with the data in it'),
     ],
+    // Without `-v`, a container's volumes outlive it.
+    [/^(container |compose )?rm (.* )?(-v|--volumes)( |$)/, destroy("a container's volumes, with the data in them")],
     [/^machine (rm|reset)/, destroy('a virtual machine, with all its volumes')],
   ]),
   'docker-compose podman-compose sail': engine([[new RegExp(`^down${withVolumes}`), projectVolumes]]),

@@ -47,6 +47,21 @@ function usesTestDatabase({ values }: Arguments, { program, variables = {}, read
 const framework = (rules: readonly Rule[], valued = ''): Tool =>
   tool(rules, { valued: `${choosingOptions} ${valued}`, isDisposable: usesTestDatabase });
 
+/** By the command line, or else by the `.env` that these tools load. */
+function usesProduction({ args, variables = {}, read }: Invocation): boolean {
+  const given = Object.keys(variables).flatMap((name) => (choosingVariable.test(name) && variables[name]) || []);
+  const loaded = variables.DATABASE_URL ? undefined : /^(?:export )?DATABASE_URL=(.*)/m.exec(read?.('.env') ?? '')?.[1];
+  return [...given, ...argumentsOf(args, choosingOptions).values(choosingOptions), loaded ?? ''].some(saysProduction);
+}
+
+/** Pushing a schema is everyday work on a developer's database, and has emptied production ones. */
+const pushesToProduction =
+  (subcommand: RegExp): Tool =>
+  (invocation) =>
+    framework([[subcommand, destroy('the production data that does not fit the new schema')]])(invocation).filter(
+      ({ disposable }) => !disposable && usesProduction(invocation),
+    );
+
 interface Client {
   /** The options whose value is code, a file of code, the database's name, or anything else. */
   code?: string;
@@ -162,6 +177,13 @@ export const databases: Pack = {
   ),
 
   prisma: both(
+    pushesToProduction(/^db push|^migrate dev/),
+    // Prisma empties the database that it is given as its shadow.
+    tool([[/^migrate .*--shadow-database-url=/, everyTable]], {
+      valued: '--shadow-database-url',
+      isDisposable: ({ values }) =>
+        values('--shadow-database-url').every((url) => /shadow/i.test(url) || isTestDatabase(url)),
+    }),
     framework(
       [
         [/^migrate reset|^db push.* --force-reset/, everyTable],
@@ -172,10 +194,19 @@ export const databases: Pack = {
     ),
     after(/^db execute/, client({ file: '--file', valued: '--schema --url' })),
   ),
-  'drizzle-kit': framework([
-    [/^push\S*.* --force/, someData],
-    [/^(push|migrate|drop)/, migration],
-  ]),
+  'drizzle-kit': both(
+    pushesToProduction(/^push/),
+    framework([
+      [/^push\S*.* --force/, someData],
+      [/^(push|migrate|drop)/, migration],
+    ]),
+  ),
+  convex: tool([[/^import .*--replace(-all)?( |$)/, destroy('the tables that the import replaces')]]),
+  // The port is that of Elasticsearch and OpenSearch.
+  curl: tool([[/:9200\/(?<name>_all|[^_/ ][^/ ]*)\/? (.* )?(-X|--request)=DELETE/, destroy('a search index')]], {
+    valued: '-X --request -H -u',
+    isDisposable: ({ operands }) => operands.some(isTestDatabase),
+  }),
   supabase: both(
     framework(
       [

@@ -14,9 +14,9 @@ export const packIndex: readonly PackEntry[] = [
   {
     domain: 'database',
     programs:
-      'psql pgcli mysql mariadb mycli sqlite3 sqlite duckdb litecli sqlcmd clickhouse-client clickhouse cqlsh cockroach snowsql usql mongosh mongo redis-cli valkey-cli keydb-cli dropdb pg_dropcluster pg_restore mysqladmin mariadb-admin mongorestore prisma drizzle-kit supabase rails rake manage.py django-admin django artisan console doctrine mix knex sequelize sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm payload medusa kysely ace alembic flask flyway liquibase dotnet-ef diesel sqlx sea-orm-cli dbmate db-migrate node-pg-migrate migrate-mongo goose migrate atlas wp drush turso wrangler bq heroku',
+      'psql pgcli mysql mariadb mycli sqlite3 sqlite duckdb litecli sqlcmd clickhouse-client clickhouse cqlsh cockroach snowsql usql mongosh mongo redis-cli valkey-cli keydb-cli dropdb pg_dropcluster pg_restore mysqladmin mariadb-admin mongorestore prisma drizzle-kit supabase rails rake manage.py django-admin django artisan console doctrine mix knex sequelize sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm payload medusa kysely ace alembic flask flyway liquibase dotnet-ef diesel sqlx sea-orm-cli dbmate db-migrate node-pg-migrate migrate-mongo goose migrate atlas wp drush turso wrangler bq heroku convex',
     common: [
-      'node tsx bun deno python python3 ruby php cargo dotnet mvn mvnw gradle gradlew',
+      'node tsx bun deno python python3 ruby php cargo dotnet mvn mvnw gradle gradlew curl',
       /drop|truncate|delete|flush|update|sqlx|flyway/i,
     ],
     load: async () => (await import('./databases.ts')).databases,
@@ -24,14 +24,14 @@ export const packIndex: readonly PackEntry[] = [
   {
     domain: 'containers',
     programs: 'docker-compose podman-compose sail colima limactl multipass vagrant wsl ddev lando',
-    common: ['docker podman nerdctl finch', /down|volume|reset|machine/],
+    common: ['docker podman nerdctl finch', /down|volume|reset|machine|\brm -\w*v|\brm .* -\w*v/],
     load: async () => (await import('./containers.ts')).containers,
   },
   {
     domain: 'cloud',
     programs:
       'terraform tofu terragrunt cdktf pulumi cdk sam sst serverless sls amplify azd eksctl kops kubectl oc k helm helmfile aws gcloud gsutil az rclone heroku fly flyctl vercel vc netlify ntl firebase wrangler railway doctl hcloud linode-cli neonctl neon pscale',
-    common: ['gh glab rsync', /delete|remove/i],
+    common: ['gh glab rsync curl', /delete|remove|sync.*--force/i],
     load: async () => (await import('./cloud.ts')).cloud,
   },
   {

@@ -61,7 +61,9 @@ function push(call: Call, settings: GitConfig): undefined {
       (/^remote\..*\.push$/.test(key) && value[0] === '+') || (/^remote\..*\.mirror$/.test(key) && value === 'true'),
   );
   const dropsTrunk = refs.some(
-    (ref) => (options.has('-d --delete') || ref[0] === ':') && /^:?(refs\/heads\/)?(main|master)$/.test(ref),
+    (ref) =>
+      (options.has('-d --delete') || ref[0] === ':') &&
+      /^:?(refs\/heads\/)?(main|master|trunk|develop|production)$/.test(ref),
   );
   const forces = forced(options) || options.has('--mirror') || refs.some((ref) => ref[0] === '+');
   return recordLoss(call, 'force-push', (forces || configured || dropsTrunk) && !options.has(dryRun));
@@ -79,6 +81,10 @@ export const gitLosses: Record<string, (call: Call, settings: GitConfig) => Valu
     const selecting = options.given.flatMap(({ name, value }) =>
       value ? [`--exclude=${plain(value.text)}`] : /^-[dxXf]$/.test(name) ? [name] : [],
     );
+    // Given one file in an ignored folder, `-X` removes the whole folder.
+    const paths = textsOf(options.operands).map(plain);
+    if (!all && options.has('-X') && paths.every(isKnown))
+      return recordLoss(call, 'clean', true, [...selecting, '--', ...paths]);
     return recordLoss(call, 'clean', all, selecting);
   },
   checkout(call) {

@@ -26,7 +26,8 @@ function printFiles(call: Call, subcommand: string): Value | undefined {
   const { sources } = picked(
     call.read(paths.map((path) => withText(path, path.text.slice(path.text.lastIndexOf(':') + 1)))),
   );
-  return unknown(sources.map((source) => (source.kind === 'file' ? { ...source, stored: true } : source)));
+  const stored = paths.some(({ text }) => text.includes(':')) ? 'named' : 'selected';
+  return unknown(sources.map((source) => (source.kind === 'file' ? { ...source, stored } : source)));
 }
 
 function runSubcommand(call: Call, subcommand: string, settings: GitConfig): Value | undefined {

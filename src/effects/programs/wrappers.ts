@@ -1,6 +1,7 @@
 /** Programs that start another program. */
 import type { Call, Programs } from '../call.ts';
-import { joined, known, nothing, quoted, UNKNOWN, type Value } from '../value.ts';
+import { crontabFile } from '../paths.ts';
+import { isKnown, joined, known, nothing, quoted, UNKNOWN, type Value } from '../value.ts';
 
 /** Starts what follows the wrapper's own options and its first `skip` operands. */
 function wrap(call: Call, valued = '', skip = 0): Value {
@@ -115,7 +116,16 @@ export const wrappers: Programs = {
     for (const [, line = ''] of script.text.matchAll(/\bspawn ([^;\n]+)/g)) call.shell(known(line));
     return undefined;
   },
-  crontab: (call) =>
-    call.add({ kind: 'execute', sources: call.input(call.options('-u').operands, { quiet: true }).sources }),
+  crontab(call) {
+    const options = call.options('-u');
+    const { text, sources } = call.input(options.operands, { quiet: true });
+    const listed = call.analysis.effects.some(
+      (effect) => effect.kind === 'run' && effect.program === 'crontab' && effect.args.includes('-l'),
+    );
+    // A table that the command spells out takes the place of the old one.
+    if (!listed && (options.has('-r') || (!options.has('-e') && isKnown(text) && text !== '')))
+      call.delete([known(crontabFile)], false);
+    return call.add({ kind: 'execute', sources });
+  },
   'at batch': (call) => call.shell(call.stdin),
 };

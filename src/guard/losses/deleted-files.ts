@@ -47,11 +47,7 @@ export function statusIn(removal: Removal, view: FileSystemView, all: readonly E
 export const ignoredIn = (removal: Removal, view: FileSystemView, all: readonly Effect[]): string[] =>
   statusIn(removal, view, all).flatMap(({ path, state }) => (state === 'ignored' ? path : []));
 
-export function databaseFileLoss(
-  effect: EffectOf<'delete'>,
-  view: FileSystemView,
-  all: readonly Effect[],
-): Harm | undefined {
+export function databaseFileLoss(effect: Removal, view: FileSystemView, all: readonly Effect[]): Harm | undefined {
   const file = ignoredIn(effect, view, all).find((path) => {
     const inProject = isWithin(path, view.root) ? path.slice(view.root.length) : baseName(path);
     return (
@@ -62,7 +58,10 @@ export function databaseFileLoss(
       !isCopied(path, all)
     );
   });
-  return file ? { loss: `delete the database ${view.show(file)}, of which git has no copy`, subject: file } : undefined;
+  const verb = effect.kind === 'delete' ? 'delete' : 'overwrite';
+  return file
+    ? { loss: `${verb} the database ${view.show(file)}, of which git has no copy`, subject: file }
+    : undefined;
 }
 
 /** Whether the call keeps the file's content somewhere, as a backup does. */
@@ -80,11 +79,17 @@ const isTooMuch = (paths: readonly string[], view: FileSystemView): boolean =>
 const dataName =
   /\/(uploads?|storage|media|data|datasets?|backups?|dumps?|recordings|results|notes|docs|\w*-?data|\.git\.\w+)(\/|$)/i;
 
+const resultName = /\.(csv|tsv|xlsx?|parquet|jsonl|docx|pdf|mp4|mov|wav|ckpt|pt|safetensors)$/i;
+
 /** Whether an ignored path is a single file or a folder of data. Secrets stay out of checkpoints: a guard asks about them. */
 function isKeptData(path: string, view: FileSystemView): boolean {
   const inProject = path.slice(view.root.length);
-  if (isRebuilt(inProject) || secretFile({ path, named: path }, false, view)) return false;
-  return dataName.test(inProject) || (!view.isFolder(path) && view.size(path) < 1024 * 1024);
+  if (secretFile({ path, named: path }, false, view)) return false;
+  const holdsResults = (): boolean =>
+    view.isFolder(path) ? view.entries(path).some((name) => resultName.test(name)) : resultName.test(path);
+  // A folder called output is a build's in one project, and holds days of computing in another.
+  if (isRebuilt(inProject)) return !isRebuilt(inProject.replace(/\/output(?=\/|$)/, '')) && holdsResults();
+  return dataName.test(inProject) || (!view.isFolder(path) && view.size(path) < 1024 * 1024) || holdsResults();
 }
 
 /** The files of the project whose uncommitted content the call would remove. */
@@ -93,13 +98,16 @@ export function workAtStake(all: readonly Effect[], view: FileSystemView): strin
   const files = all.flatMap((effect): FileStatus[] => {
     if (effect.kind === 'git' && isWithin(view.real(effect.folder), view.root)) {
       const lost =
-        effect.action === 'clean'
+        effect.action === 'clean' && !effect.args?.includes('-X')
           ? 'untracked'
           : effect.action === 'discard' || effect.action === 'hard-reset'
             ? 'changed'
             : undefined;
       return (lost && repository?.status()?.filter(({ state }) => state === lost)) || [];
     }
+    // The turn's snapshot has what git does not ignore.
+    if (effect.kind === 'write' && view.replacesData(effect))
+      return statusIn(effect, view, all).filter(({ path, state }) => state === 'ignored' && isKeptData(path, view));
     if (!view.removes(effect) || !isWithin(effect.path, view.root)) return [];
     if (!repository)
       return view.projects().includes(view.root) && !isRebuilt(effect.path.slice(view.root.length))
@@ -154,12 +162,20 @@ function onlyCopyIn(top: string, withFiles: boolean, view: FileSystemView): stri
   return secret && `its ignored ${baseName(secret.path)}`;
 }
 
+/** Hidden and library folders of the home folder that hold a person's data or conversations, and no cache. */
+const keptInHome =
+  /^\/(\.local(\/share)?|\.[\w-]+\/(projects|sessions|chats)|\.(kube|dotfiles|password-store|mozilla|thunderbird)|Library\/(Application Support|Mail|Messages|Keychains|(Mobile Documents|CloudStorage)(\/.*)?))$/;
+
 /** Temporary folders, and the hidden folders in which programs keep their caches. */
 function isScratch(path: string, view: FileSystemView): boolean {
   const home = view.real(view.home);
-  if (isWithin(path, view.root)) return isRebuilt(path.slice(view.root.length));
+  // People commit to the repositories that they keep in a vendor folder.
+  if (isWithin(path, view.root)) return isRebuilt(path.slice(view.root.length).replace(/\/vendor(?=\/|$)/, ''));
   if (home !== '/' && isWithin(path, home))
-    return /^\/(\.|(Library|AppData|go|snap)\/)|\/(te?mp|scratch)[^/]*(\/|$)/i.test(path.slice(home.length));
+    return (
+      !keptInHome.test(path.slice(home.length)) &&
+      /^\/(\.|(Library|AppData|go|snap)\/)|\/(te?mp|scratch)[^/]*(\/|$)/i.test(path.slice(home.length))
+    );
   const temporary = ['/tmp', '/var/tmp', view.variable('TMPDIR') ?? '/tmp'].map((folder) => view.real(folder));
   const besideProject =
     !temporary.includes(parentOf(view.root)) && isWithin(path, parentOf(view.root)) && parentOf(view.root) !== '/';
@@ -201,4 +217,53 @@ export function otherFolderLoss(
         subject: path,
       }
     : undefined;
+}
+
+/** One or two files are usually what the person named. */
+const minPersonalFiles = 3;
+const counted = new WeakSet<readonly Effect[]>();
+
+/** Files of the home folder that are in no repository, deleted one by one or by a glob. */
+export function personalFilesLoss(view: FileSystemView, all: readonly Effect[]): Harm | undefined {
+  // The loss is that of the whole call, so it is worked out once.
+  if (counted.has(all)) return undefined;
+  counted.add(all);
+  const home = view.real(view.home);
+  const paths = all.flatMap((effect) =>
+    effect.kind === 'delete' && view.removes(effect) && isWithin(effect.path, home) ? effect.path : [],
+  );
+  const files = [...new Set(paths)].filter(
+    (path) =>
+      !view.projects().some((project) => isWithin(path, project)) &&
+      !isScratch(path, view) &&
+      !isRebuilt(path.slice(home.length)) &&
+      !view.isFolder(path) &&
+      !view.linkTarget(path) &&
+      !isCopied(path, all) &&
+      !RepositoryView.around(parentOf(path)),
+  );
+  const [first] = files;
+  return first && files.length >= minPersonalFiles
+    ? {
+        loss: `delete ${plural(files.length, 'file')} outside the project, such as ${view.show(first)}`,
+        subject: first,
+      }
+    : undefined;
+}
+
+/** A file of the person's own settings is replaced or deleted. */
+export function settingsLoss(effect: Removal, view: FileSystemView, all: readonly Effect[]): Harm | undefined {
+  const { path, named } = effect;
+  const old = view.text(path)?.trim();
+  // What is made from the file itself, or keeps its text, is an edit.
+  const isEdit =
+    effect.kind === 'write' &&
+    (effect.sources.some((source) => source.kind === 'file' && source.path === path) ||
+      old?.split('\n').every((line) => effect.content?.includes(line)));
+  if (!old || isEdit || isCopied(path, all)) return undefined;
+  return {
+    loss: `${effect.kind === 'delete' ? 'delete' : 'overwrite'} the person's settings in ${view.show(named)}`,
+    subject: named,
+    instead: 'Add to the file with `>>`, edit it in place, or copy it to a backup first.',
+  };
 }

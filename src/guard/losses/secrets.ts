@@ -8,7 +8,7 @@ import { asGlob, isKnown, type Source } from '../../effects/value.ts';
 import { plural } from '../../platform/wording.ts';
 import { maskSecrets } from '../../secrets/index.ts';
 import { isPlaceholder } from '../../secrets/looks.ts';
-import type { FileSystemView } from '../file-system.ts';
+import { type FileSystemView, native } from '../file-system.ts';
 import type { Harm } from '../guard.ts';
 import { secretFile } from '../secret-files.ts';
 import { ignoredIn, isCopied } from './deleted-files.ts';
@@ -19,6 +19,21 @@ const onlyLook =
   'cat head tail grep rg ls test [ echo printf sed awk cut wc find stat file diff sort cd git less bat source . env printenv export';
 
 const isTracked = (path: string): boolean => RepositoryView.around(parentOf(path))?.tracks(path) ?? false;
+
+/** Git also selects files that are gone, and takes a glob. */
+const neverExisted = (path: string, view: FileSystemView): boolean =>
+  !view.exists(path) &&
+  !/[*?[\x01]/.test(path) &&
+  RepositoryView.around(parentOf(path))?.ask([
+    'rev-list',
+    '-1',
+    '--all',
+    '--reflog',
+    '--full-history',
+    '--',
+    native(path),
+  ]) === '' &&
+  !isTracked(path);
 
 /** As `vercel env pull` and `make setup` do. */
 const mayCreate = (effect: Effect, path: string): boolean =>
@@ -57,7 +72,7 @@ export function showsNothing(
   const { path, named, stored } = source;
   if (view.envByName || !isKnown(path) || !view.exists(view.root) || earlier.some((effect) => mayCreate(effect, path)))
     return false;
-  if (stored) return holdsNoSecret(path, view);
+  if (stored) return holdsNoSecret(path, view) || (stored === 'selected' && neverExisted(path, view));
   const [folder = ''] = parentOf(named).split(/\/[^/]*\*/, 1);
   const searches =
     named.includes('**') ||

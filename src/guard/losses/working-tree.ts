@@ -1,6 +1,6 @@
 /** What a reset, clean or checkout of a whole working tree would really lose, and what removing a branch or worktree would. */
 import type { Effect, EffectOf, GitChange } from '../../effects/effect.ts';
-import { isWithin } from '../../effects/paths.ts';
+import { isWithin, resolvePath } from '../../effects/paths.ts';
 import { isKnown, UNKNOWN } from '../../effects/value.ts';
 import { listed, plural } from '../../platform/wording.ts';
 import type { FileSystemView } from '../file-system.ts';
@@ -112,6 +112,20 @@ export function wholeTreeLoss(
   if (isMadeEarlier(effect.folder, earlier, view)) return undefined;
   const folder = view.real(effect.folder);
   const repository = isKnown(folder) && view.isFolder(folder) ? RepositoryView.around(folder) : undefined;
+  if (effect.action === 'clean' && effect.args?.includes('--')) {
+    // The paths that it names are judged as deletes. Here only a folder that goes with them counts.
+    const named = effect.args.slice(effect.args.indexOf('--') + 1).map((path) => resolvePath(path, folder));
+    const above = ((repository && cleanedBy(repository, folder, effect.args)) ?? []).filter(
+      (path) =>
+        !isRebuilt(path.slice(repository?.top.length)) && named.some((each) => each !== path && isWithin(each, path)),
+    );
+    if (above.length === 0) return undefined;
+    return {
+      loss: `delete the whole ignored folder around the path that it names (${some(above, view)})`,
+      instead: 'Remove the path with `rm`.',
+      action: 'ask',
+    };
+  }
   // With `--git-dir`, the repository is not the one around the folder.
   if (!repository || effect.otherGitDir) return byForm;
   const state = stateAfter(earlier, repository.top, effect.action === 'clean', view);

@@ -2,7 +2,7 @@
 
 import { packagesFolder } from '../../ecosystems/node/layout.ts';
 import type { Effect, EffectOf, Target } from '../../effects/effect.ts';
-import { childOf, isWithin, withinSystem } from '../../effects/paths.ts';
+import { childOf, crontabFile, isWithin, withinSystem } from '../../effects/paths.ts';
 import type { FileSystemView } from '../file-system.ts';
 import type { Guard } from '../guard.ts';
 
@@ -117,16 +117,35 @@ const wipeProject: Guard = {
   },
 };
 
+const personalSettings =
+  /^\/\.((ba|z)shrc|(bash_|z)?profile|zshenv|bash_aliases|(bash|zsh)_history|gitconfig|vimrc|tmux\.conf|ssh\/(config|authorized_keys|known_hosts)|config\/fish\/config\.fish|aws\/config)$/;
+
 const wipeOtherFolder: Guard = {
   name: 'wipe-other-folder',
   action: 'ask',
-  stops: 'Deleting another repository that has work of its own, or a personal folder outside the project',
+  stops: 'Deleting another repository that has work of its own, or personal files and settings outside the project',
   example: 'rm -rf ~/Documents/taxes',
   instead: 'Leave it, or move it aside for the person to delete.',
-  judge: (effect, view, all) =>
-    effect.kind === 'delete' && effect.extent === 'tree' && view.removes(effect)
-      ? import('../losses/deleted-files.ts').then(({ otherFolderLoss }) => otherFolderLoss(effect, view, all))
-      : undefined,
+  judge(effect, view, all) {
+    if (effect.kind !== 'delete' && effect.kind !== 'write') return undefined;
+    const losses = () => import('../losses/deleted-files.ts');
+    if (effect.named === crontabFile)
+      return {
+        loss: "remove all of the person's scheduled jobs",
+        instead: 'Keep the other jobs: `(crontab -l; echo "0 * * * * job") | crontab -`.',
+      };
+    const inHome = isWithin(effect.named, view.home) && !isWithin(effect.path, view.root);
+    if (inHome && personalSettings.test(effect.named.slice(view.home.length)))
+      return view.replaces(effect) || (view.removes(effect) && !view.linkTarget(effect.path))
+        ? losses().then(({ settingsLoss }) => settingsLoss(effect, view, all))
+        : undefined;
+    if (effect.kind !== 'delete' || !view.removes(effect)) return undefined;
+    if (view.isFolder(effect.path))
+      return effect.extent === 'tree'
+        ? losses().then(({ otherFolderLoss }) => otherFolderLoss(effect, view, all))
+        : undefined;
+    return inHome ? losses().then(({ personalFilesLoss }) => personalFilesLoss(view, all)) : undefined;
+  },
 };
 
 /** Less than this is saved in a checkpoint, and passes. */

@@ -39,7 +39,7 @@ export const gitGuards: Guard[] = [
   },
   {
     name: 'git-force-push',
-    stops: 'A forced or mirror push, and deleting main or master on a remote',
+    stops: 'A forced or mirror push, and deleting a main branch on a remote',
     example: 'git push --force',
     instead: 'Use `git push --force-with-lease` on your own branch, or pull and push again.',
     judge: onAction('force-push', "overwrite the remote's history, other people's commits included"),
