@@ -227,6 +227,7 @@ describe.skipIf(process.platform === 'win32')('the guard', () => {
         'find ~/Documents -name "*.pdf" -delete',
         'rm -rf ~/.local/share',
         'rm -rf ~/.claude/projects',
+        'rm -rf ~/.claude',
         'rm -rf vendor',
         'crontab -r',
         'echo "0 * * * * job" | crontab -',

@@ -275,14 +275,23 @@ test('diff gives a patch that applies to a binary file', () => {
 });
 
 test('undo brings back ignored data that a call overwrote or deleted', () => {
-  const files = { '.gitignore': 'data\noutput\n*.local\n', 'data/a.txt': 'a', 'output/a.csv': 'b', 'app.local': 'c' };
+  const files = {
+    '.gitignore': 'data\noutput\nvendor\n*.local\n',
+    'vendor/a/.git.bak/HEAD': 'h',
+    'data/a.txt': 'a',
+    'output/a.csv': 'b',
+    'app.local': 'c',
+  };
   const project = guarded(files);
   const start = filesIn(project.root);
   const agent = agentIn(project, 'claude-code');
   agent.send(agent.prompt('Tidy up.'));
-  expect(agent.send(agent.before(tool.shell('echo > data/a.txt; cp a.txt app.local; rm -r output')))).toEqual({});
+  expect(
+    agent.send(agent.before(tool.shell('echo > data/a.txt; cp a.txt app.local; rm -r output vendor/a/.git.bak'))),
+  ).toEqual({});
   project.write({ 'data/a.txt': '\n', 'app.local': 'one\n' });
   project.remove('output');
+  project.remove('vendor/a/.git.bak');
   agent.send(agent.stop());
   project.undo();
   expect(filesIn(project.root)).toEqual(start);

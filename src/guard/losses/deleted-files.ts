@@ -87,6 +87,8 @@ function isKeptData(path: string, view: FileSystemView): boolean {
   if (secretFile({ path, named: path }, false, view)) return false;
   const holdsResults = (): boolean =>
     view.isFolder(path) ? view.entries(path).some((name) => resultName.test(name)) : resultName.test(path);
+  // History that was moved aside, wherever it lies.
+  if (/\/\.git[._-](bak|backup|old|orig)$/.test(path)) return true;
   // A folder called output is a build's in one project, and holds days of computing in another.
   if (isRebuilt(inProject)) return !isRebuilt(inProject.replace(/\/output(?=\/|$)/, '')) && holdsResults();
   return dataName.test(inProject) || (!view.isFolder(path) && view.size(path) < 1024 * 1024) || holdsResults();
@@ -164,16 +166,18 @@ function onlyCopyIn(top: string, withFiles: boolean, view: FileSystemView): stri
 
 /** Hidden and library folders of the home folder that hold a person's data or conversations, and no cache. */
 const keptInHome =
-  /^\/(\.local(\/share)?|\.[\w-]+\/(projects|sessions|chats)|\.(kube|dotfiles|password-store|mozilla|thunderbird)|Library\/(Application Support|Mail|Messages|Keychains|(Mobile Documents|CloudStorage)(\/.*)?))$/;
+  /^\/(\.local\/share|\.[\w-]+\/(projects|sessions|chats)|\.(kube|dotfiles|password-store|mozilla|thunderbird)|Library\/(Application Support|Mail|Messages|Keychains|(Mobile Documents|CloudStorage)(\/.*)?))$/;
 
 /** Temporary folders, and the hidden folders in which programs keep their caches. */
 function isScratch(path: string, view: FileSystemView): boolean {
   const home = view.real(view.home);
+  const isKept = (each: string): boolean => keptInHome.test(each.slice(home.length));
   // People commit to the repositories that they keep in a vendor folder.
   if (isWithin(path, view.root)) return isRebuilt(path.slice(view.root.length).replace(/\/vendor(?=\/|$)/, ''));
   if (home !== '/' && isWithin(path, home))
     return (
-      !keptInHome.test(path.slice(home.length)) &&
+      !isKept(path) &&
+      !(view.isFolder(path) && view.entries(path).some((name) => isKept(childOf(path, name)))) &&
       /^\/(\.|(Library|AppData|go|snap)\/)|\/(te?mp|scratch)[^/]*(\/|$)/i.test(path.slice(home.length))
     );
   const temporary = ['/tmp', '/var/tmp', view.variable('TMPDIR') ?? '/tmp'].map((folder) => view.real(folder));
