@@ -18,8 +18,15 @@ export type Source =
   | { kind: 'keychain' }
   /** A variable with a secret's name, after `from` was loaded into the environment. */
   | { kind: 'variable'; from: readonly Source[] }
-  /** `picked` is set once only selected lines or fields are left. A `stored` file is read from git's history: `named` as `HEAD:path`, or `selected` as in a diff. */
-  | { kind: 'file'; path: string; named: string; tree: boolean; picked?: boolean; stored?: 'named' | 'selected' };
+  /** `picked` is set once only selected lines or fields are left. A `stored` file is read from git: `named` as `HEAD:path`, `selected` from any commit, or `staged` in the index. */
+  | {
+      kind: 'file';
+      path: string;
+      named: string;
+      tree: boolean;
+      picked?: boolean;
+      stored?: 'named' | 'selected' | 'staged';
+    };
 
 export interface Value {
   text: string;

@@ -285,6 +285,16 @@ describe.skipIf(process.platform === 'win32')('the guard', () => {
     expect((await judge(busy, call)).decision.message).toContain(`it would ${loss}`);
   });
 
+  test('lets git compare a .env that is gone only where git has no copy to show', async () => {
+    const project = scratch({ files: { '.env': 'DB_PASSWORD=q8Zr2mVx71Lk\n' } });
+    project.remove('.env');
+    expect(await verdictOn(project, 'git diff .env')).toBe('deny secret-env');
+    project.git('commit', '-qam', 'Remove it');
+    expect(await verdictOn(project, 'git diff .env')).toBe('pass');
+    for (const call of ['git diff HEAD~1 .env', 'git log -p -- .env'])
+      expect(await verdictOn(project, call)).toBe('deny secret-env');
+  });
+
   test("runs none of a repository's settings when it looks", async () => {
     const project = scratch({ files: { '.gitattributes': '* filter=marks\n', 'a.txt': 'a\n' } });
     for (const key of ['core.fsmonitor', 'filter.marks.clean', 'filter.marks.process'])

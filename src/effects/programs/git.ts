@@ -26,7 +26,9 @@ function printFiles(call: Call, subcommand: string): Value | undefined {
   const { sources } = picked(
     call.read(paths.map((path) => withText(path, path.text.slice(path.text.lastIndexOf(':') + 1)))),
   );
-  const stored = paths.some(({ text }) => text.includes(':')) ? 'named' : 'selected';
+  const namesNoCommit = options.dashes === undefined ? operands.length === 1 : options.dashes === 0;
+  const inIndex = subcommand === 'diff' && namesNoCommit && !options.has('--cached --staged');
+  const stored = paths.some(({ text }) => text.includes(':')) ? 'named' : inIndex ? 'staged' : 'selected';
   return unknown(sources.map((source) => (source.kind === 'file' ? { ...source, stored } : source)));
 }
 

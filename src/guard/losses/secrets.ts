@@ -21,19 +21,12 @@ const onlyLook =
 const isTracked = (path: string): boolean => RepositoryView.around(parentOf(path))?.tracks(path) ?? false;
 
 /** Git also selects files that are gone, and takes a glob. */
-const neverExisted = (path: string, view: FileSystemView): boolean =>
-  !view.exists(path) &&
-  !/[*?[\x01]/.test(path) &&
-  RepositoryView.around(parentOf(path))?.ask([
-    'rev-list',
-    '-1',
-    '--all',
-    '--reflog',
-    '--full-history',
-    '--',
-    native(path),
-  ]) === '' &&
-  !isTracked(path);
+function isNowhere(path: string, inHistory: boolean, view: FileSystemView): boolean {
+  if (view.exists(path) || /[*?[\x01]/.test(path)) return false;
+  const repository = RepositoryView.around(parentOf(path));
+  const lacks = (...question: string[]): boolean => repository?.ask([...question, '--', native(path)]) === '';
+  return lacks('ls-files') && (!inHistory || lacks('rev-list', '-1', '--all', '--reflog', '--full-history'));
+}
 
 /** As `vercel env pull` and `make setup` do. */
 const mayCreate = (effect: Effect, path: string): boolean =>
@@ -72,7 +65,7 @@ export function showsNothing(
   const { path, named, stored } = source;
   if (view.envByName || !isKnown(path) || !view.exists(view.root) || earlier.some((effect) => mayCreate(effect, path)))
     return false;
-  if (stored) return holdsNoSecret(path, view) || (stored === 'selected' && neverExisted(path, view));
+  if (stored) return holdsNoSecret(path, view) || (stored !== 'named' && isNowhere(path, stored === 'selected', view));
   const [folder = ''] = parentOf(named).split(/\/[^/]*\*/, 1);
   const searches =
     named.includes('**') ||
