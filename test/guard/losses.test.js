@@ -46,7 +46,7 @@ const livedIn = new Scratch({
     '.gitignore': 'data/\nvendor\n.env\n',
     'data/app.db': 'rows',
     'data/cache/a.pyc': 'a',
-    'vendor/ours/a.js': 'a',
+    'vendor/lib/a.js': 'a',
     '.env': 'DATABASE_URL=postgres://localhost/shop_production\n',
     '~/.zshrc': 'alias a=b\n',
     '~/.ssh/config': 'Host a\n',
@@ -62,7 +62,7 @@ for (const args of [
   ['add', '-A'],
   ['commit', '-qm', 'only here'],
 ])
-  livedIn.git('-C', 'vendor/ours', ...args);
+  livedIn.git('-C', 'vendor/lib', ...args);
 afterAll(() => [clean, busy, livedIn].map((machine) => machine.dispose()));
 
 async function verdictOn(machine, call, options) {
@@ -208,6 +208,7 @@ describe.skipIf(process.platform === 'win32')('the guard', () => {
         'rm ~/Documents/a.pdf ~/Documents/*.log',
         '(crontab -l; echo "0 * * * * job") | crontab -',
         'crontab -l',
+        'npx prisma migrate dev --name add_bio',
         'crontab saved.txt',
         'cp data/app.db data/app.db.bak && cp seed.db data/app.db',
         'cp -n seed.db data/app.db',

@@ -177,7 +177,7 @@ export const databases: Pack = {
   ),
 
   prisma: both(
-    pushesToProduction(/^db push|^migrate dev/),
+    pushesToProduction(/^db push/),
     // Prisma empties the database that it is given as its shadow.
     tool([[/^migrate .*--shadow-database-url=/, everyTable]], {
       valued: '--shadow-database-url',

@@ -14,10 +14,12 @@ import { type FileStatus, RepositoryView } from './git.ts';
 const builtName =
   /^[._]?(dist|build|out|output|target|obj|vendor|coverage|generated|gen|te?mp|logs?|next|nuxt|turbo|vite|svelte-kit|astro|gradle|terraform|husky|ds_store|test-results|playwright-report|storybook-static|htmlcov|next-env\.d\.ts)$|cache[^.]*$|\.(log|tsbuildinfo|pyc|o|class|map|tgz|egg-info)$/i;
 
+const isBuiltName = (name: string): boolean => builtName.test(name) || isNonSourceFolder(name);
+
 /** Whether a path, given from the top of its repository, is one that installing or building makes again. */
 export const isRebuilt = (path: string): boolean =>
   // Projects also keep their source in folders called lib and bin, so what is inside one does not count.
-  /(^|\/)(lib|bin)$/.test(path) || path.split('/').some((name) => builtName.test(name) || isNonSourceFolder(name));
+  /(^|\/)(lib|bin)$/.test(path) || path.split('/').some(isBuiltName);
 
 type Removal = EffectOf<'delete' | 'write'>;
 
@@ -144,7 +146,7 @@ function repositoriesIn(folder: string, view: FileSystemView, depth = 2): string
     : names
         .slice(0, 50)
         .flatMap((name) =>
-          name[0] === '.' || isRebuilt(name) ? [] : repositoriesIn(childOf(folder, name), view, depth - 1),
+          name[0] === '.' || isBuiltName(name) ? [] : repositoriesIn(childOf(folder, name), view, depth - 1),
         );
 }
 
