@@ -8,7 +8,7 @@ export interface PackedFile<Index> {
 }
 
 /** Reused, because the first touch of fresh memory costs more than the read. */
-let shared = Buffer.allocUnsafeSlow(256 * 1024);
+let shared = Buffer.allocUnsafeSlow(512 * 1024);
 
 function sharedBuffer(size: number): Buffer {
   if (size > shared.length) shared = Buffer.allocUnsafeSlow(size);
@@ -22,7 +22,7 @@ export function openPackedFile<Index>(file: string): PackedFile<Index> {
   const read = (offset: number, size: number, into = sharedBuffer(size)): Buffer =>
     into.subarray(0, readSync(descriptor, into, 0, size, start + offset));
 
-  for (let size = 8192; ; size *= 2) {
+  for (let size = 12 * 1024; ; size *= 2) {
     const head = read(0, size).toString('latin1');
     start = head.indexOf('\n') + 1;
     if (start > 0) return { index: JSON.parse(head.slice(0, start)), read };
