@@ -1,46 +1,66 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, readdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { buildSync } from 'esbuild';
+import { buildConstants } from '../build-constants.mjs';
 import { checkout, cli, environment } from './environment.mjs';
 
 function loadSource(temporary) {
   const contents = `
     export { configText } from './src/cli/init/config-text.ts';
-    export { formatOwnFiles } from './src/cli/init/format-own-files.ts';
+    export { formatOwnFiles } from './src/cli/init/own-files.ts';
     export { configFilesIn, findRoot } from './src/config/locate.ts';
-    export { detectProject } from './src/detect/index.ts';
-    export { findRepository } from './src/repo/find-repository.ts';
-    export { mirrorFolder } from './src/repo/mirror-folder.ts';`;
+    export { detectProject } from './src/ecosystems/detection.ts';
+    export { findRepository } from './src/platform/repository.ts';`;
   const outfile = join(temporary, 'source.cjs');
   const stdin = { contents, resolveDir: checkout };
-  buildSync({ stdin, outfile, bundle: true, platform: 'node', mainFields: ['module', 'main'] });
+  buildSync({
+    stdin,
+    outfile,
+    bundle: true,
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    define: buildConstants(),
+  });
   return createRequire(import.meta.url)(outfile);
 }
 
 /** Real copies, dependencies included: a tool can write through a link, hard or symbolic. */
-function copyProject(top, copy, mirrorFolder) {
+function copyProject(top, copy) {
   const remap = (text) => (text === top ? copy : text.replaceAll(top + sep, copy + sep));
-  mkdirSync(copy, { recursive: true });
-  for (const entry of readdirSync(top, { withFileTypes: true })) {
-    const [from, to] = [join(top, entry.name), join(copy, entry.name)];
-    const isBuildOutput = entry.name === 'target' && existsSync(join(top, 'Cargo.toml'));
-    if (entry.name === '.git' || isBuildOutput) continue;
-    if (entry.isSymbolicLink() && entry.name !== 'node_modules') {
-      symlinkSync(remap(resolve(top, readlinkSync(from))), to, 'junction');
-    } else if (entry.isFile()) cpSync(from, to);
-    else if (entry.isDirectory() || (entry.isSymbolicLink() && existsSync(from))) {
-      mirrorFolder(from, to, { remap, deadline: Number.POSITIVE_INFINITY }, false);
+  const copyFolder = (source, target) => {
+    mkdirSync(target, { recursive: true });
+    for (const entry of readdirSync(source, { withFileTypes: true })) {
+      const [from, to] = [join(source, entry.name), join(target, entry.name)];
+      const isBuildOutput = entry.name === 'target' && existsSync(join(source, 'Cargo.toml'));
+      if (entry.name === '.git' || isBuildOutput) continue;
+      if (entry.isDirectory() || (from === join(top, 'node_modules') && existsSync(from))) copyFolder(from, to);
+      else if (entry.isSymbolicLink()) symlinkSync(remap(resolve(source, readlinkSync(from))), to, 'junction');
+      else if (entry.isFile()) {
+        copyFileSync(from, to, constants.COPYFILE_FICLONE);
+        // pnpm's shims name the project in NODE_PATH.
+        if (basename(source) === '.bin') writeFileSync(to, remap(readFileSync(to, 'latin1')), 'latin1');
+      }
     }
-  }
+  };
+  copyFolder(top, copy);
 }
 
 /** Runs `turngate check` on a copy of the project, and gives its exit code. */
 export async function checkCopyOf(dir, temporary) {
-  const { configFilesIn, configText, detectProject, findRepository, findRoot, formatOwnFiles, mirrorFolder } =
-    loadSource(temporary);
+  const { configFilesIn, configText, detectProject, findRepository, findRoot, formatOwnFiles } = loadSource(temporary);
   const refuse = (message) => {
     console.error(message);
     return 2;
@@ -51,7 +71,7 @@ export async function checkCopyOf(dir, temporary) {
   const root = configured ? found.root : dir;
   let detected;
   try {
-    detected = configured ? undefined : detectProject(root);
+    detected = configured ? undefined : await detectProject(root, process.env);
   } catch (error) {
     return refuse(error.message);
   }
@@ -75,7 +95,7 @@ export async function checkCopyOf(dir, temporary) {
     spawnSync('git', ['clone', '--quiet', '--shared', '--no-checkout', top, copy], { env });
     spawnSync('git', ['reset', '--quiet'], { cwd: copy, env });
   }
-  copyProject(top, copy, mirrorFolder);
+  copyProject(top, copy);
 
   const cwd = join(copy, relative(top, root));
   if (detected) {

@@ -42,6 +42,8 @@ function showsWork({ keep }: Store, entries: FileInfo[]): boolean {
   return keep.kind === 'whole' && entries.some(hasLiveWriter);
 }
 
+const commitFields = /"(?:head|commits?)":(?:"\w+"|\[[^\]]*\])/g;
+
 /**
  * The trees that the conversations' stores name. With `neededOnly`, not those of a store that is at rest: its turn is
  * over, and it names one tree at most, so it carries no work.
@@ -51,7 +53,7 @@ function treesInUse(sweep: Sweep, conversations: FileInfo[], neededOnly: boolean
     .flatMap(({ path }) => sweep.list(path))
     .flatMap((file) => {
       const text = textOf(file);
-      const trees = new Set(text.match(/\b[0-9a-f]{40}(?:[0-9a-f]{24})?\b/g));
+      const trees = new Set(text.replace(commitFields, '').match(/\b[0-9a-f]{40}(?:[0-9a-f]{24})?\b/g));
       const atRest = file.age > 3 * hour && trees.size < 2 && !text.includes('"open":true');
       return neededOnly && atRest ? [] : [...trees];
     });
