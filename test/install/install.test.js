@@ -30,7 +30,12 @@ test("the hooks' text is the same in every release", () => {
   const project = wired(hostIds);
   expect(hostIds.map((host) => entriesOf(project, host).at(-2).fields)).toEqual([
     { command: 'node .turngate/hook.cjs hook cursor stop', timeout: 630, loop_limit: 6 },
-    { type: 'command', command: 'node "${CLAUDE_PROJECT_DIR}/.turngate/hook.cjs" hook claude-code Stop', timeout: 630 },
+    {
+      type: 'command',
+      command: 'node "${CLAUDE_PROJECT_DIR}/.turngate/hook.cjs" hook claude-code Stop',
+      powershell: 'node "${env:CLAUDE_PROJECT_DIR}/.turngate/hook.cjs" hook claude-code Stop',
+      timeout: 630,
+    },
     {
       type: 'command',
       command: 'node "$(git rev-parse --show-toplevel)/.turngate/hook.cjs" hook codex Stop',

@@ -67,6 +67,8 @@ export default jsonHooksInstaller(settings, {
   entry: ({ kind, command, timeout, failClosed }) => ({
     type: 'command',
     command,
+    // Copilot CLI also runs this entry, on Windows in PowerShell and unchanged. Its failure there would deny every tool.
+    powershell: command.includes('${CLAUDE_') ? command.replace('${CLAUDE_', '${env:CLAUDE_') : undefined,
     timeout,
     // Without it the call runs when the hook cannot even start, or runs out of time.
     onFailure: failClosed && kind === 'before-tool' ? 'block' : undefined,
