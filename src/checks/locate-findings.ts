@@ -3,6 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { Workspace } from '../ecosystems/workspace.ts';
+import { withoutFolder } from '../platform/paths.ts';
 import type { Finding } from './report.ts';
 
 const maxSourceBytes = 2 * 1024 * 1024;
@@ -47,7 +48,7 @@ export function locateFindings(
     return located.get(question) ?? printed;
   };
 
-  const rootless = (text: string): string => text.replaceAll(root + sep, '').replaceAll(root, '.');
+  const rootless = (text: string): string => withoutFolder(text, root);
   return diagnostics.map(({ workspace, ...diagnostic }) => {
     const dir = workspace ? packages.named(workspace)?.dir : undefined;
     const file = diagnostic.file && locate(diagnostic.file, dir);

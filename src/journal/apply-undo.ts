@@ -2,19 +2,10 @@
  * Carries out a plan. Both sides of every file are in the journal before the first is touched, and each file changes
  * in one rename or unlink. So after a kill every file is on one side or the other, and the rest can be planned anew.
  */
-import {
-  chmodSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, rmdirSync, rmSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { newDecisionId } from '../audit/write.ts';
+import { replaceFile } from '../platform/files.ts';
 import { fileInTree, statInTree } from '../snapshots/git.ts';
 import { stores } from '../state/layout.ts';
 import { type Memory, openStore } from '../state/store.ts';
@@ -80,7 +71,7 @@ function put(top: string, { path, after }: Step): void {
       chmodSync(draft, after.mode);
     }
     if (statInTree(top, path)?.isDirectory()) removeEmptyFolders(top, path);
-    renameSync(draft, file);
+    replaceFile(draft, file);
   } finally {
     if (statInTree(top, draftOf(path))) rmSync(draft);
   }

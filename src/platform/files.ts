@@ -1,8 +1,22 @@
-import { chmodSync, chownSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, chownSync, mkdirSync, type PathLike, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
 export function makePrivateFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
+}
+
+/** Renames a file over another. Windows refuses that for as long as a virus scanner or an indexer has either open. */
+export function replaceFile(from: PathLike, to: PathLike): void {
+  for (let waitMs = 10; ; waitMs *= 2) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      const { code = '' } = error as NodeJS.ErrnoException;
+      if (process.platform !== 'win32' || waitMs > 500 || !['EPERM', 'EBUSY', 'EACCES'].includes(code)) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
+    }
+  }
 }
 
 /**
@@ -22,7 +36,7 @@ export function writeAtomically(
     writeFileSync(draft, content, access === 'private' ? { mode: 0o600 } : { flag: 'wx', mode: old?.mode });
     if (old && process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);
     if (old) chmodSync(draft, old.mode);
-    renameSync(draft, file);
+    replaceFile(draft, file);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;

@@ -20,3 +20,12 @@ export const isInside = (folder: string, path: string): boolean => pathInside(fo
 export function foldersAbove(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...foldersAbove(dirname(folder))];
 }
+
+/** Makes the paths in a text relative to a folder. On Windows, tools print either slash and either case of the drive. */
+export function withoutFolder(text: string, folder: string): string {
+  if (!/^([a-z]:|\\)\\/i.test(folder)) return text.replaceAll(`${folder}/`, '').replaceAll(folder, '.');
+  const names = folder.split(/\\+/).map((name) => name.replace(/\W/g, '\\$&'));
+  return text.replace(new RegExp(`${names.join('[\\\\/]{1,2}')}([\\\\/]{1,2})?`, 'gi'), (_, slash) =>
+    slash ? '' : '.',
+  );
+}

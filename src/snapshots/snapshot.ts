@@ -1,7 +1,7 @@
 /** Takes a snapshot of the working tree: tracked and untracked files, not ignored ones. On an unchanged tree it is one git call. */
-import { closeSync, fstatSync, linkSync, openSync, readFileSync, readSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, fstatSync, linkSync, openSync, readFileSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileStamp, writeAtomically } from '../platform/files.ts';
+import { fileStamp, replaceFile, writeAtomically } from '../platform/files.ts';
 import { findRepository } from '../platform/repository.ts';
 import { addAll } from './add-files.ts';
 import { asInput, type Git, records, statInTree } from './git.ts';
@@ -181,7 +181,7 @@ function snapshotWith(store: PrivateStore, index: string, memo: Memo | undefined
     watched: memo && !memo.watched ? undefined : filesToWatch(repository.top, suspects(), second),
     tracking: sameNested ? tracking : trackingStamp(store, hidden.nested),
   };
-  renameSync(index, join(folder, 'index'));
+  replaceFile(index, join(folder, 'index'));
   writeAtomically(join(folder, 'memo.json'), JSON.stringify(next));
   return { ...takenFrom(next), since: memo && hidden === memo ? { tree: memo.tree, entries: touched } : undefined };
 }
