@@ -107,6 +107,7 @@ const stop = v.strictObject({
   weakenings: key(
     v.picklist(['repair', 'note', 'off']),
     'Name a weakened check to the agent and to you, only to you, or not at all.',
+    defaultOf('stop', 'weakenings'),
   ),
   preexisting: key(
     v.picklist(['ignore', 'report']),

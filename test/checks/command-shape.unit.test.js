@@ -42,7 +42,7 @@ test.each([
   ['cd web && pnpm types', ['vue-tsc'], true],
   ['timeout 60 npx eslint . | tail', ['eslint'], true],
   ['python -m mypy src', ['mypy'], true],
-  ['npm run loop', ['npm'], false],
+  ['npm run loop', [], false],
 ])('`%s` comes down to %j', (command, programs, analyses) => {
   const { expansion } = taskOf(command);
   expect(expansion.commands.map(({ words }) => words[0])).toEqual(programs);
@@ -59,7 +59,8 @@ test.each([
   ['npm run ci', 'eslint', 'eslint .', 'tsc -b && vite build'],
   ['npm run ci', 'tsc', 'eslint . && tsc -b', 'vite build'],
   ['make check', 'ruff', 'ruff check .', 'pytest -q'],
-  ['prisma generate && tsc && vitest', 'tsc', undefined, 'vitest'],
+  ['prisma generate && tsc && vitest', 'tsc', 'prisma generate && tsc', 'vitest'],
+  ['prisma db push && tsc && vitest', 'tsc', undefined, 'vitest'],
   ['npm run tagged', 'tsc', 'tsc', undefined],
   // A failed test may be what keeps the next step from doing harm.
   ['vitest run && ./deploy', 'vitest', undefined, undefined],

@@ -30,7 +30,8 @@ test.each([
 test.each([
   ['shell', none, 'passed'],
   ['shell', deny('d'), 'denied'],
-  ['shell', ask('a'), 'denied'],
+  // One hook's ask must not hide the other's denial.
+  ['shell', ask('a'), 'asked'],
   ['prompt', deny('d'), 'denied'],
   ['prompt', none, undefined],
   ['stop', followUp('f'), undefined],
