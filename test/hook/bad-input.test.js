@@ -100,9 +100,11 @@ test('with several folders open, each is checked and one follow-up names them', 
 });
 
 test('damaged state changes no verdict', () => {
-  const project = scratch({ config: { checks: { no: 'exit 3' } }, files: { 'a.txt': '' } });
+  const staysEmpty = `node -e "process.exit(fs.statSync('a.txt').size && 3)"`;
+  const project = scratch({ config: { checks: { no: staysEmpty } }, files: { 'a.txt': '' } });
   const agent = agentIn(project, 'codex');
   const verdicts = (round) => {
+    project.write({ 'a.txt': '' });
     agent.send(agent.prompt());
     project.write({ 'a.txt': String(round) });
     return [
