@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { gated } from '../support/gated.js';
+import { tool } from '../support/payloads.js';
 
 const otherConfig = { checks: { other: { exists: 'OTHER.md' } } };
 
@@ -12,7 +13,9 @@ test.each([
   project.write({ [`${folder}/turngate.jsonc`]: otherConfig });
   project.run(['install', 'claude-code']);
   project.prompt();
+  project.agent.send(project.agent.before(tool.write('a.txt'), { call: 'write' }));
   project.write({ 'a.txt': 'BAD\n' });
+  project.agent.send(project.agent.after(tool.write('a.txt'), { call: 'write' }));
   const cwd = project.path(folder);
   const { payload } = project.agent.stop({ cwd });
   const line = [project.path('.turngate/hook.cjs'), 'hook', 'claude-code', 'Stop'];
