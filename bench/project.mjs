@@ -78,6 +78,20 @@ export class Project extends Scratch {
     return result;
   }
 
+  /** Starts a call that may write any file, and gives the function that ends it. A change outside a call is the person's. */
+  startCall(run) {
+    const call = { tool_name: 'Bash', tool_input: { command: 'node edit.js' }, tool_use_id: randomUUID() };
+    this.fireQuietly('PreToolUse', call, run);
+    return (runEnd) => this.fireQuietly('PostToolUse', { ...call, tool_response: {} }, runEnd);
+  }
+
+  /** Writes files as the agent. */
+  edit(files) {
+    const endCall = this.startCall();
+    this.write(files);
+    endCall();
+  }
+
   /** How many lines the checks have added to ~/runs. */
   checkRuns() {
     return this.exists('~/runs') ? this.read('~/runs').split('\n').length - 1 : 0;

@@ -24,7 +24,7 @@ export default {
     let edits = 0;
     const afterAnEdit = (work) => (run) => {
       project.fireQuietly('UserPromptSubmit');
-      project.write({ 'src/area0/part0/file0.ts': `export const value0 = ${++edits};\n` });
+      project.edit({ 'src/area0/part0/file0.ts': `export const value0 = ${++edits};\n` });
       const before = project.checkRuns();
       work(run);
       assert.equal(project.checkRuns() - before, 3, 'each check must run once');

@@ -22,7 +22,7 @@ function stopIn(size) {
   let edits = 0;
   return (run) => {
     project.fireQuietly('UserPromptSubmit');
-    project.write({ 'packages/p0/src/f0.js': `export const n = -${++edits};\n` });
+    project.edit({ 'packages/p0/src/f0.js': `export const n = -${++edits};\n` });
     const before = project.checkRuns();
     project.fireQuietly('Stop', {}, run);
     assert.equal(project.checkRuns() - before, 2 * size, 'both checks must run once in each package');

@@ -39,7 +39,7 @@ function leaveWorkUncommitted(project) {
 function proveAlert(project) {
   assert.equal(project.checkRuns(), 0, 'a check ran on an unchanged tree');
   project.fireQuietly('UserPromptSubmit');
-  project.write({ 'src/area0/part0/file20.ts': 'export const value20 = 21;\n' });
+  project.edit({ 'src/area0/part0/file20.ts': 'export const value20 = 21;\n' });
   project.fireQuietly('Stop');
   assert.equal(project.checkRuns(), 1, 'the check did not run after an edit');
 }

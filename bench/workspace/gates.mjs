@@ -49,17 +49,21 @@ export function turngate(project) {
   };
   project.write({ 'turngate.jsonc': { checks } });
   project.install();
-  const untimed = Object.keys(project.hooks).filter((event) => /ToolUse|SessionStart/.test(event));
-  assert.deepEqual(untimed, [], 'these hooks would add waiting that the session does not count');
+  let endCall;
   let repairing = false;
   return {
     warmUp: () => assert.equal(project.run(['check']).status, 0),
-    prompt: (run) => project.fireQuietly('UserPromptSubmit', {}, run),
+    prompt(run) {
+      project.fireQuietly('UserPromptSubmit', {}, run);
+      endCall = project.startCall(run);
+    },
     stop(run) {
+      endCall(run);
       const { answer } = project.fire('Stop', { stop_hook_active: repairing }, run);
       repairing = answer.decision === 'block';
       // A note would mean that a check could not run, which is no way to be quick.
-      if (!repairing) assert.deepEqual(answer, {});
+      if (repairing) endCall = project.startCall(run);
+      else assert.deepEqual(answer, {});
       return answer.reason;
     },
   };
