@@ -26,9 +26,10 @@ import { entriesIn } from '../ecosystems/folder-listing.ts';
 import { readIfThere } from '../ecosystems/scripts.ts';
 import type { Environment } from '../platform/environment.ts';
 import { stateFolder } from '../platform/folders.ts';
+import { foldersOf } from '../platform/paths.ts';
 import type { Listing, Trees } from '../snapshots/trees.ts';
 import { keptCopyFolder } from '../state/early-runs.ts';
-import { foldersOf, listFromTop, maxIgnoredBytes, maxTextBytes, ProjectCopy } from './project-copy.ts';
+import { listFromTop, maxIgnoredBytes, maxTextBytes, ProjectCopy } from './project-copy.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** A folder on the way. Its path is from the repository's top. */

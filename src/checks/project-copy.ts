@@ -37,13 +37,6 @@ export interface Fence {
 export const listFromTop = (trees: Trees, tree: string): Listing =>
   new Map([...trees.list(tree)].map(([path, entry]) => [posix.join(trees.prefix, path), entry]));
 
-export function foldersOf(paths: Iterable<string>): Set<string> {
-  const folders = new Set<string>();
-  for (const path of paths)
-    for (let dir = posix.dirname(path); !folders.has(dir); dir = posix.dirname(dir)) folders.add(dir);
-  return folders;
-}
-
 /** The paths that its methods take are from the repository's top. */
 export class ProjectCopy {
   /** The top of the repository, and its counterpart in the copy. */

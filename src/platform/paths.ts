@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { dirname, isAbsolute, posix, relative, sep } from 'node:path';
 
 export const withSlashes = (path: string): string => path.split(sep).join('/');
 
@@ -54,4 +54,12 @@ export function withOtherFolder(text: string, from: string, to: string): string 
     const slash = isWindowsPath(to) && found.match(/[\\/]+/g)?.at(-1);
     return slash ? to.replaceAll('\\', slash) : to;
   });
+}
+
+/** The folders around these relative paths, with `.` among them. */
+export function foldersOf(paths: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths)
+    for (let dir = posix.dirname(path); !folders.has(dir); dir = posix.dirname(dir)) folders.add(dir);
+  return folders;
 }

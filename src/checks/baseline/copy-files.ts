@@ -20,8 +20,9 @@ import {
   mayHoldOwnPath,
 } from '../../ecosystems/copying.ts';
 import { stateFolder } from '../../platform/folders.ts';
+import { foldersOf } from '../../platform/paths.ts';
 import type { Listing } from '../../snapshots/trees.ts';
-import { foldersOf, listFromTop, maxIgnoredBytes, maxTextBytes, type ProjectCopy } from '../project-copy.ts';
+import { listFromTop, maxIgnoredBytes, maxTextBytes, type ProjectCopy } from '../project-copy.ts';
 import type { Lack } from '../report.ts';
 import { pointsAtService, type States } from './faithful.ts';
 
