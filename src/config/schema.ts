@@ -65,7 +65,10 @@ const denyOrAsk = key(v.picklist(['deny', 'ask']), 'Refuse the call, or leave it
 
 const check = v.pipe(
   v.strictObject({
-    run: key(text, 'The shell command. {files} stands for the changed files that match inputs.'),
+    run: key(
+      text,
+      'The shell command. {files} stands for the changed files that match inputs, and {affected} for the arguments that limit Nx or Turborepo to the changes.',
+    ),
     exists: key(path, 'A file that must be there and not empty.'),
     cwd: key(folder, 'The folder in which the command runs. Other paths stay relative to the root.'),
     allow: key(v.array(text), 'Commands in its scripts that may run although they migrate, deploy or are denied.'),
