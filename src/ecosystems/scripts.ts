@@ -14,6 +14,8 @@ export interface Command {
   folder: string;
   /** The `NAME=value` words before the program. */
   variables?: Record<string, string>;
+  /** The files that its output is redirected to, from its folder. */
+  outputFiles?: string[];
   /** A wrapper starts it. */
   isWrapped?: boolean;
 }
@@ -110,10 +112,17 @@ export class ScriptReader {
 
   /** The commands that a text spells out, without following any. */
   commandsOf(text: string, start: string): Command[] {
-    return commandsIn(text).map(({ words, folder = '.', assignments: variables }) => {
+    return commandsIn(text).map(({ words, folder = '.', assignments: variables, outputFiles }) => {
       const [path = '', ...args] = this.unwrap(words);
       const isWrapped = args.length + 1 < words.length;
-      return { words: [posix.basename(path), ...args], path, folder: resolveFrom(start, folder), variables, isWrapped };
+      return {
+        words: [posix.basename(path), ...args],
+        path,
+        folder: resolveFrom(start, folder),
+        variables,
+        outputFiles,
+        isWrapped,
+      };
     });
   }
 

@@ -17,6 +17,8 @@ export interface SimpleCommand {
   assignments: Record<string, string>;
   /** The files that it reads with `<`. */
   inputFiles: string[];
+  /** Those that it writes with `>` or `>>`. */
+  outputFiles: string[];
   /** Offsets into the text. A command within `sh -c '…'` or backticks has those of the whole string. */
   start: number;
   end: number;
@@ -69,6 +71,10 @@ function startsSubshells(node: SyntaxNode): boolean {
 function collectCommand(node: Command, shell: ShellPosition, found: SimpleCommand[]): void {
   const args = node.name ? [node.name, ...node.args] : [];
   const words = args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text));
+  const redirected = (...operators: string[]): string[] =>
+    node.redirects.flatMap((item) =>
+      operators.includes(item.operator) && 'target' in item && item.target ? [item.target.value] : [],
+    );
   if (words.length > 0)
     found.push({
       words,
@@ -78,7 +84,8 @@ function collectCommand(node: Command, shell: ShellPosition, found: SimpleComman
           item.type === 'Assignment' && item.value.type === 'Word' ? [[item.name, item.value.value]] : [],
         ),
       ),
-      inputFiles: node.redirects.flatMap((item) => (item.operator === '<' && item.target ? [item.target.value] : [])),
+      inputFiles: redirected('<'),
+      outputFiles: redirected('>', '>>'),
       ...(shell.span ?? { start: node.pos, end: node.end }),
     });
   forEachChild(node, (child) => void collect(child, shell, found));

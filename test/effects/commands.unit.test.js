@@ -57,6 +57,7 @@ describe('commandsIn', () => {
       folder: '.',
       assignments: { CI: '1', NAME: 'a b' },
       inputFiles: ['check.js'],
+      outputFiles: ['log'],
       start: 3,
       end: 42,
     });

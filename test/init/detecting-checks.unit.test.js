@@ -549,3 +549,97 @@ it.each([
 ])('proposes only a formatter that the project uses: %s', async (name, files) => {
   expect((await detect(files)).formatters[0]?.name).toBe(name);
 });
+
+describe('a build whose output git tracks', () => {
+  const dist = { 'dist/index.js': '' };
+  const compiler = (compilerOptions) => ({ 'tsconfig.json': { compilerOptions }, 'src/a.ts': '' });
+  it.each([
+    ['tsup src/index.ts', dist, 'dist'],
+    ['rimraf dist && tsup && node scripts/banner.js', dist, 'dist'],
+    ['node scripts/build.mjs', dist, 'dist'],
+    ['ncc build src/main.js -o action', { 'action/index.js': '' }, 'action'],
+    ['cat a.js b.js > all.js', { 'all.js': '' }, 'all.js'],
+    ['tsc', { ...compiler({ declaration: true }), 'b.js': '', 'b.d.ts': '' }, 'b.d.ts'],
+    ['babel src -d lib', { 'lib/a.js': '' }, 'lib'],
+    ['uglifyjs a.js --output=a.min.js', { 'a.min.js': '' }, 'a.min.js'],
+    [
+      'rollup -c',
+      { 'rollup.config.js': "export default { input: 'a.js', output: { file: 'b.js' } }", 'b.js': '' },
+      'b.js',
+    ],
+    ['rollup -c', { 'rollup.config.js': 'export default { output: { file: pkg.main } }', 'main.js': '' }, 'main.js'],
+    ['webpack', { 'webpack.config.js': "output: { path: path.resolve(__dirname, 'www') }", 'www/a.js': '' }, 'www'],
+    ['vite build', { 'vite.config.ts': "build: { outDir: './docs/' }", 'docs/assets/a.js': '' }, 'docs'],
+    ['tsc', { ...compiler({ outDir: 'lib' }), 'lib/a.js': '' }, 'lib'],
+    ['tsc -p src', { 'src/tsconfig.json': { compilerOptions: { outDir: '../lib' } }, 'lib/a.js': '' }, 'lib'],
+    ['tsc', { ...compiler({}), 'src/a.js': '' }, 'src/a.js'],
+  ])('is left out: %s', async (build, files, path) => {
+    const { checks, notes } = await detect(withScripts({ build }, files, { main: 'main.js' }));
+    expect(checks).toEqual([]);
+    expect(notes.join('\n')).toContain(`changes ${path}, which git tracks`);
+  });
+
+  it.each([
+    ['tsup', { 'dist/.gitkeep': '', 'dist/README.md': '' }],
+    ['vite build --outDir out', dist],
+    [
+      'rollup -c',
+      { 'rollup.config.js': "export default { output: { dir: 'out' }, input: 'a.js' }", 'a.js': '', ...dist },
+    ],
+    ['next build', dist],
+    ['tsc', { ...compiler({ outDir: 'lib', noEmit: true }), 'lib/a.js': '' }],
+    ['tsc', { ...compiler({}), 'src/b.js': '' }],
+  ])('is not supposed for %s', async (build, files) => {
+    expect(Object.values(await checksOf(withScripts({ build }, files)))).toEqual(['npm run build']);
+  });
+
+  it('leaves the types and the tests to be checked', async () => {
+    const files = { ...compiler({ outDir: 'dist' }), ...dist };
+    const project = withScripts({ build: 'tsc', pretest: 'npm run build', test: 'mocha' }, files, {
+      devDependencies: { typescript: '5' },
+    });
+    expect(await checksOf(project)).toEqual({ types: 'tsc --noEmit', test: 'mocha' });
+  });
+});
+
+describe('the ways in which CI runs a check', () => {
+  const job = (steps, more) => ({ on: ['push'], jobs: { ci: { steps, ...more } } });
+  const github = (...args) => ({ '.github/workflows/ci.yml': job(...args) });
+  const run = 'npm run lint:typedoc';
+  it.each([
+    ['a step', github([{ run }])],
+    ['an action that repeats it', github([{ uses: 'nick-fields/retry@v3', with: { command: run } }])],
+    [
+      'two matrix variables',
+      github([{ run: ['tool', 'task'].map((key) => `\${{ matrix.${key} }}`).join(' run ') }], {
+        strategy: { matrix: { tool: ['npm'], task: ['lint:typedoc'] } },
+      }),
+    ],
+    ['Forgejo', { '.forgejo/workflows/ci.yml': job([{ run }]) }],
+    ['Woodpecker', { '.woodpecker.yml': { steps: [{ commands: [run] }] } }],
+    ['Bitbucket', { 'bitbucket-pipelines.yml': { pipelines: { default: [{ step: { script: [run] } }] } } }],
+  ])('%s', async (_, files) => {
+    const scripts = { lint: 'eslint .', 'lint:typedoc': 'typedoc --emit none' };
+    expect(Object.values(await checksOf(withScripts(scripts, files)))).toEqual(['npm run lint', run]);
+  });
+
+  it.each([
+    ['uv run --python 3.10 --group lint pylint -p src', 'uv run --frozen --group lint pylint -p src'],
+    ['uv run -p 3.10 pylint src', 'uv run --frozen pylint src'],
+    ['uv run --locked --all-extras pylint src', 'uv run --locked --all-extras pylint src'],
+  ])('keeps the environment and the lockfile for %s', async (run, lint) => {
+    expect(await checksOf({ 'pyproject.toml': '', 'uv.lock': '', ...github([{ run }]) })).toEqual({ lint });
+  });
+
+  it.each([
+    ['lint:docs', 'markdownlint docs', true],
+    ['typecheck:examples', 'tsc -p examples --noEmit', true],
+    ['lint:fixtures', 'ls-lint', true],
+    ['lint:commits', 'commitlint --from main', false],
+    ['test:integration', 'mocha', false],
+    ['build:docs', 'vitepress build', false],
+  ])('%s', async (name, script, isTaken) => {
+    const checks = await checksOf(withScripts({ [name]: script }, github([{ run: `npm run ${name}` }])));
+    expect(Object.values(checks)).toEqual(isTaken ? [`npm run ${name}`] : []);
+  });
+});

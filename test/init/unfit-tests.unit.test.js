@@ -450,3 +450,38 @@ describe("a project's own commands", () => {
     expect(await runsOf(files)).toEqual(runs);
   });
 });
+
+describe('services and browsers that only CI shows', () => {
+  const tests = { run: 'npm test' };
+  const install = { run: 'npx playwright install --with-deps' };
+  const beside = (image) => workflow({ services: { it: { image } }, steps: [tests] });
+  it.each([
+    [
+      'a driver in a package',
+      { 'packages/db/package.json': { dependencies: { pg: '8' } }, 'packages/db/a.test.ts': '', ...beside('postgres') },
+      {},
+      [],
+    ],
+    ['a search server', { ...unit, ...beside('elasticsearch:8') }, { '@elastic/elasticsearch': '8' }, []],
+    [
+      'a server that an action of the repository starts',
+      {
+        ...unit,
+        '.github/actions/db/action.yml': { runs: { steps: [{ run: 'docker run -d postgres' }] } },
+        ...workflow({ steps: [{ uses: './.github/actions/db' }, tests] }),
+      },
+      { pg: '8' },
+      [],
+    ],
+    ['a browser for these tests', { ...unit, ...workflow({ steps: [install, tests] }) }, {}, []],
+    [
+      'a browser for other tests',
+      { ...unit, ...workflow({ steps: [install, tests, { run: 'npx playwright test' }] }) },
+      {},
+      ['npm run test'],
+    ],
+    ['a browser for later steps', { ...unit, ...workflow({ steps: [tests, install] }) }, {}, ['npm run test']],
+  ])('%s', async (_, files, dependencies, runs) => {
+    expect(await runsOf(node('vitest', files, dependencies))).toEqual(runs);
+  });
+});

@@ -8,6 +8,8 @@ import { type Line, linesOf, standsAlone } from './steps.ts';
 export interface CiLine extends Line {
   /** Its job starts a database server. */
   hasDatabase?: boolean;
+  /** Its job installs a browser, and has no other step that could be the reason. */
+  hasBrowser?: boolean;
 }
 
 type Table = Record<string, unknown>;
@@ -38,18 +40,19 @@ function runsOnChanges({ on }: Table): boolean {
   );
 }
 
-/** One line for each value of a matrix variable that it names. */
+/** One line for each value of the matrix variables that it names. */
 function inMatrix(line: Line, matrix: Table): Line[] {
   const [variable, key = ''] = /\$\{\{\s*matrix\.([\w-]+)\s*\}\}/.exec(`${line.text} ${line.folder}`) ?? [];
   const values = [...texts(matrix[key]), ...tables(matrix.include).flatMap((row) => texts(row[key]))];
   if (!variable || values.length === 0) return [line];
-  return values.map((value) => ({
-    text: line.text.replaceAll(variable, value),
-    folder: line.folder.replaceAll(variable, value),
-  }));
+  const rest = { ...matrix, [key]: [], include: tables(matrix.include).map((row) => ({ ...row, [key]: [] })) };
+  return [...new Set(values)].flatMap((value) =>
+    inMatrix({ text: line.text.replaceAll(variable, value), folder: line.folder.replaceAll(variable, value) }, rest),
+  );
 }
 
-const databaseImage = /postg|mysql|maria|mongo|mssql|cockroach|timescale|pgvector|redis|valkey/i;
+const databaseImage =
+  /postg|mysql|maria|mongo|mssql|cockroach|timescale|pgvector|redis|valkey|(?:elastic|open)search|clickhouse|cassandra|scylla|neo4j|couchdb|memcached|rabbitmq|kafka|supabase/i;
 const namesDatabaseImage = (yaml: string): boolean =>
   (yaml.match(/\bimage:.*|^ *services: *\n(?: *- .*\n)+/gm) ?? []).some((line) => databaseImage.test(line));
 
@@ -65,45 +68,69 @@ function stepsOf(holder: Table, files: ProjectFiles, depth = 0): Table[] {
   });
 }
 
+/** The one step that runs tests after the job has installed a browser. */
+function browserUser(steps: Table[]): Table | undefined {
+  const installs = /(?:playwright|puppeteer browsers) install|browser-actions\/setup-|setup-(?:chrome|gecko)driver/;
+  const last = steps.findLastIndex(({ run, uses }) => installs.test(`${run} ${uses}`));
+  const users = steps.slice(last + 1).filter(({ run }) => /test|e2e|spec|playwright|storybook/.test(String(run)));
+  return last >= 0 && users.length === 1 && linesOf({ text: String(users[0]?.run), folder: '.' }).length === 1
+    ? users[0]
+    : undefined;
+}
+
+/** Gitea and Forgejo read GitHub's workflows. */
+const workflowFolders = ['.github/workflows', '.gitea/workflows', '.forgejo/workflows'];
+
 function githubLines(files: ProjectFiles, catalogs: Catalogs): CiLine[] {
   const folderOf = (holder: Table): unknown => table(table(holder.defaults).run)['working-directory'];
   const composeFiles = files.paths().filter((path) => /compose[^/]*\.ya?ml$/.test(path));
-  const names = files.list('.github/workflows').filter((name) => /\.ya?ml$/.test(name) && !isSideJob(name));
-  const workflows = names.map((name) => readYaml(files, `.github/workflows/${name}`)).filter(runsOnChanges);
+  const workflows = workflowFolders
+    .flatMap((folder) => files.list(folder).map((name) => ({ name, path: `${folder}/${name}` })))
+    .filter(({ name }) => /\.ya?ml$/.test(name) && !isSideJob(name))
+    .map(({ path }) => readYaml(files, path))
+    .filter(runsOnChanges);
   return workflows.flatMap((workflow) =>
     Object.entries(table(workflow.jobs)).flatMap(([name, value]) => {
       const job = table(value);
       const starts = (step: Table): boolean =>
-        databaseImage.test(`${step.uses} ${/\b(?:docker run|service|systemctl) .*/.exec(String(step.run))}`) ||
+        databaseImage.test(
+          `${step.uses} ${/\b(?:docker run|service|systemctl) .*|supabase (?:db )?start/.exec(String(step.run))}`,
+        ) ||
         (/docker[ -]compose .*\b(?:up|run)\b|compose-action/.test(`${step.run} ${step.uses}`) &&
           namesDatabaseImage(files.read(...composeFiles)));
-      const hasDatabase = namesDatabaseImage(stringify(job.services ?? {})) || tables(job.steps).some(starts);
+      const steps = stepsOf(job, files);
+      const hasDatabase = namesDatabaseImage(stringify(job.services ?? {})) || steps.some(starts);
       const variables = { ...table(workflow.env), ...table(job.env) };
       const filled = (text: string): string =>
         text.replace(/\$\{\{\s*env\.(\w+)\s*\}\}/g, (whole, key) => texts(variables[key])[0] ?? whole);
-      return (isSideJob(name) || job['continue-on-error'] === true ? [] : stepsOf(job, files)).flatMap((step) => {
+      return (isSideJob(name) || job['continue-on-error'] === true ? [] : steps).flatMap((step) => {
         const inputs = table(step.with);
         const tool = catalogs.equivalentOf(String(step.uses).replace(/@.*/, '').toLowerCase());
-        const text = tool && (inputs.args || inputs.command) ? withInputs(tool, inputs) : (tool ?? step.run);
+        const text = tool && (inputs.args || inputs.command) ? withInputs(tool, inputs) : (tool ?? commandOf(step));
         const folder = step['working-directory'] ?? inputs['working-directory'] ?? folderOf(job) ?? folderOf(workflow);
         if (typeof text !== 'string' || step['continue-on-error'] === true) return [];
         const line = { text: filled(text), folder: filled(String(folder ?? '.')) };
-        return inMatrix(line, table(table(job.strategy).matrix)).map((each) => ({ ...each, hasDatabase }));
+        const hasBrowser = step === browserUser(tables(job.steps));
+        return inMatrix(line, table(table(job.strategy).matrix)).map((each) => ({ ...each, hasDatabase, hasBrowser }));
       });
     }),
   );
 }
 
+/** Some actions only wrap a command, to repeat it or to give it a display. */
+const commandOf = ({ run, uses, with: inputs }: Table): unknown =>
+  /retry|xvfb|headless/i.test(String(uses)) ? (table(inputs).command ?? table(inputs).run) : run;
+
 /** An action's `args` take the place of the default ones, which stand in brackets. */
 const withInputs = (tool: string, { command, args }: Table): string =>
   [tool.replace(/ \[.*\]/, ''), ...texts([command, args])].join(' ');
 
-/** GitLab, CircleCI, Travis, Azure and lefthook all keep their commands under one of a few keys. */
+/** The other CI services and lefthook all keep their commands under one of a few keys. */
 function linesBelow(value: unknown, folder: string): Line[] {
   const own = table(value);
   const here = texts(own.root ?? own.working_directory ?? own.workingDirectory).find((path) => /^[\w.]/.test(path));
   return Object.entries(own).flatMap(([key, inner]) => {
-    const commands = /^(?:run|script|command)$/.test(key) ? texts(inner) : [];
+    const commands = /^(?:run|script|commands?)$/.test(key) ? texts(inner) : [];
     if (commands.length > 0) return { text: commands.join('\n'), folder: here ?? folder };
     return isSideJob(key) ? [] : linesBelow(inner, here ?? folder);
   });
@@ -132,7 +159,17 @@ function preCommitLines(files: ProjectFiles, catalogs: Catalogs): Line[] {
   );
 }
 
-const otherCi = ['.gitlab-ci.yml', '.circleci/config.yml', '.travis.yml', 'azure-pipelines.yml'];
+const otherCi = [
+  '.gitlab-ci.yml',
+  '.circleci/config.yml',
+  '.travis.yml',
+  'azure-pipelines.yml',
+  'bitbucket-pipelines.yml',
+  '.drone.yml',
+  '.woodpecker.yml',
+  '.woodpecker.yaml',
+  '.buildkite/pipeline.yml',
+];
 
 /** The lines that can run as they stand, relative to `files`. Those that fetch their tool first are left out. */
 export function automationLines(files: ProjectFiles, catalogs: Catalogs): { ci: CiLine[]; hooks: Line[] } {

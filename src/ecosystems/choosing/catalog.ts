@@ -8,6 +8,7 @@ import type { CiLine } from './automation.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
 import type { Line } from './steps.ts';
 import { needsDatabase, SuiteReader, type SuiteSigns, type Unfitness } from './test-suite.ts';
+import { trackedOutput } from './tracked-output.ts';
 
 /** In the order of the config. `check` is for a script that does not say what it checks. */
 export const roles = ['generate', 'lint', 'format', 'types', 'build', 'check', 'test'] as const;
@@ -50,6 +51,8 @@ export interface Catalog {
   hazards: Partial<Record<Hazard, RegExp[]>>;
   /** A hazard that only the tool's settings show. */
   hazardInSettings?: HazardInSettings;
+  /** What a build writes where no flag says so, from the command's folder. Without a tool, it is any program. */
+  outputsOf?(command: Command, tool: Tool | undefined, folder: ProjectFiles, reader: ScriptReader): string[];
   /** For the tools with the role `test`. */
   suite?: SuiteSigns;
   /** The commands in the settings of a runner that is itself no check, since it installs first. */
@@ -69,6 +72,10 @@ export interface ToolUse extends Tool {
 const onlyAsks = / (?:--version|--help)$/;
 const isOutside = ({ folder }: Command): boolean => /^(?:\.\.|\/)/.test(folder);
 
+/** A command without the words that make no difference to which tests it runs. */
+const testRunOf = ({ folder, words }: Command): string =>
+  [folder, ...words.filter((word) => !/^(?:run$|--(?:cov|reporter|ci$|run$))/.test(word))].join(' ');
+
 type NamedCatalog = Catalog & { ecosystem: string };
 
 export class Catalogs {
@@ -78,6 +85,8 @@ export class Catalogs {
   private readonly unfit = new Map<string, Unfitness | undefined>();
   /** For each program that CI starts, by its folder and name: whether it always does so beside a database server. */
   private readonly besideDatabase = new Map<string, boolean>();
+  /** The same for each run of tests and a browser. */
+  private readonly besideBrowser = new Map<string, boolean>();
 
   constructor(catalogs: NamedCatalog[], reader: ScriptReader, root: ProjectFiles) {
     this.root = root;
@@ -113,24 +122,38 @@ export class Catalogs {
   /** What a tool's settings, the tests that it runs, or the code of a program show against a command. */
   unfitness(command: Command): Unfitness | undefined {
     if (isOutside(command)) return undefined;
-    const key = JSON.stringify([command.folder, command.words, command.variables]);
+    const key = JSON.stringify([command.folder, command.words, command.variables, command.outputFiles]);
     if (!this.unfit.has(key)) this.unfit.set(key, this.examine(command));
     return this.unfit.get(key);
   }
 
   private examine(command: Command): Unfitness | undefined {
-    const { reader, root } = this;
     const tool = this.toolOf(command);
+    const tracked = this.trackedOutputOf(command, tool);
+    if (tracked) return { why: `changes ${tracked}, which git tracks` };
     if (!tool) {
       const why = this.hazardOfProgram(command);
       return why ? { why } : undefined;
     }
     const { hazardInSettings, suite } = this.catalogs.find(({ ecosystem }) => ecosystem === tool.ecosystem) ?? {};
-    const inSettings = hazardInSettings?.(command, root.below(command.folder));
+    const inSettings = hazardInSettings?.(command, this.root.below(command.folder));
     if (inSettings || !suite || tool.role !== 'test') return inSettings;
-    return new SuiteReader(suite, command, reader, new SourceFiles(suite, command.folder, reader, root)).judge(
-      this.databaseInCi(command),
-    );
+    const inTests = this.unfitnessOfTests(suite, command);
+    return inTests ?? (this.besideBrowser.get(testRunOf(command)) ? { why: 'gets a browser in CI' } : undefined);
+  }
+
+  private unfitnessOfTests(suite: SuiteSigns, command: Command): Unfitness | undefined {
+    const files = new SourceFiles(suite, command.folder, this.reader, this.root);
+    return new SuiteReader(suite, command, this.reader, files).judge(this.databaseInCi(command));
+  }
+
+  private trackedOutputOf(command: Command, tool: ToolUse | undefined): string | undefined {
+    // A linter's or a test runner's `-o` is an option, or at most names a report.
+    if (tool && tool.role !== 'build' && !tool.emits) return undefined;
+    const files = this.root.below(command.folder);
+    const catalogs = this.catalogs.filter(({ ecosystem }) => !tool || ecosystem === tool.ecosystem);
+    const outputs = catalogs.flatMap((each) => each.outputsOf?.(command, tool, files, this.reader) ?? []);
+    return trackedOutput(command, outputs, files);
   }
 
   private hazardOfProgram(command: Command): string | undefined {
@@ -151,14 +174,19 @@ export class Catalogs {
     if (isOutside(command) || programOf(command, reader)) return undefined;
     const { suite } =
       this.catalogs.find((each) => root.below(command.folder).find(...(each.suite?.database?.manifests ?? []))) ?? {};
-    const files = suite && new SourceFiles(suite, command.folder, reader, root);
-    return files && new SuiteReader(suite, command, reader, files).judge(this.databaseInCi(command))?.why;
+    return suite && this.unfitnessOfTests(suite, command)?.why;
   }
 
   learnFromCi(lines: CiLine[]): void {
     for (const line of lines) {
       let hasDatabase = line.hasDatabase === true;
-      for (const command of this.reader.expand(line.text, line.folder).commands) {
+      const { commands } = this.reader.expand(line.text, line.folder);
+      // Beside any other program, it cannot be told which of them the browser is for.
+      const [only, ...others] = commands.filter((command) => (this.toolOf(command)?.role ?? 'test') === 'test');
+      const hasBrowser = line.hasBrowser === true && only !== undefined && others.length === 0;
+      for (const command of commands) {
+        const run = testRunOf(command);
+        this.besideBrowser.set(run, hasBrowser && this.besideBrowser.get(run) !== false);
         const key = this.runnerOf(command);
         this.besideDatabase.set(key, hasDatabase && this.besideDatabase.get(key) !== false);
         hasDatabase ||= operationsBy(command, this.reader).some(({ operation }) => operation.domain === 'database');

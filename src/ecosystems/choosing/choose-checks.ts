@@ -10,9 +10,13 @@ import { Chooser, type Chosen } from './chooser.ts';
 import { isSideFolder, pathWithin } from './project-folders.ts';
 import { judges, type Step, StepReader } from './steps.ts';
 
-/** Tests that need more than the code, and scripts that are for something else than the code. */
-const isSideScript =
-  /e2e|integ|browser|smoke|bench|perf|visual|docs?\b|example|size|release|commit|licen[sc]e|outdated|fix/i;
+/** Scripts that are for something else than the code. */
+const chore = /commit|(?<![a-z])(?:size|release|licen[sc]es?|outdated|(?:auto)?fix)(?![a-z])/i;
+/** Tests that need more than the code, and builds of what is not the product. Their sources may well be linted. */
+const sideRun = /e2e|integ|browser|smoke|bench|perf|visual|docs?\b|example/i;
+
+const isSideScript = ({ script = '', role }: Step): boolean =>
+  chore.test(script) || (sideRun.test(script) && role !== 'lint' && role !== 'format' && role !== 'types');
 
 class Choice {
   readonly chooser: Chooser;
@@ -99,7 +103,7 @@ class Choice {
   /** Whether a step of the project's CI or hooks adds something. A second run of tests or of a build is a variant. */
   addsSomething(step: Step): boolean {
     const { role, tools, script, folder } = step;
-    if (!role || role === 'generate' || isSideFolder(folder) || isSideScript.test(script ?? '')) return false;
+    if (!role || role === 'generate' || isSideFolder(folder) || isSideScript(step)) return false;
     if (tools.length === 0 && (script === undefined || !step.commands.length)) return false;
     const owner = this.ownerOf(step);
     if (this.isReserved(step)) return false;

@@ -46,6 +46,7 @@ const maxPackages = 8;
 const isChore =
   /(?:^|[:_-])(?:migrat\w*|seed\w*|deploy|publish|release|upload)(?:[:_-]|$)|^db[:_-](?:push|reset|setup|drop|init|create)/;
 const providesService = /^starts /;
+const providesBuild = /which git tracks$/;
 
 /** Splits at `&&` and at the ends of lines, and turns `cd` into each line's folder. */
 export function linesOf({ text, folder: start }: Line): Line[] {
@@ -79,9 +80,12 @@ export class StepReader {
     for (const line of lines) {
       const { steps, omitted, isWhole } = this.splitOne(line, role, depth);
       const lacksService = all.omitted.some(({ why }) => providesService.test(why));
+      const lacksBuild = all.omitted.some(({ why }) => providesBuild.test(why));
       for (const step of steps)
         if (lacksService && !step.tools.some((tool) => tool.role !== 'test'))
           all.omitted.push({ command: step.text, why: 'needs what that step starts' });
+        else if (lacksBuild && !judges(step) && step.role !== 'generate')
+          all.omitted.push({ command: step.text, why: 'belongs to that build' });
         else all.steps.push(step);
       all.omitted.push(...omitted);
       all.isWhole &&= isWhole;

@@ -1,6 +1,7 @@
 /** What the tests that a command runs would do: drive a browser, start containers, or empty the person's own database. */
 import { posix } from 'node:path';
 import picomatch from 'picomatch/posix';
+import { foldersOf } from '../../platform/paths.ts';
 import { operationsInFile } from '../harm.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
 import { isSideFolder } from './project-folders.ts';
@@ -104,7 +105,10 @@ export class SuiteReader {
   judge(hasDatabaseInCi: boolean): Unfitness | undefined {
     const tests = this.tests();
     const { database } = this.signs;
-    const manifests = database?.manifests.map((name) => this.files.code(name)).join('\n') ?? '';
+    // In a workspace, the driver is a dependency of the package whose tests run.
+    const manifests = [...foldersOf(tests).add('.')]
+      .flatMap((folder) => database?.manifests.map((name) => this.files.code(posix.join(folder, name))) ?? [])
+      .join('\n');
     const mayShare = database?.driver.test(manifests) && !database.own?.test(manifests);
     const own = mayShare ? this.ownDatabase(tests) : 'named';
     // CI would not start a server for tests that all keep their data in memory.

@@ -4,7 +4,7 @@ import { suite } from './suite.ts';
 export const catalog: Catalog = {
   suite,
   tools: [
-    { match: /^(?:go vet|staticcheck|revive|golint|errcheck)/, role: 'lint' },
+    { match: /^(?:go vet|staticcheck|revive|golint|errcheck|gosec|ineffassign)/, role: 'lint' },
     { match: /^(?:go tool )?golangci-lint(?= run)/, name: 'golangci-lint', role: 'lint', fixing: { drop: /--fix/ } },
     { match: /^go build/, role: 'build' },
     { match: /^(?:go test(?!.* -(?:bench|fuzz))|gotestsum|ginkgo)/, name: 'go test', role: 'test' },

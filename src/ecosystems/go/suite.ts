@@ -24,7 +24,8 @@ export const suite: SuiteSigns = {
   containers: loading('testcontainers/|ory/dockertest|orlangure/gnomock|dhui/dktest'),
   database: {
     manifests: ['go.mod'],
-    driver: /lib\/pq|jackc\/pgx|go-sql-driver\/mysql|mongo-driver|gorm\.io\/driver\/(?:postgres|mysql)/,
+    driver:
+      /lib\/pq|jackc\/pgx|go-sql-driver\/mysql|mongo-driver|gorm\.io\/driver\/(?:postgres|mysql)|go-redis|redigo|rueidis|elastic(?:search)?\/|clickhouse|gocql|amqp|kafka|sarama|memcache/,
     writes:
       /\bsqlx?\.(?:Open|(?:Must)?Connect)\("(?:postgres|pgx|mysql)|\bpgx(?:pool)?\.(?:Connect|New)\(|\.DropTable\(|\.Drop\((?:ctx|context\.)/,
   },

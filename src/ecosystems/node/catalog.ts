@@ -4,6 +4,7 @@ import type { Catalog, HazardInSettings } from '../choosing/catalog.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { generators } from './index.ts';
 import { readManifest } from './manifest.ts';
+import { outputsOf } from './outputs.ts';
 import { suite } from './suite.ts';
 
 const fixFlags = /--fix-type[= ]\S+|--fix(?:-suggestions|-dangerously)?|--write|--unsafe|--apply(?:-unsafe)?/;
@@ -55,6 +56,7 @@ const startsBrowser: HazardInSettings = (command, files) => {
 
 export const catalog: Catalog = {
   hazardInSettings: (command, files) => inBrowserMode(command, files) ?? startsBrowser(command, files),
+  outputsOf,
   suite,
   tools: [
     { match: generators, role: 'generate' },
@@ -73,7 +75,7 @@ export const catalog: Catalog = {
     },
     {
       match:
-        /^(?:oxlint|xo|(?:semi|ts-|neo)?standard|stylelint|tslint|jshint|markdownlint(?:-cli2)?|knip|cspell|sherif|depcruise|(?:gts|vp) (?:lint|check)|manypkg check)/,
+        /^(?:oxlint|xo|(?:semi|ts-|neo)?standard|stylelint|tslint|jshint|markdownlint(?:-cli2)?|knip|cspell|sherif|depcruise|(?:gts|vp) (?:lint|check)|manypkg check|syncpack (?:lint|list-mismatches)|ls-lint|ember-template-lint|lit-analyzer|textlint|secretlint|htmlhint|html-validate|depcheck|madge(?= .*--circular)|typedoc(?= .*--emit[= ]none))/,
       role: 'lint',
       fixing: { drop: fixFlags },
     },
@@ -83,7 +85,7 @@ export const catalog: Catalog = {
     { match: /^(?:(?:vue-)?tsc|tsgo)(?= .*--noEmit)/, name: 'tsc', role: 'types', namesSettings },
     { match: /^(?:(?:vue-)?tsc|tsgo)/, name: 'tsc', role: 'types', emits: true, namesSettings },
     { match: /^(?:nux[ti] typecheck|svelte-check|astro check)/, name: 'tsc', role: 'types' },
-    { match: /^(?:tsd|tstyche|flow)/, role: 'types' },
+    { match: /^(?:tsd|tstyche|flow|glint|type-coverage)/, role: 'types' },
     {
       match: /^(?:vite|next|nux[ti]|astro|react-router|remix|electron-vite|rsbuild) (?:build|generate)/,
       role: 'build',

@@ -1,8 +1,8 @@
 /** The ways in which package managers and TypeScript can do less for the same verdict. */
 import { posix } from 'node:path';
-import { parse } from 'jsonc-parser';
 import type { Command, Expansion } from '../scripts.ts';
 import type { Shortcuts, Site } from '../tuning/index.ts';
+import { type CompilerSettings, compilerSettingsOf, readCompilerSettings } from './compiler-settings.ts';
 
 /** One script in every package. A filter, an argument or a task runner makes it more than that. */
 const everyPackage = [
@@ -15,48 +15,6 @@ const scriptRun = /^(?<manager>npm|pnpm|yarn|bun) run [\w:.-]+$/;
 const compiler = /^(?:(?:vue-)?tsc|tsgo)$/;
 const cacheFolder = 'node_modules/.cache/turngate';
 
-interface CompilerSettings {
-  file: string;
-  options: { noEmit?: boolean; incremental?: boolean; composite?: boolean; tsBuildInfoFile?: string };
-  references: string[];
-  /** It only lists other projects. */
-  isEmpty: boolean;
-}
-
-const settingsFile = (folder: string, path: string): string =>
-  posix.join(folder, path.endsWith('.json') ? path : `${path}/tsconfig.json`);
-
-/** Settings that it inherits from an installed package are read too, if that is in the project's own folder. */
-function readSettings(file: string, site: Site, depth = 0): CompilerSettings {
-  const {
-    compilerOptions,
-    extends: bases = [],
-    references = [],
-    files,
-    include,
-  } = parse(site.reader.read(file) ?? '') ?? {};
-  const folder = posix.dirname(file);
-  const inherited = (depth < 5 ? [bases].flat() : [])
-    .filter((base) => typeof base === 'string')
-    .map((base) =>
-      posix.join(folder, base.startsWith('.') ? '' : 'node_modules', base.replace(/(?<!\.json)$/, '.json')),
-    )
-    .map((base) => readSettings(base, site, depth + 1).options);
-  return {
-    file,
-    options: Object.assign({}, ...inherited, compilerOptions),
-    references: [references].flat().map((each) => settingsFile(folder, String(each?.path))),
-    isEmpty: files?.length === 0 && !include,
-  };
-}
-
-function settingsOf({ words, folder }: Command, site: Site): CompilerSettings {
-  const named = words.find(
-    (_, at) => /^(?:-p|--project|-b|--build)$/.test(words[at - 1] ?? '') && words[at]?.[0] !== '-',
-  );
-  return readSettings(settingsFile(folder, named ?? '.'), site);
-}
-
 const buildsReferences = ({ words }: Command): boolean => words.includes('-b') || words.includes('--build');
 
 function emitsNothing(command: Command, site: Site): boolean {
@@ -65,8 +23,8 @@ function emitsNothing(command: Command, site: Site): boolean {
   const isSilent = ({ options, references, isEmpty }: CompilerSettings, depth: number): boolean =>
     (isEmpty || options.noEmit === true) &&
     (!buildsReferences(command) ||
-      (depth < 5 && references.every((file) => isSilent(readSettings(file, site), depth + 1))));
-  return words.includes('--noEmit') || isSilent(settingsOf(command, site), 0);
+      (depth < 5 && references.every((file) => isSilent(readCompilerSettings(file, site.reader), depth + 1))));
+  return words.includes('--noEmit') || isSilent(compilerSettingsOf(command, site.reader), 0);
 }
 
 /** Whether the type check would gain from a cache, and git would not see it. */
@@ -75,7 +33,7 @@ function wantsCache({ commands, scripts }: Expansion, site: Site): boolean {
   const isAlone = commands.length === 1 && scripts.length <= 1 && scripts.every(({ text }) => /^[\w ./-]+$/.test(text));
   if (!command || !isAlone || buildsReferences(command) || !emitsNothing(command, site)) return false;
   if (/--(?:incremental|composite|tsBuildInfoFile)/.test(command.words.join(' '))) return false;
-  const { file, options } = settingsOf(command, site);
+  const { file, options } = compilerSettingsOf(command, site.reader);
   const [own, ours] = [
     posix.join(posix.dirname(file), options.tsBuildInfoFile ?? 'tsconfig.tsbuildinfo'),
     posix.join(command.folder, cacheFolder, 'cache'),

@@ -18,7 +18,7 @@ const browsers =
   'puppeteer(?:-core|-extra)?|playwright(?:-core|-chromium|-firefox|-webkit)?|selenium-webdriver|webdriverio|nightmare|chrome-launcher|expect-puppeteer|@\\w+/test-electron';
 const nuxtBrowser = /^import [^;'"]*\bcreatePage\b[^;'"]*['"]@nuxt\/test-utils/;
 const drivers =
-  'pg|postgres|mysql2?|mysql2/promise|mariadb|mssql|mongodb|mongoose|redis|ioredis|@prisma/client|@neondatabase/serverless|@vercel/postgres';
+  'pg|postgres|mysql2?|mysql2/promise|mariadb|mssql|mongodb|mongoose|redis|ioredis|@prisma/client|@neondatabase/serverless|@vercel/postgres|@supabase/supabase-js|pg-promise|slonik|tedious|oracledb|cassandra-driver|neo4j-driver|@elastic/elasticsearch|@clickhouse/client|amqplib|kafkajs|bullmq|bull';
 
 /** The strings that a settings file gives these keys. Such a file is a program, which is never run here. */
 const valuesOf = (text: string, keys: string): string[] =>

@@ -15,8 +15,12 @@ export const catalog: Catalog = {
       fixing: { drop: /--fix(?:-only)?|--unsafe-fixes|--exit-non-zero-on-fix|--show-fixes/ },
     },
     { match: /^(?:black|isort)/, role: 'format', fixing: reportOnly },
-    { match: /^(?:flake8|pylint|pyflakes|pycodestyle|pydocstyle|bandit|lint-imports|deptry|vulture)/, role: 'lint' },
-    { match: /^(?:mypy|(?:based)?pyright|ty(?= check)|pyrefly(?= check))/, role: 'types' },
+    {
+      match:
+        /^(?:flake8|pylint|pyflakes|pycodestyle|pydocstyle|bandit|lint-imports|deptry|vulture|pydoclint|interrogate|refurb|slotscheck|sqlfluff lint)/,
+      role: 'lint',
+    },
+    { match: /^(?:mypy|(?:based)?pyright|ty(?= check)|pyre(?:fly)?(?= check)|pytype)/, role: 'types' },
     { match: /^(?:py\.?test|unittest|(?:python[\d.]* \S*)?manage\.py test)/, name: 'pytest', role: 'test' },
   ],
   hazards: {

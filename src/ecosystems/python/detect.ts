@@ -54,6 +54,16 @@ function reporting(step: string, settings: PythonSettings): string {
   return `${plain} --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
 }
 
+/** Another version of Python would replace the person's environment, and a plain `uv run` may rewrite the lockfile. */
+function inOwnEnvironment(step: string, runner: string): string {
+  const [, flags, command] =
+    /^uv run((?: (?:(?:-p|--(?:python|extra|(?:only-|no-)?group|with|package)) \S+|-\S+))*)( .*)/.exec(step) ?? [];
+  if (flags === undefined) return step;
+  const kept = flags.replace(/ (?:-p|--python)[= ]\S+/g, '');
+  const freezes = runner.includes('--frozen') && !/--(?:frozen|locked|no-sync)/.test(kept);
+  return `uv run${freezes ? ' --frozen' : ''}${kept}${command}`;
+}
+
 export const detect: Detect = (files) => {
   if (!files.find(...manifests)) return undefined;
   const settings = readSettings(files);
@@ -62,7 +72,8 @@ export const detect: Detect = (files) => {
     (name) => !name.startsWith('python'),
   );
   const { label, runner, setup } = pythonEnvironment(files, settings.requirements, tools);
-  const finishStep = (step: string): string => {
+  const finishStep = (found: string): string => {
+    const step = inOwnEnvironment(found, runner);
     // A target's own `uv run` takes no flag from here, and would rewrite the lockfile.
     if (runner.startsWith('uv ') && /^(?:make|just|task|mise) /.test(step))
       return withVariables({ UV_FROZEN: '1' }, step);

@@ -35,8 +35,17 @@ export const suite: SuiteSigns = {
   connects: loading('psycopg2?|asyncpg|pymysql|MySQLdb|pymongo|motor|alembic'),
   downloads: /\b(?:urlopen|urlretrieve|(?:requests|httpx)\.(?:get|post|put))\(/,
   database: {
-    manifests: ['pyproject.toml', 'requirements.txt', 'Pipfile', 'setup.py', 'setup.cfg'],
-    driver: /\b(?:psycopg2?|asyncpg|aiopg|pg8000|pymysql|aiomysql|mysqlclient|pymongo|motor|beanie|redis)\b/i,
+    manifests: [
+      'pyproject.toml',
+      'requirements.txt',
+      'requirements-dev.txt',
+      'requirements-test.txt',
+      'Pipfile',
+      'setup.py',
+      'setup.cfg',
+    ],
+    driver:
+      /\b(?:psycopg2?|asyncpg|aiopg|pg8000|pymysql|aiomysql|mysqlclient|pymongo|motor|beanie|redis|mongoengine|elasticsearch|opensearch|clickhouse|cassandra|neo4j|pika|kafka|pymemcache)\b/i,
     own: /\b(?:django|pytest-postgresql)\b/i,
     writes:
       /\b(?:psycopg2?|asyncpg|pymysql)\.(?:connect|create_pool)\(|\.(?:drop_all|drop_database|drop_collection|flushall|flushdb)\b|\.delete_many\(\{\}\)|\bdelete\([A-Z]\w*\)(?!\.where)|\.query\(\w+\)\.delete\(|command\.(?:up|down)grade\(/,

@@ -1,0 +1,35 @@
+/** Whether a command would rewrite or remove what git tracks, such as a committed `dist`. A check must leave the tree clean. */
+import { posix } from 'node:path';
+import { foldersOf } from '../../platform/paths.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import type { Command } from '../scripts.ts';
+
+/** A folder for output may also hold files that people wrote, such as a README or a page. */
+const isBuilt = (path: string): boolean => /\.(?:[cm]?js|d\.[cm]?ts|css|map|wasm)$/.test(path);
+const outputFlag = /^(?:-o|--out(?:put)?(?:-?(?:dir|file|path))?|--(?:dist|declaration)-?dir)$/i;
+
+/** The values of a flag, whether they follow it or are joined to it by `=`. */
+export function valuesOfFlag({ words }: Command, flag: RegExp): string[] {
+  const parts = words.slice(1).flatMap((word) => (word.startsWith('-') ? word.split(/=(.*)/s, 2) : word));
+  return parts.filter((_, at) => flag.test(parts[at - 1] ?? ''));
+}
+
+export const namedOutputs = (command: Command): string[] => [
+  ...valuesOfFlag(command, outputFlag),
+  ...(command.outputFiles ?? []),
+];
+
+/** `outputs` are what its tool writes besides the paths that it names. They and `files` start at the command's folder. */
+export function trackedOutput(command: Command, outputs: string[], files: ProjectFiles): string | undefined {
+  const [program = '', ...args] = command.words[0] === 'shx' ? command.words.slice(1) : command.words;
+  const operands = args.filter((word) => !word.startsWith('-'));
+  const removed = /^(?:rm|rimraf|del|del-cli|premove|trash)$/.test(program) ? operands : [];
+  const copiedTo = /^(?:cp|mv|cpy|cpx|ncp|copyfiles)$/.test(program) ? operands.slice(-1) : [];
+  const written = [...namedOutputs(command), ...removed, ...copiedTo, ...outputs];
+  if (written.length === 0) return undefined;
+  const paths = files.paths();
+  const tracked = new Set([...paths, ...foldersOf(paths.filter(isBuilt))]);
+  return written
+    .map((path) => posix.normalize(path).replace(/\/\**$/, ''))
+    .find((path) => path !== '.' && tracked.has(path));
+}

@@ -1,0 +1,59 @@
+/** The tsconfig.json that a command of the TypeScript compiler uses. Paths are relative to the root. */
+import { posix } from 'node:path';
+import { parse } from 'jsonc-parser';
+import type { Command, ScriptReader } from '../scripts.ts';
+
+export interface CompilerSettings {
+  file: string;
+  options: {
+    noEmit?: boolean;
+    incremental?: boolean;
+    composite?: boolean;
+    outDir?: string;
+    outFile?: string;
+    declarationDir?: string;
+    declaration?: boolean;
+    /** As it is written. */
+    tsBuildInfoFile?: string;
+  };
+  references: string[];
+  /** It only lists other projects. */
+  isEmpty: boolean;
+}
+
+const settingsFile = (folder: string, path: string): string =>
+  posix.join(folder, path.endsWith('.json') ? path : `${path}/tsconfig.json`);
+
+/** Settings that it inherits from an installed package are read too, if that is in the project's own folder. */
+export function readCompilerSettings(file: string, reader: ScriptReader, depth = 0): CompilerSettings {
+  const {
+    compilerOptions,
+    extends: bases = [],
+    references = [],
+    files,
+    include,
+  } = parse(reader.read(file) ?? '') ?? {};
+  const folder = posix.dirname(file);
+  const inherited = (depth < 5 ? [bases].flat() : [])
+    .filter((base) => typeof base === 'string')
+    .map((base) =>
+      posix.join(folder, base.startsWith('.') ? '' : 'node_modules', base.replace(/(?<!\.json)$/, '.json')),
+    )
+    .map((base) => readCompilerSettings(base, reader, depth + 1).options);
+  const own = { ...compilerOptions };
+  for (const key of ['outDir', 'outFile', 'declarationDir'])
+    if (own[key]) own[key] = posix.join(folder, String(own[key]));
+  return {
+    file,
+    options: Object.assign({}, ...inherited, own),
+    references: [references].flat().map((each) => settingsFile(folder, String(each?.path))),
+    isEmpty: files?.length === 0 && !include,
+  };
+}
+
+export function compilerSettingsOf({ words, folder }: Command, reader: ScriptReader): CompilerSettings {
+  const named = words.find(
+    (_, at) => /^(?:-p|--project|-b|--build)$/.test(words[at - 1] ?? '') && words[at]?.[0] !== '-',
+  );
+  return readCompilerSettings(settingsFile(folder, named ?? '.'), reader);
+}
