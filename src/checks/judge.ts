@@ -7,6 +7,7 @@ import { type CheckRun, knownFailuresOf } from './check-run.ts';
 import { mayHaveStoppedEarly } from './command-shape.ts';
 import { common, type Diff, errorsIn, isEmpty, noDiff, type Remainder, remainder, wholeFailure } from './compare.ts';
 import { historyOf } from './history.ts';
+import { ignoredFilesMissed } from './missing-files.ts';
 import type { Task } from './plan.ts';
 import type { BlindSpot, Evidence, EvidenceGap, Finding, KnownFailure, Report, Result } from './report.ts';
 import { failsOnlyOnStale } from './stale-findings.ts';
@@ -156,8 +157,11 @@ class FailedRun {
 
   /** Whether some of the news may be older than the turn after all. */
   private doubtAbout(news: Remainder, evidence: Evidence, unproven: Finding[]): Doubt | undefined {
-    const gap = evidence.source === 'none' ? evidence.gap : this.gapIn(evidence.result, evidence.source, news);
-    const lacked = evidence.result?.lacked?.map(({ path }) => path) ?? [];
+    // The start has the unproven findings too, so they do not show that it saw less or other things.
+    const unmatched = { ...news, findings: news.findings.filter((finding) => !unproven.includes(finding)) };
+    const gap = evidence.source === 'none' ? evidence.gap : this.gapIn(evidence.result, evidence.source, unmatched);
+    const missed = [...new Set(ignoredFilesMissed(unproven, this.run.root, this.task.folder).values())];
+    const lacked = missed.length > 0 ? missed : (evidence.result?.lacked?.map(({ path }) => path) ?? []);
     const doubted = new Set(gap ? news.findings : unproven);
     const certain = news.findings.filter((finding) => !doubted.has(finding) || this.baseline?.isOnAddedLine(finding));
     const hasDoubt = certain.length < news.findings.length || (gap && news.findings.length === 0);

@@ -10,12 +10,33 @@ export const missesFile =
   /ENOENT|No such file|(?:Cannot|Could not|Can't|Failed to|Unable to) (?:find (?!name)|resolve|load|open|read (?!prop))|No module named|not found/i;
 
 /** The files that a name in a message may stand for, relative to the root. Imports leave out their endings. */
-export function filesMeantBy(name: string, { file }: Pick<Finding, 'file'>, root: string, folder: string): string[] {
+function filesMeantBy(name: string, { file }: Pick<Finding, 'file'>, root: string, folder: string): string[] {
   if (!/^\.|\/|\.\w+$/.test(name)) return [];
   const from = name.startsWith('.') && file ? [posix.dirname(file), folder] : [folder];
   return from
     .flatMap((each) => pathInside(root, resolve(root, each, name)) || [])
     .flatMap((path) => [path, `${path}/index`, `${path}.ts`, `${path}.js`]);
+}
+
+/** The names that a finding's message puts in quotes. */
+export const namesQuotedIn = ({ message }: Finding): string[] =>
+  [...message.matchAll(/(?<!\w)['"`]([^'"`\s]+)['"`]/g)].flatMap(([, name]) => name ?? []);
+
+/** The findings that miss a file which git would ignore, each with that file. */
+export function ignoredFilesMissed(findings: Finding[], root: string, folder: string): Map<Finding, string> {
+  const meant = findings
+    .filter(({ message }) => missesFile.test(message))
+    .map((finding) => ({
+      finding,
+      paths: namesQuotedIn(finding).flatMap((name) => filesMeantBy(name, finding, root, folder)),
+    }));
+  const ignored = ignoredFiles(root, [...new Set(meant.flatMap(({ paths }) => paths))]);
+  return new Map(
+    meant.flatMap(({ finding, paths }) => {
+      const path = paths.find((each) => ignored.has(each));
+      return path === undefined ? [] : [[finding, path]];
+    }),
+  );
 }
 
 /** Whether all that a run complains of is files that git ignores, as when the build before it has left none. */

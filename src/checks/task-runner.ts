@@ -166,6 +166,7 @@ export class TaskRunner {
   private async judge(task: Task, result: Result): Promise<Judgement | undefined> {
     const { run } = this;
     const work = (): Promise<Judgement> => judgeResult(task, result, run, this.baselines.of(task, run, this.plan));
+    this.baselines.failing[result.exitCode === 0 ? 'delete' : 'add'](task);
     if (result.exitCode === 0) return work();
     await awaitEarlyRun('judge', task, run);
     return whileMarked('judge', task, run, work);

@@ -148,3 +148,23 @@ test.runIf(posix)('a failure behind the one at which the tool gave up may be old
   const [first] = /src\/old(?:er)?\.ts/.exec(project.run(['check']).stdout);
   expect(project.turn({ [first]: 'ok\n' }).followUp).toContain('may be older');
 });
+
+describe.runIf(posix)('a module that git ignores and that is missing', () => {
+  const missing = "src/a.ts(1,1): error TS2307: Cannot find module './generated/client'.";
+  const programs = {
+    tsc: `[ -f src/generated/client.ts ] || { echo "${missing}"; exit 2; }`,
+    prisma: fails('no engine'),
+  };
+  const files = { '.gitignore': 'node_modules\ndist\nsrc/generated\n', 'src/a.ts': 'import\n' };
+  const change = { 'src/b.ts': 'fine\n', 'dist/a.js': 'built' };
+
+  test('is not sent when its generator fails for an old reason', () => {
+    const checks = { generate: 'prisma generate', types: { run: 'tsc --noEmit', after: ['generate'] } };
+    expect(withStandIns(checks, { files, programs }).turn(change).followUp).toBeUndefined();
+  });
+
+  test('is named as what the copy lacks, since the turn may have deleted it', () => {
+    const project = withStandIns({ types: 'tsc --noEmit' }, { files, programs });
+    expect(project.turn(change).followUp).toContain('the earlier code lacks src/generated/client.');
+  });
+});

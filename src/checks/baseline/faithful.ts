@@ -9,14 +9,13 @@ import { findProgram } from '../../exec/find-program.ts';
 import { pathInside } from '../../platform/paths.ts';
 import { foldersUpToTop } from '../../platform/repository.ts';
 import { readText } from '../../platform/text.ts';
-import { ignoredFiles } from '../../snapshots/ignored-files.ts';
 import { pathsOf, type Trees } from '../../snapshots/trees.ts';
 import { asWord } from '../blame.ts';
 import type { CheckRun } from '../check-run.ts';
 import { hadSameSteps } from '../command-shape.ts';
 import { harmInCopy } from '../harmful-scripts.ts';
 import { outsidePrograms } from '../key.ts';
-import { filesMeantBy, missesFile } from '../missing-files.ts';
+import { ignoredFilesMissed, missesFile, namesQuotedIn } from '../missing-files.ts';
 import type { Plan, Task } from '../plan.ts';
 import type { EvidenceGap, Finding, Lack, Result } from '../report.ts';
 import type { Snapshot } from '../snapshot.ts';
@@ -148,19 +147,24 @@ const wantsName =
 
 /**
  * The findings that a copy may have had for want of an ignored file: those that miss a file which git would ignore,
- * and, where the copy lacked generated files, those that miss a name which the turn took away.
+ * and, where the copy lacked generated files, those that miss a name which the turn took away. After a failed build,
+ * an ignored file is missing for that reason, in the working tree as in the copy.
  */
-export function unprovenFindings(task: Task, current: Result, lacked: Lack[], states: States): Finding[] {
+export function unprovenFindings(
+  task: Task,
+  current: Result,
+  lacked: Lack[],
+  buildFailed: boolean,
+  states: States,
+): Finding[] {
   const { run, trees, base, now } = states;
-  const quoted = ({ message }: Finding): string[] =>
-    [...message.matchAll(/(?<!\w)['"`]([^'"`\s]+)['"`]/g)].flatMap(([, name]) => name ?? []);
-  const filesMeant = (finding: Finding): string[] =>
-    quoted(finding).flatMap((name) => filesMeantBy(name, finding, run.root, task.folder));
-  const missingFiles = current.findings.filter(({ message }) => missesFile.test(message));
-  const ignored = ignoredFiles(run.root, [...new Set(missingFiles.flatMap(filesMeant))]);
-  const unproven = new Set(
-    missingFiles.filter((finding) => lacked.length > 0 || filesMeant(finding).some((path) => ignored.has(path))),
-  );
+  const missed = ignoredFilesMissed(current.findings, run.root, task.folder);
+  const isLacked = (file: string): boolean => lacked.some(({ path }) => `${file}/`.startsWith(`${path}/`));
+  const isUnproven = (finding: Finding): boolean => {
+    const file = missed.get(finding);
+    return file === undefined ? lacked.length > 0 && missesFile.test(finding.message) : !buildFailed || isLacked(file);
+  };
+  const unproven = new Set(current.findings.filter(isUnproven));
   if (lacked.length === 0) return [...unproven];
 
   const removed = [...trees.hunks(base.tree, now.tree).values()].flat().flatMap((hunk) => hunk.removed);
@@ -169,6 +173,6 @@ export function unprovenFindings(task: Task, current: Result, lacked: Lack[], st
   const wasTakenAway = (name: string): boolean =>
     answers.get(name) ?? (answers.set(name, asWord(name).test(takenAway)).get(name) as boolean);
   for (const finding of current.findings)
-    if (wantsName.test(finding.message) && quoted(finding).some(wasTakenAway)) unproven.add(finding);
+    if (wantsName.test(finding.message) && namesQuotedIn(finding).some(wasTakenAway)) unproven.add(finding);
   return [...unproven];
 }

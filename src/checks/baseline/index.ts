@@ -23,6 +23,8 @@ import { ScratchCopy } from './scratch-copy.ts';
 /** What one request's checks share: a copy for each start state, and when each task ran in the working tree. */
 export class Baselines {
   readonly realRuns = new Map<Task, Result>();
+  /** The tasks whose latest result, stored or new, is a failure. */
+  readonly failing = new Set<Task>();
   private readonly copies = new Map<string, ScratchCopy>();
   private readonly admissions = new Map<string, Promise<Admission>>();
 
@@ -83,7 +85,9 @@ export class Baseline {
 
   /** The findings that `start` has too, but perhaps only because it ran in a copy that lacked something. */
   unproven(task: Task, current: Result, start: Result): Finding[] {
-    return start.lacked && start.exitCode !== 0 ? unprovenFindings(task, current, start.lacked, this.states) : [];
+    if (!start.lacked || start.exitCode === 0) return [];
+    const buildFailed = this.states.plan.buildsFor(task).some((build) => this.shared.failing.has(build));
+    return unprovenFindings(task, current, start.lacked, buildFailed, this.states);
   }
 
   /** Evidence from runs in the working tree, which costs nothing. */
