@@ -58,7 +58,9 @@ function readScript({ lines, workspace }: ScriptOutput, format?: string): Output
 }
 
 function isSummaryOfTasks({ lines }: ScriptOutput): boolean {
-  return lines.some((line) => /^\s*(?:\[?ERR_PNPM_RECURSIVE_|ERROR +run failed|Failed with errors in)/.test(line));
+  return lines.some((line) =>
+    /^\s*(?:\[?ERR_PNPM_RECURSIVE_|ERROR +run failed|Failed with errors in|Failed tasks:$)/.test(line),
+  );
 }
 
 /** No format knows this failed script's output, so any of its last lines may be the reason. */

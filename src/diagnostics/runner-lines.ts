@@ -8,6 +8,7 @@ const SCRIPT_FAILED = [
   /^Process exited \(exit code [1-9]\d?\)/,
   /^ERROR: command finished with error/,
   /^error: Test failed$/,
+  /^Warning: command ".*" exited with non-zero status code$/,
   /^Script .* handling the \S+ event returned with error code \d{1,2}$/,
   /^(?:rake aborted!$|Command failed with status \(\d{1,2}\))/,
 ];
@@ -22,6 +23,7 @@ const BOOKKEEPING = [
   /^(?:[^\s#]+#\S+: +(?:(?:ERROR|WARNING) +)?|::error::)command (?:finished with error|.* exited \(\d{1,2}\)$)/,
   /^(?:cache (?:miss|hit|bypass)|Scope: \d|::(?:end)?group::|info Visit https|Process started$)/,
   /^Script \S+ was called via /,
+  /^(?: NX +(?:Running|Ran) targets? |Failed tasks:$|Tasks not run because |Hint: run the command with --verbose)/,
   /^\s*(?:• |Tasks: +\d|Cached: +\d)/,
 ];
 
@@ -29,6 +31,7 @@ const STOPS_AT_FAILURE = [
   /^\s*\[?ERR_PNPM_RECURSIVE_(?:RUN|EXEC)_FIRST_FAIL/,
   /^info Visit https:\/\/yarnpkg\.com\/en\/docs\/cli\/workspaces /,
   /^The command failed for workspaces that are depended upon/,
+  /^Tasks not run because their dependencies failed/,
   /^ERROR: "[^"]+" exited with \d/,
   /^g?make(?:\[\d+\])?: \*\*\* /,
 ];

@@ -17,9 +17,37 @@ const ANNOUNCEMENTS = [
 const PREFIXES = [/^(\S+):(?: |$)/, /^(\S+ \S+):(?: |$)/, /^(\S+ [^\s$]+)(?=\$ )/, /^(\[[^\]]{1,40}\])(?: |$)/];
 const TURBO_FAILURE = /^([^\s#]+)#(\S+): +(?:ERROR|WARNING)\b/;
 const YARN_FAILURE = /^The command failed in workspace (@?[^\s@]+)@\S+ with exit code \d{1,2}$/;
+const NX_HEADING = /^(?:::group::\S+ +)?> nx run (?<task>(?<workspace>[^\s:]+):\S+)/;
 const DEEPEST_NESTING = 3;
 
-export function splitTasks(whole: TaskOutput, depth = 0): TaskOutput[] {
+/** Nx prints each task in one piece under a heading, and lists those that failed at its end. */
+function splitAtNxHeadings(whole: TaskOutput): TaskOutput[] {
+  const runner: TaskOutput = { ...whole, lines: [], failed: false };
+  const tasks = new Map<string, TaskOutput>();
+  let current = runner;
+  let listsFailures = false;
+  for (const [index, line] of whole.lines.entries()) {
+    // Under a script's banner, the same words are its command.
+    const heading = whole.lines[index - 1]?.startsWith('> ') ? undefined : NX_HEADING.exec(line)?.groups;
+    if (heading?.task) {
+      current = tasks.get(heading.task) ?? { lines: [], workspace: heading.workspace, failed: false };
+      tasks.set(heading.task, current);
+      listsFailures = false;
+      continue;
+    }
+    if (/^ NX +(?:Running|Ran|Successfully ran) /.test(line)) current = runner;
+    listsFailures ||= current === runner && line === 'Failed tasks:';
+    const failed = listsFailures && line.startsWith('- ') && tasks.get(line.slice(2));
+    if (failed) failed.failed = true;
+    else current.lines.push(line);
+  }
+  return tasks.size > 0 ? [...tasks.values(), runner] : [whole];
+}
+
+export const splitTasks = (whole: TaskOutput): TaskOutput[] =>
+  splitAtNxHeadings(whole).flatMap((part) => splitByPrefixes(part, 0));
+
+function splitByPrefixes(whole: TaskOutput, depth: number): TaskOutput[] {
   const tasks = new Map<string, TaskOutput>();
   for (const line of whole.lines) {
     for (const pattern of ANNOUNCEMENTS) {
@@ -47,5 +75,5 @@ export function splitTasks(whole: TaskOutput, depth = 0): TaskOutput[] {
     const failed = name && tasks.get(`${name}:${script}`);
     if (failed) failed.failed = true;
   }
-  return [...[...tasks.values()].flatMap((task) => splitTasks(task, depth + 1)), runner];
+  return [...[...tasks.values()].flatMap((task) => splitByPrefixes(task, depth + 1)), runner];
 }

@@ -66,6 +66,8 @@ const CASES = [
   ['yarn-foreach', 1, '@app/api src/index.ts:1 TS2322', EARLY],
   ['yarn-foreach-all', 2, '@app/web src/index.ts:1 TS2322'],
   ['turbo-github', 2, '@app/web src/index.ts:1 TS2322'],
+  ['nx', 1, '@shop/web src/a.ts:1 TS2322'],
+  ['nx-github', 1, '@shop/core src/a.ts:1 TS2322', EARLY],
   ['bun-run', 1, 'src/index.ts:1 TS2322', EARLY],
   ['bun-filter', 2, '@app/web src/index.ts:1 TS2322'],
   ['turbo.after', 4, '@app/web src/index.ts:8 TS2322', EARLY],
@@ -171,6 +173,7 @@ describe('failures that the findings do not account for', () => {
   it.each([
     ['pnpm-serial', /src\/index.ts\(.*/, '@app/api typecheck failed'],
     ['npm-workspaces', /src\/index.ts\(.*/, '@app/api typecheck failed'],
+    ['nx', /^(?:src\/a.ts|npm error).*\n/gm, '@shop/web build failed'],
     ['bun-filter', /.*src\/index.*/, '@app/api failed'],
     ['turbo-continue.after', /@app\/api:typecheck: (src| ELIFE).*\n/g, '@app/api typecheck failed'],
     ['go-test', /--- FAIL: TestAdd[\s\S]*?second line\n/, 'FAIL example.com/app/cart'],

@@ -75,13 +75,25 @@ const turns = {
   },
 };
 
+const workspaceTurns = {
+  'a committed change that breaks another package'(project) {
+    const answer = project.turn(() => {
+      project.write({ 'packages/core/src/index.ts': value('cost') });
+      project.commit();
+    });
+    assert.match(answer.followUp ?? '', /packages\/web\/src\/index\.ts/);
+    project.isSilent(project.workAndStop({ 'packages/core/src/index.ts': value('price') }));
+  },
+};
+
 let failures = 0;
 for (const name of names) {
   const scaffold = { ...scaffolds, ...extras }[name];
   if (!scaffold) throw new Error(`There is no project "${name}".`);
   const project = new Played(name, scaffold);
   try {
-    for (const [title, play] of Object.entries(turns).filter(([each]) => each.match(values.turns))) {
+    const own = { ...turns, ...(scaffold.isWorkspace && workspaceTurns) };
+    for (const [title, play] of Object.entries(own).filter(([each]) => each.match(values.turns))) {
       const started = Date.now();
       const error = await Promise.try(play, project, scaffold).catch((thrown) => thrown);
       console.log(`${error ? 'FAILED' : 'ok'}  ${name}: ${title} (${Math.round((Date.now() - started) / 1000)} s)`);

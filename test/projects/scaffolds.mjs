@@ -6,6 +6,7 @@
 //   format  its generator would have run `npm run format` after installing
 //   dev     the dev server's command, which is given a port
 //   broken  a file that only the build finds fault with
+//   isWorkspace  it has the packages of `libraries`
 
 const nextPage = 'export default function Page() {\n  return <p>A page</p>;\n}\n';
 const next = (version, ...flags) => ({
@@ -79,6 +80,7 @@ export const scaffolds = {
       },
       ...libraries,
     },
+    isWorkspace: true,
     code: 'packages/web/src',
     dev: vite.replace('vite', 'vite packages/web'),
   },
@@ -113,6 +115,7 @@ export const extras = {
       'nx.json': { analytics: false, neverConnectToCloud: true, targetDefaults: { build: { dependsOn: ['^build'] } } },
       ...libraries,
     },
+    isWorkspace: true,
     code: 'packages/web/src',
     dev: vite.replace('vite', 'vite packages/web'),
   },
