@@ -47,7 +47,7 @@ describe('tests that need more than the code', () => {
     [
       'the same under Jest, whose flag replaces its setting',
       node('jest', { ...unit, 'e2e/a.test.ts': puppeteer, 'jest.config.js': "testPathIgnorePatterns: ['/out/']" }),
-      'jest "--testPathIgnorePatterns=/out/" "--testPathIgnorePatterns=/e2e"',
+      'jest "--testPathIgnorePatterns=/out/" "--testPathIgnorePatterns=<rootDir>/e2e/"',
       /a part/,
     ],
     [
@@ -305,7 +305,7 @@ describe('tests that need more than the code', () => {
         'src/test/java/DbTest.java': 'class DbTest extends Base {}',
         'src/test/java/UnitTest.java': '',
       },
-      'mvn -B -ntp test "-Dtest=!DbTest" -Dsurefire.failIfNoSpecifiedTests=false',
+      'mvn -B -ntp test "-Dtest=Test*,*Test,*Tests,*TestCase,!DbTest*" -Dsurefire.failIfNoSpecifiedTests=false',
       /a part/,
     ],
     [
@@ -483,5 +483,61 @@ describe('services and browsers that only CI shows', () => {
     ['a browser for later steps', { ...unit, ...workflow({ steps: [tests, install] }) }, {}, ['npm run test']],
   ])('%s', async (_, files, dependencies, runs) => {
     expect(await runsOf(node('vitest', files, dependencies))).toEqual(runs);
+  });
+});
+
+// These forms were tried with the real runners, where simpler ones let an unfit test run.
+describe('the arguments that leave tests out', () => {
+  const mixed = { 'src/a.test.js': '', 'src/b+c.test.js': puppeteer };
+  const apart = { 'src/a.test.js': '', 'e2e/c.test.js': puppeteer };
+  const packages = { 'packages/a/a.test.js': '', 'packages/b/src/a.test.js': '', 'apps/web/a.test.js': puppeteer };
+  const selenium = { 'tests/test_a.py': '', 'e2e/test_c.py': 'import selenium' };
+  const vitest = (settings, files) => node('vitest', { 'vitest.config.js': settings, ...files });
+  const jest = (settings, files) => node('jest', { 'jest.config.js': settings, ...files });
+  it.each([
+    ["Vitest's own folder", vitest("test: { dir: 'src' }", mixed), 'vitest --exclude "**/b+c.test.js"'],
+    ['a name that a fit test has too', vitest("root: 'src'", { ...mixed, 'src/x/b+c.test.js': '' }), undefined],
+    ["Vitest's projects", vitest("projects: ['packages/*', 'apps/*']", packages), 'vitest packages/a packages/b'],
+    [
+      'a workspace file',
+      node('vitest', { 'vitest.workspace.ts': "export default ['packages/*', 'apps/*']", ...packages }),
+      'vitest packages/a packages/b',
+    ],
+    ['projects that are computed', vitest('test: { projects }', packages), undefined],
+    [
+      'a filter that finds an unfit file',
+      vitest("projects: ['p/*']", { 'p/a/a.test.js': '', 'p/a/data.test.js': puppeteer }),
+      undefined,
+    ],
+    [
+      "Jest's own folder",
+      jest("rootDir: 'src'", mixed),
+      'jest "--testPathIgnorePatterns=/node_modules/" "--testPathIgnorePatterns=<rootDir>/b[+]c.test.js"',
+    ],
+    ["Jest's inherited settings", jest('module.exports = { ...base }', apart), 'jest "^(?=/|.:)(?!.*/(e2e/))"'],
+    ["Jest's projects", jest("projects: ['*']", apart), 'jest "^(?=/|.:)(?!.*/(e2e/))"'],
+    [
+      'files that Mocha gets with a dot',
+      node('mocha ./test/*.js', { 'test/a.js': '', 'test/b.js': puppeteer }),
+      'mocha ./test/*.js --ignore test/b.js --ignore ./test/b.js',
+    ],
+    [
+      "pytest's settings",
+      python({ ...selenium, 'pytest.ini': '[pytest]\ntestpaths = tests e2e\n' }),
+      'pytest tests --ignore=e2e --continue-on-collection-errors',
+    ],
+    [
+      "pytest's arguments",
+      python({ ...selenium, Makefile: 'test:\n\tpytest tests e2e\n' }),
+      'pytest tests --ignore=e2e --continue-on-collection-errors',
+    ],
+    [
+      "a crate's other tests",
+      { 'Cargo.toml': '[package]', 'src/lib.rs': '', 'tests/a.rs': '', 'tests/db.rs': 'use testcontainers;' },
+      'cargo test --no-fail-fast --lib --bins --test a',
+    ],
+    ["Deno's settings", { 'deno.json': { test: { exclude: ['old'] } }, ...apart }, 'deno test --ignore=old,e2e'],
+  ])('%s', async (_, files, run) => {
+    expect((await detect(files)).checks.find(({ name }) => name === 'test')?.run).toBe(run);
   });
 });

@@ -11,6 +11,8 @@ import { type SourceFiles, type SourceSigns, supportsTests } from './source-file
 export interface SuiteParts {
   unfit: string[];
   fit: string[];
+  /** The words of the command that choose tests. */
+  named: string[];
   settings: SuiteSettings;
 }
 
@@ -103,7 +105,7 @@ export class SuiteReader {
   }
 
   judge(hasDatabaseInCi: boolean): Unfitness | undefined {
-    const tests = this.tests();
+    const { tests, named } = this.tests();
     const { database } = this.signs;
     // In a workspace, the driver is a dependency of the package whose tests run.
     const manifests = [...foldersOf(tests).add('.')]
@@ -121,7 +123,7 @@ export class SuiteReader {
     });
     if (!found[0]) return undefined;
     const unfit = found.map(({ test }) => test);
-    const parts = { unfit, fit: tests.filter((test) => !unfit.includes(test)), settings: this.settings };
+    const parts = { unfit, fit: tests.filter((test) => !unfit.includes(test)), named, settings: this.settings };
     // A shell or a glob would take any other name for something else, and the test would run.
     const canBeNamed = coverOf(unfit, parts.fit).every((path) => /^[\w@+./-]+$/.test(path));
     const canNarrow = canBeNamed && (parts.fit.length > 0 || this.signs.compiles);
@@ -132,7 +134,7 @@ export class SuiteReader {
   }
 
   /** The command's own paths go before those of its settings. */
-  private tests(): string[] {
+  private tests(): { tests: string[]; named: string[] } {
     const { signs, command, settings } = this;
     const globs = (settings.included ?? []).filter((pattern) => /\*[^/]*\.\S+$/.test(pattern)).map(matcher);
     const all = this.files.sources.filter(
@@ -153,9 +155,10 @@ export class SuiteReader {
     const ignored = [...unwanted, ...(settings.ignored ?? [])].filter(Boolean).map(matcher);
     const chosen = all.filter((path) => wanted.some((matches) => matches(path)));
     const options = `${command.words.join(' ')}\n${settings.text}`;
-    return (chosen.length > 0 ? chosen : all).filter(
+    const tests = (chosen.length > 0 ? chosen : all).filter(
       (path) => !ignored.some((matches) => matches(path)) && !signs.isOff?.(this.files.code(path), options),
     );
+    return { tests, named };
   }
 
   /** The test, its set-up files and their helpers, and the files of the program that lie one or two imports from these. */

@@ -3,6 +3,7 @@ import { coverOf } from '../choosing/test-suite.ts';
 import { suite } from '../node/suite.ts';
 import { quoted } from '../scripts.ts';
 import { manifests } from './index.ts';
+import { parseManifest } from './manifest.ts';
 
 export const catalog: Catalog = {
   hazardInSettings: ({ words }) =>
@@ -11,11 +12,17 @@ export const catalog: Catalog = {
       : undefined,
   suite: {
     ...suite,
-    settings: undefined,
+    settings(_, read) {
+      const { exclude, test } = parseManifest(manifests.map((name) => read(name)).find(Boolean)) ?? {};
+      const paths = [exclude, test?.exclude].flat().filter((path) => typeof path === 'string');
+      return { text: '', ignored: paths.filter((path) => !path.startsWith('!')) };
+    },
     isTest: (path) => /(?:^|[/._])test\.m?[jt]sx?$/.test(path),
     browser: /^import (?!type ).*['"][^'"]*(?:puppeteer|playwright|astral)/m,
     database: suite.database && { ...suite.database, manifests, driver: /postgres|mysql|mongo|redis/ },
-    without: (text, _, { unfit, fit }) => `${text} --ignore=${coverOf(unfit, fit).map(quoted).join(',')}`,
+    // The flag takes the place of the settings.
+    without: (text, _, { unfit, fit, settings: { ignored = [] } }) =>
+      `${text} --ignore=${[...ignored, ...coverOf(unfit, fit)].map(quoted).join(',')}`,
   },
   tools: [
     { match: /^deno fmt/, role: 'format', fixing: { add: '--check' } },

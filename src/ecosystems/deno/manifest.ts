@@ -4,6 +4,8 @@ export interface Manifest {
   tasks?: Record<string, string | { command?: string; dependencies?: string[] } | null>;
   fmt?: unknown;
   lint?: unknown;
+  exclude?: unknown;
+  test?: { exclude?: unknown };
 }
 
 /** Nothing if the text is not an object. Comments are allowed under either of the manifest's names. */

@@ -17,8 +17,11 @@ const suite: SuiteSigns = {
       return text
         .replace(/ check\b/, ' check -x test testClasses')
         .replace(/(?<!-x) (?:test|jvmTest)\b/, ' testClasses');
-    const classes = unfit.map((path) => `!${posix.parse(path).name}`);
-    return `${text} "-Dtest=${classes.join(',')}" -Dsurefire.failIfNoSpecifiedTests=false`;
+    // The property takes the place of the usual names, without which the integration tests would run too.
+    // The star is for nested classes.
+    const usual = ['Test*', '*Test', '*Tests', '*TestCase'];
+    const classes = unfit.map((path) => `!${posix.parse(path).name}*`);
+    return `${text} "-Dtest=${[...usual, ...classes].join(',')}" -Dsurefire.failIfNoSpecifiedTests=false`;
   },
 };
 

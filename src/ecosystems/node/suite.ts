@@ -1,7 +1,7 @@
 /** Where the JavaScript test runners look for tests, and what shows that one needs more than the code. */
 import { posix } from 'node:path';
-import { coverOf, type SuiteSigns } from '../choosing/test-suite.ts';
-import { quoted } from '../scripts.ts';
+import type { SuiteSigns } from '../choosing/test-suite.ts';
+import { hasProjects, valuesOf, withoutUnfit } from './leaving-out-tests.ts';
 import { parseManifest } from './manifest.ts';
 
 const extensions = ['ts', 'mts', 'js', 'mjs', 'cjs', 'json', 'yml', 'yaml'];
@@ -20,14 +20,6 @@ const nuxtBrowser = /^import [^;'"]*\bcreatePage\b[^;'"]*['"]@nuxt\/test-utils/;
 const drivers =
   'pg|postgres|mysql2?|mysql2/promise|mariadb|mssql|mongodb|mongoose|redis|ioredis|@prisma/client|@neondatabase/serverless|@vercel/postgres|@supabase/supabase-js|pg-promise|slonik|tedious|oracledb|cassandra-driver|neo4j-driver|@elastic/elasticsearch|@clickhouse/client|amqplib|kafkajs|bullmq|bull';
 
-/** The strings that a settings file gives these keys. Such a file is a program, which is never run here. */
-const valuesOf = (text: string, keys: string): string[] =>
-  [...text.matchAll(new RegExp(`\\b(?:${keys})["']?: *(\\[(?:"[^"]*"|'[^']*'|[^\\]"'])*\\]|.*)`, 'g'))].flatMap(
-    ([, list = '']) => [...list.matchAll(/["']([^"'\n]+)["']/g)].map(([, value = '']) => value),
-  );
-
-const hasProjects = (settings: string): boolean => /\b(?:projects|workspace)"?: *\[/.test(settings);
-
 export const suite: SuiteSigns = {
   source: /\.[cm]?[jt]sx?$/,
   isTest: (path, { words: [runner = ''] }) =>
@@ -43,7 +35,11 @@ export const suite: SuiteSigns = {
     const inManifest = Object(parseManifest(read('package.json')))[runner];
     const whole =
       (named ? [named] : usual).map((name) => read(name)).find(Boolean) ?? JSON.stringify(inManifest ?? {}, null, 1);
-    const text = whole.replace(/\b(?:coverage|optimizeDeps|typecheck|benchmark): *\{(?:[^{}]|\{[^{}]*\})*\}/g, '');
+    const listed = runner === 'vitest' && extensions.map((end) => read(`vitest.workspace.${end}`)).find(Boolean);
+    const text = `${whole}${listed ? `\nworkspace: ${listed.replace(/^[^[]*/, '')}` : ''}`.replace(
+      /\b(?:coverage|optimizeDeps|typecheck|benchmark): *\{(?:[^{}]|\{[^{}]*\})*\}/g,
+      '',
+    );
     const setup = valuesOf(text, 'setupFiles|setupFilesAfterEnv|globalSetup|require|file');
     // What one project leaves out, another may run.
     if (hasProjects(text)) return { text, setup };
@@ -81,23 +77,5 @@ export const suite: SuiteSigns = {
     writes:
       /\b(?:mongoose|MongoClient)\.connect\(|\bnew (?:pg\.\w+|MongoClient|PrismaClient)\(|\bmysql\.create\w+\(|(?:from |require\()['"]pg['"][\s\S]*\bnew (?:Pool|Client)\(|\.(?:deleteMany|dropDatabase|dropSchema|truncate|flush[aA]ll|flush[dD][bB])\(\s*(?:\{\s*\})?\s*\)|\.sync\(\{ *force: *true|\.migrate\.(?:latest|rollback)\(|\bdb\.delete\(\w+\)(?!\s*\.where)/,
   },
-  without(text, { words: [runner, ...args] }, { unfit, fit, settings: { text: settings, ignored = [] } }) {
-    // Projects do not inherit a flag that excludes files, so the other files are named.
-    if (hasProjects(settings)) {
-      const others = coverOf(fit, unfit).map((path) => quoted(fit.includes(path) ? path : `${path}/`));
-      const namesNone = args.every((word) => word === 'run' || word.startsWith('-'));
-      const isExact = !unfit.some((path) => others.some((filter) => path.includes(filter)));
-      return namesNone && isExact
-        ? text.replace(/\b(?:vitest(?: run)?|jest)(?= |$)/, `$& ${others.join(' ')}`)
-        : undefined;
-    }
-    const paths = coverOf(unfit, fit);
-    const globs = paths.map((path) => (unfit.includes(path) ? path : `"${path}/**"`));
-    if (runner === 'vitest') return [text, ...globs.map((glob) => `--exclude ${glob}`)].join(' ');
-    if (runner === 'mocha') return [text, ...globs.map((glob) => `--ignore ${glob}`)].join(' ');
-    // The flag takes the place of the setting.
-    const patterns = [...(ignored.length > 0 ? ignored : ['/node_modules/']), ...paths.map((path) => `/${path}`)];
-    const flags = patterns.map((pattern) => `"--testPathIgnorePatterns=${pattern.replaceAll('\\\\', '\\')}"`);
-    return runner === 'jest' ? [text, ...flags].join(' ') : undefined;
-  },
+  without: withoutUnfit,
 };

@@ -1,11 +1,25 @@
 /** Where pytest looks for tests, and what shows that one needs more than the code. */
 import { posix } from 'node:path';
-import { coverOf, type SuiteSigns } from '../choosing/test-suite.ts';
+import { coverOf, type SuiteParts, type SuiteSigns } from '../choosing/test-suite.ts';
 import { quoted } from '../scripts.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^ *(?:from|import) (?:${names})\\b`, 'm');
 const wordsOf = (text: string, key: string): string[] =>
   new RegExp(`^${key} *= *(\\[[^\\]]*\\]|.*(?:\\n[ \\t]+.*)*)`, 'm').exec(text)?.[1]?.match(/[^\s"',[\]]+/g) ?? [];
+
+/** pytest runs a path that the command or `testpaths` names even if it is to be ignored. */
+function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): string | undefined {
+  const paths = coverOf(unfit, fit);
+  const roots = named.length > 0 ? named : (settings.included ?? []);
+  const isIgnored = (root: string): boolean => paths.some((path) => posix.join(root, '/').startsWith(`${path}/`));
+  const [dropped, kept] = [roots.filter(isIgnored), roots.filter((root) => !isIgnored(root))];
+  const words = text.split(' ');
+  if (roots.some((root) => root.includes('*')) || (named.length > 0 && !dropped.every((root) => words.includes(root))))
+    return undefined;
+  const start =
+    named.length > 0 ? words.filter((word) => !dropped.includes(word)) : [text, ...(dropped.length > 0 ? kept : [])];
+  return [...start, ...paths.map((path) => `--ignore=${quoted(path)}`)].join(' ');
+}
 
 export const suite: SuiteSigns = {
   source: /\.py$/,
@@ -50,9 +64,9 @@ export const suite: SuiteSigns = {
     writes:
       /\b(?:psycopg2?|asyncpg|pymysql)\.(?:connect|create_pool)\(|\.(?:drop_all|drop_database|drop_collection|flushall|flushdb)\b|\.delete_many\(\{\}\)|\bdelete\([A-Z]\w*\)(?!\.where)|\.query\(\w+\)\.delete\(|command\.(?:up|down)grade\(/,
   },
-  without(text, { words }, { unfit, fit }) {
-    if (words[0] === 'pytest')
-      return [text, ...coverOf(unfit, fit).map((path) => `--ignore=${quoted(path)}`)].join(' ');
+  without(text, { words }, parts) {
+    const { unfit, fit } = parts;
+    if (words[0] === 'pytest') return ignoring(text, parts);
     // Django's runner cannot leave a module out, but takes the names of the others.
     const labels = coverOf(fit, unfit).map((path) => path.replace(/\.py$/, '').replaceAll('/', '.'));
     return /manage\.py test(?: -\S+)*$/.test(words.join(' ')) ? [text, ...labels].join(' ') : undefined;

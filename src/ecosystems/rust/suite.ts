@@ -6,15 +6,20 @@ export const suite: SuiteSigns = {
   source: /\.rs$/,
   isTest: (path) => /(?:^|\/)(?:tests\/[^/]+(?:\/main)?|src\/(?:lib|main))\.rs$/.test(path),
   isOff: (code, options) =>
-    code.includes('#[ignore') || (/#!\[cfg\(.*feature/.test(code) && !/--(?:all-)?features/.test(options)),
+    code.includes('#[ignore') || (/#!\[cfg\(.*feature/.test(code) && !/^.*--(?:all-)?features/.test(options)),
   imports: (code, path) =>
     [...code.matchAll(/^(?:pub )?mod (\w+);/gm)].map(([, name = '']) => posix.join('/', path, '..', name)),
   browser: /^use (?:fantoccini|thirtyfour|headless_chrome|chromiumoxide)\b/m,
   containers: /^use testcontainers/m,
   database: { manifests: ['Cargo.toml'], driver: /postgres|mysql|mongodb|redis/ },
-  without(text, { words }, { unfit, fit }) {
+  settings: (_, read) => ({ text: read('Cargo.toml') }),
+  without(text, { words }, { unfit, fit, settings }) {
     if (unfit.some((path) => /(?:^|\/)src\//.test(path)) || words.includes('--all-targets')) return undefined;
     const targets = fit.some((path) => path.endsWith('src/lib.rs')) ? '--lib --bins' : '--bins';
-    return text.replace(/ -- |$/, ` ${targets}$&`);
+    // Cargo fails on a named test that is declared under another name, or whose features are off.
+    const own = /\[\[test\]\]|autotests|\[workspace/.test(settings.text)
+      ? []
+      : fit.flatMap((path) => /^tests\/([\w-]+)(?:\/main)?\.rs$/.exec(path)?.[1] ?? []);
+    return text.replace(/ -- |$/, ` ${[targets, ...own.map((name) => `--test ${name}`)].join(' ')}$&`);
   },
 };
