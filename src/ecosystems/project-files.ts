@@ -39,7 +39,24 @@ interface Outer {
 /** Its message says which file, where in it, and what to do. */
 export class UnreadableProject extends Error {}
 
-const ciFiles = ['.pre-commit-config.yaml', '.gitlab-ci.yml'];
+/** The settings of the CI services other than GitHub. */
+export const ciFiles = [
+  '.gitlab-ci.yml',
+  '.circleci/config.yml',
+  '.travis.yml',
+  'azure-pipelines.yml',
+  'bitbucket-pipelines.yml',
+  '.drone.yml',
+  '.woodpecker.yml',
+  '.woodpecker.yaml',
+  '.buildkite/pipeline.yml',
+];
+
+/** Gitea and Forgejo read GitHub's workflows from folders of their own. */
+export const workflowsIn = ({ list }: ProjectFiles): string[] =>
+  ['.github/workflows', '.gitea/workflows', '.forgejo/workflows'].flatMap((folder) =>
+    list(folder).flatMap((name) => (/\.ya?ml$/.test(name) ? `${folder}/${name}` : [])),
+  );
 
 /** Git's list leaves out what is ignored. Without git, the folders of installed packages are left out. */
 function pathsBelow(root: string): string[] {
@@ -79,9 +96,10 @@ export function projectFiles(root: string, env: NodeJS.ProcessEnv, outer?: Outer
     hasProgram: (name) => Boolean(findProgram(name, [...programFolders(root), ...pathFolders(env)])),
     automation: () =>
       read(
+        '.pre-commit-config.yaml',
         ...ciFiles,
         ...collect(({ automationFiles }) => automationFiles),
-        ...list('.github/workflows').map((name) => `.github/workflows/${name}`),
+        ...workflowsIn(files),
       ) + (outer ? `\n${outer.files.automation()}` : ''),
   };
   return files;

@@ -190,6 +190,13 @@ const isInlineShell = ({ words: [program = '', flag = ''] }: Command): boolean =
 export const resolveFrom = (folder: string, path: string): string =>
   posix.isAbsolute(path) ? path : posix.join(folder, path, '.').replace(/(?<=.)\/$/, '');
 
+/** The values of a flag, as `--flag value` or `--flag=value`. */
+export const valuesOfFlag = (words: string[], flag: RegExp): string[] =>
+  words.flatMap((word, at) => {
+    const [, name = '', value] = /^([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
+    return flag.test(name) ? (value ?? words[at + 1] ?? []) : [];
+  });
+
 /** A word as a shell must get it. */
 export const quoted = (word: string): string =>
   /^[\w@%+=:,./{}-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

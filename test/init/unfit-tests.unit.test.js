@@ -503,6 +503,11 @@ describe('the arguments that leave tests out', () => {
       node('vitest', { 'vitest.workspace.ts': "export default ['packages/*', 'apps/*']", ...packages }),
       'vitest packages/a packages/b',
     ],
+    [
+      'projects that are written out',
+      vitest("projects: [{ test: { include: ['src/*.test.js'] } }, {}]", apart),
+      'vitest src/',
+    ],
     ['projects that are computed', vitest('test: { projects }', packages), undefined],
     [
       'a filter that finds an unfit file',

@@ -1,7 +1,8 @@
 /** The commands that a repository runs on every change: in its CI, and in its git hooks. */
 import { parse, stringify } from 'yaml';
-import type { ProjectFiles } from '../project-files.ts';
+import { ciFiles, type ProjectFiles, workflowsIn } from '../project-files.ts';
 import { resolveFrom } from '../scripts.ts';
+import { type Table, tableAt, textsIn } from '../tables.ts';
 import type { Catalogs } from './catalog.ts';
 import { type Line, linesOf, standsAlone } from './steps.ts';
 
@@ -12,15 +13,12 @@ export interface CiLine extends Line {
   hasBrowser?: boolean;
 }
 
-type Table = Record<string, unknown>;
-const table = (value: unknown): Table => (typeof value === 'object' && value !== null ? (value as Table) : {});
-const texts = (value: unknown): string[] => [value].flat(2).filter((each) => typeof each === 'string');
-const tables = (value: unknown): Table[] => Object.values(table(value)).map(table);
+const tables = (value: unknown): Table[] => Object.values(tableAt(value)).map((each) => tableAt(each));
 
 /** A file that does not parse says nothing. Its own tool will report it. */
 function readYaml(files: ProjectFiles, ...names: string[]): Table {
   try {
-    return table(parse(files.read(files.find(...names) ?? ''), { merge: true, logLevel: 'error' }));
+    return tableAt(parse(files.read(files.find(...names) ?? ''), { merge: true, logLevel: 'error' }));
   } catch {
     return {};
   }
@@ -32,8 +30,8 @@ const checksToo = /\bci\b|continuous|lint|\bchecks?\b|\bunit|\bbuild\b.*\btest|\
 const isSideJob = (name: string): boolean => sideJob.test(name) && !checksToo.test(name);
 
 function runsOnChanges({ on }: Table): boolean {
-  const events = typeof on === 'string' || Array.isArray(on) ? texts(on) : Object.keys(table(on));
-  const push = table(table(on).push);
+  const events = typeof on === 'string' || Array.isArray(on) ? textsIn(on) : Object.keys(tableAt(on));
+  const push = tableAt(on, 'push');
   const onlyTags = 'tags' in push && !('branches' in push);
   return events.some(
     (event) => /^(?:pull_request|merge_group|workflow_call)/.test(event) || (event === 'push' && !onlyTags),
@@ -43,7 +41,7 @@ function runsOnChanges({ on }: Table): boolean {
 /** One line for each value of the matrix variables that it names. */
 function inMatrix(line: Line, matrix: Table): Line[] {
   const [variable, key = ''] = /\$\{\{\s*matrix\.([\w-]+)\s*\}\}/.exec(`${line.text} ${line.folder}`) ?? [];
-  const values = [...texts(matrix[key]), ...tables(matrix.include).flatMap((row) => texts(row[key]))];
+  const values = [...textsIn(matrix[key]), ...tables(matrix.include).flatMap((row) => textsIn(row[key]))];
   if (!variable || values.length === 0) return [line];
   const rest = { ...matrix, [key]: [], include: tables(matrix.include).map((row) => ({ ...row, [key]: [] })) };
   return [...new Set(values)].flatMap((value) =>
@@ -61,7 +59,7 @@ function stepsOf(holder: Table, files: ProjectFiles, depth = 0): Table[] {
   return tables(holder.steps).flatMap((step): Table[] => {
     if (!String(step.uses).startsWith('./') || depth > 2) return [step];
     return stepsOf(
-      table(readYaml(files, `${step.uses}/action.yml`, `${step.uses}/action.yaml`).runs),
+      tableAt(readYaml(files, `${step.uses}/action.yml`, `${step.uses}/action.yaml`).runs),
       files,
       depth + 1,
     );
@@ -78,20 +76,16 @@ function browserUser(steps: Table[]): Table | undefined {
     : undefined;
 }
 
-/** Gitea and Forgejo read GitHub's workflows. */
-const workflowFolders = ['.github/workflows', '.gitea/workflows', '.forgejo/workflows'];
-
 function githubLines(files: ProjectFiles, catalogs: Catalogs): CiLine[] {
-  const folderOf = (holder: Table): unknown => table(table(holder.defaults).run)['working-directory'];
+  const folderOf = (holder: Table): unknown => tableAt(holder.defaults, 'run')['working-directory'];
   const composeFiles = files.paths().filter((path) => /compose[^/]*\.ya?ml$/.test(path));
-  const workflows = workflowFolders
-    .flatMap((folder) => files.list(folder).map((name) => ({ name, path: `${folder}/${name}` })))
-    .filter(({ name }) => /\.ya?ml$/.test(name) && !isSideJob(name))
-    .map(({ path }) => readYaml(files, path))
+  const workflows = workflowsIn(files)
+    .filter((path) => !isSideJob(path))
+    .map((path) => readYaml(files, path))
     .filter(runsOnChanges);
   return workflows.flatMap((workflow) =>
-    Object.entries(table(workflow.jobs)).flatMap(([name, value]) => {
-      const job = table(value);
+    Object.entries(tableAt(workflow.jobs)).flatMap(([name, value]) => {
+      const job = tableAt(value);
       const starts = (step: Table): boolean =>
         databaseImage.test(
           `${step.uses} ${/\b(?:docker run|service|systemctl) .*|supabase (?:db )?start/.exec(String(step.run))}`,
@@ -99,19 +93,20 @@ function githubLines(files: ProjectFiles, catalogs: Catalogs): CiLine[] {
         (/docker[ -]compose .*\b(?:up|run)\b|compose-action/.test(`${step.run} ${step.uses}`) &&
           namesDatabaseImage(files.read(...composeFiles)));
       const steps = stepsOf(job, files);
+      const inBrowser = browserUser(tables(job.steps));
       const hasDatabase = namesDatabaseImage(stringify(job.services ?? {})) || steps.some(starts);
-      const variables = { ...table(workflow.env), ...table(job.env) };
+      const variables = { ...tableAt(workflow.env), ...tableAt(job.env) };
       const filled = (text: string): string =>
-        text.replace(/\$\{\{\s*env\.(\w+)\s*\}\}/g, (whole, key) => texts(variables[key])[0] ?? whole);
+        text.replace(/\$\{\{\s*env\.(\w+)\s*\}\}/g, (whole, key) => textsIn(variables[key])[0] ?? whole);
       return (isSideJob(name) || job['continue-on-error'] === true ? [] : steps).flatMap((step) => {
-        const inputs = table(step.with);
+        const inputs = tableAt(step.with);
         const tool = catalogs.equivalentOf(String(step.uses).replace(/@.*/, '').toLowerCase());
         const text = tool && (inputs.args || inputs.command) ? withInputs(tool, inputs) : (tool ?? commandOf(step));
         const folder = step['working-directory'] ?? inputs['working-directory'] ?? folderOf(job) ?? folderOf(workflow);
         if (typeof text !== 'string' || step['continue-on-error'] === true) return [];
         const line = { text: filled(text), folder: filled(String(folder ?? '.')) };
-        const hasBrowser = step === browserUser(tables(job.steps));
-        return inMatrix(line, table(table(job.strategy).matrix)).map((each) => ({ ...each, hasDatabase, hasBrowser }));
+        const hasBrowser = step === inBrowser;
+        return inMatrix(line, tableAt(job.strategy, 'matrix')).map((each) => ({ ...each, hasDatabase, hasBrowser }));
       });
     }),
   );
@@ -119,18 +114,18 @@ function githubLines(files: ProjectFiles, catalogs: Catalogs): CiLine[] {
 
 /** Some actions only wrap a command, to repeat it or to give it a display. */
 const commandOf = ({ run, uses, with: inputs }: Table): unknown =>
-  /retry|xvfb|headless/i.test(String(uses)) ? (table(inputs).command ?? table(inputs).run) : run;
+  /retry|xvfb|headless/i.test(String(uses)) ? (tableAt(inputs).command ?? tableAt(inputs).run) : run;
 
 /** An action's `args` take the place of the default ones, which stand in brackets. */
 const withInputs = (tool: string, { command, args }: Table): string =>
-  [tool.replace(/ \[.*\]/, ''), ...texts([command, args])].join(' ');
+  [tool.replace(/ \[.*\]/, ''), ...textsIn([command, args])].join(' ');
 
 /** The other CI services and lefthook all keep their commands under one of a few keys. */
 function linesBelow(value: unknown, folder: string): Line[] {
-  const own = table(value);
-  const here = texts(own.root ?? own.working_directory ?? own.workingDirectory).find((path) => /^[\w.]/.test(path));
+  const own = tableAt(value);
+  const here = textsIn(own.root ?? own.working_directory ?? own.workingDirectory).find((path) => /^[\w.]/.test(path));
   return Object.entries(own).flatMap(([key, inner]) => {
-    const commands = /^(?:run|script|commands?)$/.test(key) ? texts(inner) : [];
+    const commands = /^(?:run|script|commands?)$/.test(key) ? textsIn(inner) : [];
     if (commands.length > 0) return { text: commands.join('\n'), folder: here ?? folder };
     return isSideJob(key) ? [] : linesBelow(inner, here ?? folder);
   });
@@ -149,27 +144,15 @@ function lefthookLines(files: ProjectFiles): Line[] {
 function preCommitLines(files: ProjectFiles, catalogs: Catalogs): Line[] {
   return tables(readYaml(files, '.pre-commit-config.yaml').repos).flatMap(({ repo, hooks }) =>
     tables(hooks).flatMap(({ id, entry, args, stages, pass_filenames: takesFiles }) => {
-      if (stages && texts(stages).every((stage) => /manual|commit-msg|^post/.test(stage))) return [];
+      if (stages && textsIn(stages).every((stage) => /manual|commit-msg|^post/.test(stage))) return [];
       const own = repo === 'local' && typeof entry === 'string';
       const text = own
-        ? [entry, ...texts(args), ...(takesFiles === false ? [] : ['.'])].join(' ')
-        : catalogs.equivalentOf(String(id))?.replace(/ \[|$/, (end) => ['', ...texts(args)].join(' ') + end);
+        ? [entry, ...textsIn(args), ...(takesFiles === false ? [] : ['.'])].join(' ')
+        : catalogs.equivalentOf(String(id))?.replace(/ \[|$/, (end) => ['', ...textsIn(args)].join(' ') + end);
       return text ? { text, folder: '.' } : [];
     }),
   );
 }
-
-const otherCi = [
-  '.gitlab-ci.yml',
-  '.circleci/config.yml',
-  '.travis.yml',
-  'azure-pipelines.yml',
-  'bitbucket-pipelines.yml',
-  '.drone.yml',
-  '.woodpecker.yml',
-  '.woodpecker.yaml',
-  '.buildkite/pipeline.yml',
-];
 
 /** The lines that can run as they stand, relative to `files`. Those that fetch their tool first are left out. */
 export function automationLines(files: ProjectFiles, catalogs: Catalogs): { ci: CiLine[]; hooks: Line[] } {
@@ -183,7 +166,7 @@ export function automationLines(files: ProjectFiles, catalogs: Catalogs): { ci: 
       .filter((line) => standsAlone(line) && files.find(line.folder) && !/^(?:\.\.|\/)/.test(line.folder))
       .filter(({ text }) => !/^~|\bdlx |@latest\b|\b(?:npx|bunx|uvx) \S+@\d|npx (?:-y|--yes)|[|<>\n]/.test(text));
   const onGithub = githubLines(files, catalogs);
-  const others = otherCi.flatMap((name) => {
+  const others = ciFiles.flatMap((name) => {
     // Beside GitHub's workflows, such a file may be long out of use, and cannot show that tests need no database.
     const hasDatabase = namesDatabaseImage(files.read(name)) || onGithub.some((line) => line.hasDatabase);
     return linesBelow(readYaml(files, name), '.').map((line) => ({ ...line, hasDatabase }));

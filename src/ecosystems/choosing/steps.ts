@@ -16,6 +16,8 @@ export interface Step extends Line {
   /** The script or target that it calls. */
   script?: string;
   commands: Command[];
+  /** Every script on the way to them. */
+  scripts: Script[];
   tools: ToolUse[];
 }
 
@@ -100,13 +102,13 @@ export class StepReader {
   private splitOne(line: Line, role: Role | undefined, depth: number): Split {
     const step = this.describe(line, role);
     const whole: Split = { steps: [step], omitted: [], isWhole: true };
-    const unfit = [...step.commands, ...this.helpersIn(line)].flatMap((command) => {
+    const unfit = [...step.commands, ...this.helpersIn(step)].flatMap((command) => {
       const runsTests = step.role === 'test' && step.tools.length === 0 && command === step.commands.at(-1);
       const why =
         this.catalogs.hazardOf(command) ?? (runsTests ? this.catalogs.hazardOfUnknownRunner(command) : undefined);
       return why ? { command: command.words.join(' '), why, folder: command.folder } : [];
     });
-    if (unfit.length === 0) unfit.push(...this.choresIn(line));
+    if (unfit.length === 0) unfit.push(...this.choresIn(step));
     if (unfit.length === 0 && step.tools.length < 2) return whole;
 
     const folders = [...new Set(unfit.map(({ folder }) => folder))];
@@ -134,8 +136,7 @@ export class StepReader {
   }
 
   /** The programs that are not known, in scripts whose names say that they are no checks. */
-  private choresIn(line: Line): (Omission & { folder: string })[] {
-    const { scripts } = this.reader.expand(line.text, line.folder);
+  private choresIn({ scripts }: Step): (Omission & { folder: string })[] {
     return scripts.flatMap(({ name = '', text, folder }) => {
       const commands = isChore.test(name) && !roleNamed(name) ? this.reader.expand(text, folder).commands : [];
       const why = `is named ${name}`;
@@ -144,8 +145,8 @@ export class StepReader {
   }
 
   /** An expansion leaves out such programs as `sed`, which may rewrite files all the same. */
-  private helpersIn(line: Line): Command[] {
-    return [line, ...this.reader.expand(line.text, line.folder).scripts]
+  private helpersIn(step: Step): Command[] {
+    return [step, ...step.scripts]
       .flatMap(({ text, folder }) => this.reader.commandsOf(text, folder))
       .filter(({ words: [program = ''] }) => isHelper(program));
   }
@@ -162,7 +163,7 @@ export class StepReader {
       found.find((each) => each === named) ??
       found.findLast((each) => each !== 'generate') ??
       (commands.length > tools.length ? named : (found[0] ?? named));
-    return { ...line, role, script, commands, tools };
+    return { ...line, role, script, commands, scripts, tools };
   }
 
   /** What a call of a script or a target comes down to, one level deeper. */

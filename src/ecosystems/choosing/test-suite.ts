@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { foldersOf } from '../../platform/paths.ts';
 import { operationsInFile } from '../harm.ts';
-import type { Command, ScriptReader } from '../scripts.ts';
+import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 import { isSideFolder } from './project-folders.ts';
 import { type SourceFiles, type SourceSigns, supportsTests } from './source-files.ts';
 
@@ -141,9 +141,8 @@ export class SuiteReader {
       (path) => signs.isTest(path, command) || globs.some((matches) => matches(path)),
     );
     const words = command.words.slice(1).flatMap((word) => (word.startsWith('--') ? word.split(/=(.*)/s, 2) : word));
-    const after = (flag: RegExp): string[] => words.filter((_, at) => flag.test(words[at - 1] ?? ''));
-    const unwanted = after(/^--(?:ignore|exclude|deselect|testPathIgnore)/);
-    const values = after(/^-(?:[mkrc]$|-(?:cov|config|require|import|project|reporter))/);
+    const unwanted = valuesOfFlag(words, /^--(?:ignore|exclude|deselect|testPathIgnore)/);
+    const values = valuesOfFlag(words, /^-(?:[mkrc]$|-(?:cov|config|require|import|project|reporter))/);
     const named = words.filter(
       (word, at) =>
         !/^-|^$/.test(word) &&

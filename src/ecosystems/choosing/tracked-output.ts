@@ -2,20 +2,14 @@
 import { posix } from 'node:path';
 import { foldersOf } from '../../platform/paths.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import type { Command } from '../scripts.ts';
+import { type Command, valuesOfFlag } from '../scripts.ts';
 
 /** A folder for output may also hold files that people wrote, such as a README or a page. */
 const isBuilt = (path: string): boolean => /\.(?:[cm]?js|d\.[cm]?ts|css|map|wasm)$/.test(path);
 const outputFlag = /^(?:-o|--out(?:put)?(?:-?(?:dir|file|path))?|--(?:dist|declaration)-?dir)$/i;
 
-/** The values of a flag, whether they follow it or are joined to it by `=`. */
-export function valuesOfFlag({ words }: Command, flag: RegExp): string[] {
-  const parts = words.slice(1).flatMap((word) => (word.startsWith('-') ? word.split(/=(.*)/s, 2) : word));
-  return parts.filter((_, at) => flag.test(parts[at - 1] ?? ''));
-}
-
 export const namedOutputs = (command: Command): string[] => [
-  ...valuesOfFlag(command, outputFlag),
+  ...valuesOfFlag(command.words, outputFlag),
   ...(command.outputFiles ?? []),
 ];
 

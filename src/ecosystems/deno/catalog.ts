@@ -2,6 +2,7 @@ import type { Catalog } from '../choosing/catalog.ts';
 import { coverOf } from '../choosing/test-suite.ts';
 import { suite } from '../node/suite.ts';
 import { quoted } from '../scripts.ts';
+import { textsIn } from '../tables.ts';
 import { manifests } from './index.ts';
 import { parseManifest } from './manifest.ts';
 
@@ -14,7 +15,7 @@ export const catalog: Catalog = {
     ...suite,
     settings(_, read) {
       const { exclude, test } = parseManifest(manifests.map((name) => read(name)).find(Boolean)) ?? {};
-      const paths = [exclude, test?.exclude].flat().filter((path) => typeof path === 'string');
+      const paths = textsIn([exclude, test?.exclude]);
       return { text: '', ignored: paths.filter((path) => !path.startsWith('!')) };
     },
     isTest: (path) => /(?:^|[/._])test\.m?[jt]sx?$/.test(path),

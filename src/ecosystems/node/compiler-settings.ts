@@ -1,7 +1,7 @@
 /** The tsconfig.json that a command of the TypeScript compiler uses. Paths are relative to the root. */
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import type { Command, ScriptReader } from '../scripts.ts';
+import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 
 export interface CompilerSettings {
   file: string;
@@ -52,8 +52,6 @@ export function readCompilerSettings(file: string, reader: ScriptReader, depth =
 }
 
 export function compilerSettingsOf({ words, folder }: Command, reader: ScriptReader): CompilerSettings {
-  const named = words.find(
-    (_, at) => /^(?:-p|--project|-b|--build)$/.test(words[at - 1] ?? '') && words[at]?.[0] !== '-',
-  );
+  const named = valuesOfFlag(words, /^(?:-p|--project|-b|--build)$/).find((word) => !word.startsWith('-'));
   return readCompilerSettings(settingsFile(folder, named ?? '.'), reader);
 }

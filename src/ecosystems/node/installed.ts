@@ -20,7 +20,6 @@ function packageStamps(folder: string, entries: Dirent[]): string[] {
   });
 }
 
-/** Asks only for what the listing shows to be there, since a workspace has one such folder for each package. */
 /** Prisma generates its client beside its own package. It goes by content, since checks often generate it anew. */
 function generatedClient(modules: string): string[] {
   const client = join(modules, '@prisma', 'client');
@@ -31,6 +30,7 @@ function generatedClient(modules: string): string[] {
   return file ? [shortHash(readFileSync(file, 'latin1'))] : [];
 }
 
+/** Asks only for what the listing shows to be there, since a workspace has one such folder for each package. */
 function modulesFingerprint(modules: string): string[] {
   const entries = entriesIn(modules);
   const present = (paths: string[]): string[] =>

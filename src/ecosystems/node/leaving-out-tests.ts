@@ -35,9 +35,10 @@ function isFoundBy(filter: string, path: string, isProject: (folder: string) => 
 /** Projects do not inherit `--exclude`, so the other files are named. A folder above a project finds nothing in it. */
 const vitestProjects: Runner = (text, args, { unfit, fit, settings }) => {
   if (!/\b(?:projects|workspace)"?: *\[/.test(settings.text)) return undefined;
-  const projects = valuesOf(settings.text, 'projects|workspace|root|dir').map((path) =>
-    posix.normalize(path).replace(/\/(?:vite[^/]*)?$/, ''),
-  );
+  const projects = valuesOf(settings.text, 'projects|workspace|root|dir')
+    .map((path) => posix.normalize(path).replace(/\/(?:vite[^/]*)?$/, ''))
+    // A project that is written out in the list has the globs of its files there too.
+    .filter((path) => !/\.[\w{][^/]*$/.test(path));
   const isProject = picomatch(projects.filter(Boolean));
   // With a slash, a project's own folder would find only the files in its subfolders.
   const filters = coverOf(fit, [...unfit, ...projects]).map((path) =>

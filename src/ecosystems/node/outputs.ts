@@ -1,9 +1,9 @@
 /** Where the JavaScript compilers and bundlers write, as far as their settings show it without being run. */
 import { posix } from 'node:path';
 import type { Catalog } from '../choosing/catalog.ts';
-import { namedOutputs, valuesOfFlag } from '../choosing/tracked-output.ts';
+import { namedOutputs } from '../choosing/tracked-output.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import type { Command, ScriptReader } from '../scripts.ts';
+import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 import { compilerSettingsOf } from './compiler-settings.ts';
 import { parseManifest } from './manifest.ts';
 
@@ -36,7 +36,7 @@ function compiled(command: Command, files: ProjectFiles, reader: ScriptReader): 
 function bundled(command: Command, files: ProjectFiles): string[] {
   const [bundler = ''] = command.words;
   const usual = files.list('.').filter((name) => name.startsWith(`${bundler}.config.`));
-  const named = valuesOfFlag(command, /^(?:-c|--config)$/).filter((name) => files.find(name));
+  const named = valuesOfFlag(command.words, /^(?:-c|--config)$/).filter((name) => files.find(name));
   const settings = files.read(...(named.length > 0 ? named : usual));
   const manifest = Object(parseManifest(files.read('package.json')));
   const key = `\\b(?:${outputKeys[bundler] ?? 'outDir|outdir|outfile'}): *`;
@@ -44,7 +44,7 @@ function bundled(command: Command, files: ProjectFiles): string[] {
     new RegExp(`${key}(?:[\\w.]+\\([\\w.]+, *)?(?:["'\`]([^"'\`$]+)|\\w+\\.(\\w+))`, 'g'),
   );
   const outputs = [
-    ...valuesOfFlag(command, /^-d$/),
+    ...valuesOfFlag(command.words, /^-d$/),
     ...[...values].map(([, path, field = '']) => path ?? manifest[field]).filter((path) => typeof path === 'string'),
   ];
   return outputs.length + namedOutputs(command).length > 0 ? outputs : (usualFolders[bundler] ?? ['dist']);

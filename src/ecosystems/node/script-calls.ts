@@ -1,5 +1,6 @@
 /** Reads which package scripts a command calls, and in which packages. */
 import picomatch from 'picomatch/posix';
+import { valuesOfFlag } from '../scripts.ts';
 
 /** Programs that only start the command after them, each with its flags that take a value. */
 const wrappers: [program: RegExp, valued?: RegExp][] = [
@@ -55,16 +56,9 @@ const everyPackage = /^(?:-r|--recursive|recursive|-ws|--workspaces|workspaces)$
 const runWord = /^(?:run|run-script|recursive|workspaces|foreach)$/;
 const isFlag = (word: string) => word.startsWith('-');
 
-/** The values of a flag, as `--flag value` or `--flag=value`. */
-const valuesOf = (words: string[], flag: RegExp): string[] =>
-  words.flatMap((word, at) => {
-    const [, name = '', value] = /^([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
-    return flag.test(name) ? (value ?? words[at + 1] ?? []) : [];
-  });
-
 const filtersIn = (words: string[]): string[] => [
-  ...valuesOf(words, filterFlag).flatMap((value) => (value.includes('{') ? value : value.split(','))),
-  ...valuesOf(words, /^--(?:exclude|ignore)$/).flatMap((value) => value.split(',').map((name) => `!${name}`)),
+  ...valuesOfFlag(words, filterFlag).flatMap((value) => (value.includes('{') ? value : value.split(','))),
+  ...valuesOfFlag(words, /^--(?:exclude|ignore)$/).flatMap((value) => value.split(',').map((name) => `!${name}`)),
 ];
 const takesValue = (word = ''): boolean => folderFlag.test(word) || filterFlag.test(word) || otherValued.test(word);
 
@@ -78,7 +72,7 @@ export function scriptCall([program = '', ...words]: string[]): ScriptCall | und
   const dashes = words.includes('--') ? words.indexOf('--') : words.length;
   const own = words.slice(0, dashes).map((word) => (program === 'nx' && word === '-p' ? '--projects' : word));
   const names = own.filter((word, at) => !isFlag(word) && !takesValue(word) && !takesValue(own[at - 1]));
-  const targets = [...names, ...valuesOf(own, /^--targets?$/)].flatMap((name) => name.split(','));
+  const targets = [...names, ...valuesOfFlag(own, /^--targets?$/)].flatMap((name) => name.split(','));
   const call = { names: targets, args: words.slice(dashes + 1), filters: filtersIn(own) };
   if (program !== 'nx' || /^(?:run-many|affected)$/.test(names[0] ?? '')) return call;
   // `nx build web` and `nx run web:build`.
@@ -102,7 +96,12 @@ function managerCall(program: string, given: string[]): ScriptCall | undefined {
   const filters = filtersIn(own);
   const inWorkspace = filters.length > 0 || own.some((word) => everyPackage.test(word));
   const script = name === 't' && at === 0 ? 'test' : name;
-  return { names: [script], args, folder: valuesOf(own, folderFlag)[0], filters: inWorkspace ? filters : undefined };
+  return {
+    names: [script],
+    args,
+    folder: valuesOfFlag(own, folderFlag)[0],
+    filters: inWorkspace ? filters : undefined,
+  };
 }
 
 /** Patterns are globs with `:` between their parts, or pnpm's /regular expressions/. */

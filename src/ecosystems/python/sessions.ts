@@ -2,7 +2,8 @@
 import { tokenize } from '../../effects/inline/tokens.ts';
 import { commandLinesIn } from '../harm.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { at, toml, withDefaults } from './tasks.ts';
+import { tableAt, tomlTable } from '../tables.ts';
+import { withDefaults } from './tasks.ts';
 
 const sideSession = /doc|release|publish|build|package|bench|fuzz|integ|e2e|update|fix|dev/;
 
@@ -14,12 +15,12 @@ export function sessionCommands(files: ProjectFiles): string[] {
     },
   );
   const tables = [
-    at(toml(files.read('pyproject.toml')), 'tool', 'tox', 'env'),
-    at(toml(files.read('tox.toml')), 'env'),
+    tableAt(tomlTable(files.read('pyproject.toml')), 'tool', 'tox', 'env'),
+    tableAt(tomlTable(files.read('tox.toml')), 'env'),
   ];
   const lists = tables
     .flatMap(Object.entries)
-    .flatMap(([name, session]) => (sideSession.test(name) ? [] : [at(session).commands].flat()));
+    .flatMap(([name, session]) => (sideSession.test(name) ? [] : [tableAt(session).commands].flat()));
   const words = lists.filter(Array.isArray).map((list) => list.filter((word) => typeof word === 'string').join(' '));
   const nox = files
     .read('noxfile.py')

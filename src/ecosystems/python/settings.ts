@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
+import type { Table } from '../tables.ts';
 
-type Table = Record<string, unknown>;
 const isTable = (value: unknown): value is Table => typeof value === 'object' && value !== null;
 
 export interface PythonSettings {

@@ -1,20 +1,14 @@
 import { posix } from 'node:path';
-import { parse } from 'smol-toml';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
+import { tomlTable } from '../tables.ts';
 
 interface CargoManifest {
   package?: { edition?: string | object };
   workspace?: { package?: { edition?: string } };
 }
 
-function parseManifest(text: string): CargoManifest {
-  try {
-    return parse(text);
-  } catch {
-    return {};
-  }
-}
+const parseManifest = (text: string): CargoManifest => tomlTable(text);
 
 /** By itself rustfmt takes every file for the 2015 edition. Crates of another edition than most are left alone. */
 function rustfmt(files: ProjectFiles): Formatter {

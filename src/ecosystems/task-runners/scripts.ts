@@ -1,8 +1,8 @@
 /** Follows `make`, `just`, `task` and `mise run` into the recipes of their targets. Plain variables are filled in; functions are not. */
 import { posix } from 'node:path';
-import type * as Toml from 'smol-toml';
 import type * as Yaml from 'yaml';
-import { resolveFrom, type Script, type ScriptSource, type ScriptSupport } from '../scripts.ts';
+import { resolveFrom, type Script, type ScriptSource, type ScriptSupport, valuesOfFlag } from '../scripts.ts';
+import { tableAt, textsIn, tomlTable } from '../tables.ts';
 import { taskFilesOf } from './index.ts';
 
 interface Target {
@@ -85,19 +85,13 @@ function readTaskfile(text: string): Map<string, Target> {
 }
 
 function readMiseTasks(text: string): Map<string, Target> {
-  const strings = (value: unknown): string[] => [value].flat().filter((each) => typeof each === 'string');
-  try {
-    const tasks = Object.entries(Object((require('smol-toml') as typeof Toml).parse(text).tasks));
-    return new Map(
-      tasks.map(([name, value]) => {
-        const { run = value, depends, dir } = Object(value);
-        const recipe = strings(run).map((line) => (dir ? `cd ${dir}\n${line}` : line));
-        return [name, { prerequisites: strings(depends), recipe }];
-      }),
-    );
-  } catch {
-    return new Map();
-  }
+  return new Map(
+    Object.entries(tableAt(tomlTable(text), 'tasks')).map(([name, value]) => {
+      const { run = value, depends, dir } = Object(value);
+      const recipe = textsIn(run).map((line) => (dir ? `cd ${dir}\n${line}` : line));
+      return [name, { prerequisites: textsIn(depends), recipe }];
+    }),
+  );
 }
 
 /** A Makefile's targets may stand in the files that it includes. */
@@ -115,8 +109,8 @@ export function readTargets(runner: Runner, file: string, read: ScriptSource['re
 
 export const follow: ScriptSupport['follow'] = ({ words: [runner, ...args], folder: start }, { read }) => {
   if (runner !== 'make' && runner !== 'just' && runner !== 'task' && runner !== 'mise') return undefined;
-  const after = (...flags: string[]): string | undefined => args.find((_, at) => flags.includes(args[at - 1] ?? ''));
-  const [directory, named] = [after('-C', '--directory', '--dir'), after('-f', '--file', '--justfile', '--taskfile')];
+  const [directory] = valuesOfFlag(args, /^(?:-C|--directory|--dir)$/);
+  const [named] = valuesOfFlag(args, /^(?:-f|--file|--justfile|--taskfile)$/);
   const folder = resolveFrom(start, directory ?? '.');
   const file = (named ? [named] : taskFilesOf[runner])
     .map((name) => posix.join(folder, name))
