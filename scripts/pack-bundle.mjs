@@ -5,6 +5,10 @@ import { basename } from 'node:path';
 import { decode, encode } from '@jridgewell/sourcemap-codec';
 import { build } from 'esbuild';
 
+/** esbuild leaves regular expressions as they are, and one wide character doubles a part's size in memory. */
+const inAscii = (code) =>
+  code.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 /**
  * esbuild splits only ES modules, and V8's code cache takes only scripts, so each part is bundled again as one CommonJS
  * function. It gives a function for each of its chunks, which copies that chunk's exports into a plain object, because
@@ -18,9 +22,10 @@ async function asFunction(chunks) {
     );
     // For an import(), esbuild would wrap each export in a getter again.
     plugin.onLoad({ filter: /./, namespace: 'chunk' }, ({ path }) => ({
-      contents: byName
-        .get(path)
-        .text.replace(/(?<![\w.'"`])import(\("(?:\.\/|node:)[^"]+"\))/g, '(async () => require$1)()'),
+      contents: inAscii(byName.get(path).text).replace(
+        /(?<![\w.'"`])import(\("(?:\.\/|node:)[^"]+"\))/g,
+        '(async () => require$1)()',
+      ),
     }));
   };
   const imports = chunks.map(({ name }, at) => `import * as chunk${at} from '${name}';`);

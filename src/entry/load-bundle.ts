@@ -8,7 +8,7 @@ import { mapStackTraces } from './stack-traces.ts';
 interface BundleIndex {
   /** A digest of the code. */
   id: string;
-  /** Each part is a script that evaluates to a `PartScript`. `line` is its first line in the file, from 0. */
+  /** Each part is an ASCII script that evaluates to a `PartScript`. `line` is its first line in the file, from 0. */
   parts: [offset: number, size: number, line: number][];
   /** The number of each chunk's part. */
   chunks: Record<string, number>;
@@ -40,7 +40,7 @@ export function runBundle<Exports>({ file, index, read }: Bundle, cache?: CodeCa
 
   function runPart(number: number): Part {
     const range = index.parts[number] as BundleIndex['parts'][number];
-    const source = read(range[0], range[1]).toString();
+    const source = read(range[0], range[1]).toString('latin1');
     const compile = (cachedData?: Buffer): Script => new Script(source, { filename, lineOffset: range[2], cachedData });
     const part: Part = { chunks: {} };
     ((cache ? cache.compile(number, compile) : compile()).runInThisContext() as PartScript)(part, load, folder);

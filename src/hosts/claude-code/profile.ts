@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import type { HostProfile } from '../host.ts';
-import { userFolder } from '../user-folders.ts';
+import { pathIn, userFolder } from '../user-folders.ts';
 
 /** Other hosts set it too, so that hooks written for Claude Code work there. */
 export const claudeProjectVariable = 'CLAUDE_PROJECT_DIR';
@@ -20,7 +19,7 @@ export const claudeCode = {
   },
   alwaysSends: ['session_id', 'transcript_path', 'hook_event_name'],
   files: {
-    file: (scope, root) => join(scope === 'user' ? claudeHome() : join(root, '.claude'), 'settings.json'),
-    otherFiles: (scope, root) => (scope === 'user' ? [] : [join(root, '.claude', 'settings.local.json')]),
+    file: (scope, root) => pathIn(scope === 'user' ? claudeHome() : pathIn(root, '.claude'), 'settings.json'),
+    otherFiles: (scope, root) => (scope === 'user' ? [] : [pathIn(root, '.claude', 'settings.local.json')]),
   },
 } satisfies HostProfile;

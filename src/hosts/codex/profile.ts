@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import type { HostProfile } from '../host.ts';
-import { userFolder } from '../user-folders.ts';
+import { pathIn, userFolder } from '../user-folders.ts';
 
 export const codexHome = (): string => userFolder('.codex', process.env.CODEX_HOME);
 
@@ -19,7 +18,7 @@ export const codex = {
     inArguments: [/(--disable[= ]|features disable )(codex_)?hooks\b|features\.(codex_)?hooks ?= ?false/],
   },
   files: {
-    file: (scope, root) => join(scope === 'user' ? codexHome() : join(root, '.codex'), 'hooks.json'),
-    switchFiles: (root) => [join(codexHome(), 'config.toml'), join(root, '.codex', 'config.toml')],
+    file: (scope, root) => pathIn(scope === 'user' ? codexHome() : pathIn(root, '.codex'), 'hooks.json'),
+    switchFiles: (root) => [pathIn(codexHome(), 'config.toml'), pathIn(root, '.codex', 'config.toml')],
   },
 } satisfies HostProfile;

@@ -1,15 +1,14 @@
-import { join } from 'node:path';
 import { placeInRepository } from '../../platform/repository.ts';
 import { claudeCode } from '../claude-code/profile.ts';
 import type { HostProfile } from '../host.ts';
-import { userFolder } from '../user-folders.ts';
+import { pathIn, userFolder } from '../user-folders.ts';
 
 export const copilotHome = (): string => userFolder('.copilot', process.env.COPILOT_HOME);
 
 /** Hooks are read only at the top of the repository, so each project below it gets a file of its own there. */
 function projectFile(root: string): string {
   const { top, below } = placeInRepository(root) ?? { top: root, below: '' };
-  return join(top, '.github', 'hooks', below ? `turngate.${below.replaceAll('/', '.')}.json` : 'turngate.json');
+  return pathIn(top, '.github', 'hooks', below ? `turngate.${below.replaceAll('/', '.')}.json` : 'turngate.json');
 }
 
 export const copilotCli = {
@@ -24,16 +23,17 @@ export const copilotCli = {
   recognisedBy: [{ has: ['timestamp'], lacks: ['permission_mode', 'prompt_id'] }],
   alwaysSends: ['timestamp', 'cwd'],
   files: {
-    file: (scope, root) => (scope === 'user' ? join(copilotHome(), 'hooks', 'turngate.json') : projectFile(root)),
-    folder: (scope, root) => (scope === 'user' ? copilotHome() : join(placeInRepository(root)?.top ?? root, '.github')),
+    file: (scope, root) => (scope === 'user' ? pathIn(copilotHome(), 'hooks', 'turngate.json') : projectFile(root)),
+    folder: (scope, root) =>
+      scope === 'user' ? copilotHome() : pathIn(placeInRepository(root)?.top ?? root, '.github'),
     switchFiles(root) {
-      const shared = join(placeInRepository(root)?.top ?? root, '.github', 'copilot');
+      const shared = pathIn(placeInRepository(root)?.top ?? root, '.github', 'copilot');
       const home = copilotHome();
       return [
-        join(home, 'config.json'),
-        join(home, 'settings.json'),
-        join(shared, 'settings.json'),
-        join(shared, 'settings.local.json'),
+        pathIn(home, 'config.json'),
+        pathIn(home, 'settings.json'),
+        pathIn(shared, 'settings.json'),
+        pathIn(shared, 'settings.local.json'),
       ];
     },
   },

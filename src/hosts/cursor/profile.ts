@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { homeFolder } from '../../platform/folders.ts';
 import { claudeCode } from '../claude-code/profile.ts';
 import type { HostProfile } from '../host.ts';
+import { pathIn } from '../user-folders.ts';
 
 export const cursor = {
   id: 'cursor',
@@ -15,6 +15,6 @@ export const cursor = {
   recognisedBy: [{ has: ['cursor_version'], unique: true }],
   alwaysSends: ['conversation_id'],
   files: {
-    file: (scope, root) => join(scope === 'user' ? homeFolder() : root, '.cursor', 'hooks.json'),
+    file: (scope, root) => pathIn(scope === 'user' ? homeFolder() : root, '.cursor', 'hooks.json'),
   },
 } satisfies HostProfile;

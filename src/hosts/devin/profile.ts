@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { claudeCode } from '../claude-code/profile.ts';
 import type { HostProfile } from '../host.ts';
-import { userFolder } from '../user-folders.ts';
+import { pathIn, userFolder } from '../user-folders.ts';
 
 const projectVariable = 'DEVIN_PROJECT_DIR';
 
@@ -16,9 +15,9 @@ export const devin = {
     inArguments: [],
   },
   switchFiles: (root) => [
-    join(root, '.devin', 'config.json'),
-    join(root, '.devin', 'config.local.json'),
-    join(userFolder('.config', process.env.XDG_CONFIG_HOME), 'devin', 'config.json'),
+    pathIn(root, '.devin', 'config.json'),
+    pathIn(root, '.devin', 'config.local.json'),
+    pathIn(userFolder('.config', process.env.XDG_CONFIG_HOME), 'devin', 'config.json'),
   ],
   borrowsFrom: [claudeCode],
   recognisedBy: [{ has: [], lacks: ['transcript_path', 'timestamp'], variable: projectVariable }],

@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import type { HostProfile, Scope } from '../host.ts';
-import { userFolder } from '../user-folders.ts';
+import { pathIn, userFolder } from '../user-folders.ts';
 
 const droidFile = (name: string, scope: Scope, root: string): string =>
-  join(scope === 'user' ? userFolder('.factory') : join(root, '.factory'), name);
+  pathIn(scope === 'user' ? userFolder('.factory') : pathIn(root, '.factory'), name);
 
 export const droid = {
   id: 'droid',

@@ -1,12 +1,12 @@
-import { join } from 'node:path';
 import { homeFolder } from '../../platform/folders.ts';
 import type { HostProfile } from '../host.ts';
+import { pathIn } from '../user-folders.ts';
 
 /** The variable stands in for the home, not for the folder in it. */
-const geminiHome = (): string => join(process.env.GEMINI_CLI_HOME || homeFolder(), '.gemini');
+const geminiHome = (): string => pathIn(process.env.GEMINI_CLI_HOME || homeFolder(), '.gemini');
 
 export const trustedFoldersFile = (): string =>
-  process.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(), 'trustedFolders.json');
+  process.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || pathIn(geminiHome(), 'trustedFolders.json');
 
 export const geminiCli = {
   id: 'gemini-cli',
@@ -24,7 +24,7 @@ export const geminiCli = {
     inArguments: [/^hooks disable/],
   },
   files: {
-    file: (scope, root) => join(scope === 'user' ? geminiHome() : join(root, '.gemini'), 'settings.json'),
+    file: (scope, root) => pathIn(scope === 'user' ? geminiHome() : pathIn(root, '.gemini'), 'settings.json'),
     switchFiles: () => [trustedFoldersFile()],
   },
 } satisfies HostProfile;

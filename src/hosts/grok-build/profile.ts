@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import { claudeCode } from '../claude-code/profile.ts';
 import { cursor } from '../cursor/profile.ts';
 import type { HostProfile } from '../host.ts';
-import { userFolder } from '../user-folders.ts';
+import { pathIn, userFolder } from '../user-folders.ts';
 
 export const grokBuild = {
   id: 'grok-build',
@@ -11,7 +10,7 @@ export const grokBuild = {
   projectVariable: 'GROK_WORKSPACE_ROOT',
   credentialPaths: ['.grok/auth.json'],
   offSwitches: { inSettings: [/compat\.\w+[^[]{0,400}?hooks\s*=\s*false/g], inArguments: [] },
-  switchFiles: () => [join(userFolder('.grok', process.env.GROK_HOME), 'config.toml')],
+  switchFiles: () => [pathIn(userFolder('.grok', process.env.GROK_HOME), 'config.toml')],
   borrowsFrom: [claudeCode, cursor],
   recognisedBy: [{ has: ['hookEventName', 'workspaceRoot'] }, { has: ['sessionId'], variable: 'GROK_HOOK_EVENT' }],
 } satisfies HostProfile;

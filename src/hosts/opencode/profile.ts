@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import type { HostProfile, Scope } from '../host.ts';
-import { userFolder } from '../user-folders.ts';
+import { pathIn, userFolder } from '../user-folders.ts';
 
 const folder = (scope: Scope, root: string): string =>
-  scope === 'user' ? join(userFolder('.config', process.env.XDG_CONFIG_HOME), 'opencode') : join(root, '.opencode');
+  scope === 'user' ? pathIn(userFolder('.config', process.env.XDG_CONFIG_HOME), 'opencode') : pathIn(root, '.opencode');
 
 export const opencode = {
   id: 'opencode',
@@ -16,11 +15,12 @@ export const opencode = {
   },
   files: {
     // Of two plugins with one name, only one may load.
-    file: (scope, root) => join(folder(scope, root), 'plugins', scope === 'user' ? 'turngate-user.js' : 'turngate.js'),
+    file: (scope, root) =>
+      pathIn(folder(scope, root), 'plugins', scope === 'user' ? 'turngate-user.js' : 'turngate.js'),
     folder,
     switchFiles: (root) =>
       [folder('user', root), root, folder('project', root)].flatMap((place) =>
-        ['opencode.json', 'opencode.jsonc'].map((name) => join(place, name)),
+        ['opencode.json', 'opencode.jsonc'].map((name) => pathIn(place, name)),
       ),
   },
 } satisfies HostProfile;

@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import type { HostProfile } from '../host.ts';
-import { userFolder } from '../user-folders.ts';
+import { pathIn, userFolder } from '../user-folders.ts';
 
-export const piHome = (): string => userFolder(join('.pi', 'agent'), process.env.PI_CODING_AGENT_DIR);
+export const piHome = (): string => userFolder(pathIn('.pi', 'agent'), process.env.PI_CODING_AGENT_DIR);
 
 export const pi = {
   id: 'pi',
@@ -15,9 +14,9 @@ export const pi = {
     inArguments: [/(^| )(--no-extensions|-ne|--no-approve|-na)( |$)/],
   },
   files: {
-    file: (scope, root) => join(scope === 'user' ? piHome() : join(root, '.pi'), 'extensions', 'turngate.js'),
+    file: (scope, root) => pathIn(scope === 'user' ? piHome() : pathIn(root, '.pi'), 'extensions', 'turngate.js'),
     folder: (scope, root) =>
-      scope === 'user' ? userFolder('.pi', process.env.PI_CODING_AGENT_DIR) : join(root, '.pi'),
-    switchFiles: (root) => [join(piHome(), 'settings.json'), join(root, '.pi', 'settings.json')],
+      scope === 'user' ? userFolder('.pi', process.env.PI_CODING_AGENT_DIR) : pathIn(root, '.pi'),
+    switchFiles: (root) => [pathIn(piHome(), 'settings.json'), pathIn(root, '.pi', 'settings.json')],
   },
 } satisfies HostProfile;

@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import type { HostProfile } from '../host.ts';
-import { userFolder } from '../user-folders.ts';
+import { pathIn, userFolder } from '../user-folders.ts';
 
 export const qwenHome = (): string => userFolder('.qwen', process.env.QWEN_HOME);
 
@@ -16,7 +15,7 @@ export const qwenCode = {
     inArguments: [/(^| )--(safe-mode|bare)( |$)/],
   },
   files: {
-    file: (scope, root) => join(scope === 'user' ? qwenHome() : join(root, '.qwen'), 'settings.json'),
-    switchFiles: () => [join(qwenHome(), 'trustedFolders.json')],
+    file: (scope, root) => pathIn(scope === 'user' ? qwenHome() : pathIn(root, '.qwen'), 'settings.json'),
+    switchFiles: () => [pathIn(qwenHome(), 'trustedFolders.json')],
   },
 } satisfies HostProfile;

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { claudeCode } from '../claude-code/profile.ts';
 import { copilotCli } from '../copilot-cli/profile.ts';
 import type { HostProfile } from '../host.ts';
+import { pathIn } from '../user-folders.ts';
 
 /** The editor's own agent, the Local harness. Its Copilot, Claude and Codex harnesses are those hosts. */
 export const vscode = {
@@ -11,7 +11,7 @@ export const vscode = {
   credentialPaths: [],
   editorFolders: /[\\/]\.vscode-server(-insiders)?([\\/]|$)/i,
   offSwitches: { inSettings: [/chat\.use(Claude)?Hooks\W{1,8}false/g], inArguments: [] },
-  switchFiles: (root) => [join(root, '.vscode', 'settings.json')],
+  switchFiles: (root) => [pathIn(root, '.vscode', 'settings.json')],
   borrowsFrom: [copilotCli, claudeCode],
   recognisedBy: [
     // To an entry with a camel-case event name, Copilot CLI never sends the event's name.
