@@ -18,10 +18,11 @@ export async function warnOfStaleInputs(run: CheckRun): Promise<void> {
     .filter(([path, hunks]) => hunks.some(({ added, removed }) => reaches(path, added) && !reaches(path, removed)))
     .map(([path]) => path);
 
-  for (const { name, inputs = [], run: command = '', cwd = '.' } of files.length > 0 ? config.checks : []) {
-    const file = inputs.some(leavesOutDocuments) ? files.find(globMatcher(inputs)) : undefined;
-    const tools = await loadFootprints();
-    const mayRead = scripts.expand(command, cwd).commands.some((each) => tools.of(each)?.reads !== 'code');
-    if (file && mayRead) run.warn({ kind: 'stale-inputs', check: name, file });
+  for (const { name, inputs = [], run: command = '', cwd = '.' } of config.checks) {
+    const file = files.length > 0 && inputs.some(leavesOutDocuments) && files.find(globMatcher(inputs));
+    if (!file) continue;
+    const tools = footprints ?? (await loadFootprints());
+    if (scripts.expand(command, cwd).commands.some((each) => tools.of(each)?.reads !== 'code'))
+      run.warn({ kind: 'stale-inputs', check: name, file });
   }
 }

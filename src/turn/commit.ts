@@ -16,6 +16,7 @@ import { writeCommitObjection } from '../render/follow-up.ts';
 import type { Trees } from '../snapshots/trees.ts';
 import { stores } from '../state/layout.ts';
 import { sayOnce } from '../state/once.ts';
+import { isUnderstood } from './authors/record.ts';
 import { digestOf, factOf } from './conclude.ts';
 import { knownFailures } from './known.ts';
 import { turnMemory } from './memory.ts';
@@ -35,6 +36,28 @@ function startOf({ action }: Recording, trees: Trees, now: Snapshot, seen?: Snap
   }
 }
 
+/** The git commands that bring other content into the working tree. */
+const bringsContent = ['am', 'apply', 'cherry-pick', 'merge', 'pull', 'rebase', 'revert', 'stash'];
+
+/** How these effects may change the project's files, in words that follow "it". A known checker changes none. */
+async function changeBy(effects: Effect[], { root, config, environment }: JobContext): Promise<string | undefined> {
+  const changesFile = (effect: Effect): boolean =>
+    (effect.kind === 'write' || effect.kind === 'delete') &&
+    isInside(root, effect.path) &&
+    !isInside(join(root, '.git'), effect.path);
+  if (effects.some(changesFile)) return 'changes files';
+  const programs = effects
+    .filter((effect) => effect.kind === 'run')
+    .filter((run) => (run.program === 'git' ? bringsContent.includes(run.args[0] ?? '') : !isUnderstood(run)));
+  if (programs.length === 0) return undefined;
+  const { checkerIn, readSite } = await import('../ecosystems/tuning/site.ts');
+  const site = await readSite(root, environment.variables, config.checks);
+  const other = programs.find(({ program, args }) =>
+    site.reader.expand([program, ...args].join(' '), '.').commands.some((command) => !checkerIn(command, site)),
+  );
+  return other && `runs ${other.program}, which may change files,`;
+}
+
 export async function checkCommit(effects: readonly Effect[], context: JobContext): Promise<JobResult> {
   const { root, config, environment, deadline, trace } = context;
   const repository = findRepository(root);
@@ -48,18 +71,11 @@ export async function checkCommit(effects: readonly Effect[], context: JobContex
   });
 
   const commit = effects.findLastIndex((effect) => effect.kind === 'git-record' && effect.action === 'commit');
-  const writesFirst = effects
-    .slice(0, Math.max(commit, 0))
-    .some(
-      (effect) =>
-        (effect.kind === 'write' || effect.kind === 'delete') &&
-        isInside(root, effect.path) &&
-        !isInside(join(root, '.git'), effect.path),
-    );
-  if (writesFirst)
+  const change = await changeBy(effects.slice(0, Math.max(commit, 0)), context);
+  if (change)
     return held(
       deny(
-        'turngate denied this call: it changes files and then commits, so the checks could not see them. Commit in a call of its own.',
+        `turngate denied this call: it ${change} and then commits, so the checks could not see what is committed. Commit in a call of its own.`,
       ),
     );
 

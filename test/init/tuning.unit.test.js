@@ -4,6 +4,7 @@ import { globMatcher } from '../../src/config/globs.ts';
 import { parseConfig } from '../../src/config/parse.ts';
 import { narrowings } from '../../src/ecosystems/node/narrowings.ts';
 import { tuneChecks } from '../../src/ecosystems/tuning/index.ts';
+import { readSite } from '../../src/ecosystems/tuning/site.ts';
 import { scratch } from '../support/scratch.js';
 
 const ignored = (paths) => new Set(paths.filter((path) => path.includes('node_modules/')));
@@ -11,7 +12,10 @@ const ignored = (paths) => new Set(paths.filter((path) => path.includes('node_mo
 async function tuned(run, files = {}, others = []) {
   const { root } = scratch({ files, git: false });
   const check = { name: 'it', run, after: others.map(({ name }) => name) };
-  const checks = await tuneChecks([check, ...others], root, process.env, ignored);
+  const checks = await tuneChecks([check, ...others], {
+    ...(await readSite(root, process.env, [check, ...others])),
+    ignored,
+  });
   expect(parseConfig('turngate.jsonc', configText({ checks, formatters: [], guard: true })).problems).toEqual([]);
   return checks[0];
 }

@@ -44,6 +44,16 @@ test('other calls run no check', () => {
   expect(project.ran()).toEqual([]);
 });
 
+test('a call that may change files before it commits is denied, and one that only checks them is not', () => {
+  const { project, attempt } = setUp();
+  project.write({ 'package.json': { scripts: { test: 'vitest run', fix: 'eslint --fix .' } } });
+  const commitAfter = (command) => attempt(`${command} && git commit -am x`);
+  for (const command of ['node codemod.js', 'npm run fix', 'npx prettier --write .', 'git stash pop'])
+    expect(commitAfter(command).deny).toContain('which may change files');
+  for (const command of ['npm test', 'npx tsc --noEmit', 'git switch -c topic && git add -A', 'git status | head'])
+    expect(commitAfter(command)).toEqual({});
+});
+
 test('the hook before a tool call gets the time that the checks may take', () => {
   const { PreToolUse, Stop } = JSON.parse(setUp().project.read('.claude/settings.json')).hooks;
   expect(PreToolUse[0].hooks[0].timeout).toBe(Stop[0].hooks[0].timeout);

@@ -2,7 +2,8 @@ import { loadConfig } from '../../config/load.ts';
 import { describeProblems } from '../../config/problem.ts';
 import { type DetectedProject, detectProject } from '../../ecosystems/detection.ts';
 import { UnreadableProject } from '../../ecosystems/project-files.ts';
-import { type TunedCheck, tuneChecks } from '../../ecosystems/tuning/index.ts';
+import { type TuningSite, tuneChecks } from '../../ecosystems/tuning/index.ts';
+import { readSite } from '../../ecosystems/tuning/site.ts';
 import { defaultHosts, detectHosts } from '../../install/detect-hosts.ts';
 import { installedCopy } from '../../install/installed-copy.ts';
 import { wiredHosts } from '../../install/wired-hosts.ts';
@@ -46,14 +47,19 @@ export default {
     const existing = loadConfig(root);
     if (existing.problems.length > 0) throw new UsageError(describeProblems(existing.problems));
     const found = await readProject(root);
-    const tune = (checks: TunedCheck[]) => tuneChecks(checks, root, process.env, (paths) => ignoredFiles(root, paths));
+    const readForTuning = async (): Promise<TuningSite> => ({
+      ...(await readSite(root, process.env, [...existing.config.checks, ...found.checks])),
+      ignored: (paths) => ignoredFiles(root, paths),
+    });
     if (has('update') && existing.project.file) {
-      const checks = await updatedChecks(root, existing.project.value, found.checks, tune);
+      const checks = await updatedChecks(existing.project.value, found.checks, await readForTuning());
       const isUpToDate = await updateConfig(root, existing, { ...found, checks }, has('yes'));
       // The hook entries follow the config, so they are written only with it.
       if (!isUpToDate || loadConfig(root).project.text === existing.project.text) return 0;
     }
-    const project = existing.project.file ? found : { ...found, checks: await tune(found.checks) };
+    const project = existing.project.file
+      ? found
+      : { ...found, checks: await tuneChecks(found.checks, await readForTuning()) };
 
     const hosts = [named, defaultHosts(site)].find((list) => list.length > 0) ?? fallbackHosts;
     const choices = existing.project.file ? undefined : { ...project, guard: true };

@@ -3,6 +3,7 @@ import type { LoadedConfig } from '../../config/load.ts';
 import { parseConfig } from '../../config/parse.ts';
 import { describeProblems } from '../../config/problem.ts';
 import type { TunedCheck } from '../../ecosystems/tuning/index.ts';
+import { styleOf } from '../../hosts/installers/installer.ts';
 import {
   appendMember,
   nodeAt,
@@ -18,8 +19,10 @@ import { type Choices, checkText, keysOf, valueText } from './config-text.ts';
 import { formatOwnFiles } from './own-files.ts';
 import { wantsUpdate } from './questions.ts';
 
-function withChecks(original: string, checks: TunedCheck[], existing: Record<string, unknown>): string {
-  const style = { eol: original.includes('\r\n') ? '\r\n' : '\n', indent: /^[ \t]+(?=")/m.exec(original)?.[0] ?? '  ' };
+type Keys = Record<string, unknown>;
+
+function withChecks(original: string, checks: TunedCheck[], existing: Record<string, string | Keys>): string {
+  const style = styleOf(original, { eol: '\n', indent: '  ' });
   let text = original;
   const set = (holder: string[], key: string, value: string): void => {
     if (!nodeAt(text, [...holder, key])) text = appendMember(text, holder, key, null, style);
@@ -30,17 +33,15 @@ function withChecks(original: string, checks: TunedCheck[], existing: Record<str
   for (const check of checks) {
     const path = ['checks', check.name];
     const old = existing[check.name];
-    const [before, after] = [typeof old === 'string' ? { run: old } : (old ?? {}), keysOf(check)] as Record<
-      string,
-      unknown
-    >[];
-    const changed = Object.keys(after ?? {}).filter((key) => valueText(after?.[key]) !== valueText(before?.[key]));
-    const losesInputs = Array.isArray(before?.inputs) && before.inputs.length > 0 && !after?.inputs;
+    const before: Keys = typeof old === 'string' ? { run: old } : { ...old };
+    const after: Keys = keysOf(check);
+    const changed = Object.keys(after).filter((key) => valueText(after[key]) !== valueText(before[key]));
+    const losesInputs = Array.isArray(before.inputs) && before.inputs.length > 0 && !after.inputs;
     if (changed.length === 0 && !losesInputs) continue;
     const node = nodeAt(text, path);
     // One that fills several lines may hold comments.
     if (node?.type === 'object' && /\n|\/\*\s/.test(textOf(text, node))) {
-      for (const key of changed) set(path, key, valueText(after?.[key]));
+      for (const key of changed) set(path, key, valueText(after[key]));
       if (losesInputs) text = removeMember(text, [...path, 'inputs']);
     } else set(['checks'], check.name, checkText(check, style.indent.repeat(2), style.indent));
   }

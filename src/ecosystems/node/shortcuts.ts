@@ -1,7 +1,7 @@
 /** The ways in which package managers and TypeScript can do less for the same verdict. */
 import { posix } from 'node:path';
 import type { Command, Expansion } from '../scripts.ts';
-import type { Shortcuts, Site } from '../tuning/index.ts';
+import type { Shortcuts, TuningSite } from '../tuning/index.ts';
 import { type CompilerSettings, compilerSettingsOf, readCompilerSettings } from './compiler-settings.ts';
 
 /** One script in every package. A filter, an argument or a task runner makes it more than that. */
@@ -17,7 +17,7 @@ const cacheFolder = 'node_modules/.cache/turngate';
 
 const buildsReferences = ({ words }: Command): boolean => words.includes('-b') || words.includes('--build');
 
-function emitsNothing(command: Command, site: Site): boolean {
+function emitsNothing(command: Command, site: TuningSite): boolean {
   const { words } = command;
   if (!compiler.test(words[0] ?? '') || /--noEmit false|--outDir|--emit/.test(words.join(' '))) return false;
   const isSilent = ({ options, references, isEmpty }: CompilerSettings, depth: number): boolean =>
@@ -28,7 +28,7 @@ function emitsNothing(command: Command, site: Site): boolean {
 }
 
 /** Whether the type check would gain from a cache, and git would not see it. */
-function wantsCache({ commands, scripts }: Expansion, site: Site): boolean {
+function wantsCache({ commands, scripts }: Expansion, site: TuningSite): boolean {
   const [command] = commands;
   const isAlone = commands.length === 1 && scripts.length <= 1 && scripts.every(({ text }) => /^[\w ./-]+$/.test(text));
   if (!command || !isAlone || buildsReferences(command) || !emitsNothing(command, site)) return false;

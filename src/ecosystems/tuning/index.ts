@@ -1,12 +1,10 @@
 /** Makes chosen checks cost less: their tools' shortcuts, the files that they can do without, and early runs. */
-import { type Catalogs, loadCatalogs } from '../choosing/catalog.ts';
 import type { DetectedCheck } from '../detection.ts';
-import { type Footprints, loadFootprints, type ToolFootprint } from '../footprints.ts';
+import type { ToolFootprint } from '../footprints.ts';
 import { isManifest, isToolSettings } from '../index.ts';
-import { type ProjectFiles, projectFiles } from '../project-files.ts';
 import { ecosystems } from '../registry.ts';
-import { type Command, type Expansion, loadScriptReader, type ScriptReader, workingTreeSource } from '../scripts.ts';
-import { readWorkspace, type Workspace } from '../workspace.ts';
+import type { Command, Expansion } from '../scripts.ts';
+import { checkerIn, expansionsOf, type Site } from './site.ts';
 import { unreadFiles } from './unread-files.ts';
 
 export interface TunedCheck extends DetectedCheck {
@@ -16,12 +14,7 @@ export interface TunedCheck extends DetectedCheck {
   when?: 'stop' | 'commit';
 }
 
-/** The project, as the tuning of each check sees it. */
-export interface Site {
-  files: ProjectFiles;
-  workspace: Workspace;
-  reader: ScriptReader;
-  footprints: Footprints;
+export interface TuningSite extends Site {
   /** Those of these paths that git ignores. */
   ignored(paths: string[]): Set<string>;
 }
@@ -29,25 +22,23 @@ export interface Site {
 /** What an ecosystem knows about making its tools do less. */
 export interface Shortcuts {
   /** For a command that runs one script across a workspace: the command that runs it in one package. */
-  inEachPackage?(check: TunedCheck, site: Site): string | undefined;
+  inEachPackage?(check: TunedCheck, site: TuningSite): string | undefined;
   /** The command with a cache turned on. `expansions` has one entry for each folder in which it runs. */
-  withCache?(check: TunedCheck, expansions: Expansion[], site: Site): string | undefined;
+  withCache?(check: TunedCheck, expansions: Expansion[], site: TuningSite): string | undefined;
   /** Whether a compiler's settings keep it from writing its output. */
-  emitsNothing?(command: Command, site: Site): boolean;
+  emitsNothing?(command: Command, site: TuningSite): boolean;
 }
 
 /** A script that reads or writes files with the shell's own means. */
 const handlesFiles = /\b(?:awk|cat|grep|head|sed|tail|tee|wc)\s|[<>](?!&|\s*\/dev\/null)/;
 
 class Tuner {
-  private readonly site: Site;
+  private readonly site: TuningSite;
   private readonly shortcuts: Shortcuts[];
-  private readonly catalogs: Catalogs;
 
-  constructor(site: Site, shortcuts: Shortcuts[], catalogs: Catalogs) {
+  constructor(site: TuningSite, shortcuts: Shortcuts[]) {
     this.site = site;
     this.shortcuts = shortcuts;
-    this.catalogs = catalogs;
   }
 
   /** A key that the check has already stays as it is. */
@@ -58,7 +49,7 @@ class Tuner {
       ? undefined
       : shortcuts.map((each) => each.inEachPackage?.(given, site)).find(Boolean);
     const check: TunedCheck = perPackage ? { ...given, run: perPackage, scope: 'affected' } : given;
-    const expansions = this.foldersOf(check).map((folder) => site.reader.expand(check.run, folder));
+    const expansions = expansionsOf(check, site);
     const tools = this.toolsOf(check, expansions);
     if (!tools) return check;
 
@@ -78,19 +69,13 @@ class Tuner {
     };
   }
 
-  private foldersOf({ run, cwd = '.', scope }: TunedCheck): string[] {
-    const packages = scope === 'affected' ? this.site.workspace.ableToRun(run) : [];
-    const folders = packages.map(({ dir }) => dir).filter((dir) => cwd === '.' || dir.startsWith(`${cwd}/`));
-    return folders.length > 0 ? folders : [cwd];
-  }
-
   /** Nothing unless every one is known, and only checks. */
   private toolsOf({ run }: TunedCheck, expansions: Expansion[]): ToolFootprint[] | undefined {
-    const { site, catalogs } = this;
+    const { site } = this;
     const texts = [run, ...expansions.flatMap(({ scripts }) => scripts.map(({ text }) => text))];
     const commands = expansions.flatMap((expansion) => expansion.commands);
     const tools = commands.flatMap((command): ToolFootprint[] => {
-      const tool = catalogs.hazardOf(command) ? undefined : site.footprints.of(command);
+      const tool = checkerIn(command, site);
       const isSilent = this.shortcuts.some((each) => each.emitsNothing?.(command, site));
       return tool ? [isSilent ? { ...tool, early: true } : tool] : [];
     });
@@ -119,21 +104,9 @@ export function withConsistentEarly(checks: TunedCheck[]): TunedCheck[] {
   return checks.map((check) => ({ ...check, early: earlyOf(check) }));
 }
 
-/** Reads files and runs nothing. */
-export async function tuneChecks(
-  checks: TunedCheck[],
-  root: string,
-  env: NodeJS.ProcessEnv,
-  ignored: Site['ignored'],
-): Promise<TunedCheck[]> {
-  const workspace = await readWorkspace(
-    root,
-    checks.flatMap(({ cwd }) => cwd ?? []),
-  );
-  const reader = await loadScriptReader(workingTreeSource(root, workspace));
-  const site = { files: projectFiles(root, env), workspace, reader, footprints: await loadFootprints(), ignored };
+export async function tuneChecks(checks: TunedCheck[], site: TuningSite): Promise<TunedCheck[]> {
   const modules = await Promise.all(ecosystems.flatMap(({ shortcuts }) => shortcuts?.() ?? []));
   const shortcuts = modules.map((module) => module.shortcuts);
-  const tuner = new Tuner(site, shortcuts, await loadCatalogs(reader, site.files));
+  const tuner = new Tuner(site, shortcuts);
   return withConsistentEarly(checks.map((check) => tuner.tune(check)));
 }

@@ -1,7 +1,8 @@
 /** The documents and images that a check's tools do not read, as globs that take them out of its `inputs`. */
 import { posix } from 'node:path';
 import { isCode, namesDocuments, type ToolFootprint } from '../footprints.ts';
-import type { Site, TunedCheck } from './index.ts';
+import type { TunedCheck } from './index.ts';
+import type { Site } from './site.ts';
 
 const pictures = 'png,jpg,jpeg,gif,webp,ico';
 const allDocuments = '!**/*.{md,rst}';
