@@ -40,7 +40,8 @@ const options = {
 const forPacking = { format: 'esm', outdir: dist, sourcemap: 'inline', sourcesContent: false };
 
 /**
- * What most tool calls load, and what is added by a shell call, a quiet turn, a stop with a verdict, and the check engine.
+ * What most tool calls load, and what is added by a shell call, a quiet turn, a stop with a verdict, the search for
+ * weakened checks, and the check engine.
  * Besides the price of each part, this saves a garbage collection: V8 keeps a source of over 128 KB outside its small
  * space for new objects.
  */
@@ -60,10 +61,9 @@ const loadedTogether = [
     'src/turn/early/outcome.ts',
     'src/turn/known.ts',
     'src/turn/conclude.ts',
-    'src/turn/weakenings.ts',
     'src/journal/record-turn.ts',
-    /^src\/ecosystems\/[^/]+\/weakenings\.ts$/,
   ],
+  ['src/turn/weakenings.ts', /^src\/ecosystems\/[^/]+\/weakenings\.ts$/],
   ['src/checks/run-checks.ts', /^src\/ecosystems\/[^/]+\/(?:scripts|packages)\.ts$/],
 ];
 

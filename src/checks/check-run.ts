@@ -1,4 +1,3 @@
-import type { LimitFunction } from 'p-limit';
 import type { Config } from '../config/config.ts';
 import type { ScriptReader } from '../ecosystems/scripts.ts';
 import type { Toolchain } from '../ecosystems/toolchain.ts';
@@ -75,8 +74,8 @@ export interface CheckRun extends CheckRequest {
   /** When the request was made, which may be before another run that it waited for. */
   askedAt: number;
   warn(warning: Warning): void;
-  /** Runs work when a core is free. */
-  slot: LimitFunction;
+  /** Runs work when a core is free. Work that is `urgent` skips the queue. */
+  slot<Value>(work: () => Promise<Value> | Value, urgent?: boolean): Promise<Value>;
 }
 
 /** The state that one check's failures are compared with. */

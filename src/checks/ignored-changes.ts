@@ -6,7 +6,7 @@ import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { isInstallFolder, isLeftover } from '../ecosystems/copying.ts';
 import { entriesIn } from '../ecosystems/folder-listing.ts';
-import { foldersAbove } from '../platform/paths.ts';
+import { foldersOf } from '../platform/paths.ts';
 import { stores } from '../state/layout.ts';
 import { openStore } from '../state/store.ts';
 import type { CheckRequest } from './check-run.ts';
@@ -20,19 +20,18 @@ const maxBuilds = 50;
 const slackMs = 20;
 
 /** Installed packages are part of the key, and no result depends on caches and logs. */
-const matters = (path: string, { environment }: Place): boolean =>
+export const mayBeRead = (path: string, { environment }: Place): boolean =>
   !isInstallFolder(path) && !isLeftover(path, false) && !environment.belongsToHost(posix.basename(path));
 
 /** The outermost ignored files and folders that a check could read. */
 export function ignoredEntries(request: CheckRequest): string[] {
   const { root, trees, now } = request;
   const sources = (now && trees?.list(now.tree)) ?? new Map<string, string>();
-  const inProject = [...sources.keys()].filter((path) => !path.startsWith('../'));
-  const folders = new Set(['.', ...[...new Set(inProject.map(posix.dirname))].flatMap(foldersAbove)]);
+  const folders = foldersOf([...sources.keys()].filter((path) => !path.startsWith('../'))).add('.');
   return [...folders]
     .flatMap((folder) => entriesIn(join(root, folder)).map(({ name }) => posix.join(folder, name)))
     .filter(
-      (path) => !sources.has(path) && !folders.has(path) && !/(?:^|\/)\.git$/.test(path) && matters(path, request),
+      (path) => !sources.has(path) && !folders.has(path) && !/(?:^|\/)\.git$/.test(path) && mayBeRead(path, request),
     );
 }
 
@@ -53,7 +52,7 @@ export function lastChangeIn(entries: readonly string[], place: Place): number {
     const names = stats?.isDirectory() ? entriesIn(join(place.root, path)).map(({ name }) => name) : [];
     // An ignored checkout, such as a worktree, is a project of its own.
     if (!stats || names.includes('.git')) continue;
-    const inner = names.map((name) => posix.join(path, name)).filter((each) => matters(each, place));
+    const inner = names.map((name) => posix.join(path, name)).filter((each) => mayBeRead(each, place));
     if (waiting.length < maxEntries) waiting.push(...inner);
     // A folder's time shows a deletion, unless a cache in it may have moved that time.
     const isOwn = builds.some(([start, end]) => start <= stats.ctimeMs && stats.ctimeMs <= end + 1);

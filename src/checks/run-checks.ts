@@ -43,6 +43,13 @@ async function workspaceFor({ root, config, trees, now, base, carried = {} }: Ch
   return workspace.withLinksIn({ paths, earlierManifests, read: (path) => readIfThere(root, path) });
 }
 
+/** An early run has one more, so that a build in the copy need not queue behind the quick checks. */
+function slotsFor({ early }: CheckRequest): CheckRun['slot'] {
+  const count = availableParallelism() + (early ? 1 : 0);
+  const [cores, queue] = [pLimit(count), pLimit(count)];
+  return (work, urgent) => (urgent ? cores(work) : queue(() => cores(work)));
+}
+
 async function runAlone(request: CheckRequest): Promise<CheckOutcome> {
   const { root, config, environment, trees, deadline } = request;
   const askedAt = Date.now();
@@ -70,7 +77,7 @@ async function runAlone(request: CheckRequest): Promise<CheckOutcome> {
       scripts: await loadScriptReader(workingTreeSource(root, workspace)),
       askedAt,
       warn: (warning) => warnings.set(JSON.stringify(warning), warning),
-      slot: pLimit(availableParallelism()),
+      slot: slotsFor(request),
     };
     const { reports, after } = await runInOrder(run);
     if (config.checks.some(({ inputs }) => inputs?.some(leavesOutDocuments)))

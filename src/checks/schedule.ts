@@ -27,6 +27,14 @@ function lookFor(check: Check, path: string, root: string): Report {
   }
 }
 
+/** A check's reports for each folder in which it runs. */
+type Parts = (Report[] | Promise<Report[]>)[];
+
+function blockedBy(earlier: Report[], check: Check): Parts | undefined {
+  const blocker = earlier.find((report) => !isGreen(report) && !isExcused(report));
+  return blocker && [[reportOnCheck(check, { kind: 'blocked', by: blocker.name }, { status: 'skipped' })]];
+}
+
 class Schedule {
   /** The reports so far, by the check's name. */
   readonly started = new Map<string, Promise<Report[]>>();
@@ -67,11 +75,27 @@ class Schedule {
     return reports;
   }
 
+  private async reportsOf(names: readonly string[]): Promise<Report[]> {
+    return (await Promise.all(names.map((name) => this.started.get(name) ?? []))).flat();
+  }
+
   /** Waits for the check's predecessors. Gives one promise for each folder in which it runs. */
-  private async start(check: Check, runner: TaskRunner): Promise<(Report[] | Promise<Report[]>)[]> {
-    const earlier = (await Promise.all(check.after.map((name) => this.started.get(name) ?? []))).flat();
-    const blocker = earlier.find((report) => !isGreen(report) && !isExcused(report));
-    if (blocker) return [[reportOnCheck(check, { kind: 'blocked', by: blocker.name }, { status: 'skipped' })]];
+  private async start(check: Check, runner: TaskRunner): Promise<Parts> {
+    // In its copy, an early run is in nobody's way, and need only wait for the checks whose output it uses.
+    const hasHeadStart = this.run.early && check.early === 'copy';
+    const needed = hasHeadStart
+      ? new Set(runner.plan.buildsFor({ check }).map((task) => task.check.name))
+      : check.after;
+    const earlier = await this.reportsOf([...needed]);
+    const parts = blockedBy(earlier, check) ?? this.startTasks(check, earlier, runner);
+    if (!hasHeadStart) return parts;
+    const ended = Promise.allSettled(parts);
+    const blocked = blockedBy(await this.reportsOf(check.after), check);
+    if (blocked) await ended;
+    return blocked ?? parts;
+  }
+
+  private startTasks(check: Check, earlier: Report[], runner: TaskRunner): Parts {
     if (check.exists !== undefined) {
       const report = lookFor(check, check.exists, this.run.root);
       const known = this.run.acceptAll ? 'accepted' : knownFailuresOf(this.run, check.name)[0]?.kind;
@@ -79,16 +103,16 @@ class Schedule {
     }
 
     const red = new Set(earlier.filter(isExcused).map(({ label }) => label));
-    const byFolder = new Map<string, Promise<Report[]>>();
+    const byFolder = new Map<string, { isBuild: boolean; reports: Promise<Report[]> }>();
     for (const task of runner.plan.tasksOf(check).filter(({ idle }) => idle !== 'no-packages')) {
-      const dependencies = Promise.all(task.packages?.map((dir) => byFolder.get(dir)) ?? []);
-      const reports = dependencies.then(() => runner.reports(task));
-      byFolder.set(
-        task.folder,
-        reports.then((each) => each.map((report) => this.afterFailedBuild(report, task, runner, red))),
-      );
+      const dependencies = task.packages?.flatMap((dir) => byFolder.get(dir) ?? []) ?? [];
+      // A package waits for those that it depends on only where they may write something that it reads.
+      const reports = Promise.all(dependencies.filter(({ isBuild }) => isBuild).map(({ reports }) => reports))
+        .then(() => runner.reports(task, Promise.allSettled(dependencies.map(({ reports }) => reports))))
+        .then((each) => each.map((report) => this.afterFailedBuild(report, task, runner, red)));
+      byFolder.set(task.folder, { isBuild: runner.plan.builds(task), reports });
     }
-    if (byFolder.size > 0) return [...byFolder.values()];
+    if (byFolder.size > 0) return [...byFolder.values()].map(({ reports }) => reports);
     return [[reportOnCheck(check, { kind: 'no-packages' }, { status: 'unaffected' })]];
   }
 

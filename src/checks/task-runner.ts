@@ -1,4 +1,5 @@
 /** Gets each task's report for one state of the tree: from a stored result, from an early run under way, or from a run. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stores } from '../state/layout.ts';
 import { keepFresh, openStore } from '../state/store.ts';
 import type { Baselines } from './baseline/index.ts';
@@ -34,6 +35,7 @@ export class TaskRunner {
   private readonly launcher: Launcher;
   private readonly isOutdated: (result: Result) => boolean;
   private readonly harms = new Map<Task, Promise<Harm[]>>();
+  private readonly upstreams = new Map<Task, Promise<unknown> | undefined>();
   private readonly keys = new Map<Task, string | undefined>();
   private readonly freshBuilds = new Map<Task, Promise<Execution | Skip | undefined>>();
   /** The builds whose output was taken on trust, since none of it can be seen. */
@@ -51,8 +53,12 @@ export class TaskRunner {
     this.launcher = new Launcher(run, this.plan, failFast);
   }
 
-  /** Gives one report, and one more for each further part of a chain that an old failure would have hidden. */
-  async reports(task: Task): Promise<Report[]> {
+  /**
+   * Gives one report, and one more for each further part of a chain that an old failure would have hidden.
+   * `upstream` settles once the packages that the task depends on have their reports.
+   */
+  async reports(task: Task, upstream?: Promise<unknown>): Promise<Report[]> {
+    this.upstreams.set(task, upstream);
     const report = await this.report(task);
     const { result, blindSpot } = report;
     const rest = result && blindSpot === 'later-steps' && laterSteps(task, result, this.run.scripts);
@@ -84,7 +90,7 @@ export class TaskRunner {
     }
     if (stored) {
       const judgement = await this.judge(task, stored);
-      if (!judgement) return skipped(task, 'cancelled');
+      if (typeof judgement === 'string') return skipped(task, judgement);
       const needsRerun =
         judgement.status === 'broken' || (judgement.status === 'failed' && !this.isCurrent(task, stored));
       const kind = stored.early && base && stored.time > base.time ? 'early' : 'reused';
@@ -141,7 +147,8 @@ export class TaskRunner {
     const execution = await this.launch(task);
     if (typeof execution === 'string') return execution;
     const judgement = await this.judge(task, execution.result);
-    return judgement && !this.run.signal?.aborted ? { execution, judgement } : 'cancelled';
+    if (typeof judgement === 'string') return judgement;
+    return this.run.signal?.aborted ? 'cancelled' : { execution, judgement };
   }
 
   private async launch(task: Task): Promise<Execution | Skip> {
@@ -163,13 +170,19 @@ export class TaskRunner {
   }
 
   /** Judging a failure may take a run on the earlier code, which an early run may have begun. */
-  private async judge(task: Task, result: Result): Promise<Judgement | undefined> {
+  private async judge(task: Task, result: Result): Promise<Judgement | Skip> {
     const { run } = this;
-    const work = (): Promise<Judgement> => judgeResult(task, result, run, this.baselines.of(task, run, this.plan));
-    this.baselines.failing[result.exitCode === 0 ? 'delete' : 'add'](task);
+    const baseline = this.baselines.of(task, run, this.plan);
+    const work = (): Promise<Judgement> => judgeResult(task, result, run, baseline);
     if (result.exitCode === 0) return work();
+    // That run is not worth it for a package that may only echo the failure of one that it depends on.
+    if (run.failFast && (task.packages?.length ?? 0) > 1 && baseline && !baseline.storedEvidence(task, result)) {
+      await this.upstreams.get(task);
+      await nextTurn();
+      if (this.failFast.outdates(task)) return 'outdated';
+    }
     await awaitEarlyRun('judge', task, run);
-    return whileMarked('judge', task, run, work);
+    return (await whileMarked('judge', task, run, work)) ?? 'cancelled';
   }
 
   private keyOf(task: Task): string | undefined {

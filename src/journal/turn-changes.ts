@@ -107,7 +107,7 @@ export function turnChanges(
   rescued: ReadonlyMap<string, FileVersion>,
 ): FileChange[] {
   const { top } = store.repository;
-  const differing = differences(store, start.tree, now.tree);
+  const differing = differences(readingGit(store), start.tree, now.tree);
   const added = differing.filter((each) => each.added);
   const older = differing.filter((each) => !each.added);
   const before = new Map([...permissionChanges(top, start, now), ...startVersions(store, start, older)]);

@@ -1,6 +1,5 @@
 /** The files in which two trees differ, with no search for renames. The turn and the journal both ask at each stop. */
-import { records } from './git.ts';
-import { type PrivateStore, readingGit } from './private-store.ts';
+import { type Git, records } from './git.ts';
 
 /** A line of `git diff-tree`. */
 export interface Difference {
@@ -16,11 +15,11 @@ export interface Difference {
 
 let last: { question: string; answer: Difference[] } | undefined;
 
-export function differences(store: PrivateStore, from: string, to: string): Difference[] {
+export function differences(git: Git, from: string, to: string): Difference[] {
   if (from === to) return [];
   const question = `${from} ${to}`;
   if (last?.question === question) return last.answer;
-  const fields = records(readingGit(store)(['diff-tree', '-r', '-z', from, to]));
+  const fields = records(git(['diff-tree', '-r', '-z', from, to]));
   const answer = fields.flatMap((field, at) => {
     if (at % 2 === 1) return [];
     const [oldMode = '', mode = '', oldBlob = '', newBlob = '', status] = field.slice(1).split(' ');

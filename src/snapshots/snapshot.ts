@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileStamp, replaceFile, writeAtomically } from '../platform/files.ts';
 import { findRepository } from '../platform/repository.ts';
 import { addAll } from './add-files.ts';
+import { differences } from './differences.ts';
 import { asInput, type Git, records, statInTree } from './git.ts';
 import { type HiddenFiles, nestedFolder, settleHiddenFiles } from './hidden-files.ts';
 import { worktreesInside } from './other-worktrees.ts';
@@ -92,11 +93,7 @@ function touchedEntries(git: Git, tree: string, earlier?: string): TreeEntry[] {
       path: row.slice(row.indexOf('\t') + 1),
       added: true,
     }));
-  if (earlier === tree) return [];
-  const fields = records(git(['diff-tree', '-r', '-z', earlier, tree]));
-  return fields.flatMap((field, at) =>
-    at % 2 === 0 ? [{ mode: field.slice(8, 14), path: fields[at + 1] ?? '', added: field.endsWith('A') }] : [],
-  );
+  return differences(git, earlier, tree);
 }
 
 /** The files whose stamp has changed since the last snapshot: by an edit, or by a `chmod`. */

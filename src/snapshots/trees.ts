@@ -112,7 +112,7 @@ export class Trees {
 
   changes(from: string, to: string): Change[] {
     return this.once(`changes ${from} ${to}`, () => {
-      const plain = this.withoutRenames(differences(this.store, from, to));
+      const plain = this.withoutRenames(differences(this.git, from, to));
       if (plain) return plain;
       const fields = records(this.git(['diff-tree', '-r', '-z', '-M', '--name-status', from, to]), 'utf8');
       const changes: Change[] = [];

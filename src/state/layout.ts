@@ -400,6 +400,16 @@ export const stores = {
     version: 1,
     shape: () => object({ digest: string, outcome: string, time: number, ignored: strings }),
   },
+  earlyWeakenings: {
+    scope: 'project',
+    path: 'early-weakenings/last*.json',
+    keep: { kind: 'newest', age: day },
+    cache: true,
+    perBuild: true,
+    version: 1,
+    shape: () =>
+      object({ digest: string, found: array(object({ id: string, path: string, text: string, inRepair: boolean })) }),
+  },
   /** The early run that is under way. It counts only while its lock is held. */
   earlyRun: {
     scope: 'project',

@@ -19,6 +19,7 @@ import { agentsFiles, type StartStates } from './changes.ts';
 import { noteFailures } from './known.ts';
 import { nextStep, repairLimit } from './repair-loop.ts';
 import type { Stop, StopMemory } from './stop-memory.ts';
+import { weakeningsOfTurn } from './turn-weakenings.ts';
 
 export interface StopState {
   event: Stop;
@@ -77,22 +78,12 @@ async function newWeakenings({ context, memory, outcome, trees, states, now }: S
   const { turn, loop } = memory;
   const base = (turn.unjudged && states.carried?.['']) || states.base;
   if (!trees || !now || stop.weakenings === 'off' || outcome.reports.length === 0) return [];
-  const { describeWeakening, findWeakenings } = await import('./weakenings.ts');
-  const others = new Set(states.authors?.othersFiles);
-  const inTurn = base ? await findWeakenings(trees, base.tree, now.tree, checks) : [];
-  const inRepair =
-    loop.tree && loop.failures ? await findWeakenings(trees, loop.tree, now.tree, checks, { repair: true }) : [];
-  // A repair that takes back what the turn did weakens nothing, even where that means deleting a test.
-  const differs = new Set(base && pathsOf(trees.changes(base.tree, now.tree)));
-  const ofRepair = inRepair.filter(
-    ({ kind, path }) => !others.has(path) && (!base || (kind.startsWith('changed-') && differs.has(path))),
-  );
+  const found = await weakeningsOfTurn({ root: context.root, trees, checks, base: base?.tree, loop, now: now.tree });
+  const { othersFiles = [], shared = [] } = states.authors ?? {};
   const all = new Map(
-    [...inTurn, ...ofRepair].map((weakening) => [
-      weakening.id,
-      describeWeakening(weakening) +
-        (states.authors?.shared.includes(weakening.path) ? ', unless someone else did that' : ''),
-    ]),
+    found
+      .filter(({ path, inRepair }) => !inRepair || !othersFiles.includes(path))
+      .map(({ id, path, text }) => [id, shared.includes(path) ? `${text}, unless someone else did that` : text]),
   );
   const { fresh } = await sayOnce(stores.namedWeakenings, context, [...all.keys()]);
   return fresh.flatMap((id) => all.get(id) ?? []);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { earlyProject } from '../support/early.js';
-import { isAlive } from '../support/gated.js';
+import { isAlive, posix } from '../support/gated.js';
 
 test('a slow check is ended for a quick failure, and runs before the green answer', () => {
   const { project, chat, started, hold, release } = earlyProject(({ lint, held }) => ({
@@ -32,4 +32,41 @@ test.each([
   chat.ask();
   chat.write('b.txt', 'BAD_one\n');
   expect(chat.stop().followUp).not.toContain('Skipped');
+});
+
+/** `app` depends on `core`. The check waits in `app` while it is held there, and is the linter otherwise. */
+function workspace() {
+  const files = {
+    'package.json': { workspaces: ['core', 'app'] },
+    'core/package.json': { name: 'core' },
+    'app/package.json': { name: 'app', dependencies: { core: '*' } },
+  };
+  const run = ({ lint, held }) => `if [ -f slow ]; then ${held('app')}; fi; ${lint()}`;
+  return earlyProject((kit) => ({ lint: { run: run(kit), scope: 'affected' } }), { ...files, 'app/slow': '' });
+}
+
+test.skipIf(!posix)("a failure in the turn's own edit does not wait for the packages that depend on it", () => {
+  const { chat, hold } = workspace();
+  hold('app');
+  chat.ask();
+  chat.write('core/b.txt', 'BAD_one\n');
+  expect(chat.stop().followUp).toMatch(/BAD_one.*## Skipped\s+- lint \(app\)/s);
+});
+
+test('a failure in code that the turn left alone is looked for in the dependent packages too', () => {
+  const { project, chat } = earlyProject(() => ({}), {
+    'package.json': { workspaces: ['core', 'app'] },
+    'core/package.json': { name: 'core' },
+    'app/package.json': { name: 'app', dependencies: { core: '*' } },
+    'core/use.txt': '',
+    'app/use.txt': '',
+  });
+  const source = `if (require('fs').existsSync('../core/gone')) setTimeout(() => {
+    console.log('use.txt:1:1: error: it is gone');
+    process.exitCode = 1;
+  }, process.cwd().endsWith('app') ? 3500 : 0);`;
+  project.configure(({ script }) => ({ checks: { types: { run: script(source), scope: 'affected' } } }));
+  chat.ask();
+  chat.write('core/gone', '');
+  expect(chat.stop().followUp).toMatch(/core\/use\.txt.*app\/use\.txt/s);
 });

@@ -10,6 +10,8 @@ const withLint = (settings = { early: true }, more = () => ({}), files = { 'old.
     files,
   );
 
+const nap = { v: 1, data: { all: false, until: Date.now() + 30 * 60_000 } };
+
 const runningIn = (project) => JSON.parse(project.run(['status', '--json']).stdout).earlyRun?.checks;
 
 describe.skipIf(!posix)('in the working tree', () => {
@@ -52,6 +54,20 @@ describe.skipIf(!posix)('in the working tree', () => {
     await setUp.settles('lint', 2);
     generate(setUp);
     expect(setUp.chat.stop().followUp).toContain('BAD_made');
+  });
+
+  test('what an early run found of weakened checks is told only for the tree that it saw', async () => {
+    const { project, chat, settles } = withLint(undefined, undefined, {});
+    chat.ask();
+    await settles('lint', 1);
+    chat.write('a.txt', 'one\n');
+    chat.write('a.js', '// eslint-disable-next-line\nrun();\n');
+    await settles('lint', 2);
+    expect(JSON.stringify(chat.stop())).toContain('a.js');
+    chat.ask();
+    chat.send(chat.agent.before(tool.shell('node edit.js')));
+    project.write({ 'b.js': '// eslint-disable-next-line\nrun();\n' });
+    expect(JSON.stringify(chat.stop())).toContain('b.js');
   });
 
   test('after a killed worker the next one takes over', async () => {
@@ -130,6 +146,7 @@ describe.skipIf(!posix)('in the working tree', () => {
   test.each([
     ['a killed worker', ({ worker }) => process.kill(worker(), 'SIGKILL')],
     ['an uninstall', ({ project }) => project.run(['uninstall'])],
+    ['a nap', ({ project }) => project.write({ [`${project.state}/nap.json`]: nap })],
   ])('%s leaves nothing running, and the stop is right without it', async (_, end) => {
     const setUp = withLint();
     const { project, chat, started, hold, release } = setUp;
@@ -176,6 +193,28 @@ describe.skipIf(!posix)('in the kept copy', () => {
     expect(project.exists('dist')).toBe(false);
     project.run(['uninstall']);
     expect(fs.readdirSync(`${project.state}/copies`)).toEqual([]);
+  });
+
+  test('a build does not wait for a check that only reads, and is still held back by its failure', async () => {
+    const { project, chat, started, hold, release, settles } = earlyProject(
+      ({ held }) => ({
+        lint: { run: 'node_modules/.bin/eslint', early: true },
+        build: { run: held('build'), after: ['lint'], early: 'copy' },
+      }),
+      { '.gitignore': 'node_modules\n' },
+    );
+    const eslint = 'while [ -f "$HOME/hold-lint" ]; do sleep 0.05; done; ! grep -n BAD /dev/null *.txt';
+    project.write({ 'node_modules/.bin/eslint': `#!/bin/sh\n${eslint}\n` });
+    fs.chmodSync(project.path('node_modules/.bin/eslint'), 0o755);
+    chat.ask();
+    await settles('build', 1);
+    hold('lint');
+    chat.write('a.txt', 'BAD_new\n');
+    await soon(() => started('build'))
+      .toHaveLength(2)
+      .finally(() => release('lint'));
+    await settles('build', 2);
+    expect(chat.stop().followUp).toMatch(/BAD_new.*## Skipped\s+- build/s);
   });
 
   test('a check that fails only in a copy blames nobody, and is not tried there again', async () => {

@@ -259,7 +259,11 @@ export class Baseline {
     const fence = copy.fence(programs, task.toolchain.env);
     const location = { root, env: fence.env, tree: base.tree };
     const quiet: CheckRun = { ...run, deadline: copy.deadline(), warn() {} };
-    const result = await run.slot(() => (Date.now() < quiet.deadline ? execute(then, location, quiet) : undefined));
+    // The sooner a failure is judged, the more runs it can spare.
+    const result = await run.slot(
+      () => (Date.now() < quiet.deadline ? execute(then, location, quiet) : undefined),
+      true,
+    );
     const program = fence.started();
     if (program) throw new NoEvidence({ kind: 'leaves-tree', how: `it runs ${program}` });
     if (!result || result.timedOut) throw new NoEvidence({ kind: 'copy-timed-out' });

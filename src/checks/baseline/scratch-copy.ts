@@ -47,13 +47,13 @@ export class ScratchCopy extends ProjectCopy {
     return [...this.leftOut].filter(([path, { files = [path] }]) => !files.every(isMade)).map(([, lack]) => lack);
   }
 
-  /** Removing many files can take long. What is left at the deadline is for pruning to take. */
+  /** Erasing many files takes long. The early runs' worker does it when idle, and pruning takes what a deadline leaves. */
   dispose(): void {
     const entry = infoAt(dirname(this.top));
     if (!entry) return;
     const sweep = new Sweep(this.states.run.deadline, 0);
     sweep.remove(entry);
-    sweep.emptyTrash();
+    if (!this.states.run.early) sweep.emptyTrash();
   }
 
   private wasWritten(path: string): boolean {

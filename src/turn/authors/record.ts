@@ -130,7 +130,7 @@ const gitReads = ' add blame branch commit diff fetch grep log ls-files push rem
 const detaches = /(?<![&>|])&(?![&>])|\b(?:nohup|setsid|disown|tmux|screen|pm2)\b/;
 
 /** A commit runs the project's git hooks, which may rewrite files. */
-const isUnderstood = ({ program, args }: Extract<Effect, { kind: 'run' }>): boolean =>
+export const isUnderstood = ({ program, args }: Extract<Effect, { kind: 'run' }>): boolean =>
   program === 'git' ? args[0] !== 'commit' && gitReads.includes(` ${args[0]} `) : understood.includes(` ${program} `);
 
 export const mentionOf = (path: string): string => shortHash(basename(path)).slice(0, 8);

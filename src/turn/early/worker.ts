@@ -15,6 +15,7 @@ import { openStore } from '../../state/store.ts';
 import { infoAt, Sweep } from '../../state/sweep.ts';
 import { lastActivity, readLog } from '../authors/calls.ts';
 import { knownFailures } from '../known.ts';
+import { keepWeakenings } from '../turn-weakenings.ts';
 import { keepOutcome } from './outcome.ts';
 
 export interface Workplace {
@@ -50,6 +51,13 @@ function isDue(request: EarlyRequest | undefined, served: number | undefined): r
   return request?.startAt !== undefined && request.time !== served && !activeNap();
 }
 
+/** Erases a little at a time, so that the next request is seen. Reports whether it has finished. */
+function emptiesTrash(): boolean {
+  const sweep = new Sweep(Date.now() + 4 * pollMs, 0);
+  sweep.emptyTrash();
+  return !sweep.timeIsUp;
+}
+
 class Worker {
   /** The time of the last request for which a run was started. */
   served?: number;
@@ -69,7 +77,7 @@ class Worker {
       this.lookAround();
       const request = this.latest;
       if (!isDue(request, this.served)) {
-        if (this.runs.size === 0) return;
+        if (this.runs.size === 0 && emptiesTrash()) return;
       } else if (!this.othersAreChecking && (Date.now() >= (request.startAt ?? 0) || request.time > Date.now())) {
         // A request from the future means that the clock was set back.
         this.served = request.time;
@@ -132,7 +140,11 @@ class Worker {
     const manner = { early, quietSince, failFast: true, useStored: true, holdHeavy: false };
     const request = { ...place, ...states, ...manner, config, trees, only, deadline, signal };
     const outcome = await runChecks(request);
-    if (!early.isSuperseded() && now.tree !== turn.start?.tree) keepOutcome(request, time, outcome);
+    if (!early.isSuperseded() && now.tree !== turn.start?.tree) {
+      keepOutcome(request, time, outcome);
+      const ofTurn = { base: turn.start?.tree, loop: openStore(stores.loop, owner).read(), now: now.tree };
+      if (config.stop.weakenings !== 'off') await keepWeakenings({ ...place, ...ofTurn, trees, checks: config.checks });
+    }
     place.trace(`early run of ${checks.join(', ')}: ${signal.aborted ? 'cancelled' : 'done'}`);
   }
 
