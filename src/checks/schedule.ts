@@ -79,10 +79,18 @@ class Schedule {
     return (await Promise.all(names.map((name) => this.started.get(name) ?? []))).flat();
   }
 
+  /**
+   * In its copy, an early run is in nobody's way, and need only wait for the checks whose output it uses. Its first
+   * run there takes so long that it would hold back the verdict of the others.
+   */
+  private hasHeadStart(check: Check, { plan }: TaskRunner): boolean {
+    const isWarm = (task: Task): boolean => historyOf(task, this.run).read()?.copy?.verdict === 'passed';
+    return this.run.early !== undefined && check.early === 'copy' && plan.tasksOf(check).some(isWarm);
+  }
+
   /** Waits for the check's predecessors. Gives one promise for each folder in which it runs. */
   private async start(check: Check, runner: TaskRunner): Promise<Parts> {
-    // In its copy, an early run is in nobody's way, and need only wait for the checks whose output it uses.
-    const hasHeadStart = this.run.early && check.early === 'copy';
+    const hasHeadStart = this.hasHeadStart(check, runner);
     const needed = hasHeadStart
       ? new Set(runner.plan.buildsFor({ check }).map((task) => task.check.name))
       : check.after;

@@ -195,7 +195,7 @@ describe.skipIf(!posix)('in the kept copy', () => {
     expect(fs.readdirSync(`${project.state}/copies`)).toEqual([]);
   });
 
-  test('a build does not wait for a check that only reads, and is still held back by its failure', async () => {
+  test('after its first run, a build does not wait for a check that only reads, and is still held back by its failure', async () => {
     const { project, chat, started, hold, release, settles } = earlyProject(
       ({ held }) => ({
         lint: { run: 'node_modules/.bin/eslint', early: true },
@@ -206,7 +206,11 @@ describe.skipIf(!posix)('in the kept copy', () => {
     const eslint = 'while [ -f "$HOME/hold-lint" ]; do sleep 0.05; done; ! grep -n BAD /dev/null *.txt';
     project.write({ 'node_modules/.bin/eslint': `#!/bin/sh\n${eslint}\n` });
     fs.chmodSync(project.path('node_modules/.bin/eslint'), 0o755);
+    hold('lint');
     chat.ask();
+    await soon(() => runningIn(project)).toEqual(['lint']);
+    expect(started('build')).toEqual([]);
+    release('lint');
     await settles('build', 1);
     hold('lint');
     chat.write('a.txt', 'BAD_new\n');
