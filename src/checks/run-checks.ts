@@ -1,7 +1,7 @@
 /** The check engine's entry: runs a project's checks on the working tree, and reports on each. */
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
-import { leavesOutDocuments } from '../config/globs.ts';
+import { isNegated } from '../config/globs.ts';
 import { isManifest } from '../ecosystems/index.ts';
 import { loadScriptReader, readIfThere, workingTreeSource } from '../ecosystems/scripts.ts';
 import { findToolchain, type Toolchain } from '../ecosystems/toolchain.ts';
@@ -68,20 +68,21 @@ async function runAlone(request: CheckRequest): Promise<CheckOutcome> {
 
   const work = async (waited: boolean): Promise<CheckOutcome> => {
     const warnings = new Map<string, Warning>();
+    const warn = (warning: Warning): void => void warnings.set(JSON.stringify(warning), warning);
     const workspace = await workspaceFor(request);
+    const present = { ...request, now: waited ? takeSnapshot(trees, request) : request.now };
+    const leavesOut = config.checks.some(({ inputs }) => inputs?.some(isNegated));
     const run: CheckRun = {
-      ...request,
-      now: waited ? takeSnapshot(trees, request) : request.now,
+      ...present,
+      config: leavesOut ? await (await import('./stale-inputs.ts')).withSoundInputs(present, warn) : config,
       toolchainIn,
       workspace,
       scripts: await loadScriptReader(workingTreeSource(root, workspace)),
       askedAt,
-      warn: (warning) => warnings.set(JSON.stringify(warning), warning),
+      warn,
       slot: slotsFor(request),
     };
     const { reports, after } = await runInOrder(run);
-    if (config.checks.some(({ inputs }) => inputs?.some(leavesOutDocuments)))
-      await (await import('./stale-inputs.ts')).warnOfStaleInputs(run);
     const given = new Set(reports.map(({ problem }) => problem?.kind === 'environment' && problem.advice));
     for (const { problem: advice } of toolchains.values())
       if (advice && !given.has(advice)) run.warn({ kind: 'environment', advice });

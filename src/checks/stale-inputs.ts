@@ -1,28 +1,39 @@
-/** `inputs` that leave out documents were sound when they were written. This notices the change that ends that. */
-import { globMatcher, leavesOutDocuments } from '../config/globs.ts';
-import { isCode, loadFootprints, namesDocuments } from '../ecosystems/footprints.ts';
-import { isManifest } from '../ecosystems/index.ts';
-import type { CheckRun } from './check-run.ts';
+/**
+ * The documents and images that `init` took out of a check's `inputs` were unread at that time. When one of them
+ * changes, this looks again, so that an edit of it is checked if the project has come to use it.
+ */
+import type { Check, Config } from '../config/config.ts';
+import { globMatcher } from '../config/globs.ts';
+import { isUnreadGlob, withoutUnreadGlobs } from '../ecosystems/tuning/unread-files.ts';
+import { pathsOf } from '../snapshots/trees.ts';
+import { baseOf, type CheckRequest } from './check-run.ts';
+import type { Warning } from './report.ts';
 
-export async function warnOfStaleInputs(run: CheckRun): Promise<void> {
-  const { config, trees, base, now, scripts } = run;
-  if (!trees || !base || !now) return;
-  const changes = trees.changes(base.tree, now.tree);
-  if (!changes.some(({ path }) => isCode(path) || isManifest(path))) return;
-  const footprints = changes.some(({ path }) => isManifest(path)) ? await loadFootprints() : undefined;
-  const reaches = (path: string, lines: string[]): boolean =>
-    isManifest(path)
-      ? footprints?.declares('documentTools', lines.join('\n')) === true
-      : isCode(path) && lines.some((line) => namesDocuments.test(line));
-  const files = [...trees.hunks(base.tree, now.tree)]
-    .filter(([path, hunks]) => hunks.some(({ added, removed }) => reaches(path, added) && !reaches(path, removed)))
-    .map(([path]) => path);
+/** The changed files that only `init`'s globs keep from the check. Without a start, any file may have changed. */
+function changesLeftOut({ name, inputs = [] }: Check, request: CheckRequest): string[] {
+  const { trees, now } = request;
+  if (!trees || !now || !inputs.some(isUnreadGlob)) return [];
+  const base = baseOf(request, name);
+  const changed = base ? pathsOf(trees.changes(base.tree, now.tree)) : [...trees.list(now.tree).keys()];
+  const [counts, wouldCount] = [globMatcher(inputs), globMatcher(withoutUnreadGlobs(inputs) ?? ['**'])];
+  return changed.filter((path) => wouldCount(path) && !counts(path));
+}
 
-  for (const { name, inputs = [], run: command = '', cwd = '.' } of config.checks) {
-    const file = files.length > 0 && inputs.some(leavesOutDocuments) && files.find(globMatcher(inputs));
-    if (!file) continue;
-    const tools = footprints ?? (await loadFootprints());
-    if (scripts.expand(command, cwd).commands.some((each) => tools.of(each)?.reads !== 'code'))
-      run.warn({ kind: 'stale-inputs', check: name, file });
-  }
+/** Gives the config for this run, without the globs that have gone stale. */
+export async function withSoundInputs(request: CheckRequest, warn: (warning: Warning) => void): Promise<Config> {
+  const { root, config, environment } = request;
+  const leftOut = config.checks.map((check) => changesLeftOut(check, request));
+  if (leftOut.every((paths) => paths.length === 0)) return config;
+  const { readSite, unreadToday } = await import('../ecosystems/tuning/site.ts');
+  const site = await readSite(root, environment.variables, config.checks);
+  const checks = config.checks.map((check, at): Check => {
+    const [{ name, run, inputs = [] }, paths = []] = [check, leftOut[at]];
+    const bare = run === undefined ? undefined : { ...check, run, inputs: withoutUnreadGlobs(inputs) };
+    const unread = bare && paths.length > 0 && unreadToday(bare, site);
+    const file = unread && paths.find(globMatcher(['**', ...unread]));
+    if (!file) return check;
+    warn({ kind: 'stale-inputs', check: name, file });
+    return { ...check, inputs: [...(bare.inputs ?? ['**']), ...unread] };
+  });
+  return { ...config, checks };
 }

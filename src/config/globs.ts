@@ -23,8 +23,6 @@ export function globProblem(glob: string): string | undefined {
 
 export const isNegated = (glob: string): boolean => glob.startsWith('!') && !glob.startsWith('!(');
 
-export const leavesOutDocuments = (glob: string): boolean => isNegated(glob) && /[.{,]md\b/.test(glob);
-
 /**
  * Tests paths (forward slashes, relative to the project root) against globs. Dot files match, a glob that names a
  * folder covers what is in it, and a glob that starts with "!" takes paths out again.

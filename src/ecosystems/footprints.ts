@@ -42,7 +42,7 @@ export interface Footprint {
 
 /** Text with which code or settings reach a Markdown file. A link in a comment is none. */
 export const namesDocuments =
-  /["'`](?:(?!:\/\/)[^"'`\s]){0,200}?(?:\.(?:mdx?|markdown)["'`?#]|\.\{[^}]{0,80}\bmdx?\b|README|CHANGELOG)|\\\.\(?mdx?\b|go:embed/;
+  /["'`](?:(?!:\/\/)[^"'`\s]){0,200}?(?:\.(?:mdx?|markdown|rst)["'`?#]|\.\{[^}]{0,80}\bmdx?\b|README|CHANGELOG)|\\\.\(?mdx?\b|go:embed/;
 
 /** The files in which that is looked for. Manifests name a README only to pack it. */
 export const isCode = (path: string): boolean =>

@@ -124,7 +124,7 @@ export function describeWarning(warning: Warning): string {
     case 'unmatched-glob':
       return `"${warning.glob}" in the inputs of "${warning.check}" matches no file, so the whole tree counts.`;
     case 'stale-inputs':
-      return `${warning.file} now seems to use Markdown files, which the inputs of "${warning.check}" leave out. Run \`turngate init --update\`, or an edit of one goes unchecked.`;
+      return `The inputs of "${warning.check}" leave out ${warning.file}, but the project now seems to use such files, so it was counted. \`turngate init --update\` corrects the config.`;
     case 'flaky':
       return `"${warning.label}" is flaky: it failed and then passed on the same files.`;
     case 'changed-files': {

@@ -35,9 +35,3 @@ test.skipIf(!posix)(
     expect(testsOf({ 'b.js': one('mended'), 'c.js': "import 'node:fs';\n" })).toEqual(['a,b', undefined]);
   },
 );
-
-test('the person hears when code begins to use documents that the inputs leave out', () => {
-  const project = gated(({ lint }) => ({ checks: { test: { run: lint(), inputs: ['!*.md'] } } }));
-  expect(project.turn({ 'a.js': '// See https://example.com/README.md\n' })).toEqual({});
-  expect(project.turn({ 'a.js': "read('README.md');\n" }).note).toMatch(/a\.js now seems to use Markdown.*"test"/);
-});

@@ -3,7 +3,7 @@ import type { ConfigFile } from '../../config/schema.ts';
 import type { DetectedCheck } from '../../ecosystems/detection.ts';
 import { type TunedCheck, type TuningSite, tuneChecks } from '../../ecosystems/tuning/index.ts';
 import { expansionsOf, type Site } from '../../ecosystems/tuning/site.ts';
-import { isUnreadGlob } from '../../ecosystems/tuning/unread-files.ts';
+import { withoutUnreadGlobs } from '../../ecosystems/tuning/unread-files.ts';
 
 /** The keys that `init` has ever written. A check with another is the person's own work. */
 const writtenByInit = ['name', 'run', 'cwd', 'scope', 'inputs', 'after', 'heavy', 'narrow', 'early', 'when'];
@@ -54,10 +54,7 @@ async function retuned(
   detectedInputs: (check: TunedCheck) => string[] | undefined,
   site: TuningSite,
 ): Promise<TunedCheck[]> {
-  const bare = checks.map((check) => {
-    const inputs = check.inputs?.filter((glob) => !isUnreadGlob(glob));
-    return { ...check, inputs: inputs?.length ? inputs : undefined };
-  });
+  const bare = checks.map((check) => ({ ...check, inputs: withoutUnreadGlobs(check.inputs) }));
   return (await tuneChecks(bare, site)).map((check, at) => {
     const before = checks[at] as TunedCheck;
     const hasOwnInputs = bare[at]?.inputs?.some((glob) => !detectedInputs(before)?.includes(glob));

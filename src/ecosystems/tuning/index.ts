@@ -1,11 +1,10 @@
 /** Makes chosen checks cost less: their tools' shortcuts, the files that they can do without, and early runs. */
 import type { DetectedCheck } from '../detection.ts';
 import type { ToolFootprint } from '../footprints.ts';
-import { isManifest, isToolSettings } from '../index.ts';
 import { ecosystems } from '../registry.ts';
 import type { Command, Expansion } from '../scripts.ts';
 import { checkerIn, expansionsOf, type Site } from './site.ts';
-import { unreadFiles } from './unread-files.ts';
+import { settingsOf, unreadFiles } from './unread-files.ts';
 
 export interface TunedCheck extends DetectedCheck {
   scope?: 'root' | 'affected';
@@ -53,7 +52,7 @@ class Tuner {
     const tools = this.toolsOf(check, expansions);
     if (!tools) return check;
 
-    const settings = this.settingsOf(check);
+    const settings = settingsOf(check, site);
     const unread = unreadFiles(check, tools, settings, site);
     const narrowing = expansions.map((expansion) => site.footprints.narrowingOf(check.run, expansion)).find(Boolean);
     const narrows =
@@ -81,14 +80,6 @@ class Tuner {
     });
     const areKnown = tools.length > 0 && tools.length === commands.length;
     return areKnown && !texts.some((text) => handlesFiles.test(text)) ? tools : undefined;
-  }
-
-  /** The text of the manifests and tool settings in the check's folder, below it and above it. */
-  private settingsOf({ cwd = '.' }: TunedCheck): string {
-    const { files } = this.site;
-    const isNear = (path: string): boolean =>
-      cwd === '.' || path.startsWith(`${cwd}/`) || `${cwd}/`.startsWith(path.slice(0, path.lastIndexOf('/') + 1));
-    return files.read(...files.paths().filter((path) => (isManifest(path) || isToolSettings(path)) && isNear(path)));
   }
 }
 

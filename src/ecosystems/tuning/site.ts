@@ -4,6 +4,8 @@ import { type Footprints, loadFootprints, type ToolFootprint } from '../footprin
 import { type ProjectFiles, projectFiles } from '../project-files.ts';
 import { type Command, type Expansion, loadScriptReader, type ScriptReader, workingTreeSource } from '../scripts.ts';
 import { readWorkspace, type Workspace } from '../workspace.ts';
+import type { TunedCheck } from './index.ts';
+import { settingsOf, unreadFiles } from './unread-files.ts';
 
 export interface Site {
   files: ProjectFiles;
@@ -40,3 +42,10 @@ export function expansionsOf({ run, cwd = '.', scope }: Placed, { workspace, rea
 /** Nothing for an unknown program, or for a tool that does more than check, such as one that fixes files. */
 export const checkerIn = (command: Command, { catalogs, footprints }: Site): ToolFootprint | undefined =>
   catalogs.hazardOf(command) ? undefined : footprints.of(command);
+
+/** What the check's known tools can do without. Nothing if none is known. */
+export function unreadToday(check: TunedCheck, site: Site): string[] | undefined {
+  const commands = expansionsOf(check, site).flatMap((expansion) => expansion.commands);
+  const tools = commands.flatMap((command) => site.footprints.of(command) ?? []);
+  return tools.length > 0 ? unreadFiles(check, tools, settingsOf(check, site), site) : undefined;
+}

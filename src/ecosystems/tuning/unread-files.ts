@@ -1,17 +1,31 @@
 /** The documents and images that a check's tools do not read, as globs that take them out of its `inputs`. */
 import { posix } from 'node:path';
 import { isCode, namesDocuments, type ToolFootprint } from '../footprints.ts';
+import { isManifest, isToolSettings } from '../index.ts';
 import type { TunedCheck } from './index.ts';
 import type { Site } from './site.ts';
 
 const pictures = 'png,jpg,jpeg,gif,webp,ico';
-const allDocuments = '!**/*.{md,rst}';
+const documents = '*.{md,rst}';
+const allDocuments = `!**/${documents}`;
 const allImages = `!**/*.{${pictures},svg}`;
 const maxSearchedFiles = 20_000;
 
 /** Whether `init` has written this glob, and so may revise it. */
 export const isUnreadGlob = (glob: string): boolean =>
-  glob === allDocuments || (glob.startsWith('!') && (glob.includes(pictures) || /^!(?!\*\*)\S*\*\.md$/.test(glob)));
+  glob.startsWith('!') && (glob.endsWith(documents) || glob.includes(pictures));
+
+export function withoutUnreadGlobs(inputs: readonly string[] = []): string[] | undefined {
+  const others = inputs.filter((glob) => !isUnreadGlob(glob));
+  return others.length > 0 ? others : undefined;
+}
+
+/** The text of the manifests and tool settings in the check's folder, below it and above it. */
+export function settingsOf({ cwd = '.' }: TunedCheck, { files }: Site): string {
+  const isNear = (path: string): boolean =>
+    cwd === '.' || path.startsWith(`${cwd}/`) || `${cwd}/`.startsWith(path.slice(0, path.lastIndexOf('/') + 1));
+  return files.read(...files.paths().filter((path) => (isManifest(path) || isToolSettings(path)) && isNear(path)));
+}
 
 function codeMatches(pattern: RegExp, { cwd = '.', inputs }: TunedCheck, { files }: Site): boolean {
   // A project below the root that names nothing outside itself has only its own folder among its inputs.
@@ -41,7 +55,7 @@ function ownDocuments(check: TunedCheck, site: Site): string[] {
     files.paths().some((path) => path.startsWith(`${docs}/`) && isCode(path)) ||
     codeMatches(/["'`](?:\.\.?\/)*docs["'`/]/, check, site);
   return [
-    ...folders.map((folder) => `!${posix.join(folder, '*.md')}`),
+    ...folders.map((folder) => `!${posix.join(folder, documents)}`),
     ...(docsAreRead ? [] : [`!${docs}/**/*.{md,${pictures},svg}`]),
   ];
 }
