@@ -546,3 +546,89 @@ describe('the arguments that leave tests out', () => {
     expect((await detect(files)).checks.find(({ name }) => name === 'test')?.run).toBe(run);
   });
 });
+
+const testRun = async (files) => (await detect(files)).checks.find(({ name }) => name === 'test')?.run;
+
+describe("Vitest's browser mode", () => {
+  const on = 'browser: { provider: playwright({}), enabled: true }';
+  const project = (name, more = '') => `{ test: { ${more}${more && ', '}name: '${name}' } }`;
+  const listing = (...projects) => `test: { projects: [${projects.join(', ')}] }`;
+  it.each([
+    [
+      'behind a helper',
+      "import { playwright } from '@vitest/browser-playwright';\ntest: made(playwright())",
+      undefined,
+    ],
+    ['in shared settings', "import base from './base.js';", undefined],
+    ['in the only project', `test: { name: 'vue', ${on} }`, undefined],
+    ['in every project', listing(project('a', on)), undefined],
+    ['in one project', listing(project('unit'), project('ui', on)), 'vitest "--project=!ui"'],
+    ['in two projects', listing(project('unit'), project('a', on), project('b', on)), 'vitest "--project=unit"'],
+    ['only on request', 'test: { browser: { enabled: !!process.env.BROWSER } }', 'npm run test'],
+    ['unless it is refused', 'test: { browser: { enabled: !process.env.NODE } }', undefined],
+    ['set up, but off', "import '@vitest/browser-playwright';\ntest: { browser: { headless: true } }", 'npm run test'],
+  ])('%s', async (_, settings, run) => {
+    expect(await testRun(node('vitest', { ...unit, 'vitest.config.ts': settings, 'base.ts': on }))).toBe(run);
+  });
+
+  it('is left out together with other unfit tests', async () => {
+    const settings = listing(project('unit'), project('ui', on));
+    const files = { ...unit, 'db/a.test.ts': "import 'testcontainers';", 'vitest.config.ts': settings };
+    expect(await testRun(node('vitest', files))).toBe('vitest src/ "--project=!ui"');
+  });
+});
+
+describe('tests that use an outside service', () => {
+  const key = 'const client = new Client(process.env.SHOP_API_KEY);';
+  const without = 'vitest --exclude b.test.ts';
+  it.each([
+    ['a key', key, without],
+    ['a key that the test sets', `${key}\nprocess.env.SHOP_API_KEY = 'a';`, 'npm run test'],
+    ['a key with a stand-in', "new Client(process.env.SHOP_API_KEY ?? 'none');", 'npm run test'],
+    ['a key and recorded answers', `import nock from 'nock';\n${key}`, 'npm run test'],
+    ['a key, on request', `describe.skipIf(!process.env.RUN_LIVE_TESTS)\n${key}`, 'npm run test'],
+    ['a key, unless refused', `describe.skipIf(process.env.SKIP_LIVE_TESTS)\n${key}`, without],
+    ['an address in a constant', "const faucet = 'https://faucet.shop.net';\nawait fetch(faucet);", without],
+    ['an address that is only parsed', "parse('https://shop.net');\nfetch('http://localhost');", 'npm run test'],
+  ])('%s', async (_, code, run) => {
+    expect(await testRun(node('vitest', { ...unit, 'b.test.ts': code }))).toBe(run);
+  });
+
+  it.each(['e2e', 'chain'])('takes the other end-to-end tests in %s along', async (folder) => {
+    const scripts = { test: 'vitest', 'test:e2e': 'vitest run chain' };
+    const files = { ...unit, [`${folder}/a.test.ts`]: key, [`${folder}/b.test.ts`]: '', 'package.json': { scripts } };
+    expect(await testRun(files)).toBe(`vitest --exclude "${folder}/**"`);
+  });
+
+  it('follows a credential from CI into the program', async () => {
+    const step = { run: 'npm test', env: { SHOP_API_KEY: `$\{{ secrets.KEY }}` } };
+    const files = { ...unit, 'b.test.ts': "import './client.js';", 'client.ts': key, ...workflow({ steps: [step] }) };
+    expect(await testRun(node('vitest', files))).toBe(without);
+  });
+});
+
+describe('what CI shows of a database', () => {
+  const beside = (run) => workflow({ services: { db: { image: 'postgres' } }, steps: [{ run }] });
+  const crate = (code) => ({
+    'Cargo.toml': '[package]\n[dependencies]\npostgres = "1"',
+    'src/lib.rs': `#[test]\n${code}`,
+    'tests/up.rs': 'connect("postgres://localhost/shop")',
+    ...beside('cargo test'),
+  });
+  const shop = (code) => {
+    const files = { 'a.test.ts': "import './a.js';", 'a.ts': "import './b.js';", 'b.ts': "import './c.js';" };
+    return node('vitest', { ...files, 'c.ts': code, 'z.test.ts': "import 'pg';", ...beside('npm test') }, { pg: '8' });
+  };
+  const named = (code, ci) => node('vitest', { 'a.integration.test.ts': code, ...ci }, prisma);
+  it.each([
+    ["a crate's unit tests stay", crate(''), 'cargo test --no-fail-fast --lib --bins'],
+    ['unless they use it too', crate('pool.begin()'), undefined],
+    ['a test that never gets to it stays', shop(''), 'vitest --exclude z.test.ts'],
+    ['one that gets to it from afar does not', shop("import 'pg';"), undefined],
+    ['a name alone counts without CI', named(''), undefined],
+    ['but not if CI needs no server', named('', inCi('npm test')), 'npm run test'],
+    ['unless the test may skip there', named('skipIf(!process.env.DATABASE_URL)', inCi('npm test')), undefined],
+  ])('%s', async (_, files, run) => {
+    expect(await testRun(files)).toBe(run);
+  });
+});

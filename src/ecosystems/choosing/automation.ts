@@ -16,7 +16,7 @@ export interface CiLine extends Line {
 const tables = (value: unknown): Table[] => Object.values(tableAt(value)).map((each) => tableAt(each));
 
 /** A file that does not parse says nothing. Its own tool will report it. */
-function readYaml(files: ProjectFiles, ...names: string[]): Table {
+export function readYaml(files: ProjectFiles, ...names: string[]): Table {
   try {
     return tableAt(parse(files.read(files.find(...names) ?? ''), { merge: true, logLevel: 'error' }));
   } catch {

@@ -5,9 +5,10 @@ import type { ProjectFiles } from '../project-files.ts';
 import { ecosystems } from '../registry.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
 import type { CiLine } from './automation.ts';
+import { secretsOfTests } from './outside-services.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
 import type { Line } from './steps.ts';
-import { needsDatabase, SuiteReader, type SuiteSigns, type Unfitness } from './test-suite.ts';
+import { needsDatabase, SuiteReader, type SuiteSigns, type Unfitness, withBoth } from './test-suite.ts';
 import { trackedOutput } from './tracked-output.ts';
 
 /** In the order of the config. `check` is for a script that does not say what it checks. */
@@ -74,7 +75,10 @@ const isOutside = ({ folder }: Command): boolean => /^(?:\.\.|\/)/.test(folder);
 
 /** A command without the words that make no difference to which tests it runs. */
 const testRunOf = ({ folder, words }: Command): string =>
-  [folder, ...words.filter((word) => !/^(?:run$|--(?:cov|reporter|ci$|run$))/.test(word))].join(' ');
+  [
+    folder,
+    ...words.filter((word) => !/^(?:(?:run|-v|-q|-race|--ci|--run)$|--?(?:cov|reporter|count=))/.test(word)),
+  ].join(' ');
 
 type NamedCatalog = Catalog & { ecosystem: string };
 
@@ -137,14 +141,16 @@ export class Catalogs {
     }
     const { hazardInSettings, suite } = this.catalogs.find(({ ecosystem }) => ecosystem === tool.ecosystem) ?? {};
     const inSettings = hazardInSettings?.(command, this.root.below(command.folder));
-    if (inSettings || !suite || tool.role !== 'test') return inSettings;
+    if (!suite || tool.role !== 'test') return inSettings;
     const inTests = this.unfitnessOfTests(suite, command);
+    if (inSettings) return withBoth(inSettings, inTests);
     return inTests ?? (this.besideBrowser.get(testRunOf(command)) ? { why: 'gets a browser in CI' } : undefined);
   }
 
   private unfitnessOfTests(suite: SuiteSigns, command: Command): Unfitness | undefined {
     const files = new SourceFiles(suite, command.folder, this.reader, this.root);
-    return new SuiteReader(suite, command, this.reader, files).judge(this.databaseInCi(command));
+    const ci = { hasDatabase: this.databaseInCi(command), isSeen: this.besideBrowser.has(testRunOf(command)) };
+    return new SuiteReader(suite, command, this.reader, files).judge({ ...ci, secrets: secretsOfTests(this.root) });
   }
 
   private trackedOutputOf(command: Command, tool: ToolUse | undefined): string | undefined {

@@ -65,6 +65,13 @@ export class SourceFiles {
     return known;
   }
 
+  /** These files and all that they load, however deep. */
+  reachedFrom(paths: string[]): string[] {
+    const reached = new Set(paths);
+    for (const path of reached) for (const other of this.importsOf(path)) reached.add(other);
+    return [...reached];
+  }
+
   /** Why a program of the project's own is no step for a check, in words that follow "it". */
   hazardOfProgram(path: string): string | undefined {
     const { browser, containers, connects, downloads } = this.signs;

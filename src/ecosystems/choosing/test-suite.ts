@@ -1,9 +1,10 @@
-/** What the tests that a command runs would do: drive a browser, start containers, or empty the person's own database. */
+/** What the tests that a command runs would do: drive a browser, start containers, use a real service, or empty the person's own database. */
 import { posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { foldersOf } from '../../platform/paths.ts';
 import { operationsInFile } from '../harm.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
+import { isMarkedLive, replacesNetwork, usesService, waitsForRequest } from './outside-services.ts';
 import { isSideFolder } from './project-folders.ts';
 import { type SourceFiles, type SourceSigns, supportsTests } from './source-files.ts';
 
@@ -25,6 +26,8 @@ export interface SuiteSigns extends SourceSigns {
   settings?(command: Command, read: (name: string) => string): SuiteSettings;
   /** Whether a test runs only on request. `options` holds the command and the text of its settings. */
   isOff?(code: string, options: string): boolean;
+  /** The files whose code a test may run, where its imports do not show them. */
+  reach?(test: string, files: SourceFiles): string[];
   /** The command is worth running without any test, because it compiles the code. */
   compiles?: boolean;
   /** The manifests show a `driver` for a database server, and perhaps a framework that gives tests their `own` database. */
@@ -38,6 +41,17 @@ export interface SuiteSettings {
   included?: string[];
   ignored?: string[];
   setup?: string[];
+  /** The folders that the project's scripts run as end-to-end tests. */
+  endToEnd?: string[];
+}
+
+/** How CI runs a command. */
+export interface RunInCi {
+  /** CI runs these very tests. */
+  isSeen: boolean;
+  hasDatabase: boolean;
+  /** The variables in which its tests get credentials. */
+  secrets: string[];
 }
 
 export interface Unfitness {
@@ -46,6 +60,15 @@ export interface Unfitness {
   /** The command's text without the unfit part, if that can be had. */
   narrow?(text: string): string | undefined;
 }
+
+/** A command that is unfit in two ways has to lose both parts. */
+export const withBoth = (first: Unfitness, second: Unfitness | undefined): Unfitness => ({
+  why: first.why,
+  narrow(text) {
+    const rest = second ? second.narrow?.(text) : text;
+    return rest && first.narrow?.(rest);
+  },
+});
 
 export const needsDatabase = 'gets a database server in CI, and has no sign of one of its own here';
 
@@ -56,7 +79,11 @@ const startsProcess = /\b(?:child_process|execa|tinyexec|subprocess)\b|\bexec\.C
 const startsContainerTool =
   /\b(?:exec\w*|spawn\w*|Command\w*|run|check_call|Popen)\((?:\w+, )?\[?["'`](?:docker|podman|kubectl|kind|helm)[ "'`-]/;
 const destructiveSql =
-  /\b(?:query|execute|exec|raw|sql|text)\w*[(`][^\n]{0,30}\b(?:TRUNCATE|DELETE FROM|DROP (?:TABLE|SCHEMA|DATABASE))\b/i;
+  /\b(?:query|execute|exec|raw|sql|text)\w*[(`][\s"'`]*[^\n]{0,30}\b(?:TRUNCATE|DELETE FROM|DROP (?:TABLE|SCHEMA|DATABASE))\b/i;
+/** Any word that hints at a server. Only code without one is taken to need none. */
+const mentionsServer =
+  /database|(?<![a-z])(?:db|pg|dsn|orm|pool)(?![a-z])|sql|postgres|mongo|redis|prisma|drizzle|knex|sequelize|typeorm|gorm|diesel|supabase|elastic|opensearch|clickhouse|kafka|amqp|rabbit|memcache|cassandra|neo4j|(?:localhost|127\.0\.0\.1):\d|supertest|test-utils\/e2e/i;
+const endToEndFolder = /^(?:.*\/)?(?:e2e|end-to-end)(?:[-_]tests?)?(?=\/)/;
 const inMemory = /:memory:|sqlite(?:\+\w+)?:\/|Memory(?:Server|ReplSet)|jest-mongodb|mongomock|pg-mem|pglite/i;
 /** A variable, a URL or a name that is for the tests' database alone. */
 const testVariable = /\b(?=[A-Z_]*TEST)(?=[A-Z_]*(?:DB|DATABASE|MONGO|POSTGRES|PG|MYSQL|DSN))[A-Z_]+\b/;
@@ -104,7 +131,7 @@ export class SuiteReader {
     );
   }
 
-  judge(hasDatabaseInCi: boolean): Unfitness | undefined {
+  judge(ci: RunInCi): Unfitness | undefined {
     const { tests, named } = this.tests();
     const { database } = this.signs;
     // In a workspace, the driver is a dependency of the package whose tests run.
@@ -114,23 +141,48 @@ export class SuiteReader {
     const mayShare = database?.driver.test(manifests) && !database.own?.test(manifests);
     const own = mayShare ? this.ownDatabase(tests) : 'named';
     // CI would not start a server for tests that all keep their data in memory.
-    if (own !== 'named' && hasDatabaseInCi) return { why: needsDatabase };
+    const needsServer = own !== 'named' && ci.hasDatabase;
+    const onServer = needsServer ? tests.filter((test) => this.mayReachServer(test)) : [];
+    // Unless some tests show what the server is for, any of them may use it.
+    const isShown = onServer.some((test) => this.filesOf(test).support.some((path) => this.has(mentionsServer, path)));
+    if (needsServer && !isShown) return { why: needsDatabase };
     const hasOwn = (test: string): boolean =>
       own !== undefined || [inMemory, ...namesTestDatabase].some((sign) => sign.test(this.files.code(test)));
     const found = tests.flatMap((test) => {
-      const why = this.hazardOf(test, !hasOwn(test));
+      const why = this.hazardOf(test, !hasOwn(test), ci);
       return why ? { test, why } : [];
     });
-    if (!found[0]) return undefined;
-    const unfit = found.map(({ test }) => test);
+    const why = needsServer ? needsDatabase : found[0] && `has tests that ${found[0].why}`;
+    if (!why) return undefined;
+    const unfit = this.withNeighbours([...onServer, ...found.map(({ test }) => test)], tests);
     const parts = { unfit, fit: tests.filter((test) => !unfit.includes(test)), named, settings: this.settings };
     // A shell or a glob would take any other name for something else, and the test would run.
     const canBeNamed = coverOf(unfit, parts.fit).every((path) => /^[\w@+./-]+$/.test(path));
     const canNarrow = canBeNamed && (parts.fit.length > 0 || this.signs.compiles);
     return {
-      why: `has tests that ${found[0].why}`,
+      why,
       narrow: (text) => (canNarrow ? this.signs.without?.(text, this.command, parts) : undefined),
     };
+  }
+
+  private has(pattern: RegExp, path: string): boolean {
+    return pattern.test(this.files.code(path));
+  }
+
+  /** End-to-end tests share what they run against, though few of them name it. */
+  private withNeighbours(unfit: string[], tests: string[]): string[] {
+    const folders = [...(this.settings.endToEnd ?? []), ...unfit.flatMap((test) => endToEndFolder.exec(test) ?? [])];
+    const spoiled = [...new Set(folders)].filter((folder) => unfit.some((test) => test.startsWith(`${folder}/`)));
+    return tests.filter((test) => unfit.includes(test) || spoiled.some((folder) => test.startsWith(`${folder}/`)));
+  }
+
+  private mayReachServer(test: string): boolean {
+    const { files, signs } = this;
+    const { support, program } = this.filesOf(test);
+    const reached = signs.reach?.(test, files) ?? files.reachedFrom(support);
+    // A test that loads none of the program, or starts a process, gets to it in a way that is not seen.
+    const isHidden = !signs.reach && (program.length === 0 || support.some((path) => this.has(startsProcess, path)));
+    return isHidden || /integration|e2e/.test(test) || reached.some((path) => this.has(mentionsServer, path));
   }
 
   /** The command's own paths go before those of its settings. */
@@ -174,24 +226,35 @@ export class SuiteReader {
     return { support: [...support], program: [...new Set([...program, ...deeper, ...started])] };
   }
 
-  private hazardOf(test: string, sharesDatabase: boolean): string | undefined {
+  private hazardOf(test: string, sharesDatabase: boolean, ci: RunInCi): string | undefined {
     const { browser, containers, database } = this.signs;
     const { support, program } = this.filesOf(test);
-    const has = (pattern: RegExp, path: string): boolean => pattern.test(this.files.code(path));
+    const has = this.has.bind(this);
     const mocks = (path: string): boolean => has(mocksModule, path) || has(mocksCalls, path);
     const loaded = support.some((path) => has(mocksModule, path)) ? support : [...support, ...program];
     // What one test mocks, a set-up file may still do for real.
     const unmocked = support.some(mocks) ? support.filter((path) => path !== test && !mocks(path)) : support;
+    const context = support.map((path) => this.files.code(path)).join('\n');
+    const isAsked = !waitsForRequest(this.files.code(test), JSON.stringify([this.command, this.settings.text]));
+    // A name is a weak sign, which counts for nothing if CI gets through these tests without a server.
+    const passesAlone = ci.isSeen && !ci.hasDatabase && ci.secrets.length === 0 && !mentionsServer.test(context);
+    const online = isAsked && !replacesNetwork.test(context) ? unmocked.filter((path) => !mocks(path)) : [];
+    const callsOut = (path: string): boolean =>
+      (path === test && isMarkedLive(path, this.files.code(path))) ||
+      (/test|spec|e2e/i.test(path) && usesService(this.files.code(path), context));
+    const getsSecret = (path: string): boolean => ci.secrets.some((name) => this.files.code(path).includes(name));
     const writes = (path: string): boolean =>
       (database?.writes && has(database.writes, path)) ||
       has(destructiveSql, path) ||
-      (path === test && /integration|e2e/.test(path)) ||
+      (path === test && /integration|e2e/.test(path) && isAsked && !passesAlone) ||
       (path !== test && this.startsMigration(path));
     const signs: [string, string[], (path: string) => boolean][] = [
       ['drive a browser', loaded, (path) => has(browser, path)],
       ['start containers', loaded, (path) => containers !== undefined && has(containers, path)],
       ['start containers', support, (path) => has(startsContainerTool, path)],
       ['use a database, and no sign of one of their own', sharesDatabase ? unmocked : [], writes],
+      ['use an outside service', online, callsOut],
+      ['get a credential in CI', online.includes(test) ? [...online, ...program] : [], getsSecret],
     ];
     for (const [deed, files, shows] of signs) {
       const file = files.find(shows);

@@ -20,6 +20,9 @@ export const suite: SuiteSigns = {
       path.split('/').map((_, at, parts) => `/${parts.slice(at).join('/')}`),
     ),
   moduleOf: (path) => (path.endsWith('_test.go') ? path : posix.dirname(path)),
+  // A test is a part of its package, and shares the helpers in the other tests there.
+  reach: (test, files) =>
+    files.reachedFrom(files.sources.filter((path) => posix.dirname(path) === posix.dirname(test))),
   browser: loading('chromedp/chromedp|go-rod/rod|playwright-community/|tebeka/selenium'),
   containers: loading('testcontainers/|ory/dockertest|orlangure/gnomock|dhui/dktest'),
   database: {

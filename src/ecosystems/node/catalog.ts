@@ -1,48 +1,13 @@
 /** The JavaScript tools that `init` knows. Vitest and Jest, which watch on a terminal, run once under CI=true. */
-import { join } from 'node:path';
 import type { Catalog, HazardInSettings } from '../choosing/catalog.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { inBrowserMode } from './browser-mode.ts';
 import { generators } from './index.ts';
-import { readManifest } from './manifest.ts';
 import { outputsOf } from './outputs.ts';
 import { suite } from './suite.ts';
 
 const fixFlags = /--fix-type[= ]\S+|--fix(?:-suggestions|-dangerously)?|--write|--unsafe|--apply(?:-unsafe)?/;
 
 const namesSettings = / (?:-p|--project)[= ](?!(?:\.\/?)?(?:tsconfig\.json)?(?: |$))(\S+)/;
-
-const vitestSettings = /(?:^|\/)vite(?:st)?\.(?:config|workspace)\.[cm]?[jt]s$/;
-
-/** The names of the projects in browser mode. One that has no name gives `undefined`. */
-function browserProjects(path: string, files: ProjectFiles): (string | undefined)[] {
-  const text = files.read(path).replace(/^\s*\/\/.*/gm, '');
-  const before = text.split(/\bbrowser:\s*\{[^}]*?\benabled:\s*true/).slice(0, -1);
-  const ofPackage = path.includes('/') ? readManifest(join(files.root, path, '..'))?.name : undefined;
-  return before.map((part) => /\bname:\s*['"]([^'"]+)/.exec(part.slice(part.lastIndexOf('test:')))?.[1] ?? ofPackage);
-}
-
-/** Vitest's browser mode is switched on in its settings, often for only one of several projects. */
-const inBrowserMode: HazardInSettings = ({ words }, files) => {
-  const line = words.join(' ');
-  if (words[0] !== 'vitest' || /--browser\S*=false/.test(line)) return undefined;
-  const all = files.paths().filter((path) => vitestSettings.test(path));
-  const atTop = all.filter((path) => !path.includes('/'));
-  const own = atTop.filter((path) => path.startsWith('vitest'));
-  const named = / (?:--config|-c)[= ](?:\.\/)?(\S+)/.exec(line)?.[1];
-  const main = named ? [named] : own.length > 0 ? own : atTop;
-  const hasParts = main.some(
-    (path) => path.includes('workspace') || /\b(?:projects|workspace):\s*\[\s*['"]/.test(files.read(path)),
-  );
-  const settings = [...main, ...(hasParts ? all.filter((path) => !atTop.includes(path)) : [])];
-  const chosen = [...line.matchAll(/--project[= ](\S+)/g)].map(([, name = '']) => name);
-  const isRun = (name = ''): boolean =>
-    !chosen.includes(`!${name}`) && (chosen.includes(name) || chosen.every((each) => each.startsWith('!')));
-  const projects = settings.flatMap((path) => browserProjects(path, files)).filter(isRun);
-  if (projects.length === 0) return undefined;
-  const flags = projects.map((name) => `"--project=!${name}"`);
-  const canAvoid = projects.every(Boolean) && chosen.length === 0;
-  return { why: 'drives a browser', narrow: (text) => (canAvoid ? [text, ...new Set(flags)].join(' ') : undefined) };
-};
 
 /** Angular's tests run in Karma unless its settings name another runner. Jest gets a browser from a preset. */
 const startsBrowser: HazardInSettings = (command, files) => {

@@ -15,7 +15,7 @@ const loading = (names: string): RegExp =>
   new RegExp(`(?:^import (?!type )[^;'"]*|\\b(?:require|import)\\( *)['"](?:${names})['"]`, 'm');
 
 const browsers =
-  'puppeteer(?:-core|-extra)?|playwright(?:-core|-chromium|-firefox|-webkit)?|selenium-webdriver|webdriverio|nightmare|chrome-launcher|expect-puppeteer|@\\w+/test-electron';
+  'puppeteer(?:-core|-extra)?|playwright(?:-core|-chromium|-firefox|-webkit)?|selenium-webdriver|webdriverio|patchright|nightmare|chrome-launcher|expect-puppeteer|@\\w+/test-electron';
 const nuxtBrowser = /^import [^;'"]*\bcreatePage\b[^;'"]*['"]@nuxt\/test-utils/;
 const drivers =
   'pg|postgres|mysql2?|mysql2/promise|mariadb|mssql|mongodb|mongoose|redis|ioredis|@prisma/client|@neondatabase/serverless|@vercel/postgres|@supabase/supabase-js|pg-promise|slonik|tedious|oracledb|cassandra-driver|neo4j-driver|@elastic/elasticsearch|@clickhouse/client|amqplib|kafkajs|bullmq|bull';
@@ -32,7 +32,12 @@ export const suite: SuiteSigns = {
     const [runner = ''] = words;
     const named = /(?:--config|-c)[= ](\S+)/.exec(words.join(' '))?.[1];
     const usual = (settingsNames[runner] ?? []).flatMap((name) => extensions.map((end) => `${name}.${end}`));
-    const inManifest = Object(parseManifest(read('package.json')))[runner];
+    const manifest = Object(parseManifest(read('package.json')));
+    const inManifest = manifest[runner];
+    const endToEnd = Object.entries(manifest.scripts ?? {})
+      .filter(([name]) => /\b(?:e2e|live|integration)\b/.test(name))
+      .flatMap(([, script]) => String(script).match(/(?<=[ "']|[ "']\.\/)\w[\w/-]*\w(?=\/?(?:[ *"']|$))/g) ?? [])
+      .filter((folder) => !/^(?:src|tests?)$/.test(folder));
     const whole =
       (named ? [named] : usual).map((name) => read(name)).find(Boolean) ?? JSON.stringify(inManifest ?? {}, null, 1);
     const listed = runner === 'vitest' && extensions.map((end) => read(`vitest.workspace.${end}`)).find(Boolean);
@@ -42,7 +47,7 @@ export const suite: SuiteSigns = {
     );
     const setup = valuesOf(text, 'setupFiles|setupFilesAfterEnv|globalSetup|require|file');
     // What one project leaves out, another may run.
-    if (hasProjects(text)) return { text, setup };
+    if (hasProjects(text)) return { text, setup, endToEnd };
     const files = valuesOf(text, 'include|testMatch|roots|rootDir|spec|files');
     return {
       text,
@@ -52,6 +57,7 @@ export const suite: SuiteSigns = {
         ...files.flatMap((each) => /^!(.*)/.exec(each)?.[1] ?? []),
       ],
       setup,
+      endToEnd,
     };
   },
   // These load only in Playwright's own runner, or in a project that Vitest's settings show to need a browser.
@@ -75,7 +81,7 @@ export const suite: SuiteSigns = {
     manifests: ['package.json'],
     driver: new RegExp(`"(?:${drivers})":`),
     writes:
-      /\b(?:mongoose|MongoClient)\.connect\(|\bnew (?:pg\.\w+|MongoClient|PrismaClient)\(|\bmysql\.create\w+\(|(?:from |require\()['"]pg['"][\s\S]*\bnew (?:Pool|Client)\(|\.(?:deleteMany|dropDatabase|dropSchema|truncate|flush[aA]ll|flush[dD][bB])\(\s*(?:\{\s*\})?\s*\)|\.sync\(\{ *force: *true|\.migrate\.(?:latest|rollback)\(|\bdb\.delete\(\w+\)(?!\s*\.where)/,
+      /\b(?:mongoose|MongoClient)\.connect\(|\bnew (?:pg\.\w+|MongoClient|PrismaClient)\(|\bmysql\.create\w+\(|(?:from |require\()['"]pg['"][\s\S]*\bnew (?:Pool|Client)\(|\.(?:deleteMany|dropDatabase|dropSchema|truncate|flush[aA]ll|flush[dD][bB])\(\s*(?:\{\s*\})?\s*\)|\.sync\(\{ *force: *true|\.synchronize\(true|\bdropSchema: *true|\.destroy\(\{ *(?:where: *\{ *\}|truncate)|\b(?:knex|db)\(['"]\w+['"]\)\.del(?:ete)?\(\)(?!\s*\.where)|\.deleteFrom\([^)]*\)\.execute|\bawait migrate\(db\b|\.migrate\.(?:latest|rollback)\(|\bdb\.delete\(\w+\)(?!\s*\.where)/,
   },
   without: withoutUnfit,
 };

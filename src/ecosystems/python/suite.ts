@@ -25,7 +25,7 @@ export const suite: SuiteSigns = {
   source: /\.py$/,
   isTest: (path, { words: [runner] }) =>
     (runner === 'pytest' ? /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/ : /(?:^|\/)test[^/]*\.py$/).test(path),
-  setup: /(?:^|\/)conftest\.py$/,
+  setup: /(?:^|\/)(?:conftest|tests?\/__init__)\.py$/,
   settings(_, read) {
     const all = ['pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg'].map(read).join('\n[\n');
     const text = /^\[(?:tool[.:])?pytest[\w.]*\]([\s\S]*?)^\[/m.exec(`${all}\n[`)?.[1] ?? '';
@@ -41,7 +41,11 @@ export const suite: SuiteSigns = {
         return name ? [start, `${start}/${name}`] : start;
       },
     ),
-  browser: loading('playwright|pytest_playwright|selenium(?:base)?|splinter|pyppeteer'),
+  // A plug-in's fixture needs no import.
+  browser: new RegExp(
+    `${loading('playwright|pytest_playwright|patchright|selenium(?:base)?|splinter|pyppeteer').source}|\\bdef test\\w*\\([^)]*\\b(?:dash_duo|selenium)\\b|\\bdef test\\w*\\([^)]*\\bpage\\b[\\s\\S]*\\bpage\\.goto\\(`,
+    'm',
+  ),
   containers: new RegExp(
     `${loading('testcontainers|pytest_docker\\w*|python_on_whales').source}|docker\\.from_env\\(|\\bdocker_services\\b`,
     'm',

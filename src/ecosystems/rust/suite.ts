@@ -1,5 +1,6 @@
 /** What shows that one of a crate's integration tests needs more than the code. */
 import { posix } from 'node:path';
+import { supportsTests } from '../choosing/source-files.ts';
 import type { SuiteSigns } from '../choosing/test-suite.ts';
 
 export const suite: SuiteSigns = {
@@ -9,6 +10,14 @@ export const suite: SuiteSigns = {
     code.includes('#[ignore') || (/#!\[cfg\(.*feature/.test(code) && !/^.*--(?:all-)?features/.test(options)),
   imports: (code, path) =>
     [...code.matchAll(/^(?:pub )?mod (\w+);/gm)].map(([, name = '']) => posix.join('/', path, '..', name)),
+  // A crate's root stands for its unit tests, which lie among the code. Any other test may use all of the crate.
+  reach(test, files) {
+    const crate = files.sources.filter((path) =>
+      path.startsWith(test.replace(/(?:src|tests)\/[^/]+(?:\/main\.rs)?$/, 'src/')),
+    );
+    if (!crate.includes(test)) return [...files.reachedFrom([test]), ...crate];
+    return crate.filter((path) => supportsTests.test(path) || /#\[(?:cfg\(|\w+::)?test\b/.test(files.code(path)));
+  },
   browser: /^use (?:fantoccini|thirtyfour|headless_chrome|chromiumoxide)\b/m,
   containers: /^use testcontainers/m,
   database: { manifests: ['Cargo.toml'], driver: /postgres|mysql|mongodb|redis/ },

@@ -1,0 +1,115 @@
+/** Which of Vitest's projects run in a browser, and the flags that run only the others. */
+import { join, posix } from 'node:path';
+import picomatch from 'picomatch/posix';
+import type { HazardInSettings } from '../choosing/catalog.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { hasProjects, valuesOf } from './leaving-out-tests.ts';
+import { readManifest } from './manifest.ts';
+
+interface Project {
+  name?: string;
+  inBrowser: boolean;
+}
+
+const usualSettings = /(?:^|\/)vite(?:st)?\.(?:config|workspace)\.[cm]?[jt]s$/;
+const loadsProvider = /['"](?:@vitest\/browser-\w+|@storybook\/[\w-]+\/vitest-plugin)['"]/;
+/** A variable that nobody has set leaves it off. */
+const switchedOn = /\benabled(?:\s*(?:,|$)|:(?!\s*(?:false|(?:!!|Boolean\()?process\.env\.\w+(?!\w| *!=))))/;
+
+const codeOf = (path: string, files: ProjectFiles): string => files.read(path).replace(/^\s*\/\/.*/gm, '');
+
+/** What is between the brackets that open where `start` ends: all of it, and without what is nested in it. */
+function blocksOf(text: string, start: RegExp): { whole: string; own: string }[] {
+  return [...text.matchAll(start)].map(({ index, 0: { length } }) => {
+    const block = { whole: '', own: '' };
+    let depth = 0;
+    for (const character of text.slice(index + length)) {
+      depth += Number('{['.includes(character)) - Number('}]'.includes(character));
+      if (depth < 0) break;
+      block.whole += character;
+      if (depth === 0) block.own += character;
+    }
+    return block;
+  });
+}
+
+const browserBlocks = (text: string) => blocksOf(text, /\bbrowser(?::| =)\s*\{/g);
+const enablesBrowser = (text: string): boolean => browserBlocks(text).some(({ own }) => switchedOn.test(own));
+
+/** The settings that these import, or extend, from the project's own files. */
+function inheritedBy(path: string, code: string, files: ProjectFiles): string[] {
+  return [...code.matchAll(/\b(?:from|extends:) ['"](\.[^'"]*?)(?:\.[cm]?[jt]s)?['"]/g)].map(([, name = '']) =>
+    ['ts', 'mts', 'js', 'mjs'].map((end) => codeOf(posix.join(path, '..', `${name}.${end}`), files)).join(''),
+  );
+}
+
+/** The projects that a settings file describes, without those that it only names by their paths. */
+function projectsIn(path: string, files: ProjectFiles): Project[] {
+  const code = codeOf(path, files);
+  // A helper may switch browser mode on. Then the settings only hand it a provider, or import it.
+  const isIndirect =
+    browserBlocks(code).length === 0 &&
+    (loadsProvider.test(code) || inheritedBy(path, code, files).some(enablesBrowser));
+  const inBrowser = isIndirect || enablesBrowser(code);
+  const written = blocksOf(code, /\btest:\s*\{/g)
+    .filter(({ own }) => !hasProjects(own))
+    .map(({ whole, own }) => ({
+      name: /\bname:\s*['"]([^'"]+)/.exec(own)?.[1] ?? /\bname:\s*\{[^}]*\blabel:\s*['"]([^'"]+)/.exec(whole)?.[1],
+      inBrowser: enablesBrowser(whole),
+    }));
+  if (!listsProjects(path, files)) {
+    const ofPackage = path.includes('/') ? readManifest(join(files.root, path, '..'))?.name : undefined;
+    return [{ name: written[0]?.name ?? ofPackage, inBrowser }];
+  }
+  const isPlaced = !inBrowser || written.some((each) => each.inBrowser);
+  return isPlaced ? written : [...written, { inBrowser }];
+}
+
+const listsProjects = (path: string, files: ProjectFiles): boolean =>
+  path.includes('vitest.workspace') || hasProjects(codeOf(path, files));
+
+/** The settings files of the projects that a list names by their paths, and whether it names any. */
+function listedIn(path: string, files: ProjectFiles): { settings: string[]; hasPaths: boolean } {
+  const start = path.includes('vitest.workspace') ? /(?:default|Workspace\()\s*\[/g : /\b(?:projects|workspace):\s*\[/g;
+  const globs = blocksOf(codeOf(path, files), start)
+    .flatMap(({ own }) => valuesOf(`list: [${own.replaceAll(']', '')}]`, 'list'))
+    .filter((glob) => !glob.startsWith('!'))
+    .map((glob) => posix.join(path, '..', glob).replace(/\/$/, ''));
+  const isListed = picomatch(globs);
+  const settings = files
+    .paths()
+    .filter((each) => each !== path && /\.[cm]?[jt]s$/.test(each))
+    .filter(
+      (each) => (usualSettings.test(each) && isListed(posix.dirname(each))) || (/vite/.test(each) && isListed(each)),
+    );
+  return { settings, hasPaths: globs.length > 0 };
+}
+
+export const inBrowserMode: HazardInSettings = ({ words }, files) => {
+  const line = words.join(' ');
+  if (words[0] !== 'vitest' || /--browser\S*=false/.test(line)) return undefined;
+  const atTop = files.list('.').filter((path) => usualSettings.test(path));
+  const own = atTop.filter((path) => path.startsWith('vitest.config'));
+  const named = / (?:--config|-c)[= ](?:\.\/)?(\S+)/.exec(line)?.[1];
+  const usual = own.length > 0 ? atTop.filter((path) => path.startsWith('vitest')) : atTop;
+  const main = named ? [named] : usual;
+  const lists = main.filter((path) => listsProjects(path, files));
+  const listed = lists.map((path) => listedIn(path, files));
+  const all = [...new Set([...main, ...listed.flatMap(({ settings }) => settings)])].flatMap((path) =>
+    // Beside a list, the main settings are no project, but the projects may inherit from them.
+    projectsIn(path, files).filter((each) => each.inBrowser || lists.includes(path) || !main.includes(path)),
+  );
+  const chosen = [...line.matchAll(/--project[= ](\S+)/g)].map(([, name = '']) => name);
+  const isRun = ({ name = '' }: Project): boolean =>
+    chosen.length === 0 || chosen.some((glob) => picomatch(glob, { bash: true })(name || 'unnamed'));
+  const unfit = all.filter((each) => each.inBrowser && isRun(each));
+  if (unfit.length === 0) return undefined;
+  const others = all.filter((each) => !each.inBrowser);
+  const mayHaveOthers = others.length > 0 || listed.some(({ hasPaths }) => hasPaths);
+  // Vitest runs a project that passes any one filter, so two that exclude would let both run.
+  const filters =
+    unfit.length === 1 && unfit[0]?.name ? [`!${unfit[0].name}`] : others.flatMap(({ name }) => name ?? []);
+  const canAvoid = mayHaveOthers && chosen.length === 0 && filters.length > 0;
+  const flags = [...new Set(filters)].map((name) => `"--project=${name}"`);
+  return { why: 'drives a browser', narrow: (text) => (canAvoid ? [text, ...flags].join(' ') : undefined) };
+};
