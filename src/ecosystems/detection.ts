@@ -160,13 +160,17 @@ function formattersOf(projects: Project[], { checks }: Choices): Formatter[] {
 }
 
 /** A dependency that is not installed has a note of its own, from its ecosystem. */
-function missingPrograms(checks: DetectedCheck[], notes: string[], root: ProjectFiles): string[] {
+function missingPrograms(checks: DetectedCheck[], choices: Choices, notes: string[], root: ProjectFiles): string[] {
+  const dependencies = choices.checks
+    .filter(({ project }) => project?.proposal.notes?.some((note) => /not installed/.test(note)))
+    .flatMap(({ text }) => commandsIn(text)[0]?.words[0] ?? []);
   const missing = checks.flatMap(({ run, cwd = '.' }) => {
     const [program = ''] = commandsIn(run)[0]?.words ?? [];
     const isKnown =
       program.includes('/') ||
       isHelper(program) ||
-      notes.some((note) => /not installed/.test(note) || note.startsWith(program));
+      dependencies.includes(program) ||
+      notes.some((note) => note.startsWith(program));
     return isKnown || root.below(cwd).hasProgram(program) ? [] : program;
   });
   return [...new Set(missing)].map(
@@ -206,7 +210,7 @@ export async function detectProject(root: string, env: NodeJS.ProcessEnv): Promi
     ),
     checks,
     formatters: formattersOf(projects, choices),
-    notes: [...notes, ...missingPrograms(checks, notes, files)],
+    notes: [...notes, ...missingPrograms(checks, choices, notes, files)],
     setup: setupOf(projects, files),
   };
 }

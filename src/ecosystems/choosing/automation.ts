@@ -146,8 +146,14 @@ function preCommitLines(files: ProjectFiles, catalogs: Catalogs): Line[] {
     tables(hooks).flatMap(({ id, entry, args, stages, pass_filenames: takesFiles }) => {
       if (stages && textsIn(stages).every((stage) => /manual|commit-msg|^post/.test(stage))) return [];
       const own = repo === 'local' && typeof entry === 'string';
+      // A script that goes through the files it is given cannot take a folder in their place.
+      if (own && takesFiles !== false && /\bfor \w+ in "?\$[@*]/.test(files.read(entry))) return [];
       const text = own
-        ? [entry, ...textsIn(args), ...(takesFiles === false ? [] : ['.'])].join(' ')
+        ? [
+            entry,
+            ...textsIn(args),
+            ...(takesFiles === false || /^(?:npm|pnpm|yarn|bun) run /.test(entry) ? [] : ['.']),
+          ].join(' ')
         : catalogs.equivalentOf(String(id))?.replace(/ \[|$/, (end) => ['', ...textsIn(args)].join(' ') + end);
       return text ? { text, folder: '.' } : [];
     }),
@@ -155,7 +161,10 @@ function preCommitLines(files: ProjectFiles, catalogs: Catalogs): Line[] {
 }
 
 /** The lines that can run as they stand, relative to `files`. Those that fetch their tool first are left out. */
-export function automationLines(files: ProjectFiles, catalogs: Catalogs): { ci: CiLine[]; hooks: Line[] } {
+export function automationLines(
+  files: ProjectFiles,
+  catalogs: Catalogs,
+): Record<'ci' | 'hooks' | 'sessions', CiLine[]> {
   const usable = (lines: CiLine[]): CiLine[] =>
     lines
       .flatMap((whole) =>
@@ -163,6 +172,7 @@ export function automationLines(files: ProjectFiles, catalogs: Catalogs): { ci: 
           ({ text, folder }) => ({ ...whole, text: forPeople(text.replace(/\s*\\\n\s*/g, ' ').trim()), folder }),
         ),
       )
+      .flatMap(oneTaskEach)
       .filter((line) => standsAlone(line) && files.find(line.folder) && !/^(?:\.\.|\/)/.test(line.folder))
       .filter(({ text }) => !/^~|\bdlx |@latest\b|\b(?:npx|bunx|uvx) \S+@\d|npx (?:-y|--yes)|[|<>\n]/.test(text));
   const onGithub = githubLines(files, catalogs);
@@ -172,13 +182,27 @@ export function automationLines(files: ProjectFiles, catalogs: Catalogs): { ci: 
     return linesBelow(readYaml(files, name), '.').map((line) => ({ ...line, hasDatabase }));
   });
   const ci = [...onGithub, ...others];
-  const hooks = [...lefthookLines(files), ...preCommitLines(files, catalogs), ...catalogs.linesInSettings(files)];
-  return { ci: usable(ci), hooks: usable(hooks) };
+  const hooks = [...lefthookLines(files), ...preCommitLines(files, catalogs)];
+  return { ci: usable(ci), hooks: usable(hooks), sessions: usable(catalogs.linesInSettings(files)) };
 }
 
-/** Without what only colours a tool's report, turns it into annotations or uploads it. */
+/** A workspace runner's tasks are judged one by one, and over all packages. */
+function oneTaskEach(line: CiLine): CiLine[] {
+  const [, runner, tasks, flags = ''] =
+    /^(.*\b(?:turbo(?: run)?|nx (?:run-many|affected) (?:-t|--targets?)))[= ](\w[\w:-]*(?:[ ,]\w[\w:-]*)*)((?: -.*)?)$/.exec(
+      line.text,
+    ) ?? [];
+  if (!runner || !tasks) return [line];
+  return tasks.split(/[ ,]/).map((task) => ({
+    ...line,
+    text: `${runner.replace('nx affected', 'nx run-many')} ${task}${flags.replace(' --affected', '')}`,
+  }));
+}
+
+/** Without what only colours a tool's report, turns it into annotations, saves or uploads it. */
 const forPeople = (text: string): string =>
   text
+    .replace(/(?: 2>&1)?(?: *\| *tee(?: -a)?| &?>>?) *[\w./-]+\.(?:txt|log|out)(?: 2>&1)?$| 2>&1$/, '')
     .replace(/ *\| *\S*cs2pr[^'"]*$/, '')
     .replace(/ (?:--(?:error-|output-)?format|--report(?:er)?|-f)[= ](?:github(?:-actions)?|checkstyle)(?= |$)/g, '')
     .replace(/ --(?:shepherd|ansi|colors?(?:=always)?)(?= |$)/g, '')

@@ -5,6 +5,7 @@ import type { ProjectFiles } from '../project-files.ts';
 import { ecosystems } from '../registry.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
 import type { CiLine } from './automation.ts';
+import { targetsOf } from './coverage.ts';
 import { secretsOfTests } from './outside-services.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
 import type { Line } from './steps.ts';
@@ -26,6 +27,8 @@ export interface Tool {
   readsSources?: boolean;
   /** Captures a settings file other than the usual one. With it, the tool covers other files. */
   namesSettings?: RegExp;
+  /** The flags with which it finds more. */
+  stricter?: RegExp[];
   /** It judges what a build has made. */
   needsBuild?: boolean;
   /** The flags that make it rewrite files, and the one that makes it report instead. */
@@ -66,6 +69,10 @@ export interface ToolUse extends Tool {
   name: string;
   folder: string;
   settings?: string;
+  /** The paths that it is given, from its folder. */
+  targets: string[];
+  /** Those of the `stricter` flags that it has. */
+  strictness: RegExp[];
   /** The id of the one whose catalog has it. */
   ecosystem: string;
 }
@@ -104,10 +111,22 @@ export class Catalogs {
     for (const { tools, ecosystem } of this.catalogs)
       for (const tool of tools) {
         const [found] = tool.match.exec(line) ?? [];
-        if (found && !/^[\w-]/.test(line.slice(found.length)))
-          return { name: found.trim(), ...tool, folder, ecosystem, settings: tool.namesSettings?.exec(line)?.[1] };
+        if (!found || /^[\w-]/.test(line.slice(found.length))) continue;
+        return {
+          name: found.trim(),
+          ...tool,
+          folder,
+          ecosystem,
+          settings: tool.namesSettings?.exec(line)?.[1],
+          targets: targetsOf(words.slice(found.split(' ').length - 1), (path) => this.has(folder, path)),
+          strictness: tool.stricter?.filter((flag) => flag.test(line)) ?? [],
+        };
       }
     return undefined;
+  }
+
+  private has(folder: string, path: string): boolean {
+    return this.root.find(posix.join(folder, path)) !== undefined;
   }
 
   /** Why the command is unfit for a check, in words that follow "it". */
@@ -139,6 +158,10 @@ export class Catalogs {
       const why = this.hazardOfProgram(command);
       return why ? { why } : undefined;
     }
+    // A file in a folder may be generated.
+    const settings = / --config[= ](?:\.\/)?([\w.-]+\.\w+)(?: |$)/.exec(command.words.join(' '))?.[1];
+    if (settings && tool.role === 'lint' && !this.has(command.folder, settings))
+      return { why: `needs ${settings}, which does not exist` };
     const { hazardInSettings, suite } = this.catalogs.find(({ ecosystem }) => ecosystem === tool.ecosystem) ?? {};
     const inSettings = hazardInSettings?.(command, this.root.below(command.folder));
     if (!suite || tool.role !== 'test') return inSettings;

@@ -4,9 +4,10 @@ import type { DetectedCheck, Project } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { ScriptReader } from '../scripts.ts';
 import { targetChecks } from '../task-runners/checks.ts';
-import { automationLines } from './automation.ts';
+import { automationLines, type CiLine } from './automation.ts';
 import { loadCatalogs, type Role, roleNamed, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen } from './chooser.ts';
+import { picksTests } from './coverage.ts';
 import { isSideFolder, pathWithin } from './project-folders.ts';
 import { judges, type Step, StepReader } from './steps.ts';
 
@@ -14,6 +15,9 @@ import { judges, type Step, StepReader } from './steps.ts';
 const chore = /commit|(?<![a-z])(?:size|release|licen[sc]es?|outdated|(?:auto)?fix)(?![a-z])/i;
 /** Tests that need more than the code, and builds of what is not the product. Their sources may well be linted. */
 const sideRun = /e2e|integ|browser|smoke|bench|perf|visual|docs?\b|example/i;
+
+/** The same tests once more, on another runtime or with a report, and tests against a real service. */
+const variant = /(?<![a-z])(?:ci|cov|coverage|bun|deno|edge|workerd?|live|slow|functional|acceptance|system)(?![a-z])/i;
 
 const isSideScript = ({ script = '', role }: Step): boolean =>
   chore.test(script) || (sideRun.test(script) && role !== 'lint' && role !== 'format' && role !== 'types');
@@ -100,8 +104,8 @@ class Choice {
     }
   }
 
-  /** Whether a step of the project's CI or hooks adds something. A second run of tests or of a build is a variant. */
-  addsSomething(step: Step): boolean {
+  /** Whether a step of the project's CI or hooks adds something. A second build is a variant. */
+  addsSomething(step: Step, line: CiLine): boolean {
     const { role, tools, script, folder } = step;
     if (!role || role === 'generate' || isSideFolder(folder) || isSideScript(step)) return false;
     if (tools.length === 0 && (script === undefined || !step.commands.length)) return false;
@@ -115,7 +119,21 @@ class Choice {
         !['check', 'build'].some((each) => this.isFilled(each as Role, owner, folder)) &&
         owner.proposal.checks.every(({ unless }) => unless)
       );
-    return role !== 'test' || !this.isFilled(role, owner, folder);
+    if (role !== 'test' || !this.isFilled(role, owner, folder)) return true;
+    return !line.hasDatabase && !variant.test(script ?? '') && tools.some((tool) => this.isOtherSuite(tool, script));
+  }
+
+  /** Tests that no check runs yet: those of another runner, of other settings or in other folders. */
+  private isOtherSuite(tool: ToolUse, script: string | undefined): boolean {
+    const names = [tool.settings, ...tool.targets].join(' ');
+    if (tool.role !== 'test' || picksTests(tool) || sideRun.test(names) || variant.test(names)) return false;
+    const uses = this.chooser.checks
+      .flatMap(({ tools }) => tools)
+      .filter(({ name, folder }) => name === tool.name && pathWithin(folder, tool.folder) !== undefined);
+    if (uses.length === 0) return script !== undefined;
+    // A run over everything may take in what the project's own script keeps apart on purpose.
+    const isApart = tool.settings !== undefined || !tool.targets.some((path) => /^(?:\.|src|tests?)$/.test(path));
+    return isApart && uses.some(({ folder }) => folder === tool.folder);
   }
 }
 
@@ -126,22 +144,40 @@ export interface Choices {
 
 export async function chooseChecks(root: ProjectFiles, projects: Project[], reader: ScriptReader): Promise<Choices> {
   const catalogs = await loadCatalogs(reader, root);
-  const { ci, hooks } = automationLines(root, catalogs);
+  const { ci, hooks, sessions } = automationLines(root, catalogs);
   catalogs.learnFromCi(ci);
-  const choice = new Choice(projects, new Chooser(new StepReader(reader, catalogs)));
+  const steps = new StepReader(reader, catalogs);
+  const choice = new Choice(projects, new Chooser(steps));
   const { chooser } = choice;
   const folders = [...new Set(['.', ...projects.map(({ files }) => files.folder)])].map(root.below);
   const isGuess = ({ unless }: DetectedCheck): boolean => unless?.includes('tool') === true;
 
   choice.takeTargets(folders, 'first');
   for (const project of projects) choice.takeProposed(project, (check) => !isGuess(check));
-  for (const line of ci) chooser.take({ ...line, only: (step) => choice.addsSomething(step) });
+  const inside = ci.flatMap((line) => steps.insideOf(line).map((inner) => ({ ...line, ...inner })));
+  const runsSessions = ci.some(({ text, folder }) =>
+    reader.expand(text, folder).commands.some(({ words }) => words.some((word) => /^[tn]ox$/.test(word))),
+  );
+  const required = [...ci, ...inside, ...(runsSessions ? sessions : [])];
+  const takeRequired = (isWanted: (step: Step, line: CiLine) => boolean): void => {
+    for (const line of required)
+      chooser.take({
+        ...line,
+        isRequired: true,
+        only: (step) => isWanted(step, line) && choice.addsSomething(step, line),
+      });
+  };
+  // A job for a few test files, or one beside a server, comes after those that may run the whole suite.
+  const isSuite = ({ tools }: Step): boolean => !tools.some(picksTests);
+  takeRequired((step, { hasDatabase }) => isSuite(step) && !(hasDatabase && step.role === 'test'));
+  takeRequired((step) => step.role === 'test' && isSuite(step));
   for (const project of projects) choice.takeProposed(project, isGuess);
+  takeRequired((step) => !isSuite(step));
   // A hook runs at the root, on the files of every project.
   const isUsed = ({ name }: ToolUse): boolean =>
     chooser.checks.some(({ tools }) => tools.some((tool) => tool.name === name));
-  for (const line of hooks)
-    chooser.take({ ...line, only: (step) => choice.addsSomething(step) && !step.tools.some(isUsed) });
+  for (const line of [...hooks, ...sessions])
+    chooser.take({ ...line, only: (step) => choice.addsSomething(step, line) && !step.tools.some(isUsed) });
   choice.takeTargets(folders, 'last');
 
   for (const project of projects)

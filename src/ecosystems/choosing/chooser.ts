@@ -2,6 +2,7 @@
 import { listed } from '../../platform/wording.ts';
 import type { Command } from '../scripts.ts';
 import type { Role, ToolUse } from './catalog.ts';
+import { covers } from './coverage.ts';
 import { judges, type Line, type Omission, type Step, type StepReader } from './steps.ts';
 
 export interface Offer extends Line {
@@ -14,6 +15,8 @@ export interface Offer extends Line {
   /** Which of its steps are wanted. Then what is left out gets no note, unless it `tells`. */
   only?(step: Step): boolean;
   tells?: boolean;
+  /** CI runs it. It gives way only to a check that covers it, and replaces those that it covers. */
+  isRequired?: boolean;
 }
 
 export interface Chosen extends Line {
@@ -33,6 +36,8 @@ const includesAll = (all: Command[], some: Command[]): boolean => {
   return some.length > 0 && some.every((command) => known.has(identity(command)));
 };
 
+const gistOf = ({ command, why }: Omission): string => `${command.split(' ')[0]} ${why}`;
+
 /** Steps that stay together in one check. */
 interface Group {
   steps: Step[];
@@ -43,6 +48,7 @@ export class Chooser {
   checks: Chosen[] = [];
   readonly notes = new Set<string>();
   private readonly steps: StepReader;
+  private readonly told = new Set<string>();
 
   constructor(steps: StepReader) {
     this.steps = steps;
@@ -52,11 +58,15 @@ export class Chooser {
   take(offer: Offer): Chosen[] {
     const { steps, omitted, isWhole } = this.steps.split(offer, offer.role);
     const isNew = steps.some((step) => !this.doneBy(step, offer));
-    if (!offer.only || offer.tells)
-      this.tell(
-        omitted.filter(({ isPart }) => !isPart || isNew),
-        offer,
-      );
+    const isWorthTelling = (omission: Omission): boolean => {
+      if ((offer.isRequired || offer.isGuess) && this.told.has(gistOf(omission))) return false;
+      if (offer.isRequired) return omission.isChecker === true && omission.why !== 'rewrites files';
+      return !offer.only || offer.tells === true;
+    };
+    this.tell(
+      omitted.filter((each) => (!each.isPart || isNew) && isWorthTelling(each)),
+      offer,
+    );
     const { only } = offer;
     // What only prepared for a step that was left out checks nothing.
     const isUseful = (step: Step): boolean => step.role !== undefined && step.role !== 'generate';
@@ -91,9 +101,22 @@ export class Chooser {
       made.set(group, check);
       // A script that cannot be taken apart replaces the checks that it runs anyway.
       this.checks = this.checks.filter((other) => !judges(other) || !includesAll(check.commands, other.commands));
+      if (offer.isRequired) this.replaceWeaker(check);
       this.checks.push(check);
     }
     return [...made.values()];
+  }
+
+  private replaceWeaker(check: Chosen): void {
+    const isWeaker = (other: Chosen): boolean =>
+      judges(other) &&
+      other.tools.length > 0 &&
+      other.commands.every((command) => this.steps.isKnown(command) || includesAll(check.commands, [command])) &&
+      other.tools.every((tool) => check.tools.some((own) => covers(own, tool))) &&
+      !this.checks.some(({ after }) => after.includes(other));
+    const weaker = this.checks.filter(isWeaker);
+    check.name = weaker[0]?.name ?? check.name;
+    this.checks = this.checks.filter((other) => !weaker.includes(other));
   }
 
   /** One note for each reason. */
@@ -103,6 +126,7 @@ export class Chooser {
       if (offer.role === 'format' && why === 'rewrites files') continue;
       const alike = omitted.filter((each) => each.why === why);
       const commands = [...new Set(alike.map(({ command }) => command))];
+      for (const each of alike) this.told.add(gistOf(each));
       const what = listed(
         commands.map((command) => `\`${command}\``),
         3,
@@ -116,15 +140,17 @@ export class Chooser {
   }
 
   /** The check that already does what the step does. A step that prepares something stays in each script that has it. */
-  private doneBy(step: Step, { source, isGuess }: Offer): Chosen | undefined {
+  private doneBy(step: Step, { source, isGuess, isRequired }: Offer): Chosen | undefined {
     if (step.role === undefined || step.role === 'generate') return undefined;
     const same = this.checks.find(({ commands }) => includesAll(commands, step.commands));
     if (same) return same;
     const others = this.checks.filter(({ offer }) => !source || isGuess || offer.source !== source);
-    const userOf = ({ name, folder, settings }: ToolUse): Chosen | undefined =>
-      others.find(({ tools }) =>
-        tools.some((tool) => tool.name === name && tool.folder === folder && (!settings || tool.settings === settings)),
-      );
+    const does = (tool: ToolUse, wanted: ToolUse): boolean => {
+      const like = { ...wanted, settings: wanted.settings ?? tool.settings };
+      return covers(tool, isRequired && judges(step) ? like : { ...like, targets: [], strictness: [] });
+    };
+    const userOf = (wanted: ToolUse): Chosen | undefined =>
+      others.find(({ tools }) => tools.some((tool) => does(tool, wanted)));
     const users = step.tools.filter(({ role }) => role !== 'generate').map(userOf);
     return users.every(Boolean) ? users[0] : undefined;
   }

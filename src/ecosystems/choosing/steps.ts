@@ -27,6 +27,8 @@ export interface Omission {
   why: string;
   /** The rest of its tests run. */
   isPart?: boolean;
+  /** It is a known linter, type checker or test runner. */
+  isChecker?: boolean;
 }
 
 export interface Split {
@@ -72,9 +74,31 @@ export class StepReader {
     this.catalogs = catalogs;
   }
 
+  isKnown(command: Command): boolean {
+    return this.catalogs.toolOf(command) !== undefined;
+  }
+
   /** `role` is what the command is meant for. */
   split(line: Line, role: Role | undefined): Split {
     return this.splitAll(linesOf(line), role, 0);
+  }
+
+  /**
+   * The statements of the script file that a line starts, without those that need its variables. Nothing if they cannot
+   * be placed: a `cd` to a variable is taken to lead to where the line starts, unless it names a folder below.
+   */
+  insideOf({ text, folder }: Line): Line[] {
+    const files = this.reader.commandsOf(text, folder).flatMap((command) => this.reader.follow(command) ?? []);
+    return files
+      .filter(
+        (script) => script.isWholeFile && !/\b(?:cd|pushd) .*\$.*\/\w[\w-]*"?(?: |$)|^\s*pushd /m.test(script.text),
+      )
+      .map((script) => ({
+        folder: script.folder,
+        text: statementsOf(script.text.replace(/ "\$@"/g, ''))
+          .filter((statement) => standsAlone({ text: statement, folder }) && !/\n|[|<>]/.test(statement))
+          .join('\n'),
+      }));
   }
 
   private splitAll(lines: Line[], role: Role | undefined, depth: number): Split {
@@ -102,11 +126,12 @@ export class StepReader {
   private splitOne(line: Line, role: Role | undefined, depth: number): Split {
     const step = this.describe(line, role);
     const whole: Split = { steps: [step], omitted: [], isWhole: true };
-    const unfit = [...step.commands, ...this.helpersIn(step)].flatMap((command) => {
+    const unfit: (Omission & { folder: string })[] = [...step.commands, ...this.helpersIn(step)].flatMap((command) => {
       const runsTests = step.role === 'test' && step.tools.length === 0 && command === step.commands.at(-1);
       const why =
         this.catalogs.hazardOf(command) ?? (runsTests ? this.catalogs.hazardOfUnknownRunner(command) : undefined);
-      return why ? { command: command.words.join(' '), why, folder: command.folder } : [];
+      const isChecker = judges(this.catalogs.toolOf(command) ?? {});
+      return why ? { command: command.words.join(' '), why, folder: command.folder, isChecker } : [];
     });
     if (unfit.length === 0) unfit.push(...this.choresIn(step));
     if (unfit.length === 0 && step.tools.length < 2) return whole;
@@ -115,7 +140,9 @@ export class StepReader {
     const isNamed = unfit.some(({ why }) => why === `is named ${step.script}`);
     const inner = depth < maxDepth && !isNamed ? this.spellOut(line, folders) : undefined;
     if (inner) {
-      const split = this.splitAll(inner, (step.script && roleNamed(step.script)) || role, depth + 1);
+      const named = step.script ? roleNamed(step.script) : undefined;
+      // CI and hooks come without a role. Their formatting is required, whatever the script is called.
+      const split = this.splitAll(inner, named === 'format' && !role ? undefined : (named ?? role), depth + 1);
       const kinds = split.steps.filter(judges).length + Number(split.steps.some((each) => each.role === 'build'));
       if (unfit.length === 0) return kinds > 1 && split.steps.every(standsAlone) ? split : whole;
       // What is unfit only as the script's last step would pass for a preparation.
@@ -155,7 +182,9 @@ export class StepReader {
     const { commands, scripts } = this.reader.expand(line.text, line.folder);
     const tools = commands.flatMap((command) => this.catalogs.toolOf(command) ?? []);
     const words = line.text.split(/\s+/);
-    const script = scripts.find(({ name }) => name && words.includes(name))?.name;
+    // A script that only starts the program of its name says nothing about what is asked of it.
+    const called = scripts.filter(({ name }) => name && words.includes(name));
+    const script = (called.find(({ name, text }) => !text.startsWith(`${name} `)) ?? called[0])?.name;
     const named = script === undefined ? undefined : roleNamed(script);
     const onlyChecks = ['types', 'lint', 'check'].includes(named ?? wanted ?? '');
     const found = tools.map((tool) => (tool.emits && !onlyChecks ? 'build' : tool.role));

@@ -39,6 +39,7 @@ export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolea
     .match(
       /(?<=^[^#\n]*gradlew?\b.* )(?:spotlessCheck|ktlintCheck|ktfmtCheck|lintKotlin|detekt|apiCheck|checkstyleMain|lint|lintDebug)(?=\s|$)/gm,
     );
+  const androidTests = /(?<=^[^#\n]*gradlew?\b.* )test\w*UnitTest\b/m.exec(files.automation()) ?? [];
   const lint = [...new Set([...linters.flatMap(([plugin, task]) => (plugin.test(code) ? task : [])), ...(inCi ?? [])])];
   const build = (name: string, tasks: string[], notes: string[] = []): Build => ({
     label: 'Gradle',
@@ -58,7 +59,7 @@ export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolea
   if (/(?:integration|e2e|functional|acceptance|browser)Test|\bbrowser ?[({]/i.test(code))
     return build(
       'test',
-      [...lint, /multiplatform/i.test(code) ? 'jvmTest' : 'test'],
+      [...lint, ...(/multiplatform/i.test(code) ? ['jvmTest', ...androidTests] : ['test'])],
       [
         "Gradle's integration and browser tests are left out, since they usually need services. `gradle check` runs them.",
       ],

@@ -1,13 +1,26 @@
 /** The JavaScript tools that `init` knows. Vitest and Jest, which watch on a terminal, run once under CI=true. */
 import type { Catalog, HazardInSettings } from '../choosing/catalog.ts';
+import type { ProjectFiles } from '../project-files.ts';
 import { inBrowserMode } from './browser-mode.ts';
 import { generators } from './index.ts';
+import { declaredVersions, readManifest } from './manifest.ts';
 import { outputsOf } from './outputs.ts';
 import { suite } from './suite.ts';
 
 const fixFlags = /--fix-type[= ]\S+|--fix(?:-suggestions|-dangerously)?|--write|--unsafe|--apply(?:-unsafe)?/;
 
 const namesSettings = / (?:-p|--project)[= ](?!(?:\.\/?)?(?:tsconfig\.json)?(?: |$))(\S+)/;
+
+const namesTestSettings = / (?:-c|--config)[= ](?:\.\/)?(?!(?:vite|vitest|jest)\.config\.\w+(?: |$))(\S+)/;
+
+const failsOnWarnings = / --(?:max-warnings[= ]0|deny-warnings|error-on-warnings|fail-on-warnings)/;
+
+/** The hook brings its own Prettier, which a check can do without only if the project has one too. */
+const prettierHook = (files: ProjectFiles): string[] =>
+  /^[ -]*id: prettier$/m.test(files.read('.pre-commit-config.yaml')) &&
+  'prettier' in declaredVersions(readManifest(files.root))
+    ? ['prettier --check .']
+    : [];
 
 /** Angular's tests run in Karma unless its settings name another runner. Jest gets a browser from a preset. */
 const startsBrowser: HazardInSettings = (command, files) => {
@@ -22,12 +35,14 @@ const startsBrowser: HazardInSettings = (command, files) => {
 export const catalog: Catalog = {
   hazardInSettings: (command, files) => inBrowserMode(command, files) ?? startsBrowser(command, files),
   outputsOf,
+  commandsInSettings: prettierHook,
   suite,
   tools: [
     { match: generators, role: 'generate' },
     {
       match: /^(?:eslint|(?:next|ng|expo|vue-cli-service) lint)/,
       name: 'eslint',
+      stricter: [failsOnWarnings],
       role: 'lint',
       fixing: { drop: fixFlags },
     },
@@ -35,12 +50,14 @@ export const catalog: Catalog = {
     {
       match: /^(?:biome (?:check|ci|lint)|ultracite (?:check|lint))/,
       name: 'biome',
+      stricter: [failsOnWarnings, /^\S+ (?:check|ci)\b/],
       role: 'lint',
       fixing: { drop: fixFlags },
     },
     {
       match:
         /^(?:oxlint|xo|(?:semi|ts-|neo)?standard|stylelint|tslint|jshint|markdownlint(?:-cli2)?|knip|cspell|sherif|depcruise|(?:gts|vp) (?:lint|check)|manypkg check|syncpack (?:lint|list-mismatches)|ls-lint|ember-template-lint|lit-analyzer|textlint|secretlint|htmlhint|html-validate|depcheck|madge(?= .*--circular)|typedoc(?= .*--emit[= ]none))/,
+      stricter: [failsOnWarnings, / --type-aware/],
       role: 'lint',
       fixing: { drop: fixFlags },
     },
@@ -49,8 +66,8 @@ export const catalog: Catalog = {
     { match: /^dprint/, role: 'format' },
     { match: /^(?:(?:vue-)?tsc|tsgo)(?= .*--noEmit)/, name: 'tsc', role: 'types', namesSettings },
     { match: /^(?:(?:vue-)?tsc|tsgo)/, name: 'tsc', role: 'types', emits: true, namesSettings },
-    { match: /^(?:nux[ti] typecheck|svelte-check|astro check)/, name: 'tsc', role: 'types' },
-    { match: /^(?:tsd|tstyche|flow|glint|type-coverage)/, role: 'types' },
+    { match: /^nux[ti] typecheck/, name: 'tsc', role: 'types' },
+    { match: /^(?:svelte-check|astro check|tsd|tstyche|flow|glint|type-coverage)/, role: 'types' },
     {
       match: /^(?:vite|next|nux[ti]|astro|react-router|remix|electron-vite|rsbuild) (?:build|generate)/,
       role: 'build',
@@ -62,8 +79,9 @@ export const catalog: Catalog = {
       role: 'build',
     },
     { match: /^(?:node|tsx)(?= (?:.* )?--test(?: |$))/, name: 'node --test', role: 'test' },
+    { match: /^(?:vitest|jest)/, role: 'test', namesSettings: namesTestSettings },
     {
-      match: /^(?:vitest|jest|_?mocha|ava|tap|tape|uvu|borp|jasmine|qunit|lab|(?:bun|ng|react-scripts|craco|vp) test)/,
+      match: /^(?:_?mocha|ava|tap|tape|uvu|borp|jasmine|qunit|lab|(?:bun|ng|react-scripts|craco|vp) test)/,
       role: 'test',
     },
   ],

@@ -45,7 +45,7 @@ export const detect: Detect = async (files) => {
   return {
     label: `${commandFor.manager}${packages.length > 0 ? ` workspace with ${packages.length} packages` : ''}`,
     checks,
-    formatter: formatterOf(files, manifest, commandFor),
+    formatter: (chosen) => formatterOf(files, manifest, commandFor, chosen),
     notes: uninstalled ? [`The dependencies are not installed: run \`${commandFor.manager} install\`${where}.`] : [],
     setup: workflowSetup(files, manifest, commandFor),
     covers: (folder) =>

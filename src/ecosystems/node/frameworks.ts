@@ -46,6 +46,7 @@ const frameworks: Framework[] = [
     isLoadedByAll: true,
     appliesTo: (files) => has(files, /^nuxt\.config\./) && hasVersion(files, 'nuxt', '3.0.0'),
   },
+  { dependency: '@nuxt/module-builder', generate: 'nuxt-module-build prepare', isLoadedByAll: true },
   { dependency: '@sveltejs/kit', generate: 'svelte-kit sync', types: { run: 'svelte-check', needs: 'svelte-check' } },
   {
     dependency: 'astro',

@@ -92,7 +92,9 @@ function managerCall(program: string, given: string[]): ScriptCall | undefined {
   const dashes = after.includes('--') ? after.indexOf('--') : after.length;
   // npm keeps the flags before `--` for itself.
   const own = program === 'npm' ? [...words.slice(0, at), ...after.slice(0, dashes)] : words.slice(0, at);
-  const args = program === 'npm' ? after.slice(dashes + 1) : after.filter((word) => word !== '--');
+  const isPassedOn = (word: string, index: number): boolean =>
+    index > dashes || (!isFlag(word) && !isFlag(after[index - 1] ?? ''));
+  const args = program === 'npm' ? after.filter(isPassedOn) : after.filter((word) => word !== '--');
   const filters = filtersIn(own);
   const inWorkspace = filters.length > 0 || own.some((word) => everyPackage.test(word));
   const script = name === 't' && at === 0 ? 'test' : name;

@@ -1,5 +1,6 @@
 import { parse } from 'jsonc-parser';
 import { commandsIn } from '../../effects/commands.ts';
+import type { Chosen } from '../choosing/chooser.ts';
 import type { DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { quoted } from '../scripts.ts';
@@ -60,6 +61,7 @@ export function formatterOf(
   files: ProjectFiles,
   manifest: Manifest,
   commandFor: PackageCommands,
+  checks: Chosen[],
 ): Formatter | undefined {
   const formatter = (name: string, command: string, ...more: string[]): Formatter => ({
     name,
@@ -84,8 +86,15 @@ export function formatterOf(
         )
       : undefined;
 
-  // Next to Prettier, Biome often only lints.
-  const biomeFormats = prettier ? /\bbiome format\b/.test(scripts) && !/\bprettier\b/.test(scripts) : true;
+  // Of two formatters, the one that a check asks for counts. Next to Prettier, Biome often only lints.
+  const lines = checks.flatMap(({ commands }) => commands.map(({ words }) => words.join(' ')));
+  const asksFor = (pattern: RegExp): boolean => lines.some((line) => pattern.test(line));
+  const asksForOther = asksFor(/^(?:oxfmt|dprint)\b/);
+  const asksForBiome = asksFor(/^biome (?:format|check|ci)\b(?!.*--formatter-enabled=false)/);
+  if (prettier && asksFor(/^prettier\b/) && !asksForOther && !asksFor(/^biome format\b/)) return prettier;
+  const biomeFormats =
+    asksForBiome ||
+    (!asksForOther && (!prettier || (/\bbiome format\b/.test(scripts) && !/\bprettier\b/.test(scripts))));
   if (usesBiome(files, manifest) && biomeFormats && !biomeFormatterIsOff(files)) {
     return formatter(
       'Biome',

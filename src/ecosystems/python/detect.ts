@@ -44,6 +44,7 @@ function reporting(step: string, settings: PythonSettings): string {
   if (/\bruff check\b/.test(step))
     return step.replace(/ --(?:no-fix|output-format[= ]\S+)/g, '').replace('ruff check', 'ruff check --no-fix');
   if (/\bflake8(?: \.)?$/.test(step)) return `${step} --extend-exclude ${virtualEnvironments.join(',')}`;
+  if (/\bmypy /.test(step)) return step.replace(/ --(?:[\w-]+-report|junit-xml)[= ]\S+/g, '');
   if (!/(?:^| )pytest(?: |$)/.test(step)) return step;
   // One broken test file, or -x in the settings, would otherwise hide every other failure.
   const stopsEarly = /[\s"']-x|--exitfirst|--maxfail/.test(JSON.stringify(settings.of('pytest') ?? {}));
@@ -119,6 +120,7 @@ function blackExcludes(settings: PythonSettings): string {
   const patterns = ['exclude', 'extend-exclude', 'extend_exclude', 'force-exclude']
     .flatMap((key) => settings.of('black')?.[key] ?? [])
     .map(String)
+    .filter(Boolean)
     // Black reads a pattern of several lines in verbose mode.
     .map((pattern) => (pattern.includes('\n') ? pattern.replace(/(?<!\\)#.*|\s/g, '') : pattern));
   return patterns.length > 0 ? ` --force-exclude "${patterns.join('|').replace(/["`]/g, '.')}"` : '';

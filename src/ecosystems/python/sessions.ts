@@ -7,11 +7,26 @@ import { withDefaults } from './tasks.ts';
 
 const sideSession = /doc|release|publish|build|package|bench|fuzz|integ|e2e|update|fix|dev/;
 
+/** Fills in the interpreter, the root and the values of other sections. */
+const filledIn = (commands: string, ini: string): string =>
+  commands
+    .replace(/^\s*#.*\n/gm, '')
+    .replace(/\{\[([\w:-]+)\](\w+)\}/g, (whole, section, key) => {
+      const body = ini.split(/^(?=\[)/m).find((part) => part.startsWith(`[${section}]`)) ?? '';
+      return new RegExp(`^${key} *= *(\\S.*)`, 'm').exec(body)?.[1] ?? whole;
+    })
+    .replace(/\{env_?python\}/g, 'python')
+    .replace(/\bpython -m (?!unittest)/g, '')
+    .replace(/\{tox_?(?:inidir|root)\}/g, '.')
+    .replace(/[ \t]*\\\n[ \t]*|[ \t]+/g, ' ');
+
 export function sessionCommands(files: ProjectFiles): string[] {
   const ini = [...files.read('tox.ini').matchAll(/^\[testenv(.*)\]((?:\n(?!\[).*)*)/gm)].flatMap(
     ([, name = '', body = '']) => {
       const commands = /^commands *=(.*(?:\n[ \t]+.*)*)/m.exec(body)?.[1] ?? '';
-      return sideSession.test(name) ? [] : commands.replace(/\\\n/g, ' ').split('\n');
+      return sideSession.test(name) || /^change_?dir/m.test(body)
+        ? []
+        : filledIn(commands, files.read('tox.ini')).split('\n');
     },
   );
   const tables = [

@@ -32,7 +32,21 @@ function rustfmt(files: ProjectFiles): Formatter {
 export const detect: Detect = (files) => {
   if (!files.find('Cargo.toml')) return undefined;
   const manifest = files.read('Cargo.toml').replace(/#.*/g, '');
-  const automation = files.automation().replace(/#.*/g, '');
+  // A pre-commit hook has its arguments in a list, on a line of their own.
+  const automation = files
+    .automation()
+    .replace(/#.*/g, '')
+    .replace(
+      /\bid: (?:cargo-)?(fmt|clippy)\b(?:\s+args:(.*))?/g,
+      (_, id, args = '') => `cargo ${id} ${args.replace(/[^\w-]+/g, ' ')}`,
+    );
+  const featuresOf = (verbs: string): string => {
+    const lines = automation.match(new RegExp(`\\bcargo (?:\\+\\S+ )?(?:${verbs}) .*`, 'g')) ?? [];
+    return lines.some((line) => line.includes('--all-features')) ? ' --all-features' : '';
+  };
+  const manifests = files.read(...files.paths().filter((path) => posix.basename(path) === 'Cargo.toml'));
+  // Such a feature switches on tests that need a service.
+  const gatesTests = /^[\w-]*(?:test|integ|e2e|live|network|online|docker)[\w-]* *= *\[/m.test(manifests);
   const all = /^\[workspace[\].]/m.test(manifest) ? ' --workspace' : '';
   const usesClippy =
     files.find('clippy.toml', '.clippy.toml') || /\blints\.clippy\b/.test(manifest) || /clippy/.test(automation);
@@ -41,15 +55,19 @@ export const detect: Detect = (files) => {
 
   // Clippy does all that `cargo check` does.
   const compile: DetectedCheck = usesClippy
-    ? { name: 'lint', run: `cargo clippy${all} --all-targets${strictly}` }
-    : { name: 'check', run: `cargo check${all} --all-targets` };
+    ? { name: 'lint', run: `cargo clippy${all} --all-targets${featuresOf('clippy|check|build')}${strictly}` }
+    : { name: 'check', run: `cargo check${all} --all-targets${featuresOf('check|build|test')}` };
   const components = [usesClippy && 'clippy', usesRustfmt && 'rustfmt'].filter(Boolean).join(' ');
   return {
     label: 'Rust',
     checks: [
       ...(usesRustfmt ? [{ name: 'format', run: 'cargo fmt --all --check' }] : []),
       compile,
-      { name: 'test', run: `cargo test${all} --no-fail-fast`, heavy: true },
+      {
+        name: 'test',
+        run: `cargo test${all}${gatesTests ? '' : featuresOf('test|nextest run')} --no-fail-fast`,
+        heavy: true,
+      },
     ],
     formatter: rustfmt(files),
     setup: [

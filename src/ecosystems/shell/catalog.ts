@@ -13,6 +13,8 @@ export const catalog: Catalog = {
       /^(?:curl|wget|sudo|apt|apt-get|brew|ssh|scp|codecov|coveralls|nix|nix-shell|nix-build)(?: |$)/,
       /^(?:pre-commit|prek|lefthook|mise) install\b/,
     ],
+    // It reads files, not folders.
+    'is a placeholder': [/^shellcheck(?: .*)? \.$/],
     'changes the repository': [
       /^git (?:add|am|apply|checkout|clean|clone|commit|config|fetch|merge|pull|push|rebase|reset|restore|rm|stash|submodule|switch|tag [^-])\b/,
     ],
