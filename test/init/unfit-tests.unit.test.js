@@ -571,6 +571,23 @@ describe("Vitest's browser mode", () => {
     expect(await testRun(node('vitest', { ...unit, 'vitest.config.ts': settings, 'base.ts': on }))).toBe(run);
   });
 
+  it('in one package leaves the others to Turborepo, though they need its build', async () => {
+    const scripts = { build: 'tsup', test: 'vitest' };
+    const names = [...'abcdefghi', 'ui'];
+    const run = await testRun({
+      ...Object.fromEntries(
+        names.map((name) => [
+          `p/${name}/package.json`,
+          { name, scripts, dependencies: name === 'a' ? { ui: '*' } : {} },
+        ]),
+      ),
+      'package.json': { workspaces: ['p/*'], scripts: { test: 'turbo run test' }, devDependencies: { turbo: '2' } },
+      'turbo.json': { tasks: { build: {}, test: { dependsOn: ['^build'] } } },
+      'p/ui/vitest.config.ts': `test: { ${on} }`,
+    });
+    expect(run).toContain('turbo run test "--filter=!ui"');
+  });
+
   it('is left out together with other unfit tests', async () => {
     const settings = listing(project('unit'), project('ui', on));
     const files = { ...unit, 'db/a.test.ts': "import 'testcontainers';", 'vitest.config.ts': settings };
@@ -598,6 +615,11 @@ describe('tests that use an outside service', () => {
     const scripts = { test: 'vitest', 'test:e2e': 'vitest run chain' };
     const files = { ...unit, [`${folder}/a.test.ts`]: key, [`${folder}/b.test.ts`]: '', 'package.json': { scripts } };
     expect(await testRun(files)).toBe(`vitest --exclude "${folder}/**"`);
+  });
+
+  it.each(['@test/client', 'src/test/client', '$src/test/client'])('follows the import of %s', async (name) => {
+    const files = { 'a.test.ts': '', 'b.test.ts': `import { client } from '${name}';`, 'src/test/client.ts': key };
+    expect(await testRun(node('vitest', files))).toBe(without);
   });
 
   it('follows a credential from CI into the program', async () => {

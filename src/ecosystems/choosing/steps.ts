@@ -212,8 +212,15 @@ export class StepReader {
     if (apart.length === 0 || apart.length > maxPackages) return undefined;
     const fit = scripts.filter((script) => !isUnfit(script));
     const rest = fit.length > 0 ? this.reader.excluding(command, apart) : undefined;
-    const leavesThemOut = rest && !this.reader.expand(rest, folder).scripts.some(isUnfit);
-    if (leavesThemOut) return [{ text: rest, folder }, ...scripts.filter(isUnfit).flatMap(linesOf)];
+    // The other packages may still need the builds of these.
+    const kept = rest ? this.reader.expand(rest, folder) : undefined;
+    const isKept = (script: Script): boolean =>
+      kept?.scripts.some((each) => each.folder === script.folder && each.text === script.text) === true;
+    const taken = scripts.filter((each) => isUnfit(each) && !isKept(each));
+    const keepsOnlyBuilds =
+      new Set(taken.map(({ name }) => name)).size === 1 && !kept?.commands.some((each) => this.catalogs.hazardOf(each));
+    if (rest && (keepsOnlyBuilds || !kept?.scripts.some(isUnfit)))
+      return [{ text: rest, folder }, ...taken.flatMap(linesOf)];
     return new Set(fit.map((script) => script.folder)).size > maxPackages ? undefined : scripts.flatMap(linesOf);
   }
 

@@ -28,6 +28,8 @@ export interface SuiteSigns extends SourceSigns {
   isOff?(code: string, options: string): boolean;
   /** The files whose code a test may run, where its imports do not show them. */
   reach?(test: string, files: SourceFiles): string[];
+  /** Shows in the manifests that code is loaded in ways that `imports` does not follow. */
+  hidesImports?: RegExp;
   /** The command is worth running without any test, because it compiles the code. */
   compiles?: boolean;
   /** The manifests show a `driver` for a database server, and perhaps a framework that gives tests their `own` database. */
@@ -83,6 +85,8 @@ const destructiveSql =
 /** Any word that hints at a server. Only code without one is taken to need none. */
 const mentionsServer =
   /database|(?<![a-z])(?:db|pg|dsn|orm|pool)(?![a-z])|sql|postgres|mongo|redis|prisma|drizzle|knex|sequelize|typeorm|gorm|diesel|supabase|elastic|opensearch|clickhouse|kafka|amqp|rabbit|memcache|cassandra|neo4j|(?:localhost|127\.0\.0\.1):\d|supertest|test-utils\/e2e/i;
+/** A folder of integrations is a part of the program. */
+const namedForServices = /integration(?!s\/)|e2e/;
 const endToEndFolder = /^(?:.*\/)?(?:e2e|end-to-end)(?:[-_]tests?)?(?=\/)/;
 const inMemory = /:memory:|sqlite(?:\+\w+)?:\/|Memory(?:Server|ReplSet)|jest-mongodb|mongomock|pg-mem|pglite/i;
 /** A variable, a URL or a name that is for the tests' database alone. */
@@ -133,7 +137,8 @@ export class SuiteReader {
 
   judge(ci: RunInCi): Unfitness | undefined {
     const { tests, named } = this.tests();
-    const { database } = this.signs;
+    const { signs } = this;
+    const { database } = signs;
     // In a workspace, the driver is a dependency of the package whose tests run.
     const manifests = [...foldersOf(tests).add('.')]
       .flatMap((folder) => database?.manifests.map((name) => this.files.code(posix.join(folder, name))) ?? [])
@@ -142,6 +147,7 @@ export class SuiteReader {
     const own = mayShare ? this.ownDatabase(tests) : 'named';
     // CI would not start a server for tests that all keep their data in memory.
     const needsServer = own !== 'named' && ci.hasDatabase;
+    if (needsServer && signs.hidesImports?.test(manifests)) return { why: needsDatabase };
     const onServer = needsServer ? tests.filter((test) => this.mayReachServer(test)) : [];
     // Unless some tests show what the server is for, any of them may use it.
     const isShown = onServer.some((test) => this.filesOf(test).support.some((path) => this.has(mentionsServer, path)));
@@ -158,7 +164,7 @@ export class SuiteReader {
     const parts = { unfit, fit: tests.filter((test) => !unfit.includes(test)), named, settings: this.settings };
     // A shell or a glob would take any other name for something else, and the test would run.
     const canBeNamed = coverOf(unfit, parts.fit).every((path) => /^[\w@+./-]+$/.test(path));
-    const canNarrow = canBeNamed && (parts.fit.length > 0 || this.signs.compiles);
+    const canNarrow = canBeNamed && (parts.fit.some((test) => !/^examples?\//.test(test)) || signs.compiles);
     return {
       why,
       narrow: (text) => (canNarrow ? this.signs.without?.(text, this.command, parts) : undefined),
@@ -182,7 +188,7 @@ export class SuiteReader {
     const reached = signs.reach?.(test, files) ?? files.reachedFrom(support);
     // A test that loads none of the program, or starts a process, gets to it in a way that is not seen.
     const isHidden = !signs.reach && (program.length === 0 || support.some((path) => this.has(startsProcess, path)));
-    return isHidden || /integration|e2e/.test(test) || reached.some((path) => this.has(mentionsServer, path));
+    return isHidden || namedForServices.test(test) || reached.some((path) => this.has(mentionsServer, path));
   }
 
   /** The command's own paths go before those of its settings. */
@@ -246,7 +252,7 @@ export class SuiteReader {
     const writes = (path: string): boolean =>
       (database?.writes && has(database.writes, path)) ||
       has(destructiveSql, path) ||
-      (path === test && /integration|e2e/.test(path) && isAsked && !passesAlone) ||
+      (path === test && namedForServices.test(path) && isAsked && !passesAlone) ||
       (path !== test && this.startsMigration(path));
     const signs: [string, string[], (path: string) => boolean][] = [
       ['drive a browser', loaded, (path) => has(browser, path)],

@@ -20,6 +20,13 @@ const nuxtBrowser = /^import [^;'"]*\bcreatePage\b[^;'"]*['"]@nuxt\/test-utils/;
 const drivers =
   'pg|postgres|mysql2?|mysql2/promise|mariadb|mssql|mongodb|mongoose|redis|ioredis|@prisma/client|@neondatabase/serverless|@vercel/postgres|@supabase/supabase-js|pg-promise|slonik|tedious|oracledb|cassandra-driver|neo4j-driver|@elastic/elasticsearch|@clickhouse/client|amqplib|kafkajs|bullmq|bull';
 
+/** The ends of the paths that a name such as `@/db`, `$lib/db`, `@test/helpers` or `src/db` may stand for. */
+function aliasTargets(name: string): string[] {
+  const path = name.replace(/^[@~#$]\/?/, '');
+  if (!path.includes('/')) return /^(?:[@~]\/|#)/.test(name) ? [path] : [];
+  return /^@\w[^/]*\/.+\//.test(name) ? [path, path.replace(/^[^/]*\//, '')] : [path];
+}
+
 export const suite: SuiteSigns = {
   source: /\.[cm]?[jt]sx?$/,
   isTest: (path, { words: [runner = ''] }) =>
@@ -63,10 +70,10 @@ export const suite: SuiteSigns = {
   // These load only in Playwright's own runner, or in a project that Vitest's settings show to need a browser.
   isOff: (code) => loading('@playwright/test|@?vitest/browser[\\w/-]*|vitest-browser-\\w+').test(code),
   imports: (code, path) =>
-    [...code.matchAll(/(?:^import (?!type )[^;'"]*|\bfrom |\b(?:require|import)\( *)['"]([.@~#][^'"]*)['"]/gm)].flatMap(
+    [...code.matchAll(/(?:^import (?!type )[^;'"]*|\bfrom |\b(?:require|import)\( *)['"]([^'"\n]+)['"]/gm)].flatMap(
       ([, name = '']) => {
         const module = name.replace(/\.[cm]?[jt]sx?$|\/$/, '');
-        if (!name.startsWith('.')) return /^(?:[@~#]\/|#)(.+)/.exec(module)?.[1] ?? [];
+        if (!name.startsWith('.')) return aliasTargets(module);
         return posix
           .join('/', path, '..', module)
           .replace(/(?<=.)\/index$/, '')
@@ -74,6 +81,7 @@ export const suite: SuiteSigns = {
       },
     ),
   browser: new RegExp(`${loading(browsers).source}|${nuxtBrowser.source}`, 'm'),
+  hidesImports: /"workspace:|"(?:nuxt|@adonisjs\/core|@fastify\/autoload)":|"@[^"]+": *"\*"/,
   connects: loading(`${drivers}|knex|sequelize|typeorm|drizzle-orm/(?:node-postgres|postgres-js|mysql2|neon)[\\w/-]*`),
   downloads: /\b(?:fetch|axios(?:\.\w+)?|got|https\.(?:get|request))\(/,
   containers: loading('testcontainers|@testcontainers/[\\w-]+|docker-compose'),

@@ -34,11 +34,11 @@ export const suite: SuiteSigns = {
   },
   isOff: (code, options) => [...options.matchAll(/\bnot (\w+)/g)].some(([, mark]) => code.includes(`mark.${mark}`)),
   imports: (code, path) =>
-    [...code.matchAll(/^ *(?:from (\.*)([\w.]*) import \(?\s*(\w*)|import ([\w.]+))/gm)].flatMap(
-      ([, dots, from, name, plain]) => {
+    [...code.matchAll(/^ *(?:from (\.*)([\w.]*) import (\([^)]*|.*)|import ([\w.]+))/gm)].flatMap(
+      ([, dots, from, names = '', plain]) => {
         const module = (from ?? plain ?? '').replaceAll('.', '/');
         const start = dots ? posix.join('/', path, '../'.repeat(dots.length), module, '.').replace(/\/$/, '') : module;
-        return name ? [start, `${start}/${name}`] : start;
+        return [start, ...(names.match(/\w+/g) ?? []).map((name) => `${start}/${name}`)];
       },
     ),
   // A plug-in's fixture needs no import.
