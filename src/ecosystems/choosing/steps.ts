@@ -217,8 +217,8 @@ export class StepReader {
     const isKept = (script: Script): boolean =>
       kept?.scripts.some((each) => each.folder === script.folder && each.text === script.text) === true;
     const taken = scripts.filter((each) => isUnfit(each) && !isKept(each));
-    const keepsOnlyBuilds =
-      new Set(taken.map(({ name }) => name)).size === 1 && !kept?.commands.some((each) => this.catalogs.hazardOf(each));
+    const tasks = command.words.filter((word) => taken.some(({ name }) => name === word));
+    const keepsOnlyBuilds = tasks.length === 1 && !kept?.commands.some((each) => this.catalogs.hazardOf(each));
     if (rest && (keepsOnlyBuilds || !kept?.scripts.some(isUnfit)))
       return [{ text: rest, folder }, ...taken.flatMap(linesOf)];
     return new Set(fit.map((script) => script.folder)).size > maxPackages ? undefined : scripts.flatMap(linesOf);

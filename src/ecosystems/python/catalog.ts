@@ -21,7 +21,11 @@ export const catalog: Catalog = {
       role: 'lint',
     },
     { match: /^(?:mypy|(?:based)?pyright|ty(?= check)|pyre(?:fly)?(?= check)|pytype)/, role: 'types' },
-    { match: /^(?:py\.?test|unittest|(?:python[\d.]* \S*)?manage\.py test)/, name: 'pytest', role: 'test' },
+    {
+      match: /^(?:py\.?test|unittest|nose2|nosetests|(?:python[\d.]* \S*)?manage\.py test)/,
+      name: 'pytest',
+      role: 'test',
+    },
   ],
   hazards: {
     'watches for changes': [/^(?:ptw|pytest-watch|watchfiles)\b/],
