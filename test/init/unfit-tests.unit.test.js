@@ -86,6 +86,13 @@ describe('tests that need more than the code', () => {
       'vitest run src/',
       /a part/,
     ],
+    [
+      'a browser as the default of Capybara',
+      { Gemfile: 'gem "rspec"', 'spec/a_spec.rb': '', 'spec/spec_helper.rb': 'Capybara.default_driver = :cuprite' },
+      undefined,
+      /browser/,
+    ],
+    ['a browser from a fixture', python({ 'test_a.py': 'def test_a(page):\n  page.goto("/")' }), undefined, /browser/],
     ['a runner that is not known', node('grunt', { 'test/a.js': puppeteer }), undefined, /browser/],
     [
       'a browser in a program that a test starts',

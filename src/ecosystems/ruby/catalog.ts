@@ -11,7 +11,8 @@ export const catalog: Catalog = {
     source: /\.rb$/,
     isTest: (path) => /_(?:spec|test)\.rb$|(?:^|\/)test_(?!helper)\w+\.rb$/.test(path),
     setup: /(?:^|\/)(?:spec|test)_helper\.rb$/,
-    browser: /\b(?:Ferrum::Browser\.new|Watir::Browser\.new|Selenium::WebDriver\.for)\b/,
+    browser:
+      /\b(?:Ferrum::Browser\.new|Watir::Browser\.new|Selenium::WebDriver\.for)\b|\bCapybara(?:\.default_driver = |::Session\.new\():(?!rack_test)/,
     database: {
       manifests: ['Gemfile', 'config/application.rb'],
       driver: /\b(?:pg|mysql2|trilogy|mongoid|mongo|redis)["']/,
