@@ -66,6 +66,19 @@ describe('a step of CI', () => {
     ]);
   });
 
+  it.each([
+    ['print("fine")', ['python scripts/check_names.py', pytest]],
+    ['import os\nos.environ["TITLE"]', [pytest]],
+  ])("may be the project's own program, unless that needs CI's variables: %s", async (code, expected) => {
+    const files = { ...python, 'scripts/check_names.py': code, ...ci('python scripts/check_names.py') };
+    expect(await commandsOf(files)).toEqual(expected);
+  });
+
+  it('denies the lints that CI denies, in the code for which it does', async () => {
+    const files = { 'Cargo.toml': '[package]\n', ...ci('cargo clippy -- -Dwarnings --deny clippy::panic') };
+    expect(await commandsOf(files)).toContain('cargo clippy -- -D warnings -D clippy::panic');
+  });
+
   it('gets a note if it checks and is left out', async () => {
     const { notes } = await detect({ ...npm({ all: 'jest --watchAll' }), ...ci('npm ci', 'npm run all') });
     expect(notes).toContain('Left out `jest --watchAll`, of `npm run all`: it watches for changes.');

@@ -1,6 +1,7 @@
 /** Takes a command apart into the steps that can run alone, and leaves out those that are no checks. */
 import { posix } from 'node:path';
 import { chainOf, statementsOf } from '../../effects/commands.ts';
+import { programOf } from '../harm.ts';
 import { type Command, isHelper, resolveFrom, type Script, type ScriptReader } from '../scripts.ts';
 import { type Catalogs, type Role, roleNamed, type ToolUse } from './catalog.ts';
 
@@ -184,7 +185,9 @@ export class StepReader {
     const words = line.text.split(/\s+/);
     // A script that only starts the program of its name says nothing about what is asked of it.
     const called = scripts.filter(({ name }) => name && words.includes(name));
-    const script = (called.find(({ name, text }) => !text.startsWith(`${name} `)) ?? called[0])?.name;
+    const script =
+      (called.find(({ name, text }) => !text.startsWith(`${name} `)) ?? called[0])?.name ??
+      (wanted ? undefined : this.checkingProgram(commands));
     const named = script === undefined ? undefined : roleNamed(script);
     const onlyChecks = ['types', 'lint', 'check'].includes(named ?? wanted ?? '');
     const found = tools.map((tool) => (tool.emits && !onlyChecks ? 'build' : tool.role));
@@ -193,6 +196,14 @@ export class StepReader {
       found.findLast((each) => each !== 'generate') ??
       (commands.length > tools.length ? named : (found[0] ?? named));
     return { ...line, role, script, commands, scripts, tools };
+  }
+
+  /** The name of the project's own program, if that says that it checks and it needs nothing from CI's surroundings. */
+  private checkingProgram([command, ...others]: Command[]): string | undefined {
+    const path = (command && others.length === 0 && programOf(command, this.reader)) || '';
+    const name = /(?:^|\/)((?:check|lint|verify|validate)[\w-]*)\.\w+$/.exec(path)?.[1];
+    const code = name && this.reader.read(path);
+    return code && !/\.env\b|environ|getenv|GITHUB_|origin\/|\b(?:dist|coverage)\b/.test(code) ? name : undefined;
   }
 
   /** What a call of a script or a target comes down to, one level deeper. */

@@ -48,7 +48,7 @@ export const detect: Detect = (files) => {
   if (formats) checks.push({ name: 'format', run: own('fmt') ?? 'deno fmt --check' });
   checks.push(
     { name: 'lint', run: own('lint') ?? 'deno lint' },
-    { name: 'typecheck', run: own('check') ?? 'deno check .', unless: 'tool' },
+    { name: 'typecheck', run: own('check') ?? 'deno check .', unless: own('check') ? 'tool' : 'tool-or-role' },
   );
   const calling = (task: string): string | undefined =>
     /^deno task \S+$/.test(tasksOf(manifest)[task] ?? '') ? `deno task ${task}` : undefined;

@@ -46,7 +46,10 @@ export const detect: Detect = async (files) => {
     label: `${commandFor.manager}${packages.length > 0 ? ` workspace with ${packages.length} packages` : ''}`,
     checks,
     formatter: (chosen) => formatterOf(files, manifest, commandFor, chosen),
-    notes: uninstalled ? [`The dependencies are not installed: run \`${commandFor.manager} install\`${where}.`] : [],
+    notes:
+      uninstalled && (checks.length > 0 || files.folder === '.')
+        ? [`The dependencies are not installed: run \`${commandFor.manager} install\`${where}.`]
+        : [],
     setup: workflowSetup(files, manifest, commandFor),
     covers: (folder) =>
       packages.some(({ dir }) => `${folder}/`.startsWith(`${dir}/`)) ||

@@ -51,11 +51,21 @@ export const detect: Detect = (files) => {
   const usesClippy =
     files.find('clippy.toml', '.clippy.toml') || /\blints\.clippy\b/.test(manifest) || /clippy/.test(automation);
   const usesRustfmt = files.find('rustfmt.toml', '.rustfmt.toml') || /cargo(?: \+\S+)? fmt|rustfmt/.test(automation);
-  const strictly = /clippy.*(?:-D|--deny) ?warnings/.test(automation) ? ' -- -D warnings' : '';
+  const clippyLine = /\bclippy\b.* (?:-D|--deny).*/.exec(automation)?.[0] ?? '';
+  const levels = [...clippyLine.matchAll(/ (?:-([ADW]) ?|--(allow|deny|warn)[= ])([\w:-]+)/g)].map(
+    ([, short, long = '', lint]) => `-${short ?? long.charAt(0).toUpperCase()} ${lint}`,
+  );
+  const strictly = levels.length > 0 ? ` -- ${levels.join(' ')}` : '';
+  // Lints that CI denies for the product alone, such as that of `unwrap`, would fail its tests.
+  const sparesTests =
+    levels.some((level) => /^-[DW] clippy::/.test(level)) && !/--all-targets|--tests/.test(clippyLine);
 
   // Clippy does all that `cargo check` does.
   const compile: DetectedCheck = usesClippy
-    ? { name: 'lint', run: `cargo clippy${all} --all-targets${featuresOf('clippy|check|build')}${strictly}` }
+    ? {
+        name: 'lint',
+        run: `cargo clippy${all}${sparesTests ? '' : ' --all-targets'}${featuresOf('clippy|check|build')}${strictly}`,
+      }
     : { name: 'check', run: `cargo check${all} --all-targets${featuresOf('check|build|test')}` };
   const components = [usesClippy && 'clippy', usesRustfmt && 'rustfmt'].filter(Boolean).join(' ');
   return {
