@@ -96,6 +96,11 @@ it('leaves out a script whose settings file is gone', async () => {
   expect(notes[0]).toContain('needs old.json, which does not exist');
 });
 
+it('keeps the variables before a script that is taken apart', async () => {
+  const files = npm({ test: 'TZ=UTC npm run all', all: 'mocha && playwright test' });
+  expect(await commandsOf(files)).toEqual(['TZ=UTC mocha']);
+});
+
 it('turns a hook that formats into a check', async () => {
   const hooks = JSON.stringify({ repos: [{ repo: 'local', hooks: [{ id: 'tidy', entry: 'npm run prettier' }] }] });
   const files = { ...npm({ prettier: 'prettier . --write' }), '.pre-commit-config.yaml': hooks };

@@ -208,8 +208,14 @@ export class StepReader {
 
   /** What a call of a script or a target comes down to, one level deeper. */
   private spellOut({ text, folder }: Line, unfitFolders: string[]): Line[] | undefined {
+    const [variables] = /^(?:\w+=[\w.:/-]* )+/.exec(text) ?? [];
+    if (variables) {
+      const lines = this.spellOut({ text: text.slice(variables.length), folder }, unfitFolders);
+      const takesThem = lines?.every((line) => standsAlone(line) && !/[|;&(]/.test(line.text));
+      return takesThem ? lines?.map((line) => ({ ...line, text: variables + line.text })) : undefined;
+    }
     const [command, ...others] = this.reader.commandsOf(text, folder);
-    // Variables and wrappers before the call would be lost.
+    // Wrappers before the call would be lost.
     const scripts = command && others.length === 0 && text.startsWith(command.path) && this.reader.follow(command);
     if (!scripts) return undefined;
     if (scripts.some(({ isWholeFile }) => isWholeFile))
