@@ -1,6 +1,7 @@
 /** What `init` learns about a project from its manifests and settings. */
 import { commandsIn } from '../effects/commands.ts';
 import { roles } from './choosing/catalog.ts';
+import { checkNames } from './choosing/check-names.ts';
 import { type Choices, chooseChecks } from './choosing/choose-checks.ts';
 import type { Chooser, Chosen } from './choosing/chooser.ts';
 import { inputsOf } from './choosing/inputs.ts';
@@ -106,22 +107,7 @@ function written({ checks }: Choices, projects: Project[], root: ProjectFiles): 
   const rank = ({ project, role }: Choices['checks'][number]): number =>
     (project ? projects.indexOf(project) : -1) * roles.length + roles.indexOf(role);
   const sorted = checks.toSorted((a, b) => rank(a) - rank(b));
-  const names = new Map<Chosen, string>();
-  for (const check of sorted) {
-    const { name, folder, project, tools } = check;
-    const taken = new Set(names.values());
-    const shared = sorted.some((other) => names.has(other) && other.folder === folder && other.project !== project);
-    const options = [
-      name,
-      ...(shared && project ? [`${project.ecosystem}-${name}`] : []),
-      ...tools.map((tool) => tool.name.replaceAll(' ', '-')),
-      ...sorted.map((_, at) => `${name}-${at + 2}`),
-    ];
-    const unique = options
-      .map((each) => (folder === '.' ? each : `${folder}:${each}`))
-      .find((each) => !taken.has(each));
-    names.set(check, unique as string);
-  }
+  const names = checkNames(sorted);
 
   const inputs = new Map(
     projects.map((each) => [each, each.files.folder === '.' ? undefined : inputsOf(each.files, root)]),

@@ -20,3 +20,6 @@ export function tomlTable(text = ''): Table {
     return {};
   }
 }
+
+/** The entries of a list, or the values of a table. */
+export const tablesIn = (value: unknown): Table[] => Object.values(tableAt(value)).map((each) => tableAt(each));

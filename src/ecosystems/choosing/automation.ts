@@ -2,7 +2,7 @@
 import { parse, stringify } from 'yaml';
 import { ciFiles, type ProjectFiles, workflowsIn } from '../project-files.ts';
 import { resolveFrom } from '../scripts.ts';
-import { type Table, tableAt, textsIn } from '../tables.ts';
+import { type Table, tableAt, tablesIn, textsIn } from '../tables.ts';
 import type { Catalogs } from './catalog.ts';
 import { type Line, linesOf, standsAlone } from './steps.ts';
 
@@ -12,8 +12,6 @@ export interface CiLine extends Line {
   /** Its job installs a browser, and has no other step that could be the reason. */
   hasBrowser?: boolean;
 }
-
-const tables = (value: unknown): Table[] => Object.values(tableAt(value)).map((each) => tableAt(each));
 
 /** A file that does not parse says nothing. Its own tool will report it. */
 export function readYaml(files: ProjectFiles, ...names: string[]): Table {
@@ -41,9 +39,9 @@ function runsOnChanges({ on }: Table): boolean {
 /** One line for each value of the matrix variables that it names. */
 function inMatrix(line: Line, matrix: Table): Line[] {
   const [variable, key = ''] = /\$\{\{\s*matrix\.([\w-]+)\s*\}\}/.exec(`${line.text} ${line.folder}`) ?? [];
-  const values = [...textsIn(matrix[key]), ...tables(matrix.include).flatMap((row) => textsIn(row[key]))];
+  const values = [...textsIn(matrix[key]), ...tablesIn(matrix.include).flatMap((row) => textsIn(row[key]))];
   if (!variable || values.length === 0) return [line];
-  const rest = { ...matrix, [key]: [], include: tables(matrix.include).map((row) => ({ ...row, [key]: [] })) };
+  const rest = { ...matrix, [key]: [], include: tablesIn(matrix.include).map((row) => ({ ...row, [key]: [] })) };
   return [...new Set(values)].flatMap((value) =>
     inMatrix({ text: line.text.replaceAll(variable, value), folder: line.folder.replaceAll(variable, value) }, rest),
   );
@@ -56,7 +54,7 @@ const namesDatabaseImage = (yaml: string): boolean =>
 
 /** A step that uses one of the repository's own actions stands for that action's steps. */
 function stepsOf(holder: Table, files: ProjectFiles, depth = 0): Table[] {
-  return tables(holder.steps).flatMap((step): Table[] => {
+  return tablesIn(holder.steps).flatMap((step): Table[] => {
     if (!String(step.uses).startsWith('./') || depth > 2) return [step];
     return stepsOf(
       tableAt(readYaml(files, `${step.uses}/action.yml`, `${step.uses}/action.yaml`).runs),
@@ -93,7 +91,7 @@ function githubLines(files: ProjectFiles, catalogs: Catalogs): CiLine[] {
         (/docker[ -]compose .*\b(?:up|run)\b|compose-action/.test(`${step.run} ${step.uses}`) &&
           namesDatabaseImage(files.read(...composeFiles)));
       const steps = stepsOf(job, files);
-      const inBrowser = browserUser(tables(job.steps));
+      const inBrowser = browserUser(tablesIn(job.steps));
       const hasDatabase = namesDatabaseImage(stringify(job.services ?? {})) || steps.some(starts);
       const variables = { ...tableAt(workflow.env), ...tableAt(job.env) };
       const filled = (text: string): string =>
@@ -142,8 +140,8 @@ function lefthookLines(files: ProjectFiles): Line[] {
 
 /** `pre-commit run` would let its hooks fix files, so each known tool is started by itself. */
 function preCommitLines(files: ProjectFiles, catalogs: Catalogs): Line[] {
-  return tables(readYaml(files, '.pre-commit-config.yaml').repos).flatMap(({ repo, hooks }) =>
-    tables(hooks).flatMap(({ id, entry, args, stages, pass_filenames: takesFiles }) => {
+  return tablesIn(readYaml(files, '.pre-commit-config.yaml').repos).flatMap(({ repo, hooks }) =>
+    tablesIn(hooks).flatMap(({ id, entry, args, stages, pass_filenames: takesFiles }) => {
       if (stages && textsIn(stages).every((stage) => /manual|commit-msg|^post/.test(stage))) return [];
       const own = repo === 'local' && typeof entry === 'string';
       // A script that goes through the files it is given cannot take a folder in their place.

@@ -170,19 +170,27 @@ export class Catalogs {
     return inTests ?? (this.besideBrowser.get(testRunOf(command)) ? { why: 'gets a browser in CI' } : undefined);
   }
 
+  runsInCi(command: Command): boolean {
+    return this.besideBrowser.has(testRunOf(command));
+  }
+
   private unfitnessOfTests(suite: SuiteSigns, command: Command): Unfitness | undefined {
     const files = new SourceFiles(suite, command.folder, this.reader, this.root);
-    const ci = { hasDatabase: this.databaseInCi(command), isSeen: this.besideBrowser.has(testRunOf(command)) };
+    const ci = { hasDatabase: this.databaseInCi(command), isSeen: this.runsInCi(command) };
     return new SuiteReader(suite, command, this.reader, files).judge({ ...ci, secrets: secretsOfTests(this.root) });
   }
 
   private trackedOutputOf(command: Command, tool: ToolUse | undefined): string | undefined {
     // A linter's or a test runner's `-o` is an option, or at most names a report.
     if (tool && tool.role !== 'build' && !tool.emits) return undefined;
-    const files = this.root.below(command.folder);
+    return trackedOutput(command, this.outputsOf(command), this.root.below(command.folder));
+  }
+
+  /** What a command writes besides the paths that it names, from its folder. */
+  outputsOf(command: Command): string[] {
+    const [tool, files] = [this.toolOf(command), this.root.below(command.folder)];
     const catalogs = this.catalogs.filter(({ ecosystem }) => !tool || ecosystem === tool.ecosystem);
-    const outputs = catalogs.flatMap((each) => each.outputsOf?.(command, tool, files, this.reader) ?? []);
-    return trackedOutput(command, outputs, files);
+    return catalogs.flatMap((each) => each.outputsOf?.(command, tool, files, this.reader) ?? []);
   }
 
   private hazardOfProgram(command: Command): string | undefined {

@@ -6,8 +6,9 @@ import type { ScriptReader } from '../scripts.ts';
 import { targetChecks } from '../task-runners/checks.ts';
 import { automationLines, type CiLine } from './automation.ts';
 import { loadCatalogs, type Role, roleNamed, type ToolUse } from './catalog.ts';
-import { Chooser, type Chosen } from './chooser.ts';
+import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { picksTests } from './coverage.ts';
+import { doubtAboutBuild } from './extra-builds.ts';
 import { isSideFolder, pathWithin } from './project-folders.ts';
 import { judges, type Step, StepReader } from './steps.ts';
 
@@ -25,8 +26,10 @@ const isSideScript = ({ script = '', role }: Step): boolean =>
 class Choice {
   readonly chooser: Chooser;
   private readonly projects: Project[];
+  private readonly doubtAboutBuild: Offer['doubt'];
 
-  constructor(projects: Project[], chooser: Chooser) {
+  constructor(projects: Project[], chooser: Chooser, doubt: Offer['doubt']) {
+    this.doubtAboutBuild = doubt;
     this.projects = projects;
     this.chooser = chooser;
   }
@@ -65,9 +68,12 @@ class Choice {
   }
 
   /** The first pass takes the targets whose tools are known, and the last one the rest, for roles that are still open. */
-  takeTargets(folders: ProjectFiles[], pass: 'first' | 'last'): void {
+  takeTargets(folders: ProjectFiles[], ci: CiLine[], pass: 'first' | 'last'): void {
     for (const files of folders)
-      for (const { role, text } of targetChecks(files)) {
+      for (const { role, text } of targetChecks(
+        files,
+        ci.map((line) => line.text),
+      )) {
         const offer = { text, folder: files.folder, role, name: role };
         const hasAny =
           role === 'check' && ['lint', 'test'].some((each) => this.isFilled(each as Role, undefined, files.folder));
@@ -95,6 +101,7 @@ class Choice {
         name,
         source: project,
         isGuess: unless?.includes('tool'),
+        doubt: role === 'build' ? this.doubtAboutBuild : undefined,
       });
       for (const check of checks) {
         check.after = [...check.after, ...after.flatMap((earlier) => made.get(earlier) ?? [])];
@@ -120,6 +127,8 @@ class Choice {
         owner.proposal.checks.every(({ unless }) => unless)
       );
     if (role !== 'test' || !this.isFilled(role, owner, folder)) return true;
+    const filter = / -run[= ](\S+)/.exec(step.text)?.[1] ?? '';
+    if (sideRun.test(filter)) return false;
     return !line.hasDatabase && !variant.test(script ?? '') && tools.some((tool) => this.isOtherSuite(tool, script));
   }
 
@@ -147,12 +156,12 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   const { ci, hooks, sessions } = automationLines(root, catalogs);
   catalogs.learnFromCi(ci);
   const steps = new StepReader(reader, catalogs);
-  const choice = new Choice(projects, new Chooser(steps));
+  const choice = new Choice(projects, new Chooser(steps), (build) => doubtAboutBuild(build, catalogs, root));
   const { chooser } = choice;
   const folders = [...new Set(['.', ...projects.map(({ files }) => files.folder)])].map(root.below);
   const isGuess = ({ unless }: DetectedCheck): boolean => unless?.includes('tool') === true;
 
-  choice.takeTargets(folders, 'first');
+  choice.takeTargets(folders, ci, 'first');
   for (const project of projects) choice.takeProposed(project, (check) => !isGuess(check));
   const inside = ci.flatMap((line) => steps.insideOf(line).map((inner) => ({ ...line, ...inner })));
   const runsSessions = ci.some(({ text, folder }) =>
@@ -178,7 +187,7 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
     chooser.checks.some(({ tools }) => tools.some((tool) => tool.name === name));
   for (const line of [...hooks, ...sessions])
     chooser.take({ ...line, only: (step) => choice.addsSomething(step, line) && !step.tools.some(isUsed) });
-  choice.takeTargets(folders, 'last');
+  choice.takeTargets(folders, ci, 'last');
 
   for (const project of projects)
     project.proposal.arrange?.(

@@ -14,6 +14,8 @@ export interface Offer extends Line {
   isGuess?: boolean;
   /** Which of its steps are wanted. Then what is left out gets no note, unless it `tells`. */
   only?(step: Step): boolean;
+  /** Why all of it is left out, in words that follow "it". */
+  doubt?(steps: Step[]): string | undefined;
   tells?: boolean;
   /** CI runs it. It gives way only to a check that covers it, and replaces those that it covers. */
   isRequired?: boolean;
@@ -57,10 +59,15 @@ export class Chooser {
   /** Gives the checks that it became. */
   take(offer: Offer): Chosen[] {
     const { steps, omitted, isWhole } = this.steps.split(offer, offer.role);
+    const why = offer.doubt?.(steps);
+    if (why) {
+      this.tell([{ command: offer.text, why }], offer);
+      return [];
+    }
     const isNew = steps.some((step) => !this.doneBy(step, offer));
     const isWorthTelling = (omission: Omission): boolean => {
       if ((offer.isRequired || offer.isGuess) && this.told.has(gistOf(omission))) return false;
-      if (offer.isRequired) return omission.isChecker === true && omission.why !== 'rewrites files';
+      if (offer.isRequired) return judges(omission) && omission.why !== 'rewrites files';
       return !offer.only || offer.tells === true;
     };
     this.tell(
@@ -75,7 +82,10 @@ export class Chooser {
     // Among a target's or a workflow's many steps, an unknown one is more likely a chore than a preparation.
     const isKept = (step: Step): boolean => (judges(step) ? only?.(step) === true : step.role !== undefined);
     const takesAll = !only || (isWhole && steps.filter(judges).length <= 1);
-    const groups = this.group(takesAll ? steps : steps.filter(isKept), offer);
+    // Once the test runner is left out, the unknown steps at the end do not stand in for it.
+    const lostRunner = omitted.some(({ role }) => role === 'test') && !steps.some(({ role }) => role === 'test');
+    const useful = lostRunner ? steps.slice(0, steps.findLastIndex(isUseful) + 1) : steps;
+    const groups = this.group(takesAll ? useful : useful.filter(isKept), offer);
     const asOffered = isWhole && groups.length === 1 && groups[0]?.steps.length === steps.length;
     const made = new Map<Group | Chosen, Chosen>();
     const roleOf = (group: Group): Role =>

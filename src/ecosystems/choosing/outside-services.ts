@@ -1,12 +1,13 @@
-/** What shows, in any language, that a test talks to a real service outside the machine. */
+/** What shows, in any language, that a test talks to a real service, or to an application that it does not start. */
 import { type ProjectFiles, workflowsIn } from '../project-files.ts';
-import { tableAt } from '../tables.ts';
+import { tableAt, tablesIn } from '../tables.ts';
 import { readYaml } from './automation.ts';
 
 const credential =
   /(?:^|_)(?:API_?KEY|(?:ACCESS|SECRET|PRIVATE)_KEY(?:_ID)?|TOKEN|CLIENT_SECRET|CREDENTIALS|MNEMONIC)$/;
 /** These are for CI's own tools, or for signing and checking within the program. */
-const staysLocal = /CODECOV|COVERALLS|CODACY|SONAR|TURBO|NX_|NPM|NODE_AUTH|SENTRY|JWT|CSRF|SESSION|MOCK|FAKE|DUMMY/;
+const staysLocal =
+  /CODECOV|COVERALLS|CODACY|SONAR|TURBO|NX_|NPM|NODE_AUTH|SENTRY|JWT|CSRF|SESSION|MOCK|FAKE|DUMMY|^(?:DJANGO_)?SECRET_KEY$/;
 const isCredential = (name: string): boolean => credential.test(name) && !staysLocal.test(name);
 
 const reading = String.raw`(?:\benv\.|(?:\benviron|\benv)(?:\.get|\.fetch|::var)?[[(]["']|(?:getenv|LookupEnv)\(["'])`;
@@ -27,16 +28,42 @@ export const replacesNetwork =
 const address = String.raw`["'\x60](?:https|wss):\/\/(?![^/"'\x60]*(?:example|localhost|\.(?:test|local|invalid)\b))[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}`;
 const request = String.raw`(?:(?<![.\w])(?:fetch|got|axios(?:\.\w+)?)|\burlopen|\b(?:requests|httpx|http)\.(?:[gG]et|[pP]ost|put|delete)|new WebSocket)\(\s*(?:f|\x60\$\{|f["']\{)?`;
 
+const localAddress = String.raw`["'\x60]https?:\/\/(?:localhost|127\.0\.0\.1):[1-9]\d+`;
+
 /** A request to an address that is written in the call, or in a constant. */
-function requestsOutside(code: string): boolean {
-  const constants = [...code.matchAll(new RegExp(`\\b(\\w+) :?= ${address}`, 'g'))].map(([, name]) => `${name}\\b`);
-  return new RegExp(`${request}(?:${[address, ...constants].join('|')})`).test(code);
+function requests(target: string, code: string): boolean {
+  const constants = [...code.matchAll(new RegExp(`\\b(\\w+) :?= (?:.*(?:env|ENV).*)?${target}`, 'g'))];
+  return new RegExp(`${request}(?:${[target, ...constants.map(([, name]) => `${name}\\b`)].join('|')})`).test(code);
+}
+
+const startsServer = /listen|serve|uvicorn|subprocess|child_process|execa|TestClient|[AW]SGITransport|globalSetup/i;
+const httpClient = /\b(?:httpx|requests|aiohttp|axios|supertest|net\/http|fetch\()/;
+
+/** `context` is the text of the test with its set-up files, helpers and settings. */
+export const usesRunningApp = (code: string, context: string): boolean =>
+  requests(localAddress, code) && !startsServer.test(context);
+
+/** A project that holds only tests has no code of its own to test: its HTTP client is for the application next to it. */
+export const projectOfTests = /(?:^|[/_-])(?:qa|e2e|acceptance|smoke|(?:auto)?tests?)$/;
+
+/** `code` is all that a test of such a project loads. */
+export const isClientOfRunningApp = (code: string): boolean =>
+  new RegExp(localAddress).test(code) && httpClient.test(code) && !startsServer.test(code);
+
+/** Whether a test without any stand-in calls a function that sends a request, in a file that names a public address. */
+export function callsLiveClient(client: string, context: string): boolean {
+  if (/mock|patch|fake|stub|localhost|127\.0\.0\.1/i.test(context) || !new RegExp(address).test(client)) return false;
+  return client.split(/\b(?:def|function|func) /).some((body) => {
+    // A short name, such as `get`, may be that of any other function.
+    const name = /^(\w{5,})\(/.exec(body)?.[1];
+    return name !== undefined && new RegExp(request).test(body) && new RegExp(`\\b${name}\\(`).test(context);
+  });
 }
 
 /** `context` is the text of the test with its set-up files and helpers. */
 export function usesService(code: string, context: string): boolean {
   const names = [...code.matchAll(readsVariable)].map(([, name = '']) => name);
-  return names.some((name) => isCredential(name) && !sets(name).test(context)) || requestsOutside(code);
+  return names.some((name) => isCredential(name) && !sets(name).test(context)) || requests(address, code);
 }
 
 export const isMarkedLive = (path: string, code: string): boolean =>
@@ -54,11 +81,10 @@ export function waitsForRequest(code: string, options: string): boolean {
 
 /** The variables in which CI hands a credential to a step that runs tests. */
 export function secretsOfTests(files: ProjectFiles): string[] {
-  const entriesOf = (value: unknown) => Object.values(tableAt(value)).map((each) => tableAt(each));
   return workflowsIn(files)
-    .flatMap((path) => entriesOf(readYaml(files, path).jobs))
+    .flatMap((path) => tablesIn(readYaml(files, path).jobs))
     .flatMap((job) =>
-      entriesOf(job.steps)
+      tablesIn(job.steps)
         .filter(({ name, run }) => run && /test|spec/i.test(`${name} ${run}`))
         .flatMap((step) => Object.entries({ ...tableAt(job.env), ...tableAt(step.env) })),
     )

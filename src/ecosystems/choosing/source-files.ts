@@ -20,6 +20,8 @@ export interface SourceSigns {
 
 const comment = /^[ \t]*(?:\/\/(?!go:)|#(?![[!])|\/?\*).*/gm;
 
+export const startsProcess = /\b(?:child_process|execa|tinyexec|subprocess|Open3)\b|\bexec\.Command/;
+
 export const supportsTests =
   /(?:^|[/._-])(?:tests?|specs?|testing|test-?(?:utils?|helpers?|support)|e2e|fixtures?|setup|conftest)(?:[/._-]|$)/i;
 
@@ -70,6 +72,13 @@ export class SourceFiles {
     const reached = new Set(paths);
     for (const path of reached) for (const other of this.importsOf(path)) reached.add(other);
     return [...reached];
+  }
+
+  /** Whether a file starts a JavaScript file of the project that loads a browser driver. */
+  startsBrowserScript(path: string): boolean {
+    const names = startsProcess.test(this.code(path)) ? this.code(path).match(/[\w.-]+\.[cm]?js(?=["'])/g) : undefined;
+    const scripts = names ? this.all.filter((each) => names.includes(posix.basename(each))) : [];
+    return scripts.some((each) => /(?:from |\()["'](?:puppeteer|playwright)(?:-core)?["']/.test(this.code(each)));
   }
 
   /** Why a program of the project's own is no step for a check, in words that follow "it". */

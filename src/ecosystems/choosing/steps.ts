@@ -28,8 +28,8 @@ export interface Omission {
   why: string;
   /** The rest of its tests run. */
   isPart?: boolean;
-  /** It is a known linter, type checker or test runner. */
-  isChecker?: boolean;
+  /** That of its tool, if this is known. */
+  role?: Role;
 }
 
 export interface Split {
@@ -131,8 +131,9 @@ export class StepReader {
       const runsTests = step.role === 'test' && step.tools.length === 0 && command === step.commands.at(-1);
       const why =
         this.catalogs.hazardOf(command) ?? (runsTests ? this.catalogs.hazardOfUnknownRunner(command) : undefined);
-      const isChecker = judges(this.catalogs.toolOf(command) ?? {});
-      return why ? { command: command.words.join(' '), why, folder: command.folder, isChecker } : [];
+      return why
+        ? { command: command.words.join(' '), why, folder: command.folder, role: this.catalogs.toolOf(command)?.role }
+        : [];
     });
     if (unfit.length === 0) unfit.push(...this.choresIn(step));
     if (unfit.length === 0 && step.tools.length < 2) return whole;

@@ -4,9 +4,19 @@ import picomatch from 'picomatch/posix';
 import { foldersOf } from '../../platform/paths.ts';
 import { operationsInFile } from '../harm.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
-import { isMarkedLive, replacesNetwork, usesService, waitsForRequest } from './outside-services.ts';
+import {
+  callsLiveClient,
+  isClientOfRunningApp,
+  isMarkedLive,
+  projectOfTests,
+  replacesNetwork,
+  usesRunningApp,
+  usesService,
+  waitsForRequest,
+} from './outside-services.ts';
+import { ownDatabase, showsOwnDatabase } from './own-database.ts';
 import { isSideFolder } from './project-folders.ts';
-import { type SourceFiles, type SourceSigns, supportsTests } from './source-files.ts';
+import { type SourceFiles, type SourceSigns, startsProcess, supportsTests } from './source-files.ts';
 
 /** Paths are relative to the command's folder. */
 export interface SuiteParts {
@@ -77,7 +87,6 @@ export const needsDatabase = 'gets a database server in CI, and has no sign of o
 const mocksModule =
   /\b(?:vi|jest)\.(?:do|unstable_)?[mM]ock(?:Module)?\(|mock\.module\(|\b(?:esmock|quibble|proxyquire|mockery|testdouble)\b/;
 const mocksCalls = /mockDeep|sinon|sqlmock|\bpatch\(/;
-const startsProcess = /\b(?:child_process|execa|tinyexec|subprocess)\b|\bexec\.Command/;
 const startsContainerTool =
   /\b(?:exec\w*|spawn\w*|Command\w*|run|check_call|Popen)\((?:\w+, )?\[?["'`](?:docker|podman|kubectl|kind|helm)[ "'`-]/;
 const destructiveSql =
@@ -88,16 +97,6 @@ const mentionsServer =
 /** A folder of integrations is a part of the program. */
 const namedForServices = /integration(?!s\/)|e2e/;
 const endToEndFolder = /^(?:.*\/)?(?:e2e|end-to-end)(?:[-_]tests?)?(?=\/)/;
-const inMemory = /:memory:|sqlite(?:\+\w+)?:\/|Memory(?:Server|ReplSet)|jest-mongodb|mongomock|pg-mem|pglite/i;
-/** A variable, a URL or a name that is for the tests' database alone. */
-const testVariable = /\b(?=[A-Z_]*TEST)(?=[A-Z_]*(?:DB|DATABASE|MONGO|POSTGRES|PG|MYSQL|DSN))[A-Z_]+\b/;
-const namesTestDatabase = [
-  testVariable,
-  /\b(?:postgres|mysql|mariadb|mongodb)[\w+]*:\/\/\S*\/\w*test/i,
-  /(?:database|db_?name|mongo|_db\b).{0,100}?[=:].{0,100}?["'`][\w${}./:]*(?:[-_.]test(?:ing)?|test[-_.]?(?:db|data)\w*)["'`.${]/i,
-  /^ *(?:database|dbname): *\w+_test *$/m,
-];
-const applicationSettings = /(?:^|\/)(?:knexfile|config|settings|database|db|data-?source|config\/test)\.\w+$/;
 
 /** A path, a glob or a part of a path, as runners take them. */
 function matcher(pattern: string): (path: string) => boolean {
@@ -144,7 +143,7 @@ export class SuiteReader {
       .flatMap((folder) => database?.manifests.map((name) => this.files.code(posix.join(folder, name))) ?? [])
       .join('\n');
     const mayShare = database?.driver.test(manifests) && !database.own?.test(manifests);
-    const own = mayShare ? this.ownDatabase(tests) : 'named';
+    const own = mayShare ? ownDatabase(this.files, tests, this.sharedTexts(tests)) : 'named';
     // CI would not start a server for tests that all keep their data in memory.
     const needsServer = own !== 'named' && ci.hasDatabase;
     if (needsServer && signs.hidesImports?.test(manifests)) return { why: needsDatabase };
@@ -152,8 +151,7 @@ export class SuiteReader {
     // Unless some tests show what the server is for, any of them may use it.
     const isShown = onServer.some((test) => this.filesOf(test).support.some((path) => this.has(mentionsServer, path)));
     if (needsServer && !isShown) return { why: needsDatabase };
-    const hasOwn = (test: string): boolean =>
-      own !== undefined || [inMemory, ...namesTestDatabase].some((sign) => sign.test(this.files.code(test)));
+    const hasOwn = (test: string): boolean => own !== undefined || showsOwnDatabase(this.files.code(test));
     const found = tests.flatMap((test) => {
       const why = this.hazardOf(test, !hasOwn(test), ci);
       return why ? { test, why } : [];
@@ -248,6 +246,10 @@ export class SuiteReader {
     const callsOut = (path: string): boolean =>
       (path === test && isMarkedLive(path, this.files.code(path))) ||
       (/test|spec|e2e/i.test(path) && usesService(this.files.code(path), context));
+    const allLoaded = (): string[] => this.files.reachedFrom(support).map((path) => this.files.code(path));
+    const callsApp = (path: string): boolean =>
+      usesRunningApp(this.files.code(path), context + this.settings.text) ||
+      (path === test && projectOfTests.test(this.command.folder) && isClientOfRunningApp(allLoaded().join('\n')));
     const getsSecret = (path: string): boolean => ci.secrets.some((name) => this.files.code(path).includes(name));
     const writes = (path: string): boolean =>
       (database?.writes && has(database.writes, path)) ||
@@ -255,11 +257,17 @@ export class SuiteReader {
       (path === test && namedForServices.test(path) && isAsked && !passesAlone) ||
       (path !== test && this.startsMigration(path));
     const signs: [string, string[], (path: string) => boolean][] = [
-      ['drive a browser', loaded, (path) => has(browser, path)],
+      ['drive a browser', loaded, (path) => has(browser, path) || this.files.startsBrowserScript(path)],
       ['start containers', loaded, (path) => containers !== undefined && has(containers, path)],
       ['start containers', support, (path) => has(startsContainerTool, path)],
       ['use a database, and no sign of one of their own', sharesDatabase ? unmocked : [], writes],
       ['use an outside service', online, callsOut],
+      [
+        'use an outside service',
+        online.includes(test) ? program : [],
+        (path) => callsLiveClient(this.files.code(path), context),
+      ],
+      ['send requests to an application that they do not start', online, callsApp],
       ['get a credential in CI', online.includes(test) ? [...online, ...program] : [], getsSecret],
     ];
     for (const [deed, files, shows] of signs) {
@@ -269,25 +277,14 @@ export class SuiteReader {
     return undefined;
   }
 
-  private startsMigration(path: string): boolean {
-    return operationsInFile(path, this.command.folder, this.reader).some(({ disposable }) => !disposable);
-  }
-
-  /** What shows that the tests get another database than the person's. */
-  private ownDatabase(tests: string[]): 'named' | 'in-memory' | undefined {
-    const urlsIn = (name: string): string[] => this.files.code(name).match(/^\w*(?:DB|DATABASE|MONGO)\w*=.+/gm) ?? [];
-    if (urlsIn('.env.test').some((line) => !urlsIn('.env').includes(line))) return 'named';
-    if (tests.some((test) => testVariable.test(this.files.code(test)))) return 'named';
-    // Any other name in a test speaks for that test alone.
+  private sharedTexts(tests: string[]): string[] {
     const support = new Set(tests.flatMap((test) => this.filesOf(test).support.slice(1)));
     const variables = Object.entries(this.command.variables ?? {}).map(([name, value]) => `${name}="${value}"`);
-    const forTests = [this.settings.text, ...variables, ...[...support].map((path) => this.files.code(path))];
-    const settings = this.files.all
-      .filter((path) => applicationSettings.test(path))
-      .map((path) => this.files.code(path));
-    const isNamed = [...forTests, ...settings].some((text) => namesTestDatabase.some((pattern) => pattern.test(text)));
-    if (isNamed) return 'named';
-    return forTests.some((text) => inMemory.test(text)) ? 'in-memory' : undefined;
+    return [this.settings.text, ...variables, ...[...support].map((path) => this.files.code(path))];
+  }
+
+  private startsMigration(path: string): boolean {
+    return operationsInFile(path, this.command.folder, this.reader).some(({ disposable }) => !disposable);
   }
 }
 

@@ -5,6 +5,13 @@ import { coverOf, type SuiteSigns } from '../choosing/test-suite.ts';
 const loading = (names: string): RegExp => new RegExp(`^(?:import|\\t) ?(?:[\\w.]+ )?"github\\.com/(?:${names})`, 'm');
 const platformTag = /^(?:linux|darwin|windows|unix|\w+bsd|cgo|race|amd64|arm64|go1.*)$/;
 
+/** Whether `-run` picks none of a file's tests. Helpers, `TestMain` and a suite's methods may run for a test elsewhere. */
+function isPassedOver(code: string, options: string): boolean {
+  const wanted = / -run[= ]\^?(\w+)\$?(?:\s|$)/.exec(options)?.[1];
+  const functions = code.match(/^func (?:\(|\w+)/gm) ?? [];
+  return wanted !== undefined && functions.every((each) => /^func Test(?!Main$)/.test(each) && !each.includes(wanted));
+}
+
 export const suite: SuiteSigns = {
   source: /\.go$/,
   isTest: (path) => path.endsWith('_test.go') && !path.includes('testdata/'),
@@ -12,7 +19,7 @@ export const suite: SuiteSigns = {
   isOff(code, options) {
     const tags = /^\/\/go:build (.*)/m.exec(code)?.[1]?.match(/(?<![!\w.])[\w.]+/g) ?? [];
     const needsTag = tags.some((tag) => !platformTag.test(tag) && !new RegExp(`-tags[= ]\\S*${tag}`).test(options));
-    return needsTag || (/ -short\b/.test(options) && code.includes('testing.Short()'));
+    return isPassedOver(code, options) || needsTag || (/ -short\b/.test(options) && code.includes('testing.Short()'));
   },
   // An import starts with the module's name, whose length is not known here.
   imports: (code) =>

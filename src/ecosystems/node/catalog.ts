@@ -6,6 +6,7 @@ import { generators } from './index.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
 import { outputsOf } from './outputs.ts';
 import { suite } from './suite.ts';
+import { hasPrettierHook } from './tools.ts';
 
 const fixFlags = /--fix-type[= ]\S+|--fix(?:-suggestions|-dangerously)?|--write|--unsafe|--apply(?:-unsafe)?/;
 
@@ -17,10 +18,7 @@ const failsOnWarnings = / --(?:max-warnings[= ]0|deny-warnings|error-on-warnings
 
 /** The hook brings its own Prettier, which a check can do without only if the project has one too. */
 const prettierHook = (files: ProjectFiles): string[] =>
-  /^[ -]*id: prettier$/m.test(files.read('.pre-commit-config.yaml')) &&
-  'prettier' in declaredVersions(readManifest(files.root))
-    ? ['prettier --check .']
-    : [];
+  hasPrettierHook(files) && 'prettier' in declaredVersions(readManifest(files.root)) ? ['prettier --check .'] : [];
 
 /** Angular's tests run in Karma unless its settings name another runner. Jest gets a browser from a preset. */
 const startsBrowser: HazardInSettings = (command, files) => {

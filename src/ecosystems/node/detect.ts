@@ -9,7 +9,7 @@ import { order } from './order.ts';
 import { type PackageCommands, packageCommandsFor } from './package-commands.ts';
 import { findPackages } from './packages.ts';
 import { scriptNames } from './roles.ts';
-import { formatterOf, toolChecks } from './tools.ts';
+import { formatterOf, hasPrettierHook, toolChecks } from './tools.ts';
 import { workflowSetup } from './workflow-setup.ts';
 
 const doesNothing = (script: unknown): boolean => /^(?:(?:echo|exit)\b[^&;|]*(?:&&|;|$)\s*)*$/.test(String(script));
@@ -46,10 +46,14 @@ export const detect: Detect = async (files) => {
     label: `${commandFor.manager}${packages.length > 0 ? ` workspace with ${packages.length} packages` : ''}`,
     checks,
     formatter: (chosen) => formatterOf(files, manifest, commandFor, chosen),
-    notes:
-      uninstalled && (checks.length > 0 || files.folder === '.')
+    notes: [
+      ...(uninstalled && (checks.length > 0 || files.folder === '.')
         ? [`The dependencies are not installed: run \`${commandFor.manager} install\`${where}.`]
-        : [],
+        : []),
+      ...(hasPrettierHook(files) && !('prettier' in declaredVersions(manifest))
+        ? [`Prettier is left out${where}: only pre-commit has it. Add it to devDependencies for a format check.`]
+        : []),
+    ],
     setup: workflowSetup(files, manifest, commandFor),
     covers: (folder) =>
       packages.some(({ dir }) => `${folder}/`.startsWith(`${dir}/`)) ||

@@ -126,3 +126,6 @@ export function formatterOf(
 function biomeFormatterIsOff(files: ProjectFiles): boolean {
   return parse(files.read('biome.json') || files.read('biome.jsonc'))?.formatter?.enabled === false;
 }
+
+export const hasPrettierHook = (files: ProjectFiles): boolean =>
+  /^[ -]*id: prettier$/m.test(files.read('.pre-commit-config.yaml'));

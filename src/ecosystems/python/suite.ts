@@ -30,7 +30,16 @@ export const suite: SuiteSigns = {
     const all = ['pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg'].map(read).join('\n[\n');
     const text = /^\[(?:tool[.:])?pytest[\w.]*\]([\s\S]*?)^\[/m.exec(`${all}\n[`)?.[1] ?? '';
     const flags = [...text.matchAll(/--ignore(?:-glob)?[= ]([^\s"']+)/g)].map(([, path = '']) => path);
-    return { text, included: wordsOf(text, 'testpaths'), ignored: [...wordsOf(text, 'norecursedirs'), ...flags] };
+    // The application's own settings read every credential that it has, whether or not a test uses it.
+    const setup = wordsOf(text, 'DJANGO_SETTINGS_MODULE')
+      .filter((name) => name.includes('test'))
+      .map((name) => name.replaceAll('.', '/'));
+    return {
+      text,
+      setup,
+      included: wordsOf(text, 'testpaths'),
+      ignored: [...wordsOf(text, 'norecursedirs'), ...flags],
+    };
   },
   isOff: (code, options) => [...options.matchAll(/\bnot (\w+)/g)].some(([, mark]) => code.includes(`mark.${mark}`)),
   imports: (code, path) =>

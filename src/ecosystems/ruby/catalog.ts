@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Catalog } from '../choosing/catalog.ts';
 
 const fixFlag = /-[aAx]|--(?:safe-)?auto-?correct(?:-all)?|--fix(?:-layout|-unsafely)?/;
@@ -11,6 +12,10 @@ export const catalog: Catalog = {
     source: /\.rb$/,
     isTest: (path) => /_(?:spec|test)\.rb$|(?:^|\/)test_(?!helper)\w+\.rb$/.test(path),
     setup: /(?:^|\/)(?:spec|test)_helper\.rb$/,
+    imports: (code, path) =>
+      [...code.matchAll(/^ *require(_relative)?[ (]["']([\w./-]+?)(?:\.rb)?["']/gm)].map(([, relative, name = '']) =>
+        relative ? posix.join('/', path, '..', name) : `/lib/${name}`,
+      ),
     browser:
       /\b(?:Ferrum::Browser\.new|Watir::Browser\.new|Selenium::WebDriver\.for)\b|\bCapybara(?:\.default_driver = |::Session\.new\():(?!rack_test)/,
     database: {

@@ -40,11 +40,19 @@ export const detect: Detect = (files) => {
       /\bid: (?:cargo-)?(fmt|clippy)\b(?:\s+args:(.*))?/g,
       (_, id, args = '') => `cargo ${id} ${args.replace(/[^\w-]+/g, ' ')}`,
     );
+  const manifests = files.read(...files.paths().filter((path) => posix.basename(path) === 'Cargo.toml'));
+  const isDeclared = (feature: string): boolean => new RegExp(`^${feature} *= *\\[`, 'm').test(manifests);
   const featuresOf = (verbs: string): string => {
     const lines = automation.match(new RegExp(`\\bcargo (?:\\+\\S+ )?(?:${verbs}) .*`, 'g')) ?? [];
-    return lines.some((line) => line.includes('--all-features')) ? ' --all-features' : '';
+    if (lines.some((line) => line.includes('--all-features'))) return ' --all-features';
+    // The features of different runs may exclude each other, and those of one package are not the workspace's.
+    const named = lines
+      .filter((line) => !/ (?:-p|--package|--manifest-path|--no-default-features|--target)[= ]|\$/.test(`${line} `))
+      .map((line) => / (?:--features|-F)[= ](?:"([\w, /-]+)"|'([\w, /-]+)'|([\w,/-]+))/.exec(line)?.slice(1).join(''))
+      .map((list) => list?.split(/[ ,]+/) ?? [])
+      .find((list) => list.length > 0 && list.every((name) => isDeclared(name) && !/nightly|unstable/.test(name)));
+    return named ? ` --features ${named.join(',')}` : '';
   };
-  const manifests = files.read(...files.paths().filter((path) => posix.basename(path) === 'Cargo.toml'));
   // Such a feature switches on tests that need a service.
   const gatesTests = /^[\w-]*(?:test|integ|e2e|live|network|online|docker)[\w-]* *= *\[/m.test(manifests);
   const all = /^\[workspace[\].]/m.test(manifest) ? ' --workspace' : '';

@@ -13,15 +13,20 @@ const targetNames: [Role, string][] = [
   ['check', 'check'],
 ];
 
-export function targetChecks(files: ProjectFiles): { role: Role; text: string }[] {
-  return (['just', 'task', 'mise', 'make'] as const).flatMap((runner) => {
-    const file = taskFilesOf[runner].find((name) => files.list('.').includes(name));
-    const targets = file ? [...readTargets(runner, file, (path) => files.read(path)).keys()] : [];
-    return targetNames.flatMap(([role, names]) => {
-      const [name] = names
-        .split(' ')
-        .flatMap((wanted) => targets.filter((each) => each.replace(/[_:]/g, '-') === wanted));
-      return name ? { role, text: `${runner === 'mise' ? 'mise run' : runner} ${name}` } : [];
+/** `ci` are the commands of CI. A runner that is not installed, and that CI does without, is only some people's habit. */
+export function targetChecks(files: ProjectFiles, ci: string[]): { role: Role; text: string }[] {
+  const isInUse = (runner: string): boolean =>
+    ci.length === 0 || ci.some((text) => text.split(' ').includes(runner)) || files.hasProgram(runner);
+  return (['just', 'task', 'mise', 'make'] as const)
+    .filter((runner) => runner === 'make' || isInUse(runner))
+    .flatMap((runner) => {
+      const file = taskFilesOf[runner].find((name) => files.list('.').includes(name));
+      const targets = file ? [...readTargets(runner, file, (path) => files.read(path)).keys()] : [];
+      return targetNames.flatMap(([role, names]) => {
+        const [name] = names
+          .split(' ')
+          .flatMap((wanted) => targets.filter((each) => each.replace(/[_:]/g, '-') === wanted));
+        return name ? { role, text: `${runner === 'mise' ? 'mise run' : runner} ${name}` } : [];
+      });
     });
-  });
 }

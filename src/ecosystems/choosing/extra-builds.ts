@@ -1,0 +1,28 @@
+/** A build that CI does not run is nobody's promise, so it is taken only if it is plainly harmless. */
+import { spawnSync } from 'node:child_process';
+import { gitProgram } from '../../platform/git.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import type { Catalogs } from './catalog.ts';
+import type { Step } from './steps.ts';
+
+/** Deleting what a search finds, and waiting for something else to answer. */
+const doesMoreThanBuild = /^[^#\n]*(?:\bfind .*(?:-delete|\brm )|\bsleep \d)/m;
+
+function ignoresNone(files: ProjectFiles, paths: string[]): boolean {
+  const options = { cwd: files.root, input: paths.join('\n') };
+  return paths.length > 0 && spawnSync(gitProgram(), ['check-ignore', '--stdin'], options).status === 1;
+}
+
+/** In words that follow "it". */
+export function doubtAboutBuild(steps: Step[], catalogs: Catalogs, root: ProjectFiles): string | undefined {
+  const commands = steps.flatMap((step) => step.commands);
+  if (commands.every((command) => catalogs.runsInCi(command))) return undefined;
+  if (steps.some(({ scripts }) => scripts.some(({ isWholeFile, text }) => isWholeFile && doesMoreThanBuild.test(text))))
+    return 'starts a shell file that deletes files or waits for something';
+  // With flags, such as `-b`, other settings may decide where a compiler writes.
+  const [compiler, ...others] = commands;
+  if (!compiler || others.length > 0 || compiler.words.length > 1 || !catalogs.toolOf(compiler)?.emits)
+    return undefined;
+  const besideSources = catalogs.outputsOf(compiler).filter((path) => /\.[cm]?js$/.test(path));
+  return ignoresNone(root.below(compiler.folder), besideSources) ? 'writes files that git does not ignore' : undefined;
+}
