@@ -4,7 +4,7 @@ import { describeOperation, operationsBy, operationsInFile, programOf } from '..
 import type { ProjectFiles } from '../project-files.ts';
 import { ecosystems } from '../registry.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
-import type { CiLine } from './automation.ts';
+import { CiRuns } from './ci-runs.ts';
 import { targetsOf } from './coverage.ts';
 import { secretsOfTests } from './outside-services.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
@@ -80,29 +80,20 @@ export interface ToolUse extends Tool {
 const onlyAsks = / (?:--version|--help)$/;
 const isOutside = ({ folder }: Command): boolean => /^(?:\.\.|\/)/.test(folder);
 
-/** A command without the words that make no difference to which tests it runs. */
-const testRunOf = ({ folder, words }: Command): string =>
-  [
-    folder,
-    ...words.filter((word) => !/^(?:(?:run|-v|-q|-race|--ci|--run)$|--?(?:cov|reporter|count=))/.test(word)),
-  ].join(' ');
-
 type NamedCatalog = Catalog & { ecosystem: string };
 
 export class Catalogs {
+  readonly ci: CiRuns;
   private readonly catalogs: NamedCatalog[];
   private readonly reader: ScriptReader;
   private readonly root: ProjectFiles;
   private readonly unfit = new Map<string, Unfitness | undefined>();
-  /** For each program that CI starts, by its folder and name: whether it always does so beside a database server. */
-  private readonly besideDatabase = new Map<string, boolean>();
-  /** The same for each run of tests and a browser. */
-  private readonly besideBrowser = new Map<string, boolean>();
 
   constructor(catalogs: NamedCatalog[], reader: ScriptReader, root: ProjectFiles) {
     this.root = root;
     this.catalogs = catalogs;
     this.reader = reader;
+    this.ci = new CiRuns(reader, (command) => this.toolOf(command), secretsOfTests(root));
   }
 
   toolOf({ words, folder }: Command): ToolUse | undefined {
@@ -167,17 +158,12 @@ export class Catalogs {
     if (!suite || tool.role !== 'test') return inSettings;
     const inTests = this.unfitnessOfTests(suite, command);
     if (inSettings) return withBoth(inSettings, inTests);
-    return inTests ?? (this.besideBrowser.get(testRunOf(command)) ? { why: 'gets a browser in CI' } : undefined);
-  }
-
-  runsInCi(command: Command): boolean {
-    return this.besideBrowser.has(testRunOf(command));
+    return inTests ?? (this.ci.givesBrowser(command) ? { why: 'gets a browser in CI' } : undefined);
   }
 
   private unfitnessOfTests(suite: SuiteSigns, command: Command): Unfitness | undefined {
     const files = new SourceFiles(suite, command.folder, this.reader, this.root);
-    const ci = { hasDatabase: this.databaseInCi(command), isSeen: this.runsInCi(command) };
-    return new SuiteReader(suite, command, this.reader, files).judge({ ...ci, secrets: secretsOfTests(this.root) });
+    return new SuiteReader(suite, command, this.reader, files).judge(this.ci.runOf(command));
   }
 
   private trackedOutputOf(command: Command, tool: ToolUse | undefined): string | undefined {
@@ -201,7 +187,7 @@ export class Catalogs {
     const files = new SourceFiles(signs, command.folder, reader, root);
     const [operation] = files.importsOf(path).flatMap((file) => operationsInFile(file, command.folder, reader));
     if (operation) return describeOperation(operation);
-    const needsServer = supportsTests.test(path) && this.besideDatabase.get(this.runnerOf(command));
+    const needsServer = supportsTests.test(path) && this.ci.givesDatabase(command);
     return files.hazardOfProgram(path) ?? (needsServer ? needsDatabase : undefined);
   }
 
@@ -212,32 +198,6 @@ export class Catalogs {
     const { suite } =
       this.catalogs.find((each) => root.below(command.folder).find(...(each.suite?.database?.manifests ?? []))) ?? {};
     return suite && this.unfitnessOfTests(suite, command)?.why;
-  }
-
-  learnFromCi(lines: CiLine[]): void {
-    for (const line of lines) {
-      let hasDatabase = line.hasDatabase === true;
-      const { commands } = this.reader.expand(line.text, line.folder);
-      // Beside any other program, it cannot be told which of them the browser is for.
-      const [only, ...others] = commands.filter((command) => (this.toolOf(command)?.role ?? 'test') === 'test');
-      const hasBrowser = line.hasBrowser === true && only !== undefined && others.length === 0;
-      for (const command of commands) {
-        const run = testRunOf(command);
-        this.besideBrowser.set(run, hasBrowser && this.besideBrowser.get(run) !== false);
-        const key = this.runnerOf(command);
-        this.besideDatabase.set(key, hasDatabase && this.besideDatabase.get(key) !== false);
-        hasDatabase ||= operationsBy(command, this.reader).some(({ operation }) => operation.domain === 'database');
-      }
-    }
-  }
-
-  private runnerOf(command: Command): string {
-    return `${command.folder} ${this.toolOf(command)?.name ?? programOf(command, this.reader) ?? command.words[0]}`;
-  }
-
-  /** A command that CI is not seen to run may run in a container or behind a script. */
-  private databaseInCi(command: Command): boolean {
-    return this.besideDatabase.get(this.runnerOf(command)) ?? [...this.besideDatabase.values()].includes(true);
   }
 
   linesInSettings(files: ProjectFiles): Line[] {

@@ -154,7 +154,7 @@ export interface Choices {
 export async function chooseChecks(root: ProjectFiles, projects: Project[], reader: ScriptReader): Promise<Choices> {
   const catalogs = await loadCatalogs(reader, root);
   const { ci, hooks, sessions } = automationLines(root, catalogs);
-  catalogs.learnFromCi(ci);
+  catalogs.ci.learn(ci);
   const steps = new StepReader(reader, catalogs);
   const choice = new Choice(projects, new Chooser(steps), (build) => doubtAboutBuild(build, catalogs, root));
   const { chooser } = choice;

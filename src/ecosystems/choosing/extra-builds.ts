@@ -16,7 +16,7 @@ function ignoresNone(files: ProjectFiles, paths: string[]): boolean {
 /** In words that follow "it". */
 export function doubtAboutBuild(steps: Step[], catalogs: Catalogs, root: ProjectFiles): string | undefined {
   const commands = steps.flatMap((step) => step.commands);
-  if (commands.every((command) => catalogs.runsInCi(command))) return undefined;
+  if (commands.every((command) => catalogs.ci.includes(command))) return undefined;
   if (steps.some(({ scripts }) => scripts.some(({ isWholeFile, text }) => isWholeFile && doesMoreThanBuild.test(text))))
     return 'starts a shell file that deletes files or waits for something';
   // With flags, such as `-b`, other settings may decide where a compiler writes.

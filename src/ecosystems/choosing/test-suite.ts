@@ -226,7 +226,7 @@ export class SuiteReader {
       for (const other of this.files.importsOf(path)) (supportsTests.test(other) ? support : program).add(other);
     const deeper = [...program].flatMap((path) => this.files.importsOf(path));
     // A test that starts a process may start the program itself.
-    const started = [...support].some((path) => startsProcess.test(this.files.code(path))) ? this.drivers : [];
+    const started = [...support].some((path) => this.has(startsProcess, path)) ? this.drivers : [];
     return { support: [...support], program: [...new Set([...program, ...deeper, ...started])] };
   }
 
