@@ -1,9 +1,9 @@
 /** Turns the config's checks into tasks: one for each place where a check has to run, with the files that it reads. */
 import { posix } from 'node:path';
-import type { Check } from '../config/config.ts';
+import type { Check, Config } from '../config/config.ts';
 import { globMatcher, isNegated } from '../config/globs.ts';
 import { definesChecks, isManifest, isToolSettings } from '../ecosystems/index.ts';
-import { affectedMark, type Expansion, mayBuild, resolveFrom } from '../ecosystems/scripts.ts';
+import { affectedMark, compiles, type Expansion, mayBuild, resolveFrom } from '../ecosystems/scripts.ts';
 import type { Toolchain } from '../ecosystems/toolchain.ts';
 import type { Package } from '../ecosystems/workspace.ts';
 import { takesFiles } from '../exec/file-arguments.ts';
@@ -48,6 +48,13 @@ export function withPredecessors(wanted: readonly Check[], all: readonly Check[]
   return [...ordered];
 }
 
+/** Whether there is a sign that what it writes is used: by a later check, or by the packages that depend on its own. */
+export const isBuild = ({ check, command, expansion }: Task, { checks }: Config): boolean =>
+  checks.some(({ after }) => after.includes(check.name)) ||
+  check.outputs !== undefined ||
+  compiles(expansion) ||
+  /\b(?:build|bundle|compile|codegen|generate)\b/.test(`${check.name} ${command}`);
+
 /** The tasks for one state of the tree. Each check is planned once, in time that is linear in the number of files. */
 export class Plan {
   private readonly run: CheckRun;
@@ -68,11 +75,15 @@ export class Plan {
   }
 
   /** The tasks whose output this one may need, each after those that it needs itself. */
-  buildsFor({ check, packages }: Pick<Task, 'check' | 'packages'>): Task[] {
+  buildsFor({ check, packages, folder }: Pick<Task, 'check'> & Partial<Task>): Task[] {
+    const { config } = this.run;
     const family = packages && new Set(packages);
-    return withPredecessors([check], this.run.config.checks)
+    const own = family ? this.tasksOf(check) : [];
+    const place = own.findIndex((task) => task.folder === folder);
+    return withPredecessors([check], config.checks)
       .slice(0, -1)
       .flatMap((earlier) => this.tasksOf(earlier))
+      .concat(own.filter((task, at) => at < place && family?.has(task.folder) && isBuild(task, config)))
       .filter((task) => !task.files && (!family || !task.packages || family.has(task.folder)) && this.builds(task));
   }
 

@@ -217,8 +217,10 @@ export const isAnalyser = (command: Command): boolean =>
 
 export const onlyAnalyses = ({ commands }: Expansion): boolean => commands.length > 0 && commands.every(isAnalyser);
 
-/** Whether later checks may need what it writes. Of the analysers, only compilers leave anything behind. */
-export function mayBuild(expansion: Expansion): boolean {
+export function compiles({ commands }: Expansion): boolean {
   const compilers = collect(({ tools }) => tools?.compilers);
-  return !onlyAnalyses(expansion) || expansion.commands.some((command) => matchesAny(compilers, command));
+  return commands.some((command) => matchesAny(compilers, command));
 }
+
+/** Whether later checks may need what it writes. Of the analysers, only compilers leave anything behind. */
+export const mayBuild = (expansion: Expansion): boolean => !onlyAnalyses(expansion) || compiles(expansion);
