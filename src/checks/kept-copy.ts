@@ -11,6 +11,7 @@ import {
   rmdirSync,
   rmSync,
   type Stats,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
@@ -29,7 +30,7 @@ import { stateFolder } from '../platform/folders.ts';
 import { foldersOf } from '../platform/paths.ts';
 import type { Listing, Trees } from '../snapshots/trees.ts';
 import { keptCopyFolder } from '../state/early-runs.ts';
-import { listFromTop, maxIgnoredBytes, maxTextBytes, ProjectCopy } from './project-copy.ts';
+import { lastWriteOf, listFromTop, maxIgnoredBytes, maxTextBytes, ProjectCopy } from './project-copy.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** A folder on the way. Its path is from the repository's top. */
@@ -38,9 +39,11 @@ interface Folder {
   amongInstalled: boolean;
   /** The working tree has no such folder, or it is not to be copied. */
   isGone?: boolean;
+  /** It is part of a package that the copy has from the same install. */
+  isCopied?: boolean;
 }
 
-/** It holds the digest of the installed packages that the copy has. Its time tells pruning when the copy was last used. */
+/** It holds the digest of the installed packages that the copy has. Its time is the start of the last update. */
 const markName = '.installed';
 
 const statsOf = (file: string): Stats | undefined => lstatSync(file, { throwIfNoEntry: false });
@@ -59,7 +62,8 @@ export class KeptCopy extends ProjectCopy {
   private readonly environment: Environment;
   private readonly sources: Listing;
   private readonly sourceFolders: Set<string>;
-  private hasSamePackages = false;
+  /** When the installed packages were last copied, unless there has been an install since. */
+  private packagesTime?: number;
   private ignoredBytes = 0;
   /** When the first update began and ended. Later ones leave alone what runs have done in the copy since. */
   private first?: { began: number; ended: number };
@@ -80,8 +84,9 @@ export class KeptCopy extends ProjectCopy {
   /** Throws when it gives up. The next update goes on from there. */
   async update(givesUp: () => boolean): Promise<void> {
     const mark = join(dirname(this.top), markName);
-    this.hasSamePackages = readIfThere(dirname(this.top), markName) === this.now.installed;
-    if (!this.hasSamePackages) rmSync(mark, { force: true });
+    const hasSamePackages = readIfThere(dirname(this.top), markName) === this.now.installed;
+    this.packagesTime = hasSamePackages ? statsOf(mark)?.mtimeMs : undefined;
+    if (!hasSamePackages) rmSync(mark, { force: true });
     if (!this.first) {
       rmSync(join(this.top, '.git'), { force: true, recursive: true });
       this.makeRepository(this.now);
@@ -99,11 +104,26 @@ export class KeptCopy extends ProjectCopy {
         breathAt = Date.now();
       }
       if (folder.isGone) gone.unshift(join(this.top, folder.path));
-      waiting.push(...this.updateFolder(folder));
+      waiting.push(...((folder.isCopied && this.foldersIfUnedited(folder)) || this.updateFolder(folder)));
     }
     for (const folder of gone) if (entriesIn(folder).length === 0) rmdirSync(folder);
     writeFileSync(mark, this.now.installed);
+    utimesSync(mark, new Date(began - 1), new Date(began - 1));
     this.first ??= { began, ended: lstatSync(mark).ctimeMs };
+  }
+
+  /** An edit by hand in a package shows in no install record. Looking at the originals alone takes half the time. */
+  private foldersIfUnedited({ path }: Folder): Folder[] | undefined {
+    const folder = join(this.source, path);
+    const entries = entriesIn(folder);
+    const isEdited = (name: string): boolean => {
+      const stats = statsOf(`${folder}/${name}`);
+      return !stats || lastWriteOf(stats) >= (this.packagesTime ?? 0);
+    };
+    if (isEdited('.') || entries.some((entry) => entry.isFile() && isEdited(entry.name))) return undefined;
+    return entries
+      .filter((entry) => entry.isDirectory() && entry.name !== '.git' && !isLeftover(entry.name, true))
+      .map(({ name }) => ({ path: `${path}/${name}`, amongInstalled: true, isCopied: true }));
   }
 
   private updateFolder(folder: Folder): Folder[] {
@@ -118,7 +138,9 @@ export class KeptCopy extends ProjectCopy {
     for (const name of new Set([...originals.keys(), ...copies.keys()])) {
       const path = posix.join(folder.path, name);
       const isSource = this.sources.has(path) || this.sourceFolders.has(path);
-      if (name === '.git' || (!isSource && this.staysAsItIs(path, folder, copies.has(name)))) continue;
+      if (name === '.git' || (!isSource && isSoundCache(path))) continue;
+      const isCopied = !isSource && copies.has(name) && this.isOfSameInstall(path, folder);
+      if (isCopied && originals.get(name)?.isSymbolicLink()) continue;
       const original = isSource || !this.isIrrelevant(path, name, folder) ? originals.get(name) : undefined;
       const amongInstalled = folder.amongInstalled || isInstallFolder(path);
       const isLinkedInstall = original?.isSymbolicLink() && amongInstalled && !folder.amongInstalled;
@@ -126,7 +148,7 @@ export class KeptCopy extends ProjectCopy {
       if (original?.isDirectory() || isLinkedInstall) {
         if (!hasFolder && copies.has(name)) rmSync(join(this.top, path));
         if (!hasFolder) mkdirSync(join(this.top, path));
-        inner.push({ path, amongInstalled });
+        inner.push({ path, amongInstalled, isCopied: isCopied && hasFolder });
       } else if (original) this.updateFile(path, isSource, folder);
       else if (hasFolder) inner.push({ path, amongInstalled, isGone: true });
       else if (!this.wasWrittenByRun(path)) rmSync(join(this.top, path), { force: true });
@@ -134,10 +156,9 @@ export class KeptCopy extends ProjectCopy {
     return inner;
   }
 
-  private staysAsItIs(path: string, { amongInstalled, isGone }: Folder, isThere: boolean): boolean {
-    if (isSoundCache(path)) return true;
+  private isOfSameInstall(path: string, { amongInstalled, isGone }: Folder): boolean {
     const isPackage = amongInstalled && !isGone && !isGeneratedPackage(`${path}/`) && !isLeftover(path, true);
-    return isPackage && isThere && this.hasSamePackages;
+    return isPackage && this.packagesTime !== undefined;
   }
 
   private isIrrelevant(path: string, name: string, { amongInstalled }: Folder): boolean {

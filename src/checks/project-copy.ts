@@ -37,6 +37,10 @@ export interface Fence {
 export const listFromTop = (trees: Trees, tree: string): Listing =>
   new Map([...trees.list(tree)].map(([path, entry]) => [posix.join(trees.prefix, path), entry]));
 
+/** Linking a file from a package store into any project changes its ctime. */
+export const lastWriteOf = (stats: Stats): number =>
+  stats.isFile() && stats.nlink === 1 ? stats.ctimeMs : stats.mtimeMs;
+
 /** The paths that its methods take are from the repository's top. */
 export class ProjectCopy {
   /** The top of the repository, and its counterpart in the copy. */

@@ -74,6 +74,17 @@ test.skipIf(!posix)(
   },
 );
 
+test('an edit by hand inside an installed package reaches the copy', async () => {
+  const project = newProject();
+  project.write({ 'node_modules/p/lib/deep/edited.js': 'one', 'node_modules/p/lib/gone.js': '' });
+  await updated(project);
+  await updated(project);
+  fs.appendFileSync(project.path('node_modules/p/lib/deep/edited.js'), 'two');
+  project.remove('node_modules/p/lib/gone.js');
+  project.write({ 'node_modules/p/more/added.js': '' });
+  expect(contentOf((await updated(project)).root)).toEqual(contentOf(project.root));
+});
+
 test("the copy keeps a build's own cache, and never gets a dev server's files or a path into the tree", async () => {
   const project = newProject();
   project.write({ '.next/static/development/chunk.js': '', 'settings.txt': `${project.root}/dist` });

@@ -22,7 +22,7 @@ import {
 import { stateFolder } from '../../platform/folders.ts';
 import { foldersOf } from '../../platform/paths.ts';
 import type { Listing } from '../../snapshots/trees.ts';
-import { listFromTop, maxIgnoredBytes, maxTextBytes, type ProjectCopy } from '../project-copy.ts';
+import { lastWriteOf, listFromTop, maxIgnoredBytes, maxTextBytes, type ProjectCopy } from '../project-copy.ts';
 import type { Lack } from '../report.ts';
 import { pointsAtService, type States } from './faithful.ts';
 
@@ -152,8 +152,7 @@ export class FileCopier {
     const { time, commit } = this.states.base;
     // Against a commit, packages and settings are taken as they are. Only what is generated may come from newer code.
     if (commit && (amongInstalled ? !isGeneratedPackage(path) : isLocalSettings(path))) return false;
-    // Linking a file from a package store into any project changes its ctime.
-    return (stats.isFile() && stats.nlink === 1 ? stats.ctimeMs : stats.mtimeMs) > time;
+    return lastWriteOf(stats) > time;
   }
 
   /** Reports whether it was copied. */
