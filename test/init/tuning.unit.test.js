@@ -117,6 +117,17 @@ test.each([
   ['vitest', 'a.test.ts', "import { spawn } from 'node:child_process';", true],
   ['vitest', 'scripts/release.ts', "import fs from 'node:fs';", false],
   ['vitest', 'vitest.config.ts', "setupFiles: ['./setup.ts']", true],
+  ['vitest', 'a.test.ts', "await import('./' + name + '.js');", true],
+  ['vitest', 'scripts/cli.test.ts', "import { spawn } from 'node:child_process';", true],
+  ['vitest', 'a.test.ts', "import { run } from '../scripts/run';", true],
+  ['vitest', 'vite.config.ts', "alias: { '@': resolve('./src') }", false],
+  ['vitest', 'vite.config.ts', "import plugin from './plugin';", true],
+  ['jest', 'jest.config.js', "moduleNameMapper: { '^@/(.*)$': '<rootDir>/src/$1' }", false],
+  ['jest', 'jest.config.js', "roots: ['test']", true],
+  ['jest', 'jest.config.json', '{ "testEnvironment": "<rootDir>/test/env" }', true],
+  ['jest', 'package.json', '{ "main": "./index.js", "devDependencies": { "jest": "29" } }', false],
+  ['jest', 'package.json', '{ "jest": { "reporters": ["./test/reporter.js"] } }', true],
+  ['jest', '__mocks__/os.js', "export { name } from '../src/a.js';", true],
 ])('narrowing %s, with %s holding %s, is ruled out: %s', (command, path, text, isRuledOut) => {
   const narrowing = narrowings.find(({ whole }) => whole.test(command));
   expect(narrowing.isRuledOutBy(path, () => text)).toBe(isRuledOut);

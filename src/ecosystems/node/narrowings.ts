@@ -7,16 +7,30 @@ const modules = /(?<!\.d)\.(?:[cm]?[jt]sx?|vue|svelte)$/;
 /** Ways in which a test depends on a module that it does not import, or in which a run judges more than its tests. */
 const beyondImports = [
   /['"](?:node:)?(?:fs|child_process|worker_threads|vm)['"/]|\b(?:execa|tinyexec|fs-extra|globby|fast-glob|new Worker)\b/,
-  /\b(?:createRequire|require\(|importActual|import\(\s*[^'"\s])/,
+  /\b(?:createRequire|require\(|importActual|import\((?!\s*['"][^'"]*['"]\s*[,)]))|\b(?:from|import)[\s(]*['"][^'"]*\/scripts\//,
   /\b(?:setupFiles|globalSetup|thresholds|coverageThreshold|typecheck\s*:|ts-jest|preset["']?\s*:)/,
 ];
+
+/** Settings that hide modules from the runner's search, or that load a module of the project for every test. */
+const settingsBeyondImports = [
+  /\b(?:roots|rootDir|projects|haste|modulePathIgnorePatterns|globalTeardown|snapshotSerializers|snapshotResolver|resolver)["']?\s*:/,
+  /['"]\.\.?\/[^'"*$]*\.[cm]?[jt]sx?['"]|['"]<rootDir>[^'"*$]*[^'"*$/]['"]/,
+];
+const importsOwnModule = /\b(?:from|import)[\s(]*['"](?:\.|[@~#]\/)/;
 
 const relatedTests: Pick<Narrowing, 'files' | 'isRuledOutBy'> = {
   files: new RegExp(`^(?!.*(?:fixtures|__mocks__)).*${modules.source}`),
   isRuledOutBy(path, read) {
-    const isRead = modules.test(path) || /(?:package|jest\.config)\.json$/.test(path);
-    const text = isRead && !/(?:^|\/)(?:scripts|\.turngate)\//.test(path) ? read() : '';
-    return beyondImports.some((pattern) => pattern.test(text));
+    const name = posix.basename(path);
+    const isTooling = /(?:^|\/)(?:scripts|\.turngate)\//.test(path) && !/\.(?:test|spec)\.|__tests__/.test(path);
+    const text = !isTooling && (modules.test(path) || /^(?:package|jest\.config)\.json$/.test(name)) ? read() : '';
+    const isSettings = /^(?:jest|vite|vitest)\.(?:config|workspace)\./.test(name);
+    const settings = isSettings ? text : name === 'package.json' ? (/"jest"\s*:\s*\{.*/s.exec(text)?.[0] ?? '') : '';
+    return (
+      beyondImports.some((pattern) => pattern.test(text)) ||
+      settingsBeyondImports.some((pattern) => pattern.test(settings)) ||
+      ((isSettings || path.includes('__mocks__/')) && importsOwnModule.test(text))
+    );
   },
 };
 
