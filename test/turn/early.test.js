@@ -112,6 +112,18 @@ describe.skipIf(!posix)('in the working tree', () => {
     await settles('lint', 2);
   });
 
+  test('a formatter that changes nothing leaves an early failure as it is', async () => {
+    const { project, chat, settles } = withLint();
+    const config = JSON.parse(project.read('turngate.jsonc'));
+    project.write({ 'turngate.jsonc': { ...config, edit: [{ files: ['*.txt'], format: 'test -f {file}' }] } });
+    chat.ask();
+    await settles('lint', 1);
+    chat.shell('echo BAD_new > a.txt');
+    await settles('lint', 2);
+    expect(chat.stop().followUp).toContain('found BAD_new');
+    expect(project.ran()).toEqual(['lint', 'lint']);
+  });
+
   test('a failure that was found early is sent without waiting for a slow check, which runs before the green answer', async () => {
     const slow = ({ held }) => ({ slow: { run: held('slow'), early: true } });
     const { chat, started, hold, release, settles } = withLint(undefined, slow, {});
@@ -219,6 +231,33 @@ describe.skipIf(!posix)('in the kept copy', () => {
       .finally(() => release('lint'));
     await settles('build', 2);
     expect(chat.stop().followUp).toMatch(/BAD_new.*## Skipped\s+- build/s);
+  });
+
+  test('a package is built against what its dependencies are now, not against their old output', async () => {
+    const { project, chat, worker } = earlyProject(
+      () => ({ build: { run: 'sh build.sh', scope: 'affected', early: 'copy' } }),
+      {
+        '.gitignore': 'dist\n',
+        'package.json': { workspaces: ['core', 'app'] },
+        'core/package.json': { name: 'core' },
+        'core/build.sh': 'mkdir -p dist && cp names dist',
+        'core/names': 'old\n',
+        'app/package.json': { name: 'app', dependencies: { core: '*' } },
+        'app/build.sh': '! grep -vxFf ../core/dist/names uses',
+        'app/uses': '',
+      },
+    );
+    const turn = async (file, text) => {
+      chat.ask();
+      chat.write(file, text);
+      await soon(worker).toBeDefined();
+      await soon(worker).toBeUndefined();
+      return chat.stop();
+    };
+    expect(project.run(['check']).status).toBe(0);
+    expect(await turn('core/names', 'new\n')).toEqual({});
+    expect(await turn('app/uses', 'new\n')).toEqual({});
+    expect((await turn('app/uses', 'old\n')).followUp).toContain('build (app)');
   });
 
   test('a check that fails only in a copy blames nobody, and is not tried there again', async () => {

@@ -145,10 +145,11 @@ export function reportsEveryCall(lines: readonly LogLine[], installed: boolean):
   return installed && prompts.length > 0 && (prompts.every(({ reported }) => reported) || proven());
 }
 
-/** When the conversation's last call ended, or else when its turn began. */
+/** When the last call ended that may have changed something, or else when the turn began. */
 export function lastActivity(lines: readonly LogLine[]): number | undefined {
   const prompt = lines.findLast(({ kind }) => kind === 'prompt');
-  return prompt && callsIn(lines).reduce((last, { end }) => Math.max(last, end), prompt.time);
+  const active = callsIn(lines).filter(({ opaque, before, after }) => opaque || !after || wrote(before, after));
+  return prompt && active.reduce((last, { end }) => Math.max(last, end), prompt.time);
 }
 
 /** Whether one of the calls was running at a time that git has recorded, in whole seconds. */
