@@ -74,8 +74,8 @@ export type Effect = Origin &
     /** `args` are the options that decide how far it reaches. */
     | { kind: 'git'; action: GitAction; folder: string; args?: string[]; otherGitDir?: boolean }
     | { kind: 'git-change'; change: GitChange; folder: string }
-    /** Work is committed, or commits are pushed. */
-    | { kind: 'git-record'; action: 'commit' | 'push'; folder: string }
+    /** Work is committed, or commits are pushed. The operands are paths, or a remote and its branches. */
+    | { kind: 'git-record'; action: 'commit' | 'push'; folder: string; operands: string[] }
     /** With `onto`, a branch is not deleted but set to another commit. The current one is named `HEAD`. */
     | { kind: 'git-remove'; what: 'branch' | 'worktree' | 'stash'; name: string; folder: string; onto?: string }
     | ({ kind: 'operation' } & Operation)

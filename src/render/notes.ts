@@ -85,6 +85,10 @@ function standingNote(report: Report, othersFiles: string[]): Note[] {
   return status === 'skipped' ? [{ text: `"${label}" was skipped: ${describeWhy(report)}.`, urgent: true }] : [];
 }
 
+/** Why a check has not had its whole say. */
+export const describeUnchecked = (report: Report): string =>
+  standingNote(report, [])[0]?.text ?? `"${report.label}" gave no result. ${describeProblem(report) ?? ''}`.trim();
+
 function endingNotes({ reports, breaches, accepted, othersFiles, stopped }: NotesInput): Note[] {
   const failures = reports.filter(isForAgent);
   const left =

@@ -307,6 +307,8 @@ export const stores = {
     cache: true,
   },
   heldCommits: { ...inConversation, path: 'held-commits*.json', ...saidOnce },
+  /** The working tree at the last commit or push that was denied for a failure. */
+  deniedTree: { ...inConversation, path: 'denied-tree*.json', version: 1, shape: () => string },
   namedWeakenings: { ...inConversation, path: 'weakenings*.json', ...saidOnce },
   lastReply: {
     ...inConversation,

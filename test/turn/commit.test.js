@@ -48,10 +48,44 @@ test('a call that may change files before it commits is denied, and one that onl
   const { project, attempt } = setUp();
   project.write({ 'package.json': { scripts: { test: 'vitest run', fix: 'eslint --fix .' } } });
   const commitAfter = (command) => attempt(`${command} && git commit -am x`);
-  for (const command of ['node codemod.js', 'npm run fix', 'npx prettier --write .', 'git stash pop'])
+  for (const command of ['node codemod.js', 'npm run fix', 'npx prettier --write .', 'git stash pop', 'git switch b'])
     expect(commitAfter(command).deny).toContain('which may change files');
-  for (const command of ['npm test', 'npx tsc --noEmit', 'git switch -c topic && git add -A', 'git status | head'])
-    expect(commitAfter(command)).toEqual({});
+  const harmless = [
+    'git switch -c topic && git add -A',
+    'git stash list',
+    'source .venv/bin/activate',
+    'gh auth status',
+  ];
+  for (const command of ['npm test', 'npx tsc --noEmit', 'git status | head', "bash -c 'ls'", ...harmless])
+    expect(commitAfter(command), command).toEqual({});
+  expect(attempt('git pull --rebase && git push').deny).toContain('Run `git push` in a call of its own');
+});
+
+test('a repair counts only once it is in the commit', () => {
+  const { project, chat, attempt } = setUp();
+  project.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  chat.write('a.txt', 'BAD_new\n');
+  project.git('add', 'a.txt');
+  expect(attempt('git commit -m x').deny).toContain('found BAD_new');
+  chat.write('a.txt', 'fine\n');
+  chat.write('helper.txt', 'needed\n');
+  expect(attempt('git commit -m x').deny).toMatch(/a\.txt, helper\.txt that this commit leaves out\. Stage/);
+  expect(attempt('git commit -am x').deny).toMatch(/changes to helper\.txt that/);
+  expect(attempt('git commit -am x').ask).toMatch(/changes to helper\.txt that/);
+  expect(attempt('git add a.txt ./helper.txt && git commit -m x')).toEqual({});
+
+  project.git('commit', '-qm', 'Red');
+  expect(attempt('git push').deny).toMatch(/changes to a\.txt that this push leaves out\. Commit/);
+  expect(attempt('git commit -am x && git push')).toEqual({});
+});
+
+test('the person hears that a branch which is not checked out leaves unchecked', () => {
+  const { project, attempt } = setUp();
+  project.git('switch', '-qc', 'other');
+  project.write({ 'a.txt': 'BAD_new\n' });
+  project.commit();
+  project.git('switch', '-q', '-');
+  expect(attempt('git push origin other').note).toContain('"other" is not checked out');
 });
 
 test('the hook before a tool call gets the time that the checks may take', () => {

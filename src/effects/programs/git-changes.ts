@@ -36,8 +36,9 @@ export function recordChange(call: Call, subcommand: string): void {
   if (!among('clone init worktree stash add commit reset rm merge push cherry-pick rebase tag pull', subcommand))
     return;
   const recordsNothing = subcommand === 'push' ? '--dry-run -n --delete -d -h --help' : '--dry-run -h --help';
-  if ((subcommand === 'commit' || subcommand === 'push') && !call.options('-m --message -F --file').has(recordsNothing))
-    call.add({ kind: 'git-record', action: subcommand, folder: call.cwd });
+  const options = call.options('-m --message -F --file');
+  if ((subcommand === 'commit' || subcommand === 'push') && !options.has(recordsNothing))
+    call.add({ kind: 'git-record', action: subcommand, folder: call.cwd, operands: textsOf(options.operands) });
   const created = newFolder(call, subcommand);
   const change = created ? 'created' : changeBy(call, subcommand);
   if (change) call.add({ kind: 'git-change', change, folder: created ? call.resolve(created) : call.cwd });
