@@ -10,7 +10,7 @@ import { historyOf } from './history.ts';
 import { ignoredFilesMissed } from './missing-files.ts';
 import type { Task } from './plan.ts';
 import type { BlindSpot, Evidence, EvidenceGap, Finding, KnownFailure, Report, Result } from './report.ts';
-import { failsOnlyOnStale } from './stale-findings.ts';
+import { failsOnlyOnStale, isStale } from './stale-findings.ts';
 
 export type Judgement = Pick<Report, 'status'> & Partial<Omit<Report, 'name' | 'label' | 'folder' | 'why'>>;
 
@@ -213,8 +213,11 @@ function inOrderOf({ findings }: Result, some: Finding[]): Finding[] {
 
 export async function judgeResult(task: Task, result: Result, run: CheckRun, baseline?: Baseline): Promise<Judgement> {
   if (result.exitCode === 0 && !result.timedOut) return { status: 'passed' };
-  if (!result.timedOut && failsOnlyOnStale(result.findings))
+  if (!result.timedOut && failsOnlyOnStale(result.findings)) {
+    const file = result.stoppedEarly && result.findings.find(isStale)?.file;
+    if (file) run.warn({ kind: 'stale-file', label: task.label, file });
     return { status: 'old', oldCount: result.findings.length, blindSpot: 'later-steps' };
+  }
   const failed = new FailedRun(task, result, run, baseline);
   return result.timedOut ? failed.judgeTimeout() : failed.judge();
 }

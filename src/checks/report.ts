@@ -141,6 +141,7 @@ export type Warning =
   | { kind: 'unmatched-glob'; check: string; glob: string }
   | { kind: 'environment'; advice: Advice }
   | { kind: 'stale-inputs'; check: string; file: string }
+  | { kind: 'stale-file'; label: string; file: string }
   | { kind: 'flaky'; label: string }
   | { kind: 'changed-files'; labels: string[]; files: string[] }
   | { kind: 'hidden-exit-code'; check: string; file: string };

@@ -125,6 +125,8 @@ export function describeWarning(warning: Warning): string {
       return `"${warning.glob}" in the inputs of "${warning.check}" matches no file, so the whole tree counts.`;
     case 'stale-inputs':
       return `The inputs of "${warning.check}" leave out ${warning.file}, but the project now seems to use such files, so it was counted. \`turngate init --update\` corrects the config.`;
+    case 'stale-file':
+      return `"${warning.label}" gives up at ${warning.file}, a generated file that is damaged or out of date. Delete it, or restart the dev server.`;
     case 'flaky':
       return `"${warning.label}" is flaky: it failed and then passed on the same files.`;
     case 'changed-files': {

@@ -98,6 +98,17 @@ describe.skipIf(!posix)('Next.js', () => {
     expect(followUp).toContain('TS2322');
     expect(followUp).not.toContain('TS2307');
   });
+
+  test("types that the dev server has garbled are the person's news, and the build still has its say", () => {
+    const tsconfig = { compilerOptions: { noEmit: true, types: [] }, include: ['app', '.next/dev/types/*.ts'] };
+    const checks = { types: 'tsc', build: { run: 'build', after: ['types'] } };
+    const project = withPrograms({ build: '' }, { checks }, { 'tsconfig.json': tsconfig });
+    project.write({ '.next/dev/types/validator.ts': 'export {};\n}\n' });
+    const { followUp, note } = project.turn({ 'app/page.ts': 'export const a = 1;\n' });
+    expect(followUp).toBeUndefined();
+    expect(note).toContain('"types" gives up at .next/dev/types/validator.ts');
+    expect(project.started()).toEqual(['build ']);
+  });
 });
 
 test.skipIf(!posix)('an edit rule with a cwd formats with the tools and the settings of that folder', () => {

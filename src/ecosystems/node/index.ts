@@ -42,8 +42,9 @@ export const node: Ecosystem = {
       { command: /^next build/, mark: '.next/static/development' },
       { command: /^nux[ti] (?:build|generate|prepare|typecheck)/, mark: '.nuxt/dev' },
     ],
-    // Next.js leaves the types of a route that is gone until its next build.
+    // Next.js leaves the types of a route that is gone until its next build. Its dev server can garble them, too.
     staleFindings: [
+      /^(?:.*\/)?\.next\/(?:dev\/)?types\/\S.* TS1\d{3} /,
       /^(?:.*\/)?\.next\/(?:dev\/)?types\/\S.* TS2307 Cannot find module '\.\.\//,
       /^(?:.*\/)?\.next\/dev\/types\/validator\.ts TS2344 Type '"\/[^']*' does not satisfy/,
     ],
