@@ -4,6 +4,7 @@ import { ciFiles, type ProjectFiles, workflowsIn } from '../project-files.ts';
 import { resolveFrom } from '../scripts.ts';
 import { type Table, tableAt, tablesIn, textsIn } from '../tables.ts';
 import type { Catalogs } from './catalog.ts';
+import { logsInToCloud, mayHaveServer } from './ci-servers.ts';
 import { type Line, linesOf, standsAlone } from './steps.ts';
 
 export interface CiLine extends Line {
@@ -11,6 +12,14 @@ export interface CiLine extends Line {
   hasDatabase?: boolean;
   /** Its job installs a browser, and has no other step that could be the reason. */
   hasBrowser?: boolean;
+  /** Its job may have started a server of any kind by then. */
+  hasServer?: boolean;
+  /** Its job has logged in to a cloud by then. */
+  hasCloud?: boolean;
+  /** The name of its step, if the step has no other line. */
+  title?: string;
+  /** Why it is not on offer, in words that follow "it". */
+  passedOver?: string;
 }
 
 /** A file that does not parse says nothing. Its own tool will report it. */
@@ -78,10 +87,9 @@ function githubLines(files: ProjectFiles, catalogs: Catalogs): CiLine[] {
   const folderOf = (holder: Table): unknown => tableAt(holder.defaults, 'run')['working-directory'];
   const composeFiles = files.paths().filter((path) => /compose[^/]*\.ya?ml$/.test(path));
   const workflows = workflowsIn(files)
-    .filter((path) => !isSideJob(path))
-    .map((path) => readYaml(files, path))
-    .filter(runsOnChanges);
-  return workflows.flatMap((workflow) =>
+    .map((path) => ({ path, workflow: readYaml(files, path) }))
+    .filter(({ workflow }) => runsOnChanges(workflow));
+  return workflows.flatMap(({ path, workflow }) =>
     Object.entries(tableAt(workflow.jobs)).flatMap(([name, value]) => {
       const job = tableAt(value);
       const starts = (step: Table): boolean =>
@@ -96,15 +104,25 @@ function githubLines(files: ProjectFiles, catalogs: Catalogs): CiLine[] {
       const variables = { ...tableAt(workflow.env), ...tableAt(job.env) };
       const filled = (text: string): string =>
         text.replace(/\$\{\{\s*env\.(\w+)\s*\}\}/g, (whole, key) => textsIn(variables[key])[0] ?? whole);
-      return (isSideJob(name) || job['continue-on-error'] === true ? [] : steps).flatMap((step) => {
+      const passedOver = [path, name].some(isSideJob)
+        ? 'is in a job for end-to-end tests, releases or the like'
+        : undefined;
+      return (job['continue-on-error'] === true ? [] : steps).flatMap((step, at) => {
         const inputs = tableAt(step.with);
         const tool = catalogs.equivalentOf(String(step.uses).replace(/@.*/, '').toLowerCase());
         const text = tool && (inputs.args || inputs.command) ? withInputs(tool, inputs) : (tool ?? commandOf(step));
         const folder = step['working-directory'] ?? inputs['working-directory'] ?? folderOf(job) ?? folderOf(workflow);
         if (typeof text !== 'string' || step['continue-on-error'] === true) return [];
         const line = { text: filled(text), folder: filled(String(folder ?? '.')) };
-        const hasBrowser = step === inBrowser;
-        return inMatrix(line, tableAt(job.strategy, 'matrix')).map((each) => ({ ...each, hasDatabase, hasBrowser }));
+        const around = {
+          hasDatabase,
+          hasBrowser: step === inBrowser,
+          hasServer: hasDatabase || mayHaveServer(job, steps.slice(0, at + 1)),
+          hasCloud: steps.slice(0, at).some(logsInToCloud),
+          title: linesOf(line).length === 1 ? textsIn(step.name)[0] : undefined,
+          passedOver,
+        };
+        return inMatrix(line, tableAt(job.strategy, 'matrix')).map((each) => ({ ...each, ...around }));
       });
     }),
   );
@@ -158,12 +176,12 @@ function preCommitLines(files: ProjectFiles, catalogs: Catalogs): Line[] {
   );
 }
 
-/** The lines that can run as they stand, relative to `files`. Those that fetch their tool first are left out. */
+/** The lines that can run as they stand, relative to `files`. The other lines of CI are `unusable`. */
 export function automationLines(
   files: ProjectFiles,
   catalogs: Catalogs,
-): Record<'ci' | 'hooks' | 'sessions', CiLine[]> {
-  const usable = (lines: CiLine[]): CiLine[] =>
+): Record<'ci' | 'unusable' | 'hooks' | 'sessions', CiLine[]> {
+  const single = (lines: CiLine[]): CiLine[] =>
     lines
       .flatMap((whole) =>
         linesOf({ text: whole.text.replace(/ \[(.*)\]$/, ' $1'), folder: resolveFrom('.', whole.folder) }).map(
@@ -171,17 +189,31 @@ export function automationLines(
         ),
       )
       .flatMap(oneTaskEach)
-      .filter((line) => standsAlone(line) && files.find(line.folder) && !/^(?:\.\.|\/)/.test(line.folder))
-      .filter(({ text }) => !/^~|\bdlx |@latest\b|\b(?:npx|bunx|uvx) \S+@\d|npx (?:-y|--yes)|[|<>\n]/.test(text));
+      .map((line) => ({ ...line, passedOver: line.passedOver ?? obstacleTo(line, files) }));
+  const usable = (lines: CiLine[]): CiLine[] => lines.filter(({ passedOver }) => !passedOver);
   const onGithub = githubLines(files, catalogs);
   const others = ciFiles.flatMap((name) => {
     // Beside GitHub's workflows, such a file may be long out of use, and cannot show that tests need no database.
-    const hasDatabase = namesDatabaseImage(files.read(name)) || onGithub.some((line) => line.hasDatabase);
-    return linesBelow(readYaml(files, name), '.').map((line) => ({ ...line, hasDatabase }));
+    const hasDatabase = namesDatabaseImage(files.read(name)) || usable(onGithub).some((line) => line.hasDatabase);
+    const hasServer = hasDatabase || /^ *services:/m.test(files.read(name));
+    return linesBelow(readYaml(files, name), '.').map((line) => ({ ...line, hasDatabase, hasServer }));
   });
-  const ci = [...onGithub, ...others];
+  const ci = single([...onGithub, ...others]);
   const hooks = [...lefthookLines(files), ...preCommitLines(files, catalogs)];
-  return { ci: usable(ci), hooks: usable(hooks), sessions: usable(catalogs.linesInSettings(files)) };
+  return {
+    ci: usable(ci),
+    unusable: ci.filter(({ passedOver }) => passedOver),
+    hooks: usable(single(hooks)),
+    sessions: usable(single(catalogs.linesInSettings(files))),
+  };
+}
+
+function obstacleTo(line: Line, files: ProjectFiles): string | undefined {
+  if (!standsAlone(line)) return 'has variables';
+  if (!files.find(line.folder) || /^(?:\.\.|\/)/.test(line.folder)) return 'runs in a folder that only CI has';
+  if (/^~|\b(?:dlx|pnpx) |@latest\b|\b(?:npx|bunx|uvx) \S+@\d|npx (?:-y|--yes)/.test(line.text))
+    return 'downloads its tool first';
+  return /[|<>\n]/.test(line.text) ? 'pipes or redirects its output' : undefined;
 }
 
 /** A workspace runner's tasks are judged one by one, and over all packages. */
@@ -197,11 +229,12 @@ function oneTaskEach(line: CiLine): CiLine[] {
   }));
 }
 
-/** Without what only colours a tool's report, turns it into annotations, saves or uploads it. */
+/** Without what only colours a tool's report, turns it into annotations, saves or uploads it, and without cleaning first. */
 const forPeople = (text: string): string =>
   text
     .replace(/(?: 2>&1)?(?: *\| *tee(?: -a)?| &?>>?) *[\w./-]+\.(?:txt|log|out)(?: 2>&1)?$| 2>&1$/, '')
     .replace(/ *\| *\S*cs2pr[^'"]*$/, '')
     .replace(/ (?:--(?:error-|output-)?format|--report(?:er)?|-f)[= ](?:github(?:-actions)?|checkstyle)(?= |$)/g, '')
     .replace(/ --(?:shepherd|ansi|colors?(?:=always)?)(?= |$)/g, '')
+    .replace(/(?<=\b(?:mvn|gradle)w?(?: -\S+)*) clean(?= .*\b(?<![-=])[a-z])/, '')
     .replace(/ --$/, '');

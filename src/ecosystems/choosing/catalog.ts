@@ -4,13 +4,16 @@ import { describeOperation, operationsBy, operationsInFile, programOf } from '..
 import type { ProjectFiles } from '../project-files.ts';
 import { ecosystems } from '../registry.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
+import type { CiLine } from './automation.ts';
 import { CiRuns } from './ci-runs.ts';
 import { targetsOf } from './coverage.ts';
 import { secretsOfTests } from './outside-services.ts';
+import { outsideSelection } from './selections.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
 import type { Line } from './steps.ts';
 import { needsDatabase, SuiteReader, type SuiteSigns, type Unfitness, withBoth } from './test-suite.ts';
 import { trackedOutput } from './tracked-output.ts';
+import { declaredChecker } from './unknown-checkers.ts';
 
 /** In the order of the config. `check` is for a script that does not say what it checks. */
 export const roles = ['generate', 'lint', 'format', 'types', 'build', 'check', 'test'] as const;
@@ -44,6 +47,7 @@ export type Hazard =
   | 'rewrites files'
   | 'installs or downloads something'
   | 'changes the repository'
+  | 'runs a task that no package has'
   | 'is a placeholder';
 
 export type HazardInSettings = (command: Command, folder: ProjectFiles) => Unfitness | undefined;
@@ -51,6 +55,8 @@ export type HazardInSettings = (command: Command, folder: ProjectFiles) => Unfit
 export interface Catalog {
   /** The first that matches counts. */
   tools: Tool[];
+  /** The files that declare a project's development tools. */
+  manifests?: string[];
   /** Commands that are no checks. What a command does to a database, a cloud or a release is the guard's knowledge. */
   hazards: Partial<Record<Hazard, RegExp[]>>;
   /** A hazard that only the tool's settings show. */
@@ -94,6 +100,23 @@ export class Catalogs {
     this.catalogs = catalogs;
     this.reader = reader;
     this.ci = new CiRuns(reader, (command) => this.toolOf(command), secretsOfTests(root));
+  }
+
+  /** Takes in the checkers that only the project's CI shows to be such, and then what CI gives its commands. */
+  learn(lines: CiLine[]): void {
+    for (const { text, folder, title } of lines) {
+      const { commands, scripts } = this.reader.expand(text, folder);
+      for (const command of commands)
+        for (const catalog of this.catalogs) {
+          const { manifests = [] } = catalog;
+          // A manifest's script is judged by its name.
+          const isScript = scripts.some(({ file }) => file.endsWith('.json'));
+          if (isScript || this.toolOf(command) || operationsBy(command, this.reader).length > 0) continue;
+          const tool = declaredChecker(command, commands.length === 1 ? title : undefined, manifests, this.root);
+          if (tool) catalog.tools = [...catalog.tools, tool];
+        }
+    }
+    this.ci.learn(lines);
   }
 
   toolOf({ words, folder }: Command): ToolUse | undefined {
@@ -149,6 +172,8 @@ export class Catalogs {
       const why = this.hazardOfProgram(command);
       return why ? { why } : undefined;
     }
+    const selection = tool.role === 'test' && outsideSelection(command);
+    if (selection) return { why: `asks for the tests that are marked ${selection}` };
     // A file in a folder may be generated.
     const settings = / --config[= ](?:\.\/)?([\w.-]+\.\w+)(?: |$)/.exec(command.words.join(' '))?.[1];
     if (settings && tool.role === 'lint' && !this.has(command.folder, settings))

@@ -7,8 +7,9 @@ import { targetChecks } from '../task-runners/checks.ts';
 import { automationLines, type CiLine } from './automation.ts';
 import { loadCatalogs, type Role, roleNamed, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
-import { picksTests } from './coverage.ts';
+import { covers, picksTests } from './coverage.ts';
 import { doubtAboutBuild } from './extra-builds.ts';
+import { notesOnPassedOver } from './passed-over.ts';
 import { isSideFolder, pathWithin } from './project-folders.ts';
 import { judges, type Step, StepReader } from './steps.ts';
 
@@ -117,7 +118,7 @@ class Choice {
     if (!role || role === 'generate' || isSideFolder(folder) || isSideScript(step)) return false;
     if (tools.length === 0 && (script === undefined || !step.commands.length)) return false;
     const owner = this.ownerOf(step);
-    if (this.isReserved(step)) return false;
+    if (this.isReserved(step) || (line.hasCloud && role === 'test')) return false;
     if (role === 'build')
       return (
         script !== undefined &&
@@ -140,6 +141,8 @@ class Choice {
       .flatMap(({ tools }) => tools)
       .filter(({ name, folder }) => name === tool.name && pathWithin(folder, tool.folder) !== undefined);
     if (uses.length === 0) return script !== undefined;
+    // It takes the place of a run that lacks its selection.
+    if (uses.some((use) => covers(tool, use) && tool.strictness.length > use.strictness.length)) return true;
     // A run over everything may take in what the project's own script keeps apart on purpose.
     const isApart = tool.settings !== undefined || !tool.targets.some((path) => /^(?:\.|src|tests?)$/.test(path));
     return isApart && uses.some(({ folder }) => folder === tool.folder);
@@ -153,10 +156,10 @@ export interface Choices {
 
 export async function chooseChecks(root: ProjectFiles, projects: Project[], reader: ScriptReader): Promise<Choices> {
   const catalogs = await loadCatalogs(reader, root);
-  const { ci, hooks, sessions } = automationLines(root, catalogs);
-  catalogs.ci.learn(ci);
+  const { ci, unusable, hooks, sessions } = automationLines(root, catalogs);
+  catalogs.learn(ci);
   const steps = new StepReader(reader, catalogs);
-  const choice = new Choice(projects, new Chooser(steps), (build) => doubtAboutBuild(build, catalogs, root));
+  const choice = new Choice(projects, new Chooser(steps), (build) => doubtAboutBuild(build, catalogs, root, reader));
   const { chooser } = choice;
   const folders = [...new Set(['.', ...projects.map(({ files }) => files.folder)])].map(root.below);
   const isGuess = ({ unless }: DetectedCheck): boolean => unless?.includes('tool') === true;
@@ -195,5 +198,5 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
       chooser,
     );
   const checks = chooser.checks.map((check) => Object.assign(check, { project: choice.ownerOf(check) }));
-  return { checks, notes: [...chooser.notes] };
+  return { checks, notes: [...chooser.notes, ...notesOnPassedOver([...ci, ...unusable], chooser, catalogs, reader)] };
 }

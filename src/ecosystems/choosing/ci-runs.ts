@@ -22,6 +22,8 @@ export class CiRuns {
   private readonly besideDatabase = new Map<string, boolean>();
   /** The same for each run of tests and a browser. */
   private readonly besideBrowser = new Map<string, boolean>();
+  /** The programs that CI starts at least once beside a server of any kind. */
+  private readonly besideServer = new Set<string>();
 
   constructor(reader: ScriptReader, toolOf: ToolOf, secrets: string[]) {
     this.reader = reader;
@@ -41,6 +43,7 @@ export class CiRuns {
         this.besideBrowser.set(run, hasBrowser && this.besideBrowser.get(run) !== false);
         const key = this.runnerOf(command);
         this.besideDatabase.set(key, hasDatabase && this.besideDatabase.get(key) !== false);
+        if (line.hasServer) this.besideServer.add(key);
         hasDatabase ||= operationsBy(command, this.reader).some(({ operation }) => operation.domain === 'database');
       }
     }
@@ -62,7 +65,9 @@ export class CiRuns {
   runOf(command: Command): RunInCi {
     // A command that CI is not seen to run may run in a container or behind a script.
     const hasDatabase = this.givesDatabase(command) ?? [...this.besideDatabase.values()].includes(true);
-    return { isSeen: this.includes(command), hasDatabase, secrets: this.secrets };
+    const isStarted = this.givesDatabase(command) !== undefined;
+    const hasServer = isStarted ? this.besideServer.has(this.runnerOf(command)) : this.besideServer.size > 0;
+    return { isSeen: this.includes(command), hasDatabase, hasServer, secrets: this.secrets };
   }
 
   private runnerOf(command: Command): string {

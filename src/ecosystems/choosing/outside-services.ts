@@ -2,6 +2,8 @@
 import { type ProjectFiles, workflowsIn } from '../project-files.ts';
 import { tableAt, tablesIn } from '../tables.ts';
 import { readYaml } from './automation.ts';
+import { namesOutside } from './selections.ts';
+import type { RunInCi } from './test-suite.ts';
 
 const credential =
   /(?:^|_)(?:API_?KEY|(?:ACCESS|SECRET|PRIVATE)_KEY(?:_ID)?|TOKEN|CLIENT_SECRET|CREDENTIALS|MNEMONIC)$/;
@@ -43,6 +45,21 @@ const httpClient = /\b(?:httpx|requests|aiohttp|axios|supertest|net\/http|fetch\
 export const usesRunningApp = (code: string, context: string): boolean =>
   requests(localAddress, code) && !startsServer.test(context);
 
+const localPort = /\b(?:localhost|127\.0\.0\.1)(?::|["'], *(?:port *[=:] *)?["']?)([1-9]\d{2,4})\b/g;
+const opensPort =
+  /\.(?:listen|bind)\(|\bListen\w*\(|createServer|ServerSocket|TcpListener|HTTPServer|TCPServer|start_server|httptest\.|MockWebServer|WireMock|[sS]erver\w*\.[sS]tart\(/;
+/** The usual ports of database, search and queue servers. */
+const servicePort = /^(?:1433|2379|3306|4222|5432|5672|5984|6379|7687|8086|8123|9042|9092|9200|11211|27017)$/;
+const connects = /\b(?:connect|dial|ping|drop_?(?:database|table|collection)|flush_?(?:all|db))\w*\(/i;
+
+/** Whether code names a port of this machine on which something else has to answer. */
+export function usesLocalServer(code: string, context: string, ci: RunInCi): boolean {
+  const ports = [...code.matchAll(localPort)].map(([, port = '']) => port);
+  if (ports.length === 0 || opensPort.test(context)) return false;
+  if (ci.hasServer && !ci.hasDatabase) return true;
+  return (ci.hasServer || !ci.isSeen) && ports.some((port) => servicePort.test(port)) && connects.test(code);
+}
+
 /** A project that holds only tests has no code of its own to test: its HTTP client is for the application next to it. */
 export const projectOfTests = /(?:^|[/_-])(?:qa|e2e|acceptance|smoke|(?:auto)?tests?)$/;
 
@@ -66,9 +83,10 @@ export function usesService(code: string, context: string): boolean {
   return names.some((name) => isCredential(name) && !sets(name).test(context)) || requests(address, code);
 }
 
-export const isMarkedLive = (path: string, code: string): boolean =>
+/** A marker that `settings` register is deselected, which keeps the file's other tests. */
+export const isMarkedLive = (path: string, code: string, settings: string): boolean =>
   /(?:^|\/)(?:tests?|spec)\/live\/|\.live\.(?:test|spec)\./.test(path) ||
-  /\bmark\.(?:live|network|online|remote_data)\b/.test(code);
+  (code.match(/(?<=\bmark\.)\w+/g) ?? []).some((name) => namesOutside(name) && !settings.includes(name));
 
 /** Whether a test skips unless a variable asks for it, and `options` do not set that. A key or an address is no such request. */
 export function waitsForRequest(code: string, options: string): boolean {

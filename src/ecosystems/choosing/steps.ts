@@ -227,7 +227,7 @@ export class StepReader {
     const isUnfit = (script: Script): boolean =>
       unfitFolders.some((each) => posix.relative(each, script.folder) === '');
     const apart = [...new Set(scripts.filter(isUnfit).map((script) => script.folder))];
-    if (apart.length === 0 || apart.length > maxPackages) return undefined;
+    if (apart.length === 0) return undefined;
     const fit = scripts.filter((script) => !isUnfit(script));
     const rest = fit.length > 0 ? this.reader.excluding(command, apart) : undefined;
     // The other packages may still need the builds of these.
@@ -239,7 +239,9 @@ export class StepReader {
     const keepsOnlyBuilds = tasks.length === 1 && !kept?.commands.some((each) => this.catalogs.hazardOf(each));
     if (rest && (keepsOnlyBuilds || !kept?.scripts.some(isUnfit)))
       return [{ text: rest, folder }, ...taken.flatMap(linesOf)];
-    return new Set(fit.map((script) => script.folder)).size > maxPackages ? undefined : scripts.flatMap(linesOf);
+    return Math.max(apart.length, new Set(fit.map((script) => script.folder)).size) > maxPackages
+      ? undefined
+      : scripts.flatMap(linesOf);
   }
 
   /** A linter's or a formatter's command, changed to report what it would fix. */

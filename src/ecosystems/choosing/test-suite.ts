@@ -10,6 +10,7 @@ import {
   isMarkedLive,
   projectOfTests,
   replacesNetwork,
+  usesLocalServer,
   usesRunningApp,
   usesService,
   waitsForRequest,
@@ -40,6 +41,8 @@ export interface SuiteSigns extends SourceSigns {
   reach?(test: string, files: SourceFiles): string[];
   /** Shows in the manifests that code is loaded in ways that `imports` does not follow. */
   hidesImports?: RegExp;
+  /** A test that starts the whole application, with the addresses in its settings. */
+  startsApplication?: RegExp;
   /** The command is worth running without any test, because it compiles the code. */
   compiles?: boolean;
   /** The manifests show a `driver` for a database server, and perhaps a framework that gives tests their `own` database. */
@@ -62,6 +65,8 @@ export interface RunInCi {
   /** CI runs these very tests. */
   isSeen: boolean;
   hasDatabase: boolean;
+  /** A server of any kind may run beside them. */
+  hasServer: boolean;
   /** The variables in which its tests get credentials. */
   secrets: string[];
 }
@@ -153,7 +158,8 @@ export class SuiteReader {
     if (needsServer && !isShown) return { why: needsDatabase };
     const hasOwn = (test: string): boolean => own !== undefined || showsOwnDatabase(this.files.code(test));
     const found = tests.flatMap((test) => {
-      const why = this.hazardOf(test, !hasOwn(test), ci);
+      const why =
+        this.hazardOf(test, !hasOwn(test), ci) ?? (hasOwn(test) && mayShare ? undefined : this.localServerOf(test, ci));
       return why ? { test, why } : [];
     });
     const why = needsServer ? needsDatabase : found[0] && `has tests that ${found[0].why}`;
@@ -244,7 +250,8 @@ export class SuiteReader {
     const passesAlone = ci.isSeen && !ci.hasDatabase && ci.secrets.length === 0 && !mentionsServer.test(context);
     const online = isAsked && !replacesNetwork.test(context) ? unmocked.filter((path) => !mocks(path)) : [];
     const callsOut = (path: string): boolean =>
-      (path === test && isMarkedLive(path, this.files.code(path))) ||
+      (path === test &&
+        isMarkedLive(path, this.files.code(path), this.command.words[0] === 'pytest' ? this.settings.text : '')) ||
       (/test|spec|e2e/i.test(path) && usesService(this.files.code(path), context));
     const allLoaded = (): string[] => this.files.reachedFrom(support).map((path) => this.files.code(path));
     const callsApp = (path: string): boolean =>
@@ -275,6 +282,19 @@ export class SuiteReader {
       if (file) return `${deed} (${file})`;
     }
     return undefined;
+  }
+
+  private localServerOf(test: string, ci: RunInCi): string | undefined {
+    const { support } = this.filesOf(test);
+    const context = support.map((path) => this.files.code(path)).join('\n');
+    const isAsked = !waitsForRequest(this.files.code(test), JSON.stringify([this.command, this.settings.text]));
+    if (!isAsked || [replacesNetwork, mocksModule, mocksCalls].some((sign) => sign.test(context))) return undefined;
+    const file = support.find(
+      (path) =>
+        usesLocalServer(this.files.code(path), context, ci) ||
+        (ci.hasServer && this.signs.startsApplication?.test(this.files.code(path))),
+    );
+    return file && `use a server that they do not start (${file})`;
   }
 
   private sharedTexts(tests: string[]): string[] {

@@ -4,10 +4,19 @@ import { suite } from './suite.ts';
 export const catalog: Catalog = {
   suite,
   tools: [
-    { match: /^(?:go vet|staticcheck|revive|golint|errcheck|gosec|ineffassign)/, role: 'lint' },
+    {
+      match:
+        /^(?:go vet|staticcheck|revive|golint|errcheck|gosec|ineffassign|nilaway|go-critic check|gocritic check|gocyclo|unconvert|unparam)/,
+      role: 'lint',
+    },
     { match: /^(?:go tool )?golangci-lint(?= run)/, name: 'golangci-lint', role: 'lint', fixing: { drop: /--fix/ } },
     { match: /^go build/, role: 'build' },
-    { match: /^(?:go test(?!.* -(?:bench|fuzz))|gotestsum|ginkgo)/, name: 'go test', role: 'test' },
+    {
+      match: /^(?:go test(?!.* -(?:bench|fuzz))|gotestsum|ginkgo)/,
+      name: 'go test',
+      role: 'test',
+      namesSettings: / --?tags[= ](\S+)/,
+    },
   ],
   hazards: {
     'rewrites files': [

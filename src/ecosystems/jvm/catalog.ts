@@ -10,6 +10,7 @@ const suite: SuiteSigns = {
     (tool === 'mvn' ? /(?:\/Test\w*|Tests?|TestCase)\.\w+$/ : /(?:Tests?|Spec|IT)\.\w+$/).test(path),
   imports: (code) => code.match(/\b[A-Z]\w+/g) ?? [],
   compiles: true,
+  startsApplication: /@(?:SpringBoot|Quarkus|Micronaut)Test\b/,
   browser: /^import (?:static )?(?:org\.openqa\.selenium|com\.microsoft\.playwright|com\.codeborne\.selenide)/m,
   containers: /^import org\.testcontainers|jdbc:tc:|spring\.docker\.compose\.skip\.in-tests=false/m,
   without(text, { words: [tool] }, { unfit }) {
@@ -28,6 +29,11 @@ const suite: SuiteSigns = {
 export const catalog: Catalog = {
   suite,
   tools: [
+    {
+      match: /^mvn(?!.* (?:test|package|verify)(?: |$))(?=.* compile .*spotbugs:check)/,
+      name: 'spotbugs',
+      role: 'lint',
+    },
     { match: /^mvn(?=.* (?:test|package|verify)(?: |$))/, name: 'mvn test', role: 'test' },
     { match: /^mvn(?=.* (?:test-)?compile(?: |$))/, name: 'mvn compile', role: 'build' },
     ...['spotless', 'checkstyle', 'pmd', 'ktlint', 'detekt', 'fmt', 'formatter', 'spring-javaformat'].map((name) => ({

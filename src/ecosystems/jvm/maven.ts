@@ -102,6 +102,9 @@ export function mavenBuild(files: ProjectFiles, mvn: string, mayTest: boolean): 
         ? { name: 'test', run: `${mvn} ${flags} test`, heavy: true }
         : { name: 'build', run: `${mvn} ${flags} test-compile` },
     );
+    // It reads the classes, which two runs of Maven must not write at once.
+    if (late.some(({ name }) => name === 'spotbugs:check'))
+      checks.push({ name: 'spotbugs', run: `${mvn} ${flags} compile spotbugs:check`, after: ['test', 'build'] });
     if (mayTest && bound.some(({ name }) => name.startsWith('failsafe:')))
       notes.push("Maven's integration tests are left out, since they usually need services. `mvn verify` runs them.");
   }

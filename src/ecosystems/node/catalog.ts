@@ -32,6 +32,7 @@ const startsBrowser: HazardInSettings = (command, files) => {
 
 export const catalog: Catalog = {
   hazardInSettings: (command, files) => inBrowserMode(command, files) ?? startsBrowser(command, files),
+  manifests: ['package.json'],
   outputsOf,
   commandsInSettings: prettierHook,
   suite,
@@ -54,7 +55,7 @@ export const catalog: Catalog = {
     },
     {
       match:
-        /^(?:oxlint|xo|(?:semi|ts-|neo)?standard|stylelint|tslint|jshint|markdownlint(?:-cli2)?|knip|cspell|sherif|depcruise|(?:gts|vp) (?:lint|check)|manypkg check|syncpack (?:lint|list-mismatches)|ls-lint|ember-template-lint|lit-analyzer|textlint|secretlint|htmlhint|html-validate|depcheck|madge(?= .*--circular)|typedoc(?= .*--emit[= ]none))/,
+        /^(?:oxlint|xo|(?:semi|ts-|neo)?standard|stylelint|tslint|jshint|markdownlint(?:-cli2)?|knip|cspell|sherif|depcruise|(?:gts|vp) (?:lint|check)|manypkg check|syncpack (?:lint|list-mismatches)|ls-lint|ember-template-lint|lit-analyzer|textlint|secretlint|htmlhint|html-validate|depcheck|rslint|solhint|remark(?= .*--frail)|npmPkgJsonLint|lockfile-lint|ts-prune|ts-unused-exports|jscpd|editorconfig-checker|spectral lint|redocly lint|buf lint|madge(?= .*--circular)|typedoc(?= .*--emit[= ]none))/,
       stricter: [failsOnWarnings, / --type-aware/],
       role: 'lint',
       fixing: { drop: fixFlags },
@@ -65,7 +66,10 @@ export const catalog: Catalog = {
     { match: /^(?:(?:vue-)?tsc|tsgo)(?= .*--noEmit)/, name: 'tsc', role: 'types', namesSettings },
     { match: /^(?:(?:vue-)?tsc|tsgo)/, name: 'tsc', role: 'types', emits: true, namesSettings },
     { match: /^nux[ti] typecheck/, name: 'tsc', role: 'types' },
-    { match: /^(?:svelte-check|astro check|tsd|tstyche|flow|glint|type-coverage)/, role: 'types' },
+    {
+      match: /^(?:svelte-check(?:-rs|-native)?|svelte-fast-check|astro check|tsd|tstyche|flow|glint|type-coverage)/,
+      role: 'types',
+    },
     {
       match: /^(?:vite|next|nux[ti]|astro|react-router|remix|electron-vite|rsbuild) (?:build|generate)/,
       role: 'build',
@@ -73,13 +77,13 @@ export const catalog: Catalog = {
     },
     {
       match:
-        /^(?:rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|tshy|unbuild|obuild|bunchee|microbundle|pkgroll|babel|swc|svelte-package|(?:ncc|bun|nest|ng|parcel|gatsby|react-scripts|vue-cli-service|docusaurus|vitepress) build)/,
+        /^(?:rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|tshy|unbuild|obuild|bunchee|microbundle|pkgroll|babel|swc|svelte-package|(?:ncc|bun|vp|rslib|bob|tsdx|dts|stencil|ember|wxt|plasmo|vinxi|nitro|qwik|preconstruct|nest|ng|parcel|gatsby|react-scripts|vue-cli-service|docusaurus|vitepress) build)/,
       role: 'build',
     },
     { match: /^(?:node|tsx)(?= (?:.* )?--test(?: |$))/, name: 'node --test', role: 'test' },
     { match: /^(?:vitest|jest)/, role: 'test', namesSettings: namesTestSettings },
     {
-      match: /^(?:_?mocha|ava|tap|tape|uvu|borp|jasmine|qunit|lab|(?:bun|ng|react-scripts|craco|vp) test)/,
+      match: /^(?:_?mocha|rstest|poku|ava|tap|tape|uvu|borp|jasmine|qunit|lab|(?:bun|ng|react-scripts|craco|vp) test)/,
       role: 'test',
     },
   ],
@@ -107,7 +111,7 @@ export const catalog: Catalog = {
     ],
     'rewrites files': [
       /(?:^| )--(?:fix|write|apply|apply-unsafe|update-?[sS]napshots?|test-update-snapshots)(?:$| |=(?!false))/,
-      /^prettier(?: .*)? -[a-z]?w[a-z]?(?: |$)/,
+      /^prettier(?: .*)? -[clu]*w[clu]*(?: |$)/,
       /^(?:jest|vitest|ava)(?: .*)? (?:-u|--update)(?: |$)/,
       /^(?:(?:dprint|deno|vp) fmt|oxfmt|sort-package-json|pretty-quick)\b(?!.* (?:--check|--list-different|--diff))/,
       /^(?:lint-staged|nano-staged|automd|doctoc|(?:gts|ultracite|manypkg|syncpack) (?:fix|format)|nx format(?::write)?(?: |$))/,
@@ -117,7 +121,9 @@ export const catalog: Catalog = {
       /^(?:npm|pnpm|yarn|bun) (?:i|ci|install|add|update|dedupe|link|audit)(?: |$)/,
       /^(?:yarn|husky)$/,
     ],
-    'is a placeholder': [/^prettier(?!.* (?:-c|-l|-w|--check|--list-different|--write)\b)/],
+    // Where a package has the task, its script stands in the runner's place.
+    'runs a task that no package has': [/^turbo (?:run )?(?:test|lint|build|check|type|format)/],
+    'is a placeholder': [/^prettier(?!.* (?:-u?[clw][cluw]*|--check|--list-different|--write)\b)/],
   },
   equivalents: { 'dprint/check': 'dprint check', 'biome-check': 'biome check', 'biome-ci': 'biome ci' },
 };

@@ -14,11 +14,17 @@ export const catalog: Catalog = {
       own: /laravel\/framework|orchestra\/testbench|doctrine-bundle/,
     },
   },
+  manifests: ['composer.json'],
   tools: [
     { match: /^pint/, role: 'format', fixing: { add: '--test' } },
     { match: /^php-cs-fixer/, role: 'format', fixing: { add: '--dry-run' } },
     { match: /^rector/, role: 'lint', fixing: { add: '--dry-run' } },
-    { match: /^(?:phpcs|phpmd|parallel-lint|deptrac|ecs|twig-cs-fixer)/, role: 'lint', fixing: { drop: /--fix/ } },
+    {
+      match:
+        /^(?:phpcs|phpmd|parallel-lint|deptrac|phplint|phparkitect|composer-dependency-analyser|composer-require-checker|composer-unused|twigcs|ecs|twig-cs-fixer)/,
+      role: 'lint',
+      fixing: { drop: /--fix/ },
+    },
     { match: /^(?:phpstan|psalm|phan)/, role: 'types' },
     {
       match: /^(?:(?:simple-)?phpunit|pest|paratest|php (?:artisan test|bin\/phpunit))/,

@@ -1,4 +1,5 @@
 import type { Catalog } from '../choosing/catalog.ts';
+import { runsMarkedTests } from './markers.ts';
 import { sessionCommands } from './sessions.ts';
 import { suite } from './suite.ts';
 
@@ -6,6 +7,8 @@ const reportOnly = { add: '--check' };
 
 export const catalog: Catalog = {
   suite,
+  manifests: suite.database?.manifests,
+  hazardInSettings: runsMarkedTests,
   commandsInSettings: sessionCommands,
   tools: [
     { match: /^ruff format/, role: 'format', fixing: reportOnly },
@@ -17,13 +20,18 @@ export const catalog: Catalog = {
     { match: /^(?:black|isort)/, role: 'format', fixing: reportOnly },
     {
       match:
-        /^(?:flake8|pylint|pyflakes|pycodestyle|pydocstyle|bandit|lint-imports|deptry|vulture|pydoclint|interrogate|refurb|slotscheck|sqlfluff lint)/,
+        /^(?:flake8|pylint|pyflakes|pycodestyle|pydocstyle|bandit|lint-imports|deptry|vulture|pydoclint|interrogate|refurb|slotscheck|sqlfluff lint|fixit lint|tach check|pylama|prospector|xenon|darglint|codespell(?!.* (?:-w|--write-changes))|djlint(?!.* --reformat)|cython-lint|validate-pyproject)/,
       role: 'lint',
     },
-    { match: /^(?:mypy|(?:based)?pyright|ty(?= check)|pyre(?:fly)?(?= check)|pytype)/, role: 'types' },
     {
-      match: /^(?:py\.?test|unittest|nose2|nosetests|(?:python[\d.]* \S*)?manage\.py test)/,
+      match:
+        /^(?:mypy|(?:based)?pyright|ty(?= check)|pyre(?:fly)?(?= check)|pytype|zuban(?= check)|mypy\.stubtest|stubtest)/,
+      role: 'types',
+    },
+    {
+      match: /^(?:py\.?test|unittest|nose2|nosetests|green|(?:python[\d.]* \S*)?manage\.py test)/,
       name: 'pytest',
+      stricter: [/ -m .*\bnot /, / --(?:ignore|deselect)/],
       role: 'test',
     },
   ],

@@ -26,6 +26,7 @@ export const catalog: Catalog = {
       writes: /\bDatabaseCleaner\b|\.flush(?:db|all)\b/,
     },
   },
+  manifests: ['Gemfile'],
   tools: [
     {
       match: /^(?:rake )?(?:rubocop|standardrb)|^rake standard/,
@@ -34,7 +35,11 @@ export const catalog: Catalog = {
       fixing: { drop: fixFlag },
     },
     { match: /^erb_?lint/, name: 'erb_lint', role: 'lint', fixing: { drop: fixFlag } },
-    { match: /^(?:brakeman|reek|haml-lint|slim-lint|packwerk(?= check))/, role: 'lint', fixing: { drop: fixFlag } },
+    {
+      match: /^(?:brakeman|reek|fasterer|rails_best_practices|haml-lint|slim-lint|packwerk(?= check))/,
+      role: 'lint',
+      fixing: { drop: fixFlag },
+    },
     { match: /^(?:srb(?= tc| typecheck)|steep(?= check))/, role: 'types' },
     { match: /^(?:rspec|sus|(?:rake|rails) (?:test|spec))/, name: 'rspec', role: 'test' },
   ],
