@@ -27,10 +27,11 @@ describe('a program that no catalog has', () => {
     [{ name: 'Lint styles', run: 'npx shiny src' }, true],
     [{ name: 'Check the version', run: 'npx shiny status' }, false],
     ['npx shiny format', false],
+    ['npx gulp lint', false],
     ['npx shinylint fix', false],
     ['npx otherlint src', false],
   ])('is taken from CI only as a declared checker: %j', async (step, isTaken) => {
-    const { runs } = await detect({ ...npm({}, { shiny: '1', shinylint: '1' }), ...ci(step) });
+    const { runs } = await detect({ ...npm({}, { shiny: '1', shinylint: '1', gulp: '1' }), ...ci(step) });
     expect(runs).toEqual(isTaken ? [step.run ?? step] : []);
   });
 
@@ -91,9 +92,14 @@ it.each([
   [{ uses: 'someone/setup-shinydb@v1' }, true],
   ['docker run -d shinydb', true],
   ['./shinydb &', true],
+  ['./prepare.sh', true],
   [{ uses: 'actions/setup-python@v5' }, false],
 ])('leaves out a test that names a local port if CI starts a server: %j', async (step, isLeftOut) => {
-  const { runs } = await detect({ ...python('', 'Client("127.0.0.1", 7001)'), ...ci(step, 'pytest') });
+  const { runs } = await detect({
+    ...python('', 'Client("127.0.0.1", 7001)'),
+    'prepare.sh': 'docker run shinydb',
+    ...ci(step, 'pytest'),
+  });
   expect(runs).toEqual([`pytest ${isLeftOut ? '--ignore=tests/test_a.py ' : ''}${goesOn}`]);
 });
 
@@ -103,6 +109,16 @@ it('leaves out a task that no package has', async () => {
     'a/package.json': { name: 'a' },
   };
   expect((await detect(files)).runs).toEqual([]);
+});
+
+it("follows a just recipe's prerequisite that has arguments", async () => {
+  const justfile = 'all: (style "src")\n\nstyle folder:\n  npx eslint .\n';
+  expect((await detect({ ...npm({}), justfile, ...ci('just all') })).runs).toEqual(['just all']);
+});
+
+it('does not take a script for one of the parts that it runs', async () => {
+  const scripts = { lint: "concurrently 'npm:lint:*'", 'lint:code': 'eslint .', 'lint:css': 'stylelint a.css' };
+  expect((await detect(npm(scripts))).runs).toEqual(['npm run lint:code', 'npm run lint:css']);
 });
 
 it('reads short flags that are written together', async () => {

@@ -117,7 +117,7 @@ function githubLines(files: ProjectFiles, catalogs: Catalogs): CiLine[] {
         const around = {
           hasDatabase,
           hasBrowser: step === inBrowser,
-          hasServer: hasDatabase || mayHaveServer(job, steps.slice(0, at + 1)),
+          hasServer: hasDatabase || mayHaveServer(job, steps.slice(0, at + 1), files),
           hasCloud: steps.slice(0, at).some(logsInToCloud),
           title: linesOf(line).length === 1 ? textsIn(step.name)[0] : undefined,
           passedOver,

@@ -6,9 +6,8 @@ import { type Catalogs, roleNamed, type ToolUse } from './catalog.ts';
 import type { Chooser } from './chooser.ts';
 import { covers } from './coverage.ts';
 import { judges } from './steps.ts';
-import { checkingRoleOf } from './unknown-checkers.ts';
+import { checkingRoleOf, otherRunner } from './unknown-checkers.ts';
 
-const otherRunner = /^(?:moon|rush|bazel(?:isk)?|pants|earthly|dagger|mage|invoke|inv|doit|nix|pixi|grunt|gulp)$/;
 const plumbing =
   /^(?:git|gh|curl|wget|ls|rm|cp|mv|mkdir|chmod|find|diff|jq|tar|sudo|apt(?:-get)?|docker|coverage|codecov|which|env|\W.*|.*=.*)$/;
 
@@ -42,7 +41,14 @@ export function notesOnPassedOver(
     return judges({
       role:
         checkingRoleOf(command, isAlone ? title : '') ??
-        (isAlone ? roleNamed(text.split(' ', 3).join(' ')) : undefined),
+        (isAlone
+          ? roleNamed(
+              text
+                .replace(/ config .*/, '')
+                .split(' ', 3)
+                .join(' '),
+            )
+          : undefined),
     });
   };
   const whyNot = (command: Command, { passedOver }: CiLine): string => {

@@ -3,6 +3,10 @@ import type { ProjectFiles } from '../project-files.ts';
 import type { Command } from '../scripts.ts';
 import { type Role, roleNamed, type Tool } from './catalog.ts';
 
+/** Task runners whose tasks are not read. Such a `lint` may well fix files. */
+export const otherRunner =
+  /^(?:moon|rush|bazel(?:isk)?|pants|earthly|dagger|mage|invoke|inv|doit|duty|paver|fab|spin|poe|rye|nix|pixi|grunt|gulp|jake|hereby|nps|wireit|lage|robo|phing|castor|grumphp|thor|toys)$/;
+
 /** Programs that start others, or that work on a check's results. */
 const isNoChecker =
   /^(?:npm|npx|pnpm|yarn|bun|deno|node|tsx|ts-node|python[\d.]*|uvx?|pip3?|poetry|pdm|hatch|php|composer|ruby|bundle|rake|rails|make|just|task|git|turbo|nx|lerna|moon|prek|lefthook|pre.commit|dotenv|concurrently|nyc|c8|twine|django-admin|flask|alembic|prisma|\w+\.\w+)$|cov|commit|link|lychee|audit|safety|updates|licen[sc]e|changeset/;
@@ -37,6 +41,7 @@ export function declaredChecker(
   const line = command.words.join(' ');
   const role = checkingRoleOf(command, title);
   if (!role || !/^[\w-]+$/.test(program) || isNoChecker.test(program) || changesSomething.test(line)) return undefined;
+  if (otherRunner.test(program)) return undefined;
   // Without such a flag, a formatter rewrites files.
   if (/format|fmt/i.test(`${line} ${title}`) && !/ (?:--)?(?:check|diff|dry-run)\b/.test(line)) return undefined;
   if (![root, root.below(command.folder)].some((files) => isDeclared(program, files.read(...manifests))))

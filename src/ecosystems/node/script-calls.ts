@@ -116,5 +116,6 @@ export function scriptsMatching(pattern: string, names: string[]): string[] {
   }
   if (!/[*{]/.test(pattern)) return names.filter((name) => name === pattern);
   const matches = picomatch(pattern.replaceAll(':', '/'));
-  return names.filter((name) => matches(name.replaceAll(':', '/')));
+  // `lint:**` does not stand for `lint`, which would then seem to call itself.
+  return names.filter((name) => `${name}:**` !== pattern && matches(name.replaceAll(':', '/')));
 }

@@ -35,7 +35,9 @@ function readRecipes(text: string, runner: Runner): Map<string, Target> {
     else if (assignment) variables.set(assignment[1] ?? '', fill(assignment[2] ?? '').replace(/^(["'])(.*)\1$/, '$2'));
     else if (rule) {
       const [, names = '', prerequisites = '', inline] = rule;
-      current = { prerequisites: fill(prerequisites).match(/[^\s|]+/g) ?? [], recipe: inline ? [inline.trim()] : [] };
+      // just writes a prerequisite with arguments in brackets.
+      const needed = runner === 'just' ? prerequisites.replace(/\(([\w-]+)[^)]*\)/g, '$1') : prerequisites;
+      current = { prerequisites: fill(needed).match(/[^\s|]+/g) ?? [], recipe: inline ? [inline.trim()] : [] };
       // After a just recipe's name come its parameters. Those for any number of arguments get none.
       for (const [, name = ''] of runner === 'just' ? names.matchAll(/ \*(\w+)/g) : []) variables.set(name, '');
       for (const name of fill(names)
