@@ -1,11 +1,11 @@
 /** What `init` learns about a project from its manifests and settings. */
 import { commandsIn } from '../effects/commands.ts';
-import { roles } from './choosing/catalog.ts';
 import { checkNames } from './choosing/check-names.ts';
 import { type Choices, chooseChecks } from './choosing/choose-checks.ts';
 import type { Chooser, Chosen } from './choosing/chooser.ts';
 import { inputsOf } from './choosing/inputs.ts';
 import { pathWithin, projectFolders } from './choosing/project-folders.ts';
+import { roles } from './choosing/roles.ts';
 import type { Ecosystem } from './ecosystem.ts';
 import { nodeSetup } from './node/workflow-setup.ts';
 import { type ProjectFiles, projectFiles } from './project-files.ts';

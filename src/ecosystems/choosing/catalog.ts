@@ -8,16 +8,13 @@ import type { CiLine } from './automation.ts';
 import { CiRuns } from './ci-runs.ts';
 import { targetsOf } from './coverage.ts';
 import { secretsOfTests } from './outside-services.ts';
+import type { Role } from './roles.ts';
 import { outsideSelection } from './selections.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
 import type { Line } from './steps.ts';
 import { needsDatabase, SuiteReader, type SuiteSigns, type Unfitness, withBoth } from './test-suite.ts';
 import { trackedOutput } from './tracked-output.ts';
 import { declaredChecker } from './unknown-checkers.ts';
-
-/** In the order of the config. `check` is for a script that does not say what it checks. */
-export const roles = ['generate', 'lint', 'format', 'types', 'build', 'check', 'test'] as const;
-export type Role = (typeof roles)[number];
 
 export interface Tool {
   /** For a command's words, joined by spaces. What it matches is the tool's name, unless `name` is given. */
@@ -242,16 +239,3 @@ export async function loadCatalogs(reader: ScriptReader, root: ProjectFiles): Pr
   );
   return new Catalogs(await Promise.all(loading), reader, root);
 }
-
-const roleWords: [Role, RegExp][] = [
-  ['types', /\b(?:type-?check|types?|typing|tsc|mypy|pyright)\b/],
-  ['format', /\b(?:format|fmt|prettier)\b/],
-  ['lint', /lint|\b(?:vet|clippy)\b/],
-  ['test', /\b(?:tests?|unit|spec)\b/],
-  ['build', /\b(?:build|compile)\b/],
-  ['check', /^(?!.*coverage).*\b(?:check|verify|validate)\b/],
-];
-
-/** What the name of a script or a target says it is for. */
-export const roleNamed = (name: string): Role | undefined =>
-  roleWords.find(([, pattern]) => pattern.test(name.replaceAll('_', '-')))?.[0];

@@ -5,12 +5,13 @@ import type { ProjectFiles } from '../project-files.ts';
 import type { ScriptReader } from '../scripts.ts';
 import { targetChecks } from '../task-runners/checks.ts';
 import { automationLines, type CiLine } from './automation.ts';
-import { loadCatalogs, type Role, roleNamed, type ToolUse } from './catalog.ts';
+import { loadCatalogs, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { covers, picksTests } from './coverage.ts';
 import { doubtAboutBuild } from './extra-builds.ts';
 import { notesOnPassedOver } from './passed-over.ts';
 import { isSideFolder, pathWithin } from './project-folders.ts';
+import { type Role, roleNamed } from './roles.ts';
 import { judges, type Step, StepReader } from './steps.ts';
 
 /** Scripts that are for something else than the code. */

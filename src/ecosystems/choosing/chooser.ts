@@ -1,8 +1,9 @@
 /** Turns the commands that are on offer into checks, so that nothing harmful runs and nothing runs twice. */
 import { listed } from '../../platform/wording.ts';
 import type { Command } from '../scripts.ts';
-import type { Role, ToolUse } from './catalog.ts';
+import type { ToolUse } from './catalog.ts';
 import { covers } from './coverage.ts';
+import type { Role } from './roles.ts';
 import { judges, type Line, type Omission, type Step, type StepReader } from './steps.ts';
 
 export interface Offer extends Line {

@@ -1,10 +1,12 @@
 /** Notes on what CI runs as a check and no chosen check does. */
 import { listed } from '../../platform/wording.ts';
+import { isManifest } from '../index.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
 import type { CiLine } from './automation.ts';
-import { type Catalogs, roleNamed, type ToolUse } from './catalog.ts';
+import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser } from './chooser.ts';
 import { covers } from './coverage.ts';
+import { roleNamed } from './roles.ts';
 import { judges } from './steps.ts';
 import { checkingRoleOf, otherRunner } from './unknown-checkers.ts';
 
@@ -27,9 +29,8 @@ export function notesOnPassedOver(
     const tool = catalogs.toolOf(command);
     if (tool) {
       const folder = tool.folder.includes('$') ? undefined : tool.folder;
-      // A solution file stands for the folders of its projects.
-      const targetsFor = (own: ToolUse): string[] =>
-        own.targets.some((path) => /\.slnx?$/.test(path)) ? [] : tool.targets;
+      // A manifest, such as a solution file, stands for the folders of its projects.
+      const targetsFor = (own: ToolUse): string[] => (own.targets.some(isManifest) ? [] : tool.targets);
       const isDone = tools.some((own) =>
         covers(own, { ...tool, folder: folder ?? own.folder, targets: targetsFor(own), strictness: [] }),
       );

@@ -3,7 +3,8 @@ import { posix } from 'node:path';
 import { chainOf, statementsOf } from '../../effects/commands.ts';
 import { programOf } from '../harm.ts';
 import { type Command, isHelper, resolveFrom, type Script, type ScriptReader } from '../scripts.ts';
-import { type Catalogs, type Role, roleNamed, type ToolUse } from './catalog.ts';
+import type { Catalogs, ToolUse } from './catalog.ts';
+import { type Role, roleNamed } from './roles.ts';
 
 /** Shell code, and where it starts, relative to the root. */
 export interface Line {

@@ -1,7 +1,8 @@
 /** The programs that no catalog has, but that a project declares and its CI runs as checks. */
 import type { ProjectFiles } from '../project-files.ts';
 import type { Command } from '../scripts.ts';
-import { type Role, roleNamed, type Tool } from './catalog.ts';
+import type { Tool } from './catalog.ts';
+import { type Role, roleNamed } from './roles.ts';
 
 /** Task runners whose tasks are not read. Such a `lint` may well fix files. */
 export const otherRunner =

@@ -1,5 +1,5 @@
 /** The targets of a folder's Makefile, justfile, Taskfile or mise.toml whose names say that they check. */
-import type { Role } from '../choosing/catalog.ts';
+import type { Role } from '../choosing/roles.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { taskFilesOf } from './index.ts';
 import { readTargets } from './scripts.ts';
