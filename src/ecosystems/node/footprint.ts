@@ -23,7 +23,13 @@ export const footprint: Footprint = {
     },
     {
       match:
-        /^(?:(?:vite|next|nux[ti]|astro|react-router|remix|rsbuild|nest|bun|ncc) build|rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|unbuild|obuild|bunchee|pkgroll|babel|swc|svelte-package|rimraf|del-cli)(?: |$)/,
+        /^(?:(?:vite|next|nux[ti]|astro|react-router|remix|rsbuild|rslib|nest|bun|ncc|vitepress|vuepress|docusaurus|vue-cli-service|react-scripts|ng|parcel|storybook|wxt) build|rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|unbuild|obuild|bunchee|pkgroll|babel|swc|svelte-package|tsc-alias)(?: |$)/,
+      reads: 'any',
+      early: 'copy',
+    },
+    // Only where what they delete or write lies below their folder, and so inside the copy.
+    {
+      match: /^(?:(?:rimraf|del-cli)(?!.*(?:\.\.|\$| [/~]))(?: |$)|(?:copyfiles|cpy) .* (?!.*\.\.)[\w.][\w./-]*$)/,
       reads: 'any',
       early: 'copy',
     },
