@@ -174,6 +174,7 @@ export class TaskRunner {
     const { run } = this;
     const baseline = this.baselines.of(task, run, this.plan);
     const work = (): Promise<Judgement> => judgeResult(task, result, run, baseline);
+    this.baselines.failing[result.exitCode === 0 ? 'delete' : 'add'](task);
     if (result.exitCode === 0) return work();
     // That run is not worth it for a package that may only echo the failure of one that it depends on.
     if (run.failFast && (task.packages?.length ?? 0) > 1 && baseline && !baseline.storedEvidence(task, result)) {

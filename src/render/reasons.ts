@@ -26,7 +26,7 @@ const runReasons: Record<Exclude<RunReason['kind'], 'blocked' | 'harmful'>, stri
   'out-of-time': 'the time was up before it could start',
   'dev-server': 'it would disturb the dev server, and no copy of the project could be made for it',
   cancelled: 'it was cancelled',
-  outdated: 'it is slow, and runs once the other failures are repaired',
+  outdated: 'the repair would outdate it, so it runs at the next stop',
   heavy: 'it is heavy, and waits until the other checks pass',
 };
 

@@ -10,7 +10,7 @@ test('a slow check is ended for a quick failure, and runs before the green answe
   hold('slow');
   chat.ask();
   chat.write('b.txt', 'BAD_one\n');
-  expect(chat.stop().followUp).toMatch(/BAD_one.*## Skipped\s+- slow: it is slow/s);
+  expect(chat.stop().followUp).toMatch(/BAD_one.*## Skipped\s+- slow: the repair would outdate it/s);
   expect(started('slow').some(isAlive)).toBe(false);
   release('slow');
   const before = started('slow').length;

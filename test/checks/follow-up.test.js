@@ -84,6 +84,8 @@ test("an error that fails several packages' runs is listed once, and each of the
   const project = gated(({ lint }) => ({ checks: { build: { run: `${lint()} ../core/a.txt`, scope: 'affected' } } }), {
     files,
   });
+  // With results from before the turn, the second failure costs no further run, and is not skipped.
+  project.run(['check']);
   const { followUp } = project.turn({ 'core/a.txt': 'BAD\n' });
   expect(followUp.match(/found BAD/g)).toHaveLength(1);
   expect(followUp).toMatch(/## build \(core\)[\s\S]*## Failing for the same reasons\n- build \(app\)/);

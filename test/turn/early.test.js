@@ -132,7 +132,7 @@ describe.skipIf(!posix)('in the working tree', () => {
     hold('slow');
     chat.write('a.txt', 'BAD_new\n');
     await soon(() => started('slow')).toHaveLength(2);
-    expect(chat.stop().followUp).toMatch(/found BAD_new.*slow: it is slow/s);
+    expect(chat.stop().followUp).toMatch(/found BAD_new.*slow: the repair would outdate it/s);
     release('slow');
     const before = started('slow').length;
     chat.write('a.txt', 'mended\n');
