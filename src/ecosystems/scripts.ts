@@ -18,6 +18,8 @@ export interface Command {
   outputFiles?: string[];
   /** A wrapper starts it. */
   isWrapped?: boolean;
+  /** That wrapper with its flags, and the program as it names it: `npx --yes knip@5`. */
+  launcher?: string;
 }
 
 /** Shell code that a command runs. */
@@ -122,6 +124,7 @@ export class ScriptReader {
         variables,
         outputFiles,
         isWrapped,
+        launcher: isWrapped ? words.slice(0, words.length - args.length).join(' ') : undefined,
       };
     });
   }
@@ -136,6 +139,14 @@ export class ScriptReader {
 
   excluding(command: Command, folders: string[]): string | undefined {
     return this.supports.map((support) => support.excluding?.(command, folders, this.source)).find(Boolean);
+  }
+
+  /** These folders, and those of the packages that depend on them. */
+  withDependents(folders: string[]): string[] {
+    const { workspace } = this.source;
+    return [...workspace.withDependents(workspace.packages.filter(({ dir }) => folders.includes(dir)))].map(
+      ({ dir }) => dir,
+    );
   }
 
   /** The command with `{affected}` filled in. */

@@ -134,8 +134,8 @@ describe('package scripts', () => {
     ['a compiler with the tests that need it', { test: 'tsc && node --test out' }, { test: 'npm run test' }],
     [
       'a preparation once for several checks',
-      { test: 'codegen && eslint . && mocha' },
-      { generate: 'codegen', lint: 'eslint . (after generate)', test: 'mocha (after generate)' },
+      { test: 'velite && eslint . && mocha' },
+      { generate: 'velite', lint: 'eslint . (after generate)', test: 'mocha (after generate)' },
     ],
     ['no formatter as a check unasked', { format: 'prettier --write .', prettier: 'prettier .' }, {}],
     ['a format check', { format: 'prettier -c .' }, { format: 'npm run format' }],
@@ -162,7 +162,7 @@ describe('package scripts', () => {
     ],
     [
       'a step that prepares, in each script that has it',
-      { typecheck: 'codegen && tsc --noEmit', test: 'codegen && vitest' },
+      { typecheck: 'velite && tsc --noEmit', test: 'velite && vitest' },
       { types: 'npm run typecheck', test: 'npm run test' },
     ],
     [
@@ -368,7 +368,7 @@ describe('any repository', () => {
   it.each([
     [
       'a Makefile',
-      { Makefile: 'lint:\n\t./lint\ntest:\n\t./test\ndeploy:\n\t./go\n' },
+      { Makefile: 'lint:\n\tshellcheck a.sh\ntest:\n\tpytest\ndeploy:\n\t./go\n' },
       { lint: 'make lint', test: 'make test' },
     ],
     ['a justfile', { justfile: 'test *args:\n  cargo test {{args}}\n' }, { test: 'just test' }],
@@ -410,7 +410,7 @@ describe('any repository', () => {
     [
       'what CI runs besides',
       withScripts(
-        { test: 'vitest', 'check:i18n': 'node i18n.js', 'test:e2e': 'node e2e.js', ship: 'vercel' },
+        { test: 'vitest', 'check:i18n': 'node -e 0', 'test:e2e': 'node e2e.js', ship: 'vercel' },
         workflow(
           ...['ci', 'test', 'run check:i18n', 'run test:e2e', 'run ship'].map((words) => ({ run: `npm ${words}` })),
         ),

@@ -82,10 +82,10 @@ describe('tests that reach beyond the code', () => {
 });
 
 describe('a build that CI does not run', () => {
-  it('is left out if its shell file deletes what it finds', async () => {
+  it('is left out if its shell file waits for something', async () => {
     const files = {
       'package.json': { scripts: { build: 'bash types.sh && vite build' } },
-      'types.sh': 'find src -name generated -delete\ncodegen\n',
+      'types.sh': 'sleep 5\nvelite\n',
     };
     expect(await runsOf(files)).toEqual([]);
     expect(await runsOf({ ...files, ...ci('npm run build') })).toEqual(['npm run build']);

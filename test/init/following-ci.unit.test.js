@@ -22,7 +22,8 @@ describe('a step of CI', () => {
 
   it('is told from the same script with another argument', async () => {
     const files = {
-      ...npm({ verify: 'inspect', build: 'vite build && npm run verify output' }),
+      ...npm({ verify: 'node inspect.js', build: 'vite build && npm run verify output' }),
+      'inspect.js': '',
       ...ci('npm run verify source'),
     };
     expect(await commandsOf(files)).toEqual(['npm run build', 'npm run verify source']);

@@ -27,7 +27,9 @@ it('shows the loop going red and then silent on the example', () => {
 it('runs the detected checks of a project with its dependencies, and writes nothing there', () => {
   const build = `
     const fs = require('fs');
-    for (const file of ['out.js', 'node_modules/tool/index.js', 'node_modules/own/index.js']) fs.appendFileSync(file, ';');`;
+    fs.appendFileSync('out.js', ';');
+    fs.appendFileSync('node_modules/tool/index.js', ';');
+    fs.appendFileSync('node_modules/own/index.js', ';');`;
   const project = scratch({
     files: {
       'package.json': { scripts: { build: 'node build.cjs', test: 'node -e "require(\'tool\')"' } },

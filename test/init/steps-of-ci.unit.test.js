@@ -40,10 +40,9 @@ describe('a program that no catalog has', () => {
     expect(await detect(files)).toMatchObject({ runs: [], notes: expect.stringContaining('drive a browser') });
   });
 
-  it('builds only as CI runs it', async () => {
-    const project = npm({ build: 'shiny build' });
-    expect((await detect({ ...project, ...ci('npm run build') })).runs).toEqual(['npm run build']);
-    expect((await detect({ ...project, ...ci('npx shiny build --no-sync') })).runs).toEqual([]);
+  it('is no builder, even in CI', async () => {
+    const project = npm({ build: 'shiny build' }, { shiny: '1' });
+    expect((await detect({ ...project, ...ci('npm run build') })).runs).toEqual([]);
   });
 });
 
@@ -113,7 +112,7 @@ it('leaves out a task that no package has', async () => {
 
 it("follows a just recipe's prerequisite that has arguments", async () => {
   const justfile = 'all: (style "src")\n\nstyle folder:\n  npx eslint .\n';
-  expect((await detect({ ...npm({}), justfile, ...ci('just all') })).runs).toEqual(['just all']);
+  expect((await detect({ ...npm({}, { eslint: '9' }), justfile, ...ci('just all') })).runs).toEqual(['just all']);
 });
 
 it('does not take a script for one of the parts that it runs', async () => {

@@ -93,7 +93,7 @@ describe('tests that need more than the code', () => {
       /browser/,
     ],
     ['a browser from a fixture', python({ 'test_a.py': 'def test_a(page):\n  page.goto("/")' }), undefined, /browser/],
-    ['a runner that is not known', node('grunt', { 'test/a.js': puppeteer }), undefined, /browser/],
+    ['a runner that is not known', node('grunt', { 'test/a.js': puppeteer }), undefined, /task runner/],
     [
       'a browser in a program that a test starts',
       node('ava', { 'test.js': "import { execa } from 'execa';", 'src/pdf.js': puppeteer }),

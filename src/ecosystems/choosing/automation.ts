@@ -1,7 +1,7 @@
 /** The commands that a repository runs on every change: in its CI, and in its git hooks. */
 import { parse, stringify } from 'yaml';
 import { ciFiles, type ProjectFiles, workflowsIn } from '../project-files.ts';
-import { resolveFrom } from '../scripts.ts';
+import { quoted, resolveFrom } from '../scripts.ts';
 import { type Table, tableAt, tablesIn, textsIn } from '../tables.ts';
 import type { Catalogs } from './catalog.ts';
 import { logsInToCloud, mayHaveServer } from './ci-servers.ts';
@@ -100,7 +100,7 @@ function githubLines(files: ProjectFiles, catalogs: Catalogs): CiLine[] {
           namesDatabaseImage(files.read(...composeFiles)));
       const steps = stepsOf(job, files);
       const inBrowser = browserUser(tablesIn(job.steps));
-      const hasDatabase = namesDatabaseImage(stringify(job.services ?? {})) || steps.some(starts);
+      const hasService = namesDatabaseImage(stringify(job.services ?? {}));
       const variables = { ...tableAt(workflow.env), ...tableAt(job.env) };
       const filled = (text: string): string =>
         text.replace(/\$\{\{\s*env\.(\w+)\s*\}\}/g, (whole, key) => textsIn(variables[key])[0] ?? whole);
@@ -110,10 +110,14 @@ function githubLines(files: ProjectFiles, catalogs: Catalogs): CiLine[] {
       return (job['continue-on-error'] === true ? [] : steps).flatMap((step, at) => {
         const inputs = tableAt(step.with);
         const tool = catalogs.equivalentOf(String(step.uses).replace(/@.*/, '').toLowerCase());
-        const text = tool && (inputs.args || inputs.command) ? withInputs(tool, inputs) : (tool ?? commandOf(step));
+        const text =
+          tool && (inputs.args || inputs.command || inputs.globs)
+            ? withInputs(tool, inputs)
+            : (tool ?? commandOf(step));
         const folder = step['working-directory'] ?? inputs['working-directory'] ?? folderOf(job) ?? folderOf(workflow);
         if (typeof text !== 'string' || step['continue-on-error'] === true) return [];
         const line = { text: filled(text), folder: filled(String(folder ?? '.')) };
+        const hasDatabase = hasService || steps.slice(0, at + 1).some(starts);
         const around = {
           hasDatabase,
           hasBrowser: step === inBrowser,
@@ -133,8 +137,14 @@ const commandOf = ({ run, uses, with: inputs }: Table): unknown =>
   /retry|xvfb|headless/i.test(String(uses)) ? (tableAt(inputs).command ?? tableAt(inputs).run) : run;
 
 /** An action's `args` take the place of the default ones, which stand in brackets. */
-const withInputs = (tool: string, { command, args }: Table): string =>
-  [tool.replace(/ \[.*\]/, ''), ...textsIn([command, args])].join(' ');
+const withInputs = (tool: string, { command, args, globs }: Table): string =>
+  [
+    tool.replace(/ \[.*\]/, ''),
+    ...textsIn([command, args]),
+    ...textsIn(globs)
+      .flatMap((each) => each.match(/\S+/g) ?? [])
+      .map(quoted),
+  ].join(' ');
 
 /** The other CI services and lefthook all keep their commands under one of a few keys. */
 function linesBelow(value: unknown, folder: string): Line[] {

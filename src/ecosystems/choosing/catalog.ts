@@ -8,6 +8,8 @@ import type { CiLine } from './automation.ts';
 import { CiRuns } from './ci-runs.ts';
 import { targetsOf } from './coverage.ts';
 import { secretsOfTests } from './outside-services.ts';
+import type { Program } from './own-programs.ts';
+import { pathWithin } from './project-folders.ts';
 import type { Role } from './roles.ts';
 import { outsideSelection } from './selections.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
@@ -43,6 +45,7 @@ export type Hazard =
   | 'packages an application'
   | 'rewrites files'
   | 'installs or downloads something'
+  | 'uses the network'
   | 'changes the repository'
   | 'runs a task that no package has'
   | 'is a placeholder';
@@ -52,6 +55,10 @@ export type HazardInSettings = (command: Command, folder: ProjectFiles) => Unfit
 export interface Catalog {
   /** The first that matches counts. */
   tools: Tool[];
+  /** The commands that check nothing, start nothing else and do no harm, such as `mkdir`. */
+  helpers?: RegExp[];
+  /** Whether the command's launcher would fetch the program first. */
+  downloadsItself?(command: Command, root: ProjectFiles): boolean;
   /** The files that declare a project's development tools. */
   manifests?: string[];
   /** Commands that are no checks. What a command does to a database, a cloud or a release is the guard's knowledge. */
@@ -106,10 +113,11 @@ export class Catalogs {
       for (const command of commands)
         for (const catalog of this.catalogs) {
           const { manifests = [] } = catalog;
-          // A manifest's script is judged by its name.
-          const isScript = scripts.some(({ file }) => file.endsWith('.json'));
-          if (isScript || this.toolOf(command) || operationsBy(command, this.reader).length > 0) continue;
-          const tool = declaredChecker(command, commands.length === 1 ? title : undefined, manifests, this.root);
+          if (this.toolOf(command) || operationsBy(command, this.reader).length > 0) continue;
+          // The name of a script that starts nothing else says as much as the title of a step.
+          const script = scripts.find((each) => each.text === command.words.join(' '))?.name;
+          const purpose = { script, title: commands.length === 1 ? title : undefined };
+          const tool = declaredChecker(command, purpose, manifests, this.root);
           if (tool) catalog.tools = [...catalog.tools, tool];
         }
     }
@@ -134,6 +142,15 @@ export class Catalogs {
         };
       }
     return undefined;
+  }
+
+  isPlain({ words }: Command): boolean {
+    const line = words.join(' ');
+    return onlyAsks.test(line) || this.catalogs.some(({ helpers }) => helpers?.some((helper) => helper.test(line)));
+  }
+
+  downloadsItself(command: Command): boolean {
+    return !isOutside(command) && this.catalogs.some((each) => each.downloadsItself?.(command, this.root));
   }
 
   private has(folder: string, path: string): boolean {
@@ -191,7 +208,7 @@ export class Catalogs {
   private trackedOutputOf(command: Command, tool: ToolUse | undefined): string | undefined {
     // A linter's or a test runner's `-o` is an option, or at most names a report.
     if (tool && tool.role !== 'build' && !tool.emits) return undefined;
-    return trackedOutput(command, this.outputsOf(command), this.root.below(command.folder));
+    return trackedOutput(command, this.outputsOf(command), this.root);
   }
 
   /** What a command writes besides the paths that it names, from its folder. */
@@ -201,25 +218,28 @@ export class Catalogs {
     return catalogs.flatMap((each) => each.outputsOf?.(command, tool, files, this.reader) ?? []);
   }
 
-  private hazardOfProgram(command: Command): string | undefined {
-    const { reader, root } = this;
-    const path = posix.normalize(programOf(command, reader) ?? '');
+  private sourcesLike(path: string, folder: string): SourceFiles | undefined {
     const signs = this.catalogs.find(({ suite }) => suite?.source.test(path))?.suite;
-    if (!signs) return undefined;
-    const files = new SourceFiles(signs, command.folder, reader, root);
+    return signs && new SourceFiles(signs, folder, this.reader, this.root);
+  }
+
+  /** A program's file and those that it loads from its own folder. A library elsewhere may do much that it is not asked to. */
+  partsOfProgram(path: string, folder: string): Program[] {
+    const files = this.sourcesLike(path, folder);
+    const isOwn = (each: string): boolean => pathWithin(posix.dirname(path), each) !== undefined;
+    const parts = supportsTests.test(path) ? [path] : files?.reachedFrom([path]).filter(isOwn);
+    return files && parts ? parts.map((each) => ({ path: each, code: files.code(each) })) : [];
+  }
+
+  private hazardOfProgram(command: Command): string | undefined {
+    const { reader } = this;
+    const path = posix.normalize(programOf(command, reader) ?? '');
+    const files = this.sourcesLike(path, command.folder);
+    if (!files) return undefined;
     const [operation] = files.importsOf(path).flatMap((file) => operationsInFile(file, command.folder, reader));
     if (operation) return describeOperation(operation);
     const needsServer = supportsTests.test(path) && this.ci.givesDatabase(command);
     return files.hazardOfProgram(path) ?? (needsServer ? needsDatabase : undefined);
-  }
-
-  /** A runner that is not known may run every test in its folder. */
-  hazardOfUnknownRunner(command: Command): string | undefined {
-    const { reader, root } = this;
-    if (isOutside(command) || programOf(command, reader)) return undefined;
-    const { suite } =
-      this.catalogs.find((each) => root.below(command.folder).find(...(each.suite?.database?.manifests ?? []))) ?? {};
-    return suite && this.unfitnessOfTests(suite, command)?.why;
   }
 
   linesInSettings(files: ProjectFiles): Line[] {

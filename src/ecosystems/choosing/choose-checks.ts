@@ -4,11 +4,12 @@ import type { DetectedCheck, Project } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { ScriptReader } from '../scripts.ts';
 import { targetChecks } from '../task-runners/checks.ts';
+import { Accounting } from './accounting.ts';
 import { automationLines, type CiLine } from './automation.ts';
 import { loadCatalogs, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { covers, picksTests } from './coverage.ts';
-import { doubtAboutBuild } from './extra-builds.ts';
+import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
 import { notesOnPassedOver } from './passed-over.ts';
 import { isSideFolder, pathWithin } from './project-folders.ts';
 import { type Role, roleNamed } from './roles.ts';
@@ -25,13 +26,15 @@ const variant = /(?<![a-z])(?:ci|cov|coverage|bun|deno|edge|workerd?|live|slow|f
 const isSideScript = ({ script = '', role }: Step): boolean =>
   chore.test(script) || (sideRun.test(script) && role !== 'lint' && role !== 'format' && role !== 'types');
 
+type Doubts = Partial<Record<Role, Offer['doubt']>>;
+
 class Choice {
   readonly chooser: Chooser;
   private readonly projects: Project[];
-  private readonly doubtAboutBuild: Offer['doubt'];
+  private readonly doubts: Doubts;
 
-  constructor(projects: Project[], chooser: Chooser, doubt: Offer['doubt']) {
-    this.doubtAboutBuild = doubt;
+  constructor(projects: Project[], chooser: Chooser, doubts: Doubts) {
+    this.doubts = doubts;
     this.projects = projects;
     this.chooser = chooser;
   }
@@ -103,7 +106,7 @@ class Choice {
         name,
         source: project,
         isGuess: unless?.includes('tool'),
-        doubt: role === 'build' ? this.doubtAboutBuild : undefined,
+        doubt: role && !proposal.choosesTests ? this.doubts[role] : undefined,
       });
       for (const check of checks) {
         check.after = [...check.after, ...after.flatMap((earlier) => made.get(earlier) ?? [])];
@@ -159,8 +162,11 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   const catalogs = await loadCatalogs(reader, root);
   const { ci, unusable, hooks, sessions } = automationLines(root, catalogs);
   catalogs.learn(ci);
-  const steps = new StepReader(reader, catalogs);
-  const choice = new Choice(projects, new Chooser(steps), (build) => doubtAboutBuild(build, catalogs, root, reader));
+  const steps = new StepReader(reader, catalogs, new Accounting(catalogs, reader, root));
+  const choice = new Choice(projects, new Chooser(steps), {
+    build: (split) => doubtAboutBuild(split, catalogs, root, reader),
+    test: (split) => doubtAboutRunner(split, catalogs),
+  });
   const { chooser } = choice;
   const folders = [...new Set(['.', ...projects.map(({ files }) => files.folder)])].map(root.below);
   const isGuess = ({ unless }: DetectedCheck): boolean => unless?.includes('tool') === true;

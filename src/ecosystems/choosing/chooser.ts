@@ -4,7 +4,7 @@ import type { Command } from '../scripts.ts';
 import type { ToolUse } from './catalog.ts';
 import { covers } from './coverage.ts';
 import type { Role } from './roles.ts';
-import { judges, type Line, type Omission, type Step, type StepReader } from './steps.ts';
+import { judges, type Line, type Omission, type Split, type Step, type StepReader } from './steps.ts';
 
 export interface Offer extends Line {
   name?: string;
@@ -16,7 +16,7 @@ export interface Offer extends Line {
   /** Which of its steps are wanted. Then what is left out gets no note, unless it `tells`. */
   only?(step: Step): boolean;
   /** Why all of it is left out, in words that follow "it". */
-  doubt?(steps: Step[]): string | undefined;
+  doubt?(split: Split): string | undefined;
   tells?: boolean;
   /** CI runs it. It gives way only to a check that covers it, and replaces those that it covers. */
   isRequired?: boolean;
@@ -60,7 +60,7 @@ export class Chooser {
   /** Gives the checks that it became. */
   take(offer: Offer): Chosen[] {
     const { steps, omitted, isWhole } = this.steps.split(offer, offer.role);
-    const why = offer.doubt?.(steps);
+    const why = offer.doubt?.({ steps, omitted, isWhole });
     if (why) {
       this.tell([{ command: offer.text, why }], offer);
       return [];
@@ -176,9 +176,11 @@ export class Chooser {
     let open: Group | undefined;
     const add = (step: Step): Group => groups[groups.push({ steps: [step], after: needs }) - 1] as Group;
     let dropped = false;
+    let followsBuild = false;
     for (const step of steps) {
       const earlier = this.doneBy(step, offer);
       dropped ||= earlier !== undefined;
+      followsBuild = step.role === 'build' || (followsBuild && !judges(step));
       if (earlier?.role === 'build' && step.role === 'build') needs = [...needs, earlier];
       if (earlier || (step.commands.length === 0 && !step.role && !open && steps.length > 1)) continue;
       if (open && (judges(step) || open.steps[0]?.folder !== step.folder)) [needs, open] = [[open], undefined];
@@ -191,7 +193,7 @@ export class Chooser {
     const before = groups.at(-2);
     if (open && !open.steps.some(({ role }) => role === 'build')) {
       const followsTests = before?.steps[0]?.role === 'test' && before.steps[0].folder === open.steps[0]?.folder;
-      if (followsTests) before.steps.push(...open.steps);
+      if (followsTests && !followsBuild) before.steps.push(...open.steps);
       if (followsTests || offer.only || (dropped && !before && offer.role !== 'test')) groups.pop();
     }
     return mergePreparations(groups);

@@ -15,6 +15,8 @@ const testRunOf = ({ folder, words }: Command): string =>
   ].join(' ');
 
 export class CiRuns {
+  /** The commands that CI spells out, with no script between. */
+  readonly spelledOut: Command[] = [];
   private readonly reader: ScriptReader;
   private readonly toolOf: ToolOf;
   private readonly secrets: string[];
@@ -34,7 +36,8 @@ export class CiRuns {
   learn(lines: CiLine[]): void {
     for (const line of lines) {
       let hasDatabase = line.hasDatabase === true;
-      const { commands } = this.reader.expand(line.text, line.folder);
+      const { commands, scripts } = this.reader.expand(line.text, line.folder);
+      if (scripts.length === 0) this.spelledOut.push(...commands);
       // Beside any other program, it cannot be told which of them the browser is for.
       const [only, ...others] = commands.filter((command) => (this.toolOf(command)?.role ?? 'test') === 'test');
       const hasBrowser = line.hasBrowser === true && only !== undefined && others.length === 0;
@@ -53,6 +56,10 @@ export class CiRuns {
     return this.besideBrowser.has(testRunOf(command));
   }
 
+  startsProgramOf(command: Command): boolean {
+    return this.besideDatabase.has(this.runnerOf(command));
+  }
+
   givesBrowser(command: Command): boolean {
     return this.besideBrowser.get(testRunOf(command)) === true;
   }
@@ -65,8 +72,9 @@ export class CiRuns {
   runOf(command: Command): RunInCi {
     // A command that CI is not seen to run may run in a container or behind a script.
     const hasDatabase = this.givesDatabase(command) ?? [...this.besideDatabase.values()].includes(true);
-    const isStarted = this.givesDatabase(command) !== undefined;
-    const hasServer = isStarted ? this.besideServer.has(this.runnerOf(command)) : this.besideServer.size > 0;
+    const hasServer = this.startsProgramOf(command)
+      ? this.besideServer.has(this.runnerOf(command))
+      : this.besideServer.size > 0;
     return { isSeen: this.includes(command), hasDatabase, hasServer, secrets: this.secrets };
   }
 

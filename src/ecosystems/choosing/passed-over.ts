@@ -71,6 +71,7 @@ export function notesOnPassedOver(
     if (!missed) continue;
     const why = whyNot(missed, line);
     const step = `\`${line.text}\`${line.folder === '.' ? '' : ` in ${line.folder}`}`;
+    if ([...byReason.values()].some((steps) => steps.has(step))) continue;
     byReason.set(why, (byReason.get(why) ?? new Set<string>()).add(step));
   }
   return [...byReason].map(

@@ -3,7 +3,9 @@ import { posix } from 'node:path';
 import { chainOf, statementsOf } from '../../effects/commands.ts';
 import { programOf } from '../harm.ts';
 import { type Command, isHelper, resolveFrom, type Script, type ScriptReader } from '../scripts.ts';
+import type { Accounting } from './accounting.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
+import { isSideFolder } from './project-folders.ts';
 import { type Role, roleNamed } from './roles.ts';
 
 /** Shell code, and where it starts, relative to the root. */
@@ -29,6 +31,8 @@ export interface Omission {
   why: string;
   /** The rest of its tests run. */
   isPart?: boolean;
+  /** What it does could not be accounted for. */
+  isDoubt?: boolean;
   /** That of its tool, if this is known. */
   role?: Role;
 }
@@ -45,7 +49,9 @@ export const judges = ({ role }: Pick<Step, 'role'>): boolean =>
 
 /** Outside its runner a line lacks the runner's variables, and outside its file those that the file sets. */
 export const standsAlone = ({ text }: Line): boolean =>
-  !/[$`]|\{\{|^(?:export|source|\.|if|for|\w+=\S*$)(?: |$)/.test(text);
+  !/[$`]|\{\{|^#!|^(?:export|source|\.|if|then|else|elif|fi|for|while|do|done|case|esac|\w+=\S*$)(?: |$)|\|\| exit 0/.test(
+    text,
+  );
 
 const maxDepth = 8;
 const maxPackages = 8;
@@ -67,11 +73,22 @@ export function linesOf({ text, folder: start }: Line): Line[] {
   });
 }
 
+/** A recipe with a shebang stays in one piece unless each of its lines can run alone. */
+function partsOf(script: Script): Line[] {
+  const lines = linesOf(script);
+  return script.text.startsWith('#!') && !lines.every(standsAlone) ? [script] : lines;
+}
+
+/** A fixture or an example is built for a step that uses it, and is no check once the script is taken apart. */
+const isSideBuild = ({ role, folder }: Step): boolean => role === 'build' && isSideFolder(folder);
+
 export class StepReader {
   private readonly reader: ScriptReader;
   private readonly catalogs: Catalogs;
+  private readonly accounting: Accounting;
 
-  constructor(reader: ScriptReader, catalogs: Catalogs) {
+  constructor(reader: ScriptReader, catalogs: Catalogs, accounting: Accounting) {
+    this.accounting = accounting;
     this.reader = reader;
     this.catalogs = catalogs;
   }
@@ -128,15 +145,17 @@ export class StepReader {
   private splitOne(line: Line, role: Role | undefined, depth: number): Split {
     const step = this.describe(line, role);
     const whole: Split = { steps: [step], omitted: [], isWhole: true };
-    const unfit: (Omission & { folder: string })[] = [...step.commands, ...this.helpersIn(step)].flatMap((command) => {
-      const runsTests = step.role === 'test' && step.tools.length === 0 && command === step.commands.at(-1);
-      const why =
-        this.catalogs.hazardOf(command) ?? (runsTests ? this.catalogs.hazardOfUnknownRunner(command) : undefined);
-      return why
-        ? { command: command.words.join(' '), why, folder: command.folder, role: this.catalogs.toolOf(command)?.role }
-        : [];
-    });
+    const commands = [...step.commands, ...this.helpersIn(step)];
+    const withReason = (reasonOf: (command: Command) => string | undefined): (Omission & { folder: string })[] =>
+      commands.flatMap((command) => {
+        const [why, { folder, words }] = [reasonOf(command), command];
+        return why ? { command: words.join(' '), why, folder, role: this.catalogs.toolOf(command)?.role } : [];
+      });
+    const unfit = withReason((command) => this.catalogs.hazardOf(command));
     if (unfit.length === 0) unfit.push(...this.choresIn(step));
+    const doubts = withReason((command) => this.accounting.doubtAbout(command));
+    for (const doubt of doubts)
+      if (!unfit.some(({ command }) => command === doubt.command)) unfit.push({ ...doubt, isDoubt: true });
     if (unfit.length === 0 && step.tools.length < 2) return whole;
 
     const folders = [...new Set(unfit.map(({ folder }) => folder))];
@@ -150,7 +169,7 @@ export class StepReader {
       if (unfit.length === 0) return kinds > 1 && split.steps.every(standsAlone) ? split : whole;
       // What is unfit only as the script's last step would pass for a preparation.
       if (split.isWhole) return { steps: [], omitted: unfit, isWhole: false };
-      return { ...split, steps: split.steps.filter(standsAlone), isWhole: false };
+      return { ...split, steps: split.steps.filter((each) => standsAlone(each) && !isSideBuild(each)), isWhole: false };
     }
     if (unfit.length === 0) return whole;
     const [command, ...others] = step.commands;
@@ -222,7 +241,7 @@ export class StepReader {
     if (!scripts) return undefined;
     if (scripts.some(({ isWholeFile }) => isWholeFile))
       return scripts.flatMap(linesOf).every(standsAlone) ? scripts.flatMap(linesOf) : undefined;
-    if (!scripts.some(({ inWorkspace }) => inWorkspace)) return scripts.flatMap(linesOf);
+    if (!scripts.some(({ inWorkspace }) => inWorkspace)) return scripts.flatMap(partsOf);
 
     // A workspace's runner keeps the order and the cache, so only the packages with an unfit step are taken out of it.
     const isUnfit = (script: Script): boolean =>
@@ -237,12 +256,29 @@ export class StepReader {
       kept?.scripts.some((each) => each.folder === script.folder && each.text === script.text) === true;
     const taken = scripts.filter((each) => isUnfit(each) && !isKept(each));
     const tasks = command.words.filter((word) => taken.some(({ name }) => name === word));
-    const keepsOnlyBuilds = tasks.length === 1 && !kept?.commands.some((each) => this.catalogs.hazardOf(each));
+    const keepsOnlyBuilds = tasks.length === 1 && !this.runsUnfit({ text: rest ?? '', folder });
     if (rest && (keepsOnlyBuilds || !kept?.scripts.some(isUnfit)))
       return [{ text: rest, folder }, ...taken.flatMap(linesOf)];
-    return Math.max(apart.length, new Set(fit.map((script) => script.folder)).size) > maxPackages
-      ? undefined
-      : scripts.flatMap(linesOf);
+    if (Math.max(apart.length, new Set(fit.map((script) => script.folder)).size) <= maxPackages)
+      return scripts.flatMap(linesOf);
+    if (command.words.filter((word) => scripts.some(({ name }) => name === word)).length > 1) return undefined;
+    // The packages that need an unfit build go with it.
+    const lost = this.reader.withDependents(apart);
+    const remainder = fit.some((each) => !lost.includes(each.folder)) && this.reader.excluding(command, lost);
+    return remainder && !this.reader.expand(remainder, folder).scripts.some(isUnfit)
+      ? [
+          { text: remainder, folder },
+          ...scripts
+            .filter(isUnfit)
+            .flatMap(linesOf)
+            .filter((line) => this.runsUnfit(line)),
+        ]
+      : undefined;
+  }
+
+  private runsUnfit({ text, folder }: Line): boolean {
+    const { commands } = this.reader.expand(text, folder);
+    return commands.some((command) => this.catalogs.hazardOf(command) ?? this.accounting.doubtAbout(command));
   }
 
   /** A linter's or a formatter's command, changed to report what it would fix. */

@@ -13,17 +13,17 @@ export const namedOutputs = (command: Command): string[] => [
   ...(command.outputFiles ?? []),
 ];
 
-/** `outputs` are what its tool writes besides the paths that it names. They and `files` start at the command's folder. */
-export function trackedOutput(command: Command, outputs: string[], files: ProjectFiles): string | undefined {
+/** `outputs` are what its tool writes besides the paths that it names. They start at the command's folder. */
+export function trackedOutput(command: Command, outputs: string[], root: ProjectFiles): string | undefined {
   const [program = '', ...args] = command.words[0] === 'shx' ? command.words.slice(1) : command.words;
   const operands = args.filter((word) => !word.startsWith('-'));
   const removed = /^(?:rm|rimraf|del|del-cli|premove|trash)$/.test(program) ? operands : [];
   const copiedTo = /^(?:cp|mv|cpy|cpx|ncp|copyfiles)$/.test(program) ? operands.slice(-1) : [];
   const written = [...namedOutputs(command), ...removed, ...copiedTo, ...outputs];
   if (written.length === 0) return undefined;
-  const paths = files.paths();
+  const paths = root.paths();
   const tracked = new Set([...paths, ...foldersOf(paths.filter(isBuilt))]);
   return written
     .map((path) => posix.normalize(path).replace(/\/\**$/, ''))
-    .find((path) => path !== '.' && tracked.has(path));
+    .find((path) => path !== '.' && tracked.has(posix.join(command.folder, path)));
 }

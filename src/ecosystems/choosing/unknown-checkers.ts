@@ -34,17 +34,25 @@ function isDeclared(program: string, manifests: string): boolean {
 /** `manifests` are the names of the files in which one ecosystem declares dependencies. */
 export function declaredChecker(
   command: Command,
-  title: string | undefined,
+  { title, script = '' }: { title?: string; script?: string },
   manifests: string[],
   root: ProjectFiles,
 ): Tool | undefined {
   const [program = '', first = ''] = command.words;
   const line = command.words.join(' ');
-  const role = checkingRoleOf(command, title);
-  if (!role || !/^[\w-]+$/.test(program) || isNoChecker.test(program) || changesSomething.test(line)) return undefined;
+  const role = checkingRoleOf(command, title) ?? roleNamed(script);
+  if (
+    !role ||
+    role === 'build' ||
+    !/^[\w-]+$/.test(program) ||
+    isNoChecker.test(program) ||
+    changesSomething.test(line)
+  )
+    return undefined;
   if (otherRunner.test(program)) return undefined;
   // Without such a flag, a formatter rewrites files.
-  if (/format|fmt/i.test(`${line} ${title}`) && !/ (?:--)?(?:check|diff|dry-run)\b/.test(line)) return undefined;
+  if (/format|fmt/i.test(`${line} ${title} ${script}`) && !/ (?:--)?(?:check|diff|dry-run)\b/.test(line))
+    return undefined;
   if (![root, root.below(command.folder)].some((files) => isDeclared(program, files.read(...manifests))))
     return undefined;
   if (/^[\w-]+$/.test(first) && checkingRoleOf({ ...command, words: ['', first] }))

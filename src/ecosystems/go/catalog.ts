@@ -3,6 +3,10 @@ import { suite } from './suite.ts';
 
 export const catalog: Catalog = {
   suite,
+  helpers: [
+    /^(?:gofmt|gofumpt|goimports)(?!.* -w)(?: |$)/,
+    /^go (?:list|env|version|tool cover|mod verify|mod tidy -diff)\b(?! -w)/,
+  ],
   tools: [
     {
       match:

@@ -2,6 +2,7 @@
 import type { Catalog, HazardInSettings } from '../choosing/catalog.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { inBrowserMode } from './browser-mode.ts';
+import { downloadsItself } from './downloads.ts';
 import { generators } from './index.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
 import { outputsOf } from './outputs.ts';
@@ -33,6 +34,12 @@ const startsBrowser: HazardInSettings = (command, files) => {
 export const catalog: Catalog = {
   hazardInSettings: (command, files) => inBrowserMode(command, files) ?? startsBrowser(command, files),
   manifests: ['package.json'],
+  downloadsItself,
+  helpers: [
+    /^(?:rimraf|del|del-cli|premove|cpy|cpx|ncp|copyfiles|mkdirp|make-dir|shx|tsc-alias|(?:c8|nyc) (?:report|check-coverage)|node (?:-c|--check))(?: |$)/,
+    // They turn sources into a file that they are told, or into a folder of their own.
+    /^(?:tailwindcss|postcss|sass|lessc|lightningcss|cleancss|terser|uglifyjs|dts-bundle-generator|tsconfig-replace-paths|resolve-tspaths|pagefind|fumadocs-mdx|velite|paraglide-js compile|panda codegen|(?:nuxt-module-build|wxt) prepare)(?: |$)/,
+  ],
   outputsOf,
   commandsInSettings: prettierHook,
   suite,
@@ -71,13 +78,13 @@ export const catalog: Catalog = {
       role: 'types',
     },
     {
-      match: /^(?:vite|next|nux[ti]|astro|react-router|remix|electron-vite|rsbuild) (?:build|generate)/,
+      match: /^(?:vite|next|nux[ti]|astro|react-router|remix|electron-vite|rsbuild)(?: --\S+)* (?:build|generate)/,
       role: 'build',
       readsSources: true,
     },
     {
       match:
-        /^(?:rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|tshy|unbuild|obuild|bunchee|microbundle|pkgroll|babel|swc|svelte-package|(?:ncc|bun|vp|rslib|bob|tsdx|dts|stencil|ember|wxt|plasmo|vinxi|nitro|qwik|preconstruct|nest|ng|parcel|gatsby|react-scripts|vue-cli-service|docusaurus|vitepress) build)/,
+        /^(?:rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|tshy|unbuild|obuild|bunchee|microbundle|pkgroll|babel|swc|svelte-package|zshy|mkdist|bunup|tsup-node|ng-packagr|tspc|(?:nuxt-module-build|storybook|rspress|vuepress|father|waku|vike|kcd-scripts|ncc|bun|vp|rslib|bob|tsdx|dts|stencil|ember|wxt|plasmo|vinxi|nitro|qwik|preconstruct|nest|ng|parcel|gatsby|react-scripts|vue-cli-service|docusaurus|vitepress) build)/,
       role: 'build',
     },
     { match: /^(?:node|tsx)(?= (?:.* )?--test(?: |$))/, name: 'node --test', role: 'test' },
@@ -125,5 +132,10 @@ export const catalog: Catalog = {
     'runs a task that no package has': [/^turbo (?:run )?(?:test|lint|build|check|type|format)/],
     'is a placeholder': [/^prettier(?!.* (?:-u?[clw][cluw]*|--check|--list-different|--write)\b)/],
   },
-  equivalents: { 'dprint/check': 'dprint check', 'biome-check': 'biome check', 'biome-ci': 'biome ci' },
+  equivalents: {
+    'dprint/check': 'dprint check',
+    'biome-check': 'biome check',
+    'biome-ci': 'biome ci',
+    'davidanson/markdownlint-cli2-action': "markdownlint-cli2 ['*.{md,markdown}']",
+  },
 };

@@ -14,6 +14,7 @@ export interface Manifest {
   engines?: { node?: unknown };
   volta?: { node?: unknown };
   scripts?: Record<string, string>;
+  wireit?: unknown;
   workspaces?: string[] | { packages?: string[] };
   dependencies?: Versions;
   devDependencies?: Versions;

@@ -53,6 +53,6 @@ function bundled(command: Command, files: ProjectFiles): string[] {
 export const outputsOf: Catalog['outputsOf'] = (command, tool, files, reader) => {
   if (tool?.emits) return compiled(command, files, reader);
   if (tool) return tool.role === 'build' ? bundled(command, files) : [];
-  const isOwnBuild = /^(?:(?:node|tsx|ts-node|bun) \S*(?:build|bundle)[\w.-]*|(?:gulp|grunt)(?: (?:build|dist))?)$/;
+  const isOwnBuild = /^(?:node|tsx|ts-node|bun) \S*(?:build|bundle)[\w.-]*$/;
   return isOwnBuild.test(command.words.slice(0, 2).join(' ')) ? ['dist'] : [];
 };

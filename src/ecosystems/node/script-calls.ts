@@ -10,13 +10,13 @@ const wrappers: [program: RegExp, valued?: RegExp][] = [
     /^(?:c8|nyc)(?= (?!report|check-coverage))/,
     /^(?:-[rxno]|--(?:reporter|exclude|include|lines|branches|functions|statements|require))$/,
   ],
-  [/^(?:cross-env|cross-env-shell|env|time|corepack)(?= )/],
+  [/^(?:cross-env|cross-env-shell|env|time|corepack)(?= )/, /^-u$/],
 ];
 
 /** The command that a wrapper starts, or nothing if this is no wrapper. */
 export function unwrapOnce(words: string[]): string[] | undefined {
   const line = words.join(' ');
-  const installed = words[0] === 'node' && words.findIndex((word) => word.includes('node_modules/'));
+  const installed = /^(?:node|tsx)$/.test(words[0] ?? '') && words.findIndex((word) => word.includes('node_modules/'));
   if (installed && installed > 0) {
     const path = words[installed] ?? '';
     const file = path.replace(/^.*\/|\.[cm]?js$/g, '');

@@ -1,6 +1,7 @@
 /** Follows a command into the scripts of package.json. */
 import { posix } from 'node:path';
 import { type Command, quoted, resolveFrom, type Script, type ScriptSource, type ScriptSupport } from '../scripts.ts';
+import { tableAt, textsIn } from '../tables.ts';
 import { parseManifest } from './manifest.ts';
 import { type ScriptCall, scriptCall, scriptsMatching, unwrapOnce } from './script-calls.ts';
 import { targetCommands, tasksOfRun } from './workspace-runs.ts';
@@ -29,11 +30,29 @@ function scriptsFor(pattern: string, args: string[], folder: string, source: Scr
   if (!Object.hasOwn(scripts, pattern)) return callsOf(pattern, args, folder, source);
   return [`pre${pattern}`, pattern, `post${pattern}`]
     .filter((name) => Object.hasOwn(scripts, name))
-    .map((name) => ({
-      ...place,
-      name,
-      text: [scripts[name], ...(name === pattern ? args.map(quoted) : [])].join(' '),
-    }));
+    .flatMap((name) => {
+      const passed = name === pattern ? args.map(quoted) : [];
+      const texts = scripts[name] === 'wireit' ? wireitSteps(name, passed, folder, source) : undefined;
+      return (texts ?? [[scripts[name], ...passed].join(' ')]).map((text) => ({ ...place, name, text }));
+    });
+}
+
+/** The dependencies of an entry in the `wireit` section, and then its command. One in another package is `../core:build`. */
+function wireitSteps(name: string, args: string[], folder: string, source: ScriptSource): string[] | undefined {
+  const manifest = parseManifest(source.read(manifestIn(folder)));
+  const stepsOf = (entry: string, passed: string[], callers: string[]): string[] => {
+    const { command, dependencies } = tableAt(manifest?.wireit, entry);
+    const needed = [dependencies].flat().flatMap((each) => textsIn(tableAt(each).script ?? each));
+    const calls = needed.flatMap((each) => {
+      const [, other, script = ''] = /^(\.[^:]*):(.*)/.exec(each) ?? [];
+      if (other) return `npm --prefix ${quoted(other)} run ${quoted(script)}`;
+      if (manifest?.scripts?.[each]) return `npm run ${quoted(each)}`;
+      return callers.includes(each) ? [] : stepsOf(each, [], [...callers, each]);
+    });
+    return [...calls, ...textsIn(command).map((text) => [text, ...passed].join(' '))];
+  };
+  const steps = stepsOf(name, args, [name]);
+  return steps.length > 0 ? steps : undefined;
 }
 
 function callsOf(pattern: string, args: string[], folder: string, source: ScriptSource): Script[] {

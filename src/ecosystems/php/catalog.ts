@@ -15,6 +15,7 @@ export const catalog: Catalog = {
     },
   },
   manifests: ['composer.json'],
+  helpers: [/^(?:php -l|composer validate|php artisan config:clear)\b/],
   tools: [
     { match: /^pint/, role: 'format', fixing: { add: '--test' } },
     { match: /^php-cs-fixer/, role: 'format', fixing: { add: '--dry-run' } },

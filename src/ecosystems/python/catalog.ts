@@ -1,6 +1,7 @@
 import type { Catalog } from '../choosing/catalog.ts';
 import { runsMarkedTests } from './markers.ts';
 import { sessionCommands } from './sessions.ts';
+import { readSettings } from './settings.ts';
 import { suite } from './suite.ts';
 
 const reportOnly = { add: '--check' };
@@ -8,6 +9,12 @@ const reportOnly = { add: '--check' };
 export const catalog: Catalog = {
   suite,
   manifests: suite.database?.manifests,
+  helpers: [
+    /^coverage (?:report|combine|erase|xml|html|json|lcov)\b/,
+    /^(?:compileall|py_compile|(?:poetry|twine|pip) check)\b/,
+  ],
+  downloadsItself: ({ words: [program = ''], launcher = '', folder }, root) =>
+    /^(?:uvx|pipx run) /.test(launcher) && !readSettings(root.below(folder)).requires(program),
   hazardInSettings: runsMarkedTests,
   commandsInSettings: sessionCommands,
   tools: [

@@ -20,14 +20,15 @@ function usualChecks(files: ProjectFiles, settings: PythonSettings): DetectedChe
   const elsewhere =
     `${files.read('ruff.toml', '.ruff.toml', ...scripts)}\n${files.automation()}`.replace(/#.*/g, '') + tasks;
   const ruffFormats = ruff && (settings.of('ruff')?.format || /ruff[ -]format|^\[format\]/m.test(elsewhere));
+  const pyright = settings.requires('basedpyright') ? 'basedpyright' : 'pyright';
   const commands = {
     lint: ruff ? 'ruff check' : uses('flake8', '.flake8') && 'flake8',
     format: ruffFormats ? 'ruff format --check .' : uses('black') && 'black --check .',
     isort: settings.requires('isort') && /\bisort .*(?:--check|-c\b)/.test(elsewhere) && 'isort --check .',
     types: uses('mypy', 'mypy.ini', '.mypy.ini')
       ? `mypy${mypyTargets(files, settings)}`
-      : uses('pyright', 'pyrightconfig.json') && 'pyright',
-    pyright: uses('mypy') && settings.requires('pyright') && 'pyright',
+      : uses(pyright, 'pyrightconfig.json') && pyright,
+    pyright: uses('mypy') && settings.requires(pyright) && pyright,
     ty: settings.requires('ty') && settings.of('ty') && 'ty check',
     test: testCommand(files, uses('pytest', 'pytest.ini', 'conftest.py', 'tests/conftest.py')),
   };
@@ -73,6 +74,7 @@ export const detect: Detect = (files) => {
     (name) => !name.startsWith('python'),
   );
   const { label, runner, setup } = pythonEnvironment(files, settings.requirements, tools);
+  const runnerFor = (command: string): string => (settings.isOnlyHook(command.split(' ')[0] ?? '') ? '' : runner);
   const finishStep = (found: string): string => {
     const step = inOwnEnvironment(found, runner);
     // A target's own `uv run` takes no flag from here, and would rewrite the lockfile.
@@ -83,16 +85,21 @@ export const detect: Detect = (files) => {
       /^(?:python|coverage|(?:(?:ba)?sh |\.\/)?scripts\/)/.test(bare) ||
       catalog.tools.some(({ match }) => match.test(bare));
     // An environment on Windows has no `python3`.
-    return reporting(isTool ? runner + (runner ? bare.replace(/^python3 /, 'python ') : bare) : step, settings);
+    return reporting(
+      isTool ? runnerFor(bare) + (runner ? bare.replace(/^python3 /, 'python ') : bare) : step,
+      settings,
+    );
   };
   return {
     label,
     checks,
-    formatter: (chosen) => formatterFor(chosen, runner, settings),
-    notes: (runner ? [runner.split(' ')[0] ?? ''] : tools)
+    formatter: (chosen) => formatterFor(chosen, runnerFor, settings),
+    notes: (runner ? [runner.split(' ')[0] ?? '', ...tools.filter(settings.isOnlyHook)] : tools)
       .filter((program) => !files.hasProgram(program))
-      .map(
-        (program) => `${program} is neither on PATH nor in .venv. Install it, or the checks that need it cannot run.`,
+      .map((program) =>
+        settings.isOnlyHook(program)
+          ? `${program} is only in pre-commit's own environment. Add it to the project's dependencies, or its checks cannot run.`
+          : `${program} is neither on PATH nor in .venv. Install it, or the checks that need it cannot run.`,
       ),
     setup,
     covers: (folder) =>
@@ -103,7 +110,11 @@ export const detect: Detect = (files) => {
 };
 
 /** The formatter that a check asks for, with the options that it has there. */
-function formatterFor(checks: Chosen[], runner: string, settings: PythonSettings): Formatter | undefined {
+function formatterFor(
+  checks: Chosen[],
+  runnerFor: (command: string) => string,
+  settings: PythonSettings,
+): Formatter | undefined {
   const lines = checks.flatMap(({ commands }) => commands.map(({ words }) => words.join(' ')));
   const line = lines.find((each) => /^(?:ruff format|black)\b/.test(each));
   if (!line) return undefined;
@@ -113,7 +124,7 @@ function formatterFor(checks: Chosen[], runner: string, settings: PythonSettings
     [];
   // Both format a file that is given by name even if the settings exclude it, unless they are forced not to.
   const flags = name === 'black' ? `--quiet${blackExcludes(settings)}` : '--force-exclude';
-  return { name, extensions: ['py', 'pyi'], format: `${runner}${name} ${flags}${style.join('')} {file}` };
+  return { name, extensions: ['py', 'pyi'], format: `${runnerFor(name)}${name} ${flags}${style.join('')} {file}` };
 }
 
 function blackExcludes(settings: PythonSettings): string {

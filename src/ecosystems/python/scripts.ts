@@ -10,6 +10,7 @@ export const unwrap: ScriptSupport['unwrap'] = ([program = '', verb, ...rest]) =
   if (/^python[\d.]*$/.test(program)) return verb === '-m' ? rest : undefined;
   if (program === 'uvx') return unwrap?.(['uv', 'run', verb ?? '', ...rest]);
   if (program === 'coverage' && verb === 'run' && rest.includes('-m')) return rest.slice(rest.indexOf('-m') + 1);
+  if (program === 'coverage' && verb === 'run') return ['python', ...rest];
   if (program === 'poetry' && verb === 'poe') return [verb, ...rest];
   return verb === 'run' && /^(?:uv|poetry|pipenv|rye|pipx)$/.test(program) ? afterFlags(rest) : undefined;
 };

@@ -2,7 +2,7 @@
 import { tokenize } from '../../effects/inline/tokens.ts';
 import { commandLinesIn } from '../harm.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { tableAt, tomlTable } from '../tables.ts';
+import { tableAt, textsIn, tomlTable } from '../tables.ts';
 import { withDefaults } from './tasks.ts';
 
 const sideSession = /doc|release|publish|build|package|bench|fuzz|integ|e2e|update|fix|dev/;
@@ -20,6 +20,9 @@ const filledIn = (commands: string, ini: string): string =>
     .replace(/\{tox_?(?:inidir|root)\}/g, '.')
     .replace(/[ \t]*\\\n[ \t]*|[ \t]+/g, ' ');
 
+/** In TOML, a table stands for the caller's arguments. */
+const wordsOf = (word: unknown): string[] => textsIn(typeof word === 'string' ? word : tableAt(word).default);
+
 export function sessionCommands(files: ProjectFiles): string[] {
   const ini = [...files.read('tox.ini').matchAll(/^\[testenv(.*)\]((?:\n(?!\[).*)*)/gm)].flatMap(
     ([, name = '', body = '']) => {
@@ -36,12 +39,14 @@ export function sessionCommands(files: ProjectFiles): string[] {
   const lists = tables
     .flatMap(Object.entries)
     .flatMap(([name, session]) => (sideSession.test(name) ? [] : [tableAt(session).commands].flat()));
-  const words = lists.filter(Array.isArray).map((list) => list.filter((word) => typeof word === 'string').join(' '));
+  const words = lists.filter(Array.isArray).map((list) => list.flatMap(wordsOf).join(' '));
   const nox = files
     .read('noxfile.py')
     .split(/^def /m)
     .flatMap((body) =>
       sideSession.test(/^\w*/.exec(body)?.[0] ?? '') ? [] : commandLinesIn(tokenize(body, 'python')),
     );
-  return [...ini, ...words, ...nox].map(withDefaults).filter((line) => line && !line.includes('{'));
+  return [...ini, ...words, ...nox]
+    .map((line) => withDefaults(line).replace(/ --\w+[= ]\{env\w*dir\}/g, ''))
+    .filter((line) => line && !line.includes('{'));
 }

@@ -11,6 +11,8 @@ export interface PythonSettings {
   requirements: string[];
   /** Whether it depends on the tool, or on a plug-in of it. */
   requires(tool: string): boolean;
+  /** Whether only pre-commit brings the tool, in an environment of its own. */
+  isOnlyHook(tool: string): boolean;
   /** A tool's table in pyproject.toml, or its section in an INI file. */
   of(tool: string): Table | undefined;
 }
@@ -72,13 +74,19 @@ export function readSettings(files: ProjectFiles): PythonSettings {
     ...dependenciesIn(manifest),
     ...files.read(...requirements, 'Pipfile').split('\n'),
     ...listed.map((line) => line.replace(/^\s*[\w,!{}-]+: /, '')),
-    ...[...quoted, ...hooks].map(([, name = '']) => name),
+    ...quoted.map(([, name = '']) => name),
   ].map((line) => /^\s*([\w.-]*)/.exec(line)?.[1]?.toLowerCase() ?? '');
   const tools = isTable(manifest.tool) ? manifest.tool : {};
+  const has = (all: string[], tool: string): boolean =>
+    all.some((name) => name === tool || (name.startsWith(`${tool}-`) && !/^mypy-(?:ext|boto|proto)/.test(name)));
+  const hookNames = hooks.map(([, name = '']) => name);
   return {
     requirements,
-    requires: (tool) =>
-      names.some((name) => name === tool || (name.startsWith(`${tool}-`) && !/^mypy-(?:ext|boto|proto)/.test(name))),
+    requires: (tool) => has([...names, ...hookNames], tool),
+    isOnlyHook: (tool) =>
+      has(hookNames, tool) &&
+      !has(names, tool) &&
+      !files.read('uv.lock', 'poetry.lock', 'pdm.lock').includes(`name = "${tool}"`),
     of: (tool) => [tools[tool], ini[tool], ini[`tool:${tool}`]].find(isTable),
   };
 }

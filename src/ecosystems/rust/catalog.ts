@@ -3,6 +3,7 @@ import { suite } from './suite.ts';
 
 export const catalog: Catalog = {
   suite,
+  helpers: [/^cargo (?:\+\S+ )?(?:doc|metadata|tree)\b(?!.*--open)/],
   tools: [
     { match: /^cargo (?:\+\S+ )?fmt/, name: 'cargo fmt', role: 'format', fixing: { add: '--check' } },
     {

@@ -1,7 +1,19 @@
 import type { Catalog } from '../choosing/catalog.ts';
 
 export const catalog: Catalog = {
-  tools: [{ match: /^(?:shellcheck|yamllint|typos|codespell)/, role: 'lint' }],
+  tools: [
+    {
+      match: /^(?:shellcheck|yamllint|typos|codespell|actionlint|hadolint|(?:taplo|tombi) (?:check|lint))/,
+      role: 'lint',
+    },
+    { match: /^(?:(?:taplo|tombi) (?:fmt|format)(?= .*--check)|shfmt(?= (?:.* )?-d))/, role: 'format' },
+  ],
+  helpers: [
+    /^(?:rm|cp|mv|ln|mkdir|mktemp|rmdir|chmod|touch|ls|diff|cmp|jq|rg|tput|date|dirname|basename|realpath|readlink|uname|nproc|which|type|command -v|local|read|return|unset|break|continue|shopt|wait|du|stat|expr|bc|numfmt|column|comm|paste|sha256sum|shasum|tar|gzip|zip)(?: |$)/,
+    /^(?:ba|z)?sh -n /,
+    /^find (?!.*-(?:exec|ok|delete))/,
+    /^git (?:--no-pager )?(?:diff|status|ls-files|rev-parse|rev-list|describe|log|show|grep|check-ignore|merge-base)\b/,
+  ],
   hazards: {
     'starts containers': [/^(?:docker|docker-compose|podman|podman-compose|kind|minikube|k3d|vagrant|act)(?: |$)/],
     'rewrites files': [
@@ -12,6 +24,9 @@ export const catalog: Catalog = {
     'installs or downloads something': [
       /^(?:curl|wget|sudo|apt|apt-get|brew|ssh|scp|codecov|coveralls|nix|nix-shell|nix-build)(?: |$)/,
       /^(?:pre-commit|prek|lefthook|mise) install\b/,
+    ],
+    'uses the network': [
+      /^(?:lychee|linkinator|linkchecker|markdown-link-check|htmlproofer|muffet|renovate[\w-]*|snyk|trivy|osv-scanner|pip.audit|govulncheck|audit-ci|bundler?[ -]audit|(?:composer|cargo) audit)(?: |$)/,
     ],
     // It reads files, not folders.
     'is a placeholder': [/^shellcheck(?: .*)? \.$/],

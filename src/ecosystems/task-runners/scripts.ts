@@ -22,6 +22,10 @@ function addRule(targets: Map<string, Target>, name: string, rule: Target): void
   }
 }
 
+/** A recipe with a shebang is one program. Of one in another language, only its interpreter is known. */
+const asOneScript = ([shebang = '', ...body]: string[]): string =>
+  /\b(?:ba|da|z)?sh\b/.test(shebang) ? [shebang, ...body].join('\n') : shebang.slice(2);
+
 function readRecipes(text: string, runner: Runner): Map<string, Target> {
   const variables = new Map([['MAKE', 'make']]);
   const fill = (line: string): string =>
@@ -46,8 +50,13 @@ function readRecipes(text: string, runner: Runner): Map<string, Target> {
         addRule(targets, name, current);
     }
   }
-  for (const target of new Set(targets.values()))
-    target.recipe = target.recipe.map((line) => fill(line.replace(/^[@+-]+/, '')).replaceAll('$$', '$'));
+  for (const target of new Set(targets.values())) {
+    const isProgram = runner === 'just' && target.recipe[0]?.startsWith('#!');
+    // The caller's arguments are none, as for a parameter that takes any number.
+    const bare = runner === 'just' ? target.recipe.map((line) => line.replace(' "$@"', '')) : target.recipe;
+    const lines = isProgram ? [asOneScript(bare)] : bare;
+    target.recipe = lines.map((line) => fill(line.replace(/^[@+-]+/, '')).replaceAll('$$', '$'));
+  }
   return targets;
 }
 

@@ -1,0 +1,70 @@
+/** A step is taken only if all that it runs is accounted for: known tools, plain helpers, and programs that were read. */
+import { posix } from 'node:path';
+import { programOf } from '../harm.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { type Command, isHelper, resolveFrom, type ScriptReader } from '../scripts.ts';
+import type { Catalogs } from './catalog.ts';
+import { commandsStartedBy, doubtAboutWrites, type Program } from './own-programs.ts';
+import { otherRunner } from './unknown-checkers.ts';
+
+const maxDepth = 3;
+const notKnown = 'runs something that is not known to only check';
+
+export class Accounting {
+  private readonly catalogs: Catalogs;
+  private readonly reader: ScriptReader;
+  private readonly root: ProjectFiles;
+
+  constructor(catalogs: Catalogs, reader: ScriptReader, root: ProjectFiles) {
+    this.catalogs = catalogs;
+    this.reader = reader;
+    this.root = root;
+  }
+
+  /** What cannot be told about a command of an expansion, or what is wrong with it, in words that follow "it". */
+  doubtAbout(command: Command, depth = 0): string | undefined {
+    const { catalogs } = this;
+    const [name = ''] = command.words;
+    if (catalogs.downloadsItself(command)) return 'downloads its tool first';
+    if (isHelper(name) || catalogs.toolOf(command) || catalogs.isPlain(command)) return undefined;
+    // A shell file is among the commands only if it has nothing but helpers.
+    if (this.reader.follow(command)) return undefined;
+    if (name === 'xargs') {
+      const inner = {
+        ...command,
+        words: command.words
+          .slice(1)
+          .join(' ')
+          .replace(/^(?:-\S+ (?:\d+ )?)*/, '')
+          .split(' '),
+      };
+      return catalogs.toolOf(inner) ? catalogs.hazardOf(inner) : notKnown;
+    }
+    if (otherRunner.test(name)) return 'needs a task runner whose tasks init does not read';
+    const programs = depth < maxDepth ? this.programsOf(command) : [];
+    if (programs.length === 0) return notKnown;
+    return programs.map((program) => this.doubtAboutProgram(program, command, depth)).find(Boolean);
+  }
+
+  private programsOf(command: Command): Program[] {
+    const { words, folder } = command;
+    const [name = '', flag = '', inline] = words;
+    if (/^(?:node|bun|tsx|python[\d.]*)$/.test(name) && /^(?:-[ecp]|--eval)$/.test(flag) && inline)
+      return [{ path: name.startsWith('python') ? 'inline.py' : 'inline.js', code: inline }];
+    const path = programOf(command, this.reader);
+    if (!path || this.reader.read(resolveFrom(folder, path)) === undefined) return [];
+    return this.catalogs.partsOfProgram(posix.normalize(path), folder);
+  }
+
+  private doubtAboutProgram(program: Program, command: Command, depth: number): string | undefined {
+    const lines = commandsStartedBy(program);
+    if (!lines) return 'puts together commands that cannot be read';
+    const unfit = lines.find((line) =>
+      this.reader
+        .expand(line, command.folder)
+        .commands.some((inner) => this.catalogs.hazardOf(inner) ?? this.doubtAbout(inner, depth + 1)),
+    );
+    if (unfit) return `runs \`${unfit}\`, which is not known to only check`;
+    return doubtAboutWrites(program, command, this.root.paths());
+  }
+}

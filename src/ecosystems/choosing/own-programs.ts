@@ -1,0 +1,78 @@
+/** What a JavaScript or Python file of the project starts and writes, as far as its text shows. */
+import { posix } from 'node:path';
+import { tokenize } from '../../effects/inline/tokens.ts';
+import { commandLinesIn } from '../harm.ts';
+import type { Command } from '../scripts.ts';
+import { startsProcess } from './source-files.ts';
+
+export interface Program {
+  /** From the folder in which it runs. */
+  path: string;
+  code: string;
+}
+
+const otherStarter =
+  /["'](?:zx|cross-spawn|shelljs|nano-spawn|dax)\b|\bBun\.(?:spawn|\$)|\$`|\bos\.system|Deno\.Command/;
+const computedStart =
+  /(?:(?<![.\w])|\b(?:cp|child_?[pP]rocess|Bun|shell)\.)(?:x|fork|(?:exec|execFile|spawn|execa\w*)(?:Sync|Async)?)\((?![\s[]*["'`])|\b(?:subprocess\.(?:run|call|check_\w+|Popen)|os\.system)\((?![\s[]*f?["'])|Deno\.Command/;
+
+/** Undefined if a command is computed. */
+export function commandsStartedBy({ path, code }: Program): string[] | undefined {
+  if (!startsProcess.test(code) && !otherStarter.test(code)) return [];
+  const plain = code.replaceAll('process.execPath', '"node"').replaceAll('sys.executable', '"python"');
+  const lines = commandLinesIn(tokenize(plain, path.endsWith('.py') ? 'python' : 'javascript'));
+  return computedStart.test(plain) ? undefined : lines;
+}
+
+const argument = String.raw`(?:[^,()]|\((?:[^()]|\([^()]*\))*\))+`;
+/** Each captures the code for the path that is written. */
+const writes = [
+  String.raw`\b(?:(?:write|append|output)(?:Text)?(?:File|Json|JSON)(?:Sync)?|createWriteStream|Bun\.write|(?:rm|unlink|emptyDir)(?:Sync)?|rmtree|toFile)\((${argument})`,
+  String.raw`\b(?:(?:copyFile|cp|rename)(?:Sync)?|(?:copy|move)Sync|(?:fse?|shutil)\.(?:copy\w*|move))\(${argument},(${argument})`,
+  String.raw`\bopen\((${argument}),\s*(?:mode=)?["'][wax]`,
+  String.raw`^[ \t]*(.+)\.write_(?:text|bytes)\(`,
+].map((source) => new RegExp(source, 'gm'));
+
+const piece = /(["'`])(.*?)\1|(?<![.\w])[A-Za-z_]\w*/g;
+
+/** The texts that an expression is made of, through the variables that it names. */
+function textsOf(expression: string, code: string, seen: string[] = []): string[] {
+  return [...expression.matchAll(piece)].flatMap(([name, , text]) => {
+    if (text !== undefined) {
+      const [, variable, rest = text] = /^\$?\{([^}]*)\}(.*)/.exec(text) ?? [];
+      return [...(variable ? textsOf(variable, code, seen) : []), rest.replace(/[^/]*\{.*/, '')];
+    }
+    if (seen.includes(name) || seen.length > 4) return [];
+    const value =
+      new RegExp(`(?<![.\\w])${name}(?:: \\w+)? =\\s+(.*\\($[^;]{0,300}?\\)|.*)`, 'm').exec(code)?.[1] ?? '';
+    return /mkdtemp|tmpdir|tempfile/.test(value) ? '/tmp' : textsOf(value, code, [...seen, name]);
+  });
+}
+
+/** Whether it has a mode that only reports, and is started in that. */
+function onlyReports(code: string, words: string[]): boolean {
+  const switches = code.match(/(?<=["'])--(?:write|fix|update)(?=["'])/g);
+  if (switches) return !switches.some((flag) => words.includes(flag));
+  return words.some((word) => /^--(?:check|dry-run|verify)$/.test(word) && code.includes(word.slice(2)));
+}
+
+/** In words that follow "it". `tracked` are paths from the root. */
+export function doubtAboutWrites(
+  { path, code }: Program,
+  { words, folder }: Command,
+  tracked: string[],
+): string | undefined {
+  if (onlyReports(code, words)) return undefined;
+  for (const [, expression = ''] of writes.flatMap((pattern) => [...code.matchAll(pattern)])) {
+    const texts = textsOf(expression, code);
+    if (texts[0] === '/tmp' || /mkdtemp|tmpdir/.test(expression)) continue;
+    const written = posix.join('.', ...texts).replace(/\/$/, '');
+    const fromFolder = written.replace(/^(?:\.\.(?:\/|$))+/, '');
+    if (/^\.?$/.test(fromFolder)) return 'writes to a path that cannot be told';
+    const hit = [fromFolder, written, posix.join(path, '..', written)]
+      .map((place) => posix.join(folder, place))
+      .find((place) => tracked.some((file) => `${file}/`.startsWith(`${place}/`)));
+    if (hit) return `writes to ${hit}, where git tracks files`;
+  }
+  return undefined;
+}
