@@ -100,7 +100,8 @@ export class ScriptReader {
 
   constructor(supports: readonly ScriptSupport[], source: ScriptSource) {
     this.supports = supports;
-    this.source = source;
+    // Git may have checked a script out with the line ends of Windows.
+    this.source = { ...source, read: (path) => source.read(path)?.replace(/\r\n?/g, '\n') };
   }
 
   read(path: string): string | undefined {

@@ -123,3 +123,17 @@ it('does not take a script for one of the parts that it runs', async () => {
 it('reads short flags that are written together', async () => {
   expect((await detect(npm({ 'format:check': 'prettier -cu .' }))).runs).toEqual(['npm run format:check']);
 });
+
+describe('files as people save them', () => {
+  it('reads a shell file with the line ends of Windows and a continued line', async () => {
+    const script = '#!/bin/sh\r\ntsc --noEmit\r\nvitest run \\\r\n  --dir src\r\n';
+    const tools = npm({}, { typescript: '5', vitest: '3' });
+    const { runs } = await detect({ ...ci('sh check.sh'), ...tools, 'check.sh': script });
+    expect(runs).toEqual(['tsc --noEmit', 'vitest run --dir src']);
+  });
+
+  it('names a workflow that does not parse', async () => {
+    const { notes } = await detect({ ...npm({ lint: 'eslint .' }), '.github/workflows/ci.yml': 'jobs:\n\ta: 1\n' });
+    expect(notes).toMatch(/ci\.yml, which is not valid YAML: Tabs .* line 2/);
+  });
+});

@@ -22,13 +22,26 @@ export interface CiLine extends Line {
   passedOver?: string;
 }
 
-/** A file that does not parse says nothing. Its own tool will report it. */
+const parseYaml = (text: string): unknown => parse(text.replace(/\r\n?/g, '\n'), { merge: true, logLevel: 'error' });
+
+/** A file that does not parse says nothing. */
 export function readYaml(files: ProjectFiles, ...names: string[]): Table {
   try {
-    return tableAt(parse(files.read(files.find(...names) ?? ''), { merge: true, logLevel: 'error' }));
+    return tableAt(parseYaml(files.read(files.find(...names) ?? '')));
   } catch {
     return {};
   }
+}
+
+export function notesOnBrokenCi(files: ProjectFiles): string[] {
+  return [...workflowsIn(files), ...ciFiles].flatMap((name) => {
+    try {
+      parseYaml(files.read(name));
+      return [];
+    } catch (error) {
+      return `Took no checks from ${name}, which is not valid YAML: ${(error as Error).message.replace(/:?\n.*/s, '')}.`;
+    }
+  });
 }
 
 /** Work that is too slow for every turn, or that is no check. */
@@ -195,7 +208,7 @@ export function automationLines(
     lines
       .flatMap((whole) =>
         linesOf({ text: whole.text.replace(/ \[(.*)\]$/, ' $1'), folder: resolveFrom('.', whole.folder) }).map(
-          ({ text, folder }) => ({ ...whole, text: forPeople(text.replace(/\s*\\\n\s*/g, ' ').trim()), folder }),
+          ({ text, folder }) => ({ ...whole, text: forPeople(text.trim()), folder }),
         ),
       )
       .flatMap(oneTaskEach)

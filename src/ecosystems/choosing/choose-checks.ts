@@ -5,7 +5,7 @@ import type { ProjectFiles } from '../project-files.ts';
 import type { ScriptReader } from '../scripts.ts';
 import { targetChecks } from '../task-runners/checks.ts';
 import { Accounting } from './accounting.ts';
-import { automationLines, type CiLine } from './automation.ts';
+import { automationLines, type CiLine, notesOnBrokenCi } from './automation.ts';
 import { loadCatalogs, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { covers, picksTests } from './coverage.ts';
@@ -205,5 +205,6 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
       chooser,
     );
   const checks = chooser.checks.map((check) => Object.assign(check, { project: choice.ownerOf(check) }));
-  return { checks, notes: [...chooser.notes, ...notesOnPassedOver([...ci, ...unusable], chooser, catalogs, reader)] };
+  const passedOver = notesOnPassedOver([...ci, ...unusable], chooser, catalogs, reader);
+  return { checks, notes: [...chooser.notes, ...passedOver, ...notesOnBrokenCi(root)] };
 }

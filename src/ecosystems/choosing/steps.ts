@@ -63,7 +63,7 @@ const providesBuild = /which git tracks$/;
 /** Splits at `&&` and at the ends of lines, and turns `cd` into each line's folder. */
 export function linesOf({ text, folder: start }: Line): Line[] {
   let folder = start;
-  return statementsOf(text).flatMap((statement): Line[] => {
+  return statementsOf(text.replace(/\s*\\\n\s*/g, ' ')).flatMap((statement): Line[] => {
     const subshell = /^\(([^()]*)\)$/.exec(statement)?.[1];
     if (subshell) return linesOf({ text: subshell, folder });
     const [, target, rest] = /^cd\s+["']?([\w.][\w./-]*)["']?\s*(?:&&\s*(.*))?$/s.exec(statement) ?? [];
