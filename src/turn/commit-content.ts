@@ -79,9 +79,9 @@ export function otherBranch({ action, operands }: Recording, trees: Trees): stri
  * those that the commits change too, and those that were `repaired` after a denial.
  */
 export function leftBehind(effects: readonly Effect[], trees: Trees, start: string, repaired: string[]): string[] {
-  const names = (...args: string[]): string[] =>
+  const names = (command: string, ...args: string[]): string[] =>
     trees
-      .ask(...args, '-z')
+      .ask(command, '-z', ...args)
       .split('\0')
       .filter(Boolean);
   const changes = effects.flatMap((effect) => (effect.kind === 'git-change' ? effect.change : []));
@@ -89,10 +89,20 @@ export function leftBehind(effects: readonly Effect[], trees: Trees, start: stri
     (effect): effect is Recording => effect.kind === 'git-record' && effect.action === 'commit',
   );
   if (commits.length > 0 && changes.includes('staged-all')) return [];
-  const differs = ['diff', '--name-only', '--no-renames', '--ignore-submodules'];
-  const edited = changes.includes('saved-tracked') ? [] : names(...differs, ...(commits.length > 0 ? [] : ['HEAD']));
+  // Unlike `git diff`, these leave the index file alone. The branch's line keeps the first row's leading space.
+  const [, ...rows] = names(
+    'status',
+    '--porcelain',
+    '--branch',
+    '--no-renames',
+    '--untracked-files=all',
+    '--ignore-submodules',
+  );
+  const isLeftOut = commits.length === 0 ? /^/ : changes.includes('saved-tracked') ? /^\?/ : /^.\S/;
   const recorded = new Set(
-    commits.length > 0 ? names(...differs, '--cached', start) : names(...differs, start, 'HEAD'),
+    commits.length > 0
+      ? names('diff-index', '--cached', '--name-only', start)
+      : names('diff-tree', '-r', '--name-only', start, 'HEAD'),
   );
 
   const added = effects.flatMap((effect) =>
@@ -107,7 +117,8 @@ export function leftBehind(effects: readonly Effect[], trees: Trees, start: stri
         return named === '' || `${path}/`.startsWith(posix.join(named, '/'));
       }),
     );
-  return [...edited, ...names('ls-files', '--others', '--exclude-standard')]
+  return rows
+    .flatMap((row) => (isLeftOut.test(row) ? row.slice(3) : []))
     .filter((path) => (recorded.has(path) || repaired.includes(trees.fromTop(path))) && !isStaged(path))
     .map((path) => trees.fromTop(path));
 }
