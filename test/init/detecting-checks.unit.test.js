@@ -290,7 +290,7 @@ describe('frameworks', () => {
     ['Next.js 16', { next: '16.0.0' }, { build: 'next build' }, page, generated('next typegen')],
     [
       'Next.js 14',
-      { next: '14.2.0' },
+      { next: '14.2.0', eslint: '8' },
       { build: 'next build', lint: 'next lint' },
       page,
       { lint: 'npm run lint', types: 'tsc --noEmit (after lint)', build: 'npm run build (after types)' },

@@ -231,12 +231,15 @@ export function automationLines(
   };
 }
 
+/** A quoted word is no shell code. A longer text may be handed to another shell. */
+const quotedPattern = /(?<=[ =])(?<! -c )(?:'[^'\s]*'|"[^"\s]*")(?= |$)/g;
+
 function obstacleTo(line: Line, files: ProjectFiles): string | undefined {
   if (!standsAlone(line)) return 'has variables';
   if (!files.find(line.folder) || /^(?:\.\.|\/)/.test(line.folder)) return 'runs in a folder that only CI has';
   if (/^~|\b(?:dlx|pnpx) |@latest\b|\b(?:npx|bunx|uvx) \S+@\d|npx (?:-y|--yes)/.test(line.text))
     return 'downloads its tool first';
-  return /[|<>\n]/.test(line.text) ? 'pipes or redirects its output' : undefined;
+  return /[|<>\n]/.test(line.text.replace(quotedPattern, '')) ? 'pipes or redirects its output' : undefined;
 }
 
 /** A workspace runner's tasks are judged one by one, and over all packages. */

@@ -174,7 +174,7 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   choice.takeTargets(folders, ci, 'first');
   for (const project of projects) choice.takeProposed(project, (check) => !isGuess(check));
   const inside = ci.flatMap((line) => steps.insideOf(line).map((inner) => ({ ...line, ...inner })));
-  const runsSessions = ci.some(({ text, folder }) =>
+  const runsSessions = [...ci, ...unusable].some(({ text, folder }) =>
     reader.expand(text, folder).commands.some(({ words }) => words.some((word) => /^[tn]ox$/.test(word))),
   );
   const required = [...ci, ...inside, ...(runsSessions ? sessions : [])];

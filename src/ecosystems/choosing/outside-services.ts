@@ -6,7 +6,7 @@ import { namesOutside } from './selections.ts';
 import type { RunInCi } from './test-suite.ts';
 
 const credential =
-  /(?:^|_)(?:API_?KEY|(?:ACCESS|SECRET|PRIVATE)_KEY(?:_ID)?|TOKEN|CLIENT_SECRET|CREDENTIALS|MNEMONIC)$/;
+  /(?:^|_)(?:API_?KEY|(?:ACCESS|SECRET|PRIVATE|ACCOUNT|SERVICE|SERVICE_ROLE)_KEY(?:_ID)?|TOKEN|CLIENT_SECRET|CREDENTIALS|MNEMONIC)$/;
 /** These are for CI's own tools, or for signing and checking within the program. */
 const staysLocal =
   /CODECOV|COVERALLS|CODACY|SONAR|TURBO|NX_|NPM|NODE_AUTH|SENTRY|JWT|CSRF|SESSION|MOCK|FAKE|DUMMY|^(?:DJANGO_)?SECRET_KEY$/;
@@ -27,8 +27,8 @@ const sets = (name: string): RegExp =>
 export const replacesNetwork =
   /\b(?:nock|msw|MockAgent|fetch-?mock|mockFetch|stubGlobal|polly|respx|requests_mock|aioresponses|httpretty|httpx_mock|MockTransport|pytest_socket|vcr\w*|webmock|httptest|httpmock|gock|wiremock|mockito|MockWebServer)\b|import responses|\.fetch = |(?:spyOn|stub|method)\(\w+, ["']fetch/i;
 
-const address = String.raw`["'\x60](?:https|wss):\/\/(?![^/"'\x60]*(?:example|localhost|\.(?:test|local|invalid)\b))[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}`;
-const request = String.raw`(?:(?<![.\w])(?:fetch|got|axios(?:\.\w+)?)|\burlopen|\b(?:requests|httpx|http)\.(?:[gG]et|[pP]ost|put|delete)|new WebSocket)\(\s*(?:f|\x60\$\{|f["']\{)?`;
+export const address = String.raw`["'\x60](?:https|wss):\/\/(?![^/"'\x60]*(?:example|localhost|\.(?:test|local|invalid)\b))[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}`;
+const request = String.raw`(?:(?<![.\w])(?:fetch|got|axios(?:\.\w+)?)|\burl(?:open|retrieve)|\b(?:requests|httpx|http)\.(?:[gG]et|[pP]ost|put|delete|head|stream)|new WebSocket)\(\s*(?:f|\x60\$\{|f["']\{)?`;
 
 const localAddress = String.raw`["'\x60]https?:\/\/(?:localhost|127\.0\.0\.1):[1-9]\d+`;
 
@@ -78,10 +78,11 @@ export function callsLiveClient(client: string, context: string): boolean {
 }
 
 /** `context` is the text of the test with its set-up files and helpers. */
-export function usesService(code: string, context: string): boolean {
-  const names = [...code.matchAll(readsVariable)].map(([, name = '']) => name);
-  return names.some((name) => isCredential(name) && !sets(name).test(context)) || requests(address, code);
-}
+export const readsCredential = (code: string, context: string): boolean =>
+  [...code.matchAll(readsVariable)].some(([, name = '']) => isCredential(name) && !sets(name).test(context));
+
+export const usesService = (code: string, context: string): boolean =>
+  readsCredential(code, context) || requests(address, code);
 
 /** A marker that `settings` register is deselected, which keeps the file's other tests. */
 export const isMarkedLive = (path: string, code: string, settings: string): boolean =>

@@ -73,9 +73,35 @@ export function linesOf({ text, folder: start }: Line): Line[] {
   });
 }
 
+/** A line, or a script that stays in one piece. */
+type Piece = Line & Pick<Script, 'name'>;
+
+/** The sources of end-to-end tests may be linted and built, but such tests never run. */
+const isEndToEnd = ({ name = '' }: Piece): boolean =>
+  /(?:^|[:_-])e2e(?:[:_-]|$)/.test(name) &&
+  !/(?:no|not|skip)[:_-]e2e/.test(name) &&
+  (roleNamed(name) ?? 'test') === 'test';
+
+const namedOmission = ({ name, text, folder }: Piece): Omission & { folder: string } => ({
+  command: text,
+  why: `is named ${name}`,
+  folder,
+});
+
+const piecesOf = (script: Script): Piece[] => (isEndToEnd(script) ? [script] : linesOf(script));
+
+/** Whether a step removes what the line would make again. */
+function cleansFor({ text, folder }: Step, line: Line): boolean {
+  const [program = '', ...args] = text.split(/\s+/);
+  const paths = args.map((arg) => arg.replace(/^["']?(?:\.\/)?|[/*"']+$/g, '')).filter((arg) => /^[\w.]/.test(arg));
+  const written = line.text.split(/[\s=>"']+/).map((word) => `${word.replace(/^\.\//, '')}/`);
+  const isMadeAgain = (path: string): boolean => written.some((word) => word.startsWith(`${path}/`));
+  return /^(?:rm|rimraf|del|del-cli|premove)$/.test(program) && folder === line.folder && paths.some(isMadeAgain);
+}
+
 /** A recipe with a shebang stays in one piece unless each of its lines can run alone. */
 function partsOf(script: Script): Line[] {
-  const lines = linesOf(script);
+  const lines = piecesOf(script);
   return script.text.startsWith('#!') && !lines.every(standsAlone) ? [script] : lines;
 }
 
@@ -124,6 +150,7 @@ export class StepReader {
     const all: Split = { steps: [], omitted: [], isWhole: true };
     for (const line of lines) {
       const { steps, omitted, isWhole } = this.splitOne(line, role, depth);
+      if (steps.length === 0) all.steps = all.steps.filter((step) => !cleansFor(step, line));
       const lacksService = all.omitted.some(({ why }) => providesService.test(why));
       const lacksBuild = all.omitted.some(({ why }) => providesBuild.test(why));
       for (const step of steps)
@@ -142,7 +169,8 @@ export class StepReader {
     return all;
   }
 
-  private splitOne(line: Line, role: Role | undefined, depth: number): Split {
+  private splitOne(line: Piece, role: Role | undefined, depth: number): Split {
+    if (isEndToEnd(line)) return { steps: [], omitted: [namedOmission(line)], isWhole: false };
     const step = this.describe(line, role);
     const whole: Split = { steps: [step], omitted: [], isWhole: true };
     const commands = [...step.commands, ...this.helpersIn(step)];
@@ -153,6 +181,8 @@ export class StepReader {
       });
     const unfit = withReason((command) => this.catalogs.hazardOf(command));
     if (unfit.length === 0) unfit.push(...this.choresIn(step));
+    const endToEnd = step.scripts.filter(isEndToEnd).map(namedOmission);
+    unfit.push(...endToEnd.filter(({ folder }) => !unfit.some((each) => each.folder === folder)));
     const doubts = withReason((command) => this.accounting.doubtAbout(command));
     for (const doubt of doubts)
       if (!unfit.some(({ command }) => command === doubt.command)) unfit.push({ ...doubt, isDoubt: true });
@@ -188,8 +218,7 @@ export class StepReader {
   private choresIn({ scripts }: Step): (Omission & { folder: string })[] {
     return scripts.flatMap(({ name = '', text, folder }) => {
       const commands = isChore.test(name) && !roleNamed(name) ? this.reader.expand(text, folder).commands : [];
-      const why = `is named ${name}`;
-      return commands.some((command) => !this.catalogs.toolOf(command)) ? { command: text, why, folder } : [];
+      return commands.some((command) => !this.catalogs.toolOf(command)) ? namedOmission({ name, text, folder }) : [];
     });
   }
 
@@ -258,9 +287,9 @@ export class StepReader {
     const tasks = command.words.filter((word) => taken.some(({ name }) => name === word));
     const keepsOnlyBuilds = tasks.length === 1 && !this.runsUnfit({ text: rest ?? '', folder });
     if (rest && (keepsOnlyBuilds || !kept?.scripts.some(isUnfit)))
-      return [{ text: rest, folder }, ...taken.flatMap(linesOf)];
+      return [{ text: rest, folder }, ...taken.flatMap(piecesOf)];
     if (Math.max(apart.length, new Set(fit.map((script) => script.folder)).size) <= maxPackages)
-      return scripts.flatMap(linesOf);
+      return scripts.flatMap(piecesOf);
     if (command.words.filter((word) => scripts.some(({ name }) => name === word)).length > 1) return undefined;
     // The packages that need an unfit build go with it.
     const lost = this.reader.withDependents(apart);
@@ -270,15 +299,18 @@ export class StepReader {
           { text: remainder, folder },
           ...scripts
             .filter(isUnfit)
-            .flatMap(linesOf)
-            .filter((line) => this.runsUnfit(line)),
+            .flatMap(piecesOf)
+            .filter((line) => isEndToEnd(line) || this.runsUnfit(line)),
         ]
       : undefined;
   }
 
   private runsUnfit({ text, folder }: Line): boolean {
-    const { commands } = this.reader.expand(text, folder);
-    return commands.some((command) => this.catalogs.hazardOf(command) ?? this.accounting.doubtAbout(command));
+    const { commands, scripts } = this.reader.expand(text, folder);
+    return (
+      scripts.some(isEndToEnd) ||
+      commands.some((command) => this.catalogs.hazardOf(command) ?? this.accounting.doubtAbout(command))
+    );
   }
 
   /** A linter's or a formatter's command, changed to report what it would fix. */

@@ -9,6 +9,7 @@ import {
   isClientOfRunningApp,
   isMarkedLive,
   projectOfTests,
+  readsCredential,
   replacesNetwork,
   usesLocalServer,
   usesRunningApp,
@@ -164,7 +165,7 @@ export class SuiteReader {
     });
     const why = needsServer ? needsDatabase : found[0] && `has tests that ${found[0].why}`;
     if (!why) return undefined;
-    const unfit = this.withNeighbours([...onServer, ...found.map(({ test }) => test)], tests);
+    const unfit = inFewPaths(this.withNeighbours([...onServer, ...found.map(({ test }) => test)], tests), tests);
     const parts = { unfit, fit: tests.filter((test) => !unfit.includes(test)), named, settings: this.settings };
     // A shell or a glob would take any other name for something else, and the test would run.
     const canBeNamed = coverOf(unfit, parts.fit).every((path) => /^[\w@+./-]+$/.test(path));
@@ -263,12 +264,17 @@ export class SuiteReader {
       has(destructiveSql, path) ||
       (path === test && namedForServices.test(path) && isAsked && !passesAlone) ||
       (path !== test && this.startsMigration(path));
+    // What a test mocks says nothing about the client that its helper has logged in.
+    const helpers = support.filter(
+      (path) => isAsked && path !== test && !this.setup.includes(path) && !mocks(path) && !has(replacesNetwork, path),
+    );
     const signs: [string, string[], (path: string) => boolean][] = [
       ['drive a browser', loaded, (path) => has(browser, path) || this.files.startsBrowserScript(path)],
       ['start containers', loaded, (path) => containers !== undefined && has(containers, path)],
       ['start containers', support, (path) => has(startsContainerTool, path)],
       ['use a database, and no sign of one of their own', sharesDatabase ? unmocked : [], writes],
       ['use an outside service', online, callsOut],
+      ['use an outside service', helpers, (path) => readsCredential(this.files.code(path), context)],
       [
         'use an outside service',
         online.includes(test) ? program : [],
@@ -306,6 +312,19 @@ export class SuiteReader {
   private startsMigration(path: string): boolean {
     return operationsInFile(path, this.command.folder, this.reader).some(({ disposable }) => !disposable);
   }
+}
+
+const maxExclusions = 30;
+
+/** Nobody can read or keep up a long list of exclusions, so the folders with the most of them go whole. */
+function inFewPaths(unfit: string[], tests: string[]): string[] {
+  const fit = tests.filter((test) => !unfit.includes(test));
+  const parents = coverOf(unfit, fit).map((path) => posix.dirname(path));
+  if (parents.length <= maxExclusions || fit.length === 0) return unfit;
+  const count = (folder: string): number => parents.filter((each) => each === folder).length;
+  const [fullest = '.'] = [...new Set(parents)].sort((a, b) => count(b) - count(a));
+  const wider = tests.filter((test) => fullest === '.' || unfit.includes(test) || test.startsWith(`${fullest}/`));
+  return inFewPaths(wider, tests);
 }
 
 /** The fewest paths that hold all of `some` and none of `others`. */

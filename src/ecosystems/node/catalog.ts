@@ -3,6 +3,7 @@ import type { Catalog, HazardInSettings } from '../choosing/catalog.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { inBrowserMode } from './browser-mode.ts';
 import { downloadsItself } from './downloads.ts';
+import { lintsThroughFramework } from './eslint-setup.ts';
 import { generators } from './index.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
 import { outputsOf } from './outputs.ts';
@@ -32,13 +33,14 @@ const startsBrowser: HazardInSettings = (command, files) => {
 };
 
 export const catalog: Catalog = {
-  hazardInSettings: (command, files) => inBrowserMode(command, files) ?? startsBrowser(command, files),
+  hazardInSettings: (command, files) =>
+    inBrowserMode(command, files) ?? startsBrowser(command, files) ?? lintsThroughFramework(command, files),
   manifests: ['package.json'],
   downloadsItself,
   helpers: [
     /^(?:rimraf|del|del-cli|premove|cpy|cpx|ncp|copyfiles|mkdirp|make-dir|shx|tsc-alias|(?:c8|nyc) (?:report|check-coverage)|node (?:-c|--check))(?: |$)/,
     // They turn sources into a file that they are told, or into a folder of their own.
-    /^(?:tailwindcss|postcss|sass|lessc|lightningcss|cleancss|terser|uglifyjs|dts-bundle-generator|tsconfig-replace-paths|resolve-tspaths|pagefind|fumadocs-mdx|velite|paraglide-js compile|panda codegen|(?:nuxt-module-build|wxt) prepare)(?: |$)/,
+    /^(?:tailwindcss|postcss|sass|lessc|lightningcss|cleancss|terser|uglifyjs|csso|stylus|html-minifier(?:-terser)?|tsc-esm-fix|dts-bundle-generator|tsconfig-replace-paths|resolve-tspaths|pagefind|fumadocs-mdx|velite|paraglide-js compile|panda codegen|(?:nuxt-module-build|wxt|nitro|nitropack) prepare)(?: |$)/,
   ],
   outputsOf,
   commandsInSettings: prettierHook,
@@ -62,14 +64,14 @@ export const catalog: Catalog = {
     },
     {
       match:
-        /^(?:oxlint|xo|(?:semi|ts-|neo)?standard|stylelint|tslint|jshint|markdownlint(?:-cli2)?|knip|cspell|sherif|depcruise|(?:gts|vp) (?:lint|check)|manypkg check|syncpack (?:lint|list-mismatches)|ls-lint|ember-template-lint|lit-analyzer|textlint|secretlint|htmlhint|html-validate|depcheck|rslint|solhint|remark(?= .*--frail)|npmPkgJsonLint|lockfile-lint|ts-prune|ts-unused-exports|jscpd|editorconfig-checker|spectral lint|redocly lint|buf lint|madge(?= .*--circular)|typedoc(?= .*--emit[= ]none))/,
+        /^(?:oxlint|xo|standardx|(?:semi|ts-|neo)?standard|eslint_d|sass-lint|pug-lint|coffeelint|tsr(?!.* --write)|dpdm|stylelint|tslint|jshint|markdownlint(?:-cli2)?|knip|cspell|sherif|depcruise|(?:gts|vp) (?:lint|check)|manypkg check|syncpack (?:lint|list-mismatches)|ls-lint|ember-template-lint|lit-analyzer|textlint|secretlint|htmlhint|html-validate|depcheck|rslint|solhint|remark(?= .*--frail)|npmPkgJsonLint|lockfile-lint|ts-prune|ts-unused-exports|jscpd|editorconfig-checker|spectral lint|redocly lint|buf lint|madge(?= .*--circular)|typedoc(?= .*--emit[= ]none))/,
       stricter: [failsOnWarnings, / --type-aware/],
       role: 'lint',
       fixing: { drop: fixFlags },
     },
-    { match: /^(?:publint|attw|size-limit)/, role: 'check', needsBuild: true },
+    { match: /^(?:publint|attw|size-limit|es-check)/, role: 'check', needsBuild: true },
     { match: /^(?:prettier|oxfmt)/, role: 'format', fixing: { drop: /--write|-w/, add: '--check' } },
-    { match: /^dprint/, role: 'format' },
+    { match: /^(?:dprint|nx format:check)/, role: 'format' },
     { match: /^(?:(?:vue-)?tsc|tsgo)(?= .*--noEmit)/, name: 'tsc', role: 'types', namesSettings },
     { match: /^(?:(?:vue-)?tsc|tsgo)/, name: 'tsc', role: 'types', emits: true, namesSettings },
     { match: /^nux[ti] typecheck/, name: 'tsc', role: 'types' },
@@ -84,13 +86,14 @@ export const catalog: Catalog = {
     },
     {
       match:
-        /^(?:rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|tshy|unbuild|obuild|bunchee|microbundle|pkgroll|babel|swc|svelte-package|zshy|mkdist|bunup|tsup-node|ng-packagr|tspc|(?:nuxt-module-build|storybook|rspress|vuepress|father|waku|vike|kcd-scripts|ncc|bun|vp|rslib|bob|tsdx|dts|stencil|ember|wxt|plasmo|vinxi|nitro|qwik|preconstruct|nest|ng|parcel|gatsby|react-scripts|vue-cli-service|docusaurus|vitepress) build)/,
+        /^(?:rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|tshy|unbuild|obuild|bunchee|microbundle|pkgroll|babel|swc|svelte-package|zshy|mkdist|bunup|tsup-node|ng-packagr|tspc|browserify|buble|sucrase|(?:nuxt-module-build|storybook|rspress|vuepress|father|waku|vike|kcd-scripts|ncc|bun|vp|rslib|bob|tsdx|dts|stencil|ember|wxt|plasmo|vinxi|nitro|nitropack|craco|react-app-rewired|rescript|umi|vite-ssg|qwik|preconstruct|nest|ng|parcel|gatsby|react-scripts|vue-cli-service|docusaurus|vitepress) build)/,
       role: 'build',
     },
     { match: /^(?:node|tsx)(?= (?:.* )?--test(?: |$))/, name: 'node --test', role: 'test' },
     { match: /^(?:vitest|jest)/, role: 'test', namesSettings: namesTestSettings },
     {
-      match: /^(?:_?mocha|rstest|poku|ava|tap|tape|uvu|borp|jasmine|qunit|lab|(?:bun|ng|react-scripts|craco|vp) test)/,
+      match:
+        /^(?:_?mocha|rstest|poku|ava|tap|tape|uvu|borp|jasmine|qunit|lab|(?:bun|ng|react-scripts|react-app-rewired|craco|tsdx|vp) test)/,
       role: 'test',
     },
   ],
@@ -107,7 +110,7 @@ export const catalog: Catalog = {
       /^firebase emulators:/,
       /^vite(?!.* (?:build|optimize)\b)(?: |$)/,
       /^(?:serve|http-server|live-server|webpack-dev-server|start-storybook|browser-sync|start-server-and-test|start-test|wait-on)(?: |$)/,
-      /^(?:next|nuxt|nuxi|astro|remix|react-router|gatsby|ng|webpack|storybook|wrangler|vitepress|docusaurus|react-scripts|expo|nest|vue-cli-service|parcel|supabase) (?:dev|develop|start|serve|preview)\b/,
+      /^(?:next|nuxt|nuxi|astro|remix|react-router|gatsby|ng|webpack|storybook|wrangler|vitepress|docusaurus|react-scripts|react-app-rewired|craco|nitro|expo|nest|vue-cli-service|parcel|supabase) (?:dev|develop|start|serve|preview)\b/,
     ],
     'packages an application': [
       /^(?:electron-builder|electron-forge (?:make|package)|(?:tauri|eas) build|vsce package)\b/,

@@ -91,7 +91,8 @@ function followInWorkspace(call: ScriptCall, command: Command, source: ScriptSou
   const scripts = tasks.flatMap((task): Script[] => {
     const { dir: folder, name } = task;
     const targets = runner === 'nx' ? targetCommands(source, task) : [];
-    if (targets.length > 0) return targets.map((text) => ({ text, folder, file: posix.join(folder, 'project.json') }));
+    if (targets.length > 0)
+      return targets.map((text) => ({ name, text, folder, file: posix.join(folder, 'project.json') }));
     return scriptsFor(name, call.names.includes(name) ? call.args : [], folder, source);
   });
   const runsProgram = scripts.length === 0 && /^(?:pnpm|yarn)$/.test(runner) && !asksForScript(command, call.names[0]);

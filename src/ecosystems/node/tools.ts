@@ -5,6 +5,7 @@ import type { DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { quoted } from '../scripts.ts';
 import type { Package } from '../workspace.ts';
+import { eslintSettings, ignoresEverything } from './eslint-setup.ts';
 import { frameworksIn } from './frameworks.ts';
 import { declaredVersions, type Manifest } from './manifest.ts';
 import type { PackageCommands } from './package-commands.ts';
@@ -27,7 +28,7 @@ function typeCheck(files: ProjectFiles, manifest: Manifest): string | undefined 
 
 /** The tools that the project has installed and configured, for when no script runs them. */
 export function toolChecks(files: ProjectFiles, manifest: Manifest, packages: Package[]): DetectedCheck[] {
-  const usesEslint = dependsOn(manifest, 'eslint') && hasSettings(files, /^(?:eslint\.config\.|\.eslintrc)/);
+  const usesEslint = dependsOn(manifest, 'eslint') && hasSettings(files, eslintSettings) && !ignoresEverything(files);
   const hasTests = files.paths().some((path) => /\.(?:test|spec)\.[cm]?[jt]sx?$/.test(path));
   const commands = {
     lint: usesBiome(files, manifest)

@@ -27,7 +27,7 @@ export const catalog: Catalog = {
     { match: /^(?:black|isort)/, role: 'format', fixing: reportOnly },
     {
       match:
-        /^(?:flake8|pylint|pyflakes|pycodestyle|pydocstyle|bandit|lint-imports|deptry|vulture|pydoclint|interrogate|refurb|slotscheck|sqlfluff lint|fixit lint|tach check|pylama|prospector|xenon|darglint|codespell(?!.* (?:-w|--write-changes))|djlint(?!.* --reformat)|cython-lint|validate-pyproject)/,
+        /^(?:flake8|pylint|pyflakes|pycodestyle|pydocstyle|bandit|lint-imports|deptry|vulture|pydoclint|interrogate|refurb|slotscheck|sqlfluff lint|fixit lint|tach check|pylama|prospector|xenon|darglint|codespell(?!.* (?:-w|--write-changes))|djlint(?!.* --reformat)|cython-lint|doc8|rstcheck|sphinx-lint|numpydoc lint|validate-pyproject)/,
       role: 'lint',
     },
     {

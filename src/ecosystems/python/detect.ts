@@ -30,7 +30,9 @@ function usualChecks(files: ProjectFiles, settings: PythonSettings): DetectedChe
       : uses(pyright, 'pyrightconfig.json') && pyright,
     pyright: uses('mypy') && settings.requires(pyright) && pyright,
     ty: settings.requires('ty') && settings.of('ty') && 'ty check',
-    test: testCommand(files, uses('pytest', 'pytest.ini', 'conftest.py', 'tests/conftest.py')),
+    test:
+      !hasOnlyUncollected(files, settings) &&
+      testCommand(files, uses('pytest', 'pytest.ini', 'conftest.py', 'tests/conftest.py')),
   };
   return Object.entries(commands).flatMap(([name, run]) =>
     run
@@ -50,7 +52,7 @@ function reporting(step: string, settings: PythonSettings): string {
   // One broken test file, or -x in the settings, would otherwise hide every other failure.
   const stopsEarly = /[\s"']-x|--exitfirst|--maxfail/.test(JSON.stringify(settings.of('pytest') ?? {}));
   const plain = step.replace(
-    / (?:--(?:cov-\w+|junit-?xml|maxfail)[= ]\S+|--cov(?:=\S+| [^-]\S*)?|-x|--exitfirst)(?= |$)/g,
+    / (?:--(?:cov-(?:report|config|context|fail-under|precision)|junit-?xml|maxfail)[= ]\S+|--cov-(?:append|branch|reset)|--cov(?:=\S+| [^-]\S*)?|-x|--exitfirst)(?= |$)/g,
     '',
   );
   return `${plain} --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
@@ -144,6 +146,17 @@ function mypyTargets(files: ProjectFiles, settings: PythonSettings): string {
     .list('.')
     .filter((name) => /^\w+$/.test(name) && !TEST_FOLDERS.includes(name) && files.find(`${name}/__init__.py`));
   return ` ${packages.join(' ') || '.'}`;
+}
+
+/** The folder of tests holds only files that no runner finds by their names, so that a run would fail for lack of tests. */
+function hasOnlyUncollected(files: ProjectFiles, settings: PythonSettings): boolean {
+  const options = JSON.stringify(settings.of('pytest') ?? {}) + files.read('pytest.ini');
+  const sources = files.paths().filter((path) => /(?<!conftest|__init__)\.py$/.test(path));
+  return (
+    !/python_files|doctest/.test(options) &&
+    sources.some((path) => /^tests?\//.test(path)) &&
+    !sources.some((path) => /(?:^|\/)(?:run)?test[^/]*$|_test\.py$/.test(path))
+  );
 }
 
 function testCommand(files: ProjectFiles, usesPytest: boolean): string | undefined {

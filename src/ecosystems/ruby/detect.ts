@@ -4,6 +4,7 @@ import { withVariables } from '../test-environment.ts';
 import { sharedDatabaseReason } from './rails-database.ts';
 
 const browserSpecs = ['system', 'features'];
+const switchesToBrowser = /^[^#\n]*\bCapybara\.(?:current|default)_driver = (?!:rack_test)/m;
 
 /** The gems that the project asks for. Its manifests are programs, so only their plain declarations are read. */
 function declaredGems(files: ProjectFiles): string[] {
@@ -75,8 +76,22 @@ function testCommand(files: ProjectFiles, hasRspec: boolean, isRails: boolean, n
   }
   if (!files.find('test', 'spec')) return undefined;
   // This leaves out the system tests by itself.
-  if (isRails) return files.find('test') && 'bundle exec rails test';
+  if (isRails) return files.find('test') && railsTest(files, notes);
   return rakeTest(files, notes);
+}
+
+/** A helper that switches Capybara to a browser does so for the kinds of test that visit pages. */
+function railsTest(files: ProjectFiles, notes: string[]): string | undefined {
+  const sources = files.paths().filter((path) => /^test\/(?!system\/|dummy\/|application_system).*\.rb$/.test(path));
+  const switching = sources.filter((path) => switchesToBrowser.test(files.read(path)));
+  const kindOf = (path: string): string => path.split('/', 2).join('/');
+  const kinds = [...new Set(sources.filter((path) => path.endsWith('_test.rb')).map(kindOf))];
+  const visitsPages = (kind: string): boolean => /^test\/(?:integration|features?|acceptance)$/.test(kind);
+  const unfit = kinds.filter((kind) => switching.some((path) => kindOf(path) === kind || visitsPages(kind)));
+  if (unfit.length === 0) return 'bundle exec rails test';
+  notes.push(`The tests in ${unfit.join(' and ')} are left out, since they may drive a browser (${switching[0]}).`);
+  const fit = kinds.filter((kind) => !unfit.includes(kind));
+  return fit.length > 0 ? `bundle exec rails test ${fit.join(' ')}` : undefined;
 }
 
 function rakeTest(files: ProjectFiles, notes: string[]): string | undefined {

@@ -1,8 +1,10 @@
 import type { Catalog } from '../choosing/catalog.ts';
+import { runsLiveTests } from './live-tests.ts';
 import { suite } from './suite.ts';
 
 export const catalog: Catalog = {
   suite,
+  hazardInSettings: runsLiveTests,
   helpers: [/^cargo (?:\+\S+ )?(?:doc|metadata|tree)\b(?!.*--open)/],
   tools: [
     { match: /^cargo (?:\+\S+ )?fmt/, name: 'cargo fmt', role: 'format', fixing: { add: '--check' } },

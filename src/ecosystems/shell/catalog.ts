@@ -3,7 +3,8 @@ import type { Catalog } from '../choosing/catalog.ts';
 export const catalog: Catalog = {
   tools: [
     {
-      match: /^(?:shellcheck|yamllint|typos|codespell|actionlint|hadolint|(?:taplo|tombi) (?:check|lint))/,
+      match:
+        /^(?:shellcheck|yamllint|typos|codespell|actionlint|hadolint|checkmake|dotenv-linter(?! fix)|(?:taplo|tombi) (?:check|lint))/,
       role: 'lint',
     },
     { match: /^(?:(?:taplo|tombi) (?:fmt|format)(?= .*--check)|shfmt(?= (?:.* )?-d))/, role: 'format' },

@@ -1,0 +1,27 @@
+/** Whether ESLint is set up so that a command can lint with it. */
+import type { HazardInSettings } from '../choosing/catalog.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { declaredVersions, readManifest } from './manifest.ts';
+
+export const eslintSettings = /^(?:eslint\.config\.|\.eslintrc)/;
+
+/** As at the root of an Nx workspace, whose projects each take their own files back in. */
+export const ignoresEverything = (files: ProjectFiles): boolean =>
+  /"ignorePatterns":\s*\[\s*"\*\*(?:\/\*)?"\s*\]/.test(files.read('.eslintrc.json', '.eslintrc'));
+
+function isSetUp(files: ProjectFiles): boolean {
+  const depth = files.folder === '.' ? 0 : files.folder.split('/').length;
+  return Array.from({ length: depth + 1 }, (_, up) => `${'../'.repeat(up)}.`).some(
+    (folder) =>
+      files.list(folder).some((name) => eslintSettings.test(name)) ||
+      /"eslint(?:Config)?":/.test(files.read(`${folder}/package.json`)),
+  );
+}
+
+/** The `lint` commands of Next.js and Expo are fronts for ESLint. */
+export const lintsThroughFramework: HazardInSettings = ({ words: [program = '', subcommand] }, files) => {
+  if (subcommand !== 'lint' || !/^(?:next|expo)$/.test(program)) return undefined;
+  const major = Number(/^[~^]?(\d+)/.exec(declaredVersions(readManifest(files.root)).next ?? '')?.[1]);
+  if (program === 'next' && major >= 16) return { why: 'no longer exists since Next.js 16' };
+  return isSetUp(files) ? undefined : { why: 'would install and set up ESLint first' };
+};
