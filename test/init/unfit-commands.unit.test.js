@@ -47,6 +47,29 @@ describe('what would do harm or cannot work', () => {
     expect(runs).toBe('');
   });
 
+  it("takes the lint targets of Nx's ESLint plug-in", async () => {
+    const runs = await runsOf({
+      'package.json': { workspaces: ['packages/*'], devDependencies: { nx: '21' } },
+      'nx.json': JSON.stringify({ plugins: ['@nx/eslint/plugin'] }),
+      'packages/a/package.json': { name: 'a' },
+      ...ci('npx nx run-many -t lint'),
+    });
+    expect(runs).toContain('nx run-many -t lint');
+  });
+
+  it("leaves out Rails' integration tests if a helper switches to a browser", async () => {
+    const runs = await runsOf({
+      Gemfile: 'gem "rails"\ngem "sqlite3"\n',
+      'config/application.rb': 'class App < Rails::Application\nend\n',
+      'config/database.yml':
+        'development:\n  adapter: sqlite3\n  database: dev.db\ntest:\n  adapter: sqlite3\n  database: test.db\n',
+      'test/test_helper.rb': 'def use_browser\n  Capybara.current_driver = :selenium\nend\n',
+      'test/integration/a_test.rb': '',
+      'test/models/a_test.rb': '',
+    });
+    expect(runs).toMatch(/rails test test\/models$/);
+  });
+
   it('does not guess ESLint where it ignores everything', async () => {
     expect(await runsOf({ ...npm({}, { eslint: '8' }), '.eslintrc.json': '{"ignorePatterns": ["**/*"]}' })).toBe('');
   });

@@ -4,7 +4,7 @@ import { type Command, quoted, resolveFrom, type Script, type ScriptSource, type
 import { tableAt, textsIn } from '../tables.ts';
 import { parseManifest } from './manifest.ts';
 import { type ScriptCall, scriptCall, scriptsMatching, unwrapOnce } from './script-calls.ts';
-import { targetCommands, tasksOfRun } from './workspace-runs.ts';
+import { impliedCommands, targetCommands, tasksOfRun } from './workspace-runs.ts';
 
 export { affectedArguments } from './affected.ts';
 export { excluding } from './workspace-runs.ts';
@@ -93,7 +93,10 @@ function followInWorkspace(call: ScriptCall, command: Command, source: ScriptSou
     const targets = runner === 'nx' ? targetCommands(source, task) : [];
     if (targets.length > 0)
       return targets.map((text) => ({ name, text, folder, file: posix.join(folder, 'project.json') }));
-    return scriptsFor(name, call.names.includes(name) ? call.args : [], folder, source);
+    const own = scriptsFor(name, call.names.includes(name) ? call.args : [], folder, source);
+    if (own.length > 0 || runner !== 'nx') return own;
+    const file = posix.join(command.folder, 'nx.json');
+    return impliedCommands(source, task, command.folder).map((text) => ({ name, text, folder, file }));
   });
   const runsProgram = scripts.length === 0 && /^(?:pnpm|yarn)$/.test(runner) && !asksForScript(command, call.names[0]);
   const text = program.map(quoted).join(' ');

@@ -9,6 +9,7 @@ import { type ScriptCall, scriptCall } from './script-calls.ts';
 interface TaskSettings {
   dependsOn?: unknown[];
   command?: string;
+  executor?: string;
   options?: { command?: string; commands?: (string | { command?: string })[]; cwd?: string };
 }
 type Tasks = Record<string, TaskSettings | undefined>;
@@ -80,6 +81,21 @@ export function tasksOfRun(call: ScriptCall, command: Command, source: ScriptSou
     if (shared[`//#${name}`]) visit(root, name);
   }
   return ordered;
+}
+
+const lintsProject = 'eslint .';
+
+/** The linter that an Nx executor or plug-in starts for a target which has no command of its own. */
+export function impliedCommands(source: ScriptSource, { dir, name }: PackageTask, root: string): string[] {
+  const { executor } = tasksIn(source, dir, 'nx')[name] ?? {};
+  if (executor) return /^@(?:nx|nrwl)\/(?:eslint:lint|linter:eslint)$/.test(executor) ? [lintsProject] : [];
+  const plugins: (string | { plugin?: string; options?: { targetName?: string } })[] = [
+    jsonIn(source, root, 'nx.json').plugins ?? [],
+  ].flat();
+  const isInferred = plugins
+    .map((each) => (typeof each === 'string' ? { plugin: each } : each))
+    .some((each) => each?.plugin === '@nx/eslint/plugin' && (each.options?.targetName ?? 'lint') === name);
+  return isInferred ? [lintsProject] : [];
 }
 
 /** The shell commands of an Nx target that is no package script. */

@@ -15,6 +15,7 @@ export const catalog: Catalog = {
     /^find (?!.*-(?:exec|ok|delete))/,
     /^git (?:--no-pager )?(?:diff|status|ls-files|rev-parse|rev-list|describe|log|show|grep|check-ignore|merge-base)\b/,
   ],
+  equivalents: { 'ibiqlik/action-yamllint': 'yamllint .' },
   hazards: {
     'starts containers': [/^(?:docker|docker-compose|podman|podman-compose|kind|minikube|k3d|vagrant|act)(?: |$)/],
     'rewrites files': [
