@@ -49,6 +49,12 @@ test("the hook answers within the host's own limit, whatever stop.timeout says",
   expect(project.stop().followUp).toMatch(/It was ended after [0-5] s/);
 });
 
+test.runIf(posix)('a device that a script names is not read to judge its failure', () => {
+  const script = 'head -c 4 /dev/urandom < /dev/zero > /dev/null; ! grep -n BAD /dev/null a.txt';
+  const project = gated(() => ({ checks: { lint: 'sh check.sh' } }), { files: { 'check.sh': script, 'a.txt': '' } });
+  expect(project.turn({ 'a.txt': 'BAD_new\n' }).followUp).toContain('BAD_new');
+});
+
 test('a check gets no input, is told not to watch, and may leave a process behind', () => {
   const source = `
     require('assert').equal(require('fs').readFileSync(0, 'utf8') + process.env.CI + !!process.stdout.isTTY, 'truefalse');

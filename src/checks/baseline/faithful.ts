@@ -79,8 +79,10 @@ function serviceSetting({ folder, expansion, toolchain }: Task, { root }: CheckR
 /** A wrapper on PATH, such as one that enters a container, may name the working tree itself. */
 function namesFolder(program: string, top: string): boolean {
   try {
+    const stats = statSync(program);
     return (
-      statSync(program).size < 64 * 1024 &&
+      stats.isFile() &&
+      stats.size < 64 * 1024 &&
       readFileSync(program, 'latin1').includes(Buffer.from(top).toString('latin1'))
     );
   } catch {

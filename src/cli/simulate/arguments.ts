@@ -1,4 +1,5 @@
 /** From the words and options of `simulate` to the event to simulate. */
+import { openSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { kindNamed } from '../../hosts/event-names.ts';
 import { isRecord } from '../../hosts/fields.ts';
@@ -73,7 +74,7 @@ export function eventFrom(invocation: Invocation, kind: EventKind): SimulatedEve
 }
 
 export function payloadIn(file: string): Payload {
-  const text = readText(file === '-' ? 0 : file);
+  const text = readText(file === '-' ? 0 : openSync(file, 'r'));
   try {
     const payload = JSON.parse(text);
     if (isRecord(payload)) return payload;
