@@ -15,11 +15,12 @@ export default {
   run({ quick }) {
     const rounds = quick ? 1 : 3;
     const results = Object.entries(floods).map(([shape, flood]) => {
-      const run = `test -f broken || exit 0; ${flood} | head -c 1000000000 && echo ran >> ~/runs; exit 1`;
+      // In a file, because turngate takes `| head` off a check's own command.
+      const script = `test -f broken || exit 0; ${flood} | head -c 1000000000 && echo ran >> ~/runs; exit 1`;
       const samples = Array.from({ length: rounds }, () => {
         const project = new Project({
-          files: { 'src/cart.ts': '\n\nconst a = 1;\n' },
-          config: { checks: { flood: run } },
+          files: { 'src/cart.ts': '\n\nconst a = 1;\n', 'flood.sh': script },
+          config: { checks: { flood: 'sh flood.sh' } },
         }).install();
         project.fireQuietly('UserPromptSubmit');
         project.edit({ broken: '' });
