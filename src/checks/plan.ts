@@ -48,9 +48,12 @@ export function withPredecessors(wanted: readonly Check[], all: readonly Check[]
   return [...ordered];
 }
 
+export const hasSuccessor = ({ name }: Check, { checks }: Config): boolean =>
+  checks.some(({ after }) => after.includes(name));
+
 /** Whether there is a sign that what it writes is used: by a later check, or by the packages that depend on its own. */
-export const isBuild = ({ check, command, expansion }: Task, { checks }: Config): boolean =>
-  checks.some(({ after }) => after.includes(check.name)) ||
+export const isBuild = ({ check, command, expansion }: Task, config: Config): boolean =>
+  hasSuccessor(check, config) ||
   check.outputs !== undefined ||
   compiles(expansion) ||
   /\b(?:build|bundle|compile|codegen|generate)\b/.test(`${check.name} ${command}`);
@@ -196,7 +199,7 @@ export class Plan {
   /** A check that others run after builds all that they may need. */
   private withAffected(task: Task): Task {
     const { check, command, folder, reads } = task;
-    const isNeeded = this.run.config.checks.some(({ after }) => after.includes(check.name));
+    const isNeeded = hasSuccessor(check, this.run.config);
     const changes = isNeeded ? undefined : this.changesFor(check);
     const paths = changes && pathsOf(changes).filter((path) => reads?.(path) ?? true);
     const idle = paths?.length === 0 ? 'no-packages' : undefined;

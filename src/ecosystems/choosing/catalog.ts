@@ -103,7 +103,11 @@ export class Catalogs {
     this.root = root;
     this.catalogs = catalogs;
     this.reader = reader;
-    this.ci = new CiRuns(reader, (command) => this.toolOf(command), secretsOfTests(root));
+    this.ci = new CiRuns(
+      reader,
+      (command) => this.toolOf(command),
+      () => secretsOfTests(root),
+    );
   }
 
   /** Takes in the checkers that only the project's CI shows to be such, and then what CI gives its commands. */

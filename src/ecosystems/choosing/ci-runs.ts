@@ -19,7 +19,9 @@ export class CiRuns {
   readonly spelledOut: Command[] = [];
   private readonly reader: ScriptReader;
   private readonly toolOf: ToolOf;
-  private readonly secrets: string[];
+  /** It parses every workflow, which only the judging of tests needs. */
+  private readonly findSecrets: () => string[];
+  private secrets?: string[];
   /** For each program that CI starts, by its folder and name: whether it always does so beside a database server. */
   private readonly besideDatabase = new Map<string, boolean>();
   /** The same for each run of tests and a browser. */
@@ -27,10 +29,10 @@ export class CiRuns {
   /** The programs that CI starts at least once beside a server of any kind. */
   private readonly besideServer = new Set<string>();
 
-  constructor(reader: ScriptReader, toolOf: ToolOf, secrets: string[]) {
+  constructor(reader: ScriptReader, toolOf: ToolOf, findSecrets: () => string[]) {
     this.reader = reader;
     this.toolOf = toolOf;
-    this.secrets = secrets;
+    this.findSecrets = findSecrets;
   }
 
   learn(lines: CiLine[]): void {
@@ -75,6 +77,7 @@ export class CiRuns {
     const hasServer = this.startsProgramOf(command)
       ? this.besideServer.has(this.runnerOf(command))
       : this.besideServer.size > 0;
+    this.secrets ??= this.findSecrets();
     return { isSeen: this.includes(command), hasDatabase, hasServer, secrets: this.secrets };
   }
 

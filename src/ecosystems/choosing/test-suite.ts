@@ -237,6 +237,11 @@ export class SuiteReader {
     return { support: [...support], program: [...new Set([...program, ...deeper, ...started])] };
   }
 
+  /** False for a test that waits for a switch which the command does not set. */
+  private isAsked(test: string): boolean {
+    return !waitsForRequest(this.files.code(test), JSON.stringify([this.command, this.settings.text]));
+  }
+
   private hazardOf(test: string, sharesDatabase: boolean, ci: RunInCi): string | undefined {
     const { browser, containers, database } = this.signs;
     const { support, program } = this.filesOf(test);
@@ -246,7 +251,7 @@ export class SuiteReader {
     // What one test mocks, a set-up file may still do for real.
     const unmocked = support.some(mocks) ? support.filter((path) => path !== test && !mocks(path)) : support;
     const context = support.map((path) => this.files.code(path)).join('\n');
-    const isAsked = !waitsForRequest(this.files.code(test), JSON.stringify([this.command, this.settings.text]));
+    const isAsked = this.isAsked(test);
     // A name is a weak sign, which counts for nothing if CI gets through these tests without a server.
     const passesAlone = ci.isSeen && !ci.hasDatabase && ci.secrets.length === 0 && !mentionsServer.test(context);
     const online = isAsked && !replacesNetwork.test(context) ? unmocked.filter((path) => !mocks(path)) : [];
@@ -293,8 +298,8 @@ export class SuiteReader {
   private localServerOf(test: string, ci: RunInCi): string | undefined {
     const { support } = this.filesOf(test);
     const context = support.map((path) => this.files.code(path)).join('\n');
-    const isAsked = !waitsForRequest(this.files.code(test), JSON.stringify([this.command, this.settings.text]));
-    if (!isAsked || [replacesNetwork, mocksModule, mocksCalls].some((sign) => sign.test(context))) return undefined;
+    if (!this.isAsked(test) || [replacesNetwork, mocksModule, mocksCalls].some((sign) => sign.test(context)))
+      return undefined;
     const file = support.find(
       (path) =>
         usesLocalServer(this.files.code(path), context, ci) ||
