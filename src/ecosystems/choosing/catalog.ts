@@ -4,17 +4,19 @@ import { describeOperation, operationsBy, operationsInFile, programOf } from '..
 import type { ProjectFiles } from '../project-files.ts';
 import { ecosystems } from '../registry.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
-import type { CiLine } from './automation.ts';
-import { CiRuns } from './ci-runs.ts';
+import { CiRuns } from './automation/ci-runs.ts';
+import type { CiLine } from './automation/jobs.ts';
+import { secretsOfTests } from './automation/services.ts';
 import { targetsOf } from './coverage.ts';
-import { secretsOfTests } from './outside-services.ts';
 import type { Program } from './own-programs.ts';
 import { pathWithin } from './project-folders.ts';
 import type { Role } from './roles.ts';
-import { outsideSelection } from './selections.ts';
+import type { Line } from './shell-lines.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
-import type { Line } from './steps.ts';
-import { needsDatabase, SuiteReader, type SuiteSigns, type Unfitness, withBoth } from './test-suite.ts';
+import { judgeSuite, needsDatabase, withBoth } from './suites/judge.ts';
+import { outsideSelection } from './suites/selections.ts';
+import type { SuiteSigns, Unfitness } from './suites/signs.ts';
+import { Suite } from './suites/suite.ts';
 import { trackedOutput } from './tracked-output.ts';
 import { declaredChecker } from './unknown-checkers.ts';
 
@@ -206,7 +208,7 @@ export class Catalogs {
 
   private unfitnessOfTests(suite: SuiteSigns, command: Command): Unfitness | undefined {
     const files = new SourceFiles(suite, command.folder, this.reader, this.root);
-    return new SuiteReader(suite, command, this.reader, files).judge(this.ci.runOf(command));
+    return judgeSuite(new Suite(suite, command, this.reader, files), this.ci.runOf(command));
   }
 
   private trackedOutputOf(command: Command, tool: ToolUse | undefined): string | undefined {

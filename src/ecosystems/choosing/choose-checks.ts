@@ -5,7 +5,9 @@ import type { ProjectFiles } from '../project-files.ts';
 import type { ScriptReader } from '../scripts.ts';
 import { targetChecks } from '../task-runners/checks.ts';
 import { Accounting } from './accounting.ts';
-import { automationLines, type CiLine, notesOnBrokenCi } from './automation.ts';
+import type { CiLine } from './automation/jobs.ts';
+import { automationLines } from './automation/lines.ts';
+import { notesOnBrokenCi } from './automation/yaml-files.ts';
 import { loadCatalogs, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { covers, picksTests } from './coverage.ts';
@@ -13,6 +15,7 @@ import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
 import { notesOnPassedOver } from './passed-over.ts';
 import { isSideFolder, pathWithin } from './project-folders.ts';
 import { type Role, roleNamed } from './roles.ts';
+import { linesInside } from './spelling-out.ts';
 import { judges, type Step, StepReader } from './steps.ts';
 
 /** Scripts that are for something else than the code. */
@@ -173,7 +176,7 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
 
   choice.takeTargets(folders, ci, 'first');
   for (const project of projects) choice.takeProposed(project, (check) => !isGuess(check));
-  const inside = ci.flatMap((line) => steps.insideOf(line).map((inner) => ({ ...line, ...inner })));
+  const inside = ci.flatMap((line) => linesInside(line, reader).map((inner) => ({ ...line, ...inner })));
   const runsSessions = [...ci, ...unusable].some(({ text, folder }) =>
     reader.expand(text, folder).commands.some(({ words }) => words.some((word) => /^[tn]ox$/.test(word))),
   );

@@ -4,7 +4,8 @@ import type { Command } from '../scripts.ts';
 import type { ToolUse } from './catalog.ts';
 import { covers } from './coverage.ts';
 import type { Role } from './roles.ts';
-import { judges, type Line, type Omission, type Split, type Step, type StepReader } from './steps.ts';
+import type { Line } from './shell-lines.ts';
+import { judges, type Omission, type Split, type Step, type StepReader } from './steps.ts';
 
 export interface Offer extends Line {
   name?: string;

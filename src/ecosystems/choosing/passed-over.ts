@@ -2,7 +2,7 @@
 import { listed } from '../../platform/wording.ts';
 import { isManifest } from '../index.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
-import type { CiLine } from './automation.ts';
+import type { CiLine } from './automation/jobs.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser } from './chooser.ts';
 import { covers } from './coverage.ts';

@@ -1,18 +1,12 @@
 /** Takes a command apart into the steps that can run alone, and leaves out those that are no checks. */
-import { posix } from 'node:path';
-import { chainOf, statementsOf } from '../../effects/commands.ts';
 import { programOf } from '../harm.ts';
-import { type Command, isHelper, resolveFrom, type Script, type ScriptReader } from '../scripts.ts';
+import { type Command, isHelper, type Script, type ScriptReader } from '../scripts.ts';
 import type { Accounting } from './accounting.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import { isSideFolder } from './project-folders.ts';
 import { type Role, roleNamed } from './roles.ts';
-
-/** Shell code, and where it starts, relative to the root. */
-export interface Line {
-  text: string;
-  folder: string;
-}
+import { type Line, linesOf, standsAlone } from './shell-lines.ts';
+import { isEndToEnd, type Piece, spellOut } from './spelling-out.ts';
 
 export interface Step extends Line {
   /** Absent for a step that is not known to check or build anything. It may prepare for those after it. */
@@ -47,48 +41,17 @@ export interface Split {
 export const judges = ({ role }: Pick<Step, 'role'>): boolean =>
   role !== undefined && role !== 'build' && role !== 'generate';
 
-/** Outside its runner a line lacks the runner's variables, and outside its file those that the file sets. */
-export const standsAlone = ({ text }: Line): boolean =>
-  !/[$`]|\{\{|^#!|^(?:export|source|\.|if|then|else|elif|fi|for|while|do|done|case|esac|\w+=\S*$)(?: |$)|\|\| exit 0/.test(
-    text,
-  );
-
 const maxDepth = 8;
-const maxPackages = 8;
 const isChore =
   /(?:^|[:_-])(?:migrat\w*|seed\w*|deploy|publish|release|upload)(?:[:_-]|$)|^db[:_-](?:push|reset|setup|drop|init|create)/;
 const providesService = /^starts /;
 const providesBuild = /which git tracks$/;
-
-/** Splits at `&&` and at the ends of lines, and turns `cd` into each line's folder. */
-export function linesOf({ text, folder: start }: Line): Line[] {
-  let folder = start;
-  return statementsOf(text.replace(/\s*\\\n\s*/g, ' ')).flatMap((statement): Line[] => {
-    const subshell = /^\(([^()]*)\)$/.exec(statement)?.[1];
-    if (subshell) return linesOf({ text: subshell, folder });
-    const [, target, rest] = /^cd\s+["']?([\w.][\w./-]*)["']?\s*(?:&&\s*(.*))?$/s.exec(statement) ?? [];
-    if (target) folder = resolveFrom(folder, target);
-    if (target) return rest ? linesOf({ text: rest, folder }) : [];
-    return /^set [-+]/.test(statement) ? [] : chainOf(statement).map((step) => ({ text: step, folder }));
-  });
-}
-
-/** A line, or a script that stays in one piece. */
-type Piece = Line & Pick<Script, 'name'>;
-
-/** The sources of end-to-end tests may be linted and built, but such tests never run. */
-const isEndToEnd = ({ name = '' }: Piece): boolean =>
-  /(?:^|[:_-])e2e(?:[:_-]|$)/.test(name) &&
-  !/(?:no|not|skip)[:_-]e2e/.test(name) &&
-  (roleNamed(name) ?? 'test') === 'test';
 
 const namedOmission = ({ name, text, folder }: Piece): Omission & { folder: string } => ({
   command: text,
   why: `is named ${name}`,
   folder,
 });
-
-const piecesOf = (script: Script): Piece[] => (isEndToEnd(script) ? [script] : linesOf(script));
 
 /** Whether a step removes what the line would make again. */
 function cleansFor({ text, folder }: Step, line: Line): boolean {
@@ -97,12 +60,6 @@ function cleansFor({ text, folder }: Step, line: Line): boolean {
   const written = line.text.split(/[\s=>"']+/).map((word) => `${word.replace(/^\.\//, '')}/`);
   const isMadeAgain = (path: string): boolean => written.some((word) => word.startsWith(`${path}/`));
   return /^(?:rm|rimraf|del|del-cli|premove)$/.test(program) && folder === line.folder && paths.some(isMadeAgain);
-}
-
-/** A recipe with a shebang stays in one piece unless each of its lines can run alone. */
-function partsOf(script: Script): Line[] {
-  const lines = piecesOf(script);
-  return script.text.startsWith('#!') && !lines.every(standsAlone) ? [script] : lines;
 }
 
 /** A fixture or an example is built for a step that uses it, and is no check once the script is taken apart. */
@@ -126,24 +83,6 @@ export class StepReader {
   /** `role` is what the command is meant for. */
   split(line: Line, role: Role | undefined): Split {
     return this.splitAll(linesOf(line), role, 0);
-  }
-
-  /**
-   * The statements of the script file that a line starts, without those that need its variables. Nothing if they cannot
-   * be placed: a `cd` to a variable is taken to lead to where the line starts, unless it names a folder below.
-   */
-  insideOf({ text, folder }: Line): Line[] {
-    const files = this.reader.commandsOf(text, folder).flatMap((command) => this.reader.follow(command) ?? []);
-    return files
-      .filter(
-        (script) => script.isWholeFile && !/\b(?:cd|pushd) .*\$.*\/\w[\w-]*"?(?: |$)|^\s*pushd /m.test(script.text),
-      )
-      .map((script) => ({
-        folder: script.folder,
-        text: statementsOf(script.text.replace(/ "\$@"/g, ''))
-          .filter((statement) => standsAlone({ text: statement, folder }) && !/\n|[|<>]/.test(statement))
-          .join('\n'),
-      }));
   }
 
   private splitAll(lines: Line[], role: Role | undefined, depth: number): Split {
@@ -190,7 +129,8 @@ export class StepReader {
 
     const folders = [...new Set(unfit.map(({ folder }) => folder))];
     const isNamed = unfit.some(({ why }) => why === `is named ${step.script}`);
-    const inner = depth < maxDepth && !isNamed ? this.spellOut(line, folders) : undefined;
+    const inner =
+      depth < maxDepth && !isNamed ? spellOut(line, folders, this.reader, (each) => this.runsUnfit(each)) : undefined;
     if (inner) {
       const named = step.script ? roleNamed(step.script) : undefined;
       // CI and hooks come without a role. Their formatting is required, whatever the script is called.
@@ -254,55 +194,6 @@ export class StepReader {
     const name = /(?:^|\/)((?:check|lint|verify|validate)[\w-]*)\.\w+$/.exec(path)?.[1];
     const code = name && this.reader.read(path);
     return code && !/\.env\b|environ|getenv|GITHUB_|origin\/|\b(?:dist|coverage)\b/.test(code) ? name : undefined;
-  }
-
-  /** What a call of a script or a target comes down to, one level deeper. */
-  private spellOut({ text, folder }: Line, unfitFolders: string[]): Line[] | undefined {
-    const [variables] = /^(?:\w+=[\w.:/-]* )+/.exec(text) ?? [];
-    if (variables) {
-      const lines = this.spellOut({ text: text.slice(variables.length), folder }, unfitFolders);
-      const takesThem = lines?.every((line) => standsAlone(line) && !/[|;&(]/.test(line.text));
-      return takesThem ? lines?.map((line) => ({ ...line, text: variables + line.text })) : undefined;
-    }
-    const [command, ...others] = this.reader.commandsOf(text, folder);
-    // Wrappers before the call would be lost.
-    const scripts = command && others.length === 0 && text.startsWith(command.path) && this.reader.follow(command);
-    if (!scripts) return undefined;
-    if (scripts.some(({ isWholeFile }) => isWholeFile))
-      return scripts.flatMap(linesOf).every(standsAlone) ? scripts.flatMap(linesOf) : undefined;
-    if (!scripts.some(({ inWorkspace }) => inWorkspace)) return scripts.flatMap(partsOf);
-
-    // A workspace's runner keeps the order and the cache, so only the packages with an unfit step are taken out of it.
-    const isUnfit = (script: Script): boolean =>
-      unfitFolders.some((each) => posix.relative(each, script.folder) === '');
-    const apart = [...new Set(scripts.filter(isUnfit).map((script) => script.folder))];
-    if (apart.length === 0) return undefined;
-    const fit = scripts.filter((script) => !isUnfit(script));
-    const rest = fit.length > 0 ? this.reader.excluding(command, apart) : undefined;
-    // The other packages may still need the builds of these.
-    const kept = rest ? this.reader.expand(rest, folder) : undefined;
-    const isKept = (script: Script): boolean =>
-      kept?.scripts.some((each) => each.folder === script.folder && each.text === script.text) === true;
-    const taken = scripts.filter((each) => isUnfit(each) && !isKept(each));
-    const tasks = command.words.filter((word) => taken.some(({ name }) => name === word));
-    const keepsOnlyBuilds = tasks.length === 1 && !this.runsUnfit({ text: rest ?? '', folder });
-    if (rest && (keepsOnlyBuilds || !kept?.scripts.some(isUnfit)))
-      return [{ text: rest, folder }, ...taken.flatMap(piecesOf)];
-    if (Math.max(apart.length, new Set(fit.map((script) => script.folder)).size) <= maxPackages)
-      return scripts.flatMap(piecesOf);
-    if (command.words.filter((word) => scripts.some(({ name }) => name === word)).length > 1) return undefined;
-    // The packages that need an unfit build go with it.
-    const lost = this.reader.withDependents(apart);
-    const remainder = fit.some((each) => !lost.includes(each.folder)) && this.reader.excluding(command, lost);
-    return remainder && !this.reader.expand(remainder, folder).scripts.some(isUnfit)
-      ? [
-          { text: remainder, folder },
-          ...scripts
-            .filter(isUnfit)
-            .flatMap(piecesOf)
-            .filter((line) => isEndToEnd(line) || this.runsUnfit(line)),
-        ]
-      : undefined;
   }
 
   private runsUnfit({ text, folder }: Line): boolean {

@@ -1,5 +1,5 @@
 import type { Catalog } from '../choosing/catalog.ts';
-import { coverOf } from '../choosing/test-suite.ts';
+import { coverOf } from '../choosing/suites/exclusions.ts';
 import { suite } from '../node/suite.ts';
 import { quoted } from '../scripts.ts';
 import { textsIn } from '../tables.ts';

@@ -1,6 +1,7 @@
 /** What shows that a Go test needs more than the code. A package's tests run together, or not at all. */
 import { posix } from 'node:path';
-import { coverOf, type SuiteSigns } from '../choosing/test-suite.ts';
+import { coverOf } from '../choosing/suites/exclusions.ts';
+import type { SuiteSigns } from '../choosing/suites/signs.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^(?:import|\\t) ?(?:[\\w.]+ )?"github\\.com/(?:${names})`, 'm');
 const platformTag = /^(?:linux|darwin|windows|unix|\w+bsd|cgo|race|amd64|arm64|go1.*)$/;

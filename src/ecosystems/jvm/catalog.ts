@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Catalog } from '../choosing/catalog.ts';
-import type { SuiteSigns } from '../choosing/test-suite.ts';
+import type { SuiteSigns } from '../choosing/suites/signs.ts';
 
 const suite: SuiteSigns = {
   source: /(?:^|\/)src\/\w*[tT]est\w*\/.*\.(?:java|kt|groovy)$/,

@@ -2,7 +2,8 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { foldersAbove } from '../../platform/paths.ts';
-import { coverOf, type SuiteParts, type SuiteSigns } from '../choosing/test-suite.ts';
+import { coverOf } from '../choosing/suites/exclusions.ts';
+import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 
 /** The strings that a settings file gives these keys. Such a file is a program, which is never run here. */
 export const valuesOf = (text: string, keys: string): string[] =>

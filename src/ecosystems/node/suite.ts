@@ -1,6 +1,6 @@
 /** Where the JavaScript test runners look for tests, and what shows that one needs more than the code. */
 import { posix } from 'node:path';
-import type { SuiteSigns } from '../choosing/test-suite.ts';
+import type { SuiteSigns } from '../choosing/suites/signs.ts';
 import { hasProjects, valuesOf, withoutUnfit } from './leaving-out-tests.ts';
 import { parseManifest } from './manifest.ts';
 

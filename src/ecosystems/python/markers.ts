@@ -1,6 +1,6 @@
 /** Deselects the tests whose registered marker says that they need more than the code. */
 import type { HazardInSettings } from '../choosing/catalog.ts';
-import { namesOutside } from '../choosing/selections.ts';
+import { namesOutside } from '../choosing/suites/selections.ts';
 import { valuesOfFlag } from '../scripts.ts';
 import { suite } from './suite.ts';
 

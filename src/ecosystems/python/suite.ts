@@ -1,6 +1,7 @@
 /** Where pytest looks for tests, and what shows that one needs more than the code. */
 import { posix } from 'node:path';
-import { coverOf, type SuiteParts, type SuiteSigns } from '../choosing/test-suite.ts';
+import { coverOf } from '../choosing/suites/exclusions.ts';
+import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { quoted } from '../scripts.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^ *(?:from|import) (?:${names})\\b`, 'm');

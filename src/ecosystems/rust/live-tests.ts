@@ -1,6 +1,6 @@
 /** The test functions that send a request to a public address. They lie among the others, and are skipped by name. */
 import type { HazardInSettings } from '../choosing/catalog.ts';
-import { address, replacesNetwork } from '../choosing/outside-services.ts';
+import { address, replacesNetwork } from '../choosing/suites/outside-services.ts';
 
 const httpClient = /\b(?:reqwest|ureq|hyper|isahc|surf|attohttpc)\b/;
 const sends = /\.await\b|\.(?:send|call)\(\)|blocking::get\(/;

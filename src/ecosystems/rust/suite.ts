@@ -1,7 +1,7 @@
 /** What shows that one of a crate's integration tests needs more than the code. */
 import { posix } from 'node:path';
 import { supportsTests } from '../choosing/source-files.ts';
-import type { SuiteSigns } from '../choosing/test-suite.ts';
+import type { SuiteSigns } from '../choosing/suites/signs.ts';
 
 export const suite: SuiteSigns = {
   source: /\.rs$/,

@@ -1,5 +1,5 @@
 /** What shows that tests get another database than the person's. */
-import type { SourceFiles } from './source-files.ts';
+import type { SourceFiles } from '../source-files.ts';
 
 const inMemory = /:memory:|sqlite(?:\+\w+)?:\/|Memory(?:Server|ReplSet)|jest-mongodb|mongomock|pg-mem|pglite/i;
 /** A variable, a URL or a name that is for the tests' database alone. */

@@ -1,5 +1,5 @@
 /** The markers and tags by which a command chooses among its tests. */
-import { type Command, valuesOfFlag } from '../scripts.ts';
+import { type Command, valuesOfFlag } from '../../scripts.ts';
 
 /** Whether a marker or a tag is named for tests that need more than the code. */
 export const namesOutside = (name: string): boolean =>

@@ -1,9 +1,9 @@
 /** Which commands CI runs, and what it gives them: a database server, a browser, credentials. */
-import { operationsBy, programOf } from '../harm.ts';
-import type { Command, ScriptReader } from '../scripts.ts';
-import type { CiLine } from './automation.ts';
-import type { ToolUse } from './catalog.ts';
-import type { RunInCi } from './test-suite.ts';
+import { operationsBy, programOf } from '../../harm.ts';
+import type { Command, ScriptReader } from '../../scripts.ts';
+import type { ToolUse } from '../catalog.ts';
+import type { RunInCi } from '../suites/signs.ts';
+import type { CiLine } from './jobs.ts';
 
 type ToolOf = (command: Command) => ToolUse | undefined;
 

@@ -1,16 +1,13 @@
 /** What shows, in any language, that a test talks to a real service, or to an application that it does not start. */
-import { type ProjectFiles, workflowsIn } from '../project-files.ts';
-import { tableAt, tablesIn } from '../tables.ts';
-import { readYaml } from './automation.ts';
 import { namesOutside } from './selections.ts';
-import type { RunInCi } from './test-suite.ts';
+import type { RunInCi } from './signs.ts';
 
 const credential =
   /(?:^|_)(?:API_?KEY|(?:ACCESS|SECRET|PRIVATE|ACCOUNT|SERVICE|SERVICE_ROLE)_KEY(?:_ID)?|TOKEN|CLIENT_SECRET|CREDENTIALS|MNEMONIC)$/;
 /** These are for CI's own tools, or for signing and checking within the program. */
 const staysLocal =
   /CODECOV|COVERALLS|CODACY|SONAR|TURBO|NX_|NPM|NODE_AUTH|SENTRY|JWT|CSRF|SESSION|MOCK|FAKE|DUMMY|^(?:DJANGO_)?SECRET_KEY$/;
-const isCredential = (name: string): boolean => credential.test(name) && !staysLocal.test(name);
+export const isCredential = (name: string): boolean => credential.test(name) && !staysLocal.test(name);
 
 const reading = String.raw`(?:\benv\.|(?:\benviron|\benv)(?:\.get|\.fetch|::var)?[[(]["']|(?:getenv|LookupEnv)\(["'])`;
 /** With a value to fall back on, the test does not need the real one. */
@@ -96,16 +93,4 @@ export function waitsForRequest(code: string, options: string): boolean {
       /(?:^RUN_\w+|(?:^|_)(?:INTEGRATION|E2E|LIVE)(?:_TESTS?)?)$/.test(name) && !/SKIP|DISABLE|(?:^|_)NO_/.test(name),
   );
   return /skip|runIf/i.test(code) && switches.length > 0 && !switches.some((name) => options.includes(name));
-}
-
-/** The variables in which CI hands a credential to a step that runs tests. */
-export function secretsOfTests(files: ProjectFiles): string[] {
-  return workflowsIn(files)
-    .flatMap((path) => tablesIn(readYaml(files, path).jobs))
-    .flatMap((job) =>
-      tablesIn(job.steps)
-        .filter(({ name, run }) => run && /test|spec/i.test(`${name} ${run}`))
-        .flatMap((step) => Object.entries({ ...tableAt(job.env), ...tableAt(step.env) })),
-    )
-    .flatMap(([name, value]) => (/\bsecrets\.(?!GITHUB_TOKEN)/.test(String(value)) && isCredential(name) ? name : []));
 }

@@ -1,0 +1,34 @@
+/** What the jobs of every CI service have in common. */
+import { tableAt, textsIn } from '../../tables.ts';
+import type { Line } from '../shell-lines.ts';
+
+export interface CiLine extends Line {
+  /** Its job starts a database server. */
+  hasDatabase?: boolean;
+  /** Its job installs a browser, and has no other step that could be the reason. */
+  hasBrowser?: boolean;
+  /** Its job may have started a server of any kind by then. */
+  hasServer?: boolean;
+  /** Its job has logged in to a cloud by then. */
+  hasCloud?: boolean;
+  /** The name of its step, if the step has no other line. */
+  title?: string;
+  /** Why it is not on offer, in words that follow "it". */
+  passedOver?: string;
+}
+
+/** Work that is too slow for every turn, or that is no check. */
+const sideJob = /e2e|end.to.end|integration|deploy|release|publish|bench|nightly|fuzz|\bdocs?\b|pages|autofix|docker/i;
+const checksToo = /\bci\b|continuous|lint|\bchecks?\b|\bunit|\bbuild\b.*\btest|\btest\b.*\b(?:deploy|release|publish)/i;
+export const isSideJob = (name: string): boolean => sideJob.test(name) && !checksToo.test(name);
+
+/** The other CI services and lefthook all keep their commands under one of a few keys. */
+export function linesBelow(value: unknown, folder: string): Line[] {
+  const own = tableAt(value);
+  const here = textsIn(own.root ?? own.working_directory ?? own.workingDirectory).find((path) => /^[\w.]/.test(path));
+  return Object.entries(own).flatMap(([key, inner]) => {
+    const commands = /^(?:run|script|commands?)$/.test(key) ? textsIn(inner) : [];
+    if (commands.length > 0) return { text: commands.join('\n'), folder: here ?? folder };
+    return isSideJob(key) ? [] : linesBelow(inner, here ?? folder);
+  });
+}

@@ -1,0 +1,76 @@
+/** The commands that a repository runs on every change: in its CI, and in its git hooks. */
+import { ciFiles, type ProjectFiles } from '../../project-files.ts';
+import { resolveFrom } from '../../scripts.ts';
+import type { Catalogs } from '../catalog.ts';
+import { type Line, linesOf, standsAlone } from '../shell-lines.ts';
+import { githubLines } from './github.ts';
+import { lefthookLines, preCommitLines } from './hooks.ts';
+import { type CiLine, linesBelow } from './jobs.ts';
+import { namesDatabaseImage } from './services.ts';
+import { readYaml } from './yaml-files.ts';
+
+/** The lines that can run as they stand, relative to `files`. The other lines of CI are `unusable`. */
+export function automationLines(
+  files: ProjectFiles,
+  catalogs: Catalogs,
+): Record<'ci' | 'unusable' | 'hooks' | 'sessions', CiLine[]> {
+  const single = (lines: CiLine[]): CiLine[] =>
+    lines
+      .flatMap((whole) =>
+        linesOf({ text: whole.text.replace(/ \[(.*)\]$/, ' $1'), folder: resolveFrom('.', whole.folder) }).map(
+          ({ text, folder }) => ({ ...whole, text: forPeople(text.trim()), folder }),
+        ),
+      )
+      .flatMap(oneTaskEach)
+      .map((line) => ({ ...line, passedOver: line.passedOver ?? obstacleTo(line, files) }));
+  const usable = (lines: CiLine[]): CiLine[] => lines.filter(({ passedOver }) => !passedOver);
+  const onGithub = githubLines(files, catalogs);
+  const others = ciFiles.flatMap((name) => {
+    // Beside GitHub's workflows, such a file may be long out of use, and cannot show that tests need no database.
+    const hasDatabase = namesDatabaseImage(files.read(name)) || usable(onGithub).some((line) => line.hasDatabase);
+    const hasServer = hasDatabase || /^ *services:/m.test(files.read(name));
+    return linesBelow(readYaml(files, name), '.').map((line) => ({ ...line, hasDatabase, hasServer }));
+  });
+  const ci = single([...onGithub, ...others]);
+  const hooks = [...lefthookLines(files), ...preCommitLines(files, catalogs)];
+  return {
+    ci: usable(ci),
+    unusable: ci.filter(({ passedOver }) => passedOver),
+    hooks: usable(single(hooks)),
+    sessions: usable(single(catalogs.linesInSettings(files))),
+  };
+}
+
+/** A quoted word is no shell code. A longer text may be handed to another shell. */
+const quotedPattern = /(?<=[ =])(?<! -c )(?:'[^'\s]*'|"[^"\s]*")(?= |$)/g;
+
+function obstacleTo(line: Line, files: ProjectFiles): string | undefined {
+  if (!standsAlone(line)) return 'has variables';
+  if (!files.find(line.folder) || /^(?:\.\.|\/)/.test(line.folder)) return 'runs in a folder that only CI has';
+  if (/^~|\b(?:dlx|pnpx) |@latest\b|\b(?:npx|bunx|uvx) \S+@\d|npx (?:-y|--yes)/.test(line.text))
+    return 'downloads its tool first';
+  return /[|<>\n]/.test(line.text.replace(quotedPattern, '')) ? 'pipes or redirects its output' : undefined;
+}
+
+/** A workspace runner's tasks are judged one by one, and over all packages. */
+function oneTaskEach(line: CiLine): CiLine[] {
+  const [, runner, tasks, flags = ''] =
+    /^(.*\b(?:turbo(?: run)?|nx (?:run-many|affected) (?:-t|--targets?)))[= ](\w[\w:-]*(?:[ ,]\w[\w:-]*)*)((?: -.*)?)$/.exec(
+      line.text,
+    ) ?? [];
+  if (!runner || !tasks) return [line];
+  return tasks.split(/[ ,]/).map((task) => ({
+    ...line,
+    text: `${runner.replace('nx affected', 'nx run-many')} ${task}${flags.replace(' --affected', '')}`,
+  }));
+}
+
+/** Without what only colours a tool's report, turns it into annotations, saves or uploads it, and without cleaning first. */
+const forPeople = (text: string): string =>
+  text
+    .replace(/(?: 2>&1)?(?: *\| *tee(?: -a)?| &?>>?) *[\w./-]+\.(?:txt|log|out)(?: 2>&1)?$| 2>&1$/, '')
+    .replace(/ *\| *\S*cs2pr[^'"]*$/, '')
+    .replace(/ (?:--(?:error-|output-)?format|--report(?:er)?|-f)[= ](?:github(?:-actions)?|checkstyle)(?= |$)/g, '')
+    .replace(/ --(?:shepherd|ansi|colors?(?:=always)?)(?= |$)/g, '')
+    .replace(/(?<=\b(?:mvn|gradle)w?(?: -\S+)*) clean(?= .*\b(?<![-=])[a-z])/, '')
+    .replace(/ --$/, '');

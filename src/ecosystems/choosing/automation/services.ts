@@ -1,0 +1,65 @@
+/** What shows that a job of CI has a server, a browser or an account beside the code. */
+import { type ProjectFiles, workflowsIn } from '../../project-files.ts';
+import { type Table, tableAt, tablesIn } from '../../tables.ts';
+import { linesOf } from '../shell-lines.ts';
+import { isCredential } from '../suites/outside-services.ts';
+import { readYaml } from './yaml-files.ts';
+
+const startsSomething =
+  /\b(?:docker|podman)(?:[ -]compose)? (?:.* )?(?:run|up|start)\b|\b(?:systemctl|service|brew services) .*start|[^&]& *$|\bnohup |\b(?:wait-on|wait-for[\w-]*|dockerize|pg_isready|nc -\w*z)\b|--daemonize|--detach\b|\bcurl .*(?:localhost|127\.0\.0\.1)|\b(?:make|just|task|run) [\w:-]*(?:\bup|start)\b|\b(?:start|run)[-_][\w-]*(?:server|db|service)/m;
+
+/** Actions that bring a toolchain, keep files or report. What any other does before the tests is not known. */
+const startsNothing =
+  /^(?:actions|github|astral-sh|pnpm|oven-sh|denoland|ruby|gradle|dtolnay|swatinem|taiki-e|actions-r[\w-]+|golangci|codecov|coverallsapp|shivammathur|ramsey|pypa|pdm-project|snok|abatilo|jdx|extractions|step-security|nrwl|biomejs|moonrepo|conda-incubator|mamba-org|prefix-dev|cachix|determinatesystems|browser-actions|arduino|bufbuild|voidzero-dev)\/|cache|checkout|filter|changed|lint|report|coverage|upload|disk|xvfb|retry|setup-(?:node|python|java|go|rust|bun|uv|poetry|just|task|maven|buildx|qemu)|install-(?:poetry|nix)/i;
+
+/** A step's code, with that of the shell files which it names. */
+function codeOf(run: string, files: ProjectFiles): string {
+  const named = run.replace(/\$\{\{[^}]*\}\}\/|\$\{?\w+\}?\//g, '').match(/[\w.][\w./-]*\.(?:ba)?sh\b/g) ?? [];
+  return `${run}\n${files.read(...named.filter((path) => !path.includes('..')))}`;
+}
+
+/** `earlier` are the steps of the job up to the one in question. */
+export const mayHaveServer = (job: Table, earlier: Table[], files: ProjectFiles): boolean =>
+  Object.keys(tableAt(job.services)).length > 0 ||
+  earlier.some(({ run, uses }) =>
+    typeof uses === 'string' ? !startsNothing.test(uses) : startsSomething.test(codeOf(String(run), files)),
+  );
+
+export const logsInToCloud = ({ uses, run }: Table): boolean =>
+  /google-github-actions\/auth|configure-aws-credentials|azure\/login|\bgcloud auth |\baz login\b/i.test(
+    `${uses} ${run}`,
+  );
+
+const databaseImage =
+  /postg|mysql|maria|mongo|mssql|cockroach|timescale|pgvector|redis|valkey|(?:elastic|open)search|clickhouse|cassandra|scylla|neo4j|couchdb|memcached|rabbitmq|kafka|supabase/i;
+export const namesDatabaseImage = (yaml: string): boolean =>
+  (yaml.match(/\bimage:.*|^ *services: *\n(?: *- .*\n)+/gm) ?? []).some((line) => databaseImage.test(line));
+
+export function startsDatabase({ run, uses }: Table, files: ProjectFiles): boolean {
+  const started = /\b(?:docker run|service|systemctl) .*|supabase (?:db )?start/.exec(String(run));
+  if (databaseImage.test(`${uses} ${started}`)) return true;
+  if (!/docker[ -]compose .*\b(?:up|run)\b|compose-action/.test(`${run} ${uses}`)) return false;
+  return namesDatabaseImage(files.read(...files.paths().filter((path) => /compose[^/]*\.ya?ml$/.test(path))));
+}
+
+/** The one step that runs tests after the job has installed a browser. */
+export function browserUser(steps: Table[]): Table | undefined {
+  const installs = /(?:playwright|puppeteer browsers) install|browser-actions\/setup-|setup-(?:chrome|gecko)driver/;
+  const last = steps.findLastIndex(({ run, uses }) => installs.test(`${run} ${uses}`));
+  const users = steps.slice(last + 1).filter(({ run }) => /test|e2e|spec|playwright|storybook/.test(String(run)));
+  return last >= 0 && users.length === 1 && linesOf({ text: String(users[0]?.run), folder: '.' }).length === 1
+    ? users[0]
+    : undefined;
+}
+
+/** The variables in which CI hands a credential to a step that runs tests. */
+export function secretsOfTests(files: ProjectFiles): string[] {
+  return workflowsIn(files)
+    .flatMap((path) => tablesIn(readYaml(files, path).jobs))
+    .flatMap((job) =>
+      tablesIn(job.steps)
+        .filter(({ name, run }) => run && /test|spec/i.test(`${name} ${run}`))
+        .flatMap((step) => Object.entries({ ...tableAt(job.env), ...tableAt(step.env) })),
+    )
+    .flatMap(([name, value]) => (/\bsecrets\.(?!GITHUB_TOKEN)/.test(String(value)) && isCredential(name) ? name : []));
+}

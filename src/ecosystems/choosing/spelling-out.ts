@@ -1,0 +1,104 @@
+/** The lines behind a call of a script, a target, a shell file or a workspace's runner. */
+import { posix } from 'node:path';
+import { statementsOf } from '../../effects/commands.ts';
+import type { Command, Script, ScriptReader } from '../scripts.ts';
+import { roleNamed } from './roles.ts';
+import { type Line, linesOf, standsAlone } from './shell-lines.ts';
+
+const maxPackages = 8;
+
+/** A line, or a script that stays in one piece. */
+export type Piece = Line & Pick<Script, 'name'>;
+
+/** The sources of end-to-end tests may be linted and built, but such tests never run. */
+export const isEndToEnd = ({ name = '' }: Piece): boolean =>
+  /(?:^|[:_-])e2e(?:[:_-]|$)/.test(name) &&
+  !/(?:no|not|skip)[:_-]e2e/.test(name) &&
+  (roleNamed(name) ?? 'test') === 'test';
+
+const piecesOf = (script: Script): Piece[] => (isEndToEnd(script) ? [script] : linesOf(script));
+
+/** A recipe with a shebang stays in one piece unless each of its lines can run alone. */
+function partsOf(script: Script): Line[] {
+  const lines = piecesOf(script);
+  return script.text.startsWith('#!') && !lines.every(standsAlone) ? [script] : lines;
+}
+
+/**
+ * The statements of the script file that a line starts, without those that need its variables. Nothing if they cannot
+ * be placed: a `cd` to a variable is taken to lead to where the line starts, unless it names a folder below.
+ */
+export function linesInside({ text, folder }: Line, reader: ScriptReader): Line[] {
+  const files = reader.commandsOf(text, folder).flatMap((command) => reader.follow(command) ?? []);
+  return files
+    .filter((script) => script.isWholeFile && !/\b(?:cd|pushd) .*\$.*\/\w[\w-]*"?(?: |$)|^\s*pushd /m.test(script.text))
+    .map((script) => ({
+      folder: script.folder,
+      text: statementsOf(script.text.replace(/ "\$@"/g, ''))
+        .filter((statement) => standsAlone({ text: statement, folder }) && !/\n|[|<>]/.test(statement))
+        .join('\n'),
+    }));
+}
+
+/** What a call of a script or a target comes down to, one level deeper. */
+export function spellOut(
+  { text, folder }: Line,
+  unfitFolders: string[],
+  reader: ScriptReader,
+  runsUnfit: (line: Line) => boolean,
+): Line[] | undefined {
+  const [variables] = /^(?:\w+=[\w.:/-]* )+/.exec(text) ?? [];
+  if (variables) {
+    const lines = spellOut({ text: text.slice(variables.length), folder }, unfitFolders, reader, runsUnfit);
+    const takesThem = lines?.every((line) => standsAlone(line) && !/[|;&(]/.test(line.text));
+    return takesThem ? lines?.map((line) => ({ ...line, text: variables + line.text })) : undefined;
+  }
+  const [command, ...others] = reader.commandsOf(text, folder);
+  // Wrappers before the call would be lost.
+  const scripts = command && others.length === 0 && text.startsWith(command.path) && reader.follow(command);
+  if (!scripts) return undefined;
+  if (scripts.some(({ isWholeFile }) => isWholeFile))
+    return scripts.flatMap(linesOf).every(standsAlone) ? scripts.flatMap(linesOf) : undefined;
+  if (!scripts.some(({ inWorkspace }) => inWorkspace)) return scripts.flatMap(partsOf);
+  const isUnfit = (script: Script): boolean => unfitFolders.some((each) => posix.relative(each, script.folder) === '');
+  return withUnfitApart(command, scripts, isUnfit, reader, runsUnfit);
+}
+
+/** A workspace's runner keeps the order and the cache, so only the packages with an unfit step are taken out of it. */
+function withUnfitApart(
+  command: Command,
+  scripts: Script[],
+  isUnfit: (script: Script) => boolean,
+  reader: ScriptReader,
+  runsUnfit: (line: Line) => boolean,
+): Line[] | undefined {
+  const { folder } = command;
+  const apart = [...new Set(scripts.filter(isUnfit).map((script) => script.folder))];
+  if (apart.length === 0) return undefined;
+  const fit = scripts.filter((script) => !isUnfit(script));
+  const rest = fit.length > 0 ? reader.excluding(command, apart) : undefined;
+  // The other packages may still need the builds of these.
+  const kept = rest ? reader.expand(rest, folder) : undefined;
+  const isKept = (script: Script): boolean =>
+    kept?.scripts.some((each) => each.folder === script.folder && each.text === script.text) === true;
+  const taken = scripts.filter((each) => isUnfit(each) && !isKept(each));
+  const tasks = command.words.filter((word) => taken.some(({ name }) => name === word));
+  const keepsOnlyBuilds = tasks.length === 1 && !runsUnfit({ text: rest ?? '', folder });
+  if (rest && (keepsOnlyBuilds || !kept?.scripts.some(isUnfit)))
+    return [{ text: rest, folder }, ...taken.flatMap(piecesOf)];
+  if (Math.max(apart.length, new Set(fit.map((script) => script.folder)).size) <= maxPackages)
+    return scripts.flatMap(piecesOf);
+  if (command.words.filter((word) => scripts.some(({ name }) => name === word)).length > 1) return undefined;
+  // The packages that need an unfit build go with it.
+  const lost = reader.withDependents(apart);
+  const remainder = fit.some((each) => !lost.includes(each.folder)) && reader.excluding(command, lost);
+  return remainder && !reader.expand(remainder, folder).scripts.some(isUnfit)
+    ? [
+        { text: remainder, folder },
+        ...scripts
+          .filter(isUnfit)
+          .flatMap(piecesOf)
+          .filter((line) => isEndToEnd(line) || runsUnfit(line)),
+      ]
+    : undefined;
+}

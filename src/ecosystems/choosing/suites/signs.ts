@@ -1,0 +1,62 @@
+/** What an ecosystem tells about its test runners, and what is found out about a run of one. */
+import type { Command } from '../../scripts.ts';
+import type { SourceFiles, SourceSigns } from '../source-files.ts';
+
+/** Paths are relative to the command's folder. */
+export interface SuiteParts {
+  unfit: string[];
+  fit: string[];
+  /** The words of the command that choose tests. */
+  named: string[];
+  settings: SuiteSettings;
+}
+
+/** How the test runners of one ecosystem find their tests, and what shows that a test needs more than the code. */
+export interface SuiteSigns extends SourceSigns {
+  isTest(path: string, command: Command): boolean;
+  /** A file that is loaded for every test in and below its folder. */
+  setup?: RegExp;
+  /** The runner's settings as text, and the patterns in them. `read` takes a path from the command's folder. */
+  settings?(command: Command, read: (name: string) => string): SuiteSettings;
+  /** Whether a test runs only on request. `options` holds the command and the text of its settings. */
+  isOff?(code: string, options: string): boolean;
+  /** The files whose code a test may run, where its imports do not show them. */
+  reach?(test: string, files: SourceFiles): string[];
+  /** Shows in the manifests that code is loaded in ways that `imports` does not follow. */
+  hidesImports?: RegExp;
+  /** A test that starts the whole application, with the addresses in its settings. */
+  startsApplication?: RegExp;
+  /** The command is worth running without any test, because it compiles the code. */
+  compiles?: boolean;
+  /** The manifests show a `driver` for a database server, and perhaps a framework that gives tests their `own` database. */
+  database?: { manifests: string[]; driver: RegExp; own?: RegExp; writes?: RegExp };
+  /** The command's text, changed to leave out the unfit tests. Nothing if the runner cannot do that. */
+  without?(text: string, command: Command, parts: SuiteParts): string | undefined;
+}
+
+export interface SuiteSettings {
+  text: string;
+  included?: string[];
+  ignored?: string[];
+  setup?: string[];
+  /** The folders that the project's scripts run as end-to-end tests. */
+  endToEnd?: string[];
+}
+
+/** How CI runs a command. */
+export interface RunInCi {
+  /** CI runs these very tests. */
+  isSeen: boolean;
+  hasDatabase: boolean;
+  /** A server of any kind may run beside them. */
+  hasServer: boolean;
+  /** The variables in which its tests get credentials. */
+  secrets: string[];
+}
+
+export interface Unfitness {
+  /** Follows "it". */
+  why: string;
+  /** The command's text without the unfit part, if that can be had. */
+  narrow?(text: string): string | undefined;
+}

@@ -1,0 +1,112 @@
+/** The tests that a command runs, and the files that each of them loads. */
+import { posix } from 'node:path';
+import picomatch from 'picomatch/posix';
+import { type Command, type ScriptReader, valuesOfFlag } from '../../scripts.ts';
+import { isSideFolder } from '../project-folders.ts';
+import { type SourceFiles, startsProcess, supportsTests } from '../source-files.ts';
+import type { SuiteSettings, SuiteSigns } from './signs.ts';
+
+interface TestFiles {
+  /** The test, its set-up files and their helpers. */
+  support: string[];
+  /** The files of the program that lie one or two imports from these. */
+  program: string[];
+}
+
+/** A path, a glob or a part of a path, as runners take them. */
+function matcher(pattern: string): (path: string) => boolean {
+  const plain = pattern.replace(/^(?:<rootDir>|\.)(?:\/|$)|\/?\.\.\.$|\/$|\\/g, '').replace(/^\//, '');
+  if (!/[*{(]/.test(plain)) return (path) => plain === '' || `/${path}`.includes(`/${plain}`);
+  return picomatch([plain, `${plain}/**`], { dot: true });
+}
+
+export class Suite {
+  readonly signs: SuiteSigns;
+  readonly command: Command;
+  readonly reader: ScriptReader;
+  readonly files: SourceFiles;
+  readonly settings: SuiteSettings;
+  readonly setup: string[];
+  readonly tests: string[];
+  /** The words of the command that choose tests. */
+  readonly named: string[];
+  /** The files of the program that need a browser. */
+  private readonly drivers: string[];
+  private readonly loaded = new Map<string, TestFiles>();
+
+  constructor(signs: SuiteSigns, command: Command, reader: ScriptReader, files: SourceFiles) {
+    this.signs = signs;
+    this.command = command;
+    this.reader = reader;
+    this.files = files;
+    this.settings = signs.settings?.(command, (name) => this.files.code(name)) ?? { text: '' };
+    const plain = (word: string): string => word.replace(/^--\w+=/, '').replace(/^(?:<rootDir>|\.)\//, '');
+    const loaded = command.words.filter(
+      (word, at) => /^(?:-r|--require|--import|--file)$/.test(command.words[at - 1] ?? '') || word.startsWith('--'),
+    );
+    const named = new Set([...(this.settings.setup ?? []), ...loaded].map(plain));
+    this.drivers = files.sources.filter(
+      (path) => !isSideFolder(posix.dirname(path)) && !supportsTests.test(path) && signs.browser.test(files.code(path)),
+    );
+    this.setup = this.files.sources.filter(
+      (path) => signs.setup?.test(path) || named.has(path) || named.has(this.files.moduleOf(path)),
+    );
+    ({ tests: this.tests, named: this.named } = this.select());
+  }
+
+  has(pattern: RegExp, path: string): boolean {
+    return pattern.test(this.files.code(path));
+  }
+
+  filesOf(test: string): TestFiles {
+    if (!this.loaded.has(test)) this.loaded.set(test, this.load(test));
+    return this.loaded.get(test) as TestFiles;
+  }
+
+  /** The text of a test with its set-up files and helpers. */
+  contextOf(test: string): string {
+    return this.filesOf(test)
+      .support.map((path) => this.files.code(path))
+      .join('\n');
+  }
+
+  /** The command's own paths go before those of its settings. */
+  private select(): { tests: string[]; named: string[] } {
+    const { signs, command, settings } = this;
+    const globs = (settings.included ?? []).filter((pattern) => /\*[^/]*\.\S+$/.test(pattern)).map(matcher);
+    const all = this.files.sources.filter(
+      (path) => signs.isTest(path, command) || globs.some((matches) => matches(path)),
+    );
+    const words = command.words.slice(1).flatMap((word) => (word.startsWith('--') ? word.split(/=(.*)/s, 2) : word));
+    const unwanted = valuesOfFlag(words, /^--(?:ignore|exclude|deselect|testPathIgnore)/);
+    const values = valuesOfFlag(words, /^-(?:[mkrc]$|-(?:cov|config|require|import|project|reporter))/);
+    const named = words.filter(
+      (word, at) =>
+        !/^-|^$/.test(word) &&
+        !(at === 0 && /^(?:run|test)$/.test(word)) &&
+        ![...unwanted, ...values].includes(word) &&
+        all.some(matcher(word)),
+    );
+    const wanted = (named.length > 0 ? named : (settings.included ?? [])).map(matcher);
+    const ignored = [...unwanted, ...(settings.ignored ?? [])].filter(Boolean).map(matcher);
+    const chosen = all.filter((path) => wanted.some((matches) => matches(path)));
+    const options = `${command.words.join(' ')}\n${settings.text}`;
+    const tests = (chosen.length > 0 ? chosen : all).filter(
+      (path) => !ignored.some((matches) => matches(path)) && !signs.isOff?.(this.files.code(path), options),
+    );
+    return { tests, named };
+  }
+
+  private load(test: string): TestFiles {
+    const applies = (path: string): boolean =>
+      !this.signs.setup?.test(path) || `./${test}`.startsWith(`./${path}`.replace(/[^/]*$/, ''));
+    const support = new Set([test, ...this.setup.filter(applies)]);
+    const program = new Set<string>();
+    for (const path of support)
+      for (const other of this.files.importsOf(path)) (supportsTests.test(other) ? support : program).add(other);
+    const deeper = [...program].flatMap((path) => this.files.importsOf(path));
+    // A test that starts a process may start the program itself.
+    const started = [...support].some((path) => this.has(startsProcess, path)) ? this.drivers : [];
+    return { support: [...support], program: [...new Set([...program, ...deeper, ...started])] };
+  }
+}
