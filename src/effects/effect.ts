@@ -43,7 +43,10 @@ export type GitChange =
   /** Work that git held becomes uncommitted, as by `stash pop` or `reset --soft`. */
   | 'unsaved'
   /** Commits get another name or place, as by a merge or a push. */
-  | 'copied-commits';
+  | 'copied-commits'
+  /** The working tree gets the files of `other-commits`, as by a pull, or `other-content`, as from a stash or a patch. */
+  | 'other-commits'
+  | 'other-content';
 
 /** Where an effect was found, if not in the command itself. */
 interface Origin {
@@ -73,7 +76,7 @@ export type Effect = Origin &
     | { kind: 'execute'; sources: readonly Source[] }
     /** `args` are the options that decide how far it reaches. */
     | { kind: 'git'; action: GitAction; folder: string; args?: string[]; otherGitDir?: boolean }
-    | { kind: 'git-change'; change: GitChange; folder: string }
+    | { kind: 'git-change'; change: GitChange; folder: string; subcommand?: string }
     /** Work is committed, or commits are pushed. The operands are paths, or a remote and its branches. */
     | { kind: 'git-record'; action: 'commit' | 'push'; folder: string; operands: string[] }
     /** With `onto`, a branch is not deleted but set to another commit. The current one is named `HEAD`. */

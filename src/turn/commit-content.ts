@@ -1,6 +1,6 @@
 /** The checks see the working tree as it is before a call. This finds where a commit or a push would record something else. */
 import { join, posix, relative, resolve } from 'node:path';
-import type { Effect, EffectOf } from '../effects/effect.ts';
+import type { Effect, EffectOf, GitChange } from '../effects/effect.ts';
 import { isLiteral } from '../effects/value.ts';
 import { isInside, withSlashes } from '../platform/paths.ts';
 import type { JobContext } from '../protocol/job.ts';
@@ -9,15 +9,16 @@ import { isUnderstood } from './authors/record.ts';
 
 export type Recording = EffectOf<'git-record'>;
 
-/** For a program's words, joined by spaces. These move to other commits: */
-const movesHead = /^git (?:am|cherry-pick|merge|pull|rebase|revert|(?:checkout|switch)(?! -[bBcC] \S+$))(?: |$)/;
-/** These bring other content into the working tree: */
-const bringsContent = /^git (?:stash(?! list| show)|apply(?!.* --(?:cached|check|stat)))(?: |$)/;
-/** And these change no file by themselves. What a shell is given to run has effects of its own. */
+/** For a program's words, joined by spaces. What git and a shell's code do to files has effects of its own. */
 const changesNothing =
   /^(?:git|export|set|unset|(?:source|\.) \S*\/activate|(?:ba|z)?sh -\w*c|gh (?:api|auth|issue|pr(?! checkout| merge)))(?: |$)/;
 
 const lineOf = ({ program, args }: EffectOf<'run'>): string => [program, ...args].join(' ');
+
+function arrivalOf(change: GitChange, effects: Effect[]): string | undefined {
+  const found = effects.filter((effect) => effect.kind === 'git-change').find((effect) => effect.change === change);
+  return found && `runs git ${found.subcommand}, which may change files,`;
+}
 
 /** How these effects may change the project's files, in words that follow "it". A known checker changes none. */
 async function changeOfFiles(
@@ -29,10 +30,9 @@ async function changeOfFiles(
     isInside(root, effect.path) &&
     !isInside(join(root, '.git'), effect.path);
   if (effects.some(changesFile)) return 'changes files';
-  const runs = effects.filter((effect) => effect.kind === 'run');
-  const git = runs.find((run) => bringsContent.test(lineOf(run)));
-  if (git) return `runs git ${git.args[0]}, which may change files,`;
-  const programs = runs.filter((run) => !isUnderstood(run) && !changesNothing.test(lineOf(run)));
+  const programs = effects
+    .filter((effect) => effect.kind === 'run')
+    .filter((run) => !isUnderstood(run) && !changesNothing.test(lineOf(run)));
   if (programs.length === 0) return undefined;
   const { checkerIn, readSite } = await import('../ecosystems/tuning/site.ts');
   const site = await readSite(root, environment.variables, config.checks);
@@ -50,10 +50,9 @@ export async function changeWithin(
 ): Promise<string | undefined> {
   const before = effects.slice(0, effects.indexOf(last) + 1);
   const commit = before.findLastIndex((effect) => effect.kind === 'git-record' && effect.action === 'commit');
-  const move = before.filter((effect) => effect.kind === 'run').find((run) => movesHead.test(lineOf(run)));
-  const change = move
-    ? `runs git ${move.args[0]}, which may change files,`
-    : await changeOfFiles(before.slice(0, Math.max(commit, 0)), context);
+  const move = arrivalOf('other-commits', before);
+  const preparation = before.slice(0, Math.max(commit, 0));
+  const change = move ?? arrivalOf('other-content', preparation) ?? (await changeOfFiles(preparation, context));
   const action = move ? last.action : 'commit';
   return (
     change &&

@@ -64,7 +64,8 @@ export async function checkCommit(effects: readonly Effect[], context: JobContex
     facts: { ...facts, rules: ['commit-checks'], reason: { kind: 'commit-checks' } },
   });
 
-  const change = await changeWithin(effects, last, context);
+  const inRepository = effects.filter((effect) => effect.kind !== 'git-change' || isHere(effect.folder));
+  const change = await changeWithin(inRepository, last, context);
   if (change) return held(deny(`turngate denied this call: ${change}.`));
 
   const trees = treesOf(root, deadline);

@@ -48,11 +48,20 @@ test('a call that may change files before it commits is denied, and one that onl
   const { project, attempt } = setUp();
   project.write({ 'package.json': { scripts: { test: 'vitest run', fix: 'eslint --fix .' } } });
   const commitAfter = (command) => attempt(`${command} && git commit -am x`);
-  for (const command of ['node codemod.js', 'npm run fix', 'npx prettier --write .', 'git stash pop', 'git switch b'])
+  for (const command of [
+    'node codemod.js',
+    'npm run fix',
+    'npx prettier --write .',
+    'git stash pop',
+    'git switch b',
+    'git -C . stash pop',
+    'git -c pull.ff=only pull',
+  ])
     expect(commitAfter(command).deny).toContain('which may change files');
   const harmless = [
     'git switch -c topic && git add -A',
     'git stash list',
+    'git -C ../elsewhere pull',
     'source .venv/bin/activate',
     'gh auth status',
   ];

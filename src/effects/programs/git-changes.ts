@@ -1,4 +1,4 @@
-/** The git subcommands that change how much there is to lose for a later part of the same call. */
+/** The git subcommands that change what a later part of the same call finds, and how much it could lose. */
 import type { Call } from '../call.ts';
 import type { GitChange } from '../effect.ts';
 import { among } from '../options.ts';
@@ -30,6 +30,21 @@ function newFolder(call: Call, subcommand: string): Value | undefined {
   if (subcommand === 'clone') return second ?? (first && known(baseName(first.text).replace(/\.git$/, '')));
   if (subcommand === 'init') return first ?? known('.');
   return subcommand === 'worktree' && first?.text === 'add' ? second : undefined;
+}
+
+function arrivalBy(call: Call, subcommand: string): GitChange | undefined {
+  if (among('am cherry-pick merge pull rebase revert', subcommand)) return 'other-commits';
+  if (!among('checkout switch stash apply', subcommand)) return undefined;
+  const options = call.options('-b -B -c -C');
+  const [first = ''] = textsOf(options.operands);
+  if (subcommand === 'stash') return among('list show', first) ? undefined : 'other-content';
+  if (subcommand === 'apply') return options.has('--cached --check --stat --numstat') ? undefined : 'other-content';
+  return options.has('-b -B -c -C') && !first ? undefined : 'other-commits';
+}
+
+export function recordArrival(call: Call, subcommand: string): void {
+  const change = arrivalBy(call, subcommand);
+  if (change) call.add({ kind: 'git-change', change, folder: call.cwd, subcommand });
 }
 
 export function recordChange(call: Call, subcommand: string): void {

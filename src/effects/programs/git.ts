@@ -16,7 +16,7 @@ import {
 } from '../value.ts';
 import { applyDiff } from './editors.ts';
 import { picked } from './filters.ts';
-import { recordChange } from './git-changes.ts';
+import { recordArrival, recordChange } from './git-changes.ts';
 import { type GitConfig, gitLosses } from './git-losses.ts';
 
 function printFiles(call: Call, subcommand: string): Value | undefined {
@@ -46,6 +46,7 @@ function printFiles(call: Call, subcommand: string): Value | undefined {
 
 function runSubcommand(call: Call, subcommand: string, settings: GitConfig): Value | undefined {
   if (among('show diff log blame cat-file grep', subcommand)) return printFiles(call, subcommand);
+  recordArrival(call, subcommand);
   recordChange(call, subcommand);
   if (Object.hasOwn(gitLosses, subcommand))
     return call.options().has('-h --help') ? undefined : gitLosses[subcommand]?.(call, settings);
