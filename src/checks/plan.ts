@@ -48,15 +48,14 @@ export function withPredecessors(wanted: readonly Check[], all: readonly Check[]
   return [...ordered];
 }
 
-export const hasSuccessor = ({ name }: Check, { checks }: Config): boolean =>
-  checks.some(({ after }) => after.includes(name));
+const hasSuccessor = ({ name }: Check, { checks }: Config): boolean => checks.some(({ after }) => after.includes(name));
 
 /** Whether there is a sign that what it writes is used: by a later check, or by the packages that depend on its own. */
-export const isBuild = ({ check, command, expansion }: Task, config: Config): boolean =>
-  hasSuccessor(check, config) ||
-  check.outputs !== undefined ||
-  compiles(expansion) ||
-  /\b(?:build|bundle|compile|codegen|generate)\b/.test(`${check.name} ${command}`);
+export function isOutputUsed({ check, command, expansion, packages }: Task, config: Config): boolean {
+  if (hasSuccessor(check, config)) return true;
+  const isNamedBuild = /\b(?:build|bundle|compile|codegen|generate)\b/.test(`${check.name} ${command}`);
+  return packages !== undefined && (check.outputs !== undefined || compiles(expansion) || isNamedBuild);
+}
 
 /** The tasks for one state of the tree. Each check is planned once, in time that is linear in the number of files. */
 export class Plan {
@@ -86,7 +85,7 @@ export class Plan {
     return withPredecessors([check], config.checks)
       .slice(0, -1)
       .flatMap((earlier) => this.tasksOf(earlier))
-      .concat(own.filter((task, at) => at < place && family?.has(task.folder) && isBuild(task, config)))
+      .concat(own.filter((task, at) => at < place && family?.has(task.folder) && isOutputUsed(task, config)))
       .filter((task) => !task.files && (!family || !task.packages || family.has(task.folder)) && this.builds(task));
   }
 

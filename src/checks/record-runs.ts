@@ -9,7 +9,7 @@ import { type CheckRun, isInputOf } from './check-run.ts';
 import { isEmpty, noDiff, remainder } from './compare.ts';
 import { type History, historyOf, outputsStamp } from './history.ts';
 import { conditionsOf } from './key.ts';
-import { hasSuccessor, isBuild, type Task } from './plan.ts';
+import { isOutputUsed, type Task } from './plan.ts';
 import type { Result } from './report.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
 import { keepResult } from './stored-files.ts';
@@ -53,8 +53,7 @@ function afterRunAhead(history: History, { key, result }: Execution, now: Snapsh
 function afterRun(history: History, execution: Execution, now: Snapshot, conditions: string, run: CheckRun): History {
   const { task, result, inCopy, key } = execution;
   const { copy, green } = history;
-  const isUsed = task.packages ? isBuild(task, run.config) : hasSuccessor(task.check, run.config);
-  const leftOutputs = (isUsed ? !inCopy : result.exitCode !== 0) && !result.timedOut;
+  const leftOutputs = (isOutputUsed(task, run.config) ? !inCopy : result.exitCode !== 0) && !result.timedOut;
   const outputs = key && leftOutputs ? { key, stamp: outputsStamp(task, run) } : undefined;
   if (result.timedOut) return { ...history, outputs, timedOutSince: history.timedOutSince ?? result.time };
   if (result.exitCode !== 0) return { copy, green, outputs, redSince: history.redSince ?? result.time };

@@ -74,7 +74,6 @@ async function runAlone(request: CheckRequest): Promise<CheckOutcome> {
     const leavesOut = config.checks.some(({ inputs }) => inputs?.some(isNegated));
     const run: CheckRun = {
       ...present,
-      config: leavesOut ? await (await import('./stale-inputs.ts')).withSoundInputs(present, warn) : config,
       toolchainIn,
       workspace,
       scripts: await loadScriptReader(workingTreeSource(root, workspace)),
@@ -82,6 +81,7 @@ async function runAlone(request: CheckRequest): Promise<CheckOutcome> {
       warn,
       slot: slotsFor(request),
     };
+    if (leavesOut) run.config = await (await import('./stale-inputs.ts')).withSoundInputs(run);
     const { reports, after } = await runInOrder(run);
     const given = new Set(reports.map(({ problem }) => problem?.kind === 'environment' && problem.advice));
     for (const { problem: advice } of toolchains.values())

@@ -6,8 +6,7 @@ import type { Check, Config } from '../config/config.ts';
 import { globMatcher } from '../config/globs.ts';
 import { isUnreadGlob, withoutUnreadGlobs } from '../ecosystems/tuning/unread-files.ts';
 import { pathsOf } from '../snapshots/trees.ts';
-import { baseOf, type CheckRequest } from './check-run.ts';
-import type { Warning } from './report.ts';
+import { baseOf, type CheckRequest, type CheckRun } from './check-run.ts';
 
 /** The changed files that only `init`'s globs keep from the check. Without a start, any file may have changed. */
 function changesLeftOut({ name, inputs = [] }: Check, request: CheckRequest): string[] {
@@ -20,12 +19,21 @@ function changesLeftOut({ name, inputs = [] }: Check, request: CheckRequest): st
 }
 
 /** Gives the config for this run, without the globs that have gone stale. */
-export async function withSoundInputs(request: CheckRequest, warn: (warning: Warning) => void): Promise<Config> {
-  const { root, config, environment } = request;
-  const leftOut = config.checks.map((check) => changesLeftOut(check, request));
+export async function withSoundInputs(current: CheckRun): Promise<Config> {
+  const { root, config, environment, workspace, scripts, warn } = current;
+  const leftOut = config.checks.map((check) => changesLeftOut(check, current));
   if (leftOut.every((paths) => paths.length === 0)) return config;
-  const { readSite, unreadToday } = await import('../ecosystems/tuning/site.ts');
-  const site = await readSite(root, environment.variables, config.checks);
+  const [{ unreadToday }, { loadFootprints }, { projectFiles }] = await Promise.all([
+    import('../ecosystems/tuning/site.ts'),
+    import('../ecosystems/footprints.ts'),
+    import('../ecosystems/project-files.ts'),
+  ]);
+  const site = {
+    files: projectFiles(root, environment.variables),
+    workspace,
+    reader: scripts,
+    footprints: await loadFootprints(),
+  };
   const checks = config.checks.map((check, at): Check => {
     const [{ name, run, inputs = [] }, paths = []] = [check, leftOut[at]];
     const bare = run === undefined ? undefined : { ...check, run, inputs: withoutUnreadGlobs(inputs) };

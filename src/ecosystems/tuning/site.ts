@@ -7,11 +7,14 @@ import { readWorkspace, type Workspace } from '../workspace.ts';
 import type { TunedCheck } from './index.ts';
 import { settingsOf, unreadFiles } from './unread-files.ts';
 
-export interface Site {
+export interface Sources {
   files: ProjectFiles;
   workspace: Workspace;
   reader: ScriptReader;
   footprints: Footprints;
+}
+
+export interface Site extends Sources {
   catalogs: Catalogs;
 }
 
@@ -33,7 +36,7 @@ export async function readSite(
 }
 
 /** One for each folder in which the check runs. */
-export function expansionsOf({ run, cwd = '.', scope }: Placed, { workspace, reader }: Site): Expansion[] {
+export function expansionsOf({ run, cwd = '.', scope }: Placed, { workspace, reader }: Sources): Expansion[] {
   const packages = scope === 'affected' ? workspace.ableToRun(run) : [];
   const folders = packages.map(({ dir }) => dir).filter((dir) => cwd === '.' || dir.startsWith(`${cwd}/`));
   return (folders.length > 0 ? folders : [cwd]).map((folder) => reader.expand(run, folder));
@@ -44,7 +47,7 @@ export const checkerIn = (command: Command, { catalogs, footprints }: Site): Too
   catalogs.hazardOf(command) ? undefined : footprints.of(command);
 
 /** What the check's known tools can do without. Nothing if none is known. */
-export function unreadToday(check: TunedCheck, site: Site): string[] | undefined {
+export function unreadToday(check: TunedCheck, site: Sources): string[] | undefined {
   const commands = expansionsOf(check, site).flatMap((expansion) => expansion.commands);
   const tools = commands.flatMap((command) => site.footprints.of(command) ?? []);
   return tools.length > 0 ? unreadFiles(check, tools, settingsOf(check, site), site) : undefined;

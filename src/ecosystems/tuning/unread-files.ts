@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { isCode, namesDocuments, type ToolFootprint } from '../footprints.ts';
 import { isManifest, isToolSettings } from '../index.ts';
 import type { TunedCheck } from './index.ts';
-import type { Site } from './site.ts';
+import type { Sources } from './site.ts';
 
 const pictures = 'png,jpg,jpeg,gif,webp,ico';
 const documents = '*.{md,rst}';
@@ -21,13 +21,13 @@ export function withoutUnreadGlobs(inputs: readonly string[] = []): string[] | u
 }
 
 /** The text of the manifests and tool settings in the check's folder, below it and above it. */
-export function settingsOf({ cwd = '.' }: TunedCheck, { files }: Site): string {
+export function settingsOf({ cwd = '.' }: TunedCheck, { files }: Sources): string {
   const isNear = (path: string): boolean =>
     cwd === '.' || path.startsWith(`${cwd}/`) || `${cwd}/`.startsWith(path.slice(0, path.lastIndexOf('/') + 1));
   return files.read(...files.paths().filter((path) => (isManifest(path) || isToolSettings(path)) && isNear(path)));
 }
 
-function codeMatches(pattern: RegExp, { cwd = '.', inputs }: TunedCheck, { files }: Site): boolean {
+function codeMatches(pattern: RegExp, { cwd = '.', inputs }: TunedCheck, { files }: Sources): boolean {
   // A project below the root that names nothing outside itself has only its own folder among its inputs.
   const staysInside = cwd !== '.' && inputs?.every((glob) => glob === `${cwd}/**` || !glob.includes('*'));
   const paths = files.paths().filter((path) => isCode(path) && (!staysInside || path.startsWith(`${cwd}/`)));
@@ -38,7 +38,7 @@ function codeMatches(pattern: RegExp, { cwd = '.', inputs }: TunedCheck, { files
  * For a build or tests, only the places where a project keeps what it writes about itself. Markdown anywhere else may be
  * content or a fixture, today or later.
  */
-function ownDocuments(check: TunedCheck, site: Site): string[] {
+function ownDocuments(check: TunedCheck, site: Sources): string[] {
   const { files, workspace } = site;
   const { cwd = '.' } = check;
   const parents = [...new Set(workspace.packages.map(({ dir }) => posix.dirname(dir)))];
@@ -61,7 +61,7 @@ function ownDocuments(check: TunedCheck, site: Site): string[] {
 }
 
 /** In doubt a file counts. `settings` is the text of the project's manifests and tool settings. */
-export function unreadFiles(check: TunedCheck, tools: ToolFootprint[], settings: string, site: Site): string[] {
+export function unreadFiles(check: TunedCheck, tools: ToolFootprint[], settings: string, site: Sources): string[] {
   const kinds = new Set(tools.map(({ reads }) => reads));
   if (kinds.size === 1 && kinds.has('code')) return [allDocuments, allImages];
   const readsDocuments =
