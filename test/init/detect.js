@@ -1,0 +1,33 @@
+import { expect } from 'vitest';
+import { configText } from '../../src/cli/init/config-text.ts';
+import { parseConfig } from '../../src/config/parse.ts';
+import { detectProject } from '../../src/ecosystems/detection.ts';
+import { scratch } from '../support/scratch.js';
+
+export async function detect(files) {
+  const project = await detectProject(scratch({ files, git: false }).root, process.env);
+  expect(parseConfig('turngate.jsonc', configText({ ...project, guard: true })).problems).toEqual([]);
+  return project;
+}
+
+/** Each check as "command", or "command (after a, b)". */
+export async function checksOf(files) {
+  const describe = ({ run, after }) => (after?.length ? `${run} (after ${after.join(', ')})` : run);
+  return Object.fromEntries((await detect(files)).checks.map((check) => [check.name, describe(check)]));
+}
+export const withScripts = (scripts, files, manifest) => ({ 'package.json': { scripts, ...manifest }, ...files });
+
+/** The commands of the checks, and the notes as one text. */
+export async function runsOf(files) {
+  const { checks, notes } = await detect(files);
+  return { runs: checks.map(({ run }) => run), notes: notes.join('\n') };
+}
+
+/** A workflow with these jobs. A job may be given as its steps, and a step as its command. */
+export function workflow(jobs) {
+  const stepsOf = (steps) => steps.map((step) => (typeof step === 'string' ? { run: step } : step));
+  const jobOf = (job) => (Array.isArray(job) ? { steps: stepsOf(job) } : { ...job, steps: stepsOf(job.steps) });
+  const entries = Object.entries(jobs).map(([name, job]) => [name, jobOf(job)]);
+  return { '.github/workflows/ci.yml': JSON.stringify({ on: 'push', jobs: Object.fromEntries(entries) }) };
+}
+export const ci = (...steps) => workflow({ main: steps });
