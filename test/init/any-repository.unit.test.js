@@ -164,7 +164,8 @@ describe('the ways in which CI runs a check', () => {
     ['typecheck:examples', 'tsc -p examples --noEmit', true],
     ['lint:fixtures', 'ls-lint', true],
     ['lint:commits', 'commitlint --from main', false],
-    ['test:integration', 'mocha', false],
+    ['test:integration', 'mocha', true],
+    ['test:smoke', 'mocha', false],
     ['build:docs', 'vitepress build', false],
   ])('%s', async (name, script, isTaken) => {
     const checks = await checksOf(withScripts({ [name]: script }, github([{ run: `npm run ${name}` }])));

@@ -74,9 +74,9 @@ describe('tests that reach beyond the code', () => {
     expect(await runsOf({ ...files, 'b_test.go': method })).not.toContain('make test');
   });
 
-  it('are no second suite where -run names them as integration tests', async () => {
+  it('are no second suite where -run names them as integration tests, and CI starts a server', async () => {
     const files = { 'go.mod': 'module a', 'a/a_test.go': '', 'b/b_test.go': '', Makefile: 'test:\n\tgo test ./a\n' };
-    const runs = await runsOf({ ...files, ...ci('go test ./b -run TestIntegration') });
+    const runs = await runsOf({ ...files, ...ci('./server &', 'go test ./b -run TestIntegration') });
     expect(runs.filter((run) => run.includes('test'))).toEqual(['make test']);
   });
 });

@@ -49,7 +49,7 @@ describe('a program that no catalog has', () => {
 it.each([
   ['moon ci', 'task runner'],
   ['npx eslint $FILES', 'has variables'],
-  ['npx --yes tsx --test', 'downloads its tool'],
+  ['npx --yes shinylint', 'downloads its tool'],
   ['otherlint src', 'not known'],
 ])('names a check of CI that is not taken: %s', async (step, why) => {
   const { notes } = await detect({ ...npm({}), ...ci(step) });

@@ -8,7 +8,7 @@ import { commandsStartedBy, doubtAboutWrites, type Program } from './own-program
 import { otherRunner } from './unknown-checkers.ts';
 
 const maxDepth = 3;
-const notKnown = 'runs something that is not known to only check';
+const notKnown = 'is not known to only check';
 
 export class Accounting {
   private readonly catalogs: Catalogs;
@@ -25,7 +25,9 @@ export class Accounting {
   doubtAbout(command: Command, depth = 0): string | undefined {
     const { catalogs } = this;
     const [name = ''] = command.words;
-    if (catalogs.downloadsItself(command)) return 'downloads its tool first';
+    // A known tool that CI starts this way goes no further than its launcher's cache.
+    if (catalogs.downloadsItself(command) && !(catalogs.toolOf(command) && catalogs.ci.includes(command)))
+      return 'downloads its tool first';
     if (isHelper(name) || catalogs.toolOf(command) || catalogs.isPlain(command)) return undefined;
     // A shell file is among the commands only if it has nothing but helpers.
     if (this.reader.follow(command)) return undefined;

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { describeOperation, operationsBy, operationsInFile, programOf } from '../harm.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { ecosystems } from '../registry.ts';
-import type { Command, ScriptReader } from '../scripts.ts';
+import type { Command, Script, ScriptReader } from '../scripts.ts';
 import { CiRuns } from './automation/ci-runs.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { secretsOfTests } from './automation/services.ts';
@@ -18,7 +18,7 @@ import { outsideSelection } from './suites/selections.ts';
 import type { SuiteSigns, Unfitness } from './suites/signs.ts';
 import { Suite } from './suites/suite.ts';
 import { trackedOutput } from './tracked-output.ts';
-import { declaredChecker } from './unknown-checkers.ts';
+import { checkerShownByCi } from './unknown-checkers.ts';
 
 export interface Tool {
   /** For a command's words, joined by spaces. What it matches is the tool's name, unless `name` is given. */
@@ -116,18 +116,22 @@ export class Catalogs {
   learn(lines: CiLine[]): void {
     for (const { text, folder, title } of lines) {
       const { commands, scripts } = this.reader.expand(text, folder);
-      for (const command of commands)
+      for (const command of commands) {
+        if (this.toolOf(command) || this.isPlain(command) || operationsBy(command, this.reader).length > 0) continue;
+        const script = scripts.findLast((each) => this.spelledOutBy(each).includes(command.words.join(' ')));
+        const isAlone = (script ? this.spelledOutBy(script) : commands).length === 1;
+        const around = { script, isAlone, title: commands.length === 1 ? title : undefined };
         for (const catalog of this.catalogs) {
-          const { manifests = [] } = catalog;
-          if (this.toolOf(command) || operationsBy(command, this.reader).length > 0) continue;
-          // The name of a script that starts nothing else says as much as the title of a step.
-          const script = scripts.find((each) => each.text === command.words.join(' '))?.name;
-          const purpose = { script, title: commands.length === 1 ? title : undefined };
-          const tool = declaredChecker(command, purpose, manifests, this.root);
-          if (tool) catalog.tools = [...catalog.tools, tool];
+          const tool = checkerShownByCi(command, around, catalog.manifests ?? [], this.root);
+          if (tool && !this.toolOf(command)) catalog.tools = [...catalog.tools, tool];
         }
+      }
     }
     this.ci.learn(lines);
+  }
+
+  private spelledOutBy({ text, folder }: Script): string[] {
+    return this.reader.commandsOf(text, folder).map(({ words }) => words.join(' '));
   }
 
   toolOf({ words, folder }: Command): ToolUse | undefined {

@@ -22,7 +22,7 @@ export function checkNames(sorted: Choices['checks']): Map<Chosen, string> {
     const options = [
       name,
       ...(shared && project ? [`${project.ecosystem}-${name}`] : []),
-      ...tools.map((tool) => tool.name.replaceAll(' ', '-')),
+      ...tools.map((tool) => tool.name.replace(/[ -]+/g, '-')),
       ...sorted.map((_, at) => `${name}-${at + 2}`),
     ];
     const unique = options

@@ -5,6 +5,7 @@ import type { ProjectFiles } from '../project-files.ts';
 import type { ScriptReader } from '../scripts.ts';
 import { targetChecks } from '../task-runners/checks.ts';
 import { Accounting } from './accounting.ts';
+import { unknownCheckingActions } from './automation/github.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { automationLines } from './automation/lines.ts';
 import { notesOnBrokenCi } from './automation/yaml-files.ts';
@@ -12,7 +13,8 @@ import { loadCatalogs, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { covers, picksTests } from './coverage.ts';
 import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
-import { notesOnPassedOver } from './passed-over.ts';
+import { notesOnActions, notesOnPassedOver } from './passed-over.ts';
+import { addPreparations } from './preparations.ts';
 import { isSideFolder, pathWithin } from './project-folders.ts';
 import { type Role, roleNamed } from './roles.ts';
 import { linesInside } from './spelling-out.ts';
@@ -21,13 +23,15 @@ import { judges, type Step, StepReader } from './steps.ts';
 /** Scripts that are for something else than the code. */
 const chore = /commit|(?<![a-z])(?:size|release|licen[sc]es?|outdated|(?:auto)?fix)(?![a-z])/i;
 /** Tests that need more than the code, and builds of what is not the product. Their sources may well be linted. */
-const sideRun = /e2e|integ|browser|smoke|bench|perf|visual|docs?\b|example/i;
+const sideRun = /e2e|browser|smoke|bench|perf|visual|docs?\b|example|storybook|demo/i;
+/** Integration tests are like any others where CI shows that they need nothing. */
+const isSideRun = (name: string, { isBare }: CiLine): boolean => sideRun.test(name) || (!isBare && /integ/i.test(name));
 
 /** The same tests once more, on another runtime or with a report, and tests against a real service. */
 const variant = /(?<![a-z])(?:ci|cov|coverage|bun|deno|edge|workerd?|live|slow|functional|acceptance|system)(?![a-z])/i;
 
-const isSideScript = ({ script = '', role }: Step): boolean =>
-  chore.test(script) || (sideRun.test(script) && role !== 'lint' && role !== 'format' && role !== 'types');
+const isSideScript = ({ script = '', role }: Step, line: CiLine): boolean =>
+  chore.test(script) || (isSideRun(script, line) && role !== 'lint' && role !== 'format' && role !== 'types');
 
 type Doubts = Partial<Record<Role, Offer['doubt']>>;
 
@@ -119,35 +123,48 @@ class Choice {
     }
   }
 
-  /** Whether a step of the project's CI or hooks adds something. A second build is a variant. */
+  /** A second run of a builder is a variant, and so is a second way to build an application. */
+  private isOtherBuild(tool: ToolUse): boolean {
+    const isAlike = (other: ToolUse): boolean =>
+      other.folder === tool.folder && (other.name === tool.name || Boolean(other.readsSources && tool.readsSources));
+    const places = [tool.folder, ...tool.targets, posix.dirname(tool.settings ?? '.')];
+    return (
+      tool.role !== 'generate' &&
+      !places.some(isSideFolder) &&
+      !this.chooser.checks.some(({ tools }) => tools.some(isAlike))
+    );
+  }
+
+  /** Whether a step of the project's CI or hooks adds something. */
   addsSomething(step: Step, line: CiLine): boolean {
     const { role, tools, script, folder } = step;
-    if (!role || role === 'generate' || isSideFolder(folder) || isSideScript(step)) return false;
+    if (!role || role === 'generate' || isSideFolder(folder) || isSideScript(step, line)) return false;
     if (tools.length === 0 && (script === undefined || !step.commands.length)) return false;
     const owner = this.ownerOf(step);
     if (this.isReserved(step) || (line.hasCloud && role === 'test')) return false;
     if (role === 'build')
       return (
-        script !== undefined &&
-        tools.length > 0 &&
-        owner !== undefined &&
-        !['check', 'build'].some((each) => this.isFilled(each as Role, owner, folder)) &&
-        owner.proposal.checks.every(({ unless }) => unless)
+        owner?.proposal.checks.every(({ unless }) => unless) === true &&
+        (script !== undefined || !this.isFilled('build', owner, folder)) &&
+        !isSideRun(step.text, line) &&
+        tools.some((tool) => this.isOtherBuild(tool))
       );
     if (role !== 'test' || !this.isFilled(role, owner, folder)) return true;
     const filter = / -run[= ](\S+)/.exec(step.text)?.[1] ?? '';
-    if (sideRun.test(filter)) return false;
-    return !line.hasDatabase && !variant.test(script ?? '') && tools.some((tool) => this.isOtherSuite(tool, script));
+    if (isSideRun(filter, line)) return false;
+    return (
+      !line.hasDatabase && !variant.test(script ?? '') && tools.some((tool) => this.isOtherSuite(tool, script, line))
+    );
   }
 
   /** Tests that no check runs yet: those of another runner, of other settings or in other folders. */
-  private isOtherSuite(tool: ToolUse, script: string | undefined): boolean {
+  private isOtherSuite(tool: ToolUse, script: string | undefined, line: CiLine): boolean {
     const names = [tool.settings, ...tool.targets].join(' ');
-    if (tool.role !== 'test' || picksTests(tool) || sideRun.test(names) || variant.test(names)) return false;
+    if (tool.role !== 'test' || picksTests(tool) || isSideRun(names, line) || variant.test(names)) return false;
     const uses = this.chooser.checks
       .flatMap(({ tools }) => tools)
       .filter(({ name, folder }) => name === tool.name && pathWithin(folder, tool.folder) !== undefined);
-    if (uses.length === 0) return script !== undefined;
+    if (uses.length === 0) return script !== undefined || line.isBare === true;
     // It takes the place of a run that lacks its selection.
     if (uses.some((use) => covers(tool, use) && tool.strictness.length > use.strictness.length)) return true;
     // A run over everything may take in what the project's own script keeps apart on purpose.
@@ -165,7 +182,8 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   const catalogs = await loadCatalogs(reader, root);
   const { ci, unusable, hooks, sessions } = automationLines(root, catalogs);
   catalogs.learn(ci);
-  const steps = new StepReader(reader, catalogs, new Accounting(catalogs, reader, root));
+  const accounting = new Accounting(catalogs, reader, root);
+  const steps = new StepReader(reader, catalogs, accounting);
   const choice = new Choice(projects, new Chooser(steps), {
     build: (split) => doubtAboutBuild(split, catalogs, root, reader),
     test: (split) => doubtAboutRunner(split, catalogs),
@@ -207,7 +225,9 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
       chooser.checks.filter((check) => choice.ownerOf(check) === project),
       chooser,
     );
+  addPreparations(ci, chooser, steps);
   const checks = chooser.checks.map((check) => Object.assign(check, { project: choice.ownerOf(check) }));
-  const passedOver = notesOnPassedOver([...ci, ...unusable], chooser, catalogs, reader);
-  return { checks, notes: [...chooser.notes, ...passedOver, ...notesOnBrokenCi(root)] };
+  const passedOver = notesOnPassedOver([...ci, ...unusable], chooser, catalogs, accounting, reader);
+  const unseen = [...notesOnActions(unknownCheckingActions(root, catalogs)), ...notesOnBrokenCi(root)];
+  return { checks, notes: [...chooser.notes, ...passedOver, ...unseen] };
 }

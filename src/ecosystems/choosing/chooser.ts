@@ -99,7 +99,7 @@ export class Chooser {
       const role = roleOf(group);
       const isOnly = groups.filter((other) => roleOf(other) === role).length === 1;
       const isFree = !this.checks.some((check) => check.name === role && check.folder === last.folder);
-      const ownName = last.script ?? last.tools.at(-1)?.name.replaceAll(' ', '-');
+      const ownName = last.script ?? last.tools.at(-1)?.name.replace(/[ -]+/g, '-');
       const check: Chosen = {
         name: (asOffered && offer.name) || (isOnly && isFree ? role : (ownName ?? role)),
         role,
@@ -117,6 +117,10 @@ export class Chooser {
       this.checks.push(check);
     }
     return [...made.values()];
+  }
+
+  runs(check: Chosen, step: Step): boolean {
+    return includesAll(check.commands, step.commands);
   }
 
   private replaceWeaker(check: Chosen): void {
@@ -154,7 +158,7 @@ export class Chooser {
   /** The check that already does what the step does. A step that prepares something stays in each script that has it. */
   private doneBy(step: Step, { source, isGuess, isRequired }: Offer): Chosen | undefined {
     if (step.role === undefined || step.role === 'generate') return undefined;
-    const same = this.checks.find(({ commands }) => includesAll(commands, step.commands));
+    const same = this.checks.find((check) => this.runs(check, step));
     if (same) return same;
     const others = this.checks.filter(({ offer }) => !source || isGuess || offer.source !== source);
     const does = (tool: ToolUse, wanted: ToolUse): boolean => {
@@ -177,13 +181,18 @@ export class Chooser {
     let open: Group | undefined;
     const add = (step: Step): Group => groups[groups.push({ steps: [step], after: needs }) - 1] as Group;
     let dropped = false;
+    let lastWasDropped = false;
     let followsBuild = false;
     for (const step of steps) {
       const earlier = this.doneBy(step, offer);
       dropped ||= earlier !== undefined;
       followsBuild = step.role === 'build' || (followsBuild && !judges(step));
       if (earlier?.role === 'build' && step.role === 'build') needs = [...needs, earlier];
-      if (earlier || (step.commands.length === 0 && !step.role && !open && steps.length > 1)) continue;
+      // `chmod +x dist/cli.js` finishes a build, which another check may have taken over.
+      const finishesOther: boolean =
+        !step.role && !open && lastWasDropped && step.commands.every((each) => this.steps.isPlain(each));
+      lastWasDropped = earlier !== undefined || finishesOther;
+      if (lastWasDropped || (step.commands.length === 0 && !step.role && !open && steps.length > 1)) continue;
       if (open && (judges(step) || open.steps[0]?.folder !== step.folder)) [needs, open] = [[open], undefined];
       if (judges(step)) add(step);
       else if (open) open.steps.push(step);

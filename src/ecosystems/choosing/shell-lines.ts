@@ -1,5 +1,5 @@
 /** Shell code as lines that can each be started by themselves. */
-import { chainOf, statementsOf } from '../../effects/commands.ts';
+import { chainOf, commandsIn, statementsOf } from '../../effects/commands.ts';
 import { resolveFrom } from '../scripts.ts';
 
 /** Shell code, and where it starts, relative to the root. */
@@ -8,11 +8,30 @@ export interface Line {
   folder: string;
 }
 
+/** `$(git ls-files)` works anywhere. `$(CC)` and `$(shell pwd)` are Make's. */
+const variable = /\$(?!\((?:git|go|find|pwd|ls|cat|gofmt|nproc)\b)[\w{(@*?$]|`|\{\{/;
+const partOfScript =
+  /^(?:#!|(?:export|source|\.|if|then|else|elif|fi|for|while|do|done|case|esac|\w+=\S*$)(?: |$))|\|\| exit 0/;
+
 /** Outside its runner a line lacks the runner's variables, and outside its file those that the file sets. */
-export const standsAlone = ({ text }: Line): boolean =>
-  !/[$`]|\{\{|^#!|^(?:export|source|\.|if|then|else|elif|fi|for|while|do|done|case|esac|\w+=\S*$)(?: |$)|\|\| exit 0/.test(
-    text,
+export const standsAlone = ({ text }: Line): boolean => !variable.test(text) && !partOfScript.test(text);
+
+/**
+ * For an `if`, a loop or a command with `||`: the commands in it whose exit code counts. Those in a pipe or a
+ * substitution are there for their output, and a failure before `|| true` is none.
+ */
+export function decisiveLines(line: Line): Line[] {
+  const { text } = line;
+  if (!/^(?:if|for|while|case|\{)\s|^[\w-]+ *\(\) *\{| \|\| /.test(text)) return [line];
+  const isIgnored = /^\s*(?:\|(?!\|)|\|\|\s*(?:true|:|echo [^;&\n]*$|exit 0))/m;
+  return commandsIn(text).flatMap(({ start, end, folder }) =>
+    folder === undefined ||
+    /(?:\$\(|`|[^|]\|)\s*$/.test(text.slice(0, start)) ||
+    isIgnored.exec(text.slice(end))?.index === 0
+      ? []
+      : { text: text.slice(start, end), folder: resolveFrom(line.folder, folder) },
   );
+}
 
 /** Splits at `&&` and at the ends of lines, and turns `cd` into each line's folder. */
 export function linesOf({ text, folder: start }: Line): Line[] {

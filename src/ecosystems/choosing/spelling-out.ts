@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { statementsOf } from '../../effects/commands.ts';
 import type { Command, Script, ScriptReader } from '../scripts.ts';
 import { roleNamed } from './roles.ts';
-import { type Line, linesOf, standsAlone } from './shell-lines.ts';
+import { decisiveLines, type Line, linesOf, standsAlone } from './shell-lines.ts';
 
 const maxPackages = 8;
 
@@ -35,7 +35,8 @@ export function linesInside({ text, folder }: Line, reader: ScriptReader): Line[
     .map((script) => ({
       folder: script.folder,
       text: statementsOf(script.text.replace(/ "\$@"/g, ''))
-        .filter((statement) => standsAlone({ text: statement, folder }) && !/\n|[|<>]/.test(statement))
+        .flatMap((statement) => decisiveLines({ text: statement, folder: '.' }).filter((each) => each.folder === '.'))
+        .flatMap((each) => (standsAlone(each) && !/\n|[|<>]/.test(each.text) ? each.text : []))
         .join('\n'),
     }));
 }

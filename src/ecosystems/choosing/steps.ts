@@ -80,6 +80,10 @@ export class StepReader {
     return this.catalogs.toolOf(command) !== undefined;
   }
 
+  isPlain(command: Command): boolean {
+    return this.catalogs.isPlain(command);
+  }
+
   /** `role` is what the command is meant for. */
   split(line: Line, role: Role | undefined): Split {
     return this.splitAll(linesOf(line), role, 0);
@@ -126,6 +130,10 @@ export class StepReader {
     for (const doubt of doubts)
       if (!unfit.some(({ command }) => command === doubt.command)) unfit.push({ ...doubt, isDoubt: true });
     if (unfit.length === 0 && step.tools.length < 2) return whole;
+    // In `standard | snazzy`, the program that is not known only dresses up the report.
+    const [, first] = /^([^|]+?) *\|(?!\|)[^&;]*$/.exec(line.text) ?? [];
+    if (first && unfit.length > 0 && judges(this.describe({ ...line, text: first }, role)) && step.tools.length === 1)
+      return { ...this.splitOne({ ...line, text: first }, role, depth), isWhole: false };
 
     const folders = [...new Set(unfit.map(({ folder }) => folder))];
     const isNamed = unfit.some(({ why }) => why === `is named ${step.script}`);

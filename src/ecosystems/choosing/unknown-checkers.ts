@@ -1,29 +1,59 @@
-/** The programs that no catalog has, but that a project declares and its CI runs as checks. */
+/** The programs that no catalog has, but that a project depends on and its CI runs as checks. */
 import type { ProjectFiles } from '../project-files.ts';
-import type { Command } from '../scripts.ts';
+import type { Command, Script } from '../scripts.ts';
 import type { Tool } from './catalog.ts';
 import { type Role, roleNamed } from './roles.ts';
+import { namedOutputs } from './tracked-output.ts';
 
 /** Task runners whose tasks are not read. Such a `lint` may well fix files. */
 export const otherRunner =
-  /^(?:moon|rush|bazel(?:isk)?|pants|earthly|dagger|mage|invoke|inv|doit|duty|paver|fab|spin|poe|rye|nix|pixi|grunt|gulp|jake|hereby|nps|wireit|lage|robo|phing|castor|grumphp|thor|toys)$/;
+  /^(?:moon|rush|bazel(?:isk)?|pants|earthly|dagger|mage|invoke|inv|doit|duty|paver|fab|spin|poe|rye|nix|pixi|grunt|gulp|jake|hereby|nps|nur|wireit|lage|robo|phing|castor|grumphp|precious|thor|toys)$/;
 
-/** Programs that start others, or that work on a check's results. */
-const isNoChecker =
-  /^(?:npm|npx|pnpm|yarn|bun|deno|node|tsx|ts-node|python[\d.]*|uvx?|pip3?|poetry|pdm|hatch|php|composer|ruby|bundle|rake|rails|make|just|task|git|turbo|nx|lerna|moon|prek|lefthook|pre.commit|dotenv|concurrently|nyc|c8|twine|django-admin|flask|alembic|prisma|\w+\.\w+)$|cov|commit|link|lychee|audit|safety|updates|licen[sc]e|changeset/;
+const startsOthers =
+  /^(?:npm|npx|pnpm|yarn|bun|deno|node|tsx|ts-node|python[\d.]*|uvx?|pip3?|poetry|pdm|hatch|php|composer|ruby|bundle|rake|rails|make|just|task|git|turbo|nx|lerna|prek|lefthook|pre.commit|dotenv|concurrently|nyc|c8)$/;
+const worksOnDatabase = /^(?:django-admin|flask|alembic|prisma|drizzle-kit|supabase)$/;
+/** They judge something else than the code: coverage, commits, links, dependencies or a package. */
+export const judgesOtherThings =
+  /cov|commit|gitlint|link|lychee|audit|safety|updates|licen[sc]e|changeset|twine|^(?:composer validate|cargo deny|go mod)/;
 const changesSomething =
-  /(?:^|[ :_-])(?:fix|write|update|generate|init|install|sync|upload|serve|start|in-place|i|w)\b/;
+  /(?:^|[ :_-])(?:fix|write|update|(?:code)?gen\w*|init|install|prepare|sync|upload|serve|start|dev|watch|login|in-place|i|w)\b|https?:/;
 
+const checkingSubcommand = /^(?:lint|check|test|type-?check|validate|verify|format|fmt)(?:-\w+)?$/;
+const reportingFlag = / --?(?:check(?:-only)?|diff|dry-run|exit-code|frail|ci|strict|max-warnings)\b/;
 /** Other titles, such as "Check the version" or "Deploy to test", may be those of any chore. */
 const checkingTitle = /^(?:run )?(?:lint|type.?check|(?:unit )?tests?$)/;
 
 /** What the command's own words say that it checks, or else the title of its step. */
 export function checkingRoleOf({ words }: Command, title = ''): Role | undefined {
   const [program = '', first = ''] = words;
-  const subcommand = /^(?:lint|check|test|type-?check|validate|verify|format|fmt)$/.test(first) ? first : '';
   const role =
-    roleNamed(subcommand) ?? roleNamed(program) ?? roleNamed(checkingTitle.exec(title.toLowerCase())?.[0] ?? '');
+    roleNamed(checkingSubcommand.test(first) ? first : '') ??
+    roleNamed(program) ??
+    roleNamed(checkingTitle.exec(title.toLowerCase())?.[0] ?? '') ??
+    (reportingFlag.test(words.join(' ')) ? 'check' : undefined);
   return role === 'build' ? undefined : role;
+}
+
+/** What is around a command in CI. */
+export interface Surroundings {
+  /** That of its step, if it is all that the step runs. */
+  title?: string;
+  /** The script that spells it out, and whether it is all that this runs. */
+  script?: Script;
+  isAlone: boolean;
+}
+
+function roleOf(command: Command, { title, script, isAlone }: Surroundings): Role | undefined {
+  const name = script?.name ?? '';
+  const line = command.words.join(' ');
+  if (changesSomething.test(line) || changesSomething.test(name)) return undefined;
+  const named = isAlone && !/^(?:pre|post)/.test(name) ? roleNamed(name) : undefined;
+  const role = checkingRoleOf(command, title) ?? named;
+  const builds = [name, ...command.words.slice(0, 2)].some((word) => roleNamed(word) === 'build');
+  // A builder may write anywhere, unless it is told where. Whether git tracks that place is asked later.
+  if (builds && (role ?? 'build') !== 'test') return namedOutputs(command).length > 0 ? 'build' : undefined;
+  // Without such a flag, a formatter rewrites files.
+  return /format|fmt/i.test(`${line} ${title} ${name}`) && !reportingFlag.test(line) ? undefined : role;
 }
 
 function isDeclared(program: string, manifests: string): boolean {
@@ -31,32 +61,22 @@ function isDeclared(program: string, manifests: string): boolean {
   return new RegExp(`(?:^|["'/])${program}(?:-cli)?(?:["'=<>~[]| [=<>~]|$)`, 'm').test(code);
 }
 
-/** `manifests` are the names of the files in which one ecosystem declares dependencies. */
-export function declaredChecker(
+/** `manifests` are the names of the files in which one ecosystem declares dependencies and scripts. */
+export function checkerShownByCi(
   command: Command,
-  { title, script = '' }: { title?: string; script?: string },
+  around: Surroundings,
   manifests: string[],
   root: ProjectFiles,
 ): Tool | undefined {
   const [program = '', first = ''] = command.words;
-  const line = command.words.join(' ');
-  const role = checkingRoleOf(command, title) ?? roleNamed(script);
-  if (
-    !role ||
-    role === 'build' ||
-    !/^[\w-]+$/.test(program) ||
-    isNoChecker.test(program) ||
-    changesSomething.test(line)
-  )
-    return undefined;
-  if (otherRunner.test(program)) return undefined;
-  // Without such a flag, a formatter rewrites files.
-  if (/format|fmt/i.test(`${line} ${title} ${script}`) && !/ (?:--)?(?:check|diff|dry-run)\b/.test(line))
-    return undefined;
-  if (![root, root.below(command.folder)].some((files) => isDeclared(program, files.read(...manifests))))
-    return undefined;
-  if (/^[\w-]+$/.test(first) && checkingRoleOf({ ...command, words: ['', first] }))
-    return { match: new RegExp(`^${program} ${first}`), role };
+  const isExcluded = [otherRunner, startsOthers, worksOnDatabase, judgesOtherThings].some((kind) => kind.test(program));
+  const role = /^[\w-]+$/.test(program) && !isExcluded ? roleOf(command, around) : undefined;
+  if (!role) return undefined;
+  const declared = [root, root.below(command.folder)].some((files) => isDeclared(program, files.read(...manifests)));
+  // A manifest's script finds the programs of its dependencies, which need not have their packages' names.
+  const isInScript = !command.launcher && manifests.some((name) => around.script?.file.endsWith(name));
+  if (!declared && !isInScript) return undefined;
+  if (checkingSubcommand.test(first) && role !== 'format') return { match: new RegExp(`^${program} ${first}`), role };
   // Its other uses may do anything.
-  return { match: new RegExp(`^${line.replace(/[^\w -]/g, '\\$&')}$`), name: program, role };
+  return { match: new RegExp(`^${command.words.join(' ').replace(/[^\w -]/g, '\\$&')}$`), name: program, role };
 }

@@ -4,88 +4,75 @@ import { type ProjectFiles, workflowsIn } from '../../project-files.ts';
 import { quoted } from '../../scripts.ts';
 import { type Table, tableAt, tablesIn, textsIn } from '../../tables.ts';
 import type { Catalogs } from '../catalog.ts';
-import { type Line, linesOf } from '../shell-lines.ts';
+import { linesOf } from '../shell-lines.ts';
+import { inMatrix, inputsFor, withContext, withoutFlagsOfCi, withVariables } from './expressions.ts';
 import { type CiLine, isSideJob } from './jobs.ts';
 import { browserUser, logsInToCloud, mayHaveServer, namesDatabaseImage, startsDatabase } from './services.ts';
 import { readYaml } from './yaml-files.ts';
 
-function runsOnChanges({ on }: Table): boolean {
-  const events = typeof on === 'string' || Array.isArray(on) ? textsIn(on) : Object.keys(tableAt(on));
-  const push = tableAt(on, 'push');
-  const onlyTags = 'tags' in push && !('branches' in push);
-  return events.some(
-    (event) => /^(?:pull_request|merge_group|workflow_call)/.test(event) || (event === 'push' && !onlyTags),
-  );
+interface Job {
+  /** The workflow's file, and the job's key and title. */
+  names: string[];
+  workflow: Table;
+  job: Table;
+  matrix: Table;
 }
 
-/** One line for each value of the matrix variables that it names. */
-function inMatrix(line: Line, matrix: Table): Line[] {
-  const [variable, key = ''] = /\$\{\{\s*matrix\.([\w-]+)\s*\}\}/.exec(`${line.text} ${line.folder}`) ?? [];
-  const values = [...textsIn(matrix[key]), ...tablesIn(matrix.include).flatMap((row) => textsIn(row[key]))];
-  if (!variable || values.length === 0) return [line];
-  const rest = { ...matrix, [key]: [], include: tablesIn(matrix.include).map((row) => ({ ...row, [key]: [] })) };
-  return [...new Set(values)].flatMap((value) =>
-    inMatrix({ text: line.text.replaceAll(variable, value), folder: line.folder.replaceAll(variable, value) }, rest),
-  );
+const maxDepth = 3;
+
+function eventsOf({ on }: Table): string[] {
+  const events = typeof on === 'string' || Array.isArray(on) ? textsIn(on) : Object.keys(tableAt(on));
+  const push = tableAt(on, 'push');
+  return 'tags' in push && !('branches' in push) ? events.filter((event) => event !== 'push') : events;
+}
+
+/** A job that calls one of the repository's own workflows stands for that workflow's jobs. */
+function jobsOf(path: string, files: ProjectFiles, caller: Partial<Job> = {}, depth = 0): Job[] {
+  const declared = readYaml(files, path);
+  const inputs = inputsFor(tableAt(declared.on, 'workflow_call').inputs, caller.job?.with);
+  const workflow = withContext(declared, 'inputs', inputs);
+  return Object.entries(tableAt(workflow.jobs)).flatMap(([key, value]): Job[] => {
+    const job = tableAt(value);
+    const matrix = { ...caller.matrix, ...tableAt(job.strategy, 'matrix') };
+    const own = { names: [path, key, ...textsIn(job.name)], workflow, job, matrix };
+    if (job['continue-on-error'] === true) return [];
+    const callsOwn = String(job.uses).startsWith('./') && depth < maxDepth;
+    return callsOwn ? jobsOf(String(job.uses).slice(2), files, own, depth + 1) : [own];
+  });
+}
+
+/** The jobs that run on a push or a pull request. A reusable workflow that none of them calls may be called from elsewhere. */
+function jobsOnChanges(files: ProjectFiles): Job[] {
+  const startedBy = (event: RegExp): string[] =>
+    workflowsIn(files).filter((path) => eventsOf(readYaml(files, path)).some((each) => event.test(each)));
+  const jobs = startedBy(/^(?:pull_request|merge_group|push)/).flatMap((path) => jobsOf(path, files));
+  const uncalled = startedBy(/^workflow_call/).filter((path) => !jobs.some(({ names }) => names[0] === path));
+  return [...jobs, ...uncalled.flatMap((path) => jobsOf(path, files))];
 }
 
 /** A step that uses one of the repository's own actions stands for that action's steps. */
 function stepsOf(holder: Table, files: ProjectFiles, depth = 0): Table[] {
-  return tablesIn(holder.steps).flatMap((step): Table[] => {
-    if (!String(step.uses).startsWith('./') || depth > 2) return [step];
-    return stepsOf(
-      tableAt(readYaml(files, `${step.uses}/action.yml`, `${step.uses}/action.yaml`).runs),
-      files,
-      depth + 1,
+  // Of another repository's workflow, only the commands that it is given can be seen.
+  if (holder.uses)
+    return Object.entries(tableAt(holder.with)).flatMap(([name, run]) =>
+      namesCommand.test(name) ? { name, run } : [],
     );
+  return tablesIn(holder.steps).flatMap((step): Table[] => {
+    if (!String(step.uses).startsWith('./') || depth >= maxDepth) return [step];
+    const action = readYaml(files, `${step.uses}/action.yml`, `${step.uses}/action.yaml`);
+    return stepsOf(withContext(tableAt(action.runs), 'inputs', inputsFor(action.inputs, step.with)), files, depth + 1);
   });
 }
 
-export function githubLines(files: ProjectFiles, catalogs: Catalogs): CiLine[] {
-  const folderOf = (holder: Table): unknown => tableAt(holder.defaults, 'run')['working-directory'];
-  const workflows = workflowsIn(files)
-    .map((path) => ({ path, workflow: readYaml(files, path) }))
-    .filter(({ workflow }) => runsOnChanges(workflow));
-  return workflows.flatMap(({ path, workflow }) =>
-    Object.entries(tableAt(workflow.jobs)).flatMap(([name, value]) => {
-      const job = tableAt(value);
-      const steps = stepsOf(job, files);
-      const inBrowser = browserUser(tablesIn(job.steps));
-      const hasService = namesDatabaseImage(stringify(job.services ?? {}));
-      const variables = { ...tableAt(workflow.env), ...tableAt(job.env) };
-      const filled = (text: string): string =>
-        text.replace(/\$\{\{\s*env\.(\w+)\s*\}\}/g, (whole, key) => textsIn(variables[key])[0] ?? whole);
-      const passedOver = [path, name].some(isSideJob)
-        ? 'is in a job for end-to-end tests, releases or the like'
-        : undefined;
-      return (job['continue-on-error'] === true ? [] : steps).flatMap((step, at) => {
-        const inputs = tableAt(step.with);
-        const tool = catalogs.equivalentOf(String(step.uses).replace(/@.*/, '').toLowerCase());
-        const text =
-          tool && (inputs.args || inputs.command || inputs.globs)
-            ? withInputs(tool, inputs)
-            : (tool ?? commandOf(step));
-        const folder = step['working-directory'] ?? inputs['working-directory'] ?? folderOf(job) ?? folderOf(workflow);
-        if (typeof text !== 'string' || step['continue-on-error'] === true) return [];
-        const line = { text: filled(text), folder: filled(String(folder ?? '.')) };
-        const hasDatabase = hasService || steps.slice(0, at + 1).some((each) => startsDatabase(each, files));
-        const around = {
-          hasDatabase,
-          hasBrowser: step === inBrowser,
-          hasServer: hasDatabase || mayHaveServer(job, steps.slice(0, at + 1), files),
-          hasCloud: steps.slice(0, at).some(logsInToCloud),
-          title: linesOf(line).length === 1 ? textsIn(step.name)[0] : undefined,
-          passedOver,
-        };
-        return inMatrix(line, tableAt(job.strategy, 'matrix')).map((each) => ({ ...each, ...around }));
-      });
-    }),
-  );
-}
+const namesCommand = /(?:^|[-_])(?:command|cmd|script|run)s?$/i;
 
-/** Some actions only wrap a command, to repeat it or to give it a display. */
-const commandOf = ({ run, uses, with: inputs }: Table): unknown =>
-  /retry|xvfb|headless/i.test(String(uses)) ? (tableAt(inputs).command ?? tableAt(inputs).run) : run;
+/** What a step runs. Some actions only wrap a command, to repeat it or to give it a display. */
+function commandOf({ run, uses, with: given }: Table, catalogs: Catalogs): string | undefined {
+  const inputs = tableAt(given);
+  const tool = catalogs.equivalentOf(String(uses).replace(/@.*/, '').toLowerCase());
+  if (tool) return inputs.args || inputs.command || inputs.globs ? withInputs(tool, inputs) : tool;
+  return textsIn(/retry|xvfb|headless/i.test(String(uses)) ? (inputs.command ?? inputs.run) : run)[0];
+}
 
 /** An action's `args` take the place of the default ones, which stand in brackets. */
 const withInputs = (tool: string, { command, args, globs }: Table): string =>
@@ -96,3 +83,67 @@ const withInputs = (tool: string, { command, args, globs }: Table): string =>
       .flatMap((each) => each.match(/\S+/g) ?? [])
       .map(quoted),
   ].join(' ');
+
+/** A job that checks stays one in a workflow that goes on to deploy. Integration tests that need nothing are like any others. */
+function isAside({ names }: Job, isBare: boolean): boolean {
+  const [path = '', key = '', title = ''] = names.map((name) => (isBare ? name.replace(/integration/gi, '') : name));
+  const checks = /lint|\b(?:check|test|unit|quality|verify|type)/i.test(`${key} ${title}`);
+  return isSideJob(key) || (isSideJob(path) && !(checks && /deploy|release|publish|docker|pages/i.test(path)));
+}
+
+const holdsSecret = (holder: unknown): boolean =>
+  /\bsecrets\.(?!GITHUB_TOKEN|CODECOV|TURBO|NX_)/.test(JSON.stringify(holder ?? ''));
+
+function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine[] {
+  const { names, workflow, matrix } = found;
+  const variables = { ...tableAt(workflow.env), ...tableAt(found.job.env) };
+  const job = withContext(found.job, 'env', variables);
+  const steps = stepsOf(job, files);
+  const inBrowser = browserUser(steps);
+  const hasService = namesDatabaseImage(stringify(job.services ?? {}));
+  const folderOf = (holder: Table): unknown => tableAt(holder.defaults, 'run')['working-directory'];
+  return steps.flatMap((step, at) => {
+    const text = commandOf(step, catalogs);
+    if (text === undefined || step['continue-on-error'] === true) return [];
+    const inputs = tableAt(step.with);
+    const folder =
+      step['working-directory'] ??
+      inputs['working-directory'] ??
+      inputs.workdir ??
+      (step.uses ? undefined : (folderOf(job) ?? folderOf(workflow)));
+    const line = withVariables({ text, folder: String(folder ?? '.') }, { ...variables, ...tableAt(step.env) });
+    const soFar = steps.slice(0, at + 1);
+    const hasDatabase = hasService || soFar.some((each) => startsDatabase(each, files));
+    const hasServer = hasDatabase || mayHaveServer(job, soFar, files);
+    const hasCloud = soFar.some(logsInToCloud);
+    const getsMore = hasServer || hasCloud || /\b(?:playwright|cypress|puppeteer)\b/.test(JSON.stringify(soFar));
+    const isBare = !getsMore && !job.uses && !holdsSecret([variables, soFar]);
+    const around = {
+      job: names.join(' '),
+      hasDatabase,
+      hasBrowser: step === inBrowser,
+      hasServer,
+      hasCloud,
+      isBare,
+      title: linesOf(line).length === 1 ? textsIn(step.name)[0] : undefined,
+      passedOver: isAside(found, isBare) ? 'is in a job for end-to-end tests, releases or the like' : undefined,
+    };
+    return inMatrix(line, matrix).map((each) => ({ ...each, text: withoutFlagsOfCi(each.text), ...around }));
+  });
+}
+
+/** Other people's actions that seem to check the code, and whose command is not known. */
+export function unknownCheckingActions(files: ProjectFiles, catalogs: Catalogs): string[] {
+  const actions = jobsOnChanges(files)
+    .filter((job) => !isAside(job, false))
+    .flatMap(({ job }) => [job, ...stepsOf(job, files)])
+    .flatMap(({ uses }) => textsIn(uses).map((name) => name.replace(/@.*/, '').toLowerCase()));
+  const checks = /lint|format|fmt|style|(?:type|shell)check|\/(?:ci|checks?|tests?)\.ya?ml$/;
+  const doesElse = /setup|install|commit|title|pull-request|link|pre-commit/;
+  return [...new Set(actions)].filter(
+    (name) => checks.test(name) && !doesElse.test(name) && !catalogs.equivalentOf(name),
+  );
+}
+
+export const githubLines = (files: ProjectFiles, catalogs: Catalogs): CiLine[] =>
+  jobsOnChanges(files).flatMap((job) => linesOfJob(job, files, catalogs));

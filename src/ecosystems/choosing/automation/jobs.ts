@@ -3,6 +3,10 @@ import { tableAt, textsIn } from '../../tables.ts';
 import type { Line } from '../shell-lines.ts';
 
 export interface CiLine extends Line {
+  /** The same for the lines of one job. */
+  job?: string;
+  /** Its job is known to have nothing but the code and its tools by then: no server, no browser and no secret. */
+  isBare?: boolean;
   /** Its job starts a database server. */
   hasDatabase?: boolean;
   /** Its job installs a browser, and has no other step that could be the reason. */

@@ -2,7 +2,7 @@
 import { ciFiles, type ProjectFiles } from '../../project-files.ts';
 import { resolveFrom } from '../../scripts.ts';
 import type { Catalogs } from '../catalog.ts';
-import { type Line, linesOf, standsAlone } from '../shell-lines.ts';
+import { decisiveLines, type Line, linesOf, standsAlone } from '../shell-lines.ts';
 import { githubLines } from './github.ts';
 import { lefthookLines, preCommitLines } from './hooks.ts';
 import { type CiLine, linesBelow } from './jobs.ts';
@@ -17,9 +17,9 @@ export function automationLines(
   const single = (lines: CiLine[]): CiLine[] =>
     lines
       .flatMap((whole) =>
-        linesOf({ text: whole.text.replace(/ \[(.*)\]$/, ' $1'), folder: resolveFrom('.', whole.folder) }).map(
-          ({ text, folder }) => ({ ...whole, text: forPeople(text.trim()), folder }),
-        ),
+        linesOf({ text: whole.text.replace(/ \[(.*)\]$/, ' $1'), folder: resolveFrom('.', whole.folder) })
+          .flatMap(decisiveLines)
+          .map(({ text, folder }) => ({ ...whole, text: forPeople(text.trim()), folder })),
       )
       .flatMap(oneTaskEach)
       .map((line) => ({ ...line, passedOver: line.passedOver ?? obstacleTo(line, files) }));
@@ -47,9 +47,9 @@ const quotedPattern = /(?<=[ =])(?<! -c )(?:'[^'\s]*'|"[^"\s]*")(?= |$)/g;
 function obstacleTo(line: Line, files: ProjectFiles): string | undefined {
   if (!standsAlone(line)) return 'has variables';
   if (!files.find(line.folder) || /^(?:\.\.|\/)/.test(line.folder)) return 'runs in a folder that only CI has';
-  if (/^~|\b(?:dlx|pnpx) |@latest\b|\b(?:npx|bunx|uvx) \S+@\d|npx (?:-y|--yes)/.test(line.text))
-    return 'downloads its tool first';
-  return /[|<>\n]/.test(line.text.replace(quotedPattern, '')) ? 'pipes or redirects its output' : undefined;
+  const [program] = /^(?:~\S*|\.\/(?:bin\/)?[\w.-]+|bin\/[\w.-]+)(?= |$)/.exec(line.text) ?? [];
+  if (program && !files.find(resolveFrom(line.folder, program))) return 'starts a program that only CI has';
+  return /[<>\n]|='[^']*\|/.test(line.text.replace(quotedPattern, '')) ? 'redirects its output' : undefined;
 }
 
 /** A workspace runner's tasks are judged one by one, and over all packages. */
@@ -68,7 +68,10 @@ function oneTaskEach(line: CiLine): CiLine[] {
 /** Without what only colours a tool's report, turns it into annotations, saves or uploads it, and without cleaning first. */
 const forPeople = (text: string): string =>
   text
-    .replace(/(?: 2>&1)?(?: *\| *tee(?: -a)?| &?>>?) *[\w./-]+\.(?:txt|log|out)(?: 2>&1)?$| 2>&1$/, '')
+    .replace(
+      /(?: 2>&1)?(?: *\| *tee(?: -a)? \S+| &?>>? *(?:[\w./-]+\.(?:txt|log|out)|"?\$\{?GITHUB_STEP_SUMMARY\S*))(?: 2>&1)?$| 2>&1$/,
+      '',
+    )
     .replace(/ *\| *\S*cs2pr[^'"]*$/, '')
     .replace(/ (?:--(?:error-|output-)?format|--report(?:er)?|-f)[= ](?:github(?:-actions)?|checkstyle)(?= |$)/g, '')
     .replace(/ --(?:shepherd|ansi|colors?(?:=always)?)(?= |$)/g, '')

@@ -1,0 +1,71 @@
+/** What the `${{ … }}` expressions and the variables of a GitHub workflow stand for, as far as its files tell. */
+import { posix } from 'node:path';
+import { type Table, tableAt, tablesIn } from '../../tables.ts';
+import type { Line } from '../shell-lines.ts';
+
+const isScalar = (value: unknown): boolean => ['string', 'number', 'boolean'].includes(typeof value);
+
+/** Fills in `${{ <context>.name }}` everywhere in a job or a step. */
+export function withContext(holder: Table, context: string, values: Table): Table {
+  const expression = new RegExp(String.raw`\$\{\{\s*${context}\.([\w-]+)\s*\}\}`, 'g');
+  const fill = (_: string, value: unknown): unknown =>
+    typeof value === 'string'
+      ? value.replace(expression, (whole, name) => (isScalar(values[name]) ? String(values[name]) : whole))
+      : value;
+  return JSON.parse(JSON.stringify(holder, fill));
+}
+
+/** The inputs that an action or a reusable workflow gets from a caller, or else by default. */
+export function inputsFor(declared: unknown, given: unknown): Table {
+  const defaults = Object.entries(tableAt(declared)).map(([name, input]) => [name, tableAt(input).default ?? '']);
+  return { ...Object.fromEntries(defaults), ...tableAt(given) };
+}
+
+const matrixValue = /\$\{\{\s*matrix\.([\w.-]+)\s*\}\}/;
+const maxRows = 40;
+
+/** One line for each row of the matrix that gives it another text or folder. */
+export function inMatrix(line: Line, matrix: Table): Line[] {
+  const named = [...`${line.text} ${line.folder}`.matchAll(new RegExp(matrixValue, 'g'))];
+  const keys = [...new Set(named.map(([, path = '']) => path.replace(/\..*/, '')))];
+  const combined = keys.reduce<Table[]>(
+    (rows, key) => rows.flatMap((row) => [matrix[key] ?? []].flat().map((value) => ({ ...row, [key]: value }))),
+    [{}],
+  );
+  // A row that is included may lack a key, which is then empty.
+  const included = tablesIn(matrix.include).filter((row) => keys.some((key) => key in row));
+  const rows = [...combined, ...included.map((row) => ({ ...combined[0], ...row }))].slice(0, maxRows);
+  const fill = (text: string, row: Table): string =>
+    text.replace(new RegExp(matrixValue, 'g'), (whole, path: string) => {
+      const value = path.split('.').reduce<unknown>((table, key) => tableAt(table)[key], row) ?? '';
+      return isScalar(value) ? String(value) : whole;
+    });
+  const lines = rows.map((row) => ({ text: fill(line.text, row), folder: fill(line.folder, row) || '.' }));
+  return lines.length > 0 ? [...new Map(lines.map((each) => [JSON.stringify(each), each])).values()] : [line];
+}
+
+const workspace = /\$\{\{\s*github\.workspace\s*\}\}|\$\{?GITHUB_WORKSPACE\}?/g;
+
+/** Fills in the root of the repository, and the variables that the workflow sets to plain words. */
+export function withVariables({ text, folder }: Line, variables: Table): Line {
+  const here = folder.replace(workspace, '.');
+  const filled = text
+    .replace(workspace, posix.relative(posix.join('/', here), '/') || '.')
+    .replace(/\$\{(\w+)\}|\$(\w+)/g, (whole, braced, bare) => {
+      const value = variables[braced ?? bare];
+      return isScalar(value) && /^[\w ./:=,@+-]*$/.test(String(value)) ? String(value) : whole;
+    });
+  return { text: filled, folder: here };
+}
+
+const anyExpression = String.raw`["']?[^\s"'$]*(?:\$\{\{(?:(?!\}\}).)*\}\}[^\s"'$]*)+["']?`;
+/** These say how the work is shared out among CI's machines, what it is compared with, or where a report goes. */
+const flagOfCi = new RegExp(
+  ` --(?:shard|filter|base|head|since|parallel|max-?[wW]orkers|[\\w-]*(?:report|output)[\\w-]*)[= ]${anyExpression}`,
+  'g',
+);
+/** `${{ condition && '--flag' || '' }}` */
+const optionalFlag = / \$\{\{[^}]*&& *'-[^}]*\}\}/g;
+
+/** Without the flags whose values only CI has, and which a run on one machine does not need. */
+export const withoutFlagsOfCi = (text: string): string => text.replace(flagOfCi, '').replace(optionalFlag, '');

@@ -1,0 +1,120 @@
+import { describe, expect, it } from 'vitest';
+import { ci, detect, runsOf, withScripts, workflow } from './detect.js';
+
+const project = (scripts = {}) => ({
+  ...withScripts(scripts, {}, { devDependencies: { stylelint: '1', shiny: '1' } }),
+  'css/a.css': '',
+  'web/a.css': '',
+});
+const json = JSON.stringify;
+
+describe('the command of a step', () => {
+  it.each([
+    ['a variable of the job', workflow({ a: { env: { DIR: 'css' }, steps: ['npx stylelint $DIR'] } })],
+    ['the root of the checkout', ci({ run: 'npx stylelint css', 'working-directory': `\${{ github.workspace }}` })],
+    [
+      'a table in the matrix',
+      workflow({
+        a: { strategy: { matrix: { part: [{ path: 'css' }] } }, steps: [`npx stylelint \${{ matrix.part.path }}`] },
+      }),
+    ],
+    ['a flag that only CI needs', ci(`npx stylelint css --output-file=\${{ runner.temp }}/a.json`)],
+    ['an optional flag', ci(`npx stylelint css \${{ runner.debug && '--verbose' || '' }}`)],
+    [
+      "the input of the repository's own action",
+      {
+        ...ci({ uses: './tool', with: { path: 'css' } }),
+        'tool/action.yml': json({ runs: { steps: [{ run: `npx stylelint \${{ inputs.path }}` }] } }),
+      },
+    ],
+    [
+      "the input of the repository's own workflow",
+      {
+        '.github/workflows/a.yml': json({ on: 'push', jobs: { a: { uses: './.github/workflows/b.yml' } } }),
+        '.github/workflows/b.yml': json({
+          on: { workflow_call: { inputs: { path: { default: 'css' } } } },
+          jobs: { b: { steps: [{ run: `npx stylelint \${{ inputs.path }}` }] } },
+        }),
+      },
+    ],
+    [
+      "a command for another repository's workflow",
+      {
+        '.github/workflows/a.yml': json({
+          on: 'push',
+          jobs: { a: { uses: 'some/one/.github/workflows/x.yml@v1', with: { 'lint-command': 'npx stylelint css' } } },
+        }),
+      },
+    ],
+    ['a condition', ci('if [ -d css ]; then\n  npx stylelint css\nfi')],
+    ['a message on failure', ci('npx stylelint css || (echo "Fix the styles"; exit 1)')],
+    ['a copy of the output', ci('npx stylelint css 2>&1 | tee report')],
+    ['a program that dresses up the report', ci('npx stylelint css | npx shiny')],
+    [
+      'a job that checks before a deployment',
+      {
+        '.github/workflows/deploy.yml': json({ on: 'push', jobs: { lint: { steps: [{ run: 'npx stylelint css' }] } } }),
+      },
+    ],
+  ])('is read through %s', async (_, files) => {
+    expect((await runsOf({ ...project(), ...files })).runs).toEqual(['npx stylelint css']);
+  });
+
+  it.each([
+    'npx stylelint css || true',
+    'npx stylelint css || echo "Never mind"',
+    'if [ -n "$(npx stylelint css)" ]; then echo "Look"; fi',
+    './stylelint css',
+  ])('is no check in %s', async (step) => {
+    expect((await runsOf({ ...project(), ...ci(step) })).runs).toEqual([]);
+  });
+
+  it.each([`npx stylelint $(git ls-files '*.css')`, 'npx --yes oxlint@1.2.0'])('stays as it is: %s', async (step) => {
+    expect((await runsOf({ ...project(), ...ci(step) })).runs).toEqual([step]);
+  });
+});
+
+describe('a program that only CI shows to be a check', () => {
+  it.each([
+    [{ lint: 'other src' }, 'npm run lint', true],
+    [{ all: 'other src --check' }, 'npm run all', true],
+    [{ build: 'other build --out-dir dist' }, 'npm run build', true],
+    [{ build: 'other build --out-dir css/a.css' }, 'npm run build', false],
+    [{ prelint: 'other src' }, 'npm run prelint', false],
+    [{ 'lint:sync': 'other src' }, 'npm run lint:sync', false],
+    [{ test: 'other https://service.org' }, 'npm test', false],
+  ])('%j', async (scripts, step, isTaken) => {
+    expect((await runsOf({ ...project(scripts), ...ci(step) })).runs).toEqual(isTaken ? [step] : []);
+    expect((await runsOf(project(scripts))).runs).toEqual([]);
+  });
+});
+
+it('runs a generator before the checks that follow it in CI', async () => {
+  const scripts = { lint: 'eslint .', test: 'vitest', codegen: 'node routes.js' };
+  const files = { ...project(scripts), 'routes.js': "writeFileSync('made/routes.ts', '');" };
+  const { checks } = await detect({ ...files, ...ci('npm run lint', 'npm run codegen', 'npm test') });
+  expect(checks.map(({ run, after }) => [run, ...after])).toEqual([
+    ['npm run codegen'],
+    ['npm run lint'],
+    ['npm run test', 'generate'],
+  ]);
+});
+
+it("takes CI's second build only if it has another tool", async () => {
+  const scripts = { build: 'vite build', 'build:prod': 'vite build --mode prod', 'build:cli': 'tsup' };
+  const { runs } = await runsOf({ ...project(scripts), ...ci('npm run build:prod', 'npm run build:cli') });
+  expect(runs).toEqual(['npm run build', 'npm run build:cli']);
+});
+
+it('leaves the end of a build with that build', async () => {
+  const scripts = { build: 'vite build', test: 'vite build && chmod +x dist/cli.js && vitest' };
+  expect((await runsOf(project(scripts))).runs).toEqual(['npm run build', 'vitest']);
+});
+
+it('names an action whose checks it cannot see', async () => {
+  const { notes } = await runsOf({
+    ...project(),
+    ...ci({ uses: 'some/shiny-lint@v1' }, { uses: 'actions/checkout@v4' }),
+  });
+  expect(notes).toContain('Took no checks from some/shiny-lint in CI');
+});
