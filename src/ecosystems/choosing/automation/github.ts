@@ -11,7 +11,7 @@ import { browserUser, logsInToCloud, mayHaveServer, namesDatabaseImage, startsDa
 import { readYaml } from './yaml-files.ts';
 
 interface Job {
-  /** The workflow's file, and the job's key and title. */
+  /** The workflow's file, and the job's key. */
   names: string[];
   workflow: Table;
   job: Table;
@@ -34,7 +34,7 @@ function jobsOf(path: string, files: ProjectFiles, caller: Partial<Job> = {}, de
   return Object.entries(tableAt(workflow.jobs)).flatMap(([key, value]): Job[] => {
     const job = tableAt(value);
     const matrix = { ...caller.matrix, ...tableAt(job.strategy, 'matrix') };
-    const own = { names: [path, key, ...textsIn(job.name)], workflow, job, matrix };
+    const own = { names: [path, key], workflow, job, matrix };
     if (job['continue-on-error'] === true) return [];
     const callsOwn = String(job.uses).startsWith('./') && depth < maxDepth;
     return callsOwn ? jobsOf(String(job.uses).slice(2), files, own, depth + 1) : [own];
@@ -70,25 +70,24 @@ const namesCommand = /(?:^|[-_])(?:command|cmd|script|run)s?$/i;
 function commandOf({ run, uses, with: given }: Table, catalogs: Catalogs): string | undefined {
   const inputs = tableAt(given);
   const tool = catalogs.equivalentOf(String(uses).replace(/@.*/, '').toLowerCase());
-  if (tool) return inputs.args || inputs.command || inputs.globs ? withInputs(tool, inputs) : tool;
+  if (tool) return inputs.args || inputs.arguments || inputs.command || inputs.globs ? withInputs(tool, inputs) : tool;
   return textsIn(/retry|xvfb|headless/i.test(String(uses)) ? (inputs.command ?? inputs.run) : run)[0];
 }
 
 /** An action's `args` take the place of the default ones, which stand in brackets. */
-const withInputs = (tool: string, { command, args, globs }: Table): string =>
+const withInputs = (tool: string, { command, args, arguments: words, globs }: Table): string =>
   [
     tool.replace(/ \[.*\]/, ''),
-    ...textsIn([command, args]),
+    ...textsIn([command, args, words]),
     ...textsIn(globs)
       .flatMap((each) => each.match(/\S+/g) ?? [])
       .map(quoted),
   ].join(' ');
 
-/** A job that checks stays one in a workflow that goes on to deploy. Integration tests that need nothing are like any others. */
+/** A workflow that deploys often checks first. Integration tests that need nothing are like any others. */
 function isAside({ names }: Job, isBare: boolean): boolean {
-  const [path = '', key = '', title = ''] = names.map((name) => (isBare ? name.replace(/integration/gi, '') : name));
-  const checks = /lint|\b(?:check|test|unit|quality|verify|type)/i.test(`${key} ${title}`);
-  return isSideJob(key) || (isSideJob(path) && !(checks && /deploy|release|publish|docker|pages/i.test(path)));
+  const [path = '', key = ''] = names.map((name) => (isBare ? name.replace(/integration/gi, '') : name));
+  return isSideJob(key) || isSideJob(path.replace(/deploy|release|publish/gi, ''));
 }
 
 const holdsSecret = (holder: unknown): boolean =>
