@@ -20,7 +20,17 @@ export const catalog: Catalog = {
     },
     isTest: (path) => /(?:^|[/._])test\.m?[jt]sx?$/.test(path),
     browser: /^import (?!type ).*['"][^'"]*(?:puppeteer|playwright|astral)/m,
-    database: suite.database && { ...suite.database, manifests, driver: /postgres|mysql|mongo|redis/ },
+    database: {
+      manifests,
+      driver: /postgres|mysql|mongo|redis|amqp|kafka|nats\b|unstable-kv|"kv"/,
+      // Without a path, this opens the store that the application uses.
+      writes: new RegExp(
+        [suite.database?.writes ?? [], /\bDeno\.openKv\(\)/]
+          .flat()
+          .map(({ source }) => source)
+          .join('|'),
+      ),
+    },
     // The flag takes the place of the settings.
     without: (text, _, { unfit, fit, settings: { ignored = [] } }) =>
       `${text} --ignore=${[...ignored, ...coverOf(unfit, fit)].map(quoted).join(',')}`,
@@ -28,8 +38,16 @@ export const catalog: Catalog = {
   tools: [
     { match: /^deno fmt/, role: 'format', fixing: { add: '--check' } },
     { match: /^deno lint/, role: 'lint', fixing: { drop: /--fix/ } },
-    { match: /^deno check/, role: 'types' },
-    { match: /^deno test/, role: 'test' },
+    { match: /^deno doc(?=.* --lint)/, role: 'lint' },
+    {
+      match: /^deno check(?=.* --doc-only)|^deno test(?=.* --no-run)(?=.* --doc)/,
+      name: 'deno check-docs',
+      role: 'types',
+    },
+    { match: /^deno check/, role: 'types', stricter: [/ --doc\b/, / --all\b/] },
+    { match: /^deno test/, role: 'test', stricter: [/ --doc\b/] },
+    // It refuses a working tree with changes, unless it is told otherwise.
+    { match: /^deno publish(?=.* --dry-run)(?=.* --allow-dirty)/, role: 'lint' },
   ],
   hazards: {
     'starts a server': [/^deno serve\b/],

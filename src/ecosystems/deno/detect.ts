@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { chainOf, commandsIn } from '../../effects/commands.ts';
+import { commandsInCi } from '../ci-commands.ts';
 import type { Detect, DetectedCheck } from '../detection.ts';
 import { node } from '../node/index.ts';
 import { UnreadableProject } from '../project-files.ts';
@@ -12,7 +13,7 @@ const checkingTask =
 const unfitFlag = /^--(?:watch|fix|update|env(?:-file)?(?:$|=(?!.*test)))|^-u$/;
 const testFile = /(?:^|[/._])test\.m?[jt]sx?$/;
 
-export const detect: Detect = (files) => {
+export const detect: Detect = async (files) => {
   const name = files.find(...manifests);
   if (!name) return undefined;
   // A Node project may have the manifest only to publish to JSR, and a hosted function only for its imports.
@@ -50,6 +51,10 @@ export const detect: Detect = (files) => {
     { name: 'lint', run: own('lint') ?? 'deno lint' },
     { name: 'typecheck', run: own('check') ?? 'deno check .', unless: own('check') ? 'tool' : 'tool-or-role' },
   );
+  if (tasksOf(manifest).build && /^[^#\n]*\bdeno task build(?:\s|"|$)/m.test(automation))
+    checks.push({ name: 'build', run: 'deno task build', heavy: true });
+  const [dryRun] = await commandsInCi(files, /^deno publish(?=.* --dry-run)(?: --[\w-]+)+$/);
+  if (dryRun) checks.push({ name: 'package', run: [...new Set([...dryRun.words, '--allow-dirty'])].join(' ') });
   const calling = (task: string): string | undefined =>
     /^deno task \S+$/.test(tasksOf(manifest)[task] ?? '') ? `deno task ${task}` : undefined;
   const test = own('test') ?? calling('test');

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { commandsInCi } from '../ci-commands.ts';
 import type { Detect } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { gradleBuild } from './gradle.ts';
@@ -8,7 +9,7 @@ import { mavenBuild } from './maven.ts';
 
 const springSettings = /(?:^|\/)src\/(main|test)\/resources\/(?:config\/)?application(-test)?\.(?:properties|ya?ml)$/;
 
-export const detect: Detect = (files) => {
+export const detect: Detect = async (files) => {
   const hasGradle = files.find(...gradleFiles);
   // With both builds, CI or else a wrapper shows which one is in use.
   const [byMaven, byGradle] = [/\bmvnw? /, /\bgradlew? /].map((tool) => tool.test(files.automation()));
@@ -17,9 +18,9 @@ export const detect: Detect = (files) => {
     (!hasGradle || (byMaven === byGradle ? files.find('mvnw') || !files.find('gradlew') : byMaven));
   if (!isMaven && (!hasGradle || isNativeShell(files))) return undefined;
   const database = sharedDatabase(files);
-  const { label, checks, notes, java } = isMaven
-    ? mavenBuild(files, launcher(files, 'mvn'), !database)
-    : gradleBuild(files, launcher(files, 'gradle'), !database);
+  const [tool, choose] = isMaven ? ['mvn', mavenBuild] : ['gradle', gradleBuild];
+  const ci = (await commandsInCi(files, new RegExp(`^${tool}(?: |$)`))).filter(({ folder }) => folder === '.');
+  const { label, checks, notes, java } = choose(files, launcher(files, tool), !database, ci);
   if (database)
     notes.push(
       `The tests are only compiled: they would use the database that ${database} names. Give them one of their own.`,

@@ -1,16 +1,42 @@
 /** Chooses Gradle's tasks. Its manifests are programs, which are never run here: their code is read without its comments. */
 import { operationsOf } from '../../effects/operations.ts';
+import { type Argument, argumentsOf, type CiCommand, plainest, sharedBy, spelled } from '../ci-commands.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Build } from './build.ts';
 
 const commentOrString = /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\/\/.*|\/\*[\s\S]*?\*\//g;
 const fixer = /^(?:spotless\w*Apply|ktlint\w*Format|ktfmtFormat\w*|formatKotlin|googleJavaFormat|licenseFormat)$/;
 const usualTask = /\b(?:check|test|Test|classes|compile\w*|\w+Compile|process\w*Resources|generate\w*|jooq\w*)\b/;
-const linters: [plugin: RegExp, task: string][] = [
+/** Linters that only read the sources, and are taken wherever they are applied. */
+const sourceLinters: [plugin: RegExp, tasks: string][] = [
   [/spotless/, 'spotlessCheck'],
   [/jlleitschuh|plugins\.ktlint/, 'ktlintCheck'],
-  [/arturbosch\.detekt|plugins\.detekt/, 'detekt'],
+  [/arturbosch\.detekt|dev\.detekt|plugins\.detekt/, 'detekt'],
 ];
+/** What else `check` runs beside the tests. */
+const partsOfCheck: [plugin: RegExp, tasks: string][] = [
+  [/kotlinter/, 'lintKotlin'],
+  [/ncorti\.ktfmt|plugins\.ktfmt/, 'ktfmtCheck'],
+  [/binary.?compatibility.?validator/i, 'apiCheck'],
+  [/io\.spring\.javaformat/, 'checkFormat'],
+  [/(?:id|plugin)\W+checkstyle["']|^\s*`?checkstyle`?\s*$/m, 'checkstyleMain checkstyleTest'],
+  [/(?:id|plugin)\W+pmd["']|^\s*`?pmd`?\s*$/m, 'pmdMain pmdTest'],
+  [/com\.github\.spotbugs["']|plugins\.spotbugs/, 'spotbugsMain spotbugsTest'],
+];
+const android = /com\.android\.(?:application|library)|plugins\.android[.A-Z]/;
+/** A task that only checks, with or without the path of its project. */
+const lintTask =
+  /(?:^|:)(?:(?:spotless|ktlint|ktfmt|api)\w*Check|(?:lint|detekt|checkstyle|pmd|spotbugs|codenarc)(?!\w*(?:Fix|Format|Baseline|Generate))\w*|check(?:Format|\w+Abi))$/;
+/** These check or build too, and `check` does not run them. */
+const taskBesideCheck = /(?:^|:)(?:javadoc|buildHealth|detekt(?:Main|Test)|assemble\w*Debug)$/;
+const androidTestTask = /(?:^|:)test\w+UnitTest$/;
+const testingTask = /(?:^|:)(?:build|check|test\w*|\w+Tests?)$/;
+
+const takesValue = /^(?:-[xpF]|--(?:exclude-task|project-dir|tests|dependency-verification|warning-mode|console))$/;
+const excludes = /^(?:-x|--exclude-task)$/;
+/** Without these a build may not start, or lets warnings pass. Properties for a release or a service are not among them. */
+const shapesBuild =
+  /^(?:-F|--dependency-verification)$|^-P(?!.*(?:version|sign|release|publish|integ|e2e|token|pass|key|url))/i;
 
 /** The tasks that the build makes a part of compiling or testing, as in `test.dependsOn flywayMigrate`. */
 function addedTasks(code: string): string[] {
@@ -22,28 +48,50 @@ function addedTasks(code: string): string[] {
   });
 }
 
-export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolean): Build {
+const tasksOf = (run: CiCommand): string[] =>
+  argumentsOf(run, takesValue).flatMap(([word]) => (/^[\w:][\w:-]*$/.test(word) ? word : []));
+
+/** The flags with which CI builds and tests, and the tasks that it never runs. */
+function flagsOf(ci: CiCommand[]): Argument[] {
+  const runs = plainest(ci.filter((run) => tasksOf(run).some((task) => testingTask.test(task))));
+  const named = ['check', ...ci.flatMap(tasksOf)];
+  return sharedBy(runs.map((run) => argumentsOf(run, takesValue))).filter(([word, value = '']) =>
+    excludes.test(word) ? !named.includes(value) : shapesBuild.test(word),
+  );
+}
+
+export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolean, ci: CiCommand[]): Build {
   const scripts = files.paths().filter((path) => /\.gradle(?:\.kts)?$/.test(path));
   const code = files.read(...scripts).replace(commentOrString, '$1');
   const added = addedTasks(code);
+  const inCi = ci.flatMap(tasksOf);
+  const ciFlags = flagsOf(ci);
   const flags = [
     '--continue --console=plain',
     // Checks run with CI set, where many builds would upload a scan.
     ...(/develocity|gradleEnterprise|buildScan/i.test(code) ? ['--no-scan'] : []),
     ...new Set(added.filter((task) => fixer.test(task)).map((task) => `-x ${task}`)),
+    ...spelled(ciFlags),
   ].join(' ');
   const java = Number(/(?:JavaLanguageVersion\.of|jvmToolchain)\((\d+)\)/.exec(code)?.[1] ?? 0);
-  const isAndroid = /com\.android\.(?:application|library)|plugins\.android\./.test(code);
-  const inCi = files
-    .automation()
-    .match(
-      /(?<=^[^#\n]*gradlew?\b.* )(?:spotlessCheck|ktlintCheck|ktfmtCheck|lintKotlin|detekt|apiCheck|checkstyleMain|lint|lintDebug)(?=\s|$)/gm,
-    );
-  const androidTests = /(?<=^[^#\n]*gradlew?\b.* )test\w*UnitTest\b/m.exec(files.automation()) ?? [];
-  const lint = [...new Set([...linters.flatMap(([plugin, task]) => (plugin.test(code) ? task : [])), ...(inCi ?? [])])];
+  const isMultiplatform = /multiplatform/i.test(code);
+  const runsCheck = inCi.some((task) => /^(?:build|check)$/.test(task));
+  const applied = (plugins: [RegExp, string][]): string[] =>
+    plugins.flatMap(([plugin, tasks]) => (plugin.test(code) ? tasks.split(' ') : []));
+  const beside = inCi.filter((task) => taskBesideCheck.test(task));
+  const sourceLint = applied(sourceLinters);
+  const lint = [
+    ...sourceLint,
+    ...(runsCheck ? applied([...partsOfCheck, [android, 'lint']]) : []),
+    ...inCi.filter((task) => lintTask.test(task)),
+    ...beside,
+  ];
   const build = (name: string, tasks: string[], notes: string[] = []): Build => ({
     label: 'Gradle',
-    checks: tasks.length > 0 ? [{ name, run: `${gradle} ${tasks.join(' ')} ${flags}`, heavy: name === 'test' }] : [],
+    checks:
+      tasks.length > 0
+        ? [{ name, run: `${gradle} ${[...new Set(tasks)].join(' ')} ${flags}`, heavy: name === 'test' }]
+        : [],
     notes,
     java,
   });
@@ -52,17 +100,23 @@ export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolea
     added.find((task) => task === 'composeUp' || operationsOf(['gradle', task]).length > 0) ??
     (/\bisRequiredBy\b.*\btest\b/.test(code) ? 'composeUp' : undefined);
   if (harmful)
-    return build('lint', lint, [`The build and its tests are left out: Gradle runs ${harmful} as a part of them.`]);
+    return build('lint', sourceLint, [
+      `The build and its tests are left out: Gradle runs ${harmful} as a part of them.`,
+    ]);
   if (!mayTest) return build('build', [...lint, 'testClasses']);
+  if (ciFlags.some(([word, value]) => excludes.test(word) && value === 'test'))
+    return build('build', [...lint, 'assemble'], ["Gradle's tests are left out, as they are in CI."]);
   // Two runs of Gradle in one folder wait for each other, so all tasks share a check.
-  if (isAndroid && !/multiplatform/i.test(code)) return build('test', [...lint, 'test']);
+  const androidTests = inCi.filter((task) => androidTestTask.test(task));
+  if (android.test(code) && !isMultiplatform)
+    return build('test', [...lint, ...(androidTests.length > 0 ? androidTests : ['test'])]);
   if (/(?:integration|e2e|functional|acceptance|browser)Test|\bbrowser ?[({]/i.test(code))
     return build(
       'test',
-      [...lint, ...(/multiplatform/i.test(code) ? ['jvmTest', ...androidTests] : ['test'])],
+      [...lint, ...(isMultiplatform ? ['jvmTest', ...androidTests] : ['test'])],
       [
         "Gradle's integration and browser tests are left out, since they usually need services. `gradle check` runs them.",
       ],
     );
-  return build('test', ['check']);
+  return build('test', ['check', ...beside]);
 }

@@ -1,25 +1,15 @@
 /** Chooses Maven's goals. A phase runs every plugin that is bound to it or to an earlier one, so those are read first. */
-import { posix } from 'node:path';
-import type { XmlElement } from '@rgrove/parse-xml';
 import { operationsOf } from '../../effects/operations.ts';
+import { type Argument, argumentsOf, type CiCommand, plainest, sharedBy, spelled } from '../ci-commands.ts';
 import type { DetectedCheck } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { elementsAt, readXml, textAt } from '../xml-manifest.ts';
+import { textAt } from '../xml-manifest.ts';
 import type { Build } from './build.ts';
-
-interface BoundGoal {
-  /** As on the command line: `spotless:check`. */
-  name: string;
-  phase?: string;
-  /** The execution has settings of its own, which a goal on the command line would not get. */
-  isConfigured: boolean;
-  /** What the exec plugin starts. */
-  command: string[];
-}
+import { lintersOf } from './maven-linters.ts';
+import { type BoundGoal, pluginsOf, readReactor } from './pom.ts';
 
 const afterTests =
   /^(?:none|prepare-package|package|(?:pre-|post-)?integration-test|verify|install|deploy|.*site.*|.*clean)$/;
-const linters = /^(?:(?:spotless|checkstyle|pmd|ktlint|fmt|detekt):check|spring-javaformat:validate)$/;
 /** Goals that rewrite the sources, and the property that switches each off. */
 const fixers: Record<string, string> = {
   'spotless:apply': 'spotless.apply.skip',
@@ -33,38 +23,12 @@ const fixers: Record<string, string> = {
   'spring-javaformat:apply': 'spring-javaformat.skip',
 };
 
-/** The POM in `folder` and those of its modules, by their folders. */
-function readReactor(files: ProjectFiles, folder = '.', poms = new Map<string, XmlElement>()): Map<string, XmlElement> {
-  const pom = poms.has(folder) ? undefined : readXml(files, posix.join(folder, 'pom.xml'));
-  if (pom) poms.set(folder, pom);
-  for (const module of elementsAt(pom, 'modules/module'))
-    readReactor(files, posix.join(folder, module.text.trim(), '.').replace(/\/$/, ''), poms);
-  return poms;
-}
-
-function pluginsOf(pom: XmlElement): XmlElement[] {
-  const selfStarting = elementsAt(pom, 'profiles/profile').filter((profile) =>
-    elementsAt(profile, 'activation/*').some(({ name, text }) =>
-      name === 'property' ? /!|env\./.test(text) : text.trim() !== 'false',
-    ),
-  );
-  return [pom, ...selfStarting].flatMap((part) => elementsAt(part, 'build/plugins/plugin'));
-}
-
-const prefixOf = (plugin: XmlElement): string =>
-  (textAt(plugin, 'artifactId') ?? '').replace(/^maven-(.+)-plugin$|-maven-plugin$/, '$1');
-
-const goalsOf = (plugin: XmlElement): BoundGoal[] =>
-  elementsAt(plugin, 'executions/execution').flatMap((execution) =>
-    elementsAt(execution, 'goals/goal').map((goal) => ({
-      name: `${prefixOf(plugin)}:${goal.text.trim()}`,
-      phase: textAt(execution, 'phase'),
-      isConfigured: elementsAt(execution, 'configuration/*').length > 0,
-      command: ['executable', 'arguments/argument'].flatMap((path) =>
-        elementsAt(execution, `configuration/${path}`).map(({ text }) => text.trim()),
-      ),
-    })),
-  );
+const takesValue = /^(?:-[PfsTt]|-pl|-rf|--(?:activate-profiles|file|settings|threads|toolchains|projects))$/;
+const testingPhase = /^(?:test|package|integration-test|verify|install)$/;
+const skipsTests = /^-D(?:skipTests|maven\.test\.skip)(?:=true)?$/;
+/** The flags that choose modules or groups of tests, switch a plugin off, or make warnings count. */
+const shapesTests =
+  /^(?:-pl|--projects|-am|--also-make)$|^-D(?:groups=|excludedGroups=|[\w.-]*(?:skip|failOnWarning))(?!.*=false)/i;
 
 /** Whether it starts by the end of the test phase and works on a database, a container or a release. */
 function isHarmful({ name, phase, command }: BoundGoal): boolean {
@@ -74,37 +38,55 @@ function isHarmful({ name, phase, command }: BoundGoal): boolean {
   return operations.length > 0 || /^(?:sql:execute|docker:(?:start|push))$/.test(name);
 }
 
-export function mavenBuild(files: ProjectFiles, mvn: string, mayTest: boolean): Build {
+/** Without a goal, Maven runs the POM's default ones. A goal may come with its plugin's group and version. */
+function goalsIn(args: Argument[], defaults: string): string[] {
+  const named = args.map(([word]) => word).filter((word) => /^\w/.test(word));
+  return (named.length > 0 ? named : defaults.split(/\s+/)).map((goal) =>
+    goal.replace(/^[\w.-]+:(?:maven-)?([\w-]+?)(?:-maven)?-plugin(?::\d[^:]*)?:/, '$1:'),
+  );
+}
+
+const profilesIn = (args: Argument[]): string[] =>
+  args.flatMap(([word, value]) =>
+    /^(?:-P|--activate-profiles)/.test(word) ? (value ?? word.slice(2)).split(',') : [],
+  );
+
+export function mavenBuild(files: ProjectFiles, mvn: string, mayTest: boolean, ci: CiCommand[]): Build {
   const poms = readReactor(files);
   const root = poms.get('.');
-  const own = root ? pluginsOf(root) : [];
-  const used = [...poms.values()].flatMap(pluginsOf);
-  const managed = [...poms.values()]
-    .flatMap((pom) => elementsAt(pom, 'build/pluginManagement/plugins/plugin'))
-    .filter((plugin) => used.some((other) => prefixOf(other) === prefixOf(plugin)));
-  const bound = [...used, ...managed].flatMap(goalsOf);
-  const [checks, notes]: [DetectedCheck[], string[]] = [[], []];
-
-  const late = own
-    .flatMap(goalsOf)
-    .filter(({ phase = 'verify', isConfigured }) => /^verify$|package/.test(phase) && !isConfigured);
-  const lint = new Set(late.map(({ name }) => name).filter((name) => linters.test(name)));
-  if (own.some((plugin) => prefixOf(plugin) === 'spotless')) lint.add('spotless:check');
-  for (const goal of lint) checks.push({ name: goal.slice(0, goal.indexOf(':')), run: `${mvn} -B -ntp ${goal}` });
+  const argsOf = (run: CiCommand): Argument[] => argumentsOf(run, takesValue);
+  const goalsOf = (run: CiCommand): string[] => goalsIn(argsOf(run), textAt(root, 'build/defaultGoal') ?? '');
+  const plugins = pluginsOf(poms, profilesIn(ci.flatMap(argsOf)));
+  const linters = lintersOf(poms, plugins, ci.flatMap(goalsOf));
+  // A profile of CI is switched on only for a linter's sake.
+  const bound = plugins
+    .filter(
+      ({ profile }) => !profile || linters.some(({ args, compiles }) => compiles && args.includes(`-P${profile}`)),
+    )
+    .flatMap(({ goals }) => goals);
+  const checks: DetectedCheck[] = linters
+    .filter(({ compiles }) => !compiles)
+    .map(({ name, args, isNamedByCi }) => ({
+      name,
+      run: `${mvn} -B -ntp ${args.join(' ')}`,
+      unless: isNamedByCi ? 'tool' : undefined,
+    }));
+  const notes: string[] = [];
 
   const harmful = bound.find(isHarmful);
   if (harmful) notes.push(`The build and its tests are left out: pom.xml runs ${harmful.name} as a part of them.`);
   else {
     const skips = new Set(bound.flatMap(({ name }) => (fixers[name] ? `-D${fixers[name]}=true` : [])));
-    const flags = ['-B', '-ntp', ...(poms.size > 1 ? ['--fail-at-end'] : []), ...skips].join(' ');
-    checks.push(
-      mayTest
-        ? { name: 'test', run: `${mvn} ${flags} test`, heavy: true }
-        : { name: 'build', run: `${mvn} ${flags} test-compile` },
+    const start = [mvn, '-B', '-ntp', ...(poms.size > 1 ? ['--fail-at-end'] : []), ...skips];
+    const testRuns = ci.filter(
+      (run) => goalsOf(run).some((goal) => testingPhase.test(goal)) && !run.words.some((word) => skipsTests.test(word)),
     );
-    // It reads the classes, which two runs of Maven must not write at once.
-    if (late.some(({ name }) => name === 'spotbugs:check'))
-      checks.push({ name: 'spotbugs', run: `${mvn} ${flags} compile spotbugs:check`, after: ['test', 'build'] });
+    const scope = spelled(sharedBy(plainest(testRuns).map(argsOf)).filter(([word]) => shapesTests.test(word)));
+    const run = [...start, ...scope, mayTest ? 'test' : 'test-compile'].join(' ');
+    checks.push(mayTest ? { name: 'test', run, heavy: true } : { name: 'build', run });
+    // Two runs of Maven must not write the classes at once.
+    for (const { name, args } of linters.filter(({ compiles }) => compiles))
+      checks.push({ name, run: [...start, ...args].join(' '), after: checks.slice(-1).map((last) => last.name) });
     if (mayTest && bound.some(({ name }) => name.startsWith('failsafe:')))
       notes.push("Maven's integration tests are left out, since they usually need services. `mvn verify` runs them.");
   }

@@ -1,12 +1,42 @@
 import type { Catalog } from '../choosing/catalog.ts';
-import { phpunitFiles } from './test-database.ts';
+import { missingTool } from './installed.ts';
+import { settingsOf, testRunner, withoutTests } from './suites.ts';
+
+/** Linters that have no way to rewrite files but `--fix`. */
+const linters = [
+  'phpcs',
+  'phpmd',
+  'phpmnd',
+  'phpcpd',
+  'parallel-lint',
+  'phplint',
+  'deptrac',
+  'phparkitect',
+  'composer-dependency-analyser',
+  'composer-require-checker',
+  'composer-unused',
+  'ecs',
+  'phpinsights',
+  'twigcs',
+  'twig-cs-fixer',
+  'neon-lint',
+  'latte-lint',
+  'yaml-lint',
+  'var-dump-check',
+  'class-leak check',
+  'tlint',
+  'duster lint',
+  'mago lint',
+];
 
 export const catalog: Catalog = {
+  hazardInSettings: missingTool,
   suite: {
     source: /\.php$/,
     isTest: (path) => path.endsWith('Test.php'),
     browser: /\bRemoteWebDriver::create\(|extends PantherTestCase/,
-    settings: (_, read) => ({ text: phpunitFiles.map((name) => read(name)).find(Boolean) ?? '' }),
+    settings: settingsOf,
+    without: (text, _, parts) => withoutTests(text, parts),
     database: {
       manifests: ['composer.json'],
       driver: /redis|mongodb|doctrine\/(?:dbal|orm)|ext-(?:pdo|mysqli|pgsql)/,
@@ -15,24 +45,22 @@ export const catalog: Catalog = {
     },
   },
   manifests: ['composer.json'],
-  helpers: [/^(?:php -l|composer validate|php artisan config:clear)\b/],
+  helpers: [/^(?:php -l|composer (?:dump-?autoload|check-platform-reqs)|php artisan config:clear)\b/],
   tools: [
     { match: /^pint/, role: 'format', fixing: { add: '--test' } },
     { match: /^php-cs-fixer/, role: 'format', fixing: { add: '--dry-run' } },
     { match: /^rector/, role: 'lint', fixing: { add: '--dry-run' } },
+    { match: /^mago (?:fmt|format)/, name: 'mago format', role: 'format', fixing: { add: '--check' } },
+    { match: /^composer[ -]normalize/, role: 'format', fixing: { add: '--dry-run' } },
+    { match: /^composer validate|^php bin\/console lint:(?:yaml|twig|xliff|container|translations)/, role: 'lint' },
+    { match: new RegExp(`^(?:${linters.join('|')})`), role: 'lint', fixing: { drop: /--fix/ } },
     {
-      match:
-        /^(?:phpcs|phpmd|parallel-lint|deptrac|phplint|phparkitect|composer-dependency-analyser|composer-require-checker|composer-unused|twigcs|ecs|twig-cs-fixer)/,
-      role: 'lint',
-      fixing: { drop: /--fix/ },
+      match: /^(?:phpstan|psalm|phan|mago analy[sz]e)/,
+      role: 'types',
+      namesSettings: / (?:-c|--config(?:uration)?)[= ](?!(?:\.\/)?(?:phpstan|psalm)(?:\.dist)?\.(?:neon|xml))(\S+)/,
     },
-    { match: /^(?:phpstan|psalm|phan)/, role: 'types' },
-    {
-      match: /^(?:(?:simple-)?phpunit|pest|paratest|php (?:artisan test|bin\/phpunit))/,
-      name: 'phpunit',
-      role: 'test',
-    },
-    { match: /^phpspec/, role: 'test' },
+    { match: testRunner, name: 'phpunit', role: 'test' },
+    { match: /^(?:phpspec|tester|atoum|kahlan)/, role: 'test' },
   ],
   hazards: {
     'starts a server': [/^php (?:-S|artisan serve)\b|^symfony serve/],
@@ -41,7 +69,10 @@ export const catalog: Catalog = {
     'rewrites files': [
       /^pint\b(?!.* --test)/,
       /^(?:php-cs-fixer fix|rector)\b(?!.* (?:--dry-run|-n)\b)/,
-      /^phpcbf\b|^psalter\b/,
+      /^(?:phpcbf|psalter|duster fix|tlint format|twig-cs-fixer fix)\b/,
+      /^(?:ecs|phpinsights|twig-cs-fixer|mago)\b.* --fix\b/,
+      /^(?:composer[ -]normalize|mago (?:fmt|format))\b(?!.* --(?:dry-run|check))/,
+      /^(?:phan .*--(?:save-baseline|automatic-fix)|pest .*--update-snapshots)/,
       /^(?:phpstan|psalm) .*--(?:alter|(?:generate|set|update)-baseline)/,
     ],
     'installs or downloads something': [/^composer (?:install|update|require|remove|audit|global)\b|^phive\b/],

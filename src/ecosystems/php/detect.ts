@@ -1,10 +1,12 @@
 import { join, posix } from 'node:path';
 import { commandsIn } from '../../effects/commands.ts';
+import { type CiCommand, commandsInCi, isConstant, spelled } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
 import { withVariables } from '../test-environment.ts';
 import { type Manifest, parseManifest, stepsOf } from './manifest.ts';
 import { unwrap } from './scripts.ts';
+import { selectionInCi, testRunner } from './suites.ts';
 import { laravelVariables, phpunitFiles, sharedDatabaseReason } from './test-database.ts';
 
 interface Tool {
@@ -16,11 +18,20 @@ interface Tool {
   args?: string;
   /** What a project's own script must pass for the tool to only read. */
   readOnly?: RegExp;
+  /** The arguments with which it rewrites one file. */
+  formats?: string;
 }
 
 /** Of two tools for one check, the first that the project has is taken. */
 const tools: Tool[] = [
-  { check: 'format', program: 'pint', packages: /^laravel\/pint$/, args: '--test', readOnly: /--test/ },
+  {
+    check: 'format',
+    program: 'pint',
+    packages: /^laravel\/pint$/,
+    args: '--test',
+    readOnly: /--test/,
+    formats: '{file}',
+  },
   {
     check: 'format',
     program: 'php-cs-fixer',
@@ -28,6 +39,14 @@ const tools: Tool[] = [
     settings: /^\.php-cs-fixer(?:\.dist)?\.php$/,
     args: 'fix --dry-run',
     readOnly: /--dry-run| check/,
+    formats: 'fix --path-mode=intersection {file}',
+  },
+  {
+    check: 'format',
+    program: 'ecs',
+    packages: /easy-coding-standard/,
+    settings: /^ecs\.php$/,
+    args: 'check --no-progress-bar',
   },
   {
     check: 'lint',
@@ -56,6 +75,7 @@ const tools: Tool[] = [
     packages: /^(?:phpunit\/phpunit|orchestra\/testbench|yoast\/phpunit-polyfills)$/,
   },
 ];
+const usualTool = new RegExp(`${testRunner.source}|^(?:duster|${tools.map(({ program }) => program).join('|')})\\b`);
 /** These write files, wait, or need an extension that a developer's PHP often lacks. */
 const unfitFlag = /--(?:generate|set|update)-|--(?:alter|fix|watch|pro\b|coverage|type-coverage|mutate|dirty)/;
 
@@ -73,7 +93,16 @@ function scriptFor({ program, readOnly = /^/ }: Tool, manifest: Manifest): strin
   return fitting.sort((a, b) => a.length - b.length)[0];
 }
 
-export const detect: Detect = (files) => {
+/** For a tool whose settings lie elsewhere: the arguments that CI gives it, without the options that have variables. */
+function argsInCi({ program, readOnly = /^/ }: Tool, ci: CiCommand[]): string[] | undefined {
+  const isFit = (line: string): boolean => readOnly.test(line) && !unfitFlag.test(line);
+  const args = ci.find(({ words }) => words[0] === program && isFit(words.join(' ')))?.words.slice(1);
+  const isKept = (word: string, next = ''): boolean =>
+    isConstant(word) && !(/^-[\w-]+$/.test(word) && !isConstant(next));
+  return args && spelled(args.flatMap((word, at) => (isKept(word, args[at + 1]) ? [[word] as [string]] : [])));
+}
+
+export const detect: Detect = async (files) => {
   if (!files.find('composer.json')) return undefined;
   const manifest = parseManifest(files.read('composer.json'));
   if (!manifest)
@@ -84,22 +113,28 @@ export const detect: Detect = (files) => {
   const [checks, notes]: [DetectedCheck[], string[]] = [[], []];
   let formatter: Formatter | undefined;
 
-  const taken = new Set<string>();
+  const ci = (await commandsInCi(files, usualTool)).filter(({ folder }) => folder === '.');
+  // Duster runs the usual linters itself.
+  const hasDuster = ci.some(({ words }) => words[0] === 'duster' && words[1] === 'lint');
+  const taken = new Set<string>(hasDuster ? ['format', 'lint', 'typecheck'] : []);
   for (const tool of tools) {
     if (taken.has(tool.check) || !packages.some((name) => tool.packages.test(name))) continue;
     const script = scriptFor(tool, manifest);
-    if (!script && tool.settings && !files.list('.').some((name) => tool.settings?.test(name))) continue;
+    const hasSettings = files.list('.').some((name) => tool.settings?.test(name) ?? true);
+    const args = hasSettings ? [tool.args ?? []].flat() : argsInCi(tool, ci);
+    if (!script && !args) continue;
     taken.add(tool.check);
     const program = `php ${posix.join(bin, tool.program)}`;
-    const run = script ? `composer run-script ${script}` : [program, tool.args ?? []].flat().join(' ');
-    if (tool.check === 'format') {
-      const args = tool.program === 'pint' ? '' : ' fix --path-mode=intersection';
-      formatter = { name: tool.program, extensions: ['php'], format: `${program}${args} {file}` };
-    }
+    const run = script ? `composer run-script ${script}` : [program, ...(args ?? [])].join(' ');
+    if (tool.formats && (script || hasSettings))
+      formatter = { name: tool.program, extensions: ['php'], format: `${program} ${tool.formats}` };
     if (tool.check !== 'test') checks.push({ name: tool.check, run, unless: script ? undefined : 'tool' });
     else if (script || files.find(...phpunitFiles, 'tests')) {
       const reason = reasonAgainstTests(files, packages);
-      const whole = script || files.find(...phpunitFiles) ? run : `${run} tests`;
+      const selection = selectionInCi(ci, files);
+      const isInScript = selection.every((word) => script && stepsOf(manifest, script).join(' ').includes(word));
+      const usual = script || files.find(...phpunitFiles) ? run : `${run} tests`;
+      const whole = isInScript ? usual : [program, ...selection].join(' ');
       if (reason) notes.push(`The tests are left out: ${reason}.`);
       else checks.push({ name: 'test', run: isLaravel ? withVariables(laravelVariables, whole) : whole, heavy: true });
     }

@@ -27,6 +27,7 @@ export const catalog: Catalog = {
     },
   },
   manifests: ['Gemfile'],
+  helpers: [/^ruby -w?cw? /],
   tools: [
     {
       match: /^(?:rake )?(?:rubocop|standardrb)|^rake standard/,
@@ -36,11 +37,15 @@ export const catalog: Catalog = {
     },
     { match: /^erb_?lint/, name: 'erb_lint', role: 'lint', fixing: { drop: fixFlag } },
     {
-      match: /^(?:brakeman|reek|fasterer|rails_best_practices|haml-lint|slim-lint|packwerk(?= check))/,
+      match: /^(?:brakeman|reek|fasterer|flay|rails_best_practices|haml-lint|slim-lint|yard-lint|cookstyle|mdl)/,
       role: 'lint',
       fixing: { drop: fixFlag },
     },
-    { match: /^(?:srb(?= tc| typecheck)|steep(?= check))/, role: 'types' },
+    { match: /^packwerk (?:check|validate)|^(?:rails|rake) zeitwerk:check|^herb (?:analyze|lint)/, role: 'lint' },
+    { match: /^i18n-tasks (?:health|missing|unused|check-[\w-]+)/, role: 'lint' },
+    { match: /^(?:stree(?= check)|rufo(?=.* (?:-c|--check)\b))/, role: 'format' },
+    { match: /^steep(?= check)|^rake steep(?::check)?$/, name: 'steep', role: 'types' },
+    { match: /^(?:srb(?= tc| typecheck)|rbs(?=.* validate))/, role: 'types' },
     { match: /^(?:rspec|sus|(?:rake|rails) (?:test|spec))/, name: 'rspec', role: 'test' },
   ],
   hazards: {
@@ -48,8 +53,11 @@ export const catalog: Catalog = {
     'starts a server': [/^(?:rails (?:s|server)|puma|rackup|foreman start|jekyll serve)\b/],
     'drives a browser': [/^(?:cucumber|(?:rake|rails) .*(?:test:(?:system|all)|spec:(?:system|features)))\b/],
     'rewrites files': [
-      new RegExp(`^(?:rubocop|standardrb|erb_?lint|haml-lint)(?: .*)? (?:${fixFlag.source}|--auto-gen-config)(?: |$)`),
+      new RegExp(
+        `^(?:rubocop|standardrb|erb_?lint|haml-lint|cookstyle|herb)(?: .*)? (?:${fixFlag.source}|--auto-gen-config)(?: |$)`,
+      ),
       /^rake .*(?:rubocop:auto_?correct|standard:fix)/,
+      /^i18n-tasks (?:normalize|add-missing|translate-missing|remove-unused)|^stree write/,
     ],
     'installs or downloads something': [/^(?:bundle|gem|appraisal) (?:install|update)\b|^bundle$/],
   },

@@ -1,8 +1,19 @@
+import { argumentsOf, commandsInCi, plainest, sharedBy, spelled } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { withVariables } from '../test-environment.ts';
-import { sharedDatabaseReason } from './rails-database.ts';
+import { sampleOfSettings, sharedDatabaseReason } from './rails-database.ts';
 
+/** Each is taken if the project has its gem and CI names it in any way, as in an action or a Rake task. */
+const checkers: (DetectedCheck & { gem: RegExp })[] = [
+  { gem: /\bbrakeman\b/, name: 'brakeman', run: 'brakeman --quiet --no-pager', heavy: true },
+  { gem: /\berb[-_]?lint\b/, name: 'erb_lint', run: 'erb_lint --lint-all', unless: 'tool' },
+  { gem: /\bhaml[-_]lint\b/, name: 'haml-lint', run: 'haml-lint', unless: 'tool' },
+  { gem: /\bslim[-_]lint\b/, name: 'slim-lint', run: 'slim-lint app', unless: 'tool' },
+  { gem: /\bsteep\b/, name: 'steep', run: 'steep check', unless: 'tool' },
+];
+/** The Rails application in which a gem runs its tests. */
+const dummySettings = /^((?:test|spec)\/[\w-]+)\/config\/database\.yml/;
 const browserSpecs = ['system', 'features'];
 const switchesToBrowser = /^[^#\n]*\bCapybara\.(?:current|default)_driver = (?!:rack_test)/m;
 
@@ -12,15 +23,26 @@ function declaredGems(files: ProjectFiles): string[] {
   return [...code.matchAll(/^[^#\n]*?\b(?:gem|add_\w*dependency)[ (]+["']([\w-]+)["']/gm)].map(([, name = '']) => name);
 }
 
-export const detect: Detect = (files) => {
+const bareRake = /\brake(?! *[\w.-])/;
+const defaultTasks = /^ *task[ (]+:?default\b.*/gm;
+
+/** CI's files, with the list of Rake's default tasks if CI runs those. */
+function automationOf(files: ProjectFiles): string {
+  const tasks = bareRake.test(files.automation()) ? files.read('Rakefile').match(defaultTasks) : undefined;
+  return [files.automation(), ...(tasks ?? [])].join('\n');
+}
+
+export const detect: Detect = async (files) => {
   if (!files.find('Gemfile', 'gems.rb')) return undefined;
   const gems = declaredGems(files);
   const has = (pattern: RegExp): boolean => gems.some((name) => pattern.test(name));
   const isRails = Boolean(files.find('config/application.rb'));
+  const dummy = files.paths().flatMap((path) => dummySettings.exec(path)?.[1] ?? [])[0];
+  const app = isRails ? files : dummy === undefined ? undefined : files.below(dummy);
   const [checks, notes]: [DetectedCheck[], string[]] = [[], []];
   let formatter: Formatter | undefined;
 
-  const isInCi = (tool: string): boolean => new RegExp(`^[^#\\n]*\\b${tool}\\b`, 'm').test(files.automation());
+  const isInCi = (tool: string): boolean => new RegExp(`^[^#\\n]*\\b${tool}\\b`, 'm').test(automationOf(files));
   if (has(/^standard(?:-rails)?$/) && (files.find('.standard.yml') || !files.find('.rubocop.yml'))) {
     checks.push({ name: 'lint', run: 'bundle exec standardrb --no-fix' });
     formatter = { name: 'Standard', extensions: ['rb'], format: 'bundle exec standardrb --fix {file}' };
@@ -33,19 +55,27 @@ export const detect: Detect = (files) => {
     };
   }
   if (has(/^sorbet/) && files.find('sorbet/config')) checks.push({ name: 'typecheck', run: 'bundle exec srb tc' });
-  if (has(/^brakeman$/) && isInCi('brakeman'))
-    checks.push({ name: 'brakeman', run: 'bundle exec brakeman --quiet --no-pager', heavy: true });
+  for (const { gem, ...check } of checkers)
+    if (has(gem) && isInCi(gem.source)) checks.push({ ...check, run: `bundle exec ${check.run}` });
 
   const leftOut: string[] = [];
-  const test = testCommand(files, has(/^rspec/), isRails, leftOut);
-  const reason = test && isRails ? sharedDatabaseReason(files) : undefined;
+  // A gem may keep all its tests inside that application.
+  const isInDummy = (path: string): boolean => !/_(?:test|spec)\.rb$/.test(path) || path.startsWith(`${dummy}/test/`);
+  const cwd = !isRails && dummy && files.paths().every(isInDummy) ? dummy : undefined;
+  const test =
+    has(/^rspec/) && files.find('spec')
+      ? await rspec(files, app !== undefined, leftOut)
+      : minitest(cwd && app ? app : files, app, leftOut);
+  const reason = test && app && sharedDatabaseReason(app);
   notes.push(...(reason ? [`The tests are left out, since Rails empties their database: ${reason}.`] : leftOut));
   if (test && !reason) {
     // Rails prefers DATABASE_URL to the test database of its settings.
-    const run = isRails ? withVariables({ DATABASE_URL: undefined, RAILS_ENV: 'test' }, test) : test;
-    checks.push({ name: 'test', run, heavy: true });
+    const run = app ? withVariables({ DATABASE_URL: undefined, RAILS_ENV: 'test' }, test) : test;
+    checks.push({ name: 'test', run, cwd, heavy: true });
+    const sample = app && sampleOfSettings(app);
+    if (sample) notes.push(`The tests cannot start until you copy ${sample} to config/database.yml.`);
   }
-  const second = !isRails && test?.includes('rspec') && files.list('test').length > 0 && rakeTest(files, notes);
+  const second = !app && test?.includes('rspec') && files.list('test').length > 0 && rakeTest(files, notes);
   if (second) checks.push({ name: 'minitest', run: second, heavy: true });
   // A Gemfile may only pin a tool for another kind of project, such as CocoaPods or Jekyll.
   if (checks.length + notes.length === 0) return undefined;
@@ -59,39 +89,46 @@ export const detect: Detect = (files) => {
     label: isRails ? 'Rails' : 'Ruby',
     checks,
     notes,
-    choosesTests: isRails || leftOut.length > 0,
+    choosesTests: app !== undefined || leftOut.length > 0,
     formatter,
     setup: [{ uses: 'ruby/setup-ruby@v1', with: inputs }],
   };
 };
 
-function testCommand(files: ProjectFiles, hasRspec: boolean, isRails: boolean, notes: string[]): string | undefined {
-  if (hasRspec && files.find('spec')) {
-    const leftOut = isRails ? browserSpecs.filter((name) => files.find(`spec/${name}`)) : [];
-    if (leftOut.length === 0) return 'bundle exec rspec';
-    notes.push(
-      `The specs in ${leftOut.map((name) => `spec/${name}`).join(' and ')} are left out, since they may drive a browser.`,
-    );
-    return `bundle exec rspec --exclude-pattern "spec/{${leftOut.join(',')}}/**/*_spec.rb"`;
-  }
+/** With the tags that CI gives it. */
+async function rspec(files: ProjectFiles, hasApp: boolean, notes: string[]): Promise<string> {
+  const runs = plainest(await commandsInCi(files, /^rspec\b/));
+  const tagFlag = /^(?:-t|--tag)$/;
+  const tags = sharedBy(runs.map((run) => argumentsOf(run, tagFlag))).filter(([word]) => tagFlag.test(word));
+  const run = ['bundle exec rspec', ...spelled(tags)].join(' ');
+  const leftOut = hasApp ? browserSpecs.filter((name) => files.find(`spec/${name}`)) : [];
+  if (leftOut.length === 0) return run;
+  notes.push(
+    `The specs in ${leftOut.map((name) => `spec/${name}`).join(' and ')} are left out, since they may drive a browser.`,
+  );
+  return `${run} --exclude-pattern "spec/{${leftOut.join(',')}}/**/*_spec.rb"`;
+}
+
+/** Rails' own runner leaves out the system tests by itself. A gem reaches it only through a file in `bin`. */
+function minitest(files: ProjectFiles, app: ProjectFiles | undefined, notes: string[]): string | undefined {
   if (!files.find('test', 'spec')) return undefined;
-  // This leaves out the system tests by itself.
-  if (isRails) return files.find('test') && railsTest(files, notes);
+  if (app === files) return files.find('test') && railsTest(files, 'bundle exec rails test', notes);
+  if (app && files.find('bin/rails') && files.find('test')) return railsTest(files, 'bin/rails test', notes);
   return rakeTest(files, notes);
 }
 
 /** A helper that switches Capybara to a browser does so for the kinds of test that visit pages. */
-function railsTest(files: ProjectFiles, notes: string[]): string | undefined {
+function railsTest(files: ProjectFiles, run: string, notes: string[]): string | undefined {
   const sources = files.paths().filter((path) => /^test\/(?!system\/|dummy\/|application_system).*\.rb$/.test(path));
   const switching = sources.filter((path) => switchesToBrowser.test(files.read(path)));
   const kindOf = (path: string): string => path.split('/', 2).join('/');
   const kinds = [...new Set(sources.filter((path) => path.endsWith('_test.rb')).map(kindOf))];
   const visitsPages = (kind: string): boolean => /^test\/(?:integration|features?|acceptance)$/.test(kind);
   const unfit = kinds.filter((kind) => switching.some((path) => kindOf(path) === kind || visitsPages(kind)));
-  if (unfit.length === 0) return 'bundle exec rails test';
+  if (unfit.length === 0) return run;
   notes.push(`The tests in ${unfit.join(' and ')} are left out, since they may drive a browser (${switching[0]}).`);
   const fit = kinds.filter((kind) => !unfit.includes(kind));
-  return fit.length > 0 ? `bundle exec rails test ${fit.join(' ')}` : undefined;
+  return fit.length > 0 ? `${run} ${fit.join(' ')}` : undefined;
 }
 
 function rakeTest(files: ProjectFiles, notes: string[]): string | undefined {

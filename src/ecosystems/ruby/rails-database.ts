@@ -3,7 +3,14 @@ import type { ProjectFiles } from '../project-files.ts';
 import { valueIn } from '../test-environment.ts';
 
 type Settings = Record<string, unknown>;
-const file = 'config/database.yml';
+const settingsFile = 'config/database.yml';
+
+/** The file that a developer is meant to copy, as long as the settings themselves are missing. */
+export function sampleOfSettings(files: ProjectFiles): string | undefined {
+  const names = files.find(settingsFile) ? [] : files.list('config');
+  const sample = names.find((name) => /^database\b.*(?:sample|example|template|dist)/.test(name));
+  return sample && `config/${sample}`;
+}
 
 /** The databases of one environment, which may have several. Embedded Ruby stands for itself. */
 function databasesOf(settings: unknown): string[] {
@@ -20,6 +27,7 @@ export function sharedDatabaseReason(files: ProjectFiles): string | undefined {
   const [usual, forTests] = [urlIn('.env'), urlIn('.env.test.local', '.env.test')];
   if (usual && (forTests ?? usual) === usual)
     return 'DATABASE_URL in .env applies to them too. Set another in .env.test';
+  const file = sampleOfSettings(files) ?? settingsFile;
   if (!files.find(file))
     return files.list('config').some((name) => name.startsWith('database.')) ? `${file} does not exist yet` : undefined;
 

@@ -1,0 +1,73 @@
+/** What CI runs, for the ecosystems that write their own commands and take only the scope and the flags from it. */
+import { posix, resolve } from 'node:path';
+import type { CiLine } from './choosing/automation/jobs.ts';
+import { automationLines } from './choosing/automation/lines.ts';
+import { loadCatalogs } from './choosing/catalog.ts';
+import { pathWithin } from './choosing/project-folders.ts';
+import { type ProjectFiles, projectFiles } from './project-files.ts';
+import { loadScriptReader, workingTreeSource } from './scripts.ts';
+import { readWorkspace } from './workspace.ts';
+
+export interface CiCommand {
+  words: string[];
+  /** Where it runs, from the project's folder. */
+  folder: string;
+  /** Its job may have started a server by then. */
+  hasServer: boolean;
+  hasDatabase: boolean;
+}
+
+const expression = /\$\{\{.*?\}\}/g;
+export const isConstant = (word: string): boolean => !/[$`]/.test(word);
+
+const forOtherWork = /integ|e2e|bench|docs?\b|sample|example/i;
+
+/** The commands that match and run on every change, in or below the project's folder. Scripts are followed. */
+export async function commandsInCi(files: ProjectFiles, wanted: RegExp): Promise<CiCommand[]> {
+  const top = resolve(files.root, posix.relative(`/${files.folder}`, '/'));
+  const root = files.folder === '.' ? files : projectFiles(top, {});
+  const reader = await loadScriptReader(workingTreeSource(top, await readWorkspace(top, [])));
+  const { ci, unusable } = automationLines(root, await loadCatalogs(reader, root));
+  const commandsOf = ({ text, folder: start, hasServer = false, hasDatabase = false }: CiLine): CiCommand[] =>
+    reader.expand(text.replace(expression, '$$VALUE'), start).commands.flatMap(({ words, folder: place }) => {
+      const folder = pathWithin(files.folder, place);
+      return folder && wanted.test(words.join(' ')) ? { words, folder, hasServer, hasDatabase } : [];
+    });
+  // A line that cannot run as it stands still shows its flags.
+  const aside = unusable.filter(({ passedOver = '' }) => /\bjob\b/.test(passedOver));
+  const found = [...ci, ...unusable.filter((line) => !aside.includes(line))].flatMap(commandsOf);
+  if (found.length > 0) return found;
+  // The only build may stand in a workflow with a name such as "deploy".
+  return aside.flatMap(commandsOf).filter(({ words, hasServer }) => !hasServer && !forOtherWork.test(words.join(' ')));
+}
+
+/** The runs that have no server beside them, or else all. */
+export function plainest(runs: CiCommand[]): CiCommand[] {
+  const plain = runs.filter(({ hasServer }) => !hasServer);
+  return plain.length > 0 ? plain : runs;
+}
+
+/** A flag and its value, or another word by itself. */
+export type Argument = [word: string, value?: string];
+
+/** The words after the program. `takesValue` matches the flags whose value is the next word, or follows a `=`. */
+export function argumentsOf({ words }: CiCommand, takesValue: RegExp): Argument[] {
+  const parts = words.slice(1).flatMap((word) => {
+    const [flag = '', value] = word.split(/=(.*)/s);
+    return value !== undefined && takesValue.test(flag) ? [flag, value] : word;
+  });
+  return parts.flatMap((word, at): Argument[] => {
+    if (takesValue.test(parts[at - 1] ?? '')) return [];
+    return [takesValue.test(word) ? [word, parts[at + 1] ?? ''] : [word]];
+  });
+}
+
+/** The constant arguments that every run has. Those that differ belong to one leg of a matrix. */
+export function sharedBy([first = [], ...others]: Argument[][]): Argument[] {
+  const isInAll = (own: Argument): boolean => others.every((run) => run.some((each) => `${each}` === `${own}`));
+  return first.filter((own) => isConstant(`${own}`) && isInAll(own));
+}
+
+/** As shell code. Double quotes are those that every platform's shell knows. */
+export const spelled = (args: Argument[]): string[] =>
+  args.flat().map((word = '') => (/^[\w@%+=:,./-]+$/.test(word) ? word : `"${word.replaceAll('"', '\\"')}"`));

@@ -1,0 +1,65 @@
+/** What CI builds and tests, and with which settings. */
+import { posix } from 'node:path';
+import {
+  type Argument,
+  argumentsOf,
+  type CiCommand,
+  commandsInCi,
+  isConstant,
+  plainest,
+  sharedBy,
+} from '../ci-commands.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { isProjectFile, targetIn } from './projects.ts';
+
+export interface Run extends CiCommand {
+  verb: string;
+  /** The solution or the project file. */
+  target: string;
+}
+
+const takesValue =
+  /^(?:-[cfvlsroea]|--(?:configuration|framework|verbosity|logger|settings|runtime|output|environment|arch|os|filter[\w-]*|collect|results-directory|project|solution))$/;
+const property = /^(?:[-/]p|--?property):/i;
+const strict = /^(?:--?|\/)warnaserror|:(?:TreatWarningsAsErrors|EnforceCodeStyleInBuild)=true$/i;
+/** The properties that are about a release or a report, and not about what is compiled. */
+const forRelease = /version|pack|sign|cover|threshold|clude|sourcelink|continuous|deterministic|publish|deploy|output/i;
+const shortNames: Record<string, string> = { '--configuration': '-c', '--framework': '-f' };
+
+const argsOf = (run: CiCommand): Argument[] =>
+  argumentsOf(run, takesValue).map(([word, value]) =>
+    value === undefined ? [word.replace(property, '-p:')] : [shortNames[word] ?? word, value],
+  );
+const wordsOf = (args: Argument[]): string[] => args.flat().filter((word) => word !== undefined);
+
+/** The builds and tests that CI starts in the project's folder, as far as their targets can be told. */
+export async function runsInCi(files: ProjectFiles): Promise<Run[]> {
+  return (await commandsInCi(files, /^dotnet (?:build|test)(?: |$)/)).flatMap((command) => {
+    const [, verb = ''] = command.words;
+    if (command.folder !== '.') return [];
+    const paths = argsOf(command)
+      .slice(1)
+      .flatMap(([word, value]) =>
+        /^--(?:project|solution)$/.test(word) ? (value ?? []) : /^[-/]/.test(word) ? [] : word,
+      )
+      .map((path) => posix.normalize(path.replaceAll('\\', '/')));
+    const path = paths.find((each) => files.find(each)) ?? '.';
+    const target =
+      isProjectFile(path) || /\.slnx?$/.test(path) ? path : (targetIn(files, path) ?? targetIn(files, '.'));
+    return target ? { ...command, verb, target } : [];
+  });
+}
+
+/** A test that does not build has to name the configuration and the properties of its build, which are `shared`. */
+export function buildFlags(runs: Run[]): Record<'shared' | 'strict', string[]> {
+  const tests = runs.filter(({ verb }) => verb === 'test');
+  const shared = sharedBy(plainest(tests.length > 0 ? tests : runs).map(argsOf)).filter(
+    ([word]) => word === '-c' || (property.test(word) && !forRelease.test(word) && !strict.test(word)),
+  );
+  const stricter = wordsOf(runs.flatMap(argsOf)).filter((word) => strict.test(word) && isConstant(word));
+  return { shared: wordsOf(shared), strict: [...new Set(stricter)] };
+}
+
+/** The framework and the filter with which these runs choose their tests. */
+export const testFlags = (runs: Run[]): string[] =>
+  wordsOf(sharedBy(plainest(runs).map(argsOf)).filter(([word]) => /^(?:-f|--filter)$/.test(word)));

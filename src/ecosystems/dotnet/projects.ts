@@ -1,0 +1,84 @@
+/** What solutions and project files say. */
+import { posix } from 'node:path';
+import type { XmlElement } from '@rgrove/parse-xml';
+import { commandsIn } from '../../effects/commands.ts';
+import { operationsOf } from '../../effects/operations.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { elementsAt, readXml, textAt } from '../xml-manifest.ts';
+
+export interface Project {
+  path: string;
+  isTest: boolean;
+  /** Its tests drive a browser, start containers or empty a database. */
+  needsServices: boolean;
+  /** A command that its build runs on a database, a cloud or a release. */
+  harmful?: string;
+}
+
+export const isProjectFile = (name: string): boolean => /\.(?:cs|fs|vb)proj$/.test(name);
+const testPackage = /^(?:Microsoft\.NET\.Test\.Sdk|xunit(?:\.v3)?|NUnit|MSTest(?:\.TestAdapter)?|TUnit|Expecto)$/i;
+const servicePackage = /Playwright|Selenium|Puppeteer|Testcontainers|Respawn|Aspire\.Hosting\.Testing/i;
+const databaseServer = /^(?:Npgsql|MySql|Pomelo|MongoDB\.Driver|Oracle\.Managed)|Data\.SqlClient$/i;
+
+/** What `dotnet` takes in a folder. Of several solutions, the others usually add a word to the main one's name. */
+export function targetIn(files: ProjectFiles, folder: string): string | undefined {
+  const names = files.list(folder).sort((a, b) => a.length - b.length);
+  const name = names.find((each) => /\.slnx?$/.test(each)) ?? names.find(isProjectFile);
+  return name && posix.join(folder, name);
+}
+
+/** The project files of a solution, or a project by itself. */
+export function projectsOf(files: ProjectFiles, target: string): string[] {
+  if (isProjectFile(target)) return [target];
+  const solution = target.endsWith('.slnx') ? readXml(files, target) : undefined;
+  const paths = solution
+    ? ['Project', 'Folder/Project']
+        .flatMap((path) => elementsAt(solution, path))
+        .map(({ attributes }) => attributes.Path ?? '')
+    : [...files.read(target).matchAll(/^Project\(.*?\) = ".*?", "(.*?)"/gm)].map(([, path = '']) => path);
+  return paths.map((path) => posix.join(target, '..', path.replaceAll('\\', '/'))).filter(isProjectFile);
+}
+
+const opensConnection = (files: ProjectFiles): boolean =>
+  /Connection\w*\(|MongoClient\(/.test(code(files)) &&
+  /\.Open(?:Async)?\(|\.Ensure(?:Deleted|Created)|\.DropDatabase/.test(code(files));
+const code = (files: ProjectFiles): string =>
+  files.read(...files.paths().filter((path) => /\.(?:cs|fs|vb)$/.test(path)));
+
+const packagesOf = (project: XmlElement | undefined): string[] =>
+  elementsAt(project, 'ItemGroup/PackageReference').map(({ attributes }) => attributes.Include ?? '');
+
+/** In a library, a name such as IntegrationTests does not mean that they need a service. */
+export function readProject(files: ProjectFiles, path: string, isService: boolean): Project {
+  const project = readXml(files, path);
+  const packages = packagesOf(project);
+  // Test projects often share one that holds their fixtures.
+  const referenced = elementsAt(project, 'ItemGroup/ProjectReference')
+    .map(({ attributes }) => posix.join(path, '..', (attributes.Include ?? '').replaceAll('\\', '/')))
+    .filter((other) => /test|fixture/i.test(posix.basename(other)))
+    .map((other) => readXml(files, other));
+  const { name } = posix.parse(path);
+  const declared = textAt(project, 'PropertyGroup/IsTestProject');
+  // The test packages may come from a shared file, which leaves the name as the only sign.
+  const looksLikeTest =
+    packages.some((each) => testPackage.test(each)) ||
+    /(?:Tests?|Specs)$/.test(name) ||
+    /MSTest/.test(project?.attributes.Sdk ?? '');
+  const commands = [
+    ...elementsAt(project, 'Target')
+      .filter(({ attributes }) => !/Publish|Pack/.test(Object.values(attributes).join()))
+      .flatMap((each) => elementsAt(each, 'Exec').map(({ attributes }) => attributes.Command ?? '')),
+    ...['Pre', 'Post'].map((when) => textAt(project, `PropertyGroup/${when}BuildEvent`) ?? ''),
+  ];
+  return {
+    path,
+    isTest: declared ? /true/i.test(declared) : looksLikeTest,
+    needsServices:
+      [...packages, ...referenced.flatMap(packagesOf)].some((each) => servicePackage.test(each)) ||
+      (packages.some((each) => databaseServer.test(each)) && opensConnection(files.below(posix.dirname(path)))) ||
+      (isService &&
+        /Integration|Functional|Acceptance|E2E|EndToEnd/i.test(name) &&
+        !/UseInMemoryDatabase|:memory:/.test(code(files.below(posix.dirname(path))))),
+    harmful: commands.find((command) => commandsIn(command).some(({ words }) => operationsOf(words).length > 0)),
+  };
+}

@@ -1,0 +1,73 @@
+/** Which goals a Maven build has bound to its phases. */
+import { posix } from 'node:path';
+import type { XmlElement } from '@rgrove/parse-xml';
+import type { ProjectFiles } from '../project-files.ts';
+import { elementsAt, readXml, textAt } from '../xml-manifest.ts';
+
+/** The POMs of a build, by their folders. */
+export type Reactor = Map<string, XmlElement>;
+
+export interface Plugin {
+  /** What comes before the colon in its goals. */
+  prefix: string;
+  /** The folder of the POM that uses it. */
+  module: string;
+  /** The profile that has to be named for it. */
+  profile?: string;
+  goals: BoundGoal[];
+}
+
+export interface BoundGoal {
+  /** As on the command line: `spotless:check`. */
+  name: string;
+  phase?: string;
+  /** The id of its execution, if that has settings of its own. */
+  execution?: string;
+  /** What the exec plugin starts. */
+  command: string[];
+}
+
+export function readReactor(files: ProjectFiles, folder = '.', poms: Reactor = new Map()): Reactor {
+  const pom = poms.has(folder) ? undefined : readXml(files, posix.join(folder, 'pom.xml'));
+  if (pom) poms.set(folder, pom);
+  for (const module of elementsAt(pom, 'modules/module'))
+    readReactor(files, posix.join(folder, module.text.trim(), '.').replace(/\/$/, ''), poms);
+  return poms;
+}
+
+const startsItself = (profile: XmlElement): boolean =>
+  elementsAt(profile, 'activation/*').some(({ name, text }) =>
+    name === 'property' ? /!|env\./.test(text) : text.trim() !== 'false',
+  );
+
+const prefixOf = (plugin: XmlElement): string =>
+  (textAt(plugin, 'artifactId') ?? '').replace(/^maven-(.+)-plugin$|(?:-maven)?-plugin$/, '$1');
+
+const goalsOf = (plugin: XmlElement): BoundGoal[] =>
+  elementsAt(plugin, 'executions/execution').flatMap((execution) =>
+    elementsAt(execution, 'goals/goal').map((goal) => ({
+      name: `${prefixOf(plugin)}:${goal.text.trim()}`,
+      phase: textAt(execution, 'phase'),
+      execution:
+        elementsAt(execution, 'configuration/*').length > 0 ? (textAt(execution, 'id') ?? 'default') : undefined,
+      command: ['executable', 'arguments/argument'].flatMap((path) =>
+        elementsAt(execution, `configuration/${path}`).map(({ text }) => text.trim()),
+      ),
+    })),
+  );
+
+/** The plugins that are in use with these profiles, each with the executions that `pluginManagement` adds to it. */
+export function pluginsOf(poms: Reactor, profiles: string[]): Plugin[] {
+  const managed = [...poms.values()].flatMap((pom) => elementsAt(pom, 'build/pluginManagement/plugins/plugin'));
+  return [...poms].flatMap(([module, pom]) =>
+    [pom, ...elementsAt(pom, 'profiles/profile')].flatMap((part) => {
+      const profile = part === pom || startsItself(part) ? undefined : (textAt(part, 'id') ?? '');
+      if (profile !== undefined && !profiles.includes(profile)) return [];
+      return elementsAt(part, 'build/plugins/plugin').map((plugin) => {
+        const prefix = prefixOf(plugin);
+        const goals = [plugin, ...managed.filter((other) => prefixOf(other) === prefix)].flatMap(goalsOf);
+        return { prefix, module, profile, goals };
+      });
+    }),
+  );
+}

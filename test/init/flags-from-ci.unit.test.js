@@ -1,0 +1,212 @@
+import { describe, expect, it } from 'vitest';
+import { checksOf, ci, detect, runsOf, workflow } from './detect.js';
+
+const runs = async (files) => (await runsOf(files)).runs;
+
+describe('Maven', () => {
+  const plugin = (name, execution) =>
+    `<plugin><artifactId>${name}</artifactId>${execution ? `<executions><execution>${execution}<goals><goal>check</goal></goals></execution></executions>` : ''}</plugin>`;
+  const build = (...plugins) => `<build><plugins>${plugins.join('')}</plugins></build>`;
+  const pom = (...parts) => `<project>${parts.join('')}</project>`;
+  const [checkstyle, late] = ['maven-checkstyle-plugin', '<phase>verify</phase>'];
+  const inProfile = pom(`<profiles><profile><id>qa</id>${build(plugin(checkstyle, late))}</profile></profiles>`);
+  const inherited = pom('<parent><artifactId>common</artifactId></parent>', build(plugin(checkstyle)));
+  it.each([
+    [
+      'an execution with settings',
+      { 'pom.xml': pom(build(plugin(checkstyle, '<id>style</id><configuration><a/></configuration>'))) },
+      ['checkstyle:check@style'],
+    ],
+    ['a profile that CI names', { 'pom.xml': inProfile, ...ci('mvn -P qa verify') }, ['-Pqa checkstyle:check']],
+    ['a profile that it does not', { 'pom.xml': inProfile, ...ci('mvn verify') }, []],
+    ['a parent from a registry', { 'pom.xml': inherited, ...ci('mvn verify') }, ['checkstyle:check']],
+    ['the same, where CI stops at the tests', { 'pom.xml': inherited, ...ci('mvn test') }, []],
+    [
+      'the default goals',
+      { 'pom.xml': pom('<build><defaultGoal>verify pmd:check</defaultGoal></build>'), ...ci('mvn -B') },
+      ['compile pmd:check'],
+    ],
+  ])('finds a linter through %s', async (_name, files, linters) => {
+    expect(await runs(files)).toEqual([...linters, 'test'].map((args) => `mvn -B -ntp ${args}`));
+  });
+
+  it('keeps a linter to the module that has it', async () => {
+    const files = {
+      'pom.xml': pom('<modules><module>a</module></modules>'),
+      'a/pom.xml': pom(build(plugin(checkstyle, late))),
+    };
+    expect(await runs(files)).toContain('mvn -B -ntp -pl a checkstyle:check');
+  });
+
+  it("takes CI's choice of tests, and none of its secrets", async () => {
+    const files = { 'pom.xml': pom(), ...ci('mvn verify -DexcludedGroups=slow -Dsonar.token=$TOKEN') };
+    expect(await runs(files)).toEqual(['mvn -B -ntp -DexcludedGroups=slow test']);
+  });
+});
+
+describe('Gradle', () => {
+  const flags = '--continue --console=plain';
+  const unfit = 'import org.testcontainers.Container;';
+  it.each([
+    [
+      'flags',
+      '',
+      'gradle --dependency-verification lenient build -Pversion=1',
+      `check ${flags} --dependency-verification lenient`,
+    ],
+    [
+      'the rest of `check`',
+      'id "checkstyle"\ntask integrationTest',
+      'gradle build',
+      `checkstyleMain checkstyleTest test ${flags}`,
+    ],
+    [
+      "Android's variant",
+      'id "com.android.application"',
+      'gradle lintDebug testDebugUnitTest',
+      `lintDebug testDebugUnitTest ${flags}`,
+    ],
+    [
+      'the arguments of an action',
+      '',
+      { uses: 'gradle/gradle-build-action@v2', with: { arguments: 'build javadoc' } },
+      `check javadoc ${flags}`,
+    ],
+    ['no tests if it has none', '', 'gradle build -x test', `assemble ${flags} -x test`],
+  ])('takes from CI %s', async (_name, code, step, args) => {
+    expect(await runs({ 'build.gradle': code, ...ci(step) })).toEqual([`gradle ${args}`]);
+  });
+
+  it('keeps the unit tests beside those that start containers', async () => {
+    const files = {
+      'settings.gradle': 'include "core", ":db"',
+      'core/src/test/java/shop/unit/CartTest.java': '',
+      'core/src/test/java/shop/StoreTest.java': unfit,
+      'db/src/test/java/shop/QueryTest.java': unfit,
+    };
+    expect(await runs(files)).toEqual([`gradle check ${flags} :core:test --tests "shop.unit.*" -x :db:test`]);
+  });
+});
+
+describe('.NET', () => {
+  const tests = '<Project><ItemGroup><PackageReference Include="xunit"/></ItemGroup></Project>';
+  const solution = {
+    'src/App.slnx': '<Solution><Project Path="a/A.csproj"/><Project Path="b/B.csproj"/></Solution>',
+    'src/a/A.csproj': tests,
+    'src/b/B.csproj': tests,
+  };
+  it('builds a solution below the root as its tests need it', async () => {
+    const steps = ci(
+      'dotnet build src -c Release -warnaserror /p:Version=1',
+      'dotnet test src/App.slnx --configuration Release --no-build /p:Edition=Full --filter "Kind!=Slow"',
+    );
+    expect(await checksOf({ ...solution, ...steps })).toEqual({
+      build: 'dotnet build src/App.slnx -c Release -p:Edition=Full -warnaserror',
+      test: 'dotnet test src/App.slnx -c Release -p:Edition=Full --no-build --filter "Kind!=Slow" (after build)',
+    });
+  });
+
+  it('runs no more tests than CI', async () => {
+    expect(await runs({ ...solution, ...ci('dotnet build src', 'dotnet test src/a') })).toEqual([
+      'dotnet build src/App.slnx',
+      'dotnet test src/a/A.csproj --no-build',
+    ]);
+  });
+
+  it('formats with CSharpier, but not in a build', async () => {
+    const { checks, formatters } = await detect({
+      'A.csproj': '<Project><ItemGroup><PackageReference Include="CSharpier.MsBuild"/></ItemGroup></Project>',
+      '.config/dotnet-tools.json': { tools: { csharpier: { version: '1.0.0' } } },
+    });
+    expect([checks[0].run, formatters[0].format]).toEqual([
+      'dotnet build A.csproj -p:CSharpier_Check=true',
+      'dotnet csharpier format {file}',
+    ]);
+  });
+});
+
+describe('PHP', () => {
+  const project = {
+    'composer.json': { 'require-dev': { 'phpunit/phpunit': '*' } },
+    'phpunit.xml': '<phpunit><testsuite name="all"><directory>./tests</directory></testsuite></phpunit>',
+  };
+  it('runs the suites that CI runs without a server', async () => {
+    const jobs = workflow({
+      unit: ['vendor/bin/phpunit --testsuite=Unit --exclude-group slow'],
+      mail: { services: { mail: { image: 'greenmail' } }, steps: ['vendor/bin/phpunit --testsuite Mail'] },
+    });
+    expect(await runs({ ...project, ...jobs })).toEqual([
+      'php vendor/bin/phpunit --testsuite Unit --exclude-group slow',
+    ]);
+  });
+
+  it('keeps the tests beside one that drives a browser', async () => {
+    const tests = { 'tests/Unit/ATest.php': '', 'tests/Web/BTest.php': 'class B extends PantherTestCase {}' };
+    expect(await runs({ ...project, ...tests })).toEqual(['php vendor/bin/phpunit tests/Unit']);
+  });
+
+  it.each([
+    ['CI adds', ci('composer require --dev vimeo/psalm', 'vendor/bin/psalm'), false],
+    ['the lock file lacks', { 'composer.lock': { packages: [] }, ...ci('vendor/bin/psalm') }, false],
+    ['the lock file has', { 'composer.lock': { packages: [{ bin: ['psalm'] }] }, ...ci('vendor/bin/psalm') }, true],
+  ])('judges a tool that %s', async (_name, files, isTaken) => {
+    expect((await runs({ ...project, ...files })).includes('vendor/bin/psalm')).toBe(isTaken);
+  });
+
+  it.each([
+    ['vendor/bin/ecs check --fix', 'vendor/bin/ecs check'],
+    ['vendor/bin/neon-lint .', 'vendor/bin/neon-lint .'],
+    ['composer normalize', 'composer normalize --dry-run'],
+  ])('only checks with %s', async (step, run) => {
+    expect(await runs({ ...project, ...ci(step) })).toContain(run);
+  });
+});
+
+describe('Ruby', () => {
+  const databases = 'development:\n  database: shop\ntest:\n  database: shop_test';
+  const variables = 'env -u DATABASE_URL RAILS_ENV=test';
+  it("runs a gem's tests in its dummy application", async () => {
+    const files = { Gemfile: '', 'test/dummy/config/database.yml': databases, 'test/dummy/test/a_test.rb': '' };
+    expect((await detect(files)).checks).toMatchObject([
+      { run: `${variables} bundle exec rails test`, cwd: 'test/dummy' },
+    ]);
+    expect(await runs({ ...files, 'test/dummy/config/database.yml': databases.replace('_test', '') })).toEqual([]);
+  });
+
+  it('reads the sample of the database settings', async () => {
+    const files = {
+      Gemfile: '',
+      'config/application.rb': '',
+      'config/database.yml.sample': databases,
+      'test/a_test.rb': '',
+    };
+    expect(await runsOf(files)).toEqual({
+      runs: [`${variables} bundle exec rails test`],
+      notes: expect.stringContaining('copy config/database.yml.sample'),
+    });
+  });
+
+  it("follows Rake's default task", async () => {
+    const files = {
+      Gemfile: 'gem "rspec"\ngem "steep"',
+      'spec/a_spec.rb': '',
+      Rakefile: 'task default: %i[spec steep]',
+    };
+    expect(await runs({ ...files, ...ci('bundle exec rake') })).toEqual([
+      'bundle exec steep check',
+      'bundle exec rspec',
+    ]);
+  });
+
+  it('takes a linter that CI starts through an action', async () => {
+    const files = { Gemfile: 'gem "haml_lint"', ...ci({ uses: 'reviewdog/action-haml-lint@v1' }) };
+    expect(await runs(files)).toEqual(['bundle exec haml-lint']);
+  });
+});
+
+it("checks Deno's examples and its package as CI does", async () => {
+  const tasks = { test: 'deno test', 'check:doc': 'deno test --doc --no-run' };
+  expect(await runs({ 'deno.json': { tasks }, ...ci('deno task check:doc', 'deno publish --dry-run') })).toEqual(
+    expect.arrayContaining(['deno task check:doc', 'deno task test', 'deno publish --dry-run --allow-dirty']),
+  );
+});
