@@ -399,7 +399,7 @@ describe("a project's own commands", () => {
     ],
     [
       'but none that fetches its tool, or pipes inside quotes',
-      inCi('bunx sherif@1.9.0', "phpcs FLAGS='-q | cs2pr'", '~/bin/phpcs'),
+      inCi('bunx shinylint@1.9.0', "phpcs FLAGS='-q | cs2pr'", '~/bin/phpcs'),
       [],
     ],
     [

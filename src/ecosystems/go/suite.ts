@@ -1,7 +1,7 @@
-/** What shows that a Go test needs more than the code. A package's tests run together, or not at all. */
+/** What shows that a Go test needs more than the code. */
 import { posix } from 'node:path';
-import { coverOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteSigns } from '../choosing/suites/signs.ts';
+import { inPackageOf, siblingsOf, withoutUnfit } from './test-files.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^(?:import|\\t) ?(?:[\\w.]+ )?"github\\.com/(?:${names})`, 'm');
 const platformTag = /^(?:linux|darwin|windows|unix|\w+bsd|cgo|race|amd64|arm64|go1.*)$/;
@@ -28,26 +28,22 @@ export const suite: SuiteSigns = {
       path.split('/').map((_, at, parts) => `/${parts.slice(at).join('/')}`),
     ),
   moduleOf: (path) => (path.endsWith('_test.go') ? path : posix.dirname(path)),
-  // A test is a part of its package, and shares the helpers in the other tests there.
+  siblingsOf,
+  // A test is a part of its package.
   reach: (test, files) =>
-    files.reachedFrom(files.sources.filter((path) => posix.dirname(path) === posix.dirname(test))),
+    files.reachedFrom([
+      test,
+      ...siblingsOf(test, files),
+      ...inPackageOf(test, files).filter((path) => !path.endsWith('_test.go')),
+    ]),
   browser: loading('chromedp/chromedp|go-rod/rod|playwright-community/|tebeka/selenium'),
   containers: loading('testcontainers/|ory/dockertest|orlangure/gnomock|dhui/dktest'),
   database: {
     manifests: ['go.mod'],
     driver:
-      /lib\/pq|jackc\/pgx|go-sql-driver\/mysql|mongo-driver|gorm\.io\/driver\/(?:postgres|mysql)|go-redis|redigo|rueidis|elastic(?:search)?\/|clickhouse|gocql|amqp|kafka|sarama|memcache/,
+      /(?:lib\/pq|jackc\/pgx|go-sql-driver\/mysql|mongo-driver|gorm\.io\/driver\/(?:postgres|mysql)|go-redis|redigo|rueidis|elastic(?:search)?\/|clickhouse|gocql|amqp|kafka|sarama|memcache)(?!.*\/\/ indirect)/,
     writes:
       /\bsqlx?\.(?:Open|(?:Must)?Connect)\("(?:postgres|pgx|mysql)|\bpgx(?:pool)?\.(?:Connect|New)\(|\.DropTable\(|\.Drop\((?:ctx|context\.)/,
   },
-  without(text, _, { unfit, fit }) {
-    const packagesOf = (paths: string[]): string[] => [...new Set(paths.map((path) => `${posix.dirname(path)}/.`))];
-    const leftOut = packagesOf(unfit);
-    const kept = packagesOf(fit).filter((each) => !leftOut.includes(each));
-    const patterns = coverOf(kept, leftOut).map((path) =>
-      kept.includes(path) ? `./${path.slice(0, -2)}`.replace('./.', '.') : `./${path}/...`,
-    );
-    const all = / \.\/\.\.\.(?= |$)/;
-    return patterns.length > 0 && all.test(text) ? text.replace(all, ` ${patterns.join(' ')}`) : undefined;
-  },
+  without: (text, _, parts) => withoutUnfit(text, parts),
 };

@@ -9,6 +9,8 @@ import { readManifest } from './manifest.ts';
 interface Project {
   name?: string;
   inBrowser: boolean;
+  /** Its own globs find no file. */
+  isEmpty?: boolean;
 }
 
 const usualSettings = /(?:^|\/)vite(?:st)?\.(?:config|workspace)\.[cm]?[jt]s$/;
@@ -43,6 +45,14 @@ function inheritedBy(path: string, code: string, files: ProjectFiles): string[] 
   );
 }
 
+function findsNothing(project: string, files: ProjectFiles): boolean {
+  const [included, ignore] = [valuesOf(project, 'include'), valuesOf(project, 'exclude')];
+  // Globs that are computed, or that start in another folder, may find anything.
+  if (included.length === 0 || /\.\.\.|\b(?:root|dir|includeSource):/.test(project)) return false;
+  const isTest = picomatch(included, { ignore });
+  return !files.paths().some((path) => isTest(path));
+}
+
 /** The projects that a settings file describes, without those that it only names by their paths. */
 function projectsIn(path: string, files: ProjectFiles): Project[] {
   const code = codeOf(path, files);
@@ -56,6 +66,7 @@ function projectsIn(path: string, files: ProjectFiles): Project[] {
     .map(({ whole, own }) => ({
       name: /\bname:\s*['"]([^'"]+)/.exec(own)?.[1] ?? /\bname:\s*\{[^}]*\blabel:\s*['"]([^'"]+)/.exec(whole)?.[1],
       inBrowser: enablesBrowser(whole),
+      isEmpty: findsNothing(whole, files.below(posix.dirname(path))),
     }));
   if (!listsProjects(path, files)) {
     const ofPackage = path.includes('/') ? readManifest(join(files.root, path, '..'))?.name : undefined;
@@ -105,7 +116,7 @@ export const inBrowserMode: HazardInSettings = ({ words }, files) => {
   const unfit = all.filter((each) => each.inBrowser && isRun(each));
   if (unfit.length === 0) return undefined;
   const others = all.filter((each) => !each.inBrowser);
-  const mayHaveOthers = others.length > 0 || listed.some(({ hasPaths }) => hasPaths);
+  const mayHaveOthers = others.some(({ isEmpty }) => !isEmpty) || listed.some(({ hasPaths }) => hasPaths);
   // Vitest runs a project that passes any one filter, so two that exclude would let both run.
   const filters =
     unfit.length === 1 && unfit[0]?.name ? [`!${unfit[0].name}`] : others.flatMap(({ name }) => name ?? []);

@@ -14,6 +14,8 @@ const settingsNames: Record<string, string[]> = {
 const loading = (names: string): RegExp =>
   new RegExp(`(?:^import (?!type )[^;'"]*|\\b(?:require|import)\\( *)['"](?:${names})['"]`, 'm');
 
+const typeImport = /^(?:import|export) type (?:\{[^}]*\}|\w+|\* as \w+) from .*/gm;
+
 const browsers =
   'puppeteer(?:-core|-extra)?|playwright(?:-core|-chromium|-firefox|-webkit)?|selenium-webdriver|webdriverio|patchright|nightmare|chrome-launcher|expect-puppeteer|@\\w+/test-electron';
 const nuxtBrowser = /^import [^;'"]*\bcreatePage\b[^;'"]*['"]@nuxt\/test-utils/;
@@ -70,16 +72,18 @@ export const suite: SuiteSigns = {
   // These load only in Playwright's own runner, or in a project that Vitest's settings show to need a browser.
   isOff: (code) => loading('@playwright/test|@?vitest/browser[\\w/-]*|vitest-browser-\\w+').test(code),
   imports: (code, path) =>
-    [...code.matchAll(/(?:^import (?!type )[^;'"]*|\bfrom |\b(?:require|import)\( *)['"]([^'"\n]+)['"]/gm)].flatMap(
-      ([, name = '']) => {
-        const module = name.replace(/\.[cm]?[jt]sx?$|\/$/, '');
-        if (!name.startsWith('.')) return aliasTargets(module);
-        return posix
-          .join('/', path, '..', module)
-          .replace(/(?<=.)\/index$/, '')
-          .replace(/^\/$/, '/index');
-      },
-    ),
+    [
+      ...code
+        .replace(typeImport, '')
+        .matchAll(/(?:^import [^;'"]*|\bfrom |\b(?:require|import)\( *)['"]([^'"\n]+)['"]/gm),
+    ].flatMap(([, name = '']) => {
+      const module = name.replace(/\.[cm]?[jt]sx?$|\/$/, '');
+      if (!name.startsWith('.')) return aliasTargets(module);
+      return posix
+        .join('/', path, '..', module)
+        .replace(/(?<=.)\/index$/, '')
+        .replace(/^\/$/, '/index');
+    }),
   browser: new RegExp(`${loading(browsers).source}|${nuxtBrowser.source}`, 'm'),
   hidesImports: /"workspace:|"(?:nuxt|@adonisjs\/core|@fastify\/autoload)":|"@[^"]+": *"\*"/,
   connects: loading(`${drivers}|knex|sequelize|typeorm|drizzle-orm/(?:node-postgres|postgres-js|mysql2|neon)[\\w/-]*`),

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { coverOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { quoted } from '../scripts.ts';
+import { isIdleFor } from './fixtures.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^ *(?:from|import) (?:${names})\\b`, 'm');
 const wordsOf = (text: string, key: string): string[] =>
@@ -24,9 +25,11 @@ function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): st
 
 export const suite: SuiteSigns = {
   source: /\.py$/,
-  isTest: (path, { words: [runner] }) =>
+  isTest: (path, { words: [runner, ...args] }) =>
+    args.includes(path) ||
     (runner === 'pytest' ? /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/ : /(?:^|\/)test[^/]*\.py$/).test(path),
   setup: /(?:^|\/)(?:conftest|tests?\/__init__)\.py$/,
+  isIdleFor,
   settings(_, read) {
     const all = ['pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg'].map(read).join('\n[\n');
     const text = /^\[(?:tool[.:])?pytest[\w.]*\]([\s\S]*?)^\[/m.exec(`${all}\n[`)?.[1] ?? '';

@@ -21,7 +21,12 @@ export const suite: SuiteSigns = {
   browser: /^use (?:fantoccini|thirtyfour|headless_chrome|chromiumoxide)\b/m,
   containers: /^use testcontainers/m,
   database: { manifests: ['Cargo.toml'], driver: /postgres|mysql|mongodb|redis/ },
-  settings: (_, read) => ({ text: read('Cargo.toml') }),
+  settings({ words }, read) {
+    const text = read('Cargo.toml');
+    const namesMembers = words.some((word) => /^(?:-p|--(?:package|workspace|all|manifest-path))(?:=|$)/.test(word));
+    const isRootAlone = text.includes('[package]') && !text.includes('default-members') && !namesMembers;
+    return { text, included: isRootAlone ? ['src/**', 'tests/**'] : undefined };
+  },
   without(text, { words }, { unfit, fit, settings }) {
     if (unfit.some((path) => /(?:^|\/)src\//.test(path)) || words.includes('--all-targets')) return undefined;
     const targets = fit.some((path) => path.endsWith('src/lib.rs')) ? '--lib --bins' : '--bins';

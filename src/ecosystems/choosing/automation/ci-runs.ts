@@ -2,9 +2,10 @@
 import { operationsBy, programOf } from '../../harm.ts';
 import type { Command, ScriptReader } from '../../scripts.ts';
 import type { ToolUse } from '../catalog.ts';
-import type { RunInCi } from '../suites/signs.ts';
+import type { RunInCi, Surroundings } from '../suites/signs.ts';
 import type { CiLine } from './jobs.ts';
 
+type Run = Omit<Surroundings, 'secrets'> & { command: Command; isBare?: boolean };
 type ToolOf = (command: Command) => ToolUse | undefined;
 
 /** A command without the words that make no difference to which tests it runs. */
@@ -22,12 +23,10 @@ export class CiRuns {
   /** It parses every workflow, which only the judging of tests needs. */
   private readonly findSecrets: () => string[];
   private secrets?: string[];
-  /** For each program that CI starts, by its folder and name: whether it always does so beside a database server. */
-  private readonly besideDatabase = new Map<string, boolean>();
-  /** The same for each run of tests and a browser. */
+  /** The runs of each program that CI starts, by its folder and name. */
+  private readonly runs = new Map<string, Run[]>();
+  /** For each run of tests: whether it always has a browser. */
   private readonly besideBrowser = new Map<string, boolean>();
-  /** The programs that CI starts at least once beside a server of any kind. */
-  private readonly besideServer = new Set<string>();
 
   constructor(reader: ScriptReader, toolOf: ToolOf, findSecrets: () => string[]) {
     this.reader = reader;
@@ -47,8 +46,8 @@ export class CiRuns {
         const run = testRunOf(command);
         this.besideBrowser.set(run, hasBrowser && this.besideBrowser.get(run) !== false);
         const key = this.runnerOf(command);
-        this.besideDatabase.set(key, hasDatabase && this.besideDatabase.get(key) !== false);
-        if (line.hasServer) this.besideServer.add(key);
+        const around = { hasDatabase, hasServer: hasDatabase || line.hasServer === true, isBare: line.isBare };
+        this.runs.set(key, [...(this.runs.get(key) ?? []), { command, ...around }]);
         hasDatabase ||= operationsBy(command, this.reader).some(({ operation }) => operation.domain === 'database');
       }
     }
@@ -59,7 +58,7 @@ export class CiRuns {
   }
 
   startsProgramOf(command: Command): boolean {
-    return this.besideDatabase.has(this.runnerOf(command));
+    return this.runs.has(this.runnerOf(command));
   }
 
   givesBrowser(command: Command): boolean {
@@ -68,17 +67,27 @@ export class CiRuns {
 
   /** Undefined for a program that CI is not seen to start. */
   givesDatabase(command: Command): boolean | undefined {
-    return this.besideDatabase.get(this.runnerOf(command));
+    return this.runs.get(this.runnerOf(command))?.every(({ hasDatabase }) => hasDatabase);
   }
 
   runOf(command: Command): RunInCi {
-    // A command that CI is not seen to run may run in a container or behind a script.
-    const hasDatabase = this.givesDatabase(command) ?? [...this.besideDatabase.values()].includes(true);
-    const hasServer = this.startsProgramOf(command)
-      ? this.besideServer.has(this.runnerOf(command))
-      : this.besideServer.size > 0;
+    const own = this.runs.get(this.runnerOf(command));
+    // A runner that CI is not seen to start may run in a container or behind a script.
+    const like = own ? [own] : [...this.runs.values()];
     this.secrets ??= this.findSecrets();
-    return { isSeen: this.includes(command), hasDatabase, hasServer, secrets: this.secrets };
+    const { secrets } = this;
+    return {
+      runs: (own ?? []).map((run) => ({
+        ...run,
+        secrets: run.isBare ? [] : secrets,
+        isSame: testRunOf(run.command) === testRunOf(command),
+      })),
+      usual: {
+        hasDatabase: like.some((runs) => runs.every(({ hasDatabase }) => hasDatabase)),
+        hasServer: like.flat().some(({ hasServer }) => hasServer),
+        secrets,
+      },
+    };
   }
 
   private runnerOf(command: Command): string {

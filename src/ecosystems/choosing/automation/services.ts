@@ -2,7 +2,7 @@
 import { type ProjectFiles, workflowsIn } from '../../project-files.ts';
 import { type Table, tableAt, tablesIn } from '../../tables.ts';
 import { linesOf } from '../shell-lines.ts';
-import { isCredential } from '../suites/outside-services.ts';
+import { mayGiveAccess } from '../suites/secrets.ts';
 import { readYaml } from './yaml-files.ts';
 
 const startsSomething =
@@ -10,7 +10,7 @@ const startsSomething =
 
 /** Actions that bring a toolchain, keep files or report. What any other does before the tests is not known. */
 const startsNothing =
-  /^(?:actions|github|astral-sh|pnpm|oven-sh|denoland|ruby|gradle|dtolnay|swatinem|taiki-e|actions-r[\w-]+|golangci|codecov|coverallsapp|shivammathur|ramsey|pypa|pdm-project|snok|abatilo|jdx|extractions|step-security|nrwl|biomejs|moonrepo|conda-incubator|mamba-org|prefix-dev|cachix|determinatesystems|browser-actions|arduino|bufbuild|voidzero-dev)\/|cache|checkout|filter|changed|lint|report|coverage|upload|disk|xvfb|retry|setup-(?:node|python|java|go|rust|bun|uv|poetry|just|task|maven|buildx|qemu)|install-(?:poetry|nix)/i;
+  /^(?:actions|github|astral-sh|pnpm|oven-sh|denoland|ruby|gradle|dtolnay|swatinem|taiki-e|actions-r[\w-]+|golangci|codecov|coverallsapp|shivammathur|ramsey|pypa|pdm-project|snok|abatilo|jdx|extractions|step-security|nrwl|biomejs|moonrepo|conda-incubator|mamba-org|prefix-dev|cachix|determinatesystems|browser-actions|arduino|bufbuild|voidzero-dev)\/|cache|checkout|filter|changed|lint|report|coverage|upload|disk|xvfb|retry|guard|harden|toolchain|setup-(?:node|python|java|go|rust|bun|uv|poetry|just|task|maven|buildx|qemu)|install-(?:poetry|nix)/i;
 
 /** A step's code, with that of the shell files which it names. */
 function codeOf(run: string, files: ProjectFiles): string {
@@ -52,14 +52,28 @@ export function browserUser(steps: Table[]): Table | undefined {
     : undefined;
 }
 
-/** The variables in which CI hands a credential to a step that runs tests. */
+const runsTests = ({ name, run }: Table): boolean =>
+  run !== undefined && /test|spec|\b[tn]ox\b/i.test(`${name} ${run}`);
+
+/** The variables in which a step gets a secret. `holders` are its workflow, its job and the step itself. */
+function secretsIn(...holders: Table[]): string[] {
+  return (
+    holders
+      .flatMap(({ env }) => Object.entries(tableAt(env)))
+      // Every job has GitHub's own token, and many pass it on only to install their tools.
+      .flatMap(([name, value]) => (/\bsecrets\.(?!GITHUB_TOKEN)/.test(String(value)) ? name : []))
+      .filter((name) => /^\w+$/.test(name) && mayGiveAccess(name))
+  );
+}
+
+/** The variables in which CI hands a secret to any step that runs tests. */
 export function secretsOfTests(files: ProjectFiles): string[] {
-  return workflowsIn(files)
-    .flatMap((path) => tablesIn(readYaml(files, path).jobs))
-    .flatMap((job) =>
-      tablesIn(job.steps)
-        .filter(({ name, run }) => run && /test|spec/i.test(`${name} ${run}`))
-        .flatMap((step) => Object.entries({ ...tableAt(job.env), ...tableAt(step.env) })),
-    )
-    .flatMap(([name, value]) => (/\bsecrets\.(?!GITHUB_TOKEN)/.test(String(value)) && isCredential(name) ? name : []));
+  const names = workflowsIn(files)
+    .map((path) => readYaml(files, path))
+    .flatMap((workflow) =>
+      tablesIn(workflow.jobs).flatMap((job) =>
+        tablesIn(job.steps).flatMap((step) => (runsTests(step) ? secretsIn(workflow, job, step) : [])),
+      ),
+    );
+  return [...new Set(names)];
 }

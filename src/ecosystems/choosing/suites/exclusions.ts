@@ -1,7 +1,7 @@
 /** The paths by which a command leaves tests out. */
 import { posix } from 'node:path';
 
-const maxExclusions = 30;
+export const maxExclusions = 30;
 
 /** Nobody can read or keep up a long list of exclusions, so the folders with the most of them go whole. */
 export function inFewPaths(unfit: string[], tests: string[]): string[] {

@@ -1,13 +1,8 @@
 /** What shows, in any language, that a test talks to a real service, or to an application that it does not start. */
+import type { Evidence } from './evidence.ts';
+import { reachesPublicHost } from './public-hosts.ts';
+import { isCredential } from './secrets.ts';
 import { namesOutside } from './selections.ts';
-import type { RunInCi } from './signs.ts';
-
-const credential =
-  /(?:^|_)(?:API_?KEY|(?:ACCESS|SECRET|PRIVATE|ACCOUNT|SERVICE|SERVICE_ROLE)_KEY(?:_ID)?|TOKEN|CLIENT_SECRET|CREDENTIALS|MNEMONIC)$/;
-/** These are for CI's own tools, or for signing and checking within the program. */
-const staysLocal =
-  /CODECOV|COVERALLS|CODACY|SONAR|TURBO|NX_|NPM|NODE_AUTH|SENTRY|JWT|CSRF|SESSION|MOCK|FAKE|DUMMY|^(?:DJANGO_)?SECRET_KEY$/;
-export const isCredential = (name: string): boolean => credential.test(name) && !staysLocal.test(name);
 
 const reading = String.raw`(?:\benv\.|(?:\benviron|\benv)(?:\.get|\.fetch|::var)?[[(]["']|(?:getenv|LookupEnv)\(["'])`;
 /** With a value to fall back on, the test does not need the real one. */
@@ -46,15 +41,15 @@ const localPort = /\b(?:localhost|127\.0\.0\.1)(?::|["'], *(?:port *[=:] *)?["']
 const opensPort =
   /\.(?:listen|bind)\(|\bListen\w*\(|createServer|ServerSocket|TcpListener|HTTPServer|TCPServer|start_server|httptest\.|MockWebServer|WireMock|[sS]erver\w*\.[sS]tart\(/;
 /** The usual ports of database, search and queue servers. */
-const servicePort = /^(?:1433|2379|3306|4222|5432|5672|5984|6379|7687|8086|8123|9042|9092|9200|11211|27017)$/;
+const servicePort = /^(?:1433|2379|3306|4222|5432|5672|5984|6379|7687|8123|9042|9092|9200|11211|27017)$/;
 const connects = /\b(?:connect|dial|ping|drop_?(?:database|table|collection)|flush_?(?:all|db))\w*\(/i;
 
 /** Whether code names a port of this machine on which something else has to answer. */
-export function usesLocalServer(code: string, context: string, ci: RunInCi): boolean {
+export function usesLocalServer(code: string, context: string, ci: Evidence): boolean {
   const ports = [...code.matchAll(localPort)].map(([, port = '']) => port);
   if (ports.length === 0 || opensPort.test(context)) return false;
-  if (ci.hasServer && !ci.hasDatabase) return true;
-  return (ci.hasServer || !ci.isSeen) && ports.some((port) => servicePort.test(port)) && connects.test(code);
+  if (ci.hasServer && !ci.hasDatabase && ports.some((port) => !servicePort.test(port))) return true;
+  return (ci.hasServer || ci.run !== 'yes') && ports.some((port) => servicePort.test(port)) && connects.test(code);
 }
 
 /** A project that holds only tests has no code of its own to test: its HTTP client is for the application next to it. */
@@ -79,18 +74,23 @@ export const readsCredential = (code: string, context: string): boolean =>
   [...code.matchAll(readsVariable)].some(([, name = '']) => isCredential(name) && !sets(name).test(context));
 
 export const usesService = (code: string, context: string): boolean =>
-  readsCredential(code, context) || requests(address, code);
+  readsCredential(code, context) || requests(address, code) || reachesPublicHost(code);
 
 /** A marker that `settings` register is deselected, which keeps the file's other tests. */
 export const isMarkedLive = (path: string, code: string, settings: string): boolean =>
   /(?:^|\/)(?:tests?|spec)\/live\/|\.live\.(?:test|spec)\./.test(path) ||
   (code.match(/(?<=\bmark\.)\w+/g) ?? []).some((name) => namesOutside(name) && !settings.includes(name));
 
+/** A variable that has to say no for the test to skip. */
+const optOut = (name: string): RegExp => new RegExp(`${name}\\W* ===? ["'](?:0|false|no|off)["']`);
+
 /** Whether a test skips unless a variable asks for it, and `options` do not set that. A key or an address is no such request. */
 export function waitsForRequest(code: string, options: string): boolean {
   const switches = (code.match(/(?<=env\.|["'])[A-Z][A-Z\d]*(?:_[A-Z\d]+)*\b/g) ?? []).filter(
     (name) =>
-      /(?:^RUN_\w+|(?:^|_)(?:INTEGRATION|E2E|LIVE)(?:_TESTS?)?)$/.test(name) && !/SKIP|DISABLE|(?:^|_)NO_/.test(name),
+      /(?:^RUN_\w+|(?:^|_)(?:INTEGRATION|E2E|LIVE)(?:_TESTS?)?)$/.test(name) &&
+      !/SKIP|DISABLE|(?:^|_)NO_/.test(name) &&
+      !optOut(name).test(code),
   );
   return /skip|runIf/i.test(code) && switches.length > 0 && !switches.some((name) => options.includes(name));
 }

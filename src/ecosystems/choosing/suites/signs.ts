@@ -9,6 +9,7 @@ export interface SuiteParts {
   /** The words of the command that choose tests. */
   named: string[];
   settings: SuiteSettings;
+  files: SourceFiles;
 }
 
 /** How the test runners of one ecosystem find their tests, and what shows that a test needs more than the code. */
@@ -16,6 +17,10 @@ export interface SuiteSigns extends SourceSigns {
   isTest(path: string, command: Command): boolean;
   /** A file that is loaded for every test in and below its folder. */
   setup?: RegExp;
+  /** Whether a set-up file does nothing for a test. `users` is all the text that could ask for a part of it. */
+  isIdleFor?(setup: string, users: string): boolean;
+  /** The other test files whose code a test file runs without an import. */
+  siblingsOf?(test: string, files: SourceFiles): string[];
   /** The runner's settings as text, and the patterns in them. `read` takes a path from the command's folder. */
   settings?(command: Command, read: (name: string) => string): SuiteSettings;
   /** Whether a test runs only on request. `options` holds the command and the text of its settings. */
@@ -43,15 +48,20 @@ export interface SuiteSettings {
   endToEnd?: string[];
 }
 
-/** How CI runs a command. */
-export interface RunInCi {
-  /** CI runs these very tests. */
-  isSeen: boolean;
+/** What a job of CI has beside a command. */
+export interface Surroundings {
   hasDatabase: boolean;
-  /** A server of any kind may run beside them. */
+  /** A server of any kind. */
   hasServer: boolean;
-  /** The variables in which its tests get credentials. */
+  /** The variables in which tests get secrets. */
   secrets: string[];
+}
+
+/** How CI runs a command's test runner in its folder. */
+export interface RunInCi {
+  runs: (Surroundings & { command: Command; isSame: boolean })[];
+  /** What to assume for a test that is in none of these runs. */
+  usual: Surroundings;
 }
 
 export interface Unfitness {

@@ -4,6 +4,7 @@ import picomatch from 'picomatch/posix';
 import { type Command, type ScriptReader, valuesOfFlag } from '../../scripts.ts';
 import { isSideFolder } from '../project-folders.ts';
 import { type SourceFiles, startsProcess, supportsTests } from '../source-files.ts';
+import { waitsForRequest } from './outside-services.ts';
 import type { SuiteSettings, SuiteSigns } from './signs.ts';
 
 interface TestFiles {
@@ -31,7 +32,8 @@ export class Suite {
   /** The words of the command that choose tests. */
   readonly named: string[];
   /** The files of the program that need a browser. */
-  private readonly drivers: string[];
+  private drivers?: string[];
+  private readonly siblings = new Map<string, string[]>();
   private readonly loaded = new Map<string, TestFiles>();
 
   constructor(signs: SuiteSigns, command: Command, reader: ScriptReader, files: SourceFiles) {
@@ -45,13 +47,20 @@ export class Suite {
       (word, at) => /^(?:-r|--require|--import|--file)$/.test(command.words[at - 1] ?? '') || word.startsWith('--'),
     );
     const named = new Set([...(this.settings.setup ?? []), ...loaded].map(plain));
-    this.drivers = files.sources.filter(
-      (path) => !isSideFolder(posix.dirname(path)) && !supportsTests.test(path) && signs.browser.test(files.code(path)),
-    );
     this.setup = this.files.sources.filter(
       (path) => signs.setup?.test(path) || named.has(path) || named.has(this.files.moduleOf(path)),
     );
     ({ tests: this.tests, named: this.named } = this.select());
+  }
+
+  /** The tests that another command of the same runner would run. */
+  testsOf(command: Command): string[] {
+    return new Suite(this.signs, command, this.reader, this.files).tests;
+  }
+
+  /** Whether a file waits for a switch which the command does not set. */
+  waits(path: string): boolean {
+    return waitsForRequest(this.files.code(path), JSON.stringify([this.command, this.settings.text]));
   }
 
   has(pattern: RegExp, path: string): boolean {
@@ -90,23 +99,52 @@ export class Suite {
     const wanted = (named.length > 0 ? named : (settings.included ?? [])).map(matcher);
     const ignored = [...unwanted, ...(settings.ignored ?? [])].filter(Boolean).map(matcher);
     const chosen = all.filter((path) => wanted.some((matches) => matches(path)));
-    const options = `${command.words.join(' ')}\n${settings.text}`;
     const tests = (chosen.length > 0 ? chosen : all).filter(
-      (path) => !ignored.some((matches) => matches(path)) && !signs.isOff?.(this.files.code(path), options),
+      (path) => !ignored.some((matches) => matches(path)) && !this.isOff(path),
     );
     return { tests, named };
   }
 
+  private isOff(path: string): boolean {
+    return this.signs.isOff?.(this.files.code(path), `${this.command.words.join(' ')}\n${this.settings.text}`) === true;
+  }
+
+  private setupOf(test: string): string[] {
+    const { signs, files } = this;
+    const above = this.setup.filter(
+      (path) => !signs.setup?.test(path) || `./${test}`.startsWith(`./${path}`.replace(/[^/]*$/, '')),
+    );
+    const usersOf = (path: string): string =>
+      [this.settings.text, ...[test, ...above].filter((each) => each !== path).map((each) => files.code(each))].join(
+        '\n',
+      );
+    return above.filter((path) => !signs.isIdleFor?.(files.code(path), usersOf(path)));
+  }
+
+  private siblingsOf(path: string): string[] {
+    const known =
+      this.siblings.get(path) ??
+      (this.signs.siblingsOf?.(path, this.files) ?? []).filter((each) => !this.isOff(each) && !this.waits(each));
+    this.siblings.set(path, known);
+    return known;
+  }
+
+  private browserDrivers(): string[] {
+    this.drivers ??= this.files.sources.filter(
+      (path) => !isSideFolder(posix.dirname(path)) && !supportsTests.test(path) && this.has(this.signs.browser, path),
+    );
+    return this.drivers;
+  }
+
   private load(test: string): TestFiles {
-    const applies = (path: string): boolean =>
-      !this.signs.setup?.test(path) || `./${test}`.startsWith(`./${path}`.replace(/[^/]*$/, ''));
-    const support = new Set([test, ...this.setup.filter(applies)]);
+    const support = new Set([test, ...this.setupOf(test)]);
     const program = new Set<string>();
     for (const path of support)
-      for (const other of this.files.importsOf(path)) (supportsTests.test(other) ? support : program).add(other);
+      for (const other of [...this.siblingsOf(path), ...this.files.importsOf(path)])
+        (supportsTests.test(other) ? support : program).add(other);
     const deeper = [...program].flatMap((path) => this.files.importsOf(path));
     // A test that starts a process may start the program itself.
-    const started = [...support].some((path) => this.has(startsProcess, path)) ? this.drivers : [];
+    const started = [...support].some((path) => this.has(startsProcess, path)) ? this.browserDrivers() : [];
     return { support: [...support], program: [...new Set([...program, ...deeper, ...started])] };
   }
 }

@@ -1,0 +1,24 @@
+/** Which variables give access to something outside, and which code uses them. */
+
+const credential =
+  /(?:^|_)(?:API_?KEY|(?:ACCESS|SECRET|PRIVATE|ACCOUNT|SERVICE|SERVICE_ROLE)_KEY(?:_ID)?|TOKEN|CLIENT_SECRET|CREDENTIALS|MNEMONIC)$/;
+const forToolsOfCi =
+  /CODECOV|COVERALLS|CODACY|CODSPEED|CC_TEST|SONAR|TURBO|NX_|NPM|NODE_AUTH|SENTRY|CHROMATIC|CYPRESS|GRADLE|DEVELOCITY|SCCACHE|CACHIX|PYPI/;
+/** For signing and checking within the program, or plainly made up. */
+const forLocalUse =
+  /JWT|CSRF|CORS|SESSION|COOKIE|ENCRYPTION|SIGNING|SALT|MOCK|FAKE|DUMMY|^(?:(?:DJANGO|FLASK|APP|ACCESS|REFRESH|RESET_PASSWORD|VERIFICATION|(?:NEXT|BETTER_)?AUTH)_(?:TOKEN_)?)?SECRET(?:_KEY(?:_BASE)?)?$/;
+
+/** Whether a secret under this name may open anything outside the program. */
+export const mayGiveAccess = (name: string): boolean => !forToolsOfCi.test(name) && !forLocalUse.test(name);
+
+/** Whether the name alone says that it does. */
+export const isCredential = (name: string): boolean => credential.test(name) && mayGiveAccess(name);
+
+export const isForDatabase = (name: string): boolean => /DATABASE|POSTGRES|MYSQL|MONGO|(?:^|_)DB_/.test(name);
+
+/** A vendor's library reads a key such as `OPENAI_API_KEY` by itself, so to load it is to use the key. */
+export function usesSecret(code: string, name: string): boolean {
+  const vendor = /^([A-Z]+)_API_KEY$/.exec(name)?.[1]?.toLowerCase();
+  const library = `(?:^import |\\bfrom |require\\()["']?@?${vendor}\\b`;
+  return new RegExp(vendor ? `\\b${name}\\b|${library}` : `\\b${name}\\b`, 'm').test(code);
+}

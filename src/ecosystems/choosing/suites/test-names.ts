@@ -1,0 +1,13 @@
+/** What the path of a test says about its needs. */
+
+export const isNamedUnit = (path: string): boolean => /(?:^|[/._-])unit(?:[-_]?tests?)?[/._-]/i.test(path);
+
+/** A folder of integrations is a part of the program. */
+export const isNamedForServices = (path: string): boolean =>
+  /integration(?!s\/)|e2e|end.to.end|acceptance/i.test(path) && !isNamedUnit(path);
+
+export const isInEndToEndFolder = (path: string): boolean => /(?:^|\/)(?:e2e|end.to.end)(?:[-_]tests?)?\//i.test(path);
+
+/** The folder whose tests all run against the same thing, if the test lies in one. */
+export const sharedFolderOf = (path: string): string | undefined =>
+  /^(?:.*\/)?(?:e2e|end.to.end|integration)(?:[-_]tests?)?(?=\/)/i.exec(path)?.[0];

@@ -1,0 +1,59 @@
+/** How the test files of one Go package depend on each other, and how `go test` leaves some of them out. */
+import { posix } from 'node:path';
+import type { SourceFiles } from '../choosing/source-files.ts';
+import { coverOf, maxExclusions } from '../choosing/suites/exclusions.ts';
+import type { SuiteParts } from '../choosing/suites/signs.ts';
+
+const runsForEveryTest = /^func (?:TestMain|init)\(/m;
+/** Ginkgo's specs all run as one test, whichever files they lie in. */
+const ginkgo = /\bRunSpecs\w*\(|^var _ = (?:\w+\.)?(?:Describe|\w+Suite)/m;
+/** Captures a function that is no test, a type, or the type that a method belongs to. */
+const declaration = /^(?:func (?!Test|Benchmark|Example)|type |func \(\w+ \*?)(\w+)/gm;
+const testFunction = /(?<=^func )(?:Test|Example|Fuzz)\w*/gm;
+
+/** The other test files of its package whose code a test file runs. */
+export function siblingsOf(test: string, files: SourceFiles): string[] {
+  if (!test.endsWith('_test.go')) return [];
+  const code = files.code(test);
+  const words = new Set(code.match(/\w+/g));
+  const isUsed = (other: string): boolean =>
+    runsForEveryTest.test(other) ||
+    (ginkgo.test(code) && ginkgo.test(other)) ||
+    [...other.matchAll(declaration)].some(([, name = '']) => words.has(name));
+  return inPackageOf(test, files).filter((path) => path.endsWith('_test.go') && isUsed(files.code(path)));
+}
+
+export function inPackageOf(path: string, files: SourceFiles): string[] {
+  const folder = posix.dirname(path);
+  return files.sources.filter((each) => posix.dirname(each) === folder);
+}
+
+const packagesOf = (paths: string[]): string[] => [...new Set(paths.map((path) => `${posix.dirname(path)}/.`))];
+
+/** Tests beside fit ones are skipped by name where that can be done. Otherwise their whole package goes. */
+export function withoutUnfit(text: string, { unfit, fit, files }: SuiteParts): string | undefined {
+  const namesIn = (paths: string[]): string[] => paths.flatMap((path) => files.code(path).match(testFunction) ?? []);
+  const withFitTests = packagesOf(fit.filter((path) => namesIn([path]).length > 0));
+  const beside = unfit.filter((path) => withFitTests.includes(`${posix.dirname(path)}/.`));
+  const names = [...new Set(namesIn(beside))];
+  const canSkip = takesSkip(text, files) && names.length <= maxExclusions && !names.includes('TestMain');
+  const skipped = canSkip ? beside : [];
+  const rest = withoutPackages(text, packagesOf(unfit.filter((path) => !skipped.includes(path))), packagesOf(fit));
+  return rest && canSkip && names.length > 0 ? `${rest} -skip "^(${names.join('|')})\\b"` : rest;
+}
+
+/** The flag came with Go 1.20, and a second one would take the place of the first. */
+const takesSkip = (text: string, files: SourceFiles): boolean =>
+  Number(/^go 1\.(\d+)/m.exec(files.code('go.mod'))?.[1]) >= 20 &&
+  /\bgo test |\bgotestsum .*-- /.test(text) &&
+  !/ -(?:skip|args)\b/.test(text);
+
+function withoutPackages(text: string, leftOut: string[], others: string[]): string | undefined {
+  if (leftOut.length === 0) return text;
+  const kept = others.filter((each) => !leftOut.includes(each));
+  const patterns = coverOf(kept, leftOut).map((path) =>
+    kept.includes(path) ? `./${path.slice(0, -2)}`.replace('./.', '.') : `./${path}/...`,
+  );
+  const all = / \.\/\.\.\.(?= |$)/;
+  return patterns.length > 0 && all.test(text) ? text.replace(all, ` ${patterns.join(' ')}`) : undefined;
+}
