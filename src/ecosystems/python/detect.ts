@@ -1,14 +1,15 @@
 import { chainOf } from '../../effects/commands.ts';
 import type { Chosen } from '../choosing/chooser.ts';
+import { projectFolders } from '../choosing/project-folders.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { withVariables } from '../test-environment.ts';
-import { catalog } from './catalog.ts';
+import { finishStep, runnerFor } from './commands.ts';
 import { pythonEnvironment } from './environment.ts';
 import { manifests, virtualEnvironments } from './index.ts';
 import { type PythonSettings, readSettings } from './settings.ts';
 
 const TEST_FOLDERS = ['tests', 'test', '.'];
+const isPython = (path: string): boolean => /\.pyi?$/.test(path);
 
 /** What is usual for the tools that the project has. Its own commands for them go first. */
 function usualChecks(files: ProjectFiles, settings: PythonSettings): DetectedCheck[] {
@@ -34,99 +35,77 @@ function usualChecks(files: ProjectFiles, settings: PythonSettings): DetectedChe
       !hasOnlyUncollected(files, settings) &&
       testCommand(files, uses('pytest', 'pytest.ini', 'conftest.py', 'tests/conftest.py')),
   };
+  // A project has one formatter, and a type checker without settings may be there for an editor.
+  const givesWay = (name: string, run: string): boolean =>
+    name === 'format' ? ruff && uses('black') : name === 'types' && !settings.of(run.split(' ')[0] ?? '');
   return Object.entries(commands).flatMap(([name, run]) =>
-    run
-      ? { name, run, unless: name === 'types' && !settings.of(run.split(' ')[0] ?? '') ? 'tool-or-role' : 'tool' }
-      : [],
+    run ? { name, run, unless: givesWay(name, run) ? 'tool-or-role' : 'tool' } : [],
   );
 }
 
-/** Makes a tool report everything and write nothing. */
-function reporting(step: string, settings: PythonSettings): string {
-  // --no-fix overrides `fix = true` in the project's settings.
-  if (/\bruff check\b/.test(step))
-    return step.replace(/ --(?:no-fix|output-format[= ]\S+)/g, '').replace('ruff check', 'ruff check --no-fix');
-  if (/\bflake8(?: \.)?$/.test(step)) return `${step} --extend-exclude ${virtualEnvironments.join(',')}`;
-  if (/\bmypy /.test(step)) return step.replace(/ --(?:[\w-]+-report|junit-xml)[= ]\S+/g, '');
-  if (!/(?:^| )pytest(?: |$)/.test(step)) return step;
-  // One broken test file, or -x in the settings, would otherwise hide every other failure.
-  const stopsEarly = /[\s"']-x|--exitfirst|--maxfail/.test(JSON.stringify(settings.of('pytest') ?? {}));
-  const plain = step.replace(
-    / (?:--(?:cov-(?:report|config|context|fail-under|precision)|junit-?xml|maxfail)[= ]\S+|--cov-(?:append|branch|reset)|--cov(?:=\S+| [^-]\S*)?|-x|--exitfirst)(?= |$)/g,
-    '',
-  );
-  return `${plain} --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
+/** Without a manifest, only a repository's root is a project: one with Python's tools set up, and no project below. */
+function isProject(files: ProjectFiles): boolean {
+  if (files.find(...manifests) || files.list('.').some((name) => /^requirements.*\.txt$/.test(name))) return true;
+  const isSetUp =
+    files.find('tox.ini', 'pytest.ini', 'ruff.toml', '.ruff.toml', 'mypy.ini', '.flake8') ||
+    /\b(?:pytest|unittest|ruff|flake8|mypy|pylint)\b/.test(files.automation());
+  return Boolean(isSetUp) && files.paths().some(isPython) && projectFolders(files, manifests).length === 1;
 }
 
-/** Another version of Python would replace the person's environment, and a plain `uv run` may rewrite the lockfile. */
-function inOwnEnvironment(step: string, runner: string): string {
-  const [, flags, command] =
-    /^uv run((?: (?:(?:-p|--(?:python|extra|(?:only-|no-)?group|with|package)) \S+|-\S+))*)( .*)/.exec(step) ?? [];
-  if (flags === undefined) return step;
-  const kept = flags.replace(/ (?:-p|--python)[= ]\S+/g, '');
-  const freezes = runner.includes('--frozen') && !/--(?:frozen|locked|no-sync)/.test(kept);
-  return `uv run${freezes ? ' --frozen' : ''}${kept}${command}`;
+/** The programs that the checks need and the machine lacks. */
+function notesOnMissing(files: ProjectFiles, tools: string[], runner: string, settings: PythonSettings): string[] {
+  return (runner ? [runner.split(' ')[0] ?? '', ...tools.filter(settings.onlyIn)] : tools)
+    .filter((program) => !files.hasProgram(program))
+    .map((program) =>
+      settings.onlyIn(program)
+        ? `${program} is only in ${settings.onlyIn(program)}'s own environment. Add it to the project's dependencies, or its checks cannot run.`
+        : `${program} is neither on PATH nor in .venv. Install it, or the checks that need it cannot run.`,
+    );
 }
 
 export const detect: Detect = (files) => {
-  if (!files.find(...manifests)) return undefined;
+  if (!isProject(files)) return undefined;
   const settings = readSettings(files);
   const checks = usualChecks(files, settings);
   const tools = [...new Set(checks.map(({ run }) => run.split(' ')[0] ?? ''))].filter(
     (name) => !name.startsWith('python'),
   );
   const { label, runner, setup } = pythonEnvironment(files, settings.requirements, tools);
-  const runnerFor = (command: string): string => (settings.isOnlyHook(command.split(' ')[0] ?? '') ? '' : runner);
-  const finishStep = (found: string): string => {
-    const step = inOwnEnvironment(found, runner);
-    // A target's own `uv run` takes no flag from here, and would rewrite the lockfile.
-    if (runner.startsWith('uv ') && /^(?:make|just|task|mise) /.test(step))
-      return withVariables({ UV_FROZEN: '1' }, step);
-    const bare = step.replace(/^uv run (?:--(?:frozen|locked|no-sync) )*(?!-)|^(?:poetry|pdm|pipenv) run /, '');
-    const isTool =
-      /^(?:python|coverage|(?:(?:ba)?sh |\.\/)?scripts\/)/.test(bare) ||
-      catalog.tools.some(({ match }) => match.test(bare));
-    // An environment on Windows has no `python3`.
-    return reporting(
-      isTool ? runnerFor(bare) + (runner ? bare.replace(/^python3 /, 'python ') : bare) : step,
-      settings,
-    );
-  };
+  const hasExtension = settings.of('maturin') && checks.some(({ name }) => name === 'test');
   return {
     label,
     checks,
-    formatter: (chosen) => formatterFor(chosen, runnerFor, settings),
-    notes: (runner ? [runner.split(' ')[0] ?? '', ...tools.filter(settings.isOnlyHook)] : tools)
-      .filter((program) => !files.hasProgram(program))
-      .map((program) =>
-        settings.isOnlyHook(program)
-          ? `${program} is only in pre-commit's own environment. Add it to the project's dependencies, or its checks cannot run.`
-          : `${program} is neither on PATH nor in .venv. Install it, or the checks that need it cannot run.`,
-      ),
+    formatter: (chosen) => formatterFor(chosen, runner, settings),
+    notes: [
+      ...notesOnMissing(files, tools, runner, settings),
+      ...(hasExtension ? ['The Python tests use the Rust code as `maturin develop` last built it.'] : []),
+    ],
     setup,
     covers: (folder) =>
       checks.length > 0 &&
       !files.below(folder).find('uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', ...virtualEnvironments),
-    finish: (command) => chainOf(command).map(finishStep).join(' && '),
+    finish: (command) =>
+      chainOf(command)
+        .map((step) => finishStep(step, runner, settings))
+        .join(' && '),
   };
 };
 
 /** The formatter that a check asks for, with the options that it has there. */
-function formatterFor(
-  checks: Chosen[],
-  runnerFor: (command: string) => string,
-  settings: PythonSettings,
-): Formatter | undefined {
+function formatterFor(checks: Chosen[], runner: string, settings: PythonSettings): Formatter | undefined {
   const lines = checks.flatMap(({ commands }) => commands.map(({ words }) => words.join(' ')));
-  const line = lines.find((each) => /^(?:ruff format|black)\b/.test(each));
-  if (!line) return undefined;
-  const name = line.startsWith('ruff') ? 'ruff format' : 'black';
+  const [line, name] = lines.map((each) => /^([rm]uff format|black)\b.*/.exec(each)).find(Boolean) ?? [];
+  if (!line || !name) return undefined;
   const style =
     line.match(/ (?:(?:-l|-t|--line-length|--target-version|--config)[= ]?[\w./-]+|-[SC]|--skip-[\w-]+|--preview)/g) ??
     [];
   // Both format a file that is given by name even if the settings exclude it, unless they are forced not to.
   const flags = name === 'black' ? `--quiet${blackExcludes(settings)}` : '--force-exclude';
-  return { name, extensions: ['py', 'pyi'], format: `${runnerFor(name)}${name} ${flags}${style.join('')} {file}` };
+  return {
+    name,
+    extensions: ['py', 'pyi'],
+    format: `${runnerFor(name, runner, settings)}${name} ${flags}${style.join('')} {file}`,
+  };
 }
 
 function blackExcludes(settings: PythonSettings): string {
@@ -141,7 +120,7 @@ function blackExcludes(settings: PythonSettings): string {
 
 function mypyTargets(files: ProjectFiles, settings: PythonSettings): string {
   if (['files', 'packages', 'modules'].some((key) => settings.of('mypy')?.[key])) return '';
-  if (files.find('src')) return ' src';
+  if (files.below('src').paths().some(isPython)) return ' src';
   const packages = files
     .list('.')
     .filter((name) => /^\w+$/.test(name) && !TEST_FOLDERS.includes(name) && files.find(`${name}/__init__.py`));

@@ -30,7 +30,14 @@ export function pythonEnvironment(files: ProjectFiles, requirements: string[], t
     ? { 'python-version-file': `${files.prefix}.python-version` }
     : { 'python-version': '3.x' };
   const interpreter = { uses: 'actions/setup-python@v6', with: version };
-  const manager = MANAGERS.find(({ lockfile }) => files.find(lockfile));
+  // Libraries often keep their lockfile out of git.
+  const manager =
+    MANAGERS.find(({ lockfile }) => files.find(lockfile)) ??
+    MANAGERS.find(
+      ({ name }) =>
+        new RegExp(`\\b${name} (?:run|install|sync)\\b`).test(files.automation()) &&
+        files.find('pyproject.toml', 'Pipfile'),
+    );
   if (manager) {
     const { name, install } = manager;
     const setup = [interpreter, { run: `pipx install ${name}` }, { run: install }];

@@ -4,28 +4,37 @@ import { quoted, type ScriptSupport } from '../scripts.ts';
 import { taskSteps } from './tasks.ts';
 
 const flagWithValue =
-  /^--(?:with|group|only-group|no-group|extra|package|project|directory|python|env-file|from)$|^-p$/;
+  /^--(?:with(?:-editable|-requirements)?|spec|environment|group|only-group|no-group|extra|package|project|directory|python|env-file|from)$|^-[pew]$/;
 
 export const unwrap: ScriptSupport['unwrap'] = ([program = '', verb, ...rest]) => {
-  if (/^python[\d.]*$/.test(program)) return verb === '-m' ? rest : undefined;
+  if (/^python[\d.]*$/.test(program)) return /^-[IBu]*m$/.test(verb ?? '') ? rest : afterOptions(verb, rest);
   if (program === 'uvx') return unwrap?.(['uv', 'run', verb ?? '', ...rest]);
+  if (program === 'uv' && verb === 'tool') return unwrap?.([program, ...rest]);
   if (program === 'coverage' && verb === 'run' && rest.includes('-m')) return rest.slice(rest.indexOf('-m') + 1);
   if (program === 'coverage' && verb === 'run') return ['python', ...rest];
   if (program === 'poetry' && verb === 'poe') return [verb, ...rest];
   return verb === 'run' && /^(?:uv|poetry|pipenv|rye|pipx)$/.test(program) ? afterFlags(rest) : undefined;
 };
 
+/** The module of `python -W error -m pytest`. */
+function afterOptions(first: string | undefined, rest: string[]): string[] | undefined {
+  const [, module] = /^(?:-[WX] ?\S+ |-[IBub]+ )+-m (\S+)/.exec([first, ...rest].join(' ')) ?? [];
+  return module ? rest.slice(rest.indexOf('-m') + 1) : undefined;
+}
+
+/** The program comes without the version that uvx or pipx is asked for. */
 function afterFlags(words: string[]): string[] {
-  const start = words.findIndex((word, at) => !word.startsWith('-') && !flagWithValue.test(words[at - 1] ?? ''));
-  return start < 0 ? [] : words.slice(start);
+  const start = words.findIndex((word, at) => !/^[-+]/.test(word) && !flagWithValue.test(words[at - 1] ?? ''));
+  return start < 0 ? [] : [(words[start] ?? '').replace(/(?:@|==).*/, ''), ...words.slice(start + 1)];
 }
 
 export const follow: ScriptSupport['follow'] = ({ words: [runner = '', ...words], folder }, { read }) => {
-  if (!/^(?:poe|task|pdm|hatch)$/.test(runner)) return undefined;
-  const byRun = words[0] === 'run' && (runner === 'pdm' || runner === 'hatch');
+  if (!/^(?:poe|task|pdm|hatch|pixi)$/.test(runner)) return undefined;
+  const byRun = words[0] === 'run' && /^(?:pdm|hatch|pixi)$/.test(runner);
+  if (!byRun && /^(?:hatch|pixi)$/.test(runner)) return undefined;
   const [name = '', ...args] = afterFlags(words.slice(byRun ? 1 : 0));
   const file = posix.join(folder, 'pyproject.toml');
-  const steps = taskSteps(runner, name, read(file));
+  const steps = taskSteps(runner, name, (each) => read(posix.join(folder, each)));
   if (steps.length > 0)
     return steps.map((step) => ({ text: [step, ...args.map(quoted)].join(' '), folder, file, name }));
   // Where there is no such task, the word names a program.

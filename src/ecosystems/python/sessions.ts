@@ -1,52 +1,94 @@
-/** The commands of tox and nox, which are no checks themselves because they install first. */
-import { tokenize } from '../../effects/inline/tokens.ts';
-import { commandLinesIn } from '../harm.ts';
+/** The commands behind tox, nox, Invoke and Hatch's matrix, which are no checks themselves: they install first, or may do anything. */
+import type { Line } from '../choosing/shell-lines.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { tableAt, textsIn, tomlTable } from '../tables.ts';
-import { withDefaults } from './tasks.ts';
+import { type Command, quoted, valuesOfFlag } from '../scripts.ts';
+import { functionSessions } from './nox.ts';
+import type { Session } from './session.ts';
+import { taskSteps } from './tasks.ts';
+import { namesIn, toxSessions } from './tox.ts';
 
-const sideSession = /doc|release|publish|build|package|bench|fuzz|integ|e2e|update|fix|dev/;
+const sideSession = /\bdocs?(?:\b|test)|release|publish|build|package|bench|fuzz|integ|e2e|update|fix|\bdev$/;
+const isSide = ({ name }: Session): boolean => sideSession.test(name.replaceAll('_', '-'));
 
-/** Fills in the interpreter, the root and the values of other sections. */
-const filledIn = (commands: string, ini: string): string =>
-  commands
-    .replace(/^\s*#.*\n/gm, '')
-    .replace(/\{\[([\w:-]+)\](\w+)\}/g, (whole, section, key) => {
-      const body = ini.split(/^(?=\[)/m).find((part) => part.startsWith(`[${section}]`)) ?? '';
-      return new RegExp(`^${key} *= *(\\S.*)`, 'm').exec(body)?.[1] ?? whole;
-    })
-    .replace(/\{env_?python\}/g, 'python')
-    .replace(/\bpython -m (?!unittest)/g, '')
-    .replace(/\{tox_?(?:inidir|root)\}/g, '.')
-    .replace(/[ \t]*\\\n[ \t]*|[ \t]+/g, ' ');
-
-/** In TOML, a table stands for the caller's arguments. */
-const wordsOf = (word: unknown): string[] => textsIn(typeof word === 'string' ? word : tableAt(word).default);
-
-export function sessionCommands(files: ProjectFiles): string[] {
-  const ini = [...files.read('tox.ini').matchAll(/^\[testenv(.*)\]((?:\n(?!\[).*)*)/gm)].flatMap(
-    ([, name = '', body = '']) => {
-      const commands = /^commands *=(.*(?:\n[ \t]+.*)*)/m.exec(body)?.[1] ?? '';
-      return sideSession.test(name) || /^change_?dir/m.test(body)
-        ? []
-        : filledIn(commands, files.read('tox.ini')).split('\n');
-    },
-  );
-  const tables = [
-    tableAt(tomlTable(files.read('pyproject.toml')), 'tool', 'tox', 'env'),
-    tableAt(tomlTable(files.read('tox.toml')), 'env'),
-  ];
-  const lists = tables
-    .flatMap(Object.entries)
-    .flatMap(([name, session]) => (sideSession.test(name) ? [] : [tableAt(session).commands].flat()));
-  const words = lists.filter(Array.isArray).map((list) => list.flatMap(wordsOf).join(' '));
-  const nox = files
-    .read('noxfile.py')
-    .split(/^def /m)
-    .flatMap((body) =>
-      sideSession.test(/^\w*/.exec(body)?.[0] ?? '') ? [] : commandLinesIn(tokenize(body, 'python')),
+const linesOf = (sessions: Session[]): Line[] =>
+  sessions
+    .filter((session) => !isSide(session) && !session.folder.includes('{'))
+    .flatMap(({ commands, folder }) =>
+      commands.map((text) => ({
+        text: text.replace(/\bpython -I?m (?=pytest|mypy|ruff|flake8|coverage)/, ''),
+        folder,
+      })),
     );
-  return [...ini, ...words, ...nox]
-    .map((line) => withDefaults(line).replace(/ --\w+[= ]\{env\w*dir\}/g, ''))
-    .filter((line) => line && !line.includes('{'));
+
+/** The words after a flag, up to the next one. */
+function wordsAfter(flag: RegExp, words: string[]): string[] {
+  const inList = (at: number): boolean => flag.test(words.slice(0, at).findLast((word) => word.startsWith('-')) ?? '');
+  return [...valuesOfFlag(words, flag), ...words.filter((word, at) => !word.startsWith('-') && inList(at))];
 }
+
+/** A name may have a variable of CI in it, and the Python version or the parameters of nox after it. */
+function isNamed({ name }: Session, asked: string): boolean {
+  const [start = '', rest] = asked.replace(/\(.*/, '').split('$');
+  return rest === undefined
+    ? [start, start.replace(/-(?:pypy|[\d.]+).*/, '')].includes(name)
+    : `${name}-`.startsWith(start);
+}
+
+function chosen(sessions: Session[], names: string[], tags: string[]): Session[] {
+  if (names.length + tags.length === 0) return sessions.filter(({ isDefault }) => isDefault);
+  const hasTag = (session: Session): boolean =>
+    [...session.tags, ...session.name.split('-')].some((tag) => tags.includes(tag));
+  return sessions.filter((session) => hasTag(session) || names.some((name) => isNamed(session, name)));
+}
+
+function hatchLines([verb, ...args]: string[], files: ProjectFiles): string[] {
+  const [task = '', ...rest] = args.filter((word) => !word.startsWith('+'));
+  if (verb === 'run')
+    return args[0]?.startsWith('+')
+      ? taskSteps('hatch', task, files.read).map((step) => [step, ...rest].join(' '))
+      : [];
+  const ownFlags =
+    /(?:^| )(?:(?:-py|--python|-i|--include|-x|--exclude|--retries)[= ]\S+|-[acpr]|--(?:all|cover\S*|parallel|randomize))(?= |$)/g;
+  return verb === 'test' ? [`pytest ${args.map(quoted).join(' ').replace(ownFlags, '').trim()}`.trim()] : [];
+}
+
+export function linesBehind({ words, variables = {} }: Command, files: ProjectFiles): Line[] {
+  const end = words.includes('--') ? words.indexOf('--') : words.length;
+  const [program, ...args] = words.slice(0, end);
+  const given = words.slice(end + 1);
+  const posargs = given.some((word) => word.includes('$'))
+    ? []
+    : given.filter((word) => !/^--(?:cov|junit)\S*=|^--cov$/.test(word));
+  if (args.some((word) => /^(?:-l|--list\S*|list|config|--notest|--install-only|--version|--help)$/.test(word)))
+    return [];
+  if (program === 'tox') {
+    const names = [
+      ...valuesOfFlag(args, /^(?:-e|--env)$/),
+      ...args.flatMap((word) => /^-e(\w.*)/.exec(word)?.[1] ?? []),
+      variables.TOXENV ?? '',
+    ].flatMap(namesIn);
+    const sessions = toxSessions(
+      files,
+      names.filter((name) => !name.includes('$')),
+      posargs.map(quoted).join(' '),
+    );
+    return linesOf(chosen(sessions, names, wordsAfter(/^-[mf]$/, args)));
+  }
+  if (program === 'nox') {
+    const names = [...wordsAfter(/^(?:-[rR]?[se]|--sessions?)$/, args), ...namesIn(variables.NOXSESSION ?? '')];
+    return linesOf(
+      chosen(functionSessions(files.read('noxfile.py'), posargs), names, wordsAfter(/^(?:-t|--tags)$/, args)),
+    );
+  }
+  if (program === 'invoke' || program === 'inv') {
+    const tasks = functionSessions(files.read('tasks.py'), []);
+    return linesOf(tasks.filter(({ name }) => args.includes(name.replaceAll('_', '-'))));
+  }
+  return program === 'hatch' ? hatchLines(args, files).map((text) => ({ text, folder: '.' })) : [];
+}
+
+/** Those of every session, for a project whose CI does not say which ones count. */
+export const sessionCommands = (files: ProjectFiles): string[] =>
+  linesOf([...toxSessions(files, [], ''), ...functionSessions(files.read('noxfile.py'), [])]).flatMap(
+    ({ text, folder }) => (folder === '.' ? text : []),
+  );

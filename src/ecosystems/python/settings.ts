@@ -1,8 +1,10 @@
 /** What a Python project's manifests declare. They are parsed, so that a comment or a description chooses nothing. */
 import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
+import { hooksOf } from '../choosing/automation/pre-commit.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
-import type { Table } from '../tables.ts';
+import { type Table, tableAt } from '../tables.ts';
+import { iniSections } from './ini.ts';
 
 const isTable = (value: unknown): value is Table => typeof value === 'object' && value !== null;
 
@@ -11,8 +13,8 @@ export interface PythonSettings {
   requirements: string[];
   /** Whether it depends on the tool, or on a plug-in of it. */
   requires(tool: string): boolean;
-  /** Whether only pre-commit brings the tool, in an environment of its own. */
-  isOnlyHook(tool: string): boolean;
+  /** pre-commit or tox, if only that brings the tool, in an environment of its own. */
+  onlyIn(tool: string): string | undefined;
   /** A tool's table in pyproject.toml, or its section in an INI file. */
   of(tool: string): Table | undefined;
 }
@@ -39,17 +41,16 @@ function dependenciesIn(value: unknown, isList = false): string[] {
   ]);
 }
 
-function iniSections(text: string): Record<string, Table> {
-  const sections = text
-    .replace(/^\s*[#;].*|\s#.*/gm, '')
-    .split(/^\[(.+)\]\s*$/m)
-    .slice(1);
-  const entriesOf = (body = '') =>
-    [...body.matchAll(/^([\w.-]+) *[=:](.*(?:\n[ \t]+.*|\n(?=\n))*)/gm)].map((match) => match.slice(1));
-  return Object.fromEntries(
-    sections.flatMap((name, at) => (at % 2 ? [] : [[name, Object.fromEntries(entriesOf(sections[at + 1]))]])),
-  );
+/** Other extras are features for the package's users, such as a plug-in for flake8. */
+const forDevelopers = /dev|test|lint|typ|check|qa|quality|style|format|^ci$/;
+
+function withoutFeatures(manifest: Table): Table {
+  const extras = Object.entries(tableAt(manifest, 'project', 'optional-dependencies'));
+  const kept = Object.fromEntries(extras.filter(([name]) => forDevelopers.test(name)));
+  return { ...manifest, project: { ...tableAt(manifest.project), 'optional-dependencies': kept } };
 }
+
+const packageIn = (requirement: string): string => /^\s*([\w.-]*)/.exec(requirement)?.[1]?.toLowerCase() ?? '';
 
 export function readSettings(files: ProjectFiles): PythonSettings {
   const requirements = [
@@ -58,35 +59,47 @@ export function readSettings(files: ProjectFiles): PythonSettings {
   ].filter((name) => /^[\w./-]+\.txt$/.test(name));
   const manifest = pyproject(files);
   const ini = iniSections(files.read('setup.cfg', 'tox.ini', 'pytest.ini', 'mypy.ini', '.mypy.ini', '.flake8'));
-  const listed = Object.entries(ini).flatMap(([name, section]) =>
-    Object.entries(section).flatMap(([key, value]) =>
-      /require|^deps$/.test(`${name} ${key}`) || key === 'deps' ? String(value).split('\n') : [],
-    ),
-  );
+  const listedUnder = (keys: RegExp): string[] =>
+    Object.entries(ini).flatMap(([name, section]) =>
+      Object.entries(section).flatMap(([key, value]) => (keys.test(`${name} ${key}`) ? value.split('\n') : [])),
+    );
   const quoted = [
     ...files
       .read('setup.py')
       .replace(/#.*/g, '')
       .matchAll(/["']([\w-]+)\s*(?:[<>=~![;][^"']*)?["']/g),
   ];
-  const hooks = [...files.read('.pre-commit-config.yaml').matchAll(/^\s*-\s+id: *([\w-]+)/gm)];
   const names = [
-    ...dependenciesIn(manifest),
+    ...dependenciesIn(withoutFeatures(manifest)),
     ...files.read(...requirements, 'Pipfile').split('\n'),
-    ...listed.map((line) => line.replace(/^\s*[\w,!{}-]+: /, '')),
+    ...listedUnder(/require/),
     ...quoted.map(([, name = '']) => name),
-  ].map((line) => /^\s*([\w.-]*)/.exec(line)?.[1]?.toLowerCase() ?? '');
+  ].map(packageIn);
+  const brought = {
+    'pre-commit': hooksOf(files).flatMap(({ id, language }) => (language === 'system' ? [] : String(id))),
+    // A line may start with the environments that it is for.
+    tox: listedUnder(/ deps$/).map((line) => packageIn(line.replace(/^\s*[\w,!{}-]+: /, ''))),
+  };
   const tools = isTable(manifest.tool) ? manifest.tool : {};
   const has = (all: string[], tool: string): boolean =>
     all.some((name) => name === tool || (name.startsWith(`${tool}-`) && !/^mypy-(?:ext|boto|proto)/.test(name)));
-  const hookNames = hooks.map(([, name = '']) => name);
+  const isLocked = (tool: string): boolean =>
+    files.read('uv.lock', 'poetry.lock', 'pdm.lock').includes(`name = "${tool}"`);
   return {
     requirements,
-    requires: (tool) => has([...names, ...hookNames], tool),
-    isOnlyHook: (tool) =>
-      has(hookNames, tool) &&
-      !has(names, tool) &&
-      !files.read('uv.lock', 'poetry.lock', 'pdm.lock').includes(`name = "${tool}"`),
+    // A project that formats with ruff need not lint with it.
+    requires: (tool) =>
+      has(
+        [
+          ...names,
+          ...Object.values(brought)
+            .flat()
+            .filter((name) => name !== 'ruff-format'),
+        ],
+        tool,
+      ),
+    onlyIn: (tool) =>
+      has(names, tool) || isLocked(tool) ? undefined : Object.entries(brought).find(([, all]) => has(all, tool))?.[0],
     of: (tool) => [tools[tool], ini[tool], ini[`tool:${tool}`]].find(isTable),
   };
 }

@@ -1,30 +1,49 @@
-/** The commands that Python projects keep in the settings of Poe, PDM, taskipy and Hatch. */
+/** The commands that Python projects keep in the settings of Poe, PDM, taskipy, Hatch and Pixi. */
 import { quoted } from '../scripts.ts';
-import { tableAt, tomlTable } from '../tables.ts';
+import { type Table, tableAt, tablesIn, textsIn, tomlTable } from '../tables.ts';
 
 /** Each of these runners has its own mark for the caller's arguments, some with a default. */
 export const withDefaults = (line: string): string => line.replace(/\{(?:pos)?args(?::([^{}]*))?\}/g, '$1').trim();
 
-const tablesOf = (runner: string, environment = 'default'): string[] =>
-  ({
-    poe: ['poe', 'tasks'],
-    pdm: ['pdm', 'scripts'],
-    task: ['taskipy', 'tasks'],
-    hatch: ['hatch', 'envs', environment, 'scripts'],
-  })[runner] ?? ['none'];
+type Read = (name: string) => string | undefined;
 
-/** The steps of a task in pyproject.toml. A step that names another task becomes a call of it. */
-export function taskSteps(runner: string, name: string, manifest: string | undefined): string[] {
-  const [, environment, task = ''] = (runner === 'hatch' && /^(.+):(.+)$/.exec(name)) || ['', undefined, name];
-  const tasks = tableAt(tomlTable(manifest), 'tool', ...tablesOf(runner, environment));
-  const call = `${runner}${runner === 'pdm' || runner === 'hatch' ? ' run' : ''} ${environment ? `${environment}:` : ''}`;
-  const stepsIn = (value: unknown, mayCall: boolean): string[] => {
-    if (typeof value === 'string')
-      return [withDefaults(mayCall && value !== task && value in tasks ? call + value : value)];
-    if (Array.isArray(value)) return value.flatMap((each) => stepsIn(each, true));
-    const { cmd, shell, ref, sequence, composite, deps } = tableAt(value);
-    const own = Array.isArray(cmd) ? cmd.map((word) => quoted(String(word))).join(' ') : (cmd ?? shell);
-    return [deps, ref && [ref], sequence, composite, own].flatMap((each) => (each ? stepsIn(each, false) : []));
+/** Some runners have a file of their own, with what would stand in their table of pyproject.toml. */
+function tasksOf(runner: string, environment: string, read: Read): Table {
+  const settings = (tool: string, file = ''): Table => {
+    const own = tomlTable(file && read(file));
+    return { ...tableAt(tomlTable(read('pyproject.toml')), 'tool', tool), ...own, ...tableAt(own, 'tool', tool) };
   };
-  return Object.hasOwn(tasks, task) ? stepsIn(tasks[task], false) : [];
+  if (runner === 'poe') return tableAt(settings('poe', 'poe_tasks.toml').tasks);
+  if (runner === 'pdm') return tableAt(settings('pdm').scripts);
+  if (runner === 'task') return tableAt(settings('taskipy').tasks);
+  if (runner === 'pixi') {
+    const pixi = settings('pixi', 'pixi.toml');
+    return Object.assign({}, ...[...tablesIn(pixi.feature), pixi].map(({ tasks }) => tasks));
+  }
+  const scriptsOf = (name: string): Table => tableAt(settings('hatch', 'hatch.toml'), 'envs', name, 'scripts');
+  return { ...scriptsOf('default'), ...scriptsOf(environment) };
+}
+
+/** The steps of a task. A step that names another task becomes a call of it. */
+export function taskSteps(runner: string, name: string, read: Read): string[] {
+  const [, environment, task = ''] = (runner === 'hatch' && /^(.+):(.+)$/.exec(name)) || ['', undefined, name];
+  const tasks = tasksOf(runner, environment ?? 'default', read);
+  const call = `${runner}${/^(?:pdm|hatch|pixi)$/.test(runner) ? ' run' : ''} ${environment ? `${environment}:` : ''}`;
+  const stepsIn = (value: unknown, mayCall: boolean): string[] => {
+    if (typeof value === 'string') {
+      const [first = ''] = value.split(' ');
+      const calls = (mayCall || runner === 'hatch') && first !== task && Object.hasOwn(tasks, first);
+      return [withDefaults(calls ? call + value : value)];
+    }
+    if (Array.isArray(value)) return value.flatMap((each) => stepsIn(each, true));
+    const { cmd, shell, ref, sequence, parallel, composite, deps, cwd, 'depends-on': needs } = tableAt(value);
+    const own = Array.isArray(cmd) ? cmd.map((word) => quoted(String(word))).join(' ') : (cmd ?? shell);
+    const placed = own && textsIn(cwd).length > 0 ? `(cd ${cwd} && ${own})` : own;
+    return [deps, needs, ref && [ref], sequence, parallel, composite, placed].flatMap((each) =>
+      each ? stepsIn(each, false) : [],
+    );
+  };
+  // PDM and taskipy run a task's hooks with it.
+  const names = runner === 'pdm' || runner === 'task' ? [`pre_${task}`, task, `post_${task}`] : [task];
+  return Object.hasOwn(tasks, task) ? names.flatMap((each) => stepsIn(tasks[each], false)) : [];
 }

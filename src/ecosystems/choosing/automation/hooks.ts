@@ -1,9 +1,9 @@
 /** The commands of a repository's git hooks. */
 import type { ProjectFiles } from '../../project-files.ts';
-import { tablesIn, textsIn } from '../../tables.ts';
-import type { Catalogs } from '../catalog.ts';
+import { collect } from '../../registry.ts';
 import type { Line } from '../shell-lines.ts';
 import { linesBelow } from './jobs.ts';
+import { hookLines } from './pre-commit.ts';
 import { readYaml } from './yaml-files.ts';
 
 /** A hook gets the staged files. As a check, it gets the whole folder. */
@@ -15,22 +15,16 @@ export function lefthookLines(files: ProjectFiles): Line[] {
   }));
 }
 
-/** `pre-commit run` would let its hooks fix files, so each known tool is started by itself. */
-export function preCommitLines(files: ProjectFiles, catalogs: Catalogs): Line[] {
-  return tablesIn(readYaml(files, '.pre-commit-config.yaml').repos).flatMap(({ repo, hooks }) =>
-    tablesIn(hooks).flatMap(({ id, entry, args, stages, pass_filenames: takesFiles }) => {
-      if (stages && textsIn(stages).every((stage) => /manual|commit-msg|^post/.test(stage))) return [];
-      const own = repo === 'local' && typeof entry === 'string';
-      // A script that goes through the files it is given cannot take a folder in their place.
-      if (own && takesFiles !== false && /\bfor \w+ in "?\$[@*]/.test(files.read(entry))) return [];
-      const text = own
-        ? [
-            entry,
-            ...textsIn(args),
-            ...(takesFiles === false || /^(?:npm|pnpm|yarn|bun) run /.test(entry) ? [] : ['.']),
-          ].join(' ')
-        : catalogs.equivalentOf(String(id))?.replace(/ \[|$/, (end) => ['', ...textsIn(args)].join(' ') + end);
-      return text ? { text, folder: '.' } : [];
-    }),
-  );
+/** A project with these hooks expects its people to have the tools. */
+const usualHooks = /^(?:ruff|black|isort|flake8|biome|golangci-lint)$/;
+
+/** A published hook brings its own tool. Unless CI asks for it, it counts only if the project may have that tool too. */
+export function preCommitLines(files: ProjectFiles, _catalogs?: unknown): Line[] {
+  const declared = files.read(...collect(({ manifests }) => manifests));
+  return hookLines(files).filter(({ text, isLocal }) => {
+    const [program = ''] = text.split(' ');
+    return (
+      isLocal || usualHooks.test(program) || new RegExp(`"${program}\\b`).test(declared) || files.hasProgram(program)
+    );
+  });
 }

@@ -1,0 +1,61 @@
+/** Gives a command that was found in a Python project the form that it has as a check. */
+import { withVariables } from '../test-environment.ts';
+import { catalog } from './catalog.ts';
+import { virtualEnvironments } from './index.ts';
+import type { PythonSettings } from './settings.ts';
+
+/** pytest's flags that write a report or stop at the first failure. */
+const reportOrStop =
+  / (?:--(?:cov-(?:report|config|context|fail-under|precision)|junit-?xml|maxfail)[= ]\S*|--cov-(?:append|branch|reset)|--cov(?:=\S+| [^-]\S*)?|-x|--exitfirst)(?= |$)/g;
+
+/** Makes a tool report everything, and neither write nor install anything. */
+function reporting(step: string, settings: PythonSettings): string {
+  // --no-fix overrides `fix = true` in the project's settings.
+  if (/\b[rm]uff(?:@\S+)? check\b/.test(step))
+    return step.replace(/ --(?:no-fix|output-format[= ]\S+)/g, '').replace(/\b[rm]uff(?:@\S+)? check/, '$& --no-fix');
+  if (/\bflake8(?: (?:.* )?\.)?$/.test(step) && !step.includes('exclude') && !settings.of('flake8')?.['extend-exclude'])
+    return `${step} --extend-exclude ${virtualEnvironments.join(',')}`;
+  if (/(?:^| )mypy(?: |$)/.test(step)) {
+    const plain = step.replace(/ --(?:(?:[\w-]+-report|junit-xml)[= ]\S+|install-types|non-interactive)/g, '');
+    const installs = /true/i.test(String(settings.of('mypy')?.install_types));
+    return installs ? `${plain} --no-install-types --interactive` : plain;
+  }
+  if (!/(?:^| )pytest(?: |$)/.test(step)) return step;
+  // One broken test file, or -x in the settings, would otherwise hide every other failure.
+  const stopsEarly = /[\s"']-x|--exitfirst|--maxfail/.test(JSON.stringify(settings.of('pytest') ?? {}));
+  return `${step.replace(reportOrStop, '')} --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
+}
+
+/** Another version of Python would replace the person's environment, and a plain run may rewrite the lockfile. */
+function inOwnEnvironment(step: string, runner: string): string {
+  if (step.startsWith('pixi run ') && !/ --(?:frozen|locked)/.test(step)) return step.replace('run', 'run --frozen');
+  const [, flags, command] =
+    /^uv run((?: (?:(?:-p|--(?:python|extra|(?:only-|no-)?group|with|package)) \S+|-\S+))*)( .*)/.exec(step) ?? [];
+  if (flags === undefined) return step;
+  const kept = flags.replace(/ (?:(?:-p|--python)[= ]\S+|--exact|--upgrade|-U)(?= |$)/g, '');
+  const freezes = runner.includes('--frozen') && !/--(?:frozen|locked|no-sync)/.test(kept);
+  return `uv run${freezes ? ' --frozen' : ''}${kept}${command}`;
+}
+
+/** What goes before a command of this program. A tool that only pre-commit or tox brings is not the runner's. */
+export const runnerFor = (command: string, runner: string, settings: PythonSettings): string =>
+  settings.onlyIn(command.split(' ')[0] ?? '') ? '' : runner;
+
+export function finishStep(found: string, runner: string, settings: PythonSettings): string {
+  const [variables = ''] = /^(?:\w+=[\w./:-]* )+/.exec(found) ?? [];
+  const step = inOwnEnvironment(found.slice(variables.length), runner);
+  if (/^(?:make|just|task|mise) /.test(step)) {
+    // A target's own `uv run` takes no flag from here, and would rewrite the lockfile.
+    if (runner.startsWith('uv ')) return withVariables({ UV_FROZEN: '1' }, found);
+    // These managers keep their environment outside the project, where a recipe's bare tools are not found.
+    return variables + (/^(?:poetry|pipenv) /.test(runner) ? runner : '') + step;
+  }
+  const bare = step.replace(/^uv run (?:--(?:frozen|locked|no-sync) )*(?!-)|^(?:poetry|pdm|pipenv) run /, '');
+  const isTool =
+    /^(?:python|coverage|(?:(?:ba)?sh |\.\/)?scripts\/)/.test(bare) ||
+    (!bare.startsWith('hatch ') && catalog.tools.some(({ match }) => match.test(bare)));
+  if (!isTool) return variables + reporting(step, settings);
+  // An environment on Windows has no `python3`.
+  const command = runner ? bare.replace(/^python3 /, 'python ') : bare;
+  return variables + reporting(runnerFor(bare, runner, settings) + command, settings);
+}

@@ -1,0 +1,64 @@
+import { describe, expect, it } from 'vitest';
+import { ci, runsOf } from './detect.js';
+
+const runs = async (files) => (await runsOf(files)).runs;
+const pytest = 'pytest --continue-on-collection-errors';
+const manifest = (text) => ({ 'pyproject.toml': text });
+
+describe('the tools of a Python project', () => {
+  it.each([
+    ['mypy that would install stubs', { ...manifest(''), ...ci('mypy --install-types --non-interactive') }, ['mypy']],
+    [
+      'mypy where src holds no Python',
+      { ...manifest('[tool.mypy]'), 'src/lib.rs': '', 'shop/__init__.py': '' },
+      ['mypy shop'],
+    ],
+    ['an extra for users', manifest('[project.optional-dependencies]\nflake8 = ["flake8"]'), []],
+    ['an extra for developers', manifest('[project.optional-dependencies]\ndev = ["pytest"]'), [pytest]],
+    [
+      'two formatters, of which CI runs one',
+      { ...manifest('[tool.black]\n[tool.ruff.format]'), ...ci('black --check .') },
+      ['ruff check --no-fix', 'black --check .'],
+    ],
+    ['a checker that CI starts with uvx', { ...manifest(''), ...ci('uvx ty check shop') }, ['uvx ty check shop']],
+    [
+      'a checker that CI adds to the environment',
+      { ...manifest(''), 'uv.lock': '', ...ci('uv run --with ty ty check') },
+      ['uv run --frozen --with ty ty check'],
+    ],
+    [
+      'a target under Poetry, without a lockfile',
+      { ...manifest(''), Makefile: 'typecheck:\n\tmypy shop\n', ...ci('poetry run make typecheck') },
+      ['poetry run make typecheck'],
+    ],
+    ['no manifest', { 'shop.py': '', ...ci('ruff check shop.py') }, ['ruff check --no-fix shop.py']],
+    ['only requirements for development', { 'requirements-dev.txt': 'pytest' }, [pytest]],
+    [
+      "a task of Pixi's",
+      { ...manifest('[tool.pixi.feature.dev.tasks]\ntypes = { cmd = "mypy shop" }'), ...ci('pixi run types') },
+      ['pixi run --frozen types'],
+    ],
+  ])('%s', async (_, files, expected) => {
+    expect(await runs(files)).toEqual(expected);
+  });
+
+  it("takes those of Django's checks that need no database and no production settings", async () => {
+    const steps = ['check', 'check --deploy', 'makemigrations --check'].map((each) => `python manage.py ${each}`);
+    const found = await runsOf({ 'requirements.txt': 'django', ...ci(...steps) });
+    expect(found.runs).toEqual(['python manage.py check']);
+    expect(found.notes).toContain('reads the database');
+  });
+});
+
+describe('hooks that CI does not run', () => {
+  it('reads prek.toml', async () => {
+    const config = '[[repos]]\nrepo = "local"\nhooks = [{ id = "tidy", entry = "ruff format", types = ["python"] }]';
+    expect(await runs({ 'prek.toml': config, 'shop.py': '' })).toEqual(['ruff format . --check']);
+  });
+
+  it("leaves out a program that needs the hook's own packages", async () => {
+    const hook = { id: 'links', entry: 'python check_log.py', additional_dependencies: ['markdown-it-py'] };
+    const config = { repos: [{ repo: 'local', hooks: [hook] }] };
+    expect(await runs({ '.pre-commit-config.yaml': config, 'check_log.py': 'import markdown_it' })).toEqual([]);
+  });
+});
