@@ -147,7 +147,7 @@ describe('package scripts', () => {
     [
       'a step that prepares, in each script that has it',
       { typecheck: 'velite && tsc --noEmit', test: 'velite && vitest' },
-      { types: 'npm run typecheck', test: 'npm run test' },
+      { types: 'npm run typecheck', test: 'npm run test (after types)' },
     ],
     [
       'one of two names for a thing',
@@ -276,7 +276,7 @@ describe('frameworks', () => {
       'Next.js 14',
       { next: '14.2.0', eslint: '8' },
       { build: 'next build', lint: 'next lint' },
-      page,
+      { ...page, '.eslintrc.json': '{}' },
       { lint: 'npm run lint', types: 'tsc --noEmit (after lint)', build: 'npm run build (after types)' },
     ],
     [

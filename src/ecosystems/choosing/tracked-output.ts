@@ -8,12 +8,12 @@ import { type Command, valuesOfFlag } from '../scripts.ts';
 const isBuilt = (path: string): boolean => /\.(?:[cm]?js|d\.[cm]?ts|css|map|wasm)$/.test(path);
 const outputFlag = /^(?:-o|--out(?:put)?(?:-?(?:dir|file|path))?|--(?:dist|declaration)-?dir)$/i;
 
-export const namedOutputs = (command: Command): string[] => [
+export const namedOutputs = (command: Pick<Command, 'words' | 'outputFiles'>): string[] => [
   ...valuesOfFlag(command.words, outputFlag),
   ...(command.outputFiles ?? []),
 ];
 
-/** `outputs` are what its tool writes besides the paths that it names. They start at the command's folder. */
+/** `outputs` are what its tool writes besides the paths that it names. They start at the command's folder. One that ends in `/**` is emptied first. */
 export function trackedOutput(command: Command, outputs: string[], root: ProjectFiles): string | undefined {
   const [program = '', ...args] = command.words[0] === 'shx' ? command.words.slice(1) : command.words;
   const operands = args.filter((word) => !word.startsWith('-'));
@@ -22,8 +22,12 @@ export function trackedOutput(command: Command, outputs: string[], root: Project
   const written = [...namedOutputs(command), ...removed, ...copiedTo, ...outputs];
   if (written.length === 0) return undefined;
   const paths = root.paths();
-  const tracked = new Set([...paths, ...foldersOf(paths.filter(isBuilt))]);
-  return written
-    .map((path) => posix.normalize(path).replace(/\/\**$/, ''))
-    .find((path) => path !== '.' && tracked.has(posix.join(command.folder, path)));
+  const [built, all] = [paths.filter(isBuilt), paths].map((inside) => new Set([...paths, ...foldersOf(inside)]));
+  // The shell's `dist/*` spares a `.gitkeep`.
+  const losesAll = (path: string): boolean => path.endsWith('/**') || (removed.includes(path) && !path.endsWith('*'));
+  const bare = (path: string): string => posix.normalize(path).replace(/\/\**$/, '');
+  const found = written.find(
+    (path) => bare(path) !== '.' && (losesAll(path) ? all : built)?.has(posix.join(command.folder, bare(path))),
+  );
+  return found && bare(found);
 }

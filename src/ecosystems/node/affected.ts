@@ -5,8 +5,8 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import type { ScriptSource, ScriptSupport } from '../scripts.ts';
+import { jsonIn } from './json-files.ts';
 import { declaredVersions, parseManifest } from './manifest.ts';
-import { jsonIn } from './workspace-runs.ts';
 
 /** Between double quotes, these mean nothing to any shell, nor to either runner's list of arguments. */
 const isPlain = (path: string): boolean => /^[\w@./+()[\]-]+$/.test(path);

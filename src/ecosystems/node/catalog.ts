@@ -1,11 +1,15 @@
 /** The JavaScript tools that `init` knows. Vitest and Jest, which watch on a terminal, run once under CI=true. */
-import type { Catalog, HazardInSettings } from '../choosing/catalog.ts';
+import type { Catalog, HazardInSettings, Tool } from '../choosing/catalog.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { inBrowserMode } from './browser-mode.ts';
-import { downloadsItself } from './downloads.ts';
+import { buildEffects } from './build-effects.ts';
+import { downloadsItself, lacksTool } from './downloads.ts';
 import { lintsThroughFramework } from './eslint-setup.ts';
+import { generatorTools, unfitGenerator } from './generators.ts';
 import { generators } from './index.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
+import { findsNoTests } from './no-tests.ts';
+import { aloneFlag, plainTargets } from './nx-targets.ts';
 import { outputsOf } from './outputs.ts';
 import { suite } from './suite.ts';
 import { hasPrettierHook } from './tools.ts';
@@ -32,21 +36,39 @@ const startsBrowser: HazardInSettings = (command, files) => {
   return starts ? { why: 'drives a browser' } : undefined;
 };
 
+/** The Nx executors for which no other command stands. */
+const nxExecutors = Object.entries(plainTargets).map(([role, names]) => ({
+  match: new RegExp(`^nx run \\S+:(?:${names}) ${aloneFlag}`),
+  name: `nx ${role}`,
+  role: role as Tool['role'],
+}));
+
+const hazardsInSettings = [
+  inBrowserMode,
+  startsBrowser,
+  lintsThroughFramework,
+  unfitGenerator,
+  buildEffects,
+  findsNoTests,
+  lacksTool,
+];
+
 export const catalog: Catalog = {
-  hazardInSettings: (command, files) =>
-    inBrowserMode(command, files) ?? startsBrowser(command, files) ?? lintsThroughFramework(command, files),
+  hazardInSettings: (command, files) => hazardsInSettings.map((find) => find(command, files)).find(Boolean),
   manifests: ['package.json'],
   downloadsItself,
   helpers: [
     /^(?:rimraf|del|del-cli|premove|cpy|cpx|ncp|copyfiles|mkdirp|make-dir|shx|tsc-alias|(?:c8|nyc) (?:report|check-coverage)|node (?:-c|--check))(?: |$)/,
     // They turn sources into a file that they are told, or into a folder of their own.
-    /^(?:tailwindcss|postcss|sass|lessc|lightningcss|cleancss|terser|uglifyjs|csso|stylus|html-minifier(?:-terser)?|tsc-esm-fix|dts-bundle-generator|tsconfig-replace-paths|resolve-tspaths|pagefind|fumadocs-mdx|velite|paraglide-js compile|panda codegen|(?:nuxt-module-build|wxt|nitro|nitropack) prepare)(?: |$)/,
+    /^(?:tailwindcss|postcss|sass|lessc|lightningcss|cleancss|terser|uglifyjs|csso|stylus|html-minifier(?:-terser)?|tsc-esm-fix|dts-bundle-generator|tsconfig-replace-paths|resolve-tspaths|pagefind|mjml)(?: |$)/,
   ],
   outputsOf,
   commandsInSettings: prettierHook,
   suite,
   tools: [
     { match: generators, role: 'generate' },
+    ...generatorTools,
+    ...nxExecutors,
     {
       match: /^(?:eslint|(?:next|ng|expo|vue-cli-service) lint)/,
       name: 'eslint',
@@ -71,7 +93,8 @@ export const catalog: Catalog = {
     },
     { match: /^(?:publint|attw|size-limit|es-check)/, role: 'check', needsBuild: true },
     { match: /^(?:prettier|oxfmt)/, role: 'format', fixing: { drop: /--write|-w/, add: '--check' } },
-    { match: /^(?:dprint|nx format:check)/, role: 'format' },
+    { match: /^(?:dprint|nx format:check|sort-package-json)/, role: 'format' },
+    { match: /^(?:nx sync:check|(?:graphql-codegen|wrangler types)(?= .*--check))/, role: 'check' },
     { match: /^(?:(?:vue-)?tsc|tsgo)(?= .*--noEmit)/, name: 'tsc', role: 'types', namesSettings },
     { match: /^(?:(?:vue-)?tsc|tsgo)/, name: 'tsc', role: 'types', emits: true, namesSettings },
     { match: /^nux[ti] typecheck/, name: 'tsc', role: 'types' },
@@ -86,7 +109,7 @@ export const catalog: Catalog = {
     },
     {
       match:
-        /^(?:rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|tshy|unbuild|obuild|bunchee|microbundle|pkgroll|babel|swc|svelte-package|zshy|mkdist|bunup|tsup-node|ng-packagr|tspc|browserify|buble|sucrase|(?:nuxt-module-build|storybook|rspress|vuepress|father|waku|vike|kcd-scripts|ncc|bun|vp|rslib|bob|tsdx|dts|stencil|ember|wxt|plasmo|vinxi|nitro|nitropack|craco|react-app-rewired|rescript|umi|vite-ssg|qwik|preconstruct|nest|ng|parcel|gatsby|react-scripts|vue-cli-service|docusaurus|vitepress) build)/,
+        /^(?:rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|tshy|unbuild|obuild|bunchee|microbundle|pkgroll|babel|swc|svelte-package|zshy|mkdist|bunup|tsup-node|nuxt-module-build(?=$| -)|ng-packagr|tspc|browserify|buble|sucrase|(?:nuxt-module-build|storybook|rspress|vuepress|father|waku|vike|kcd-scripts|ncc|bun|vp|rslib|bob|tsdx|dts|stencil|ember|wxt|plasmo|vinxi|nitro|nitropack|craco|react-app-rewired|rescript|umi|vite-ssg|qwik|preconstruct|nest|ng|parcel|gatsby|react-scripts|vue-cli-service|docusaurus|vitepress) build)/,
       role: 'build',
     },
     { match: /^(?:node|tsx)(?= (?:.* )?--test(?: |$))/, name: 'node --test', role: 'test' },
@@ -124,18 +147,48 @@ export const catalog: Catalog = {
       /^prettier(?: .*)? -[clu]*w[clu]*(?: |$)/,
       /^(?:jest|vitest|ava)(?: .*)? (?:-u|--update)(?: |$)/,
       /^(?:(?:dprint|deno|vp) fmt|oxfmt|sort-package-json|pretty-quick)\b(?!.* (?:--check|--list-different|--diff))/,
-      /^(?:lint-staged|nano-staged|automd|doctoc|(?:gts|ultracite|manypkg|syncpack) (?:fix|format)|nx format(?::write)?(?: |$))/,
+      /^(?:lint-staged|nano-staged|automd|doctoc|next-sitemap|(?:gts|ultracite|manypkg|syncpack) (?:fix|format)|nx format(?::write)?(?: |$))/,
       /^vue-cli-service lint(?!.*--no-fix)/,
     ],
     'installs or downloads something': [
       /^(?:npm|pnpm|yarn|bun) (?:i|ci|install|add|update|dedupe|link|audit)(?: |$)/,
-      /^(?:yarn|husky)$/,
+      /^(?:yarn|husky|moon setup)$/,
     ],
+    'uses the network': [/^(?:convex|sentry-cli|bugsnag-source-maps|datadog-ci|posthog-cli|nx-cloud)(?: |$)/],
     // Where a package has the task, its script stands in the runner's place.
-    'runs a task that no package has': [/^turbo (?:run )?(?:test|lint|build|check|type|format)/],
+    'runs a task that no package has': [
+      /^turbo (?:run )?(?:test|lint|build|check|type|format)/,
+      /^nx (?:run-many|affected)\b/,
+    ],
     'is a placeholder': [/^prettier(?!.* (?:-u?[clw][cluw]*|--check|--list-different|--write)\b)/],
   },
+  // With `npx --no-install`, a tool counts only if the project declares it: a hook or an action may bring its own.
   equivalents: {
+    eslint: 'npx --no-install eslint [.]',
+    oxlint: 'npx --no-install oxlint',
+    oxfmt: 'npx --no-install oxfmt --check',
+    standard: 'npx --no-install standard',
+    xo: 'npx --no-install xo',
+    stylelint: "npx --no-install stylelint ['**/*.{css,scss}']",
+    cspell: 'npx --no-install cspell [.]',
+    markdownlint: 'npx --no-install markdownlint [.]',
+    'markdownlint-cli2': "npx --no-install markdownlint-cli2 ['**/*.md']",
+    'biome-lint': 'npx --no-install biome lint',
+    'biome-format': 'npx --no-install biome format',
+    'reviewdog/action-eslint': 'npx --no-install eslint [.]',
+    'sibiraj-s/action-eslint': 'npx --no-install eslint [.]',
+    'tj-actions/eslint-changed-files': 'npx --no-install eslint [.]',
+    'reviewdog/action-stylelint': "npx --no-install stylelint ['**/*.css']",
+    'reviewdog/action-markdownlint': 'npx --no-install markdownlint [.]',
+    'mongolyy/reviewdog-action-biome': 'npx --no-install biome ci',
+    'epmatt/reviewdog-action-prettier': 'npx --no-install prettier --check [.]',
+    'actionsx/prettier': 'npx --no-install prettier [--check .]',
+    'epmatt/reviewdog-action-tsc': 'npx --no-install tsc --noEmit',
+    'andoshin11/typescript-error-reporter-action': 'npx --no-install tsc --noEmit',
+    'oxc-project/oxlint-action': 'npx --no-install oxlint',
+    'streetsidesoftware/cspell-action': 'npx --no-install cspell [.]',
+    'artiomtr/jest-coverage-report-action': 'npx --no-install jest',
+    'mattallty/jest-github-action': 'npx --no-install jest',
     'dprint/check': 'dprint check',
     'biome-check': 'biome check',
     'biome-ci': 'biome ci',

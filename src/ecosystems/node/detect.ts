@@ -1,13 +1,17 @@
 import { join, posix } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
+import type { Chosen } from '../choosing/chooser.ts';
 import type { Detect, DetectedCheck } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
+import { readIfThere } from '../scripts.ts';
 import type { Package } from '../workspace.ts';
 import { node } from './index.ts';
 import { declaredVersions, type Manifest, readManifest } from './manifest.ts';
+import { nxTarget } from './nx-targets.ts';
 import { order } from './order.ts';
 import { type PackageCommands, packageCommandsFor } from './package-commands.ts';
 import { findPackages } from './packages.ts';
+import { repeatedChecks } from './repeats.ts';
 import { scriptNames } from './roles.ts';
 import { formatterOf, hasPrettierHook, toolChecks } from './tools.ts';
 import { workflowSetup } from './workflow-setup.ts';
@@ -18,10 +22,11 @@ const doesNothing = (script: unknown): boolean => /^(?:(?:echo|exit)\b[^&;|]*(?:
 function scriptChecks(files: ProjectFiles, manifest: Manifest, packages: Package[], commandFor: PackageCommands) {
   const has = (scripts: Record<string, string> = {}, name: string): boolean =>
     Object.hasOwn(scripts, name) && !doesNothing(scripts[name]);
-  const settings =
-    commandFor.runner === 'nx' ? files.read('nx.json', ...packages.map(({ dir }) => `${dir}/project.json`)) : '';
+  const read = (path: string): string | undefined => readIfThere(files.root, path);
   const inPackages = (name: string): boolean =>
-    packages.some(({ scripts }) => has(scripts, name)) || new RegExp(`"${name}"\\s*[:,}\\n]`).test(settings);
+    packages.some(({ dir, scripts }) =>
+      scripts?.[name] ? has(scripts, name) : commandFor.runner === 'nx' && nxTarget({ read }, dir, name),
+    );
   return Object.entries(scriptNames).flatMap(([role, names]) =>
     [
       ...names.filter((name) => has(manifest.scripts, name)).map((name) => commandFor.script(name)),
@@ -58,7 +63,12 @@ export const detect: Detect = async (files) => {
     covers: (folder) =>
       packages.some(({ dir }) => `${folder}/`.startsWith(`${dir}/`)) ||
       (checks.length > 0 && !isInstalledApart(folder)),
-    arrange: (own, chooser) => order(files, packages, own, chooser),
+    arrange(own, chooser) {
+      const repeated = repeatedChecks(own);
+      const isKept = (check: Chosen): boolean => !repeated.includes(check);
+      chooser.checks = chooser.checks.filter(isKept);
+      order(files, packages, own.filter(isKept), chooser);
+    },
     finish: (text, folder) => commandFor.finish(text, readManifest(join(files.root, posix.normalize(folder)))),
   };
 };

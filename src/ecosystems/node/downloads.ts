@@ -1,6 +1,9 @@
 /** Whether `npx` or one of its kin would fetch a program before it starts it. */
+import { posix } from 'node:path';
 import { foldersAbove } from '../../platform/paths.ts';
-import type { Catalog } from '../choosing/catalog.ts';
+import type { Catalog, HazardInSettings } from '../choosing/catalog.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import type { Command } from '../scripts.ts';
 import { node } from './index.ts';
 
 /** The packages of the programs that are named otherwise. */
@@ -17,12 +20,25 @@ const packageOf: Record<string, string> = {
   vp: 'vite-plus',
 };
 
-export const downloadsItself: Catalog['downloadsItself'] = ({ words: [program = ''], launcher = '', folder }, root) => {
-  if (!/\b(?:npx|bunx|pnpx|dlx|bun x)\b/.test(launcher) || / --no(?:-install)? /.test(launcher)) return false;
-  if (/\b(?:dlx|pnpx) |\S@[\w^~]/.test(launcher)) return true;
+function isDeclared({ words: [program = ''], launcher = '', folder }: Command, root: ProjectFiles): boolean {
   const name = / (?:-p|--package)[= ](\S+)/.exec(launcher)?.[1] ?? packageOf[program] ?? program;
   const declared = new RegExp(`(?:^|["'/@ ])${name.replace(/[^\w-]/g, '.')}(?:-cli|/\\w+)?(?:["']?: *["{[]|@)`, 'm');
-  return ![folder, ...foldersAbove(folder), '.'].some((each) =>
+  return foldersAbove(folder).some((each) =>
     declared.test(root.below(each).read('package.json', ...(node.lockfiles ?? []))),
   );
+}
+
+const neverFetches = / --no(?:-install)? /;
+
+export const downloadsItself: Catalog['downloadsItself'] = (command, root) => {
+  const { launcher = '' } = command;
+  if (!/\b(?:npx|bunx|pnpx|dlx|bun x)\b/.test(launcher) || neverFetches.test(launcher)) return false;
+  return /\b(?:dlx|pnpx) |\S@[\w^~]/.test(launcher) || !isDeclared(command, root);
+};
+
+/** `npx --no-install` fails for a tool that the project does not have. */
+export const lacksTool: HazardInSettings = (command, files) => {
+  if (!neverFetches.test(command.launcher ?? '')) return undefined;
+  const root = files.below(posix.relative(`/${files.folder}`, '/') || '.');
+  return isDeclared(command, root) ? undefined : { why: 'is not among the dependencies of the project' };
 };

@@ -9,12 +9,12 @@ export const eslintSettings = /^(?:eslint\.config\.|\.eslintrc)/;
 export const ignoresEverything = (files: ProjectFiles): boolean =>
   /"ignorePatterns":\s*\[\s*"\*\*(?:\/\*)?"\s*\]/.test(files.read('.eslintrc.json', '.eslintrc'));
 
-function isSetUp(files: ProjectFiles): boolean {
+/** In the folder or above it. */
+function hasSettings(files: ProjectFiles, names: RegExp, inManifest: RegExp): boolean {
   const depth = files.folder === '.' ? 0 : files.folder.split('/').length;
   return Array.from({ length: depth + 1 }, (_, up) => `${'../'.repeat(up)}.`).some(
     (folder) =>
-      files.list(folder).some((name) => eslintSettings.test(name)) ||
-      /"eslint(?:Config)?":/.test(files.read(`${folder}/package.json`)),
+      files.list(folder).some((name) => names.test(name)) || inManifest.test(files.read(`${folder}/package.json`)),
   );
 }
 
@@ -23,5 +23,7 @@ export const lintsThroughFramework: HazardInSettings = ({ words: [program = '', 
   if (subcommand !== 'lint' || !/^(?:next|expo)$/.test(program)) return undefined;
   const major = Number(/^[~^]?(\d+)/.exec(declaredVersions(readManifest(files.root)).next ?? '')?.[1]);
   if (program === 'next' && major >= 16) return { why: 'no longer exists since Next.js 16' };
-  return isSetUp(files) ? undefined : { why: 'would install and set up ESLint first' };
+  // Before version 15, Next.js does not see eslint.config.js.
+  const names = program === 'next' && major < 15 ? /^\.eslintrc/ : eslintSettings;
+  return hasSettings(files, names, /"eslintConfig":/) ? undefined : { why: 'would install and set up ESLint first' };
 };

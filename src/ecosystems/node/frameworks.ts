@@ -14,6 +14,8 @@ export interface Framework {
   types?: { run: string; needs: string; generates?: boolean };
   /** Linters and tests load what it generates, too. */
   isLoadedByAll?: boolean;
+  /** Its builds leave the generated files alone. */
+  isApartFromBuild?: boolean;
   appliesTo?(files: ProjectFiles): boolean;
 }
 
@@ -46,6 +48,12 @@ const frameworks: Framework[] = [
     isLoadedByAll: true,
     appliesTo: (files) => has(files, /^nuxt\.config\./) && hasVersion(files, 'nuxt', '3.0.0'),
   },
+  {
+    dependency: '@nuxt/module-builder',
+    generate: 'nuxi prepare playground',
+    isLoadedByAll: true,
+    appliesTo: (files) => files.read('tsconfig.json').includes('playground/.nuxt/'),
+  },
   { dependency: '@nuxt/module-builder', generate: 'nuxt-module-build prepare', isLoadedByAll: true },
   { dependency: '@sveltejs/kit', generate: 'svelte-kit sync', types: { run: 'svelte-check', needs: 'svelte-check' } },
   {
@@ -58,6 +66,7 @@ const frameworks: Framework[] = [
   {
     dependency: 'prisma',
     generate: 'prisma generate',
+    isApartFromBuild: true,
     isLoadedByAll: true,
     appliesTo: (files) => has(files, /^(?:prisma\/.*|schema)\.prisma$|^prisma\.config\./),
   },

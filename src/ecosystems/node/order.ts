@@ -4,6 +4,7 @@ import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Package } from '../workspace.ts';
 import { type Framework, frameworksIn } from './frameworks.ts';
+import { neededGenerators } from './generators.ts';
 import { readManifest } from './manifest.ts';
 
 const waitsFor = (check: Chosen, other: Chosen): boolean =>
@@ -40,15 +41,25 @@ function testsImportBuild(files: ProjectFiles): boolean {
   );
 }
 
-function generateFirst(framework: Framework, files: ProjectFiles, checks: Chosen[], chooser: Chooser): void {
+/** A command's program and subcommand, which tell one generator from another. */
+const headOf = (words: string[]): string =>
+  words
+    .slice(0, /^[a-z][\w:]*$/.test(words[1] ?? '') ? 2 : 1)
+    .join(' ')
+    .replace(/^nuxi /, 'nuxt ');
+
+const starts = ({ commands }: Chosen, ...lines: string[]): boolean =>
+  commands.some(({ words }) => lines.some((line) => headOf(line.split(' ')) === headOf(words)));
+
+function generateFirst(framework: Partial<Framework>, files: ProjectFiles, checks: Chosen[], chooser: Chooser): void {
   const { generate, types, isLoadedByAll } = framework;
   const { folder } = files;
   const here = checks.filter(({ commands }) => commands.some((command) => command.folder === folder));
   const typeChecks = withRole(here, 'types');
   const users = isLoadedByAll ? withRole(here, 'lint', 'types', 'build', 'check', 'test') : typeChecks;
   if (generate && users.length > 0) {
-    const starts = [generate, ...(types?.generates ? [types.run] : [])].join('|').replaceAll('nuxt', 'nux[ti]');
-    const own = withRole(here, 'generate', 'types').filter((check) => runs(check, new RegExp(`^(?:${starts})`)));
+    const lines = [generate, ...(types?.generates ? [types.run] : [])];
+    const own = withRole(here, 'generate', 'types').filter((check) => starts(check, ...lines));
     runAfter(
       users,
       own.length > 0 ? own : chooser.take({ text: generate, folder, role: 'generate', name: 'generate' }),
@@ -60,7 +71,7 @@ function generateFirst(framework: Framework, files: ProjectFiles, checks: Chosen
     runAfter(typeChecks, linters.length > 0 ? linters : withRole(here, 'build'));
   }
   // A build writes the generated files anew, so nothing may be reading them meanwhile.
-  const rewrites = (check: Chosen) => framework.dependency !== 'prisma' || runs(check, /^prisma generate/);
+  const rewrites = (check: Chosen) => !framework.isApartFromBuild || starts(check, generate ?? '');
   if (generate || framework.dependency === 'next')
     runAfter(
       withRole(here, 'build').filter(rewrites),
@@ -89,6 +100,10 @@ export function order(files: ProjectFiles, packages: Package[], checks: Chosen[]
   if (builds.length > 0) runAfter(withRole(checks, 'types', 'check', 'test').filter(readsBuild), builds);
 
   for (const each of [files, ...packages.map(({ dir }) => files.below(dir))])
-    for (const framework of frameworksIn(each)) generateFirst(framework, each, checks, chooser);
+    for (const framework of [
+      ...frameworksIn(each),
+      ...neededGenerators(each).map((generate) => ({ generate, isLoadedByAll: true })),
+    ])
+      generateFirst(framework, each, checks, chooser);
   for (const build of builds) build.heavy = !checks.some(({ after }) => after.includes(build));
 }

@@ -6,6 +6,7 @@ import type { ProjectFiles } from '../project-files.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 import { compilerSettingsOf } from './compiler-settings.ts';
 import { parseManifest } from './manifest.ts';
+import { outputsOfExecutor } from './nx-targets.ts';
 
 const usualFolders: Record<string, string[]> = {
   'react-scripts': ['build'],
@@ -19,6 +20,8 @@ const outputKeys: Record<string, string> = {
   rolldown: 'file|dir',
   webpack: 'path',
   rspack: 'path',
+  next: 'distDir',
+  vite: 'outDir',
 };
 
 /** Without a folder for its output, the compiler writes beside the sources. */
@@ -33,24 +36,41 @@ function compiled(command: Command, files: ProjectFiles, reader: ScriptReader): 
   });
 }
 
+/** Vite empties a folder outside its project only if it is told to. */
+function emptiesFolder(bundler: string, folder: string, settings: string): boolean {
+  if (/\b(?:emptyOutDir|clean): *false|--no-clean/.test(settings)) return false;
+  if (/\b(?:emptyOutDir|clean): *true|--(?:emptyOutDir|clean)\b/.test(settings)) return true;
+  const byDefault =
+    /^(?:vite|astro|tsdown|unbuild|rsbuild|react-scripts|craco|docusaurus|vue-cli-service|svelte-package)$/;
+  return byDefault.test(bundler) && !folder.startsWith('..');
+}
+
 function bundled(command: Command, files: ProjectFiles): string[] {
   const [bundler = ''] = command.words;
   const usual = files.list('.').filter((name) => name.startsWith(`${bundler}.config.`));
-  const named = valuesOfFlag(command.words, /^(?:-c|--config)$/).filter((name) => files.find(name));
-  const settings = files.read(...(named.length > 0 ? named : usual));
+  const given = valuesOfFlag(command.words, /^(?:-c|--config)$/).filter((name) => files.find(name));
+  const settings = files.read(...(given.length > 0 ? given : usual));
   const manifest = Object(parseManifest(files.read('package.json')));
   const key = `\\b(?:${outputKeys[bundler] ?? 'outDir|outdir|outfile'}): *`;
   const values = settings.matchAll(
-    new RegExp(`${key}(?:[\\w.]+\\([\\w.]+, *)?(?:["'\`]([^"'\`$]+)|\\w+\\.(\\w+))`, 'g'),
+    new RegExp(`${key}(?:(?:new )?[\\w.]+\\((?:[\\w.]+, *)?)*(?:["'\`]([^"'\`$]+)|\\w+\\.(\\w+))`, 'g'),
   );
+  // SvelteKit's static adapter writes its pages where it is told, often to a committed `docs`.
+  const pages = bundler === 'vite' && /\bpages: *["']([^"']+)/.exec(files.read('svelte.config.js'))?.[1];
   const outputs = [
+    ...(pages ? [pages] : []),
     ...valuesOfFlag(command.words, /^-d$/),
     ...[...values].map(([, path, field = '']) => path ?? manifest[field]).filter((path) => typeof path === 'string'),
   ];
-  return outputs.length + namedOutputs(command).length > 0 ? outputs : (usualFolders[bundler] ?? ['dist']);
+  const named = namedOutputs(command);
+  const all = outputs.length + named.length > 0 ? [...outputs, ...named] : (usualFolders[bundler] ?? ['dist']);
+  return all.map((path) =>
+    emptiesFolder(bundler, path, `${command.words.join(' ')} ${settings}`) ? `${path}/**` : path,
+  );
 }
 
 export const outputsOf: Catalog['outputsOf'] = (command, tool, files, reader) => {
+  if (tool?.name === 'nx build') return outputsOfExecutor(command, { read: (path) => reader.read(path) });
   if (tool?.emits) return compiled(command, files, reader);
   if (tool) return tool.role === 'build' ? bundled(command, files) : [];
   const isOwnBuild = /^(?:node|tsx|ts-node|bun) \S*(?:build|bundle)[\w.-]*$/;

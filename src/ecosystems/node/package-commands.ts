@@ -38,8 +38,12 @@ function withNoBail(step: string): string {
   return recursive && commandsIn(step).length === 1 ? step.replace('pnpm', 'pnpm --no-bail') : step;
 }
 
+/** `nx-cloud record` only sends its command's output to Nx Cloud. */
+const withoutRecording = (step: string): string => step.replace(/\b(?:nx-cloud|nx) record (?:-- )?/, '');
+
 /** A runner that would compare with the default branch is told what the turn has changed. */
-function withTurnsChanges(step: string): string {
+function withTurnsChanges(written: string): string {
+  const step = written.replace(/\bnx affected:(\w+)/g, 'nx affected --target=$1');
   if (!/\bnx affected |\bturbo .* --affected\b/.test(step) || step.includes(affectedMark)) return step;
   const plain = step.replace(/ --(?:affected|uncommitted|untracked|(?:base|head)[= ]\S+)(?= |$)/g, '');
   const isAlone = commandsIn(step).length === 1;
@@ -47,7 +51,7 @@ function withTurnsChanges(step: string): string {
 }
 
 export async function packageCommandsFor(files: ProjectFiles, manifest: Manifest): Promise<PackageCommands> {
-  const manager = await packageManagerOf(files.root);
+  const manager = await packageManagerOf(files.root, files.automation());
   const yarnMajor = Number(/^yarn@(\d+)/.exec(manifest.packageManager ?? '')?.[1]);
   const modernYarn = manager === 'yarn' && (yarnMajor > 1 || /^__metadata:/m.test(files.read('yarn.lock')));
   const plugAndPlay = modernYarn && !/^nodeLinker:\s*["']?(?:node-modules|pnpm)/m.test(files.read('.yarnrc.yml'));
@@ -99,7 +103,7 @@ export async function packageCommandsFor(files: ProjectFiles, manifest: Manifest
     },
     finish: (command, own) =>
       chainOf(command)
-        .map((step) => finishStep(step, own?.scripts ?? {}))
+        .map((step) => finishStep(withoutRecording(step), own?.scripts ?? {}))
         .join(' && '),
   };
 }

@@ -10,8 +10,8 @@ export type PackageManager = (typeof packageManagers)[number];
 export const isPackageManager = (name: string | undefined): name is PackageManager =>
   packageManagers.some((each) => each === name);
 
-/** The one that package.json names, else the one whose lockfile is there, else npm. */
-export async function packageManagerOf(root: string): Promise<PackageManager> {
+/** The one that package.json names, else the one whose lockfile is there, else npm. Among several or none, CI's counts. */
+export async function packageManagerOf(root: string, automation = ''): Promise<PackageManager> {
   const named = await detect({
     cwd: root,
     stopDir: root,
@@ -21,5 +21,9 @@ export async function packageManagerOf(root: string): Promise<PackageManager> {
   if (isPackageManager(named?.name)) return named.name;
   // The library's own search would stop at the lockfile of a tool that runs no checks here, such as deno.lock.
   const locked = Object.entries(LOCKS).flatMap(([file, name]) => (existsSync(join(root, file)) ? name : []));
-  return packageManagers.find((name) => locked.includes(name)) ?? 'npm';
+  const possible = packageManagers.filter((name) => locked.length === 0 || locked.includes(name));
+  // `npm install -g pnpm` does not install the project.
+  const installs = (name: string): boolean =>
+    new RegExp(`\\b${name} (?:ci|i|install)(?: --(?!global)\\S+)*["']? *$`, 'm').test(automation);
+  return possible.find(installs) ?? (locked.length > 0 ? possible[0] : undefined) ?? 'npm';
 }

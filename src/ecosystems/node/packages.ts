@@ -28,8 +28,9 @@ function workspaceGlobs(root: string): string[] {
 /** Goes by the presence of package.json: one that the agent broke still makes a package, whose check will say so. */
 function packageFolders(root: string): string[] {
   const patterns = workspaceGlobs(root).map((glob) => `${glob.replace(/\/+$/, '')}/package.json`);
-  // An Nx project needs no package.json.
+  // A project of Nx or moon needs no package.json.
   if (existsSync(join(root, 'nx.json'))) patterns.push('{*,*/*,*/*/*,*/*/*/*}/project.json');
+  if (existsSync(join(root, '.moon'))) patterns.push('{*,*/*,*/*/*}/moon.yml');
   if (patterns.length === 0) return [];
   // Its ES module build needs `import.meta`, which the bundle lacks.
   const { globSync } = require('tinyglobby') as typeof Tinyglobby;

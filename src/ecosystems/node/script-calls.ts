@@ -10,6 +10,7 @@ const wrappers: [program: RegExp, valued?: RegExp][] = [
     /^(?:c8|nyc)(?= (?!report|check-coverage))/,
     /^(?:-[rxno]|--(?:reporter|exclude|include|lines|branches|functions|statements|require))$/,
   ],
+  [/^(?:nx-cloud|nx) record(?= )/],
   [/^(?:cross-env|cross-env-shell|env|time|corepack)(?= )/, /^-u$/],
 ];
 
@@ -46,14 +47,17 @@ export interface ScriptCall {
   folder?: string;
   /** Set when it runs them across the workspace: the names, paths and globs that choose packages, `!` before those left out. */
   filters?: string[];
+  /** The workspace's runner is asked for the package in which it starts. */
+  isHere?: boolean;
 }
 
 const folderFlag = /^(?:--prefix|-C|--dir|--cwd)$/;
 const filterFlag = /^(?:--filter|-F|--workspace|workspace|--include|--scope|--projects?)$/;
 const otherValued =
-  /^(?:--exclude|--ignore|--from|--jobs|-j|--(?:workspace-)?concurrency|--reporter|--base|--head|-c|--configuration)$/;
+  /^(?:--exclude|--ignore|--from|--jobs|-j|--(?:workspace-)?concurrency|--reporter|--base|--head|-c|--configuration|--output-?[sS]tyle)$/;
 const everyPackage = /^(?:-r|--recursive|recursive|-ws|--workspaces|workspaces)$/;
 const runWord = /^(?:run|run-script|recursive|workspaces|foreach)$/;
+const nxOwnCommand = /^(?:format(?::\w+)?|sync(?::check)?|show|graph|reset|report|release|migrate|g|generate|exec)$/;
 const isFlag = (word: string) => word.startsWith('-');
 
 const filtersIn = (words: string[]): string[] => [
@@ -74,13 +78,23 @@ export function scriptCall([program = '', ...words]: string[]): ScriptCall | und
   const names = own.filter((word, at) => !isFlag(word) && !takesValue(word) && !takesValue(own[at - 1]));
   const targets = [...names, ...valuesOfFlag(own, /^--targets?$/)].flatMap((name) => name.split(','));
   const call = { names: targets, args: words.slice(dashes + 1), filters: filtersIn(own) };
-  if (program !== 'nx' || /^(?:run-many|affected)$/.test(names[0] ?? '')) return call;
-  // `nx build web` and `nx run web:build`.
-  const [project, target] = names[0] === 'run' ? (names[1] ?? '').split(/:(.*)/) : [names[1], names[0]];
-  return { ...call, names: target ? [target] : [], filters: project ? [project] : [] };
+  if (program !== 'nx') return call;
+  const [verb = '', operand] = names;
+  if (nxOwnCommand.test(verb)) return undefined;
+  // `affected:build` is the older form of `affected -t build`.
+  if (/^(?:run-many|affected)\b/.test(verb))
+    return { ...call, names: [...verb.split(':').slice(1), ...targets.slice(1)] };
+  // `nx build web` and `nx run web:build`, which may end in a configuration: `web:build:production`.
+  const [project, ...parts] = verb === 'run' ? (operand ?? '').split(':') : [operand, verb];
+  const filters = project ? [project] : call.filters;
+  const spellings = parts.length > 1 ? [parts, parts.slice(0, -1)] : [parts];
+  return { ...call, names: spellings.map((each) => each.join(':')), filters, isHere: filters.length === 0 };
 }
 
 function managerCall(program: string, given: string[]): ScriptCall | undefined {
+  // Yarn takes a path for the folder to run in: `yarn packages/api test`.
+  if (program === 'yarn' && given.length > 1 && /^[\w.][\w.-]*\/[^:]*$/.test(given[0] ?? ''))
+    return managerCall(program, ['--cwd', ...given]);
   const words = program === 'npm' ? given.map((word) => word.replace(/^-w(?==|$)/, '--workspace')) : given;
   const at = words.findIndex(
     (word, index) => !isFlag(word) && !runWord.test(word) && !takesValue(word) && !takesValue(words[index - 1]),

@@ -3,8 +3,10 @@ import { posix } from 'node:path';
 import { type Command, quoted, resolveFrom, type Script, type ScriptSource, type ScriptSupport } from '../scripts.ts';
 import { tableAt, textsIn } from '../tables.ts';
 import { parseManifest } from './manifest.ts';
+import { followMoon } from './moon.ts';
+import { aloneFlag, scriptOfTarget, scriptsOfTarget } from './nx-targets.ts';
 import { type ScriptCall, scriptCall, scriptsMatching, unwrapOnce } from './script-calls.ts';
-import { impliedCommands, targetCommands, tasksOfRun } from './workspace-runs.ts';
+import { tasksOfRun } from './workspace-runs.ts';
 
 export { affectedArguments } from './affected.ts';
 export { excluding } from './workspace-runs.ts';
@@ -72,12 +74,32 @@ function followRunAll({ words, folder }: Command, source: ScriptSource): Script[
   });
 }
 
-function followConcurrently({ words, folder }: Command): Script[] {
+/** `npm:lint:*(!fix) --quiet` stands for the scripts that match, without those that the brackets name. */
+const scriptShorthand = /^(?:npm|pnpm|yarn|bun|node):([^\s(]+)(?:\(!([^)]+)\))?(.*)$/;
+
+function followConcurrently({ words, folder }: Command, source: ScriptSource): Script[] {
   const valued = /^(?:-[ncpmst]|--(?:names|prefix(?:-colors)?|max-processes|success))$/;
-  return words
-    .filter((word, at) => at > 0 && !word.startsWith('-') && !valued.test(words[at - 1] ?? ''))
-    .map((text) => text.replace(/^(?:npm|pnpm|yarn|bun):([^\s*]*)(\*?)(?:\(!.*\))?/, 'run-p "$1$2$2"'))
-    .map((text) => ({ text, folder, file: manifestIn(folder) }));
+  const commands = words.filter((word, at) => at > 0 && !word.startsWith('-') && !valued.test(words[at - 1] ?? ''));
+  const home = nearestPackage(folder, source);
+  const all = Object.keys(scriptsIn(home, source) ?? {});
+  const matching = (pattern: string): string[] => scriptsMatching(`/${pattern}/`, all);
+  return commands.flatMap((text) => {
+    const [, pattern, omitted, rest = ''] = scriptShorthand.exec(text) ?? [];
+    if (!pattern) return { text, folder, file: manifestIn(folder) };
+    const args = rest.split(' ').filter((word) => word && word !== '--');
+    return matching(`^${pattern.replaceAll('*', '.*')}$`)
+      .filter((name) => !omitted || !matching(omitted).includes(name))
+      .flatMap((name) => callsOf(name, args, home, source));
+  });
+}
+
+/** Yarn lets any package call a script of the root that has a colon in its name. `$INIT_CWD` is the caller's folder. */
+function sharedScripts(name: string, args: string[], folder: string, source: ScriptSource): Script[] {
+  if (!name.includes(':') || source.read('.yarnrc.yml') === undefined) return [];
+  return scriptsFor(name, args, '.', source).map((script) => {
+    const text = script.text.replace(/^cd "?\$INIT_CWD"? && /, '');
+    return text === script.text ? script : { ...script, text, folder };
+  });
 }
 
 /** In `pnpm vitest run`, the word belongs to the program. */
@@ -90,15 +112,14 @@ function followInWorkspace(call: ScriptCall, command: Command, source: ScriptSou
   const program = call.names[0] === 'exec' ? call.args : [...call.names, ...call.args];
   const scripts = tasks.flatMap((task): Script[] => {
     const { dir: folder, name } = task;
-    const targets = runner === 'nx' ? targetCommands(source, task) : [];
-    if (targets.length > 0)
-      return targets.map((text) => ({ name, text, folder, file: posix.join(folder, 'project.json') }));
-    const own = scriptsFor(name, call.names.includes(name) ? call.args : [], folder, source);
-    if (own.length > 0 || runner !== 'nx') return own;
-    const file = posix.join(command.folder, 'nx.json');
-    return impliedCommands(source, task, command.folder).map((text) => ({ name, text, folder, file }));
+    const script = runner === 'nx' ? scriptOfTarget(source, folder, name) : name;
+    if (script) return scriptsFor(script, call.names.includes(name) ? call.args : [], folder, source);
+    // An executor without a command of its own is as far as a run can be followed.
+    const isEnd = ({ text }: Script): boolean => command.words.includes(aloneFlag) && text.includes(aloneFlag);
+    return scriptsOfTarget(source, folder, name).filter((each) => !isEnd(each));
   });
-  const runsProgram = scripts.length === 0 && /^(?:pnpm|yarn)$/.test(runner) && !asksForScript(command, call.names[0]);
+  const mayBeProgram = runner === 'yarn' || (runner === 'pnpm' && !asksForScript(command, call.names[0]));
+  const runsProgram = scripts.length === 0 && mayBeProgram;
   const text = program.map(quoted).join(' ');
   const found = runsProgram ? tasks.map(({ dir }) => ({ text, folder: dir, file: manifestIn(dir) })) : scripts;
   return found.map((script) => ({ ...script, inWorkspace: true }));
@@ -107,7 +128,8 @@ function followInWorkspace(call: ScriptCall, command: Command, source: ScriptSou
 export const follow: ScriptSupport['follow'] = (command, source) => {
   const { words } = command;
   const [program = ''] = words;
-  if (/^conc(?:urrently)?$/.test(program)) return followConcurrently(command);
+  if (/^conc(?:urrently)?$/.test(program)) return followConcurrently(command, source);
+  if (program === 'moon') return followMoon(command, source);
   if (/^(?:run-[sp]|npm-run-all2?)$/.test(program)) return followRunAll(command, source);
   const call = scriptCall(words);
   if (!call) return undefined;
@@ -115,7 +137,9 @@ export const follow: ScriptSupport['follow'] = (command, source) => {
 
   const folder = nearestPackage(resolveFrom(command.folder, call.folder ?? '.'), source);
   const [name = ''] = call.names;
-  const found = scriptsFor(name, call.args, folder, source);
+  const own = scriptsFor(name, call.args, folder, source);
+  const found =
+    own.length === 0 && /^(?:yarn|run)$/.test(program) ? sharedScripts(name, call.args, folder, source) : own;
   // `pnpm eslint .` runs a program where there is no such script.
   const isOwnCommand = /^(?:i|ci|install|add|update|dedupe|link|audit|pack|publish|version|npm)$/.test(name);
   const mayBeProgram = /^(?:pnpm|yarn|run|bun)$/.test(program) && !(program === 'pnpm' && asksForScript(command, name));

@@ -26,6 +26,8 @@ function typeCheck(files: ProjectFiles, manifest: Manifest): string | undefined 
   return settings.references && run.endsWith('--noEmit') ? undefined : run;
 }
 
+const bareCompiler = /\b(?:yarn|pnpm|npx|bunx?)(?: run| exec)? tsc *$/m;
+
 /** The tools that the project has installed and configured, for when no script runs them. */
 export function toolChecks(files: ProjectFiles, manifest: Manifest, packages: Package[]): DetectedCheck[] {
   const usesEslint = dependsOn(manifest, 'eslint') && hasSettings(files, eslintSettings) && !ignoresEverything(files);
@@ -40,7 +42,11 @@ export function toolChecks(files: ProjectFiles, manifest: Manifest, packages: Pa
     types: packages.length === 0 && typeCheck(files, manifest),
     test: hasTests && packages.length === 0 && ['vitest', 'jest'].find((name) => dependsOn(manifest, name)),
   };
-  return Object.entries(commands).flatMap(([name, run]) => (run ? { name, run, unless: 'tool-or-role' } : []));
+  // CI's bare compiler is a type check of its own, also beside one such as tsd.
+  const isRequired = (name: string): boolean => name === 'types' && bareCompiler.test(files.automation());
+  return Object.entries(commands).flatMap(([name, run]) =>
+    run ? { name, run, unless: isRequired(name) ? 'tool' : 'tool-or-role' } : [],
+  );
 }
 
 /** The options of the project's own script that choose its settings. An editor's plug-in would not know them either. */

@@ -1,41 +1,52 @@
 /** Which scripts of which packages a run across a workspace starts, with pnpm, npm, Yarn, Lerna, Turborepo or Nx. */
 import { posix } from 'node:path';
-import { parse } from 'jsonc-parser';
 import picomatch from 'picomatch/posix';
 import { type Command, quoted, type ScriptSource, type ScriptSupport } from '../scripts.ts';
+import { tableAt, textsIn } from '../tables.ts';
 import type { Package } from '../workspace.ts';
+import { jsonIn } from './json-files.ts';
+import { aloneFlag, nxName, nxRoot, nxTarget, scriptsOfTarget } from './nx-targets.ts';
 import { type ScriptCall, scriptCall } from './script-calls.ts';
 
-interface TaskSettings {
-  dependsOn?: unknown[];
-  command?: string;
-  executor?: string;
-  options?: { command?: string; commands?: (string | { command?: string })[]; cwd?: string };
-}
-type Tasks = Record<string, TaskSettings | undefined>;
-
-export function jsonIn({ read }: ScriptSource, folder: string, ...names: string[]) {
-  const text = names.map((name) => read(posix.join(folder, name))).find(Boolean);
-  return (text && parse(text)) || {};
-}
-
-/** The tasks that the runner's settings in a folder define. */
-export function tasksIn(source: ScriptSource, folder: string, runner: string): Tasks {
-  if (runner !== 'turbo' && runner !== 'nx') return {};
-  if (runner === 'nx')
-    return { ...jsonIn(source, folder, 'nx.json').targetDefaults, ...jsonIn(source, folder, 'project.json').targets };
+/** The tasks that Turborepo's settings in a folder define. */
+function turboTasks(source: ScriptSource, folder: string): Record<string, { dependsOn?: unknown } | undefined> {
   const { tasks, pipeline } = jsonIn(source, folder, 'turbo.json', 'turbo.jsonc');
   return tasks ?? pipeline ?? {};
 }
 
+/** What the runner starts before a task: `build`, `^build` in the package's dependencies, or `web#build`. */
+function tasksBefore(each: Package, name: string, { words, folder }: Command, source: ScriptSource): string[] {
+  if (words[0] === 'turbo') {
+    const shared = turboTasks(source, folder);
+    const own = each.dir === folder ? undefined : turboTasks(source, each.dir)[name];
+    return textsIn(own?.dependsOn ?? (shared[`${each.name}#${name}`] ?? shared[name])?.dependsOn);
+  }
+  if (words[0] !== 'nx' || words.includes(aloneFlag)) return [];
+  const inProject = (project: string, target: unknown): string[] =>
+    source.workspace.packages.flatMap(({ dir }) => (nxName(source, dir) === project ? `${dir}#${target}` : []));
+  return [nxTarget(source, each.dir, name)?.dependsOn ?? []].flat().flatMap((need) => {
+    if (typeof need === 'string') {
+      const [project = '', ...target] = need.split(':');
+      return [need, ...inProject(project, target.join(':'))];
+    }
+    const { target, dependencies, projects = 'self' } = tableAt(need);
+    if (dependencies || projects === 'dependencies') return `^${target}`;
+    return projects === 'self' ? String(target) : textsIn(projects).flatMap((project) => inProject(project, target));
+  });
+}
+
 /** A filter that cannot be worked out here, such as one by changes or by tags, may choose any package. */
-function selected(filters: string[], { folder }: Command, { workspace }: ScriptSource): readonly Package[] {
+function selected(filters: string[], command: Command, source: ScriptSource): readonly Package[] {
+  const { workspace } = source;
+  const isNx = command.words[0] === 'nx';
+  const folder = isNx ? nxRoot(source, command.folder) : command.folder;
   const matching = (filter: string): Package[] => {
     const glob = filter.replace(/^\.{3}\^?|\^?\.{3}$/g, '').replace(/^\{([^,]*)\}$/, '$1') || '*';
     const isAt = picomatch(posix.join(folder, glob).replace(/\/$/, ''));
     const isNamed = picomatch(glob, { bash: true });
     const found = workspace.packages.filter(
-      ({ name, dir }) => isNamed(name) || isNamed(posix.basename(name)) || isAt(dir),
+      ({ name, dir }) =>
+        isNamed(name) || isNamed(posix.basename(name)) || isAt(dir) || (isNx && isNamed(nxName(source, dir))),
     );
     if (filter.startsWith('...')) return [...workspace.withDependents(found)];
     return filter.endsWith('...') ? workspace.withDependencies(found) : found;
@@ -58,7 +69,7 @@ export interface PackageTask {
 export function tasksOfRun(call: ScriptCall, command: Command, source: ScriptSource): PackageTask[] {
   const { workspace } = source;
   const [runner = ''] = command.words;
-  const shared = tasksIn(source, command.folder, runner);
+  const shared = runner === 'turbo' ? turboTasks(source, command.folder) : {};
   const root: Package = { name: '//', dir: command.folder, dependsOn: [] };
   const [seen, ordered]: [Set<string>, PackageTask[]] = [new Set(), []];
   const visit = (from: Package | undefined, task: string): void => {
@@ -66,43 +77,32 @@ export function tasksOfRun(call: ScriptCall, command: Command, source: ScriptSou
     const each = owner === undefined ? from : owner === '//' ? root : workspace.named(owner);
     if (!each || seen.has(`${each.dir}#${name}`)) return;
     seen.add(`${each.dir}#${name}`);
-    const own = each === root ? undefined : tasksIn(source, each.dir, runner)[name];
-    const needs = own?.dependsOn ?? (shared[`${each.name}#${name}`] ?? shared[name])?.dependsOn;
-    for (const need of Array.isArray(needs) ? needs.filter((one) => typeof one === 'string') : [])
+    for (const need of tasksBefore(each, name, command, source))
       for (const other of need.startsWith('^') ? workspace.dependenciesOf(each) : [each])
         visit(other, need.replace(/^\^/, ''));
     ordered.push({ dir: each.dir, name });
   };
-  // Turborepo also serves a project of one package.
-  const isAlone = runner === 'turbo' && workspace.packages.length === 0;
-  const packages = isAlone ? [root] : selected(call.filters ?? [], command, source);
+  // Turborepo and Nx also serve a project of one package. `nx build` is for the project in which it starts.
+  const isAlone = /^(?:turbo|nx)$/.test(runner) && workspace.packages.length === 0;
+  const here = workspace.named(command.folder) ?? root;
+  const packages = isAlone || call.isHere ? [here] : selected(call.filters ?? [], command, source);
+  const hasRootProject =
+    runner === 'nx' &&
+    source.read(posix.join(root.dir, 'project.json')) !== undefined &&
+    (call.filters ?? []).every((filter) => filter.startsWith('!') !== filter.endsWith(nxName(source, root.dir)));
   for (const name of call.names) {
     for (const each of packages) visit(each, name);
-    if (shared[`//#${name}`]) visit(root, name);
+    if (shared[`//#${name}`] || hasRootProject) visit(root, name);
   }
   return ordered;
 }
 
-const lintsProject = 'eslint .';
-
-/** The linter that an Nx executor or plug-in starts for a target which has no command of its own. */
-export function impliedCommands(source: ScriptSource, { dir, name }: PackageTask, root: string): string[] {
-  const { executor } = tasksIn(source, dir, 'nx')[name] ?? {};
-  if (executor) return /^@(?:nx|nrwl)\/(?:eslint:lint|linter:eslint)$/.test(executor) ? [lintsProject] : [];
-  const plugins: (string | { plugin?: string; options?: { targetName?: string } })[] = [
-    jsonIn(source, root, 'nx.json').plugins ?? [],
-  ].flat();
-  const isInferred = plugins
-    .map((each) => (typeof each === 'string' ? { plugin: each } : each))
-    .some((each) => each?.plugin === '@nx/eslint/plugin' && (each.options?.targetName ?? 'lint') === name);
-  return isInferred ? [lintsProject] : [];
-}
-
-/** The shell commands of an Nx target that is no package script. */
-export function targetCommands(source: ScriptSource, { dir, name }: PackageTask): string[] {
-  const { command, options } = tasksIn(source, dir, 'nx')[name] ?? {};
-  const listed = [options?.commands ?? []].flat().map((each) => (typeof each === 'string' ? each : each?.command));
-  return [command, options?.command, ...listed].filter((text) => typeof text === 'string');
+/** The Nx projects that lie in these folders, or whose commands run there. */
+function nxProjectsIn(folders: string[], call: ScriptCall, command: Command, source: ScriptSource): string[] {
+  const isThere = ({ dir, name }: PackageTask): boolean =>
+    folders.includes(dir) || scriptsOfTarget(source, dir, name).some(({ folder }) => folders.includes(folder));
+  const dirs = tasksOfRun(call, command, source).flatMap((task) => (isThere(task) ? task.dir : []));
+  return [...new Set(dirs)].map((dir) => nxName(source, dir));
 }
 
 export const excluding: ScriptSupport['excluding'] = (command, folders, source) => {
@@ -114,7 +114,10 @@ export const excluding: ScriptSupport['excluding'] = (command, folders, source) 
   if (!call?.filters || args.includes('--')) return undefined;
   if (runner === 'turbo') return `${line(runner, ...args)} ${negated}`;
   if (runner === 'pnpm' || runner === 'bun') return `${runner} ${negated} ${line(...args)}`;
-  if (runner === 'nx') return line(runner, ...args, `--exclude=${names.join(',')}`);
+  if (runner === 'nx')
+    return /^(?:run-many|affected)/.test(args[0] ?? '')
+      ? line(runner, ...args, `--exclude=${nxProjectsIn(folders, call, command, source).join(',')}`)
+      : undefined;
   if (runner === 'lerna') return line(runner, ...args, ...names.map((name) => `--ignore=${name}`));
   if (args[1] === 'foreach')
     return line(runner, ...args.slice(0, 2), ...names.map((name) => `--exclude=${name}`), ...args.slice(2));

@@ -1,0 +1,85 @@
+import { describe, expect, it } from 'vitest';
+import { checksOf, ci, runsOf, withScripts } from './detect.js';
+
+describe('a build', () => {
+  const hub = (db) => ({ 'nuxt.config.ts': `export default { modules: ['@nuxthub/core'], hub: { db: ${db} } }` });
+  const sentry = { 'vite.config.ts': 'export default { plugins: [sentryVitePlugin()] }' };
+  const outside = "export default { build: { outDir: '../server/static', emptyOutDir: true } }";
+
+  it.each([
+    ['vite build', { 'dist/.gitkeep': '' }, 'which git tracks'],
+    ['nuxt build', hub("'postgresql'"), 'migrations'],
+    ['astro build --remote', {}, 'Astro DB'],
+    ['next build', { 'src/payload.config.ts': 'db({\n  prodMigrations: all,\n})' }, 'migrations'],
+    ['vite build', { ...sentry, '.env.sentry-build-plugin': 'SENTRY_AUTH_TOKEN=abc' }, 'uploads'],
+  ])('is left out: %s with %j', async (build, files, why) => {
+    const { runs, notes } = await runsOf(withScripts({ build }, files));
+    expect(runs).toEqual([]);
+    expect(notes).toContain(why);
+  });
+
+  it.each([
+    ['nuxt build', hub('{ applyMigrationsDuringBuild: false }')],
+    ['vite build', { ...sentry, '.env.example': 'SENTRY_AUTH_TOKEN=abc' }],
+    ['rollup -c', { 'dist/.gitkeep': '' }],
+  ])('stays: %s with %j', async (build, files) => {
+    expect((await runsOf(withScripts({ build }, files))).runs).toEqual(['npm run build']);
+  });
+
+  it('is left out if it empties a tracked folder outside its project', async () => {
+    const files = { 'web/package.json': { scripts: { build: 'vite build' } }, 'web/vite.config.ts': outside };
+    expect((await runsOf({ ...files, 'server/static/.gitkeep': '' })).runs).toEqual([]);
+  });
+});
+
+describe('a generator', () => {
+  const settings = (schema) => ({ 'codegen.yml': `schema: ${schema}\ngenerates:\n  src/gql/:\n    preset: client\n` });
+
+  it.each([
+    ['wrangler types', {}, 'worker-configuration.d.ts'],
+    ['tsr generate', {}, 'src/routeTree.gen.ts'],
+    ['graphql-codegen', settings('schema.graphql'), 'src/gql/index.ts'],
+    ['wasm-pack build crate --target web', {}, 'crate/pkg/a.js'],
+  ])('runs first unless its output is tracked: %s', async (gen, files, output) => {
+    const scripts = { gen, typecheck: 'tsc --noEmit' };
+    expect(await checksOf(withScripts(scripts, files))).toEqual({
+      generate: gen,
+      types: 'npm run typecheck (after generate)',
+    });
+    const chained = { typecheck: `${gen} && tsc --noEmit` };
+    expect((await runsOf(withScripts(chained, { ...files, [output]: '' }))).runs).toEqual(['tsc --noEmit']);
+  });
+
+  it('is left out if it reads its schema from an address', async () => {
+    const files = withScripts(
+      { gen: 'graphql-codegen', typecheck: 'tsc' },
+      settings('https://api.example.com/graphql'),
+    );
+    expect((await runsOf(files)).runs).toEqual(['npm run typecheck']);
+  });
+});
+
+describe('a script', () => {
+  it('is left out if `next lint` would not see the settings', async () => {
+    const lints = async (next) =>
+      (await runsOf(withScripts({ lint: 'next lint' }, { 'eslint.config.js': '' }, { dependencies: { next } }))).runs;
+    expect([await lints('14.2.0'), await lints('15.1.0')]).toEqual([[], ['npm run lint']]);
+  });
+
+  it('is left out if its runner would find no tests', async () => {
+    const { runs, notes } = await runsOf(withScripts({ test: 'jest' }, { 'src/index.ts': '' }));
+    expect(runs).toEqual([]);
+    expect(notes).toContain('would find no tests');
+  });
+
+  it('gives way to one that runs the same tool to the same end', async () => {
+    const { runs } = await runsOf(withScripts({ lint: 'biome lint', format: 'biome format', check: 'biome check' }));
+    expect(runs).toEqual(['npm run check -- --max-diagnostics=1000']);
+  });
+
+  it("stands in for an action's tool only if the project declares it", async () => {
+    const runsWith = async (devDependencies) =>
+      (await runsOf(withScripts({}, ci({ uses: 'streetsidesoftware/cspell-action@v6' }), { devDependencies }))).runs;
+    expect([await runsWith({ cspell: '9' }), await runsWith({})]).toEqual([['npx --no-install cspell .'], []]);
+  });
+});
