@@ -2,7 +2,7 @@
 import type { Role } from '../choosing/roles.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { taskFilesOf } from './index.ts';
-import { readTargets } from './scripts.ts';
+import { readerOf } from './scripts.ts';
 
 /** Best first. `build` is not among them: in these files it as often makes an image or a release. */
 const targetNames: [Role, string][] = [
@@ -21,7 +21,7 @@ export function targetChecks(files: ProjectFiles, ci: string[]): { role: Role; t
     .filter((runner) => runner === 'make' || isInUse(runner))
     .flatMap((runner) => {
       const file = taskFilesOf[runner].find((name) => files.list('.').includes(name));
-      const targets = file ? [...readTargets(runner, file, (path) => files.read(path)).keys()] : [];
+      const targets = file ? readerOf[runner](file, (path) => files.read(path) || undefined, new Map()).names : [];
       return targetNames.flatMap(([role, names]) => {
         const [name] = names
           .split(' ')

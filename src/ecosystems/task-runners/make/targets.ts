@@ -1,0 +1,67 @@
+/** The commands that Make runs for a target. */
+import { posix } from 'node:path';
+import { type TaskFileReader, type TaskLine, type Variables, withRelativePaths } from '../task-file.ts';
+import { escaped, expand } from './expansion.ts';
+import { stemOf } from './functions.ts';
+import { Makefile, type Rule } from './rules.ts';
+
+const maxDepth = 30;
+const installs = /\b(?:(?:go|cargo) b?install|curl|wget)\b/;
+/** Where Go puts the tools that it installs, at the start of a word. */
+const goToolFolder = /(?<=^|\s)(?:\$\{GOBIN\}|\$\{GOPATH\}\/bin|\$\{HOME\}\/go\/bin)\/(?=[\w-]+(?: |$))/g;
+
+/** A target without a recipe of its own may have that of a pattern, such as `test-%`. */
+function ruleFor(name: string, rules: Map<string, Rule>): (Rule & { stem?: string }) | undefined {
+  const own = rules.get(name);
+  if (own?.recipe.length) return own;
+  for (const [pattern, rule] of rules) {
+    const stem = pattern !== '%' && pattern.includes('%') && rule.recipe.length > 0 && stemOf(pattern, name);
+    if (!stem) continue;
+    const prerequisites = rule.prerequisites.map((each) => each.replace('%', () => stem));
+    return { ...rule, stem, prerequisites: [...prerequisites, ...(own?.prerequisites ?? [])] };
+  }
+  return own;
+}
+
+function recipeOf(name: string, rule: Rule & { stem?: string }, variables: Variables, locals: Variables): string[] {
+  const { prerequisites, stem = '' } = rule;
+  const automatic = { '@': name, '@D': posix.dirname(name), '@F': posix.basename(name), '*': stem };
+  const inputs = { '<': prerequisites[0] ?? '', '^': prerequisites.join(' '), '?': prerequisites.join(' ') };
+  const scope = new Map(locals);
+  for (const [key, value] of Object.entries({ ...automatic, ...inputs })) scope.set(key, escaped(value));
+  return rule.recipe
+    .flatMap((line) => expand(line, variables, scope).split('\n'))
+    .map((line) => line.replace(/^[\s@+-]+/, '').trim())
+    .filter(Boolean);
+}
+
+export const readMakefile: TaskFileReader = (file, read, given) => {
+  const { rules, variables } = new Makefile(file, read, given);
+  const names = [...rules.keys()].filter((name) => !/^\.[A-Za-z_]+$|%/.test(name));
+
+  function linesOf(goals: string[]): TaskLine[] {
+    const seen = new Set<string>();
+    // The tools that a rule would install into the project. Without that rule, only one on PATH can be counted on.
+    const tools: string[] = [];
+    const visit = (name: string, inherited: Variables, depth: number): TaskLine[] => {
+      const rule = seen.has(name) || depth > maxDepth ? undefined : ruleFor(name, rules);
+      seen.add(name);
+      if (!rule) return [];
+      const locals = new Map([...inherited, ...rule.variables]);
+      const before = rule.prerequisites.flatMap((each) => visit(each, locals, depth + 1));
+      const recipe = recipeOf(name, rule, variables, locals);
+      if (name.includes('bin/') && recipe.some((line) => installs.test(line))) {
+        tools.push(name);
+        // No part of an installation makes sense without the others.
+        return [...before, { name, text: `{ ${recipe.join('\n')}\n}` }];
+      }
+      const texts = (rules.has('.ONESHELL') ? [recipe.join('\n')] : recipe).map((text) =>
+        tools.reduce((line, tool) => line.replaceAll(`${tool} `, `${posix.basename(tool)} `), `${text} `).trim(),
+      );
+      return [...before, ...texts.map((text) => ({ name, text: withRelativePaths(text.replace(goToolFolder, '')) }))];
+    };
+    const usual = variables.has('.DEFAULT_GOAL') ? [expand('$(.DEFAULT_GOAL)', variables)] : names.slice(0, 1);
+    return (goals.length > 0 ? goals : usual).flatMap((goal) => visit(goal, new Map(), 0));
+  }
+  return { names, linesOf };
+};
