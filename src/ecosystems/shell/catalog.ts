@@ -1,34 +1,30 @@
 import type { Catalog } from '../choosing/catalog.ts';
+import { checkers, equivalents, rewriting } from './checkers.ts';
 
 export const catalog: Catalog = {
-  tools: [
-    {
-      match:
-        /^(?:shellcheck|yamllint|typos|codespell|actionlint|hadolint|checkmake|dotenv-linter(?! fix)|(?:taplo|tombi) (?:check|lint))/,
-      role: 'lint',
-    },
-    { match: /^(?:(?:taplo|tombi) (?:fmt|format)(?= .*--check)|shfmt(?= (?:.* )?-d))/, role: 'format' },
-  ],
+  tools: checkers,
   helpers: [
-    /^(?:rm|cp|mv|ln|mkdir|mktemp|rmdir|chmod|touch|ls|diff|cmp|jq|rg|tput|date|dirname|basename|realpath|readlink|uname|nproc|which|type|command -v|local|read|return|unset|break|continue|shopt|wait|du|stat|expr|bc|numfmt|column|comm|paste|sha256sum|shasum|tar|gzip|zip)(?: |$)/,
+    /^(?:rm|cp|mv|ln|mkdir|mktemp|rmdir|chmod|touch|ls|diff|cmp|jq|rg|tput|date|dirname|basename|realpath|readlink|uname|id|whoami|getconf|nproc|which|hash|type|command -v|local|read|return|unset|break|continue|shopt|wait|du|stat|expr|bc|numfmt|column|comm|paste|sha256sum|shasum|tar|gzip|zip)(?: |$)/,
     /^(?:ba|z)?sh -n /,
     /^find (?!.*-(?:exec|ok|delete))/,
     /^git (?:--no-pager )?(?:diff|status|ls-files|rev-parse|rev-list|describe|log|show|grep|check-ignore|merge-base)\b/,
   ],
-  equivalents: { 'ibiqlik/action-yamllint': 'yamllint .' },
+  equivalents,
   hazards: {
     'starts containers': [/^(?:docker|docker-compose|podman|podman-compose|kind|minikube|k3d|vagrant|act)(?: |$)/],
     'rewrites files': [
       /^(?:sed|perl|clang-format) (?!.*\b(?:dist|build|out)\/)(?:.* )?-p?i/,
-      /^(?:shfmt|typos|codespell)(?: .*)? (?:-w|--write-changes)(?: |$)/,
+      ...rewriting,
       /^(?:pre-commit|prek|lefthook) run\b/,
     ],
     'installs or downloads something': [
       /^(?:curl|wget|sudo|apt|apt-get|brew|ssh|scp|codecov|coveralls|nix|nix-shell|nix-build)(?: |$)/,
       /^(?:pre-commit|prek|lefthook|mise) install\b/,
+      /^(?:(?:terraform|tofu) init|tflint .*--init|helm (?:repo|dep|dependency)|buf dep|vale sync)\b/,
     ],
     'uses the network': [
       /^(?:lychee|linkinator|linkchecker|markdown-link-check|htmlproofer|muffet|renovate[\w-]*|snyk|trivy|osv-scanner|pip.audit|govulncheck|audit-ci|bundler?[ -]audit|(?:composer|cargo) audit)(?: |$)/,
+      /^(?:kubeconform|kubeval|pinact|buf breaking .*https?:)/,
     ],
     // It reads files, not folders.
     'is a placeholder': [/^shellcheck(?: .*)? \.$/],

@@ -1,10 +1,27 @@
 /** Follows a command into the shell script that it starts by name. */
+import { posix } from 'node:path';
 import { resolveFrom, type ScriptSupport } from '../scripts.ts';
 
 const shell = /^(?:(?:ba|da|z)?sh|\.|source)$/;
 const maxScriptChars = 200_000;
 
+/** These are harmless with paths that can be read, and not with a list that is made as they run. */
+const changesFiles = /^(?:rm|rmdir|cp|mv|ln|chmod|touch|mkdir|sed|tee|tar|gzip|zip|(?:ba|da|z)?sh)$/;
+
+/** The command to which `xargs`, `find` or `fd` hands its files. */
+function commandForFiles(program: string, args: string[]): string[] {
+  if (program === 'xargs') {
+    const at = args.findIndex((word, place) => !word.startsWith('-') && !/^-[adEILnPs]$/.test(args[place - 1] ?? ''));
+    return at < 0 ? [] : args.slice(at);
+  }
+  const isAction = (word: string): boolean => /^(?:--?exec.*|-ok.*|-delete|-[xX])$/.test(word);
+  const isComplete = program === 'fd' || (program === 'find' && /^\\?[+;]$/.test(args.at(-1) ?? ''));
+  return isComplete && args.filter(isAction).length === 1 ? args.slice(args.findIndex(isAction) + 1) : [];
+}
+
 export const unwrap: ScriptSupport['unwrap'] = ([program = '', ...rest]) => {
+  const inner = commandForFiles(program, rest);
+  if (inner[0]) return changesFiles.test(posix.basename(inner[0])) ? undefined : inner;
   if (program === 'timeout') return rest.slice(rest.findIndex((word) => /^\d/.test(word)) + 1);
   if (/^(?:doppler|infisical|op|mise|direnv|devbox)$/.test(program) && rest.includes('--'))
     return rest.slice(rest.indexOf('--') + 1);
