@@ -1,37 +1,58 @@
 import { posix } from 'node:path';
 import type { Detect, DetectedCheck, WorkflowStep } from '../detection.ts';
+import { editRule, formattingOf } from './formatting.ts';
+import { runsOf, testedPackages } from './runs.ts';
 
-export const detect: Detect = (files) => {
+/** Flags that only add to the output, or leave a report in the project. */
+const reportFlags =
+  / (?:-v|--?cover|--?failfast|--?(?:coverprofile|covermode|coverpkg|junitfile|jsonfile)[= ](?:"[^"]*"|\S+))(?= |$)/g;
+
+/** It reports every fault, and nothing else. */
+function reportingAll(command: string): string {
+  const inFull = '--max-issues-per-linter=0 --max-same-issues=0 --fix=false';
+  // A later step may read the report.
+  const isTestRun = /^(?:\w+=\S+ )*(?:go test|gotestsum) [^&|;]*$/.test(command);
+  return isTestRun
+    ? command.replace(reportFlags, '')
+    : command.replace(/\bgolangci-lint(?:\/v\d)? run\b/, `$& ${inFull}`);
+}
+
+export const detect: Detect = async (files) => {
   const manifest = files.find('go.work', 'go.mod');
   if (!manifest) return undefined;
   const modules = manifest === 'go.work' ? usedModules(files.read(manifest)) : ['.'];
   const packages = modules.map((folder) => `./${posix.join(folder, '...')}`).join(' ');
+  const runs = await runsOf(files);
+  const tested = testedPackages(files, runs).join(' ') || packages;
 
   const checks: DetectedCheck[] = [
     // Without -o, a project with a single main package is left with a binary.
     { name: 'build', run: `go build -o /dev/null ${packages}` },
-    { name: 'vet', run: `go vet ${packages}` },
-    { name: 'test', run: `go test ${packages}`, heavy: true },
+    { name: 'vet', run: `go vet ${packages}`, unless: 'tool' },
+    { name: 'test', run: `go test ${tested}`, heavy: true, unless: 'tool' },
   ];
   const setup: WorkflowStep[] = [{ uses: 'actions/setup-go@v6', with: { 'go-version-file': files.prefix + manifest } }];
   if (files.find('.golangci.yml', '.golangci.yaml', '.golangci.toml', '.golangci.json')) {
-    checks.push({ name: 'lint', run: `golangci-lint run ${packages}` });
+    checks.push({ name: 'lint', run: `golangci-lint run ${packages}`, unless: 'tool' });
     setup.push({ uses: 'golangci/golangci-lint-action@v9', with: { 'install-only': true } });
   }
-  const formatter = /^[^#\n]*\b(gofumpt|goimports|gofmt)(?:\.sh|(?: -s)? -[a-z]?(?:[ld]|w.*git diff))/m.exec(
-    files.automation(),
-  )?.[1];
-  // It lists the files that it would change, and exits 0 all the same.
-  if (formatter && !files.find('vendor')) checks.push({ name: 'format', run: `! ${formatter} -l . | grep .` });
-  const inFull = '--max-issues-per-linter=0 --max-same-issues=0 --fix=false';
+  const formatting = formattingOf(files, runs);
+  const { formatters, requiresTidyModule } = formatting;
+  // A formatter lists the files that it would change, and exits 0 all the same.
+  const failsOnAny = files.find('vendor') ? 'grep -v ^vendor/' : 'grep .';
+  for (const [at, { name, command }] of formatters.entries())
+    checks.push({ name: at === 0 ? 'format' : `format-${name}`, run: `! ${command} -l . | ${failsOnAny}` });
+  // `-diff` came with Go 1.23.
+  if (requiresTidyModule && Number(/^go 1\.(\d+)/m.exec(files.read(manifest))?.[1]) >= 23)
+    checks.push({ name: 'tidy', run: 'go mod tidy -diff', unless: 'tool' });
   return {
     label: 'Go',
     checks,
     setup,
-    formatter: { name: 'gofmt', extensions: ['go'], format: 'gofmt -w {file}' },
+    formatter: editRule(formatting, files),
     // `./...` ends at the next go.mod.
     covers: (folder) => modules.some((module) => posix.join(module, '.') === folder),
-    finish: (command) => command.replace(/\bgolangci-lint run\b/, `$& ${inFull}`),
+    finish: reportingAll,
   };
 };
 

@@ -14,6 +14,7 @@ export const go: Ecosystem = {
   variables: { inCopy: ({ root }) => ({ GOLANGCI_LINT_CACHE: `${root}/.golangci-cache` }) },
   faults: { command: [/cgo: C compiler "([^"]+)" not found/], network: [/dial tcp: lookup ([\w.-]+)/] },
   settingsFile: /^\.golangci\.\w+$/,
+  scripts: () => import('./scripts.ts'),
   footprint: () => import('./footprint.ts'),
   weakenings: () => import('./weakenings.ts'),
   detection: { rootFiles: manifests, load: () => import('./detect.ts') },

@@ -1,32 +1,15 @@
-import { posix } from 'node:path';
-import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
-import type { ProjectFiles } from '../project-files.ts';
-import { tomlTable } from '../tables.ts';
+/** Cargo's usual commands. Each gives way to the way in which the project's CI or its targets run the same tool. */
+import type { Detect, DetectedCheck } from '../detection.ts';
+import { rustfmt, withChannel } from './rustfmt.ts';
+import { keepFewVariants } from './variants.ts';
+import { withoutCoverage } from './wrappers.ts';
 
-interface CargoManifest {
-  package?: { edition?: string | object };
-  workspace?: { package?: { edition?: string } };
-}
-
-const parseManifest = (text: string): CargoManifest => tomlTable(text);
-
-/** By itself rustfmt takes every file for the 2015 edition. Crates of another edition than most are left alone. */
-function rustfmt(files: ProjectFiles): Formatter {
-  const shared = parseManifest(files.read('Cargo.toml')).workspace?.package?.edition;
-  const crates = files
-    .paths()
-    .filter((path) => posix.basename(path) === 'Cargo.toml')
-    .flatMap((path) => {
-      const own = parseManifest(files.read(path)).package;
-      const edition = typeof own?.edition === 'object' ? shared : own?.edition;
-      return own ? { folder: posix.dirname(path), edition: edition ?? '2015' } : [];
-    });
-  const count = (edition: string): number => crates.filter((crate) => crate.edition === edition).length;
-  const main =
-    crates.find(({ folder }) => folder === '.') ?? crates.toSorted((a, b) => count(b.edition) - count(a.edition))[0];
-  const edition = main?.edition ?? shared ?? '2015';
-  const exclude = crates.filter((crate) => crate.edition !== edition).map(({ folder }) => folder);
-  return { name: 'rustfmt', extensions: ['rs'], format: `rustfmt --edition ${edition} {file}`, exclude };
+/** A test run goes on after a crate whose tests fail, and the report has only what is needed to mend them. */
+function reportingAll(command: string): string {
+  if (!/^(?:\w+=\S+ )*cargo /.test(command)) return command;
+  const quiet = withoutCoverage(command).replace(/ (?:--verbose|-vv?|--color[= ]always)(?= |$)/g, '');
+  const stopsEarly = /cargo (?:\+\S+ )?(?:test|nextest run)\b(?!.*(?:fail-fast|--no-run|[|;>]))/.test(quiet);
+  return stopsEarly ? quiet.replace(/ -- |$/, ' --no-fail-fast$&') : quiet;
 }
 
 export const detect: Detect = (files) => {
@@ -40,54 +23,32 @@ export const detect: Detect = (files) => {
       /\bid: (?:cargo-)?(fmt|clippy)\b(?:\s+args:(.*))?/g,
       (_, id, args = '') => `cargo ${id} ${args.replace(/[^\w-]+/g, ' ')}`,
     );
-  const manifests = files.read(...files.paths().filter((path) => posix.basename(path) === 'Cargo.toml'));
-  const isDeclared = (feature: string): boolean => new RegExp(`^${feature} *= *\\[`, 'm').test(manifests);
-  const featuresOf = (verbs: string): string => {
-    const lines = automation.match(new RegExp(`\\bcargo (?:\\+\\S+ )?(?:${verbs}) .*`, 'g')) ?? [];
-    if (lines.some((line) => line.includes('--all-features'))) return ' --all-features';
-    // The features of different runs may exclude each other, and those of one package are not the workspace's.
-    const named = lines
-      .filter((line) => !/ (?:-p|--package|--manifest-path|--no-default-features|--target)[= ]|\$/.test(`${line} `))
-      .map((line) => / (?:--features|-F)[= ](?:"([\w, /-]+)"|'([\w, /-]+)'|([\w,/-]+))/.exec(line)?.slice(1).join(''))
-      .map((list) => list?.split(/[ ,]+/) ?? [])
-      .find((list) => list.length > 0 && list.every((name) => isDeclared(name) && !/nightly|unstable/.test(name)));
-    return named ? ` --features ${named.join(',')}` : '';
+  /** A run that cannot be taken as it stands still shows whether the project means all of its workspace. */
+  const scopeOf = (subcommands: string): string => {
+    const runs: string[] = automation.match(new RegExp(`\\bcargo (?:\\+\\S+ )?(?:${subcommands})\\b.*`, 'g')) ?? [];
+    const meansAll = runs.length === 0 || runs.some((run) => / --(?:workspace|all)(?![\w-]| --exclude)/.test(run));
+    return meansAll && /^\[workspace[\].]/m.test(manifest) ? ' --workspace' : '';
   };
-  // Such a feature switches on tests that need a service.
-  const gatesTests = /^[\w-]*(?:test|integ|e2e|live|network|online|docker)[\w-]* *= *\[/m.test(manifests);
-  const all = /^\[workspace[\].]/m.test(manifest) ? ' --workspace' : '';
   const usesClippy =
     files.find('clippy.toml', '.clippy.toml') || /\blints\.clippy\b/.test(manifest) || /clippy/.test(automation);
   const usesRustfmt = files.find('rustfmt.toml', '.rustfmt.toml') || /cargo(?: \+\S+)? fmt|rustfmt/.test(automation);
-  const clippyLine = /\bclippy\b.* (?:-D|--deny).*/.exec(automation)?.[0] ?? '';
-  const levels = [...clippyLine.matchAll(/ (?:-([ADW]) ?|--(allow|deny|warn)[= ])([\w:-]+)/g)].map(
-    ([, short, long = '', lint]) => `-${short ?? long.charAt(0).toUpperCase()} ${lint}`,
-  );
-  const strictly = levels.length > 0 ? ` -- ${levels.join(' ')}` : '';
-  // Lints that CI denies for the product alone, such as that of `unwrap`, would fail its tests.
-  const sparesTests =
-    levels.some((level) => /^-[DW] clippy::/.test(level)) && !/--all-targets|--tests/.test(clippyLine);
+  const strictly = /\bclippy\b.* (?:-D|--deny)[= ]?warnings/.test(automation) ? ' -- -D warnings' : '';
 
-  // Clippy does all that `cargo check` does.
-  const compile: DetectedCheck = usesClippy
-    ? {
-        name: 'lint',
-        run: `cargo clippy${all}${sparesTests ? '' : ' --all-targets'}${featuresOf('clippy|check|build')}${strictly}`,
-      }
-    : { name: 'check', run: `cargo check${all} --all-targets${featuresOf('check|build|test')}` };
+  const usual: DetectedCheck[] = [
+    ...(usesRustfmt ? [{ name: 'format', run: 'cargo fmt --all --check' }] : []),
+    // Clippy does all that `cargo check` does.
+    usesClippy
+      ? { name: 'lint', run: `cargo clippy${scopeOf('clippy')} --all-targets${strictly}` }
+      : { name: 'check', run: `cargo check${scopeOf('check|build')} --all-targets` },
+    { name: 'test', run: `cargo test${scopeOf('test|nextest')} --no-fail-fast`, heavy: true },
+  ];
   const components = [usesClippy && 'clippy', usesRustfmt && 'rustfmt'].filter(Boolean).join(' ');
   return {
     label: 'Rust',
-    checks: [
-      ...(usesRustfmt ? [{ name: 'format', run: 'cargo fmt --all --check' }] : []),
-      compile,
-      {
-        name: 'test',
-        run: `cargo test${all}${gatesTests ? '' : featuresOf('test|nextest run')} --no-fail-fast`,
-        heavy: true,
-      },
-    ],
-    formatter: rustfmt(files),
+    checks: usual.map((check) => ({ ...check, unless: 'tool' })),
+    formatter: (checks) => rustfmt(files, checks),
+    arrange: keepFewVariants,
+    finish: (command) => withChannel(command, files).split(' && ').map(reportingAll).join(' && '),
     setup: [
       files.find('rust-toolchain.toml', 'rust-toolchain')
         ? { run: 'rustup toolchain install' }

@@ -17,6 +17,7 @@ export const rust: Ecosystem = {
     ],
   },
   settingsFile: /^\.?(clippy|rustfmt)\.toml$/,
+  scripts: () => import('./scripts.ts'),
   footprint: () => import('./footprint.ts'),
   weakenings: () => import('./weakenings.ts'),
   detection: { rootFiles: ['Cargo.toml'], load: () => import('./detect.ts') },
