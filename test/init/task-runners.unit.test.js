@@ -41,6 +41,11 @@ describe('a Makefile', () => {
     expect(linesOf('make F=2', files)).toEqual(['make 2']);
   });
 
+  it('gives no line by itself whose value only Make can compute', async () => {
+    const Makefile = 'lint:\n\tgo install a.io/b@v1\n\tshellcheck $(join a,.sh)\n\tyamllint .';
+    expect((await runsOf({ Makefile })).runs).toEqual(['yamllint .']);
+  });
+
   it('gives the check without the rule that installs its tool', async () => {
     const Makefile = `BIN ?= $(shell pwd)/bin\nLINTER = $(BIN)/staticcheck\nlint: $(LINTER)\n\t$(LINTER) ./...\n$(LINTER):\n\t$(call get,a.io/staticcheck)\ndefine get\ngo install $(1)@v1\nln -s a b\nendef`;
     expect(await runsOf({ Makefile })).toEqual({

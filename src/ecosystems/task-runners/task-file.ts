@@ -27,8 +27,11 @@ export const ownFolder = '$PWD';
 export const withRelativePaths = (text: string): string =>
   /\bcd /.test(text) ? text : text.replace(/(?<=^|[ "'])\$PWD(?=[/ "']|$)/g, '.');
 
-/** Stands for a value that only the runner can compute. The commands that it is computed from stay in sight. */
-export const computedFrom = (values: string[]): string => `$(echo ${values.join(' ')})`;
+/**
+ * Stands for a value that only the runner can compute. Its variable keeps the line from being taken out of the runner,
+ * and the commands that the value is computed from stay in sight.
+ */
+export const computedFrom = (values: string[]): string => `$(${['echo $COMPUTED', ...values].join(' ')})`;
 
 export const isComputed = (value: string): boolean => /[$`]/.test(value);
 
