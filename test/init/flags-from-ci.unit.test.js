@@ -113,6 +113,15 @@ describe('.NET', () => {
     ]);
   });
 
+  it('leaves out tests that start the application beside a database', async () => {
+    const web = tests.replace('xunit"/>', '$&<PackageReference Include="Microsoft.AspNetCore.Mvc.Testing"/>');
+    const jobs = workflow({ main: { services: { db: { image: 'postgres' } }, steps: ['dotnet test src'] } });
+    expect(await runs({ ...solution, 'src/b/B.csproj': web, ...jobs })).toEqual([
+      'dotnet build src/App.slnx',
+      'dotnet test src/a/A.csproj --no-build',
+    ]);
+  });
+
   it('formats with CSharpier, but not in a build', async () => {
     const { checks, formatters } = await detect({
       'A.csproj': '<Project><ItemGroup><PackageReference Include="CSharpier.MsBuild"/></ItemGroup></Project>',
@@ -138,6 +147,15 @@ describe('PHP', () => {
     expect(await runs({ ...project, ...jobs })).toEqual([
       'php vendor/bin/phpunit --testsuite Unit --exclude-group slow',
     ]);
+  });
+
+  it('goes by the names of the suites where CI always has a server', async () => {
+    const suites = ['Unit', 'Integration'].map((name) => `<testsuite name="${name}"></testsuite>`);
+    const jobs = workflow({ main: { services: { mail: { image: 'greenmail' } }, steps: ['vendor/bin/phpunit'] } });
+    expect(await runsOf({ ...project, 'phpunit.xml': `<phpunit>${suites.join('')}</phpunit>`, ...jobs })).toEqual({
+      runs: ['php vendor/bin/phpunit --testsuite Unit'],
+      notes: expect.stringContaining('only beside a server'),
+    });
   });
 
   it('keeps the tests beside one that drives a browser', async () => {

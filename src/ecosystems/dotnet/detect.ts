@@ -23,8 +23,10 @@ export const detect: Detect = async (files) => {
   const targets = targetsToBuild(files, runs);
   const paths = [...new Set(targets.flatMap((target) => projectsOf(files, target)))];
   if (paths.length === 0) return undefined;
-  const isService = serviceCode.test(files.read(...paths)) || runs.some(({ hasDatabase }) => hasDatabase);
-  const projects = paths.map((path) => readProject(files, path, isService));
+  const testRuns = runs.filter(({ verb }) => verb === 'test');
+  const runsOf = (path: string): Run[] => testRuns.filter(({ target }) => projectsOf(files, target).includes(path));
+  const isService = serviceCode.test(files.read(...paths));
+  const projects = paths.map((path) => readProject(files, path, isService, runsOf(path)));
 
   const [checks, notes]: [DetectedCheck[], string[]] = [[], []];
   const harmful = projects.find((project) => project.harmful);
@@ -52,8 +54,6 @@ export const detect: Detect = async (files) => {
         unless: 'tool',
       });
 
-    const testRuns = runs.filter(({ verb }) => verb === 'test');
-    const runsOf = (path: string): Run[] => testRuns.filter(({ target }) => projectsOf(files, target).includes(path));
     const tests = projects.filter(({ isTest }) => isTest);
     const wanted = tests.filter(({ path }) => testRuns.length === 0 || runsOf(path).length > 0);
     const leftOut = wanted.filter(({ needsServices }) => needsServices).map(({ path }) => path);
@@ -94,7 +94,10 @@ function targetsToBuild(files: ProjectFiles, runs: Run[]): string[] {
   const isHeld = (path: string): boolean =>
     named.some((other) => other !== path && projectsOf(files, other).includes(path));
   const outermost = named.filter((path) => !isHeld(path));
-  return own && (outermost.length === 0 || outermost.length > maxBuilds) ? [own] : outermost;
+  // Tests that CI is not seen to run may be started by a program of the project.
+  const showsTests = runs.some(({ verb }) => verb === 'test');
+  const isEnough = outermost.length <= maxBuilds && (showsTests || outermost.some((path) => !isProjectFile(path)));
+  return own && !isEnough ? [own] : outermost;
 }
 
 /** The newer test runner wants a flag before its target. */

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { XmlElement } from '@rgrove/parse-xml';
 import { commandsIn } from '../../effects/commands.ts';
 import { operationsOf } from '../../effects/operations.ts';
+import type { CiCommand } from '../ci-commands.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { elementsAt, readXml, textAt } from '../xml-manifest.ts';
 
@@ -18,6 +19,7 @@ export interface Project {
 export const isProjectFile = (name: string): boolean => /\.(?:cs|fs|vb)proj$/.test(name);
 const testPackage = /^(?:Microsoft\.NET\.Test\.Sdk|xunit(?:\.v3)?|NUnit|MSTest(?:\.TestAdapter)?|TUnit|Expecto)$/i;
 const servicePackage = /Playwright|Selenium|Puppeteer|Testcontainers|Respawn|Aspire\.Hosting\.Testing/i;
+const startsApplication = /AspNetCore\.(?:Mvc\.Testing|TestHost)/;
 const databaseServer = /^(?:Npgsql|MySql|Pomelo|MongoDB\.Driver|Oracle\.Managed)|Data\.SqlClient$/i;
 
 /** What `dotnet` takes in a folder. Of several solutions, the others usually add a word to the main one's name. */
@@ -48,8 +50,8 @@ const code = (files: ProjectFiles): string =>
 const packagesOf = (project: XmlElement | undefined): string[] =>
   elementsAt(project, 'ItemGroup/PackageReference').map(({ attributes }) => attributes.Include ?? '');
 
-/** In a library, a name such as IntegrationTests does not mean that they need a service. */
-export function readProject(files: ProjectFiles, path: string, isService: boolean): Project {
+/** In a library, a name such as IntegrationTests does not mean that they need a service. `runs` are CI's runs of its tests. */
+export function readProject(files: ProjectFiles, path: string, isService: boolean, runs: CiCommand[]): Project {
   const project = readXml(files, path);
   const packages = packagesOf(project);
   // Test projects often share one that holds their fixtures.
@@ -70,15 +72,18 @@ export function readProject(files: ProjectFiles, path: string, isService: boolea
       .flatMap((each) => elementsAt(each, 'Exec').map(({ attributes }) => attributes.Command ?? '')),
     ...['Pre', 'Post'].map((when) => textAt(project, `PropertyGroup/${when}BuildEvent`) ?? ''),
   ];
+  const isAlways = (has: (run: CiCommand) => boolean): boolean => runs.length > 0 && runs.every(has);
+  const mayUseServer =
+    (/Integration|Functional|Acceptance|E2E|EndToEnd/i.test(name) && (isService || isAlways((run) => run.hasServer))) ||
+    (isAlways((run) => run.hasDatabase) &&
+      packages.some((each) => databaseServer.test(each) || startsApplication.test(each)));
   return {
     path,
     isTest: declared ? /true/i.test(declared) : looksLikeTest,
     needsServices:
       [...packages, ...referenced.flatMap(packagesOf)].some((each) => servicePackage.test(each)) ||
       (packages.some((each) => databaseServer.test(each)) && opensConnection(files.below(posix.dirname(path)))) ||
-      (isService &&
-        /Integration|Functional|Acceptance|E2E|EndToEnd/i.test(name) &&
-        !/UseInMemoryDatabase|:memory:/.test(code(files.below(posix.dirname(path))))),
+      (mayUseServer && !/UseInMemoryDatabase|:memory:/.test(code(files.below(posix.dirname(path))))),
     harmful: commands.find((command) => commandsIn(command).some(({ words }) => operationsOf(words).length > 0)),
   };
 }

@@ -19,6 +19,9 @@ const partsOfCheck: [plugin: RegExp, tasks: string][] = [
   [/ncorti\.ktfmt|plugins\.ktfmt/, 'ktfmtCheck'],
   [/binary.?compatibility.?validator/i, 'apiCheck'],
   [/io\.spring\.javaformat/, 'checkFormat'],
+];
+/** The same, with tasks that only a plain Java project has. */
+const partsOfJavaCheck: [plugin: RegExp, tasks: string][] = [
   [/(?:id|plugin)\W+checkstyle["']|^\s*`?checkstyle`?\s*$/m, 'checkstyleMain checkstyleTest'],
   [/(?:id|plugin)\W+pmd["']|^\s*`?pmd`?\s*$/m, 'pmdMain pmdTest'],
   [/com\.github\.spotbugs["']|plugins\.spotbugs/, 'spotbugsMain spotbugsTest'],
@@ -75,6 +78,7 @@ export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolea
   ].join(' ');
   const java = Number(/(?:JavaLanguageVersion\.of|jvmToolchain)\((\d+)\)/.exec(code)?.[1] ?? 0);
   const isMultiplatform = /multiplatform/i.test(code);
+  const isPlainJava = !isMultiplatform && !android.test(code);
   const runsCheck = inCi.some((task) => /^(?:build|check)$/.test(task));
   const applied = (plugins: [RegExp, string][]): string[] =>
     plugins.flatMap(([plugin, tasks]) => (plugin.test(code) ? tasks.split(' ') : []));
@@ -82,7 +86,7 @@ export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolea
   const sourceLint = applied(sourceLinters);
   const lint = [
     ...sourceLint,
-    ...(runsCheck ? applied([...partsOfCheck, [android, 'lint']]) : []),
+    ...(runsCheck ? applied([...partsOfCheck, [android, 'lint'], ...(isPlainJava ? partsOfJavaCheck : [])]) : []),
     ...inCi.filter((task) => lintTask.test(task)),
     ...beside,
   ];

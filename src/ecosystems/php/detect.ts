@@ -135,6 +135,8 @@ export const detect: Detect = async (files) => {
       const isInScript = selection.every((word) => script && stepsOf(manifest, script).join(' ').includes(word));
       const usual = script || files.find(...phpunitFiles) ? run : `${run} tests`;
       const whole = isInScript ? usual : [program, ...selection].join(' ');
+      if (!reason && selection.includes('--testsuite') && ci.some(({ hasServer }) => hasServer))
+        notes.push('The test suites that CI runs only beside a server are left out.');
       if (reason) notes.push(`The tests are left out: ${reason}.`);
       else checks.push({ name: 'test', run: isLaravel ? withVariables(laravelVariables, whole) : whole, heavy: true });
     }

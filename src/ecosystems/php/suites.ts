@@ -11,12 +11,24 @@ export const testRunner = /^(?:(?:simple-)?phpunit|pest|paratest|php (?:artisan 
 const takesValue =
   /^(?:-[cd]|--(?:configuration|bootstrap|filter|(?:exclude-)?(?:testsuite|group)|log-\w+|coverage-(?:clover|html|xml|php|filter)))$/;
 const maxPaths = 12;
+const suiteElement = /<testsuite\s[^>]*?name=["'](.*?)["'][^>]*>([\s\S]*?)<\/testsuite>/g;
+const pathElement = /(?<=<(?:directory|file)\b[^>]*>)[^<]+/g;
+
+/** Where every run has a server, only their names tell which suites it is for. No names stand for all suites. */
+function withoutServiceSuites(asked: string[], files: ProjectFiles): string[] {
+  const declared = [...files.read(files.find(...phpunitFiles) ?? '').matchAll(suiteElement)].map(
+    ([, name = '']) => name,
+  );
+  const all = asked.length > 0 ? asked : declared;
+  const forService = /integration|e2e|acceptance|browser/i;
+  const kept = all.filter((name) => !forService.test(name) && !/^(?:all|default|full)$/i.test(name));
+  return kept.length > 0 && all.some((name) => forService.test(name)) ? kept : asked;
+}
 
 /** The arguments that choose the tests which CI runs with no server beside them. Empty if it runs them all. */
 export function selectionInCi(ci: CiCommand[], files: ProjectFiles): string[] {
-  const runs = plainest(ci.filter(({ words }) => testRunner.test(words.join(' ')))).map((run) =>
-    argumentsOf(run, takesValue),
-  );
+  const commands = plainest(ci.filter(({ words }) => testRunner.test(words.join(' '))));
+  const runs = commands.map((run) => argumentsOf(run, takesValue));
   // Other settings have other suites, and bring a command of their own.
   const isOther = ([word, value = '']: Argument): boolean =>
     /^(?:-c|--configuration)$/.test(word) && !phpunitFiles.includes(posix.normalize(value));
@@ -26,17 +38,17 @@ export function selectionInCi(ci: CiCommand[], files: ProjectFiles): string[] {
     const values = runs.map((args) => args.flatMap(valuesOf));
     return values.every((each) => each.length > 0 && each.every(isConstant)) ? [...new Set(values.flat())] : [];
   };
-  const chosen = ['--testsuite', '--group'].flatMap((flag): Argument[] => {
-    const names = union(([word, value = '']) => (word === flag ? [value] : []));
-    return names.length > 0 ? [[flag, names.join(',')]] : [];
-  });
+  const namesFor = (flag: string): string[] => union(([word, value = '']) => (word === flag ? value.split(',') : []));
+  const asked = namesFor('--testsuite');
+  const suites = commands.every(({ hasServer }) => hasServer) ? withoutServiceSuites(asked, files) : asked;
+  const chosen = [
+    ...(suites.length > 0 ? [['--testsuite', suites.join(',')] as Argument] : []),
+    ...namesFor('--group').map((name): Argument => ['--group', name]),
+  ];
   const folders = union(([word]) => (/^(?:\.\/)?tests?\/./i.test(word) && files.list(word).length > 0 ? [word] : []));
   const excluded = sharedBy(runs).filter(([word]) => /^--exclude-(?:testsuite|group)$/.test(word));
   return spelled([...chosen, ...excluded, ...folders.map((folder): Argument => [folder])]);
 }
-
-const suiteElement = /<testsuite\s[^>]*?name=["'](.*?)["'][^>]*>([\s\S]*?)<\/testsuite>/g;
-const pathElement = /(?<=<(?:directory|file)\b[^>]*>)[^<]+/g;
 
 /** The settings of a run, with the paths of the suites that it asks for. */
 export function settingsOf({ words }: Command, read: (name: string) => string): SuiteSettings {
