@@ -77,6 +77,15 @@ describe('Gradle', () => {
     expect(await runs({ 'build.gradle': code, ...ci(step) })).toEqual([`gradle ${args}`]);
   });
 
+  it("names Kotlin's classes, whose folders may not be their packages", async () => {
+    const files = {
+      'build.gradle.kts': '',
+      'src/test/kotlin/shop/CartTest.kt': '',
+      'src/test/kotlin/StoreTest.kt': unfit,
+    };
+    expect(await runs(files)).toEqual([`gradle check ${flags} :test --tests "CartTest"`]);
+  });
+
   it('keeps the unit tests beside those that start containers', async () => {
     const files = {
       'settings.gradle': 'include "core", ":db"',

@@ -1,4 +1,5 @@
 /** Leaves tests out of a run of Gradle, which has no flag to exclude a class: it can only name those that stay. */
+import { posix } from 'node:path';
 import { coverOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts } from '../choosing/suites/signs.ts';
 
@@ -17,6 +18,15 @@ const onlyCompiling = (text: string): string =>
     .replace(/ check\b/, ' check -x test testClasses')
     .replace(/(?<!-x) (?:test|jvmTest|\S*test\w+UnitTest)\b/g, ' testClasses');
 
+const byPackage = (staying: string[], going: string[]): string[] =>
+  coverOf(staying, going).map((path) => `${path.replaceAll('/', '.')}${staying.includes(path) ? '' : '.*'}`);
+
+/** In Kotlin, a file's folder does not tell its package. */
+function byClass(staying: string[], going: string[]): string[] {
+  const classesOf = (paths: string[]): string[] => paths.map((path) => posix.basename(path));
+  return classesOf(staying).filter((name) => !classesOf(going).includes(name));
+}
+
 export function withoutGradleTests(text: string, { unfit, fit, settings }: SuiteParts): string {
   const [bad, good] = [unfit.map(placeOf), fit.map(placeOf)];
   const isIncluded = (project: string): boolean =>
@@ -26,13 +36,11 @@ export function withoutGradleTests(text: string, { unfit, fit, settings }: Suite
   if (good.length === 0 || hasOtherTasks || !bad.every(({ project }) => isIncluded(project)))
     return onlyCompiling(text);
 
+  const patternsFor = [...unfit, ...fit].some((path) => path.endsWith('.kt')) ? byClass : byPackage;
   const narrowed = [...new Set(bad.map(({ task }) => task))].map((task) => {
     const namesIn = (places: typeof bad): string[] =>
       places.filter((each) => each.task === task).map(({ name }) => name);
-    const staying = namesIn(good);
-    const filters = coverOf(staying, namesIn(bad)).map(
-      (path) => `--tests "${path.replaceAll('/', '.')}${staying.includes(path) ? '' : '.*'}"`,
-    );
+    const filters = patternsFor(namesIn(good), namesIn(bad)).map((pattern) => `--tests "${pattern}"`);
     return filters.length === 0 || filters.length > maxFilters ? `-x ${task}` : `${task} ${filters.join(' ')}`;
   });
   return [text, ...narrowed].join(' ');
