@@ -14,6 +14,7 @@ describe('Cargo', () => {
     ['cargo test $FLAGS', 'cargo test --no-fail-fast'],
     ['cargo +1.70 test', 'cargo test --no-fail-fast'],
     ['cargo test --target thumbv7m-none-eabi', 'cargo test --no-fail-fast'],
+    ['cat platforms | xargs -n 1 cargo test --target', 'cargo test --no-fail-fast'],
     ['cargo test -- --include-ignored', 'cargo test --no-fail-fast'],
     [{ uses: 'actions-rs/cargo@v1', with: { command: 'test', args: '--lib' } }, 'cargo test --lib --no-fail-fast'],
   ])('tests no more than CI does: %j', async (step, run) => {
@@ -63,13 +64,21 @@ describe('Go', () => {
   const module = { 'go.mod': 'module a\ngo 1.24\n', 'pkg/a_test.go': '' };
 
   it("tests CI's packages, and leaves no report", async () => {
-    const files = { ...module, ...ci('go test -v -race -coverprofile=c.out ./pkg/...') };
+    const files = {
+      ...module,
+      ...ci('go test -v -race -coverprofile=c.out -coverpkg "$(go list ./... | grep -v a)" ./pkg/...'),
+    };
     expect(await commandsOf(files, 'go test')).toEqual(['go test -race ./pkg/...']);
   });
 
   it('keeps to the packages of a run that cannot be taken', async () => {
     const files = { ...module, ...ci('ASSETS=$(setup-envtest use) ginkgo ./pkg/...') };
     expect(await commandsOf(files, 'go test')).toEqual(['go test ./pkg/...']);
+  });
+
+  it('is not kept to the packages of a target that is left out', async () => {
+    const Makefile = 'test:\n\tdocker compose up -d\n\tgo test ./pkg/...';
+    expect(await commandsOf({ ...module, Makefile }, 'go test')).toEqual(['go test ./...']);
   });
 
   it.each(['./...', './... | grep -v mocks'])('reads the tests behind `go list %s`', async (list) => {

@@ -10,11 +10,10 @@ const reportFlags =
 /** It reports every fault, and nothing else. */
 function reportingAll(command: string): string {
   const inFull = '--max-issues-per-linter=0 --max-same-issues=0 --fix=false';
+  const bare = command.replace(reportFlags, '');
   // A later step may read the report.
-  const isTestRun = /^(?:\w+=\S+ )*(?:go test|gotestsum) [^&|;]*$/.test(command);
-  return isTestRun
-    ? command.replace(reportFlags, '')
-    : command.replace(/\bgolangci-lint(?:\/v\d)? run\b/, `$& ${inFull}`);
+  const isTestRun = /^(?:\w+=\S+ )*(?:go test|gotestsum) [^&|;]*$/.test(bare);
+  return isTestRun ? bare : command.replace(/\bgolangci-lint(?:\/v\d)? run\b/, `$& ${inFull}`);
 }
 
 export const detect: Detect = async (files) => {
@@ -22,8 +21,8 @@ export const detect: Detect = async (files) => {
   if (!manifest) return undefined;
   const modules = manifest === 'go.work' ? usedModules(files.read(manifest)) : ['.'];
   const packages = modules.map((folder) => `./${posix.join(folder, '...')}`).join(' ');
-  const runs = await runsOf(files);
-  const tested = testedPackages(files, runs).join(' ') || packages;
+  const { inCi, inTargets } = await runsOf(files);
+  const tested = testedPackages(files, inCi).join(' ') || packages;
 
   const checks: DetectedCheck[] = [
     // Without -o, a project with a single main package is left with a binary.
@@ -36,7 +35,7 @@ export const detect: Detect = async (files) => {
     checks.push({ name: 'lint', run: `golangci-lint run ${packages}`, unless: 'tool' });
     setup.push({ uses: 'golangci/golangci-lint-action@v9', with: { 'install-only': true } });
   }
-  const formatting = formattingOf(files, runs);
+  const formatting = formattingOf(files, [...inCi, ...inTargets]);
   const { formatters, requiresTidyModule } = formatting;
   // A formatter lists the files that it would change, and exits 0 all the same.
   const failsOnAny = files.find('vendor') ? 'grep -v ^vendor/' : 'grep .';

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { linesBelow } from '../choosing/automation/jobs.ts';
 import { readYaml } from '../choosing/automation/yaml-files.ts';
+import type { Line } from '../choosing/shell-lines.ts';
 import { ciFiles, type ProjectFiles, workflowsIn } from '../project-files.ts';
 import { type Command, loadScriptReader, workingTreeSource } from '../scripts.ts';
 import { tablesIn } from '../tables.ts';
@@ -12,7 +13,7 @@ export const rootOf = (project: ProjectFiles): ProjectFiles =>
   project.below(posix.relative(`/${project.folder}`, '/') || '.');
 
 /** The commands of each job of CI, and of each target that checks. */
-export async function runsOf(project: ProjectFiles): Promise<Command[][]> {
+export async function runsOf(project: ProjectFiles): Promise<Record<'inCi' | 'inTargets', Command[][]>> {
   const root = rootOf(project);
   const reader = await loadScriptReader(workingTreeSource(root.root, await readWorkspace(root.root, [])));
   const jobs = [
@@ -20,15 +21,15 @@ export async function runsOf(project: ProjectFiles): Promise<Command[][]> {
     ...ciFiles.map((name) => readYaml(root, name)),
   ].map((job) => linesBelow(job, '.'));
   const targets = targetChecks(project, []).map(({ text }) => [{ text, folder: project.folder }]);
-  return [...jobs, ...targets].map((lines) =>
-    lines.flatMap(({ text, folder }) => reader.expand(text, folder).commands),
-  );
+  const commandsOf = (lines: Line[]): Command[] =>
+    lines.flatMap(({ text, folder }) => reader.expand(text, folder).commands);
+  return { inCi: jobs.map(commandsOf), inTargets: targets.map(commandsOf) };
 }
 
 const startsTests = /^(?:go test|gotestsum|ginkgo)\b(?!.* -bench)/;
 const needsMore = /e2e|integration|acceptance|conformance/;
 
-/** The packages to which the project keeps its tests. None if any run takes them all, or does not name them. */
+/** The packages to which CI keeps its tests. None if any run takes them all, or does not name them. */
 export function testedPackages(project: ProjectFiles, runs: Command[][]): string[] {
   const lists = runs
     .flat()

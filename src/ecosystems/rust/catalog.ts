@@ -25,7 +25,8 @@ const needsMoreThanCode: HazardInSettings = (command, files) => {
     return { why: 'asks for the tests that are ignored otherwise' };
   const installed = files.read('rust-toolchain.toml', 'rust-toolchain', '.cargo/config.toml');
   const target = valuesOfFlag(words, /^--target$/).find((each) => !installed.includes(each));
-  if (target) return { why: 'builds for a platform whose toolchain may be missing' };
+  // Behind `xargs`, the flag's value is not to be seen.
+  if (target || words.at(-1) === '--target') return { why: 'builds for a platform whose toolchain may be missing' };
   // nextest runs the same tests, and skips them with the same flag.
   return runsLiveTests({ ...command, words: words.map((word) => (word === 'nextest' ? 'test' : word)) }, files);
 };
