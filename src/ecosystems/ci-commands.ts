@@ -27,7 +27,7 @@ export async function commandsInCi(files: ProjectFiles, wanted: RegExp): Promise
   const top = resolve(files.root, posix.relative(`/${files.folder}`, '/'));
   const root = files.folder === '.' ? files : projectFiles(top, {});
   const reader = await loadScriptReader(workingTreeSource(top, await readWorkspace(top, [])));
-  const { ci, unusable } = automationLines(root, await loadCatalogs(reader, root));
+  const { ci, unusable } = automationLines(root, await loadCatalogs(reader, root), reader);
   const commandsOf = ({ text, folder: start, hasServer = false, hasDatabase = false }: CiLine): CiCommand[] =>
     reader.expand(text.replace(expression, '$$VALUE'), start).commands.flatMap(({ words, folder: place }) => {
       const folder = pathWithin(files.folder, place);

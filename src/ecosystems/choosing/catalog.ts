@@ -73,7 +73,9 @@ export interface Catalog {
   suite?: SuiteSigns;
   /** The commands in the settings of a runner that is itself no check, since it installs first. */
   commandsInSettings?(files: ProjectFiles): string[];
-  /** The command that does what a GitHub action or a pre-commit hook does, by its name. */
+  /** Those of them that one call of such a runner asks for, from the call's folder. */
+  linesBehind?(command: Command, folder: ProjectFiles): Line[];
+  /** The command that does what a GitHub action does, by its name. */
   equivalents?: Record<string, string>;
 }
 
@@ -256,6 +258,10 @@ export class Catalogs {
     return this.catalogs
       .flatMap((each) => each.commandsInSettings?.(files) ?? [])
       .map((text) => ({ text, folder: '.' }));
+  }
+
+  linesBehind(command: Command): Line[] {
+    return this.catalogs.flatMap((each) => each.linesBehind?.(command, this.root.below(command.folder)) ?? []);
   }
 
   equivalentOf(name: string): string | undefined {

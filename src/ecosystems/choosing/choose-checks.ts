@@ -180,7 +180,7 @@ export interface Choices {
 
 export async function chooseChecks(root: ProjectFiles, projects: Project[], reader: ScriptReader): Promise<Choices> {
   const catalogs = await loadCatalogs(reader, root);
-  const { ci, unusable, hooks, sessions } = automationLines(root, catalogs);
+  const { ci, unusable, hooks, sessions } = automationLines(root, catalogs, reader);
   catalogs.learn(ci);
   const accounting = new Accounting(catalogs, reader, root);
   const steps = new StepReader(reader, catalogs, accounting);
@@ -195,10 +195,7 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   choice.takeTargets(folders, ci, 'first');
   for (const project of projects) choice.takeProposed(project, (check) => !isGuess(check));
   const inside = ci.flatMap((line) => linesInside(line, reader).map((inner) => ({ ...line, ...inner })));
-  const runsSessions = [...ci, ...unusable].some(({ text, folder }) =>
-    reader.expand(text, folder).commands.some(({ words }) => words.some((word) => /^[tn]ox$/.test(word))),
-  );
-  const required = [...ci, ...inside, ...(runsSessions ? sessions : [])];
+  const required = [...ci, ...inside];
   const takeRequired = (isWanted: (step: Step, line: CiLine) => boolean): void => {
     for (const line of required)
       chooser.take({

@@ -1,6 +1,6 @@
 import type { Catalog, HazardInSettings } from '../choosing/catalog.ts';
 import { runsMarkedTests } from './markers.ts';
-import { sessionCommands } from './sessions.ts';
+import { linesBehind, sessionCommands } from './sessions.ts';
 import { readSettings } from './settings.ts';
 import { suite } from './suite.ts';
 
@@ -28,6 +28,7 @@ export const catalog: Catalog = {
     !readSettings(root.below(folder)).requires(words[0] ?? ''),
   hazardInSettings: (command, files) => needsMoreOfDjango(command, files) ?? runsMarkedTests(command, files),
   commandsInSettings: sessionCommands,
+  linesBehind,
   tools: [
     { match: /^[rm]uff format/, role: 'format', fixing: reportOnly },
     {

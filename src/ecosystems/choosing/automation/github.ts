@@ -70,19 +70,19 @@ const namesCommand = /(?:^|[-_])(?:command|cmd|script|run)s?$/i;
 function commandOf({ run, uses, with: given }: Table, catalogs: Catalogs): string | undefined {
   const inputs = tableAt(given);
   const tool = catalogs.equivalentOf(String(uses).replace(/@.*/, '').toLowerCase());
-  if (tool) return inputs.args || inputs.arguments || inputs.command || inputs.globs ? withInputs(tool, inputs) : tool;
+  if (tool) return withInputs(tool, inputs);
   return textsIn(/retry|xvfb|headless/i.test(String(uses)) ? (inputs.command ?? inputs.run) : run)[0];
 }
 
-/** An action's `args` take the place of the default ones, which stand in brackets. */
-const withInputs = (tool: string, { command, args, arguments: words, globs }: Table): string =>
-  [
-    tool.replace(/ \[.*\]/, ''),
-    ...textsIn([command, args, words]),
-    ...textsIn(globs)
-      .flatMap((each) => each.match(/\S+/g) ?? [])
-      .map(quoted),
-  ].join(' ');
+/** An action's `args` take the place of the default ones, which stand in brackets. Its `src` takes that of the root. */
+function withInputs(tool: string, inputs: Table): string {
+  const [, start = tool, usual = ''] = /^(.*) \[(.*)\]$/.exec(tool) ?? [];
+  const texts = (...names: string[]): string[] => textsIn(names.map((name) => inputs[name]));
+  const globs = texts('globs').flatMap((each) => each.match(/\S+/g) ?? []);
+  const args = [...texts('command', 'args', 'arguments', 'extra_args', 'extra-args'), ...globs.map(quoted)];
+  const keepsUsual = args.length === 0 && !(usual === '.' && inputs.src);
+  return [start, ...texts('options'), keepsUsual ? usual : '', ...args, ...texts('src')].filter(Boolean).join(' ');
+}
 
 /** A workflow that deploys often checks first. Integration tests that need nothing are like any others. */
 function isAside({ names }: Job, isBare: boolean): boolean {
@@ -120,6 +120,7 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
     const around = {
       job: names.join(' '),
       hasDatabase,
+      variables: { ...variables, ...tableAt(step.env) },
       hasBrowser: step === inBrowser,
       hasServer,
       hasCloud,

@@ -19,7 +19,7 @@ export function lefthookLines(files: ProjectFiles): Line[] {
 const usualHooks = /^(?:ruff|black|isort|flake8|biome|golangci-lint)$/;
 
 /** A published hook brings its own tool. Unless CI asks for it, it counts only if the project may have that tool too. */
-export function preCommitLines(files: ProjectFiles, _catalogs?: unknown): Line[] {
+export function preCommitLines(files: ProjectFiles): Line[] {
   const declared = files.read(...collect(({ manifests }) => manifests));
   return hookLines(files).filter(({ text, isLocal }) => {
     const [program = ''] = text.split(' ');

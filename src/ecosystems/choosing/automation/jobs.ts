@@ -7,6 +7,8 @@ export interface CiLine extends Line {
   job?: string;
   /** Its job is known to have nothing but the code and its tools by then: no server, no browser and no secret. */
   isBare?: boolean;
+  /** Those that the workflow sets for it. */
+  variables?: Record<string, unknown>;
   /** Its job starts a database server. */
   hasDatabase?: boolean;
   /** Its job installs a browser, and has no other step that could be the reason. */

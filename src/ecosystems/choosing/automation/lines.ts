@@ -1,11 +1,12 @@
 /** The commands that a repository runs on every change: in its CI, and in its git hooks. */
 import { ciFiles, type ProjectFiles } from '../../project-files.ts';
-import { resolveFrom } from '../../scripts.ts';
+import { resolveFrom, type ScriptReader } from '../../scripts.ts';
 import type { Catalogs } from '../catalog.ts';
 import { decisiveLines, type Line, linesOf, standsAlone } from '../shell-lines.ts';
 import { githubLines } from './github.ts';
 import { lefthookLines, preCommitLines } from './hooks.ts';
 import { type CiLine, linesBelow } from './jobs.ts';
+import { withRunnersOpened } from './runners.ts';
 import { namesDatabaseImage } from './services.ts';
 import { readYaml } from './yaml-files.ts';
 
@@ -13,6 +14,7 @@ import { readYaml } from './yaml-files.ts';
 export function automationLines(
   files: ProjectFiles,
   catalogs: Catalogs,
+  reader: ScriptReader,
 ): Record<'ci' | 'unusable' | 'hooks' | 'sessions', CiLine[]> {
   const single = (lines: CiLine[]): CiLine[] =>
     lines
@@ -31,8 +33,8 @@ export function automationLines(
     const hasServer = hasDatabase || /^ *services:/m.test(files.read(name));
     return linesBelow(readYaml(files, name), '.').map((line) => ({ ...line, hasDatabase, hasServer }));
   });
-  const ci = single([...onGithub, ...others]);
-  const hooks = [...lefthookLines(files), ...preCommitLines(files, catalogs)];
+  const ci = single(withRunnersOpened([...onGithub, ...others], files, catalogs, reader));
+  const hooks = [...lefthookLines(files), ...preCommitLines(files)];
   return {
     ci: usable(ci),
     unusable: ci.filter(({ passedOver }) => passedOver),

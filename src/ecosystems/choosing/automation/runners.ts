@@ -1,0 +1,70 @@
+/** pre-commit, tox and their kin fix files or install first. In CI, a call of one stands for the commands that it runs. */
+import { posix } from 'node:path';
+import type { ProjectFiles } from '../../project-files.ts';
+import { type Command, isHelper, type ScriptReader } from '../../scripts.ts';
+import type { Catalogs } from '../catalog.ts';
+import { type Line, linesOf } from '../shell-lines.ts';
+import type { CiLine } from './jobs.ts';
+import { hookLines, runOfService } from './pre-commit.ts';
+
+/** tox may start pre-commit, which may start a script. */
+const maxDepth = 2;
+
+/** To a shell's parser, an expression of GitHub's is no word. */
+const withoutExpressions = (text: string): string => text.replace(/\$\{\{.*?\}\}/g, '$UNKNOWN');
+
+export function withRunnersOpened(
+  lines: CiLine[],
+  root: ProjectFiles,
+  catalogs: Catalogs,
+  reader: ScriptReader,
+): CiLine[] {
+  const commandsOf = ({ text, folder }: Line): Command[] => reader.expand(withoutExpressions(text), folder).commands;
+
+  /** That CI runs a hook does not show that it only checks, so its tools must be known. */
+  const isKnown = (line: Line): boolean => {
+    const commands = commandsOf(line);
+    return (
+      commands.length > 0 && commands.every((command) => catalogs.toolOf(command) && !command.words.includes('$@'))
+    );
+  };
+
+  const behind = (command: Command): Line[] => {
+    const [program = '', verb, ...args] = command.words;
+    if (!root.find(command.folder) || /^(?:\.\.|\/)/.test(command.folder)) return [];
+    if (
+      /^(?:pre[-_]commit|prek)$/.test(program) &&
+      (verb === 'run' || (program === 'prek' && /^(?:-a|--all-files)$/.test(verb ?? '')))
+    )
+      return hookLines(root, args, command.variables?.SKIP?.split(/, */)).filter(isKnown);
+    return catalogs
+      .linesBehind(command)
+      .map(({ text, folder }) => ({ text, folder: posix.join(command.folder, folder) }));
+  };
+
+  const opened = (line: CiLine, depth: number): CiLine[] => {
+    if (line.passedOver || depth > maxDepth) return [line];
+    const given = Object.fromEntries(
+      Object.entries(line.variables ?? {}).map(([name, value]) => [name, withoutExpressions(String(value))]),
+    );
+    const behindEach = (commands: Command[]): Line[][] =>
+      commands.map((each) => behind({ ...each, variables: { ...given, ...each.variables } }));
+    // The reader would follow some of these runners into their scripts.
+    const direct = behindEach(
+      reader
+        .commandsOf(withoutExpressions(line.text), line.folder)
+        .filter(({ words: [program = ''] }) => !isHelper(program)),
+    );
+    const calls = direct.flat().length > 0 ? direct : behindEach(commandsOf(line));
+    const inner = calls
+      .flat()
+      .flatMap(({ text, folder }) => opened({ ...line, text, folder, title: undefined }, depth + 1));
+    return calls.length > 0 && calls.every((each) => each.length > 0) ? inner : [line, ...inner];
+  };
+
+  return [...lines, ...runOfService(root)].flatMap((whole) => {
+    const parts = linesOf(whole).map((part) => ({ ...whole, ...part }));
+    const all = parts.flatMap((part) => opened(part, 0));
+    return all.every((line, at) => line === parts[at]) ? whole : all;
+  });
+}
