@@ -77,7 +77,7 @@ describe('a step of CI', () => {
 
   it('denies the lints that CI denies, in the code for which it does', async () => {
     const files = { 'Cargo.toml': '[package]\n', ...ci('cargo clippy -- -Dwarnings --deny clippy::panic') };
-    expect(await commandsOf(files)).toContain('cargo clippy -- -D warnings -D clippy::panic');
+    expect(await commandsOf(files)).toContain('cargo clippy -- -Dwarnings --deny clippy::panic');
   });
 
   it('gets a note if it checks and is left out', async () => {
@@ -87,7 +87,7 @@ describe('a step of CI', () => {
 
   it("gives Clippy CI's features", async () => {
     const files = { 'Cargo.toml': '[package]\n', ...ci('cargo clippy --all-features -- -D warnings') };
-    expect(await commandsOf(files)).toContain('cargo clippy --all-targets --all-features -- -D warnings');
+    expect(await commandsOf(files)).toContain('cargo clippy --all-features -- -D warnings');
   });
 });
 

@@ -65,6 +65,7 @@ describe('the command of a step', () => {
     'npx stylelint css || echo "Never mind"',
     'if [ -n "$(npx stylelint css)" ]; then echo "Look"; fi',
     './stylelint css',
+    '! npx stylelint css | grep error',
   ])('is no check in %s', async (step) => {
     expect((await runsOf({ ...project(), ...ci(step) })).runs).toEqual([]);
   });
@@ -104,6 +105,18 @@ it("takes CI's second build only if it has another tool", async () => {
   const scripts = { build: 'vite build', 'build:prod': 'vite build --mode prod', 'build:cli': 'tsup' };
   const { runs } = await runsOf({ ...project(scripts), ...ci('npm run build:prod', 'npm run build:cli') });
   expect(runs).toEqual(['npm run build', 'npm run build:cli']);
+});
+
+it.each(['tools/version_check.js', 'tools/checkKeys.js', 'tools/format.js --check'])(
+  "takes the project's own %s",
+  async (program) => {
+    const files = { ...project(), [program.split(' ')[0]]: "console.log('check');" };
+    expect((await runsOf({ ...files, ...ci(`node ${program}`) })).runs).toEqual([`node ${program}`]);
+  },
+);
+
+it('takes a compiler that CI starts by itself', async () => {
+  expect((await runsOf({ ...project({ build: 'rollup -c' }), ...ci('npx tsc') })).runs).toContain('npx tsc');
 });
 
 it('leaves the end of a build with that build', async () => {

@@ -82,7 +82,7 @@ describe('a selection of tests', () => {
   });
 
   it('is a second suite with other build tags', async () => {
-    const { runs } = await detect({ 'go.mod': 'module a', ...ci('go test -tags=extra ./...') });
+    const { runs } = await detect({ 'go.mod': 'module a', ...ci('go test ./...', 'go test -tags=extra ./...') });
     expect(runs).toEqual(expect.arrayContaining(['go test ./...', 'go test -tags=extra ./...']));
   });
 });

@@ -31,17 +31,6 @@ export class Accounting {
     if (isHelper(name) || catalogs.toolOf(command) || catalogs.isPlain(command)) return undefined;
     // A shell file is among the commands only if it has nothing but helpers.
     if (this.reader.follow(command)) return undefined;
-    if (name === 'xargs') {
-      const inner = {
-        ...command,
-        words: command.words
-          .slice(1)
-          .join(' ')
-          .replace(/^(?:-\S+ (?:\d+ )?)*/, '')
-          .split(' '),
-      };
-      return catalogs.toolOf(inner) ? catalogs.hazardOf(inner) : notKnown;
-    }
     if (otherRunner.test(name)) return 'needs a task runner whose tasks init does not read';
     const programs = depth < maxDepth ? this.programsOf(command) : [];
     if (programs.length === 0) return notKnown;

@@ -27,8 +27,8 @@ const sideRun = /e2e|browser|smoke|bench|perf|visual|docs?\b|example|storybook|d
 /** Integration tests are like any others where CI shows that they need nothing. */
 const isSideRun = (name: string, { isBare }: CiLine): boolean => sideRun.test(name) || (!isBare && /integ/i.test(name));
 
-/** The same tests once more, on another runtime or with a report, and tests against a real service. */
-const variant = /(?<![a-z])(?:ci|cov|coverage|bun|deno|edge|workerd?|live|slow|functional|acceptance|system)(?![a-z])/i;
+/** The same tests once more, on another runtime, and tests against a real service. */
+const variant = /(?<![a-z])(?:bun|deno|edge|workerd?|live|slow|functional|acceptance|system)(?![a-z])/i;
 
 const isSideScript = ({ script = '', role }: Step, line: CiLine): boolean =>
   chore.test(script) || (isSideRun(script, line) && role !== 'lint' && role !== 'format' && role !== 'types');
@@ -145,7 +145,6 @@ class Choice {
     if (role === 'build')
       return (
         owner?.proposal.checks.every(({ unless }) => unless) === true &&
-        (script !== undefined || !this.isFilled('build', owner, folder)) &&
         !isSideRun(step.text, line) &&
         tools.some((tool) => this.isOtherBuild(tool))
       );
@@ -161,9 +160,12 @@ class Choice {
   private isOtherSuite(tool: ToolUse, script: string | undefined, line: CiLine): boolean {
     const names = [tool.settings, ...tool.targets].join(' ');
     if (tool.role !== 'test' || picksTests(tool) || isSideRun(names, line) || variant.test(names)) return false;
+    const reaches = (use: ToolUse): boolean =>
+      use.folder === tool.folder ||
+      use.targets.some((target) => pathWithin(posix.join(use.folder, target), tool.folder) !== undefined);
     const uses = this.chooser.checks
       .flatMap(({ tools }) => tools)
-      .filter(({ name, folder }) => name === tool.name && pathWithin(folder, tool.folder) !== undefined);
+      .filter((use) => use.name === tool.name && reaches(use));
     if (uses.length === 0) return script !== undefined || line.isBare === true;
     // It takes the place of a run that lacks its selection.
     if (uses.some((use) => covers(tool, use) && tool.strictness.length > use.strictness.length)) return true;

@@ -22,7 +22,7 @@ export const standsAlone = ({ text }: Line): boolean => !variable.test(text) && 
  */
 export function decisiveLines(line: Line): Line[] {
   const { text } = line;
-  if (!/^(?:if|for|while|case|\{)\s|^[\w-]+ *\(\) *\{| \|\| /.test(text)) return [line];
+  if (!/^(?:if|for|while|case|function|\{)\s|^[\w-]+ *\(\) *\{| \|\| /.test(text)) return [line];
   const isIgnored = /^\s*(?:\|(?!\|)|\|\|\s*(?:true|:|echo [^;&\n]*$|exit 0))/m;
   return commandsIn(text).flatMap(({ start, end, folder }) =>
     folder === undefined ||

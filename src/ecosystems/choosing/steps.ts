@@ -1,4 +1,5 @@
 /** Takes a command apart into the steps that can run alone, and leaves out those that are no checks. */
+import { posix } from 'node:path';
 import { programOf } from '../harm.ts';
 import { type Command, isHelper, type Script, type ScriptReader } from '../scripts.ts';
 import type { Accounting } from './accounting.ts';
@@ -99,7 +100,12 @@ export class StepReader {
       for (const step of steps)
         if (lacksService && !step.tools.some((tool) => tool.role !== 'test'))
           all.omitted.push({ command: step.text, why: 'needs what that step starts' });
-        else if (lacksBuild && !judges(step) && step.role !== 'generate')
+        else if (
+          lacksBuild &&
+          !judges(step) &&
+          step.role !== 'generate' &&
+          !step.tools.some((tool) => tool.readsSources)
+        )
           all.omitted.push({ command: step.text, why: 'belongs to that build' });
         else all.steps.push(step);
       all.omitted.push(...omitted);
@@ -199,9 +205,15 @@ export class StepReader {
   /** The name of the project's own program, if that says that it checks and it needs nothing from CI's surroundings. */
   private checkingProgram([command, ...others]: Command[]): string | undefined {
     const path = (command && others.length === 0 && programOf(command, this.reader)) || '';
-    const name = /(?:^|\/)((?:check|lint|verify|validate)[\w-]*)\.\w+$/.exec(path)?.[1];
+    const file = posix.parse(path).name;
+    const verb = /^(?:check|lint|verify|validate)|(?<=[_-])(?:check|lint)$/.test(file);
+    const name = verb
+      ? file.replace(/[a-z](?=[A-Z])/g, '$&-')
+      : path && command?.words.includes('--check') && `check-${file}`;
     const code = name && this.reader.read(path);
-    return code && !/\.env\b|environ|getenv|GITHUB_|origin\/|\b(?:dist|coverage)\b/.test(code) ? name : undefined;
+    return name && code && !/\.env\b|environ|getenv|GITHUB_|origin\/|\b(?:dist|coverage)\b/.test(code)
+      ? name
+      : undefined;
   }
 
   private runsUnfit({ text, folder }: Line): boolean {

@@ -70,7 +70,7 @@ const namesCommand = /(?:^|[-_])(?:command|cmd|script|run)s?$/i;
 function commandOf({ run, uses, with: given }: Table, catalogs: Catalogs): string | undefined {
   const inputs = tableAt(given);
   const tool = catalogs.equivalentOf(String(uses).replace(/@.*/, '').toLowerCase());
-  if (tool) return withInputs(tool, inputs);
+  if (tool) return inputs['install-only'] ? undefined : withInputs(tool, inputs);
   return textsIn(/retry|xvfb|headless/i.test(String(uses)) ? (inputs.command ?? inputs.run) : run)[0];
 }
 
@@ -79,7 +79,10 @@ function withInputs(tool: string, inputs: Table): string {
   const [, start = tool, usual = ''] = /^(.*) \[(.*)\]$/.exec(tool) ?? [];
   const texts = (...names: string[]): string[] => textsIn(names.map((name) => inputs[name]));
   const globs = texts('globs').flatMap((each) => each.match(/\S+/g) ?? []);
-  const args = [...texts('command', 'args', 'arguments', 'extra_args', 'extra-args'), ...globs.map(quoted)];
+  const argumentInputs = Object.keys(inputs).filter((name) =>
+    /^(?:extra[-_])?arg(?:ument)?s$|(?:lint|clippy)_flags$/.test(name),
+  );
+  const args = [...texts('command', ...argumentInputs), ...globs.map(quoted)];
   const keepsUsual = args.length === 0 && !(usual === '.' && inputs.src);
   return [start, ...texts('options'), keepsUsual ? usual : '', ...args, ...texts('src')].filter(Boolean).join(' ');
 }

@@ -49,6 +49,7 @@ const quotedPattern = /(?<=[ =])(?<! -c )(?:'[^'\s]*'|"[^"\s]*")(?= |$)/g;
 function obstacleTo(line: Line, files: ProjectFiles): string | undefined {
   if (!standsAlone(line)) return 'has variables';
   if (!files.find(line.folder) || /^(?:\.\.|\/)/.test(line.folder)) return 'runs in a folder that only CI has';
+  if (line.text.startsWith('! ')) return 'would also pass if its tool could not start';
   const [program] = /^(?:~\S*|\.\/(?:bin\/)?[\w.-]+|bin\/[\w.-]+)(?= |$)/.exec(line.text) ?? [];
   if (program && !files.find(resolveFrom(line.folder, program))) return 'starts a program that only CI has';
   return /[<>\n]|='[^']*\|/.test(line.text.replace(quotedPattern, '')) ? 'redirects its output' : undefined;
@@ -76,6 +77,6 @@ const forPeople = (text: string): string =>
     )
     .replace(/ *\| *\S*cs2pr[^'"]*$/, '')
     .replace(/ (?:--(?:error-|output-)?format|--report(?:er)?|-f)[= ](?:github(?:-actions)?|checkstyle)(?= |$)/g, '')
-    .replace(/ --(?:shepherd|ansi|colors?(?:=always)?)(?= |$)/g, '')
+    .replace(/ --(?:shepherd|ansi|colors?(?:[= ]always)?)(?= |$)/g, '')
     .replace(/(?<=\b(?:mvn|gradle)w?(?: -\S+)*) clean(?= .*\b(?<![-=])[a-z])/, '')
     .replace(/ --$/, '');
