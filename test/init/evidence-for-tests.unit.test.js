@@ -76,6 +76,17 @@ describe('the tests of a Go package', () => {
     'import "github.com/ory/dockertest"\nfunc TestB() {\nif os.Getenv("INTEGRATION_TESTS") == "" { t.Skip() }';
   table([
     ['are skipped by name', project(`func TestB() {${cluster}}`), 'go test ./... -skip "^(TestB)\\b"'],
+    [
+      "leave a list that stays within CI's",
+      {
+        'go.mod': '',
+        'x/a/a_test.go': '',
+        'x/b/b_test.go': '',
+        'y/c_test.go': cluster,
+        ...ci('go test ./x/a/... ./y'),
+      },
+      'go test ./x/a/...',
+    ],
     ['share their TestMain', project(`func TestMain() {${cluster}}`), undefined],
     ["share each other's helpers", project(`func start() {${cluster}}`, 'start()'), undefined],
     ['stay if they wait for a switch', project(waiting), 'go test ./...'],

@@ -377,7 +377,7 @@ describe("a project's own commands", () => {
         'A.csproj': '<Project/>',
         ...inCi('dotnet tool restore', 'dotnet csharpier check .', 'dotnet build -c Release'),
       },
-      ['dotnet csharpier check .', 'dotnet build A.csproj'],
+      ['dotnet csharpier check .', 'dotnet build A.csproj -c Release'],
     ],
     [
       'in CI, for a second tsconfig',
@@ -650,7 +650,7 @@ describe('what CI shows of a database', () => {
   };
   const named = (code, ci) => node('vitest', { 'a.integration.test.ts': code, ...ci }, prisma);
   it.each([
-    ["a crate's unit tests stay", crate(''), 'cargo test --no-fail-fast --lib --bins'],
+    ["a crate's unit tests stay", crate(''), 'cargo test --lib --bins --no-fail-fast'],
     ['unless they use it too', crate('pool.begin()'), undefined],
     ['a test that never gets to it stays', shop(''), 'vitest --exclude z.test.ts'],
     ['one that gets to it from afar does not', shop("import 'pg';"), undefined],

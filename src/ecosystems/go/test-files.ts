@@ -31,14 +31,16 @@ export function inPackageOf(path: string, files: SourceFiles): string[] {
 const packagesOf = (paths: string[]): string[] => [...new Set(paths.map((path) => `${posix.dirname(path)}/.`))];
 
 /** Tests beside fit ones are skipped by name where that can be done. Otherwise their whole package goes. */
-export function withoutUnfit(text: string, { unfit, fit, files }: SuiteParts): string | undefined {
+export function withoutUnfit(text: string, parts: SuiteParts): string | undefined {
+  const { unfit, fit, files } = parts;
   const namesIn = (paths: string[]): string[] => paths.flatMap((path) => files.code(path).match(testFunction) ?? []);
   const withFitTests = packagesOf(fit.filter((path) => namesIn([path]).length > 0));
   const beside = unfit.filter((path) => withFitTests.includes(`${posix.dirname(path)}/.`));
   const names = [...new Set(namesIn(beside))];
   const canSkip = takesSkip(text, files) && names.length <= maxExclusions && !names.includes('TestMain');
   const skipped = canSkip ? beside : [];
-  const rest = withoutPackages(text, packagesOf(unfit.filter((path) => !skipped.includes(path))), packagesOf(fit));
+  const leftOut = packagesOf(unfit.filter((path) => !skipped.includes(path)));
+  const rest = leftOut.length > 0 ? withoutPackages(text, leftOut, parts) : text;
   return rest && canSkip && names.length > 0 ? `${rest} -skip "^(${names.join('|')})\\b"` : rest;
 }
 
@@ -48,12 +50,17 @@ const takesSkip = (text: string, files: SourceFiles): boolean =>
   /\bgo test |\bgotestsum .*-- /.test(text) &&
   !/ -(?:skip|args)\b/.test(text);
 
-function withoutPackages(text: string, leftOut: string[], others: string[]): string | undefined {
-  if (leftOut.length === 0) return text;
-  const kept = others.filter((each) => !leftOut.includes(each));
-  const patterns = coverOf(kept, leftOut).map((path) =>
+/** Words such as `.`, `./api` and `./internal/...`, unless they are the value of a flag. */
+const packageList = /(?<! -(?:cover\w+|o|C|outputdir))(?: \.(?:\/\S*)?(?= |$))+/g;
+
+function withoutPackages(text: string, leftOut: string[], { fit, files }: SuiteParts): string | undefined {
+  const [list, ...otherLists] = text.match(packageList) ?? [];
+  const kept = packagesOf(fit).filter((each) => !leftOut.includes(each));
+  if (!list || otherLists.length > 0 || kept.length === 0) return undefined;
+  // A pattern must not reach the tests that the command never named.
+  const unnamed = list === ' ./...' ? [] : packagesOf(files.sources.filter((path) => path.endsWith('_test.go')));
+  const patterns = coverOf(kept, [...leftOut, ...unnamed.filter((each) => !kept.includes(each))]).map((path) =>
     kept.includes(path) ? `./${path.slice(0, -2)}`.replace('./.', '.') : `./${path}/...`,
   );
-  const all = / \.\/\.\.\.(?= |$)/;
-  return patterns.length > 0 && all.test(text) ? text.replace(all, ` ${patterns.join(' ')}`) : undefined;
+  return text.replace(packageList, ` ${patterns.join(' ')}`);
 }

@@ -12,6 +12,7 @@ const suite: SuiteSigns = {
     /src\/(?:test|jvmTest|commonTest)\//.test(path) &&
     (tool === 'mvn' ? /(?:\/Test\w*|Tests?|TestCase)\.\w+$/ : /(?:Tests?|Spec|IT)\.\w+$/).test(path),
   imports: (code) => code.match(/\b[A-Z]\w+/g) ?? [],
+  takesTasks: true,
   compiles: true,
   startsApplication: /@(?:SpringBoot|Quarkus|Micronaut)Test\b/,
   browser: /^import (?:static )?(?:org\.openqa\.selenium|com\.microsoft\.playwright|com\.codeborne\.selenide)/m,

@@ -15,8 +15,5 @@ export const installsPackages = new RegExp(
 export const usesCluster =
   /\benvtest\.Environment\b|\b(?:ctrl|config)\.GetConfigOrDie\(|\bclientcmd\.(?:BuildConfigFromFlags|RecommendedHomeFile)|sigs\.k8s\.io\/(?:kind|e2e-framework)\/|\bload_kube_config\(\)|\.loadFromDefault\(\)|\bClient::try_default\(/;
 
-/** Without a path, this is the store of the application under development. */
-export const opensDefaultStore = /\bDeno\.openKv\(\)/;
-
 /** Terraform's and Pulumi's test libraries make real resources with whatever account is logged in. */
 export const createsCloudResources = /\bterraform\.(?:InitAnd)?Apply\w*\(|\bintegration\.ProgramTest\(/;

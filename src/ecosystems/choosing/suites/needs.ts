@@ -2,13 +2,7 @@
 import { operationsInFile } from '../../harm.ts';
 import { startsProcess } from '../source-files.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
-import {
-  createsCloudResources,
-  installsPackages,
-  opensDefaultStore,
-  startsContainerTool,
-  usesCluster,
-} from './machine-use.ts';
+import { createsCloudResources, installsPackages, startsContainerTool, usesCluster } from './machine-use.ts';
 import {
   callsLiveClient,
   isClientOfRunningApp,
@@ -102,7 +96,6 @@ export function hazardOf(suite: Suite, test: string, around: Circumstances): str
     ['use a Kubernetes cluster', running(support), (path) => has(usesCluster, path)],
     ['create resources in a cloud', running(support), (path) => has(createsCloudResources, path)],
     ['install packages', running(unmocked), (path) => has(installsPackages, path)],
-    ["use the application's own store", running(unmocked), (path) => has(opensDefaultStore, path)],
     ['use a database, and no sign of one of their own', sharesDatabase ? direct : [], writes],
     ['migrate a database', mayGetDatabase ? running(direct) : [], migrates],
     ['use an outside service', online, callsOut],

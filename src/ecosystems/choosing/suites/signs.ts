@@ -31,6 +31,8 @@ export interface SuiteSigns extends SourceSigns {
   hidesImports?: RegExp;
   /** A test that starts the whole application, with the addresses in its settings. */
   startsApplication?: RegExp;
+  /** The command's words are tasks, and never paths. */
+  takesTasks?: boolean;
   /** The command is worth running without any test, because it compiles the code. */
   compiles?: boolean;
   /** The manifests show a `driver` for a database server, and perhaps a framework that gives tests their `own` database. */

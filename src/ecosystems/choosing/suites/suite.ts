@@ -91,6 +91,7 @@ export class Suite {
     const values = valuesOfFlag(words, /^-(?:[mkrc]$|-(?:cov|config|require|import|project|reporter))/);
     const named = words.filter(
       (word, at) =>
+        !signs.takesTasks &&
         !/^-|^$/.test(word) &&
         !(at === 0 && /^(?:run|test)$/.test(word)) &&
         ![...unwanted, ...values].includes(word) &&
