@@ -21,6 +21,7 @@ describe('a build', () => {
   it.each([
     ['nuxt build', hub('{ applyMigrationsDuringBuild: false }')],
     ['vite build', { ...sentry, '.env.example': 'SENTRY_AUTH_TOKEN=abc' }],
+    ['tsup-node', {}],
     ['rollup -c', { 'dist/.gitkeep': '' }],
   ])('stays: %s with %j', async (build, files) => {
     expect((await runsOf(withScripts({ build }, files))).runs).toEqual(['npm run build']);

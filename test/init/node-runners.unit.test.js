@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ci, runsOf, withScripts } from './detect.js';
+import { ci, detect, runsOf, withScripts } from './detect.js';
 
 const nx = (settings, projects, more) => ({
   'package.json': { devDependencies: { nx: '21' } },
@@ -40,6 +40,14 @@ describe('Nx', () => {
     ];
     const files = nx({ plugins }, { a: {} }, { 'libs/a/jest.config.ts': '', 'libs/a/tsconfig.json': '{}' });
     expect((await runsOf(files)).runs).toEqual([all('types'), all('test')]);
+  });
+
+  it("infers nothing from the settings at a workspace's root", async () => {
+    const root = { 'project.json': '{ "targets": {} }', 'jest.config.ts': '', 'libs/a/jest.config.ts': '' };
+    const { checks } = await detect(
+      nx({ plugins: ['@nx/jest/plugin'] }, { a: {} }, { ...root, 'e2e/a.test.ts': "import 'puppeteer';" }),
+    );
+    expect(checks.map(({ run }) => run)).toEqual([all('test')]);
   });
 
   it('follows the defaults of a target, and what it depends on', async () => {

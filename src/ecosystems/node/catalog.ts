@@ -70,7 +70,7 @@ export const catalog: Catalog = {
     ...generatorTools,
     ...nxExecutors,
     {
-      match: /^(?:eslint|(?:next|ng|expo|vue-cli-service) lint)/,
+      match: /^(?:eslint(?:_d)?|(?:next|ng|expo|vue-cli-service) lint)/,
       name: 'eslint',
       stricter: [failsOnWarnings],
       role: 'lint',
@@ -86,7 +86,7 @@ export const catalog: Catalog = {
     },
     {
       match:
-        /^(?:oxlint|xo|standardx|(?:semi|ts-|neo)?standard|eslint_d|sass-lint|pug-lint|coffeelint|tsr(?!.* --write)|dpdm|stylelint|tslint|jshint|markdownlint(?:-cli2)?|knip|cspell|sherif|depcruise|(?:gts|vp) (?:lint|check)|manypkg check|syncpack (?:lint|list-mismatches)|ls-lint|ember-template-lint|lit-analyzer|textlint|secretlint|htmlhint|html-validate|depcheck|rslint|solhint|remark(?= .*--frail)|npmPkgJsonLint|lockfile-lint|ts-prune|ts-unused-exports|jscpd|editorconfig-checker|spectral lint|redocly lint|buf lint|madge(?= .*--circular)|typedoc(?= .*--emit[= ]none))/,
+        /^(?:oxlint|xo|standardx|(?:semi|ts-|neo)?standard|sass-lint|pug-lint|coffeelint|tsr(?!.* --write)|dpdm|stylelint|tslint|jshint|markdownlint(?:-cli2)?|knip|cspell|sherif|depcruise|(?:gts|vp) (?:lint|check)|manypkg check|syncpack (?:lint|list-mismatches)|ls-lint|ember-template-lint|lit-analyzer|textlint|secretlint|htmlhint|html-validate|depcheck|rslint|solhint|remark(?= .*--frail)|npmPkgJsonLint|lockfile-lint|ts-prune|ts-unused-exports|jscpd|editorconfig-checker|spectral lint|redocly lint|buf lint|madge(?= .*--circular)|typedoc(?= .*--emit[= ]none))/,
       stricter: [failsOnWarnings, / --type-aware/],
       role: 'lint',
       fixing: { drop: fixFlags },
@@ -109,14 +109,14 @@ export const catalog: Catalog = {
     },
     {
       match:
-        /^(?:rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|tshy|unbuild|obuild|bunchee|microbundle|pkgroll|babel|swc|svelte-package|zshy|mkdist|bunup|tsup-node|nuxt-module-build(?=$| -)|ng-packagr|tspc|browserify|buble|sucrase|(?:nuxt-module-build|storybook|rspress|vuepress|father|waku|vike|kcd-scripts|ncc|bun|vp|rslib|bob|tsdx|dts|stencil|ember|wxt|plasmo|vinxi|nitro|nitropack|craco|react-app-rewired|rescript|umi|vite-ssg|qwik|preconstruct|nest|ng|parcel|gatsby|react-scripts|vue-cli-service|docusaurus|vitepress) build)/,
+        /^(?:rollup|rolldown|webpack|rspack|esbuild|tsup(?:-node)?|tsdown|tshy|unbuild|obuild|bunchee|microbundle|pkgroll|babel|swc|svelte-package|zshy|mkdist|bunup|nuxt-module-build(?=$| -)|ng-packagr|tspc|browserify|buble|sucrase|(?:nuxt-module-build|storybook|rspress|vuepress|father|waku|vike|kcd-scripts|ncc|bun|vp|rslib|bob|tsdx|dts|stencil|ember|wxt|plasmo|vinxi|nitro|nitropack|craco|react-app-rewired|rescript|umi|vite-ssg|qwik|preconstruct|nest|ng|parcel|gatsby|react-scripts|vue-cli-service|docusaurus|vitepress) build)/,
       role: 'build',
     },
     { match: /^(?:node|tsx)(?= (?:.* )?--test(?: |$))/, name: 'node --test', role: 'test' },
     { match: /^(?:vitest|jest)/, role: 'test', namesSettings: namesTestSettings },
     {
       match:
-        /^(?:_?mocha|rstest|poku|ava|tap|tape|uvu|borp|jasmine|qunit|lab|(?:bun|ng|react-scripts|react-app-rewired|craco|tsdx|vp) test)/,
+        /^(?:_?mocha|rstest|poku|ava|tape?|uvu|borp|jasmine|qunit|lab|(?:bun|ng|react-scripts|react-app-rewired|craco|tsdx|vp) test)/,
       role: 'test',
     },
   ],

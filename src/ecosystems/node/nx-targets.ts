@@ -42,6 +42,9 @@ export function nxName(files: Files, dir: string): string {
 
 /** The last plug-in that offers a target decides it. An unknown one is taken to offer those that its options name. */
 function inferredTarget(files: Files, root: string, dir: string, name: string): Target | undefined {
+  // The settings at the root of a workspace are for its projects, unless the root has sources of its own.
+  const project = jsonIn(files, dir, 'project.json');
+  if (dir === root && Object.keys(project).length > 0 && !project.sourceRoot) return undefined;
   const entries: unknown[] = [jsonIn(files, root, 'nx.json').plugins ?? []].flat();
   const offers = entries.flatMap((entry): Target[] => {
     const { plugin = entry, options, include = '**', exclude = [] } = tableAt(entry);
