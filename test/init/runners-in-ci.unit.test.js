@@ -40,9 +40,18 @@ describe('pre-commit in CI', () => {
 
 it.each([
   ['astral-sh/ruff-action@v3', { src: 'shop' }, 'ruff check --no-fix shop'],
-  ['psf/black@stable', { options: '-S', src: 'shop' }, 'black --check -S shop'],
+  ['psf/black@stable', { options: '-S', src: 'shop' }, 'black -S shop --check'],
 ])('keeps the inputs of %s', async (uses, inputs, expected) => {
   expect(await runs({ ...code, ...ci({ uses, with: inputs }) })).toEqual([expected]);
+});
+
+it('takes no generator from a hook', async () => {
+  const project = {
+    'package.json': { devDependencies: { eslint: '9' }, scripts: { client: 'openapi-ts' } },
+    'a.js': '',
+  };
+  const local = ['npm run client', 'eslint .'].map((entry) => ({ id: entry, entry, pass_filenames: false }));
+  expect(await runs({ ...project, ...hooks(local, {}, 'local'), ...everyHook })).toEqual(['eslint .']);
 });
 
 describe('tox in CI', () => {

@@ -85,7 +85,7 @@ export const catalog: Catalog = {
   equivalents: {
     'astral-sh/ruff-action': 'ruff [check]',
     'chartboost/ruff-action': 'ruff [check]',
-    'psf/black': 'black --check [.]',
+    'psf/black': 'black [.]',
     'isort/isort-action': 'isort --check [.]',
     'pre-commit/action': 'pre-commit run [--all-files]',
     'j178/prek-action': 'prek run [--all-files]',

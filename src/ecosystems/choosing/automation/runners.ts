@@ -4,6 +4,7 @@ import type { ProjectFiles } from '../../project-files.ts';
 import { type Command, isHelper, type ScriptReader } from '../../scripts.ts';
 import type { Catalogs } from '../catalog.ts';
 import { type Line, linesOf } from '../shell-lines.ts';
+import { judges } from '../steps.ts';
 import type { CiLine } from './jobs.ts';
 import { hookLines, runOfService } from './pre-commit.ts';
 
@@ -21,11 +22,12 @@ export function withRunnersOpened(
 ): CiLine[] {
   const commandsOf = ({ text, folder }: Line): Command[] => reader.expand(withoutExpressions(text), folder).commands;
 
-  /** That CI runs a hook does not show that it only checks, so its tools must be known. */
-  const isKnown = (line: Line): boolean => {
+  /** That CI runs a hook does not show that it only checks, so its tools must be known to. */
+  const onlyChecks = (line: Line): boolean => {
     const commands = commandsOf(line);
     return (
-      commands.length > 0 && commands.every((command) => catalogs.toolOf(command) && !command.words.includes('$@'))
+      commands.length > 0 &&
+      commands.every((command) => judges(catalogs.toolOf(command) ?? {}) && !command.words.includes('$@'))
     );
   };
 
@@ -36,7 +38,7 @@ export function withRunnersOpened(
       /^(?:pre[-_]commit|prek)$/.test(program) &&
       (verb === 'run' || (program === 'prek' && /^(?:-a|--all-files)$/.test(verb ?? '')))
     )
-      return hookLines(root, args, command.variables?.SKIP?.split(/, */)).filter(isKnown);
+      return hookLines(root, args, command.variables?.SKIP?.split(/, */)).filter(onlyChecks);
     return catalogs
       .linesBehind(command)
       .map(({ text, folder }) => ({ text, folder: posix.join(command.folder, folder) }));
