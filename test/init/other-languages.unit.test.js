@@ -41,7 +41,7 @@ describe('other languages', () => {
       { 'Cargo.toml': '[workspace]', '.github/workflows/ci.yml': 'cargo fmt --check\ncargo clippy -- -D warnings' },
       {
         format: 'cargo fmt --all --check',
-        lint: 'cargo clippy --workspace --all-targets -- -D warnings',
+        lint: 'cargo clippy --all-targets -- -D warnings',
         test: 'cargo test --workspace --no-fail-fast',
       },
     ],
