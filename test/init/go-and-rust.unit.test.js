@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { ci, detect, runsOf } from './detect.js';
 
@@ -94,8 +95,19 @@ describe('Go', () => {
     ['go tool gofumpt -l .', 'go tool gofumpt'],
   ])('checks and formats as `%s` requires', async (step, formatter) => {
     const files = { ...module, Makefile: 'format:\n\tgofumpt -l -w -extra .\n', ...ci(step) };
-    expect(await commandsOf(files, ' -')).toContain(`! ${formatter} -l . | grep .`);
+    expect(await commandsOf(files, ' -')).toContain(`! (${formatter} -l . || echo failed) | grep .`);
     expect(await editRuleOf(files)).toBe(`${formatter} -w {file}`);
+  });
+
+  it.skipIf(process.platform === 'win32').each([
+    ['finds nothing', 'gofumpt() { :; }', 0],
+    ['only reports a download', 'gofumpt() { echo "go: downloading a" >&2; }', 0],
+    ['lists a file', 'gofumpt() { echo a.go; }', 1],
+    ['cannot parse a file', 'gofumpt() { return 2; }', 1],
+    ['is missing', 'gofumpt() { no-such-formatter; }', 1],
+  ])('has the right verdict when the formatter %s', async (_, formatter, status) => {
+    const [run] = await commandsOf({ ...module, ...ci('gofumpt -l .') }, 'gofumpt');
+    expect(spawnSync('sh', ['-c', `${formatter}; ${run}`]).status).toBe(status);
   });
 
   it('requires no formatting where CI only writes', async () => {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Detect, DetectedCheck, WorkflowStep } from '../detection.ts';
-import { editRule, formattingOf } from './formatting.ts';
+import { editRule, formatCheck, formattingOf } from './formatting.ts';
 import { runsOf, testedPackages } from './runs.ts';
 
 /** Flags that only add to the output, or leave a report in the project. */
@@ -37,10 +37,8 @@ export const detect: Detect = async (files) => {
   }
   const formatting = formattingOf(files, [...inCi, ...inTargets]);
   const { formatters, requiresTidyModule } = formatting;
-  // A formatter lists the files that it would change, and exits 0 all the same.
-  const failsOnAny = files.find('vendor') ? 'grep -v ^vendor/' : 'grep .';
   for (const [at, { name, command }] of formatters.entries())
-    checks.push({ name: at === 0 ? 'format' : `format-${name}`, run: `! ${command} -l . | ${failsOnAny}` });
+    checks.push({ name: at === 0 ? 'format' : `format-${name}`, run: formatCheck(command, files) });
   // `-diff` came with Go 1.23.
   if (requiresTidyModule && Number(/^go 1\.(\d+)/m.exec(files.read(manifest))?.[1]) >= 23)
     checks.push({ name: 'tidy', run: 'go mod tidy -diff', unless: 'tool' });

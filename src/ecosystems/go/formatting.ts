@@ -64,6 +64,13 @@ export function formattingOf(project: ProjectFiles, runs: Command[][]): Formatti
   return { formatters, requiresTidyModule: required.some(tidies) };
 }
 
+/**
+ * Fails on any file that the formatter lists. The pipe hides its exit code, so a formatter that is missing, or that
+ * cannot parse a file, adds a line of its own.
+ */
+export const formatCheck = (command: string, project: ProjectFiles): string =>
+  `! (${command} -l . || echo failed) | ${project.find('vendor') ? 'grep -v ^vendor/' : 'grep .'}`;
+
 /** An edited file is formatted as the checks want it. golangci-lint has formatters of its own, from version 2 on. */
 export function editRule({ formatters }: Formatting, project: ProjectFiles): Formatter {
   const inLinter = textsIn(tableAt(readYaml(project, '.golangci.yml', '.golangci.yaml'), 'formatters').enable);
