@@ -129,7 +129,7 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
       hasCloud,
       isBare,
       title: linesOf(line).length === 1 ? textsIn(step.name)[0] : undefined,
-      passedOver: isAside(found, isBare) ? 'is in a job for end-to-end tests, releases or the like' : undefined,
+      isAside: isAside(found, isBare),
     };
     return inMatrix(line, matrix).map((each) => ({ ...each, text: withoutFlagsOfCi(each.text), ...around }));
   });

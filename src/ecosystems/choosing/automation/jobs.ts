@@ -19,6 +19,8 @@ export interface CiLine extends Line {
   hasCloud?: boolean;
   /** The name of its step, if the step has no other line. */
   title?: string;
+  /** Its job is for end-to-end tests, releases or the like. */
+  isAside?: boolean;
   /** Why it is not on offer, in words that follow "it". */
   passedOver?: string;
 }

@@ -46,7 +46,8 @@ export function automationLines(
 /** A quoted word is no shell code. A longer text may be handed to another shell. */
 const quotedPattern = /(?<=[ =])(?<! -c )(?:'[^'\s]*'|"[^"\s]*")(?= |$)/g;
 
-function obstacleTo(line: Line, files: ProjectFiles): string | undefined {
+function obstacleTo(line: CiLine, files: ProjectFiles): string | undefined {
+  if (line.isAside) return 'is in a job for end-to-end tests, releases or the like';
   if (!standsAlone(line)) return 'has variables';
   if (!files.find(line.folder) || /^(?:\.\.|\/)/.test(line.folder)) return 'runs in a folder that only CI has';
   if (line.text.startsWith('! ')) return 'would also pass if its tool could not start';
