@@ -25,6 +25,8 @@ export interface ProjectFiles {
   list(folder: string): string[];
   /** Every file in and below the folder that git does not ignore. */
   paths(): string[];
+  /** Those of these paths that git ignores. Undefined outside a repository. */
+  ignored(paths: string[]): string[] | undefined;
   below(folder: string): ProjectFiles;
   hasProgram(name: string): boolean;
   /** The project's CI and task files, which show what tools it runs. */
@@ -92,6 +94,11 @@ export function projectFiles(root: string, env: NodeJS.ProcessEnv, outer?: Outer
     read,
     list,
     paths: () => (paths ??= outer ? inherited(outer) : pathsBelow(root)),
+    ignored(names) {
+      const options = { cwd: root, input: names.join('\0'), encoding: 'utf8' } as const;
+      const { status, stdout } = spawnSync(gitProgram(), ['check-ignore', '-z', '--stdin'], options);
+      return status === 0 || status === 1 ? stdout.split('\0').filter(Boolean) : undefined;
+    },
     below: (folder) => (folder === '.' ? files : projectFiles(join(root, folder), env, { files, folder })),
     hasProgram: (name) => Boolean(findProgram(name, [...programFolders(root), ...pathFolders(env)])),
     automation: () =>

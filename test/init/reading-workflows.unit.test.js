@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { detectProject } from '../../src/ecosystems/detection.ts';
+import { scratch } from '../support/scratch.js';
 import { ci, detect, runsOf, withScripts, workflow } from './detect.js';
 
 const project = (scripts = {}) => ({
@@ -79,8 +81,6 @@ describe('a program that only CI shows to be a check', () => {
   it.each([
     [{ lint: 'other src' }, 'npm run lint', true],
     [{ all: 'other src --check' }, 'npm run all', true],
-    [{ build: 'other build --out-dir dist' }, 'npm run build', true],
-    [{ build: 'other build --out-dir css/a.css' }, 'npm run build', false],
     [{ prelint: 'other src' }, 'npm run prelint', false],
     [{ 'lint:sync': 'other src' }, 'npm run lint:sync', false],
     [{ test: 'other https://service.org' }, 'npm test', false],
@@ -117,6 +117,46 @@ it.each(['tools/version_check.js', 'tools/checkKeys.js', 'tools/format.js --chec
 
 it('takes a compiler that CI starts by itself', async () => {
   expect((await runsOf({ ...project({ build: 'rollup -c' }), ...ci('npx tsc') })).runs).toContain('npx tsc');
+});
+
+it.each([
+  ['src/version.ts', ['npm run build']],
+  ['src/other.ts', []],
+])('takes an unknown generator only if git ignores %s', async (output, expected) => {
+  const files = { ...project({ build: `shiny -o ${output} && tsup` }), '.gitignore': 'version.ts' };
+  const { checks } = await detectProject(scratch({ files }).root, process.env);
+  expect(checks.map(({ run }) => run)).toEqual(expected);
+});
+
+it.each([
+  ['a stricter flag', { check: 'svelte-check' }, ['npm run check -- --fail-on-warnings']],
+  ['projects of tests', { test: 'vitest --project a', more: 'vitest --project b' }, ['npm run test', 'npm run more']],
+  ['applications', { build: 'nest build', 'build:b': 'nest build b' }, ['npm run build', 'npm run build:b']],
+])('follows CI in %s', async (_, scripts, steps) => {
+  expect((await runsOf({ ...project(scripts), ...ci(...steps) })).runs).toEqual(steps);
+});
+
+it.each([
+  ['perf_tests', []],
+  ['examples', ['examples']],
+])('keeps the main suite beside a run of %s', async (folder, more) => {
+  const files = {
+    'pytest.ini': '[pytest]\ntestpaths = tests',
+    'setup.py': '',
+    'tests/test_a.py': '',
+    [`${folder}/test_b.py`]: '',
+  };
+  const { runs } = await runsOf({ ...files, ...ci(`pytest ${folder}`) });
+  expect(runs.map((run) => run.replace(/ --\S+/, ''))).toEqual(['pytest', ...more.map((each) => `pytest ${each}`)]);
+});
+
+it.each([
+  ['rimraf dist && npm run build && mocha', ['npm run build', 'mocha']],
+  ['rimraf made && shiny && mocha', ['npm run build', 'mocha']],
+  ['tsup --sourcemap && mocha && tsup --silent', ['npm run build', 'mocha']],
+  ['npm run none', ['npm run build']],
+])('takes of a test script only what it needs: %s', async (test, expected) => {
+  expect((await runsOf(project({ build: 'tsup', none: 'echo "No tests"', test }))).runs).toEqual(expected);
 });
 
 it('leaves the end of a build with that build', async () => {

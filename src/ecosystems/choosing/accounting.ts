@@ -5,7 +5,8 @@ import type { ProjectFiles } from '../project-files.ts';
 import { type Command, isHelper, resolveFrom, type ScriptReader } from '../scripts.ts';
 import type { Catalogs } from './catalog.ts';
 import { commandsStartedBy, doubtAboutWrites, type Program } from './own-programs.ts';
-import { otherRunner } from './unknown-checkers.ts';
+import { namedOutputs } from './tracked-output.ts';
+import { otherRunner, reachesOut } from './unknown-checkers.ts';
 
 const maxDepth = 3;
 const notKnown = 'is not known to only check';
@@ -33,8 +34,16 @@ export class Accounting {
     if (this.reader.follow(command)) return undefined;
     if (otherRunner.test(name)) return 'needs a task runner whose tasks init does not read';
     const programs = depth < maxDepth ? this.programsOf(command) : [];
-    if (programs.length === 0) return notKnown;
+    if (programs.length === 0) return this.writesOnlyIgnored(command) ? undefined : notKnown;
     return programs.map((program) => this.doubtAboutProgram(program, command, depth)).find(Boolean);
+  }
+
+  /** A dependency that is told where to write, and reads from no address, does no harm where git ignores that place. */
+  private writesOnlyIgnored(command: Command): boolean {
+    const outputs = namedOutputs(command);
+    if (outputs.length === 0 || !this.catalogs.isDependency(command) || reachesOut(command)) return false;
+    const files = this.root.below(command.folder);
+    return outputs.every((path) => files.ignored([path, `${path}/`])?.length);
   }
 
   private programsOf(command: Command): Program[] {

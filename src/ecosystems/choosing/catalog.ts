@@ -7,7 +7,7 @@ import type { Command, Script, ScriptReader } from '../scripts.ts';
 import { CiRuns } from './automation/ci-runs.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { secretsOfTests } from './automation/services.ts';
-import { targetsOf } from './coverage.ts';
+import { failsOnMore, partOf, targetsOf } from './coverage.ts';
 import type { Program } from './own-programs.ts';
 import { pathWithin } from './project-folders.ts';
 import type { Role } from './roles.ts';
@@ -18,7 +18,7 @@ import { outsideSelection } from './suites/selections.ts';
 import type { SuiteSigns, Unfitness } from './suites/signs.ts';
 import { Suite } from './suites/suite.ts';
 import { trackedOutput } from './tracked-output.ts';
-import { checkerShownByCi } from './unknown-checkers.ts';
+import { checkerShownByCi, isDeclared } from './unknown-checkers.ts';
 
 export interface Tool {
   /** For a command's words, joined by spaces. What it matches is the tool's name, unless `name` is given. */
@@ -83,6 +83,8 @@ export interface ToolUse extends Tool {
   name: string;
   folder: string;
   settings?: string;
+  /** One of several projects in its settings. */
+  part?: string;
   /** The paths that it is given, from its folder. */
   targets: string[];
   /** Those of the `stricter` flags that it has. */
@@ -122,7 +124,8 @@ export class Catalogs {
         if (this.toolOf(command) || this.isPlain(command) || operationsBy(command, this.reader).length > 0) continue;
         const script = scripts.findLast((each) => this.spelledOutBy(each).includes(command.words.join(' ')));
         const isAlone = (script ? this.spelledOutBy(script) : commands).length === 1;
-        const around = { script, isAlone, title: commands.length === 1 ? title : undefined };
+        const readsCode = command.words.slice(1).some((word) => /^[\w.]/.test(word) && this.has(command.folder, word));
+        const around = { script, isAlone, readsCode, title: commands.length === 1 ? title : undefined };
         for (const catalog of this.catalogs) {
           const tool = checkerShownByCi(command, around, catalog.manifests ?? [], this.root);
           if (tool && !this.toolOf(command)) catalog.tools = [...catalog.tools, tool];
@@ -143,14 +146,17 @@ export class Catalogs {
       for (const tool of tools) {
         const [found] = tool.match.exec(line) ?? [];
         if (!found || /^[\w-]/.test(line.slice(found.length))) continue;
+        const rest = words.slice(found.split(' ').length - 1);
+        const exists = (path: string): boolean => this.has(folder, path);
         return {
           name: found.trim(),
           ...tool,
           folder,
           ecosystem,
           settings: tool.namesSettings?.exec(line)?.[1],
-          targets: targetsOf(words.slice(found.split(' ').length - 1), (path) => this.has(folder, path)),
-          strictness: tool.stricter?.filter((flag) => flag.test(line)) ?? [],
+          part: partOf(tool, rest, exists),
+          targets: targetsOf(rest, exists),
+          strictness: [...(tool.stricter ?? []), failsOnMore].filter((flag) => flag.test(line)),
         };
       }
     return undefined;
@@ -163,6 +169,11 @@ export class Catalogs {
 
   downloadsItself(command: Command): boolean {
     return !isOutside(command) && this.catalogs.some((each) => each.downloadsItself?.(command, this.root));
+  }
+
+  /** Whether a manifest at the root or in the command's folder names its program. */
+  isDependency(command: Command): boolean {
+    return this.catalogs.some(({ manifests = [] }) => isDeclared(command, manifests, this.root));
   }
 
   private has(folder: string, path: string): boolean {
@@ -207,14 +218,21 @@ export class Catalogs {
     const { hazardInSettings, suite } = this.catalogs.find(({ ecosystem }) => ecosystem === tool.ecosystem) ?? {};
     const inSettings = hazardInSettings?.(command, this.root.below(command.folder));
     if (!suite || tool.role !== 'test') return inSettings;
-    const inTests = this.unfitnessOfTests(suite, command);
+    const inTests = judgeSuite(this.suiteOf(suite, command), this.ci.runOf(command));
     if (inSettings) return withBoth(inSettings, inTests);
     return inTests ?? (this.ci.givesBrowser(command) ? { why: 'gets a browser in CI' } : undefined);
   }
 
-  private unfitnessOfTests(suite: SuiteSigns, command: Command): Unfitness | undefined {
-    const files = new SourceFiles(suite, command.folder, this.reader, this.root);
-    return judgeSuite(new Suite(suite, command, this.reader, files), this.ci.runOf(command));
+  /** The test files that a command runs, from the root. */
+  testsOf(command: Command): string[] {
+    const tool = this.toolOf(command);
+    const signs = tool?.role === 'test' && this.catalogs.find(({ ecosystem }) => ecosystem === tool.ecosystem)?.suite;
+    const tests = signs && !isOutside(command) ? this.suiteOf(signs, command).tests : [];
+    return tests.map((path) => posix.join(command.folder, path));
+  }
+
+  private suiteOf(signs: SuiteSigns, command: Command): Suite {
+    return new Suite(signs, command, this.reader, new SourceFiles(signs, command.folder, this.reader, this.root));
   }
 
   private trackedOutputOf(command: Command, tool: ToolUse | undefined): string | undefined {

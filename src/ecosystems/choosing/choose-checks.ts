@@ -11,27 +11,14 @@ import { automationLines } from './automation/lines.ts';
 import { notesOnBrokenCi } from './automation/yaml-files.ts';
 import { loadCatalogs, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
-import { covers, picksTests } from './coverage.ts';
 import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
-import { notesOnActions, notesOnPassedOver } from './passed-over.ts';
+import { isAside, isMainSuite, isOtherBuild, isOtherSuite } from './other-runs.ts';
+import { notesOnActions, notesOnOmissions, notesOnPassedOver } from './passed-over.ts';
 import { addPreparations } from './preparations.ts';
-import { isSideFolder, pathWithin } from './project-folders.ts';
+import { pathWithin } from './project-folders.ts';
 import { type Role, roleNamed } from './roles.ts';
 import { linesInside } from './spelling-out.ts';
 import { judges, type Step, StepReader } from './steps.ts';
-
-/** Scripts that are for something else than the code. */
-const chore = /commit|(?<![a-z])(?:size|release|licen[sc]es?|outdated|(?:auto)?fix)(?![a-z])/i;
-/** Tests that need more than the code, and builds of what is not the product. Their sources may well be linted. */
-const sideRun = /e2e|browser|smoke|bench|perf|visual|docs?\b|example|storybook|demo/i;
-/** Integration tests are like any others where CI shows that they need nothing. */
-const isSideRun = (name: string, { isBare }: CiLine): boolean => sideRun.test(name) || (!isBare && /integ/i.test(name));
-
-/** The same tests once more, on another runtime, and tests against a real service. */
-const variant = /(?<![a-z])(?:bun|deno|edge|workerd?|live|slow|functional|acceptance|system)(?![a-z])/i;
-
-const isSideScript = ({ script = '', role }: Step, line: CiLine): boolean =>
-  chore.test(script) || (isSideRun(script, line) && role !== 'lint' && role !== 'format' && role !== 'types');
 
 type Doubts = Partial<Record<Role, Offer['doubt']>>;
 
@@ -123,55 +110,16 @@ class Choice {
     }
   }
 
-  /** A second run of a builder is a variant, and so is a second way to build an application. */
-  private isOtherBuild(tool: ToolUse): boolean {
-    const isAlike = (other: ToolUse): boolean =>
-      other.folder === tool.folder && (other.name === tool.name || Boolean(other.readsSources && tool.readsSources));
-    const places = [tool.folder, ...tool.targets, posix.dirname(tool.settings ?? '.')];
-    return (
-      tool.role !== 'generate' &&
-      !places.some(isSideFolder) &&
-      !this.chooser.checks.some(({ tools }) => tools.some(isAlike))
-    );
-  }
-
   /** Whether a step of the project's CI or hooks adds something. */
   addsSomething(step: Step, line: CiLine): boolean {
     const { role, tools, script, folder } = step;
-    if (!role || role === 'generate' || isSideFolder(folder) || isSideScript(step, line)) return false;
+    if (!role || role === 'generate' || isAside(step, line) || this.isReserved(step)) return false;
     if (tools.length === 0 && (script === undefined || !step.commands.length)) return false;
     const owner = this.ownerOf(step);
-    if (this.isReserved(step) || (line.hasCloud && role === 'test')) return false;
+    const used = this.chooser.checks.flatMap((check) => check.tools);
     if (role === 'build')
-      return (
-        owner?.proposal.checks.every(({ unless }) => unless) === true &&
-        !isSideRun(step.text, line) &&
-        tools.some((tool) => this.isOtherBuild(tool))
-      );
-    if (role !== 'test' || !this.isFilled(role, owner, folder)) return true;
-    const filter = / -run[= ](\S+)/.exec(step.text)?.[1] ?? '';
-    if (isSideRun(filter, line)) return false;
-    return (
-      !line.hasDatabase && !variant.test(script ?? '') && tools.some((tool) => this.isOtherSuite(tool, script, line))
-    );
-  }
-
-  /** Tests that no check runs yet: those of another runner, of other settings or in other folders. */
-  private isOtherSuite(tool: ToolUse, script: string | undefined, line: CiLine): boolean {
-    const names = [tool.settings, ...tool.targets].join(' ');
-    if (tool.role !== 'test' || picksTests(tool) || isSideRun(names, line) || variant.test(names)) return false;
-    const reaches = (use: ToolUse): boolean =>
-      use.folder === tool.folder ||
-      use.targets.some((target) => pathWithin(posix.join(use.folder, target), tool.folder) !== undefined);
-    const uses = this.chooser.checks
-      .flatMap(({ tools }) => tools)
-      .filter((use) => use.name === tool.name && reaches(use));
-    if (uses.length === 0) return script !== undefined || line.isBare === true;
-    // It takes the place of a run that lacks its selection.
-    if (uses.some((use) => covers(tool, use) && tool.strictness.length > use.strictness.length)) return true;
-    // A run over everything may take in what the project's own script keeps apart on purpose.
-    const isApart = tool.settings !== undefined || !tool.targets.some((path) => /^(?:\.|src|tests?)$/.test(path));
-    return isApart && uses.some(({ folder }) => folder === tool.folder);
+      return owner?.proposal.checks.every(({ unless }) => unless) === true && isOtherBuild(step, used);
+    return role !== 'test' || !this.isFilled(role, owner, folder) || isOtherSuite(step, line, used);
   }
 }
 
@@ -206,12 +154,11 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
         only: (step) => isWanted(step, line) && choice.addsSomething(step, line),
       });
   };
-  // A job for a few test files, or one beside a server, comes after those that may run the whole suite.
-  const isSuite = ({ tools }: Step): boolean => !tools.some(picksTests);
-  takeRequired((step, { hasDatabase }) => isSuite(step) && !(hasDatabase && step.role === 'test'));
-  takeRequired((step) => step.role === 'test' && isSuite(step));
+  // A job for a few test files or for examples, or one beside a server, comes after those that may run the whole suite.
+  takeRequired((step, { hasDatabase }) => isMainSuite(step) && !(hasDatabase && step.role === 'test'));
+  takeRequired((step) => step.role === 'test' && isMainSuite(step));
   for (const project of projects) choice.takeProposed(project, isGuess);
-  takeRequired((step) => !isSuite(step));
+  takeRequired((step) => !isMainSuite(step));
   // A hook runs at the root, on the files of every project.
   const isUsed = ({ name }: ToolUse): boolean =>
     chooser.checks.some(({ tools }) => tools.some((tool) => tool.name === name));
@@ -226,7 +173,8 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
     );
   addPreparations(ci, chooser, steps);
   const checks = chooser.checks.map((check) => Object.assign(check, { project: choice.ownerOf(check) }));
-  const passedOver = notesOnPassedOver([...ci, ...unusable], chooser, catalogs, accounting, reader);
+  const omitted = notesOnOmissions(chooser);
+  const passedOver = notesOnPassedOver([...ci, ...unusable], omitted, checks, { catalogs, accounting, reader });
   const unseen = [...notesOnActions(unknownCheckingActions(root, catalogs)), ...notesOnBrokenCi(root)];
-  return { checks, notes: [...chooser.notes, ...passedOver, ...unseen] };
+  return { checks, notes: [...omitted, ...passedOver, ...unseen] };
 }

@@ -1,11 +1,10 @@
 /** Turns the commands that are on offer into checks, so that nothing harmful runs and nothing runs twice. */
-import { listed } from '../../platform/wording.ts';
 import type { Command } from '../scripts.ts';
 import type { ToolUse } from './catalog.ts';
 import { covers } from './coverage.ts';
 import type { Role } from './roles.ts';
 import type { Line } from './shell-lines.ts';
-import { judges, type Omission, type Split, type Step, type StepReader } from './steps.ts';
+import { judges, type Omission, onlyRemoves, type Split, type Step, type StepReader } from './steps.ts';
 
 export interface Offer extends Line {
   name?: string;
@@ -50,7 +49,7 @@ interface Group {
 
 export class Chooser {
   checks: Chosen[] = [];
-  readonly notes = new Set<string>();
+  readonly leftOut: { offer: Offer; omitted: Omission[] }[] = [];
   private readonly steps: StepReader;
   private readonly told = new Set<string>();
 
@@ -69,13 +68,14 @@ export class Chooser {
     const isNew = steps.some((step) => !this.doneBy(step, offer));
     const isWorthTelling = (omission: Omission): boolean => {
       if ((offer.isRequired || offer.isGuess) && this.told.has(gistOf(omission))) return false;
-      if (offer.isRequired) return judges(omission) && omission.why !== 'rewrites files';
+      if (offer.isRequired) return judges(omission.tool ?? {}) && omission.why !== 'rewrites files';
       return !offer.only || offer.tells === true;
     };
     this.tell(
       omitted.filter((each) => (!each.isPart || isNew) && isWorthTelling(each)),
       offer,
     );
+    if (steps.every((step) => this.steps.doesNothing(step))) return [];
     const { only } = offer;
     // What only prepared for a step that was left out checks nothing.
     const isUseful = (step: Step): boolean => step.role !== undefined && step.role !== 'generate';
@@ -85,10 +85,12 @@ export class Chooser {
     const isKept = (step: Step): boolean => (judges(step) ? only?.(step) === true : step.role !== undefined);
     const takesAll = !only || (isWhole && steps.filter(judges).length <= 1);
     // Once the test runner is left out, the unknown steps at the end do not stand in for it.
-    const lostRunner = omitted.some(({ role }) => role === 'test') && !steps.some(({ role }) => role === 'test');
+    const lostRunner = omitted.some(({ tool }) => tool?.role === 'test') && !steps.some(({ role }) => role === 'test');
     const useful = lostRunner ? steps.slice(0, steps.findLastIndex(isUseful) + 1) : steps;
-    const groups = this.group(takesAll ? useful : useful.filter(isKept), offer);
-    const asOffered = isWhole && groups.length === 1 && groups[0]?.steps.length === steps.length;
+    const wanted = takesAll ? useful : useful.filter(isKept);
+    const together = this.group(wanted, offer);
+    const asOffered = isWhole && together.length === 1 && together[0]?.steps.length === steps.length;
+    const groups = asOffered ? together : this.group(this.withoutStrayCleaning(wanted, offer), offer);
     const made = new Map<Group | Chosen, Chosen>();
     const roleOf = (group: Group): Role =>
       group.steps.findLast(judges)?.role ??
@@ -135,32 +137,27 @@ export class Chooser {
     this.checks = this.checks.filter((other) => !weaker.includes(other));
   }
 
-  /** One note for each reason. */
   private tell(omitted: Omission[], offer: Offer): void {
-    for (const why of new Set(omitted.map((each) => each.why))) {
-      // A format script is expected to rewrite files, so that needs no note.
-      if (offer.role === 'format' && why === 'rewrites files') continue;
-      const alike = omitted.filter((each) => each.why === why);
-      const commands = [...new Set(alike.map(({ command }) => command))];
-      for (const each of alike) this.told.add(gistOf(each));
-      const what = listed(
-        commands.map((command) => `\`${command}\``),
-        3,
-      );
-      const source = commands.includes(offer.text) ? '' : `, of \`${offer.text}\``;
-      const part = alike.some(({ isPart }) => isPart) ? 'a part of ' : '';
-      this.notes.add(
-        `Left out ${part}${what}${source}${placeOf(offer)}: ${commands.length > 1 ? 'each' : 'it'} ${why}.`,
-      );
-    }
+    for (const each of omitted) this.told.add(gistOf(each));
+    this.leftOut.push({ offer, omitted });
+  }
+
+  /** Cleaning belongs to the build that follows it. Before anything else it would remove what another check has made. */
+  private withoutStrayCleaning(steps: Step[], offer: Offer): Step[] {
+    return steps.filter((step, at) => {
+      const next = steps.slice(at + 1).find((each) => !onlyRemoves(each));
+      return !onlyRemoves(step) || (next !== undefined && !judges(next) && !this.doneBy(next, offer));
+    });
   }
 
   /** The check that already does what the step does. A step that prepares something stays in each script that has it. */
-  private doneBy(step: Step, { source, isGuess, isRequired }: Offer): Chosen | undefined {
+  private doneBy(step: Step, { source, isGuess, isRequired, role }: Offer): Chosen | undefined {
     if (step.role === undefined || step.role === 'generate') return undefined;
     const same = this.checks.find((check) => this.runs(check, step));
     if (same) return same;
-    const others = this.checks.filter(({ offer }) => !source || isGuess || offer.source !== source);
+    // What a test script builds first, the build check has built already.
+    const givesWay = !source || isGuess || (step.role === 'build' && role === 'test');
+    const others = this.checks.filter(({ offer }) => givesWay || offer.source !== source);
     const does = (tool: ToolUse, wanted: ToolUse): boolean => {
       const like = { ...wanted, settings: wanted.settings ?? tool.settings };
       return covers(tool, isRequired && judges(step) ? like : { ...like, targets: [], strictness: [] });
@@ -168,7 +165,15 @@ export class Chooser {
     const userOf = (wanted: ToolUse): Chosen | undefined =>
       others.find(({ tools }) => tools.some((tool) => does(tool, wanted)));
     const users = step.tools.filter(({ role }) => role !== 'generate').map(userOf);
-    return users.every(Boolean) ? users[0] : undefined;
+    if (!users.every(Boolean)) return undefined;
+    const namesTests = isRequired && step.tools.some((tool) => tool.role === 'test' && !tool.targets.includes('.'));
+    return namesTests &&
+      this.steps.runsOtherTests(
+        step,
+        others.flatMap(({ commands }) => commands),
+      )
+      ? undefined
+      : users[0];
   }
 
   /**
@@ -220,5 +225,3 @@ function mergePreparations(groups: Group[]): Group[] {
     return false;
   });
 }
-
-const placeOf = ({ folder }: Line): string => (folder === '.' ? '' : ` in ${folder}`);

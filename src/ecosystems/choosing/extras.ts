@@ -1,6 +1,4 @@
 /** What CI does not run is nobody's promise, so it is taken only if it is plainly harmless and plainly able to start. */
-import { spawnSync } from 'node:child_process';
-import { gitProgram } from '../../platform/git.ts';
 import { programOf } from '../harm.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
@@ -11,11 +9,6 @@ const waits = /^[^#\n]*\bsleep \d/m;
 
 /** A program that reads a variable, and gives up if it is empty. */
 const demandsVariable = /\b(\w+) =\s+process\.env\b[\s\S]*\bif \(!\1\)[\s{]*throw\b/;
-
-function ignoresNone(files: ProjectFiles, paths: string[]): boolean {
-  const options = { cwd: files.root, input: paths.join('\n') };
-  return paths.length > 0 && spawnSync(gitProgram(), ['check-ignore', '--stdin'], options).status === 1;
-}
 
 /** Tests give way to another runner that CI starts in their place, over the whole folder. In words that follow "it". */
 export function doubtAboutRunner({ steps }: Split, catalogs: Catalogs): string | undefined {
@@ -50,5 +43,7 @@ export function doubtAboutBuild(
   if (!compiler || others.length > 0 || compiler.words.length > 1 || !catalogs.toolOf(compiler)?.emits)
     return undefined;
   const besideSources = catalogs.outputsOf(compiler).filter((path) => /\.[cm]?js$/.test(path));
-  return ignoresNone(root.below(compiler.folder), besideSources) ? 'writes files that git does not ignore' : undefined;
+  return besideSources.length > 0 && root.below(compiler.folder).ignored(besideSources)?.length === 0
+    ? 'writes files that git does not ignore'
+    : undefined;
 }

@@ -1,27 +1,61 @@
-/** Notes on what CI runs as a check and no chosen check does. */
+/** Notes on what was left out: the steps of a script, and what CI runs as a check and no chosen check does. */
 import { listed } from '../../platform/wording.ts';
 import { isManifest } from '../index.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
 import type { Accounting } from './accounting.ts';
 import type { CiLine } from './automation/jobs.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
-import type { Chooser } from './chooser.ts';
+import type { Chooser, Chosen } from './chooser.ts';
 import { covers } from './coverage.ts';
 import { roleNamed } from './roles.ts';
-import { judges } from './steps.ts';
+import type { Line } from './shell-lines.ts';
+import { judges, type Omission } from './steps.ts';
 import { checkingRoleOf, judgesOtherThings, otherRunner } from './unknown-checkers.ts';
 
 const plumbing = /^(?:gh|coverage|env|check|\W.*|.*=.*)$/;
 const maxShown = 6;
 
+const placeOf = ({ folder }: Line): string => (folder === '.' ? '' : ` in ${folder}`);
+
+/** One note for each offer and reason. */
+export function notesOnOmissions({ leftOut, checks }: Chooser): string[] {
+  const tools = checks.flatMap((check) => check.tools);
+  const isTakenElsewhere = ({ tool }: Omission): boolean =>
+    tool !== undefined && tool.role !== 'test' && judges(tool) && tools.some((own) => covers(own, tool));
+  const notes = leftOut.flatMap(({ offer, omitted }) => {
+    // A format script is expected to rewrite files.
+    const surprising = omitted.filter(
+      (each) => !isTakenElsewhere(each) && !(offer.role === 'format' && each.why === 'rewrites files'),
+    );
+    return [...new Set(surprising.map(({ why }) => why))].map((why) => {
+      const alike = surprising.filter((each) => each.why === why);
+      const commands = [...new Set(alike.map(({ command }) => command))];
+      const what = listed(
+        commands.map((command) => `\`${command}\``),
+        3,
+      );
+      const source = commands.includes(offer.text) ? '' : `, of \`${offer.text}\``;
+      const part = alike.some(({ isPart }) => isPart) ? 'a part of ' : '';
+      return `Left out ${part}${what}${source}${placeOf(offer)}: ${commands.length > 1 ? 'each' : 'it'} ${why}.`;
+    });
+  });
+  return [...new Set(notes)];
+}
+
+interface Knowledge {
+  catalogs: Catalogs;
+  accounting: Accounting;
+  reader: ScriptReader;
+}
+
+/** `notes` are those that have been given already. */
 export function notesOnPassedOver(
   lines: CiLine[],
-  { checks, notes }: Chooser,
-  catalogs: Catalogs,
-  accounting: Accounting,
-  reader: ScriptReader,
+  notes: string[],
+  checks: Chosen[],
+  { catalogs, accounting, reader }: Knowledge,
 ): string[] {
-  const told = [...notes].join('\n');
+  const told = notes.join('\n');
   const [commands, tools] = [checks.flatMap((check) => check.commands), checks.flatMap((check) => check.tools)];
   const isDone = (tool: ToolUse): boolean =>
     tools.some((own) =>
@@ -47,7 +81,8 @@ export function notesOnPassedOver(
       .replace(/ config .*/, '')
       .split(' ', 3)
       .join(' ');
-    return judges({ role: isAlone ? (checkingRoleOf(command, title) ?? roleNamed(call)) : checkingRoleOf(command) });
+    const isCheck = isAlone || accounting.doubtAbout(command) !== undefined;
+    return judges({ role: checkingRoleOf(command, isAlone ? title : '') ?? (isCheck ? roleNamed(call) : undefined) });
   };
 
   const byReason = new Map<string, Set<string>>();
@@ -55,7 +90,7 @@ export function notesOnPassedOver(
     if (/\n|^\w+=\$\(|^echo /.test(line.text) || told.includes(`\`${line.text}\``)) continue;
     const started = reader.expand(line.text, line.folder).commands;
     const missed = started.find((command) => isMissed(command, line, started.length === 1));
-    const step = `\`${line.text}\`${line.folder === '.' ? '' : ` in ${line.folder}`}`;
+    const step = `\`${line.text}\`${placeOf(line)}`;
     if (!missed || [...byReason.values()].some((steps) => steps.has(step))) continue;
     const own = catalogs.hazardOf(missed) ?? accounting.doubtAbout(missed);
     const inner = started.length > 1 || !line.text.includes(missed.words.join(' '));

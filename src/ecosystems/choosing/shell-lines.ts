@@ -35,12 +35,12 @@ export function decisiveLines(line: Line): Line[] {
 
 /** Splits at `&&` and at the ends of lines, and turns `cd` into each line's folder. */
 export function linesOf({ text, folder: start }: Line): Line[] {
-  let folder = start;
+  let [folder, previous] = [start, start];
   return statementsOf(text.replace(/\s*\\\n\s*/g, ' ')).flatMap((statement): Line[] => {
     const subshell = /^\(([^()]*)\)$/.exec(statement)?.[1];
     if (subshell) return linesOf({ text: subshell, folder });
-    const [, target, rest] = /^cd\s+["']?([\w.][\w./-]*)["']?\s*(?:&&\s*(.*))?$/s.exec(statement) ?? [];
-    if (target) folder = resolveFrom(folder, target);
+    const [, target, rest] = /^cd\s+["']?([\w.][\w./-]*|-)["']?\s*(?:&&\s*(.*))?$/s.exec(statement) ?? [];
+    if (target) [folder, previous] = [target === '-' ? previous : resolveFrom(folder, target), folder];
     if (target) return rest ? linesOf({ text: rest, folder }) : [];
     return /^set [-+]/.test(statement) ? [] : chainOf(statement).map((step) => ({ text: step, folder }));
   });

@@ -28,8 +28,7 @@ export interface Omission {
   isPart?: boolean;
   /** What it does could not be accounted for. */
   isDoubt?: boolean;
-  /** That of its tool, if this is known. */
-  role?: Role;
+  tool?: ToolUse;
 }
 
 export interface Split {
@@ -54,14 +53,9 @@ const namedOmission = ({ name, text, folder }: Piece): Omission & { folder: stri
   folder,
 });
 
-/** Whether a step removes what the line would make again. */
-function cleansFor({ text, folder }: Step, line: Line): boolean {
-  const [program = '', ...args] = text.split(/\s+/);
-  const paths = args.map((arg) => arg.replace(/^["']?(?:\.\/)?|[/*"']+$/g, '')).filter((arg) => /^[\w.]/.test(arg));
-  const written = line.text.split(/[\s=>"']+/).map((word) => `${word.replace(/^\.\//, '')}/`);
-  const isMadeAgain = (path: string): boolean => written.some((word) => word.startsWith(`${path}/`));
-  return /^(?:rm|rimraf|del|del-cli|premove)$/.test(program) && folder === line.folder && paths.some(isMadeAgain);
-}
+export const onlyRemoves = ({ commands }: Step): boolean =>
+  commands.length > 0 &&
+  commands.every(({ words }) => /^(?:(?:shx )?rm|rimraf|del|del-cli|premove|find)(?: |$)/.test(words.join(' ')));
 
 /** A fixture or an example is built for a step that uses it, and is no check once the script is taken apart. */
 const isSideBuild = ({ role, folder }: Step): boolean => role === 'build' && isSideFolder(folder);
@@ -85,6 +79,20 @@ export class StepReader {
     return this.catalogs.isPlain(command);
   }
 
+  /** A runner without paths seems to cover every folder, but its settings may hold it to some. */
+  runsOtherTests(step: Step, others: Command[]): boolean {
+    const known = new Set(others.flatMap((command) => this.catalogs.testsOf(command)));
+    return step.commands.some((command) => this.catalogs.testsOf(command).some((test) => !known.has(test)));
+  }
+
+  /** Such as a script that only says that there are no tests yet. */
+  doesNothing(step: Step): boolean {
+    return (
+      step.commands.length === 0 &&
+      this.helpersIn(step).every(({ words }) => /^(?:echo|exit|true|:)$/.test(words[0] ?? ''))
+    );
+  }
+
   /** `role` is what the command is meant for. */
   split(line: Line, role: Role | undefined): Split {
     return this.splitAll(linesOf(line), role, 0);
@@ -94,7 +102,8 @@ export class StepReader {
     const all: Split = { steps: [], omitted: [], isWhole: true };
     for (const line of lines) {
       const { steps, omitted, isWhole } = this.splitOne(line, role, depth);
-      if (steps.length === 0) all.steps = all.steps.filter((step) => !cleansFor(step, line));
+      // What is removed before a step that is left out would not be made again.
+      if (steps.length === 0) all.steps = all.steps.slice(0, all.steps.findLastIndex((step) => !onlyRemoves(step)) + 1);
       const lacksService = all.omitted.some(({ why }) => providesService.test(why));
       const lacksBuild = all.omitted.some(({ why }) => providesBuild.test(why));
       for (const step of steps)
@@ -126,7 +135,7 @@ export class StepReader {
     const withReason = (reasonOf: (command: Command) => string | undefined): (Omission & { folder: string })[] =>
       commands.flatMap((command) => {
         const [why, { folder, words }] = [reasonOf(command), command];
-        return why ? { command: words.join(' '), why, folder, role: this.catalogs.toolOf(command)?.role } : [];
+        return why ? { command: words.join(' '), why, folder, tool: this.catalogs.toolOf(command) } : [];
       });
     const unfit = withReason((command) => this.catalogs.hazardOf(command));
     if (unfit.length === 0) unfit.push(...this.choresIn(step));

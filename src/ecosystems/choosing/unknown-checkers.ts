@@ -3,7 +3,6 @@ import type { ProjectFiles } from '../project-files.ts';
 import type { Command, Script } from '../scripts.ts';
 import type { Tool } from './catalog.ts';
 import { type Role, roleNamed } from './roles.ts';
-import { namedOutputs } from './tracked-output.ts';
 
 /** Task runners whose tasks are not read. Such a `lint` may well fix files. */
 export const otherRunner =
@@ -18,10 +17,16 @@ export const judgesOtherThings =
 const changesSomething =
   /(?:^|[ :_-])(?:fix|write|update|(?:code)?gen\w*|init|install|prepare|sync|upload|serve|start|dev|watch|login|in-place|i|w)\b|https?:/;
 
+export const reachesOut = ({ words }: Command): boolean =>
+  worksOnDatabase.test(words[0] ?? '') ||
+  /https?:|\b(?:pull|push|download|upload|fetch|introspect\w*|dump)\b/.test(words.join(' '));
+
 const checkingSubcommand = /^(?:lint|check|test|type-?check|validate|verify|format|fmt)(?:-\w+)?$/;
 const reportingFlag = / --?(?:check(?:-only)?|diff|dry-run|exit-code|frail|ci|strict|max-warnings)\b/;
 /** Other titles, such as "Check the version" or "Deploy to test", may be those of any chore. */
 const checkingTitle = /^(?:run )?(?:lint|type.?check|(?:unit )?tests?$)/;
+
+const inspects = /check|lint|analy|verif|validat|complexity|quality/i;
 
 /** What the command's own words say that it checks, or else the title of its step. */
 export function checkingRoleOf({ words }: Command, title = ''): Role | undefined {
@@ -36,6 +41,8 @@ export function checkingRoleOf({ words }: Command, title = ''): Role | undefined
 
 /** What is around a command in CI. */
 export interface Surroundings {
+  /** It is given files or folders of the project. */
+  readsCode: boolean;
   /** That of its step, if it is all that the step runs. */
   title?: string;
   /** The script that spells it out, and whether it is all that this runs. */
@@ -43,21 +50,26 @@ export interface Surroundings {
   isAlone: boolean;
 }
 
-function roleOf(command: Command, { title, script, isAlone }: Surroundings): Role | undefined {
+function roleOf(command: Command, { title = '', script, isAlone, readsCode }: Surroundings): Role | undefined {
   const name = script?.name ?? '';
   const line = command.words.join(' ');
   if (changesSomething.test(line) || changesSomething.test(name)) return undefined;
   const named = isAlone && !/^(?:pre|post)/.test(name) ? roleNamed(name) : undefined;
-  const role = checkingRoleOf(command, title) ?? named;
-  const builds = [name, ...command.words.slice(0, 2)].some((word) => roleNamed(word) === 'build');
-  // A builder may write anywhere, unless it is told where. Whether git tracks that place is asked later.
-  if (builds && (role ?? 'build') !== 'test') return namedOutputs(command).length > 0 ? 'build' : undefined;
+  const role = checkingRoleOf(command, title) ?? named ?? (readsCode && inspects.test(title) ? 'lint' : undefined);
+  if (role !== 'test' && [name, ...command.words.slice(0, 2)].some((word) => roleNamed(word) === 'build'))
+    return undefined;
   // Without such a flag, a formatter rewrites files.
   return /format|fmt/i.test(`${line} ${title} ${name}`) && !reportingFlag.test(line) ? undefined : role;
 }
 
-function isDeclared(program: string, manifests: string): boolean {
-  const code = manifests.replace(/^\s*(?:#|name *=|"name":).*/gm, '');
+export function isDeclared(
+  { words: [program = ''], folder }: Command,
+  manifests: string[],
+  root: ProjectFiles,
+): boolean {
+  if (!/^[\w-]+$/.test(program)) return false;
+  const text = [root, root.below(folder)].map((files) => files.read(...manifests)).join('\n');
+  const code = text.replace(/^\s*(?:#|name *=|"name":).*/gm, '');
   return new RegExp(`(?:^|["'/])${program}(?:-cli)?(?:["'=<>~[]| [=<>~]|$)`, 'm').test(code);
 }
 
@@ -72,10 +84,9 @@ export function checkerShownByCi(
   const isExcluded = [otherRunner, startsOthers, worksOnDatabase, judgesOtherThings].some((kind) => kind.test(program));
   const role = /^[\w-]+$/.test(program) && !isExcluded ? roleOf(command, around) : undefined;
   if (!role) return undefined;
-  const declared = [root, root.below(command.folder)].some((files) => isDeclared(program, files.read(...manifests)));
   // A manifest's script finds the programs of its dependencies, which need not have their packages' names.
   const isInScript = !command.launcher && manifests.some((name) => around.script?.file.endsWith(name));
-  if (!declared && !isInScript) return undefined;
+  if (!isInScript && !isDeclared(command, manifests, root)) return undefined;
   if (checkingSubcommand.test(first) && role !== 'format') return { match: new RegExp(`^${program} ${first}`), role };
   // Its other uses may do anything.
   return { match: new RegExp(`^${command.words.join(' ').replace(/[^\w -]/g, '\\$&')}$`), name: program, role };

@@ -2,7 +2,7 @@
 import { ciFiles, type ProjectFiles } from '../../project-files.ts';
 import { resolveFrom, type ScriptReader } from '../../scripts.ts';
 import type { Catalogs } from '../catalog.ts';
-import { decisiveLines, type Line, linesOf, standsAlone } from '../shell-lines.ts';
+import { decisiveLines, linesOf, standsAlone } from '../shell-lines.ts';
 import { githubLines } from './github.ts';
 import { lefthookLines, preCommitLines } from './hooks.ts';
 import { type CiLine, linesBelow } from './jobs.ts';

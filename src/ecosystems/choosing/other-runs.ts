@@ -1,0 +1,74 @@
+/** Whether a build or a run of tests in CI is one more check, a repeat of a check, or for other work. */
+import { posix } from 'node:path';
+import type { CiLine } from './automation/jobs.ts';
+import type { ToolUse } from './catalog.ts';
+import { covers, picksTests } from './coverage.ts';
+import { isSideFolder, pathWithin } from './project-folders.ts';
+import type { Step } from './steps.ts';
+
+/** Scripts that are for something else than the code. */
+const chore = /commit|(?<![a-z])(?:size|release|licen[sc]es?|outdated|(?:auto)?fix)(?![a-z])/i;
+/** Runs that need more than the code, or that measure and do not judge. */
+const otherWork = /e2e|browser|smoke|bench|perf|visual/i;
+/** What is shown beside the product. */
+const showcase = /\bdocs?\b|example|storybook|demo/i;
+/** The same tests once more on another runtime, and tests against a real service. */
+const variant = /(?<![a-z])(?:bun|deno|edge|workerd?|live|slow|functional|acceptance|system)(?![a-z])/i;
+
+/** What a step picks out of its tools' work. */
+const selectionOf = ({ tools }: Step): string =>
+  tools.flatMap(({ settings, part, targets }) => [settings, part, ...targets]).join(' ');
+
+/** The sources of such work may well be linted. Integration tests are like any others where CI shows that they need nothing. */
+export function isAside(step: Step, { isBare, hasCloud }: CiLine): boolean {
+  const { role, script = '', folder, text, tools } = step;
+  if (isSideFolder(folder) || chore.test(script)) return true;
+  if (role === 'lint' || role === 'format' || role === 'types') return false;
+  const isOtherWork = (name: string): boolean => otherWork.test(name) || (!isBare && /integ/i.test(name));
+  if (isOtherWork(script) || showcase.test(script)) return true;
+  if (role === 'build') return isOtherWork(text) || showcase.test(text);
+  // What a notebook does is not read.
+  if (/\.ipynb| --nb(?:val|make)/.test(text)) return true;
+  // One run over all kinds of tests is judged by its tests.
+  const picksOnlyOthers =
+    tools.some(({ targets }) => targets.every(isOtherWork)) ||
+    tools.some(({ settings, part }) => isOtherWork(`${settings} ${part}`));
+  return (
+    role === 'test' && (hasCloud === true || picksOnlyOthers || isOtherWork(/ -run[= ](\S+)/.exec(text)?.[1] ?? ''))
+  );
+}
+
+export const isMainSuite = ({ tools }: Step): boolean =>
+  !tools.some(
+    (tool) => picksTests(tool) || (tool.role === 'test' && tool.targets.every((path) => showcase.test(path))),
+  );
+
+/** A second run of a builder on the same part is a variant, and so is a second way to build an application. */
+export const isOtherBuild = ({ tools }: Step, used: ToolUse[]): boolean =>
+  tools.some((tool) => {
+    const isAlike = (other: ToolUse): boolean =>
+      other.folder === tool.folder &&
+      other.part === tool.part &&
+      (other.name === tool.name || Boolean(other.readsSources && tool.readsSources));
+    const places = [tool.folder, ...tool.targets, posix.dirname(tool.settings ?? '.')];
+    return tool.role !== 'generate' && !places.some(isSideFolder) && !used.some(isAlike);
+  });
+
+/** Tests that no check runs yet: those of another runner, of other settings or in other folders. */
+export function isOtherSuite(step: Step, line: CiLine, used: ToolUse[]): boolean {
+  if (line.hasDatabase || variant.test(`${step.script} ${selectionOf(step)}`)) return false;
+  return step.tools.some((tool) => {
+    if (tool.role !== 'test' || picksTests(tool)) return false;
+    const reaches = (use: ToolUse): boolean =>
+      use.folder === tool.folder ||
+      use.targets.some((target) => pathWithin(posix.join(use.folder, target), tool.folder) !== undefined);
+    const uses = used.filter((use) => use.name === tool.name && reaches(use));
+    if (uses.length === 0) return step.script !== undefined || line.isBare === true;
+    // It takes the place of a run that lacks its selection.
+    if (uses.some((use) => covers(tool, use) && tool.strictness.length > use.strictness.length)) return true;
+    // A run over everything may take in what the project's own script keeps apart on purpose.
+    const isApart =
+      (tool.settings ?? tool.part) !== undefined || !tool.targets.some((path) => /^(?:\.|src|tests?)$/.test(path));
+    return (isApart || line.isBare === true) && uses.some(({ folder }) => folder === tool.folder);
+  });
+}
