@@ -121,7 +121,7 @@ function written({ checks }: Choices, projects: Project[], root: ProjectFiles): 
       run: (within && project.proposal.finish?.(text, within)) || text,
       runs: [...new Set(commands.map(({ words }) => words.join(' ')))],
       cwd: folder,
-      inputs: staysInside ? inputs.get(project) : undefined,
+      inputs: check.offer.inputs ?? (staysInside ? inputs.get(project) : undefined),
       after: [...new Set(check.after.flatMap((earlier) => names.get(earlier) ?? []))],
       heavy: check.heavy ?? role === 'test',
     };

@@ -175,7 +175,9 @@ export class ScriptReader {
       for (const word of [...words, ...inputFiles])
         named.add(resolveFrom(resolveFrom(start, folder), word.slice(word.indexOf('=') + 1)));
 
-    for (const command of this.commandsOf(text, start)) {
+    // The commands in a function's body are among those of the text.
+    const functions = [...text.matchAll(functionName)].map(([, name, other]) => name ?? other);
+    for (const command of this.commandsOf(text, start).filter(({ path }) => !functions.includes(path))) {
       const isInReach = callers.length < maxDepth && expansion.scripts.length < maxScripts;
       const scripts = isInReach ? this.follow(command) : undefined;
       const before = commands.length;
@@ -193,6 +195,8 @@ export class ScriptReader {
     }
   }
 }
+
+const functionName = /^[ \t]*(?:function +([\w:-]+)|([\w:-]+) *\(\))/gm;
 
 /** The parser lists the commands inside `sh -c` by itself. */
 const isInlineShell = ({ words: [program = '', flag = ''] }: Command): boolean =>

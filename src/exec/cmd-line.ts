@@ -109,9 +109,10 @@ function cmdCommand(node: Command, text: string, place: Place): string {
 }
 
 export function cmdLine(text: string, { cwd, env }: Place): string {
-  // The usual way to fail a check on any output.
-  const [, silent] = /^! ([^|&;]+) \| grep \.$/.exec(text) ?? [];
-  if (silent) return `${cmdLine(silent, { cwd, env })} | findstr . && exit 1 || exit 0`;
+  // The usual way to fail a check on any output. In its second form, a failure of the tool counts as output.
+  const [, silent, guarded] = /^! (?:([^|&;]+)|\(([^|&;]+) \|\| echo failed\)) \| grep \.$/.exec(text) ?? [];
+  const tool = guarded ? `(${cmdLine(guarded, { cwd, env })} || echo failed)` : silent && cmdLine(silent, { cwd, env });
+  if (tool) return `${tool} | findstr . && exit 1 || exit 0`;
   const script = parse(text);
   // A caret is cmd's escape, which this parser would misread.
   if (script.errors?.length || /\^[&|<>]/.test(text)) return text;

@@ -25,6 +25,14 @@ describe('a step that is not accounted for', () => {
     expect(found.runs.join()).not.toMatch(new RegExp(`run lint|${step}`));
   });
 
+  it.each([
+    ['rm -f "$copy"', ['npm run lint']],
+    ['docker stop db', []],
+  ])("is looked for in a shell file's functions and traps: %s", async (last, runs) => {
+    const script = `trap '${last}' EXIT\ncompare() {\n  cmp a "$1"\n}\ncompare b\n`;
+    expect((await detect({ ...npm({ lint: 'sh same.sh' }), 'same.sh': script })).runs).toEqual(runs);
+  });
+
   it('is not pieced together from a recipe with a shebang', async () => {
     const justfile = 'check:\n  #!/bin/bash\n  go() {\n    eval $1\n  }\n  if true; then\n    go "just x"\n  fi\n';
     expect(await detect({ justfile, ...ci('just check') })).toEqual({

@@ -44,6 +44,7 @@ test.each([
   ['./scripts/lint.js', 'node ./scripts/lint.js'],
   ['python3 -m unittest', 'python -m unittest'],
   ['! gofmt -l . | grep .', 'gofmt -l . | findstr . && exit 1 || exit 0'],
+  ['! (gofmt -l . || echo failed) | grep .', '(gofmt -l . || echo failed) | findstr . && exit 1 || exit 0'],
 ])('%s runs in cmd as %s', (given, expected) => expect(cmdLine(given, place)).toBe(expected));
 
 test.each(['./scripts/all.sh', 'bash scripts/all.sh'])('%s runs in the bash that comes with git', (given) => {

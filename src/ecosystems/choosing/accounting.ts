@@ -32,6 +32,7 @@ export class Accounting {
     if (isHelper(name) || catalogs.toolOf(command) || catalogs.isPlain(command)) return undefined;
     // A shell file is among the commands only if it has nothing but helpers.
     if (this.reader.follow(command)) return undefined;
+    if (name === 'trap') return this.onlyChecks(command.words[1] ?? '', command, depth) ? undefined : notKnown;
     if (otherRunner.test(name)) return 'needs a task runner whose tasks init does not read';
     const programs = depth < maxDepth ? this.programsOf(command) : [];
     if (programs.length === 0) return this.writesOnlyIgnored(command) ? undefined : notKnown;
@@ -56,14 +57,16 @@ export class Accounting {
     return this.catalogs.partsOfProgram(posix.normalize(path), folder);
   }
 
+  /** For shell code that a command starts. */
+  private onlyChecks(code: string, { folder }: Command, depth: number): boolean {
+    const { commands } = this.reader.expand(code, folder);
+    return !commands.some((inner) => this.catalogs.hazardOf(inner) ?? this.doubtAbout(inner, depth + 1));
+  }
+
   private doubtAboutProgram(program: Program, command: Command, depth: number): string | undefined {
     const lines = commandsStartedBy(program);
     if (!lines) return 'puts together commands that cannot be read';
-    const unfit = lines.find((line) =>
-      this.reader
-        .expand(line, command.folder)
-        .commands.some((inner) => this.catalogs.hazardOf(inner) ?? this.doubtAbout(inner, depth + 1)),
-    );
+    const unfit = lines.find((line) => !this.onlyChecks(line, command, depth));
     if (unfit) return `runs \`${unfit}\`, which is not known to only check`;
     return doubtAboutWrites(program, command, this.root.paths());
   }

@@ -6,6 +6,8 @@ import { resolveFrom } from '../scripts.ts';
 export interface Line {
   text: string;
   folder: string;
+  /** The globs, from the root, of the files that `{files}` in its text stands for. */
+  inputs?: string[];
 }
 
 /** `$(git ls-files)` works anywhere. `$(CC)` and `$(shell pwd)` are Make's. */
