@@ -48,6 +48,18 @@ describe('the command of a step', () => {
         }),
       },
     ],
+    [
+      'a checkout in a folder',
+      ci({ uses: 'actions/checkout@v4', with: { path: 'main' } }, 'cd main && npx stylelint css'),
+    ],
+    ['a variable that only CI has', ci(`SHA=\${{ github.sha }} npx stylelint css`)],
+    ['a report for machines', ci('npx stylelint css -f json -o report.json')],
+    ['a report that is saved', ci('npx stylelint css --formatter=json > report.json')],
+    ['a here-document', ci('cat > .env <<END\nA=1\nEND\nnpx stylelint css')],
+    ['an export', ci('export A=1 && npx stylelint css')],
+    ['a loop', ci('for folder in css; do npx stylelint $folder; done')],
+    ['a change of folder', ci('pushd web\npopd\nnpx stylelint css')],
+    ["GitLab's includes", { '.gitlab-ci.yml': 'include: /more.yml', 'more.yml': 'a:\n  script: npx stylelint css' }],
     ['a condition', ci('if [ -d css ]; then\n  npx stylelint css\nfi')],
     ['a message on failure', ci('npx stylelint css || (echo "Fix the styles"; exit 1)')],
     ['a copy of the output', ci('npx stylelint css 2>&1 | tee report')],
@@ -71,6 +83,13 @@ describe('the command of a step', () => {
   ])('is no check in %s', async (step) => {
     expect((await runsOf({ ...project(), ...ci(step) })).runs).toEqual([]);
   });
+
+  it.each([`\${{ steps.a.outputs.all_changed_files }}`, '$(git diff --name-only main)', '. --since origin/main'])(
+    'gets the whole tree in place of %s',
+    async (words) => {
+      expect((await runsOf({ ...project(), ...ci(`npx stylelint ${words}`) })).runs).toEqual(['npx stylelint .']);
+    },
+  );
 
   it.each([`npx stylelint $(git ls-files '*.css')`, 'npx --yes oxlint@1.2.0'])('stays as it is: %s', async (step) => {
     expect((await runsOf({ ...project(), ...ci(step) })).runs).toEqual([step]);

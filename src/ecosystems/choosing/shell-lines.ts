@@ -18,13 +18,23 @@ const partOfScript =
 /** Outside its runner a line lacks the runner's variables, and outside its file those that the file sets. */
 export const standsAlone = ({ text }: Line): boolean => !variable.test(text) && !partOfScript.test(text);
 
+const compound = /^(?:if|for|while|case|function|export|source|\.|\{)\s|^[\w-]+ *\(\) *\{| \|\| |<<|&\n/;
+
 /**
- * For an `if`, a loop or a command with `||`: the commands in it whose exit code counts. Those in a pipe or a
+ * For an `if`, a loop, a command with `||` or a block that cannot be split: the commands in it whose exit code counts. Those in a pipe or a
  * substitution are there for their output, and a failure before `|| true` is none.
  */
 export function decisiveLines(line: Line): Line[] {
   const { text } = line;
-  if (!/^(?:if|for|while|case|function|\{)\s|^[\w-]+ *\(\) *\{| \|\| /.test(text)) return [line];
+  const [, name, values, body] = /^for (\w+) in ([\w ./-]+?)\s*[;\n]\s*do\s(.*)\bdone$/s.exec(text) ?? [];
+  if (values && body)
+    return values
+      .split(/ +/)
+      .flatMap((value) =>
+        linesOf({ ...line, text: body.replace(new RegExp(`\\$(?:${name}\\b|\\{${name}\\})`, 'g'), value) }),
+      )
+      .flatMap(decisiveLines);
+  if (!compound.test(text)) return [line];
   const isIgnored = /^\s*(?:\|(?!\|)|\|\|\s*(?:true|:|echo [^;&\n]*$|exit 0))/m;
   return commandsIn(text).flatMap(({ start, end, folder }) =>
     folder === undefined ||
@@ -41,7 +51,8 @@ export function linesOf({ text, folder: start }: Line): Line[] {
   return statementsOf(text.replace(/\s*\\\n\s*/g, ' ')).flatMap((statement): Line[] => {
     const subshell = /^\(([^()]*)\)$/.exec(statement)?.[1];
     if (subshell) return linesOf({ text: subshell, folder });
-    const [, target, rest] = /^cd\s+["']?([\w.][\w./-]*|-)["']?\s*(?:&&\s*(.*))?$/s.exec(statement) ?? [];
+    const [, target, rest] =
+      /^(?:cd|pushd)\s+["']?([\w.][\w./-]*|-)["']?\s*(?:&&\s*(.*))?$/s.exec(statement.replace(/^popd$/, 'cd -')) ?? [];
     if (target) [folder, previous] = [target === '-' ? previous : resolveFrom(folder, target), folder];
     if (target) return rest ? linesOf({ text: rest, folder }) : [];
     return /^set [-+]/.test(statement) ? [] : chainOf(statement).map((step) => ({ text: step, folder }));

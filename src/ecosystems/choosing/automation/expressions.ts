@@ -58,6 +58,17 @@ export function withVariables({ text, folder }: Line, variables: Table): Line {
   return { text: filled, folder: here };
 }
 
+/** For a job that checks the repository out into the folder `top`. */
+export function inCheckout({ text, folder }: Line, top: string): Line {
+  const name = posix.normalize(top).replace(/\/$/, '');
+  if (!/^\w[\w/-]*$/.test(name)) return { text, folder };
+  const start = `(?:\\./)?${name}(?![\\w-])`;
+  return {
+    text: text.replace(new RegExp(`(?<=\\bcd )${start}`), '.'),
+    folder: folder.replace(new RegExp(`^${start}`), '.'),
+  };
+}
+
 const anyExpression = String.raw`["']?[^\s"'$]*(?:\$\{\{(?:(?!\}\}).)*\}\}[^\s"'$]*)+["']?`;
 /** These say how the work is shared out among CI's machines, what it is compared with, or where a report goes. */
 const flagOfCi = new RegExp(

@@ -5,7 +5,7 @@ import { quoted } from '../../scripts.ts';
 import { type Table, tableAt, tablesIn, textsIn } from '../../tables.ts';
 import type { Catalogs } from '../catalog.ts';
 import { linesOf } from '../shell-lines.ts';
-import { inMatrix, inputsFor, withContext, withoutFlagsOfCi, withVariables } from './expressions.ts';
+import { inCheckout, inMatrix, inputsFor, withContext, withoutFlagsOfCi, withVariables } from './expressions.ts';
 import { type CiLine, isSideJob } from './jobs.ts';
 import { browserUser, logsInToCloud, mayHaveServer, namesDatabaseImage, startsDatabase } from './services.ts';
 import { readYaml } from './yaml-files.ts';
@@ -19,6 +19,8 @@ interface Job {
 }
 
 const maxDepth = 3;
+
+const isOptional = (holder: Table): boolean => holder['continue-on-error'] === true || String(holder.if) === 'false';
 
 function eventsOf({ on }: Table): string[] {
   const events = typeof on === 'string' || Array.isArray(on) ? textsIn(on) : Object.keys(tableAt(on));
@@ -35,7 +37,7 @@ function jobsOf(path: string, files: ProjectFiles, caller: Partial<Job> = {}, de
     const job = tableAt(value);
     const matrix = { ...caller.matrix, ...tableAt(job.strategy, 'matrix') };
     const own = { names: [path, key], workflow, job, matrix };
-    if (job['continue-on-error'] === true) return [];
+    if (isOptional(job)) return [];
     const callsOwn = String(job.uses).startsWith('./') && depth < maxDepth;
     return callsOwn ? jobsOf(String(job.uses).slice(2), files, own, depth + 1) : [own];
   });
@@ -103,17 +105,24 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
   const steps = stepsOf(job, files);
   const inBrowser = browserUser(steps);
   const hasService = namesDatabaseImage(stringify(job.services ?? {}));
+  const checkout = steps.find(
+    ({ uses, with: inputs }) => /^actions\/checkout/.test(String(uses)) && !tableAt(inputs).repository,
+  );
+  const [top = '.'] = textsIn(tableAt(checkout?.with).path);
   const folderOf = (holder: Table): unknown => tableAt(holder.defaults, 'run')['working-directory'];
   return steps.flatMap((step, at) => {
     const text = commandOf(step, catalogs);
-    if (text === undefined || step['continue-on-error'] === true) return [];
+    if (text === undefined || isOptional(step)) return [];
     const inputs = tableAt(step.with);
     const folder =
       step['working-directory'] ??
       inputs['working-directory'] ??
       inputs.workdir ??
       (step.uses ? undefined : (folderOf(job) ?? folderOf(workflow)));
-    const line = withVariables({ text, folder: String(folder ?? '.') }, { ...variables, ...tableAt(step.env) });
+    const line = withVariables(inCheckout({ text, folder: String(folder ?? '.') }, top), {
+      ...variables,
+      ...tableAt(step.env),
+    });
     const soFar = steps.slice(0, at + 1);
     const hasDatabase = hasService || soFar.some((each) => startsDatabase(each, files));
     const hasServer = hasDatabase || mayHaveServer(job, soFar, files);

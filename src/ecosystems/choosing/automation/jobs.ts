@@ -33,6 +33,7 @@ export const isSideJob = (name: string): boolean => sideJob.test(name) && !check
 /** The other CI services and lefthook all keep their commands under one of a few keys. */
 export function linesBelow(value: unknown, folder: string): Line[] {
   const own = tableAt(value);
+  if (own.allow_failure === true || own.when === 'manual') return [];
   const here = textsIn(own.root ?? own.working_directory ?? own.workingDirectory).find((path) => /^[\w.]/.test(path));
   return Object.entries(own).flatMap(([key, inner]) => {
     const commands = /^(?:run|script|commands?)$/.test(key) ? textsIn(inner) : [];

@@ -1,8 +1,10 @@
 /** The commands that a repository runs on every change: in its CI, and in its git hooks. */
 import { ciFiles, type ProjectFiles } from '../../project-files.ts';
 import { resolveFrom, type ScriptReader } from '../../scripts.ts';
+import { tableAt, textsIn } from '../../tables.ts';
 import type { Catalogs } from '../catalog.ts';
 import { decisiveLines, linesOf, standsAlone } from '../shell-lines.ts';
+import { forPeople } from './for-people.ts';
 import { githubLines } from './github.ts';
 import { lefthookLines, preCommitLines } from './hooks.ts';
 import { type CiLine, linesBelow } from './jobs.ts';
@@ -27,7 +29,7 @@ export function automationLines(
       .map((line) => ({ ...line, passedOver: line.passedOver ?? obstacleTo(line, files) }));
   const usable = (lines: CiLine[]): CiLine[] => lines.filter(({ passedOver }) => !passedOver);
   const onGithub = githubLines(files, catalogs);
-  const others = ciFiles.flatMap((name) => {
+  const others = [...ciFiles, ...includedFiles(files)].flatMap((name) => {
     // Beside GitHub's workflows, such a file may be long out of use, and cannot show that tests need no database.
     const hasDatabase = namesDatabaseImage(files.read(name)) || usable(onGithub).some((line) => line.hasDatabase);
     const hasServer = hasDatabase || /^ *services:/m.test(files.read(name));
@@ -42,6 +44,13 @@ export function automationLines(
     sessions: usable(single(catalogs.linesInSettings(files))),
   };
 }
+
+/** GitLab's pipeline may be spread over several files. */
+const includedFiles = (files: ProjectFiles): string[] =>
+  ciFiles
+    .flatMap((name) => [readYaml(files, name).include].flat())
+    .flatMap((entry) => textsIn(tableAt(entry).local ?? entry))
+    .map((path) => path.replace(/^\//, ''));
 
 /** A quoted word is no shell code. A longer text may be handed to another shell. */
 const quotedPattern = /(?<=[ =])(?<! -c )(?:'[^'\s]*'|"[^"\s]*")(?= |$)/g;
@@ -68,16 +77,3 @@ function oneTaskEach(line: CiLine): CiLine[] {
     text: `${runner.replace('nx affected', 'nx run-many')} ${task}${flags.replace(' --affected', '')}`,
   }));
 }
-
-/** Without what only colours a tool's report, turns it into annotations, saves or uploads it, and without cleaning first. */
-const forPeople = (text: string): string =>
-  text
-    .replace(
-      /(?: 2>&1)?(?: *\| *tee(?: -a)? \S+| &?>>? *(?:[\w./-]+\.(?:txt|log|out)|"?\$\{?GITHUB_STEP_SUMMARY\S*))(?: 2>&1)?$| 2>&1$/,
-      '',
-    )
-    .replace(/ *\| *\S*cs2pr[^'"]*$/, '')
-    .replace(/ (?:--(?:error-|output-)?format|--report(?:er)?|-f)[= ](?:github(?:-actions)?|checkstyle)(?= |$)/g, '')
-    .replace(/ --(?:shepherd|ansi|colors?(?:[= ]always)?)(?= |$)/g, '')
-    .replace(/(?<=\b(?:mvn|gradle)w?(?: -\S+)*) clean(?= .*\b(?<![-=])[a-z])/, '')
-    .replace(/ --$/, '');

@@ -1,0 +1,25 @@
+/** A command of CI as it suits a developer's machine: with a report on the terminal, and over the whole tree. */
+
+const savedOutput =
+  /(?: 2>&1)?(?: *\| *tee(?: -a)? \S+| &?>>? *(?:[\w./-]+\.(?:txt|log|out)|"?\$\{?GITHUB_STEP_SUMMARY\S*))(?: 2>&1)?$| 2>&1$/;
+const annotations = / *\| *\S*cs2pr[^'"]*$| --(?:shepherd|ansi|colors?(?:[= ]always)?)(?= |$)/g;
+const machineFormat =
+  / (?:--(?:error-|output-)?format(?:ter)?|--report(?:ers?)?|-f)[= ]\S*(?:github(?:-actions)?|checkstyle|json|sarif|junit|xml|gitlab)(?= |$)/g;
+const reportFile = / (?:-o|--output(?:-?[fF]ile)?|>)[= ]?[\w./-]+\.(?:json|sarif|xml|txt)(?= |$)/g;
+const cleaningFirst = /(?<=\b(?:mvn|gradle)w?(?: -\S+)*) clean(?= .*\b(?<![-=])[a-z])/;
+
+/** A turn's changes are not those of a branch. */
+const sinceBranch =
+  / --(?:changedSince|changed|since|new-from-rev|new-from-merge-base|filter)[= ]["']?\S*\borigin\/\S+/g;
+const changedFiles = /(?<= )"?(?:\$\(git diff [^()]*\)|\$\{\{[^}]*(?:changed|modified|_files)[^}]*\}\})"?(?= |$)/g;
+/** Such as the commit's id. A command that is given a secret may need it. */
+const variableOfCi = /(?<=^| )[A-Z_]+="?[^\s$]*\$\{\{(?![^}]*secrets)[^}]*\}\}"? /g;
+
+export function forPeople(command: string): string {
+  const readable = command.replace(machineFormat, '');
+  // Without a format for machines, the file may be what a generator makes.
+  const shown = readable === command ? command : readable.replace(reportFile, '');
+  return [savedOutput, annotations, cleaningFirst, sinceBranch, variableOfCi, / --$/]
+    .reduce((text, pattern) => text.replace(pattern, ''), shown)
+    .replace(changedFiles, '.');
+}
