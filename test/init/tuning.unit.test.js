@@ -40,6 +40,8 @@ test.each([
   ['go vet ./...', { 'a.go': '//go:embed help' }, []],
   ['pytest', { 'pyproject.toml': 'readme = "README.md"' }, [readme, guide]],
   ['pytest', { 'pyproject.toml': 'addopts = "--doctest-glob=*.md"' }, []],
+  ['pytest shop README.rst', {}, []],
+  ['markdownlint .', {}, []],
   ['./verify', {}, []],
   ['tsc --noEmit && grep -r TODO .', {}, []],
 ])('%s in %j can do without %j', async (run, files, unread) => {

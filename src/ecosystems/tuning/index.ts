@@ -53,7 +53,12 @@ class Tuner {
     if (!tools) return check;
 
     const settings = settingsOf(check, site);
-    const unread = unreadFiles(check, tools, settings, site);
+    const unread = unreadFiles(
+      check,
+      expansions.flatMap(({ commands }) => commands),
+      settings,
+      site,
+    );
     const narrowing = expansions.map((expansion) => site.footprints.narrowingOf(check.run, expansion)).find(Boolean);
     const narrows =
       narrowing && !site.files.paths().some((path) => narrowing.isRuledOutBy(path, () => site.files.read(path)));

@@ -49,6 +49,6 @@ export const checkerIn = (command: Command, { catalogs, footprints }: Site): Too
 /** What the check's known tools can do without. Nothing if none is known. */
 export function unreadToday(check: TunedCheck, site: Sources): string[] | undefined {
   const commands = expansionsOf(check, site).flatMap((expansion) => expansion.commands);
-  const tools = commands.flatMap((command) => site.footprints.of(command) ?? []);
-  return tools.length > 0 ? unreadFiles(check, tools, settingsOf(check, site), site) : undefined;
+  const isKnown = commands.some((command) => site.footprints.of(command));
+  return isKnown ? unreadFiles(check, commands, settingsOf(check, site), site) : undefined;
 }

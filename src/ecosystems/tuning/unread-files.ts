@@ -1,7 +1,8 @@
 /** The documents and images that a check's tools do not read, as globs that take them out of its `inputs`. */
 import { posix } from 'node:path';
-import { isCode, namesDocuments, type ToolFootprint } from '../footprints.ts';
+import { isCode, namesDocuments } from '../footprints.ts';
 import { isManifest, isToolSettings } from '../index.ts';
+import type { Command } from '../scripts.ts';
 import type { TunedCheck } from './index.ts';
 import type { Sources } from './site.ts';
 
@@ -9,6 +10,8 @@ const pictures = 'png,jpg,jpeg,gif,webp,ico';
 const documents = '*.{md,rst}';
 const allDocuments = `!**/${documents}`;
 const allImages = `!**/*.{${pictures},svg}`;
+/** `markdownlint`, `--markdown-docs`, `README.rst`, `*.{js,md}` or `--doctest-glob`. */
+const aboutDocuments = /markdown|[.{,](?:mdx?|rst)\b|doctest-glob/i;
 const maxSearchedFiles = 20_000;
 
 /** Whether `init` has written this glob, and so may revise it. */
@@ -61,8 +64,9 @@ function ownDocuments(check: TunedCheck, site: Sources): string[] {
 }
 
 /** In doubt a file counts. `settings` is the text of the project's manifests and tool settings. */
-export function unreadFiles(check: TunedCheck, tools: ToolFootprint[], settings: string, site: Sources): string[] {
-  const kinds = new Set(tools.map(({ reads }) => reads));
+export function unreadFiles(check: TunedCheck, commands: Command[], settings: string, site: Sources): string[] {
+  if (commands.some(({ words }) => aboutDocuments.test(words.join(' ')))) return [];
+  const kinds = new Set(commands.flatMap((command) => site.footprints.of(command)?.reads ?? []));
   if (kinds.size === 1 && kinds.has('code')) return [allDocuments, allImages];
   const readsDocuments =
     kinds.has('text') ||
