@@ -8,8 +8,11 @@ const everyHook = ci('pre-commit run --all-files');
 
 describe('pre-commit in CI', () => {
   it.each([
-    [{ id: 'mypy' }, 'mypy --ignore-missing-imports --scripts-are-modules noxfile.py shop tests'],
-    [{ id: 'mypy', args: ['--strict'], exclude: '(?x)^(\n noxfile.py | # why\n tests/ )' }, 'mypy --strict shop'],
+    [{ id: 'mypy' }, "mypy --ignore-missing-imports --scripts-are-modules . --exclude '^(build/|venv/)'"],
+    [
+      { id: 'mypy', args: ['--strict'], exclude: '(?x)^(\n noxfile.py | # why\n tests/ )' },
+      "mypy --strict . --exclude '^(noxfile\\.py|tests/|build/|venv/)'",
+    ],
     [{ id: 'ruff', args: ['--fix', '--ignore', 'D'] }, 'ruff check --no-fix --ignore D .'],
     [{ id: 'ruff-format', files: '^shop/' }, 'ruff format --check --force-exclude shop'],
     [{ id: 'prettier', types_or: ['markdown'] }, "prettier --check '**/*.md'"],

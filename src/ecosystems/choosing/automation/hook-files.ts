@@ -1,7 +1,9 @@
-/** The files that pre-commit gives a hook, as the few paths that a tool needs to reach them and no others. */
+/** The files that pre-commit gives a hook, as globs that also hold for the files of tomorrow. */
 import { posix } from 'node:path';
-import { quoted } from '../../scripts.ts';
+import { globMatcher } from '../../../config/globs.ts';
 import { type Table, textsIn } from '../../tables.ts';
+
+export type Filter = (path: string) => boolean;
 
 /** The endings of pre-commit's types, where they are not just the type's name. */
 const endingsOfType: Record<string, string[]> = {
@@ -16,7 +18,7 @@ const endingsOfType: Record<string, string[]> = {
   ruby: ['rb'],
 };
 
-export const endingOf = (path: string): string => (posix.extname(path) || `.${posix.basename(path)}`).slice(1);
+const endingOf = (path: string): string => (posix.extname(path) || `.${posix.basename(path)}`).slice(1);
 
 export function hasType(path: string, type: string): boolean {
   if (type === 'file' || type === 'text') return true;
@@ -35,10 +37,10 @@ function patternOf(source: string): RegExp {
   }
 }
 
-/** Those of the paths that a hook, or the config as a whole, lets through. */
-export function pathsFor({ files, exclude, types, types_or, exclude_types }: Table, paths: string[]): string[] {
+/** What a hook, or the config as a whole, lets through. */
+export function filterOf({ files, exclude, types, types_or, exclude_types }: Table): Filter {
   const [wanted, unwanted] = [files, exclude].map((each) => textsIn(each).map(patternOf)[0]);
-  return paths.filter((path) => {
+  return (path) => {
     const is = (type: string): boolean => hasType(path, type);
     return (
       (wanted?.test(path) ?? true) &&
@@ -47,23 +49,60 @@ export function pathsFor({ files, exclude, types, types_or, exclude_types }: Tab
       (textsIn(types_or).length === 0 || textsIn(types_or).some(is)) &&
       !textsIn(exclude_types).some(is)
     );
+  };
+}
+
+/** The globs that match a path, widest first. For `a/b_pb2.py`, their names are `*`, `*.py`, `*_pb2.py`, `b_*.py` and its own. */
+function globsAround(path: string): string[] {
+  const { dir, base, name, ext } = posix.parse(path);
+  const parts = name.split('_');
+  const affixes = parts.length > 1 ? [`*_${parts.at(-1)}${ext}`, `${parts[0]}_*${ext}`] : [];
+  const names = ['*', ...(ext ? [`*${ext}`] : []), ...affixes];
+  const folders = path.split('/').map((_, at, all) => all.slice(0, at).join('/'));
+  return [
+    ...folders.flatMap((folder) => names.map((each) => posix.join(folder, '**', each))),
+    ...names.map((each) => posix.join(dir, each)),
+    `**/${base}`,
+  ];
+}
+
+/** Made-up files that a glob matches. What a filter says of them shows what it means, whichever files there are today. */
+function samplesOf(glob: string, ending: string): string[] {
+  const named = glob.endsWith('*') ? [glob, glob + ending] : [glob];
+  return named.flatMap((each) => ['', 'new/'].map((folder) => each.replace('**/', folder).replace('*', 'new')));
+}
+
+/** Each path as the widest glob that fits, or as itself. */
+function widened(paths: string[], fits: (samples: string[], glob: string) => boolean): string[] {
+  const found = new Set<string>();
+  for (const path of paths) {
+    const globs = globsAround(path);
+    if (globs.some((glob) => found.has(glob))) continue;
+    found.add(globs.find((glob) => fits(samplesOf(glob, posix.extname(path)), glob)) ?? path);
+  }
+  return [...found];
+}
+
+export interface Scope {
+  included: string[];
+  excluded: string[];
+}
+
+/** The globs for those of `paths` that the filter lets through. */
+export function scopeOf(paths: string[], accepts: Filter): Scope {
+  const wanted = paths.filter(accepts);
+  const included = widened(wanted, (samples) => samples.every(accepts));
+  const others = paths.filter(globMatcher(included)).filter((path) => !accepts(path));
+  const excluded = widened(others, (samples, glob) => !samples.some(accepts) && !wanted.some(globMatcher([glob])));
+  const tidy = (globs: string[]): string[] => globs.map((glob) => glob.replace(/\*\*\/\*$/, '**'));
+  return { included: tidy(included), excluded: tidy(excluded) };
+}
+
+/** Globs that differ only in their endings become one, so that it still matches when the last file of one kind goes. */
+export function withEndingsJoined(globs: string[]): string[] {
+  const startOf = (glob: string): string => glob.replace(/(?<=\*\.)\w+$/, '');
+  return [...new Set(globs.map(startOf))].map((start) => {
+    const endings = globs.filter((glob) => startOf(glob) === start).map((glob) => glob.slice(start.length));
+    return start + (endings.length > 1 ? `{${endings.join(',')}}` : endings[0]);
   });
-}
-
-/** The folders around a path, outermost first, and then the path itself. */
-const stepsTo = (path: string): string[] => path.split('/').map((_, at, names) => names.slice(0, at + 1).join('/'));
-
-/** The outermost folders and files below the root that hold all of `wanted` and none of `others`. */
-export function outermost(wanted: string[], others: string[]): string[] {
-  const mixed = new Set(others.flatMap(stepsTo));
-  return [...new Set(wanted.map((path) => stepsTo(path).find((step) => !mixed.has(step)) ?? path))];
-}
-
-/** For the shell: a pattern for a file and the others of its kind beside it, which lasts when files come and go. */
-export function withSiblings(path: string, wanted: string[], others: string[]): string {
-  const patternFor = (each: string): string => posix.join(posix.dirname(each), `*${posix.extname(each)}`);
-  const pattern = patternFor(path);
-  const matches = (each: string): boolean => patternFor(each) === pattern;
-  const fits = /^[\w./-]*\*\.\w+$/.test(pattern) && wanted.filter(matches).length > 1 && !others.some(matches);
-  return fits ? pattern : quoted(path);
 }

@@ -9,16 +9,28 @@ export interface HookTool {
   /** The types of the files that it finds in a folder. Without them, it is given no paths. */
   reads?: string[];
   /**
-   * `folders`: below the root, where it would enter what git ignores. `globs`: as patterns that it expands itself.
-   * `files`: one by one. By default it is given the root.
+   * `folders`: only those below the root, where it would enter what git ignores. `globs`: as patterns that it expands
+   * itself. `files`: one by one. By default it is given any folder.
    */
   takes?: 'folders' | 'globs' | 'files';
-  /** Makes it pass over a path. */
-  skip?: string;
+  /** The arguments that make it pass over these globs, besides what its settings exclude. */
+  skip?(globs: string[]): string[];
   /** Makes its own excludes hold for the paths that it is given. */
   withPaths?: string;
   /** It reads the settings nearest to each file, so it can run in each project of this ecosystem. */
   ecosystem?: string;
+}
+
+const each = (flag: string) => (globs: string[]) => globs.map((glob) => flag + glob);
+
+/** mypy takes a regular expression. Unlike ruff, it enters folders that git ignores. */
+function skipInMypy(globs: string[]): string[] {
+  const patternOf = (glob: string): string =>
+    glob
+      .replaceAll('.', '\\.')
+      .replace(/\*\*$/, '')
+      .replace(/\*\*\/\*?|\*/g, '.*');
+  return ['--exclude', `^(${[...new Set([...globs, 'build/**', 'venv/**'])].map(patternOf).join('|')})`];
 }
 
 const reads = ['python', 'pyi'];
@@ -32,11 +44,12 @@ const named = (ids: string, rest: Partial<HookTool> = {}): HookTool[] =>
   ids.split(' ').map((id) => ({ ids: [id], command: id, ...rest }));
 
 export const hookTools: HookTool[] = [
-  { ids: ['ruff', 'ruff-check'], command: 'ruff check', skip: '--extend-exclude=', ...likeRuff },
-  { ids: ['ruff-format'], command: 'ruff format --check', skip: '--exclude=', ...likeRuff },
-  { ids: ['muff-format'], command: 'muff format --check', skip: '--exclude=', ...likeRuff },
+  { ids: ['ruff', 'ruff-check'], command: 'ruff check', skip: each('--extend-exclude='), ...likeRuff },
+  // Its `--exclude` would replace the project's own.
+  { ids: ['ruff-format'], command: 'ruff format --check', ...likeRuff },
+  { ids: ['muff-format'], command: 'muff format --check', ...likeRuff },
   { ids: ['black', 'black-jupyter'], command: 'black --check', reads, ecosystem },
-  { ids: ['isort'], command: 'isort --check', reads, skip: '--extend-skip=', withPaths: '--filter-files' },
+  { ids: ['isort'], command: 'isort --check', reads, withPaths: '--filter-files' },
   { ids: ['yapf', 'yapf-diff'], command: 'yapf --diff --recursive', reads, takes: 'folders' },
   { ids: ['flake8'], command: 'flake8', reads },
   {
@@ -44,8 +57,7 @@ export const hookTools: HookTool[] = [
     command: 'mypy',
     args: ['--ignore-missing-imports', '--scripts-are-modules'],
     reads,
-    takes: 'folders',
-    skip: '--exclude=',
+    skip: skipInMypy,
   },
   { ids: ['bandit'], command: 'bandit -r', reads, takes: 'folders' },
   { ids: ['ty'], command: 'ty check' },
@@ -54,27 +66,29 @@ export const hookTools: HookTool[] = [
   { ids: ['deptry'], command: 'deptry', args: ['.'] },
   { ids: ['numpydoc-validation'], command: 'numpydoc lint', reads, takes: 'files' },
   { ids: ['sqlfluff-lint'], command: 'sqlfluff lint', reads: ['sql'], takes: 'folders' },
-  ...named('pylint pyright basedpyright pydocstyle pydoclint pycodestyle refurb', { reads, takes: 'folders' }),
+  ...named('pyright basedpyright', { reads }),
+  ...named('pylint pydocstyle pydoclint darglint pycodestyle pyflakes refurb complexipy', { reads, takes: 'folders' }),
+  { ids: ['djlint', 'djlint-django', 'djlint-jinja'], command: 'djlint', reads: ['html'], takes: 'folders' },
   ...named('vulture interrogate actionlint'),
   ...named('doc8 sphinx-lint', { reads: ['rst'], takes: 'folders' }),
 
-  { ids: ['prettier'], command: 'prettier --check', reads: web, takes: 'globs', skip: '!', ...inNode },
-  { ids: ['eslint'], command: 'eslint', reads: scripts, takes: 'globs', skip: '--ignore-pattern=', ...inNode },
-  { ids: ['stylelint'], command: 'stylelint', reads: styles, takes: 'globs', skip: '!', ...inNode },
+  { ids: ['prettier'], command: 'prettier --check', reads: web, takes: 'globs', skip: each('!'), ...inNode },
+  { ids: ['eslint'], command: 'eslint', reads: scripts, takes: 'globs', skip: each('--ignore-pattern='), ...inNode },
+  { ids: ['stylelint'], command: 'stylelint', reads: styles, takes: 'globs', skip: each('!'), ...inNode },
   { ids: ['biome-check'], command: 'biome check', reads: [...scripts, 'json', 'css'], ...inNode },
   { ids: ['biome-ci'], command: 'biome ci', reads: [...scripts, 'json', 'css'], ...inNode },
   { ids: ['markdownlint', 'markdownlint-fix'], command: 'markdownlint', reads: ['markdown'], takes: 'folders' },
-  { ids: ['markdownlint-cli2'], command: 'markdownlint-cli2', reads: ['markdown'], takes: 'globs', skip: '!' },
-  { ids: ['cspell'], command: 'cspell --no-must-find-files --gitignore', reads: ['text'], skip: '--exclude=' },
+  { ids: ['markdownlint-cli2'], command: 'markdownlint-cli2', reads: ['markdown'], takes: 'globs', skip: each('!') },
+  { ids: ['cspell'], command: 'cspell --no-must-find-files --gitignore', reads: ['text'], skip: each('--exclude=') },
 
   { ids: ['golangci-lint', 'golangci-lint-full', 'golangci-lint-mod'], command: 'golangci-lint run' },
   { ids: ['fmt', 'cargo-fmt'], command: 'cargo fmt --all --check' },
   { ids: ['clippy'], command: 'cargo clippy', args: ['--', '-D', 'warnings'] },
 
   { ids: ['codespell'], command: 'codespell', reads: ['text'], takes: 'folders' },
-  { ids: ['typos'], command: 'typos', reads: ['text'], skip: '--exclude=', withPaths: '--force-exclude' },
+  { ids: ['typos'], command: 'typos', reads: ['text'], skip: each('--exclude='), withPaths: '--force-exclude' },
   { ids: ['yamllint'], command: 'yamllint', reads: ['yaml'], takes: 'folders' },
   { ids: ['shellcheck'], command: 'shellcheck', reads: ['shell'], takes: 'files' },
-  { ids: ['shfmt'], command: 'shfmt -d', reads: ['shell'], takes: 'folders' },
+  { ids: ['shfmt'], command: 'shfmt -d', reads: ['shell'], takes: 'files' },
   { ids: ['hadolint'], command: 'hadolint', reads: ['dockerfile'], takes: 'files' },
 ];

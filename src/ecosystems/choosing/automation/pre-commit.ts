@@ -1,4 +1,5 @@
 /** The hooks of pre-commit and prek. A run would let them fix files, so each tool is started by itself. */
+import { posix } from 'node:path';
 import { commandsIn } from '../../../effects/commands.ts';
 import type { ProjectFiles } from '../../project-files.ts';
 import { ecosystems } from '../../registry.ts';
@@ -6,11 +7,11 @@ import { quoted, valuesOfFlag } from '../../scripts.ts';
 import { type Table, tableAt, tablesIn, textsIn, tomlTable } from '../../tables.ts';
 import { projectFolders } from '../project-folders.ts';
 import type { Line } from '../shell-lines.ts';
-import { endingOf, hasType, outermost, pathsFor, withSiblings } from './hook-files.ts';
+import { lineOver } from './hook-arguments.ts';
+import { type Filter, filterOf, hasType, scopeOf } from './hook-files.ts';
 import { type HookTool, hookTools } from './hook-tools.ts';
 import { readYaml } from './yaml-files.ts';
 
-const [fewPaths, maxSkipped, maxPaths] = [6, 12, 40];
 const fixFlag = /^(?:--(?:fix|write|write-changes|in-place|exit-non-zero-on-fix|show-fixes|unsafe-fixes)|-w)$/;
 const flagWithValue = /^(?:-c|--config|--hook-stage|--stage|--from-ref|--to-ref|--color|--skip|--files|-[so])$/;
 
@@ -25,56 +26,26 @@ const manifestsFor = ({ ecosystem }: Partial<HookTool>): readonly string[] =>
 export const hooksOf = (files: ProjectFiles, config = configOf(files)): Table[] =>
   tablesIn(config.repos).flatMap(({ repo, hooks }) => tablesIn(hooks).map((hook) => ({ ...hook, repo })));
 
-/** The arguments with which a tool reads the wanted files and not the others. Nothing if they would be too many. */
-function scopeOf(
-  { takes, skip, withPaths }: Partial<HookTool>,
-  wanted: string[],
-  others: string[],
-): string[] | undefined {
-  const endings = [...new Set(wanted.map(endingOf))];
-  const glob = `**/*.${endings.length > 1 ? `{${endings.join(',')}}` : endings[0]}`;
-  const rivals = takes === 'globs' ? others.filter((path) => endings.includes(endingOf(path))) : others;
-  const tops = outermost(wanted, []);
-  const namesTops = takes === 'folders' && tops.length <= maxPaths;
-  const skipped = outermost(rivals, wanted).filter((path) => !namesTops || tops.includes(path.split('/')[0] ?? ''));
-  const paths = takes === 'files' ? wanted : outermost(wanted, rivals);
-  const canSkip = skip && paths.length > fewPaths && skipped.length < Math.min(paths.length, maxSkipped);
-  if (takes !== 'files' && (rivals.length === 0 || canSkip))
-    return [...(namesTops ? tops : [takes === 'globs' ? glob : '.']), ...skipped.map((path) => skip + path)].map(
-      quoted,
-    );
-  const named = paths.map((path) => {
-    if (wanted.includes(path)) return withSiblings(path, wanted, rivals);
-    return quoted(takes === 'globs' ? `${path}/${glob}` : path);
-  });
-  const unique = [...new Set(named)];
-  return unique.length <= maxPaths ? [...textsIn(withPaths), ...unique] : undefined;
-}
-
 /** The command over the hook's files. Where the root is no project of the tool's kind, it runs in each one below. */
-function overFiles(command: string, tool: Partial<HookTool>, given: string[], files: ProjectFiles): Line[] {
+function overFiles(command: string, tool: Partial<HookTool>, given: Filter, files: ProjectFiles): Line[] {
   const { reads = ['file'] } = tool;
   const manifests = manifestsFor(tool);
   const namesPath = command.split(/[ =]/).some((word) => word && files.find(word));
   const below =
     manifests.length > 0 && !files.find(...manifests) && !namesPath ? projectFolders(files, manifests).slice(1) : [];
-  const isGiven = new Set(given);
   return (below.length > 0 ? below : ['.']).flatMap((folder) => {
-    // turngate's own files are none of the project's, and a tool that reads any text passes over hidden ones.
-    const all = files
+    const isRead = (path: string): boolean => reads.some((type) => hasType(path, type));
+    const isWanted = (path: string): boolean => isRead(path) && given(posix.join(folder, path));
+    const readable = files
       .below(folder)
       .paths()
-      .filter((path) => !(reads.includes('text') ? /^(?:\.|turngate\.json)/ : /^\.turngate\//).test(path));
-    const readable = all.filter((path) => reads.some((type) => hasType(path, type)));
-    const isWanted = (path: string): boolean => isGiven.has(folder === '.' ? path : `${folder}/${path}`);
-    const [wanted, others] = [readable.filter(isWanted), readable.filter((path) => !isWanted(path))];
-    if (wanted.length === 0) return others.length > 0 || tool.takes === 'files' ? [] : { text: `${command} .`, folder };
-    const scope = scopeOf(tool, wanted, others);
-    return scope ? { text: [command, ...scope].join(' '), folder } : [];
+      .filter((path) => isRead(path) && !path.startsWith('.turngate/'));
+    if (readable.some(isWanted)) return lineOver(command, tool, scopeOf(readable, isWanted), folder);
+    return readable.length > 0 || tool.takes === 'files' ? [] : { text: `${command} .`, folder };
   });
 }
 
-function publishedLines(hook: Table, given: string[], files: ProjectFiles): Line[] {
+function publishedLines(hook: Table, given: Filter, files: ProjectFiles): Line[] {
   const tool = hookTools.find(({ ids }) => ids.includes(String(hook.id)));
   if (!tool) return [];
   const [program = '', ...own] = tool.command.split(' ');
@@ -90,7 +61,7 @@ function publishedLines(hook: Table, given: string[], files: ProjectFiles): Line
     : [{ text: command, folder: '.' }];
 }
 
-function localLines(hook: Table, given: string[], files: ProjectFiles): Line[] {
+function localLines(hook: Table, given: Filter, files: ProjectFiles): Line[] {
   const entry = String(hook.entry).trim();
   if (/^(?:pygrep|fail|docker)/.test(String(hook.language))) return [];
   // Inline shell code gets the files as arguments that it seldom reads.
@@ -135,10 +106,12 @@ export function hookLines(files: ProjectFiles, args?: string[], skipped: string[
   const hooks = hooksOf(files, config)
     .filter(runs)
     .sort((a, b) => rank(a) - rank(b));
-  const paths = hooks.length > 0 ? pathsFor(config, files.paths()) : [];
+  const inConfig = filterOf(config);
   return hooks.flatMap((hook) => {
     const isLocal = hook.repo === 'local' && typeof hook.entry === 'string';
-    return (isLocal ? localLines : publishedLines)(hook, pathsFor(hook, paths), files).map((line) => ({
+    const inHook = filterOf(hook);
+    const given: Filter = (path) => inConfig(path) && inHook(path);
+    return (isLocal ? localLines : publishedLines)(hook, given, files).map((line) => ({
       ...line,
       isLocal,
     }));

@@ -60,7 +60,7 @@ export function withRunnersOpened(
     const calls = direct.flat().length > 0 ? direct : behindEach(commandsOf(line));
     const inner = calls
       .flat()
-      .flatMap(({ text, folder }) => opened({ ...line, text, folder, title: undefined }, depth + 1));
+      .flatMap(({ text, folder, inputs }) => opened({ ...line, text, folder, inputs, title: undefined }, depth + 1));
     return calls.length > 0 && calls.every((each) => each.length > 0) ? inner : [line, ...inner];
   };
 
