@@ -11,6 +11,29 @@ const needsMoreOfDjango: HazardInSettings = ({ words }) => {
   return words.some((word) => /^(?:makemigrations|--database)/.test(word)) ? { why: 'reads the database' } : undefined;
 };
 
+const cannotFail: HazardInSettings = ({ words }) =>
+  words.includes('--exit-zero') ? { why: 'cannot fail' } : undefined;
+
+/** These take paths. Others, such as pylint, also take the name of an installed package. */
+const takesOnlyPaths = /^(?:bandit|flake8|black|isort|ruff|mypy|pyright)$/;
+
+/** A command that was not kept up when the package moved into `src`. */
+const namesMovedPackage: HazardInSettings = ({ words: [program = '', ...args] }, files) => {
+  const isOperand = (at: number): boolean => !args[at - 1]?.startsWith('-') || args[at - 1] === '-r';
+  const moved = args.find((word, at) => isOperand(at) && !files.find(word) && files.find(`src/${word}/__init__.py`));
+  return moved && takesOnlyPaths.test(program) ? { why: `needs ${moved}, which does not exist` } : undefined;
+};
+
+/** Their names, with the subcommand that only reports. */
+const linters = [
+  'flake8|flake8p|pflake8|flakeheaven lint|pylint|pyflakes|pycodestyle|pylama|prospector|refurb|fixit lint|cython-lint',
+  'pydocstyle|pydoclint|darglint2?|interrogate|docsig|docstr-coverage|numpydoc lint',
+  'lint-imports|deptry|tach check|fawltydeps|creosote|pip-(?:missing|extra)-reqs|vulture|slotscheck|bandit',
+  'xenon|complexipy|lizard|tryceratops|vermin',
+  'doc8|rstcheck|rst-lint|sphinx-lint|pymarkdown(?:lnt)?(?= .*\\bscan\\b)|sqlfluff lint|curlylint|j2lint|validate-pyproject',
+  'codespell(?!.* (?:-w|--write-changes))|djlint(?!.* --reformat)',
+].join('|');
+
 /** With `-p`, mypy reads one package, whichever paths another run names. */
 const overPaths = /^(?!.* (?:-p|--package)[= ])/;
 
@@ -19,6 +42,8 @@ export const catalog: Catalog = {
   manifests: suite.database?.manifests,
   helpers: [
     /^coverage (?:report|combine|erase|xml|html|json|lcov)\b/,
+    // It prints figures, and never fails.
+    /^radon (?:cc|mi|raw|hal)\b/,
     /^(?:compileall|py_compile|(?:poetry|twine|pip) check)\b/,
   ],
   // uvx and pipx only fill their own cache, which is fine for a known checker that the project starts that way.
@@ -26,7 +51,10 @@ export const catalog: Catalog = {
     /^(?:uvx|uv tool run|pipx run) /.test(launcher) &&
     !catalog.tools.some(({ match }) => match.test(words.join(' '))) &&
     !readSettings(root.below(folder)).requires(words[0] ?? ''),
-  hazardInSettings: (command, files) => needsMoreOfDjango(command, files) ?? runsMarkedTests(command, files),
+  hazardInSettings: (command, files) =>
+    [cannotFail, namesMovedPackage, needsMoreOfDjango, runsMarkedTests]
+      .map((find) => find(command, files))
+      .find(Boolean),
   commandsInSettings: sessionCommands,
   linesBehind,
   tools: [
@@ -39,7 +67,7 @@ export const catalog: Catalog = {
     { match: /^(?:black|isort|blue|pyink|hatch fmt)/, role: 'format', fixing: reportOnly },
     {
       match:
-        /^(?:(?:yapf|autopep8|autoflake|docformatter|mdformat|pyproject-fmt)(?= .*--(?:check|diff))|u(?:sort|fmt) (?:check|diff))/,
+        /^(?:(?:yapf|autopep8|autoflake|docformatter|mdformat|pyproject-fmt|toml-sort|pycln|ssort|docstrfmt|blacken-docs|darker|snakefmt)(?= .*--(?:check|diff))|u(?:sort|fmt) (?:check|diff))/,
       role: 'format',
     },
     { match: /^(?:(?:python[\d.]* \S*)?manage\.py|django-admin) check/, name: 'django-check', role: 'lint' },
@@ -48,11 +76,7 @@ export const catalog: Catalog = {
       name: 'migrations',
       role: 'lint',
     },
-    {
-      match:
-        /^(?:flake8|pylint|pyflakes|pycodestyle|pydocstyle|bandit|lint-imports|deptry|vulture|pydoclint|interrogate|refurb|slotscheck|sqlfluff lint|fixit lint|tach check|pylama|prospector|xenon|darglint|codespell(?!.* (?:-w|--write-changes))|djlint(?!.* --reformat)|cython-lint|doc8|rstcheck|sphinx-lint|numpydoc lint|validate-pyproject)/,
-      role: 'lint',
-    },
+    { match: new RegExp(`^(?:${linters})`), role: 'lint' },
     { match: /^mypy(?!\.)/, role: 'types', stricter: [overPaths, / --strict(?: |$)/, / --check-untyped-defs/] },
     {
       match:
@@ -60,7 +84,7 @@ export const catalog: Catalog = {
       role: 'types',
     },
     {
-      match: /^(?:py\.?test|unittest|nose2|nosetests|green|(?:python[\d.]* \S*)?manage\.py test)/,
+      match: /^(?:py\.?test|unittest|nose2|nosetests|green|(?:(?:python[\d.]* \S*)?manage\.py|django(?:-admin)?) test)/,
       name: 'pytest',
       stricter: [/ -m .*\bnot /, / --(?:ignore|deselect)/],
       role: 'test',

@@ -1,4 +1,5 @@
 /** Gives a command that was found in a Python project the form that it has as a check. */
+import { chainOf } from '../../effects/commands.ts';
 import { withVariables } from '../test-environment.ts';
 import { catalog } from './catalog.ts';
 import { virtualEnvironments } from './index.ts';
@@ -7,6 +8,8 @@ import type { PythonSettings } from './settings.ts';
 /** pytest's flags that write a report or stop at the first failure. */
 const reportOrStop =
   / (?:--(?:cov-(?:report|config|context|fail-under|precision)|junit-?xml|maxfail)[= ]\S*|--cov-(?:append|branch|reset)|--cov(?:=\S+| [^-]\S*)?|-x|--exitfirst)(?= |$)/g;
+
+const djangoTests = /\b(?:manage\.py|django(?:-admin)?) test(?= |$)/;
 
 /** Makes a tool report everything, and neither write nor install anything. */
 function reporting(step: string, settings: PythonSettings): string {
@@ -20,19 +23,37 @@ function reporting(step: string, settings: PythonSettings): string {
     const installs = /true/i.test(String(settings.of('mypy')?.install_types));
     return installs ? `${plain} --no-install-types --interactive` : plain;
   }
+  // A test database that an interrupted run has left would lead to a question.
+  if (djangoTests.test(step) && !/ --no-?input/.test(step)) return step.replace(djangoTests, '$& --noinput');
   if (!/(?:^| )pytest(?: |$)/.test(step)) return step;
   // One broken test file, or -x in the settings, would otherwise hide every other failure.
   const stopsEarly = /[\s"']-x|--exitfirst|--maxfail/.test(JSON.stringify(settings.of('pytest') ?? {}));
   return `${step.replace(reportOrStop, '')} --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
 }
 
+/** `--with 'django~=4.2'`: one row of CI's matrix, where the project has a version of its own. */
+const pinnedPackage = / --with[= ]["']?([\w.-]+)[~=<>]\S*/g;
+
+/** `coverage run` with its own options, up to the module or the file that it starts. It may be a module itself. */
+const underCoverage =
+  /( -\w*m )?\bcoverage run(?: (?:--(?:source|rcfile|omit|include) \S+|-[ap]|--\S+))*(?= -m | \S+\.py\b)/;
+const withoutCoverage = (step: string): string =>
+  step.replace(underCoverage, (_, asModule) => (asModule ? '' : 'python'));
+/** CI's name for a conda environment need not be the person's, so the active one is used. */
+const condaRun = /^(?:conda|(?:micro)?mamba) run (?:(?:-[np]|--name|--prefix) \S+ |-\S+ )*/;
+const coverageReport = /\bcoverage (?:report|combine|erase|xml|html|json|lcov)\b/;
+
 /** Another version of Python would replace the person's environment, and a plain run may rewrite the lockfile. */
-function inOwnEnvironment(step: string, runner: string): string {
+function inOwnEnvironment(step: string, runner: string, settings: PythonSettings): string {
   if (step.startsWith('pixi run ') && !/ --(?:frozen|locked)/.test(step)) return step.replace('run', 'run --frozen');
   const [, flags, command] =
     /^uv run((?: (?:(?:-p|--(?:python|extra|(?:only-|no-)?group|with|package)) \S+|-\S+))*)( .*)/.exec(step) ?? [];
   if (flags === undefined) return step;
-  const kept = flags.replace(/ (?:(?:-p|--python)[= ]\S+|--exact|--upgrade|-U)(?= |$)/g, '');
+  const kept = flags
+    .replace(/ (?:(?:-p|--python)[= ]\S+|--exact|--upgrade|-U)(?= |$)/g, '')
+    .replace(pinnedPackage, (flag, name) =>
+      settings.requires(name.toLowerCase()) && !settings.onlyIn(name) ? '' : flag,
+    );
   const freezes = runner.includes('--frozen') && !/--(?:frozen|locked|no-sync)/.test(kept);
   return `uv run${freezes ? ' --frozen' : ''}${kept}${command}`;
 }
@@ -41,9 +62,9 @@ function inOwnEnvironment(step: string, runner: string): string {
 export const runnerFor = (command: string, runner: string, settings: PythonSettings): string =>
   settings.onlyIn(command.split(' ')[0] ?? '') ? '' : runner;
 
-export function finishStep(found: string, runner: string, settings: PythonSettings): string {
+function finishStep(found: string, runner: string, settings: PythonSettings): string {
   const [variables = ''] = /^(?:\w+=[\w./:-]* )+/.exec(found) ?? [];
-  const step = inOwnEnvironment(found.slice(variables.length), runner);
+  const step = inOwnEnvironment(withoutCoverage(found.slice(variables.length).replace(condaRun, '')), runner, settings);
   if (/^(?:make|just|task|mise) /.test(step)) {
     // A target's own `uv run` takes no flag from here, and would rewrite the lockfile.
     if (runner.startsWith('uv ')) return withVariables({ UV_FROZEN: '1' }, found);
@@ -57,5 +78,18 @@ export function finishStep(found: string, runner: string, settings: PythonSettin
   if (!isTool) return variables + reporting(step, settings);
   // An environment on Windows has no `python3`.
   const command = runner ? bare.replace(/^python3 /, 'python ') : bare;
-  return variables + reporting(runnerFor(bare, runner, settings) + command, settings);
+  const check = variables + reporting(runnerFor(bare, runner, settings) + command, settings);
+  const { djangoSettings } = settings;
+  const lacksSettings =
+    /\b(?:pytest|django(?:-admin)? test)\b/.test(check) && !/DJANGO_SETTINGS|--ds|--settings/.test(check);
+  return djangoSettings && lacksSettings
+    ? withVariables({ DJANGO_SETTINGS_MODULE: djangoSettings, PYTHONPATH: '.' }, check)
+    : check;
+}
+
+/** Tests run without measuring their coverage, which is slow and writes files. So there is none to report. */
+export function finish(command: string, runner: string, settings: PythonSettings): string {
+  const steps = chainOf(command);
+  const kept = steps.filter((step) => !coverageReport.test(step));
+  return (kept.length > 0 ? kept : steps).map((step) => finishStep(step, runner, settings)).join(' && ');
 }

@@ -1,15 +1,28 @@
-import { chainOf } from '../../effects/commands.ts';
+import { commandsIn } from '../../effects/commands.ts';
 import type { Chosen } from '../choosing/chooser.ts';
 import { projectFolders } from '../choosing/project-folders.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { finishStep, runnerFor } from './commands.ts';
+import { finish, runnerFor } from './commands.ts';
 import { pythonEnvironment } from './environment.ts';
 import { manifests, virtualEnvironments } from './index.ts';
+import { withoutOuterRepeats } from './repeats.ts';
 import { type PythonSettings, readSettings } from './settings.ts';
 
 const TEST_FOLDERS = ['tests', 'test', '.'];
 const isPython = (path: string): boolean => /\.pyi?$/.test(path);
+
+/** Some templates keep the tools' settings in `config`, where no tool looks by itself. */
+const settingsApart: Record<string, [file: string, flags: string]> = {
+  ruff: ['config/ruff.toml', '--config'],
+  mypy: ['config/mypy.ini', '--config-file'],
+  pytest: ['config/pytest.ini', '--rootdir . -c'],
+};
+
+function withSettingsFile(run: string, files: ProjectFiles): string {
+  const [file, flags] = settingsApart[run.split(' ')[0] ?? ''] ?? [];
+  return file && files.find(file) ? `${run} ${flags} ${file}` : run;
+}
 
 /** What is usual for the tools that the project has. Its own commands for them go first. */
 function usualChecks(files: ProjectFiles, settings: PythonSettings): DetectedCheck[] {
@@ -19,7 +32,10 @@ function usualChecks(files: ProjectFiles, settings: PythonSettings): DetectedChe
   const scripts = files.list('scripts').map((name) => `scripts/${name}`);
   const tasks = JSON.stringify(['poe', 'pdm', 'hatch', 'tox', 'taskipy'].map(settings.of));
   const elsewhere =
-    `${files.read('ruff.toml', '.ruff.toml', ...scripts)}\n${files.automation()}`.replace(/#.*/g, '') + tasks;
+    `${files.read('ruff.toml', '.ruff.toml', 'config/ruff.toml', ...scripts)}\n${files.automation()}`.replace(
+      /#.*/g,
+      '',
+    ) + tasks;
   const ruffFormats = ruff && (settings.of('ruff')?.format || /ruff[ -]format|^\[format\]/m.test(elsewhere));
   const pyright = settings.requires('basedpyright') ? 'basedpyright' : 'pyright';
   const commands = {
@@ -38,8 +54,12 @@ function usualChecks(files: ProjectFiles, settings: PythonSettings): DetectedChe
   // A project has one formatter, and a type checker without settings may be there for an editor.
   const givesWay = (name: string, run: string): boolean =>
     name === 'format' ? ruff && uses('black') : name === 'types' && !settings.of(run.split(' ')[0] ?? '');
+  // The project has chosen not to be held to a linter that it runs with `--exit-zero`.
+  const isAdvice = (run: string): boolean => new RegExp(`\\b${run.split(' ')[0]} .*--exit-zero`).test(elsewhere);
   return Object.entries(commands).flatMap(([name, run]) =>
-    run ? { name, run, unless: givesWay(name, run) ? 'tool-or-role' : 'tool' } : [],
+    run && !(name === 'lint' && isAdvice(run))
+      ? { name, run: withSettingsFile(run, files), unless: givesWay(name, run) ? 'tool-or-role' : 'tool' }
+      : [],
   );
 }
 
@@ -52,15 +72,18 @@ function isProject(files: ProjectFiles): boolean {
   return Boolean(isSetUp) && files.paths().some(isPython) && projectFolders(files, manifests).length === 1;
 }
 
-/** The programs that the checks need and the machine lacks. */
-function notesOnMissing(files: ProjectFiles, tools: string[], runner: string, settings: PythonSettings): string[] {
-  return (runner ? [runner.split(' ')[0] ?? '', ...tools.filter(settings.onlyIn)] : tools)
+/** For the programs that the checks start and the machine lacks. `own` are those that are known to be Python's. */
+function notesOnMissing(files: ProjectFiles, programs: string[], own: string[], settings: PythonSettings): string[] {
+  return [...new Set(programs)]
     .filter((program) => !files.hasProgram(program))
-    .map((program) =>
-      settings.onlyIn(program)
-        ? `${program} is only in ${settings.onlyIn(program)}'s own environment. Add it to the project's dependencies, or its checks cannot run.`
-        : `${program} is neither on PATH nor in .venv. Install it, or the checks that need it cannot run.`,
-    );
+    .flatMap((program) => {
+      const holder = settings.onlyIn(program);
+      if (holder)
+        return `${program} is only in ${holder}'s own environment. Add it to the project's dependencies, or its checks cannot run.`;
+      return own.includes(program)
+        ? `${program} is neither on PATH nor in .venv. Install it, or the checks that need it cannot run.`
+        : [];
+    });
 }
 
 export const detect: Detect = (files) => {
@@ -72,22 +95,23 @@ export const detect: Detect = (files) => {
   );
   const { label, runner, setup } = pythonEnvironment(files, settings.requirements, tools);
   const hasExtension = settings.of('maturin') && checks.some(({ name }) => name === 'test');
+  const notes = hasExtension ? ['The Python tests use the Rust code as `maturin develop` last built it.'] : [];
   return {
     label,
     checks,
     formatter: (chosen) => formatterFor(chosen, runner, settings),
-    notes: [
-      ...notesOnMissing(files, tools, runner, settings),
-      ...(hasExtension ? ['The Python tests use the Rust code as `maturin develop` last built it.'] : []),
-    ],
+    notes,
     setup,
     covers: (folder) =>
       checks.length > 0 &&
       !files.below(folder).find('uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', ...virtualEnvironments),
-    finish: (command) =>
-      chainOf(command)
-        .map((step) => finishStep(step, runner, settings))
-        .join(' && '),
+    arrange: (own, chooser) => {
+      chooser.checks = withoutOuterRepeats(chooser.checks, files);
+      const here = chooser.checks.filter((check) => own.includes(check) || check.folder === files.folder);
+      const programs = here.flatMap(({ text }) => commandsIn(finish(text, runner, settings))[0]?.words[0] ?? []);
+      notes.unshift(...notesOnMissing(files, programs, [runner.split(' ')[0] ?? '', ...tools], settings));
+    },
+    finish: (command) => finish(command, runner, settings),
   };
 };
 
@@ -101,10 +125,14 @@ function formatterFor(checks: Chosen[], runner: string, settings: PythonSettings
     [];
   // Both format a file that is given by name even if the settings exclude it, unless they are forced not to.
   const flags = name === 'black' ? `--quiet${blackExcludes(settings)}` : '--force-exclude';
+  // Where a check gets the tool from uvx, the project need not have it.
+  const fetched = checks
+    .map(({ text }) => new RegExp(`^uvx ${name.replace(' ', '(?:@\\S+)? ')}(?= |$)`).exec(text)?.[0])
+    .find(Boolean);
   return {
     name,
     extensions: ['py', 'pyi'],
-    format: `${runnerFor(name, runner, settings)}${name} ${flags}${style.join('')} {file}`,
+    format: `${fetched ?? runnerFor(name, runner, settings) + name} ${flags}${style.join('')} {file}`,
   };
 }
 

@@ -4,7 +4,7 @@ import { quoted, type ScriptSupport } from '../scripts.ts';
 import { taskSteps } from './tasks.ts';
 
 const flagWithValue =
-  /^--(?:with(?:-editable|-requirements)?|spec|environment|group|only-group|no-group|extra|package|project|directory|python|env-file|from)$|^-[pew]$/;
+  /^--(?:with(?:-editable|-requirements)?|spec|environment|group|only-group|no-group|extra|package|project|directory|python|env-file|from|name|prefix)$|^-[penw]$/;
 
 export const unwrap: ScriptSupport['unwrap'] = ([program = '', verb, ...rest]) => {
   if (/^python[\d.]*$/.test(program)) return /^-[IBu]*m$/.test(verb ?? '') ? rest : afterOptions(verb, rest);
@@ -13,7 +13,9 @@ export const unwrap: ScriptSupport['unwrap'] = ([program = '', verb, ...rest]) =
   if (program === 'coverage' && verb === 'run' && rest.includes('-m')) return rest.slice(rest.indexOf('-m') + 1);
   if (program === 'coverage' && verb === 'run') return ['python', ...rest];
   if (program === 'poetry' && verb === 'poe') return [verb, ...rest];
-  return verb === 'run' && /^(?:uv|poetry|pipenv|rye|pipx)$/.test(program) ? afterFlags(rest) : undefined;
+  return verb === 'run' && /^(?:uv|poetry|pipenv|rye|pipx|conda|mamba|micromamba)$/.test(program)
+    ? afterFlags(rest)
+    : undefined;
 };
 
 /** The module of `python -W error -m pytest`. */

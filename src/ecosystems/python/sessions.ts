@@ -27,8 +27,10 @@ function wordsAfter(flag: RegExp, words: string[]): string[] {
 }
 
 /** A name may have a variable of CI in it, and the Python version or the parameters of nox after it. */
-function isNamed({ name }: Session, asked: string): boolean {
+function isNamed({ name, isDefault }: Session, asked: string): boolean {
   const [start = '', rest] = asked.replace(/\(.*/, '').split('$');
+  // A name that is computed as a whole is one of the usual ones.
+  if (start === '') return isDefault;
   return rest === undefined
     ? [start, start.replace(/-(?:pypy|[\d.]+).*/, '')].includes(name)
     : `${name}-`.startsWith(start);
@@ -66,13 +68,19 @@ export function linesBehind({ words, variables = {} }: Command, files: ProjectFi
       ...valuesOfFlag(args, /^(?:-e|--env)$/),
       ...args.flatMap((word) => /^-e(\w.*)/.exec(word)?.[1] ?? []),
       variables.TOXENV ?? '',
-    ].flatMap(namesIn);
+    ].flatMap((list) => namesIn(list.replace(/\$\(.*/s, '$COMPUTED')));
     const sessions = toxSessions(
       files,
       names.filter((name) => !name.includes('$')),
       posargs.map(quoted).join(' '),
     );
-    return linesOf(chosen(sessions, names, wordsAfter(/^-[mf]$/, args)));
+    return linesOf(
+      chosen(
+        sessions,
+        names,
+        wordsAfter(/^-[mf]$/, args).filter((tag) => !tag.includes('$')),
+      ),
+    );
   }
   if (program === 'nox') {
     const names = [...wordsAfter(/^(?:-[rR]?[se]|--sessions?)$/, args), ...namesIn(variables.NOXSESSION ?? '')];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { hooksOf } from '../choosing/automation/pre-commit.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
-import { type Table, tableAt } from '../tables.ts';
+import { type Table, tableAt, textsIn } from '../tables.ts';
 import { iniSections } from './ini.ts';
 
 const isTable = (value: unknown): value is Table => typeof value === 'object' && value !== null;
@@ -15,6 +15,8 @@ export interface PythonSettings {
   requires(tool: string): boolean;
   /** pre-commit or tox, if only that brings the tool, in an environment of its own. */
   onlyIn(tool: string): string | undefined;
+  /** The module of Django's settings for tests, if only CI or tox names it. */
+  djangoSettings: string | undefined;
   /** A tool's table in pyproject.toml, or its section in an INI file. */
   of(tool: string): Table | undefined;
 }
@@ -42,7 +44,7 @@ function dependenciesIn(value: unknown, isList = false): string[] {
 }
 
 /** Other extras are features for the package's users, such as a plug-in for flake8. */
-const forDevelopers = /dev|test|lint|typ|check|qa|quality|style|format|^ci$/;
+const forDevelopers = /dev|test|lint|typ|check|qa|quality|complexity|style|format|^ci$/;
 
 function withoutFeatures(manifest: Table): Table {
   const extras = Object.entries(tableAt(manifest, 'project', 'optional-dependencies'));
@@ -50,7 +52,16 @@ function withoutFeatures(manifest: Table): Table {
   return { ...manifest, project: { ...tableAt(manifest.project), 'optional-dependencies': kept } };
 }
 
+/** Such a hook looks after a lockfile. People have their package manager all the same. */
+const managerHook = /^(?:uv|poetry|pdm)-/;
+
 const packageIn = (requirement: string): string => /^\s*([\w.-]*)/.exec(requirement)?.[1]?.toLowerCase() ?? '';
+
+/** Only settings that are named for tests, and that the project has. */
+function djangoSettingsInCi(files: ProjectFiles): string | undefined {
+  const [, module = ''] = /DJANGO_SETTINGS_MODULE["']? *[:=] *["']?([\w.]*test[\w.]*)/.exec(files.automation()) ?? [];
+  return module && files.find(`${module.replaceAll('.', '/')}.py`) ? module : undefined;
+}
 
 export function readSettings(files: ProjectFiles): PythonSettings {
   const requirements = [
@@ -72,11 +83,16 @@ export function readSettings(files: ProjectFiles): PythonSettings {
   const names = [
     ...dependenciesIn(withoutFeatures(manifest)),
     ...files.read(...requirements, 'Pipfile').split('\n'),
+    ...files.read('environment.yml', 'environment.yaml').split(/^ *- /m).slice(1),
     ...listedUnder(/require/),
     ...quoted.map(([, name = '']) => name),
   ].map(packageIn);
   const brought = {
-    'pre-commit': hooksOf(files).flatMap(({ id, language }) => (language === 'system' ? [] : String(id))),
+    'pre-commit': hooksOf(files)
+      .filter(({ id }) => !managerHook.test(String(id)))
+      .flatMap(({ id, language, args }) =>
+        language === 'system' || textsIn(args).includes('--exit-zero') ? [] : String(id),
+      ),
     // A line may start with the environments that it is for.
     tox: listedUnder(/ deps$/).map((line) => packageIn(line.replace(/^\s*[\w,!{}-]+: /, ''))),
   };
@@ -85,8 +101,12 @@ export function readSettings(files: ProjectFiles): PythonSettings {
     all.some((name) => name === tool || (name.startsWith(`${tool}-`) && !/^mypy-(?:ext|boto|proto)/.test(name)));
   const isLocked = (tool: string): boolean =>
     files.read('uv.lock', 'poetry.lock', 'pdm.lock').includes(`name = "${tool}"`);
+  const namesDjangoSettings = /DJANGO_SETTINGS_MODULE|--ds\b/.test(
+    JSON.stringify([tools.pytest, ini.pytest, ini['tool:pytest']]),
+  );
   return {
     requirements,
+    djangoSettings: namesDjangoSettings ? undefined : djangoSettingsInCi(files),
     // A project that formats with ruff need not lint with it.
     requires: (tool) =>
       has(
@@ -99,7 +119,9 @@ export function readSettings(files: ProjectFiles): PythonSettings {
         tool,
       ),
     onlyIn: (tool) =>
-      has(names, tool) || isLocked(tool) ? undefined : Object.entries(brought).find(([, all]) => has(all, tool))?.[0],
+      has(names, tool) || names.includes(`pytest-${tool}`) || isLocked(tool)
+        ? undefined
+        : Object.entries(brought).find(([, all]) => has(all, tool))?.[0],
     of: (tool) => [tools[tool], ini[tool], ini[`tool:${tool}`]].find(isTable),
   };
 }

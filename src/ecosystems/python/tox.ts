@@ -75,7 +75,7 @@ export function toxSessions(files: ProjectFiles, asked: string[], posargs: strin
       .replace(/\{env_?bin_?dir\}\/|\{tox_?(?:ini_?dir|root)\}(?:\/|\{\/\})/g, '')
       .replace(/\{tox_?(?:ini_?dir|root)\}/g, '.')
       .replaceAll('{/}', '/')
-      .replace(/\{env:\w+:([^{}]*)\}|\{tty:[^{}]*\}/g, '$1')
+      .replace(/\{env:\w+(?::([^{}]*))?\}|\{tty:[^{}]*\}/g, '$1')
       // Such a flag names a report or an interpreter in tox's own folders.
       .replace(/ --[\w-]+[= ]["']?[\w:]*\{(?:env|tox_?work|work|temp)\w*\}[^\s}]*/g, '')
       .replace(/\{posargs(?::([^{}]*))?\}|\[\]/g, (_, usual = '') => posargs || usual)
