@@ -1,6 +1,5 @@
 /** The files that pre-commit gives a hook, as globs that also hold for the files of tomorrow. */
 import { posix } from 'node:path';
-import { globMatcher } from '../../../config/globs.ts';
 import { type Table, textsIn } from '../../tables.ts';
 
 export type Filter = (path: string) => boolean;
@@ -92,8 +91,9 @@ export interface Scope {
 export function scopeOf(paths: string[], accepts: Filter): Scope {
   const wanted = paths.filter(accepts);
   const included = widened(wanted, (samples) => samples.every(accepts));
-  const others = paths.filter(globMatcher(included)).filter((path) => !accepts(path));
-  const excluded = widened(others, (samples, glob) => !samples.some(accepts) && !wanted.some(globMatcher([glob])));
+  const others = paths.filter((path) => !accepts(path) && globsAround(path).some((glob) => included.includes(glob)));
+  const aroundWanted = new Set(wanted.flatMap(globsAround));
+  const excluded = widened(others, (samples, glob) => !samples.some(accepts) && !aroundWanted.has(glob));
   const tidy = (globs: string[]): string[] => globs.map((glob) => glob.replace(/\*\*\/\*$/, '**'));
   return { included: tidy(included), excluded: tidy(excluded) };
 }
