@@ -67,6 +67,11 @@ describe('a selection of tests', () => {
     expect((await detect(files)).runs).toEqual([`pytest ${goesOn}`]);
   });
 
+  it('gives way to a job that runs all of them with nothing beside it', async () => {
+    const files = { ...python(), ...ci('pytest -m "not slow"', 'pytest --color yes') };
+    expect((await detect(files)).runs).toEqual([`pytest ${goesOn}`]);
+  });
+
   it('replaces a target that lacks it', async () => {
     const files = { ...python(), Makefile: 'test:\n\tpytest\n', ...ci('pytest -m "not slow"') };
     expect((await detect(files)).runs).toEqual([`pytest -m "not slow" ${goesOn}`]);
@@ -118,6 +123,14 @@ it("follows a just recipe's prerequisite that has arguments", async () => {
 it('does not take a script for one of the parts that it runs', async () => {
   const scripts = { lint: "concurrently 'npm:lint:*'", 'lint:code': 'eslint .', 'lint:css': 'stylelint a.css' };
   expect((await detect(npm(scripts))).runs).toEqual(['npm run lint:code', 'npm run lint:css']);
+});
+
+it('takes a shell file apart behind the runner of an environment', async () => {
+  const files = { 'pyproject.toml': '', 'lint.sh': 'mypy app\nflake8 app\n', ...ci('uv run bash lint.sh') };
+  expect((await detect(files)).runs).toEqual([
+    expect.stringMatching(/flake8 app$/),
+    expect.stringMatching(/mypy app$/),
+  ]);
 });
 
 it('reads short flags that are written together', async () => {

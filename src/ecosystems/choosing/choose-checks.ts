@@ -12,7 +12,7 @@ import { notesOnBrokenCi } from './automation/yaml-files.ts';
 import { loadCatalogs, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
-import { isAside, isMainSuite, isOtherBuild, isOtherSuite } from './other-runs.ts';
+import { isAside, isMainSuite, isOtherBuild, isOtherSuite, isPartOfWhole } from './other-runs.ts';
 import { notesOnActions, notesOnOmissions, notesOnPassedOver } from './passed-over.ts';
 import { addPreparations } from './preparations.ts';
 import { pathWithin } from './project-folders.ts';
@@ -146,12 +146,18 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   for (const project of projects) choice.takeProposed(project, (check) => !isGuess(check));
   const inside = ci.flatMap((line) => linesInside(line, reader).map((inner) => ({ ...line, ...inner })));
   const required = [...ci, ...inside];
+  const bare = required
+    .filter(({ isBare }) => isBare)
+    .flatMap((line) => steps.split(line, undefined).steps.flatMap(({ tools }) => tools));
   const takeRequired = (isWanted: (step: Step, line: CiLine) => boolean): void => {
     for (const line of required)
       chooser.take({
         ...line,
         isRequired: true,
-        only: (step) => isWanted(step, line) && choice.addsSomething(step, line),
+        only: (step) =>
+          isWanted(step, line) &&
+          !(step.role === 'test' && isPartOfWhole(step, bare)) &&
+          choice.addsSomething(step, line),
       });
   };
   // A job for a few test files or for examples, or one beside a server, comes after those that may run the whole suite.

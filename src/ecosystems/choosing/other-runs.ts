@@ -38,6 +38,11 @@ export function isAside(step: Step, { isBare, hasCloud }: CiLine): boolean {
   );
 }
 
+/** Whether it leaves out tests which a bare job of CI shows to need nothing. */
+export const isPartOfWhole = ({ tools, text }: Step, bare: ToolUse[]): boolean =>
+  / --(?:ignore|deselect)| -m .*\bnot /.test(text) &&
+  tools.every((tool) => bare.some((use) => use.strictness.length === 0 && covers(use, { ...tool, strictness: [] })));
+
 export const isMainSuite = ({ tools }: Step): boolean =>
   !tools.some(
     (tool) => picksTests(tool) || (tool.role === 'test' && tool.targets.every((path) => showcase.test(path))),

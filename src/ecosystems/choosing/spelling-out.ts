@@ -48,14 +48,16 @@ export function spellOut(
   reader: ScriptReader,
   runsUnfit: (line: Line) => boolean,
 ): Line[] | undefined {
-  const [variables] = /^(?:\w+=[\w.:/-]* )+/.exec(text) ?? [];
-  if (variables) {
-    const lines = spellOut({ text: text.slice(variables.length), folder }, unfitFolders, reader, runsUnfit);
-    const takesThem = lines?.every((line) => standsAlone(line) && !/[|;&(]/.test(line.text));
-    return takesThem ? lines?.map((line) => ({ ...line, text: variables + line.text })) : undefined;
-  }
   const [command, ...others] = reader.commandsOf(text, folder);
-  // Wrappers before the call would be lost.
+  // Variables and an environment, as in `uv run bash lint.sh`, apply to each line.
+  const environment = command?.isWrapped ? /^\w+ run (?:--[\w=-]+ )*(?=(?:ba)?sh |\.?\/?[\w/-]+\.sh\b)/ : undefined;
+  const [prefix] = /^(?:\w+=[\w.:/-]* )+/.exec(text) ?? environment?.exec(text) ?? [];
+  if (prefix) {
+    const lines = spellOut({ text: text.slice(prefix.length), folder }, unfitFolders, reader, runsUnfit);
+    const takesThem = lines?.every((line) => standsAlone(line) && !/[|;&(]/.test(line.text));
+    return takesThem ? lines?.map((line) => ({ ...line, text: prefix + line.text })) : undefined;
+  }
+  // Other wrappers before the call would be lost.
   const scripts = command && others.length === 0 && text.startsWith(command.path) && reader.follow(command);
   if (!scripts) return undefined;
   if (scripts.some(({ isWholeFile }) => isWholeFile))
