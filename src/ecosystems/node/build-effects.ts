@@ -37,7 +37,18 @@ function migratesWithNuxtHub(files: ProjectFiles): boolean {
   return hasDatabase && !/applyMigrationsDuringBuild: *false/.test(settings);
 }
 
+/** The code between the two `---` lines of an Astro page or component, which runs when the page is built. */
+const frontMatter = /^---\n[\s\S]*?\n---/;
+const requestsPublicAddress = /\bfetch\(\s*["'`]https:|\bawait octokit\./;
+
+function fetchesForPages(files: ProjectFiles): boolean {
+  if (/\boutput: *["']server/.test(settingsOf(files))) return false;
+  const pages = files.paths().filter((path) => path.endsWith('.astro'));
+  return pages.some((path) => requestsPublicAddress.test(frontMatter.exec(files.read(path))?.[0] ?? ''));
+}
+
 const effects: Effect[] = [
+  { why: 'fetches data for its pages from the network', builder: /^astro build/, applies: fetchesForPages },
   {
     why: "applies NuxtHub's migrations to a database",
     builder: /^nux[ti] (?:build|generate)/,

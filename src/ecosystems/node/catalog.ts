@@ -11,6 +11,15 @@ import { declaredVersions, readManifest } from './manifest.ts';
 import { findsNoTests } from './no-tests.ts';
 import { aloneFlag, plainTargets } from './nx-targets.ts';
 import { outputsOf } from './outputs.ts';
+import {
+  applicationBuilders,
+  eslintFronts,
+  nodeTestRunner,
+  oneOf,
+  otherBuilders,
+  otherLinters,
+  otherTestRunners,
+} from './programs.ts';
 import { suite } from './suite.ts';
 import { hasPrettierHook } from './tools.ts';
 
@@ -21,6 +30,12 @@ const namesSettings = / (?:-p|--project)[= ](?!(?:\.\/?)?(?:tsconfig\.json)?(?: 
 const namesTestSettings = / (?:-c|--config)[= ](?:\.\/)?(?!(?:vite|vitest|jest)\.config\.\w+(?: |$))(\S+)/;
 
 const failsOnWarnings = / --(?:max-warnings[= ]0|deny-warnings|error-on-warnings|fail-on-warnings)/;
+
+/** A front such as `next lint` reads only some folders, so ESLint itself finds more. */
+const eslint: Omit<Tool, 'match'> = { name: 'eslint', role: 'lint', stricter: [failsOnWarnings, /^eslint/] };
+
+/** With this flag, alone or as in `-qfo`, remark writes each file anew. */
+const remarkOutput = /--output|-[qf]*o[qf]*/;
 
 /** The hook brings its own Prettier, which a check can do without only if the project has one too. */
 const prettierHook = (files: ProjectFiles): string[] =>
@@ -58,7 +73,7 @@ export const catalog: Catalog = {
   manifests: ['package.json'],
   downloadsItself,
   helpers: [
-    /^(?:rimraf|del|del-cli|premove|cpy|cpx|ncp|copyfiles|mkdirp|make-dir|shx|tsc-alias|(?:c8|nyc) (?:report|check-coverage)|node (?:-c|--check))(?: |$)/,
+    /^(?:rimraf|del|del-cli|premove|lb-clean|cpy|cpx|ncp|copyfiles|mkdirp|make-dir|shx|tsc-alias|(?:c8|nyc) (?:report|check-coverage)|node (?:-c|--check))(?: |$)/,
     // They turn sources into a file that they are told, or into a folder of their own.
     /^(?:tailwindcss|postcss|sass|lessc|lightningcss|cleancss|terser|uglifyjs|csso|stylus|html-minifier(?:-terser)?|tsc-esm-fix|dts-bundle-generator|tsconfig-replace-paths|resolve-tspaths|pagefind|mjml)(?: |$)/,
   ],
@@ -69,13 +84,9 @@ export const catalog: Catalog = {
     { match: generators, role: 'generate' },
     ...generatorTools,
     ...nxExecutors,
-    {
-      match: /^(?:eslint(?:_d)?|(?:next|ng|expo|vue-cli-service) lint)/,
-      name: 'eslint',
-      stricter: [failsOnWarnings],
-      role: 'lint',
-      fixing: { drop: fixFlags },
-    },
+    { ...eslint, match: oneOf(['eslint(?:_d)?'], eslintFronts), fixing: { drop: fixFlags } },
+    { ...eslint, match: /^vue-cli-service lint/, fixing: { drop: fixFlags, add: '--no-fix' } },
+    { match: /^remark(?= .*(?:--frail|-q?f))/, role: 'lint', fixing: { drop: remarkOutput, add: '--frail' } },
     { match: /^biome format/, name: 'biome format', role: 'format', fixing: { drop: fixFlags } },
     {
       match: /^(?:biome (?:check|ci|lint)|ultracite (?:check|lint))/,
@@ -85,40 +96,36 @@ export const catalog: Catalog = {
       fixing: { drop: fixFlags },
     },
     {
-      match:
-        /^(?:oxlint|xo|standardx|(?:semi|ts-|neo)?standard|sass-lint|pug-lint|coffeelint|tsr(?!.* --write)|dpdm|stylelint|tslint|jshint|markdownlint(?:-cli2)?|knip|cspell|sherif|depcruise|(?:gts|vp) (?:lint|check)|manypkg check|syncpack (?:lint|list-mismatches)|ls-lint|ember-template-lint|lit-analyzer|textlint|secretlint|htmlhint|html-validate|depcheck|rslint|solhint|remark(?= .*--frail)|npmPkgJsonLint|lockfile-lint|ts-prune|ts-unused-exports|jscpd|editorconfig-checker|spectral lint|redocly lint|buf lint|madge(?= .*--circular)|typedoc(?= .*--emit[= ]none))/,
+      match: oneOf(otherLinters),
       stricter: [failsOnWarnings, / --type-aware/],
       role: 'lint',
       fixing: { drop: fixFlags },
     },
     { match: /^(?:publint|attw|size-limit|es-check)/, role: 'check', needsBuild: true },
+    { match: /^(?:lb-prettier(?= .*-l$)|elm-format(?= .*--validate))/, role: 'format' },
     { match: /^(?:prettier|oxfmt)/, role: 'format', fixing: { drop: /--write|-w/, add: '--check' } },
     { match: /^(?:dprint|nx format:check|sort-package-json)/, role: 'format' },
-    { match: /^(?:nx sync:check|(?:graphql-codegen|wrangler types)(?= .*--check))/, role: 'check' },
+    {
+      match: /^(?:nx sync:check|(?:graphql-codegen|wrangler types|eslint-doc-generator)(?= .*--check))/,
+      role: 'check',
+    },
     { match: /^(?:(?:vue-)?tsc|tsgo)(?= .*--noEmit)/, name: 'tsc', role: 'types', namesSettings },
     { match: /^(?:(?:vue-)?tsc|tsgo)/, name: 'tsc', role: 'types', emits: true, namesSettings },
     { match: /^nux[ti] typecheck/, name: 'tsc', role: 'types' },
     {
-      match: /^(?:svelte-check(?:-rs|-native)?|svelte-fast-check|astro check|tsd|tstyche|flow|glint|type-coverage)/,
+      match:
+        /^(?:svelte-check(?:-rs|-native)?|svelte-fast-check|ember-tsc|kcd-scripts typecheck|astro check|tsd|tstyche|flow|glint|type-coverage)/,
       role: 'types',
     },
     {
-      match: /^(?:vite|next|nux[ti]|astro|react-router|remix|electron-vite|rsbuild)(?: --\S+)* (?:build|generate)/,
+      match: oneOf(applicationBuilders),
       role: 'build',
       readsSources: true,
     },
-    {
-      match:
-        /^(?:rollup|rolldown|webpack|rspack|esbuild|tsup(?:-node)?|tsdown|tshy|unbuild|obuild|bunchee|microbundle|pkgroll|babel|swc|svelte-package|zshy|mkdist|bunup|nuxt-module-build(?=$| -)|ng-packagr|tspc|browserify|buble|sucrase|(?:nuxt-module-build|storybook|rspress|vuepress|father|waku|vike|kcd-scripts|ncc|bun|vp|rslib|bob|tsdx|dts|stencil|ember|wxt|plasmo|vinxi|nitro|nitropack|craco|react-app-rewired|rescript|umi|vite-ssg|qwik|preconstruct|nest|ng|parcel|gatsby|react-scripts|vue-cli-service|docusaurus|vitepress) build)/,
-      role: 'build',
-    },
-    { match: /^(?:node|tsx)(?= (?:.* )?--test(?: |$))/, name: 'node --test', role: 'test' },
+    { match: oneOf(otherBuilders), role: 'build' },
+    { match: oneOf([nodeTestRunner]), name: 'node --test', role: 'test' },
     { match: /^(?:vitest|jest)/, role: 'test', namesSettings: namesTestSettings },
-    {
-      match:
-        /^(?:_?mocha|rstest|poku|ava|tape?|uvu|borp|jasmine|qunit|lab|(?:bun|ng|react-scripts|react-app-rewired|craco|tsdx|vp) test)/,
-      role: 'test',
-    },
+    { match: oneOf(otherTestRunners), role: 'test' },
   ],
   hazards: {
     'watches for changes': [
@@ -132,6 +139,7 @@ export const catalog: Catalog = {
     'starts a server': [
       /^firebase emulators:/,
       /^vite(?!.* (?:build|optimize)\b)(?: |$)/,
+      /^(?:eleventy|quasar|hexo) (?:.*--serve|dev|server)\b/,
       /^(?:serve|http-server|live-server|webpack-dev-server|start-storybook|browser-sync|start-server-and-test|start-test|wait-on)(?: |$)/,
       /^(?:next|nuxt|nuxi|astro|remix|react-router|gatsby|ng|webpack|storybook|wrangler|vitepress|docusaurus|react-scripts|react-app-rewired|craco|nitro|expo|nest|vue-cli-service|parcel|supabase) (?:dev|develop|start|serve|preview)\b/,
     ],
@@ -139,7 +147,7 @@ export const catalog: Catalog = {
       /^(?:electron-builder|electron-forge (?:make|package)|(?:tauri|eas) build|vsce package)\b/,
     ],
     'drives a browser': [
-      /^(?:playwright(?:-test)?|cypress|karma|wdio|nightwatch|testcafe|testem|protractor|wtr|web-test-runner|test-storybook|chromatic|lhci|backstop|detox|maestro|vscode-test|ng e2e|ember test|electron-mocha|airtap|zuul|mochify|browsertest|aegir test|wasm-pack test)(?: |$)/,
+      /^(?:playwright(?:-test)?|cypress|karma|wdio|nightwatch|testcafe|testem|protractor|wtr|web-test-runner|test-storybook|chromatic|lhci|backstop|detox|maestro|vscode-test|ng e2e|ember test|electron-mocha|airtap|zuul|mochify|browsertest|aegir test(?! (?:-t|--target) node(?: --cov)?$)|wasm-pack test)(?: |$)/,
       /^vitest .*(?:--browser(?!\S*=false)|--project[= ](?:browser|storybook|e2e))/,
     ],
     'rewrites files': [
@@ -149,6 +157,8 @@ export const catalog: Catalog = {
       /^(?:(?:dprint|deno|vp) fmt|oxfmt|sort-package-json|pretty-quick)\b(?!.* (?:--check|--list-different|--diff))/,
       /^(?:lint-staged|nano-staged|automd|doctoc|next-sitemap|(?:gts|ultracite|manypkg|syncpack) (?:fix|format)|nx format(?::write)?(?: |$))/,
       /^vue-cli-service lint(?!.*--no-fix)/,
+      new RegExp(`^remark .*(?<= )(?:${remarkOutput.source})(?: -|$)`),
+      /^(?:jest-it-up|wp-scripts format)\b/,
     ],
     'installs or downloads something': [
       /^(?:npm|pnpm|yarn|bun) (?:i|ci|install|add|update|dedupe|link|audit)(?: |$)/,

@@ -1,5 +1,6 @@
 import { join, posix } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
+import { plural } from '../../platform/wording.ts';
 import type { Chosen } from '../choosing/chooser.ts';
 import type { Detect, DetectedCheck } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
@@ -14,6 +15,7 @@ import { findPackages } from './packages.ts';
 import { repeatedChecks } from './repeats.ts';
 import { scriptNames } from './roles.ts';
 import { formatterOf, hasPrettierHook, toolChecks } from './tools.ts';
+import { checksBehindUnread } from './unread-checks.ts';
 import { workflowSetup } from './workflow-setup.ts';
 
 const doesNothing = (script: unknown): boolean => /^(?:(?:echo|exit)\b[^&;|]*(?:&&|;|$)\s*)*$/.test(String(script));
@@ -42,13 +44,17 @@ export const detect: Detect = async (files) => {
   if (!manifest) throw unreadableManifest(files);
   const commandFor = await packageCommandsFor(files, manifest);
   const packages = findPackages(files.root);
-  const checks = [...scriptChecks(files, manifest, packages, commandFor), ...toolChecks(files, manifest, packages)];
+  const checks = [
+    ...scriptChecks(files, manifest, packages, commandFor),
+    ...checksBehindUnread(files, manifest, commandFor),
+    ...toolChecks(files, manifest, packages),
+  ];
   const uninstalled = Object.keys(declaredVersions(manifest)).length > 0 && !files.find('node_modules', '.pnp.cjs');
   const isInstalledApart = (folder: string): boolean =>
     Boolean(files.below(folder).find('node_modules', ...(node.lockfiles ?? [])));
   const where = files.folder === '.' ? '' : ` in ${files.folder}`;
   return {
-    label: `${commandFor.manager}${packages.length > 0 ? ` workspace with ${packages.length} packages` : ''}`,
+    label: `${commandFor.manager}${packages.length > 0 ? ` workspace with ${plural(packages.length, 'package')}` : ''}`,
     checks,
     formatter: (chosen) => formatterOf(files, manifest, commandFor, chosen),
     notes: [

@@ -1,5 +1,6 @@
 import type { Footprint } from '../footprints.ts';
 import { narrowings } from './narrowings.ts';
+import { applicationBuilders, nodeTestRunner, oneOf, otherBuilders, otherTestRunners } from './programs.ts';
 
 export const footprint: Footprint = {
   tools: [
@@ -22,8 +23,7 @@ export const footprint: Footprint = {
       early: 'copy',
     },
     {
-      match:
-        /^(?:(?:vite|next|nux[ti]|astro|react-router|remix|rsbuild|rslib|nest|bun|ncc|vitepress|vuepress|docusaurus|vue-cli-service|react-scripts|ng|parcel|storybook|wxt) build|rollup|rolldown|webpack|rspack|esbuild|tsup|tsdown|unbuild|obuild|bunchee|pkgroll|babel|swc|svelte-package|tsc-alias)(?: |$)/,
+      match: oneOf(applicationBuilders, otherBuilders, ['tsc-alias']),
       reads: 'any',
       early: 'copy',
     },
@@ -34,7 +34,7 @@ export const footprint: Footprint = {
       early: 'copy',
     },
     {
-      match: /^(?:vitest|jest|_?mocha|ava|tape|uvu|bun test|(?:node|tsx) (?:.* )?--test)(?: |$)/,
+      match: oneOf(['vitest', 'jest', nodeTestRunner], otherTestRunners),
       reads: 'any',
       early: 'copy',
       tests: true,

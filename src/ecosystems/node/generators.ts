@@ -1,6 +1,7 @@
 /** The tools that write code from a project's own files, and where they write it. */
 import { spawnSync } from 'node:child_process';
 import { join, posix } from 'node:path';
+import picomatch from 'picomatch/posix';
 import { commandsIn } from '../../effects/commands.ts';
 import { gitProgram } from '../../platform/git.ts';
 import type { HazardInSettings, Tool } from '../choosing/catalog.ts';
@@ -16,6 +17,8 @@ interface Generator {
   match: RegExp;
   /** Where it writes unless a flag such as `--out-dir` says so. Empty if that cannot be told. */
   outputs(call: Call, files: ProjectFiles): string[];
+  /** It puts a .gitignore into the folder that it writes. */
+  ignoresOutput?: boolean;
   /** The names of its settings files. */
   settings?: RegExp;
   /** How it is started in a project that leaves it to a plug-in of its bundler or its framework. */
@@ -25,9 +28,12 @@ interface Generator {
 const settingsText = (files: ProjectFiles, names: RegExp): string =>
   files.read(...files.list('.').filter((name) => names.test(name)));
 
-/** The text after `key:` in settings of any syntax. */
+/** The text after `key:` in settings of any syntax. The key is a pattern. */
 const setting = (files: ProjectFiles, names: RegExp, key: string): string | undefined =>
   new RegExp(`\\b${key}["']?: *["']([^"']+)`).exec(settingsText(files, names))?.[1];
+
+/** The key `output`, or this key of the object that it holds. */
+const outputOrIts = (key: string): string => `output(?:["']?: *\\{[^}]*?\\b${key})?`;
 
 const operands = ({ words }: Call, from: number): string[] =>
   words.filter((word, at) => at >= from && !word.startsWith('-') && !/^-[^=]*$/.test(words[at - 1] ?? ''));
@@ -41,6 +47,19 @@ const writesTo = (names: RegExp, key: string, usual?: string): Pick<Generator, '
   outputs: (_, files) => [setting(files, names, key) ?? usual ?? []].flat(),
 });
 
+/** It writes a file beside each of these sources. */
+const writesBeside =
+  (source: RegExp, ending: string): Generator['outputs'] =>
+  (_, files) =>
+    files.paths().flatMap((path) => (source.test(path) ? path.replace(source, ending) : []));
+
+function linemodOutputs(call: Call, files: ProjectFiles): string[] {
+  const [extension] = valuesOfFlag(call.words, /^(?:-e|--extension)$/);
+  const sources = files.paths().filter((path) => picomatch.isMatch(path, operands(call, 1)));
+  return sources.map((path) => path.replace(/\w+$/, extension ?? '$&'));
+}
+
+const hardhatSettings = /^hardhat\.config\./;
 const codegenSettings = /^(?:codegen|graphql\.config)\.\w+$|^\.graphqlrc/;
 /** GraphQL Code Generator's outputs are the keys that look like paths. */
 const pathKey = /^\s*["']?([\w.@-]*\/[\w./@-]*|[\w.-]+\.(?:tsx?|json|graphql))["']?:/gm;
@@ -49,6 +68,7 @@ const generators: Generator[] = [
   {
     match: /^paraglide-js compile/,
     outputs: writes('src/paraglide'),
+    ignoresOutput: true,
     usually: {
       dependency: '@inlang/paraglide-js',
       command(files) {
@@ -61,7 +81,11 @@ const generators: Generator[] = [
   { match: /^typechain/, outputs: writes('types/ethers-contracts') },
   {
     match: /^hardhat (?:typechain|compile)/,
-    ...writesTo(/^hardhat\.config\./, 'outDir', 'typechain-types'),
+    settings: hardhatSettings,
+    outputs: (_, files) =>
+      /typechain|hardhat-toolbox"/.test(files.read('package.json'))
+        ? [setting(files, hardhatSettings, 'outDir') ?? 'typechain-types']
+        : ['artifacts'],
     usually: { dependency: 'typechain', command: (files) => files.find('hardhat.config.ts') && 'hardhat compile' },
   },
   {
@@ -74,10 +98,29 @@ const generators: Generator[] = [
     match: /^wrangler types(?!.* --check)/,
     outputs: (call) => [operands(call, 2)[0] ?? 'worker-configuration.d.ts'],
   },
-  { match: /^wasm-pack build/, outputs: (call) => [posix.join(operands(call, 2)[0] ?? '.', wasmFolder(call))] },
+  {
+    match: /^wasm-pack build/,
+    ignoresOutput: true,
+    outputs: (call) => [posix.join(operands(call, 2)[0] ?? '.', wasmFolder(call))],
+  },
   { match: /^drizzle-kit export/, outputs: writes() },
-  { match: /^(?:openapi-typescript|json2ts|peggy|nearleyc)/, outputs: writes() },
-  { match: /^openapi-ts/, ...writesTo(/^openapi-ts\.config\./, '(?:output|path)') },
+  {
+    match: /^(?:openapi-typescript|json2ts|peggy|pegjs|nearleyc|jison|pbjs|pbts|package-extract)/,
+    outputs: writes(),
+  },
+  { match: /^genversion(?!.* --check-only)/, outputs: ({ words }) => words.slice(1).slice(-1) },
+  { match: /^linemod/, outputs: linemodOutputs },
+  { match: /^(?:type-css-modules|tcm)/, outputs: writesBeside(/\.css$/, '$&.d.ts') },
+  { match: /^typed-scss-modules/, outputs: writesBeside(/\.scss$/, '$&.d.ts') },
+  { match: /^ohm generateBundles/, outputs: writesBeside(/\.ohm$/, '$&-bundle.js') },
+  { match: /^lingui compile(?= .*--typescript)/, outputs: writesBeside(/\.po$/, '.ts') },
+  { match: /^lingui compile(?!.*--typescript)/, outputs: writesBeside(/\.po$/, '.js') },
+  {
+    match: /^relay-compiler(?!.* --validate)/,
+    ...writesTo(/^(?:relay\.config\.|package\.json)/, 'artifactDirectory', 'src/__generated__'),
+  },
+  { match: /^orval/, ...writesTo(/^orval\.config\./, outputOrIts('target')) },
+  { match: /^openapi-ts/, ...writesTo(/^openapi-ts\.config\./, outputOrIts('path')) },
   { match: /^(?:panda codegen|panda$)/, ...writesTo(/^panda\.config\./, 'outdir', 'styled-system') },
   { match: /^payload generate:types/, outputs: writes('src/payload-types.ts', 'payload-types.ts') },
   { match: /^fumadocs-mdx/, outputs: writes('.source') },
@@ -108,43 +151,66 @@ function isTracked(path: string, files: ProjectFiles): boolean {
 }
 
 /** A rule for folders matches a missing one only through a path inside it. Outside git, nothing speaks against a path. */
-const isIgnored = (path: string, files: ProjectFiles): boolean =>
-  spawnSync(gitProgram(), ['check-ignore', '--', path, `${path}/x`], { cwd: files.root }).status !== 1;
+function firstNotIgnored(paths: string[], files: ProjectFiles): string | undefined {
+  const input = paths.flatMap((path) => [path, `${path}/x`]).join('\0');
+  const options = { cwd: files.root, input, encoding: 'utf8' } as const;
+  const { status, stdout } = spawnSync(gitProgram(), ['check-ignore', '-z', '--stdin'], options);
+  if (status !== 0 && status !== 1) return undefined;
+  const ignored = stdout.split('\0');
+  return paths.find((path) => !ignored.includes(path) && !ignored.includes(`${path}/x`));
+}
 
-const readsAddress = /(?:--endpoint[= ]| |(?:schema|input)["']?:\s*[-[{]?\s*["'`]?)https?:\/\//;
+const readsAddress = /(?:--endpoint[= ]| |(?:schema|input|target)["']?:\s*[-[{]?\s*["'`]?)https?:\/\//;
 
-export const unfitGenerator: HazardInSettings = (command, files) => {
-  const generator = generatorOf(command);
-  if (!generator) return undefined;
-  const outputs = outputsOf(generator, command, files);
+/** A generator is fit only if its output is known and git ignores all of it. */
+function faultOf(generator: Generator, call: Call, files: ProjectFiles): string | undefined {
+  const outputs = outputsOf(generator, call, files);
   const tracked = outputs.find((path) => isTracked(path, files));
-  if (tracked) return { why: `would write the committed ${tracked} anew` };
+  if (tracked) return `would write the committed ${tracked} anew`;
   const settings = generator.settings
     ? settingsText(files, generator.settings).replace(/(?:^|\s)(?:\/\/|#).*/g, '')
     : '';
-  if (readsAddress.test(`${command.words.join(' ')}\n${settings}`)) return { why: 'uses the network' };
-  return outputs.length === 0 && !/^drizzle-kit/.test(command.words[0] ?? '')
-    ? { why: 'writes to a path that cannot be told' }
-    : undefined;
+  if (readsAddress.test(`${call.words.join(' ')}\n${settings}`)) return 'uses the network';
+  if (outputs.length === 0) return call.words[0] === 'drizzle-kit' ? undefined : 'writes to a path that cannot be told';
+  const visible = !generator.ignoresOutput && firstNotIgnored(outputs, files);
+  return visible ? `writes ${visible}, which git does not ignore` : undefined;
+}
+
+export const unfitGenerator: HazardInSettings = (command, files) => {
+  const generator = generatorOf(command);
+  const why = generator && faultOf(generator, command, files);
+  return why ? { why } : undefined;
 };
 
-/** The commands that make code which a fresh clone of this package lacks: those in its scripts, or else the usual ones. */
-export function neededGenerators(files: ProjectFiles): string[] {
-  const manifest = readManifest(files.root);
-  const inScripts = Object.values(manifest?.scripts ?? {})
-    .flatMap((script) => commandsIn(String(script)))
+/** The commands of these lines that run once, in the lines' own folder, and need no variable. */
+const plainCalls = (lines: string[]): string[][] =>
+  lines
+    .flatMap((line) => commandsIn(line))
     .filter(
       ({ folder = '.', outputFiles, words }) => folder === '.' && !outputFiles?.length && !/[$`]/.test(`${words}`),
     )
     .map(({ words }) => unwrapOnce(words) ?? words)
     .filter((words) => !words.some((word) => /^(?:-w|--watch|--stub|dev)$/.test(word)));
+
+/** What follows the package manager in a step of CI, as in `run: pnpm hardhat compile`. */
+const launchedInCi = /(?<=\b(?:npx|bunx|pnpm|yarn)(?: exec)? )\w[\w ./=-]*$/gm;
+
+/** The commands that make code which a fresh clone of this package lacks: those in its scripts, in CI, or the usual ones. */
+export function neededGenerators(files: ProjectFiles): string[] {
+  const manifest = readManifest(files.root);
+  const scripts = Object.values(manifest?.scripts ?? {}).map(String);
+  const inScripts = plainCalls(scripts);
+  // A pattern that the script leaves to the shell stays unquoted.
+  const spelled = (word: string): string =>
+    word.includes('*') && scripts.some((script) => script.split(' ').includes(word)) ? word : quoted(word);
   return generators.flatMap((generator) => {
     const { usually } = generator;
     const usual = usually && usually.dependency in declaredVersions(manifest) ? usually.command(files) : undefined;
-    const words =
-      inScripts.find((each) => generatorOf({ words: each }) === generator) ?? commandsIn(usual ?? '')[0]?.words;
+    const elsewhere = usual ? plainCalls([...(files.automation().match(launchedInCi) ?? []), usual]) : [];
+    const words = [...inScripts, ...elsewhere].find((each) => generatorOf({ words: each }) === generator);
     const outputs = words ? outputsOf(generator, { words }, files) : [];
-    const isMissing = outputs.length > 0 && outputs.every((path) => !isTracked(path, files) && isIgnored(path, files));
-    return words && isMissing ? words.map(quoted).join(' ') : [];
+    const isMissing =
+      outputs.length > 0 && !outputs.some((path) => isTracked(path, files)) && !firstNotIgnored(outputs, files);
+    return words && isMissing ? words.map(spelled).join(' ') : [];
   });
 }

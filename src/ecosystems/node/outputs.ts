@@ -7,10 +7,18 @@ import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 import { compilerSettingsOf } from './compiler-settings.ts';
 import { parseManifest } from './manifest.ts';
 import { outputsOfExecutor } from './nx-targets.ts';
+import { entryPointBuilders, oneOf } from './programs.ts';
 
 const usualFolders: Record<string, string[]> = {
   'react-scripts': ['build'],
   docusaurus: ['build'],
+  'wp-scripts': ['build'],
+  'build-adapter': ['build'],
+  'expo-module': ['build'],
+  asc: ['build'],
+  eleventy: ['_site'],
+  encore: ['public/build'],
+  hexo: ['public'],
   next: [],
   nuxt: [],
   nuxi: [],
@@ -22,6 +30,7 @@ const outputKeys: Record<string, string> = {
   rspack: 'path',
   next: 'distDir',
   vite: 'outDir',
+  eleventy: 'output',
 };
 
 /** Without a folder for its output, the compiler writes beside the sources. */
@@ -47,7 +56,7 @@ function emptiesFolder(bundler: string, folder: string, settings: string): boole
 
 function bundled(command: Command, files: ProjectFiles): string[] {
   const [bundler = ''] = command.words;
-  const usual = files.list('.').filter((name) => name.startsWith(`${bundler}.config.`));
+  const usual = files.list('.').filter((name) => name.startsWith(`${bundler}.config.`) || name === `.${bundler}.js`);
   const given = valuesOfFlag(command.words, /^(?:-c|--config)$/).filter((name) => files.find(name));
   const settings = files.read(...(given.length > 0 ? given : usual));
   const manifest = Object(parseManifest(files.read('package.json')));
@@ -62,6 +71,8 @@ function bundled(command: Command, files: ProjectFiles): string[] {
     ...valuesOfFlag(command.words, /^-d$/),
     ...[...values].map(([, path, field = '']) => path ?? manifest[field]).filter((path) => typeof path === 'string'),
   ];
+  if (oneOf(entryPointBuilders).test(bundler))
+    outputs.push(...[manifest.main, manifest.module].filter((path) => typeof path === 'string'));
   const named = namedOutputs(command);
   const all = outputs.length + named.length > 0 ? [...outputs, ...named] : (usualFolders[bundler] ?? ['dist']);
   return all.map((path) =>

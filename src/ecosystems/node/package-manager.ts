@@ -23,7 +23,8 @@ export async function packageManagerOf(root: string, automation = ''): Promise<P
   const locked = Object.entries(LOCKS).flatMap(([file, name]) => (existsSync(join(root, file)) ? name : []));
   const possible = packageManagers.filter((name) => locked.length === 0 || locked.includes(name));
   // `npm install -g pnpm` does not install the project.
-  const installs = (name: string): boolean =>
-    new RegExp(`\\b${name} (?:ci|i|install)(?: --(?!global)\\S+)*["']? *$`, 'm').test(automation);
-  return possible.find(installs) ?? (locked.length > 0 ? possible[0] : undefined) ?? 'npm';
+  const installs = automation.matchAll(/\b(\w+) (?:ci|i|install)(?: --(?!global)\S+)*["']? *$/gm);
+  // A later install is more likely that of a folder below.
+  const [first] = [...installs].flatMap(([, program]) => possible.filter((name) => name === program));
+  return first ?? (locked.length > 0 ? possible[0] : undefined) ?? 'npm';
 }

@@ -17,11 +17,14 @@ function jobsOf({ commands }: Chosen): string[] {
 
 /** Of two checks that do the same, the first stays. */
 export function repeatedChecks(checks: Chosen[]): Chosen[] {
-  const linters = checks.filter(({ role, commands }) => /^(?:lint|format|check)$/.test(role) && commands.length > 0);
-  const doesAllOf = (one: Chosen, other: Chosen): boolean => jobsOf(other).every((job) => jobsOf(one).includes(job));
-  return linters.filter(
+  const comparable = checks.filter(
+    ({ role, commands }) => /^(?:lint|format|check|build)$/.test(role) && commands.length > 0,
+  );
+  const doesAllOf = (one: Chosen, other: Chosen): boolean =>
+    (other.role !== 'build' || one.role === 'build') && jobsOf(other).every((job) => jobsOf(one).includes(job));
+  return comparable.filter(
     (check, at) =>
       !checks.some(({ after }) => after.includes(check)) &&
-      linters.some((other, place) => doesAllOf(other, check) && (place < at || !doesAllOf(check, other))),
+      comparable.some((other, place) => doesAllOf(other, check) && (place < at || !doesAllOf(check, other))),
   );
 }

@@ -7,7 +7,7 @@ export const scriptNames = {
     'format:check check:format format-check check-format fmt:check prettier:check lint:format lint:prettier test:format format fmt prettier',
   ),
   types: words(
-    'typecheck type-check type:check check-types check:types check:type types:check test:types test:typecheck lint:types types tsc',
+    'typecheck type-check type:check check-types check:types check:type types:check test:types test:typecheck lint:types types tsc typescript ts:check check:ts tsc:check',
   ),
   build: words('build compile'),
   check: words('check'),

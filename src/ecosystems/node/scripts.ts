@@ -105,7 +105,20 @@ function sharedScripts(name: string, args: string[], folder: string, source: Scr
 /** In `pnpm vitest run`, the word belongs to the program. */
 const asksForScript = ({ words }: Command, name = ''): boolean => words.slice(0, words.indexOf(name)).includes('run');
 
+/** `turbo run lint test` stands for a run of each task, so that each can be taken, or left out, by itself. */
+function turboRunsOf({ names }: ScriptCall, command: Command, source: ScriptSource): Script[] {
+  const { words, folder } = command;
+  const tasks = names.filter((name) => name !== 'run');
+  if (words[0] !== 'turbo' || tasks.length < 2) return [];
+  return tasks
+    .map((task) => words.filter((word) => word === task || !tasks.includes(word)))
+    .filter((run) => follow?.({ ...command, words: run }, source)?.length)
+    .map((run) => ({ text: run.map(quoted).join(' '), folder, file: manifestIn(folder) }));
+}
+
 function followInWorkspace(call: ScriptCall, command: Command, source: ScriptSource): Script[] {
+  const runs = turboRunsOf(call, command, source);
+  if (runs.length > 1) return runs;
   const [runner = ''] = command.words;
   const tasks = tasksOfRun(call, command, source);
   // The program after `pnpm -r exec`, or after `pnpm --filter api` where no package has such a script.

@@ -9,6 +9,7 @@ import { eslintSettings, ignoresEverything } from './eslint-setup.ts';
 import { frameworksIn } from './frameworks.ts';
 import { declaredVersions, type Manifest } from './manifest.ts';
 import type { PackageCommands } from './package-commands.ts';
+import { hasPackage, testsThroughUnreadRunner } from './unread-checks.ts';
 
 const SCRIPT_EXTENSIONS = ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'json', 'jsonc', 'css'];
 
@@ -17,10 +18,14 @@ const hasSettings = (files: ProjectFiles, pattern: RegExp) => files.list('.').so
 const usesBiome = (files: ProjectFiles, manifest: Manifest) =>
   dependsOn(manifest, '@biomejs/biome') && hasSettings(files, /^\.?biome\.jsonc?$/);
 
+/** Behind a task runner, the tools often come with a package of shared tasks. */
+const canStart = (files: ProjectFiles, manifest: Manifest, name: string) =>
+  testsThroughUnreadRunner(manifest) ? hasPackage(files, manifest, name) : dependsOn(manifest, name);
+
 function typeCheck(files: ProjectFiles, manifest: Manifest): string | undefined {
   const settings = parse(files.read('tsconfig.json'));
   const own = frameworksIn(files).find(({ types }) => types)?.types;
-  if (!settings || (own ? !dependsOn(manifest, own.needs) : !dependsOn(manifest, 'typescript'))) return undefined;
+  if (!settings || !canStart(files, manifest, own?.needs ?? 'typescript')) return undefined;
   const run = own?.run ?? 'tsc --noEmit';
   // Project references need `tsc -b`, which writes files.
   return settings.references && run.endsWith('--noEmit') ? undefined : run;
@@ -30,17 +35,21 @@ const bareCompiler = /\b(?:yarn|pnpm|npx|bunx?)(?: run| exec)? tsc *$/m;
 
 /** The tools that the project has installed and configured, for when no script runs them. */
 export function toolChecks(files: ProjectFiles, manifest: Manifest, packages: Package[]): DetectedCheck[] {
-  const usesEslint = dependsOn(manifest, 'eslint') && hasSettings(files, eslintSettings) && !ignoresEverything(files);
-  const hasTests = files.paths().some((path) => /\.(?:test|spec)\.[cm]?[jt]sx?$/.test(path));
+  const usesEslint =
+    canStart(files, manifest, 'eslint') && hasSettings(files, eslintSettings) && !ignoresEverything(files);
+  const tests = files.paths().filter((path) => /\.(?:test|spec)\.[cm]?[jt]sx?$/.test(path));
+  const runner = /['"]bun:test['"]/.test(files.read(...tests.slice(0, 1)))
+    ? 'bun test'
+    : ['vitest', 'jest'].find((name) => dependsOn(manifest, name));
   const commands = {
     lint: usesBiome(files, manifest)
       ? 'biome lint'
       : usesEslint
         ? 'eslint .'
-        : dependsOn(manifest, 'oxlint') && 'oxlint',
+        : ['oxlint', 'xo'].find((name) => dependsOn(manifest, name)),
     // A workspace's root tsconfig.json is mostly a base for others.
     types: packages.length === 0 && typeCheck(files, manifest),
-    test: hasTests && packages.length === 0 && ['vitest', 'jest'].find((name) => dependsOn(manifest, name)),
+    test: tests.length > 0 && packages.length === 0 && runner,
   };
   // CI's bare compiler is a type check of its own, also beside one such as tsd.
   const isRequired = (name: string): boolean => name === 'types' && bareCompiler.test(files.automation());
@@ -79,7 +88,7 @@ export function formatterOf(
   const prettierIsSetUp =
     'prettier' in manifest || hasSettings(files, /^(?:\.prettier|prettier\.config\.)/) || /\bprettier\b/.test(scripts);
   const prettier =
-    dependsOn(manifest, 'prettier') && prettierIsSetUp
+    canStart(files, manifest, 'prettier') && prettierIsSetUp
       ? formatter(
           'Prettier',
           `prettier --write --ignore-unknown${settingsFlags(manifest, 'prettier', prettierFlag)}`,

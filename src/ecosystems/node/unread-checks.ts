@@ -1,0 +1,60 @@
+/** Where init cannot read how a project runs its checks, its scripts' names and its settings files are the evidence. */
+import { roleNamed } from '../choosing/roles.ts';
+import { otherRunner } from '../choosing/unknown-checkers.ts';
+import type { DetectedCheck } from '../detection.ts';
+import { type ProjectFiles, workflowsIn } from '../project-files.ts';
+import { declaredVersions, type Manifest } from './manifest.ts';
+import type { PackageCommands } from './package-commands.ts';
+
+/** `uses: owner/repository/.github/workflows/test.yml@v1` */
+const foreignWorkflow = /\buses"?: *["']?\w[\w.-]*\/[\w.-]+\/\.github\/workflows\/([\w.-]+)/g;
+const namesChecks = /\b(?:ci|tests?|lint|build|checks?|node(?:js)?|js|main|verify)\b/;
+
+const borrowsCi = (files: ProjectFiles): boolean =>
+  [...files.read(...workflowsIn(files)).matchAll(foreignWorkflow)].some(([, name = '']) => namesChecks.test(name));
+
+export const testsThroughUnreadRunner = ({ scripts }: Manifest): boolean =>
+  otherRunner.test(String(scripts?.test).split(' ')[0] ?? '');
+
+/** It is declared, or comes with another package and is installed at the top of node_modules. */
+export const hasPackage = (files: ProjectFiles, manifest: Manifest, name: string): boolean =>
+  name in declaredVersions(manifest) || files.read('package-lock.json').includes(`"node_modules/${name}":`);
+
+const partOfChecks = /^(?:lint|check|typecheck)[:-]/;
+const isNoCheck = /fix|write|watch|staged|commit|changed|diff|report|debug|inspect|update|clean|link|audit|all|ci\b/;
+
+/** Scripts such as `lint:css` and `lint:knip`, which another repository's workflow may call one by one. */
+function scriptsOfParts({ scripts = {} }: Manifest, commandFor: PackageCommands): DetectedCheck[] {
+  const called = Object.values(scripts).join(' ').split(' ');
+  return Object.keys(scripts)
+    .filter((name) => !called.includes(name))
+    .filter((name) => partOfChecks.test(name) && !isNoCheck.test(name) && roleNamed(name) !== 'test')
+    .map((name) => ({ name, run: commandFor.script(name), unless: 'tool' }));
+}
+
+const configuredTools = [
+  { name: 'format', tool: 'prettier', settings: /^(?:\.prettierrc|prettier\.config\.)/, run: 'prettier --check .' },
+  { name: 'test', tool: 'mocha', settings: /^\.mocharc\./, run: 'mocha' },
+  { name: 'test', tool: 'ava', settings: /^ava\.config\./, run: 'ava' },
+];
+
+/** Settings that come from another package, or name a build's folder, may expect what the task runner does first. */
+const needsRunner = /\bfrom ['"]|\brequire\(|\bextends\b|\b(?:build|dist)\//;
+
+function configuredChecks(files: ProjectFiles, manifest: Manifest): DetectedCheck[] {
+  return configuredTools.flatMap(({ name, tool, settings, run }) => {
+    const file = files.list('.').find((each) => settings.test(each));
+    const canStart =
+      file && hasPackage(files, manifest, tool) && !(name === 'test' && needsRunner.test(files.read(file)));
+    return canStart ? { name, run, unless: 'tool-or-role' } : [];
+  });
+}
+
+export const checksBehindUnread = (
+  files: ProjectFiles,
+  manifest: Manifest,
+  commandFor: PackageCommands,
+): DetectedCheck[] => [
+  ...(borrowsCi(files) ? scriptsOfParts(manifest, commandFor) : []),
+  ...(testsThroughUnreadRunner(manifest) ? configuredChecks(files, manifest) : []),
+];
