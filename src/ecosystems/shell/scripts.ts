@@ -1,6 +1,6 @@
 /** Follows a command into the shell script that it starts by name. */
 import { posix } from 'node:path';
-import { resolveFrom, type ScriptSupport } from '../scripts.ts';
+import { quoted, resolveFrom, type ScriptSupport } from '../scripts.ts';
 
 const shell = /^(?:(?:ba|da|z)?sh|\.|source)$/;
 const maxScriptChars = 200_000;
@@ -30,6 +30,19 @@ export const unwrap: ScriptSupport['unwrap'] = ([program = '', ...rest]) => {
     : undefined;
 };
 
+/** `$(dirname "$0")` or `$(dirname "${BASH_SOURCE[0]}")`. */
+const dirname = String.raw`\$\( ?dirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"? ?\)`;
+/** That, or its absolute form `$(cd "$(dirname "$0")" && pwd)`. */
+const ownFolder = String.raw`(?:${dirname}|\$\( ?cd (?:-- )?"?${dirname}"?[ &>/\w]* && pwd(?: -P)? ?\))`;
+
+/** Spells out the files that a script loads from its own folder, which is `path`, so that they can be followed. */
+function withOwnFolder(text: string, path: string): string {
+  const holders = [...text.matchAll(new RegExp(`^(\\w+)="?${ownFolder}"?$`, 'gm'))];
+  const folder = [ownFolder, ...holders.map(([, name]) => String.raw`\$\{?${name}\}?`)].join('|');
+  const loading = new RegExp(String.raw`(?<=^[ \t]*(?:source|\.) )"?(?:${folder})"?(/[\w./-]+)"?`, 'gm');
+  return text.replace(loading, (_, name) => quoted(path + name));
+}
+
 export const follow: ScriptSupport['follow'] = (
   { words: [program = '', ...args], path, folder, isWrapped },
   { read },
@@ -44,5 +57,6 @@ export const follow: ScriptSupport['follow'] = (
   const text = file === undefined || file.startsWith('/') ? undefined : read(file);
   if (file === undefined || text === undefined || text.length > maxScriptChars) return undefined;
   const isShellCode = byShell || /^#!.*\b(?:ba|da|z)?sh\b/.test(text) || file.endsWith('.sh');
-  return isShellCode ? [{ text, folder, file, isWholeFile: true }] : undefined;
+  if (!isShellCode) return undefined;
+  return [{ text: withOwnFolder(text, posix.dirname(name ?? '')), folder, file, isWholeFile: true }];
 };
