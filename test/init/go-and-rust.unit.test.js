@@ -22,24 +22,72 @@ describe('Cargo', () => {
     expect(await commandsOf({ ...crate, ...ci(step) }, 'test')).toEqual([run]);
   });
 
-  it('keeps a few of the sets of features', async () => {
-    const flags = [
-      '--no-default-features -F a',
-      '--no-default-features -F b',
-      '--no-default-features',
-      '--all-features',
-    ];
-    expect(await commandsOf({ ...crate, ...ci(...flags.map((each) => `cargo clippy ${each}`)) }, 'clippy')).toEqual([
-      'cargo clippy --no-default-features -F a',
-      'cargo clippy --no-default-features',
-      'cargo clippy --all-features',
+  describe('with features', () => {
+    const manifest = {
+      'Cargo.toml': '[package]\n[features]\ndefault = ["a"]\na = []\nb = []\nc = []\nab = ["a", "b"]',
+    };
+    const only = (names) => `--no-default-features -F ${names}`;
+    const each = ['ab', 'c', 'd'].map(only);
+    const absence = '#[cfg(not(feature = "a"))]';
+
+    it.each([
+      ['all cover the rest', '', ['--locked', only('b'), '--all-features'], ['--all-features']],
+      ['one switches others on', '', [only('b'), '--locked', only('ab')], [only('ab')]],
+      ['two may exclude each other', '', [only('ab'), only('c')], [only('ab'), only('c')]],
+      ['many add up to all', '', each, ['--all-features']],
+      ['the code refuses a combination', 'compile_error!("")', each, each],
+      ['there is code for an absence', absence, [only('b'), '--all-features'], [only('b'), '--all-features']],
+      ['the lesser is stricter', '', ['-- -D warnings', '--all-features'], ['-- -D warnings', '--all-features']],
+    ])('keeps the runs that add something where %s', async (_, code, given, kept) => {
+      const clippy = (flags) => `cargo clippy ${flags}`;
+      const { runs, notes } = await runsOf({ ...manifest, 'src/lib.rs': code, ...ci(...given.map(clippy)) });
+      expect(runs.filter((run) => run.includes('clippy'))).toEqual(kept.map(clippy));
+      expect(notes).not.toContain('Left out');
+    });
+
+    it('says which runs are too many', async () => {
+      const { runs, notes } = await runsOf({ ...manifest, ...ci(...[...'vwxyz'].map((f) => `cargo test -F ${f}`)) });
+      expect(runs.filter((run) => run.includes('test'))).toHaveLength(4);
+      expect(notes).toContain('`cargo test -F z`');
+    });
+  });
+
+  it.each([
+    [['cargo build --release'], ['cargo check']],
+    [['cargo test --no-run --locked'], ['cargo check --tests --locked']],
+    [['cargo hack check --each-feature'], ['cargo check --all-features']],
+    [['cargo hack check --feature-powerset --skip a'], ['cargo check']],
+    [['cargo build --release', 'cargo clippy --all-targets'], ['cargo clippy --all-targets']],
+    [
+      ['cargo build --workspace', 'cargo clippy --tests'],
+      ['cargo clippy --tests', 'cargo check --workspace'],
+    ],
+  ])('checks what %j does in the quickest way', async (steps, expected) => {
+    const { runs } = await runsOf({ ...crate, ...ci(...steps, 'cargo test --release') });
+    expect(runs).toEqual([...expected, 'cargo test --no-fail-fast']);
+  });
+
+  it('runs a check in the crate whose manifest it names, once', async () => {
+    const steps = ['clippy', 'llvm-cov --lcov'].map((each) => `cargo ${each} --manifest-path=./a/Cargo.toml --locked`);
+    const { checks } = await detect({ 'a/Cargo.toml': '[package]', ...ci(...steps) });
+    expect(checks.map(({ cwd, run }) => `${cwd}: ${run}`)).toEqual([
+      'a: cargo clippy --locked',
+      'a: cargo test --locked --no-fail-fast',
     ]);
+  });
+
+  it.each([
+    { 'mise.toml': '[tasks.strict]\nrun = "cargo clippy --all-targets -- -D warnings"', ...ci('cargo clippy') },
+    { 'xtask/src/main.rs': 'Command::new("cargo").arg("clippy").args(["--", "-D", "warnings"])' },
+    { nurfile: 'def "nur lint" [] { cargo clippy -- -D warnings }' },
+  ])('takes the strictness of Clippy from %j', async (files) => {
+    const runs = await commandsOf({ 'Cargo.toml': '[package]', ...files }, 'clippy');
+    expect(runs).toEqual(['cargo clippy --all-targets -- -D warnings']);
   });
 
   it.each([
     ['cargo lint', { '.cargo/config.toml': '[alias]\nlint = "clippy --tests"' }],
     ['cargo make lint', { 'Makefile.toml': '[tasks.lint]\ncommand = "cargo"\nargs = ["clippy"]' }],
-    ['cargo hack --each-feature clippy', {}],
   ])('is followed through `%s`', async (step, files) => {
     const { checks } = await detect({ ...crate, ...files, ...ci(step) });
     expect(checks.find(({ run }) => run === step).runs).toEqual([expect.stringMatching(/^cargo clippy/)]);
@@ -70,6 +118,30 @@ describe('Go', () => {
       ...ci('go test -v -race -coverprofile=c.out -coverpkg "$(go list ./... | grep -v a)" ./pkg/...'),
     };
     expect(await commandsOf(files, 'go test')).toEqual(['go test -race ./pkg/...']);
+  });
+
+  it.each([
+    ['', 'go test -race ./...'],
+    ['export MODE = a\n', 'make test'],
+  ])('spells out a target that writes a report, unless it needs %j', async (start, run) => {
+    const Makefile = `${start}test:\n\tgo test -race -coverprofile=c.out $(shell go list ./...)`;
+    expect(await commandsOf({ ...module, Makefile }, 'test')).toEqual([run]);
+  });
+
+  it("tests the other packages if none of CI's is fit", async () => {
+    const files = { ...module, 'db/a_test.go': 'import "github.com/ory/dockertest"', ...ci('go test ./db/...') };
+    expect(await commandsOf(files, 'go test')).toEqual(['go test ./pkg/...']);
+  });
+
+  it.each(['--out-format=tab', '--output.text.path stdout -v'])('drops `%s` from golangci-lint', async (flags) => {
+    const [run] = await commandsOf({ ...module, ...ci(`golangci-lint run ${flags} --timeout 5m`) }, 'golangci');
+    expect(run).toMatch(/--fix=false --timeout 5m$/);
+  });
+
+  it('takes the linters that a magefile names', async () => {
+    const code = 'sh.Run("golangci-lint", "run")\nsh.Run("staticcheck", "./...")\nsh.Output("gofmt", "-s", "-l", ".")';
+    const runs = (await runsOf({ ...module, 'magefile.go': code, ...ci('mage lint') })).runs.join('\n');
+    for (const start of ['golangci-lint run', 'staticcheck ./...', 'gofmt -s -l']) expect(runs).toContain(start);
   });
 
   it('keeps to the packages of a run that cannot be taken', async () => {
@@ -117,6 +189,7 @@ describe('Go', () => {
   it.each([
     ['go mod tidy && git diff --exit-code', ['go mod tidy -diff']],
     ['go mod tidy', []],
+    ['go mod tidy -diff\ngo mod tidy -diff -modfile=a.mod', ['go mod tidy -diff', 'go mod tidy -diff -modfile=a.mod']],
     ['go fix -diff ./...', ['go fix -diff ./...']],
     ['go run honnef.co/go/tools/cmd/staticcheck ./...', ['go run honnef.co/go/tools/cmd/staticcheck ./...']],
     ['go run a.io/checks@v1 ./...', []],
@@ -132,7 +205,32 @@ it.each([
   ['buf format -w', ['buf format --exit-code']],
   ['find . -name "*.sh" -exec shellcheck {} +', ['find . -name "*.sh" -exec shellcheck {} +']],
   ['find . -name "*.sh" -exec rm {} +', []],
+  ['nix run nixpkgs#python3Packages.yamllint -- -s .', ['yamllint -s .']],
+  ['nix develop .#ci -c nixfmt --check *.nix', ['nixfmt --check *.nix']],
+  ['nix-shell --run "typos src"', ['typos src']],
+  ['nix run .#lint', []],
   [{ uses: 'crate-ci/typos@v1' }, ['typos']],
 ])('takes a checker of no ecosystem so that it only reports: %j', async (step, runs) => {
   expect((await runsOf(ci(step))).runs).toEqual(runs);
+});
+
+it("takes the linters in precious's settings", async () => {
+  const settings = `
+    commands.a = { type = "both", cmd = "shfmt", lint-flags = "-d", tidy-flags = "-w", include = "**/*.{sh,bash}" }
+    commands.b = { type = "lint", cmd = ["typos"], path_args = "none" }
+    commands.c = { type = "tidy", cmd = ["stylua"], path-args = "dot" }`;
+  expect((await runsOf({ 'precious.toml': settings, ...ci('precious lint --all') })).runs).toEqual([
+    'typos',
+    "shfmt -d $(git ls-files -co --exclude-standard '*.sh' '*.bash')",
+  ]);
+});
+
+it.each([
+  'source "$(dirname "$0")/common.sh"',
+  '. $(dirname $BASH_SOURCE)/common.sh',
+  'HERE="$( cd "$( dirname "$0" )" >/dev/null 2>&1 && pwd )"\nsource "$HERE/common.sh"',
+])('reads the file that a script loads with %j', async (loading) => {
+  const files = { 'ci/lint.sh': `${loading}\ntypos`, Makefile: 'lint:\n\tsh ci/lint.sh' };
+  expect((await runsOf({ ...files, 'ci/common.sh': 'export A=1' })).runs).toEqual(['make lint']);
+  expect((await runsOf({ ...files, 'ci/common.sh': 'docker compose up' })).runs).not.toContain('make lint');
 });

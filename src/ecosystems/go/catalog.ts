@@ -20,7 +20,7 @@ export const catalog: Catalog = {
     { match: /^go vet/, role: 'lint', namesSettings: buildTags },
     { match: new RegExp(`^(?:${linters})`), role: 'lint', fixing: { drop: /-fix|-w/ } },
     { match: /^go fix(?=.* -diff)/, role: 'lint' },
-    { match: /^go mod tidy(?=.* -diff)/, role: 'lint' },
+    { match: /^go mod tidy(?=.* -diff)/, role: 'lint', namesSettings: / -modfile[= ](\S+)/ },
     { match: /^addlicense(?=.* --?check)/, role: 'lint' },
     {
       match: /^golangci-lint(?= run)/,

@@ -1,20 +1,9 @@
 import { posix } from 'node:path';
 import type { Detect, DetectedCheck, WorkflowStep } from '../detection.ts';
-import { editRule, formatCheck, formattingOf } from './formatting.ts';
+import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
+import { editRule, formatCheck, formatterRunsIn, formattingOf } from './formatting.ts';
+import { reportingAll, spellOutCoverageRun } from './reports.ts';
 import { runsOf, testedPackages } from './runs.ts';
-
-/** Flags that only add to the output, or leave a report in the project. */
-const reportFlags =
-  / (?:-v|--?cover|--?failfast|--?(?:coverprofile|covermode|coverpkg|junitfile|jsonfile)[= ](?:"[^"]*"|\S+))(?= |$)/g;
-
-/** It reports every fault, and nothing else. */
-function reportingAll(command: string): string {
-  const inFull = '--max-issues-per-linter=0 --max-same-issues=0 --fix=false';
-  const bare = command.replace(reportFlags, '');
-  // A later step may read the report.
-  const isTestRun = /^(?:\w+=\S+ )*(?:go test|gotestsum) [^&|;]*$/.test(bare);
-  return isTestRun ? bare : command.replace(/\bgolangci-lint(?:\/v\d)? run\b/, `$& ${inFull}`);
-}
 
 export const detect: Detect = async (files) => {
   const manifest = files.find('go.work', 'go.mod');
@@ -28,14 +17,21 @@ export const detect: Detect = async (files) => {
     // Without -o, a project with a single main package is left with a binary.
     { name: 'build', run: `go build -o /dev/null ${packages}` },
     { name: 'vet', run: `go vet ${packages}`, unless: 'tool' },
-    { name: 'test', run: `go test ${tested}`, heavy: true, unless: 'tool' },
+    // If none of the packages that CI tests is fit to run here, the others may be.
+    ...[...new Set([tested, packages])].map(
+      (each): DetectedCheck => ({ name: 'test', run: `go test ${each}`, heavy: true, unless: 'tool' }),
+    ),
   ];
   const setup: WorkflowStep[] = [{ uses: 'actions/setup-go@v6', with: { 'go-version-file': files.prefix + manifest } }];
-  if (files.find('.golangci.yml', '.golangci.yaml', '.golangci.toml', '.golangci.json')) {
+  const inPrograms = wordsOfTaskPrograms(files);
+  if (/ staticcheck \.\//.test(inPrograms))
+    checks.push({ name: 'staticcheck', run: `staticcheck ${packages}`, unless: 'tool' });
+  const hasSettings = files.find('.golangci.yml', '.golangci.yaml', '.golangci.toml', '.golangci.json');
+  if (hasSettings || inPrograms.includes('golangci-lint run')) {
     checks.push({ name: 'lint', run: `golangci-lint run ${packages}`, unless: 'tool' });
     setup.push({ uses: 'golangci/golangci-lint-action@v9', with: { 'install-only': true } });
   }
-  const formatting = formattingOf(files, [...inCi, ...inTargets]);
+  const formatting = formattingOf(files, [...inCi, ...inTargets, formatterRunsIn(inPrograms, files)]);
   const { formatters, requiresTidyModule } = formatting;
   for (const [at, { name, command }] of formatters.entries())
     checks.push({ name: at === 0 ? 'format' : `format-${name}`, run: formatCheck(command, files) });
@@ -49,6 +45,9 @@ export const detect: Detect = async (files) => {
     formatter: editRule(formatting, files),
     // `./...` ends at the next go.mod.
     covers: (folder) => modules.some((module) => posix.join(module, '.') === folder),
+    arrange(chosen) {
+      for (const check of chosen) spellOutCoverageRun(check, files);
+    },
     finish: reportingAll,
   };
 };

@@ -48,6 +48,13 @@ function inHooks(root: ProjectFiles): string[][] {
     });
 }
 
+/** The formatters that a text starts with flags, such as `gofmt -s -l`. */
+export const formatterRunsIn = (text: string, { folder }: ProjectFiles): Command[] =>
+  (text.match(new RegExp(`\\b(?:${formatterNames})(?: -\\w+)+`, 'g')) ?? []).map((line) => {
+    const words = line.split(' ');
+    return { words, path: words[0] ?? '', folder };
+  });
+
 export function formattingOf(project: ProjectFiles, runs: Command[][]): Formatting {
   const required = runs.flatMap(requiredIn);
   const uses = [

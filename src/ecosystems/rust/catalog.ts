@@ -10,7 +10,8 @@ const cargo = (subcommand: string): RegExp => new RegExp(`^cargo (?:\\+\\S+ )?(?
 /** With other features or packages, a run compiles other code. */
 const selection = '(?:--(?:all|no-default)-features|(?:--features|-F|-p|--package|--manifest-path)[= ]\\S+)';
 const compiling: Partial<Tool> = {
-  namesSettings: new RegExp(` (${selection}(?:.* ${selection})?)`),
+  // Without any, the capture is empty: the default features are a selection like any other.
+  namesSettings: new RegExp(`(?: |$)(${selection}(?:.* ${selection})?|$)`),
   stricter: [
     / --(?:workspace|all)(?: |$)/,
     / --(?:all-targets|tests)\b/,

@@ -1,7 +1,8 @@
 /** Cargo's usual commands. Each gives way to the way in which the project's CI or its targets run the same tool. */
 import type { Detect, DetectedCheck } from '../detection.ts';
+import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
+import { arrangeCargoChecks } from './arrange.ts';
 import { rustfmt, withChannel } from './rustfmt.ts';
-import { keepFewVariants } from './variants.ts';
 import { withoutCoverage } from './wrappers.ts';
 
 /** A test run goes on after a crate whose tests fail, and the report has only what is needed to mend them. */
@@ -29,10 +30,16 @@ export const detect: Detect = (files) => {
     const meansAll = runs.length === 0 || runs.some((run) => / --(?:workspace|all)(?![\w-]| --exclude)/.test(run));
     return meansAll && /^\[workspace[\].]/m.test(manifest) ? ' --workspace' : '';
   };
+  const named = `${automation}\n${wordsOfTaskPrograms(files)}`;
   const usesClippy =
-    files.find('clippy.toml', '.clippy.toml') || /\blints\.clippy\b/.test(manifest) || /clippy/.test(automation);
-  const usesRustfmt = files.find('rustfmt.toml', '.rustfmt.toml') || /cargo(?: \+\S+)? fmt|rustfmt/.test(automation);
-  const strictly = /\bclippy\b.* (?:-D|--deny)[= ]?warnings/.test(automation) ? ' -- -D warnings' : '';
+    files.find('clippy.toml', '.clippy.toml') || /\blints\.clippy\b/.test(manifest) || /clippy/.test(named);
+  const usesRustfmt =
+    files.find('rustfmt.toml', '.rustfmt.toml') || /cargo(?: \+\S+)? fmt|rustfmt| fmt .*--check/.test(named);
+  const strictly = /\bclippy.* (?:-D|--deny)[= ]?warnings/.test(named) ? ' -- -D warnings' : '';
+  // Without any flag Clippy passes whatever it warns of, so the project's own stricter line goes first.
+  const strictLine = /\bcargo clippy(?: --(?!fix)[a-z-]+)* -- -D ?warnings(?=["']|$)/m.exec(automation)?.[0];
+  const finish = (command: string): string =>
+    reportingAll(command === 'cargo clippy' ? (strictLine ?? command) : withChannel(command, files));
 
   const usual: DetectedCheck[] = [
     ...(usesRustfmt ? [{ name: 'format', run: 'cargo fmt --all --check' }] : []),
@@ -43,12 +50,14 @@ export const detect: Detect = (files) => {
     { name: 'test', run: `cargo test${scopeOf('test|nextest')} --no-fail-fast`, heavy: true },
   ];
   const components = [usesClippy && 'clippy', usesRustfmt && 'rustfmt'].filter(Boolean).join(' ');
+  const notes: string[] = [];
   return {
     label: 'Rust',
     checks: usual.map((check) => ({ ...check, unless: 'tool' })),
     formatter: (checks) => rustfmt(files, checks),
-    arrange: keepFewVariants,
-    finish: (command) => withChannel(command, files).split(' && ').map(reportingAll).join(' && '),
+    notes,
+    arrange: (_, chooser) => void notes.push(...arrangeCargoChecks(chooser, files)),
+    finish: (command) => command.split(' && ').map(finish).join(' && '),
     setup: [
       files.find('rust-toolchain.toml', 'rust-toolchain')
         ? { run: 'rustup toolchain install' }

@@ -17,5 +17,6 @@ export const taskRunners: Ecosystem = {
     command: [/^(?:\S*\/)?make(?:\[\d+\])?: ['‘]?([^\s:'’]+)['’]?: (?:No such file or directory|Command not found)/m],
   },
   scripts: () => import('./scripts.ts'),
+  catalog: () => import('./catalog.ts'),
   weakenings: () => import('./weakenings.ts'),
 };

@@ -1,0 +1,48 @@
+/** A check reports every fault, and nothing else. It leaves no report in the project. */
+import { commandsIn } from '../../effects/commands.ts';
+import type { Chosen } from '../choosing/chooser.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { quoted } from '../scripts.ts';
+import { taskFilesOf } from '../task-runners/index.ts';
+
+const flags = (alone: string, withValue: string): RegExp =>
+  new RegExp(` --?(?:(?:${alone})(?:=\\S+)?|(?:${withValue})[= ](?:"[^"]*"|'[^']*'|\\S+))(?= |$)`, 'g');
+
+const ofTests = flags('v|cover|failfast', 'coverprofile|covermode|coverpkg|junitfile|jsonfile');
+/** Most of these exist in only one major version, and the other one refuses to start with them. */
+const ofLinter = flags(
+  'v|verbose|print-[\\w-]+|show-stats|sort-results|output\\.\\w+\\.(?:colors|print-[\\w-]+)',
+  'out-format|output\\.[\\w-]+\\.path|deadline|max-issues-per-linter|max-same-issues',
+);
+const linterRun = /(\bgolangci-lint(?:\/v\d)? run\b)([^&|;]*)/;
+
+export function reportingAll(command: string): string {
+  const inFull = '--max-issues-per-linter=0 --max-same-issues=0 --fix=false';
+  const bare = command.replace(ofTests, '');
+  // A later step may read the report.
+  if (/^(?:\w+=\S+ )*(?:go test|gotestsum) [^&|;]*$/.test(bare)) return bare;
+  return command.replace(linterRun, (_, run, options) => `${run} ${inFull}${options.replace(ofLinter, '')}`);
+}
+
+/** The commands around a test run that only make or read its report, or compute a word of its command line. */
+const servesReport = /^(?:go (?:tool cover|list|env)|git (?:describe|rev-parse|log)|mkdir|date|uname|env$|\$)/;
+/** `go list ./...` with no filter after it. */
+const everyPackage = /^\$\(go list (?:-f '[^']*' )?\.\/\.\.\.\)$/;
+/** With these, a task file gives its commands variables that they would lack outside it. */
+const setsVariables = /^\s*(?:export |set (?:export|dotenv)|(?:dot)?env:|\[env\]|\.EXPORT_ALL)/m;
+
+/** A target that only runs the tests for a report on their coverage becomes that run, if it can be spelled out. */
+export function spellOutCoverageRun(check: Chosen, files: ProjectFiles): void {
+  const [tests, ...others] = check.commands.filter(({ words }) => !servesReport.test(words.join(' ')));
+  if (!tests || others.length > 0 || tests.folder !== check.folder || !/^(?:make|just|task) /.test(check.text)) return;
+  const variables = Object.entries(tests.variables ?? {}).map(([name, value]) => `${name}=${quoted(value)}`);
+  const line = tests.words.map((word) => (everyPackage.test(word) ? './...' : quoted(word))).join(' ');
+  // What the linker stamps on a program from git or the clock means nothing to a test.
+  const bare = line.replace(ofTests, '').replace(/ '-cover\w+=[^']*'| -ldflags '[^']*\$[^']*'/g, '');
+  const text = [...variables, bare].join(' ');
+  const taskFiles = files.read(...Object.values(taskFilesOf).flat());
+  const needsRunner = /[$`]/.test(text) || tests.launcher?.includes('=') || setsVariables.test(taskFiles);
+  if (needsRunner || !/^go test .*-coverprofile/.test(line)) return;
+  check.text = text;
+  check.commands = [{ ...tests, words: commandsIn(bare)[0]?.words ?? [] }];
+}

@@ -1,0 +1,71 @@
+/** Makes a project's Cargo checks as few and as quick as they can be, while they find the same. */
+import { commandsIn } from '../../effects/commands.ts';
+import { listed } from '../../platform/wording.ts';
+import type { Chooser, Chosen } from '../choosing/chooser.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import type { Command } from '../scripts.ts';
+import { cargoRunOf } from './cargo-run.ts';
+import { quickest } from './quick-forms.ts';
+import { fewVariants, type Variant } from './variants.ts';
+
+/** A call of one of Cargo's checkers with no shell code around it, and perhaps with variables before it. */
+const plainCall = /^(?:\w+=(?:"[^"]*"|\S+) )*cargo (?:\+\S+ )?(?:check|build|clippy|fmt|doc|test|nextest)\b[^|;&<>$]*$/;
+const manifestFlag = / --manifest-path[= ]\S+/;
+
+function commandOf(text: string, folder: string): Command {
+  const { words = [], assignments: variables } = commandsIn(text)[0] ?? {};
+  return { words, path: 'cargo', folder, variables };
+}
+
+/** Tests may start what a build has made, and so may any program other than a linter. */
+const isNeeded = (check: Chosen, all: Chosen[]): boolean =>
+  check.commands.some(({ words }) => words.includes('build')) &&
+  all.some(({ after, role }) => after.includes(check) && role !== 'lint' && role !== 'format');
+
+/** The check's runs. Only those of a check that is free to change have a text, which is for the project's folder. */
+function variantsOf(check: Chosen, all: Chosen[], home: string): (Variant & { check: Chosen })[] {
+  const texts = check.text.split(' && ').map(quickest);
+  const runs = texts.flatMap((text) => (plainCall.test(text) && cargoRunOf(commandOf(text, check.folder))) || []);
+  const canMove = check.folder === home || runs.every(({ crate }) => crate === home);
+  if (runs.length < texts.length || !canMove || isNeeded(check, all))
+    return check.commands.flatMap((command) => cargoRunOf(command) ?? []).map((run) => ({ run, check }));
+  return runs.map((run, at) => ({
+    run,
+    check,
+    text: run.crate === home ? texts[at]?.replace(manifestFlag, '') : texts[at],
+  }));
+}
+
+/** A check that stays answers for the tools of one that it covers, so that these do not count as left out. */
+function handOver({ name, role, tools }: Chosen, left: Chosen[]): void {
+  const alike = left.find((check) => check.tools[0]?.name === tools[0]?.name);
+  if (alike && name === role) alike.name = name;
+  (alike ?? left.find((check) => check.role === 'lint') ?? left[0])?.tools.push(...tools);
+}
+
+/** Gives the notes on what it left out. */
+export function arrangeCargoChecks(chooser: Chooser, files: ProjectFiles): string[] {
+  const found = chooser.checks.flatMap((check) => variantsOf(check, chooser.checks, files.folder));
+  // The usual command gives way to the project's own, whichever features it has and wherever it starts.
+  const kindOf = ({ run }: Variant): string => `${run.crate} ${run.tool.replace('nextest', 'test')}`;
+  const own = found.filter(({ check, run }) => !check.offer.isGuess && !run.rest.includes('--doc')).map(kindOf);
+  const givesWay = (variant: (typeof found)[number]): boolean =>
+    variant.check.offer.isGuess === true && own.includes(kindOf(variant));
+  const { kept, surplus } = fewVariants(
+    found.filter((variant) => !givesWay(variant)),
+    files,
+  );
+
+  for (const check of new Set(found.flatMap(({ check, text }) => (text ? check : [])))) {
+    const texts = kept.flatMap((variant) => (variant.check === check && variant.text) || []);
+    check.text = texts.join(' && ');
+    check.folder = files.folder;
+    check.commands = texts.map((text) => commandOf(text, files.folder));
+  }
+  const dropped = chooser.checks.filter(({ text }) => !text);
+  chooser.checks = chooser.checks.filter(({ text }) => text);
+  const left = kept.map(({ check }) => check);
+  for (const check of dropped) handOver(check, left);
+  const lost = surplus.map(({ text }) => `\`${text}\``);
+  return lost.length > 0 ? [`Left out ${listed(lost, 3)}: every further set of features is a build of its own.`] : [];
+}

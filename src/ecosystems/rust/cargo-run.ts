@@ -1,0 +1,71 @@
+/** One call of Cargo, taken apart so that it can be compared with another. */
+import { posix } from 'node:path';
+import { type Command, resolveFrom, valuesOfFlag } from '../scripts.ts';
+
+export interface CargoRun {
+  /** The subcommand. `build` counts as `check`, and `nextest` keeps its name. */
+  tool: string;
+  /** The folder of its manifest, from the root. */
+  crate: string;
+  /** Those that it names, with `default` unless that is switched off. */
+  features: string[] | 'all';
+  isWorkspace: boolean;
+  /** Such as `--lib` and `--tests`. */
+  targets: string[];
+  /** What else decides its verdict: variables, the toolchain, packages, filters and lints. */
+  rest: string[];
+}
+
+const takesValue = /^(?:-[pFDWAE]|--(?:features|package|exclude|manifest-path|test|example|bin|skip|deny|warn|allow))$/;
+const targetFlag = /^--(?:lib|bins|tests|examples|benches|all-targets)$/;
+const readApart = /^(?:-F|--(?:(?:all-|no-default-)?features|manifest-path|workspace|all)(?:=|$))/;
+const leavesVerdict = /^(?:-[vq]+|--(?:locked|frozen|offline|verbose|quiet|no-fail-fast|color=.*|message-format=.*|))$/;
+
+export function cargoRunOf({ words, folder, variables = {} }: Command): CargoRun | undefined {
+  const toolchain = words.slice(1, 2).filter((word) => word.startsWith('+'));
+  const [tool, ...args] = words.slice(1 + toolchain.length);
+  if (words[0] !== 'cargo' || !tool) return undefined;
+  // `-D warnings` and `-Dwarnings` are the same.
+  const options = args.flatMap((word, at) => {
+    if (takesValue.test(args[at - 1] ?? '')) return [];
+    return takesValue.test(word) ? `${word}${word.startsWith('--') ? '=' : ''}${args[at + 1]}` : word;
+  });
+  const named = valuesOfFlag(args, /^(?:-F|--features)$/).flatMap((list) => list.match(/[^\s,]+/g) ?? []);
+  const usual = args.includes('--no-default-features') ? [] : ['default'];
+  return {
+    tool: tool === 'build' ? 'check' : tool,
+    crate: resolveFrom(folder, posix.dirname(valuesOfFlag(args, /^--manifest-path$/)[0] ?? '.')),
+    features: args.includes('--all-features') ? 'all' : [...usual, ...named],
+    isWorkspace: args.includes('--workspace') || args.includes('--all'),
+    targets: options.filter((option) => targetFlag.test(option)),
+    rest: [
+      ...Object.entries(variables).map((pair) => pair.join('=')),
+      ...toolchain,
+      ...options.filter((option) => ![targetFlag, readApart, leavesVerdict].some((flag) => flag.test(option))),
+    ],
+  };
+}
+
+const includesAll = (all: string[], some: string[]): boolean => some.every((each) => all.includes(each));
+const areSame = (a: string[], b: string[]): boolean => includesAll(a, b) && includesAll(b, a);
+/** A lint that is denied or warned of only adds to what a run finds. */
+const isLint = (option: string): boolean => /^(?:-[DW]|--(?:deny|warn)=)/.test(option);
+
+function compiledBy({ targets }: CargoRun): string[] {
+  if (targets.includes('--all-targets')) return ['--lib', '--bins', '--tests', '--examples', '--benches'];
+  return targets.length === 0 || targets.includes('--tests') ? ['--lib', '--bins', ...targets] : targets;
+}
+
+/** Whether `run` would find all that `other` does, given the same features. Clippy does all that `cargo check` does. */
+export function findsAsMuch(run: CargoRun, other: CargoRun, hasMembers: boolean): boolean {
+  if (run.crate !== other.crate || (hasMembers && other.isWorkspace && !run.isWorkspace)) return false;
+  if (other.tool !== 'check' && other.tool !== 'clippy')
+    return run.tool === other.tool && areSame(run.targets, other.targets) && areSame(run.rest, other.rest);
+  const plain = run.rest.filter((option) => !isLint(option));
+  return (
+    (run.tool === other.tool || run.tool === 'clippy') &&
+    includesAll(compiledBy(run), compiledBy(other)) &&
+    includesAll(run.rest, other.rest) &&
+    includesAll(other.rest, plain)
+  );
+}
