@@ -141,6 +141,20 @@ describe('workspaces', () => {
     );
   });
 
+  it('follows Vite+ into the scripts, and leaves out a task that no script has', async () => {
+    expect(await runs(workspace({ lint: 'vp run -r lint' }))).toContain('npm run lint');
+    expect(await runs(withScripts({ lint: 'vp run in-settings' }))).toEqual([]);
+  });
+
+  it('lets type-aware oxlint wait for the packages that it reads through their build', async () => {
+    const files = {
+      'packages/a/package.json': { name: 'a', main: 'dist/a.js' },
+      'packages/b/package.json': { name: 'b', dependencies: { a: '*' } },
+    };
+    const { lint } = await checksOf(workspace({ lint: 'oxlint --type-aware', build: 'tsdown' }, files));
+    expect(lint).toBe('npm run lint (after build)');
+  });
+
   it('counts one package in the singular', async () => {
     expect(JSON.stringify(await detect(workspace({})))).toContain('workspace with 1 package"');
   });

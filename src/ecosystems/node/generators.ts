@@ -1,9 +1,7 @@
 /** The tools that write code from a project's own files, and where they write it. */
-import { spawnSync } from 'node:child_process';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { commandsIn } from '../../effects/commands.ts';
-import { gitProgram } from '../../platform/git.ts';
 import type { HazardInSettings, Tool } from '../choosing/catalog.ts';
 import { namedOutputs } from '../choosing/tracked-output.ts';
 import { type ProjectFiles, projectFiles } from '../project-files.ts';
@@ -152,12 +150,8 @@ function isTracked(path: string, files: ProjectFiles): boolean {
 
 /** A rule for folders matches a missing one only through a path inside it. Outside git, nothing speaks against a path. */
 function firstNotIgnored(paths: string[], files: ProjectFiles): string | undefined {
-  const input = paths.flatMap((path) => [path, `${path}/x`]).join('\0');
-  const options = { cwd: files.root, input, encoding: 'utf8' } as const;
-  const { status, stdout } = spawnSync(gitProgram(), ['check-ignore', '-z', '--stdin'], options);
-  if (status !== 0 && status !== 1) return undefined;
-  const ignored = stdout.split('\0');
-  return paths.find((path) => !ignored.includes(path) && !ignored.includes(`${path}/x`));
+  const ignored = files.ignored(paths.flatMap((path) => [path, `${path}/x`]));
+  return ignored && paths.find((path) => !ignored.includes(path) && !ignored.includes(`${path}/x`));
 }
 
 const readsAddress = /(?:--endpoint[= ]| |(?:schema|input|target)["']?:\s*[-[{]?\s*["'`]?)https?:\/\//;

@@ -84,7 +84,7 @@ export function order(files: ProjectFiles, packages: Package[], checks: Chosen[]
   const builds = withRole(checks, 'build');
   const imported = new Set(packages.flatMap(({ dependsOn }) => dependsOn));
   if ([...imported].some((dir) => isUsedThroughBuild(files.below(dir)))) {
-    const resolvesImports = (check: Chosen) => runs(check, /^(?:eslint|xo|knip|stylelint)/);
+    const resolvesImports = (check: Chosen) => runs(check, /^(?:eslint|xo|knip|stylelint|oxlint .*--type-aware)/);
     const users = [...withRole(checks, 'types', 'check', 'test'), ...withRole(checks, 'lint').filter(resolvesImports)];
     const inPackage = ({ folder }: Chosen) => posix.relative(`/${files.folder}`, `/${folder}`) !== '';
     runAfter(

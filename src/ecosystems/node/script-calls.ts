@@ -70,6 +70,8 @@ export function scriptCall([program = '', ...words]: string[]): ScriptCall | und
   if (/^(?:npm|pnpm|yarn|bun)$/.test(program)) return managerCall(program, words);
   // Yarn's own shell has `run`.
   if (/^(?:run|nr)$/.test(program)) return managerCall('yarn', words);
+  // Vite+ takes pnpm's flags.
+  if (program === 'vp' && words[0] === 'run') return managerCall('pnpm', words);
   if (program === 'node' && words[0] === '--run') return { names: words.slice(1, 2), args: words.slice(3) };
   if (!/^(?:turbo|lerna|nx)$/.test(program) || words[0] === 'watch') return undefined;
 

@@ -111,7 +111,7 @@ export const excluding: ScriptSupport['excluding'] = (command, folders, source) 
   const names = source.workspace.packages.flatMap(({ name, dir }) => (folders.includes(dir) ? name : []));
   const line = (...words: string[]): string => words.map(quoted).join(' ');
   const negated = names.map((name) => `"--filter=!${name}"`).join(' ');
-  if (!call?.filters || args.includes('--')) return undefined;
+  if (!call?.filters || args.includes('--') || runner === 'vp') return undefined;
   if (runner === 'turbo') return `${line(runner, ...args)} ${negated}`;
   if (runner === 'pnpm' || runner === 'bun') return `${runner} ${negated} ${line(...args)}`;
   if (runner === 'nx')
