@@ -15,6 +15,8 @@ export interface CiCommand {
   /** Its job may have started a server by then. */
   hasServer: boolean;
   hasDatabase: boolean;
+  /** Its job has nothing but the code and its tools. */
+  isBare: boolean;
 }
 
 const expression = /\$\{\{.*?\}\}/g;
@@ -28,14 +30,20 @@ export async function commandsInCi(files: ProjectFiles, wanted: RegExp): Promise
   const root = files.folder === '.' ? files : projectFiles(top, {});
   const reader = await loadScriptReader(workingTreeSource(top, await readWorkspace(top, [])));
   const { ci, unusable } = automationLines(root, await loadCatalogs(reader, root), reader);
-  const commandsOf = ({ text, folder: start, hasServer = false, hasDatabase = false }: CiLine): CiCommand[] =>
+  const commandsOf = ({
+    text,
+    folder: start,
+    hasServer = false,
+    hasDatabase = false,
+    isBare = false,
+  }: CiLine): CiCommand[] =>
     reader.expand(text.replace(expression, '$$VALUE'), start).commands.flatMap(({ words, folder: place }) => {
       const folder = pathWithin(files.folder, place);
-      return folder && wanted.test(words.join(' ')) ? { words, folder, hasServer, hasDatabase } : [];
+      return folder && wanted.test(words.join(' ')) ? { words, folder, hasServer, hasDatabase, isBare } : [];
     });
   // A line that cannot run as it stands still shows its flags.
-  const aside = unusable.filter(({ passedOver = '' }) => /\bjob\b/.test(passedOver));
-  const found = [...ci, ...unusable.filter((line) => !aside.includes(line))].flatMap(commandsOf);
+  const aside = unusable.filter(({ isAside }) => isAside);
+  const found = [...ci, ...unusable.filter(({ isAside }) => !isAside)].flatMap(commandsOf);
   if (found.length > 0) return found;
   // The only build may stand in a workflow with a name such as "deploy".
   return aside.flatMap(commandsOf).filter(({ words, hasServer }) => !hasServer && !forOtherWork.test(words.join(' ')));

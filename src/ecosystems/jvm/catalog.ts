@@ -2,14 +2,13 @@ import { posix } from 'node:path';
 import type { Catalog } from '../choosing/catalog.ts';
 import type { SuiteSigns } from '../choosing/suites/signs.ts';
 import { withoutGradleTests } from './gradle-tests.ts';
-import { gradleFiles } from './index.ts';
 import { linterName, linters } from './maven-linters.ts';
 
 const suite: SuiteSigns = {
   source: /(?:^|\/)src\/\w*[tT]est\w*\/.*\.(?:java|kt|groovy)$/,
   // Maven leaves the classes named *IT to `mvn verify`. Gradle takes every class that has tests.
-  isTest: (path, { words: [tool] }) =>
-    /src\/(?:test|jvmTest|commonTest)\//.test(path) &&
+  isTest: (path, { words: [tool, ...tasks] }) =>
+    ['test', 'jvmTest', 'commonTest', ...tasks].some((set) => path.includes(`src/${set.replace(/.*:/, '')}/`)) &&
     (tool === 'mvn' ? /(?:\/Test\w*|Tests?|TestCase)\.\w+$/ : /(?:Tests?|Spec|IT)\.\w+$/).test(path),
   imports: (code) => code.match(/\b[A-Z]\w+/g) ?? [],
   takesTasks: true,
@@ -17,9 +16,6 @@ const suite: SuiteSigns = {
   startsApplication: /@(?:SpringBoot|Quarkus|Micronaut)Test\b/,
   browser: /^import (?:static )?(?:org\.openqa\.selenium|com\.microsoft\.playwright|com\.codeborne\.selenide)/m,
   containers: /^import org\.testcontainers|jdbc:tc:|spring\.docker\.compose\.skip\.in-tests=false/m,
-  settings: ({ words: [tool] }, read) => ({
-    text: tool === 'mvn' ? '' : gradleFiles.map((name) => read(name)).join('\n'),
-  }),
   without(text, { words: [tool] }, parts) {
     if (tool !== 'mvn') return withoutGradleTests(text, parts);
     // The property takes the place of the usual names, without which the integration tests would run too.
@@ -43,7 +39,8 @@ export const catalog: Catalog = {
     { match: /^mvn(?=.* (?:test-)?compile(?: |$))/, name: 'mvn compile', role: 'build' },
     // Two runs of Gradle in one folder wait for each other, so all of its tasks count as one tool.
     {
-      match: /^gradle(?=.*(?<!-x) (?:\S*:)?(?:check|build|test|jvmTest|allTests|test\w+UnitTest)(?: |$))/,
+      match:
+        /^gradle(?=.*(?<!-x) (?:\S*:)?(?:check|build|test\w*(?<!Classes)|(?!detekt|checkstyle|pmd|spotbugs|compile)\w+Tests?)(?: |$))/,
       role: 'test',
     },
     { match: /^gradle(?=.* (?:testClasses|assemble))/, role: 'build' },

@@ -1,10 +1,11 @@
-/** Chooses Gradle's tasks. Its manifests are programs, which are never run here: their code is read without its comments. */
+/** Chooses Gradle's tasks. */
 import { operationsOf } from '../../effects/operations.ts';
 import { type Argument, argumentsOf, type CiCommand, plainest, sharedBy, spelled } from '../ci-commands.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Build } from './build.ts';
+import { buildCode, missingLibrary } from './gradle-scripts.ts';
+import { jvmTestTask, needsOtherMachine, testsOnOtherMachines } from './multiplatform.ts';
 
-const commentOrString = /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\/\/.*|\/\*[\s\S]*?\*\//g;
 const fixer = /^(?:spotless\w*Apply|ktlint\w*Format|ktfmtFormat\w*|formatKotlin|googleJavaFormat|licenseFormat)$/;
 const usualTask = /\b(?:check|test|Test|classes|compile\w*|\w+Compile|process\w*Resources|generate\w*|jooq\w*)\b/;
 /** Linters that only read the sources, and are taken wherever they are applied. */
@@ -31,8 +32,14 @@ const android = /com\.android\.(?:application|library)|plugins\.android[.A-Z]/;
 const lintTask =
   /(?:^|:)(?:(?:spotless|ktlint|ktfmt|api)\w*Check|(?:lint|detekt|checkstyle|pmd|spotbugs|codenarc)(?!\w*(?:Fix|Format|Baseline|Generate))\w*|check(?:Format|\w+Abi))$/;
 /** These check or build too, and `check` does not run them. */
-const taskBesideCheck = /(?:^|:)(?:javadoc|buildHealth|detekt(?:Main|Test)|assemble\w*Debug)$/;
-const androidTestTask = /(?:^|:)test\w+UnitTest$/;
+const taskBesideCheck =
+  /(?:^|:)(?:javadoc|buildHealth|detekt(?:Main|Test)|assemble\w*Debug|dependencyGuard|shadowJar|buildPlugin)$/;
+/** Gradle takes the start of a name too, as in `testDebug`. */
+const androidTestTask = /(?:^|:)test\w*(?:UnitTest|Debug|Release)$/;
+const wholeCheck = /^(?:build|check)$/;
+/** These run the tests of several targets, or those of one target in each of its environments. */
+const groupsTests = /(?:^|:)(?:build|check|allTests|(?:js|wasmJs)Test)$/;
+const otherSuite = /\b(?:integration|integ|e2e|functional|acceptance|browser)Test\b/gi;
 const testingTask = /(?:^|:)(?:build|check|test\w*|\w+Tests?)$/;
 
 const takesValue = /^(?:-[xpF]|--(?:exclude-task|project-dir|tests|dependency-verification|warning-mode|console))$/;
@@ -64,8 +71,7 @@ function flagsOf(ci: CiCommand[]): Argument[] {
 }
 
 export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolean, ci: CiCommand[]): Build {
-  const scripts = files.paths().filter((path) => /\.gradle(?:\.kts)?$/.test(path));
-  const code = files.read(...scripts).replace(commentOrString, '$1');
+  const code = buildCode(files);
   const added = addedTasks(code);
   const inCi = ci.flatMap(tasksOf);
   const ciFlags = flagsOf(ci);
@@ -79,7 +85,7 @@ export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolea
   const java = Number(/(?:JavaLanguageVersion\.of|jvmToolchain)\((\d+)\)/.exec(code)?.[1] ?? 0);
   const isMultiplatform = /multiplatform/i.test(code);
   const isPlainJava = !isMultiplatform && !android.test(code);
-  const runsCheck = inCi.some((task) => /^(?:build|check)$/.test(task));
+  const runsCheck = inCi.some((task) => wholeCheck.test(task));
   const applied = (plugins: [RegExp, string][]): string[] =>
     plugins.flatMap(([plugin, tasks]) => (plugin.test(code) ? tasks.split(' ') : []));
   const beside = inCi.filter((task) => taskBesideCheck.test(task));
@@ -100,6 +106,14 @@ export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolea
     java,
   });
 
+  const library = missingLibrary(files);
+  if (library) return build('lint', [], [`Gradle's checks are left out: they need ${library}, which does not exist.`]);
+  if (android.test(code) && files.folder !== '.' && ci.length === 0)
+    return build(
+      'lint',
+      [],
+      [`The Android project in ${files.folder} is left out: it needs the SDK, and CI does not check it.`],
+    );
   const harmful =
     added.find((task) => task === 'composeUp' || operationsOf(['gradle', task]).length > 0) ??
     (/\bisRequiredBy\b.*\btest\b/.test(code) ? 'composeUp' : undefined);
@@ -114,13 +128,41 @@ export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolea
   const androidTests = inCi.filter((task) => androidTestTask.test(task));
   if (android.test(code) && !isMultiplatform)
     return build('test', [...lint, ...(androidTests.length > 0 ? androidTests : ['test'])]);
-  if (/(?:integration|e2e|functional|acceptance|browser)Test|\bbrowser ?[({]/i.test(code))
-    return build(
-      'test',
-      [...lint, ...(isMultiplatform ? ['jvmTest', ...androidTests] : ['test'])],
-      [
-        "Gradle's integration and browser tests are left out, since they usually need services. `gradle check` runs them.",
-      ],
-    );
-  return build('test', ['check', ...beside]);
+  if (isMultiplatform) {
+    const { tasks, notes } = multiplatformTasks(code, inCi);
+    return build('test', [...(tasks.includes('check') ? beside : lint), ...tasks], notes);
+  }
+  const suites = [...new Set(code.match(otherSuite))].filter((name) => /^[a-z]/.test(name));
+  if (suites.length === 0 && !/\bbrowser ?[({]/.test(code)) return build('test', ['check', ...beside]);
+  // CI shows that a suite needs nothing if it runs it in a job that has nothing, unless the suite starts containers itself.
+  const inBareJob = /testcontainers|docker/i.test(code) ? [] : ci.filter(({ isBare }) => isBare).flatMap(tasksOf);
+  const isRun = (suite: string): boolean =>
+    inBareJob.some((task) => task === suite || (wholeCheck.test(task) && added.includes(suite)));
+  const taken = suites.filter((suite) => !/e2e|browser/i.test(suite) && isRun(suite));
+  const isAll = taken.length > 0 && taken.length === suites.length;
+  if (isAll && runsCheck) return build('test', ['check', ...beside, ...taken]);
+  const note =
+    "Gradle's integration and browser tests are left out, since they usually need services. `gradle check` runs them.";
+  return build('test', [...lint, 'test', ...taken], isAll ? [] : [note]);
+}
+
+/** CI's own tasks, as far as they run on any machine. Without those, the tests on the JVM. */
+function multiplatformTasks(code: string, inCi: string[]): { tasks: string[]; notes: string[] } {
+  const excluded = testsOnOtherMachines(code);
+  const checking = inCi.filter(
+    (task) => (testingTask.test(task) && !lintTask.test(task)) || /(?:^|:)compile\w*Kotlin/.test(task),
+  );
+  const fit = checking
+    .filter((task) => !needsOtherMachine.test(task.replace(/.*:/, '')) && !task.match(otherSuite))
+    .filter((task) => !groupsTests.test(task) || (excluded && !/(?:integration|e2e)Test/i.test(code)))
+    .map((task) => task.replace(/(?<=^|:)build$/, 'check'));
+  const reachesOthers = fit.some((task) => groupsTests.test(task));
+  const tests = fit.some((task) => testingTask.test(task)) ? [] : [jvmTestTask(code)];
+  const exclusions = reachesOthers ? (excluded ?? []).map((task) => `-x ${task}`) : [];
+  const isAll = tests.length + exclusions.length === 0 && fit.length === checking.length;
+  const note =
+    tests.length > 0
+      ? "Only the tests on the JVM are taken. `gradle allTests` runs those of Kotlin's other targets too."
+      : "Gradle's tests for browsers, simulators and other operating systems are left out.";
+  return { tasks: [...fit, ...tests, ...exclusions], notes: isAll ? [] : [note] };
 }

@@ -18,6 +18,7 @@ export const linters: Record<string, string> = {
   'apache-rat:check': '',
   'spring-javaformat:validate': '',
   'pmd:cpd-check': '',
+  'javadoc:javadoc': 'compile',
   'pmd:check': 'compile',
   'spotbugs:check': 'compile',
   'forbiddenapis:check': 'compile',

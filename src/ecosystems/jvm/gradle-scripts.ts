@@ -1,0 +1,29 @@
+/** Gradle's manifests are programs, which are never run here: their code is read without its comments. */
+import { posix } from 'node:path';
+import type { ProjectFiles } from '../project-files.ts';
+
+const commentOrString = /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\/\/.*|\/\*[\s\S]*?\*\//g;
+const script = /\.gradle(?:\.kts)?$/;
+/** The source of a plugin that the build makes for its own modules. */
+const ownPlugin = /^(?:buildSrc|build-logic)\/(?:.*\/)?src\/main\/.*\.(?:kt|groovy)$/;
+/** A library that is named by its path, as in `implementation(files("libs/core.aar"))`. */
+const localLibrary = /(?<=\b(?:implementation|api)[ (]+files\(["'])[\w./-]+\.[aj]ar(?=["'])/g;
+
+const codeIn = (files: ProjectFiles, paths: string[]): string => files.read(...paths).replace(commentOrString, '$1');
+
+/** Without the modules of other builds, such as samples, which have settings of their own. */
+function scriptsOf(files: ProjectFiles): string[] {
+  const scripts = files.paths().filter((path) => script.test(path) || ownPlugin.test(path));
+  const otherBuilds = scripts.filter((path) => path.includes('/settings.gradle')).map((path) => posix.dirname(path));
+  return scripts.filter(
+    (path) => path.includes('/src/main/') || !otherBuilds.some((folder) => path.startsWith(`${folder}/`)),
+  );
+}
+
+export const buildCode = (files: ProjectFiles): string => codeIn(files, scriptsOf(files));
+
+/** A library that some other tool has to make before Gradle can build. */
+export const missingLibrary = (files: ProjectFiles): string | undefined =>
+  scriptsOf(files)
+    .flatMap((path) => (codeIn(files, [path]).match(localLibrary) ?? []).map((name) => posix.join(path, '..', name)))
+    .find((path) => !files.find(path));
