@@ -5,12 +5,17 @@ import { quoted } from '../scripts.ts';
 import { textsIn } from '../tables.ts';
 import { manifests } from './index.ts';
 import { parseManifest } from './manifest.ts';
+import { linesOfRunner } from './runners.ts';
 
 export const catalog: Catalog = {
-  hazardInSettings: ({ words }) =>
-    words.some((word) => /^--env(?:-file)?(?:$|=(?!.*test))/.test(word))
+  hazardInSettings({ words }) {
+    if (words[1] === 'publish' && !words.includes('--allow-dirty'))
+      return { why: 'refuses a working tree with changes', narrow: (text) => `${text} --allow-dirty` };
+    return words.some((word) => /^--env(?:-file)?(?:$|=(?!.*test))/.test(word))
       ? { why: 'loads an env file, which may name a database' }
-      : undefined,
+      : undefined;
+  },
+  linesBehind: linesOfRunner,
   suite: {
     ...suite,
     settings(_, read) {
@@ -44,10 +49,9 @@ export const catalog: Catalog = {
       name: 'deno check-docs',
       role: 'types',
     },
-    { match: /^deno check/, role: 'types', stricter: [/ --doc\b/, / --all\b/] },
+    { match: /^deno check/, role: 'types', stricter: [/ --doc\b/, / --all\b/, /\*\.ts\b/, /\*\.tsx\b/] },
     { match: /^deno test/, role: 'test', stricter: [/ --doc\b/] },
-    // It refuses a working tree with changes, unless it is told otherwise.
-    { match: /^deno publish(?=.* --dry-run)(?=.* --allow-dirty)/, role: 'lint' },
+    { match: /^deno publish(?=.* --dry-run)/, role: 'lint' },
   ],
   hazards: {
     'starts a server': [/^deno serve\b/],

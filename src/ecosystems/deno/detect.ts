@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { chainOf, commandsIn } from '../../effects/commands.ts';
+import type { Chosen } from '../choosing/chooser.ts';
 import { commandsInCi } from '../ci-commands.ts';
-import type { Detect, DetectedCheck } from '../detection.ts';
+import type { Detect, DetectedCheck, Proposal } from '../detection.ts';
 import { node } from '../node/index.ts';
-import { UnreadableProject } from '../project-files.ts';
+import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
 import { manifests } from './index.ts';
 import { parseManifest, tasksOf } from './manifest.ts';
 
@@ -13,9 +14,25 @@ const checkingTask =
 const unfitFlag = /^--(?:watch|fix|update|env(?:-file)?(?:$|=(?!.*test)))|^-u$/;
 const testFile = /(?:^|[/._])test\.m?[jt]sx?$/;
 
+const formatter = {
+  name: 'deno fmt',
+  extensions: ['ts', 'tsx', 'js', 'jsx'],
+  format: 'deno fmt --permit-no-files {file}',
+};
+const setup = [{ uses: 'denoland/setup-deno@v2' }];
+
+/** Deno needs no manifest. Then CI shows that the project is one of Deno's, and all checks come from there. */
+function withoutManifest(files: ProjectFiles): Proposal | undefined {
+  const isDenos = /\/setup-deno@/.test(files.automation()) && files.find('mod.ts', 'deps.ts', 'main.ts');
+  if (!isDenos || files.find(...(node.manifests ?? []))) return undefined;
+  const formats = (checks: Chosen[]): boolean =>
+    checks.some(({ tools }) => tools.some(({ name }) => name === 'deno fmt'));
+  return { label: 'Deno', checks: [], formatter: (checks) => (formats(checks) ? formatter : undefined), setup };
+}
+
 export const detect: Detect = async (files) => {
   const name = files.find(...manifests);
-  if (!name) return undefined;
+  if (!name) return withoutManifest(files);
   // A Node project may have the manifest only to publish to JSR, and a hosted function only for its imports.
   const isNodes = files.find(...(node.manifests ?? [])) && !files.find('deno.lock');
   if (isNodes || (files.folder !== '.' && !files.hasProgram('deno'))) return undefined;
@@ -57,7 +74,9 @@ export const detect: Detect = async (files) => {
   if (dryRun) checks.push({ name: 'package', run: [...new Set([...dryRun.words, '--allow-dirty'])].join(' ') });
   const calling = (task: string): string | undefined =>
     /^deno task \S+$/.test(tasksOf(manifest)[task] ?? '') ? `deno task ${task}` : undefined;
-  const test = own('test') ?? calling('test');
+  // The members of a workspace may each give their tests other permissions.
+  const inMembers = /^[^#\n]*\b(deno task (?:-r|--recursive) test)(?:\s|"|$)/m.exec(automation)?.[1];
+  const test = own('test') ?? calling('test') ?? inMembers;
   if (test) checks.push({ name: 'test', run: test, heavy: true });
   else if (stepsFor('test').some(({ words }) => words.some((word) => word.startsWith('--env'))))
     notes.push('The tests are left out: their task loads an env file, which may name a database.');
@@ -69,13 +88,5 @@ export const detect: Detect = async (files) => {
     );
     checks.push({ name: 'test', run: ['deno test', ...permissions].join(' '), heavy: true, unless: 'tool' });
   }
-  return {
-    label: 'Deno',
-    checks,
-    notes,
-    formatter: formats
-      ? { name: 'deno fmt', extensions: ['ts', 'tsx', 'js', 'jsx'], format: 'deno fmt --permit-no-files {file}' }
-      : undefined,
-    setup: [{ uses: 'denoland/setup-deno@v2' }],
-  };
+  return { label: 'Deno', checks, notes, formatter: formats ? formatter : undefined, setup };
 };

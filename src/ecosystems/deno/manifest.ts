@@ -2,6 +2,7 @@ import { type ParseError, parse } from 'jsonc-parser';
 
 export interface Manifest {
   tasks?: Record<string, string | { command?: string; dependencies?: string[] } | null>;
+  workspace?: unknown;
   fmt?: unknown;
   lint?: unknown;
   exclude?: unknown;

@@ -1,6 +1,7 @@
 /** Follows `deno task` into the tasks of deno.json. */
 import { posix } from 'node:path';
 import { resolveFrom, type ScriptSupport } from '../scripts.ts';
+import { textsIn } from '../tables.ts';
 import { manifests } from './index.ts';
 import { parseManifest, tasksOf } from './manifest.ts';
 
@@ -12,6 +13,15 @@ export const follow: ScriptSupport['follow'] = ({ words: [program, verb, ...args
   const name = args[at];
   if (name === undefined) return undefined;
   const cwd = /(?:^| )--cwd[= ](\S+)/.exec(args.slice(0, at).join(' '))?.[1];
+
+  if (args.slice(0, at).some((word) => /^(?:-r|--recursive)$/.test(word))) {
+    const manifestIn = (dir: string) =>
+      parseManifest(manifests.map((each) => read(posix.join(dir, each))).find(Boolean));
+    const members = textsIn(manifestIn(folder)?.workspace).map((path) => resolveFrom(folder, path));
+    return members
+      .filter((member) => Object.hasOwn(tasksOf(manifestIn(member)), name))
+      .map((member) => ({ text: `deno task ${name}`, folder: member, file: posix.join(folder, 'deno.json') }));
+  }
 
   // Deno looks for its manifest upwards.
   for (let dir = folder; ; dir = posix.dirname(dir)) {

@@ -1,9 +1,18 @@
 import { posix } from 'node:path';
 import type { Catalog } from '../choosing/catalog.ts';
+import { commandsBehindRake } from './rake.ts';
 
 const fixFlag = /-[aAx]|--(?:safe-)?auto-?correct(?:-all)?|--fix(?:-layout|-unsafely)?/;
 
+/** A gem's `bin/rails` may only hand its arguments to the application in which its tests run. */
+const handsOver = /^cd ([\w/]+)\n+(?:exec )?bin\/rails "?\$@/m;
+
 export const catalog: Catalog = {
+  linesBehind({ words: [program, ...args] }, files) {
+    if (program === 'rake') return commandsBehindRake(args, files).map((text) => ({ text, folder: '.' }));
+    const folder = program === 'rails' && handsOver.exec(files.read('bin/rails'))?.[1];
+    return folder ? [{ text: ['bin/rails', ...args].join(' '), folder }] : [];
+  },
   hazardInSettings: ({ words }, files) =>
     words.includes('rubocop') && new RegExp(`(?:^|\\s)(?:${fixFlag.source})`).test(files.read('.rubocop'))
       ? { why: 'is told by .rubocop to rewrite files' }
@@ -46,6 +55,7 @@ export const catalog: Catalog = {
     { match: /^(?:stree(?= check)|rufo(?=.* (?:-c|--check)\b))/, role: 'format' },
     { match: /^steep(?= check)|^rake steep(?::check)?$/, name: 'steep', role: 'types' },
     { match: /^(?:srb(?= tc| typecheck)|rbs(?=.* validate))/, role: 'types' },
+    { match: /^rake compile$/, role: 'build' },
     { match: /^(?:rspec|sus|(?:rake|rails) (?:test|spec))/, name: 'rspec', role: 'test' },
   ],
   hazards: {

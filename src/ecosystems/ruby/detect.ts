@@ -3,6 +3,7 @@ import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { withVariables } from '../test-environment.ts';
 import { sampleOfSettings, sharedDatabaseReason } from './rails-database.ts';
+import { commandsBehindRake, rakeCode, tasksMadeBy } from './rake.ts';
 
 /** Each is taken if the project has its gem and CI names it in any way, as in an action or a Rake task. */
 const checkers: (DetectedCheck & { gem: RegExp })[] = [
@@ -20,16 +21,17 @@ const switchesToBrowser = /^[^#\n]*\bCapybara\.(?:current|default)_driver = (?!:
 /** The gems that the project asks for. Its manifests are programs, so only their plain declarations are read. */
 function declaredGems(files: ProjectFiles): string[] {
   const code = files.read('Gemfile', 'gems.rb', ...files.list('.').filter((name) => name.endsWith('.gemspec')));
-  return [...code.matchAll(/^[^#\n]*?\b(?:gem|add_\w*dependency)[ (]+["']([\w-]+)["']/gm)].map(([, name = '']) => name);
+  return [...code.matchAll(/^[^#\n]*?\b(?:gem|add_\w*dependency)[ (]+(?:["']|%q<)([\w-]+)["'>]/gm)].map(
+    ([, name = '']) => name,
+  );
 }
 
 const bareRake = /\brake(?! *[\w.-])/;
-const defaultTasks = /^ *task[ (]+:?default\b.*/gm;
 
 /** CI's files, with the list of Rake's default tasks if CI runs those. */
 function automationOf(files: ProjectFiles): string {
-  const tasks = bareRake.test(files.automation()) ? files.read('Rakefile').match(defaultTasks) : undefined;
-  return [files.automation(), ...(tasks ?? [])].join('\n');
+  const tasks = bareRake.test(files.automation()) ? commandsBehindRake([], files) : [];
+  return [files.automation(), ...tasks].join('\n');
 }
 
 export const detect: Detect = async (files) => {
@@ -71,7 +73,10 @@ export const detect: Detect = async (files) => {
   if (test && !reason) {
     // Rails prefers DATABASE_URL to the test database of its settings.
     const run = app ? withVariables({ DATABASE_URL: undefined, RAILS_ENV: 'test' }, test) : test;
-    checks.push({ name: 'test', run, cwd, heavy: true });
+    // The tests load a native extension, and seldom compile it first.
+    const compiles = /ExtensionTask\.new/.test(rakeCode(files));
+    if (compiles) checks.push({ name: 'build', run: 'bundle exec rake compile' });
+    checks.push({ name: 'test', run, cwd, heavy: true, after: compiles ? ['build'] : [] });
     const sample = app && sampleOfSettings(app);
     if (sample) notes.push(`The tests cannot start until you copy ${sample} to config/database.yml.`);
   }
@@ -132,11 +137,14 @@ function railsTest(files: ProjectFiles, run: string, notes: string[]): string | 
 }
 
 function rakeTest(files: ProjectFiles, notes: string[]): string | undefined {
-  const rakefile = files.read('Rakefile').replace(/^\s*#.*/gm, '');
+  const rakefile = rakeCode(files);
   const prerequisites = /\btask[ (]+(?::test *=>|test:|["']test["'] *=>)(.*)/.exec(rakefile)?.[1] ?? '';
   if (/\bdb:|migrat|seed|deploy|release|correct|docker/.test(prerequisites)) {
     notes.push(`The tests are left out: the Rakefile runs ${prerequisites.trim()} before them.`);
     return undefined;
   }
-  return /TestTask|\btask[ (]+(?::test\b|test:|["']test["'])/.test(rakefile) ? 'bundle exec rake test' : undefined;
+  const made = tasksMadeBy('TestTask', 'test', rakefile);
+  const hasOwn = made.includes('test') || /\btask[ (]+(?::test\b|test:|["']test["'])/.test(rakefile);
+  const task = made.includes('spec') && !hasOwn ? 'spec' : 'test';
+  return hasOwn || /TestTask/.test(rakefile) ? `bundle exec rake ${task}` : undefined;
 }
