@@ -77,13 +77,17 @@ describe('Gradle', () => {
     expect(await runs({ 'build.gradle': code, ...ci(step) })).toEqual([`gradle ${args}`]);
   });
 
+  const script = '.gradle/left-out-tests.gradle';
+  const without = (patterns) =>
+    `mkdir -p .gradle && echo "allprojects { tasks.withType(AbstractTestTask).configureEach { [${patterns}].each { filter.excludeTestsMatching(it) }; filter.failOnNoMatchingTests = false } }" > ${script} && gradle check ${flags} -I ${script}`;
+
   it("names Kotlin's classes, whose folders may not be their packages", async () => {
     const files = {
       'build.gradle.kts': '',
       'src/test/kotlin/shop/CartTest.kt': '',
       'src/test/kotlin/StoreTest.kt': unfit,
     };
-    expect(await runs(files)).toEqual([`gradle check ${flags} :test --tests "CartTest"`]);
+    expect(await runs(files)).toEqual([without("'StoreTest*'")]);
   });
 
   it('keeps the unit tests beside those that start containers', async () => {
@@ -93,7 +97,7 @@ describe('Gradle', () => {
       'core/src/test/java/shop/StoreTest.java': unfit,
       'db/src/test/java/shop/QueryTest.java': unfit,
     };
-    expect(await runs(files)).toEqual([`gradle check ${flags} :core:test --tests "shop.unit.*" -x :db:test`]);
+    expect(await runs(files)).toEqual([without("'shop.StoreTest*', 'shop.QueryTest*'")]);
   });
 });
 
@@ -220,7 +224,7 @@ describe('Ruby', () => {
       Rakefile: 'task default: %i[spec steep]',
     };
     expect(await runs({ ...files, ...ci('bundle exec rake') })).toEqual([
-      'bundle exec steep check',
+      'bundle exec rake steep',
       'bundle exec rspec',
     ]);
   });

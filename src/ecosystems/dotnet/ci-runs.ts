@@ -34,7 +34,7 @@ const wordsOf = (args: Argument[]): string[] => args.flat().filter((word) => wor
 
 /** The builds and tests that CI starts in the project's folder, as far as their targets can be told. */
 export async function runsInCi(files: ProjectFiles): Promise<Run[]> {
-  return (await commandsInCi(files, /^dotnet (?:build|test)(?: |$)/)).flatMap((command) => {
+  return (await commandsInCi(files, /^dotnet (?:build|test|pack)(?: |$)/)).flatMap((command) => {
     const [, verb = ''] = command.words;
     if (command.folder !== '.') return [];
     const paths = argsOf(command)
@@ -44,8 +44,10 @@ export async function runsInCi(files: ProjectFiles): Promise<Run[]> {
       )
       .map((path) => posix.normalize(path.replaceAll('\\', '/')));
     const path = paths.find((each) => files.find(each)) ?? '.';
+    // Packing one project shows nothing new, and packing a solution shows that all of it builds.
+    if (verb === 'pack' && paths.length > 0 && !/\.sln[xf]?$/.test(path)) return [];
     const target =
-      isProjectFile(path) || /\.slnx?$/.test(path) ? path : (targetIn(files, path) ?? targetIn(files, '.'));
+      isProjectFile(path) || /\.sln[xf]?$/.test(path) ? path : (targetIn(files, path) ?? targetIn(files, '.'));
     return target ? { ...command, verb, target } : [];
   });
 }
@@ -53,7 +55,8 @@ export async function runsInCi(files: ProjectFiles): Promise<Run[]> {
 /** A test that does not build has to name the configuration and the properties of its build, which are `shared`. */
 export function buildFlags(runs: Run[]): Record<'shared' | 'strict', string[]> {
   const tests = runs.filter(({ verb }) => verb === 'test');
-  const shared = sharedBy(plainest(tests.length > 0 ? tests : runs).map(argsOf)).filter(
+  const builds = runs.filter(({ verb }) => verb === 'build');
+  const shared = sharedBy(plainest(tests.length > 0 ? tests : builds).map(argsOf)).filter(
     ([word]) => word === '-c' || (property.test(word) && !forRelease.test(word) && !strict.test(word)),
   );
   const stricter = wordsOf(runs.flatMap(argsOf)).filter((word) => strict.test(word) && isConstant(word));

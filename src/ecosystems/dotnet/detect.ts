@@ -68,6 +68,18 @@ export const detect: Detect = async (files) => {
       const run = dotnet('test', ...namingOf(files, target), ...flags.shared, '--no-build', ...flagsFor(path));
       checks.push({ name: isWhole ? 'test' : nameFor('test', path, safe), run, after: builds, heavy: true });
     }
+    // CI may run the tests of a solution that has none yet, or none that can be told from its project files.
+    const blind = tests.length === 0 && testRuns.find(({ isBare, target }) => isBare && targets.includes(target));
+    if (blind && !projects.some(({ needsServices }) => needsServices)) {
+      const run = dotnet(
+        'test',
+        ...namingOf(files, blind.target),
+        ...flags.shared,
+        '--no-build',
+        ...testFlags([blind]),
+      );
+      checks.push({ name: 'test', run, after: builds, heavy: true });
+    }
     if (leftOut.length > 0)
       notes.push(`Left out, since such tests drive a browser or use services: ${listed(leftOut)}.`);
   }

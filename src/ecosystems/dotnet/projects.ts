@@ -32,6 +32,14 @@ export function targetIn(files: ProjectFiles, folder: string): string | undefine
 /** The project files of a solution, or a project by itself. */
 export function projectsOf(files: ProjectFiles, target: string): string[] {
   if (isProjectFile(target)) return [target];
+  if (target.endsWith('.slnf')) {
+    // A filter names its solution, and then some projects by their paths from there.
+    const paths = (files.read(target).match(/[^"]+(?:\.slnx?|proj)(?=")/g) ?? []).map((path) =>
+      path.replace(/\\+/g, '/'),
+    );
+    const whole = paths.find((path) => !isProjectFile(path)) ?? '';
+    return paths.filter(isProjectFile).map((path) => posix.join(target, '..', posix.dirname(whole), path));
+  }
   const solution = target.endsWith('.slnx') ? readXml(files, target) : undefined;
   const paths = solution
     ? ['Project', 'Folder/Project']

@@ -30,7 +30,10 @@ const linters = [
 ];
 
 export const catalog: Catalog = {
-  hazardInSettings: missingTool,
+  hazardInSettings: (command, files) =>
+    command.launcher?.startsWith('find ') && command.words.at(-1) !== '+'
+      ? { why: 'cannot fail, since `find` passes over its exit code' }
+      : missingTool(command, files),
   suite: {
     source: /\.php$/,
     isTest: (path) => path.endsWith('Test.php'),
@@ -45,10 +48,11 @@ export const catalog: Catalog = {
     },
   },
   manifests: ['composer.json'],
-  helpers: [/^(?:php -l|composer (?:dump-?autoload|check-platform-reqs)|php artisan config:clear)\b/],
+  helpers: [/^(?:composer (?:dump-?autoload|check-platform-reqs)|php artisan config:clear)\b/],
   tools: [
     { match: /^pint/, role: 'format', fixing: { add: '--test' } },
     { match: /^php-cs-fixer/, role: 'format', fixing: { add: '--dry-run' } },
+    { match: /^php(?=(?: -d \S+| -n)* -l\b)/, name: 'php-lint', role: 'lint' },
     { match: /^rector/, role: 'lint', fixing: { add: '--dry-run' } },
     { match: /^mago (?:fmt|format)/, name: 'mago format', role: 'format', fixing: { add: '--check' } },
     { match: /^composer[ -]normalize/, role: 'format', fixing: { add: '--dry-run' } },
@@ -75,6 +79,8 @@ export const catalog: Catalog = {
       /^(?:phan .*--(?:save-baseline|automatic-fix)|pest .*--update-snapshots)/,
       /^(?:phpstan|psalm) .*--(?:alter|(?:generate|set|update)-baseline)/,
     ],
-    'installs or downloads something': [/^composer (?:install|update|require|remove|audit|global)\b|^phive\b/],
+    'installs or downloads something': [
+      /^composer (?:install|update|require|remove|audit|global)\b|^phive\b|^simple-phpunit install/,
+    ],
   },
 };

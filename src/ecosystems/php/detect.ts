@@ -4,10 +4,11 @@ import { type CiCommand, commandsInCi, isConstant, spelled } from '../ci-command
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
 import { withVariables } from '../test-environment.ts';
-import { type Manifest, parseManifest, stepsOf } from './manifest.ts';
+import { type Manifest, packagesOf, parseManifest, stepsOf } from './manifest.ts';
 import { unwrap } from './scripts.ts';
 import { selectionInCi, testRunner } from './suites.ts';
 import { laravelVariables, phpunitFiles, sharedDatabaseReason } from './test-database.ts';
+import { installIn, toolFolders } from './tool-folders.ts';
 
 interface Tool {
   check: string;
@@ -20,9 +21,11 @@ interface Tool {
   readOnly?: RegExp;
   /** The arguments with which it rewrites one file. */
   formats?: string;
+  /** The flag that names its settings file. */
+  settingsFlag?: string;
 }
 
-/** Of two tools for one check, the first that the project has is taken. */
+/** Of two tools for one check, the first that the project has is taken, and the other if CI names it. */
 const tools: Tool[] = [
   {
     check: 'format',
@@ -44,19 +47,21 @@ const tools: Tool[] = [
   {
     check: 'format',
     program: 'ecs',
-    packages: /easy-coding-standard/,
+    packages: /coding-standard/,
     settings: /^ecs\.php$/,
     args: 'check --no-progress-bar',
   },
   {
     check: 'lint',
     program: 'phpcs',
+    settingsFlag: '--standard',
     packages: /codesniffer|coding-standard|wpcs/,
     settings: /^\.?phpcs\.xml(?:\.dist)?$/,
   },
   {
     check: 'typecheck',
     program: 'phpstan',
+    settingsFlag: '--configuration',
     packages: /phpstan(?!\/phpdoc)|larastan/,
     settings: /^phpstan(?:\.dist)?\.neon(?:\.dist)?$/,
     args: 'analyse --no-progress',
@@ -74,6 +79,7 @@ const tools: Tool[] = [
     program: 'phpunit',
     packages: /^(?:phpunit\/phpunit|orchestra\/testbench|yoast\/phpunit-polyfills)$/,
   },
+  { check: 'test', program: 'simple-phpunit', packages: /^symfony\/phpunit-bridge$/ },
 ];
 const usualTool = new RegExp(`${testRunner.source}|^(?:duster|${tools.map(({ program }) => program).join('|')})\\b`);
 /** These write files, wait, or need an extension that a developer's PHP often lacks. */
@@ -102,12 +108,26 @@ function argsInCi({ program, readOnly = /^/ }: Tool, ci: CiCommand[]): string[] 
   return args && spelled(args.flatMap((word, at) => (isKept(word, args[at + 1]) ? [[word] as [string]] : [])));
 }
 
+const isNamedInCi = ({ program }: Tool, files: ProjectFiles): boolean =>
+  new RegExp(`^[^#\\n]*\\b${program}\\b`, 'm').test(files.automation());
+
+/** The linters in a folder of tools. Their settings lie beside them or in the project's folder. */
+function checksInstalledIn(home: string, files: ProjectFiles): DetectedCheck[] {
+  const packages = packagesOf(parseManifest(files.read(`${home}/composer.json`)));
+  return tools.flatMap(({ check, program, args = [], settingsFlag = '--config', ...tool }): DetectedCheck[] => {
+    const [beside, usual] = [home, '.'].map((folder) => files.list(folder).find((name) => tool.settings?.test(name)));
+    if (!(beside ?? usual) || !packages.some((name) => tool.packages.test(name))) return [];
+    const words = [`php ${home}/vendor/bin/${program}`, args, beside ? `${settingsFlag}=${home}/${beside}` : []];
+    return [{ name: check, run: words.flat().join(' '), unless: 'tool' }];
+  });
+}
+
 export const detect: Detect = async (files) => {
   if (!files.find('composer.json')) return undefined;
   const manifest = parseManifest(files.read('composer.json'));
   if (!manifest)
     throw new UnreadableProject(`${join(files.root, 'composer.json')}: is not valid JSON. Correct it first.`);
-  const packages = Object.keys({ ...manifest.require, ...manifest['require-dev'] });
+  const packages = packagesOf(manifest);
   const bin = manifest.config?.['bin-dir'] ?? `${manifest.config?.['vendor-dir'] ?? 'vendor'}/bin`;
   const isLaravel = Boolean(files.find('artisan'));
   const [checks, notes]: [DetectedCheck[], string[]] = [[], []];
@@ -118,7 +138,9 @@ export const detect: Detect = async (files) => {
   const hasDuster = ci.some(({ words }) => words[0] === 'duster' && words[1] === 'lint');
   const taken = new Set<string>(hasDuster ? ['format', 'lint', 'typecheck'] : []);
   for (const tool of tools) {
-    if (taken.has(tool.check) || !packages.some((name) => tool.packages.test(name))) continue;
+    const isSecond = taken.has(tool.check);
+    const isWanted = !isSecond || (!hasDuster && tool.settings && isNamedInCi(tool, files));
+    if (!isWanted || !packages.some((name) => tool.packages.test(name))) continue;
     const script = scriptFor(tool, manifest);
     const hasSettings = files.list('.').some((name) => tool.settings?.test(name) ?? true);
     const args = hasSettings ? [tool.args ?? []].flat() : argsInCi(tool, ci);
@@ -126,9 +148,14 @@ export const detect: Detect = async (files) => {
     taken.add(tool.check);
     const program = `php ${posix.join(bin, tool.program)}`;
     const run = script ? `composer run-script ${script}` : [program, ...(args ?? [])].join(' ');
-    if (tool.formats && (script || hasSettings))
+    if (tool.formats && !isSecond && (script || hasSettings))
       formatter = { name: tool.program, extensions: ['php'], format: `${program} ${tool.formats}` };
-    if (tool.check !== 'test') checks.push({ name: tool.check, run, unless: script ? undefined : 'tool' });
+    if (tool.check !== 'test')
+      checks.push({
+        name: isSecond ? `${tool.check}:${tool.program}` : tool.check,
+        run,
+        unless: script && !isSecond ? undefined : 'tool',
+      });
     else if (script || files.find(...phpunitFiles, 'tests')) {
       const reason = reasonAgainstTests(files, packages);
       const selection = selectionInCi(ci, files);
@@ -141,6 +168,10 @@ export const detect: Detect = async (files) => {
       else checks.push({ name: 'test', run: isLaravel ? withVariables(laravelVariables, whole) : whole, heavy: true });
     }
   }
+  const homes = toolFolders(files);
+  checks.push(...homes.flatMap((home) => checksInstalledIn(home, files)));
+  for (const home of homes.filter((each) => !files.find(`${each}/vendor`)))
+    notes.push(`Run \`${installIn(home)}\`, or the tools in that folder cannot start.`);
   if (checks.length + notes.length === 0) return undefined;
 
   const install = {
@@ -153,7 +184,11 @@ export const detect: Detect = async (files) => {
     notes,
     choosesTests: isLaravel || reasonAgainstTests(files, packages) !== undefined,
     formatter,
-    setup: [{ uses: 'shivammathur/setup-php@v2' }, install],
+    setup: [
+      { uses: 'shivammathur/setup-php@v2' },
+      install,
+      ...homes.map((home) => ({ ...install, run: installIn(home) })),
+    ],
   };
 };
 

@@ -1,14 +1,14 @@
 /** Whether `composer install` brings the tool that a command starts. */
 import { posix } from 'node:path';
 import type { HazardInSettings } from '../choosing/catalog.ts';
-import { parseManifest } from './manifest.ts';
+import { packagesOf, parseManifest } from './manifest.ts';
 
 /** The programs whose packages have another name. */
 const packageOf: Record<string, RegExp> = {
   phpcs: /codesniffer|coding-standard|wpcs/,
   phpstan: /phpstan(?!\/phpdoc)|larastan/,
   phpunit: /phpunit|testbench|pestphp/,
-  ecs: /easy-coding-standard/,
+  ecs: /coding-standard/,
 };
 
 export const missingTool: HazardInSettings = ({ path, launcher = '', words: [first = '', verb] }, files) => {
@@ -21,9 +21,7 @@ export const missingTool: HazardInSettings = ({ path, launcher = '', words: [fir
   // A plugin for Composer keeps each tool in a project of its own, and links its programs.
   const folders = [home, ...files.list('vendor-bin').map((name) => `vendor-bin/${name}`)];
   const read = (name: string): string[] => folders.map((folder) => files.read(posix.join(folder, name)));
-  const packages = read('composer.json')
-    .map(parseManifest)
-    .flatMap((manifest) => Object.keys({ ...manifest?.require, ...manifest?.['require-dev'] }));
+  const packages = read('composer.json').map(parseManifest).flatMap(packagesOf);
   const lock = read('composer.lock').join('');
   const isDeclared = packages.some((name) => packageOf[program]?.test(name) ?? name.includes(program));
   if (isDeclared || lock.includes(`/${program}"`) || lock.includes(`"${program}"`)) return undefined;

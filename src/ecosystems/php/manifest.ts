@@ -15,6 +15,9 @@ export function parseManifest(text: string | undefined): Manifest | undefined {
   }
 }
 
+export const packagesOf = (manifest?: Manifest): string[] =>
+  Object.keys({ ...manifest?.require, ...manifest?.['require-dev'] });
+
 /** A script's steps as shell commands. */
 export function stepsOf({ scripts }: Manifest, name: string): string[] {
   return [scripts?.[name]]
