@@ -46,7 +46,7 @@ describe('Gradle', () => {
 });
 
 it('reads a call of Maven for a POM below the root as a run in that folder', async () => {
-  expect(await runs({ 'api/pom.xml': '<project/>', ...ci('mvn --file api/pom.xml checkstyle:check verify') })).toEqual([
+  expect(await runs({ 'api/pom.xml': '<project/>', ...ci('mvn -f api/pom.xml checkstyle:check verify') })).toEqual([
     'mvn -B -ntp checkstyle:check',
     'mvn -B -ntp test',
   ]);

@@ -79,6 +79,7 @@ export function notesOnPassedOver(
     if (otherRunner.test(program)) return /\b(?:ci|check|lint|test)/.test(words);
     const call = text
       .replace(/ config .*/, '')
+      .replace(/^\w+ exec /, '')
       .split(' ', 3)
       .join(' ');
     const isCheck = isAlone || accounting.doubtAbout(command) !== undefined;

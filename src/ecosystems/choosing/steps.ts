@@ -146,7 +146,7 @@ export class StepReader {
       if (!unfit.some(({ command }) => command === doubt.command)) unfit.push({ ...doubt, isDoubt: true });
     if (unfit.length === 0 && step.tools.length < 2) return whole;
     // In `standard | snazzy`, the program that is not known only dresses up the report.
-    const [, first] = /^([^|]+?) *\|(?!\|)[^&;]*$/.exec(line.text) ?? [];
+    const [, first] = /^([^|(`]+?) *\|(?!\|)[^&;]*$/.exec(line.text) ?? [];
     if (first && unfit.length > 0 && judges(this.describe({ ...line, text: first }, role)) && step.tools.length === 1)
       return { ...this.splitOne({ ...line, text: first }, role, depth), isWhole: false };
 
@@ -156,8 +156,12 @@ export class StepReader {
       depth < maxDepth && !isNamed ? spellOut(line, folders, this.reader, (each) => this.runsUnfit(each)) : undefined;
     if (inner) {
       const named = step.script ? roleNamed(step.script) : undefined;
-      // CI and hooks come without a role. Their formatting is required, whatever the script is called.
-      const split = this.splitAll(inner, named === 'format' && !role ? undefined : (named ?? role), depth + 1);
+      // The formatting that CI, a hook or a test script asks for is required, whatever its own script is called.
+      const split = this.splitAll(
+        inner,
+        named === 'format' && role !== 'format' ? undefined : (named ?? role),
+        depth + 1,
+      );
       const kinds = split.steps.filter(judges).length + Number(split.steps.some((each) => each.role === 'build'));
       if (unfit.length === 0) return kinds > 1 && split.steps.every(standsAlone) ? split : whole;
       // What is unfit only as the script's last step would pass for a preparation.

@@ -4,8 +4,10 @@ const savedOutput =
   /(?: 2>&1)?(?: *\| *tee(?: -a)? \S+| &?>>? *(?:[\w./-]+\.(?:txt|log|out)|"?\$\{?GITHUB_STEP_SUMMARY\S*))(?: 2>&1)?$| 2>&1$/;
 const annotations = / *\| *\S*cs2pr[^'"]*$| --(?:shepherd|ansi|colors?(?:[= ](?:always|yes|auto))?)(?= |$)/g;
 const machineFormat =
-  / (?:--(?:error-|output-)?format(?:ter)?|--report(?:ers?)?|-f)[= ]\S*(?:github(?:-actions)?|checkstyle|json|sarif|junit|xml|gitlab)(?= |$)/g;
+  / (?:--(?:error-|output-)?format(?:ter)?|--report(?:ers?)?|-f)[= ]\S*(?<!\.)(?:github(?:-actions)?|checkstyle|json|sarif|junit|xml|gitlab)(?= |$)/g;
 const reportFile = / (?:-o|--output(?:-?[fF]ile)?|>)[= ]?[\w./-]+\.(?:json|sarif|xml|txt)(?= |$)/g;
+/** Coverage only slows a check down, and leaves a folder behind. */
+const coverage = /(?<=\b(?:jest|vitest|deno test|bun test)\b.*) --coverage(?:=\S+)?(?= |$)/;
 const cleaningFirst = /(?<=\b(?:mvn|gradle)w?(?: -\S+)*) clean(?= .*\b(?<![-=])[a-z])/;
 
 /** A turn's changes are not those of a branch. */
@@ -19,7 +21,7 @@ export function forPeople(command: string): string {
   const readable = command.replace(machineFormat, '');
   // Without a format for machines, the file may be what a generator makes.
   const shown = readable === command ? command : readable.replace(reportFile, '');
-  return [savedOutput, annotations, cleaningFirst, sinceBranch, variableOfCi, / --$/]
+  return [savedOutput, annotations, coverage, cleaningFirst, sinceBranch, variableOfCi, / --$/]
     .reduce((text, pattern) => text.replace(pattern, ''), shown)
     .replace(changedFiles, '.');
 }
