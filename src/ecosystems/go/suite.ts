@@ -1,7 +1,8 @@
 /** What shows that a Go test needs more than the code. */
 import { posix } from 'node:path';
 import type { SuiteSigns } from '../choosing/suites/signs.ts';
-import { inPackageOf, siblingsOf, withoutUnfit } from './test-files.ts';
+import { inPackageOf, siblingsOf } from './test-files.ts';
+import { functionsOf, withoutFunctions } from './test-functions.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^(?:import|\\t) ?(?:[\\w.]+ )?"github\\.com/(?:${names})`, 'm');
 const platformTag = /^(?:linux|darwin|windows|unix|\w+bsd|cgo|race|amd64|arm64|go1.*)$/;
@@ -28,7 +29,9 @@ export const suite: SuiteSigns = {
       path.split('/').map((_, at, parts) => `/${parts.slice(at).join('/')}`),
     ),
   moduleOf: (path) => (path.endsWith('_test.go') ? path : posix.dirname(path)),
+  importsAll: true,
   siblingsOf,
+  functionsOf,
   // A test is a part of its package.
   reach: (test, files) =>
     files.reachedFrom([
@@ -45,5 +48,5 @@ export const suite: SuiteSigns = {
     writes:
       /\bsqlx?\.(?:Open|(?:Must)?Connect)\("(?:postgres|pgx|mysql)|\bpgx(?:pool)?\.(?:Connect|New)\(|\.DropTable\(|\.Drop\((?:ctx|context\.)/,
   },
-  without: (text, _, parts) => withoutUnfit(text, parts),
+  without: (text, _, parts) => withoutFunctions(text, parts),
 };

@@ -85,6 +85,7 @@ export const suite: SuiteSigns = {
         .replace(/^\/$/, '/index');
     }),
   browser: new RegExp(`${loading(browsers).source}|${nuxtBrowser.source}`, 'm'),
+  importsAll: true,
   hidesImports: /"workspace:|"(?:nuxt|@adonisjs\/core|@fastify\/autoload)":|"@[^"]+": *"\*"/,
   connects: loading(`${drivers}|knex|sequelize|typeorm|drizzle-orm/(?:node-postgres|postgres-js|mysql2|neon)[\\w/-]*`),
   downloads: /\b(?:fetch|axios(?:\.\w+)?|got|https\.(?:get|request))\(/,

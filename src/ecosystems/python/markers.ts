@@ -6,6 +6,7 @@ import { suite } from './suite.ts';
 
 const describesOutside =
   /(?<!\b(?:not|no|never) )\b(?:requir|need|hit|call)\w* (?:(?!no\b|mock)[\w-]+ ){0,3}(?:network|internet|credentials|api keys?|(?:live|real|external|running) (?:\w+ )?(?:api|serv|database))/i;
+const blamesNetwork = /\b(?:due to|because of|depends? on) (?:the )?(?:network|internet)/i;
 const selection = /(?<![\w-])-m(?:["'],\s*|[= ]?)(?:\\?["']([^"'\\]*)\\?["']|(\w+))/;
 
 function outsideMarkers(settings: string): string[] {
@@ -13,7 +14,7 @@ function outsideMarkers(settings: string): string[] {
   const entries = list.startsWith('[') ? (list.match(/"[^"\n]*"|'[^'\n]*'/g) ?? []) : list.split('\n');
   return entries.flatMap((entry) => {
     const name = /\w+/.exec(entry)?.[0];
-    return name && (namesOutside(name) || describesOutside.test(entry)) ? name : [];
+    return name && (namesOutside(name) || describesOutside.test(entry) || blamesNetwork.test(entry)) ? name : [];
   });
 }
 

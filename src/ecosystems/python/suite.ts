@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { coverOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { quoted } from '../scripts.ts';
+import { storeCalls } from './django-stores.ts';
 import { isIdleFor } from './fixtures.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^ *(?:from|import) (?:${names})\\b`, 'm');
@@ -30,6 +31,7 @@ export const suite: SuiteSigns = {
     (runner === 'pytest' ? /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/ : /(?:^|\/)test[^/]*\.py$/).test(path),
   setup: /(?:^|\/)(?:conftest|tests?\/__init__)\.py$/,
   isIdleFor,
+  storeCalls,
   settings(_, read) {
     const all = ['pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg'].map(read).join('\n[\n');
     const text = /^\[(?:tool[.:])?pytest[\w.]*\]([\s\S]*?)^\[/m.exec(`${all}\n[`)?.[1] ?? '';

@@ -1,18 +1,23 @@
 /** The test functions that send a request to a public address. They lie among the others, and are skipped by name. */
 import type { HazardInSettings } from '../choosing/catalog.ts';
+import { calls, sendersIn } from '../choosing/suites/live-clients.ts';
 import { address, replacesNetwork } from '../choosing/suites/outside-services.ts';
 import { reachesPublicHost } from '../choosing/suites/public-hosts.ts';
 
 const httpClient = /\b(?:reqwest|ureq|hyper|isahc|surf|attohttpc)\b/;
 const sends = /\.await\b|\.(?:send|call)\(\)|blocking::get\(/;
+const sendsRequest = /\.(?:send|call)\(\)|\b(?:blocking|reqwest)::get\(/;
 const testFunction = /^( *)#\[(?:\w+::)?test\b.*\n((?: *#.*\n)*) *(?:async )?fn (\w+)([\s\S]*?)^\1\}/gm;
 
-function liveTestsIn(code: string): string[] {
+/** `senders` are the crate's functions that send a request. */
+function liveTestsIn(code: string, senders: string[]): string[] {
   const hasClient = httpClient.test(code);
   const constants = [...code.matchAll(new RegExp(`\\b(?:const|static) (\\w+):[^=]*=\\s*${address}`, 'g'))];
   const target = new RegExp([address, ...constants.map(([, name]) => `\\b${name}\\b`)].join('|'));
+  const requests = (body: string): boolean =>
+    (hasClient && sends.test(body)) || senders.some((name) => calls(body, name));
   const isLive = (body: string): boolean =>
-    ((hasClient && target.test(body) && sends.test(body)) || reachesPublicHost(body)) &&
+    ((target.test(body) && requests(body)) || reachesPublicHost(body)) &&
     !replacesNetwork.test(body) &&
     !/mock|server/i.test(body);
   return [...code.matchAll(testFunction)].flatMap(([, , attributes = '', name = '', body = '']) =>
@@ -22,10 +27,10 @@ function liveTestsIn(code: string): string[] {
 
 export const runsLiveTests: HazardInSettings = ({ words }, files) => {
   if (!/^cargo (?:\+\S+ )?test\b(?!.* --(?:doc|no-run)\b)/.test(words.join(' '))) return undefined;
-  const live = files
-    .paths()
-    .filter((path) => path.endsWith('.rs'))
-    .flatMap((path) => liveTestsIn(files.read(path)).map((name) => ({ path, name })))
+  const sources = files.paths().flatMap((path) => (path.endsWith('.rs') ? { path, code: files.read(path) } : []));
+  const senders = sources.flatMap(({ code }) => (httpClient.test(code) ? sendersIn(code, sendsRequest) : []));
+  const live = sources
+    .flatMap(({ path, code }) => liveTestsIn(code, senders).map((name) => ({ path, name })))
     .filter(({ name }) => !words.includes(name));
   if (!live[0]) return undefined;
   const skips = [...new Set(live.map(({ name }) => `--skip ${name}`))].join(' ');

@@ -4,6 +4,7 @@ import type { Command, ScriptReader } from '../../scripts.ts';
 import type { ToolUse } from '../catalog.ts';
 import type { RunInCi, Surroundings } from '../suites/signs.ts';
 import type { CiLine } from './jobs.ts';
+import { runsDatabaseImage } from './services.ts';
 
 type Run = Omit<Surroundings, 'secrets'> & { command: Command; isBare?: boolean };
 type ToolOf = (command: Command) => ToolUse | undefined;
@@ -14,6 +15,8 @@ const testRunOf = ({ folder, words }: Command): string =>
     folder,
     ...words.filter((word) => !/^(?:(?:run|-v|-q|-race|--ci|--run)$|--?(?:cov|reporter|count=))/.test(word)),
   ].join(' ');
+
+const testTasks = ['make test', 'just test', 'task test', 'mise run test', 'npm run test'];
 
 export class CiRuns {
   /** The commands that CI spells out, with no script between. */
@@ -48,6 +51,7 @@ export class CiRuns {
         const key = this.runnerOf(command);
         const around = { hasDatabase, hasServer: hasDatabase || line.hasServer === true, isBare: line.isBare };
         this.runs.set(key, [...(this.runs.get(key) ?? []), { command, ...around }]);
+        hasDatabase ||= runsDatabaseImage(command.words.join(' '));
         hasDatabase ||= operationsBy(command, this.reader).some(({ operation }) => operation.domain === 'database');
       }
     }
@@ -87,7 +91,15 @@ export class CiRuns {
         hasServer: like.flat().some(({ hasServer }) => hasServer),
         secrets,
       },
+      taskWithServer: testTasks.find((task) => this.startsServerFor(task, command)),
     };
+  }
+
+  /** Whether a task starts a database server before the runner of a command. */
+  private startsServerFor(task: string, command: Command): boolean {
+    const { commands } = this.reader.expand(task, command.folder);
+    const at = commands.findIndex((each) => this.runnerOf(each) === this.runnerOf(command));
+    return at > 0 && commands.slice(0, at).some(({ words }) => runsDatabaseImage(words.join(' ')));
   }
 
   private runnerOf(command: Command): string {

@@ -35,6 +35,10 @@ const databaseImage =
 export const namesDatabaseImage = (yaml: string): boolean =>
   (yaml.match(/\bimage:.*|^ *services: *\n(?: *- .*\n)+/gm) ?? []).some((line) => databaseImage.test(line));
 
+/** Whether a command starts a container whose image or service is named for a database server. */
+export const runsDatabaseImage = (line: string): boolean =>
+  /^(?:docker|podman)\b.* (?:run|up) /.test(line) && databaseImage.test(line);
+
 export function startsDatabase({ run, uses }: Table, files: ProjectFiles): boolean {
   const started = /\b(?:docker run|service|systemctl) .*|supabase (?:db )?start/.exec(String(run));
   if (databaseImage.test(`${uses} ${started}`)) return true;

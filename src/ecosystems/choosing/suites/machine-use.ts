@@ -17,3 +17,21 @@ export const usesCluster =
 
 /** Terraform's and Pulumi's test libraries make real resources with whatever account is logged in. */
 export const createsCloudResources = /\bterraform\.(?:InitAnd)?Apply\w*\(|\bintegration\.ProgramTest\(/;
+
+const homeFolder = String.raw`(?:\bhomedir\(\)|\bPath\.home\(\)|\bexpanduser\(["']~|\bUserHomeDir\(\)|\bhome_dir\(\)|\bDir\.home\b)`;
+/** A call that writes or removes the path which it is given first. */
+const changing = String.raw`\b(?:(?:writeFile|appendFile|rm|unlink|remove|emptyDir)(?:Sync)?|rimraf|rmtree|WriteFile|Remove(?:All)?|remove_(?:dir_all|file)|rm_rf)\(&?(?:[\w.]*[jJ]oin\()?(?:\w+\.)?`;
+/** The methods of Python's paths that do the same. */
+const changingItself = String.raw`\.(?:write_text|write_bytes|unlink)\(`;
+/** A test that names the variable, or replaces a function or the file system, has another home. */
+const movesHome = /(?:["']|env\.)(?:HOME|USERPROFILE)\b|[mM]ock|monkeypatch|memfs|fakefs|[sS]tub/;
+
+/** `context` is the text of the test with its set-up files, helpers and settings. */
+export function changesHomeFolder(code: string, context: string): boolean {
+  if (!new RegExp(homeFolder).test(code) || movesHome.test(context)) return false;
+  const names = [...code.matchAll(new RegExp(`\\b(\\w+)(?:, \\w+)? :?= .*${homeFolder}`, 'g'))].map(
+    ([, name]) => `\\b${name}\\b`,
+  );
+  const path = `(?:${[homeFolder, ...names].join('|')})`;
+  return new RegExp(`${changing}${path}|${path}.*${changingItself}`).test(code);
+}

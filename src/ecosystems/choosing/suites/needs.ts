@@ -1,118 +1,160 @@
 /** What one test needs besides the code: a browser, containers, a database, a server or a real service. */
 import { operationsInFile } from '../../harm.ts';
-import { startsProcess } from '../source-files.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
-import { createsCloudResources, installsPackages, startsContainerTool, usesCluster } from './machine-use.ts';
+import { type Circumstances, JudgedTest, mocksCalls, mocksModule } from './judged-test.ts';
+import { callsLiveClient } from './live-clients.ts';
 import {
-  callsLiveClient,
+  changesHomeFolder,
+  createsCloudResources,
+  installsPackages,
+  startsContainerTool,
+  usesCluster,
+} from './machine-use.ts';
+import {
   isClientOfRunningApp,
   isMarkedLive,
   projectOfTests,
   readsCredential,
+  readsOneOf,
   replacesNetwork,
   usesLocalServer,
   usesRunningApp,
   usesService,
 } from './outside-services.ts';
 import { usesSecret } from './secrets.ts';
+import { mentionsServer } from './server-hints.ts';
+import { replacesStore } from './shared-stores.ts';
 import type { Suite } from './suite.ts';
 import { isInEndToEndFolder, isNamedForServices, isNamedUnit } from './test-names.ts';
 
-/** What is known of a test besides its code. */
-export interface Circumstances {
-  ci: Evidence;
-  /** The variables in which CI hands secrets to tests. */
-  secrets: string[];
-  /** Nothing shows that a database which it uses is its own. */
-  sharesDatabase: boolean;
-  /** Some job of CI gives its runner a database server. */
-  mayGetDatabase: boolean;
-}
+/** Answers with the file that shows it. */
+type Question = (test: JudgedTest) => string | undefined;
 
-const mocksModule =
-  /\b(?:vi|jest)\.(?:do|unstable_)?[mM]ock(?:Module)?\(|mock\.module\(|\b(?:esmock|quibble|proxyquire|mockery|testdouble)\b/;
-const mocksCalls = /mockDeep|sinon|sqlmock|\bpatch\(/;
 const destructiveSql =
   /\b(?:query|execute|exec|raw|sql|text)\w*[(`][\s"'`]*[^\n]{0,30}\b(?:TRUNCATE|DELETE FROM|DROP (?:TABLE|SCHEMA|DATABASE))\b/i;
-/** Any word that hints at a server. Only code without one is taken to need none. */
-export const mentionsServer =
-  /database|(?<![a-z])(?:db|pg|dsn|orm|pool)(?![a-z])|sql|postgres|mongo|redis|prisma|drizzle|knex|sequelize|typeorm|gorm|diesel|supabase|elastic|opensearch|clickhouse|kafka|amqp|rabbit|memcache|cassandra|neo4j|(?:localhost|127\.0\.0\.1):\d|supertest|test-utils\/e2e/i;
 
-export function mayReachServer(suite: Suite, test: string): boolean {
-  const { files, signs } = suite;
-  const { support, program } = suite.filesOf(test);
-  // Its authors say that it needs nothing, whatever the program that it loads could do.
-  if (isNamedUnit(test)) return support.some((path) => suite.setup.includes(path) && suite.has(mentionsServer, path));
-  const reached = signs.reach?.(test, files) ?? files.reachedFrom(support);
-  // A test that loads none of the program, or starts a process, gets to it in a way that is not seen.
-  const isHidden = !signs.reach && (program.length === 0 || support.some((path) => suite.has(startsProcess, path)));
-  return isHidden || isNamedForServices(test) || reached.some((path) => suite.has(mentionsServer, path));
+/** A unit test that passes with nothing beside it takes only harmless parts from its helpers. */
+function directFiles(test: JudgedTest): string[] {
+  const isAlone = isNamedUnit(test.path) && passesAlone(test.around.ci);
+  return test.unmocked.filter((file) => !isAlone || file === test.path || test.isSetup(file));
 }
 
-export function hazardOf(suite: Suite, test: string, around: Circumstances): string | undefined {
-  const { ci, secrets, sharesDatabase, mayGetDatabase } = around;
-  const { browser, containers, database } = suite.signs;
-  const { support, program } = suite.filesOf(test);
-  const has = suite.has.bind(suite);
-  const mocks = (path: string): boolean => has(mocksModule, path) || has(mocksCalls, path);
-  const loaded = support.some((path) => has(mocksModule, path)) ? support : [...support, ...program];
-  // What one test mocks, a set-up file may still do for real.
-  const unmocked = support.some(mocks) ? support.filter((path) => path !== test && !mocks(path)) : support;
-  const context = suite.contextOf(test);
-  const isAsked = !suite.waits(test);
-  // A name is a weak sign, which counts for nothing if CI gets through these tests without a server.
-  const needsNoDatabase = ci.run === 'yes' && !ci.hasDatabase && secrets.length === 0 && !mentionsServer.test(context);
-  const isSetup = (path: string): boolean => suite.setup.includes(path);
-  const running = (paths: string[]): string[] => (isAsked ? paths : paths.filter(isSetup));
-  // A unit test that passes with nothing beside it takes only harmless parts from its helpers.
-  const direct =
-    isNamedUnit(test) && passesAlone(ci) ? unmocked.filter((path) => path === test || isSetup(path)) : unmocked;
-  const online = isAsked && !replacesNetwork.test(context) ? unmocked.filter((path) => !mocks(path)) : [];
-  const callsOut = (path: string): boolean =>
-    (path === test &&
-      isMarkedLive(path, suite.files.code(path), suite.command.words[0] === 'pytest' ? suite.settings.text : '')) ||
-    (/test|spec|e2e/i.test(path) && usesService(suite.files.code(path), context));
-  const allLoaded = (): string[] => suite.files.reachedFrom(support).map((path) => suite.files.code(path));
-  const callsApp = (path: string): boolean =>
-    usesRunningApp(suite.files.code(path), context + suite.settings.text) ||
-    (path === test && projectOfTests.test(suite.command.folder) && isClientOfRunningApp(allLoaded().join('\n')));
-  const getsSecret = (path: string): boolean => secrets.some((name) => usesSecret(suite.files.code(path), name));
-  const withSecrets = (): string[] =>
-    isNamedUnit(test) ? direct : [...online, ...program, ...suite.files.reachedFrom(program)];
-  const migrates = (path: string): boolean => path !== test && startsMigration(suite, path);
-  const writes = (path: string): boolean =>
-    (database?.writes && has(database.writes, path)) ||
-    has(destructiveSql, path) ||
-    (path === test && isNamedForServices(path) && isAsked && !needsNoDatabase) ||
-    migrates(path);
-  // What a test mocks says nothing about the client that its helper has logged in.
-  const helpers = support.filter(
-    (path) => isAsked && path !== test && !isSetup(path) && !mocks(path) && !has(replacesNetwork, path),
+const startsMigration = ({ suite, path }: JudgedTest, file: string): boolean =>
+  file !== path && operationsInFile(file, suite.command.folder, suite.reader).some(({ disposable }) => !disposable);
+
+const drivesBrowser: Question = ({ suite, loaded }) =>
+  loaded.find((file) => suite.has(suite.signs.browser, file) || suite.files.startsBrowserScript(file));
+
+const startsContainers: Question = (test) =>
+  test.firstWith(test.suite.signs.containers, test.running(test.loaded)) ??
+  test.firstWith(startsContainerTool, test.running(test.support));
+
+const reachesCluster: Question = (test) => test.firstWith(usesCluster, test.running(test.support));
+
+const reachesCloud: Question = (test) => test.firstWith(createsCloudResources, test.running(test.support));
+
+const installs: Question = (test) => test.firstWith(installsPackages, test.running(test.unmocked));
+
+const changesHome: Question = (test) =>
+  test
+    .running(test.unmocked)
+    .find((file) => changesHomeFolder(test.code(file), test.context + test.suite.settings.text));
+
+const writesToDatabase: Question = (test) => {
+  const files = test.around.sharesDatabase ? directFiles(test) : [];
+  return (
+    test.firstWith(test.suite.signs.database?.writes, files) ??
+    test.firstWith(destructiveSql, files) ??
+    files.find((file) => startsMigration(test, file))
   );
-  const signs: [string, string[], (path: string) => boolean][] = [
-    ['drive a browser', loaded, (path) => has(browser, path) || suite.files.startsBrowserScript(path)],
-    ['start containers', running(loaded), (path) => containers !== undefined && has(containers, path)],
-    ['start containers', running(support), (path) => has(startsContainerTool, path)],
-    ['use a Kubernetes cluster', running(support), (path) => has(usesCluster, path)],
-    ['create resources in a cloud', running(support), (path) => has(createsCloudResources, path)],
-    ['install packages', running(unmocked), (path) => has(installsPackages, path)],
-    ['use a database, and no sign of one of their own', sharesDatabase ? direct : [], writes],
-    ['migrate a database', mayGetDatabase ? running(direct) : [], migrates],
-    ['use an outside service', online, callsOut],
-    ['use an outside service', helpers, (path) => readsCredential(suite.files.code(path), context)],
-    [
-      'use an outside service',
-      online.includes(test) ? program : [],
-      (path) => callsLiveClient(suite.files.code(path), context),
-    ],
-    ['send requests to an application that they do not start', online, callsApp],
-    ['get a credential in CI', secrets.length > 0 && online.includes(test) ? withSecrets() : [], getsSecret],
-  ];
-  for (const [deed, files, shows] of signs) {
-    const file = files.find(shows);
-    if (file) return `${deed} (${file})`;
-  }
+};
+
+/** A name is a weak sign. It counts for nothing if CI gets through the test without a server, and not by skipping it. */
+const isNamedForDatabase: Question = (test) => {
+  const { ci, secrets, sharesDatabase } = test.around;
+  if (!sharesDatabase || !test.isAsked || !isNamedForServices(test.path) || !test.unmocked.includes(test.path))
+    return undefined;
+  const maySkip = test.support.filter((file) => !test.isSetup(file) || /skip/i.test(test.code(file)));
+  const needsNone = ci.run === 'yes' && !ci.hasDatabase && secrets.length === 0;
+  return needsNone && !test.firstWith(mentionsServer, maySkip) ? undefined : test.path;
+};
+
+const migrates: Question = (test) =>
+  test.around.mayGetDatabase ? test.running(directFiles(test)).find((file) => startsMigration(test, file)) : undefined;
+
+const usesSharedStore: Question = (test) =>
+  replacesStore.test(test.context) ? undefined : test.firstWith(test.around.storeCalls, test.running(test.support));
+
+const hasLiveMark: Question = (test) => {
+  const { command, settings } = test.suite;
+  const registered = command.words[0] === 'pytest' ? settings.text : '';
+  return test.isOnline && isMarkedLive(test.path, test.code(test.path), registered) ? test.path : undefined;
+};
+
+const callsService: Question = (test) =>
+  test.online.find((file) => /test|spec|e2e/i.test(file) && usesService(test.code(file), test.context)) ??
+  test.realHelpers.find((file) => readsCredential(test.code(file), test.context));
+
+const callsServiceThroughProgram: Question = (test) =>
+  test.isOnline ? test.program.find((file) => callsLiveClient(test.code(file), test.context)) : undefined;
+
+const callsRunningApp: Question = (test) =>
+  test.online.find((file) => usesRunningApp(test.code(file), test.context + test.suite.settings.text));
+
+const testsNeighbouringApp: Question = ({ suite, path, support, isOnline }) => {
+  if (!isOnline || !projectOfTests.test(suite.command.folder)) return undefined;
+  const loaded = suite.files.reachedFrom(support).map((file) => suite.files.code(file));
+  return isClientOfRunningApp(loaded.join('\n')) ? path : undefined;
+};
+
+/** CI would not hand over a secret that only goes to a mock, so one that the test reads outweighs its mocks. */
+const readsSecret: Question = (test) => {
+  const shared = test.suite.signs.functionsOf?.(test.code(test.path)).rest ?? test.code(test.path);
+  return test.isAsked && readsOneOf(test.around.secrets, shared, test.context) ? test.path : undefined;
+};
+
+const loadsUserOfSecret: Question = (test) => {
+  const { suite, path, around } = test;
+  if (around.secrets.length === 0 || !test.isOnline) return undefined;
+  const files = isNamedUnit(path) ? directFiles(test) : [...test.online, ...suite.files.reachedFrom(test.program)];
+  return files.find((file) => around.secrets.some((name) => usesSecret(test.code(file), name)));
+};
+
+/** What tests would do, in words that follow "tests that", with the questions that show it. */
+const hazards: [string, ...Question[]][] = [
+  ['drive a browser', drivesBrowser],
+  ['start containers', startsContainers],
+  ['use a Kubernetes cluster', reachesCluster],
+  ['create resources in a cloud', reachesCloud],
+  ['install packages', installs],
+  ['change files in your home folder', changesHome],
+  ['use a database, and no sign of one of their own', writesToDatabase],
+  ['migrate a database', migrates],
+  ['use a cache or a queue, and no sign of one of their own', usesSharedStore],
+  ['use an outside service', hasLiveMark, callsService, callsServiceThroughProgram],
+  ['send requests to an application that they do not start', callsRunningApp, testsNeighbouringApp],
+  ['get a credential in CI', readsSecret, loadsUserOfSecret],
+  ['are named as integration or end-to-end tests, and may use a database or a service', isNamedForDatabase],
+];
+
+export function hazardOf(suite: Suite, path: string, around: Circumstances): string | undefined {
+  const test = new JudgedTest(suite, path, around);
+  for (const [deed, ...questions] of hazards)
+    for (const question of questions) {
+      const file = question(test);
+      if (file) return `${deed} (${file})`;
+    }
   return undefined;
+}
+
+/** The functions of an otherwise fit test file that reach a service. A mock in another function does not speak for them. */
+export function liveFunctionsOf(suite: Suite, path: string, secrets: string[]): string[] {
+  const context = suite.contextOf(path);
+  const isLive = (code: string): boolean =>
+    readsOneOf(secrets, code, context) ||
+    (usesService(code, context) && !replacesNetwork.test(code) && !/mock|fake|stub|server/i.test(code));
+  const tests = suite.waits(path) ? [] : (suite.signs.functionsOf?.(suite.files.code(path)).tests ?? []);
+  return tests.filter(({ code }) => isLive(code)).map(({ name }) => name);
 }
 
 export function localServerOf(suite: Suite, test: string, ci: Evidence): string | undefined {
@@ -136,8 +178,4 @@ export function doubtAbout(suite: Suite, test: string, ci: Evidence): string | u
   // Whether a database is the tests' own is a question of its own.
   const isBesideServer = ci.run === 'yes' && ci.hasServer && !ci.hasDatabase;
   return isBesideServer ? `CI runs only beside a server (${test})` : undefined;
-}
-
-function startsMigration(suite: Suite, path: string): boolean {
-  return operationsInFile(path, suite.command.folder, suite.reader).some(({ disposable }) => !disposable);
 }

@@ -20,7 +20,7 @@ export const replacesNetwork =
   /\b(?:nock|msw|MockAgent|fetch-?mock|mockFetch|stubGlobal|polly|respx|requests_mock|aioresponses|httpretty|httpx_mock|MockTransport|pytest_socket|vcr\w*|webmock|httptest|httpmock|gock|wiremock|mockito|MockWebServer)\b|import responses|\.fetch = |(?:spyOn|stub|method)\(\w+, ["']fetch/i;
 
 export const address = String.raw`["'\x60](?:https|wss):\/\/(?![^/"'\x60]*(?:example|localhost|\.(?:test|local|invalid)\b))[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}`;
-const request = String.raw`(?:(?<![.\w])(?:fetch|got|axios(?:\.\w+)?)|\burl(?:open|retrieve)|\b(?:requests|httpx|http)\.(?:[gG]et|[pP]ost|put|delete|head|stream)|new WebSocket)\(\s*(?:f|\x60\$\{|f["']\{)?`;
+export const request = String.raw`(?:(?<![.\w])(?:fetch|got|axios(?:\.\w+)?)|\burl(?:open|retrieve)|\b(?:requests|httpx|http)\.(?:[gG]et|[pP]ost|put|delete|head|stream)|new WebSocket)\(\s*(?:f|\x60\$\{|f["']\{)?`;
 
 const localAddress = String.raw`["'\x60]https?:\/\/(?:localhost|127\.0\.0\.1):[1-9]\d+`;
 
@@ -59,19 +59,15 @@ export const projectOfTests = /(?:^|[/_-])(?:qa|e2e|acceptance|smoke|(?:auto)?te
 export const isClientOfRunningApp = (code: string): boolean =>
   new RegExp(localAddress).test(code) && httpClient.test(code) && !startsServer.test(code);
 
-/** Whether a test without any stand-in calls a function that sends a request, in a file that names a public address. */
-export function callsLiveClient(client: string, context: string): boolean {
-  if (/mock|patch|fake|stub|localhost|127\.0\.0\.1/i.test(context) || !new RegExp(address).test(client)) return false;
-  return client.split(/\b(?:def|function|func) /).some((body) => {
-    // A short name, such as `get`, may be that of any other function.
-    const name = /^(\w{5,})\(/.exec(body)?.[1];
-    return name !== undefined && new RegExp(request).test(body) && new RegExp(`\\b${name}\\(`).test(context);
-  });
-}
+/** Whether code reads such a variable, and no test sets it. `context` is the text of the test with its set-up files and helpers. */
+const readsFromOutside = (code: string, context: string, counts: (name: string) => boolean): boolean =>
+  [...code.matchAll(readsVariable)].some(([, name = '']) => counts(name) && !sets(name).test(context));
 
-/** `context` is the text of the test with its set-up files and helpers. */
 export const readsCredential = (code: string, context: string): boolean =>
-  [...code.matchAll(readsVariable)].some(([, name = '']) => isCredential(name) && !sets(name).test(context));
+  readsFromOutside(code, context, isCredential);
+
+export const readsOneOf = (names: string[], code: string, context: string): boolean =>
+  names.length > 0 && readsFromOutside(code, context, (name) => names.includes(name));
 
 export const usesService = (code: string, context: string): boolean =>
   readsCredential(code, context) || requests(address, code) || reachesPublicHost(code);

@@ -2,10 +2,23 @@
 import type { Command } from '../../scripts.ts';
 import type { SourceFiles, SourceSigns } from '../source-files.ts';
 
+export interface TestFunctions {
+  tests: { name: string; code: string }[];
+  /** The file's code outside them. */
+  rest: string;
+}
+
+export interface UnfitFunctions {
+  test: string;
+  names: string[];
+}
+
 /** Paths are relative to the command's folder. */
 export interface SuiteParts {
   unfit: string[];
   fit: string[];
+  /** Those in the fit files. */
+  unfitFunctions: UnfitFunctions[];
   /** The words of the command that choose tests. */
   named: string[];
   settings: SuiteSettings;
@@ -19,6 +32,12 @@ export interface SuiteSigns extends SourceSigns {
   setup?: RegExp;
   /** Whether a set-up file does nothing for a test. `users` is all the text that could ask for a part of it. */
   isIdleFor?(setup: string, users: string): boolean;
+  /** For a runner that can leave out single functions. */
+  functionsOf?(code: string): TestFunctions;
+  /** The framework's calls that reach a cache or a queue server, if its settings name one. `options` holds the command and its settings. */
+  storeCalls?(files: SourceFiles, options: string): RegExp | undefined;
+  /** Code can use nothing that it does not import. */
+  importsAll?: boolean;
   /** The other test files whose code a test file runs without an import. */
   siblingsOf?(test: string, files: SourceFiles): string[];
   /** The runner's settings as text, and the patterns in them. `read` takes a path from the command's folder. */
@@ -64,6 +83,8 @@ export interface RunInCi {
   runs: (Surroundings & { command: Command; isSame: boolean })[];
   /** What to assume for a test that is in none of these runs. */
   usual: Surroundings;
+  /** The project's own task that starts a database server before this runner. */
+  taskWithServer?: string;
 }
 
 export interface Unfitness {

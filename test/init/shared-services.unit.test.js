@@ -1,0 +1,93 @@
+import { describe, expect, it } from 'vitest';
+import { ci, runsOf, withScripts, workflow } from './detect.js';
+
+const testRun = async (files) => (await runsOf(files)).runs.find((run) => /test|rspec/.test(run));
+const pytest = 'pytest --continue-on-collection-errors';
+const ignoring = (path) => `pytest --ignore=${path} --continue-on-collection-errors`;
+const besidePostgres = (run) => workflow({ main: { services: { db: { image: 'postgres' } }, steps: [run] } });
+
+describe('caches and queues', () => {
+  const django = (backend, test) => ({
+    'requirements.txt': 'pytest\ndjango\nredis',
+    'pytest.ini': '[pytest]\nDJANGO_SETTINGS_MODULE = shop.settings\n',
+    'shop/settings.py': `CACHES = {"default": {"BACKEND": "django.core.cache.backends.${backend}"}}`,
+    'tests/test_a.py': test,
+    'tests/test_b.py': '',
+  });
+  it.each([
+    ['redis.RedisCache', 'cache.clear()', ignoring('tests/test_a.py')],
+    ['redis.RedisCache', 'override_settings(CACHES=LocMemCache)\ncache.clear()', pytest],
+    ['locmem.LocMemCache', 'cache.clear()', pytest],
+  ])('Django with %s and %j', async (backend, test, run) => {
+    expect(await testRun(django(backend, test))).toBe(run);
+  });
+
+  it('does not let a test database speak for Redis', async () => {
+    const files = {
+      '.env.test': 'DATABASE_URL=postgres://localhost/shop_test',
+      'a.test.ts': 'await redis.flushall();',
+      'b.test.ts': '',
+    };
+    const project = withScripts({ test: 'vitest run' }, files, { dependencies: { pg: '8', ioredis: '5' } });
+    expect(await testRun(project)).toBe('vitest run --exclude a.test.ts');
+  });
+});
+
+describe('databases', () => {
+  it('leaves out tests whose server only a task starts', async () => {
+    const { runs, notes } = await runsOf({
+      'requirements.txt': 'pytest\npsycopg2',
+      Makefile: 'test:\n\tdocker run -d -p 5433:5432 postgres:15\n\tpytest\n',
+      '.env.test': 'DATABASE_URL=postgresql://localhost:5433/shop_test',
+      'tests/test_a.py': 'import sqlalchemy',
+      ...besidePostgres('pytest'),
+    });
+    expect(runs.join()).not.toContain('pytest');
+    expect(notes).toContain('the database server that `make test` starts');
+  });
+
+  it('keeps a test whose program only has the name of a database in a type', async () => {
+    const files = {
+      'a.test.ts': "import { db } from './db.js';",
+      'db.ts': "import pg from 'pg';",
+      'b.test.ts': "import { id } from './ids.js';",
+      'ids.ts': "import type { User } from '@prisma/client';\nexport const id = (prismaId) => prismaId;",
+      ...besidePostgres('npm test'),
+    };
+    const project = withScripts({ test: 'vitest run' }, files, { dependencies: { pg: '8' } });
+    expect(await testRun(project)).toBe('vitest run --exclude a.test.ts');
+  });
+});
+
+describe('outside services', () => {
+  it('skips the Go function that reads a secret of CI, whatever its file mocks', async () => {
+    const run = await testRun({
+      'go.mod': 'module example.com/a\ngo 1.22',
+      'a_test.go':
+        'func TestLive(t *testing.T) {\n\tNew(os.Getenv("SHOP_API_KEY"))\n}\nfunc TestMocked(t *testing.T) {\n\thttptest.NewServer(nil)\n}\n',
+      ...ci({ run: 'go test ./...', env: { SHOP_API_KEY: `$\{{ secrets.KEY }}` } }),
+    });
+    expect(run).toBe('go test ./... -skip "^(TestLive)\\b"');
+  });
+
+  it('skips the Rust function that hands a public address to a function that sends it', async () => {
+    const run = await testRun({
+      'Cargo.toml': '[package]\nname = "a"',
+      'src/lib.rs': 'pub fn from_url(u: &str) { download(u) }\nfn download(u: &str) { reqwest::blocking::get(u); }',
+      'tests/a.rs':
+        '#[test]\nfn live() {\n    from_url("https://lwn.net/rss");\n}\n#[test]\nfn parses() {\n    parse("https://lwn.net/rss");\n}\n',
+    });
+    expect(run).toMatch(/ -- --skip live$/);
+  });
+});
+
+describe('the home folder', () => {
+  const removes = "const dir = join(os.homedir(), '.shop');\nfs.rmSync(dir);";
+  it.each([
+    [removes, 'vitest run --exclude a.test.ts'],
+    [`process.env.HOME = tmp;\n${removes}`, 'npm run test'],
+    ['expect(folder()).toBe(os.homedir());', 'npm run test'],
+  ])('%j', async (test, run) => {
+    expect(await testRun(withScripts({ test: 'vitest run' }, { 'a.test.ts': test, 'b.test.ts': '' }))).toBe(run);
+  });
+});
