@@ -101,9 +101,10 @@ export const catalog: Catalog = {
       role: 'lint',
       fixing: { drop: fixFlags },
     },
-    { match: /^(?:publint|attw|size-limit|es-check)/, role: 'check', needsBuild: true },
+    { match: /^(?:publint|attw|size-limit|es-check|pkg (?:check|--strict))/, role: 'check', needsBuild: true },
     { match: /^(?:lb-prettier(?= .*-l$)|elm-format(?= .*--validate))/, role: 'format' },
     { match: /^(?:prettier|oxfmt)/, role: 'format', fixing: { drop: /--write|-w/, add: '--check' } },
+    { match: /^vp fmt/, role: 'format', fixing: { drop: /--write/, add: '--check' } },
     { match: /^(?:dprint|nx format:check|sort-package-json)/, role: 'format' },
     {
       match: /^(?:nx sync:check|(?:graphql-codegen|wrangler types|eslint-doc-generator)(?= .*--check))/,

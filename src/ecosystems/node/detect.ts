@@ -12,11 +12,13 @@ import { nxTarget } from './nx-targets.ts';
 import { order } from './order.ts';
 import { type PackageCommands, packageCommandsFor } from './package-commands.ts';
 import { findPackages } from './packages.ts';
+import { oneOf, otherLinters } from './programs.ts';
 import { repeatedChecks } from './repeats.ts';
 import { scriptNames } from './roles.ts';
 import { formatterOf, hasPrettierHook, toolChecks } from './tools.ts';
 import { checksBehindUnread } from './unread-checks.ts';
 import { workflowSetup } from './workflow-setup.ts';
+import { ciBuildsOnlySome, isBuild } from './workspace-builds.ts';
 
 const doesNothing = (script: unknown): boolean => /^(?:(?:echo|exit)\b[^&;|]*(?:&&|;|$)\s*)*$/.test(String(script));
 
@@ -29,12 +31,21 @@ function scriptChecks(files: ProjectFiles, manifest: Manifest, packages: Package
     packages.some(({ dir, scripts }) =>
       scripts?.[name] ? has(scripts, name) : commandFor.runner === 'nx' && nxTarget({ read }, dir, name),
     );
+  const asksCiFirst = (role: string): boolean => role === 'build' && packages.length > 0 && ciBuildsOnlySome(files);
   return Object.entries(scriptNames).flatMap(([role, names]) =>
     [
       ...names.filter((name) => has(manifest.scripts, name)).map((name) => commandFor.script(name)),
       ...names.filter(inPackages).map((name) => commandFor.inPackages(name)),
-    ].map((run): DetectedCheck => ({ name: role, run, unless: 'role' })),
+    ].map((run): DetectedCheck => ({ name: role, run, unless: asksCiFirst(role) ? 'tool-or-role' : 'role' })),
   );
+}
+
+/** The scripts such as `lint:css` that do nothing but start a known linter, for when no other check runs it. */
+function furtherLinters({ scripts = {} }: Manifest, commandFor: PackageCommands): DetectedCheck[] {
+  const onlyLints = (text: string): boolean => oneOf(otherLinters).test(text) && !/[&;|>$]|--(?:fix|write)/.test(text);
+  return Object.entries(scripts)
+    .filter(([name, text]) => name.startsWith('lint:') && onlyLints(String(text)))
+    .map(([name]) => ({ name, run: commandFor.script(name), unless: 'tool' }));
 }
 
 export const detect: Detect = async (files) => {
@@ -48,6 +59,7 @@ export const detect: Detect = async (files) => {
     ...scriptChecks(files, manifest, packages, commandFor),
     ...checksBehindUnread(files, manifest, commandFor),
     ...toolChecks(files, manifest, packages),
+    ...furtherLinters(manifest, commandFor),
   ];
   const uninstalled = Object.keys(declaredVersions(manifest)).length > 0 && !files.find('node_modules', '.pnp.cjs');
   const isInstalledApart = (folder: string): boolean =>
@@ -70,8 +82,11 @@ export const detect: Detect = async (files) => {
       packages.some(({ dir }) => `${folder}/`.startsWith(`${dir}/`)) ||
       (checks.length > 0 && !isInstalledApart(folder)),
     arrange(own, chooser) {
-      const repeated = repeatedChecks(own);
-      const isKept = (check: Chosen): boolean => !repeated.includes(check);
+      const isRootBuild = (check: Chosen): boolean => check.offer.text === commandFor.script('build') && isBuild(check);
+      const isOfAllPackages = ({ offer }: Chosen): boolean =>
+        !offer.isRequired && offer.text === commandFor.inPackages('build');
+      const needless = [...repeatedChecks(own), ...(own.some(isRootBuild) ? own.filter(isOfAllPackages) : [])];
+      const isKept = (check: Chosen): boolean => !needless.includes(check);
       chooser.checks = chooser.checks.filter(isKept);
       order(files, packages, own.filter(isKept), chooser);
     },

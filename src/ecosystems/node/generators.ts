@@ -122,6 +122,11 @@ const generators: Generator[] = [
   { match: /^(?:panda codegen|panda$)/, ...writesTo(/^panda\.config\./, 'outdir', 'styled-system') },
   { match: /^payload generate:types/, outputs: writes('src/payload-types.ts', 'payload-types.ts') },
   { match: /^fumadocs-mdx/, outputs: writes('.source') },
+  {
+    match: /^houdini generate(?!.* (?:-p|--pull-schema))/,
+    outputs: (_, files) => [files.read('.gitignore').includes('.houdini') ? '.houdini' : '$houdini'],
+  },
+  { match: /^kubb generate/, ...writesTo(/^kubb\.config\./, outputOrIts('path')) },
   { match: /^velite/, outputs: writes('.velite') },
   { match: /^content-collections build/, outputs: writes('.content-collections') },
   { match: /^wxt prepare/, outputs: writes('.wxt') },
@@ -186,8 +191,8 @@ const plainCalls = (lines: string[]): string[][] =>
     .map(({ words }) => unwrapOnce(words) ?? words)
     .filter((words) => !words.some((word) => /^(?:-w|--watch|--stub|dev)$/.test(word)));
 
-/** What follows the package manager in a step of CI, as in `run: pnpm hardhat compile`. */
-const launchedInCi = /(?<=\b(?:npx|bunx|pnpm|yarn)(?: exec)? )\w[\w ./=-]*$/gm;
+/** What follows the package manager and a package's scope in a step of CI, as in `run: pnpm hardhat compile`. */
+const launchedInCi = /(?<=\b(?:npx|bunx|pnpm|yarn)(?: exec)? (?:@[\w-]+\/)?)\w[\w ./=-]*$/gm;
 
 /** The commands that make code which a fresh clone of this package lacks: those in its scripts, in CI, or the usual ones. */
 export function neededGenerators(files: ProjectFiles): string[] {

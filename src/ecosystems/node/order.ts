@@ -1,11 +1,11 @@
 /** Says which checks wait for which: only those that need another's output, or that write to the folder which it reads. */
-import { posix } from 'node:path';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Package } from '../workspace.ts';
 import { type Framework, frameworksIn } from './frameworks.ts';
 import { neededGenerators } from './generators.ts';
 import { readManifest } from './manifest.ts';
+import { builtBy, dependenciesOf, dirOf, importedPackages, isBuild, splitAroundOwnBuilds } from './workspace-builds.ts';
 
 const waitsFor = (check: Chosen, other: Chosen): boolean =>
   check === other || check.after.some((earlier) => waitsFor(earlier, other));
@@ -81,23 +81,32 @@ function generateFirst(framework: Partial<Framework>, files: ProjectFiles, check
 
 /** `checks` are those of this project. `packages` are relative to it. */
 export function order(files: ProjectFiles, packages: Package[], checks: Chosen[], chooser: Chooser): void {
-  const builds = withRole(checks, 'build');
-  const imported = new Set(packages.flatMap(({ dependsOn }) => dependsOn));
-  if ([...imported].some((dir) => isUsedThroughBuild(files.below(dir)))) {
+  const builds = checks.filter(isBuild);
+  const imported = importedPackages(files, packages);
+  const buildsOf = (dirs: string[]): Chosen[] =>
+    builds.filter((build) => builtBy(files, build).some((dir) => dirs.includes(dir)));
+  if (imported.some((dir) => isUsedThroughBuild(files.below(dir)))) {
     const resolvesImports = (check: Chosen) => runs(check, /^(?:eslint|xo|knip|stylelint|oxlint .*--type-aware)/);
     const users = [...withRole(checks, 'types', 'check', 'test'), ...withRole(checks, 'lint').filter(resolvesImports)];
-    const inPackage = ({ folder }: Chosen) => posix.relative(`/${files.folder}`, `/${folder}`) !== '';
-    runAfter(
-      builds.filter(inPackage),
-      builds.filter((check) => !inPackage(check)),
-    );
-    runAfter(users, builds);
+    builds.unshift(...splitAroundOwnBuilds(files, packages, builds, chooser));
+    // A build at the root, such as `tsc -b`, may be that of any package.
+    const isAtRoot = ({ folder }: Chosen): boolean => folder === files.folder;
+    const inPackages = builds.filter((build) => !isAtRoot(build));
+    runAfter(inPackages, buildsOf(['.']));
+    for (const build of [...inPackages, ...builds.filter(isAtRoot)]) {
+      const dirs = build.commands.map((command) => dirOf(files, command));
+      // Documentation shows its own package, too.
+      const shown = builtBy(files, build).length === 0 ? dirs : [];
+      runAfter([build], buildsOf([...shown, ...dependenciesOf(dirs, packages)]));
+    }
+    runAfter(users, buildsOf(['.', ...imported]));
   }
   const readsBuild = (check: Chosen): boolean =>
     runs(check, /(?<!^|--\S+)[ =/](?:dist|build)\//) ||
     check.tools.some(({ name, needsBuild }) => needsBuild || (name === 'tsd' && isUsedThroughBuild(files))) ||
     (check.role === 'test' && testsImportBuild(files));
-  if (builds.length > 0) runAfter(withRole(checks, 'types', 'check', 'test').filter(readsBuild), builds);
+  const ofCode = builds.filter((build) => builtBy(files, build).length > 0);
+  if (ofCode.length > 0) runAfter(withRole(checks, 'types', 'check', 'test').filter(readsBuild), ofCode);
 
   for (const each of [files, ...packages.map(({ dir }) => files.below(dir))])
     for (const framework of [
@@ -105,5 +114,5 @@ export function order(files: ProjectFiles, packages: Package[], checks: Chosen[]
       ...neededGenerators(each).map((generate) => ({ generate, isLoadedByAll: true })),
     ])
       generateFirst(framework, each, checks, chooser);
-  for (const build of builds) build.heavy = !checks.some(({ after }) => after.includes(build));
+  for (const build of withRole(builds, 'build')) build.heavy = !checks.some(({ after }) => after.includes(build));
 }

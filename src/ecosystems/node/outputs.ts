@@ -19,6 +19,11 @@ const usualFolders: Record<string, string[]> = {
   eleventy: ['_site'],
   encore: ['public/build'],
   hexo: ['public'],
+  'style-dictionary': ['build'],
+  tz: ['tokens'],
+  terrazzo: ['tokens'],
+  ladle: ['build'],
+  ice: ['build'],
   next: [],
   nuxt: [],
   nuxi: [],
@@ -31,6 +36,7 @@ const outputKeys: Record<string, string> = {
   next: 'distDir',
   vite: 'outDir',
   eleventy: 'output',
+  'style-dictionary': 'buildPath',
 };
 
 /** Without a folder for its output, the compiler writes beside the sources. */
@@ -58,9 +64,10 @@ function bundled(command: Command, files: ProjectFiles): string[] {
   const [bundler = ''] = command.words;
   const usual = files.list('.').filter((name) => name.startsWith(`${bundler}.config.`) || name === `.${bundler}.js`);
   const given = valuesOfFlag(command.words, /^(?:-c|--config)$/).filter((name) => files.find(name));
+  if (bundler === 'style-dictionary') usual.push('config.json', 'config.js');
   const settings = files.read(...(given.length > 0 ? given : usual));
   const manifest = Object(parseManifest(files.read('package.json')));
-  const key = `\\b(?:${outputKeys[bundler] ?? 'outDir|outdir|outfile'}): *`;
+  const key = `\\b(?:${outputKeys[bundler] ?? 'outDir|outdir|outfile'})"?: *`;
   const values = settings.matchAll(
     new RegExp(`${key}(?:(?:new )?[\\w.]+\\((?:[\\w.]+, *)?)*(?:["'\`]([^"'\`$]+)|\\w+\\.(\\w+))`, 'g'),
   );

@@ -20,13 +20,14 @@ export const otherBuilders = [
   ...entryPointBuilders,
   ...words(`
     rollup rolldown webpack(?:-cli)? rspack esbuild tsup(?:-node)? tsdown tshy zshy unbuild obuild mkdist bunup babel swc
-    sucrase buble browserify svelte-package ng-packagr tspc ttsc lb-tsc ts-bridge duel eleventy asc build-adapter`),
+    sucrase buble browserify svelte-package ng-packagr tspc ttsc lb-tsc ts-bridge duel eleventy asc build-adapter
+    tsc-multi ngc`),
   ...withSubcommand(
     'build',
     `nuxt-module-build storybook rspress vuepress vitepress docusaurus gatsby gridsome father dumi umi waku vike vinxi qwik
     vite-ssg kcd-scripts wp-scripts react-scripts react-app-rewired craco vue-cli-service ng nest ember stencil preact razzle
     ncc bun vp rslib bob tsdx dts aegir expo-module n8n-node preconstruct parcel snowpack farm rescript wxt plasmo
-    nitro(?:pack)? slidev marko-run sku`,
+    nitro(?:pack)? slidev marko-run sku pkg style-dictionary tz terrazzo rspeedy histoire ladle modern ice`,
   ),
   'nuxt-module-build(?=$| -)',
   'backstage-cli (?:package|repo) build',
@@ -34,6 +35,7 @@ export const otherBuilders = [
   'hexo generate(?!.* (?:-d|--deploy))',
   'encore (?:production|prod)',
   'elm make',
+  'vp pack',
 ];
 
 export const nodeTestRunner = '(?:node|tsx)(?= (?:.* )?--test(?: |$))';

@@ -6,6 +6,7 @@ import { parseManifest } from './manifest.ts';
 import { followMoon } from './moon.ts';
 import { aloneFlag, scriptOfTarget, scriptsOfTarget } from './nx-targets.ts';
 import { type ScriptCall, scriptCall, scriptsMatching, unwrapOnce } from './script-calls.ts';
+import { withViteTasks } from './vite-tasks.ts';
 import { tasksOfRun } from './workspace-runs.ts';
 
 export { affectedArguments } from './affected.ts';
@@ -138,9 +139,10 @@ function followInWorkspace(call: ScriptCall, command: Command, source: ScriptSou
   return found.map((script) => ({ ...script, inWorkspace: true }));
 }
 
-export const follow: ScriptSupport['follow'] = (command, source) => {
+export const follow: ScriptSupport['follow'] = (command, given) => {
   const { words } = command;
   const [program = ''] = words;
+  const source = program === 'vp' ? withViteTasks(given) : given;
   if (/^conc(?:urrently)?$/.test(program)) return followConcurrently(command, source);
   if (program === 'moon') return followMoon(command, source);
   if (/^(?:run-[sp]|npm-run-all2?)$/.test(program)) return followRunAll(command, source);
@@ -154,7 +156,8 @@ export const follow: ScriptSupport['follow'] = (command, source) => {
   const found =
     own.length === 0 && /^(?:yarn|run)$/.test(program) ? sharedScripts(name, call.args, folder, source) : own;
   // `pnpm eslint .` runs a program where there is no such script.
-  const isOwnCommand = /^(?:i|ci|install|add|update|dedupe|link|audit|pack|publish|version|npm)$/.test(name);
+  const isOwnCommand =
+    /^(?:i|ci|install|add|update|dedupe|link|audit|pack|publish|version|npm|ls|list|why|outdated)$/.test(name);
   const mayBeProgram = /^(?:pnpm|yarn|run|bun)$/.test(program) && !(program === 'pnpm' && asksForScript(command, name));
   if (found.length > 0 || isOwnCommand || !mayBeProgram || (program === 'bun' && /[./]/.test(name))) return found;
   return [

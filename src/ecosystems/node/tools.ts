@@ -120,6 +120,8 @@ export function formatterOf(
       'yaml',
     );
   }
+  if (asksFor(/^vp (?:fmt|check)\b/))
+    return formatter('Vite+', 'vp fmt --no-error-on-unmatched-pattern', 'md', 'yml', 'yaml');
   if (dependsOn(manifest, 'oxfmt'))
     return formatter(
       'oxfmt',

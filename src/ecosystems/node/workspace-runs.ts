@@ -105,10 +105,23 @@ function nxProjectsIn(folders: string[], call: ScriptCall, command: Command, sou
   return [...new Set(dirs)].map((dir) => nxName(source, dir));
 }
 
+/** Turborepo builds a package for its `test` task even if it has no such script, and although nothing imports it. */
+function builtForNothing({ names }: ScriptCall, command: Command, source: ScriptSource): string[] {
+  const { packages } = source.workspace;
+  const tasks = names.filter((name) => name !== 'run');
+  return packages.flatMap((each) => {
+    const has = (task: string): boolean => Object.hasOwn(each.scripts ?? {}, task);
+    const isBuilt = has('build') && tasks.some((task) => tasksBefore(each, task, command, source).includes('build'));
+    const isImported = packages.some(({ dependsOn }) => dependsOn.includes(each.dir));
+    return isBuilt && !isImported && !tasks.some(has) ? each.dir : [];
+  });
+}
+
 export const excluding: ScriptSupport['excluding'] = (command, folders, source) => {
   const [runner = '', ...args] = command.words;
   const call = scriptCall(command.words);
-  const names = source.workspace.packages.flatMap(({ name, dir }) => (folders.includes(dir) ? name : []));
+  const left = [...folders, ...(call && runner === 'turbo' ? builtForNothing(call, command, source) : [])];
+  const names = source.workspace.packages.flatMap(({ name, dir }) => (left.includes(dir) ? name : []));
   const line = (...words: string[]): string => words.map(quoted).join(' ');
   const negated = names.map((name) => `"--filter=!${name}"`).join(' ');
   if (!call?.filters || args.includes('--') || runner === 'vp') return undefined;
