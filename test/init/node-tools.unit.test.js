@@ -59,7 +59,7 @@ describe('checks that init cannot read', () => {
   const borrowed = (name) => ({
     '.github/workflows/ci.yml': `on: push\njobs:\n  a:\n    uses: org/shared/.github/workflows/${name}.yml@v1\n`,
   });
-  const parts = { lint: 'eslint .', 'lint:css': 'stylelint src', 'lint:css:fix': 'stylelint src --fix' };
+  const parts = { lint: 'eslint .', 'lint:css': 'prettier --check src', 'lint:css:fix': 'stylelint src --fix' };
 
   it("takes the lint scripts that another repository's workflow may call", async () => {
     expect(await runs(withScripts(parts, borrowed('node')))).toEqual(['npm run lint', 'npm run lint:css']);
