@@ -20,7 +20,7 @@ export interface SourceSigns {
 
 const comment = /^[ \t]*(?:\/\/(?!go:)|#(?![[!])|\/?\*).*/gm;
 
-export const startsProcess = /\b(?:child_process|execa|tinyexec|subprocess|Open3)\b|\bexec\.Command/;
+export const startsProcess = /\b(?:child_process|execa|tinyexec|subprocess|Open3)\b|\b(?:exec|Deno)\.Command/;
 
 export const supportsTests =
   /(?:^|[/._-])(?:tests?|specs?|testing|test-?(?:utils?|helpers?|support)|e2e|fixtures?|setup|conftest)(?:[/._-]|$)/i;
@@ -57,20 +57,26 @@ export class SourceFiles {
     return this.signs.moduleOf?.(path) ?? path.replace(/(?:\/(?:index|__init__|mod))?\.\w+$/, '');
   }
 
-  importsOf(path: string): string[] {
-    const resolve = (name: string): string[] =>
+  /** The files that `code` would load if it stood in `path`. */
+  resolve(code: string, path: string): string[] {
+    const filesNamed = (name: string): string[] =>
       (this.byName.get(posix.basename(name)) ?? []).filter((each) =>
         name.startsWith('/') ? `/${this.moduleOf(each)}` === name : `/${this.moduleOf(each)}`.endsWith(`/${name}`),
       );
-    const known = this.imported.get(path) ?? [...new Set(this.signs.imports?.(this.code(path), path))].flatMap(resolve);
+    return [...new Set(this.signs.imports?.(code, path))].flatMap(filesNamed);
+  }
+
+  importsOf(path: string): string[] {
+    const known = this.imported.get(path) ?? this.resolve(this.code(path), path);
     this.imported.set(path, known);
     return known;
   }
 
-  /** These files and all that they load, however deep. */
-  reachedFrom(paths: string[]): string[] {
+  /** These files and all that they load, however deep, but not through those that are `replaced`. */
+  reachedFrom(paths: string[], replaced: string[] = []): string[] {
     const reached = new Set(paths);
-    for (const path of reached) for (const other of this.importsOf(path)) reached.add(other);
+    for (const path of reached)
+      for (const other of this.importsOf(path)) if (!replaced.includes(other)) reached.add(other);
     return [...reached];
   }
 

@@ -29,6 +29,13 @@ export const suite: SuiteSigns = {
       path.split('/').map((_, at, parts) => `/${parts.slice(at).join('/')}`),
     ),
   moduleOf: (path) => (path.endsWith('_test.go') ? path : posix.dirname(path)),
+  sparing: ({ words }, linesOfCi, code) =>
+    !words.includes('-short') && code.includes('testing.Short()') && linesOfCi.some((line) => / -short\b/.test(line))
+      ? {
+          why: 'has tests that CI skips with -short',
+          narrow: (text) => (/\bgo test\b/.test(text) ? text.replace(/\bgo test\b/, '$& -short') : undefined),
+        }
+      : undefined,
   importsAll: true,
   siblingsOf,
   functionsOf,

@@ -21,6 +21,8 @@ const browsers =
 const nuxtBrowser = /^import [^;'"]*\bcreatePage\b[^;'"]*['"]@nuxt\/test-utils/;
 const drivers =
   'pg|postgres|mysql2?|mysql2/promise|mariadb|mssql|mongodb|mongoose|redis|ioredis|@prisma/client|@neondatabase/serverless|@vercel/postgres|@supabase/supabase-js|pg-promise|slonik|tedious|oracledb|cassandra-driver|neo4j-driver|@elastic/elasticsearch|@clickhouse/client|amqplib|kafkajs|bullmq|bull';
+/** A package of the same workspace that is named for a server brings its driver along. */
+const siblingDriver = /(?:redis|mongo(?:db)?|postgres|mysql)": *"workspace:/;
 
 /** The ends of the paths that a name such as `@/db`, `$lib/db`, `@test/helpers` or `src/db` may stand for. */
 function aliasTargets(name: string): string[] {
@@ -31,12 +33,15 @@ function aliasTargets(name: string): string[] {
 
 export const suite: SuiteSigns = {
   source: /\.[cm]?[jt]sx?$/,
-  isTest: (path, { words: [runner = ''] }) =>
-    /[._](?:test|spec)\.\w+$/.test(path) ||
-    (runner === 'jest' && /__tests__\/|(?:^|\/)(?:test|spec)\.\w+$/.test(path)) ||
-    (!/^(?:vitest|jest|bun|ng|react-scripts)$/.test(runner) &&
-      /^(?:tests?|spec)[/.]/.test(path) &&
-      !/fixture|helper/.test(path)),
+  isTest: (path, { words: [runner = '', ...args] }) =>
+    // NestJS keeps these apart, with settings of their own.
+    args.some((word) => word.includes('jest-e2e'))
+      ? /e2e/.test(path) && /[._-](?:test|spec)\.\w+$/.test(path)
+      : /[._](?:test|spec)\.\w+$/.test(path) ||
+        (runner === 'jest' && /__tests__\/|(?:^|\/)(?:test|spec)\.\w+$/.test(path)) ||
+        (!/^(?:vitest|jest|bun|ng|react-scripts)$/.test(runner) &&
+          /^(?:tests?|spec)[/.]/.test(path) &&
+          !/fixture|helper/.test(path)),
   settings({ words }, read) {
     const [runner = ''] = words;
     const named = /(?:--config|-c)[= ](\S+)/.exec(words.join(' '))?.[1];
@@ -92,7 +97,7 @@ export const suite: SuiteSigns = {
   containers: loading('testcontainers|@testcontainers/[\\w-]+|docker-compose'),
   database: {
     manifests: ['package.json'],
-    driver: new RegExp(`"(?:${drivers})":`),
+    driver: new RegExp(`"(?:${drivers})":|${siblingDriver.source}`),
     writes:
       /\b(?:mongoose|MongoClient)\.connect\(|\bnew (?:pg\.\w+|MongoClient|PrismaClient)\(|\bmysql\.create\w+\(|(?:from |require\()['"]pg['"][\s\S]*\bnew (?:Pool|Client)\(|\.(?:deleteMany|dropDatabase|dropSchema|truncate|flush[aA]ll|flush[dD][bB])\(\s*(?:\{\s*\})?\s*\)|\.sync\(\{ *force: *true|\.synchronize\(true|\bdropSchema: *true|\.destroy\(\{ *(?:where: *\{ *\}|truncate)|\b(?:knex|db)\(['"]\w+['"]\)\.del(?:ete)?\(\)(?!\s*\.where)|\.deleteFrom\([^)]*\)\.execute|\bawait migrate\(db\b|\.migrate\.(?:latest|rollback)\(|\bdb\.delete\(\w+\)(?!\s*\.where)/,
   },

@@ -31,6 +31,8 @@ export const suite: SuiteSigns = {
     (runner === 'pytest' ? /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/ : /(?:^|\/)test[^/]*\.py$/).test(path),
   setup: /(?:^|\/)(?:conftest|tests?\/__init__)\.py$/,
   isIdleFor,
+  onlyOffers: (setup, test) =>
+    !/autouse|^def pytest_/m.test(setup) && !setup.match(/(?<=\bdef )\w+/g)?.some((name) => test.includes(name)),
   storeCalls,
   settings(_, read) {
     const all = ['pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg'].map(read).join('\n[\n');

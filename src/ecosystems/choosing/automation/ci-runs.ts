@@ -4,9 +4,9 @@ import type { Command, ScriptReader } from '../../scripts.ts';
 import type { ToolUse } from '../catalog.ts';
 import type { RunInCi, Surroundings } from '../suites/signs.ts';
 import type { CiLine } from './jobs.ts';
-import { runsDatabaseImage } from './services.ts';
+import { runsDatabaseImage, type TestSteps } from './services.ts';
 
-type Run = Omit<Surroundings, 'secrets'> & { command: Command; isBare?: boolean };
+type Run = Omit<Surroundings, 'secrets'> & { command: Command; isBare?: boolean; precedesMigration: boolean };
 type ToolOf = (command: Command) => ToolUse | undefined;
 
 /** A command without the words that make no difference to which tests it runs. */
@@ -16,6 +16,8 @@ const testRunOf = ({ folder, words }: Command): string =>
     ...words.filter((word) => !/^(?:(?:run|-v|-q|-race|--ci|--run)$|--?(?:cov|reporter|count=))/.test(word)),
   ].join(' ');
 
+const migrates = /\bmigrat(?:e|ions?:run)\b|\bdb[: ]push\b|\balembic upgrade\b/;
+
 const testTasks = ['make test', 'just test', 'task test', 'mise run test', 'npm run test'];
 
 export class CiRuns {
@@ -24,17 +26,17 @@ export class CiRuns {
   private readonly reader: ScriptReader;
   private readonly toolOf: ToolOf;
   /** It parses every workflow, which only the judging of tests needs. */
-  private readonly findSecrets: () => string[];
-  private secrets?: string[];
+  private readonly findTestSteps: () => TestSteps;
+  private testSteps?: TestSteps;
   /** The runs of each program that CI starts, by its folder and name. */
   private readonly runs = new Map<string, Run[]>();
   /** For each run of tests: whether it always has a browser. */
   private readonly besideBrowser = new Map<string, boolean>();
 
-  constructor(reader: ScriptReader, toolOf: ToolOf, findSecrets: () => string[]) {
+  constructor(reader: ScriptReader, toolOf: ToolOf, findTestSteps: () => TestSteps) {
     this.reader = reader;
     this.toolOf = toolOf;
-    this.findSecrets = findSecrets;
+    this.findTestSteps = findTestSteps;
   }
 
   learn(lines: CiLine[]): void {
@@ -45,12 +47,14 @@ export class CiRuns {
       // Beside any other program, it cannot be told which of them the browser is for.
       const [only, ...others] = commands.filter((command) => (this.toolOf(command)?.role ?? 'test') === 'test');
       const hasBrowser = line.hasBrowser === true && only !== undefined && others.length === 0;
+      const inJob = lines.filter(({ job }) => job !== undefined && job === line.job);
+      const precedesMigration = inJob.findIndex(({ text }) => migrates.test(text)) > inJob.indexOf(line);
       for (const command of commands) {
         const run = testRunOf(command);
         this.besideBrowser.set(run, hasBrowser && this.besideBrowser.get(run) !== false);
         const key = this.runnerOf(command);
         const around = { hasDatabase, hasServer: hasDatabase || line.hasServer === true, isBare: line.isBare };
-        this.runs.set(key, [...(this.runs.get(key) ?? []), { command, ...around }]);
+        this.runs.set(key, [...(this.runs.get(key) ?? []), { command, precedesMigration, ...around }]);
         hasDatabase ||= runsDatabaseImage(command.words.join(' '));
         hasDatabase ||= operationsBy(command, this.reader).some(({ operation }) => operation.domain === 'database');
       }
@@ -78,8 +82,9 @@ export class CiRuns {
     const own = this.runs.get(this.runnerOf(command));
     // A runner that CI is not seen to start may run in a container or behind a script.
     const like = own ? [own] : [...this.runs.values()];
-    this.secrets ??= this.findSecrets();
-    const { secrets } = this;
+    this.testSteps ??= this.findTestSteps();
+    const { secrets, hasDatabase, lines } = this.testSteps;
+    const mayGetDatabase = !own && hasDatabase;
     return {
       runs: (own ?? []).map((run) => ({
         ...run,
@@ -87,10 +92,11 @@ export class CiRuns {
         isSame: testRunOf(run.command) === testRunOf(command),
       })),
       usual: {
-        hasDatabase: like.some((runs) => runs.every(({ hasDatabase }) => hasDatabase)),
-        hasServer: like.flat().some(({ hasServer }) => hasServer),
+        hasDatabase: mayGetDatabase || like.some((runs) => runs.every(({ hasDatabase }) => hasDatabase)),
+        hasServer: mayGetDatabase || like.flat().some(({ hasServer }) => hasServer),
         secrets,
       },
+      lines,
       taskWithServer: testTasks.find((task) => this.startsServerFor(task, command)),
     };
   }

@@ -40,7 +40,7 @@ export const runsDatabaseImage = (line: string): boolean =>
   /^(?:docker|podman)\b.* (?:run|up) /.test(line) && databaseImage.test(line);
 
 export function startsDatabase({ run, uses }: Table, files: ProjectFiles): boolean {
-  const started = /\b(?:docker run|service|systemctl) .*|supabase (?:db )?start/.exec(String(run));
+  const started = String(run).match(/\b(?:docker run|services?|systemctl) .*|supabase (?:db )?start/g);
   if (databaseImage.test(`${uses} ${started}`)) return true;
   if (!/docker[ -]compose .*\b(?:up|run)\b|compose-action/.test(`${run} ${uses}`)) return false;
   return namesDatabaseImage(files.read(...files.paths().filter((path) => /compose[^/]*\.ya?ml$/.test(path))));
@@ -70,14 +70,31 @@ function secretsIn(...holders: Table[]): string[] {
   );
 }
 
-/** The variables in which CI hands a secret to any step that runs tests. */
-export function secretsOfTests(files: ProjectFiles): string[] {
-  const names = workflowsIn(files)
+/** What the steps that run tests show, also those whose commands cannot be followed. */
+export interface TestSteps {
+  /** The variables in which any of them gets a secret. */
+  secrets: string[];
+  /** Any of them has a database server. */
+  hasDatabase: boolean;
+  lines: string[];
+}
+
+export function secretsOfTests(files: ProjectFiles): TestSteps {
+  const found = workflowsIn(files)
     .map((path) => readYaml(files, path))
-    .flatMap((workflow) =>
-      tablesIn(workflow.jobs).flatMap((job) =>
-        tablesIn(job.steps).flatMap((step) => (runsTests(step) ? secretsIn(workflow, job, step) : [])),
-      ),
+    .flatMap((workflow) => tablesIn(workflow.jobs).map((job) => ({ workflow, job, steps: tablesIn(job.steps) })))
+    .flatMap(({ workflow, job, steps }) =>
+      steps.filter(runsTests).map((step) => ({
+        secrets: secretsIn(workflow, job, step),
+        hasDatabase:
+          tablesIn(job.services).some(({ image }) => databaseImage.test(String(image))) ||
+          steps.slice(0, steps.indexOf(step) + 1).some((each) => startsDatabase(each, files)),
+        lines: String(step.run).split(/(?<!\\)\n/),
+      })),
     );
-  return [...new Set(names)];
+  return {
+    secrets: [...new Set(found.flatMap(({ secrets }) => secrets))],
+    hasDatabase: found.some(({ hasDatabase }) => hasDatabase),
+    lines: found.flatMap(({ lines }) => lines),
+  };
 }

@@ -4,9 +4,11 @@ import { foldersOf } from '../../../platform/paths.ts';
 import { supportsTests } from '../source-files.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
 import { ownDatabase } from './own-database.ts';
+import { replacesServer } from './replaced-servers.ts';
 import { mayReachServer, mentionsServer } from './server-hints.ts';
 import type { RunInCi } from './signs.ts';
 import type { Suite } from './suite.ts';
+import { isNamedForServices } from './test-names.ts';
 
 type EvidenceOf = (test: string) => Evidence;
 
@@ -19,6 +21,7 @@ export interface DatabaseUse {
   onServer: string[] | 'all';
 }
 
+const fewIsOneIn = 10;
 const namesServer = /\b(?:postgres(?:ql)?|mysql|mariadb|mongodb|redis|amqp|kafka|elasticsearch|clickhouse)\b/i;
 /** Ruby's helpers load a whole folder with `Dir["spec/support/*.rb"]`. */
 const loadsSupportFolder = /\bDir(?:\.glob)?[[(].*support/;
@@ -48,13 +51,38 @@ function mayShareDatabase(suite: Suite, manifests: string, evidence: EvidenceOf)
   return database.driver.test(manifests) || suite.tests.some(showsDriver);
 }
 
+/** Whether CI's server seems to be there for something else: it has no tables yet, or is a cache that few tests name. */
+function isServerIdle(suite: Suite, { runs }: RunInCi, manifests: string): boolean {
+  if (runs.length === 0) return false;
+  if (runs.every(({ precedesMigration }) => precedesMigration)) return true;
+  const hasOnlyCache = !suite.signs.database?.driver.test(manifests.replace(/redis/gi, '')) && /redis/i.test(manifests);
+  const naming = suite.tests.filter((test) => namesServer.test(suite.contextOf(test)));
+  return hasOnlyCache && suite.tests.length >= fewIsOneIn * Math.max(naming.length, 1);
+}
+
 /** Which of the tests that are given a server may get to it. */
-function usersOfServer(suite: Suite, given: string[], manifests: string): string[] | 'all' {
+function usersOfServer(suite: Suite, ci: RunInCi, given: string[], manifests: string): string[] | 'all' {
   if (given.length === 0) return [];
-  if (suite.signs.hidesImports?.test(manifests)) return 'all';
+  const hints = (test: string): boolean => mentionsServer.test(suite.contextOf(test));
+  const isReal = (test: string): boolean => !replacesServer(suite, test);
+  const isIdle = isServerIdle(suite, ci, manifests);
+  if (suite.signs.hidesImports?.test(manifests))
+    return isIdle
+      ? given.filter((test) => isNamedForServices(test) || (hints(test) && !suite.has(/mock|stub/i, test)))
+      : 'all';
   const users = given.filter((test) => mayReachServer(suite, test));
   // Unless some tests show what the server is for, any of them may use it.
-  return users.some((test) => mentionsServer.test(suite.contextOf(test))) ? users : 'all';
+  return isIdle || users.some(hints) ? users.filter(isReal) : 'all';
+}
+
+/** The address of a server on this machine, or on a host that a variable names. */
+const serverAddress = /\b(?:postgres(?:ql)?|mysql|mongodb|redis):\/\/(?:\S*@)?(?:localhost|127\.0\.0\.1|\$?\{)/;
+
+/** A job without the server proves nothing about a test that has its address and cannot skip, if another job starts one. */
+function insistsOnServer(suite: Suite, { runs }: RunInCi, test: string): boolean {
+  const context = suite.contextOf(test);
+  const isStarted = runs.some(({ isSame, hasDatabase }) => isSame && hasDatabase);
+  return isStarted && serverAddress.test(context) && !/skip|mock/i.test(context);
 }
 
 /** The runner may find tests where `init` finds none. */
@@ -69,6 +97,8 @@ export function databaseUseOf(suite: Suite, ci: RunInCi, evidence: EvidenceOf): 
   if (own !== 'named' && ci.usual.hasDatabase && hasUnseenTests(suite)) return { ...use, onServer: 'all' };
   // CI would not start a server for tests that all keep their data in memory. And a container of their own is not there without its task.
   const isGiven = (test: string): boolean =>
-    ci.taskWithServer ? !passesAlone(evidence(test)) : own !== 'named' && evidence(test).hasDatabase;
-  return { ...use, onServer: usersOfServer(suite, suite.tests.filter(isGiven), manifests) };
+    ci.taskWithServer
+      ? !passesAlone(evidence(test))
+      : own !== 'named' && (evidence(test).hasDatabase || insistsOnServer(suite, ci, test));
+  return { ...use, onServer: usersOfServer(suite, ci, suite.tests.filter(isGiven), manifests) };
 }

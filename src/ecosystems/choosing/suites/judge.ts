@@ -1,4 +1,5 @@
 /** Whether the tests that a command runs are fit for a check, and how to leave out those that are not. */
+import { startsProcess } from '../source-files.ts';
 import { type DatabaseUse, databaseUseOf, manifestsOf, sharedTexts } from './databases.ts';
 import { type Evidence, evidenceFor } from './evidence.ts';
 import { coverOf, inFewPaths } from './exclusions.ts';
@@ -23,13 +24,27 @@ export const withBoth = (first: Unfitness, second: Unfitness | undefined): Unfit
 export const needsDatabase = 'gets a database server in CI, and has no sign of one of its own here';
 
 export function judgeSuite(suite: Suite, ci: RunInCi): Unfitness | undefined {
+  if (runsOnlyInContainer(suite, ci)) return { why: 'runs in CI only inside a container of the running application' };
+  const { signs, command, tests, files } = suite;
+  const spared = signs.sparing?.(command, ci.lines, tests.map((test) => files.code(test)).join('\n'));
+  return spared ? withBoth(spared, judgeTests(suite, ci)) : judgeTests(suite, ci);
+}
+
+/** Such a container has the application's variables and its servers. */
+function runsOnlyInContainer({ command }: Suite, { runs, lines }: RunInCi): boolean {
+  const naming = lines.filter((line) => line.split(/\s+/).includes(command.words[0] ?? '') && /test|spec/.test(line));
+  const entersContainer = /\b(?:docker|podman)[ -]compose (?:.* )?exec /;
+  return runs.length === 0 && naming.length > 0 && naming.every((line) => entersContainer.test(line));
+}
+
+function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
   if (missesTestsOfCi(suite, ci)) return { why: 'finds none of the tests, which CI runs by their names' };
   const evidence = evidenceFor(suite, ci);
   const database = databaseUseOf(suite, ci, evidence);
   const { onServer } = database;
   if (onServer === 'all') return { why: whyServer(ci) };
   const found = unfitTests(suite, ci, evidence, database);
-  const unfit = inFewPaths(withNeighbours(suite, [...onServer, ...found.map(({ test }) => test)]), suite.tests);
+  const unfit = inFewPaths(withNeighbours(suite, [...onServer, ...withHiddenDrivers(suite, found)]), suite.tests);
   const functions = unfitFunctions(suite, unfit, evidence);
   const deed = found[0]?.why ?? (functions[0] && `use an outside service (${functions[0].test})`);
   const why = onServer.length > 0 ? whyServer(ci) : deed && `has tests that ${deed}`;
@@ -86,6 +101,14 @@ const missesTestsOfCi = (suite: Suite, { runs }: RunInCi): boolean =>
   suite.command.words.length === 1 &&
   runs.length > 0 &&
   runs.every(({ command }) => suite.testsOf(command).some((test) => command.words.includes(test)));
+
+/** Where most tests drive a browser, so does the process that another one starts. */
+function withHiddenDrivers(suite: Suite, found: { test: string; why: string }[]): string[] {
+  const drivers = found.filter(({ why }) => why.startsWith('drive a browser'));
+  const starters =
+    drivers.length * 2 > suite.tests.length ? suite.tests.filter((test) => suite.has(startsProcess, test)) : [];
+  return [...found.map(({ test }) => test), ...starters];
+}
 
 /** End-to-end tests share what they run against, though few of them name it. */
 function withNeighbours(suite: Suite, unfit: string[]): string[] {

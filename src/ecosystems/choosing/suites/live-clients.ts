@@ -5,6 +5,7 @@ import { address, request } from './outside-services.ts';
 const functionStart =
   /(?:\b(?:def|function|func|fn) |^ *(?:(?:public|private|static|async) )+)(\w+)(?:<[^>\n]*>)?(?=\()/m;
 const sendsRequest = new RegExp(String.raw`${request}|\bgit(?:\(\))?\.clone\(`, 'i');
+const sendsMail = /\bSMTP(?:_SSL)?\(|\baiosmtplib\.send\(|\bsmtp\.SendMail\(|\.sendMail\(/;
 const hasStandIn = /mock|patch|fake|stub|localhost|127\.0\.0\.1/i;
 
 export const calls = (code: string, name: string): boolean =>
@@ -27,6 +28,8 @@ const isTelling = (name: string): boolean => name.length >= 5;
 /** Whether a test without any stand-in calls a function that sends a request, to an address that either of them names. */
 export function callsLiveClient(client: string, context: string): boolean {
   if (hasStandIn.test(context)) return false;
+  // The mail server is in the person's settings.
+  if (sendersIn(client, sendsMail).some((name) => calls(context, name))) return true;
   const namesAddress = new RegExp(address).test(client);
   return sendersIn(client, sendsRequest).some((name) =>
     namesAddress ? calls(context, name) : new RegExp(`\\b${name}\\(\\s*(?:\\w+, *)?${address}`).test(context),

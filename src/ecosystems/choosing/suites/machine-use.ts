@@ -35,3 +35,10 @@ export function changesHomeFolder(code: string, context: string): boolean {
   const path = `(?:${[homeFolder, ...names].join('|')})`;
   return new RegExp(`${changing}${path}|${path}.*${changingItself}`).test(code);
 }
+
+/** Calls of any library that drives a browser, which may be the project itself. */
+export const opensPage =
+  /\b\w*[bB]rowser\w* = await (?:\w+\.)*(?:launch|connect)\(|\bawait launch\(|\b(?:browser|context)\.new_?[pP]age\(|\bawait page\.goto\(/;
+
+/** This library fetches PostgreSQL when a test first starts it. */
+export const downloadsServer = /\bembeddedpostgres\.NewDatabase\(/;

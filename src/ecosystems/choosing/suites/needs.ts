@@ -1,12 +1,15 @@
 /** What one test needs besides the code: a browser, containers, a database, a server or a real service. */
 import { operationsInFile } from '../../harm.ts';
+import { functionUsesCloud, usesCloudAccount } from './cloud-clients.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
 import { type Circumstances, JudgedTest, mocksCalls, mocksModule } from './judged-test.ts';
 import { callsLiveClient } from './live-clients.ts';
 import {
   changesHomeFolder,
   createsCloudResources,
+  downloadsServer,
   installsPackages,
+  opensPage,
   startsContainerTool,
   usesCluster,
 } from './machine-use.ts';
@@ -44,6 +47,19 @@ const startsMigration = ({ suite, path }: JudgedTest, file: string): boolean =>
 
 const drivesBrowser: Question = ({ suite, loaded }) =>
   loaded.find((file) => suite.has(suite.signs.browser, file) || suite.files.startsBrowserScript(file));
+
+const visitsPages: Question = (test) =>
+  /mock|fake|stub|\b(?:vi|jest)\.fn\b/i.test(test.context)
+    ? undefined
+    : test.firstWith(opensPage, test.running(test.support));
+
+const fetchesServer: Question = (test) => test.firstWith(downloadsServer, test.running(test.support));
+
+/** Where single functions can be left out, they are asked one by one. */
+const callsCloud: Question = (test) =>
+  test.suite.signs.functionsOf
+    ? undefined
+    : test.online.find((file) => usesCloudAccount(test.code(file), test.context));
 
 const startsContainers: Question = (test) =>
   test.firstWith(test.suite.signs.containers, test.running(test.loaded)) ??
@@ -113,16 +129,27 @@ const readsSecret: Question = (test) => {
   return test.isAsked && readsOneOf(test.around.secrets, shared, test.context) ? test.path : undefined;
 };
 
+/** A set-up file may load the whole application for a fixture that this test never asks for. */
+function programInUse(test: JudgedTest): string[] {
+  const { suite, path, support, program } = test;
+  const isUsed = (file: string): boolean =>
+    !test.isSetup(file) || !suite.signs.onlyOffers?.(test.code(file), test.code(path));
+  return support.every(isUsed) ? program : support.filter(isUsed).flatMap((file) => suite.files.importsOf(file));
+}
+
 const loadsUserOfSecret: Question = (test) => {
   const { suite, path, around } = test;
   if (around.secrets.length === 0 || !test.isOnline) return undefined;
-  const files = isNamedUnit(path) ? directFiles(test) : [...test.online, ...suite.files.reachedFrom(test.program)];
+  const files = isNamedUnit(path)
+    ? directFiles(test)
+    : [...test.online, ...suite.files.reachedFrom(programInUse(test))];
   return files.find((file) => around.secrets.some((name) => usesSecret(test.code(file), name)));
 };
 
 /** What tests would do, in words that follow "tests that", with the questions that show it. */
 const hazards: [string, ...Question[]][] = [
-  ['drive a browser', drivesBrowser],
+  ['drive a browser', drivesBrowser, visitsPages],
+  ['download a database server', fetchesServer],
   ['start containers', startsContainers],
   ['use a Kubernetes cluster', reachesCluster],
   ['create resources in a cloud', reachesCloud],
@@ -131,7 +158,7 @@ const hazards: [string, ...Question[]][] = [
   ['use a database, and no sign of one of their own', writesToDatabase],
   ['migrate a database', migrates],
   ['use a cache or a queue, and no sign of one of their own', usesSharedStore],
-  ['use an outside service', hasLiveMark, callsService, callsServiceThroughProgram],
+  ['use an outside service', hasLiveMark, callsService, callsServiceThroughProgram, callsCloud],
   ['send requests to an application that they do not start', callsRunningApp, testsNeighbouringApp],
   ['get a credential in CI', readsSecret, loadsUserOfSecret],
   ['are named as integration or end-to-end tests, and may use a database or a service', isNamedForDatabase],
@@ -152,6 +179,7 @@ export function liveFunctionsOf(suite: Suite, path: string, secrets: string[]): 
   const context = suite.contextOf(path);
   const isLive = (code: string): boolean =>
     readsOneOf(secrets, code, context) ||
+    functionUsesCloud(code, context) ||
     (usesService(code, context) && !replacesNetwork.test(code) && !/mock|fake|stub|server/i.test(code));
   const tests = suite.waits(path) ? [] : (suite.signs.functionsOf?.(suite.files.code(path)).tests ?? []);
   return tests.filter(({ code }) => isLive(code)).map(({ name }) => name);

@@ -4,7 +4,7 @@
 const echoService =
   /\/\/(?:[\w-]+\.)*(?:jsonplaceholder\.typicode\.com|httpbin\.org|postman-echo\.com|badssl\.com|reqres\.in)\b/;
 /** The address of a file to download, as the value of a variable or of a named argument. */
-const download = /\b(?:url|path) ?= ?["']https:\/\/(?:raw|gist)\.githubusercontent\.com\/[\w/.-]+["']/;
+const download = /\b(?:url|path|repo|base) ?= ?["']https:\/\/(?:raw|gist)\.githubusercontent\.com\/[\w/.-]+["']/;
 /** A public name server, or a host with the port for TLS. */
 const bareHost =
   /["'](?:8\.8\.[48]\.[48]|1\.1\.1\.1)["':]|["'](?!.*example)[\w.-]+\.(?:com|org|net|io)(?::|["'], *)443\b/;

@@ -3,7 +3,7 @@ import { type Command, valuesOfFlag } from '../../scripts.ts';
 
 /** Whether a marker or a tag is named for tests that need more than the code. */
 export const namesOutside = (name: string): boolean =>
-  /(?:^|[_-])(?:e2e|end_?to_?end|live|network|online|internet|remote|external|web_?test|cloud|prod(?:uction)?|credentials?|docker|browser|real_\w+)(?:[_-]|$)/i.test(
+  /(?:^|[_-])(?:e2e|end_?to_?end|live|network|online|internet|remote|external|web_?test|cloud|prod(?:uction)?|credentials?|repo_secrets|(?:requires?|needs)_(?:secrets?|api_key)|docker|browser|real_\w+)(?:[_-]|$)/i.test(
     name,
   ) && !/^(?:no|not|without|mock\w*|fake|block|disable)[_-]/.test(name);
 

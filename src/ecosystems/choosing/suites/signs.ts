@@ -32,10 +32,14 @@ export interface SuiteSigns extends SourceSigns {
   setup?: RegExp;
   /** Whether a set-up file does nothing for a test. `users` is all the text that could ask for a part of it. */
   isIdleFor?(setup: string, users: string): boolean;
+  /** Whether a set-up file, beside its imports, has only fixtures that a test does not name. */
+  onlyOffers?(setup: string, test: string): boolean;
   /** For a runner that can leave out single functions. */
   functionsOf?(code: string): TestFunctions;
   /** The framework's calls that reach a cache or a queue server, if its settings name one. `options` holds the command and its settings. */
   storeCalls?(files: SourceFiles, options: string): RegExp | undefined;
+  /** The flag with which CI spares the tests that need more, if the command lacks it. `code` is that of the tests. */
+  sparing?(command: Command, linesOfCi: string[], code: string): Unfitness | undefined;
   /** Code can use nothing that it does not import. */
   importsAll?: boolean;
   /** The other test files whose code a test file runs without an import. */
@@ -80,7 +84,9 @@ export interface Surroundings {
 
 /** How CI runs a command's test runner in its folder. */
 export interface RunInCi {
-  runs: (Surroundings & { command: Command; isSame: boolean })[];
+  runs: (Surroundings & { command: Command; isSame: boolean; precedesMigration: boolean })[];
+  /** The lines of all the steps that run tests, as they are written. */
+  lines: string[];
   /** What to assume for a test that is in none of these runs. */
   usual: Surroundings;
   /** The project's own task that starts a database server before this runner. */

@@ -14,6 +14,9 @@ interface TestFiles {
   program: string[];
 }
 
+/** A web framework's file for an address, which may well have `test` in it. */
+const isRoute = /\/(?:route|page|\+server|\+page\.server)\.[jt]sx?$/;
+
 /** A path, a glob or a part of a path, as runners take them. */
 function matcher(pattern: string): (path: string) => boolean {
   const plain = pattern.replace(/^(?:<rootDir>|\.)(?:\/|$)|\/?\.\.\.$|\/$|\\/g, '').replace(/^\//, '');
@@ -142,7 +145,7 @@ export class Suite {
     const program = new Set<string>();
     for (const path of support)
       for (const other of [...this.siblingsOf(path), ...this.files.importsOf(path)])
-        (supportsTests.test(other) ? support : program).add(other);
+        (supportsTests.test(other) && !isRoute.test(other) ? support : program).add(other);
     const deeper = [...program].flatMap((path) => this.files.importsOf(path));
     // A test that starts a process may start the program itself.
     const started = [...support].some((path) => this.has(startsProcess, path)) ? this.browserDrivers() : [];

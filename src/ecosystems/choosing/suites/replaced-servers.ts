@@ -1,0 +1,31 @@
+/** Tests that put something of their own in the place of every way to a server. */
+import type { Suite } from './suite.ts';
+import { isNamedForServices } from './test-names.ts';
+
+/** Captures the module that is replaced. */
+const moduleMock = /\b(?:vi|jest)\.mock\(\s*["']([^"']+)["']/g;
+/** NestJS builds only the providers that a test lists, unless it imports a module. */
+const listsProviders = (code: string): boolean =>
+  /\bcreateTestingModule\(/.test(code) && /\buseValue\b/.test(code) && !/\bimports:|\buseFactory\b/.test(code);
+
+export function replacesServer(suite: Suite, test: string): boolean {
+  const { files, signs } = suite;
+  const { connects } = signs;
+  if (!connects || isNamedForServices(test)) return false;
+  const { support } = suite.filesOf(test);
+  const context = suite.contextOf(test);
+  if (listsProviders(context)) return !support.some((path) => path !== test && suite.has(connects, path));
+  if (/\b(?:import|require)Actual\b|\bimportOriginal\b/.test(context)) return false;
+
+  const mocksIn = (path: string): string[] => [...files.code(path).matchAll(moduleMock)].map(([, name = '']) => name);
+  const names = support.flatMap(mocksIn);
+  const replaced = support.flatMap((path) => mocksIn(path).flatMap((name) => files.resolve(`import '${name}'`, path)));
+  replaced.push(...files.sources.filter((path) => path.includes('__mocks__/')));
+  const withoutMocked = (code: string): string => names.reduce((rest, name) => rest.replaceAll(name, ''), code);
+  const loadsDriver = (path: string): boolean => suite.has(connects, path);
+  return (
+    names.length > 0 &&
+    files.reachedFrom(support).some(loadsDriver) &&
+    !files.reachedFrom(support, replaced).some((path) => connects.test(withoutMocked(files.code(path))))
+  );
+}
