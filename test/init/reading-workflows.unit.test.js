@@ -178,6 +178,32 @@ it.each([
   expect((await runsOf(project({ build: 'tsup', none: 'echo "No tests"', test }))).runs).toEqual(expected);
 });
 
+it.each([
+  ['ruff check --select I .', 'ruff check .'],
+  ['pyright elsewhere', 'pyright app'],
+  ['pytest --pyargs app', 'pytest tests'],
+  ["npx prettier --check '**/*.md'", "npx prettier --check '**/*.tsx'"],
+])('does not let %s stand for %s', async (narrow, other) => {
+  const files = { 'pyproject.toml': '', 'app/a.py': '', 'tests/test_a.py': '', ...ci(narrow, other) };
+  const { runs } = await runsOf(files);
+  expect(runs.map((run) => run.replace(/ --(?:no-fix|continue\S+)/, ''))).toContain(other);
+});
+
+it.each([
+  [{ '.gitignore': 'dist' }, ['npm run build']],
+  [{ '.gitignore': 'dist', 'src/generated/a.js': '' }, []],
+  [{}, []],
+])("takes CI's unknown builder only if git ignores the usual output: %j", async (more, expected) => {
+  const files = { ...project({ build: 'other build' }), ...ci('npm run build'), ...more };
+  const { checks } = await detectProject(scratch({ files }).root, process.env);
+  expect(checks.map(({ run }) => run)).toEqual(expected);
+});
+
+it("fills in a shell file's constants", async () => {
+  const files = { ...project(), 'all.sh': 'PATHS="css web"\nnpm install\nnpx stylelint $PATHS || exit 1\n' };
+  expect((await runsOf({ ...files, ...ci('sh all.sh') })).runs).toEqual(['npx stylelint css web']);
+});
+
 it('leaves the end of a build with that build', async () => {
   const scripts = { build: 'vite build', test: 'vite build && chmod +x dist/cli.js && vitest' };
   expect((await runsOf(project(scripts))).runs).toEqual(['npm run build', 'vitest']);

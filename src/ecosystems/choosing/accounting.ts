@@ -6,7 +6,7 @@ import { type Command, isHelper, resolveFrom, type ScriptReader } from '../scrip
 import type { Catalogs } from './catalog.ts';
 import { commandsStartedBy, doubtAboutWrites, type Program } from './own-programs.ts';
 import { namedOutputs } from './tracked-output.ts';
-import { otherRunner, reachesOut } from './unknown-checkers.ts';
+import { otherRunner, reachesOut, startsOthers } from './unknown-checkers.ts';
 
 const maxDepth = 3;
 const notKnown = 'is not known to only check';
@@ -39,12 +39,19 @@ export class Accounting {
     return programs.map((program) => this.doubtAboutProgram(program, command, depth)).find(Boolean);
   }
 
-  /** A dependency that is told where to write, and reads from no address, does no harm where git ignores that place. */
+  /** A dependency that reads from no address does no harm where git ignores what it writes. */
   private writesOnlyIgnored(command: Command): boolean {
-    const outputs = namedOutputs(command);
-    if (outputs.length === 0 || !this.catalogs.isDependency(command) || reachesOut(command)) return false;
+    if (reachesOut(command)) return false;
     const files = this.root.below(command.folder);
-    return outputs.every((path) => files.ignored([path, `${path}/`])?.length);
+    const isIgnored = (path: string): boolean => Boolean(files.ignored([path, `${path}/`])?.length);
+    const outputs = namedOutputs(command);
+    if (outputs.length > 0) return this.catalogs.isDependency(command) && outputs.every(isIgnored);
+    // A build of CI's that names no output is taken to write to the usual folders, if git ignores one and tracks none.
+    const isBuild = /^(?:build|bundle|compile)$/.test(command.words[1] ?? '') && this.catalogs.ci.includes(command);
+    const tracksOutput = files.paths().some((path) => /^(?:dist|build|out)\/|(?:^|[/._])generated[/._]/.test(path));
+    return (
+      isBuild && !startsOthers.test(command.words[0] ?? '') && !tracksOutput && ['dist', 'build', 'out'].some(isIgnored)
+    );
   }
 
   private programsOf(command: Command): Program[] {

@@ -7,7 +7,7 @@ import type { Command, Script, ScriptReader } from '../scripts.ts';
 import { CiRuns } from './automation/ci-runs.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { secretsOfTests } from './automation/services.ts';
-import { failsOnMore, partOf, targetsOf } from './coverage.ts';
+import { failsOnMore, limitsOf, partOf, targetsOf } from './coverage.ts';
 import type { Program } from './own-programs.ts';
 import { pathWithin } from './project-folders.ts';
 import type { Role } from './roles.ts';
@@ -87,6 +87,7 @@ export interface ToolUse extends Tool {
   part?: string;
   /** The paths that it is given, from its folder. */
   targets: string[];
+  limits: string[];
   /** Those of the `stricter` flags that it has. */
   strictness: RegExp[];
   /** The id of the one whose catalog has it. */
@@ -156,6 +157,7 @@ export class Catalogs {
           settings: tool.namesSettings?.exec(line)?.[1],
           part: partOf(tool, rest, exists),
           targets: targetsOf(rest, exists),
+          limits: limitsOf(tool, rest, exists),
           strictness: [...(tool.stricter ?? []), failsOnMore].filter((flag) => flag.test(line)),
         };
       }

@@ -3,7 +3,7 @@ import { valuesOfFlag } from '../scripts.ts';
 import type { Tool, ToolUse } from './catalog.ts';
 import { pathWithin } from './project-folders.ts';
 
-/** The same tool with the same settings, over at least the same paths, and with every flag that makes `other` stricter. */
+/** The same tool with the same settings, over at least the same paths, with no further limit, and as strict as `other`. */
 export function covers(use: ToolUse, other: ToolUse): boolean {
   const reaches = (target: string): boolean => use.targets.some((own) => pathWithin(own, target) !== undefined);
   return (
@@ -12,6 +12,7 @@ export function covers(use: ToolUse, other: ToolUse): boolean {
     use.settings === other.settings &&
     (use.part === other.part || (use.part === undefined && use.role === 'test')) &&
     other.targets.every(reaches) &&
+    use.limits.every((limit) => other.limits.includes(limit)) &&
     other.strictness.every((flag) => use.strictness.includes(flag))
   );
 }
@@ -26,6 +27,23 @@ export function partOf({ role }: Tool, words: string[], exists: (path: string) =
     );
   const [subcommand, name = ''] = words;
   return role === 'build' && subcommand === 'build' && /^\w[\w-]*$/.test(name) && !exists(name) ? name : undefined;
+}
+
+const narrowingFlag = /^(?:--(?:select|only|rule|pyargs|grep|testNamePattern)|-k|-run)$/;
+const subcommand = /^(?:run|check|ci|lint|analy[sz]e|test|format|fmt|discover)$/;
+
+/** What holds a run to less than its paths suggest: chosen rules or tests, kinds of files, and operands that are no paths. */
+export function limitsOf({ role }: Tool, words: string[], exists: (path: string) => boolean): string[] {
+  const operands = words.filter((word, at) => at > 0 && !word.startsWith('-') && !words[at - 1]?.startsWith('-'));
+  const unplaced = operands.filter((word) => /^\w+$/.test(word) && !subcommand.test(word) && !exists(word));
+  const endings = words.flatMap((word, at) =>
+    takesPath.test(words[at - 1] ?? '') ? [] : (/^[^!-].*\*(\.\S+)$|^\*(\.\S+)$/.exec(word)?.slice(1).join('') ?? []),
+  );
+  const readsFiles = role === 'lint' || role === 'format' || role === 'types';
+  return [
+    ...valuesOfFlag(words, narrowingFlag),
+    ...(readsFiles ? [...unplaced, ...(endings.length > 0 ? [endings.sort().join()] : [])] : []),
+  ];
 }
 
 /** With these, any linter or type checker fails on more. */

@@ -15,6 +15,10 @@ import { checkingRoleOf, judgesOtherThings, otherRunner } from './unknown-checke
 const plumbing = /^(?:gh|coverage|env|check|\W.*|.*=.*)$/;
 const maxShown = 6;
 
+const maxChars = 120;
+
+const shown = (command: string): string =>
+  `\`${command.replace(new RegExp(`(?:\\n|(?<=^.{${maxChars}}).).*`, 's'), '…')}\``;
 const placeOf = ({ folder }: Line): string => (folder === '.' ? '' : ` in ${folder}`);
 
 /** One note for each offer and reason. */
@@ -30,10 +34,7 @@ export function notesOnOmissions({ leftOut, checks }: Chooser): string[] {
     return [...new Set(surprising.map(({ why }) => why))].map((why) => {
       const alike = surprising.filter((each) => each.why === why);
       const commands = [...new Set(alike.map(({ command }) => command))];
-      const what = listed(
-        commands.map((command) => `\`${command}\``),
-        3,
-      );
+      const what = listed(commands.map(shown), 3);
       const source = commands.includes(offer.text) ? '' : `, of \`${offer.text}\``;
       const part = alike.some(({ isPart }) => isPart) ? 'a part of ' : '';
       return `Left out ${part}${what}${source}${placeOf(offer)}: ${commands.length > 1 ? 'each' : 'it'} ${why}.`;
@@ -57,23 +58,24 @@ export function notesOnPassedOver(
 ): string[] {
   const told = notes.join('\n');
   const [commands, tools] = [checks.flatMap((check) => check.commands), checks.flatMap((check) => check.tools)];
-  const isDone = (tool: ToolUse): boolean =>
+  const isDone = (tool: ToolUse, hasVariables: boolean): boolean =>
     tools.some((own) =>
       covers(own, {
         ...tool,
         folder: tool.folder.includes('$') ? own.folder : tool.folder,
         // A manifest, such as a solution file, stands for the folders of its projects.
-        targets: own.targets.some(isManifest) ? [] : tool.targets,
+        targets: hasVariables || own.targets.some(isManifest) ? [] : tool.targets,
         strictness: [],
+        limits: own.limits,
       }),
     );
   const isMissed = (command: Command, { text, title }: CiLine, isAlone: boolean): boolean => {
     const [program = ''] = command.words;
     const words = command.words.join(' ');
-    if (told.includes(`\`${words}\``)) return false;
+    if (told.includes(shown(words))) return false;
     if (commands.some((each) => each.folder === command.folder && each.words.join(' ') === words)) return false;
     const [tool, hazard = ''] = [catalogs.toolOf(command), catalogs.hazardOf(command)];
-    if (tool) return judges(tool) && !isDone(tool) && hazard !== 'rewrites files';
+    if (tool) return judges(tool) && !isDone(tool, words.includes('$')) && hazard !== 'rewrites files';
     if (plumbing.test(program) || catalogs.isPlain(command) || judgesOtherThings.test(words)) return false;
     if (/^(?:installs|rewrites|starts|changes|uses)/.test(hazard)) return false;
     if (otherRunner.test(program)) return /\b(?:ci|check|lint|test)/.test(words);
@@ -88,16 +90,16 @@ export function notesOnPassedOver(
 
   const byReason = new Map<string, Set<string>>();
   for (const line of lines) {
-    if (/\n|^\w+=\$\(|^echo /.test(line.text) || told.includes(`\`${line.text}\``)) continue;
+    if (/\n|^\w+=\$\(|^echo /.test(line.text) || told.includes(shown(line.text))) continue;
     const started = reader.expand(line.text, line.folder).commands;
     const missed = started.find((command) => isMissed(command, line, started.length === 1));
-    const step = `\`${line.text}\`${placeOf(line)}`;
+    const step = shown(line.text) + placeOf(line);
     if (!missed || [...byReason.values()].some((steps) => steps.has(step))) continue;
     const own = catalogs.hazardOf(missed) ?? accounting.doubtAbout(missed);
     const inner = started.length > 1 || !line.text.includes(missed.words.join(' '));
     const why =
       line.passedOver ??
-      (own && inner ? `runs \`${missed.words.join(' ')}\`, which ${own}` : own) ??
+      (own && inner ? `runs ${shown(missed.words.join(' '))}, which ${own}` : own) ??
       'may repeat a check, or need more than the code';
     byReason.set(why, (byReason.get(why) ?? new Set<string>()).add(step));
   }

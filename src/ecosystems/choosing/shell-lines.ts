@@ -18,6 +18,15 @@ const partOfScript =
 /** Outside its runner a line lacks the runner's variables, and outside its file those that the file sets. */
 export const standsAlone = ({ text }: Line): boolean => !variable.test(text) && !partOfScript.test(text);
 
+/** Fills in the variables that a shell file sets to plain words. The first value counts, which is the default. */
+export function withConstants(code: string): string {
+  const assigned = [
+    ...code.matchAll(/^(?:export |readonly )?(\w+)=(?:"([\w ./*=-]*)"|'([\w ./*=-]*)'|([\w./*=-]*))$/gm),
+  ];
+  const values = new Map(assigned.reverse().map(([, name, ...value]) => [name, value.join('')]));
+  return code.replace(/\$\{(\w+)\}|\$(\w+)/g, (whole, braced, bare) => values.get(braced ?? bare) ?? whole);
+}
+
 const compound = /^(?:if|for|while|case|function|export|source|\.|\{)\s|^[\w-]+ *\(\) *\{| \|\| |<<|&\n/;
 
 /**
@@ -48,7 +57,8 @@ export function decisiveLines(line: Line): Line[] {
 /** Splits at `&&` and at the ends of lines, and turns `cd` into each line's folder. */
 export function linesOf({ text, folder: start }: Line): Line[] {
   let [folder, previous] = [start, start];
-  return statementsOf(text.replace(/\s*\\\n\s*/g, ' ')).flatMap((statement): Line[] => {
+  return statementsOf(text.replace(/\s*\\\n\s*/g, ' ')).flatMap((whole): Line[] => {
+    const statement = whole.replace(/ \|\| exit(?: [1-9]| \$\?)?$/, '');
     const subshell = /^\(([^()]*)\)$/.exec(statement)?.[1];
     if (subshell) return linesOf({ text: subshell, folder });
     const [, target, rest] =

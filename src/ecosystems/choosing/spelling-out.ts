@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { statementsOf } from '../../effects/commands.ts';
 import type { Command, Script, ScriptReader } from '../scripts.ts';
 import { roleNamed } from './roles.ts';
-import { decisiveLines, type Line, linesOf, standsAlone } from './shell-lines.ts';
+import { decisiveLines, type Line, linesOf, standsAlone, withConstants } from './shell-lines.ts';
 
 const maxPackages = 8;
 
@@ -34,7 +34,7 @@ export function linesInside({ text, folder }: Line, reader: ScriptReader): Line[
     .filter((script) => script.isWholeFile && !/\b(?:cd|pushd) .*\$.*\/\w[\w-]*"?(?: |$)|^\s*pushd /m.test(script.text))
     .map((script) => ({
       folder: script.folder,
-      text: statementsOf(script.text.replace(/ "\$@"/g, ''))
+      text: statementsOf(withConstants(script.text).replace(/ "\$@"/g, ''))
         .flatMap((statement) => decisiveLines({ text: statement, folder: '.' }).filter((each) => each.folder === '.'))
         .flatMap((each) => (standsAlone(each) && !/\n|[|<>]/.test(each.text) ? each.text : []))
         .join('\n'),

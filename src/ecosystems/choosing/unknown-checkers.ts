@@ -8,8 +8,8 @@ import { type Role, roleNamed } from './roles.ts';
 export const otherRunner =
   /^(?:moon|rush|bazel(?:isk)?|pants|earthly|dagger|mage|invoke|inv|doit|duty|paver|fab|spin|poe|rye|nix|pixi|grunt|gulp|jake|hereby|nps|nur|wireit|lage|robo|phing|castor|grumphp|precious|thor|toys)$/;
 
-const startsOthers =
-  /^(?:npm|npx|pnpm|yarn|bun|deno|node|tsx|ts-node|python[\d.]*|uvx?|pip3?|poetry|pdm|hatch|php|composer|ruby|bundle|rake|rails|make|just|task|git|turbo|nx|lerna|prek|lefthook|pre.commit|dotenv|concurrently|nyc|c8)$/;
+export const startsOthers =
+  /^(?:npm|npx|pnpm|yarn|bun|deno|node|tsx|ts-node|python[\d.]*|uvx?|pip3?|poetry|pdm|hatch|php|composer|ruby|bundle|rake|rails|make|just|task|git|turbo|nx|lerna|prek|lefthook|pre.commit|dotenv|concurrently|nyc|c8|gro|cargo|go|dotnet|mvn|gradle|docker)$/;
 const worksOnDatabase = /^(?:django-admin|flask|alembic|prisma|drizzle-kit|supabase)$/;
 /** They judge something else than the code: coverage, commits, links, dependencies or a package. */
 export const judgesOtherThings =
@@ -59,7 +59,9 @@ function roleOf(command: Command, { title = '', script, isAlone, readsCode }: Su
   if (role !== 'test' && [name, ...command.words.slice(0, 2)].some((word) => roleNamed(word) === 'build'))
     return undefined;
   // Without such a flag, a formatter rewrites files.
-  return /format|fmt/i.test(`${line} ${title} ${name}`) && !reportingFlag.test(line) ? undefined : role;
+  return /format|fmt/i.test([...command.words.slice(0, 2), title, name].join(' ')) && !reportingFlag.test(line)
+    ? undefined
+    : role;
 }
 
 export function isDeclared(
