@@ -3,7 +3,8 @@ import type { Detect, DetectedCheck, WorkflowStep } from '../detection.ts';
 import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
 import { editRule, formatCheck, formatterRunsIn, formattingOf } from './formatting.ts';
 import { reportingAll, spellOutCoverageRun } from './reports.ts';
-import { runsOf, testedPackages } from './runs.ts';
+import { notesOnShortTests, runsOf, testedPackages } from './runs.ts';
+import { keepToOwnSystem } from './systems.ts';
 
 export const detect: Detect = async (files) => {
   const manifest = files.find('go.work', 'go.mod');
@@ -38,15 +39,21 @@ export const detect: Detect = async (files) => {
   // `-diff` came with Go 1.23.
   if (requiresTidyModule && Number(/^go 1\.(\d+)/m.exec(files.read(manifest))?.[1]) >= 23)
     checks.push({ name: 'tidy', run: 'go mod tidy -diff', unless: 'tool' });
+  const notes: string[] = [];
   return {
     label: 'Go',
+    notes,
     checks,
     setup,
     formatter: editRule(formatting, files),
     // `./...` ends at the next go.mod.
     covers: (folder) => modules.some((module) => posix.join(module, '.') === folder),
     arrange(chosen) {
-      for (const check of chosen) spellOutCoverageRun(check, files);
+      for (const check of chosen) {
+        spellOutCoverageRun(check, files);
+        keepToOwnSystem(check, [...inCi, ...inTargets].flat());
+      }
+      notes.push(...notesOnShortTests(chosen, inCi));
     },
     finish: reportingAll,
   };

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { linesBelow } from '../choosing/automation/jobs.ts';
 import { readYaml } from '../choosing/automation/yaml-files.ts';
+import type { Chosen } from '../choosing/chooser.ts';
 import type { Line } from '../choosing/shell-lines.ts';
 import { ciFiles, type ProjectFiles, workflowsIn } from '../project-files.ts';
 import { type Command, loadScriptReader, workingTreeSource } from '../scripts.ts';
@@ -28,6 +29,16 @@ export async function runsOf(project: ProjectFiles): Promise<Record<'inCi' | 'in
 
 const startsTests = /^(?:go test|gotestsum|ginkgo)\b(?!.* -bench)/;
 const needsMore = /e2e|integration|acceptance|conformance/;
+
+/** The long tests may need what only CI has, so the project's own short run stays. */
+export function notesOnShortTests(checks: Chosen[], inCi: Command[][]): string[] {
+  const isShort = ({ words }: Command): boolean => words.includes('-short');
+  const tests = inCi.flat().filter(({ words }) => startsTests.test(words.join(' ')));
+  const short = checks.find(({ commands }) => commands.some(isShort));
+  return short && tests.length > 0 && !tests.some(isShort)
+    ? [`\`${short.text}\` runs the tests with -short, and CI runs them without.`]
+    : [];
+}
 
 /** The packages to which CI keeps its tests. None if any run takes them all, or does not name them. */
 export function testedPackages(project: ProjectFiles, runs: Command[][]): string[] {

@@ -27,7 +27,13 @@ export const follow: ScriptSupport['follow'] = ({ words: [program, ...args], fol
   if (builtIn.test(verb)) return undefined;
   const name = /^run(?:-script)?$/.test(verb) ? second : verb;
   const file = posix.join(start, 'composer.json');
-  const steps = stepsOf(parseManifest(read(file)) ?? {}, name);
+  const manifest = parseManifest(read(file)) ?? {};
+  // Where `@php phpcs` names no file, Composer looks among the installed programs.
+  const steps = stepsOf(manifest, name).map((step) =>
+    step.replace(/(?<=^php (?:-d ?\S+=\S+ )*)\w[\w-]*(?= |$)/, (tool) =>
+      read(posix.join(start, tool)) === undefined ? `${manifest.config?.['bin-dir'] ?? 'vendor/bin'}/${tool}` : tool,
+    ),
+  );
   // Every step gets the arguments, and the first that fails ends the script.
   const text = steps.map((step) => [step, ...args.slice(dashes + 1)].join(' ')).join(' && ');
   return text ? [{ text, folder: start, file }] : undefined;

@@ -67,7 +67,7 @@ export const catalog: Catalog = {
     { match: /^(?:black|isort|blue|pyink|hatch fmt)/, role: 'format', fixing: reportOnly },
     {
       match:
-        /^(?:(?:yapf|autopep8|autoflake|docformatter|mdformat|pyproject-fmt|toml-sort|pycln|ssort|docstrfmt|blacken-docs|darker|snakefmt)(?= .*--(?:check|diff))|u(?:sort|fmt) (?:check|diff))/,
+        /^(?:(?:yapf|autopep8|autoflake|docformatter|mdformat|pyproject-fmt|toml-sort|pycln|ssort|docstrfmt|blacken-docs|darker|snakefmt|djhtml|djcss|djjs)(?= .*--(?:check|diff))|u(?:sort|fmt) (?:check|diff))/,
       role: 'format',
     },
     { match: /^(?:(?:python[\d.]* \S*)?manage\.py|django-admin) check/, name: 'django-check', role: 'lint' },
@@ -94,7 +94,7 @@ export const catalog: Catalog = {
     'watches for changes': [/^(?:ptw|pytest-watch|watchfiles)\b/],
     'starts a server': [/^(?:uvicorn|gunicorn|http\.server|flask run|mkdocs serve)\b|manage\.py runserver/],
     'rewrites files': [
-      /^(?:[rm]uff format|hatch fmt|black|blue|pyink|isort|mdformat|pyproject-fmt|yapf|autopep8|autoflake|pyupgrade|docformatter)\b(?!.* (?:--check|--diff|-c)\b)/,
+      /^(?:[rm]uff format|hatch fmt|black|blue|pyink|isort|mdformat|pyproject-fmt|yapf|autopep8|autoflake|pyupgrade|docformatter|djhtml|djcss|djjs)\b(?!.* (?:--check|--diff|-c)\b)/,
       /^[rm]uff .*--(?:fix-only|add-noqa)(?: |$)/,
       /^pytest .*--(?:snapshot-update|inline-snapshot=(?:fix|create|update))/,
       /^pre_commit run\b/,

@@ -9,7 +9,7 @@ import type { PythonSettings } from './settings.ts';
 const reportOrStop =
   / (?:--(?:cov-(?:report|config|context|fail-under|precision)|junit-?xml|maxfail)[= ]\S*|--cov-(?:append|branch|reset)|--cov(?:=\S+| [^-]\S*)?|-x|--exitfirst)(?= |$)/g;
 
-const djangoTests = /\b(?:manage\.py|django(?:-admin)?) test(?= |$)/;
+const djangoTests = /(?:manage\.py|\bdjango(?:-admin)?) test(?= |$)/;
 
 /** Makes a tool report everything, and neither write nor install anything. */
 function reporting(step: string, settings: PythonSettings): string {

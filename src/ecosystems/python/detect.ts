@@ -37,9 +37,10 @@ function usualChecks(files: ProjectFiles, settings: PythonSettings): DetectedChe
       '',
     ) + tasks;
   const ruffFormats = ruff && (settings.of('ruff')?.format || /ruff[ -]format|^\[format\]/m.test(elsewhere));
+  const hatchLints = /\bhatch fmt --check *$/m.test(files.automation());
   const pyright = settings.requires('basedpyright') ? 'basedpyright' : 'pyright';
   const commands = {
-    lint: ruff ? 'ruff check' : uses('flake8', '.flake8') && 'flake8',
+    lint: ruff ? !hatchLints && 'ruff check' : uses('flake8', '.flake8') && 'flake8',
     format: ruffFormats ? 'ruff format --check .' : uses('black') && 'black --check .',
     isort: settings.requires('isort') && /\bisort .*(?:--check|-c\b)/.test(elsewhere) && 'isort --check .',
     types: uses('mypy', 'mypy.ini', '.mypy.ini')
@@ -93,7 +94,7 @@ export const detect: Detect = (files) => {
   const tools = [...new Set(checks.map(({ run }) => run.split(' ')[0] ?? ''))].filter(
     (name) => !name.startsWith('python'),
   );
-  const { label, runner, setup } = pythonEnvironment(files, settings.requirements, tools);
+  const { label, runner, setup } = pythonEnvironment(files, settings, tools);
   const hasExtension = settings.of('maturin') && checks.some(({ name }) => name === 'test');
   const notes = hasExtension ? ['The Python tests use the Rust code as `maturin develop` last built it.'] : [];
   return {
@@ -166,15 +167,23 @@ function hasOnlyUncollected(files: ProjectFiles, settings: PythonSettings): bool
   );
 }
 
+/** A copy of manage.py under another name, such as testmanage.py. */
+const isDjangoManager = (name: string, files: ProjectFiles): boolean =>
+  name.endsWith('manage.py') && files.read(name).includes('execute_from_command_line');
+
 function testCommand(files: ProjectFiles, usesPytest: boolean): string | undefined {
   if (usesPytest) return 'pytest';
   const program = files.find(...virtualEnvironments) ? 'python' : 'python3';
-  if (files.find('manage.py')) return `${program} manage.py test --noinput`;
+  const manager = files.find('manage.py') ? 'manage.py' : files.list('.').find((name) => isDjangoManager(name, files));
+  if (manager) return `${program} ${manager} test --noinput`;
   if (files.find('runtests.py')) return `${program} runtests.py`;
   const testsIn = (folder: string) => files.list(folder).filter((name) => /^test.*\.py$|_test\.py$/.test(name));
   const folder = TEST_FOLDERS.find((name) => testsIn(name).length > 0);
   if (!folder) return undefined;
   const sample = files.read(`${folder}/${testsIn(folder)[0]}`);
+  // Neither runner would set Django up.
+  if (testsIn(folder).some((name) => /^(?:from|import) django\b/m.test(files.read(`${folder}/${name}`))))
+    return undefined;
   return /\bunittest\b/.test(sample) && !sample.includes('pytest')
     ? `${program} -m unittest discover -s ${folder}`
     : 'pytest';

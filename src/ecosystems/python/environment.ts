@@ -1,6 +1,8 @@
 import { foldersAbove } from '../../platform/paths.ts';
 import type { WorkflowStep } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
+import { tableAt, textsIn } from '../tables.ts';
+import { type PythonSettings, packageIn } from './settings.ts';
 
 interface PythonEnvironment {
   label: string;
@@ -15,7 +17,17 @@ const MANAGERS = [
   { lockfile: 'Pipfile.lock', name: 'pipenv', install: 'pipenv install --dev' },
 ];
 
-export function pythonEnvironment(files: ProjectFiles, requirements: string[], tools: string[]): PythonEnvironment {
+/** Whether CI works through Hatch, whose default environment has all these tools. */
+function isInHatch(files: ProjectFiles, settings: PythonSettings, tools: string[]): boolean {
+  const packages = textsIn(tableAt(settings.of('hatch'), 'envs', 'default').dependencies).map(packageIn);
+  return (
+    /\bhatch (?:run|test)\b/.test(files.automation()) &&
+    packages.length > 0 &&
+    tools.every((tool) => packages.includes(tool))
+  );
+}
+
+export function pythonEnvironment(files: ProjectFiles, settings: PythonSettings, tools: string[]): PythonEnvironment {
   // The members of a uv workspace share the lockfile above them.
   if (foldersAbove(files.folder).some((_, up) => files.find(`${'../'.repeat(up)}uv.lock`))) {
     return {
@@ -44,7 +56,10 @@ export function pythonEnvironment(files: ProjectFiles, requirements: string[], t
     return { label: `Python (${name})`, runner: `${name} run `, setup };
   }
 
-  const wanted = [...requirements.map((file) => `-r ${file}`), ...ownPackage(files), ...tools];
+  if (isInHatch(files, settings, tools))
+    return { label: 'Python (hatch)', runner: 'hatch run ', setup: [interpreter, { run: 'pipx install hatch' }] };
+
+  const wanted = [...settings.requirements.map((file) => `-r ${file}`), ...ownPackage(files), ...tools];
   const install = wanted.length > 0 ? [{ run: `python -m pip install ${wanted.join(' ')}` }] : [];
   return { label: 'Python', runner: '', setup: [interpreter, ...install] };
 }

@@ -76,7 +76,10 @@ export const python: Ecosystem = {
     /^(\.?ruff\.toml|\.?(mypy|pytest|tox)\.ini|setup\.cfg|\.flake8|\.coveragerc|\.?pylintrc|pyrightconfig\.json)$/,
   footprint: () => import('./footprint.ts'),
   weakenings: () => import('./weakenings.ts'),
-  detection: { rootFiles: ['pyproject.toml', 'setup.py', 'requirements.txt'], load: () => import('./detect.ts') },
+  detection: {
+    rootFiles: ['pyproject.toml', 'setup.py', 'requirements.txt', 'Pipfile'],
+    load: () => import('./detect.ts'),
+  },
   scripts: () => import('./scripts.ts'),
   outside: () => import('./outside.ts'),
   advice: () => import('./advice.ts'),

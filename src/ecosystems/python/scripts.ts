@@ -1,17 +1,42 @@
 /** Sees through the programs that start a Python tool, and follows a task into pyproject.toml. */
 import { posix } from 'node:path';
-import { quoted, type ScriptSupport } from '../scripts.ts';
+import { quoted, resolveFrom, type ScriptSupport } from '../scripts.ts';
 import { taskSteps } from './tasks.ts';
 
 const flagWithValue =
   /^--(?:with(?:-editable|-requirements)?|spec|environment|group|only-group|no-group|extra|package|project|directory|python|env-file|from|name|prefix)$|^-[penw]$/;
 
-export const unwrap: ScriptSupport['unwrap'] = ([program = '', verb, ...rest]) => {
+/** A call of uv or Poetry that changes the folder first: that folder, and the call without the flag. */
+function inOtherFolder(words: string[]): { directory: string; call: string[] } | undefined {
+  if (!/^(?:uv|poetry)$/.test(words[0] ?? '') || !words.includes('run')) return undefined;
+  const own = words.slice(0, words.length - afterFlags(words.slice(words.indexOf('run') + 1)).length);
+  const flag = words[0] === 'uv' ? /^--directory(?:=|$)/ : /^(?:-C$|--directory(?:=|$))/;
+  const at = own.findIndex((word) => flag.test(word));
+  if (at < 0) return undefined;
+  const attached = words[at]?.split('=')[1];
+  return { directory: attached ?? words[at + 1] ?? '.', call: words.toSpliced(at, attached ? 1 : 2) };
+}
+
+export const unwrap: ScriptSupport['unwrap'] = (words) => {
+  const [program = '', verb, ...rest] = words;
+  if (inOtherFolder(words)) return undefined;
+  // This names the environment, and leaves the folder as it is.
+  if (/^(?:uv|poetry)$/.test(program) && /^(?:--project|-P)$/.test(verb ?? ''))
+    return unwrap?.([program, ...rest.slice(1)]);
   if (/^python[\d.]*$/.test(program)) return /^-[IBu]*m$/.test(verb ?? '') ? rest : afterOptions(verb, rest);
   if (program === 'uvx') return unwrap?.(['uv', 'run', verb ?? '', ...rest]);
   if (program === 'uv' && verb === 'tool') return unwrap?.([program, ...rest]);
   if (program === 'coverage' && verb === 'run' && rest.includes('-m')) return rest.slice(rest.indexOf('-m') + 1);
-  if (program === 'coverage' && verb === 'run') return ['python', ...rest];
+  if (program === 'coverage' && verb === 'run')
+    return [
+      'python',
+      ...rest.slice(
+        Math.max(
+          0,
+          rest.findIndex((word) => word.endsWith('.py')),
+        ),
+      ),
+    ];
   if (program === 'poetry' && verb === 'poe') return [verb, ...rest];
   return verb === 'run' && /^(?:uv|poetry|pipenv|rye|pipx|conda|mamba|micromamba)$/.test(program)
     ? afterFlags(rest)
@@ -31,6 +56,11 @@ function afterFlags(words: string[]): string[] {
 }
 
 export const follow: ScriptSupport['follow'] = ({ words: [runner = '', ...words], folder }, { read }) => {
+  const moved = inOtherFolder([runner, ...words]);
+  if (moved) {
+    const there = resolveFrom(folder, moved.directory);
+    return [{ text: moved.call.map(quoted).join(' '), folder: there, file: posix.join(there, 'pyproject.toml') }];
+  }
   if (!/^(?:poe|task|pdm|hatch|pixi)$/.test(runner)) return undefined;
   const byRun = words[0] === 'run' && /^(?:pdm|hatch|pixi)$/.test(runner);
   if (!byRun && /^(?:hatch|pixi)$/.test(runner)) return undefined;

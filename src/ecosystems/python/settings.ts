@@ -55,7 +55,7 @@ function withoutFeatures(manifest: Table): Table {
 /** Such a hook looks after a lockfile. People have their package manager all the same. */
 const managerHook = /^(?:uv|poetry|pdm)-/;
 
-const packageIn = (requirement: string): string => /^\s*([\w.-]*)/.exec(requirement)?.[1]?.toLowerCase() ?? '';
+export const packageIn = (requirement: string): string => /^\s*([\w.-]*)/.exec(requirement)?.[1]?.toLowerCase() ?? '';
 
 /** Only settings that are named for tests, and that the project has. */
 function djangoSettingsInCi(files: ProjectFiles): string | undefined {
@@ -119,7 +119,10 @@ export function readSettings(files: ProjectFiles): PythonSettings {
         tool,
       ),
     onlyIn: (tool) =>
-      has(names, tool) || names.includes(`pytest-${tool}`) || isLocked(tool)
+      has(names, tool) ||
+      files.read('package.json').includes(`"${tool}":`) ||
+      names.includes(`pytest-${tool}`) ||
+      isLocked(tool)
         ? undefined
         : Object.entries(brought).find(([, all]) => has(all, tool))?.[0],
     of: (tool) => [tools[tool], ini[tool], ini[`tool:${tool}`]].find(isTable),

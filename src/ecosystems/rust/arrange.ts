@@ -2,6 +2,7 @@
 import { commandsIn } from '../../effects/commands.ts';
 import { listed } from '../../platform/wording.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
+import { pathWithin } from '../choosing/project-folders.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Command } from '../scripts.ts';
 import { cargoRunOf } from './cargo-run.ts';
@@ -22,17 +23,20 @@ const isNeeded = (check: Chosen, all: Chosen[]): boolean =>
   check.commands.some(({ words }) => words.includes('build')) &&
   all.some(({ after, role }) => after.includes(check) && role !== 'lint' && role !== 'format');
 
-/** The check's runs. Only those of a check that is free to change have a text, which is for the project's folder. */
-function variantsOf(check: Chosen, all: Chosen[], home: string): (Variant & { check: Chosen })[] {
+/** The check's runs. Only those of a check that is free to change have a text, which is for their `folder`: the project's, or a member's. */
+function variantsOf(check: Chosen, all: Chosen[], home: string): (Variant & { check: Chosen; folder?: string })[] {
   const texts = check.text.split(' && ').map(quickest);
   const runs = texts.flatMap((text) => (plainCall.test(text) && cargoRunOf(commandOf(text, check.folder))) || []);
-  const canMove = check.folder === home || runs.every(({ crate }) => crate === home);
-  if (runs.length < texts.length || !canMove || isNeeded(check, all))
+  const isFor = (place: string): boolean => runs.every(({ crate }) => crate === place);
+  const isMember = pathWithin(home, check.folder) !== undefined && isFor(check.folder);
+  const folder = check.folder === home || isFor(home) ? home : isMember ? check.folder : undefined;
+  if (runs.length < texts.length || !folder || isNeeded(check, all))
     return check.commands.flatMap((command) => cargoRunOf(command) ?? []).map((run) => ({ run, check }));
   return runs.map((run, at) => ({
     run,
     check,
-    text: run.crate === home ? texts[at]?.replace(manifestFlag, '') : texts[at],
+    folder,
+    text: run.crate === folder ? texts[at]?.replace(manifestFlag, '') : texts[at],
   }));
 }
 
@@ -59,8 +63,8 @@ export function arrangeCargoChecks(chooser: Chooser, files: ProjectFiles): strin
   for (const check of new Set(found.flatMap(({ check, text }) => (text ? check : [])))) {
     const texts = kept.flatMap((variant) => (variant.check === check && variant.text) || []);
     check.text = texts.join(' && ');
-    check.folder = files.folder;
-    check.commands = texts.map((text) => commandOf(text, files.folder));
+    check.folder = found.find((variant) => variant.check === check)?.folder ?? files.folder;
+    check.commands = texts.map((text) => commandOf(text, check.folder));
   }
   const dropped = chooser.checks.filter(({ text }) => !text);
   chooser.checks = chooser.checks.filter(({ text }) => text);

@@ -43,6 +43,17 @@ function withOwnFolder(text: string, path: string): string {
   return text.replace(loading, (_, name) => quoted(path + name));
 }
 
+/** A variable with the path at which Go installs a tool: `LINT="$(go env GOPATH)/bin/revive"`. */
+const installedTool = /^[ \t]*(?:readonly |local )?(\w+)=.*(?:GOBIN|GOPATH|\/go\/bin).*\/([\w-]+)"?$/gm;
+
+/** Names the tools that a script starts through such variables. */
+const withToolsNamed = (text: string): string =>
+  [...text.matchAll(installedTool)].reduce(
+    (code, [, name, tool = '']) =>
+      code.replace(new RegExp(String.raw`(?<=^[ \t]*)"?\$\{?${name}\}?"?(?= |$)`, 'gm'), tool),
+    text,
+  );
+
 export const follow: ScriptSupport['follow'] = (
   { words: [program = '', ...args], path, folder, isWrapped },
   { read },
@@ -58,5 +69,5 @@ export const follow: ScriptSupport['follow'] = (
   if (file === undefined || text === undefined || text.length > maxScriptChars) return undefined;
   const isShellCode = byShell || /^#!.*\b(?:ba|da|z)?sh\b/.test(text) || file.endsWith('.sh');
   if (!isShellCode) return undefined;
-  return [{ text: withOwnFolder(text, posix.dirname(name ?? '')), folder, file, isWholeFile: true }];
+  return [{ text: withOwnFolder(withToolsNamed(text), posix.dirname(name ?? '')), folder, file, isWholeFile: true }];
 };

@@ -25,7 +25,7 @@ export const ownFolder = '$PWD';
 
 /** Paths from the runner's folder can be relative, unless the line leaves that folder. */
 export const withRelativePaths = (text: string): string =>
-  /\bcd /.test(text) ? text : text.replace(/(?<=^|[ "'])\$PWD(?=[/ "']|$)/g, '.');
+  /\bcd /.test(text) ? text : text.replace(/(?<=^|[ "']|PATH=)\$PWD(?=[/ "']|$)/g, '.');
 
 /**
  * Stands for a value that only the runner can compute. Its variable keeps the line from being taken out of the runner,

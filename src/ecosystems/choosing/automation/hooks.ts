@@ -21,7 +21,8 @@ const usualHooks = /^(?:ruff|black|isort|flake8|biome|golangci-lint)$/;
 /** A published hook brings its own tool. Unless CI asks for it, it counts only if the project may have that tool too. */
 export function preCommitLines(files: ProjectFiles): Line[] {
   const declared = files.read(...collect(({ manifests }) => manifests));
-  return hookLines(files).filter(({ text, isLocal }) => {
+  return hookLines(files).filter(({ text, isLocal, passedOver }) => {
+    if (passedOver) return false;
     const [program = ''] = text.split(' ');
     return (
       isLocal || usualHooks.test(program) || new RegExp(`"${program}\\b`).test(declared) || files.hasProgram(program)

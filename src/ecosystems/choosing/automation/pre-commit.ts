@@ -5,14 +5,16 @@ import type { ProjectFiles } from '../../project-files.ts';
 import { ecosystems } from '../../registry.ts';
 import { quoted, valuesOfFlag } from '../../scripts.ts';
 import { type Table, tableAt, tablesIn, textsIn, tomlTable } from '../../tables.ts';
+import type { Catalogs } from '../catalog.ts';
 import { projectFolders } from '../project-folders.ts';
 import type { Line } from '../shell-lines.ts';
 import { lineOver } from './hook-arguments.ts';
 import { type Filter, filterOf, hasType, scopeOf } from './hook-files.ts';
 import { type HookTool, hookTools } from './hook-tools.ts';
+import { judgesCode, toolByName } from './other-hooks.ts';
 import { readYaml } from './yaml-files.ts';
 
-const fixFlag = /^(?:--(?:fix|write|write-changes|in-place|exit-non-zero-on-fix|show-fixes|unsafe-fixes)|-w)$/;
+const fixFlag = /^(?:--(?:fix|write|write-changes|in-place|exit-non-zero-on-fix|show-fixes|unsafe-fixes)|-[wi])$/;
 const flagWithValue = /^(?:-c|--config|--hook-stage|--stage|--from-ref|--to-ref|--color|--skip|--files|-[so])$/;
 
 const configOf = (files: ProjectFiles, name?: string): Table =>
@@ -22,6 +24,8 @@ const configOf = (files: ProjectFiles, name?: string): Table =>
 
 const manifestsFor = ({ ecosystem }: Partial<HookTool>): readonly string[] =>
   ecosystems.find(({ id }) => id === ecosystem)?.detection?.rootFiles ?? [];
+
+const rowOf = ({ id }: Table): HookTool | undefined => hookTools.find(({ ids }) => ids.includes(String(id)));
 
 export const hooksOf = (files: ProjectFiles, config = configOf(files)): Table[] =>
   tablesIn(config.repos).flatMap(({ repo, hooks }) => tablesIn(hooks).map((hook) => ({ ...hook, repo })));
@@ -45,9 +49,7 @@ function overFiles(command: string, tool: Partial<HookTool>, given: Filter, file
   });
 }
 
-function publishedLines(hook: Table, given: Filter, files: ProjectFiles): Line[] {
-  const tool = hookTools.find(({ ids }) => ids.includes(String(hook.id)));
-  if (!tool) return [];
+function publishedLines(hook: Table, tool: HookTool, given: Filter, files: ProjectFiles): Line[] {
   const [program = '', ...own] = tool.command.split(' ');
   // A JavaScript project's tool needs the project's plug-ins and version.
   const declared = tool.ecosystem === 'node' ? files.read(...manifestsFor(tool)) : '';
@@ -83,10 +85,24 @@ function localLines(hook: Table, given: Filter, files: ProjectFiles): Line[] {
 
 export interface HookLine extends Line {
   isLocal: boolean;
+  /** Why there is no command for the hook, in words that follow "it". Then the text only names the hook. */
+  passedOver?: string;
 }
 
+const withoutCommand = ({ id }: Table): HookLine => ({
+  text: `pre-commit hook ${id}`,
+  folder: '.',
+  isLocal: false,
+  passedOver: 'has no known command that only checks',
+});
+
 /** The hooks that `pre-commit run` starts with these arguments. Without arguments, those of a commit and of a push. */
-export function hookLines(files: ProjectFiles, args?: string[], skipped: string[] = []): HookLine[] {
+export function hookLines(
+  files: ProjectFiles,
+  catalogs?: Catalogs,
+  args?: string[],
+  skipped: string[] = [],
+): HookLine[] {
   const valuesOf = (flag: RegExp): string[] => valuesOfFlag(args ?? [], flag);
   const config = configOf(files, valuesOf(/^(?:-c|--config)$/)[0]);
   const ids = (args ?? []).filter((word, at, all) => /^\w/.test(word) && !flagWithValue.test(all[at - 1] ?? ''));
@@ -102,19 +118,23 @@ export function hookLines(files: ProjectFiles, args?: string[], skipped: string[
     );
   };
   // The first check of a kind gets the plain name, such as `lint`.
-  const rank = ({ id }: Table): number => hookTools.findIndex(({ ids }) => ids.includes(String(id)));
+  const rank = (hook: Table): number => {
+    const row = rowOf(hook);
+    if (hook.repo === 'local' && !row) return -1;
+    return row ? hookTools.indexOf(row) : hookTools.length;
+  };
   const hooks = hooksOf(files, config)
     .filter(runs)
     .sort((a, b) => rank(a) - rank(b));
   const inConfig = filterOf(config);
-  return hooks.flatMap((hook) => {
+  return hooks.flatMap((hook): HookLine[] => {
     const isLocal = hook.repo === 'local' && typeof hook.entry === 'string';
     const inHook = filterOf(hook);
     const given: Filter = (path) => inConfig(path) && inHook(path);
-    return (isLocal ? localLines : publishedLines)(hook, given, files).map((line) => ({
-      ...line,
-      isLocal,
-    }));
+    if (isLocal) return localLines(hook, given, files).map((line) => ({ ...line, isLocal }));
+    const tool = rowOf(hook) ?? (catalogs && judgesCode(hook) ? toolByName(hook, catalogs) : undefined);
+    if (tool) return publishedLines(hook, tool, given, files).map((line) => ({ ...line, isLocal }));
+    return judgesCode(hook) ? [withoutCommand(hook)] : [];
   });
 }
 

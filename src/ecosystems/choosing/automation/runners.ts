@@ -31,14 +31,18 @@ export function withRunnersOpened(
     );
   };
 
-  const behind = (command: Command): Line[] => {
+  const behind = (command: Command): CiLine[] => {
     const [program = '', verb, ...args] = command.words;
     if (!root.find(command.folder) || /^(?:\.\.|\/)/.test(command.folder)) return [];
     if (
       /^(?:pre[-_]commit|prek)$/.test(program) &&
       (verb === 'run' || (program === 'prek' && /^(?:-a|--all-files)$/.test(verb ?? '')))
     )
-      return hookLines(root, args, command.variables?.SKIP?.split(/, */)).filter(onlyChecks);
+      return hookLines(root, catalogs, args, command.variables?.SKIP?.split(/, */)).flatMap((line): CiLine[] => {
+        // Its title shows it to be a check, so that it gets a note.
+        if (line.passedOver) return [{ ...line, title: 'lint' }];
+        return onlyChecks(line) ? [line] : [];
+      });
     return catalogs
       .linesBehind(command)
       .map(({ text, folder }) => ({ text, folder: posix.join(command.folder, folder) }));
@@ -49,7 +53,7 @@ export function withRunnersOpened(
     const given = Object.fromEntries(
       Object.entries(line.variables ?? {}).map(([name, value]) => [name, withoutExpressions(String(value))]),
     );
-    const behindEach = (commands: Command[]): Line[][] =>
+    const behindEach = (commands: Command[]): CiLine[][] =>
       commands.map((each) => behind({ ...each, variables: { ...given, ...each.variables } }));
     // The reader would follow some of these runners into their scripts.
     const direct = behindEach(
@@ -60,7 +64,9 @@ export function withRunnersOpened(
     const calls = direct.flat().length > 0 ? direct : behindEach(commandsOf(line));
     const inner = calls
       .flat()
-      .flatMap(({ text, folder, inputs }) => opened({ ...line, text, folder, inputs, title: undefined }, depth + 1));
+      .flatMap(({ text, folder, inputs, title, passedOver }) =>
+        opened({ ...line, text, folder, inputs, title, passedOver }, depth + 1),
+      );
     return calls.length > 0 && calls.every((each) => each.length > 0) ? inner : [line, ...inner];
   };
 

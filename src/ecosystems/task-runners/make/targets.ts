@@ -20,7 +20,12 @@ function ruleFor(name: string, rules: Map<string, Rule>): (Rule & { stem?: strin
     const prerequisites = rule.prerequisites.map((each) => each.replace('%', () => stem));
     return { ...rule, stem, prerequisites: [...prerequisites, ...(own?.prerequisites ?? [])] };
   }
-  return own;
+  // `%: common-% ;` lends the targets of an included file their short names.
+  const lent = rules.get('%')?.prerequisites.map((each) => each.replace('%', () => name)) ?? [];
+  const isLent = lent.length > 0 && lent.every((each) => rules.has(each));
+  return isLent
+    ? { ...(own ?? (rules.get('%') as Rule)), prerequisites: [...lent, ...(own?.prerequisites ?? [])] }
+    : own;
 }
 
 function recipeOf(name: string, rule: Rule & { stem?: string }, variables: Variables, locals: Variables): string[] {
