@@ -44,7 +44,7 @@ describe('Python', () => {
   it.each(['uv run --directory shop', 'uv --directory=shop run', 'poetry -C shop run'])(
     'sees that %s changes the folder',
     async (launcher) => {
-      expect(await runs({ ...python, ...ci(`${launcher} pyright`, 'pyright') })).toHaveLength(2);
+      expect(await runs({ ...python, 'b.py': '', ...ci(`${launcher} pyright`, 'pyright') })).toHaveLength(2);
     },
   );
 

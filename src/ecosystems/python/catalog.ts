@@ -113,6 +113,8 @@ export const catalog: Catalog = {
     'isort/isort-action': 'isort --check [.]',
     'pre-commit/action': 'pre-commit run [--all-files]',
     'j178/prek-action': 'prek run [--all-files]',
+    'validate-pyproject': 'validate-pyproject pyproject.toml',
+    'pyproject-fmt': 'pyproject-fmt --check pyproject.toml',
     'py-actions/flake8': 'flake8',
     'jakebailey/pyright-action': 'pyright',
   },

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { hooksOf } from '../choosing/automation/pre-commit.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
+import { collect } from '../registry.ts';
 import { type Table, tableAt, textsIn } from '../tables.ts';
 import { iniSections } from './ini.ts';
 
@@ -120,7 +121,7 @@ export function readSettings(files: ProjectFiles): PythonSettings {
       ),
     onlyIn: (tool) =>
       has(names, tool) ||
-      files.read('package.json').includes(`"${tool}":`) ||
+      files.read(...collect(({ manifests }) => manifests)).includes(`"${tool}":`) ||
       names.includes(`pytest-${tool}`) ||
       isLocked(tool)
         ? undefined

@@ -40,7 +40,9 @@ function withOwnFolder(text: string, path: string): string {
   const holders = [...text.matchAll(new RegExp(`^(\\w+)="?${ownFolder}"?$`, 'gm'))];
   const folder = [ownFolder, ...holders.map(([, name]) => String.raw`\$\{?${name}\}?`)].join('|');
   const loading = new RegExp(String.raw`(?<=^[ \t]*(?:source|\.) )"?(?:${folder})"?(/[\w./-]+)"?`, 'gm');
-  return text.replace(loading, (_, name) => quoted(path + name));
+  // What silences the `cd` in there would pass for the folder that it leads to.
+  const plain = text.replace(new RegExp(ownFolder, 'g'), (code) => code.replace(/ *&?> ?\/dev\/null/, ''));
+  return plain.replace(loading, (_, name) => quoted(path + name));
 }
 
 /** A variable with the path at which Go installs a tool: `LINT="$(go env GOPATH)/bin/revive"`. */

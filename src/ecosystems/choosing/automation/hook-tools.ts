@@ -79,8 +79,6 @@ export const hookTools: HookTool[] = [
   ...named('j2lint', { reads: ['j2'], takes: 'files' }),
   ...named('cython-lint', { reads: ['pyx'], takes: 'files' }),
   { ids: ['snakefmt'], command: 'snakefmt --check .' },
-  { ids: ['validate-pyproject'], command: 'validate-pyproject pyproject.toml' },
-  { ids: ['pyproject-fmt'], command: 'pyproject-fmt --check pyproject.toml' },
   { ids: ['toml-sort', 'toml-sort-fix'], command: 'toml-sort --check', reads: ['toml'], takes: 'files' },
   { ids: ['mdformat'], command: 'mdformat --check', reads: ['markdown'], takes: 'files' },
   { ids: ['blacken-docs'], command: 'blacken-docs --check', reads: ['markdown', 'rst', 'python'], takes: 'files' },

@@ -90,7 +90,7 @@ export interface HookLine extends Line {
 }
 
 const withoutCommand = ({ id }: Table): HookLine => ({
-  text: `pre-commit hook ${id}`,
+  text: `hook ${id}`,
   folder: '.',
   isLocal: false,
   passedOver: 'has no known command that only checks',
