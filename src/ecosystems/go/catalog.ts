@@ -3,7 +3,7 @@ import { formatterNames } from './formatting.ts';
 import { suite } from './suite.ts';
 
 const linters =
-  'staticcheck|revive|golint|errcheck|gosec|ineffassign|nilaway|go-?critic check|gocyclo|gocognit|unconvert|unparam|deadcode|exhaustive|shadow|fieldalignment|modernize|misspell|go-arch-lint check|go-consistent';
+  'staticcheck|revive|golint|errcheck|gosec|ineffassign|nilaway|gocyclo|gocognit|unconvert|unparam|deadcode|exhaustive|shadow|fieldalignment|modernize|misspell|go-arch-lint check|go-consistent';
 const buildTags = / --?(?:build-)?tags[= ](\S+)/;
 
 export const catalog: Catalog = {
@@ -18,6 +18,8 @@ export const catalog: Catalog = {
   downloadsItself: ({ launcher = '' }) => /^go run .*@/.test(launcher),
   tools: [
     { match: /^go vet/, role: 'lint', namesSettings: buildTags },
+    // Its -enable replaces the usual rules.
+    { match: /^go-?critic check/, role: 'lint', namesSettings: / -enable[= ](\S+)/ },
     { match: new RegExp(`^(?:${linters})`), role: 'lint', fixing: { drop: /-fix|-w/ } },
     { match: /^go fix(?=.* -diff)/, role: 'lint' },
     { match: /^go mod tidy(?=.* -diff)/, role: 'lint', namesSettings: / -modfile[= ](\S+)/ },

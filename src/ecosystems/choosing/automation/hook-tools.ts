@@ -99,6 +99,7 @@ export const hookTools: HookTool[] = [
   { ids: ['codespell'], command: 'codespell', reads: ['text'], takes: 'folders' },
   { ids: ['typos'], command: 'typos', reads: ['text'], skip: each('--exclude='), withPaths: '--force-exclude' },
   { ids: ['yamllint'], command: 'yamllint', reads: ['yaml'], takes: 'folders' },
+  { ids: ['yamlfmt'], command: 'yamlfmt -lint', reads: ['yaml'], takes: 'folders' },
   { ids: ['zizmor'], command: 'zizmor --offline .' },
   { ids: ['kube-linter'], command: 'kube-linter lint', reads: ['yaml'], takes: 'files' },
   { ids: ['shellcheck'], command: 'shellcheck', reads: ['shell'], takes: 'files' },
