@@ -171,7 +171,7 @@ it.each([
 
 it.each([
   ['rimraf dist && npm run build && mocha', ['npm run build', 'mocha']],
-  ['rimraf made && shiny && mocha', ['npm run build', 'mocha']],
+  ['rimraf made && mkdir made && shiny && mocha', ['npm run build', 'mocha']],
   ['tsup --sourcemap && mocha && tsup --silent', ['npm run build', 'mocha']],
   ['npm run none', ['npm run build']],
 ])('takes of a test script only what it needs: %s', async (test, expected) => {

@@ -6,7 +6,7 @@ import { ecosystems } from '../registry.ts';
 import type { Command, Script, ScriptReader } from '../scripts.ts';
 import { CiRuns } from './automation/ci-runs.ts';
 import type { CiLine } from './automation/jobs.ts';
-import { secretsOfTests } from './automation/services.ts';
+import { testStepsOf } from './automation/services.ts';
 import { failsOnMore, limitsOf, partOf, targetsOf } from './coverage.ts';
 import type { Program } from './own-programs.ts';
 import { pathWithin } from './project-folders.ts';
@@ -113,7 +113,7 @@ export class Catalogs {
     this.ci = new CiRuns(
       reader,
       (command) => this.toolOf(command),
-      () => secretsOfTests(root),
+      () => testStepsOf(root),
     );
   }
 

@@ -90,7 +90,7 @@ export class Chooser {
     const wanted = takesAll ? useful : useful.filter(isKept);
     const together = this.group(wanted, offer);
     const asOffered = isWhole && together.length === 1 && together[0]?.steps.length === steps.length;
-    const groups = asOffered ? together : this.group(this.withoutStrayCleaning(wanted, offer, isWhole), offer);
+    const groups = asOffered ? together : this.group(this.withoutStrayCleaning(wanted, offer), offer);
     const made = new Map<Group | Chosen, Chosen>();
     const roleOf = (group: Group): Role =>
       group.steps.findLast(judges)?.role ??
@@ -143,12 +143,9 @@ export class Chooser {
   }
 
   /** Cleaning belongs to the build that follows it. Before anything else it would remove what another check has made. */
-  private withoutStrayCleaning(steps: Step[], offer: Offer, isWhole: boolean): Step[] {
+  private withoutStrayCleaning(steps: Step[], offer: Offer): Step[] {
     return steps.filter((step, at) => {
       const next = steps.slice(at + 1).find((each) => !onlyRemoves(each));
-      // Folders are made for a step that may have been left out.
-      if (!isWhole && step.commands.length > 0 && step.commands.every(({ words }) => /^mkdirp?$/.test(words[0] ?? '')))
-        return next !== undefined && !next.role;
       return !onlyRemoves(step) || (next !== undefined && !judges(next) && !this.doneBy(next, offer));
     });
   }

@@ -102,8 +102,12 @@ export class StepReader {
     const all: Split = { steps: [], omitted: [], isWhole: true };
     for (const line of lines) {
       const { steps, omitted, isWhole } = this.splitOne(line, role, depth);
-      // What is removed before a step that is left out would not be made again.
-      if (steps.length === 0) all.steps = all.steps.slice(0, all.steps.findLastIndex((step) => !onlyRemoves(step)) + 1);
+      // What is removed before a step that is left out would not be made again, and its folders are not needed.
+      if (steps.length === 0)
+        all.steps = all.steps.slice(
+          0,
+          all.steps.findLastIndex((step) => !onlyRemoves(step) && !/^mkdirp? /.test(step.text)) + 1,
+        );
       const lacksService = all.omitted.some(({ why }) => providesService.test(why));
       const lacksBuild = all.omitted.some(({ why }) => providesBuild.test(why));
       for (const step of steps)

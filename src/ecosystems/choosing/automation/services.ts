@@ -79,7 +79,7 @@ export interface TestSteps {
   lines: string[];
 }
 
-export function secretsOfTests(files: ProjectFiles): TestSteps {
+export function testStepsOf(files: ProjectFiles): TestSteps {
   const found = workflowsIn(files)
     .map((path) => readYaml(files, path))
     .flatMap((workflow) => tablesIn(workflow.jobs).map((job) => ({ workflow, job, steps: tablesIn(job.steps) })))
