@@ -86,3 +86,18 @@ it.each([
 ])('proposes only a formatter that the project uses: %s', async (name, files) => {
   expect((await detect(files)).formatters[0]?.name).toBe(name);
 });
+
+it.each([
+  ['driven_by :rack_test', 'spec/system/b_spec.rb'],
+  ['driven_by :selenium', 'spec/{system}/**/*_spec.rb'],
+])('leaves out the system specs that get a browser after %s', async (helper, pattern) => {
+  const checks = await checksOf({
+    Gemfile: "gem 'rails'\ngem 'rspec-rails'\n",
+    'config/application.rb': '',
+    'config/database.yml': 'development:\n  database: shop\ntest:\n  database: shop_test\n',
+    'spec/rails_helper.rb': helper,
+    'spec/system/a_spec.rb': '',
+    'spec/system/b_spec.rb': 'driven_by :headless_chrome',
+  });
+  expect(checks.test).toContain(`--exclude-pattern "${pattern}"`);
+});

@@ -100,6 +100,17 @@ export const detect: Detect = async (files) => {
   };
 };
 
+/** Undefined unless the helpers make Rack's driver, which needs no browser, the default. */
+function specsThatPickBrowser(files: ProjectFiles): string[] | undefined {
+  const picks = (code: string): boolean =>
+    /\bdriven_by[ (]+:(?!rack_test)|\bjs: true|, :js\b/.test(code) || switchesToBrowser.test(code);
+  const sources = files.paths().filter((path) => /^spec\/.*\.rb$/.test(path));
+  const helpers = files.read(...sources.filter((path) => !path.endsWith('_spec.rb')));
+  return /\bdriven_by[ (]+:rack_test/.test(helpers) && !picks(helpers)
+    ? sources.filter((path) => picks(files.read(path)))
+    : undefined;
+}
+
 /** With the tags that CI gives it. */
 async function rspec(files: ProjectFiles, hasApp: boolean, notes: string[]): Promise<string> {
   const runs = plainest(await commandsInCi(files, /^rspec\b/));
@@ -108,6 +119,12 @@ async function rspec(files: ProjectFiles, hasApp: boolean, notes: string[]): Pro
   const run = ['bundle exec rspec', ...spelled(tags)].join(' ');
   const leftOut = hasApp ? browserSpecs.filter((name) => files.find(`spec/${name}`)) : [];
   if (leftOut.length === 0) return run;
+  const inBrowser = specsThatPickBrowser(files);
+  if (inBrowser?.length === 0) return run;
+  if (inBrowser) {
+    notes.push(`The specs that drive a browser are left out (${inBrowser[0]}).`);
+    return `${run} --exclude-pattern "${inBrowser.join(',')}"`;
+  }
   notes.push(
     `The specs in ${leftOut.map((name) => `spec/${name}`).join(' and ')} are left out, since they may drive a browser.`,
   );
