@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import type { ProjectFiles } from '../project-files.ts';
 import { resolveFrom, type ScriptReader } from '../scripts.ts';
+import { withoutQuotedCode } from './quoted-code.ts';
 
 export interface SourceSigns {
   source: RegExp;
@@ -21,9 +22,16 @@ export interface SourceSigns {
 const comment = /^[ \t]*(?:\/\/(?!go:)|#(?![[!])|\/?\*).*/gm;
 
 export const startsProcess = /\b(?:child_process|execa|tinyexec|subprocess|Open3)\b|\b(?:exec|Deno)\.Command/;
+const startsInterpreter = /\bexecPath\b|\bsys\.executable\b|["'`](?:node|tsx|bun|deno|python3?)[ "'`]/;
+
+function runningCode(text: string, path: string): string {
+  const rest = withoutQuotedCode(text, path);
+  // What a file hands to an interpreter does run.
+  return (startsProcess.test(rest) && startsInterpreter.test(rest) ? text : rest).replace(comment, '');
+}
 
 export const supportsTests =
-  /(?:^|[/._-])(?:tests?|specs?|testing|test-?(?:utils?|helpers?|support)|e2e|fixtures?|setup|conftest)(?:[/._-]|$)/i;
+  /(?:^|[/._-])(?:tests?|specs?|testing|test-?(?:utils?|helpers?|support|db|env|kit|lib|infra|harness|setup|containers?)|(?:db|pg|sql)test|e2e|fixtures?|setup|conftest)(?:[/._-]|$)/i;
 
 /** Paths are relative to the folder. */
 export class SourceFiles {
@@ -33,6 +41,8 @@ export class SourceFiles {
   private readonly read: (path: string) => string | undefined;
   private readonly byName = new Map<string, string[]>();
   private readonly codes = new Map<string, string>();
+  private readonly matches = new Map<RegExp, string[]>();
+  private readonly answers = new Map<RegExp, Map<string, boolean>>();
   private readonly imported = new Map<string, string[]>();
 
   constructor(signs: SourceSigns, folder: string, reader: ScriptReader, root: ProjectFiles) {
@@ -47,10 +57,23 @@ export class SourceFiles {
     }
   }
 
-  /** Without the lines that are comments. */
+  /** Without the lines that are comments, and without code that is only quoted. */
   code(path: string): string {
-    if (!this.codes.has(path)) this.codes.set(path, (this.read(path) ?? '').replace(comment, ''));
+    if (!this.codes.has(path)) this.codes.set(path, runningCode(this.read(path) ?? '', path));
     return this.codes.get(path) as string;
+  }
+
+  /** Every test that loads a file asks the same of it. */
+  has(sign: RegExp, path: string): boolean {
+    const known = this.answers.get(sign) ?? new Map<string, boolean>();
+    if (!known.has(path)) this.answers.set(sign, known.set(path, sign.test(this.code(path))));
+    return known.get(path) === true;
+  }
+
+  matching(sign: RegExp): string[] {
+    const known = this.matches.get(sign) ?? this.sources.filter((path) => sign.test(this.code(path)));
+    this.matches.set(sign, known);
+    return known;
   }
 
   moduleOf(path: string): string {
@@ -82,7 +105,7 @@ export class SourceFiles {
 
   /** Whether a file starts a JavaScript file of the project that loads a browser driver. */
   startsBrowserScript(path: string): boolean {
-    const names = startsProcess.test(this.code(path)) ? this.code(path).match(/[\w.-]+\.[cm]?js(?=["'])/g) : undefined;
+    const names = this.has(startsProcess, path) ? this.code(path).match(/[\w.-]+\.[cm]?js(?=["'])/g) : undefined;
     const scripts = names ? this.all.filter((each) => names.includes(posix.basename(each))) : [];
     return scripts.some((each) => /(?:from |\()["'](?:puppeteer|playwright)(?:-core)?["']/.test(this.code(each)));
   }

@@ -7,8 +7,9 @@ import type { SuiteParts } from '../choosing/suites/signs.ts';
 const runsForEveryTest = /^func (?:TestMain|init)\(/m;
 /** Ginkgo's specs all run as one test, whichever files they lie in. */
 const ginkgo = /\bRunSpecs\w*\(|^var _ = (?:\w+\.)?(?:Describe|\w+Suite)/m;
-/** Captures a function that is no test, a type, or the type that a method belongs to. */
-const declaration = /^(?:func (?!Test|Benchmark|Example)|type |func \(\w+ \*?)(\w+)/gm;
+/** Captures a function that is no test, a variable, a type, or the type that a method belongs to. */
+const declaration =
+  /^(?:func (?!(?:Test|Benchmark|Example)\w*\((?:\w+ \*testing\.\w)?\) \{)|type |var (?!_)|func \(\w+ \*?)(\w+)/gm;
 const testFunction = /(?<=^func )(?:Test|Example|Fuzz)\w*/gm;
 
 /** The other test files of its package whose code a test file runs. */

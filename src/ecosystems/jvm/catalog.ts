@@ -11,11 +11,20 @@ const suite: SuiteSigns = {
     ['test', 'jvmTest', 'commonTest', ...tasks].some((set) => path.includes(`src/${set.replace(/.*:/, '')}/`)) &&
     (tool === 'mvn' ? /(?:\/Test\w*|Tests?|TestCase)\.\w+$/ : /(?:Tests?|Spec|IT)\.\w+$/).test(path),
   imports: (code) => code.match(/\b[A-Z]\w+/g) ?? [],
+  // Kotlin's functions and classes need not be named as their file is.
+  siblingsOf(test, files) {
+    const words = new Set(files.code(test).match(/\w+/g));
+    const declared = (path: string): string[] =>
+      files.code(path).match(/(?<=^(?:\w+ )*(?:fun|val|object|class) )\w+/gm) ?? [];
+    const beside = files.sources.filter((path) => path.endsWith('.kt') && posix.dirname(path) === posix.dirname(test));
+    return beside.filter((path) => declared(path).some((name) => words.has(name)));
+  },
+  manifests: ['pom.xml', 'build.gradle', 'build.gradle.kts'],
   takesTasks: true,
   compiles: true,
   startsApplication: /@(?:SpringBoot|Quarkus|Micronaut)Test\b/,
   browser: /^import (?:static )?(?:org\.openqa\.selenium|com\.microsoft\.playwright|com\.codeborne\.selenide)/m,
-  containers: /^import org\.testcontainers|jdbc:tc:|spring\.docker\.compose\.skip\.in-tests=false/m,
+  containers: /^import (?:static )?[\w.]*\btestcontainers\b|jdbc:tc:|spring\.docker\.compose\.skip\.in-tests=false/m,
   without(text, { words: [tool] }, parts) {
     if (tool !== 'mvn') return withoutGradleTests(text, parts);
     // The property takes the place of the usual names, without which the integration tests would run too.

@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import type { HazardInSettings } from '../choosing/catalog.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { hasProjects, valuesOf } from './leaving-out-tests.ts';
+import { asRunner, hasProjects, valuesOf } from './leaving-out-tests.ts';
 import { readManifest } from './manifest.ts';
 
 interface Project {
@@ -14,7 +14,7 @@ interface Project {
 }
 
 const usualSettings = /(?:^|\/)vite(?:st)?\.(?:config|workspace)\.[cm]?[jt]s$/;
-const loadsProvider = /['"](?:@vitest\/browser-\w+|@storybook\/[\w-]+\/vitest-plugin)['"]/;
+const loadsProvider = /['"](?:(?:@vitest|vite-plus\/test)\/browser-\w+|@storybook\/[\w-]+\/vitest-plugin)['"]/;
 /** A variable that nobody has set leaves it off. */
 const switchedOn = /\benabled(?:\s*(?:,|$)|:(?!\s*(?:false|(?:!!|Boolean\()?process\.env\.\w+(?!\w| *!=))))/;
 
@@ -79,8 +79,8 @@ function projectsIn(path: string, files: ProjectFiles): Project[] {
 const listsProjects = (path: string, files: ProjectFiles): boolean =>
   path.includes('vitest.workspace') || hasProjects(codeOf(path, files));
 
-/** The settings files of the projects that a list names by their paths, and whether it names any. */
-function listedIn(path: string, files: ProjectFiles): { settings: string[]; hasPaths: boolean } {
+/** The settings files of the projects that a list names by their paths, and whether it may name others too. */
+function listedIn(path: string, files: ProjectFiles): { settings: string[]; hasMore: boolean } {
   const start = path.includes('vitest.workspace') ? /(?:default|Workspace\()\s*\[/g : /\b(?:projects|workspace):\s*\[/g;
   const globs = blocksOf(codeOf(path, files), start)
     .flatMap(({ own }) => valuesOf(`list: [${own.replaceAll(']', '')}]`, 'list'))
@@ -93,12 +93,28 @@ function listedIn(path: string, files: ProjectFiles): { settings: string[]; hasP
     .filter(
       (each) => (usualSettings.test(each) && isListed(posix.dirname(each))) || (/vite/.test(each) && isListed(each)),
     );
-  return { settings, hasPaths: globs.length > 0 };
+  return { settings, hasMore: globs.length > settings.length || globs.some((glob) => glob.includes('*')) };
+}
+
+/** The settings without the projects that `--project` passes over, and the globs of the others. Nothing unless all are written out. */
+export function chosenProjects(text: string, line: string): { text: string; included: string[] } | undefined {
+  const names = [...line.matchAll(/--project[= ](\S+)/g)].map(([, name = '']) => name);
+  const written = blocksOf(text, /\btest:\s*\{/g).filter(({ own }) => !hasProjects(own));
+  const nameOf = (own: string): string => /\bname:\s*['"]([^'"]+)/.exec(own)?.[1] ?? '';
+  const matching = names.map((name) => written.filter(({ own }) => picomatch(name, { bash: true })(nameOf(own))));
+  const chosen = matching.flat();
+  const isPlain = ({ whole }: { whole: string }): boolean =>
+    /\binclude: *\[(?:\s*(?:"[^"]*"|'[^']*'),?)+\s*\]/.test(whole) && !/\.\.\./.test(whole);
+  if (names.length === 0 || /--project[= ]!/.test(line) || /\b(?:root|dir):/.test(text)) return undefined;
+  if (matching.some(({ length }) => length === 0) || !chosen.every(isPlain)) return undefined;
+  const rest = written.reduce((rest, each) => (chosen.includes(each) ? rest : rest.replace(each.whole, '')), text);
+  // A project may add its globs to those at the top.
+  return { text: rest, included: valuesOf(rest, 'include') };
 }
 
 export const inBrowserMode: HazardInSettings = ({ words }, files) => {
   const line = words.join(' ');
-  if (words[0] !== 'vitest' || /--browser\S*=false/.test(line)) return undefined;
+  if (asRunner(words)[0] !== 'vitest' || /--browser\S*=false/.test(line)) return undefined;
   const atTop = files.list('.').filter((path) => usualSettings.test(path));
   const own = atTop.filter((path) => path.startsWith('vitest.config'));
   const named = / (?:--config|-c)[= ](?:\.\/)?(\S+)/.exec(line)?.[1];
@@ -116,7 +132,7 @@ export const inBrowserMode: HazardInSettings = ({ words }, files) => {
   const unfit = all.filter((each) => each.inBrowser && isRun(each));
   if (unfit.length === 0) return undefined;
   const others = all.filter((each) => !each.inBrowser);
-  const mayHaveOthers = others.some(({ isEmpty }) => !isEmpty) || listed.some(({ hasPaths }) => hasPaths);
+  const mayHaveOthers = others.some(({ isEmpty }) => !isEmpty) || listed.some(({ hasMore }) => hasMore);
   // Vitest runs a project that passes any one filter, so two that exclude would let both run.
   const filters =
     unfit.length === 1 && unfit[0]?.name ? [`!${unfit[0].name}`] : others.flatMap(({ name }) => name ?? []);

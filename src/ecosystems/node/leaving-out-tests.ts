@@ -13,6 +13,10 @@ export const valuesOf = (text: string, keys: string): string[] =>
 
 export const hasProjects = (settings: string): boolean => /\b(?:projects|workspace)(?:"?:|\s*[,}])/.test(settings);
 
+/** Vite+ has Vitest as one of its commands. */
+export const asRunner = (words: string[]): string[] =>
+  words[0] === 'vp' && words[1] === 'test' ? ['vitest', ...words.slice(2)] : words;
+
 type Runner = (text: string, args: string[], parts: SuiteParts) => string | undefined;
 
 const globsOf = ({ unfit, fit }: SuiteParts): string[] =>
@@ -20,10 +24,12 @@ const globsOf = ({ unfit, fit }: SuiteParts): string[] =>
 const withFlags = (text: string, flag: string, values: string[]): string =>
   [text, ...values.map((value) => `${flag} ${value}`)].join(' ');
 
+const takesValue = /^--(?:project|config|testPathIgnorePatterns)$/;
+
 /** Two filters add up, so one can be given only to a command that has none. */
 const withFilters = (text: string, args: string[], filters: string[]): string | undefined =>
-  args.every((word) => word === 'run' || word.startsWith('-'))
-    ? text.replace(/\b(?:vitest(?: run)?|jest)(?= |$)/, (start) => [start, ...filters].join(' '))
+  args.every((word, at) => word === 'run' || word.startsWith('-') || takesValue.test(args[at - 1] ?? ''))
+    ? text.replace(/\b(?:(?:vitest|vp test)(?: run)?|jest)(?= |$)/, (start) => [start, ...filters].join(' '))
     : undefined;
 
 /** Vitest looks for a filter in a file's path from the folder of its project, and shortens the filter likewise. */
@@ -90,5 +96,7 @@ const mocha: Runner = (text, args, parts) => {
 
 const runners: Record<string, Runner> = { vitest, jest, mocha };
 
-export const withoutUnfit: SuiteSigns['without'] = (text, { words: [runner = '', ...args] }, parts) =>
-  runners[runner]?.(text, args, parts);
+export const withoutUnfit: SuiteSigns['without'] = (text, { words }, parts) => {
+  const [runner = '', ...args] = asRunner(words);
+  return runners[runner]?.(text, args, parts);
+};

@@ -1,7 +1,9 @@
 /** Where the JavaScript test runners look for tests, and what shows that one needs more than the code. */
 import { posix } from 'node:path';
+import { matcherOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteSigns } from '../choosing/suites/signs.ts';
-import { hasProjects, valuesOf, withoutUnfit } from './leaving-out-tests.ts';
+import { chosenProjects } from './browser-mode.ts';
+import { asRunner, hasProjects, valuesOf, withoutUnfit } from './leaving-out-tests.ts';
 import { parseManifest } from './manifest.ts';
 
 const extensions = ['ts', 'mts', 'js', 'mjs', 'cjs', 'json', 'yml', 'yaml'];
@@ -13,6 +15,9 @@ const settingsNames: Record<string, string[]> = {
 };
 const loading = (names: string): RegExp =>
   new RegExp(`(?:^import (?!type )[^;'"]*|\\b(?:require|import)\\( *)['"](?:${names})['"]`, 'm');
+
+/** A formatter puts the end of the call under its start. */
+const testCall = /^([ \t]*)(?:it|test)\(.*\{\r?\n(?:\1[ \t].*\r?\n|\r?\n)*\1\}/gm;
 
 const typeImport = /^(?:import|export) type (?:\{[^}]*\}|\w+|\* as \w+) from .*/gm;
 
@@ -31,19 +36,30 @@ function aliasTargets(name: string): string[] {
   return /^@\w[^/]*\/.+\//.test(name) ? [path, path.replace(/^[^/]*\//, '')] : [path];
 }
 
+/** Jest's flag takes all the words up to the next one, and the place of the setting of its name. */
+function ignoredByFlag(words: string[]): string[] {
+  let isValue = false;
+  return words.flatMap((word) => {
+    if (word.startsWith('-')) isValue = /^--testPathIgnorePatterns(?:=|$)/.test(word);
+    return (isValue && word.replace(/^--\w+=?/, '').replace('<rootDir>', '^')) || [];
+  });
+}
+
 export const suite: SuiteSigns = {
   source: /\.[cm]?[jt]sx?$/,
-  isTest: (path, { words: [runner = '', ...args] }) =>
+  isTest: (path, { words }) => {
+    const [runner = '', ...args] = asRunner(words);
     // NestJS keeps these apart, with settings of their own.
-    args.some((word) => word.includes('jest-e2e'))
+    return args.some((word) => word.includes('jest-e2e'))
       ? /e2e/.test(path) && /[._-](?:test|spec)\.\w+$/.test(path)
       : /[._](?:test|spec)\.\w+$/.test(path) ||
-        (runner === 'jest' && /__tests__\/|(?:^|\/)(?:test|spec)\.\w+$/.test(path)) ||
-        (!/^(?:vitest|jest|bun|ng|react-scripts)$/.test(runner) &&
-          /^(?:tests?|spec)[/.]/.test(path) &&
-          !/fixture|helper/.test(path)),
+          (runner === 'jest' && /__tests__\/|(?:^|\/)(?:test|spec)\.\w+$/.test(path)) ||
+          (!/^(?:vitest|jest|bun|ng|react-scripts)$/.test(runner) &&
+            /^(?:tests?|spec)[/.]/.test(path) &&
+            !/fixture|helper/.test(path));
+  },
   settings({ words }, read) {
-    const [runner = ''] = words;
+    const [runner = ''] = asRunner(words);
     const named = /(?:--config|-c)[= ](\S+)/.exec(words.join(' '))?.[1];
     const usual = (settingsNames[runner] ?? []).flatMap((name) => extensions.map((end) => `${name}.${end}`));
     const manifest = Object(parseManifest(read('package.json')));
@@ -55,21 +71,26 @@ export const suite: SuiteSigns = {
     const whole =
       (named ? [named] : usual).map((name) => read(name)).find(Boolean) ?? JSON.stringify(inManifest ?? {}, null, 1);
     const listed = runner === 'vitest' && extensions.map((end) => read(`vitest.workspace.${end}`)).find(Boolean);
-    const text = `${whole}${listed ? `\nworkspace: ${listed.replace(/^[^[]*/, '')}` : ''}`.replace(
+    const all = `${whole}${listed ? `\nworkspace: ${listed.replace(/^[^[]*/, '')}` : ''}`.replace(
       /\b(?:coverage|optimizeDeps|typecheck|benchmark): *\{(?:[^{}]|\{[^{}]*\})*\}/g,
       '',
     );
-    const setup = valuesOf(text, 'setupFiles|setupFilesAfterEnv|globalSetup|require|file');
+    const chosen = runner === 'vitest' ? chosenProjects(all, words.join(' ')) : undefined;
+    const flagged = ignoredByFlag(words);
+    const excludes = matcherOf(flagged, (path) => `/${path}`);
+    const text = chosen?.text ?? all;
+    const setup = valuesOf(text, 'setupFiles|setupFilesAfterEnv|testEnvironment|globalSetup|require|file');
     // What one project leaves out, another may run.
-    if (hasProjects(text)) return { text, setup, endToEnd };
+    if (hasProjects(text)) return { text, setup, endToEnd, excludes, included: chosen?.included };
     const files = valuesOf(text, 'include|testMatch|roots|rootDir|spec|files');
     return {
       text,
       included: files.filter((each) => !each.startsWith('!')),
       ignored: [
-        ...valuesOf(text, 'exclude|testPathIgnorePatterns|ignore'),
+        ...valuesOf(text, flagged.length > 0 ? 'exclude|ignore' : 'exclude|testPathIgnorePatterns|ignore'),
         ...files.flatMap((each) => /^!(.*)/.exec(each)?.[1] ?? []),
       ],
+      excludes,
       setup,
       endToEnd,
     };
@@ -90,6 +111,10 @@ export const suite: SuiteSigns = {
         .replace(/^\/$/, '/index');
     }),
   browser: new RegExp(`${loading(browsers).source}|${nuxtBrowser.source}`, 'm'),
+  testsInContext(code, helpers) {
+    const outside = `${code.replace(testCall, '').replace(/^import [^;'"]*['"].*/gm, '')}\n${helpers}`;
+    return (code.match(testCall) ?? []).map((test) => ({ code: test, context: `${test}\n${outside}` }));
+  },
   importsAll: true,
   hidesImports: /"workspace:|"(?:nuxt|@adonisjs\/core|@fastify\/autoload)":|"@[^"]+": *"\*"/,
   connects: loading(`${drivers}|knex|sequelize|typeorm|drizzle-orm/(?:node-postgres|postgres-js|mysql2|neon)[\\w/-]*`),

@@ -1,22 +1,9 @@
 /** Deselects the tests whose registered marker says that they need more than the code. */
 import type { HazardInSettings } from '../choosing/catalog.ts';
-import { namesOutside } from '../choosing/suites/selections.ts';
 import { valuesOfFlag } from '../scripts.ts';
-import { suite } from './suite.ts';
+import { outsideMarkers, suite } from './suite.ts';
 
-const describesOutside =
-  /(?<!\b(?:not|no|never) )\b(?:requir|need|hit|call)\w* (?:(?!no\b|mock)[\w-]+ ){0,3}(?:network|internet|credentials|api keys?|(?:live|real|external|running) (?:\w+ )?(?:api|serv|database))/i;
-const blamesNetwork = /\b(?:due to|because of|depends? on) (?:the )?(?:network|internet)/i;
 const selection = /(?<![\w-])-m(?:["'],\s*|[= ]?)(?:\\?["']([^"'\\]*)\\?["']|(\w+))/;
-
-function outsideMarkers(settings: string): string[] {
-  const list = /^markers *= *(\[[\s\S]*?\] *$|.*(?:\n[ \t]+.*)*)/m.exec(settings)?.[1] ?? '';
-  const entries = list.startsWith('[') ? (list.match(/"[^"\n]*"|'[^'\n]*'/g) ?? []) : list.split('\n');
-  return entries.flatMap((entry) => {
-    const name = /\w+/.exec(entry)?.[0];
-    return name && (namesOutside(name) || describesOutside.test(entry) || blamesNetwork.test(entry)) ? name : [];
-  });
-}
 
 export const runsMarkedTests: HazardInSettings = (command, files) => {
   if (command.words[0] !== 'pytest') return undefined;

@@ -1,14 +1,31 @@
 /** Where pytest looks for tests, and what shows that one needs more than the code. */
 import { posix } from 'node:path';
 import { coverOf } from '../choosing/suites/exclusions.ts';
+import { namesOutside } from '../choosing/suites/selections.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { quoted } from '../scripts.ts';
 import { storeCalls } from './django-stores.ts';
-import { isIdleFor } from './fixtures.ts';
+import { isIdleFor, testsInContext } from './fixtures.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^ *(?:from|import) (?:${names})\\b`, 'm');
 const wordsOf = (text: string, key: string): string[] =>
   new RegExp(`^${key} *= *(\\[[^\\]]*\\]|.*(?:\\n[ \\t]+.*)*)`, 'm').exec(text)?.[1]?.match(/[^\s"',[\]]+/g) ?? [];
+
+const describesOutside =
+  /(?<!\b(?:not|no|never) )\b(?:requir|need|hit|call)\w* (?:(?!no\b|mock)[\w-]+ ){0,3}(?:network|internet|credentials|api keys?|(?:live|real|external|running) (?:\w+ )?(?:api|serv|database))/i;
+const blamesNetwork = /\b(?:due to|because of|depends? on) (?:the )?(?:network|internet)/i;
+
+/** A marker's description often says how to deselect it, which deselects nothing. */
+const markerList = /^markers *= *(\[[\s\S]*?\] *$|.*(?:\n[ \t]+.*)*)/m;
+
+export function outsideMarkers(settings: string): string[] {
+  const list = markerList.exec(settings)?.[1] ?? '';
+  const entries = list.startsWith('[') ? (list.match(/"[^"\n]*"|'[^'\n]*'/g) ?? []) : list.split('\n');
+  return entries.flatMap((entry) => {
+    const name = /\w+/.exec(entry)?.[0];
+    return name && (namesOutside(name) || describesOutside.test(entry) || blamesNetwork.test(entry)) ? name : [];
+  });
+}
 
 /** pytest runs a path that the command or `testpaths` names even if it is to be ignored. */
 function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): string | undefined {
@@ -31,6 +48,8 @@ export const suite: SuiteSigns = {
     (runner === 'pytest' ? /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/ : /(?:^|\/)test[^/]*\.py$/).test(path),
   setup: /(?:^|\/)(?:conftest|tests?\/__init__)\.py$/,
   isIdleFor,
+  testsInContext,
+  isMarked: (code, settings) => outsideMarkers(settings).some((name) => code.includes(`mark.${name}`)),
   onlyOffers: (setup, test) =>
     !/autouse|^def pytest_/m.test(setup) && !setup.match(/(?<=\bdef )\w+/g)?.some((name) => test.includes(name)),
   storeCalls,
@@ -49,7 +68,8 @@ export const suite: SuiteSigns = {
       ignored: [...wordsOf(text, 'norecursedirs'), ...flags],
     };
   },
-  isOff: (code, options) => [...options.matchAll(/\bnot (\w+)/g)].some(([, mark]) => code.includes(`mark.${mark}`)),
+  isOff: (code, options) =>
+    [...options.replace(markerList, '').matchAll(/\bnot (\w+)/g)].some(([, mark]) => code.includes(`mark.${mark}`)),
   imports: (code, path) =>
     [...code.matchAll(/^ *(?:from (\.*)([\w.]*) import (\([^)]*|.*)|import ([\w.]+))/gm)].flatMap(
       ([, dots, from, names = '', plain]) => {

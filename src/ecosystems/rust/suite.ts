@@ -18,8 +18,8 @@ export const suite: SuiteSigns = {
     if (!crate.includes(test)) return [...files.reachedFrom([test]), ...crate];
     return crate.filter((path) => supportsTests.test(path) || /#\[(?:cfg\(|\w+::)?test\b/.test(files.code(path)));
   },
-  browser: /^use (?:fantoccini|thirtyfour|headless_chrome|chromiumoxide)\b/m,
-  containers: /^use testcontainers/m,
+  browser: /^ *(?:pub )?use (?:fantoccini|thirtyfour|headless_chrome|chromiumoxide)\b/m,
+  containers: /^ *(?:pub )?use testcontainers|\btestcontainers\w*::/m,
   database: { manifests: ['Cargo.toml'], driver: /postgres|mysql|mongodb|redis/ },
   settings({ words }, read) {
     const text = read('Cargo.toml');

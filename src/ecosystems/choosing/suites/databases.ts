@@ -5,7 +5,7 @@ import { supportsTests } from '../source-files.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
 import { ownDatabase } from './own-database.ts';
 import { replacesServer } from './replaced-servers.ts';
-import { mayReachServer, mentionsServer } from './server-hints.ts';
+import { leadsOutside, mayReachServer, mentionsServer } from './server-hints.ts';
 import type { RunInCi } from './signs.ts';
 import type { Suite } from './suite.ts';
 import { isNamedForServices } from './test-names.ts';
@@ -29,7 +29,10 @@ const loadsSupportFolder = /\bDir(?:\.glob)?[[(].*support/;
 /** In a workspace, the driver is a dependency of the package whose tests run. */
 export const manifestsOf = ({ tests, signs, files }: Suite): string =>
   [...foldersOf(tests).add('.')]
-    .flatMap((folder) => signs.database?.manifests.map((name) => files.code(posix.join(folder, name))) ?? [])
+    .flatMap(
+      (folder) =>
+        (signs.manifests ?? signs.database?.manifests)?.map((name) => files.code(posix.join(folder, name))) ?? [],
+    )
     .join('\n');
 
 /** The texts that apply to all the tests: the runner's settings and variables, set-up files and helpers. */
@@ -45,9 +48,14 @@ export function sharedTexts(suite: Suite): string[] {
 function mayShareDatabase(suite: Suite, manifests: string, evidence: EvidenceOf): boolean {
   const { database } = suite.signs;
   if (!database || database.own?.test(manifests)) return false;
-  // No list of drivers is complete, so a test that names the kind of server shows one too.
+  // No list of drivers is complete, so a test that loads or addresses the kind of server shows one too.
   const showsDriver = (test: string): boolean =>
-    evidence(test).hasDatabase && evidence(test).run === 'yes' && namesServer.test(suite.contextOf(test));
+    evidence(test).hasDatabase &&
+    evidence(test).run === 'yes' &&
+    suite
+      .contextOf(test)
+      .split('\n')
+      .some((line) => namesServer.test(line) && (!suite.signs.importsAll || leadsOutside.test(line)));
   return database.driver.test(manifests) || suite.tests.some(showsDriver);
 }
 
@@ -60,11 +68,22 @@ function isServerIdle(suite: Suite, { runs }: RunInCi, manifests: string): boole
   return hasOnlyCache && suite.tests.length >= fewIsOneIn * Math.max(naming.length, 1);
 }
 
+/** Where the authors mark the tests that name a server, any other counts only if its own code or its fixtures hint at one. */
+function markedUsers(suite: Suite, given: string[]): string[] | undefined {
+  const isMarked = (test: string): boolean => !!suite.signs.isMarked?.(suite.files.code(test), suite.settings.text);
+  const naming = given.filter((test) => suite.has(mentionsServer, test));
+  if (naming.filter(isMarked).length * 2 <= naming.length) return undefined;
+  const asksForOne = (test: string): boolean => suite.testsIn(test).some(({ context }) => mentionsServer.test(context));
+  return given.filter((test) => naming.includes(test) || isNamedForServices(test) || asksForOne(test));
+}
+
 /** Which of the tests that are given a server may get to it. */
 function usersOfServer(suite: Suite, ci: RunInCi, given: string[], manifests: string): string[] | 'all' {
   if (given.length === 0) return [];
   const hints = (test: string): boolean => mentionsServer.test(suite.contextOf(test));
   const isReal = (test: string): boolean => !replacesServer(suite, test);
+  const marked = markedUsers(suite, given);
+  if (marked) return marked;
   const isIdle = isServerIdle(suite, ci, manifests);
   if (suite.signs.hidesImports?.test(manifests))
     return isIdle

@@ -22,3 +22,15 @@ export function coverOf(some: string[], others: string[]): string[] {
   };
   return [...new Set(some.map(widest))];
 }
+
+/** Whether any of a command's regular expressions is found in what its runner makes of a path. */
+export function matcherOf(patterns: string[], seenAs: (path: string) => string): (path: string) => boolean {
+  const expressions = patterns.filter(Boolean).flatMap((pattern) => {
+    try {
+      return new RegExp(pattern);
+    } catch {
+      return [];
+    }
+  });
+  return (path) => expressions.some((each) => each.test(seenAs(path)));
+}

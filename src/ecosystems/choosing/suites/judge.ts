@@ -4,6 +4,7 @@ import { type DatabaseUse, databaseUseOf, manifestsOf, sharedTexts } from './dat
 import { type Evidence, evidenceFor } from './evidence.ts';
 import { coverOf, inFewPaths } from './exclusions.ts';
 import type { Circumstances } from './judged-test.ts';
+import { unplacedContainers } from './library-users.ts';
 import { doubtAbout, hazardOf, liveFunctionsOf, localServerOf } from './needs.ts';
 import { showsOwnDatabase } from './own-database.ts';
 import { isForDatabase } from './secrets.ts';
@@ -43,7 +44,11 @@ function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
   const database = databaseUseOf(suite, ci, evidence);
   const { onServer } = database;
   if (onServer === 'all') return { why: whyServer(ci) };
-  const found = unfitTests(suite, ci, evidence, database);
+  const unplaced = unplacedContainers(suite);
+  const found = [
+    ...unfitTests(suite, ci, evidence, database),
+    ...(unplaced ? suite.tests.map((test) => ({ test, why: `may start containers (${unplaced})` })) : []),
+  ];
   const unfit = inFewPaths(withNeighbours(suite, [...onServer, ...withHiddenDrivers(suite, found)]), suite.tests);
   const functions = unfitFunctions(suite, unfit, evidence);
   const deed = found[0]?.why ?? (functions[0] && `use an outside service (${functions[0].test})`);
@@ -68,11 +73,9 @@ function unfitTests(
     const sharesDatabase = !database.isOwn && !showsOwnDatabase(suite.files.code(test));
     const secrets = inCi.secrets.filter(isNeeded);
     const around: Circumstances = { ci: inCi, secrets, sharesDatabase, mayGetDatabase, storeCalls };
-    // A test may pass alone by skipping, and still use its server wherever one answers.
-    const atMost = { ...inCi, hasServer: ci.usual.hasServer };
     const why =
       hazardOf(suite, test, around) ??
-      (database.mayShare && !sharesDatabase ? undefined : localServerOf(suite, test, atMost)) ??
+      (database.mayShare && !sharesDatabase ? undefined : localServerOf(suite, test, inCi, ci.usual.hasServer)) ??
       doubtAbout(suite, test, inCi);
     return why ? { test, why } : [];
   });
@@ -100,7 +103,7 @@ const missesTestsOfCi = (suite: Suite, { runs }: RunInCi): boolean =>
   suite.tests.length === 0 &&
   suite.command.words.length === 1 &&
   runs.length > 0 &&
-  runs.every(({ command }) => suite.testsOf(command).some((test) => command.words.includes(test)));
+  runs.every(({ command }) => suite.under(command).tests.some((test) => command.words.includes(test)));
 
 /** Where most tests drive a browser, so does the process that another one starts. */
 function withHiddenDrivers(suite: Suite, found: { test: string; why: string }[]): string[] {

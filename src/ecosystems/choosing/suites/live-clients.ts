@@ -1,12 +1,21 @@
 /** The functions of a program that send a request, and the tests that make them send it to a public address. */
-import { address, request } from './outside-services.ts';
+import type { SourceFiles } from '../source-files.ts';
+import { address, replacesNetwork, request } from './outside-services.ts';
 
 /** The start of a function or of a method, up to its parameters. Captures the name. */
 const functionStart =
   /(?:\b(?:def|function|func|fn) |^ *(?:(?:public|private|static|async) )+)(\w+)(?:<[^>\n]*>)?(?=\()/m;
 const sendsRequest = new RegExp(String.raw`${request}|\bgit(?:\(\))?\.clone\(`, 'i');
+const httpLibrary = /^(?:import|from) (?:aiohttp|httpx|requests)\b/m;
+const sendsInSession = new RegExp(
+  String.raw`${sendsRequest.source}|(?:session|client)\.(?:get|post|put|request)\(`,
+  'i',
+);
 const sendsMail = /\bSMTP(?:_SSL)?\(|\baiosmtplib\.send\(|\bsmtp\.SendMail\(|\.sendMail\(/;
-const hasStandIn = /mock|patch|fake|stub|localhost|127\.0\.0\.1/i;
+
+export const hasStandIn = (code: string): boolean =>
+  /mock|patch|fake|stub|localhost|127\.0\.0\.1|spyOn|\b(?:vi|jest)\.fn\b|\bresponses\.|cassette/i.test(code) ||
+  replacesNetwork.test(code);
 
 export const calls = (code: string, name: string): boolean =>
   code.includes(`${name}(`) && new RegExp(`\\b${name}\\(`).test(code);
@@ -25,13 +34,20 @@ export function sendersIn(code: string, sends: RegExp): string[] {
 /** A short name, such as `get`, may be that of any other function. */
 const isTelling = (name: string): boolean => name.length >= 5;
 
-/** Whether a test without any stand-in calls a function that sends a request, to an address that either of them names. */
-export function callsLiveClient(client: string, context: string): boolean {
-  if (hasStandIn.test(context)) return false;
+const addressConstant = new RegExp(`\\b([A-Z_]{3,})(?:: \\w+)? = ${address}`, 'g');
+const sendsAnything = new RegExp(`${sendsInSession.source}|${sendsMail.source}`, 'i');
+
+/** Whether test code calls a function of a file that sends a request, to an address that either of them names. */
+export function callsLiveClient(files: SourceFiles, path: string, test: string): boolean {
+  if (!files.has(sendsAnything, path)) return false;
+  const client = files.code(path);
   // The mail server is in the person's settings.
-  if (sendersIn(client, sendsMail).some((name) => calls(context, name))) return true;
-  const namesAddress = new RegExp(address).test(client);
-  return sendersIn(client, sendsRequest).some((name) =>
-    namesAddress ? calls(context, name) : new RegExp(`\\b${name}\\(\\s*(?:\\w+, *)?${address}`).test(context),
-  );
+  if (sendersIn(client, sendsMail).some((name) => calls(test, name))) return true;
+  const senders = sendersIn(client, files.has(httpLibrary, path) ? sendsInSession : sendsRequest);
+  const called = senders.filter((name) => calls(test, name));
+  const lendsAddress = (other: string): boolean =>
+    [...files.code(other).matchAll(addressConstant)].some(([, name = '']) => client.includes(name));
+  if (called.length === 0) return false;
+  if (new RegExp(address).test(client) || files.importsOf(path).some(lendsAddress)) return true;
+  return called.some((name) => new RegExp(`\\b${name}\\(\\s*(?:\\w+, *)?${address}`).test(test));
 }

@@ -11,9 +11,12 @@ export const installsPackages = new RegExp(
   `${starting}(?:(?:npm|pnpm|yarn|bun|pip3?|go|cargo)${gap}(?:install|add|ci)\\b|go${gap}run${gap}\\S+@)`,
 );
 
-/** The calls that load the current kubeconfig, and envtest, which needs an API server's programs or an existing cluster. */
+/** The libraries with which tests make a cluster, or take an existing one. */
+export const startsCluster = /\benvtest\.Environment\b|sigs\.k8s\.io\/(?:kind|e2e-framework)\//;
+
+/** The calls that load the current kubeconfig. Every program for Kubernetes has one, so they count only in test code. */
 export const usesCluster =
-  /\benvtest\.Environment\b|\b(?:ctrl|config)\.GetConfigOrDie\(|\bclientcmd\.(?:BuildConfigFromFlags|RecommendedHomeFile)|sigs\.k8s\.io\/(?:kind|e2e-framework)\/|\bload_kube_config\(\)|\.loadFromDefault\(\)|\bClient::try_default\(/;
+  /\b(?:ctrl|config)\.GetConfigOrDie\(|\bclientcmd\.(?:BuildConfigFromFlags|RecommendedHomeFile)|\bload_kube_config\(\)|\.loadFromDefault\(\)|\bClient::try_default\(/;
 
 /** Terraform's and Pulumi's test libraries make real resources with whatever account is logged in. */
 export const createsCloudResources = /\bterraform\.(?:InitAnd)?Apply\w*\(|\bintegration\.ProgramTest\(/;

@@ -3,19 +3,23 @@ import { operationsInFile } from '../../harm.ts';
 import { functionUsesCloud, usesCloudAccount } from './cloud-clients.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
 import { type Circumstances, JudgedTest, mocksCalls, mocksModule } from './judged-test.ts';
-import { callsLiveClient } from './live-clients.ts';
+import { userReachedBy } from './library-users.ts';
+import { callsLiveClient, hasStandIn } from './live-clients.ts';
 import {
   changesHomeFolder,
   createsCloudResources,
   downloadsServer,
   installsPackages,
   opensPage,
+  startsCluster,
   startsContainerTool,
   usesCluster,
 } from './machine-use.ts';
 import {
   isClientOfRunningApp,
   isMarkedLive,
+  looksForService,
+  mayDoWithoutServer,
   projectOfTests,
   readsCredential,
   readsOneOf,
@@ -45,15 +49,20 @@ function directFiles(test: JudgedTest): string[] {
 const startsMigration = ({ suite, path }: JudgedTest, file: string): boolean =>
   file !== path && operationsInFile(file, suite.command.folder, suite.reader).some(({ disposable }) => !disposable);
 
-const drivesBrowser: Question = ({ suite, loaded }) =>
-  loaded.find((file) => suite.has(suite.signs.browser, file) || suite.files.startsBrowserScript(file));
+const drivesBrowser: Question = (test) =>
+  userReachedBy(test, test.suite.signs.browser) ??
+  test.loaded.find((file) => test.suite.files.startsBrowserScript(file));
+
+/** Of a test that waits for a switch, only the set-up runs. */
+const reaches = (test: JudgedTest, library: RegExp | undefined): string | undefined =>
+  test.isAsked ? userReachedBy(test, library) : test.firstWith(library, test.running(test.support));
 
 const visitsPages: Question = (test) =>
   /mock|fake|stub|\b(?:vi|jest)\.fn\b/i.test(test.context)
     ? undefined
     : test.firstWith(opensPage, test.running(test.support));
 
-const fetchesServer: Question = (test) => test.firstWith(downloadsServer, test.running(test.support));
+const fetchesServer: Question = (test) => reaches(test, downloadsServer);
 
 /** Where single functions can be left out, they are asked one by one. */
 const callsCloud: Question = (test) =>
@@ -62,10 +71,10 @@ const callsCloud: Question = (test) =>
     : test.online.find((file) => usesCloudAccount(test.code(file), test.context));
 
 const startsContainers: Question = (test) =>
-  test.firstWith(test.suite.signs.containers, test.running(test.loaded)) ??
-  test.firstWith(startsContainerTool, test.running(test.support));
+  reaches(test, test.suite.signs.containers) ?? test.firstWith(startsContainerTool, test.running(test.support));
 
-const reachesCluster: Question = (test) => test.firstWith(usesCluster, test.running(test.support));
+const reachesCluster: Question = (test) =>
+  reaches(test, startsCluster) ?? test.firstWith(usesCluster, test.running(test.support));
 
 const reachesCloud: Question = (test) => test.firstWith(createsCloudResources, test.running(test.support));
 
@@ -111,8 +120,22 @@ const callsService: Question = (test) =>
   test.online.find((file) => /test|spec|e2e/i.test(file) && usesService(test.code(file), test.context)) ??
   test.realHelpers.find((file) => readsCredential(test.code(file), test.context));
 
-const callsServiceThroughProgram: Question = (test) =>
-  test.isOnline ? test.program.find((file) => callsLiveClient(test.code(file), test.context)) : undefined;
+const liveClientFor = ({ suite, program }: JudgedTest, code: string): string | undefined =>
+  hasStandIn(code) ? undefined : program.find((file) => callsLiveClient(suite.files, file, code));
+
+const callsServiceThroughProgram: Question = (test) => (test.isOnline ? liveClientFor(test, test.context) : undefined);
+
+/** A mock in one test does nothing for the next. One that expects an error may never get as far as the request. */
+const callsServiceBesideMocks: Question = (test) => {
+  if (!test.isAsked || !hasStandIn(test.context) || /disable.socket|block.network/.test(test.suite.settings.text))
+    return undefined;
+  const real = test.suite
+    .testsIn(test.path)
+    .filter(({ code, context }) => !hasStandIn(context) && !/raises|throw|rejects|skip/i.test(code))
+    .map(({ code }) => code)
+    .join('\n');
+  return real && (usesService(real, test.context) || liveClientFor(test, real)) ? test.path : undefined;
+};
 
 const callsRunningApp: Question = (test) =>
   test.online.find((file) => usesRunningApp(test.code(file), test.context + test.suite.settings.text));
@@ -158,7 +181,14 @@ const hazards: [string, ...Question[]][] = [
   ['use a database, and no sign of one of their own', writesToDatabase],
   ['migrate a database', migrates],
   ['use a cache or a queue, and no sign of one of their own', usesSharedStore],
-  ['use an outside service', hasLiveMark, callsService, callsServiceThroughProgram, callsCloud],
+  [
+    'use an outside service',
+    hasLiveMark,
+    callsService,
+    callsServiceThroughProgram,
+    callsServiceBesideMocks,
+    callsCloud,
+  ],
   ['send requests to an application that they do not start', callsRunningApp, testsNeighbouringApp],
   ['get a credential in CI', readsSecret, loadsUserOfSecret],
   ['are named as integration or end-to-end tests, and may use a database or a service', isNamedForDatabase],
@@ -185,23 +215,29 @@ export function liveFunctionsOf(suite: Suite, path: string, secrets: string[]): 
   return tests.filter(({ code }) => isLive(code)).map(({ name }) => name);
 }
 
-export function localServerOf(suite: Suite, test: string, ci: Evidence): string | undefined {
+/** A test that CI also runs without the server may pass there by skipping, and still use one wherever it answers. */
+export function localServerOf(suite: Suite, test: string, own: Evidence, mayGetServer: boolean): string | undefined {
   const { support } = suite.filesOf(test);
   const context = suite.contextOf(test);
-  if (suite.waits(test) || [replacesNetwork, mocksModule, mocksCalls].some((sign) => sign.test(context)))
-    return undefined;
-  const file = support.find(
-    (path) =>
-      usesLocalServer(suite.files.code(path), context, ci) ||
-      (ci.hasServer && suite.signs.startsApplication?.test(suite.files.code(path))),
-  );
+  if (suite.waits(test)) return undefined;
+  const ci = { ...own, hasServer: mayGetServer && (!passesAlone(own) || mayDoWithoutServer(context)) };
+  const isReal = ![replacesNetwork, mocksModule, mocksCalls].some((sign) => sign.test(context));
+  const uses = (code: string): boolean =>
+    (ci.hasServer && looksForService(code)) ||
+    (isReal && (usesLocalServer(code, context, ci) || (mayGetServer && !!suite.signs.startsApplication?.test(code))));
+  const file = support.find((path) => uses(suite.files.code(path)));
   return file && `use a server that they do not start (${file})`;
 }
 
 /** A test that is named for more than the code stays only if CI shows that it needs no more. */
 export function doubtAbout(suite: Suite, test: string, ci: Evidence): string | undefined {
-  if (!isNamedForServices(test) || suite.waits(test)) return undefined;
-  if (ci.run === 'only others' || (ci.run === 'unknown' && isInEndToEndFolder(test)))
+  if (suite.waits(test)) return undefined;
+  if (ci.isExcluded) return `CI leaves out where it has only the code (${test})`;
+  const isEndToEnd = isInEndToEndFolder(`${suite.command.folder}/${test}`);
+  if (!isEndToEnd && !isNamedForServices(test)) return undefined;
+  if (isEndToEnd && ci.run === 'yes' && !ci.isBare)
+    return `are end-to-end tests, and that CI runs only with a server, a browser or a secret (${test})`;
+  if (ci.run === 'only others' || (ci.run === 'unknown' && isEndToEnd))
     return `are named as integration or end-to-end tests, and that CI does not run with the others (${test})`;
   // Whether a database is the tests' own is a question of its own.
   const isBesideServer = ci.run === 'yes' && ci.hasServer && !ci.hasDatabase;

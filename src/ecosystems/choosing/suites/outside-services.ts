@@ -52,6 +52,22 @@ export function usesLocalServer(code: string, context: string, ci: Evidence): bo
   return (ci.hasServer || ci.run !== 'yes') && ports.some((port) => servicePort.test(port)) && connects.test(code);
 }
 
+/** Whether a test that passes without a server may have tried one. */
+export const mayDoWithoutServer = (context: string): boolean =>
+  /skip|assum|(?:run|abled)If|available|reachable|\bclient\b|Client\(/i.test(context) || connects.test(context);
+
+/** Consul, Vault, ZooKeeper, MQTT, LocalStack, Temporal, InfluxDB, Qdrant, Meilisearch, Solr and Azurite. */
+const otherServicePort = /^(?:8500|8200|2181|1883|4566|7233|8086|633[34]|7700|8983|10000)$/;
+const readsAddress = new RegExp(`${reading}\\w*(?:URL|URI|ADDR|ADDRESS|HOST|ENDPOINT)\\b`, 'i');
+
+/** Whether code makes a client for a service at a fixed port. The servers and mocks of other files do not stand in for it. */
+export function looksForService(code: string): boolean {
+  const ports = [...code.matchAll(localPort)].map(([, port = '']) => port).filter((port) => !servicePort.test(port));
+  if (ports.length === 0 || !(connects.test(code) || /Client(?:::new)?\(/.test(code))) return false;
+  if (opensPort.test(code) || replacesNetwork.test(code) || /mock/i.test(code)) return false;
+  return readsAddress.test(code) || ports.some((port) => otherServicePort.test(port));
+}
+
 /** A project that holds only tests has no code of its own to test: its HTTP client is for the application next to it. */
 export const projectOfTests = /(?:^|[/_-])(?:qa|e2e|acceptance|smoke|(?:auto)?tests?)$/;
 

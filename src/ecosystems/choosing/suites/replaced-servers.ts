@@ -8,6 +8,25 @@ const moduleMock = /\b(?:vi|jest)\.mock\(\s*["']([^"']+)["']/g;
 const listsProviders = (code: string): boolean =>
   /\bcreateTestingModule\(/.test(code) && /\buseValue\b/.test(code) && !/\bimports:|\buseFactory\b/.test(code);
 
+interface Mocked {
+  names: string[];
+  /** The project's own files among them. */
+  replaced: string[];
+  withoutMocked(code: string): string;
+}
+
+/** The modules that these files replace. */
+export function mockedBy({ files }: Suite, support: string[]): Mocked {
+  const mocksIn = (path: string): string[] => [...files.code(path).matchAll(moduleMock)].map(([, name = '']) => name);
+  const names = support.flatMap(mocksIn);
+  const replaced = support.flatMap((path) => mocksIn(path).flatMap((name) => files.resolve(`import '${name}'`, path)));
+  return {
+    names,
+    replaced: [...replaced, ...files.sources.filter((path) => path.includes('__mocks__/'))],
+    withoutMocked: (code) => names.reduce((rest, name) => rest.replaceAll(name, ''), code),
+  };
+}
+
 export function replacesServer(suite: Suite, test: string): boolean {
   const { files, signs } = suite;
   const { connects } = signs;
@@ -17,11 +36,7 @@ export function replacesServer(suite: Suite, test: string): boolean {
   if (listsProviders(context)) return !support.some((path) => path !== test && suite.has(connects, path));
   if (/\b(?:import|require)Actual\b|\bimportOriginal\b/.test(context)) return false;
 
-  const mocksIn = (path: string): string[] => [...files.code(path).matchAll(moduleMock)].map(([, name = '']) => name);
-  const names = support.flatMap(mocksIn);
-  const replaced = support.flatMap((path) => mocksIn(path).flatMap((name) => files.resolve(`import '${name}'`, path)));
-  replaced.push(...files.sources.filter((path) => path.includes('__mocks__/')));
-  const withoutMocked = (code: string): string => names.reduce((rest, name) => rest.replaceAll(name, ''), code);
+  const { names, replaced, withoutMocked } = mockedBy(suite, support);
   const loadsDriver = (path: string): boolean => suite.has(connects, path);
   return (
     names.length > 0 &&

@@ -8,7 +8,7 @@ export const mentionsServer =
   /database|(?<![a-z])(?:db|pg|dsn|orm|pool)(?![a-z])|sql|postgres|mongo|redis|prisma|drizzle|knex|sequelize|typeorm|gorm|diesel|supabase|elastic|opensearch|clickhouse|kafka|amqp|rabbit|memcache|cassandra|neo4j|(?:localhost|127\.0\.0\.1):\d|supertest|test-utils\/e2e/i;
 
 /** A line that loads a module, reads a variable, names an address or starts a process. */
-const leadsOutside =
+export const leadsOutside =
   /\b(?:import|require|global\w*|localhost|127\.0\.0\.1)\b|\bfrom ["']|^\t(?:[\w.]+ )?"[^" ]+"$|env|exec|spawn|:\/\//i;
 const loadsOnlyTypes = /^(?:import|export) type /;
 

@@ -8,6 +8,12 @@ export interface TestFunctions {
   rest: string;
 }
 
+export interface TestInContext {
+  code: string;
+  /** With all the test code that runs for it. */
+  context: string;
+}
+
 export interface UnfitFunctions {
   test: string;
   names: string[];
@@ -34,6 +40,10 @@ export interface SuiteSigns extends SourceSigns {
   isIdleFor?(setup: string, users: string): boolean;
   /** Whether a set-up file, beside its imports, has only fixtures that a test does not name. */
   onlyOffers?(setup: string, test: string): boolean;
+  /** The single tests of a file. `helpers` is the text of its set-up files and helpers. */
+  testsInContext?(code: string, helpers: string): TestInContext[];
+  /** Whether a file has a marker that the settings register for tests which need more than the code. */
+  isMarked?(code: string, settings: string): boolean;
   /** For a runner that can leave out single functions. */
   functionsOf?(code: string): TestFunctions;
   /** The framework's calls that reach a cache or a queue server, if its settings name one. `options` holds the command and its settings. */
@@ -58,6 +68,8 @@ export interface SuiteSigns extends SourceSigns {
   takesTasks?: boolean;
   /** The command is worth running without any test, because it compiles the code. */
   compiles?: boolean;
+  /** Where the dependencies are declared, if not in those of `database`. */
+  manifests?: string[];
   /** The manifests show a `driver` for a database server, and perhaps a framework that gives tests their `own` database. */
   database?: { manifests: string[]; driver: RegExp; own?: RegExp; writes?: RegExp };
   /** The command's text, changed to leave out the unfit tests. Nothing if the runner cannot do that. */
@@ -68,6 +80,8 @@ export interface SuiteSettings {
   text: string;
   included?: string[];
   ignored?: string[];
+  /** Whether the command's own flags leave a test out, in a way that is the runner's own. */
+  excludes?(path: string): boolean;
   setup?: string[];
   /** The folders that the project's scripts run as end-to-end tests. */
   endToEnd?: string[];
@@ -84,7 +98,7 @@ export interface Surroundings {
 
 /** How CI runs a command's test runner in its folder. */
 export interface RunInCi {
-  runs: (Surroundings & { command: Command; isSame: boolean; precedesMigration: boolean })[];
+  runs: (Surroundings & { command: Command; isSame: boolean; isBare?: boolean; precedesMigration: boolean })[];
   /** The lines of all the steps that run tests, as they are written. */
   lines: string[];
   /** What to assume for a test that is in none of these runs. */

@@ -5,7 +5,7 @@ import { type Command, type ScriptReader, valuesOfFlag } from '../../scripts.ts'
 import { isSideFolder } from '../project-folders.ts';
 import { type SourceFiles, startsProcess, supportsTests } from '../source-files.ts';
 import { waitsForRequest } from './outside-services.ts';
-import type { SuiteSettings, SuiteSigns } from './signs.ts';
+import type { SuiteSettings, SuiteSigns, TestInContext } from './signs.ts';
 
 interface TestFiles {
   /** The test, its set-up files and their helpers. */
@@ -32,6 +32,8 @@ export class Suite {
   readonly settings: SuiteSettings;
   readonly setup: string[];
   readonly tests: string[];
+  /** The tests that the command's own flags leave out. */
+  readonly excluded: string[];
   /** The words of the command that choose tests. */
   readonly named: string[];
   /** The files of the program that need a browser. */
@@ -53,12 +55,12 @@ export class Suite {
     this.setup = this.files.sources.filter(
       (path) => signs.setup?.test(path) || named.has(path) || named.has(this.files.moduleOf(path)),
     );
-    ({ tests: this.tests, named: this.named } = this.select());
+    ({ tests: this.tests, named: this.named, excluded: this.excluded } = this.select());
   }
 
-  /** The tests that another command of the same runner would run. */
-  testsOf(command: Command): string[] {
-    return new Suite(this.signs, command, this.reader, this.files).tests;
+  /** What another command of the same runner would run. */
+  under(command: Command): Suite {
+    return new Suite(this.signs, command, this.reader, this.files);
   }
 
   /** Whether a file waits for a switch which the command does not set. */
@@ -67,7 +69,7 @@ export class Suite {
   }
 
   has(pattern: RegExp, path: string): boolean {
-    return pattern.test(this.files.code(path));
+    return this.files.has(pattern, path);
   }
 
   filesOf(test: string): TestFiles {
@@ -82,8 +84,14 @@ export class Suite {
       .join('\n');
   }
 
+  /** The single tests of a file, where they can be told apart. */
+  testsIn(test: string): TestInContext[] {
+    const helpers = this.filesOf(test).support.flatMap((path) => (path === test ? [] : this.files.code(path)));
+    return this.signs.testsInContext?.(this.files.code(test), helpers.join('\n')) ?? [];
+  }
+
   /** The command's own paths go before those of its settings. */
-  private select(): { tests: string[]; named: string[] } {
+  private select(): { tests: string[]; named: string[]; excluded: string[] } {
     const { signs, command, settings } = this;
     const globs = (settings.included ?? []).filter((pattern) => /\*[^/]*\.\S+$/.test(pattern)).map(matcher);
     const all = this.files.sources.filter(
@@ -98,18 +106,20 @@ export class Suite {
         !/^-|^$/.test(word) &&
         !(at === 0 && /^(?:run|test)$/.test(word)) &&
         ![...unwanted, ...values].includes(word) &&
-        all.some(matcher(word)),
+        all.some((path) => matcher(word)(path) && !settings.excludes?.(path)),
     );
     const wanted = (named.length > 0 ? named : (settings.included ?? [])).map(matcher);
-    const ignored = [...unwanted, ...(settings.ignored ?? [])].filter(Boolean).map(matcher);
+    const ignored = (settings.ignored ?? []).filter(Boolean).map(matcher);
+    const flagged = unwanted.filter((word) => word && !word.includes('::')).map(matcher);
+    const excluded = all.filter((path) => settings.excludes?.(path) || flagged.some((matches) => matches(path)));
     const chosen = all.filter((path) => wanted.some((matches) => matches(path)));
     const tests = (chosen.length > 0 ? chosen : all).filter(
-      (path) => !ignored.some((matches) => matches(path)) && !this.isOff(path),
+      (path) => !excluded.includes(path) && !ignored.some((matches) => matches(path)) && !this.isOff(path),
     );
-    return { tests, named };
+    return { tests, named, excluded };
   }
 
-  private isOff(path: string): boolean {
+  isOff(path: string): boolean {
     return this.signs.isOff?.(this.files.code(path), `${this.command.words.join(' ')}\n${this.settings.text}`) === true;
   }
 

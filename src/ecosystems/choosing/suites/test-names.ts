@@ -6,7 +6,8 @@ export const isNamedUnit = (path: string): boolean => /(?:^|[/._-])unit(?:[-_]?t
 export const isNamedForServices = (path: string): boolean =>
   /integration(?!s\/)|e2e|end.to.end|acceptance/i.test(path) && !isNamedUnit(path);
 
-export const isInEndToEndFolder = (path: string): boolean => /(?:^|\/)(?:e2e|end.to.end)(?:[-_]tests?)?\//i.test(path);
+export const isInEndToEndFolder = (path: string): boolean =>
+  /(?:^|[/_-])(?:e2e|end.to.end)(?:[-_]?(?:tests?|specs?)|__)?\//i.test(path);
 
 /** The folder whose tests all run against the same thing, if the test lies in one. */
 export const sharedFolderOf = (path: string): string | undefined =>

@@ -1,0 +1,65 @@
+/** The files that use a library for browsers, containers or clusters, and the tests that get to them. */
+import { posix } from 'node:path';
+import { supportsTests } from '../source-files.ts';
+import { manifestsOf } from './databases.ts';
+import { type JudgedTest, mocksModule } from './judged-test.ts';
+import { mockedBy } from './replaced-servers.ts';
+import type { Suite } from './suite.ts';
+
+/** The file by which a test gets to a library, however far away it is. */
+export function userReachedBy(test: JudgedTest, library: RegExp | undefined): string | undefined {
+  const { suite, path, support, context } = test;
+  const users = library ? suite.files.matching(library) : [];
+  if (!library || users.length === 0) return undefined;
+  const own = test.firstWith(library, support);
+  if (own) return own;
+  const { replaced, withoutMocked } = mockedBy(suite, support);
+  // What other kinds of mock replace cannot be read.
+  if (mocksModule.test(context) && !/\b(?:vi|jest)\.mock\(/.test(context)) return undefined;
+  const text = `${context}\n${suite.settings.text}`.replace(/^(?:import|export) type [^'"]*['"].*/gm, '');
+  const named = users.filter((user) => isNamedIn(suite, user, text));
+  const beside = (suite.signs.reach?.(path, suite.files) ?? []).filter((file) => !suite.isOff(file));
+  const started = mocksModule.test(context) ? [] : test.program;
+  return suite.files
+    .reachedFrom([...support, ...started, ...beside, ...named], replaced)
+    .find((file) => users.includes(file) && library.test(withoutMocked(test.code(file))));
+}
+
+/** Settings, lists of plug-ins and aliases load a helper by a string that ends in its folder and its name. */
+function isNamedIn(suite: Suite, helper: string, text: string): boolean {
+  if (!supportsTests.test(helper) || looksLikeTest(helper)) return false;
+  const name = suite.files
+    .moduleOf(helper)
+    .split('/')
+    .slice(-2)
+    .map((part) => part.replace(/\W/g, '.'));
+  return new RegExp(`[/.@~#"']${name.join('[/.]')}(?:\\.\\w+)?["']`).test(text) && helper.includes('/');
+}
+
+const looksLikeTest = (path: string): boolean =>
+  /[._-](?:test|spec|e2e|cy)\.\w+$|(?:^|\/)test_[^/]*$|(?:Tests?|Spec|IT)\.\w+$/.test(path);
+
+const containerLibrary = /^(?!.*\/\/ indirect).*\b(testcontainers|dockertest|gnomock|pytest[-_]docker)\b/im;
+
+/** What shows that tests may start containers, where it cannot be told which of them do. */
+export function unplacedContainers(suite: Suite): string | undefined {
+  const { files, signs, setup, tests } = suite;
+  if (!signs.containers || tests.length === 0) return undefined;
+  const users = files.matching(signs.containers);
+  if (users.length === 0) return containerLibrary.exec(manifestsOf(suite))?.[1];
+  // A runner or a framework finds by itself a helper that nothing names.
+  const isKnown = (user: string): boolean => {
+    const name = posix.basename(files.moduleOf(user));
+    const names = (file: string): boolean => file !== user && files.code(file).includes(name);
+    return [...files.sources, ...(signs.manifests ?? signs.database?.manifests ?? [])].some(names);
+  };
+  return users.find(
+    (user) =>
+      supportsTests.test(user) &&
+      !looksLikeTest(user) &&
+      ![...setup, ...tests].includes(user) &&
+      !signs.importsAll &&
+      !suite.isOff(user) &&
+      !isKnown(user),
+  );
+}
