@@ -44,6 +44,7 @@ describe('an import', () => {
       ['in a template', `write(\`\n${browser}\n\`);`, whole],
       ['in a string', `write("require('puppeteer')");`, whole],
       ['in a comment', `/*\n${browser}\n*/`, whole],
+      ['or a marker of pytest', "write('@pytest.mark.network');", whole],
       ['after a quote in a regular expression', `split(/\`/);\n${browser}\nlog(\`a\`);`, withoutB],
       ['in an interpolation', `log(\`$\{await import('puppeteer')}\`);`, withoutB],
       ['for an interpreter', `import 'node:child_process';\nspawn('node', ['-e', "require('puppeteer')"]);`, withoutB],

@@ -91,7 +91,8 @@ export const usesService = (code: string, context: string): boolean =>
 /** A marker that `settings` register is deselected, which keeps the file's other tests. */
 export const isMarkedLive = (path: string, code: string, settings: string): boolean =>
   /(?:^|\/)(?:tests?|spec)\/live\/|\.live\.(?:test|spec)\./.test(path) ||
-  (code.match(/(?<=\bmark\.)\w+/g) ?? []).some((name) => namesOutside(name) && !settings.includes(name));
+  (path.endsWith('.py') &&
+    (code.match(/(?<=\bmark\.)\w+/g) ?? []).some((name) => namesOutside(name) && !settings.includes(name)));
 
 /** A variable that has to say no for the test to skip. */
 const optOut = (name: string): RegExp => new RegExp(`${name}\\W* ===? ["'](?:0|false|no|off)["']`);
