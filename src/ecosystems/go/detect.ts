@@ -3,7 +3,7 @@ import type { Detect, DetectedCheck, WorkflowStep } from '../detection.ts';
 import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
 import { editRule, formatCheck, formatterRunsIn, formattingOf } from './formatting.ts';
 import { reportingAll, spellOutCoverageRun } from './reports.ts';
-import { notesOnShortTests, runsOf, testedPackages } from './runs.ts';
+import { notesOnShortTests, repeatsWithoutTags, runsOf, testedPackages } from './runs.ts';
 import { keepToOwnSystem } from './systems.ts';
 
 export const detect: Detect = async (files) => {
@@ -48,12 +48,19 @@ export const detect: Detect = async (files) => {
     formatter: editRule(formatting, files),
     // `./...` ends at the next go.mod.
     covers: (folder) => modules.some((module) => posix.join(module, '.') === folder),
-    arrange(chosen) {
+    arrange(chosen, chooser) {
       for (const check of chosen) {
         spellOutCoverageRun(check, files);
         keepToOwnSystem(check, [...inCi, ...inTargets].flat());
       }
-      notes.push(...notesOnShortTests(chosen, inCi));
+      const repeats = repeatsWithoutTags(chosen, files, inCi);
+      chooser.checks = chooser.checks.filter((check) => !repeats.includes(check));
+      notes.push(
+        ...notesOnShortTests(
+          chosen.filter((check) => !repeats.includes(check)),
+          inCi,
+        ),
+      );
     },
     finish: reportingAll,
   };

@@ -4,11 +4,11 @@
  */
 import { readYaml } from '../choosing/automation/yaml-files.ts';
 import { pathWithin } from '../choosing/project-folders.ts';
+import { rootOf } from '../ci-commands.ts';
 import type { Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, quoted } from '../scripts.ts';
 import { tableAt, tablesIn, textsIn } from '../tables.ts';
-import { rootOf } from './runs.ts';
 
 export interface Formatting {
   /** Each formatter with the flags that decide its style, as in `gofumpt -extra`. */

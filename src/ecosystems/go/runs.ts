@@ -1,17 +1,15 @@
 /** What a Go project runs, including the commands that cannot become checks as they stand. */
-import { posix } from 'node:path';
 import { linesBelow } from '../choosing/automation/jobs.ts';
 import { readYaml } from '../choosing/automation/yaml-files.ts';
 import type { Chosen } from '../choosing/chooser.ts';
+import { covers } from '../choosing/coverage.ts';
 import type { Line } from '../choosing/shell-lines.ts';
+import { rootOf } from '../ci-commands.ts';
 import { ciFiles, type ProjectFiles, workflowsIn } from '../project-files.ts';
 import { type Command, loadScriptReader, workingTreeSource } from '../scripts.ts';
 import { tablesIn } from '../tables.ts';
 import { targetChecks } from '../task-runners/checks.ts';
 import { readWorkspace } from '../workspace.ts';
-
-export const rootOf = (project: ProjectFiles): ProjectFiles =>
-  project.below(posix.relative(`/${project.folder}`, '/') || '.');
 
 /** The commands of each job of CI, and of each target that checks. */
 export async function runsOf(project: ProjectFiles): Promise<Record<'inCi' | 'inTargets', Command[][]>> {
@@ -38,6 +36,41 @@ export function notesOnShortTests(checks: Chosen[], inCi: Command[][]): string[]
   return short && tests.length > 0 && !tests.some(isShort)
     ? [`\`${short.text}\` runs the tests with -short, and CI runs them without.`]
     : [];
+}
+
+const decidingFlags = ({ commands }: Chosen): string[] =>
+  commands.flatMap(({ words }) =>
+    words.filter((word) => /^-(?!-?(?:v$|tags|cover|count|timeout|failfast))/.test(word)),
+  );
+
+/** The checks that another repeats with build tags, which only add files. Tests that CI runs both ways stay. */
+export function repeatsWithoutTags(checks: Chosen[], project: ProjectFiles, inCi: Command[][]): Chosen[] {
+  const hasCodeWithout = (tags: string): boolean => {
+    const code = project.read(...project.paths().filter((path) => path.endsWith('.go')));
+    const negated = (code.match(/^\/\/go:build .*/gm) ?? []).join('\n').match(/!(?:\w+|\(.*)/g) ?? [];
+    return tags.split(',').some((tag) => negated.some((condition) => condition.split(/\W+/).includes(tag)));
+  };
+  const testsPlainly = inCi
+    .flat()
+    .map(({ words }) => words.join(' '))
+    .some((line) => startsTests.test(line) && !/ --?tags\b/.test(line));
+  const isSingle = ({ commands, tools }: Chosen): boolean =>
+    commands.length === 1 && /^go (?:vet|test)$/.test(tools[0]?.name ?? '');
+  const single = checks.filter(isSingle);
+  return single.filter((plain) => {
+    const [own] = plain.tools;
+    if (!own || own.settings || (own.role === 'test' && testsPlainly)) return false;
+    return single.some((other) => {
+      const [tagged] = other.tools;
+      return (
+        tagged?.settings !== undefined &&
+        covers({ ...tagged, settings: undefined }, own) &&
+        decidingFlags(plain).every((flag) => decidingFlags(other).includes(flag)) &&
+        decidingFlags(other).every((flag) => flag === '-race' || decidingFlags(plain).includes(flag)) &&
+        !hasCodeWithout(tagged.settings)
+      );
+    });
+  });
 }
 
 /** The packages to which CI keeps its tests. None if any run takes them all, or does not name them. */

@@ -8,6 +8,7 @@ import type { Command } from '../scripts.ts';
 import { cargoRunOf } from './cargo-run.ts';
 import { quickest } from './quick-forms.ts';
 import { fewVariants, type Variant } from './variants.ts';
+import { withoutCoverage } from './wrappers.ts';
 
 /** A call of one of Cargo's checkers with no shell code around it, and perhaps with variables before it. */
 const plainCall = /^(?:\w+=(?:"[^"]*"|\S+) )*cargo (?:\+\S+ )?(?:check|build|clippy|fmt|doc|test|nextest)\b[^|;&<>$]*$/;
@@ -36,6 +37,7 @@ function variantsOf(check: Chosen, all: Chosen[], home: string): (Variant & { ch
     run,
     check,
     folder,
+    isForCoverage: withoutCoverage(check.text) !== check.text,
     text: run.crate === folder ? texts[at]?.replace(manifestFlag, '') : texts[at],
   }));
 }
@@ -47,8 +49,23 @@ function handOver({ name, role, tools }: Chosen, left: Chosen[]): void {
   (alike ?? left.find((check) => check.role === 'lint') ?? left[0])?.tools.push(...tools);
 }
 
-/** Gives the notes on what it left out. */
-export function arrangeCargoChecks(chooser: Chooser, files: ProjectFiles): string[] {
+/** Only the first build of a folder is chosen. With other features or targets, Cargo compiles other code. */
+function addBuilds(chooser: Chooser, { folder }: ProjectFiles, builds: string[]): void {
+  const first = chooser.checks.find(
+    ({ tools, offer }) => !offer.isGuess && tools.some((tool) => tool.name === 'cargo check' && tool.folder === folder),
+  );
+  if (!first) return;
+  const tools = first.tools.filter(({ name }) => name === 'cargo check');
+  for (const text of new Set(builds)) {
+    const commands = [commandOf(text, folder)];
+    const settings = { name: 'cargo-check', role: 'build', offer: first.offer, after: [] } satisfies Partial<Chosen>;
+    chooser.checks.push({ ...settings, text, folder, commands, tools: [...tools] });
+  }
+}
+
+/** `builds` are those of CI. Gives the notes on what it left out. */
+export function arrangeCargoChecks(chooser: Chooser, files: ProjectFiles, builds: string[]): string[] {
+  addBuilds(chooser, files, builds);
   const found = chooser.checks.flatMap((check) => variantsOf(check, chooser.checks, files.folder));
   // The usual command gives way to the project's own, whichever features it has and wherever it starts.
   const kindOf = ({ run }: Variant): string => `${run.crate} ${run.tool.replace('nextest', 'test')}`;

@@ -2,6 +2,7 @@
 import type { Detect, DetectedCheck } from '../detection.ts';
 import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
 import { arrangeCargoChecks } from './arrange.ts';
+import { buildsInCi, lintsOfAction } from './ci-runs.ts';
 import { rustfmt, withChannel } from './rustfmt.ts';
 import { withoutCoverage } from './wrappers.ts';
 
@@ -13,7 +14,7 @@ function reportingAll(command: string): string {
   return stopsEarly ? quiet.replace(/ -- |$/, ' --no-fail-fast$&') : quiet;
 }
 
-export const detect: Detect = (files) => {
+export const detect: Detect = async (files) => {
   if (!files.find('Cargo.toml')) return undefined;
   const manifest = files.read('Cargo.toml').replace(/#.*/g, '');
   // A pre-commit hook has its arguments in a list, on a line of their own.
@@ -38,8 +39,12 @@ export const detect: Detect = (files) => {
   const strictly = /\bclippy.* (?:-D|--deny)[= ]?warnings/.test(named) ? ' -- -D warnings' : '';
   // Without any flag Clippy passes whatever it warns of, so the project's own stricter line goes first.
   const strictLine = /\bcargo clippy(?: --(?!fix)[a-z-]+)* -- -D ?warnings(?=["']|$)/m.exec(automation)?.[0];
+  const lints = lintsOfAction(files).join(' ');
+  const withLints = (command: string): string =>
+    lints && /^cargo clippy(?!.* -- )[^|;<>]*$/.test(command) ? `${command} -- ${lints}` : command;
   const finish = (command: string): string =>
-    reportingAll(command === 'cargo clippy' ? (strictLine ?? command) : withChannel(command, files));
+    reportingAll(withLints(command === 'cargo clippy' ? (strictLine ?? command) : withChannel(command, files)));
+  const builds = await buildsInCi(files);
 
   const usual: DetectedCheck[] = [
     ...(usesRustfmt ? [{ name: 'format', run: 'cargo fmt --all --check' }] : []),
@@ -56,7 +61,7 @@ export const detect: Detect = (files) => {
     checks: usual.map((check) => ({ ...check, unless: 'tool' })),
     formatter: (checks) => rustfmt(files, checks),
     notes,
-    arrange: (_, chooser) => void notes.push(...arrangeCargoChecks(chooser, files)),
+    arrange: (_, chooser) => void notes.push(...arrangeCargoChecks(chooser, files, builds)),
     finish: (command) => command.split(' && ').map(finish).join(' && '),
     setup: [
       files.find('rust-toolchain.toml', 'rust-toolchain')
