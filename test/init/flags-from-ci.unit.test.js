@@ -135,6 +135,26 @@ describe('.NET', () => {
     ]);
   });
 
+  it.each([
+    ['class Sums : Plain {}', true],
+    ['using Testcontainers.Redis;', false],
+    ['class Sums : WithStore {}', false],
+    ['services.AddStore();', false],
+  ])('judges the tests `%s` beside fixtures that start containers', async (code, isTaken) => {
+    const reference = '<PackageReference Include="Testcontainers"/>';
+    const files = {
+      ...solution,
+      'src/b/B.csproj': tests.replace('</Item', `${reference}<ProjectReference Include="../f/Fixtures.csproj"/>$&`),
+      'src/b/Sums.cs': code,
+      'src/f/Fixtures.csproj': `<Project><ItemGroup>${reference}</ItemGroup></Project>`,
+      'src/f/Store.cs': 'using DotNet.Testcontainers; class Store { static void AddStore(this Services all) {} }',
+      'src/f/WithStore.cs': 'class WithStore { Store store; }',
+      'src/f/Plain.cs': 'class Plain {}',
+      ...ci('dotnet test src'),
+    };
+    expect(await runs(files)).toContain(`dotnet test src/${isTaken ? 'App.slnx' : 'a/A.csproj'} --no-build`);
+  });
+
   it('formats with CSharpier, but not in a build', async () => {
     const { checks, formatters } = await detect({
       'A.csproj': '<Project><ItemGroup><PackageReference Include="CSharpier.MsBuild"/></ItemGroup></Project>',
@@ -169,6 +189,27 @@ describe('PHP', () => {
       runs: ['php vendor/bin/phpunit --testsuite Unit'],
       notes: expect.stringContaining('only beside a server'),
     });
+  });
+
+  it('finds the settings of the tests among them', async () => {
+    expect(await runs({ 'composer.json': project['composer.json'], 'tests/phpunit.xml.dist': '<phpunit/>' })).toEqual([
+      'php vendor/bin/phpunit -c tests/phpunit.xml.dist',
+    ]);
+  });
+
+  it.each([
+    ['docker run -v $(pwd):/app app sh -c "composer install && composer mess"', 'composer mess', true],
+    ['docker compose exec -T php composer mess', 'composer mess', true],
+    ['docker compose run --rm php vendor/bin/phpmd src text a.xml', 'vendor/bin/phpmd src text a.xml', true],
+    ['docker run app composer quick', 'composer run-script quick', true],
+    ['docker compose exec php composer quick', 'composer run-script quick', false],
+  ])('looks into `%s`', async (step, run, isTaken) => {
+    const manifest = {
+      'require-dev': { 'phpunit/phpunit': '*', 'phpmd/phpmd': '*', 'brianium/paratest': '*' },
+      scripts: { mess: 'phpmd src text a.xml', quick: 'php vendor/bin/paratest -c tests/quick.xml' },
+    };
+    const files = { 'composer.json': manifest, 'tests/quick.xml': '<phpunit/>', ...ci(step) };
+    expect((await runs(files)).includes(run)).toBe(isTaken);
   });
 
   it('keeps the tests beside one that drives a browser', async () => {
@@ -215,6 +256,15 @@ describe('Ruby', () => {
       runs: [`${variables} bundle exec rails test`],
       notes: expect.stringContaining('copy config/database.yml.sample'),
     });
+  });
+
+  it.each([
+    ['postgresql', true],
+    ['sqlite3', false],
+  ])('says whether the adapter %s needs a server', async (adapter, tells) => {
+    const settings = `default:\n  adapter: ${adapter}\n${databases}`;
+    const files = { Gemfile: '', 'config/application.rb': '', 'config/database.yml': settings, 'test/a_test.rb': '' };
+    expect((await runsOf(files)).notes.includes('need a running PostgreSQL server')).toBe(tells);
   });
 
   it("follows Rake's default task", async () => {

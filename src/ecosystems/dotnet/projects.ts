@@ -18,7 +18,7 @@ export interface Project {
 
 export const isProjectFile = (name: string): boolean => /\.(?:cs|fs|vb)proj$/.test(name);
 const testPackage = /^(?:Microsoft\.NET\.Test\.Sdk|xunit(?:\.v3)?|NUnit|MSTest(?:\.TestAdapter)?|TUnit|Expecto)$/i;
-const servicePackage = /Playwright|Selenium|Puppeteer|Testcontainers|Respawn|Aspire\.Hosting\.Testing/i;
+const servicePackage = /Playwright|Selenium|Puppeteer|.\.Testcontainers|Respawn|Aspire\.Hosting\.Testing/i;
 const startsApplication = /AspNetCore\.(?:Mvc\.Testing|TestHost)/;
 const databaseServer = /^(?:Npgsql|MySql|Pomelo|MongoDB\.Driver|Oracle\.Managed)|Data\.SqlClient$/i;
 
@@ -58,15 +58,53 @@ const code = (files: ProjectFiles): string =>
 const packagesOf = (project: XmlElement | undefined): string[] =>
   elementsAt(project, 'ItemGroup/PackageReference').map(({ attributes }) => attributes.Include ?? '');
 
+/** Test projects often share some that hold their fixtures. */
+function withFixtures(files: ProjectFiles, path: string): string[] {
+  const found = new Set([path]);
+  for (const each of found)
+    for (const { attributes } of elementsAt(readXml(files, each), 'ItemGroup/ProjectReference')) {
+      const other = posix.join(each, '..', (attributes.Include ?? '').replaceAll('\\', '/'));
+      if (/test|fixture/i.test(posix.basename(other))) found.add(other);
+    }
+  return [...found];
+}
+
+const namesContainers = /Testcontainers|ContainerBuilder/i;
+/** A type, or an extension method, which is called without the name of its type. */
+const declaredName = /(?<=\b(?:class|record|struct|interface) )[A-Z]\w*|\w+(?=(?:<[^>(]*>)?\(\s*this )/g;
+/** With these, code is used that no source of the project names. */
+const unnamedUse =
+  /<Compile Include|<Using Include="[^"]*Testcontainers|global using .*Testcontainers|ModuleInitializer/i;
+
+/** A reference to the library may be a leftover, and a project of fixtures may hold others too. The tests' own project is the first. */
+function startsContainers(files: ProjectFiles, projects: string[]): boolean {
+  const packages = projects.flatMap((path) => packagesOf(readXml(files, path)));
+  if (!packages.some((name) => /Testcontainers/i.test(name))) return false;
+  const [own = [], ...others] = projects.map((path) => {
+    const home = files.below(posix.dirname(path));
+    return home.paths().flatMap((each) => (each.endsWith('.cs') ? home.read(each) : []));
+  });
+  const shared = others.flat();
+  const settings = files.read(...projects, ...files.paths().filter((path) => /Directory\.Build\.\w+$/.test(path)));
+  if (
+    [own, ...others].some(({ length }) => length === 0) ||
+    [settings, ...shared].some((text) => unnamedUse.test(text))
+  )
+    return true;
+  const users = new Set(shared.filter((text) => namesContainers.test(text)));
+  for (const user of users) {
+    const names = user.match(declaredName)?.join('|');
+    const naming = names ? new RegExp(`\\b(?:${names})\\b`) : undefined;
+    for (const text of [...shared, ...own]) if (naming?.test(text)) users.add(text);
+  }
+  return own.some((text) => users.has(text) || namesContainers.test(text));
+}
+
 /** In a library, a name such as IntegrationTests does not mean that they need a service. `runs` are CI's runs of its tests. */
 export function readProject(files: ProjectFiles, path: string, isService: boolean, runs: CiCommand[]): Project {
   const project = readXml(files, path);
   const packages = packagesOf(project);
-  // Test projects often share one that holds their fixtures.
-  const referenced = elementsAt(project, 'ItemGroup/ProjectReference')
-    .map(({ attributes }) => posix.join(path, '..', (attributes.Include ?? '').replaceAll('\\', '/')))
-    .filter((other) => /test|fixture/i.test(posix.basename(other)))
-    .map((other) => readXml(files, other));
+  const used = withFixtures(files, path);
   const { name } = posix.parse(path);
   const declared = textAt(project, 'PropertyGroup/IsTestProject');
   // The test packages may come from a shared file, which leaves the name as the only sign.
@@ -89,7 +127,8 @@ export function readProject(files: ProjectFiles, path: string, isService: boolea
     path,
     isTest: declared ? /true/i.test(declared) : looksLikeTest,
     needsServices:
-      [...packages, ...referenced.flatMap(packagesOf)].some((each) => servicePackage.test(each)) ||
+      used.flatMap((each) => packagesOf(readXml(files, each))).some((each) => servicePackage.test(each)) ||
+      startsContainers(files, used) ||
       (packages.some((each) => databaseServer.test(each)) && opensConnection(files.below(posix.dirname(path)))) ||
       (mayUseServer && !/UseInMemoryDatabase|:memory:/.test(code(files.below(posix.dirname(path))))),
     harmful: commands.find((command) => commandsIn(command).some(({ words }) => operationsOf(words).length > 0)),

@@ -1,4 +1,5 @@
 import type { Catalog } from '../choosing/catalog.ts';
+import { linesInContainer } from './containers.ts';
 import { missingTool } from './installed.ts';
 import { settingsOf, testRunner, withoutTests } from './suites.ts';
 
@@ -48,6 +49,7 @@ export const catalog: Catalog = {
     },
   },
   manifests: ['composer.json'],
+  linesBehind: linesInContainer,
   helpers: [/^(?:composer (?:dump-?autoload|check-platform-reqs)|php artisan config:clear)\b/],
   tools: [
     { match: /^pint/, role: 'format', fixing: { add: '--test' } },

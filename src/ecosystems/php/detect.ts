@@ -1,12 +1,12 @@
 import { join, posix } from 'node:path';
 import { commandsIn } from '../../effects/commands.ts';
-import { type CiCommand, commandsInCi, isConstant, spelled } from '../ci-commands.ts';
+import { type CiCommand, commandsInCi, isConstant, plainest, spelled } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
 import { withVariables } from '../test-environment.ts';
 import { type Manifest, packagesOf, parseManifest, stepsOf } from './manifest.ts';
 import { unwrap } from './scripts.ts';
-import { selectionInCi, testRunner } from './suites.ts';
+import { otherSettingsOf, selectionInCi, testRunner, testRunsIn } from './suites.ts';
 import { laravelVariables, phpunitFiles, sharedDatabaseReason } from './test-database.ts';
 import { installIn, toolFolders } from './tool-folders.ts';
 
@@ -85,16 +85,20 @@ const usualTool = new RegExp(`${testRunner.source}|^(?:duster|${tools.map(({ pro
 /** These write files, wait, or need an extension that a developer's PHP often lacks. */
 const unfitFlag = /--(?:generate|set|update)-|--(?:alter|fix|watch|pro\b|coverage|type-coverage|mutate|dirty)/;
 
-/** The script that runs nothing but this tool, so that its flags are kept. */
-function scriptFor({ program, readOnly = /^/ }: Tool, manifest: Manifest): string | undefined {
+/** The script that runs nothing but this tool, so that its flags are kept. Tests have the settings that CI gives them. */
+function scriptFor({ program, check, readOnly = /^/ }: Tool, manifest: Manifest, ci: CiCommand[]): string | undefined {
+  const tests = check === 'test' ? plainest(testRunsIn(ci)).map(({ words }) => words) : [];
+  const isParallel = program === 'phpunit' && tests.some(([first]) => first === 'paratest');
+  const programs = isParallel ? [program, 'paratest'] : [program];
+  const hasSettingsOfCi = (words: string[]): boolean =>
+    tests.length === 0 || !otherSettingsOf(words) || tests.map(otherSettingsOf).includes(otherSettingsOf(words));
   const fitting = Object.keys(manifest.scripts ?? {}).filter((name) => {
     const [command, ...others] = stepsOf(manifest, name).flatMap(commandsIn);
     if (!command || others.length > 0 || !/^[\w:-]+$/.test(name) || /integration|e2e|browser|functional/i.test(name))
       return false;
     const words = unwrap?.(command.words) ?? command.words;
-    return (
-      posix.basename(words[0] ?? '') === program && readOnly.test(words.join(' ')) && !unfitFlag.test(words.join(' '))
-    );
+    const isFit = readOnly.test(words.join(' ')) && !unfitFlag.test(words.join(' '));
+    return programs.includes(posix.basename(words[0] ?? '')) && isFit && hasSettingsOfCi(words);
   });
   return fitting.sort((a, b) => a.length - b.length)[0];
 }
@@ -141,7 +145,7 @@ export const detect: Detect = async (files) => {
     const isSecond = taken.has(tool.check);
     const isWanted = !isSecond || (!hasDuster && tool.settings && isNamedInCi(tool, files));
     if (!isWanted || !packages.some((name) => tool.packages.test(name))) continue;
-    const script = scriptFor(tool, manifest);
+    const script = scriptFor(tool, manifest, ci);
     const hasSettings = files.list('.').some((name) => tool.settings?.test(name) ?? true);
     const args = hasSettings ? [tool.args ?? []].flat() : argsInCi(tool, ci);
     if (!script && !args) continue;
@@ -160,7 +164,8 @@ export const detect: Detect = async (files) => {
       const reason = reasonAgainstTests(files, packages);
       const selection = selectionInCi(ci, files);
       const isInScript = selection.every((word) => script && stepsOf(manifest, script).join(' ').includes(word));
-      const usual = script || files.find(...phpunitFiles) ? run : `${run} tests`;
+      const below = files.find(...phpunitFiles.map((name) => `tests/${name}`));
+      const usual = script || files.find(...phpunitFiles) ? run : `${run} ${below ? `-c ${below}` : 'tests'}`;
       const whole = isInScript ? usual : [program, ...selection].join(' ');
       if (!reason && selection.includes('--testsuite') && ci.some(({ hasServer }) => hasServer))
         notes.push('The test suites that CI runs only beside a server are left out.');

@@ -12,7 +12,9 @@ export const unwrap: ScriptSupport['unwrap'] = ([program, ...args]) => {
   const start = args.findIndex((word, at) => !word.startsWith('-') && args[at - 1] !== '-d');
   const tool = args[start] ?? '';
   if (tool.endsWith('.phar')) return [posix.basename(tool, '.phar'), ...args.slice(start + 1)];
-  return /(?:^|\/)vendor\/bin\//.test(tool) && !args.slice(0, start).includes('-l') ? args.slice(start) : undefined;
+  return /(?:^|\/)vendor\/(?:bin\/|.+\/[\w-]+$)/.test(tool) && !args.slice(0, start).includes('-l')
+    ? args.slice(start)
+    : undefined;
 };
 
 export const follow: ScriptSupport['follow'] = ({ words: [program, ...args], folder }, { read }) => {

@@ -25,14 +25,20 @@ function withoutServiceSuites(asked: string[], files: ProjectFiles): string[] {
   return kept.length > 0 && all.some((name) => forService.test(name)) ? kept : asked;
 }
 
+export const testRunsIn = (ci: CiCommand[]): CiCommand[] => ci.filter(({ words }) => testRunner.test(words.join(' ')));
+
+/** The settings file that a run names, unless it is the usual one. */
+export const otherSettingsOf = (words: string[]): string | undefined =>
+  valuesOfFlag(words, /^(?:-c|--configuration)$/)
+    .map((path) => posix.normalize(path))
+    .find((path) => !phpunitFiles.includes(path));
+
 /** The arguments that choose the tests which CI runs with no server beside them. Empty if it runs them all. */
 export function selectionInCi(ci: CiCommand[], files: ProjectFiles): string[] {
-  const commands = plainest(ci.filter(({ words }) => testRunner.test(words.join(' '))));
+  const commands = plainest(testRunsIn(ci));
   const runs = commands.map((run) => argumentsOf(run, takesValue));
   // Other settings have other suites, and bring a command of their own.
-  const isOther = ([word, value = '']: Argument): boolean =>
-    /^(?:-c|--configuration)$/.test(word) && !phpunitFiles.includes(posix.normalize(value));
-  if (runs.length === 0 || runs.flat().some(isOther)) return [];
+  if (runs.length === 0 || commands.some(({ words }) => otherSettingsOf(words))) return [];
   /** What the runs ask for together. One that does not ask runs everything. */
   const union = (valuesOf: (arg: Argument) => string[]): string[] => {
     const values = runs.map((args) => args.flatMap(valuesOf));

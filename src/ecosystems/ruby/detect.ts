@@ -2,7 +2,7 @@ import { argumentsOf, commandsInCi, plainest, sharedBy, spelled } from '../ci-co
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { withVariables } from '../test-environment.ts';
-import { sampleOfSettings, sharedDatabaseReason } from './rails-database.ts';
+import { sampleOfSettings, serverOf, sharedDatabaseReason } from './rails-database.ts';
 import { commandsBehindRake, rakeCode, tasksMadeBy } from './rake.ts';
 
 /** Each is taken if the project has its gem and CI names it in any way, as in an action or a Rake task. */
@@ -79,6 +79,8 @@ export const detect: Detect = async (files) => {
     checks.push({ name: 'test', run, cwd, heavy: true, after: compiles ? ['build'] : [] });
     const sample = app && sampleOfSettings(app);
     if (sample) notes.push(`The tests cannot start until you copy ${sample} to config/database.yml.`);
+    const server = app && serverOf(app);
+    if (server) notes.push(`The tests need a running ${server} server, and empty their own test database on it.`);
   }
   const second = !app && test?.includes('rspec') && files.list('test').length > 0 && rakeTest(files, notes);
   if (second) checks.push({ name: 'minitest', run: second, heavy: true });

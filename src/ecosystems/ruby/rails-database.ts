@@ -12,6 +12,21 @@ export function sampleOfSettings(files: ProjectFiles): string | undefined {
   return sample && `config/${sample}`;
 }
 
+const servers: Record<string, string> = {
+  postg: 'PostgreSQL',
+  mysql: 'MySQL',
+  trilogy: 'MySQL',
+  sqlserver: 'SQL Server',
+};
+
+/** The kind of server that holds the databases, if they are not files. */
+export function serverOf(files: ProjectFiles): string | undefined {
+  const text = files.read(sampleOfSettings(files) ?? settingsFile);
+  const adapterIn = (part = ''): string | undefined => /^ *adapter:(.*)/m.exec(part)?.[1];
+  const adapter = adapterIn(/^test:.*\n(?: .*\n?)*/m.exec(text)?.[0]) ?? adapterIn(text);
+  return Object.entries(servers).find(([name]) => adapter?.includes(name))?.[1];
+}
+
 /** The databases of one environment, which may have several. Embedded Ruby stands for itself. */
 function databasesOf(settings: unknown): string[] {
   if (typeof settings !== 'object' || settings === null) return [];
