@@ -32,7 +32,7 @@ export const follow: ScriptSupport['follow'] = ({ words: [program, ...args], fol
   const manifest = parseManifest(read(file)) ?? {};
   // Where `@php phpcs` names no file, Composer looks among the installed programs.
   const steps = stepsOf(manifest, name).map((step) =>
-    step.replace(/(?<=^php (?:-d ?\S+=\S+ )*)\w[\w-]*(?= |$)/, (tool) =>
+    step.replace(/(?<=^php (?:-d ?\S+=\S+ )*)(?!artisan\b)\w[\w-]*(?= |$)/, (tool) =>
       read(posix.join(start, tool)) === undefined ? `${manifest.config?.['bin-dir'] ?? 'vendor/bin'}/${tool}` : tool,
     ),
   );
