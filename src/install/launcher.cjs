@@ -1,5 +1,9 @@
 /* oxlint-disable unicorn/no-abusive-eslint-disable */
 /* eslint-disable */ /* eslint unicorn/no-abusive-eslint-disable: 0, capitalized-comments: 0, no-var: 2 */
+/* eslint eslint-comments/no-unlimited-disable: 0, eslint-comments/disable-enable-pair: 0 */
+/* eslint @eslint-community/eslint-comments/no-unlimited-disable: 0, @eslint-community/eslint-comments/disable-enable-pair: 0 */
+// deno-lint-ignore-file
+// deno-fmt-ignore-file
 // @ts-nocheck
 // biome-ignore-all lint: written by `turngate install`
 // Starts turngate: the copy beside this file, or else the installed package. Commit it, and do not edit it.

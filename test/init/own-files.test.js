@@ -3,11 +3,26 @@ import { expect, test } from 'vitest';
 import { scratch } from '../support/scratch.js';
 
 // As a parser that is given a tsconfig.json, it fails on the launcher until the settings name its folder.
-const eslint = '#!/bin/sh\ngrep -q .turngate/ eslint.config.js\n';
+const eslint = '#!/bin/sh\ncase "$*" in *.turngate/*) grep -q .turngate/ eslint.config.js;; esac\n';
 
 test.skipIf(process.platform === 'win32').each([
   ['export default [\n  base,\n];\n', "export default [\n  { ignores: ['.turngate/'] },\n  base,\n];\n", /now ignores/],
-  ['export default base;\n', 'export default base;\n', /Add that folder to what eslint\.config\.js ignores/],
+  ['export default base;\n', "export default [{ ignores: ['.turngate/'] }, ...base];\n", /now ignores/],
+  [
+    'export default shared({ vue: true })\n',
+    "const projectConfig = shared({ vue: true })\n\nexport default [{ ignores: ['.turngate/'] }, ...projectConfig]\n",
+    /now ignores/,
+  ],
+  [
+    'const all = [a];\nmodule.exports = all;\n',
+    "const all = [{ ignores: ['.turngate/'] }, a];\nmodule.exports = all;\n",
+    /now ignores/,
+  ],
+  [
+    "export { default } from 'a';\n",
+    "export { default } from 'a';\n",
+    /Add that folder to what eslint\.config\.js ignores/,
+  ],
 ])('where ESLint fails on the launcher, init edits its settings or says what to do: %j', (before, after, told) => {
   const project = scratch({
     files: { 'package.json': {}, 'eslint.config.js': before, 'node_modules/.bin/eslint': eslint },

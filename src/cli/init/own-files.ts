@@ -32,14 +32,36 @@ export async function formatOwnFiles(root: string, formatters: Formatter[], file
   return todo;
 }
 
-/** Where the project's linter finds fault with the launcher, adds the launcher's folder to what it ignores. */
-export async function excludeLauncher(root: string, launchers: string[]): Promise<{ edited?: string; todo: string[] }> {
-  const exclusion = launchers.length > 0 ? eslintExclusion(projectFiles(root, process.env), '.turngate') : undefined;
-  if (!exclusion || (await passes(root, exclusion.probe, launchers))) return { todo: [] };
-  const file = join(root, exclusion.file);
+/**
+ * Where the project's linter finds fault with the launcher or a host's plug-in, adds them to what it ignores. The `created`
+ * files get its style, since some settings lint JSON and YAML too.
+ */
+export async function satisfyLinter(
+  root: string,
+  launchers: string[],
+  created: string[],
+): Promise<{ edited?: string; todo: string[] }> {
+  const paths = launchers.map((file) =>
+    relative(root, file)
+      .replaceAll('\\', '/')
+      .replace(/^(\.turngate\/).*/, '$1'),
+  );
+  const linter = paths.length > 0 ? eslintExclusion(projectFiles(root, process.env), [...new Set(paths)]) : undefined;
+  if (!linter || (await passes(root, linter.probe, [...launchers, ...created]))) return { todo: [] };
+  const { tool, probe, fix } = linter;
+  const todo = (await passes(root, fix, created))
+    ? []
+    : [`${tool} fails on the new files. Correct them before you commit.`];
+  if (await passes(root, probe, launchers)) return { todo };
+  const file = join(root, linter.file);
   const before = readFileSync(file);
-  if (exclusion.text) writeFileSync(file, exclusion.text);
-  if (exclusion.text && (await passes(root, exclusion.probe, launchers))) return { edited: file, todo: [] };
-  if (exclusion.text) writeFileSync(file, before);
-  return { todo: [`${exclusion.tool} fails on .turngate/. Add that folder to what ${exclusion.file} ignores.`] };
+  // Where the settings had no finding, a fix changes only the new entry.
+  const wasClean = await passes(root, probe, [file]);
+  for (const text of linter.texts) {
+    writeFileSync(file, text);
+    if ((await passes(root, probe, launchers)) && (!wasClean || (await passes(root, fix, [file]))))
+      return { edited: file, todo };
+  }
+  if (linter.texts.length > 0) writeFileSync(file, before);
+  return { todo: [`${tool} fails on .turngate/. Add that folder to what ${linter.file} ignores.`] };
 }

@@ -7,7 +7,7 @@ import { schemaPath } from '../../install/installed-copy.ts';
 import { applyPlan, type Plan, planInstall } from '../../install/plan.ts';
 import { findRepository } from '../../platform/repository.ts';
 import { configText } from './config-text.ts';
-import { excludeLauncher, formatOwnFiles } from './own-files.ts';
+import { formatOwnFiles, satisfyLinter } from './own-files.ts';
 import type { Answers } from './questions.ts';
 import { workflowText } from './workflow-text.ts';
 
@@ -47,8 +47,11 @@ export async function writeFiles(
   const workflow = ci ? join(findRepository(root)?.top ?? root, '.github', 'workflows', name) : undefined;
   if (workflow && !existsSync(workflow)) create(workflow, workflowText(root, folder, project.setup));
 
-  const launchers = plan.changes.filter(({ file, before }) => !before && file.endsWith('.cjs')).map(({ file }) => file);
-  const { edited, todo } = await excludeLauncher(root, launchers);
-  const unformatted = await formatOwnFiles(root, project.formatters, [...created, ...(edited ? [edited] : [])]);
+  const launchers = plan.changes
+    .filter(({ file, before }) => !before && /\.(?:c?js|ts)$/.test(file))
+    .map(({ file }) => file);
+  const unformatted = await formatOwnFiles(root, project.formatters, created);
+  const { edited, todo } = await satisfyLinter(root, launchers, created);
+  if (edited) await formatOwnFiles(root, project.formatters, [edited]);
   return { plan, created, workflow, edited, todo: [...todo, ...unformatted] };
 }

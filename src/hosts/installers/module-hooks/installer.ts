@@ -17,6 +17,10 @@ import { moduleEntriesIn, tableLine } from './settings.ts';
 const header = `// Written by \`turngate install\`: it hands the host's events to turngate. Commit it, and do not edit it.
 /* oxlint-disable unicorn/no-abusive-eslint-disable */
 /* eslint-disable */
+/* eslint unicorn/no-abusive-eslint-disable: 0, eslint-comments/no-unlimited-disable: 0, eslint-comments/disable-enable-pair: 0 */
+/* eslint @eslint-community/eslint-comments/no-unlimited-disable: 0, @eslint-community/eslint-comments/disable-enable-pair: 0 */
+// deno-lint-ignore-file
+// deno-fmt-ignore-file
 // @ts-nocheck
 // biome-ignore-all lint: written by \`turngate install\`
 // biome-ignore-all format: written by \`turngate install\`
