@@ -120,9 +120,7 @@ describe('Deno', () => {
     expect(await runs(files)).toEqual(['deno fmt --check']);
   });
 
-  it('does not call a dry run left out that it has taken', async () => {
-    const found = await runsOf({ 'deno.json': {}, ...ci('deno publish --dry-run') });
-    expect(found.runs).toContain('deno publish --dry-run --allow-dirty');
-    expect(found.notes).not.toContain('Left out');
+  it('leaves out a dry run of publishing', async () => {
+    expect((await runs({ 'deno.json': {}, ...ci('deno publish --dry-run') })).join()).not.toContain('publish');
   });
 });

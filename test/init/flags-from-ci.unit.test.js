@@ -285,9 +285,9 @@ describe('Ruby', () => {
   });
 });
 
-it("checks Deno's examples and its package as CI does", async () => {
+it("checks Deno's examples as CI does", async () => {
   const tasks = { test: 'deno test', 'check:doc': 'deno test --doc --no-run' };
-  expect(await runs({ 'deno.json': { tasks }, ...ci('deno task check:doc', 'deno publish --dry-run') })).toEqual(
-    expect.arrayContaining(['deno task check:doc', 'deno task test', 'deno publish --dry-run --allow-dirty']),
+  expect(await runs({ 'deno.json': { tasks }, ...ci('deno task check:doc') })).toEqual(
+    expect.arrayContaining(['deno task check:doc', 'deno task test']),
   );
 });

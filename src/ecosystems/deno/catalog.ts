@@ -9,8 +9,6 @@ import { linesOfRunner } from './runners.ts';
 
 export const catalog: Catalog = {
   hazardInSettings({ words }) {
-    if (words[1] === 'publish' && !words.includes('--allow-dirty'))
-      return { why: 'refuses a working tree with changes', narrow: (text) => `${text} --allow-dirty` };
     return words.some((word) => /^--env(?:-file)?(?:$|=(?!.*test))/.test(word))
       ? { why: 'loads an env file, which may name a database' }
       : undefined;
@@ -51,9 +49,9 @@ export const catalog: Catalog = {
     },
     { match: /^deno check/, role: 'types', stricter: [/ --doc\b/, / --all\b/, /\*\.ts\b/, /\*\.tsx\b/] },
     { match: /^deno test/, role: 'test', stricter: [/ --doc\b/] },
-    { match: /^deno publish(?=.* --dry-run)/, role: 'lint' },
   ],
   hazards: {
+    'packages an application': [/^deno publish\b/],
     'starts a server': [/^deno serve\b/],
     'rewrites files': [/^deno fmt\b(?!.* --check)/, /^deno test .* (?:-u|--update)(?: |$)/],
     'installs or downloads something': [/^deno (?:install|add|cache|upgrade)\b/],

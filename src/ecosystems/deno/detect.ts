@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { chainOf, commandsIn } from '../../effects/commands.ts';
 import type { Chosen } from '../choosing/chooser.ts';
-import { commandsInCi } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, Proposal } from '../detection.ts';
 import { node } from '../node/index.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
@@ -16,7 +15,7 @@ const testFile = /(?:^|[/._])test\.m?[jt]sx?$/;
 
 const formatter = {
   name: 'deno fmt',
-  extensions: ['ts', 'tsx', 'js', 'jsx'],
+  extensions: ['ts', 'tsx', 'js', 'jsx', 'json', 'jsonc', 'md', 'yml', 'yaml'],
   format: 'deno fmt --permit-no-files {file}',
 };
 const setup = [{ uses: 'denoland/setup-deno@v2' }];
@@ -70,8 +69,6 @@ export const detect: Detect = async (files) => {
   );
   if (tasksOf(manifest).build && /^[^#\n]*\bdeno task build(?:\s|"|$)/m.test(automation))
     checks.push({ name: 'build', run: 'deno task build', heavy: true });
-  const [dryRun] = await commandsInCi(files, /^deno publish(?=.* --dry-run)(?: --[\w-]+)+$/);
-  if (dryRun) checks.push({ name: 'package', run: [...new Set([...dryRun.words, '--allow-dirty'])].join(' ') });
   const calling = (task: string): string | undefined =>
     /^deno task \S+$/.test(tasksOf(manifest)[task] ?? '') ? `deno task ${task}` : undefined;
   // The members of a workspace may each give their tests other permissions.
