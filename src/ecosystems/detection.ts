@@ -10,7 +10,7 @@ import type { Ecosystem } from './ecosystem.ts';
 import { nodeSetup } from './node/workflow-setup.ts';
 import { type ProjectFiles, projectFiles } from './project-files.ts';
 import { collect, ecosystems, fileNameTest } from './registry.ts';
-import { isHelper, loadScriptReader, workingTreeSource } from './scripts.ts';
+import { type Command, isHelper, loadScriptReader, workingTreeSource } from './scripts.ts';
 import { readWorkspace } from './workspace.ts';
 
 export interface DetectedCheck {
@@ -63,7 +63,7 @@ export interface Proposal {
   /** Adds the order among the project's checks, once they are all chosen. */
   arrange?(checks: Chosen[], chooser: Chooser): void;
   /** Makes a command that was found in the project run in its environment. `folder` is relative to the project's. */
-  finish?(command: string, folder: string): string;
+  finish?(command: string, folder: string, commands: Command[]): string;
 }
 
 export interface Project {
@@ -118,7 +118,7 @@ function written({ checks }: Choices, projects: Project[], root: ProjectFiles): 
     const staysInside = project && commands.every((each) => pathWithin(project.files.folder, each.folder));
     return {
       name: names.get(check) as string,
-      run: (within && project.proposal.finish?.(text, within)) || text,
+      run: (within && project.proposal.finish?.(text, within, commands)) || text,
       runs: [...new Set(commands.map(({ words }) => words.join(' ')))],
       cwd: folder,
       inputs: check.offer.inputs ?? (staysInside ? inputs.get(project) : undefined),

@@ -12,6 +12,10 @@ describe('a build', () => {
     ['astro build --remote', {}, 'Astro DB'],
     ['next build', { 'src/payload.config.ts': 'db({\n  prodMigrations: all,\n})' }, 'migrations'],
     ['vite build', { ...sentry, '.env.sentry-build-plugin': 'SENTRY_AUTH_TOKEN=abc' }, 'uploads'],
+    ['vite build', { ...sentry, '.env': 'SENTRY_AUTH_TOKEN=abc', 'turbo.json': {} }, 'uploads'],
+    ['env-cmd vite build', { ...sentry, '.env': 'SENTRY_AUTH_TOKEN=abc' }, 'uploads'],
+    ['vite build', { 'vite.config.ts': "sentryVitePlugin({ authToken: 'abc' })" }, 'uploads'],
+    ['react-native bundle --bundle-output app/main.jsbundle', { 'app/main.jsbundle': '' }, 'which git tracks'],
   ])('is left out: %s with %j', async (build, files, why) => {
     const { runs, notes } = await runsOf(withScripts({ build }, files));
     expect(runs).toEqual([]);
@@ -20,11 +24,20 @@ describe('a build', () => {
 
   it.each([
     ['nuxt build', hub('{ applyMigrationsDuringBuild: false }')],
-    ['vite build', { ...sentry, '.env.example': 'SENTRY_AUTH_TOKEN=abc' }],
+    ['expo export --platform web', {}],
     ['tsup-node', {}],
     ['rollup -c', { 'dist/.gitkeep': '' }],
   ])('stays: %s with %j', async (build, files) => {
     expect((await runsOf(withScripts({ build }, files))).runs).toEqual(['npm run build']);
+  });
+
+  it.each([
+    [{ ...sentry, '.env.example': 'SENTRY_AUTH_TOKEN=abc' }, 'SENTRY_AUTH_TOKEN='],
+    [{ 'vite.config.ts': 'sentryVitePlugin({ authToken: process.env.MAPS })' }, 'SENTRY_AUTH_TOKEN= MAPS='],
+    ...(process.platform === 'win32' ? [] : [[{ ...sentry, '.env': 'SENTRY_AUTH_TOKEN=abc' }, 'SENTRY_AUTH_TOKEN=']]),
+  ])("runs without Sentry's token: %j", async (files, emptied) => {
+    const { runs } = await runsOf(withScripts({ lint: 'eslint .', build: 'vite build' }, files));
+    expect(runs).toEqual(['npm run lint', `${emptied} npm run build`]);
   });
 
   it('is left out if it empties a tracked folder outside its project', async () => {

@@ -37,6 +37,31 @@ describe('generators', () => {
     ]);
   });
 
+  it('starts one once, in the way that CI does', async () => {
+    const scripts = { predev: 'velite', content: 'velite --clean', lint: 'eslint .' };
+    const found = await inGit(
+      withScripts(scripts, { '.gitignore': '.velite\n', ...ci('npm run content', 'npm run lint') }),
+    );
+    expect(found.runs).toEqual(['velite --clean', 'npm run lint']);
+  });
+
+  it('checks the types after the build whose plug-in writes some', async () => {
+    const scripts = { typecheck: 'tsc --noEmit', build: 'vite build' };
+    const files = withScripts(
+      scripts,
+      { '.gitignore': '/resources/js/routes\n' },
+      declaring('@laravel/vite-plugin-wayfinder'),
+    );
+    const { checks } = await detectProject(scratch({ files }).root, process.env);
+    expect(checks.find(({ name }) => name === 'types').after).toEqual(['build']);
+  });
+
+  it('says so when tests import what only a step that is left out makes', async () => {
+    const files = { '.gitignore': 'pkg/\n', 'a.test.js': "import { a } from './pkg/a.js';\n" };
+    const { notes } = await inGit(withScripts({ test: 'bindings-maker && vitest run' }, files));
+    expect(notes).toContain('import pkg/a.js, which git ignores and no check makes');
+  });
+
   it('leaves a pattern to the shell', async () => {
     const scripts = { esm: 'linemod -e mjs lib/*.js', test: 'mocha' };
     const found = await inGit(withScripts(scripts, { 'lib/a.js': '', '.gitignore': '*.mjs\n' }));
@@ -112,6 +137,42 @@ describe('tools', () => {
     expect(await page("---\n---\n<script>fetch('https://api.github.com')</script>")).toEqual(['npm run build']);
   });
 
+  it.each([
+    [{ build: {} }, []],
+    [{ lint: {} }, ['npm run lint']],
+  ])('takes `ng lint` only with its target: %j', async (architect, expected) => {
+    const files = { 'angular.json': { projects: { app: { architect } } } };
+    expect(await runs(withScripts({ lint: 'ng lint' }, files))).toEqual(expected);
+  });
+
+  it("takes the unknown runner at the end of CI's test script", async () => {
+    const files = withScripts({ test: 'tsc --outDir out && tiny out' }, ci('npm test'));
+    expect((await runs(files)).join()).toMatch(/npm run test|tiny out/);
+  });
+
+  it('runs each command of concurrently in its own folder', async () => {
+    const files = {
+      'a/package.json': { scripts: { test: 'mocha' } },
+      'b/package.json': { scripts: { test: 'ava' } },
+    };
+    const { checks } = await detect(withScripts({ test: 'concurrently "cd a && npm test" "cd b && npm test"' }, files));
+    expect(checks.map(({ cwd, run }) => `${cwd} ${run}`)).toEqual(['a npm test', 'b npm test']);
+  });
+
+  it('advises no install where nothing needs the dependencies', async () => {
+    expect((await runsOf(withScripts({}, {}, declaring('left-pad')))).notes).toBe('');
+  });
+
+  it('uses the package manager with which CI checks', async () => {
+    const files = {
+      'package-lock.json': '{}',
+      'bun.lock': '',
+      '.github/workflows/a.yml': 'on: release\njobs:\n  a:\n    steps:\n      - run: bun install\n',
+      '.github/workflows/b.yml': 'on: push\njobs:\n  a:\n    steps:\n      - run: npm ci\n      - run: npm run lint\n',
+    };
+    expect(await runs(withScripts({ lint: 'eslint .' }, files))).toEqual(['npm run lint']);
+  });
+
   it("uses the package manager of CI's first install", async () => {
     const files = {
       'package-lock.json': '{}',
@@ -153,6 +214,17 @@ describe('workspaces', () => {
     };
     const { lint } = await checksOf(workspace({ lint: 'oxlint --type-aware', build: 'tsdown' }, files));
     expect(lint).toBe('npm run lint (after build)');
+  });
+
+  it("keeps the root out of a filter that is taken from the root's script", async () => {
+    const files = {
+      'pnpm-lock.yaml': '',
+      'pnpm-workspace.yaml': 'packages: [a]\n',
+      'a/package.json': { name: '@x/a', scripts: { build: 'tsdown' } },
+    };
+    expect(await runs(withScripts({ build: 'pnpm --filter "@x/*" run build' }, files, { name: '@x/root' }))).toEqual([
+      'pnpm --no-bail "--filter=!@x/root" --filter "@x/*" run build',
+    ]);
   });
 
   it('counts one package in the singular', async () => {

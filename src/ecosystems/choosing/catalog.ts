@@ -10,7 +10,7 @@ import { testStepsOf } from './automation/services.ts';
 import { failsOnMore, limitsOf, partOf, targetsOf } from './coverage.ts';
 import type { Program } from './own-programs.ts';
 import { pathWithin } from './project-folders.ts';
-import type { Role } from './roles.ts';
+import { type Role, roleNamed } from './roles.ts';
 import type { Line } from './shell-lines.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
 import { judgeSuite, needsDatabase, withBoth } from './suites/judge.ts';
@@ -124,7 +124,7 @@ export class Catalogs {
       for (const command of commands) {
         if (this.toolOf(command) || this.isPlain(command) || operationsBy(command, this.reader).length > 0) continue;
         const script = scripts.findLast((each) => this.spelledOutBy(each).includes(command.words.join(' ')));
-        const isAlone = (script ? this.spelledOutBy(script) : commands).length === 1;
+        const isAlone = script ? this.isMainStep(command, script) : commands.length === 1;
         const readsCode = command.words.slice(1).some((word) => /^[\w.]/.test(word) && this.has(command.folder, word));
         const around = { script, isAlone, readsCode, title: commands.length === 1 ? title : undefined };
         for (const catalog of this.catalogs) {
@@ -134,6 +134,15 @@ export class Catalogs {
       }
     }
     this.ci.learn(lines);
+  }
+
+  /** The only command of a script, or the last of a test script that starts no known runner. */
+  private isMainStep({ words }: Command, script: Script): boolean {
+    const lines = this.spelledOutBy(script);
+    if (lines.length === 1) return true;
+    if (roleNamed(script.name ?? '') !== 'test' || lines.at(-1) !== words.join(' ') || /[|]/.test(script.text))
+      return false;
+    return !this.reader.expand(script.text, script.folder).commands.some((each) => this.toolOf(each)?.role === 'test');
   }
 
   private spelledOutBy({ text, folder }: Script): string[] {

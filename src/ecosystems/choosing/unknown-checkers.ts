@@ -45,7 +45,7 @@ export interface Surroundings {
   readsCode: boolean;
   /** That of its step, if it is all that the step runs. */
   title?: string;
-  /** The script that spells it out, and whether it is all that this runs. */
+  /** The script that spells it out, and whether it is what this is for. */
   script?: Script;
   isAlone: boolean;
 }

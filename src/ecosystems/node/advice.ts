@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { findProgram } from '../../exec/find-program.ts';
 import { foldersUpToTop } from '../../platform/repository.ts';
 import type { Advise } from '../faults.ts';
+import { projectFiles } from '../project-files.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
 import { isPackageManager, packageManagerOf } from './package-manager.ts';
 
@@ -44,6 +45,6 @@ export const advise: Advise = async (fault, { root, folder, toolchain, workspace
       kind === 'module'
         ? `The dependency "${name}" is not installed.`
         : `"${name}" was not found, and the dependencies are not installed.`,
-    fix: `Run \`${await packageManagerOf(root)} install\`.`,
+    fix: `Run \`${await packageManagerOf(root, projectFiles(root, {}).automation())} install\`.`,
   };
 };

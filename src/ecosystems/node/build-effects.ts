@@ -1,6 +1,11 @@
 /** What a build does besides building, through a flag or through a module in its settings. */
+import { posix } from 'node:path';
+import { foldersAbove } from '../../platform/paths.ts';
 import type { HazardInSettings } from '../choosing/catalog.ts';
 import type { ProjectFiles } from '../project-files.ts';
+import type { Command } from '../scripts.ts';
+import { valueIn } from '../test-environment.ts';
+import { readManifest } from './manifest.ts';
 
 interface Effect {
   /** Follows "it". */
@@ -12,24 +17,74 @@ interface Effect {
 const readAll = (files: ProjectFiles, names: RegExp): string =>
   files.read(...files.list('.').filter((name) => names.test(name)));
 const settingsOf = (files: ProjectFiles): string => readAll(files, /\.config\.[cm]?[jt]s$/);
+/** `folder` starts at the config's. */
+const filesAt = (folder: string, files: ProjectFiles): ProjectFiles =>
+  files.below(posix.relative(`/${files.folder}`, `/${folder}`) || '.');
 
-/** The plug-ins that send source maps or reports to a service, each with the variable that lets it do so. */
+const sentry =
+  /withSentryConfig|sentry\w*Plugin|sentry(?:SvelteKit|ReactRouter|TanstackStart)|@sentry\/(?:nuxt|astro)/i;
+
+/** The variables from which Sentry's plug-in may get its token. With an empty one, it makes no release and uploads nothing. */
+function sentryVariables(files: ProjectFiles): string[] {
+  const settings = settingsOf(files);
+  const named = [...settings.matchAll(/\bauthToken: *[\w.]*\benv(?:\.|\[["'])(\w+)/g)].flatMap(
+    ([, name]) => name ?? [],
+  );
+  return sentry.test(settings) ? [...new Set(['SENTRY_AUTH_TOKEN', ...named])] : [];
+}
+
+const uploadingBuilder = /^(?:\S+ (?:vite:)?build|nux[ti] generate|webpack|rollup|rspack)\b/;
+
+/** The variables that must be empty for these commands. `files` are those of their project. */
+export const uploadTokensOf = (commands: Command[], files: ProjectFiles): string[] => [
+  ...new Set(
+    commands.flatMap(({ words, folder }) =>
+      uploadingBuilder.test(words.join(' ')) ? sentryVariables(filesAt(folder, files)) : [],
+    ),
+  ),
+];
+
+const hasValue = (envFile: string, name: string): boolean => valueIn(envFile, name) !== undefined;
+const envFilesOf = (files: ProjectFiles): string => readAll(files, /^\.env(?!.*(?:example|sample|template|dist))/);
+
+/**
+ * Vite and Next.js let an empty variable win over their env files. Other loaders may fill it in, Turborepo does not hand
+ * it on, and Windows has no empty variables.
+ */
+function keepsEmptyVariable(files: ProjectFiles, line: string): boolean {
+  const around = foldersAbove(files.folder).map((folder) => filesAt(folder, files));
+  const hasOtherLoader = around.some(
+    (each) =>
+      each.find('turbo.json', 'turbo.jsonc', 'nx.json', 'bun.lock', 'bun.lockb') ||
+      /dotenv|env-cmd|env-file|loadEnvFile|\.env\b(?![.[])/.test(
+        settingsOf(each).replaceAll('process.env', '') + JSON.stringify(readManifest(each.root)?.scripts),
+      ),
+  );
+  return /^(?:vite|next) build/.test(line) && !hasOtherLoader && process.platform !== 'win32';
+}
+
+/** The plug-in's own env file wins over the environment, and so does a token in the settings. */
+function uploadsToSentry(files: ProjectFiles, line: string): boolean {
+  const names = sentryVariables(files);
+  if (names.length === 0) return false;
+  return (
+    hasValue(files.read('.env.sentry-build-plugin'), 'SENTRY_AUTH_TOKEN') ||
+    /^(?:auth\.)?token *= *\w/m.test(files.read('.sentryclirc', 'sentry.properties')) ||
+    /\bauthToken:\s*["'`]\w/.test(settingsOf(files)) ||
+    (names.some((name) => hasValue(envFilesOf(files), name)) && !keepsEmptyVariable(files, line))
+  );
+}
+
+/** The other plug-ins that send source maps or reports to a service, each with the variable that lets it do so. */
 const uploaders: [plugin: RegExp, token: string][] = [
-  [/withSentryConfig|sentry\w*Plugin|sentry(?:SvelteKit|ReactRouter)|@sentry\/(?:nuxt|astro)/i, 'SENTRY_AUTH_TOKEN'],
   [/@codecov\/[\w-]+-plugin/, 'CODECOV_TOKEN'],
   [/@datadog\/[\w-]+-plugin/, 'DATADOG_API_KEY'],
   [/withPostHogConfig|@posthog\/\w+-plugin/, 'POSTHOG_(?:PERSONAL_)?API_KEY'],
 ];
 
-/** Without a token they skip the upload. */
-function uploads(files: ProjectFiles): boolean {
-  const settings = settingsOf(files);
-  const variables = readAll(files, /^\.env(?!.*(?:example|sample|template|dist))/);
-  const hasToken = (name: string): boolean =>
-    new RegExp(`^(?:export )?${name} *= *["']?\\w`, 'm').test(variables) ||
-    (name.startsWith('SENTRY') && /^token *= *\w/m.test(files.read('.sentryclirc')));
-  return uploaders.some(([plugin, token]) => plugin.test(settings) && hasToken(token));
-}
+const uploads = (files: ProjectFiles, line: string): boolean =>
+  uploadsToSentry(files, line) ||
+  uploaders.some(([plugin, token]) => plugin.test(settingsOf(files)) && hasValue(envFilesOf(files), token));
 
 function migratesWithNuxtHub(files: ProjectFiles): boolean {
   const settings = settingsOf(files);
@@ -64,7 +119,7 @@ const effects: Effect[] = [
   },
   {
     why: 'uploads source maps or reports with the token that is set up here',
-    builder: /^(?:\S+ (?:build|generate)|webpack|rollup|rspack)\b/,
+    builder: uploadingBuilder,
     applies: uploads,
   },
 ];

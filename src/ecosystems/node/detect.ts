@@ -1,15 +1,16 @@
 import { join, posix } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import { plural } from '../../platform/wording.ts';
-import type { Chosen } from '../choosing/chooser.ts';
+import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import type { Detect, DetectedCheck } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
 import { readIfThere } from '../scripts.ts';
 import type { Package } from '../workspace.ts';
+import { uploadTokensOf } from './build-effects.ts';
 import { node } from './index.ts';
 import { declaredVersions, type Manifest, readManifest } from './manifest.ts';
 import { nxTarget } from './nx-targets.ts';
-import { order } from './order.ts';
+import { ignoredImportOfTests, order } from './order.ts';
 import { type PackageCommands, packageCommandsFor } from './package-commands.ts';
 import { findPackages } from './packages.ts';
 import { oneOf, otherLinters } from './programs.ts';
@@ -48,6 +49,13 @@ function furtherLinters({ scripts = {} }: Manifest, commandFor: PackageCommands)
     .map(([name]) => ({ name, run: commandFor.script(name), unless: 'tool' }));
 }
 
+/** Whether a step of the project was left out, and nothing but its test runner and its analysers has stayed. */
+const lacksPreparation = (files: ProjectFiles, own: Chosen[], { leftOut }: Chooser): boolean =>
+  own.some(({ role }) => role === 'test') &&
+  own.every(({ role, commands }) => role !== 'test' || commands.length === 1) &&
+  !own.some(({ role }) => role === 'build' || role === 'generate') &&
+  leftOut.some(({ offer, omitted }) => offer.folder === files.folder && omitted.some(({ isPart }) => !isPart));
+
 export const detect: Detect = async (files) => {
   if (!files.find('package.json')) return undefined;
   const manifest = readManifest(files.root);
@@ -65,18 +73,15 @@ export const detect: Detect = async (files) => {
   const isInstalledApart = (folder: string): boolean =>
     Boolean(files.below(folder).find('node_modules', ...(node.lockfiles ?? [])));
   const where = files.folder === '.' ? '' : ` in ${files.folder}`;
+  const notes =
+    hasPrettierHook(files) && !('prettier' in declaredVersions(manifest))
+      ? [`Prettier is left out${where}: only pre-commit has it. Add it to devDependencies for a format check.`]
+      : [];
   return {
     label: `${commandFor.manager}${packages.length > 0 ? ` workspace with ${plural(packages.length, 'package')}` : ''}`,
     checks,
     formatter: (chosen) => formatterOf(files, manifest, commandFor, chosen),
-    notes: [
-      ...(uninstalled && (checks.length > 0 || files.folder === '.')
-        ? [`The dependencies are not installed: run \`${commandFor.manager} install\`${where}.`]
-        : []),
-      ...(hasPrettierHook(files) && !('prettier' in declaredVersions(manifest))
-        ? [`Prettier is left out${where}: only pre-commit has it. Add it to devDependencies for a format check.`]
-        : []),
-    ],
+    notes,
     setup: workflowSetup(files, manifest, commandFor),
     covers: (folder) =>
       packages.some(({ dir }) => `${folder}/`.startsWith(`${dir}/`)) ||
@@ -89,8 +94,22 @@ export const detect: Detect = async (files) => {
       const isKept = (check: Chosen): boolean => !needless.includes(check);
       chooser.checks = chooser.checks.filter(isKept);
       order(files, packages, own.filter(isKept), chooser);
+      const isUsed =
+        own.length > 0 ||
+        formatterOf(files, manifest, commandFor, own) ||
+        chooser.checks.some(({ tools }) =>
+          tools.some((tool) => tool.ecosystem === 'node' && tool.folder === files.folder),
+        );
+      if (uninstalled && isUsed)
+        notes.unshift(`The dependencies are not installed: run \`${commandFor.manager} install\`${where}.`);
+      const unmade = lacksPreparation(files, own, chooser) && ignoredImportOfTests(files);
+      if (unmade)
+        notes.push(
+          `The tests${where} import ${unmade}, which git ignores and no check makes. They use it as you last built it.`,
+        );
     },
-    finish: (text, folder) => commandFor.finish(text, readManifest(join(files.root, posix.normalize(folder)))),
+    finish: (text, folder, commands) =>
+      commandFor.finish(text, readManifest(join(files.root, posix.normalize(folder))), uploadTokensOf(commands, files)),
   };
 };
 

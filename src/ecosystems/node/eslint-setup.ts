@@ -18,9 +18,13 @@ function hasSettings(files: ProjectFiles, names: RegExp, inManifest: RegExp): bo
   );
 }
 
-/** The `lint` commands of Next.js and Expo are fronts for ESLint. */
+/** The `lint` commands of Next.js, Expo and Angular are fronts for ESLint. */
 export const lintsThroughFramework: HazardInSettings = ({ words: [program = '', subcommand] }, files) => {
-  if (subcommand !== 'lint' || !/^(?:next|expo)$/.test(program)) return undefined;
+  if (subcommand !== 'lint' || !/^(?:next|expo|ng)$/.test(program)) return undefined;
+  if (program === 'ng')
+    return files.find('angular.json') && !/"lint"\s*:/.test(files.read('angular.json'))
+      ? { why: 'has no lint target in angular.json' }
+      : undefined;
   const major = Number(/^[~^]?(\d+)/.exec(declaredVersions(readManifest(files.root)).next ?? '')?.[1]);
   if (program === 'next' && major >= 16) return { why: 'no longer exists since Next.js 16' };
   // Before version 15, Next.js does not see eslint.config.js.

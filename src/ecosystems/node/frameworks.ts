@@ -16,6 +16,8 @@ export interface Framework {
   isLoadedByAll?: boolean;
   /** Its builds leave the generated files alone. */
   isApartFromBuild?: boolean;
+  /** What its plug-in writes during the bundler's build, and the type checker reads. */
+  madeByBuild?: string;
   appliesTo?(files: ProjectFiles): boolean;
 }
 
@@ -72,6 +74,10 @@ const frameworks: Framework[] = [
   },
   { dependency: 'contentlayer', generate: 'contentlayer build' },
   { dependency: 'contentlayer2', generate: 'contentlayer2 build' },
+  { dependency: '@laravel/vite-plugin-wayfinder', madeByBuild: 'resources/js/routes/index.ts', isLoadedByAll: true },
+  { dependency: '@tanstack/router-plugin', madeByBuild: 'src/routeTree.gen.ts' },
+  { dependency: '@tanstack/react-start', madeByBuild: 'src/routeTree.gen.ts' },
+  { dependency: 'unplugin-auto-import', madeByBuild: 'auto-imports.d.ts' },
   { dependency: 'svelte', types: { run: 'svelte-check', needs: 'svelte-check' } },
   { dependency: 'vue', types: { run: 'vue-tsc --noEmit', needs: 'vue-tsc' } },
 ];

@@ -194,11 +194,19 @@ const plainCalls = (lines: string[]): string[][] =>
 /** What follows the package manager and a package's scope in a step of CI, as in `run: pnpm hardhat compile`. */
 const launchedInCi = /(?<=\b(?:npx|bunx|pnpm|yarn)(?: exec)? (?:@[\w-]+\/)?)\w[\w ./=-]*$/gm;
 
+/** CI's way to start a generator goes first: its step becomes a check anyway, and two would write the same files at once. */
+function scriptsCalledInCi(files: ProjectFiles): string[] {
+  const calls = [...files.automation().matchAll(/\b(?:npm|pnpm|yarn|bun)(?: run)? ([\w:.-]+)(?:["']| *$)/gm)];
+  return Object.entries(readManifest(files.root)?.scripts ?? {}).flatMap(([name, text]) =>
+    calls.some(([, called]) => called === name) && commandsIn(String(text)).length === 1 ? String(text) : [],
+  );
+}
+
 /** The commands that make code which a fresh clone of this package lacks: those in its scripts, in CI, or the usual ones. */
 export function neededGenerators(files: ProjectFiles): string[] {
   const manifest = readManifest(files.root);
   const scripts = Object.values(manifest?.scripts ?? {}).map(String);
-  const inScripts = plainCalls(scripts);
+  const inScripts = plainCalls([...scriptsCalledInCi(files), ...scripts]);
   // A pattern that the script leaves to the shell stays unquoted.
   const spelled = (word: string): string =>
     word.includes('*') && scripts.some((script) => script.split(' ').includes(word)) ? word : quoted(word);

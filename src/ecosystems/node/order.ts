@@ -1,4 +1,5 @@
 /** Says which checks wait for which: only those that need another's output, or that write to the folder which it reads. */
+import { posix } from 'node:path';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Package } from '../workspace.ts';
@@ -28,9 +29,25 @@ function isUsedThroughBuild(files: ProjectFiles): boolean {
   return [...entries].some(([, folder = '']) => !files.paths().some((path) => path.startsWith(folder)));
 }
 
+const someTests = (files: ProjectFiles): string[] =>
+  files
+    .paths()
+    .filter((path) => /(?:^|[./])(?:tests?|spec|__tests__)[./].*[jt]sx?$/.test(path))
+    .slice(0, 200);
+
+/** A file that the tests import although git ignores it. TypeScript's `./a.js` may stand for `./a.ts`. */
+export function ignoredImportOfTests(files: ProjectFiles): string | undefined {
+  const imported = someTests(files).flatMap((test) =>
+    [...files.read(test).matchAll(/^(?:import|\}|const) .*\b(?:from |require\()['"](\.\.?\/[^'"]+)/gm)].map(
+      ([, path = '']) => posix.join(posix.dirname(test), path),
+    ),
+  );
+  const lacksSource = (path: string): boolean => !files.find(path.replace(/(?:\.js)?$/, '.ts'));
+  return files.ignored([...new Set(imported)])?.find(lacksSource);
+}
+
 function testsImportBuild(files: ProjectFiles): boolean {
-  const tests = files.paths().filter((path) => /(?:^|[./])(?:tests?|spec|__tests__)[./].*[jt]sx?$/.test(path));
-  const text = files.read(...tests.slice(0, 200));
+  const text = files.read(...someTests(files));
   const folders = new Set([...text.matchAll(/['"`](?:\.\.?\/)+(dist|build|lib|out)\b/g)].map(([, name]) => `${name}/`));
   const name = readManifest(files.root)?.name;
   const importsItself =
@@ -52,7 +69,7 @@ const starts = ({ commands }: Chosen, ...lines: string[]): boolean =>
   commands.some(({ words }) => lines.some((line) => headOf(line.split(' ')) === headOf(words)));
 
 function generateFirst(framework: Partial<Framework>, files: ProjectFiles, checks: Chosen[], chooser: Chooser): void {
-  const { generate, types, isLoadedByAll } = framework;
+  const { generate, types, isLoadedByAll, madeByBuild } = framework;
   const { folder } = files;
   const here = checks.filter(({ commands }) => commands.some((command) => command.folder === folder));
   const typeChecks = withRole(here, 'types');
@@ -65,6 +82,11 @@ function generateFirst(framework: Partial<Framework>, files: ProjectFiles, check
       own.length > 0 ? own : chooser.take({ text: generate, folder, role: 'generate', name: 'generate' }),
     );
   }
+  if (madeByBuild && files.ignored([madeByBuild])?.length)
+    runAfter(
+      users.filter(({ role }) => role !== 'build'),
+      withRole(here, 'build').filter(({ tools }) => tools.some(({ readsSources }) => readsSources)),
+    );
   // Older Next.js has no generator. Its linter and its build write next-env.d.ts, without which tsc knows no assets.
   if (framework.dependency === 'next' && !generate && !files.paths().includes('next-env.d.ts')) {
     const linters = here.filter((check) => runs(check, /^next lint/));
@@ -110,8 +132,10 @@ export function order(files: ProjectFiles, packages: Package[], checks: Chosen[]
 
   for (const each of [files, ...packages.map(({ dir }) => files.below(dir))])
     for (const framework of [
-      ...frameworksIn(each),
+      ...frameworksIn(each).filter(({ madeByBuild }) => !madeByBuild),
       ...neededGenerators(each).map((generate) => ({ generate, isLoadedByAll: true })),
+      // Last, since a generator of its own puts the build after the other checks.
+      ...frameworksIn(each).filter(({ madeByBuild }) => madeByBuild),
     ])
       generateFirst(framework, each, checks, chooser);
   for (const build of withRole(builds, 'build')) build.heavy = !checks.some(({ after }) => after.includes(build));

@@ -24,6 +24,15 @@ const usualFolders: Record<string, string[]> = {
   terrazzo: ['tokens'],
   ladle: ['build'],
   ice: ['build'],
+  plasmo: ['build'],
+  remotion: ['build'],
+  remix: ['build', 'public/build'],
+  'react-router': ['build'],
+  'electron-vite': ['out'],
+  'build-storybook': ['storybook-static'],
+  storybook: ['storybook-static'],
+  expo: ['dist', 'web-build'],
+  wxt: ['.output'],
   next: [],
   nuxt: [],
   nuxi: [],
@@ -56,7 +65,7 @@ function emptiesFolder(bundler: string, folder: string, settings: string): boole
   if (/\b(?:emptyOutDir|clean): *false|--no-clean/.test(settings)) return false;
   if (/\b(?:emptyOutDir|clean): *true|--(?:emptyOutDir|clean)\b/.test(settings)) return true;
   const byDefault =
-    /^(?:vite|astro|tsdown|unbuild|rsbuild|react-scripts|craco|docusaurus|vue-cli-service|svelte-package)$/;
+    /^(?:vite|expo|astro|tsdown|unbuild|rsbuild|react-scripts|craco|docusaurus|vue-cli-service|svelte-package)$/;
   return byDefault.test(bundler) && !folder.startsWith('..');
 }
 
@@ -75,7 +84,7 @@ function bundled(command: Command, files: ProjectFiles): string[] {
   const pages = bundler === 'vite' && /\bpages: *["']([^"']+)/.exec(files.read('svelte.config.js'))?.[1];
   const outputs = [
     ...(pages ? [pages] : []),
-    ...valuesOfFlag(command.words, /^-d$/),
+    ...valuesOfFlag(command.words, /^(?:-d|--(?:bundle-output|sourcemap-output|assets-dest))$/),
     ...[...values].map(([, path, field = '']) => path ?? manifest[field]).filter((path) => typeof path === 'string'),
   ];
   if (oneOf(entryPointBuilders).test(bundler))

@@ -1,10 +1,11 @@
 import { parse } from 'jsonc-parser';
+import picomatch from 'picomatch/posix';
 import { chainOf, commandsIn } from '../../effects/commands.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { affectedMark } from '../scripts.ts';
 import { declaredVersions, type Manifest } from './manifest.ts';
 import { type PackageManager, packageManagerOf } from './package-manager.ts';
-import { scriptCall, unwrapOnce } from './script-calls.ts';
+import { type ScriptCall, scriptCall, unwrapOnce } from './script-calls.ts';
 
 /** How the project's package manager is asked to run things. */
 export interface PackageCommands {
@@ -18,8 +19,8 @@ export interface PackageCommands {
   inPackages(name: string): string;
   /** Runs a command line whose programs come from the project's dependencies. */
   program(command: string): string;
-  /** A check's command as it goes into the config. `manifest` is that of the folder in which it runs. */
-  finish(command: string, manifest: Manifest | undefined): string;
+  /** A check's command as it goes into the config. `manifest` is that of the folder in which it runs. The variables `emptied` get no value. */
+  finish(command: string, manifest: Manifest | undefined, emptied: string[]): string;
 }
 
 /** The arguments that make a command list all of its errors, so that two runs can be compared. */
@@ -36,6 +37,27 @@ function argumentsForFullOutput(script: string): string[] {
 function withNoBail(step: string): string {
   const recursive = /^pnpm (?:.* )?"?(?:-r|--recursive|--filter|-F)[ =]/.test(step) && !/-bail\b/.test(step);
   return recursive && commandsIn(step).length === 1 ? step.replace('pnpm', 'pnpm --no-bail') : step;
+}
+
+/**
+ * Outside the script that holds it, a pnpm filter that matches the script's own package would start that script too, and
+ * so run every package's twice at once.
+ */
+function withoutOwnPackage(step: string, { name = '', scripts = {} }: Manifest = {}): string {
+  const callOf = (text: string): ScriptCall | undefined =>
+    text.startsWith('pnpm ') ? scriptCall(commandsIn(text)[0]?.words ?? []) : undefined;
+  const { names: [script = ''] = [], filters = [] } = callOf(step) ?? {};
+  const callsPackages = chainOf(String(scripts[script] ?? '')).some((each) => callOf(each)?.filters);
+  const matches = filters.some((filter) => /^[^!]*\*/.test(filter) && picomatch.isMatch(name, filter, { bash: true }));
+  return callsPackages && matches ? step.replace(/^pnpm(?: --no-bail)?/, `$& "--filter=!${name}"`) : step;
+}
+
+/** A variable before a command holds only for that one, so several commands need `export`. */
+function withEmpty(variables: string[], step: string): string {
+  if (variables.length === 0) return step;
+  const assignments = variables.map((name) => `${name}=`).join(' ');
+  const isSimple = commandsIn(step).length === 1 && !/^[({]/.test(step);
+  return isSimple ? `${assignments} ${step}` : `export ${assignments} && ${step}`;
 }
 
 /** `nx-cloud record` only sends its command's output to Nx Cloud. */
@@ -101,9 +123,10 @@ export async function packageCommandsFor(files: ProjectFiles, manifest: Manifest
       // Also for Yarn 1, whose own command stops at the first package that fails or lacks the script.
       return `npm run ${name} --workspaces --if-present`;
     },
-    finish: (command, own) =>
+    finish: (command, own, emptied) =>
       chainOf(command)
-        .map((step) => finishStep(withoutRecording(step), own?.scripts ?? {}))
+        .map((step) => withoutOwnPackage(finishStep(withoutRecording(step), own?.scripts ?? {}), own))
+        .map((step) => withEmpty(emptied, step))
         .join(' && '),
   };
 }

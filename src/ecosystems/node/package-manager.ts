@@ -24,7 +24,9 @@ export async function packageManagerOf(root: string, automation = ''): Promise<P
   const possible = packageManagers.filter((name) => locked.length === 0 || locked.includes(name));
   // `npm install -g pnpm` does not install the project.
   const installs = automation.matchAll(/\b(\w+) (?:ci|i|install)(?: --(?!global)\S+)*["']? *$/gm);
-  // A later install is more likely that of a folder below.
-  const [first] = [...installs].flatMap(([, program]) => possible.filter((name) => name === program));
-  return first ?? (locked.length > 0 ? possible[0] : undefined) ?? 'npm';
+  const used = [...installs].flatMap(([, program]) => possible.filter((name) => name === program));
+  // Another one may install only for a release. A later install is more likely that of a folder below.
+  const runsChecks = (name: string): boolean =>
+    new RegExp(`\\b${name} (?:run )?(?:lint|test|type|check)`).test(automation);
+  return used.find(runsChecks) ?? used[0] ?? (locked.length > 0 ? possible[0] : undefined) ?? 'npm';
 }

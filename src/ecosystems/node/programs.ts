@@ -8,10 +8,15 @@ const withSubcommand = (subcommand: string, programs: string): string[] =>
 export const oneOf = (...lists: string[][]): RegExp => new RegExp(`^(?:${lists.flat().join('|')})(?= |$)`);
 
 /** They bundle an application from its sources, and need nothing from a compiler before them. */
-export const applicationBuilders = withSubcommand(
-  '(?:--\\S+ )*(?:build|generate)',
-  'vite next nux[ti] astro react-router remix electron-vite rsbuild',
-);
+export const applicationBuilders = [
+  ...withSubcommand(
+    '(?:--\\S+ )*(?:build|generate)',
+    'vite next nux[ti] astro react-router remix electron-vite rsbuild',
+  ),
+  'remix vite:build',
+  'expo export(?::web)?',
+  'react-native bundle',
+];
 
 /** They write the files that package.json names as its entry points. */
 export const entryPointBuilders = words('microbundle(?:-crl)? bunchee pkgroll jsii cm-buildhelper nanobundle packemon');
@@ -21,19 +26,21 @@ export const otherBuilders = [
   ...words(`
     rollup rolldown webpack(?:-cli)? rspack esbuild tsup(?:-node)? tsdown tshy zshy unbuild obuild mkdist bunup babel swc
     sucrase buble browserify svelte-package ng-packagr tspc ttsc lb-tsc ts-bridge duel eleventy asc build-adapter
-    tsc-multi ngc`),
+    tsc-multi ngc build-storybook tamagui-build`),
   ...withSubcommand(
     'build',
     `nuxt-module-build storybook rspress vuepress vitepress docusaurus gatsby gridsome father dumi umi waku vike vinxi qwik
     vite-ssg kcd-scripts wp-scripts react-scripts react-app-rewired craco vue-cli-service ng nest ember stencil preact razzle
     ncc bun vp rslib bob tsdx dts aegir expo-module n8n-node preconstruct parcel snowpack farm rescript wxt plasmo
-    nitro(?:pack)? slidev marko-run sku pkg style-dictionary tz terrazzo rspeedy histoire ladle modern ice`,
+    nitro(?:pack)? slidev marko-run sku pkg style-dictionary tz terrazzo rspeedy histoire ladle modern ice
+    vocs solid-start sapper wmr directus-extension strapi-plugin pkg-utils`,
   ),
   'nuxt-module-build(?=$| -)',
   'backstage-cli (?:package|repo) build',
   'quasar build(?!.* (?:-m|--mode)[= ](?!spa|pwa|ssr))',
   'hexo generate(?!.* (?:-d|--deploy))',
   'encore (?:production|prod)',
+  'remotion bundle',
   'elm make',
   'vp pack',
 ];

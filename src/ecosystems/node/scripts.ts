@@ -79,7 +79,8 @@ function followRunAll({ words, folder }: Command, source: ScriptSource): Script[
 const scriptShorthand = /^(?:npm|pnpm|yarn|bun|node):([^\s(]+)(?:\(!([^)]+)\))?(.*)$/;
 
 function followConcurrently({ words, folder }: Command, source: ScriptSource): Script[] {
-  const valued = /^(?:-[ncpmst]|--(?:names|prefix(?:-colors)?|max-processes|success))$/;
+  const valued =
+    /^(?:-[nclpmst]|--(?:names|name-separator|prefix(?:-colors|-length)?|max-processes|success|hide|kill-signal|timestamp-format|restart-\w+))$/;
   const commands = words.filter((word, at) => at > 0 && !word.startsWith('-') && !valued.test(words[at - 1] ?? ''));
   const home = nearestPackage(folder, source);
   const all = Object.keys(scriptsIn(home, source) ?? {});
