@@ -1,5 +1,6 @@
 /** The files of one language in a folder, which of them load which, and what their imports show of their needs. */
 import { posix } from 'node:path';
+import { operationsInFile } from '../harm.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { resolveFrom, type ScriptReader } from '../scripts.ts';
 import { withoutQuotedCode } from './quoted-code.ts';
@@ -24,30 +25,46 @@ const comment = /^[ \t]*(?:\/\/(?!go:)|#(?![[!])|\/?\*).*/gm;
 export const startsProcess = /\b(?:child_process|execa|tinyexec|subprocess|Open3)\b|\b(?:exec|Deno)\.Command/;
 const startsInterpreter = /\bexecPath\b|\bsys\.executable\b|["'`](?:node|tsx|bun|deno|python3?)[ "'`]/;
 
+const scriptsNamedIn = (code: string): string[] | null => code.match(/(?<![\w.-])[\w.-]+\.[cm]?js(?=["'])/g);
+
 function runningCode(text: string, path: string): string {
   const rest = withoutQuotedCode(text, path);
   // What a file hands to an interpreter does run.
-  return (startsProcess.test(rest) && startsInterpreter.test(rest) ? text : rest).replace(comment, '');
+  return (rest !== text && startsProcess.test(rest) && startsInterpreter.test(rest) ? text : rest).replace(comment, '');
 }
 
 export const supportsTests =
   /(?:^|[/._-])(?:tests?|specs?|testing|test-?(?:utils?|helpers?|support|db|env|kit|lib|infra|harness|setup|containers?)|(?:db|pg|sql)test|e2e|fixtures?|setup|conftest)(?:[/._-]|$)/i;
+
+/** A file's code, and the answers to all that has been asked about it. */
+interface Reading {
+  code: string;
+  answers: Map<unknown, unknown>;
+}
+
+/** Many commands run the same tests, and every test that loads a file asks the same of it. */
+const readings = new WeakMap<ScriptReader, Map<string, Map<string, Reading>>>();
 
 /** Paths are relative to the folder. */
 export class SourceFiles {
   readonly all: string[];
   readonly sources: string[];
   private readonly signs: SourceSigns;
-  private readonly read: (path: string) => string | undefined;
+  private readonly reader: ScriptReader;
   private readonly byName = new Map<string, string[]>();
-  private readonly codes = new Map<string, string>();
+  private readonly byFolder = new Map<string, string[]>();
+  private readonly folder: string;
+  private readonly readings: Map<string, Reading>;
   private readonly matches = new Map<RegExp, string[]>();
-  private readonly answers = new Map<RegExp, Map<string, boolean>>();
   private readonly imported = new Map<string, string[]>();
 
   constructor(signs: SourceSigns, folder: string, reader: ScriptReader, root: ProjectFiles) {
     this.signs = signs;
-    this.read = (path) => reader.read(resolveFrom(folder, path));
+    this.reader = reader;
+    this.folder = folder;
+    const inFolders = readings.get(reader) ?? new Map<string, Map<string, Reading>>();
+    this.readings = inFolders.get(folder) ?? new Map();
+    readings.set(reader, inFolders.set(folder, this.readings));
     this.all = root.below(folder).paths();
     const closed = this.all.flatMap((path) => (path.endsWith(`/${signs.boundary}`) ? `${posix.dirname(path)}/` : []));
     this.sources = this.all.filter((path) => signs.source.test(path) && !closed.some((each) => path.startsWith(each)));
@@ -59,19 +76,44 @@ export class SourceFiles {
 
   /** Without the lines that are comments, and without code that is only quoted. */
   code(path: string): string {
-    if (!this.codes.has(path)) this.codes.set(path, runningCode(this.read(path) ?? '', path));
-    return this.codes.get(path) as string;
+    return this.readingOf(path).code;
   }
 
-  /** Every test that loads a file asks the same of it. */
+  private readingOf(path: string): Reading {
+    if (!this.readings.has(path))
+      this.readings.set(path, {
+        code: runningCode(this.reader.read(resolveFrom(this.folder, path)) ?? '', path),
+        answers: new Map(),
+      });
+    return this.readings.get(path) as Reading;
+  }
+
+  /** The answer is kept, so the question must depend on nothing but the code. */
+  ask<Answer>(question: (code: string) => Answer, path: string): Answer {
+    const { code, answers } = this.readingOf(path);
+    if (!answers.has(question)) answers.set(question, question(code));
+    return answers.get(question) as Answer;
+  }
+
+  /** Whether a file starts a command that changes something which lasts, such as a database. */
+  changesLasting(path: string): boolean {
+    const { answers } = this.readingOf(path);
+    if (!answers.has(operationsInFile))
+      answers.set(
+        operationsInFile,
+        operationsInFile(path, this.folder, this.reader).some(({ disposable }) => !disposable),
+      );
+    return answers.get(operationsInFile) === true;
+  }
+
   has(sign: RegExp, path: string): boolean {
-    const known = this.answers.get(sign) ?? new Map<string, boolean>();
-    if (!known.has(path)) this.answers.set(sign, known.set(path, sign.test(this.code(path))));
-    return known.get(path) === true;
+    const { code, answers } = this.readingOf(path);
+    if (!answers.has(sign)) answers.set(sign, sign.test(code));
+    return answers.get(sign) === true;
   }
 
   matching(sign: RegExp): string[] {
-    const known = this.matches.get(sign) ?? this.sources.filter((path) => sign.test(this.code(path)));
+    const known = this.matches.get(sign) ?? this.sources.filter((path) => this.has(sign, path));
     this.matches.set(sign, known);
     return known;
   }
@@ -87,6 +129,16 @@ export class SourceFiles {
         name.startsWith('/') ? `/${this.moduleOf(each)}` === name : `/${this.moduleOf(each)}`.endsWith(`/${name}`),
       );
     return [...new Set(this.signs.imports?.(code, path))].flatMap(filesNamed);
+  }
+
+  inFolderOf(path: string): string[] {
+    const folder = posix.dirname(path);
+    if (!this.byFolder.has(folder))
+      this.byFolder.set(
+        folder,
+        this.sources.filter((each) => posix.dirname(each) === folder),
+      );
+    return this.byFolder.get(folder) as string[];
   }
 
   importsOf(path: string): string[] {
@@ -105,7 +157,7 @@ export class SourceFiles {
 
   /** Whether a file starts a JavaScript file of the project that loads a browser driver. */
   startsBrowserScript(path: string): boolean {
-    const names = this.has(startsProcess, path) ? this.code(path).match(/[\w.-]+\.[cm]?js(?=["'])/g) : undefined;
+    const names = this.has(startsProcess, path) ? this.ask(scriptsNamedIn, path) : undefined;
     const scripts = names ? this.all.filter((each) => names.includes(posix.basename(each))) : [];
     return scripts.some((each) => /(?:from |\()["'](?:puppeteer|playwright)(?:-core)?["']/.test(this.code(each)));
   }

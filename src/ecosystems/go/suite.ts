@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { matcherOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteSigns } from '../choosing/suites/signs.ts';
-import { inPackageOf, siblingsOf } from './test-files.ts';
+import { siblingsOf } from './test-files.ts';
 import { functionsOf, withoutFunctions } from './test-functions.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^(?:import|\\t) ?(?:[\\w.]+ )?"github\\.com/(?:${names})`, 'm');
@@ -11,8 +11,9 @@ const platformTag = /^(?:linux|darwin|windows|unix|\w+bsd|cgo|race|amd64|arm64|g
 /** Whether `-run` picks none of a file's tests. Helpers, `TestMain` and a suite's methods may run for a test elsewhere. */
 function isPassedOver(code: string, options: string): boolean {
   const wanted = / -run[= ]\^?(\w+)\$?(?:\s|$)/.exec(options)?.[1];
+  if (wanted === undefined) return false;
   const functions = code.match(/^func (?:\(|\w+)/gm) ?? [];
-  return wanted !== undefined && functions.every((each) => /^func Test(?!Main$)/.test(each) && !each.includes(wanted));
+  return functions.every((each) => /^func Test(?!Main$)/.test(each) && !each.includes(wanted));
 }
 
 /** The packages that `$(go list ./... | grep -v x)` drops. */
@@ -57,7 +58,7 @@ export const suite: SuiteSigns = {
     files.reachedFrom([
       test,
       ...siblingsOf(test, files),
-      ...inPackageOf(test, files).filter((path) => !path.endsWith('_test.go')),
+      ...files.inFolderOf(test).filter((path) => !path.endsWith('_test.go')),
     ]),
   browser: loading('chromedp/chromedp|go-rod/rod|playwright-community/|tebeka/selenium'),
   containers: loading('testcontainers/|ory/dockertest|orlangure/gnomock|dhui/dktest'),

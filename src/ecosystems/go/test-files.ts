@@ -12,21 +12,19 @@ const declaration =
   /^(?:func (?!(?:Test|Benchmark|Example)\w*\((?:\w+ \*testing\.\w)?\) \{)|type |var (?!_)|func \(\w+ \*?)(\w+)/gm;
 const testFunction = /(?<=^func )(?:Test|Example|Fuzz)\w*/gm;
 
+const declaredIn = (code: string): string[] => [...code.matchAll(declaration)].map(([, name = '']) => name);
+const wordsIn = (code: string): Set<string> => new Set(code.match(/\w+/g));
+
 /** The other test files of its package whose code a test file runs. */
 export function siblingsOf(test: string, files: SourceFiles): string[] {
   if (!test.endsWith('_test.go')) return [];
-  const code = files.code(test);
-  const words = new Set(code.match(/\w+/g));
+  const words = files.ask(wordsIn, test);
+  const isGinkgo = files.has(ginkgo, test);
   const isUsed = (other: string): boolean =>
-    runsForEveryTest.test(other) ||
-    (ginkgo.test(code) && ginkgo.test(other)) ||
-    [...other.matchAll(declaration)].some(([, name = '']) => words.has(name));
-  return inPackageOf(test, files).filter((path) => path.endsWith('_test.go') && isUsed(files.code(path)));
-}
-
-export function inPackageOf(path: string, files: SourceFiles): string[] {
-  const folder = posix.dirname(path);
-  return files.sources.filter((each) => posix.dirname(each) === folder);
+    files.has(runsForEveryTest, other) ||
+    (isGinkgo && files.has(ginkgo, other)) ||
+    files.ask(declaredIn, other).some((name) => words.has(name));
+  return files.inFolderOf(test).filter((path) => path.endsWith('_test.go') && isUsed(path));
 }
 
 const packagesOf = (paths: string[]): string[] => [...new Set(paths.map((path) => `${posix.dirname(path)}/.`))];

@@ -2,7 +2,7 @@
 import { calls, sendersIn } from './live-clients.ts';
 
 /** The calls with which the SDKs of AWS, Google and Azure take the account that is logged in. */
-const takesAccount =
+export const takesAccount =
   /\bLoadDefaultConfig\(|\bboto3\.(?:client|resource)\(|\bDefaultAzureCredential\(|\bgoogle\.auth\.default\(|\bFindDefaultCredentials\(|\bnew (?:S3|DynamoDB|SQS|SNS|STS)Client\([\s\S]*\.send\(/;
 const hasStandIn = /mock|moto|fake|stub|patch|localstack|minio|httptest|localhost|127\.0\.0\.1|StaticCredentials/i;
 

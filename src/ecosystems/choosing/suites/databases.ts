@@ -64,7 +64,7 @@ function isServerIdle(suite: Suite, { runs }: RunInCi, manifests: string): boole
   if (runs.length === 0) return false;
   if (runs.every(({ precedesMigration }) => precedesMigration)) return true;
   const hasOnlyCache = !suite.signs.database?.driver.test(manifests.replace(/redis/gi, '')) && /redis/i.test(manifests);
-  const naming = suite.tests.filter((test) => namesServer.test(suite.contextOf(test)));
+  const naming = suite.tests.filter((test) => suite.shows(namesServer, test));
   return hasOnlyCache && suite.tests.length >= fewIsOneIn * Math.max(naming.length, 1);
 }
 
@@ -80,7 +80,7 @@ function markedUsers(suite: Suite, given: string[]): string[] | undefined {
 /** Which of the tests that are given a server may get to it. */
 function usersOfServer(suite: Suite, ci: RunInCi, given: string[], manifests: string): string[] | 'all' {
   if (given.length === 0) return [];
-  const hints = (test: string): boolean => mentionsServer.test(suite.contextOf(test));
+  const hints = (test: string): boolean => suite.shows(mentionsServer, test);
   const isReal = (test: string): boolean => !replacesServer(suite, test);
   const marked = markedUsers(suite, given);
   if (marked) return marked;
@@ -99,9 +99,8 @@ const serverAddress = /\b(?:postgres(?:ql)?|mysql|mongodb|redis):\/\/(?:\S*@)?(?
 
 /** A job without the server proves nothing about a test that has its address and cannot skip, if another job starts one. */
 function insistsOnServer(suite: Suite, { runs }: RunInCi, test: string): boolean {
-  const context = suite.contextOf(test);
   const isStarted = runs.some(({ isSame, hasDatabase }) => isSame && hasDatabase);
-  return isStarted && serverAddress.test(context) && !/skip|mock/i.test(context);
+  return isStarted && suite.shows(serverAddress, test) && !/skip|mock/i.test(suite.contextOf(test));
 }
 
 /** The runner may find tests where `init` finds none. */

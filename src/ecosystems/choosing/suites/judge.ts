@@ -70,7 +70,7 @@ function unfitTests(
   const isNeeded = (secret: string): boolean => !(database.mayShare && database.isOwn && isForDatabase(secret));
   return suite.tests.flatMap((test) => {
     const inCi = evidence(test);
-    const sharesDatabase = !database.isOwn && !showsOwnDatabase(suite.files.code(test));
+    const sharesDatabase = !database.isOwn && !suite.files.ask(showsOwnDatabase, test);
     const secrets = inCi.secrets.filter(isNeeded);
     const around: Circumstances = { ci: inCi, secrets, sharesDatabase, mayGetDatabase, storeCalls };
     const why =

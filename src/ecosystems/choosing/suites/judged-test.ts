@@ -27,30 +27,43 @@ export class JudgedTest {
   /** The test, its set-up files and their helpers. */
   readonly support: string[];
   readonly program: string[];
-  /** The text of `support`. */
-  readonly context: string;
   /** It waits for no switch. */
   readonly isAsked: boolean;
   /** What one test mocks, a set-up file may still do for real. */
   readonly unmocked: string[];
   /** The files whose requests would go out. */
   readonly online: string[];
+  private text?: string;
 
   constructor(suite: Suite, path: string, around: Circumstances) {
     this.suite = suite;
     this.path = path;
     this.around = around;
     ({ support: this.support, program: this.program } = suite.filesOf(path));
-    this.context = suite.contextOf(path);
     this.isAsked = !suite.waits(path);
     const real = this.support.filter((file) => !this.mocks(file));
     this.unmocked = real.length < this.support.length ? real.filter((file) => file !== path) : real;
-    this.online = this.isAsked && !replacesNetwork.test(this.context) ? this.unmocked : [];
+    this.online = this.isAsked && !this.shows(replacesNetwork) ? this.unmocked : [];
+  }
+
+  /** The text of `support`. */
+  get context(): string {
+    this.text ??= this.suite.contextOf(this.path);
+    return this.text;
+  }
+
+  shows(sign: RegExp): boolean {
+    return this.suite.shows(sign, this.path);
+  }
+
+  /** Those of the files for which the answer is yes. */
+  where(question: (code: string) => boolean, files: string[]): string[] {
+    return files.filter((file) => this.suite.files.ask(question, file));
   }
 
   /** With the program, unless a module is mocked. */
   get loaded(): string[] {
-    return mocksModule.test(this.context) ? this.support : [...this.support, ...this.program];
+    return this.shows(mocksModule) ? this.support : [...this.support, ...this.program];
   }
 
   get isOnline(): boolean {

@@ -6,20 +6,28 @@ import { type JudgedTest, mocksModule } from './judged-test.ts';
 import { mockedBy } from './replaced-servers.ts';
 import type { Suite } from './suite.ts';
 
+const mocksByName = /\b(?:vi|jest)\.mock\(/;
+
 /** The file by which a test gets to a library, however far away it is. */
 export function userReachedBy(test: JudgedTest, library: RegExp | undefined): string | undefined {
-  const { suite, path, support, context } = test;
+  const { suite, path, support } = test;
   const users = library ? suite.files.matching(library) : [];
   if (!library || users.length === 0) return undefined;
   const own = test.firstWith(library, support);
   if (own) return own;
   const { replaced, withoutMocked } = mockedBy(suite, support);
   // What other kinds of mock replace cannot be read.
-  if (mocksModule.test(context) && !/\b(?:vi|jest)\.mock\(/.test(context)) return undefined;
-  const text = `${context}\n${suite.settings.text}`.replace(/^(?:import|export) type [^'"]*['"].*/gm, '');
-  const named = users.filter((user) => isNamedIn(suite, user, text));
+  if (test.shows(mocksModule) && !test.shows(mocksByName)) return undefined;
+  const helpers = users.filter((user) => supportsTests.test(user) && !looksLikeTest(user));
+  const named = helpers.filter((helper) =>
+    isNamedIn(
+      suite,
+      helper,
+      `${test.context}\n${suite.settings.text}`.replace(/^(?:import|export) type [^'"]*['"].*/gm, ''),
+    ),
+  );
   const beside = (suite.signs.reach?.(path, suite.files) ?? []).filter((file) => !suite.isOff(file));
-  const started = mocksModule.test(context) ? [] : test.program;
+  const started = test.shows(mocksModule) ? [] : test.program;
   return suite.files
     .reachedFrom([...support, ...started, ...beside, ...named], replaced)
     .find((file) => users.includes(file) && library.test(withoutMocked(test.code(file))));
@@ -27,7 +35,6 @@ export function userReachedBy(test: JudgedTest, library: RegExp | undefined): st
 
 /** Settings, lists of plug-ins and aliases load a helper by a string that ends in its folder and its name. */
 function isNamedIn(suite: Suite, helper: string, text: string): boolean {
-  if (!supportsTests.test(helper) || looksLikeTest(helper)) return false;
   const name = suite.files
     .moduleOf(helper)
     .split('/')

@@ -13,9 +13,10 @@ const sendsInSession = new RegExp(
 );
 const sendsMail = /\bSMTP(?:_SSL)?\(|\baiosmtplib\.send\(|\bsmtp\.SendMail\(|\.sendMail\(/;
 
-export const hasStandIn = (code: string): boolean =>
-  /mock|patch|fake|stub|localhost|127\.0\.0\.1|spyOn|\b(?:vi|jest)\.fn\b|\bresponses\.|cassette/i.test(code) ||
-  replacesNetwork.test(code);
+export const standIn = new RegExp(
+  String.raw`mock|patch|fake|stub|localhost|127\.0\.0\.1|spyOn|\b(?:vi|jest)\.fn\b|\bresponses\.|cassette|${replacesNetwork.source}`,
+  'i',
+);
 
 export const calls = (code: string, name: string): boolean =>
   code.includes(`${name}(`) && new RegExp(`\\b${name}\\(`).test(code);
@@ -35,16 +36,18 @@ export function sendersIn(code: string, sends: RegExp): string[] {
 const isTelling = (name: string): boolean => name.length >= 5;
 
 const addressConstant = new RegExp(`\\b([A-Z_]{3,})(?:: \\w+)? = ${address}`, 'g');
-const sendsAnything = new RegExp(`${sendsInSession.source}|${sendsMail.source}`, 'i');
+export const sendsAnything = new RegExp(`${sendsInSession.source}|${sendsMail.source}`, 'i');
+
+const mailersIn = (code: string): string[] => sendersIn(code, sendsMail);
+const clientsIn = (code: string): string[] => sendersIn(code, httpLibrary.test(code) ? sendsInSession : sendsRequest);
 
 /** Whether test code calls a function of a file that sends a request, to an address that either of them names. */
 export function callsLiveClient(files: SourceFiles, path: string, test: string): boolean {
   if (!files.has(sendsAnything, path)) return false;
   const client = files.code(path);
   // The mail server is in the person's settings.
-  if (sendersIn(client, sendsMail).some((name) => calls(test, name))) return true;
-  const senders = sendersIn(client, files.has(httpLibrary, path) ? sendsInSession : sendsRequest);
-  const called = senders.filter((name) => calls(test, name));
+  if (files.ask(mailersIn, path).some((name) => calls(test, name))) return true;
+  const called = files.ask(clientsIn, path).filter((name) => calls(test, name));
   const lendsAddress = (other: string): boolean =>
     [...files.code(other).matchAll(addressConstant)].some(([, name = '']) => client.includes(name));
   if (called.length === 0) return false;

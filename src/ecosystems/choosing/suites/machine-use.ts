@@ -22,6 +22,7 @@ export const usesCluster =
 export const createsCloudResources = /\bterraform\.(?:InitAnd)?Apply\w*\(|\bintegration\.ProgramTest\(/;
 
 const homeFolder = String.raw`(?:\bhomedir\(\)|\bPath\.home\(\)|\bexpanduser\(["']~|\bUserHomeDir\(\)|\bhome_dir\(\)|\bDir\.home\b)`;
+export const namesHomeFolder = new RegExp(homeFolder);
 /** A call that writes or removes the path which it is given first. */
 const changing = String.raw`\b(?:(?:writeFile|appendFile|rm|unlink|remove|emptyDir)(?:Sync)?|rimraf|rmtree|WriteFile|Remove(?:All)?|remove_(?:dir_all|file)|rm_rf)\(&?(?:[\w.]*[jJ]oin\()?(?:\w+\.)?`;
 /** The methods of Python's paths that do the same. */
@@ -31,7 +32,7 @@ const movesHome = /(?:["']|env\.)(?:HOME|USERPROFILE)\b|[mM]ock|monkeypatch|memf
 
 /** `context` is the text of the test with its set-up files, helpers and settings. */
 export function changesHomeFolder(code: string, context: string): boolean {
-  if (!new RegExp(homeFolder).test(code) || movesHome.test(context)) return false;
+  if (movesHome.test(context)) return false;
   const names = [...code.matchAll(new RegExp(`\\b(\\w+)(?:, \\w+)? :?= .*${homeFolder}`, 'g'))].map(
     ([, name]) => `\\b${name}\\b`,
   );

@@ -1,15 +1,15 @@
 /** What one test needs besides the code: a browser, containers, a database, a server or a real service. */
-import { operationsInFile } from '../../harm.ts';
-import { functionUsesCloud, usesCloudAccount } from './cloud-clients.ts';
+import { functionUsesCloud, takesAccount, usesCloudAccount } from './cloud-clients.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
 import { type Circumstances, JudgedTest, mocksCalls, mocksModule } from './judged-test.ts';
 import { userReachedBy } from './library-users.ts';
-import { callsLiveClient, hasStandIn } from './live-clients.ts';
+import { callsLiveClient, sendsAnything, standIn } from './live-clients.ts';
 import {
   changesHomeFolder,
   createsCloudResources,
   downloadsServer,
   installsPackages,
+  namesHomeFolder,
   opensPage,
   startsCluster,
   startsContainerTool,
@@ -20,12 +20,17 @@ import {
   isMarkedLive,
   looksForService,
   mayDoWithoutServer,
+  namesCredential,
+  namesLocalHost,
+  opensPort,
   projectOfTests,
   readsCredential,
   readsOneOf,
   replacesNetwork,
+  requestsLocalAddress,
+  requestsPublicAddress,
+  startsServer,
   usesLocalServer,
-  usesRunningApp,
   usesService,
 } from './outside-services.ts';
 import { usesSecret } from './secrets.ts';
@@ -47,7 +52,7 @@ function directFiles(test: JudgedTest): string[] {
 }
 
 const startsMigration = ({ suite, path }: JudgedTest, file: string): boolean =>
-  file !== path && operationsInFile(file, suite.command.folder, suite.reader).some(({ disposable }) => !disposable);
+  file !== path && suite.files.changesLasting(file);
 
 const drivesBrowser: Question = (test) =>
   userReachedBy(test, test.suite.signs.browser) ??
@@ -57,10 +62,10 @@ const drivesBrowser: Question = (test) =>
 const reaches = (test: JudgedTest, library: RegExp | undefined): string | undefined =>
   test.isAsked ? userReachedBy(test, library) : test.firstWith(library, test.running(test.support));
 
-const visitsPages: Question = (test) =>
-  /mock|fake|stub|\b(?:vi|jest)\.fn\b/i.test(test.context)
-    ? undefined
-    : test.firstWith(opensPage, test.running(test.support));
+const visitsPages: Question = (test) => {
+  const file = test.firstWith(opensPage, test.running(test.support));
+  return file && !/mock|fake|stub|\b(?:vi|jest)\.fn\b/i.test(test.context) ? file : undefined;
+};
 
 const fetchesServer: Question = (test) => reaches(test, downloadsServer);
 
@@ -68,7 +73,7 @@ const fetchesServer: Question = (test) => reaches(test, downloadsServer);
 const callsCloud: Question = (test) =>
   test.suite.signs.functionsOf
     ? undefined
-    : test.online.find((file) => usesCloudAccount(test.code(file), test.context));
+    : test.online.find((file) => test.suite.has(takesAccount, file) && usesCloudAccount(test.code(file), test.context));
 
 const startsContainers: Question = (test) =>
   reaches(test, test.suite.signs.containers) ?? test.firstWith(startsContainerTool, test.running(test.support));
@@ -83,7 +88,11 @@ const installs: Question = (test) => test.firstWith(installsPackages, test.runni
 const changesHome: Question = (test) =>
   test
     .running(test.unmocked)
-    .find((file) => changesHomeFolder(test.code(file), test.context + test.suite.settings.text));
+    .find(
+      (file) =>
+        test.suite.has(namesHomeFolder, file) &&
+        changesHomeFolder(test.code(file), test.context + test.suite.settings.text),
+    );
 
 const writesToDatabase: Question = (test) => {
   const files = test.around.sharesDatabase ? directFiles(test) : [];
@@ -108,7 +117,9 @@ const migrates: Question = (test) =>
   test.around.mayGetDatabase ? test.running(directFiles(test)).find((file) => startsMigration(test, file)) : undefined;
 
 const usesSharedStore: Question = (test) =>
-  replacesStore.test(test.context) ? undefined : test.firstWith(test.around.storeCalls, test.running(test.support));
+  !test.around.storeCalls || test.shows(replacesStore)
+    ? undefined
+    : test.firstWith(test.around.storeCalls, test.running(test.support));
 
 const hasLiveMark: Question = (test) => {
   const { command, settings } = test.suite;
@@ -116,29 +127,42 @@ const hasLiveMark: Question = (test) => {
   return test.isOnline && isMarkedLive(test.path, test.code(test.path), registered) ? test.path : undefined;
 };
 
+const mayUseService = (code: string): boolean => namesCredential(code) || requestsPublicAddress(code);
+
 const callsService: Question = (test) =>
-  test.online.find((file) => /test|spec|e2e/i.test(file) && usesService(test.code(file), test.context)) ??
-  test.realHelpers.find((file) => readsCredential(test.code(file), test.context));
+  test
+    .where(mayUseService, test.online)
+    .find((file) => /test|spec|e2e/i.test(file) && usesService(test.code(file), test.context)) ??
+  test.where(mayUseService, test.realHelpers).find((file) => readsCredential(test.code(file), test.context));
 
-const liveClientFor = ({ suite, program }: JudgedTest, code: string): string | undefined =>
-  hasStandIn(code) ? undefined : program.find((file) => callsLiveClient(suite.files, file, code));
+const clientsOf = ({ suite, program }: JudgedTest): string[] =>
+  program.filter((file) => suite.has(sendsAnything, file));
 
-const callsServiceThroughProgram: Question = (test) => (test.isOnline ? liveClientFor(test, test.context) : undefined);
+const callsServiceThroughProgram: Question = (test) =>
+  test.isOnline && !test.shows(standIn)
+    ? clientsOf(test).find((file) => callsLiveClient(test.suite.files, file, test.context))
+    : undefined;
 
 /** A mock in one test does nothing for the next. One that expects an error may never get as far as the request. */
 const callsServiceBesideMocks: Question = (test) => {
-  if (!test.isAsked || !hasStandIn(test.context) || /disable.socket|block.network/.test(test.suite.settings.text))
-    return undefined;
+  const { files, settings } = test.suite;
+  if (!test.isAsked || !test.shows(standIn) || /disable.socket|block.network/.test(settings.text)) return undefined;
+  const clients = clientsOf(test).filter((file) => callsLiveClient(files, file, test.code(test.path)));
+  if (clients.length === 0 && !files.ask(mayUseService, test.path)) return undefined;
   const real = test.suite
     .testsIn(test.path)
-    .filter(({ code, context }) => !hasStandIn(context) && !/raises|throw|rejects|skip/i.test(code))
+    .filter(({ code, context }) => !standIn.test(context) && !/raises|throw|rejects|skip/i.test(code))
     .map(({ code }) => code)
     .join('\n');
-  return real && (usesService(real, test.context) || liveClientFor(test, real)) ? test.path : undefined;
+  return usesService(real, test.context) || clients.some((file) => callsLiveClient(files, file, real))
+    ? test.path
+    : undefined;
 };
 
 const callsRunningApp: Question = (test) =>
-  test.online.find((file) => usesRunningApp(test.code(file), test.context + test.suite.settings.text));
+  test
+    .where(requestsLocalAddress, test.online)
+    .find(() => !test.shows(startsServer) && !startsServer.test(test.suite.settings.text));
 
 const testsNeighbouringApp: Question = ({ suite, path, support, isOnline }) => {
   if (!isOnline || !projectOfTests.test(suite.command.folder)) return undefined;
@@ -148,6 +172,7 @@ const testsNeighbouringApp: Question = ({ suite, path, support, isOnline }) => {
 
 /** CI would not hand over a secret that only goes to a mock, so one that the test reads outweighs its mocks. */
 const readsSecret: Question = (test) => {
+  if (!test.around.secrets.some((name) => test.code(test.path).includes(name))) return undefined;
   const shared = test.suite.signs.functionsOf?.(test.code(test.path)).rest ?? test.code(test.path);
   return test.isAsked && readsOneOf(test.around.secrets, shared, test.context) ? test.path : undefined;
 };
@@ -206,10 +231,17 @@ export function hazardOf(suite: Suite, path: string, around: Circumstances): str
 
 /** The functions of an otherwise fit test file that reach a service. A mock in another function does not speak for them. */
 export function liveFunctionsOf(suite: Suite, path: string, secrets: string[]): string[] {
+  const mayUseCloud = suite.shows(takesAccount, path);
+  if (
+    !mayUseCloud &&
+    !secrets.some((name) => suite.files.code(path).includes(name)) &&
+    !suite.files.ask(mayUseService, path)
+  )
+    return [];
   const context = suite.contextOf(path);
   const isLive = (code: string): boolean =>
     readsOneOf(secrets, code, context) ||
-    functionUsesCloud(code, context) ||
+    (mayUseCloud && functionUsesCloud(code, context)) ||
     (usesService(code, context) && !replacesNetwork.test(code) && !/mock|fake|stub|server/i.test(code));
   const tests = suite.waits(path) ? [] : (suite.signs.functionsOf?.(suite.files.code(path)).tests ?? []);
   return tests.filter(({ code }) => isLive(code)).map(({ name }) => name);
@@ -218,14 +250,20 @@ export function liveFunctionsOf(suite: Suite, path: string, secrets: string[]): 
 /** A test that CI also runs without the server may pass there by skipping, and still use one wherever it answers. */
 export function localServerOf(suite: Suite, test: string, own: Evidence, mayGetServer: boolean): string | undefined {
   const { support } = suite.filesOf(test);
+  const { startsApplication } = suite.signs;
+  if (suite.waits(test) || ![namesLocalHost, startsApplication].some((sign) => sign && suite.shows(sign, test)))
+    return undefined;
   const context = suite.contextOf(test);
-  if (suite.waits(test)) return undefined;
   const ci = { ...own, hasServer: mayGetServer && (!passesAlone(own) || mayDoWithoutServer(context)) };
-  const isReal = ![replacesNetwork, mocksModule, mocksCalls].some((sign) => sign.test(context));
+  const isReal = ![replacesNetwork, mocksModule, mocksCalls].some((sign) => suite.shows(sign, test));
   const uses = (code: string): boolean =>
     (ci.hasServer && looksForService(code)) ||
-    (isReal && (usesLocalServer(code, context, ci) || (mayGetServer && !!suite.signs.startsApplication?.test(code))));
-  const file = support.find((path) => uses(suite.files.code(path)));
+    (isReal &&
+      ((!suite.shows(opensPort, test) && usesLocalServer(code, ci)) ||
+        (mayGetServer && !!startsApplication?.test(code))));
+  const file = support.find(
+    (path) => (startsApplication || suite.has(namesLocalHost, path)) && uses(suite.files.code(path)),
+  );
   return file && `use a server that they do not start (${file})`;
 }
 

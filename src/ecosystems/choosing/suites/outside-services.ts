@@ -22,32 +22,35 @@ export const replacesNetwork =
 export const address = String.raw`["'\x60](?:https|wss):\/\/(?![^/"'\x60]*(?:example|localhost|\.(?:test|local|invalid)\b))[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}`;
 export const request = String.raw`(?:(?<![.\w])(?:fetch|got|axios(?:\.\w+)?)|\burl(?:open|retrieve)|\b(?:requests|httpx|http)\.(?:[gG]et|[pP]ost|put|delete|head|stream)|new WebSocket)\(\s*(?:f|\x60\$\{|f["']\{)?`;
 
+const anyRequest = new RegExp(request);
+
 const localAddress = String.raw`["'\x60]https?:\/\/(?:localhost|127\.0\.0\.1):[1-9]\d+`;
 
 /** A request to an address that is written in the call, or in a constant. */
 function requests(target: string, code: string): boolean {
+  if (!anyRequest.test(code)) return false;
   const constants = [...code.matchAll(new RegExp(`\\b(\\w+) :?= (?:.*(?:env|ENV).*)?${target}`, 'g'))];
   return new RegExp(`${request}(?:${[target, ...constants.map(([, name]) => `${name}\\b`)].join('|')})`).test(code);
 }
 
-const startsServer = /listen|serve|uvicorn|subprocess|child_process|execa|TestClient|[AW]SGITransport|globalSetup/i;
+export const startsServer =
+  /listen|serve|uvicorn|subprocess|child_process|execa|TestClient|[AW]SGITransport|globalSetup/i;
 const httpClient = /\b(?:httpx|requests|aiohttp|axios|supertest|net\/http|fetch\()/;
 
-/** `context` is the text of the test with its set-up files, helpers and settings. */
-export const usesRunningApp = (code: string, context: string): boolean =>
-  requests(localAddress, code) && !startsServer.test(context);
+export const requestsLocalAddress = (code: string): boolean => requests(localAddress, code);
 
+export const namesLocalHost = /localhost|127\.0\.0\.1/;
 const localPort = /\b(?:localhost|127\.0\.0\.1)(?::|["'], *(?:port *[=:] *)?["']?)([1-9]\d{2,4})\b/g;
-const opensPort =
+export const opensPort =
   /\.(?:listen|bind)\(|\bListen\w*\(|createServer|ServerSocket|TcpListener|HTTPServer|TCPServer|start_server|httptest\.|MockWebServer|WireMock|[sS]erver\w*\.[sS]tart\(/;
 /** The usual ports of database, search and queue servers. */
 const servicePort = /^(?:1433|2379|3306|4222|5432|5672|5984|6379|7687|8123|9042|9092|9200|11211|27017)$/;
 const connects = /\b(?:connect|dial|ping|drop_?(?:database|table|collection)|flush_?(?:all|db))\w*\(/i;
 
 /** Whether code names a port of this machine on which something else has to answer. */
-export function usesLocalServer(code: string, context: string, ci: Evidence): boolean {
+export function usesLocalServer(code: string, ci: Evidence): boolean {
   const ports = [...code.matchAll(localPort)].map(([, port = '']) => port);
-  if (ports.length === 0 || opensPort.test(context)) return false;
+  if (ports.length === 0) return false;
   if (ci.hasServer && !ci.hasDatabase && ports.some((port) => !servicePort.test(port))) return true;
   return (ci.hasServer || ci.run !== 'yes') && ports.some((port) => servicePort.test(port)) && connects.test(code);
 }
@@ -85,8 +88,12 @@ export const readsCredential = (code: string, context: string): boolean =>
 export const readsOneOf = (names: string[], code: string, context: string): boolean =>
   names.length > 0 && readsFromOutside(code, context, (name) => names.includes(name));
 
+export const namesCredential = (code: string): boolean => readsCredential(code, '');
+
+export const requestsPublicAddress = (code: string): boolean => requests(address, code) || reachesPublicHost(code);
+
 export const usesService = (code: string, context: string): boolean =>
-  readsCredential(code, context) || requests(address, code) || reachesPublicHost(code);
+  readsCredential(code, context) || requestsPublicAddress(code);
 
 /** A marker that `settings` register is deselected, which keeps the file's other tests. */
 export const isMarkedLive = (path: string, code: string, settings: string): boolean =>
@@ -97,13 +104,13 @@ export const isMarkedLive = (path: string, code: string, settings: string): bool
 /** A variable that has to say no for the test to skip. */
 const optOut = (name: string): RegExp => new RegExp(`${name}\\W* ===? ["'](?:0|false|no|off)["']`);
 
-/** Whether a test skips unless a variable asks for it, and `options` do not set that. A key or an address is no such request. */
-export function waitsForRequest(code: string, options: string): boolean {
-  const switches = (code.match(/(?<=env\.|["'])[A-Z][A-Z\d]*(?:_[A-Z\d]+)*\b/g) ?? []).filter(
+/** The variables without which a test skips. A key or an address is no such request. */
+export function switchesIn(code: string): string[] {
+  if (!/skip|runIf/i.test(code)) return [];
+  return (code.match(/(?<=env\.|["'])[A-Z][A-Z\d]*(?:_[A-Z\d]+)*\b/g) ?? []).filter(
     (name) =>
       /(?:^RUN_\w+|(?:^|_)(?:INTEGRATION|E2E|LIVE)(?:_TESTS?)?)$/.test(name) &&
       !/SKIP|DISABLE|(?:^|_)NO_/.test(name) &&
       !optOut(name).test(code),
   );
-  return /skip|runIf/i.test(code) && switches.length > 0 && !switches.some((name) => options.includes(name));
 }

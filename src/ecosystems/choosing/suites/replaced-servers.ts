@@ -8,6 +8,8 @@ const moduleMock = /\b(?:vi|jest)\.mock\(\s*["']([^"']+)["']/g;
 const listsProviders = (code: string): boolean =>
   /\bcreateTestingModule\(/.test(code) && /\buseValue\b/.test(code) && !/\bimports:|\buseFactory\b/.test(code);
 
+const mockedNames = (code: string): string[] => [...code.matchAll(moduleMock)].map(([, name = '']) => name);
+
 interface Mocked {
   names: string[];
   /** The project's own files among them. */
@@ -17,7 +19,7 @@ interface Mocked {
 
 /** The modules that these files replace. */
 export function mockedBy({ files }: Suite, support: string[]): Mocked {
-  const mocksIn = (path: string): string[] => [...files.code(path).matchAll(moduleMock)].map(([, name = '']) => name);
+  const mocksIn = (path: string): string[] => files.ask(mockedNames, path);
   const names = support.flatMap(mocksIn);
   const replaced = support.flatMap((path) => mocksIn(path).flatMap((name) => files.resolve(`import '${name}'`, path)));
   return {

@@ -4,7 +4,7 @@ import picomatch from 'picomatch/posix';
 import { type Command, type ScriptReader, valuesOfFlag } from '../../scripts.ts';
 import { isSideFolder } from '../project-folders.ts';
 import { type SourceFiles, startsProcess, supportsTests } from '../source-files.ts';
-import { waitsForRequest } from './outside-services.ts';
+import { switchesIn } from './outside-services.ts';
 import type { SuiteSettings, SuiteSigns, TestInContext } from './signs.ts';
 
 interface TestFiles {
@@ -21,7 +21,8 @@ const isRoute = /\/(?:route|page|\+server|\+page\.server)\.[jt]sx?$/;
 function matcher(pattern: string): (path: string) => boolean {
   const plain = pattern.replace(/^(?:<rootDir>|\.)(?:\/|$)|\/?\.\.\.$|\/$|\\/g, '').replace(/^\//, '');
   if (!/[*{(]/.test(plain)) return (path) => plain === '' || `/${path}`.includes(`/${plain}`);
-  return picomatch([plain, `${plain}/**`], { dot: true });
+  const matches = picomatch([plain, `${plain}/**`], { dot: true });
+  return (path) => matches(path);
 }
 
 export class Suite {
@@ -39,6 +40,7 @@ export class Suite {
   /** The files of the program that need a browser. */
   private drivers?: string[];
   private readonly siblings = new Map<string, string[]>();
+  private readonly off = new Map<string, boolean>();
   private readonly loaded = new Map<string, TestFiles>();
 
   constructor(signs: SuiteSigns, command: Command, reader: ScriptReader, files: SourceFiles) {
@@ -65,7 +67,10 @@ export class Suite {
 
   /** Whether a file waits for a switch which the command does not set. */
   waits(path: string): boolean {
-    return waitsForRequest(this.files.code(path), JSON.stringify([this.command, this.settings.text]));
+    const switches = this.files.ask(switchesIn, path);
+    return (
+      switches.length > 0 && !switches.some((name) => JSON.stringify([this.command, this.settings.text]).includes(name))
+    );
   }
 
   has(pattern: RegExp, path: string): boolean {
@@ -82,6 +87,11 @@ export class Suite {
     return this.filesOf(test)
       .support.map((path) => this.files.code(path))
       .join('\n');
+  }
+
+  /** Whether a test, its set-up files or its helpers show a sign. */
+  shows(sign: RegExp, test: string): boolean {
+    return this.filesOf(test).support.some((path) => this.has(sign, path));
   }
 
   /** The single tests of a file, where they can be told apart. */
@@ -106,7 +116,7 @@ export class Suite {
         !/^-|^$/.test(word) &&
         !(at === 0 && /^(?:run|test)$/.test(word)) &&
         ![...unwanted, ...values].includes(word) &&
-        all.some((path) => matcher(word)(path) && !settings.excludes?.(path)),
+        all.filter(matcher(word)).some((path) => !settings.excludes?.(path)),
     );
     const wanted = (named.length > 0 ? named : (settings.included ?? [])).map(matcher);
     const ignored = (settings.ignored ?? []).filter(Boolean).map(matcher);
@@ -120,7 +130,11 @@ export class Suite {
   }
 
   isOff(path: string): boolean {
-    return this.signs.isOff?.(this.files.code(path), `${this.command.words.join(' ')}\n${this.settings.text}`) === true;
+    const isOff =
+      this.off.get(path) ??
+      this.signs.isOff?.(this.files.code(path), `${this.command.words.join(' ')}\n${this.settings.text}`) === true;
+    this.off.set(path, isOff);
+    return isOff;
   }
 
   private setupOf(test: string): string[] {
@@ -155,10 +169,11 @@ export class Suite {
     const program = new Set<string>();
     for (const path of support)
       for (const other of [...this.siblingsOf(path), ...this.files.importsOf(path)])
-        (supportsTests.test(other) && !isRoute.test(other) ? support : program).add(other);
-    const deeper = [...program].flatMap((path) => this.files.importsOf(path));
+        if (!support.has(other) && !program.has(other))
+          (supportsTests.test(other) && !isRoute.test(other) ? support : program).add(other);
+    for (const path of [...program]) for (const other of this.files.importsOf(path)) program.add(other);
     // A test that starts a process may start the program itself.
     const started = [...support].some((path) => this.has(startsProcess, path)) ? this.browserDrivers() : [];
-    return { support: [...support], program: [...new Set([...program, ...deeper, ...started])] };
+    return { support: [...support], program: [...new Set([...program, ...started])] };
   }
 }
