@@ -2,6 +2,7 @@
 /* eslint-disable */ /* eslint unicorn/no-abusive-eslint-disable: 0, capitalized-comments: 0, no-var: 2 */
 /* eslint eslint-comments/no-unlimited-disable: 0, eslint-comments/disable-enable-pair: 0 */
 /* eslint @eslint-community/eslint-comments/no-unlimited-disable: 0, @eslint-community/eslint-comments/disable-enable-pair: 0 */
+// cspell:disable
 // deno-lint-ignore-file
 // deno-fmt-ignore-file
 // @ts-nocheck

@@ -159,6 +159,22 @@ describe('tools', () => {
     expect(checks.map(({ cwd, run }) => `${cwd} ${run}`)).toEqual(['a npm test', 'b npm test']);
   });
 
+  it.each([
+    [{ noEmit: true, tsBuildInfoFile: './node_modules/.tmp/app' }, ['tsc -b']],
+    [{ composite: true }, []],
+  ])(
+    'takes no type check that reads no file, with %j in the project that it refers to',
+    async (compilerOptions, expected) => {
+      const files = {
+        'tsconfig.json': { files: [], references: [{ path: './tsconfig.app.json' }] },
+        'tsconfig.app.json': { compilerOptions },
+      };
+      const found = await runsOf(withScripts({ typecheck: 'tsc --noEmit' }, files, declaring('typescript')));
+      expect(found.runs).toEqual(expected);
+      if (expected.length === 0) expect(found.notes).toContain('checks no file');
+    },
+  );
+
   it('advises no install where nothing needs the dependencies', async () => {
     expect((await runsOf(withScripts({}, {}, declaring('left-pad')))).notes).toBe('');
   });

@@ -31,3 +31,17 @@ test.skipIf(process.platform === 'win32').each([
   expect(project.run(['init', '--yes', '--host', 'cursor']).stdout).toMatch(told);
   expect(project.read('eslint.config.js')).toBe(after);
 });
+
+test.skipIf(process.platform === 'win32')('Knip is told to ignore the launcher, and CSpell the config', () => {
+  const project = scratch({
+    files: {
+      'package.json': { scripts: { lint: 'cspell .' }, devDependencies: { knip: '5' } },
+      'knip.json': { ignore: ['old/**'] },
+      'node_modules/.bin/knip': '#!/bin/sh\ngrep -q .turngate/ knip.json\n',
+    },
+  });
+  chmodSync(project.path('node_modules/.bin/knip'), 0o755);
+  project.run(['init', '--yes', '--host', 'cursor']);
+  expect(JSON.parse(project.read('knip.json')).ignore).toEqual(['old/**', '.turngate/**']);
+  expect(project.read('turngate.jsonc')).toMatch(/^\/\/ cspell:disable\n/);
+});

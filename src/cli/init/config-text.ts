@@ -87,5 +87,6 @@ export function configText({ checks, beforeCommit, formatters, guard }: Choices,
       `  // Formats each file right after the agent changes it.\n  "edit": [\n${rows(formatters.map(editEntry))}\n  ]`,
     `  // Denies destructive commands and access to secrets. \`turngate guards\` lists the rules.\n  "guard": ${guard}`,
   ];
-  return `{\n${sections.filter(Boolean).join(',\n\n')}\n}\n`;
+  const checksSpelling = checks.some(({ run, runs = [] }) => /\bcspell\b/.test([run, ...runs].join(' ')));
+  return `${checksSpelling ? '// cspell:disable\n' : ''}{\n${sections.filter(Boolean).join(',\n\n')}\n}\n`;
 }

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { extname, join, relative } from 'node:path';
 import type { Formatter } from '../../ecosystems/detection.ts';
-import { eslintExclusion } from '../../ecosystems/node/own-files.ts';
+import { type Exclusion, exclusionsOf } from '../../ecosystems/node/own-files.ts';
 import { projectFiles } from '../../ecosystems/project-files.ts';
 import { findToolchain } from '../../ecosystems/toolchain.ts';
 import { bindFiles } from '../../exec/file-arguments.ts';
@@ -32,36 +32,44 @@ export async function formatOwnFiles(root: string, formatters: Formatter[], file
   return todo;
 }
 
+interface Outcome {
+  /** The settings files that now ignore the launcher. */
+  edited: string[];
+  todo: string[];
+}
+
+async function satisfy(linter: Exclusion, root: string, launchers: string[], created: string[]): Promise<Outcome> {
+  const { tool, probe, fix } = linter;
+  if (await passes(root, probe, [...launchers, ...created])) return { edited: [], todo: [] };
+  const isStyled = !fix || (await passes(root, fix, created));
+  const todo = isStyled ? [] : [`${tool} fails on the new files. Correct them before you commit.`];
+  if (fix && (await passes(root, probe, launchers))) return { edited: [], todo };
+  const file = join(root, linter.file);
+  const before = readFileSync(file);
+  // Where the settings had no finding, a fix changes only the new entry.
+  const restyle = fix && (await passes(root, probe, [file])) && fix;
+  for (const text of linter.texts) {
+    writeFileSync(file, text);
+    if ((await passes(root, probe, launchers)) && (!restyle || (await passes(root, restyle, [file]))))
+      return { edited: [file], todo };
+  }
+  if (linter.texts.length > 0) writeFileSync(file, before);
+  const advice = fix ? `${tool} fails on .turngate/.` : `${tool} may call the files in .turngate/ unused.`;
+  return { edited: [], todo: [`${advice} Add that folder to what ${linter.file} ignores.`] };
+}
+
 /**
- * Where the project's linter finds fault with the launcher or a host's plug-in, adds them to what it ignores. The `created`
- * files get its style, since some settings lint JSON and YAML too.
+ * Where a linter of the project finds fault with the launcher or a host's plug-in, adds them to what it ignores. The
+ * `created` files get its style, since some settings lint JSON and YAML too.
  */
-export async function satisfyLinter(
-  root: string,
-  launchers: string[],
-  created: string[],
-): Promise<{ edited?: string; todo: string[] }> {
+export async function satisfyLinters(root: string, launchers: string[], created: string[]): Promise<Outcome> {
   const paths = launchers.map((file) =>
     relative(root, file)
       .replaceAll('\\', '/')
       .replace(/^(\.turngate\/).*/, '$1'),
   );
-  const linter = paths.length > 0 ? eslintExclusion(projectFiles(root, process.env), [...new Set(paths)]) : undefined;
-  if (!linter || (await passes(root, linter.probe, [...launchers, ...created]))) return { todo: [] };
-  const { tool, probe, fix } = linter;
-  const todo = (await passes(root, fix, created))
-    ? []
-    : [`${tool} fails on the new files. Correct them before you commit.`];
-  if (await passes(root, probe, launchers)) return { todo };
-  const file = join(root, linter.file);
-  const before = readFileSync(file);
-  // Where the settings had no finding, a fix changes only the new entry.
-  const wasClean = await passes(root, probe, [file]);
-  for (const text of linter.texts) {
-    writeFileSync(file, text);
-    if ((await passes(root, probe, launchers)) && (!wasClean || (await passes(root, fix, [file]))))
-      return { edited: file, todo };
-  }
-  if (linter.texts.length > 0) writeFileSync(file, before);
-  return { todo: [`${tool} fails on .turngate/. Add that folder to what ${linter.file} ignores.`] };
+  const outcomes: Outcome[] = [];
+  for (const linter of paths.length > 0 ? exclusionsOf(projectFiles(root, process.env), [...new Set(paths)]) : [])
+    outcomes.push(await satisfy(linter, root, launchers, created));
+  return { edited: outcomes.flatMap(({ edited }) => edited), todo: outcomes.flatMap(({ todo }) => todo) };
 }

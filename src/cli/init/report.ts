@@ -58,7 +58,7 @@ export function printFiles({ project }: LoadedConfig, { plan, created, workflow,
     ...(plan.hosts.length > 0 ? [row(copyFolder(plan.target), launcherChanged, launcher)] : []),
     ...plan.hosts.map(({ host, file, changed }) => row(file, changed, `hooks for ${host.title}`)),
     ...own(workflow),
-    ...(edited ? [row(edited, true, 'now ignores .turngate/')] : []),
+    ...edited.map((file) => row(file, true, 'now ignores .turngate/')),
   ]);
 }
 
@@ -94,7 +94,7 @@ export function printNextSteps({ config, project }: LoadedConfig, written: Writt
     ...(config.checks.length > 0 && created.length > 0 && !hasRun
       ? ['Run `turngate check` to see where the project stands.']
       : []),
-    ...nextSteps(plan, [...own, ...(edited ? [shortPath(edited, root)] : [])]),
+    ...nextSteps(plan, [...own, ...edited.map((file) => shortPath(file, root))]),
   ];
   if (steps.length === 0) print(plan.problems.length > 0 ? 'Nothing was changed.' : 'turngate is set up here already.');
   else print(`${colors.bold('Still to do')}\n${steps.map((step) => `  - ${escapeControls(step)}`).join('\n')}`);

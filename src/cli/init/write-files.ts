@@ -7,7 +7,7 @@ import { schemaPath } from '../../install/installed-copy.ts';
 import { applyPlan, type Plan, planInstall } from '../../install/plan.ts';
 import { findRepository } from '../../platform/repository.ts';
 import { configText } from './config-text.ts';
-import { formatOwnFiles, satisfyLinter } from './own-files.ts';
+import { formatOwnFiles, satisfyLinters } from './own-files.ts';
 import type { Answers } from './questions.ts';
 import { workflowText } from './workflow-text.ts';
 
@@ -16,8 +16,8 @@ export interface Written {
   /** The files that were not there before. */
   created: string[];
   workflow?: string;
-  /** The linter's settings, if they had to be told to ignore the launcher. */
-  edited?: string;
+  /** The linters' settings that had to be told to ignore the launcher. */
+  edited: string[];
   /** What the person must do so that these files turn no check red. */
   todo: string[];
 }
@@ -51,7 +51,7 @@ export async function writeFiles(
     .filter(({ file, before }) => !before && /\.(?:c?js|ts)$/.test(file))
     .map(({ file }) => file);
   const unformatted = await formatOwnFiles(root, project.formatters, created);
-  const { edited, todo } = await satisfyLinter(root, launchers, created);
-  if (edited) await formatOwnFiles(root, project.formatters, [edited]);
+  const { edited, todo } = await satisfyLinters(root, launchers, created);
+  await formatOwnFiles(root, project.formatters, edited);
   return { plan, created, workflow, edited, todo: [...todo, ...unformatted] };
 }

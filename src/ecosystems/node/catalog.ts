@@ -3,6 +3,7 @@ import type { Catalog, HazardInSettings, Tool } from '../choosing/catalog.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { inBrowserMode } from './browser-mode.ts';
 import { buildEffects } from './build-effects.ts';
+import { compilesNothing } from './compiler-settings.ts';
 import { downloadsItself, lacksTool } from './downloads.ts';
 import { lintsThroughFramework } from './eslint-setup.ts';
 import { generatorTools, unfitGenerator } from './generators.ts';
@@ -65,6 +66,7 @@ const hazardsInSettings = [
   unfitGenerator,
   buildEffects,
   findsNoTests,
+  compilesNothing,
   lacksTool,
 ];
 

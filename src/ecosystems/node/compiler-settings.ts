@@ -1,6 +1,8 @@
 /** The tsconfig.json that a command of the TypeScript compiler uses. Paths are relative to the root. */
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
+import type { HazardInSettings } from '../choosing/catalog.ts';
+import type { ProjectFiles } from '../project-files.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 
 export interface CompilerSettings {
@@ -25,7 +27,7 @@ const settingsFile = (folder: string, path: string): string =>
   posix.join(folder, path.endsWith('.json') ? path : `${path}/tsconfig.json`);
 
 /** Settings that it inherits from an installed package are read too, if that is in the project's own folder. */
-export function readCompilerSettings(file: string, reader: ScriptReader, depth = 0): CompilerSettings {
+export function readCompilerSettings(file: string, reader: Pick<ScriptReader, 'read'>, depth = 0): CompilerSettings {
   const {
     compilerOptions,
     extends: bases = [],
@@ -54,4 +56,25 @@ export function readCompilerSettings(file: string, reader: ScriptReader, depth =
 export function compilerSettingsOf({ words, folder }: Command, reader: ScriptReader): CompilerSettings {
   const named = valuesOfFlag(words, /^(?:-p|--project|-b|--build)$/).find((word) => !word.startsWith('-'));
   return readCompilerSettings(settingsFile(folder, named ?? '.'), reader);
+}
+
+const settingsIn = (files: ProjectFiles, file: string): CompilerSettings =>
+  readCompilerSettings(file, { read: (path) => files.read(path) });
+
+/** Without `-b`, the compiler does not look into the projects that its settings refer to. */
+export const compilesNothing: HazardInSettings = ({ words }, files) => {
+  if (!/^(?:vue-)?tsc(?: --(?:noEmit|skipLibCheck|pretty))*$/.test(words.join(' '))) return undefined;
+  const { isEmpty, references } = settingsIn(files, 'tsconfig.json');
+  return isEmpty && references.length > 0
+    ? { why: 'checks no file, since tsconfig.json only refers to other projects' }
+    : undefined;
+};
+
+/** Whether `tsc -b` would only check, and keep its records among the installed packages. */
+export function buildsWithoutOutput(files: ProjectFiles): boolean {
+  const { isEmpty, references } = settingsIn(files, 'tsconfig.json');
+  const options = references.map((file) => settingsIn(files, file).options);
+  return (
+    isEmpty && options.every(({ noEmit, tsBuildInfoFile }) => noEmit && tsBuildInfoFile?.includes('node_modules/'))
+  );
 }

@@ -1,12 +1,14 @@
-/** Keeps ESLint away from turngate's files. A comment in a file cannot switch off a parser's error. */
+/** Keeps linters away from turngate's files. No comment in a file switches off a parser's error, or Knip. */
+import { applyEdits, modify, parse } from 'jsonc-parser';
 import type { ProjectFiles } from '../project-files.ts';
+import { declaredVersions, readManifest } from './manifest.ts';
 
 export interface Exclusion {
   tool: string;
   /** Fails if the tool finds fault with `{files}`. */
   probe: string;
   /** Corrects the style of `{files}`. */
-  fix: string;
+  fix?: string;
   /** The settings file, and the texts for it that may exclude the paths, the plainest first. */
   file: string;
   texts: string[];
@@ -34,7 +36,7 @@ function withEntry(text: string, entry: string): string[] {
   ];
 }
 
-export function eslintExclusion(files: ProjectFiles, paths: string[]): Exclusion | undefined {
+function eslintExclusion(files: ProjectFiles, paths: string[]): Exclusion | undefined {
   const file = files.list('.').find((name) => /^eslint\.config\.[cm]?[jt]s$/.test(name));
   if (!file || !files.hasProgram('eslint')) return undefined;
   const before = files.read(file);
@@ -47,3 +49,22 @@ export function eslintExclusion(files: ProjectFiles, paths: string[]): Exclusion
     texts: withEntry(before, `{ ignores: [${paths.map((path) => quote + path + quote).join(', ')}] }`),
   };
 }
+
+/** To Knip, a file that only a host starts is unused. */
+function knipExclusion(files: ProjectFiles, paths: string[]): Exclusion | undefined {
+  if (!('knip' in declaredVersions(readManifest(files.root))) || !files.hasProgram('knip')) return undefined;
+  const file = files.list('.').find((name) => /^\.?knip\.(?:jsonc?|(?:config\.)?[jt]s)$/.test(name)) ?? 'package.json';
+  const exclusion = { tool: 'Knip', probe: 'knip --files', file, texts: [] };
+  if (!file.includes('.json')) return exclusion;
+  const text = files.read(file);
+  const isManifest = file === 'package.json';
+  const { ignore = [] } = (isManifest ? parse(text)?.knip : parse(text)) ?? {};
+  const globs = [ignore, paths.map((path) => path.replace(/\/$/, '/**'))].flat();
+  const indent = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
+  const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
+  const edits = modify(text, isManifest ? ['knip', 'ignore'] : ['ignore'], globs, { formattingOptions });
+  return { ...exclusion, texts: [applyEdits(text, edits)] };
+}
+
+export const exclusionsOf = (files: ProjectFiles, paths: string[]): Exclusion[] =>
+  [eslintExclusion, knipExclusion].flatMap((find) => find(files, paths) ?? []);

@@ -19,6 +19,7 @@ const header = `// Written by \`turngate install\`: it hands the host's events t
 /* eslint-disable */
 /* eslint unicorn/no-abusive-eslint-disable: 0, eslint-comments/no-unlimited-disable: 0, eslint-comments/disable-enable-pair: 0 */
 /* eslint @eslint-community/eslint-comments/no-unlimited-disable: 0, @eslint-community/eslint-comments/disable-enable-pair: 0 */
+// cspell:disable
 // deno-lint-ignore-file
 // deno-fmt-ignore-file
 // @ts-nocheck
