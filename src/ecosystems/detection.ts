@@ -1,5 +1,6 @@
 /** What `init` learns about a project from its manifests and settings. */
 import { commandsIn } from '../effects/commands.ts';
+import { notesOnBrokenFiles } from './broken-files.ts';
 import { checkNames } from './choosing/check-names.ts';
 import { type Choices, chooseChecks } from './choosing/choose-checks.ts';
 import type { Chooser, Chosen } from './choosing/chooser.ts';
@@ -189,7 +190,11 @@ export async function detectProject(root: string, env: NodeJS.ProcessEnv): Promi
   );
   const choices = await chooseChecks(files, projects, await loadScriptReader(workingTreeSource(root, workspace)));
   const checks = written(choices, projects, files);
-  const notes = [...choices.notes, ...new Set(projects.flatMap(({ proposal }) => proposal.notes ?? []))];
+  const notes = [
+    ...choices.notes,
+    ...notesOnBrokenFiles(files),
+    ...new Set(projects.flatMap(({ proposal }) => proposal.notes ?? [])),
+  ];
   return {
     labels: projects.map(({ files: { folder }, proposal: { label } }) =>
       folder === '.' ? label : `${label} in ${folder}`,

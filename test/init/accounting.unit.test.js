@@ -89,6 +89,11 @@ it("reads the default arguments in tox's TOML", async () => {
 
 it('does not ask uv for a tool that only pre-commit has', async () => {
   const hooks = 'repos:\n- repo: x\n  hooks:\n  - id: mypy\n';
-  const found = await detect({ 'pyproject.toml': '', 'uv.lock': '', '.pre-commit-config.yaml': hooks });
+  const found = await detect({
+    'pyproject.toml': '',
+    'uv.lock': '',
+    '.pre-commit-config.yaml': hooks,
+    ...ci('mypy .'),
+  });
   expect(found).toEqual({ runs: ['mypy .'], notes: expect.stringContaining('mypy is only in pre-commit') });
 });

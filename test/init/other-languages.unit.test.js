@@ -8,6 +8,7 @@ describe('other languages', () => {
       'Python with uv',
       {
         'pyproject.toml': '[tool.ruff.format]\n[tool.mypy]\nfiles = ["a"]\n[tool.pytest.ini_options]\naddopts = "-x"',
+        'test_a.py': '',
         'uv.lock': '',
       },
       {
@@ -19,7 +20,12 @@ describe('other languages', () => {
     ],
     [
       'Python with requirements',
-      { 'requirements.txt': '# no ruff', 'requirements-dev.txt': 'mypy\npytest-cov\nblack', 'shop/__init__.py': '' },
+      {
+        'requirements.txt': '# no ruff',
+        'requirements-dev.txt': 'mypy\npytest-cov\nblack',
+        'shop/__init__.py': '',
+        'test_a.py': '',
+      },
       { format: 'black --check .', types: 'mypy shop', test: pytest },
     ],
     [

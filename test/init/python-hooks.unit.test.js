@@ -15,6 +15,7 @@ describe('the files of a hook', () => {
     [{ id: 'black', exclude: '^docs/conf.py' }, 'black --check {files}', ['**/*.py', '!docs/conf.py']],
     [{ id: 'ruff-format', exclude: '^docs/' }, 'ruff format --check --force-exclude {files}', ['**/*.py', '!docs/**']],
     [{ id: 'ruff', exclude: '^docs/' }, "ruff check --no-fix . '--extend-exclude=docs/**'", undefined],
+    [{ id: 'autopep8', files: '^shop/' }, 'autopep8 --diff --exit-code --recursive shop', undefined],
     [{ id: 'bandit', files: '^shop/' }, 'bandit -r shop', undefined],
     [{ id: 'mypy', args: [], exclude: '^noxfile' }, "mypy . --exclude '^(noxfile\\.py|build/|venv/)'", undefined],
   ])('are those that its patterns mean, not those of today: %j', async (hook, run, inputs) => {
@@ -25,6 +26,23 @@ describe('the files of a hook', () => {
   it('says of each tool that only pre-commit has it', async () => {
     const files = { ...code, 'uv.lock': '', ...hooks({ id: 'uv-lock' }, { id: 'darglint' }), ...ci('prek run -a') };
     expect((await runsOf(files)).notes.match(/\w+(?= is only in pre-commit)/g)).toEqual(['darglint']);
+  });
+});
+
+describe('a hook without CI', () => {
+  it('gives its arguments to the check and to the edit rule', async () => {
+    const files = { ...code, 'requirements.txt': 'black', ...hooks({ id: 'black', args: ['--line-length=100'] }) };
+    const { checks, formatters } = await detect(files);
+    expect(checks.map(({ run }) => run)).toEqual(['black --check --line-length=100 .']);
+    expect(formatters[0].format).toBe('black --quiet --line-length=100 {file}');
+  });
+
+  it('is only named if neither the project nor the machine has its tool', async () => {
+    const tox = '[testenv:lint]\ndeps = darglint\ncommands = darglint shop';
+    expect(await runsOf({ ...code, 'tox.ini': tox })).toEqual({
+      runs: [],
+      notes: expect.stringContaining("Left out `darglint shop`: darglint is only in tox's own environment"),
+    });
   });
 });
 

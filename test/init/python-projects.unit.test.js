@@ -3,6 +3,7 @@ import { ci, runsOf } from './detect.js';
 
 const runs = async (files) => (await runsOf(files)).runs;
 const pytest = 'pytest --continue-on-collection-errors';
+const tests = { 'tests/unit/test_a.py': '' };
 const manifest = (text) => ({ 'pyproject.toml': text });
 
 describe('the tools of a Python project', () => {
@@ -14,7 +15,29 @@ describe('the tools of a Python project', () => {
       ['mypy shop'],
     ],
     ['an extra for users', manifest('[project.optional-dependencies]\nflake8 = ["flake8"]'), []],
-    ['an extra for developers', manifest('[project.optional-dependencies]\ndev = ["pytest"]'), [pytest]],
+    [
+      'an extra for developers',
+      { ...manifest('[project.optional-dependencies]\ndev = ["pytest"]'), ...tests },
+      [pytest],
+    ],
+    ['pytest without tests', manifest('[dependency-groups]\ndev = ["pytest"]'), []],
+    ['only the settings of pytest', { 'pytest.ini': '', ...tests }, [pytest]],
+    ['only requirements for tests', { 'test-requirements.txt': 'attrs', ...tests }, [pytest]],
+    ['only a folder of requirements', { 'requirements/dev.txt': 'attrs', ...tests }, [pytest]],
+    [
+      'the paths that tox gives',
+      {
+        ...tests,
+        'requirements.txt': 'flake8',
+        'tox.ini': '[testenv]\ncommands = pytest tests\n[testenv:lint]\ncommands = flake8 shop',
+      },
+      ['flake8 shop', 'pytest tests --continue-on-collection-errors'],
+    ],
+    [
+      'two runs of ruff with other rules',
+      { ...manifest(''), ...ci('ruff check . --select I', 'ruff check .') },
+      ['ruff check --no-fix . --select I', 'ruff check --no-fix .'],
+    ],
     [
       'two formatters, of which CI runs one',
       { ...manifest('[tool.black]\n[tool.ruff.format]'), ...ci('black --check .') },
@@ -32,7 +55,7 @@ describe('the tools of a Python project', () => {
       ['poetry run make typecheck'],
     ],
     ['no manifest', { 'shop.py': '', ...ci('ruff check shop.py') }, ['ruff check --no-fix shop.py']],
-    ['only requirements for development', { 'requirements-dev.txt': 'pytest' }, [pytest]],
+    ['only requirements for development', { 'requirements-dev.txt': 'pytest', ...tests }, [pytest]],
     [
       "a task of Pixi's",
       { ...manifest('[tool.pixi.feature.dev.tasks]\ntypes = { cmd = "mypy shop" }'), ...ci('pixi run types') },

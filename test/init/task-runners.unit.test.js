@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { follow } from '../../src/ecosystems/task-runners/scripts.ts';
-import { runsOf } from './detect.js';
+import { ci, runsOf } from './detect.js';
 
 /** Each line that the command comes down to, after its folder if that is not the root. */
 const linesOf = (command, files) =>
@@ -85,4 +85,70 @@ describe('a Taskfile', () => {
     const files = { 'Taskfile.yml': JSON.stringify(taskfile), 'web/Taskfile.yml': 'tasks: { t: [task: u], u: z }' };
     expect(linesOf('task t', files)).toEqual(lines);
   });
+});
+
+describe('a target that could pass without a verdict, or could not start', () => {
+  const make = (Makefile) => ({ Makefile, 'test/a.txt': '' });
+  const task = (lint) => ({ 'Taskfile.yml': JSON.stringify({ tasks: { lint: { cmds: ['yamllint .'], ...lint } } }) });
+  it.each([
+    [make('test:\n\tgo test ./...'), ['make -B test']],
+    [{ ...make('test:\n\tgo test ./...'), ...ci('make test') }, ['make -B test']],
+    [make('.PHONY: test\ntest:\n\tgo test ./...'), ['make test']],
+    [make('.PHONY: a\ntest: a\n\tgo test ./...'), ['make test']],
+    [make('.PHONY: a\ntest: | a\n\tgo test ./...'), ['make -B test']],
+    [make('include a.mk\na.mk:\n\tfetch a.mk\ntest:\n\tgo test ./...'), ['go test ./...']],
+    [make('lint: .lint-ok\n.lint-ok: a.yml\n\tyamllint .\n\ttouch $@'), ['yamllint .']],
+    [make('lint:\n\t-rm a\n\t@-yamllint .'), ['yamllint .']],
+    [make('lint:\n\t-rm a\n\tyamllint .'), ['make lint']],
+    [make('test: a.conf\n\tgo test ./...\na.conf:\n\tcp a.example a.conf'), ['make a.conf && go test ./...']],
+    [
+      {
+        'Taskfile.yml':
+          'tasks:\n  lint: { deps: [conf], sources: [a], cmd: yamllint . }\n  conf: { status: [test -f b], cmd: cp a b }',
+      },
+      ['task conf && yamllint .'],
+    ],
+    [make('.IGNORE:\nlint:\n\tyamllint .'), ['yamllint .']],
+    [{ justfile: 'lint:\n  -yamllint .' }, ['yamllint .']],
+    [{ justfile: 'lint path:\n  yamllint {{path}}' }, []],
+    [{ justfile: 'lint *paths:\n  yamllint . {{paths}}' }, ['just lint']],
+    [{ justfile: 'lint: ask\n  yamllint .\n[confirm]\nask:\n  true' }, []],
+    [task({ status: ['test -f a'] }), ['task --force lint']],
+    [task({ sources: ['*.yml'] }), ['task --force lint']],
+    [task({ ignore_error: true }), ['yamllint .']],
+    [task({ cmds: [{ cmd: 'yamllint .', ignore_error: true }] }), ['yamllint .']],
+    [task({ internal: true }), []],
+    [task({ prompt: 'Sure?' }), []],
+    [task({ requires: { vars: ['DIR'] } }), []],
+    [{ 'mise.toml': '[tasks.lint]\nrun = "yamllint ."\nsources = ["*.yml"]' }, ['mise run --force lint']],
+  ])('%j gives %j', async (files, runs) => {
+    expect((await runsOf(files)).runs).toEqual(runs);
+  });
+});
+
+it.each([
+  ['make t', { Makefile: 'export PYTHONPATH := $(CURDIR)/src\nexport API_KEY = a\nt:\n\tpytest' }],
+  ['make t', { Makefile: 't: export PYTHONPATH = ./src\nu: export A = 1\nt:\n\tpytest' }],
+  ['just t', { justfile: "export PYTHONPATH := './src'\nt:\n  pytest" }],
+  ['task t', { 'Taskfile.yml': 'env: { PYTHONPATH: ./src }\ntasks: { t: pytest }' }],
+])('`%s` gives its tests what %j exports', (command, files) => {
+  expect(linesOf(command, files)).toEqual(['PYTHONPATH=./src pytest']);
+});
+
+it.each([
+  ['Makefile', 'lint:\n    yamllint .', 'has spaces in place of a tab before `yamllint .`'],
+  ['Taskfile.yml', 'tasks:\n\ta: b', 'is not valid YAML: Tabs'],
+  ['.pre-commit-config.yaml', 'repos:\n\t- a', 'is not valid YAML: Tabs'],
+  ['web/package.json', '{\n"a": 1,}', 'is not valid JSON: property name expected at line 2'],
+  ['api/pyproject.toml', '[a', 'is not valid TOML'],
+])('says why it cannot read %s', async (name, text, cause) => {
+  const { notes } = await runsOf({ [name]: text, 'examples/package.json': '{', 'tsconfig.json': '{"a": 1, /**/}' });
+  expect(notes.match(/Took no checks.*/g)).toEqual([expect.stringContaining(`from ${name}, which ${cause}`)]);
+});
+
+it.each([
+  ['.gitlab-ci.yml', 'spec: { inputs: { a: {} } }\n---\nt: { script: [yamllint .] }'],
+  ['.drone.yml', 'steps: [commands: [yamllint .]]\n---\nsteps: [commands: [echo]]'],
+])('reads a %s of several documents', async (name, text) => {
+  expect((await runsOf({ [name]: text })).runs).toEqual(['yamllint .']);
 });

@@ -62,6 +62,8 @@ export const catalog: Catalog = {
     {
       match: /^[rm]uff/,
       role: 'lint',
+      // These ask for rules that the settings may lack.
+      stricter: [/ --select[= ]/, / --extend-select[= ]/],
       fixing: { drop: /--fix(?:-only)?|--unsafe-fixes|--exit-non-zero-on-fix|--show-fixes/ },
     },
     { match: /^(?:black|isort|blue|pyink|hatch fmt)/, role: 'format', fixing: reportOnly },

@@ -1,12 +1,15 @@
 import { commandsIn } from '../../effects/commands.ts';
+import { preCommitLines } from '../choosing/automation/hooks.ts';
 import type { Chosen } from '../choosing/chooser.ts';
 import { projectFolders } from '../choosing/project-folders.ts';
+import { standsAlone } from '../choosing/shell-lines.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { finish, runnerFor } from './commands.ts';
 import { pythonEnvironment } from './environment.ts';
 import { manifests, virtualEnvironments } from './index.ts';
-import { withoutOuterRepeats } from './repeats.ts';
+import { rootOf, withoutOuterRepeats } from './repeats.ts';
+import { sessionCommands } from './sessions.ts';
 import { type PythonSettings, readSettings } from './settings.ts';
 
 const TEST_FOLDERS = ['tests', 'test', '.'];
@@ -49,8 +52,11 @@ function usualChecks(files: ProjectFiles, settings: PythonSettings): DetectedChe
     pyright: uses('mypy') && settings.requires(pyright) && pyright,
     ty: settings.requires('ty') && settings.of('ty') && 'ty check',
     test:
-      !hasOnlyUncollected(files, settings) &&
-      testCommand(files, uses('pytest', 'pytest.ini', 'conftest.py', 'tests/conftest.py')),
+      hasTests(files, settings) &&
+      testCommand(
+        files,
+        uses('pytest', 'pytest.ini', '.pytest.ini', 'pytest.toml', 'conftest.py', 'tests/conftest.py'),
+      ),
   };
   // A project has one formatter, and a type checker without settings may be there for an editor.
   const givesWay = (name: string, run: string): boolean =>
@@ -64,11 +70,44 @@ function usualChecks(files: ProjectFiles, settings: PythonSettings): DetectedChe
   );
 }
 
+const toolIn = (command: string): string | undefined =>
+  /^(?:\w+=\S+ )*(?:(?:uv|poetry|pdm) run |coverage run .*?-m )?(ruff format|\S+)/.exec(command)?.[1];
+
+/** A usual command would lose the paths and the options that the project gives its tool in a hook, in tox or in nox. */
+function asProjectRunsThem(checks: DetectedCheck[], files: ProjectFiles): DetectedCheck[] {
+  const hooks = preCommitLines(files.folder === '.' ? files : rootOf(files)).filter(
+    (line) => line.isTailored && line.folder === files.folder && standsAlone(line),
+  );
+  const sessions = [...new Set(sessionCommands(files))].filter((text) => standsAlone({ text, folder: '.' }));
+  return checks.flatMap((check) => {
+    const isAlike = (text: string): boolean => toolIn(text) === toolIn(check.run);
+    // A hook is on offer by itself. One for a type checker is made for an environment without the project's packages.
+    if (/^(?:lint|format|isort)$/.test(check.name) && hooks.some(({ text }) => isAlike(text))) return [];
+    const mayRewrite = (text: string): boolean =>
+      / --fix|--exit-zero/.test(text) || (check.run.includes('--check') && !text.includes('--check'));
+    const [own, ...others] = sessions.filter((text) => isAlike(text) && !mayRewrite(text));
+    // Only the usual command is sure to take in what several sessions share out.
+    return own && others.length === 0 && !own.startsWith('python') ? { ...check, run: own } : check;
+  });
+}
+
 /** Without a manifest, only a repository's root is a project: one with Python's tools set up, and no project below. */
 function isProject(files: ProjectFiles): boolean {
   if (files.find(...manifests) || files.list('.').some((name) => /^requirements.*\.txt$/.test(name))) return true;
   const isSetUp =
-    files.find('tox.ini', 'pytest.ini', 'ruff.toml', '.ruff.toml', 'mypy.ini', '.flake8') ||
+    [...files.list('.'), ...files.list('requirements').map((name) => `requirements/${name}`)].some((name) =>
+      /requirements.*\.txt$/.test(name),
+    ) ||
+    files.find(
+      'tox.ini',
+      'pytest.ini',
+      '.pytest.ini',
+      'pytest.toml',
+      'ruff.toml',
+      '.ruff.toml',
+      'mypy.ini',
+      '.flake8',
+    ) ||
     /\b(?:pytest|unittest|ruff|flake8|mypy|pylint)\b/.test(files.automation());
   return Boolean(isSetUp) && files.paths().some(isPython) && projectFolders(files, manifests).length === 1;
 }
@@ -99,7 +138,7 @@ export const detect: Detect = (files) => {
   const notes = hasExtension ? ['The Python tests use the Rust code as `maturin develop` last built it.'] : [];
   return {
     label,
-    checks,
+    checks: asProjectRunsThem(checks, files),
     formatter: (chosen) => formatterFor(chosen, runner, settings),
     notes,
     setup,
@@ -108,9 +147,23 @@ export const detect: Detect = (files) => {
       !files.below(folder).find('uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', ...virtualEnvironments),
     arrange: (own, chooser) => {
       chooser.checks = withoutOuterRepeats(chooser.checks, files);
+      const programOf = ({ text }: Chosen): string => commandsIn(finish(text, runner, settings))[0]?.words[0] ?? '';
       const here = chooser.checks.filter((check) => own.includes(check) || check.folder === files.folder);
-      const programs = here.flatMap(({ text }) => commandsIn(finish(text, runner, settings))[0]?.words[0] ?? []);
-      notes.unshift(...notesOnMissing(files, programs, [runner.split(' ')[0] ?? '', ...tools], settings));
+      const isBorrowed = (program: string): boolean => Boolean(settings.onlyIn(program)) && !files.hasProgram(program);
+      // A check that cannot start is worth its tool's installation only if CI would fail without it.
+      const inCi = here.filter(({ offer }) => offer.isRequired).map(programOf);
+      const absent = here.filter(
+        (check) => check.role !== 'test' && isBorrowed(programOf(check)) && !inCi.includes(programOf(check)),
+      );
+      chooser.checks = chooser.checks.filter((check) => !absent.includes(check));
+      const programs = here.filter((check) => !absent.includes(check)).map(programOf);
+      notes.unshift(
+        ...notesOnMissing(files, programs, [runner.split(' ')[0] ?? '', ...tools], settings),
+        ...absent.map(
+          (check) =>
+            `Left out \`${check.text}\`: ${programOf(check)} is only in ${settings.onlyIn(programOf(check))}'s own environment. Add it to the project's dependencies, and the command to the config.`,
+        ),
+      );
     },
     finish: (command) => finish(command, runner, settings),
   };
@@ -156,14 +209,12 @@ function mypyTargets(files: ProjectFiles, settings: PythonSettings): string {
   return ` ${packages.join(' ') || '.'}`;
 }
 
-/** The folder of tests holds only files that no runner finds by their names, so that a run would fail for lack of tests. */
-function hasOnlyUncollected(files: ProjectFiles, settings: PythonSettings): boolean {
+/** Whether a runner would find any by their names. Without them, a run fails. */
+function hasTests(files: ProjectFiles, settings: PythonSettings): boolean {
   const options = JSON.stringify(settings.of('pytest') ?? {}) + files.read('pytest.ini');
-  const sources = files.paths().filter((path) => /(?<!conftest|__init__)\.py$/.test(path));
   return (
-    !/python_files|doctest/.test(options) &&
-    sources.some((path) => /^tests?\//.test(path)) &&
-    !sources.some((path) => /(?:^|\/)(?:run)?test[^/]*$|_test\.py$/.test(path))
+    /python_files|doctest/.test(options) ||
+    files.paths().some((path) => /(?:^|\/)(?:run)?test[^/]*\.py$|_test\.py$/.test(path))
   );
 }
 
@@ -179,7 +230,10 @@ function testCommand(files: ProjectFiles, usesPytest: boolean): string | undefin
   if (files.find('runtests.py')) return `${program} runtests.py`;
   const testsIn = (folder: string) => files.list(folder).filter((name) => /^test.*\.py$|_test\.py$/.test(name));
   const folder = TEST_FOLDERS.find((name) => testsIn(name).length > 0);
-  if (!folder) return undefined;
+  // Only pytest finds tests in folders that are no packages.
+  const nested = files.paths().filter((path) => /^tests?\/.*\/(?:test_[^/]*|[^/]*_test)\.py$/.test(path));
+  if (!folder)
+    return nested.length > 0 && !/^(?:from|import) django\b/m.test(files.read(...nested)) ? 'pytest' : undefined;
   const sample = files.read(`${folder}/${testsIn(folder)[0]}`);
   // Neither runner would set Django up.
   if (testsIn(folder).some((name) => /^(?:from|import) django\b/m.test(files.read(`${folder}/${name}`))))

@@ -3,6 +3,7 @@ import type { Role } from '../choosing/roles.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { taskFilesOf } from './index.ts';
 import { readerOf } from './scripts.ts';
+import { withVerdict } from './verdicts.ts';
 
 /** Best first. `build` is not among them: in these files it as often makes an image or a release. */
 const targetNames: [Role, string][] = [
@@ -21,12 +22,16 @@ export function targetChecks(files: ProjectFiles, ci: string[]): { role: Role; t
     .filter((runner) => runner === 'make' || isInUse(runner))
     .flatMap((runner) => {
       const file = taskFilesOf[runner].find((name) => files.list('.').includes(name));
-      const targets = file ? readerOf[runner](file, (path) => files.read(path) || undefined, new Map()).names : [];
+      const tasks = file && readerOf[runner](file, (path) => files.read(path) || undefined, new Map());
+      if (!tasks || tasks.fault) return [];
+      const canStart = (name: string): boolean => !tasks.linesOf([name]).some(({ needsInput }) => needsInput);
       return targetNames.flatMap(([role, names]) => {
         const [name] = names
           .split(' ')
-          .flatMap((wanted) => targets.filter((each) => each.replace(/[_:]/g, '-') === wanted));
-        return name ? { role, text: `${runner === 'mise' ? 'mise run' : runner} ${name}` } : [];
+          .flatMap((wanted) => tasks.names.filter((each) => each.replace(/[_:]/g, '-') === wanted && canStart(each)));
+        const text =
+          name && withVerdict({ text: `${runner === 'mise' ? 'mise run' : runner} ${name}`, folder: '.' }, files);
+        return text ? { role, text } : [];
       });
     });
 }

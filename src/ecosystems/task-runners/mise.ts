@@ -13,9 +13,16 @@ export const readMiseTasks: TaskFileReader = (file, read) => {
     const visit = (name: string): TaskLine[] => {
       if (seen.has(name)) return [];
       seen.add(name);
-      const { run = tasks[name], depends, dir } = tableAt(tasks[name]);
+      const { run = tasks[name], depends, dir, sources, skip_if: condition, confirm, env } = tableAt(tasks[name]);
       const folder = textsIn(dir)[0]?.replace(/^\{\{ *(?:config_root|cwd) *\}\}/, '.');
-      const own = textsIn(run).map((text) => ({ name, text, folder }));
+      const own = textsIn(run).map((text) => ({
+        name,
+        text,
+        folder,
+        environment: new Map(Object.entries(tableAt(env)).map(([key, value]) => [key, String(value)])),
+        skipped: (sources ?? condition) !== undefined || undefined,
+        needsInput: confirm !== undefined,
+      }));
       return [...textsIn(depends).flatMap(namesLike).flatMap(visit), ...own];
     };
     const asked = words[0] === 'run' || words[0] === 'r' ? words.slice(1) : words;

@@ -1,11 +1,20 @@
 /** Follows `make`, `just`, `task` and `mise run` into the commands of their targets. */
 import { posix } from 'node:path';
-import { resolveFrom, type ScriptSupport, valuesOfFlag } from '../scripts.ts';
+import { commandsIn } from '../../effects/commands.ts';
+import { isHelper, resolveFrom, type ScriptSupport, valuesOfFlag } from '../scripts.ts';
 import { taskFilesOf } from './index.ts';
 import { readJustfile } from './just/recipes.ts';
 import { readMakefile } from './make/targets.ts';
 import { readMiseTasks } from './mise.ts';
-import type { TaskFileReader, Variables } from './task-file.ts';
+import {
+  ownFolder,
+  type Read,
+  runsTests,
+  type TaskFile,
+  type TaskFileReader,
+  type TaskLine,
+  type Variables,
+} from './task-file.ts';
 import { readTaskfile } from './taskfile.ts';
 
 type Runner = keyof typeof taskFilesOf;
@@ -33,18 +42,60 @@ function requestIn(runner: Runner, args: string[]): { words: string[]; given: Va
   return { words, given };
 }
 
-export const follow: ScriptSupport['follow'] = ({ words: [runner = '', ...args], folder: start }, source) => {
+/** A command that starts a runner, with the file that the runner reads. */
+export interface Call {
+  runner: Runner;
+  tasks: TaskFile;
+  words: string[];
+  /** Where the runner starts and its file, from the root. */
+  folder: string;
+  file: string;
+}
+
+export function callOf([runner = '', ...args]: string[], start: string, readFromRoot: Read): Call | undefined {
   if (!isRunner(runner)) return undefined;
   const [directory] = valuesOfFlag(args, /^(?:-C|--directory|--dir)$/);
-  const [named] = valuesOfFlag(args, runner === 'task' ? /^(?:-t|--taskfile)$/ : /^(?:-f|--file|--justfile)$/);
+  const fileFlag = {
+    make: /^(?:-f|--file)$/,
+    just: /^(?:-f|--justfile)$/,
+    task: /^(?:-t|--taskfile)$/,
+    mise: /^--file$/,
+  };
+  const [named] = valuesOfFlag(args, fileFlag[runner]);
   const folder = resolveFrom(start, directory ?? '.');
-  const read = (path: string): string | undefined => source.read(posix.join(folder, path));
+  const read = (path: string): string | undefined => readFromRoot(posix.join(folder, path));
   const name = (named ? [named] : taskFilesOf[runner]).find((each) => read(each) !== undefined);
   if (!name) return undefined;
 
   const others = args.filter((word) => word !== directory && word !== named);
   const { words, given } = requestIn(runner, others);
-  return readerOf[runner](name, read, given)
+  return { runner, tasks: readerOf[runner](name, read, given), words, folder, file: posix.join(folder, name) };
+}
+
+/** What may be a secret must not get into the config. */
+const notCarried = /^(?:PATH|SHELL|MAKEFLAGS)$|KEY|TOKEN|SECRET|PASS|CREDENTIAL/i;
+
+/** A command that runs tests, with the variables that its runner exports, so that it can also run without the runner. */
+function withEnvironment({ text, environment = new Map() }: TaskLine): string {
+  const [command, ...others] = commandsIn(text);
+  const [program = ''] = command?.words ?? [];
+  const isPlain = others.length === 0 && command?.start === 0 && !/[|;&(\n]/.test(text);
+  if (!isPlain || isRunner(program) || isHelper(program) || !runsTests(text)) return text;
+  const carried = [...environment].flatMap(([name, value]) => {
+    const own = value.replace(`:\${${name}}`, '').replace(`\${${name}}:`, '').replaceAll(ownFolder, '.');
+    const isKnown = /^[\w./:-]+$/.test(own) && !notCarried.test(name) && !text.includes(`${name}=`);
+    return isKnown ? `${name}=${own} ` : [];
+  });
+  return carried.join('') + text;
+}
+
+/** Its lines, with their folders from the root. */
+export const linesOfCall = ({ tasks, words, folder }: Call): (TaskLine & { folder: string })[] =>
+  tasks
     .linesOf(words)
-    .map((line) => ({ ...line, folder: resolveFrom(folder, line.folder ?? '.'), file: posix.join(folder, name) }));
+    .map((line) => ({ ...line, text: withEnvironment(line), folder: resolveFrom(folder, line.folder ?? '.') }));
+
+export const follow: ScriptSupport['follow'] = ({ words, folder: start }, source) => {
+  const call = callOf(words, start, source.read);
+  return call && linesOfCall(call).map(({ name, text, folder }) => ({ name, text, folder, file: call.file }));
 };

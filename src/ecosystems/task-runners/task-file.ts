@@ -9,10 +9,23 @@ export interface TaskLine {
   name: string;
   text: string;
   folder?: string;
+  /** The variables that the runner exports to it. */
+  environment?: Variables;
+  /** The runner goes on, and succeeds, if it fails. */
+  mayFail?: boolean;
+  /** The runner may take its task to be up to date: at any time, or only if this path exists. */
+  skipped?: true | { ifThere: string };
+  /** The runner first wants an answer or a value from its caller. */
+  needsInput?: boolean;
 }
 
 export interface TaskFile {
+  /** The tasks that can be asked for. */
   names: string[];
+  /** Why the runner would refuse the whole file. */
+  fault?: string;
+  /** Whether forcing these tasks would also remake files that are up to date. */
+  remakesFiles?(words: string[]): boolean;
   /** What the runner starts for these words of its command line, in order. Without any, that is its default task. */
   linesOf(words: string[]): TaskLine[];
 }
@@ -37,3 +50,7 @@ export const isComputed = (value: string): boolean => /[$`]/.test(value);
 
 /** A check always runs with these. */
 export const knownEnvironment: Variables = new Map([['CI', 'true']]);
+
+/** By the names of the usual runners of tests, and of their subcommands. */
+export const runsTests = (text: string): boolean =>
+  /(?:^|[ /])(?:(?:py\.?|vi|unit|nex|c)?test|jest|mocha|rspec|phpunit|gotestsum|ginkgo|bats)(?: |$)/.test(text);

@@ -25,6 +25,9 @@ interface Task {
   folder: string;
   /** The `vars` of its file, after those of the files that include it. */
   scopes: unknown[];
+  /** The same for `env`. */
+  environments: unknown[];
+  isInternal?: boolean;
 }
 
 function parsed(text = ''): Table {
@@ -37,8 +40,8 @@ function parsed(text = ''): Table {
 }
 
 function tasksIn(file: string, read: Read, outer: Omit<Task, 'entry'>, depth = 0): [string, Task][] {
-  const { tasks, vars, includes } = parsed(read(file));
-  const place = { ...outer, scopes: [...outer.scopes, vars] };
+  const { tasks, vars, env, includes } = parsed(read(file));
+  const place = { ...outer, scopes: [...outer.scopes, vars], environments: [...outer.environments, env] };
   const own = Object.entries(tableAt(tasks)).flatMap(([name, value]) => {
     const entry = typeof value === 'string' || Array.isArray(value) ? { cmds: [value].flat() } : tableAt(value);
     return [name, ...textsIn(entry.aliases)].map((each): [string, Task] => [
@@ -47,12 +50,14 @@ function tasksIn(file: string, read: Read, outer: Omit<Task, 'entry'>, depth = 0
     ]);
   });
   const included = Object.entries(depth < maxIncludeDepth ? tableAt(includes) : {}).flatMap(([name, value]) => {
-    const { taskfile = value, dir, flatten, vars: passed } = tableAt(value);
+    const { taskfile = value, dir, flatten, internal, vars: passed } = tableAt(value);
     const path = posix.join(file, '..', String(taskfile));
     const found = [path, ...taskFilesOf.task.map((each) => `${path}/${each}`)].find((each) => read(each) !== undefined);
     const namespace = flatten ? outer.namespace : `${outer.namespace}${name}:`;
     const folder = dir ? posix.join(file, '..', String(dir)) : outer.folder;
-    return found ? tasksIn(found, read, { namespace, folder, scopes: [...place.scopes, passed] }, depth + 1) : [];
+    const isInternal = outer.isInternal || internal === true;
+    const inner = { ...place, namespace, folder, isInternal, scopes: [...place.scopes, passed] };
+    return found ? tasksIn(found, read, inner, depth + 1) : [];
   });
   return [...own, ...included];
 }
@@ -86,7 +91,7 @@ const isForThisSystem = ({ platforms }: Table): boolean =>
   !platforms || textsIn(platforms).some((each) => each.startsWith(process.platform.replace('win32', 'windows')));
 
 export const readTaskfile: TaskFileReader = (file, read, given) => {
-  const tasks = new Map(tasksIn(file, read, { namespace: '', folder: '.', scopes: [] }));
+  const tasks = new Map(tasksIn(file, read, { namespace: '', folder: '.', scopes: [], environments: [] }));
 
   function linesOfCall(name: string, passed: Table, seen: Set<string>): TaskLine[] {
     const [task, call] = [tasks.get(name) ?? tasks.get(`${name}:default`), JSON.stringify([name, passed])];
@@ -96,27 +101,47 @@ export const readTaskfile: TaskFileReader = (file, read, given) => {
     const start = new Map([...Object.entries(builtIn), ...knownEnvironment, ...given]);
     const variables = withScopes(start, [...scopes, Object.fromEntries(given), passed, entry.vars]);
     const folder = posix.join(task.folder, withRelativePaths(filled(textsIn(entry.dir)[0] ?? '.', variables)));
+    const exported = [...task.environments, entry.env];
+    const values = withScopes(variables, exported);
+    const environment = new Map(
+      exported.flatMap((each) => Object.keys(tableAt(each))).map((key) => [key, values.get(key) ?? '']),
+    );
     const linesOfStep = (step: Table): TaskLine[] => {
       if (!isForThisSystem(step)) return [];
       if (typeof step.defer === 'object') return linesOfStep(tableAt(step.defer));
       if (typeof step.task !== 'string')
         return textsIn([step.cmd, step.defer]).map((line) => {
           const text = filled(line, variables).trim();
-          return { name, folder, text: folder === '.' ? withRelativePaths(text) : text };
+          const mayFail = step.ignore_error === true;
+          return { name, folder, environment, mayFail, text: folder === '.' ? withRelativePaths(text) : text };
         });
       const inner = withScopes(variables, [step.vars]);
-      const values = Object.keys(tableAt(step.vars)).map((key) => [key, inner.get(key)]);
+      const given = Object.keys(tableAt(step.vars)).map((key) => [key, inner.get(key)]);
       const called = step.task.startsWith(':') ? step.task.slice(1) : namespace + step.task;
-      return linesOfCall(filled(called, variables), Object.fromEntries(values), seen);
+      return linesOfCall(filled(called, variables), Object.fromEntries(given), seen);
     };
     const stepsIn = (list: unknown, key: string): Table[] =>
       Object.values(tableAt(list)).map((each) => (typeof each === 'string' ? { [key]: each } : tableAt(each)));
-    return [...stepsIn(entry.deps, 'task'), ...stepsIn(entry.cmds ?? [entry], 'cmd')].flatMap(linesOfStep);
+    const required = stepsIn(tableAt(entry.requires).vars, 'name').map((each) => String(each.name));
+    const needsInput = entry.prompt !== undefined || required.some((key) => !values.has(key));
+    const isSkipped = entry.status !== undefined || (entry.sources !== undefined && entry.method !== 'none');
+    const own = stepsIn(entry.cmds ?? [entry], 'cmd')
+      .flatMap(linesOfStep)
+      .map((line) => ({
+        ...line,
+        skipped: isSkipped || line.skipped,
+        mayFail: entry.ignore_error === true || line.mayFail,
+      }));
+    const lines = [...stepsIn(entry.deps, 'task').flatMap(linesOfStep), ...own];
+    return needsInput ? lines.map((line) => ({ ...line, needsInput })) : lines;
   }
 
   function linesOf(words: string[]): TaskLine[] {
     const seen = new Set<string>();
     return (words.length > 0 ? words : ['default']).flatMap((name) => linesOfCall(name, {}, seen));
   }
-  return { names: [...tasks.keys()], linesOf };
+  const offered = [...tasks].filter(
+    ([, { entry, isInternal }]) => !isInternal && entry.internal !== true && isForThisSystem(entry),
+  );
+  return { names: offered.map(([name]) => name), linesOf };
 };

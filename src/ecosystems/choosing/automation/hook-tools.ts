@@ -51,6 +51,7 @@ export const hookTools: HookTool[] = [
   { ids: ['black', 'black-jupyter'], command: 'black --check', reads, ecosystem },
   { ids: ['isort'], command: 'isort --check', reads, withPaths: '--filter-files' },
   { ids: ['yapf', 'yapf-diff'], command: 'yapf --diff --recursive', reads, takes: 'folders' },
+  { ids: ['autopep8'], command: 'autopep8 --diff --exit-code --recursive', reads, takes: 'folders' },
   { ids: ['flake8'], command: 'flake8', reads },
   {
     ids: ['mypy'],

@@ -3,7 +3,7 @@ import type { ProjectFiles } from '../../project-files.ts';
 import { collect } from '../../registry.ts';
 import type { Line } from '../shell-lines.ts';
 import { linesBelow } from './jobs.ts';
-import { hookLines } from './pre-commit.ts';
+import { type HookLine, hookLines } from './pre-commit.ts';
 import { readYaml } from './yaml-files.ts';
 
 /** A hook gets the staged files. As a check, it gets the whole folder. */
@@ -19,7 +19,7 @@ export function lefthookLines(files: ProjectFiles): Line[] {
 const usualHooks = /^(?:ruff|black|isort|flake8|biome|golangci-lint)$/;
 
 /** A published hook brings its own tool. Unless CI asks for it, it counts only if the project may have that tool too. */
-export function preCommitLines(files: ProjectFiles): Line[] {
+export function preCommitLines(files: ProjectFiles): HookLine[] {
   const declared = files.read(...collect(({ manifests }) => manifests));
   return hookLines(files).filter(({ text, isLocal, passedOver }) => {
     if (passedOver) return false;

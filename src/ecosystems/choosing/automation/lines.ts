@@ -2,6 +2,7 @@
 import { ciFiles, type ProjectFiles } from '../../project-files.ts';
 import { resolveFrom, type ScriptReader } from '../../scripts.ts';
 import { tableAt, textsIn } from '../../tables.ts';
+import { withVerdict } from '../../task-runners/verdicts.ts';
 import type { Catalogs } from '../catalog.ts';
 import { decisiveLines, linesOf, standsAlone } from '../shell-lines.ts';
 import { forPeople } from './for-people.ts';
@@ -23,6 +24,7 @@ export function automationLines(
       .flatMap((whole) =>
         linesOf({ text: whole.text.replace(/ \[(.*)\]$/, ' $1'), folder: resolveFrom('.', whole.folder) })
           .flatMap(decisiveLines)
+          .map((line) => ({ ...line, text: withVerdict(line, files) || line.text }))
           .map(({ text, folder }) => ({ ...whole, text: forPeople(text.trim()), folder })),
       )
       .flatMap(oneTaskEach)

@@ -85,6 +85,8 @@ function localLines(hook: Table, given: Filter, files: ProjectFiles): Line[] {
 
 export interface HookLine extends Line {
   isLocal: boolean;
+  /** The project has given it arguments, or files, of its own. */
+  isTailored?: boolean;
   /** Why there is no command for the hook, in words that follow "it". Then the text only names the hook. */
   passedOver?: string;
 }
@@ -131,9 +133,11 @@ export function hookLines(
     const isLocal = hook.repo === 'local' && typeof hook.entry === 'string';
     const inHook = filterOf(hook);
     const given: Filter = (path) => inConfig(path) && inHook(path);
-    if (isLocal) return localLines(hook, given, files).map((line) => ({ ...line, isLocal }));
+    const hasArguments = textsIn(hook.args).some((word) => !fixFlag.test(word));
+    const isTailored = isLocal || hasArguments || Boolean(hook.files ?? hook.exclude ?? config.files ?? config.exclude);
+    if (isLocal) return localLines(hook, given, files).map((line) => ({ ...line, isLocal, isTailored }));
     const tool = rowOf(hook) ?? (catalogs && judgesCode(hook) ? toolByName(hook, catalogs) : undefined);
-    if (tool) return publishedLines(hook, tool, given, files).map((line) => ({ ...line, isLocal }));
+    if (tool) return publishedLines(hook, tool, given, files).map((line) => ({ ...line, isLocal, isTailored }));
     return judgesCode(hook) ? [withoutCommand(hook)] : [];
   });
 }

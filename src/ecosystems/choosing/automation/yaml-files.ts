@@ -1,7 +1,18 @@
 /** The YAML files of CI services and hook managers. */
-import { parse } from 'yaml';
+import { parseAllDocuments } from 'yaml';
 import { ciFiles, type ProjectFiles, workflowsIn } from '../../project-files.ts';
 import { type Table, tableAt } from '../../tables.ts';
+
+/** Throws if it is not valid. GitLab has a header before its pipeline, and Drone a document for each one. */
+function tableIn(text: string): Table {
+  const documents = parseAllDocuments(text.replace(/\r\n?/g, '\n'), { merge: true, logLevel: 'error' });
+  const [error] = documents.flatMap(({ errors }) => errors);
+  if (error) throw error;
+  const tables = documents
+    .map((each) => tableAt(each.toJS()))
+    .filter((each) => !/^(?:spec)?$/.test(Object.keys(each).join()));
+  return tableAt(tables.length > 1 ? tables : tables[0]);
+}
 
 const parsed = new WeakMap<ProjectFiles, Map<string, Table | Error>>();
 
@@ -10,7 +21,7 @@ function parseOnce(files: ProjectFiles, name: string): Table | Error {
   parsed.set(files, known);
   if (!known.has(name))
     try {
-      known.set(name, tableAt(parse(files.read(name).replace(/\r\n?/g, '\n'), { merge: true, logLevel: 'error' })));
+      known.set(name, tableIn(files.read(name)));
     } catch (error) {
       known.set(name, error as Error);
     }
@@ -23,11 +34,14 @@ export function readYaml(files: ProjectFiles, ...names: string[]): Table {
   return table instanceof Error ? {} : table;
 }
 
-export function notesOnBrokenCi(files: ProjectFiles): string[] {
-  return [...workflowsIn(files), ...ciFiles].flatMap((name) => {
-    const error = parseOnce(files, name);
-    return error instanceof Error
-      ? `Took no checks from ${name}, which is not valid YAML: ${error.message.replace(/:?\n.*/s, '')}.`
-      : [];
-  });
+/** In words that follow "which". */
+export function faultInYaml(files: ProjectFiles, name: string): string | undefined {
+  const error = parseOnce(files, name);
+  return error instanceof Error ? `is not valid YAML: ${error.message.replace(/:?\n.*/s, '')}` : undefined;
 }
+
+export const notesOnBrokenCi = (files: ProjectFiles): string[] =>
+  [...workflowsIn(files), ...ciFiles].flatMap((name) => {
+    const fault = faultInYaml(files, name);
+    return fault ? `Took no checks from ${name}, which ${fault}.` : [];
+  });

@@ -15,6 +15,7 @@ export interface Justfile {
   recipes: Map<string, Recipe>;
   /** The tokens of each variable's expression. */
   variables: Map<string, string[]>;
+  exported: string[];
   aliases: Map<string, string>;
   /** The file of each module, or those that it may be. */
   modules: Map<string, string[]>;
@@ -35,7 +36,13 @@ function withoutComment(tokens: string[]): string[] {
 }
 
 export function parseJustfile(file: string, read: Read): Justfile {
-  const justfile: Justfile = { recipes: new Map(), variables: new Map(), aliases: new Map(), modules: new Map() };
+  const justfile: Justfile = {
+    recipes: new Map(),
+    variables: new Map(),
+    exported: [],
+    aliases: new Map(),
+    modules: new Map(),
+  };
   const files = new Set([file]);
   for (const path of files) {
     const beside = (name: string): string => posix.join(path, '..', name);
@@ -54,6 +61,7 @@ export function parseJustfile(file: string, read: Read): Justfile {
       const colon = tokens.indexOf(':');
       if (value !== undefined) {
         const expression = value.split('\n').flatMap((line) => withoutComment(tokensOf(line)));
+        if (keyword === 'export') justfile.exported.push(name);
         if (keyword === 'alias') justfile.aliases.set(name, expression.join(''));
         else if (keyword !== 'set') justfile.variables.set(name, expression);
         else if (name === 'working-directory') justfile.folder = expression[0]?.slice(1, -1);

@@ -7,8 +7,9 @@ import { parseJustfile, type Recipe } from './justfile.ts';
 const maxCalls = 500;
 
 /** Takes the recipe's arguments from the start of `words`. */
-function takeArguments({ parameters }: Recipe, words: string[], outer: Lookup): Variables {
+function takeArguments({ parameters }: Recipe, words: string[], outer: Lookup): { args: Variables; lacksOne: boolean } {
   const values: Variables = new Map();
+  let lacksOne = false;
   const tokens = parameters.filter((token) => token !== '$');
   while (tokens.length > 0) {
     const count = tokens[0] === '*' || tokens[0] === '+' ? tokens.shift() : undefined;
@@ -17,8 +18,9 @@ function takeArguments({ parameters }: Recipe, words: string[], outer: Lookup): 
     const usual = hasDefault ? takeValue(tokens, (key) => values.get(key) ?? outer(key)) : '';
     const given = words.splice(0, count ? words.length : 1);
     values.set(name, given.length > 0 ? given.join(' ') : usual);
+    lacksOne ||= given.length === 0 && !hasDefault && count !== '*';
   }
-  return values;
+  return { args: values, lacksOne };
 }
 
 /** A recipe with a shebang is one program. Of one in another language, only its interpreter is known. */
@@ -27,12 +29,12 @@ function textsOf({ body, attributes }: Recipe, lookup: Lookup, args: Variables):
   const lines = body.map((line) => filled(line, lookup).replace(' "$@"', () => positional));
   const [isScript, interpreter = 'sh'] = /\bscript\b(?:\(["']([^"']*))?/.exec(attributes) ?? [];
   const [shebang = '', ...rest] = isScript ? [`#!${interpreter}`, ...lines] : lines;
-  if (!shebang.startsWith('#!')) return lines.map((line) => line.replace(/^[@-]+/, '').trim());
+  if (!shebang.startsWith('#!')) return lines;
   return [/\b(?:ba|da|z)?sh\b/.test(shebang) ? [shebang, ...rest].join('\n') : shebang.slice(2)];
 }
 
 export const readJustfile: TaskFileReader = (file, read, given) => {
-  const { recipes, variables, aliases, modules, folder: usualFolder } = parseJustfile(file, read);
+  const { recipes, variables, exported, aliases, modules, folder: usualFolder } = parseJustfile(file, read);
   const values = new Map(given);
   const global: Lookup = (name) => {
     const tokens = variables.get(name);
@@ -54,14 +56,20 @@ export const readJustfile: TaskFileReader = (file, read, given) => {
     const [module, recipe] = [modules.get(name), recipes.get(name)];
     if (module) return inModule(module, [...inner, ...words.splice(0)]);
     if (!recipe) return [];
-    const args = takeArguments(recipe, words, global);
+    const { args, lacksOne } = takeArguments(recipe, words, global);
     const call = [name, ...args.values()].join(' ');
     if (seen.has(call) || seen.size > maxCalls) return [];
     seen.add(call);
 
     const lookup: Lookup = (key) => args.get(key) ?? global(key);
     const folder = /working-directory\W+([\w./-]+)/.exec(recipe.attributes)?.[1] ?? usualFolder;
-    const own = textsOf(recipe, lookup, args).map((text) => ({ name, text: withRelativePaths(text), folder }));
+    const own = textsOf(recipe, lookup, args).map((text) => ({
+      name,
+      text: withRelativePaths(text.replace(/^[@-]+/, '').trim()),
+      folder,
+      environment: new Map(exported.map((each) => [each, global(each) ?? ''])),
+      mayFail: /^@?-/.test(text),
+    }));
     // The recipe's own lines have their place at `&&`, or else after all that it depends on.
     const tokens = recipe.dependencies.includes('&&') ? [...recipe.dependencies] : [...recipe.dependencies, '&&'];
     const lines: TaskLine[] = [];
@@ -70,7 +78,8 @@ export const readJustfile: TaskFileReader = (file, read, given) => {
       else if (token === '(') lines.push(...takeCall([tokens.shift() ?? '', ...takeList(tokens, lookup)], seen));
       else lines.push(...takeCall([token], seen));
     }
-    return lines;
+    const needsInput = lacksOne || /[[,] ?confirm\b/.test(recipe.attributes);
+    return needsInput ? lines.map((line) => ({ ...line, needsInput })) : lines;
   }
 
   function linesOf(asked: string[]): TaskLine[] {

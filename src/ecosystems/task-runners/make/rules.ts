@@ -6,6 +6,8 @@ import { wordsOf } from './functions.ts';
 
 export interface Rule {
   prerequisites: string[];
+  /** Those of them that stand after `|`, which never make it run. */
+  orderOnly: string[];
   /** As it is written. */
   recipe: string[];
   /** Those that are set for this target alone. */
@@ -15,11 +17,21 @@ export interface Rule {
 const builtIn = { MAKE: 'make', RM: 'rm -f', CC: 'cc', CXX: 'c++', CURDIR: '$$PWD', PWD: '$$PWD', MAKECMDGOALS: '' };
 const assignment = /^(?:(?:export|override)\s+)*([^\s:=?+!]+)\s*(:{0,3}=|[?+!]=)\s*(.*)$/s;
 
+const isCommand = (code: string): boolean =>
+  /^[@\w./-][^:]*$/.test(code) &&
+  !assignment.test(code) &&
+  !/^(?:[-s]?include|(?:un)?export|override|private|undefine|vpath|load)\b/.test(code);
+
 export class Makefile {
   readonly rules = new Map<string, Rule>();
   readonly variables: Variables;
+  /** The Makefile, and those that it includes. */
+  readonly included = new Set<string>();
+  /** The names of variables. One that is exported for a single target has that target and a space before it. */
+  readonly exported = new Set<string>();
+  /** The first line of a recipe that starts with spaces. */
+  unindented?: string;
   private readonly conditions = new Conditions();
-  private readonly included = new Set<string>();
   private readonly read: Read;
   private readonly given: Variables;
   /** The rules to which a line that starts with a tab belongs. */
@@ -45,7 +57,10 @@ export class Makefile {
       const [, defined] = /^(?:(?:export|override) )*define\s+([^\s=]+)/.exec(code) ?? [];
       if (line.startsWith('\t') && this.current.length > 0) this.addToRecipe(line);
       else if (defined) this.assign(`${defined} = ${bodyOfDefinition(lines)}`, this.variables);
-      else if (code && !this.conditions.take(code, this.variables)) this.take(code);
+      else if (code && !this.conditions.take(code, this.variables)) {
+        if (line.startsWith(' ') && this.current.length > 0 && isCommand(code)) this.unindented ??= code;
+        this.take(code);
+      }
     }
   }
 
@@ -55,6 +70,8 @@ export class Makefile {
 
   private take(line: string): void {
     if (this.conditions.isPossible) this.current = [];
+    const [, exported] = /^export\s+([\w ]+)/.exec(line) ?? [];
+    if (this.conditions.isLikely) for (const name of this.words(exported)) this.exported.add(name);
     if (this.assign(line, this.variables) || !this.conditions.isPossible) return;
     const [, files] = /^[-s]?include\s+(.*)/.exec(line) ?? [];
     for (const file of this.words(files)) this.include(file.replace(`${ownFolder}/`, ''));
@@ -65,13 +82,16 @@ export class Makefile {
   /** Make joins the prerequisites of all rules for one target. */
   private addRule(names: string[], rest: string): void {
     const rules = names.map((name) => {
-      const rule: Rule = this.rules.get(name) ?? { prerequisites: [], recipe: [], variables: new Map() };
+      const rule: Rule = this.rules.get(name) ?? { prerequisites: [], orderOnly: [], recipe: [], variables: new Map() };
       this.rules.set(name, rule);
       return rule;
     });
+    const [, exported] = /^export\s+(\w+)/.exec(rest) ?? [];
+    if (exported) for (const name of names) this.exported.add(`${name} ${exported}`);
     if (rules.every((rule) => this.assign(rest, rule.variables))) return;
     const [needed, ...inline] = rest.split(';');
     for (const rule of rules) rule.prerequisites.push(...this.words(needed).filter((word) => word !== '|'));
+    for (const rule of rules) rule.orderOnly.push(...this.words(needed?.split('|')[1]));
     this.current = rules;
     this.addToRecipe(inline.join(';'));
   }

@@ -6,6 +6,8 @@ import { stemOf } from './functions.ts';
 import { Makefile, type Rule } from './rules.ts';
 
 const maxDepth = 30;
+/** What stands before a command to say how Make runs it. */
+const prefix = /^[\s@+-]+/;
 const installs = /\b(?:(?:go|cargo) b?install|curl|wget)\b/;
 /** Where Go puts the tools that it installs, at the start of a word. */
 const goToolFolder = /(?<=^|\s)(?:\$\{GOBIN\}|\$\{GOPATH\}\/bin|\$\{HOME\}\/go\/bin)\/(?=[\w-]+(?: |$))/g;
@@ -36,12 +38,23 @@ function recipeOf(name: string, rule: Rule & { stem?: string }, variables: Varia
   for (const [key, value] of Object.entries({ ...automatic, ...inputs })) scope.set(key, escaped(value));
   return rule.recipe
     .flatMap((line) => expand(line, variables, scope).split('\n'))
-    .map((line) => line.replace(/^[\s@+-]+/, '').trim())
-    .filter(Boolean);
+    .filter((line) => line.replace(prefix, ''));
 }
 
 export const readMakefile: TaskFileReader = (file, read, given) => {
-  const { rules, variables } = new Makefile(file, read, given);
+  const { rules, variables, included, exported, unindented } = new Makefile(file, read, given);
+  const isAmong = (special: string, name: string): boolean => rules.get(special)?.prerequisites.includes(name) === true;
+  const ignoresAll =
+    rules.get('.IGNORE')?.prerequisites.length === 0 ||
+    /(?:^| )(?:-[a-z]*i[a-z]*|--ignore-errors)(?: |$)/.test(variables.get('MAKEFLAGS') ?? '');
+  const alwaysRuns = (name: string, { prerequisites, orderOnly }: Rule): boolean =>
+    [name, ...prerequisites.filter((each) => !orderOnly.includes(each))].some(
+      (each) => each === 'FORCE' || isAmong('.PHONY', each),
+    );
+  const environmentOf = (target: string, locals: Variables): Variables => {
+    const own = [...exported].map((each) => each.replace(`${target} `, '')).filter((each) => !each.includes(' '));
+    return new Map(own.map((each) => [each, expand(`$(${each})`, variables, locals)]));
+  };
   const names = [...rules.keys()].filter((name) => !/^\.[A-Za-z_]+$|%/.test(name));
 
   function linesOf(goals: string[]): TaskLine[] {
@@ -54,7 +67,8 @@ export const readMakefile: TaskFileReader = (file, read, given) => {
       if (!rule) return [];
       const locals = new Map([...inherited, ...rule.variables]);
       const before = rule.prerequisites.flatMap((each) => visit(each, locals, depth + 1));
-      const recipe = recipeOf(name, rule, variables, locals);
+      const written = recipeOf(name, rule, variables, locals);
+      const recipe = written.map((line) => line.replace(prefix, '').trim());
       if (name.includes('bin/') && recipe.some((line) => installs.test(line))) {
         tools.push(name);
         // No part of an installation makes sense without the others.
@@ -63,10 +77,24 @@ export const readMakefile: TaskFileReader = (file, read, given) => {
       const texts = (rules.has('.ONESHELL') ? [recipe.join('\n')] : recipe).map((text) =>
         tools.reduce((line, tool) => line.replaceAll(`${tool} `, `${posix.basename(tool)} `), `${text} `).trim(),
       );
-      return [...before, ...texts.map((text) => ({ name, text: withRelativePaths(text.replace(goToolFolder, '')) }))];
+      // A recipe that leaves a mark is skipped from its second run on.
+      const leavesMark = recipe.includes(`touch ${name}`);
+      const own = texts.map((text, at) => ({
+        name,
+        text: withRelativePaths(text.replace(goToolFolder, '')),
+        environment: environmentOf(name, locals),
+        mayFail: ignoresAll || isAmong('.IGNORE', name) || /^[\s@+]*-/.test(written[at] ?? ''),
+        skipped: alwaysRuns(name, rule) ? undefined : leavesMark || { ifThere: name },
+      }));
+      return [...before, ...own];
     };
     const usual = variables.has('.DEFAULT_GOAL') ? [expand('$(.DEFAULT_GOAL)', variables)] : names.slice(0, 1);
     return (goals.length > 0 ? goals : usual).flatMap((goal) => visit(goal, new Map(), 0));
   }
-  return { names, linesOf };
+  const remakesFiles = (goals: string[]): boolean =>
+    [...included].some((each) => ruleFor(each, rules)) ||
+    linesOf(goals).some(({ name, text }) => /[./]/.test(name) || /\bmake\b/.test(text));
+  const isRefused = unindented !== undefined && !variables.has('.RECIPEPREFIX');
+  const fault = isRefused ? `has spaces in place of a tab before \`${unindented}\`` : undefined;
+  return { names, fault, linesOf, remakesFiles };
 };
