@@ -57,7 +57,7 @@ describe('any repository', () => {
     [
       'a target without its fixes and installs',
       { Makefile: 'lint: deps\n\truff check --fix .\n\tblack .\ndeps:\n\tpip install ruff\n' },
-      { lint: 'ruff check .', format: 'black . --check' },
+      { lint: 'ruff check . --no-fix', format: 'black . --check' },
     ],
     [
       'lefthook',

@@ -20,6 +20,27 @@ describe('the tools of a Python project', () => {
       { ...manifest('[project.optional-dependencies]\ndev = ["pytest"]'), ...tests },
       [pytest],
     ],
+    [
+      'ruff that fixes by its settings, behind a target',
+      { ...manifest('[tool.ruff]\nfix = true'), Makefile: 'lint:\n\truff check .' },
+      ['ruff check --no-fix .'],
+    ],
+    ['ruff that fixes by its settings', manifest('[tool.ruff]\nfix = true'), ['ruff check --no-fix']],
+    [
+      'flake8 over everything, with options',
+      { ...manifest(''), ...ci('flake8 . --count') },
+      ['flake8 . --count --extend-exclude .venv,venv'],
+    ],
+    ["bash's braces", { ...manifest(''), ...ci('flake8 {shop,tests}/') }, ['flake8 shop/ tests/']],
+    [
+      'the variables that tox gives the tests',
+      {
+        ...tests,
+        'tox.ini': '[testenv]\nsetenv =\n  APP_MODE = test\n  RUN_LIVE = 1\ncommands = pytest',
+        ...ci('tox'),
+      },
+      [`APP_MODE=test ${pytest}`],
+    ],
     ['pytest without tests', manifest('[dependency-groups]\ndev = ["pytest"]'), []],
     ['only the settings of pytest', { 'pytest.ini': '', ...tests }, [pytest]],
     ['only requirements for tests', { 'test-requirements.txt': 'attrs', ...tests }, [pytest]],

@@ -1,4 +1,6 @@
 import type { Catalog, HazardInSettings } from '../choosing/catalog.ts';
+import { valuesOfFlag } from '../scripts.ts';
+import { tableAt, tomlTable } from '../tables.ts';
 import { runsMarkedTests } from './markers.ts';
 import { linesBehind, sessionCommands } from './sessions.ts';
 import { readSettings } from './settings.ts';
@@ -13,6 +15,14 @@ const needsMoreOfDjango: HazardInSettings = ({ words }) => {
 
 const cannotFail: HazardInSettings = ({ words }) =>
   words.includes('--exit-zero') ? { why: 'cannot fail' } : undefined;
+
+const fixesBySettings: HazardInSettings = ({ words }, files) => {
+  if (!/^ruff (?!format)(?!.*--(?:no-fix|diff)\b)/.test(words.join(' '))) return undefined;
+  const [named] = valuesOfFlag(words, /^--config$/);
+  const file = files.find(...(named ? [named] : []), '.ruff.toml', 'ruff.toml', 'pyproject.toml');
+  const settings = tomlTable(file && files.read(file));
+  return (settings.fix ?? tableAt(settings, 'tool', 'ruff').fix) === true ? { why: 'rewrites files' } : undefined;
+};
 
 /** These take paths. Others, such as pylint, also take the name of an installed package. */
 const takesOnlyPaths = /^(?:bandit|flake8|black|isort|ruff|mypy|pyright)$/;
@@ -52,7 +62,7 @@ export const catalog: Catalog = {
     !catalog.tools.some(({ match }) => match.test(words.join(' '))) &&
     !readSettings(root.below(folder)).requires(words[0] ?? ''),
   hazardInSettings: (command, files) =>
-    [cannotFail, namesMovedPackage, needsMoreOfDjango, runsMarkedTests]
+    [cannotFail, fixesBySettings, namesMovedPackage, needsMoreOfDjango, runsMarkedTests]
       .map((find) => find(command, files))
       .find(Boolean),
   commandsInSettings: sessionCommands,
@@ -64,7 +74,7 @@ export const catalog: Catalog = {
       role: 'lint',
       // These ask for rules that the settings may lack.
       stricter: [/ --select[= ]/, / --extend-select[= ]/],
-      fixing: { drop: /--fix(?:-only)?|--unsafe-fixes|--exit-non-zero-on-fix|--show-fixes/ },
+      fixing: { drop: /--fix(?:-only)?|--unsafe-fixes|--exit-non-zero-on-fix|--show-fixes/, add: '--no-fix' },
     },
     { match: /^(?:black|isort|blue|pyink|hatch fmt)/, role: 'format', fixing: reportOnly },
     {

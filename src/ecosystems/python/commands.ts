@@ -9,6 +9,9 @@ import type { PythonSettings } from './settings.ts';
 const reportOrStop =
   / (?:--(?:cov-(?:report|config|context|fail-under|precision)|junit-?xml|maxfail)[= ]\S*|--cov-(?:append|branch|reset)|--cov(?:=\S+| [^-]\S*)?|-x|--exitfirst)(?= |$)/g;
 
+/** With `.` among its paths, or with none. */
+const flake8OverAll = /\bflake8(?:(?: -\S+)*$|(?: .*)? \.\/?(?: |$))/;
+
 const djangoTests = /(?:manage\.py|\bdjango(?:-admin)?) test(?= |$)/;
 
 /** Makes a tool report everything, and neither write nor install anything. */
@@ -16,7 +19,7 @@ function reporting(step: string, settings: PythonSettings): string {
   // --no-fix overrides `fix = true` in the project's settings.
   if (/\b[rm]uff(?:@\S+)? check\b/.test(step))
     return step.replace(/ --(?:no-fix|output-format[= ]\S+)/g, '').replace(/\b[rm]uff(?:@\S+)? check/, '$& --no-fix');
-  if (/\bflake8(?: (?:.* )?\.)?$/.test(step) && !step.includes('exclude') && !settings.of('flake8')?.['extend-exclude'])
+  if (flake8OverAll.test(step) && !step.includes('exclude') && !settings.of('flake8')?.['extend-exclude'])
     return `${step} --extend-exclude ${virtualEnvironments.join(',')}`;
   if (/(?:^| )mypy(?: |$)/.test(step)) {
     const plain = step.replace(/ --(?:(?:[\w-]+-report|junit-xml)[= ]\S+|install-types|non-interactive)/g, '');

@@ -54,3 +54,14 @@ export const knownEnvironment: Variables = new Map([['CI', 'true']]);
 /** By the names of the usual runners of tests, and of their subcommands. */
 export const runsTests = (text: string): boolean =>
   /(?:^|[ /])(?:(?:py\.?|vi|unit|nex|c)?test|jest|mocha|rspec|phpunit|gotestsum|ginkgo|bats)(?: |$)/.test(text);
+
+/** Bash expands `{a,b}` in a word outside quotes. The shell of a check may not. */
+export const withBracesExpanded = (text: string): string =>
+  text.replace(
+    /"[^"]*"|'[^']*'|(?<= )([\w./*=-]*)\{([\w./*-]*(?:,[\w./*-]*)+)\}([\w./*-]*)(?= |$)/g,
+    (whole, start, list: string | undefined, end) =>
+      list
+        ?.split(',')
+        .map((each) => start + each + end)
+        .join(' ') ?? whole,
+  );

@@ -42,7 +42,10 @@ function linesWithVerdict({ text, folder }: Line, root: ProjectFiles, depth: num
   // Beside a line that counts, an unknown one that may fail is more likely a preparation.
   const hasVerdict = lines.some((line) => !line.mayFail && mayCheck(line));
   const judges = (line: TaskLine & Line): boolean => (line.mayFail && hasVerdict ? isKnownCheck(line) : mayCheck(line));
-  const checking = lines.filter((line) => isKnownCheck(line) || (call.words.includes(line.name) && mayCheck(line)));
+  // A rule such as `test-data` or `.env.test` only prepares.
+  const isAskedFor = ({ name }: TaskLine): boolean =>
+    call.words.includes(name) || /^\W*(?:lint|typecheck)\W*(?:ok|stamp|done)?$/.test(name);
+  const checking = lines.filter((line) => isKnownCheck(line) || (isAskedFor(line) && mayCheck(line)));
   const isChecking = ({ name }: TaskLine): boolean => checking.some((each) => each.name === name);
   const skips = !isForced.test(text) && checking.some(maySkip);
   // A check that counts must not be lost for the sake of one that does not.

@@ -2,6 +2,7 @@
 import { ciFiles, type ProjectFiles } from '../../project-files.ts';
 import { resolveFrom, type ScriptReader } from '../../scripts.ts';
 import { tableAt, textsIn } from '../../tables.ts';
+import { withBracesExpanded } from '../../task-runners/task-file.ts';
 import { withVerdict } from '../../task-runners/verdicts.ts';
 import type { Catalogs } from '../catalog.ts';
 import { decisiveLines, linesOf, standsAlone } from '../shell-lines.ts';
@@ -25,7 +26,7 @@ export function automationLines(
         linesOf({ text: whole.text.replace(/ \[(.*)\]$/, ' $1'), folder: resolveFrom('.', whole.folder) })
           .flatMap(decisiveLines)
           .map((line) => ({ ...line, text: withVerdict(line, files) || line.text }))
-          .map(({ text, folder }) => ({ ...whole, text: forPeople(text.trim()), folder })),
+          .map(({ text, folder }) => ({ ...whole, text: forPeople(withBracesExpanded(text.trim())), folder })),
       )
       .flatMap(oneTaskEach)
       .map((line) => ({ ...line, passedOver: line.passedOver ?? obstacleTo(line, files) }));

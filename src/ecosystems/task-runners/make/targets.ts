@@ -1,6 +1,12 @@
 /** The commands that Make runs for a target. */
 import { posix } from 'node:path';
-import { type TaskFileReader, type TaskLine, type Variables, withRelativePaths } from '../task-file.ts';
+import {
+  type TaskFileReader,
+  type TaskLine,
+  type Variables,
+  withBracesExpanded,
+  withRelativePaths,
+} from '../task-file.ts';
 import { escaped, expand } from './expansion.ts';
 import { stemOf } from './functions.ts';
 import { Makefile, type Rule } from './rules.ts';
@@ -44,6 +50,7 @@ function recipeOf(name: string, rule: Rule & { stem?: string }, variables: Varia
 export const readMakefile: TaskFileReader = (file, read, given) => {
   const { rules, variables, included, exported, unindented } = new Makefile(file, read, given);
   const isAmong = (special: string, name: string): boolean => rules.get(special)?.prerequisites.includes(name) === true;
+  const usesBash = /bash|zsh/.test(variables.get('SHELL') ?? '');
   const ignoresAll =
     rules.get('.IGNORE')?.prerequisites.length === 0 ||
     /(?:^| )(?:-[a-z]*i[a-z]*|--ignore-errors)(?: |$)/.test(variables.get('MAKEFLAGS') ?? '');
@@ -81,7 +88,7 @@ export const readMakefile: TaskFileReader = (file, read, given) => {
       const leavesMark = recipe.includes(`touch ${name}`);
       const own = texts.map((text, at) => ({
         name,
-        text: withRelativePaths(text.replace(goToolFolder, '')),
+        text: withRelativePaths((usesBash ? withBracesExpanded(text) : text).replace(goToolFolder, '')),
         environment: environmentOf(name, locals),
         mayFail: ignoresAll || isAmong('.IGNORE', name) || /^[\s@+]*-/.test(written[at] ?? ''),
         skipped: alwaysRuns(name, rule) ? undefined : leavesMark || { ifThere: name },
