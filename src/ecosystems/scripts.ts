@@ -20,6 +20,8 @@ export interface Command {
   isWrapped?: boolean;
   /** That wrapper with its flags, and the program as it names it: `npx --yes knip@5`. */
   launcher?: string;
+  /** It starts a script that is running already. */
+  isRecursive?: boolean;
 }
 
 /** Shell code that a command runs. */
@@ -181,8 +183,9 @@ export class ScriptReader {
       const isInReach = callers.length < maxDepth && expansion.scripts.length < maxScripts;
       const scripts = isInReach ? this.follow(command) : undefined;
       const before = commands.length;
-      for (const script of scripts ?? []) {
-        if (callers.some((caller) => caller.text === script.text && caller.folder === script.folder)) continue;
+      const isRunning = ({ text, folder }: Script): boolean =>
+        callers.some((caller) => caller.text === text && caller.folder === folder);
+      for (const script of scripts?.filter((each) => !isRunning(each)) ?? []) {
         expansion.scripts.push(script);
         named.add(script.file);
         this.expandInto(expansion, script.text, script.folder, [...callers, script]);
@@ -191,7 +194,7 @@ export class ScriptReader {
       const doesWork = scripts
         ? commands.length === before && scripts.some(({ isWholeFile }) => isWholeFile)
         : !isHelper(command.words[0] ?? '') && !isInlineShell(command);
-      if (doesWork) commands.push(command);
+      if (doesWork) commands.push({ ...command, isRecursive: scripts?.every(isRunning) });
     }
   }
 }

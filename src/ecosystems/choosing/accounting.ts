@@ -30,6 +30,7 @@ export class Accounting {
     if (catalogs.downloadsItself(command) && !(catalogs.toolOf(command) && catalogs.ci.includes(command)))
       return 'downloads its tool first';
     if (isHelper(name) || catalogs.toolOf(command) || catalogs.isPlain(command)) return undefined;
+    if (command.isRecursive) return 'starts itself';
     // A shell file is among the commands only if it has nothing but helpers.
     if (this.reader.follow(command)) return undefined;
     if (name === 'trap') return this.onlyChecks(command.words[1] ?? '', command, depth) ? undefined : notKnown;

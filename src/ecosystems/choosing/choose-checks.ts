@@ -119,7 +119,12 @@ class Choice {
     const used = this.chooser.checks.flatMap((check) => check.tools);
     if (role === 'build')
       return owner?.proposal.checks.every(({ unless }) => unless) === true && isOtherBuild(step, used);
-    return role !== 'test' || !this.isFilled(role, owner, folder) || isOtherSuite(step, line, used);
+    return (
+      role !== 'test' ||
+      !this.isFilled(role, owner, folder) ||
+      isOtherSuite(step, line, used) ||
+      (line.isBare === true && this.chooser.addsTests(step))
+    );
   }
 }
 
@@ -171,6 +176,7 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   for (const line of [...hooks, ...sessions])
     chooser.take({ ...line, only: (step) => choice.addsSomething(step, line) && !step.tools.some(isUsed) });
   choice.takeTargets(folders, ci, 'last');
+  chooser.dropRepeatedTests((command) => catalogs.ci.includes(command));
 
   for (const project of projects)
     project.proposal.arrange?.(

@@ -33,7 +33,8 @@ export interface Chosen extends Line {
   offer: Offer;
 }
 
-const identity = ({ folder, words }: Command): string => `${folder} ${words.join(' ')}`;
+/** Flags and paths may stand in any order. */
+const identity = ({ folder, words }: Command): string => `${folder} ${words.toSorted().join(' ')}`;
 const includesAll = (all: Command[], some: Command[]): boolean => {
   const known = new Set(all.map(identity));
   return some.length > 0 && some.every((command) => known.has(identity(command)));
@@ -123,6 +124,26 @@ export class Chooser {
 
   runs(check: Chosen, step: Step): boolean {
     return includesAll(check.commands, step.commands);
+  }
+
+  /** Whether a step runs test files that no check does. */
+  addsTests(step: Step): boolean {
+    return this.steps.runsOtherTests(
+      step,
+      this.checks.flatMap(({ commands }) => commands),
+    );
+  }
+
+  /** Drops the tests that CI does not run in that way, if its own steps run every file of theirs. */
+  dropRepeatedTests(isInCi: (command: Command) => boolean): void {
+    const ofCi = this.checks.flatMap(({ commands }) => commands).filter(isInCi);
+    const isRepeated = (check: Chosen): boolean =>
+      check.role === 'test' &&
+      !check.offer.isRequired &&
+      check.commands.every((command) => !isInCi(command) && this.steps.hasTests(command)) &&
+      check.commands.length > 0 &&
+      !this.steps.runsOtherTests(check, ofCi);
+    this.checks = this.checks.filter((check) => !isRepeated(check));
   }
 
   private replaceWeaker(check: Chosen): void {

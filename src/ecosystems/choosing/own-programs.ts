@@ -33,6 +33,8 @@ const writes = [
   String.raw`^[ \t]*(.+)\.write_(?:text|bytes)\(`,
 ].map((source) => new RegExp(source, 'gm'));
 
+const outputFolder = /["'`/](dist|build|out)["'`/]/;
+
 const piece = /(["'`])(.*?)\1|(?<![.\w])[A-Za-z_]\w*/g;
 
 /** The texts that an expression is made of, through the variables that it names. */
@@ -51,7 +53,7 @@ function textsOf(expression: string, code: string, seen: string[] = []): string[
 
 /** Whether it has a mode that only reports, and is started in that. */
 function onlyReports(code: string, words: string[]): boolean {
-  const switches = code.match(/(?<=["'])--(?:write|fix|update)(?=["'])/g);
+  const switches = code.match(/(?<=["'])--(?:write|fix|update)[\w-]*(?=["'])/g);
   if (switches) return !switches.some((flag) => words.includes(flag));
   return words.some((word) => /^--(?:check|dry-run|verify)$/.test(word) && code.includes(word.slice(2)));
 }
@@ -63,16 +65,41 @@ export function doubtAboutWrites(
   tracked: string[],
 ): string | undefined {
   if (onlyReports(code, words)) return undefined;
+  const isTracked = (place: string): boolean => tracked.some((file) => `${file}/`.startsWith(`${place}/`));
+  // A program that names a build's folder computes its paths from that, as when it patches each file there.
+  const output = outputFolder.exec(code)?.[1];
+  const worksInOutput = output !== undefined && !isTracked(posix.join(folder, output));
   for (const [, expression = ''] of writes.flatMap((pattern) => [...code.matchAll(pattern)])) {
     const texts = textsOf(expression, code);
     if (texts[0] === '/tmp' || /mkdtemp|tmpdir/.test(expression)) continue;
     const written = posix.join('.', ...texts).replace(/\/$/, '');
     const fromFolder = written.replace(/^(?:\.\.(?:\/|$))+/, '');
+    if (/^\.?$/.test(fromFolder) && worksInOutput) continue;
     if (/^\.?$/.test(fromFolder)) return 'writes to a path that cannot be told';
     const hit = [fromFolder, written, posix.join(path, '..', written)]
       .map((place) => posix.join(folder, place))
-      .find((place) => tracked.some((file) => `${file}/`.startsWith(`${place}/`)));
+      .find(isTracked);
     if (hit) return `writes to ${hit}, where git tracks files`;
   }
   return undefined;
+}
+
+const needsSurroundings = /\.env\b|environ|getenv|GITHUB_|\$\{?CI\b|origin\/|\bgit (?:diff|log)|\b(?:dist|coverage)\b/;
+const failsOnPurpose = /\bexit(?:Code = |\(| )[^0\s)]|\bSystemExit\(/;
+const changesFiles = /^[^#\n]*(?:\b(?:cp|mv|rm|ln|touch|mkdir|chmod|tee|tar|zip) |\bsed .*-i|[^-=<]>+ *["$\w.])/m;
+
+/**
+ * A name for a program as a check, if it is one and needs nothing from CI's surroundings. Its name or its flag says so, or
+ * else it writes nothing and can fail, which leaves a step of CI no other purpose.
+ */
+export function checkingNameOf({ path, code }: Program, words: string[]): string | undefined {
+  const { name, ext } = posix.parse(path);
+  const isShell = !/^\.(?:[cm]?[jt]s|py)$/.test(ext);
+  if (needsSurroundings.test(code) || (isShell && changesFiles.test(code.replace(/".*?"|'.*?'/g, '$$text'))))
+    return undefined;
+  if (/^(?:check|lint|verify|validate)|(?<=[_-])(?:check|lint)$/.test(name))
+    return name.replace(/[a-z](?=[A-Z])/g, '$&-');
+  const onlyJudges =
+    failsOnPurpose.test(code) && !writes.some((pattern) => code.match(pattern)) && !startsProcess.test(code);
+  return onlyJudges || words.some((word) => /^--check\b/.test(word)) ? `check-${name}` : undefined;
 }

@@ -1,12 +1,13 @@
 /** Takes a command apart into the steps that can run alone, and leaves out those that are no checks. */
-import { posix } from 'node:path';
 import { programOf } from '../harm.ts';
-import { type Command, isHelper, type Script, type ScriptReader } from '../scripts.ts';
+import { type Command, isHelper, resolveFrom, type Script, type ScriptReader } from '../scripts.ts';
 import type { Accounting } from './accounting.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
+import { covers } from './coverage.ts';
+import { checkingNameOf } from './own-programs.ts';
 import { isSideFolder } from './project-folders.ts';
 import { type Role, roleNamed } from './roles.ts';
-import { type Line, linesOf, standsAlone } from './shell-lines.ts';
+import { type Line, linesOf, standsAlone, unheeded } from './shell-lines.ts';
 import { isEndToEnd, type Piece, spellOut } from './spelling-out.ts';
 
 export interface Step extends Line {
@@ -43,7 +44,7 @@ export const judges = ({ role }: Pick<Step, 'role'>): boolean =>
 
 const maxDepth = 8;
 const isChore =
-  /(?:^|[:_-])(?:migrat\w*|seed\w*|deploy|publish|release|upload)(?:[:_-]|$)|^db[:_-](?:push|reset|setup|drop|init|create)/;
+  /(?:^|[:_-])(?:migrat\w*|seed\w*|deploy|publish|release|upload)(?:[:_-]|$)|^(?:install|setup)$|^db[:_-](?:push|reset|setup|drop|init|create)/;
 const providesService = /^starts /;
 const providesBuild = /which git tracks$/;
 
@@ -53,9 +54,13 @@ const namedOmission = ({ name, text, folder }: Piece): Omission & { folder: stri
   folder,
 });
 
-export const onlyRemoves = ({ commands }: Step): boolean =>
-  commands.length > 0 &&
-  commands.every(({ words }) => /^(?:(?:shx )?rm|rimraf|del|del-cli|premove|find)(?: |$)/.test(words.join(' ')));
+/** It removes files, and at most makes their folders again. */
+export function onlyRemoves({ commands }: Step): boolean {
+  const lines = commands.map(({ words }) => words.join(' ')).filter((line) => !/^(?:shx )?mkdirp? /.test(line));
+  return (
+    lines.length > 0 && lines.every((line) => /^(?:(?:shx )?rm|rimraf|del|del-cli|premove|find)(?: |$)/.test(line))
+  );
+}
 
 /** A fixture or an example is built for a step that uses it, and is no check once the script is taken apart. */
 const isSideBuild = ({ role, folder }: Step): boolean => role === 'build' && isSideFolder(folder);
@@ -79,8 +84,12 @@ export class StepReader {
     return this.catalogs.isPlain(command);
   }
 
+  hasTests(command: Command): boolean {
+    return this.catalogs.testsOf(command).length > 0;
+  }
+
   /** A runner without paths seems to cover every folder, but its settings may hold it to some. */
-  runsOtherTests(step: Step, others: Command[]): boolean {
+  runsOtherTests(step: Pick<Step, 'commands'>, others: Command[]): boolean {
     const known = new Set(others.flatMap((command) => this.catalogs.testsOf(command)));
     return step.commands.some((command) => this.catalogs.testsOf(command).some((test) => !known.has(test)));
   }
@@ -148,7 +157,8 @@ export class StepReader {
     const doubts = withReason((command) => this.accounting.doubtAbout(command));
     for (const doubt of doubts)
       if (!unfit.some(({ command }) => command === doubt.command)) unfit.push({ ...doubt, isDoubt: true });
-    if (unfit.length === 0 && step.tools.length < 2) return whole;
+    const lost = this.lostFailures(step);
+    if (unfit.length === 0 && lost.length === 0 && step.tools.length < 2) return whole;
     // In `standard | snazzy`, the program that is not known only dresses up the report.
     const [, first] = /^([^|(`]+?) *\|(?!\|)[^&;]*$/.exec(line.text) ?? [];
     if (first && unfit.length > 0 && judges(this.describe({ ...line, text: first }, role)) && step.tools.length === 1)
@@ -167,12 +177,14 @@ export class StepReader {
         depth + 1,
       );
       const kinds = split.steps.filter(judges).length + Number(split.steps.some((each) => each.role === 'build'));
-      if (unfit.length === 0) return kinds > 1 && split.steps.every(standsAlone) ? split : whole;
+      if (unfit.length + lost.length === 0) return kinds > 1 && split.steps.every(standsAlone) ? split : whole;
       // What is unfit only as the script's last step would pass for a preparation.
-      if (split.isWhole) return { steps: [], omitted: unfit, isWhole: false };
-      return { ...split, steps: split.steps.filter((each) => standsAlone(each) && !isSideBuild(each)), isWhole: false };
+      if (split.isWhole && unfit.length > 0) return { steps: [], omitted: unfit, isWhole: false };
+      const isLeft = (each: Step): boolean =>
+        standsAlone(each) && !isSideBuild(each) && !(each.role && this.doesNothing(each));
+      return { ...split, steps: split.steps.filter(isLeft), isWhole: false };
     }
-    if (unfit.length === 0) return whole;
+    if (unfit.length === 0) return lost.length === 0 ? whole : this.withoutLost(step, lost);
     const [command, ...others] = step.commands;
     // Behind a script's name, the runner might not get the arguments.
     const suite = command && others.length === 0 && !step.script ? this.catalogs.unfitness(command) : undefined;
@@ -183,6 +195,25 @@ export class StepReader {
     }
     const reporting = unfit.every(({ why }) => why === 'rewrites files') ? this.withoutFixing(step, role) : undefined;
     return { steps: reporting ? [reporting] : [], omitted: reporting ? [] : unfit, isWhole: false };
+  }
+
+  /** The checkers whose failure would not be the step's. */
+  private lostFailures(step: Step): Omission[] {
+    return [step, ...step.scripts].flatMap(unheeded).flatMap((line) => {
+      const { commands } = this.reader.expand(line.text, line.folder);
+      const tool = commands.map((command) => this.catalogs.toolOf(command)).find((each) => each && judges(each));
+      return tool ? { command: line.text, why: 'may fail without failing its script', tool } : [];
+    });
+  }
+
+  /** A script that stays in one piece does not count as a run of those checkers, so that they can be taken elsewhere. */
+  private withoutLost(step: Step, lost: Omission[]): Split {
+    const counts = (use?: ToolUse): boolean => !lost.some(({ tool }) => use && tool && covers(tool, use));
+    const commands = step.commands.filter((command) => counts(this.catalogs.toolOf(command)));
+    const tools = step.tools.filter(counts);
+    return tools.some(judges)
+      ? { steps: [{ ...step, commands, tools }], omitted: [], isWhole: true }
+      : { steps: [], omitted: lost, isWhole: false };
   }
 
   /** The programs that are not known, in scripts whose names say that they are no checks. */
@@ -206,10 +237,10 @@ export class StepReader {
     const words = line.text.split(/\s+/);
     // A script that only starts the program of its name says nothing about what is asked of it.
     const called = scripts.filter(({ name }) => name && words.includes(name));
-    const script =
-      (called.find(({ name, text }) => !text.startsWith(`${name} `)) ?? called[0])?.name ??
-      (wanted ? undefined : this.checkingProgram(commands));
-    const named = script === undefined ? undefined : roleNamed(script);
+    const name = (called.find(({ name, text }) => !text.startsWith(`${name} `)) ?? called[0])?.name;
+    const program = wanted || roleNamed(name ?? '') ? undefined : this.checkingProgram(commands, scripts);
+    const script = name ?? program;
+    const named = roleNamed(program ?? name ?? '');
     const onlyChecks = ['types', 'lint', 'check'].includes(named ?? wanted ?? '');
     const found = tools.map((tool) => (tool.emits && !onlyChecks ? 'build' : tool.role));
     const role =
@@ -219,18 +250,15 @@ export class StepReader {
     return { ...line, role, script, commands, scripts, tools };
   }
 
-  /** The name of the project's own program, if that says that it checks and it needs nothing from CI's surroundings. */
-  private checkingProgram([command, ...others]: Command[]): string | undefined {
-    const path = (command && others.length === 0 && programOf(command, this.reader)) || '';
-    const file = posix.parse(path).name;
-    const verb = /^(?:check|lint|verify|validate)|(?<=[_-])(?:check|lint)$/.test(file);
-    const name = verb
-      ? file.replace(/[a-z](?=[A-Z])/g, '$&-')
-      : path && command?.words.includes('--check') && `check-${file}`;
-    const code = name && this.reader.read(path);
-    return name && code && !/\.env\b|environ|getenv|GITHUB_|origin\/|\b(?:dist|coverage)\b/.test(code)
-      ? name
-      : undefined;
+  /** For a step that is nothing but a program of the project's own. */
+  private checkingProgram(commands: Command[], scripts: Script[]): string | undefined {
+    const [command, ...others] = commands;
+    const shellFile = scripts.find(({ isWholeFile }) => isWholeFile);
+    if (shellFile && commands.every((each) => this.isPlain(each) || this.reader.follow(each)))
+      return checkingNameOf({ path: shellFile.file, code: scripts.map(({ text }) => text).join('\n') }, []);
+    const path = command && others.length === 0 && programOf(command, this.reader);
+    const code = path && this.reader.read(resolveFrom(command.folder, path));
+    return code ? checkingNameOf({ path, code }, command.words) : undefined;
   }
 
   private runsUnfit({ text, folder }: Line): boolean {

@@ -56,6 +56,12 @@ const withToolsNamed = (text: string): string =>
     text,
   );
 
+/** Hands a wrapper's arguments on. In a function, or after `shift` or `set --`, `"$@"` stands for others. */
+const withArguments = (text: string, args: string[]): string =>
+  args.length === 0 || /\(\) *\{|^\s*function |\bshift\b|\bset -- /m.test(text)
+    ? text
+    : text.replace(/(?<= )"\$(?:@|\{@\})"/g, () => args.map(quoted).join(' '));
+
 export const follow: ScriptSupport['follow'] = (
   { words: [program = '', ...args], path, folder, isWrapped },
   { read },
@@ -71,5 +77,7 @@ export const follow: ScriptSupport['follow'] = (
   if (file === undefined || text === undefined || text.length > maxScriptChars) return undefined;
   const isShellCode = byShell || /^#!.*\b(?:ba|da|z)?sh\b/.test(text) || file.endsWith('.sh');
   if (!isShellCode) return undefined;
-  return [{ text: withOwnFolder(withToolsNamed(text), posix.dirname(name ?? '')), folder, file, isWholeFile: true }];
+  const given = byShell ? args.slice(args.indexOf(name ?? '') + 1) : args;
+  const whole = withOwnFolder(withToolsNamed(withArguments(text, given)), posix.dirname(name ?? ''));
+  return [{ text: whole, folder, file, isWholeFile: true }];
 };

@@ -1,0 +1,105 @@
+import { describe, expect, it } from 'vitest';
+import { ci, runsOf, withScripts, workflow } from './detect.js';
+
+describe('a failure that its script would hide', () => {
+  it.each([
+    ['eslint .; stylelint "**/*.css"', ['eslint .', 'stylelint "**/*.css"']],
+    ['eslint .; rm -f report.txt', ['eslint .']],
+    ['eslint . || true', []],
+    ['(eslint . || echo failed) && stylelint a.css', ['stylelint a.css']],
+    ['eslint . || echo "failed (lint)" && exit 1', ['npm run lint']],
+    ['set -e; eslint .; echo fine', ['npm run lint']],
+    ['eslint .; code=$?; rm -f report.txt; exit $code', ['npm run lint']],
+    ['rm -f report.txt || true; eslint .', ['npm run lint']],
+  ])('is brought out or left out: %s', async (lint, runs) => {
+    expect((await runsOf(withScripts({ lint }))).runs).toEqual(runs);
+  });
+
+  it('gets a note', async () => {
+    const { notes } = await runsOf(withScripts({ lint: 'eslint . || true' }));
+    expect(notes).toContain('Left out `eslint .`, of `npm run lint`: it may fail without failing its script.');
+  });
+
+  it.each([
+    ['eslint .\n# Done\necho fine\n', ['eslint .']],
+    ['set -eu\neslint .\necho fine\n', ['npm run lint']],
+    ['echo start\neslint .\n# The end\n', ['npm run lint']],
+    ['out=$(eslint . || true)\ntest -z "$out"\n', ['npm run lint']],
+  ])('is looked for in a shell file: %j', async (code, runs) => {
+    expect((await runsOf(withScripts({ lint: 'sh lint.sh' }, { 'lint.sh': code }))).runs).toEqual(runs);
+  });
+
+  it('is looked for in a recipe', async () => {
+    const { runs } = await runsOf({ Makefile: '.PHONY: test\ntest:\n\tpytest; rm -f .coverage\n' });
+    expect(runs).toEqual(['pytest']);
+  });
+});
+
+describe('a script that is taken apart', () => {
+  it('leaves no cleaning before the tests', async () => {
+    const scripts = {
+      clean: 'shx rm -rf dist && mkdir dist',
+      build: 'tsup',
+      test: 'npm run clean && npm run build && jest',
+    };
+    expect((await runsOf(withScripts(scripts, { 'a.test.js': '' }))).runs).toEqual(['npm run build', 'jest']);
+  });
+
+  it('leaves no check that only prints', async () => {
+    const { runs } = await runsOf({
+      ...withScripts({ test: 'npm run test --workspaces' }, {}, { workspaces: ['p/*'] }),
+      'p/a/package.json': { name: 'a', scripts: { test: 'echo none yet' } },
+      'p/b/package.json': { name: 'b', scripts: { test: 'playwright test' } },
+    });
+    expect(runs).toEqual([]);
+  });
+
+  it('is not taken if it starts itself', async () => {
+    const found = await runsOf(withScripts({ test: 'sh all.sh' }, { 'all.sh': 'for a in x y; do sh all.sh; done\n' }));
+    expect(found).toEqual({ runs: [], notes: expect.stringContaining('starts itself') });
+  });
+});
+
+describe("a program of the project's own that CI starts", () => {
+  it.each([
+    ['sh tools/sizes.sh', 'if grep -r "a > b" src; then\n  echo "found" >&2\n  exit 1\nfi\n', true],
+    ['sh tools/sizes.sh', 'grep -r TODO src > todo.txt || exit 1\n', false],
+    ['sh tools/sizes.sh', 'grep -c TODO src/*\n', false],
+    ['sh tools/check-sizes.sh', 'test -f LICENSE\n', true],
+    ['sh tools/check-sizes.sh', 'test -n "$GITHUB_REF"\n', false],
+    ['node tools/tokens.mjs', 'if (found.length) process.exit(1);', true],
+    ['node tools/tokens.mjs', "writeFileSync('/tmp/a', ''); process.exit(1);", false],
+    ['node tools/tokens.mjs', 'console.log(found); process.exit(0);', false],
+    ['python tools/debt.py --check-baseline', 'add("--write-baseline")\nif write: args.file.write_text(a)', true],
+  ])('is a check if it only judges: %s with %j', async (step, code, isTaken) => {
+    const { runs } = await runsOf({ ...withScripts({}), [step.split(' ')[1]]: code, ...ci(step) });
+    expect(runs).toEqual(isTaken ? [step] : []);
+  });
+
+  it.each([
+    ["for (const file of glob('dist/*.map')) writeFileSync(file, '');", {}, ['npm run build']],
+    ["for (const file of glob('dist/*.map')) writeFileSync(file, '');", { 'dist/a.js': '' }, []],
+    ["for (const file of glob('*.md')) writeFileSync(file, '');", {}, []],
+  ])("may compute paths in the build's folder: %s with %j", async (code, files, runs) => {
+    const project = withScripts({ build: 'node make.js' }, { 'make.js': code, ...files });
+    expect((await runsOf({ ...project, ...ci('npm run build') })).runs).toEqual(runs);
+  });
+
+  it('hands its arguments on to the tool', async () => {
+    const scripts = { typecheck: 'sh tsc.sh --noEmit', 'typecheck:tests': 'sh tsc.sh --noEmit -p tsconfig.test.json' };
+    const files = { 'tsc.sh': 'exec tsc "$@"\n', ...ci('npm run typecheck', 'npm run typecheck:tests') };
+    expect((await runsOf(withScripts(scripts, files))).runs).toEqual(['npm run typecheck', 'npm run typecheck:tests']);
+  });
+});
+
+it("takes CI's run of the packages' tests in place of a root run that has only some", async () => {
+  const { runs } = await runsOf({
+    ...withScripts({ test: 'vitest run p/a' }, {}, { workspaces: ['p/*'] }),
+    'p/a/package.json': { name: 'a', scripts: { test: 'vitest run' } },
+    'p/b/package.json': { name: 'b', scripts: { test: 'vitest run' } },
+    'p/a/a.test.js': '',
+    'p/b/b.test.js': '',
+    ...workflow({ main: ['npm test --workspaces'] }),
+  });
+  expect(runs).toEqual(['npm test --workspaces']);
+});
