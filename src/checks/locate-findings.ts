@@ -5,6 +5,7 @@ import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { Workspace } from '../ecosystems/workspace.ts';
 import { ignoresCase, native, standardPath } from '../effects/paths.ts';
 import { pathInside, withoutFolder, withSlashes } from '../platform/paths.ts';
+import type { Task } from './plan.ts';
 import type { Finding } from './report.ts';
 
 const maxSourceBytes = 2 * 1024 * 1024;
@@ -29,7 +30,7 @@ function inStoredCase(file: string): string {
 export function locateFindings(
   diagnostics: Diagnostic[],
   root: string,
-  folder: string,
+  { folder, expansion }: Pick<Task, 'folder' | 'expansion'>,
   packages: Workspace,
 ): Finding[] {
   const sources = new Map<string, string[]>();
@@ -41,13 +42,17 @@ export function locateFindings(
     return sources.get(path) ?? [];
   };
 
+  // A script or a target may start its tools in other folders, as with `cd back && pytest`.
+  const inner = [...new Set(expansion.commands.map((command) => command.folder))];
+  const bases = inner.length === 1 ? [...inner, folder, '.'] : [folder, '.', ...inner];
+
   // A runner names a package by its name, by its folder, or by the end of a long folder.
   const located = new Map<string, string>();
   const locate = (printed: string, dir = ''): string => {
     const question = `${dir}\0${printed}`;
     if (!located.has(question)) {
       const file = native(standardPath(printed.replace(/^file:\/\//, '')));
-      const candidates = [dir || folder, folder, '.'].map((base) => resolve(root, base, file));
+      const candidates = (dir ? [dir, folder, '.'] : bases).map((base) => resolve(root, base, file));
       const existing = candidates.find((candidate) => sizeOf(candidate) !== undefined);
       const found = existing ? inStoredCase(existing) : (candidates[0] ?? file);
       located.set(question, pathInside(root, found) ?? withSlashes(isAbsolute(file) ? found : relative(root, found)));

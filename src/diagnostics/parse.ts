@@ -2,7 +2,13 @@ import type { ParsedOutput } from './diagnostic.ts';
 import { mentionsFailure } from './failure-words.ts';
 import { formatsFor } from './formats/index.ts';
 import { OutputReader } from './output-reader.ts';
-import { failedPackages, isRunnerLine, runnerStoppedEarly, saysScriptFailed } from './runner-lines.ts';
+import {
+  failedPackages,
+  isRunnerLine,
+  runnerStoppedEarly,
+  saysScriptFailed,
+  withoutFailedTarget,
+} from './runner-lines.ts';
 import { type ScriptOutput, splitScripts } from './scripts.ts';
 import { splitTasks, type TaskOutput } from './tasks.ts';
 
@@ -19,9 +25,13 @@ export function parseOutput(clean: string, format?: string): ParsedOutput {
   const lines = clean.split('\n').map((line) => line.trimEnd());
   const tasks = splitTasks({ lines, failed: false });
   const logs = tasks.flatMap((task) => readTask(task, format));
+  const diagnostics = logs.flatMap((log) => log.diagnostics);
+  const unexplained = logs.flatMap((log) => log.unexplained);
   return {
-    diagnostics: logs.flatMap((log) => log.diagnostics),
-    unexplained: logs.flatMap((log) => log.unexplained),
+    diagnostics,
+    unexplained: diagnostics.some(({ severity }) => severity === 'error')
+      ? withoutFailedTarget(unexplained)
+      : unexplained,
     stoppedEarly:
       logs.some((log) => log.stoppedEarly) ||
       runnerStoppedEarly(lines) ||

@@ -41,6 +41,19 @@ export const saysScriptFailed = (line: string) => SCRIPT_FAILED.some((pattern) =
 export const isRunnerLine = (line: string) =>
   saysScriptFailed(line) || BOOKKEEPING.some((pattern) => pattern.test(line));
 
+/** Each captures the runner, which for Make includes its depth. */
+const TARGET_FAILED =
+  /^(?:(g?make(?:\[\d+\])?): \*\*\* \[.*\] Error|(error: Recipe) `.*` failed .*with exit code|(task): Failed to run task .*: exit status) \d{1,2}$/;
+
+/**
+ * Without the notice of Make, just or Task that a target failed, for an output whose errors give the reason. Where several
+ * targets failed, it may be all that shows of one.
+ */
+export function withoutFailedTarget(lines: string[]): string[] {
+  const runners = lines.flatMap((line) => TARGET_FAILED.exec(line)?.slice(1).join('') ?? []);
+  return new Set(runners).size === runners.length ? lines.filter((line) => !TARGET_FAILED.test(line)) : lines;
+}
+
 /** The packages that pnpm's summary names as failed. */
 export function failedPackages(lines: string[]): Set<string> {
   return new Set(lines.flatMap((line) => PNPM_FAILURE.exec(line)?.[1] ?? []));

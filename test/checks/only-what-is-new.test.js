@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { gated, posix } from '../support/gated.js';
+import { withStandIns } from '../support/stand-ins.js';
 
 const lintOnly = ({ lint }) => ({ checks: { lint: lint() } });
 const filler = Array.from({ length: 10 }, (_, index) => `line ${index}\n`).join('');
@@ -35,6 +36,20 @@ test('an old error stays old when it shifts, is reworded around or its file is r
   project.remove('old.txt');
   project.write({ 'moved/new.txt': `first\n${filler}  BAD_OLD there\n` });
   expect(project.stop()).toEqual({});
+});
+
+test.each([true, false])('an old error stays old when its package is moved; run before: %s', (wasRun) => {
+  const files = {
+    'package.json': { workspaces: ['p/*'] },
+    'p/a/package.json': { name: 'a', scripts: { types: 'tsc' } },
+    'p/a/src/a.ts': 'BAD_old\n',
+  };
+  const project = withStandIns({ types: { run: 'npm run types', scope: 'affected' } }, { files });
+  if (wasRun) project.run(['check']);
+  project.prompt();
+  project.git('mv', 'p/a', 'p/c');
+  expect(project.stop().followUp).toBeUndefined();
+  expect(project.turn({ 'p/c/src/b.ts': 'BAD_new\n' }).followUp).toContain('p/c/src/b.ts');
 });
 
 test('a second copy of an old error is new, and it is the copy that is named', () => {

@@ -61,6 +61,24 @@ describe.runIf(posix)('broken work is found', () => {
     expect(project.turn(renamed).followUp).toContain('types (p/a)');
   });
 
+  const targetFails = (name) => `{ echo "make: *** [Makefile:2: ${name}] Error 1"; code=2; }`;
+
+  test('in a target that starts its tool in another folder, with paths from the root', () => {
+    const files = { Makefile: 'types:\n\tcd back && tsc\n', 'back/src/b.ts': 'ok\n' };
+    const programs = { make: `cd back && tsc || ${targetFails('types')}; exit $code` };
+    const { followUp } = withStandIns({ types: 'make types' }, { files, programs }).turn({
+      'back/src/b.ts': 'BAD_new\n',
+    });
+    expect(followUp).toContain('back/src/b.ts');
+    expect(followUp).not.toContain('***');
+  });
+
+  test('in a second target that prints nothing, beside an old error of the first', () => {
+    const programs = { make: `tsc || ${targetFails('a')}; test ! -f marker || ${targetFails('b')}; exit $code` };
+    const project = withStandIns({ types: 'make -k a b' }, { files: broken, programs });
+    expect(project.turn({ marker: '' }).followUp).toContain('b] Error 1');
+  });
+
   test('behind a pipe in a package script, of which the person is told', () => {
     const files = { 'package.json': { scripts: { types: 'tsc | tail' } } };
     const { followUp, note } = withStandIns({ types: 'npm run types' }, { files }).turn(broken);

@@ -1,6 +1,7 @@
 /** What is known about a check at the start of the turn: from an earlier run, or from a run in a faithful copy. */
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { isManifest } from '../../ecosystems/index.ts';
 import { onlyAnalyses } from '../../ecosystems/scripts.ts';
 import { shortHash } from '../../platform/hash.ts';
 import { pathsOf } from '../../snapshots/trees.ts';
@@ -150,7 +151,7 @@ export class Baseline {
   private async evidenceFromCopy(task: Task, current: Result): Promise<Evidence> {
     const started = Date.now();
     try {
-      const { result, reused } = await this.resultInCopy(task, current);
+      const { result, reused } = await this.resultInCopy(this.inOldFolder(task), current);
       const lacked = result.exitCode === 0 ? [] : blockingLacks(task, result);
       // An ignored file that the turn deleted has left no trace, except in a run that crashes for want of it.
       const crashed = result.findings.length === 0 && missesOnlyIgnoredFiles(result, this.states.run.root, task.folder);
@@ -166,7 +167,19 @@ export class Baseline {
 
   private startKey(task: Task): string {
     const { run, trees, base } = this.states;
-    return keyOf(this.asItWas(task), base, trees, run);
+    return keyOf(this.asItWas(this.inOldFolder(task)), base, trees, run);
+  }
+
+  /** For a package that the turn has moved. */
+  private inOldFolder(task: Task): Task {
+    if (!task.packages) return task;
+    const { trees, base, now } = this.states;
+    const changes = trees.changes(base.tree, now.tree);
+    const oldNameOf = (folder: string): string => {
+      const moved = changes.find(({ path, from }) => from && posix.dirname(path) === folder && isManifest(path));
+      return moved?.from ? posix.dirname(moved.from) : folder;
+    };
+    return { ...task, folder: oldNameOf(task.folder), packages: task.packages.map(oldNameOf) };
   }
 
   /** The task as it would have been: {files} under their old names, without those that did not exist. */
