@@ -114,12 +114,13 @@ function written({ checks }: Choices, projects: Project[], root: ProjectFiles): 
     projects.map((each) => [each, each.files.folder === '.' ? undefined : inputsOf(each.files, root)]),
   );
   return sorted.map((check) => {
-    const { text, folder, project, role, commands } = check;
+    const { text, folder, project, role, commands, variables = [] } = check;
     const within = project && pathWithin(project.files.folder, folder);
     const staysInside = project && commands.every((each) => pathWithin(project.files.folder, each.folder));
+    const run = (within && project.proposal.finish?.(text, within, commands)) || text;
     return {
       name: names.get(check) as string,
-      run: (within && project.proposal.finish?.(text, within, commands)) || text,
+      run: run.replace(/^(?:.* && )?/, (before) => before + variables.map((word) => `${word} `).join('')),
       runs: [...new Set(commands.map(({ words }) => words.join(' ')))],
       cwd: folder,
       inputs: check.offer.inputs ?? (staysInside ? inputs.get(project) : undefined),

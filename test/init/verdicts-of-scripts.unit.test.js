@@ -45,6 +45,14 @@ describe('a script that is taken apart', () => {
     expect((await runsOf(withScripts(scripts, { 'a.test.js': '' }))).runs).toEqual(['npm run build', 'jest']);
   });
 
+  it("keeps a build's cleaning after a step that another check has", async () => {
+    const scripts = { 'format:check': 'prettier --check .', build: 'prettier . --write && rimraf dist && tsup' };
+    expect((await runsOf({ ...withScripts(scripts), ...ci('npm run build') })).runs).toEqual([
+      'npm run format:check',
+      'rimraf dist && tsup',
+    ]);
+  });
+
   it('leaves no check that only prints', async () => {
     const { runs } = await runsOf({
       ...withScripts({ test: 'npm run test --workspaces' }, {}, { workspaces: ['p/*'] }),
@@ -68,6 +76,8 @@ describe("a program of the project's own that CI starts", () => {
     ['sh tools/check-sizes.sh', 'test -f LICENSE\n', true],
     ['sh tools/check-sizes.sh', 'test -n "$GITHUB_REF"\n', false],
     ['node tools/tokens.mjs', 'if (found.length) process.exit(1);', true],
+    ['node tools/tokens.mjs', "skip('node_modules', 'dist'); process.exit(1);", true],
+    ['node tools/tokens.mjs', "read('dist/a.js'); process.exit(1);", false],
     ['node tools/tokens.mjs', "writeFileSync('/tmp/a', ''); process.exit(1);", false],
     ['node tools/tokens.mjs', 'console.log(found); process.exit(0);', false],
     ['python tools/debt.py --check-baseline', 'add("--write-baseline")\nif write: args.file.write_text(a)', true],

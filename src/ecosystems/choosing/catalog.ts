@@ -236,10 +236,23 @@ export class Catalogs {
 
   /** The test files that a command runs, from the root. */
   testsOf(command: Command): string[] {
-    const tool = this.toolOf(command);
-    const signs = tool?.role === 'test' && this.catalogs.find(({ ecosystem }) => ecosystem === tool.ecosystem)?.suite;
-    const tests = signs && !isOutside(command) ? this.suiteOf(signs, command).tests : [];
+    const signs = this.signsOf(command);
+    const tests = signs ? this.suiteOf(signs, command).tests : [];
     return tests.map((path) => posix.join(command.folder, path));
+  }
+
+  /** Whether the code beside a command's tests has a variable's name, in whatever case. */
+  namesVariable(command: Command, name: string): boolean {
+    const [signs, pattern] = [this.signsOf(command), new RegExp(`\\b${name}\\b`, 'i')];
+    const files = signs && this.suiteOf(signs, command).files;
+    return files?.sources.some((path) => pattern.test(files.code(path))) === true;
+  }
+
+  private signsOf(command: Command): SuiteSigns | undefined {
+    const tool = isOutside(command) ? undefined : this.toolOf(command);
+    return tool?.role === 'test'
+      ? this.catalogs.find(({ ecosystem }) => ecosystem === tool.ecosystem)?.suite
+      : undefined;
   }
 
   private suiteOf(signs: SuiteSigns, command: Command): Suite {

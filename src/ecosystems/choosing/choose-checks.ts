@@ -14,7 +14,7 @@ import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
 import { isAside, isMainSuite, isOtherBuild, isOtherSuite, isPartOfWhole } from './other-runs.ts';
 import { notesOnActions, notesOnOmissions, notesOnPassedOver } from './passed-over.ts';
-import { addPreparations } from './preparations.ts';
+import { addPreparations, addVariables } from './preparations.ts';
 import { pathWithin } from './project-folders.ts';
 import { type Role, roleNamed } from './roles.ts';
 import { linesInside } from './spelling-out.ts';
@@ -184,6 +184,7 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
       chooser,
     );
   addPreparations(ci, chooser, steps);
+  addVariables(ci, chooser, steps, catalogs);
   const checks = chooser.checks.map((check) => Object.assign(check, { project: choice.ownerOf(check) }));
   const omitted = notesOnOmissions(chooser);
   const passedOver = notesOnPassedOver([...ci, ...unusable], omitted, checks, { catalogs, accounting, reader });

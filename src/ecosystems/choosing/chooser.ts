@@ -28,6 +28,8 @@ export interface Chosen extends Line {
   role: Role;
   after: Chosen[];
   heavy?: boolean;
+  /** The `NAME=value` words that its last command gets. */
+  variables?: string[];
   commands: Command[];
   tools: ToolUse[];
   offer: Offer;
@@ -210,7 +212,7 @@ export class Chooser {
     let open: Group | undefined;
     const add = (step: Step): Group => groups[groups.push({ steps: [step], after: needs }) - 1] as Group;
     let dropped = false;
-    let lastWasDropped = false;
+    let followsDroppedBuild = false;
     let followsBuild = false;
     for (const step of steps) {
       const earlier = this.doneBy(step, offer);
@@ -219,9 +221,9 @@ export class Chooser {
       if (earlier?.role === 'build' && step.role === 'build') needs = [...needs, earlier];
       // `chmod +x dist/cli.js` finishes a build, which another check may have taken over.
       const finishesOther: boolean =
-        !step.role && !open && lastWasDropped && step.commands.every((each) => this.steps.isPlain(each));
-      lastWasDropped = earlier !== undefined || finishesOther;
-      if (lastWasDropped || (step.commands.length === 0 && !step.role && !open && steps.length > 1)) continue;
+        !step.role && !open && followsDroppedBuild && step.commands.every((each) => this.steps.isPlain(each));
+      followsDroppedBuild = (earlier !== undefined && !judges(step)) || finishesOther;
+      if (earlier || finishesOther || (step.commands.length === 0 && !step.role && !open && steps.length > 1)) continue;
       if (open && (judges(step) || open.steps[0]?.folder !== step.folder)) [needs, open] = [[open], undefined];
       if (judges(step)) add(step);
       else if (open) open.steps.push(step);

@@ -84,7 +84,9 @@ export function doubtAboutWrites(
   return undefined;
 }
 
-const needsSurroundings = /\.env\b|environ|getenv|GITHUB_|\$\{?CI\b|origin\/|\bgit (?:diff|log)|\b(?:dist|coverage)\b/;
+const needsSurroundings = /\.env\b|environ|getenv|GITHUB_|\$\{?CI\b|origin\/|\bgit (?:diff|log)/;
+/** Beside `node_modules`, these are folders that it skips. */
+const readsOutput = (code: string): boolean => /\b(?:dist|coverage)\b/.test(code) && !code.includes('node_modules');
 const failsOnPurpose = /\bexit(?:Code = |\(| )[^0\s)]|\bSystemExit\(/;
 const changesFiles = /^[^#\n]*(?:\b(?:cp|mv|rm|ln|touch|mkdir|chmod|tee|tar|zip) |\bsed .*-i|[^-=<]>+ *["$\w.])/m;
 
@@ -95,7 +97,11 @@ const changesFiles = /^[^#\n]*(?:\b(?:cp|mv|rm|ln|touch|mkdir|chmod|tee|tar|zip)
 export function checkingNameOf({ path, code }: Program, words: string[]): string | undefined {
   const { name, ext } = posix.parse(path);
   const isShell = !/^\.(?:[cm]?[jt]s|py)$/.test(ext);
-  if (needsSurroundings.test(code) || (isShell && changesFiles.test(code.replace(/".*?"|'.*?'/g, '$$text'))))
+  if (
+    needsSurroundings.test(code) ||
+    readsOutput(code) ||
+    (isShell && changesFiles.test(code.replace(/".*?"|'.*?'/g, '$$text')))
+  )
     return undefined;
   if (/^(?:check|lint|verify|validate)|(?<=[_-])(?:check|lint)$/.test(name))
     return name.replace(/[a-z](?=[A-Z])/g, '$&-');

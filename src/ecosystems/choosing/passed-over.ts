@@ -12,7 +12,7 @@ import type { Line } from './shell-lines.ts';
 import { judges, type Omission } from './steps.ts';
 import { checkingRoleOf, judgesOtherThings, otherRunner } from './unknown-checkers.ts';
 
-const plumbing = /^(?:gh|coverage|env|check|\W.*|.*=.*)$/;
+const plumbing = /^(?:gh|git|coverage|env|check|\W.*|.*=.*)$/;
 const maxShown = 6;
 
 const maxChars = 120;
@@ -41,6 +41,12 @@ export function notesOnOmissions({ leftOut, checks }: Chooser): string[] {
     });
   });
   return [...new Set(notes)];
+}
+
+/** For a step of CI with nothing against it. */
+function whyNotTaken(tool: ToolUse | undefined, used: ToolUse[], { isBare }: CiLine): string {
+  if (used.some(({ name }) => name === tool?.name)) return 'seems to repeat a check with other options';
+  return tool?.role === 'test' && !isBare ? 'may need what its job sets up' : 'does not seem to check the code itself';
 }
 
 interface Knowledge {
@@ -100,7 +106,7 @@ export function notesOnPassedOver(
     const why =
       line.passedOver ??
       (own && inner ? `runs ${shown(missed.words.join(' '))}, which ${own}` : own) ??
-      'may repeat a check, or need more than the code';
+      whyNotTaken(catalogs.toolOf(missed), tools, line);
     byReason.set(why, (byReason.get(why) ?? new Set<string>()).add(step));
   }
   return [...byReason].map(

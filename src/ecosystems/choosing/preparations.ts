@@ -1,5 +1,7 @@
-/** What CI generates before its checks has to be generated before them here too. */
+/** What CI prepares for its checks has to be there for them here too: generated code, and the tests' variables. */
 import type { CiLine } from './automation/jobs.ts';
+import { neededVariables } from './automation/test-variables.ts';
+import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
 import type { Step, StepReader } from './steps.ts';
 
@@ -24,5 +26,22 @@ export function addPreparations(lines: CiLine[], chooser: Chooser, reader: StepR
     if (users.every(runsIt)) continue;
     const made = chooser.take({ ...line, role: 'generate', name: 'generate' });
     for (const user of users) user.after = [...user.after, ...made];
+  }
+}
+
+/** Each check of tests gets the variables of the first step that starts its runner in its folder. */
+export function addVariables(lines: CiLine[], { checks }: Chooser, reader: StepReader, catalogs: Catalogs): void {
+  const withVariables = lines.filter(({ variables = {} }) => Object.keys(variables).length > 0);
+  const runs = withVariables.map((line) => ({ line, tools: reader.toolsOf(line) }));
+  for (const check of checks.filter(({ role }) => role === 'test')) {
+    const runner = check.commands.findLast((command) => catalogs.toolOf(command)?.role === 'test');
+    const own = runner && catalogs.toolOf(runner);
+    const isAlike = ({ name, folder, settings }: ToolUse): boolean =>
+      name === own?.name && folder === own.folder && settings === own.settings;
+    const { line } = runs.find(({ tools }) => tools.some(isAlike)) ?? {};
+    if (!runner || !line) continue;
+    check.variables = neededVariables(line, runner.folder, (name) => catalogs.namesVariable(runner, name)).filter(
+      (word) => !Object.hasOwn(runner.variables ?? {}, word.replace(/=.*/, '')),
+    );
   }
 }

@@ -84,6 +84,10 @@ export class StepReader {
     return this.catalogs.isPlain(command);
   }
 
+  toolsOf(line: Line): ToolUse[] {
+    return this.describe(line, 'test').tools;
+  }
+
   hasTests(command: Command): boolean {
     return this.catalogs.testsOf(command).length > 0;
   }

@@ -44,7 +44,7 @@ export function inMatrix(line: Line, matrix: Table): Line[] {
   return lines.length > 0 ? [...new Map(lines.map((each) => [JSON.stringify(each), each])).values()] : [line];
 }
 
-const workspace = /\$\{\{\s*github\.workspace\s*\}\}|\$\{?GITHUB_WORKSPACE\}?/g;
+export const workspace = /\$\{\{\s*github\.workspace\s*\}\}|\$\{?GITHUB_WORKSPACE\}?/g;
 
 /** Fills in the root of the repository, and the variables that the workflow sets to plain words. */
 export function withVariables({ text, folder }: Line, variables: Table): Line {

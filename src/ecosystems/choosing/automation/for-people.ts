@@ -17,7 +17,19 @@ const changedFiles = /(?<= )"?(?:\$\(git diff [^()]*\)|\$\{\{[^}]*(?:changed|mod
 /** Such as the commit's id. A command that is given a secret may need it. */
 const variableOfCi = /(?<=^| )[A-Z_]+="?[^\s$]*\$\{\{(?![^}]*secrets)[^}]*\}\}"? /g;
 
-export function forPeople(command: string): string {
+/** CI's shell is Bash, and a check's is not. */
+const withBracesExpanded = (command: string): string =>
+  /["']/.test(command)
+    ? command
+    : command.replace(/(?<= )([\w./-]*)\{([\w./-]+(?:,[\w./-]+)+)\}([\w./-]*)(?= |$)/g, (_, start, names, end) =>
+        names
+          .split(',')
+          .map((name: string) => start + name + end)
+          .join(' '),
+      );
+
+export function forPeople(given: string): string {
+  const command = withBracesExpanded(given);
   const readable = command.replace(machineFormat, '');
   // Without a format for machines, the file may be what a generator makes.
   const shown = readable === command ? command : readable.replace(reportFile, '');

@@ -8,6 +8,7 @@ import { linesOf } from '../shell-lines.ts';
 import { inCheckout, inMatrix, inputsFor, withContext, withoutFlagsOfCi, withVariables } from './expressions.ts';
 import { type CiLine, isSideJob } from './jobs.ts';
 import { browserUser, logsInToCloud, mayHaveServer, namesDatabaseImage, startsDatabase } from './services.ts';
+import { exportedBy } from './test-variables.ts';
 import { readYaml } from './yaml-files.ts';
 
 interface Job {
@@ -132,7 +133,7 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
     const around = {
       job: names.join(' '),
       hasDatabase,
-      variables: { ...variables, ...tableAt(step.env) },
+      variables: { ...variables, ...exportedBy(soFar), ...tableAt(step.env) },
       hasBrowser: step === inBrowser,
       hasServer,
       hasCloud,

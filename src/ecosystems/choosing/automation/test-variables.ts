@@ -1,0 +1,37 @@
+/** The variables that CI gives its tests, and without which they would fail on a developer's machine. */
+import { posix } from 'node:path';
+import { quoted } from '../../scripts.ts';
+import type { Table } from '../../tables.ts';
+import { workspace } from './expressions.ts';
+import type { CiLine } from './jobs.ts';
+
+/** What a step exports for its own commands, and what the steps before it wrote to `$GITHUB_ENV`. */
+export function exportedBy(steps: Table[]): Table {
+  const written = steps.flatMap(({ run }) => [
+    ...String(run).matchAll(/echo ["']?(\w+)=(\S*?)["']? *>> *"?\$\{?GITHUB_ENV/g),
+  ]);
+  const own = String(steps.at(-1)?.run).matchAll(/^ *export (\w+)=((?:\$\{\{.*?\}\}|\S)*)$/gm);
+  return Object.fromEntries([...written, ...own].map(([, name, value = '']) => [name, value.replace(/["']/g, '')]));
+}
+
+/** Runtimes and common libraries read these, so the project's code need not name them. */
+const readByRuntime = /^(?:PYTHONPATH|NODE_PATH|DJANGO_\w+|TZ|QT_QPA_PLATFORM|MPLBACKEND|SDL_\w+DRIVER)$/;
+/** They describe CI's machine, name a service, or wake tests that reach further or write files. */
+const staysInCi =
+  /^(?:CI|PATH|HOME|GITHUB_\w+)$|COLOR|VERSION|COV|HOST|PORT\b|UR[LI]|DB|DATABASE|LIVE|NETWORK|ONLINE|REAL|INTEG|E2E|SLOW|BROWSER|(?:^|_)(?:RUN|ENABLE|UPDATE|WRITE|RECORD)(?:_|$)/;
+
+/** As `NAME=value` words for a command in `folder`. `isRead` tells whether the project's code names a variable. */
+export function neededVariables(line: CiLine, folder: string, isRead: (name: string) => boolean): string[] {
+  const from = (place: string): string => posix.relative(posix.join('/', folder), posix.join('/', place)) || '.';
+  return Object.entries(line.variables ?? {}).flatMap(([name, given]) => {
+    const value = String(given)
+      .replace(new RegExp(String.raw`\$\{?${name}\}?:|:\$\{?${name}\}?`), '')
+      .replace(workspace, from('.'))
+      .replace(/\$\(pwd\)|\$\{?PWD\}?/g, from(line.folder));
+    // Beside a server, any other setting may be what leads the tests to it.
+    const isOwn = (): boolean => line.isBare === true && !staysInCi.test(name) && isRead(name);
+    return /^[\w.][\w./:,+-]*$/.test(value) && !value.includes('://') && (readByRuntime.test(name) || isOwn())
+      ? `${name}=${quoted(value)}`
+      : [];
+  });
+}
