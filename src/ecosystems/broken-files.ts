@@ -5,7 +5,7 @@ import { parse as parseToml, type TomlError } from 'smol-toml';
 import { faultInYaml } from './choosing/automation/yaml-files.ts';
 import { isSideFolder } from './choosing/project-folders.ts';
 import { isManifest } from './index.ts';
-import type { ProjectFiles } from './project-files.ts';
+import { ciFiles, type ProjectFiles, workflowsIn } from './project-files.ts';
 import { collect, fileNameTest } from './registry.ts';
 import { taskFilesOf } from './task-runners/index.ts';
 import { readerOf } from './task-runners/scripts.ts';
@@ -56,9 +56,11 @@ function faultIn(path: string, files: ProjectFiles): string | undefined {
 }
 
 /** Examples, templates and fixtures may be broken on purpose. */
+const counts = (path: string): boolean =>
+  partOfCi.test(path) || (isRead(path) && !isSideFolder(posix.dirname(path)) && !path.includes('{{'));
+
 export const notesOnBrokenFiles = (files: ProjectFiles): string[] =>
-  files.paths().flatMap((path) => {
-    const counts = partOfCi.test(path) || (isRead(path) && !isSideFolder(posix.dirname(path)) && !path.includes('{{'));
-    const fault = counts && faultIn(path, files);
+  [...new Set([...workflowsIn(files), ...ciFiles, ...files.paths().filter(counts)])].flatMap((path) => {
+    const fault = faultIn(path, files);
     return fault ? `Took no checks from ${path}, which ${fault}.` : [];
   });

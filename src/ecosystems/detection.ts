@@ -118,9 +118,10 @@ function written({ checks }: Choices, projects: Project[], root: ProjectFiles): 
     const within = project && pathWithin(project.files.folder, folder);
     const staysInside = project && commands.every((each) => pathWithin(project.files.folder, each.folder));
     const run = (within && project.proposal.finish?.(text, within, commands)) || text;
+    const assignments = variables.map(([name, value]) => (run.includes(`${name}=`) ? '' : `${name}=${value} `));
     return {
       name: names.get(check) as string,
-      run: run.replace(/^(?:.* && )?/, (before) => before + variables.map((word) => `${word} `).join('')),
+      run: run.replace(/^(?:.* && )?/, (before) => before + assignments.join('')),
       runs: [...new Set(commands.map(({ words }) => words.join(' ')))],
       cwd: folder,
       inputs: check.offer.inputs ?? (staysInside ? inputs.get(project) : undefined),

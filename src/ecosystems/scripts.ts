@@ -194,7 +194,8 @@ export class ScriptReader {
       const doesWork = scripts
         ? commands.length === before && scripts.some(({ isWholeFile }) => isWholeFile)
         : !isHelper(command.words[0] ?? '') && !isInlineShell(command);
-      if (doesWork) commands.push({ ...command, isRecursive: scripts?.every(isRunning) });
+      const isRecursive = scripts?.every((script) => isRunning(script) && !script.inWorkspace);
+      if (doesWork || isRecursive) commands.push({ ...command, isRecursive });
     }
   }
 }

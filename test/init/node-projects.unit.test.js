@@ -96,7 +96,6 @@ describe('package scripts', () => {
     'eslint --fix-dry-run .',
     'vite build --mode test',
     'node --test test/watch.js',
-    'npm test',
   ])('takes %s', async (test) => {
     expect(await checksOf(withScripts({ test: `${test} || mocha` }))).toEqual({ test: 'npm run test' });
   });

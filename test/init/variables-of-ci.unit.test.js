@@ -28,6 +28,11 @@ it('gives them to a script, unless that sets them itself', async () => {
   expect((await runsOf(withScripts({ test: 'TZ=CET jest' }, files))).runs).toEqual(['APP_MODE=a npm run test']);
 });
 
+it('lets a runner go on after a failure', async () => {
+  const files = { 'go.mod': 'module a\n', 'a_test.go': 'package a\n', ...ci('go test -failfast -tags a ./...') };
+  expect((await runsOf(files)).runs).toContain('go test -tags a ./...');
+});
+
 it("spells out Bash's braces", async () => {
   expect((await runsOf({ ...withScripts({}), ...ci('stylelint src/{a,b}.css') })).runs).toEqual([
     'stylelint src/a.css src/b.css',

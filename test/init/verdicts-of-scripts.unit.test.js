@@ -29,6 +29,11 @@ describe('a failure that its script would hide', () => {
     expect((await runsOf(withScripts({ lint: 'sh lint.sh' }, { 'lint.sh': code }))).runs).toEqual(runs);
   });
 
+  it('is looked for in a target that a script calls', async () => {
+    const files = { Makefile: 'spec:\n\tjest\n', 'spec/a.test.js': '' };
+    expect((await runsOf(withScripts({ test: 'make spec' }, files))).runs).toEqual(['make -B spec']);
+  });
+
   it('is looked for in a recipe', async () => {
     const { runs } = await runsOf({ Makefile: '.PHONY: test\ntest:\n\tpytest; rm -f .coverage\n' });
     expect(runs).toEqual(['pytest']);
@@ -60,6 +65,11 @@ describe('a script that is taken apart', () => {
       'p/b/package.json': { name: 'b', scripts: { test: 'playwright test' } },
     });
     expect(runs).toEqual([]);
+  });
+
+  it('keeps its checks if it calls itself', async () => {
+    const found = await runsOf(withScripts({ lint: 'eslint . && npm run more', more: 'npm run lint' }));
+    expect(found).toEqual({ runs: ['eslint .'], notes: expect.stringContaining('starts itself') });
   });
 
   it('is not taken if it starts itself', async () => {

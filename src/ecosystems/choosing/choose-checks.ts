@@ -8,7 +8,6 @@ import { Accounting } from './accounting.ts';
 import { unknownCheckingActions } from './automation/github.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { automationLines } from './automation/lines.ts';
-import { notesOnBrokenCi } from './automation/yaml-files.ts';
 import { loadCatalogs, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
@@ -16,9 +15,9 @@ import { isAside, isMainSuite, isOtherBuild, isOtherSuite, isPartOfWhole } from 
 import { notesOnActions, notesOnOmissions, notesOnPassedOver } from './passed-over.ts';
 import { addPreparations, addVariables } from './preparations.ts';
 import { pathWithin } from './project-folders.ts';
-import { type Role, roleNamed } from './roles.ts';
+import { judges, type Role, roleNamed } from './roles.ts';
 import { linesInside } from './spelling-out.ts';
-import { judges, type Step, StepReader } from './steps.ts';
+import { type Step, StepReader } from './steps.ts';
 
 type Doubts = Partial<Record<Role, Offer['doubt']>>;
 
@@ -138,7 +137,7 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   const { ci, unusable, hooks, sessions } = automationLines(root, catalogs, reader);
   catalogs.learn(ci);
   const accounting = new Accounting(catalogs, reader, root);
-  const steps = new StepReader(reader, catalogs, accounting);
+  const steps = new StepReader(reader, catalogs, accounting, root);
   const choice = new Choice(projects, new Chooser(steps), {
     build: (split) => doubtAboutBuild(split, catalogs, root, reader),
     test: (split) => doubtAboutRunner(split, catalogs),
@@ -188,6 +187,6 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   const checks = chooser.checks.map((check) => Object.assign(check, { project: choice.ownerOf(check) }));
   const omitted = notesOnOmissions(chooser);
   const passedOver = notesOnPassedOver([...ci, ...unusable], omitted, checks, { catalogs, accounting, reader });
-  const unseen = [...notesOnActions(unknownCheckingActions(root, catalogs)), ...notesOnBrokenCi(root)];
+  const unseen = notesOnActions(unknownCheckingActions(root, catalogs));
   return { checks, notes: [...omitted, ...passedOver, ...unseen] };
 }

@@ -2,9 +2,9 @@
 import type { Command } from '../scripts.ts';
 import type { ToolUse } from './catalog.ts';
 import { covers } from './coverage.ts';
-import type { Role } from './roles.ts';
+import { judges, type Role } from './roles.ts';
 import type { Line } from './shell-lines.ts';
-import { judges, type Omission, onlyRemoves, type Split, type Step, type StepReader } from './steps.ts';
+import { type Omission, onlyRemoves, type Split, type Step, type StepReader } from './steps.ts';
 
 export interface Offer extends Line {
   name?: string;
@@ -28,8 +28,8 @@ export interface Chosen extends Line {
   role: Role;
   after: Chosen[];
   heavy?: boolean;
-  /** The `NAME=value` words that its last command gets. */
-  variables?: string[];
+  /** What its last command gets, unless it sets them itself. */
+  variables?: [name: string, value: string][];
   commands: Command[];
   tools: ToolUse[];
   offer: Offer;
@@ -136,7 +136,7 @@ export class Chooser {
     );
   }
 
-  /** Drops the tests that CI does not run in that way, if its own steps run every file of theirs. */
+  /** Drops a run over a whole workspace that CI does not have, if CI's runs in the packages have all its test files. */
   dropRepeatedTests(isInCi: (command: Command) => boolean): void {
     const ofCi = this.checks.flatMap(({ commands }) => commands).filter(isInCi);
     const isRepeated = (check: Chosen): boolean =>
@@ -144,7 +144,10 @@ export class Chooser {
       !check.offer.isRequired &&
       check.commands.every((command) => !isInCi(command) && this.steps.hasTests(command)) &&
       check.commands.length > 0 &&
-      !this.steps.runsOtherTests(check, ofCi);
+      !this.steps.runsOtherTests(
+        check,
+        ofCi.filter(({ folder }) => folder !== check.commands[0]?.folder),
+      );
     this.checks = this.checks.filter((check) => !isRepeated(check));
   }
 

@@ -85,8 +85,8 @@ export function doubtAboutWrites(
 }
 
 const needsSurroundings = /\.env\b|environ|getenv|GITHUB_|\$\{?CI\b|origin\/|\bgit (?:diff|log)/;
-/** Beside `node_modules`, these are folders that it skips. */
-const readsOutput = (code: string): boolean => /\b(?:dist|coverage)\b/.test(code) && !code.includes('node_modules');
+/** A program with a list of folders to skip has these in it. */
+const readsOutput = (code: string): boolean => /\b(?:dist|coverage)\b/.test(code) && !/skip|ignore|exclude/i.test(code);
 const failsOnPurpose = /\bexit(?:Code = |\(| )[^0\s)]|\bSystemExit\(/;
 const changesFiles = /^[^#\n]*(?:\b(?:cp|mv|rm|ln|touch|mkdir|chmod|tee|tar|zip) |\bsed .*-i|[^-=<]>+ *["$\w.])/m;
 

@@ -7,9 +7,9 @@ import type { CiLine } from './automation/jobs.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
 import { covers } from './coverage.ts';
-import { roleNamed } from './roles.ts';
+import { judges, roleNamed } from './roles.ts';
 import type { Line } from './shell-lines.ts';
-import { judges, type Omission } from './steps.ts';
+import type { Omission } from './steps.ts';
 import { checkingRoleOf, judgesOtherThings, otherRunner } from './unknown-checkers.ts';
 
 const plumbing = /^(?:gh|git|coverage|env|check|\W.*|.*=.*)$/;

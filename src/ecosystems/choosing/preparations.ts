@@ -40,8 +40,7 @@ export function addVariables(lines: CiLine[], { checks }: Chooser, reader: StepR
       name === own?.name && folder === own.folder && settings === own.settings;
     const { line } = runs.find(({ tools }) => tools.some(isAlike)) ?? {};
     if (!runner || !line) continue;
-    check.variables = neededVariables(line, runner.folder, (name) => catalogs.namesVariable(runner, name)).filter(
-      (word) => !Object.hasOwn(runner.variables ?? {}, word.replace(/=.*/, '')),
-    );
+    const needed = neededVariables(line, runner.folder, (name) => catalogs.namesVariable(runner, name));
+    check.variables = needed.filter(([name]) => !Object.hasOwn(runner.variables ?? {}, name));
   }
 }

@@ -16,3 +16,6 @@ const roleWords: [Role, RegExp][] = [
 /** What the name of a script or a target says it is for. */
 export const roleNamed = (name: string): Role | undefined =>
   roleWords.find(([, pattern]) => pattern.test(name.replaceAll('_', '-')))?.[0];
+
+export const judges = ({ role }: { role?: Role }): boolean =>
+  role !== undefined && role !== 'build' && role !== 'generate';

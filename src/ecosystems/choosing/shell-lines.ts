@@ -1,6 +1,6 @@
 /** Shell code as lines that can each be started by themselves. */
 import { chainOf, commandsIn, statementsOf } from '../../effects/commands.ts';
-import { resolveFrom, type Script } from '../scripts.ts';
+import { resolveFrom } from '../scripts.ts';
 
 /** Shell code, and where it starts, relative to the root. */
 export interface Line {
@@ -27,31 +27,13 @@ export function withConstants(code: string): string {
   return code.replace(/\$\{(\w+)\}|\$(\w+)/g, (whole, braced, bare) => values.get(braced ?? bare) ?? whole);
 }
 
-const compound = /^(?:if|for|while|case|function|export|source|\.|\{)\s|^[\w-]+ *\(\) *\{| \|\| |<<|&\n/;
+export const compound = /^(?:if|for|while|case|function|export|source|\.|\{)\s|^[\w-]+ *\(\) *\{| \|\| |<<|&\n/;
 
 /** For the code before a command. */
-const isSubstituted = (before: string): boolean => /(?:\$\(|`)\s*$/.test(before);
+export const isSubstituted = (before: string): boolean => /(?:\$\(|`)\s*$/.test(before);
 /** For the code that follows a command. */
-const isForgiven = (rest: string): boolean =>
+export const isForgiven = (rest: string): boolean =>
   /^\s*\|\|\s*(?:true|:|echo (?:"[^"]*"|[^;&\n")])*(?:[\n)]|$)|exit 0)/.test(rest);
-
-const heedsFailures = /\bset +-[a-z]*e|errexit|^#!.* -[a-z]*e|\$\?|\btrap .*\bERR\b/m;
-
-/**
- * The commands that may fail while their script succeeds: `a || true`, and `a; b`. A runner stops at a line that fails,
- * but a shell that reads a whole file goes on.
- */
-export function unheeded({ text, folder, isWholeFile }: Line & Pick<Script, 'isWholeFile'>): Line[] {
-  const goesOn = isWholeFile || text.startsWith('#!') ? /^[ \t]*[;\n](?:\s|#.*\n)*[^\s#]/ : /^[ \t]*;[ \t]*[^\s#]/;
-  const unguarded = heedsFailures.test(text) ? [] : statementsOf(text).filter((each) => !compound.test(each));
-  return commandsIn(text).flatMap(({ start, end, folder: own = '.' }) => {
-    const [command, rest] = [text.slice(start, end), text.slice(end)];
-    // The script may go on to judge what it printed.
-    if (isSubstituted(text.slice(0, start)) || command.includes('>')) return [];
-    const isLost = isForgiven(rest) || (goesOn.test(rest) && unguarded.some((each) => each.endsWith(command)));
-    return isLost ? { text: command, folder: resolveFrom(folder, own) } : [];
-  });
-}
 
 /**
  * For an `if`, a loop, a command with `||` or a block that cannot be split: the commands in it whose exit code counts. Those in a pipe or a

@@ -1,13 +1,14 @@
 /** Takes a command apart into the steps that can run alone, and leaves out those that are no checks. */
 import { programOf } from '../harm.ts';
+import type { ProjectFiles } from '../project-files.ts';
 import { type Command, isHelper, resolveFrom, type Script, type ScriptReader } from '../scripts.ts';
 import type { Accounting } from './accounting.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
-import { covers } from './coverage.ts';
+import { HiddenFailures } from './hidden-failures.ts';
 import { checkingNameOf } from './own-programs.ts';
 import { isSideFolder } from './project-folders.ts';
-import { type Role, roleNamed } from './roles.ts';
-import { type Line, linesOf, standsAlone, unheeded } from './shell-lines.ts';
+import { judges, type Role, roleNamed } from './roles.ts';
+import { type Line, linesOf, standsAlone } from './shell-lines.ts';
 import { isEndToEnd, type Piece, spellOut } from './spelling-out.ts';
 
 export interface Step extends Line {
@@ -39,9 +40,6 @@ export interface Split {
   isWhole: boolean;
 }
 
-export const judges = ({ role }: Pick<Step, 'role'>): boolean =>
-  role !== undefined && role !== 'build' && role !== 'generate';
-
 const maxDepth = 8;
 const isChore =
   /(?:^|[:_-])(?:migrat\w*|seed\w*|deploy|publish|release|upload)(?:[:_-]|$)|^(?:install|setup)$|^db[:_-](?:push|reset|setup|drop|init|create)/;
@@ -69,8 +67,10 @@ export class StepReader {
   private readonly reader: ScriptReader;
   private readonly catalogs: Catalogs;
   private readonly accounting: Accounting;
+  private readonly failures: HiddenFailures;
 
-  constructor(reader: ScriptReader, catalogs: Catalogs, accounting: Accounting) {
+  constructor(reader: ScriptReader, catalogs: Catalogs, accounting: Accounting, root: ProjectFiles) {
+    this.failures = new HiddenFailures(reader, catalogs, root);
     this.accounting = accounting;
     this.reader = reader;
     this.catalogs = catalogs;
@@ -146,6 +146,8 @@ export class StepReader {
 
   private splitOne(line: Piece, role: Role | undefined, depth: number): Split {
     if (isEndToEnd(line)) return { steps: [], omitted: [namedOmission(line)], isWhole: false };
+    const sure = depth < maxDepth && this.failures.surerThan(line);
+    if (sure) return { ...this.splitAll(linesOf({ ...line, text: sure }), role, depth + 1), isWhole: false };
     const step = this.describe(line, role);
     const whole: Split = { steps: [step], omitted: [], isWhole: true };
     const commands = [...step.commands, ...this.helpersIn(step)];
@@ -161,8 +163,9 @@ export class StepReader {
     const doubts = withReason((command) => this.accounting.doubtAbout(command));
     for (const doubt of doubts)
       if (!unfit.some(({ command }) => command === doubt.command)) unfit.push({ ...doubt, isDoubt: true });
-    const lost = this.lostFailures(step);
-    if (unfit.length === 0 && lost.length === 0 && step.tools.length < 2) return whole;
+    const lost = this.failures.lostIn(step);
+    const hidesFailure = lost.length > 0 || this.failures.maySkip(step);
+    if (unfit.length === 0 && !hidesFailure && step.tools.length < 2) return whole;
     // In `standard | snazzy`, the program that is not known only dresses up the report.
     const [, first] = /^([^|(`]+?) *\|(?!\|)[^&;]*$/.exec(line.text) ?? [];
     if (first && unfit.length > 0 && judges(this.describe({ ...line, text: first }, role)) && step.tools.length === 1)
@@ -181,14 +184,14 @@ export class StepReader {
         depth + 1,
       );
       const kinds = split.steps.filter(judges).length + Number(split.steps.some((each) => each.role === 'build'));
-      if (unfit.length + lost.length === 0) return kinds > 1 && split.steps.every(standsAlone) ? split : whole;
+      if (unfit.length === 0 && !hidesFailure) return kinds > 1 && split.steps.every(standsAlone) ? split : whole;
       // What is unfit only as the script's last step would pass for a preparation.
       if (split.isWhole && unfit.length > 0) return { steps: [], omitted: unfit, isWhole: false };
       const isLeft = (each: Step): boolean =>
         standsAlone(each) && !isSideBuild(each) && !(each.role && this.doesNothing(each));
       return { ...split, steps: split.steps.filter(isLeft), isWhole: false };
     }
-    if (unfit.length === 0) return lost.length === 0 ? whole : this.withoutLost(step, lost);
+    if (unfit.length === 0) return lost.length === 0 ? whole : this.failures.without(step, lost);
     const [command, ...others] = step.commands;
     // Behind a script's name, the runner might not get the arguments.
     const suite = command && others.length === 0 && !step.script ? this.catalogs.unfitness(command) : undefined;
@@ -199,25 +202,6 @@ export class StepReader {
     }
     const reporting = unfit.every(({ why }) => why === 'rewrites files') ? this.withoutFixing(step, role) : undefined;
     return { steps: reporting ? [reporting] : [], omitted: reporting ? [] : unfit, isWhole: false };
-  }
-
-  /** The checkers whose failure would not be the step's. */
-  private lostFailures(step: Step): Omission[] {
-    return [step, ...step.scripts].flatMap(unheeded).flatMap((line) => {
-      const { commands } = this.reader.expand(line.text, line.folder);
-      const tool = commands.map((command) => this.catalogs.toolOf(command)).find((each) => each && judges(each));
-      return tool ? { command: line.text, why: 'may fail without failing its script', tool } : [];
-    });
-  }
-
-  /** A script that stays in one piece does not count as a run of those checkers, so that they can be taken elsewhere. */
-  private withoutLost(step: Step, lost: Omission[]): Split {
-    const counts = (use?: ToolUse): boolean => !lost.some(({ tool }) => use && tool && covers(tool, use));
-    const commands = step.commands.filter((command) => counts(this.catalogs.toolOf(command)));
-    const tools = step.tools.filter(counts);
-    return tools.some(judges)
-      ? { steps: [{ ...step, commands, tools }], omitted: [], isWhole: true }
-      : { steps: [], omitted: lost, isWhole: false };
   }
 
   /** The programs that are not known, in scripts whose names say that they are no checks. */

@@ -8,6 +8,8 @@ const machineFormat =
 const reportFile = / (?:-o|--output(?:-?[fF]ile)?|>)[= ]?[\w./-]+\.(?:json|sarif|xml|txt)(?= |$)/g;
 /** Coverage only slows a check down, and leaves a folder behind. */
 const coverage = /(?<=\b(?:jest|vitest|deno test|bun test)\b.*) --coverage(?:=\S+)?(?= |$)/;
+/** One old failure would hide every new one. */
+const stopsEarly = / (?:--?fail-?fast|--bail(?:[= ]\d+)?)(?= |$)/;
 const cleaningFirst = /(?<=\b(?:mvn|gradle)w?(?: -\S+)*) clean(?= .*\b(?<![-=])[a-z])/;
 
 /** A turn's changes are not those of a branch. */
@@ -33,7 +35,7 @@ export function forPeople(given: string): string {
   const readable = command.replace(machineFormat, '');
   // Without a format for machines, the file may be what a generator makes.
   const shown = readable === command ? command : readable.replace(reportFile, '');
-  return [savedOutput, annotations, coverage, cleaningFirst, sinceBranch, variableOfCi, / --$/]
+  return [savedOutput, annotations, coverage, stopsEarly, cleaningFirst, sinceBranch, variableOfCi, / --$/]
     .reduce((text, pattern) => text.replace(pattern, ''), shown)
     .replace(changedFiles, '.');
 }

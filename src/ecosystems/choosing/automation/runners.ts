@@ -3,8 +3,8 @@ import { posix } from 'node:path';
 import type { ProjectFiles } from '../../project-files.ts';
 import { type Command, isHelper, type ScriptReader } from '../../scripts.ts';
 import type { Catalogs } from '../catalog.ts';
+import { judges } from '../roles.ts';
 import { type Line, linesOf } from '../shell-lines.ts';
-import { judges } from '../steps.ts';
 import type { CiLine } from './jobs.ts';
 import { hookLines, runOfService } from './pre-commit.ts';
 

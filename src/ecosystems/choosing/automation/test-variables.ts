@@ -1,6 +1,5 @@
 /** The variables that CI gives its tests, and without which they would fail on a developer's machine. */
 import { posix } from 'node:path';
-import { quoted } from '../../scripts.ts';
 import type { Table } from '../../tables.ts';
 import { workspace } from './expressions.ts';
 import type { CiLine } from './jobs.ts';
@@ -20,8 +19,8 @@ const readByRuntime = /^(?:PYTHONPATH|NODE_PATH|DJANGO_\w+|TZ|QT_QPA_PLATFORM|MP
 const staysInCi =
   /^(?:CI|PATH|HOME|GITHUB_\w+)$|COLOR|VERSION|COV|HOST|PORT\b|UR[LI]|DB|DATABASE|LIVE|NETWORK|ONLINE|REAL|INTEG|E2E|SLOW|BROWSER|(?:^|_)(?:RUN|ENABLE|UPDATE|WRITE|RECORD)(?:_|$)/;
 
-/** As `NAME=value` words for a command in `folder`. `isRead` tells whether the project's code names a variable. */
-export function neededVariables(line: CiLine, folder: string, isRead: (name: string) => boolean): string[] {
+/** For a command in `folder`. `isRead` tells whether the project's code names a variable. */
+export function neededVariables(line: CiLine, folder: string, isRead: (name: string) => boolean): [string, string][] {
   const from = (place: string): string => posix.relative(posix.join('/', folder), posix.join('/', place)) || '.';
   return Object.entries(line.variables ?? {}).flatMap(([name, given]) => {
     const value = String(given)
@@ -31,7 +30,7 @@ export function neededVariables(line: CiLine, folder: string, isRead: (name: str
     // Beside a server, any other setting may be what leads the tests to it.
     const isOwn = (): boolean => line.isBare === true && !staysInCi.test(name) && isRead(name);
     return /^[\w.][\w./:,+-]*$/.test(value) && !value.includes('://') && (readByRuntime.test(name) || isOwn())
-      ? `${name}=${quoted(value)}`
+      ? [[name, value] as [string, string]]
       : [];
   });
 }

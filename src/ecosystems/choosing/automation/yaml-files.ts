@@ -1,6 +1,6 @@
 /** The YAML files of CI services and hook managers. */
 import { parseAllDocuments } from 'yaml';
-import { ciFiles, type ProjectFiles, workflowsIn } from '../../project-files.ts';
+import type { ProjectFiles } from '../../project-files.ts';
 import { type Table, tableAt } from '../../tables.ts';
 
 /** Throws if it is not valid. GitLab has a header before its pipeline, and Drone a document for each one. */
@@ -39,9 +39,3 @@ export function faultInYaml(files: ProjectFiles, name: string): string | undefin
   const error = parseOnce(files, name);
   return error instanceof Error ? `is not valid YAML: ${error.message.replace(/:?\n.*/s, '')}` : undefined;
 }
-
-export const notesOnBrokenCi = (files: ProjectFiles): string[] =>
-  [...workflowsIn(files), ...ciFiles].flatMap((name) => {
-    const fault = faultInYaml(files, name);
-    return fault ? `Took no checks from ${name}, which ${fault}.` : [];
-  });
