@@ -24,7 +24,143 @@ describe('how CI runs a test', () => {
     [
       'beside a server whose driver is not known',
       vitest({ ...onServer, ...loadsDatabase, ...beside('rabbitmq') }),
-      'vitest --exclude "db/**" --exclude "src/**"',
+      'vitest --exclude db/b.test.ts --exclude src/a.test.ts',
+    ],
+  ]);
+});
+
+describe('a job with no server and no secret', () => {
+  const request = "fetch('http://localhost:3000/users');";
+  const project = (code, files) => vitest({ 'b.test.ts': code, ...ci('npm test'), ...files });
+  const after = (uses, files) => vitest({ 'acceptance/b.test.ts': '', ...ci({ uses }, 'npm test'), ...files });
+  const action = (run) => ({ '.github/actions/prepare/action.yml': { runs: { steps: [{ run }] } } });
+  const scraper = (library) => ({ 'scrape.ts': `import '${library}';` });
+  const keyElsewhere = workflow({
+    main: { services: { it: { image: 'greenmail' } }, steps: ['npm test'] },
+    weekly: { env: { LOGIN: secret }, steps: ['npm run test:shop'] },
+  });
+  table([
+    ['shows that an address is not needed', project(request), whole],
+    ['unless the test may skip', project(`it.skipIf(!up)('a');\n${request}`), withoutB],
+    ['for more than the platform', project(`it.skipIf(process.platform === 'win32')('a');\n${request}`), whole],
+    [
+      'even far from the request',
+      project("const at = 'http://localhost:3000';\nfetch(url);\nt.skip('server not running');"),
+      withoutB,
+    ],
+    ['or gives up on an error', project(`try { ${request} } catch {\n  return;\n}`), withoutB],
+    [
+      'or a task starts the application',
+      withScripts(
+        { test: 'vitest', up: 'node app.js &' },
+        { 'a.test.ts': '', 'b.test.ts': request, ...ci('npm run-script up', 'npm test') },
+      ),
+      withoutB,
+    ],
+    ['is one after an action for a toolchain', after('some/actions/setup-php@v1'), whole],
+    ['or one of its own that installs', after('./.github/actions/prepare', action('npm ci')), whole],
+    [
+      'but not one that starts something',
+      after('./.github/actions/prepare', action('docker run -d shop')),
+      'vitest --exclude "acceptance/**"',
+    ],
+    ["shows that the program's Playwright is not called", project("import './scrape';", scraper('playwright')), whole],
+    ['but not a driver that brings its browser', project("import './scrape';", scraper('puppeteer')), withoutB],
+    [
+      'nor where a script installs one',
+      project("import './scrape';", { ...scraper('playwright'), 'scripts/prepare.sh': 'npx playwright install' }),
+      withoutB,
+    ],
+    [
+      'has not the secret of another job',
+      project("import './c';", { 'c.ts': 'use(process.env.LOGIN);', ...keyElsewhere }),
+      whole,
+    ],
+    [
+      'keeps the neighbours of an unfit integration test',
+      project('', { 'integration/c.test.ts': "execSync('npm install a');", 'integration/d.test.ts': '' }),
+      'vitest --exclude integration/c.test.ts',
+    ],
+    [
+      'says nothing of a test that wakes up with a key',
+      project("vi.mock('a');\ndescribe.skipIf(!process.env.SHOP_API_KEY)('a');"),
+      withoutB,
+    ],
+    [
+      'or that skips only in CI',
+      project("it.skipIf(process.env.CI)('a', () => shop.list('https://shop.net'));"),
+      withoutB,
+    ],
+  ]);
+});
+
+it('takes no suite whose shards get a browser in CI', async () => {
+  const files = vitest(ci('npx playwright install', 'npx vitest --shard=1/2'));
+  expect((await checksOf(files)).test).toBeUndefined();
+});
+
+describe('where CI always has a server', () => {
+  const users = Object.fromEntries([...'bcdefgh'].map((name) => [`${name}.test.ts`, "new Client('localhost:8025');"]));
+  table([
+    ['the few tests that do not show it go too', vitest({ ...users, ...beside('greenmail') }), undefined],
+    [
+      'a row in a table is no use of it',
+      vitest({ 'b.test.ts': "['local', 'http://localhost:8025', true]", ...beside('greenmail') }),
+      whole,
+    ],
+    [
+      'a file that it starts by itself goes',
+      python({
+        'test_a.py': '',
+        'chart_test.py': '',
+        ...workflow({ b: { services: { it: { image: 'k3s' } }, steps: ['python chart_test.py'] } }),
+      }),
+      'pytest --ignore=chart_test.py',
+    ],
+  ]);
+});
+
+describe('an exclusion', () => {
+  const driver = "import 'puppeteer';";
+  const project = (test, files) => withScripts({ test }, { 'test/a.test.js': '', 'test/b.test.js': driver, ...files });
+  const plainRunner = (code) =>
+    withScripts(
+      { test: 'playwright test -c unit.config.ts' },
+      {
+        'unit.config.ts': "export default { testDir: './tests' };",
+        'tests/a.spec.ts': `import { test } from '@playwright/test';\n${code}`,
+      },
+    );
+  table([
+    ['leaves the folder to later tests', vitest({ 'lib/b.test.ts': driver }), 'vitest --exclude lib/b.test.ts'],
+    ['can have any name', vitest({ '(shop)/my b.test.ts': driver }), 'vitest --exclude "?shop?/my?b.test.ts"'],
+    ["is a glob for Node's runner", project('tsx --test test/*.test.js'), 'tsx --test "test/!(b).test.js"'],
+    ['also without arguments', project('node --test'), 'node --test "**/!(b).test.js"'],
+    ['or drops a named file', project('node --test test/a.test.js test/b.test.js'), 'node --test test/a.test.js'],
+    [
+      'and needs the shell before Node 21',
+      project('node --test test/*.test.js', { '.nvmrc': '20' }),
+      'node --test $(ls test/*.test.js | grep -vF -e test/b.test.js)',
+    ],
+    ['is not needed for Playwright as a plain runner', plainRunner("test('a', () => {});"), whole],
+    ['unless its tests ask for a page', plainRunner("test('a', async ({ page }) => {});"), undefined],
+    [
+      "adds to the markers in pytest's settings",
+      python({
+        'pyproject.toml': '[tool.pytest.ini_options]\naddopts = \'-m "not slow"\'\nmarkers = ["slow", "network"]',
+        'test_a.py': '',
+        'test_b.py': '@pytest.mark.network\ndef test_b(): pass',
+      }),
+      'pytest -m "(not slow) and not network"',
+    ],
+    [
+      'keeps all packages of Go',
+      {
+        'go.mod': 'go 1.22',
+        'a/a_test.go': 'func TestA() {}',
+        'b/b_test.go': 'func TestB() { envtest.Environment{} }',
+      },
+      'go test ./... -skip "^(TestB)\\b"',
     ],
   ]);
 });
@@ -48,11 +184,25 @@ describe("what a test would use of a developer's machine", () => {
     [
       ['a kubeconfig', 'config.loadFromDefault();', withoutB],
       ['a package manager', "execSync('npm install left-pad');", withoutB],
+      [
+        'pip, through an interpreter',
+        "import 'execa';\nstart([\n  python,\n  '-m',\n  'pip',\n  'install',\n]);",
+        withoutB,
+      ],
+      ['a cluster, through a helper', "import 'execa';\nstart(['minikube', 'start']);", withoutB],
+      ['a command that is only expected', "import 'execa';\nexpect(help).toContain('docker run');", whole],
+      ['a browser as a process', "import 'execa';\nstart('chromium', ['--headless']);", withoutB],
+      ['a tracked file', "const OUT = join(__dirname, 'data', 'a.csv');\nwriteFileSync(OUT, a);", withoutB],
+      ['but not on request', "const OUT = '../data/a.csv';\nif (update) writeFileSync(OUT, a);", whole],
       ['a socket to a public host', "tls.connect('shop.net:443');", withoutB],
       ['an address that is only parsed', "parse('8.8.8.8');", whole],
       ['an echo service', "client.get('https://httpbin.org/get');", withoutB],
       ['nothing of a file whose types it takes', "import type { Page } from './test/page.js';", whole],
-    ].map(([name, code, run]) => [name, vitest({ 'b.test.ts': code, 'test/page.ts': "import 'puppeteer';" }), run]),
+    ].map(([name, code, run]) => [
+      name,
+      vitest({ 'b.test.ts': code, 'test/page.ts': "import 'puppeteer';", 'data/a.csv': '' }),
+      run,
+    ]),
   );
 });
 
@@ -65,6 +215,16 @@ describe("pytest's fixtures", () => {
     });
   table([
     ['count for the tests that ask for them', project(''), 'pytest --ignore=test_b.py'],
+    [
+      'also beside one that every test uses',
+      python({
+        'conftest.py':
+          'import subprocess\n@pytest.fixture(autouse=True)\ndef quiet():\n  pass\n\n@pytest.fixture\ndef server():\n  start(["docker", "run"])\n',
+        'test_a.py': 'def test_a(): pass',
+        'test_b.py': 'def test_b(server): pass',
+      }),
+      'pytest --ignore=test_b.py',
+    ],
     ['or for all, if they run unasked', project('(autouse=True)'), undefined],
   ]);
 });
@@ -87,11 +247,25 @@ describe('the tests of a Go package', () => {
       },
       'go test ./x/a/...',
     ],
+    [
+      'also if they build a request first',
+      project('func TestB() {\n\tr, _ := http.NewRequest("GET", "https://shop.net", nil)\n\tc.Do(r)\n}'),
+      'go test ./... -skip "^(TestB)\\b"',
+    ],
     ['share their TestMain', project(`func TestMain() {${cluster}}`), undefined],
     ["share each other's helpers", project(`func start() {${cluster}}`, 'start()'), undefined],
     ['stay if they wait for a switch', project(waiting), 'go test ./...'],
     ['but not if it only turns them off', project(waiting.replace('""', '"0"')), 'go test ./... -skip "^(TestB)\\b"'],
   ]);
+});
+
+it('leaves out a test that goes through an application which connects to a database', async () => {
+  const files = {
+    'b.test.ts': "import 'supertest';\nimport './app';",
+    'app.ts': "import './db';",
+    'db.ts': 'mongoose.connect(url);',
+  };
+  expect((await checksOf(vitest(files, { mongoose: '8' }))).test).toBe(withoutB);
 });
 
 it('takes no Vitest run whose other projects have no tests', async () => {

@@ -201,7 +201,7 @@ describe('tests that need more than the code', () => {
     [
       'a name that a shell would expand',
       node('vitest', { ...unit, 'src/$id.test.ts': puppeteer }),
-      undefined,
+      'vitest --exclude "src/?id.test.ts"',
       /browser/,
     ],
     ['a runner behind pnpm', node('pnpm vitest run', { 'a.test.ts': puppeteer }), undefined, /browser/],
@@ -259,7 +259,7 @@ describe('tests that need more than the code', () => {
     [
       'Playwright under pytest',
       python({ 'tests/test_a.py': '', 'tests/ui/test_b.py': '', 'tests/ui/conftest.py': 'from playwright import x' }),
-      'pytest --ignore=tests/ui --continue-on-collection-errors',
+      'pytest --ignore=tests/ui/test_b.py --continue-on-collection-errors',
       /a part/,
     ],
     [
@@ -513,12 +513,12 @@ describe('the arguments that leave tests out', () => {
     [
       'projects that are written out',
       vitest("projects: [{ test: { include: ['src/*.test.js'] } }, {}]", apart),
-      'vitest src/',
+      'vitest --exclude "**/c.test.js" --exclude "**/e2e/**"',
     ],
     ['projects that are computed', vitest('test: { projects }', packages), undefined],
     [
       'a filter that finds an unfit file',
-      vitest("projects: ['p/*']", { 'p/a/a.test.js': '', 'p/a/data.test.js': puppeteer }),
+      vitest("workspace: ['p/*']", { 'p/a/a.test.js': '', 'p/a/data.test.js': puppeteer }),
       undefined,
     ],
     [
@@ -527,6 +527,11 @@ describe('the arguments that leave tests out', () => {
       'jest "--testPathIgnorePatterns=/node_modules/" "--testPathIgnorePatterns=<rootDir>/b[+]c.test.js"',
     ],
     ["Jest's inherited settings", jest('module.exports = { ...base }', apart), 'jest "^(?=/|.:)(?!.*/(e2e/))"'],
+    [
+      'a folder whose name may be above the repository too',
+      jest("projects: ['*']", { 'a.test.js': '', 'app/b.test.js': puppeteer }),
+      'jest "^(?=/|.:)(?!.*/(app/b.test.js))"',
+    ],
     ["Jest's projects", jest("projects: ['*']", apart), 'jest "^(?=/|.:)(?!.*/(e2e/))"'],
     [
       'files that Mocha gets with a dot',

@@ -31,7 +31,7 @@ describe('a library for browsers or containers', () => {
     [
       'counts in a plug-in that a string names',
       python({ ...plugin, 'b/test_b.py': 'pytest_plugins = ["tests.parts.db"]' }),
-      'pytest --ignore=b',
+      'pytest --ignore=b/test_b.py',
     ],
     ['takes the suite if nothing names its user', python(plugin), undefined],
     ['or if it has none', vitest({}, { testcontainers: '11' }), undefined],
@@ -56,7 +56,7 @@ describe('an import', () => {
 describe('what CI keeps from its bare job', () => {
   const jest = (flag) =>
     node('jest', { 'db/b.test.ts': '', ...workflow({ fast: [`jest ${flag}`], slow: beside('consul', 'jest db') }) });
-  const withoutDb = 'jest "--testPathIgnorePatterns=/node_modules/" "--testPathIgnorePatterns=<rootDir>/db/"';
+  const withoutDb = 'jest "--testPathIgnorePatterns=/node_modules/" "--testPathIgnorePatterns=<rootDir>/db/b.test.ts"';
   const keyed = { env: { LOGIN: `$\{{ secrets.IT }}` }, steps: ['npm test'] };
   table([
     ["by Jest's flag", jest("--testPathIgnorePatterns 'old|db/'"), withoutDb],

@@ -1,5 +1,5 @@
 import type { Catalog } from '../choosing/catalog.ts';
-import { coverOf } from '../choosing/suites/exclusions.ts';
+import { exclusionsOf } from '../choosing/suites/exclusions.ts';
 import { suite } from '../node/suite.ts';
 import { quoted } from '../scripts.ts';
 import { textsIn } from '../tables.ts';
@@ -36,7 +36,7 @@ export const catalog: Catalog = {
     },
     // The flag takes the place of the settings.
     without: (text, _, { unfit, fit, settings: { ignored = [] } }) =>
-      `${text} --ignore=${[...ignored, ...coverOf(unfit, fit)].map(quoted).join(',')}`,
+      `${text} --ignore=${[...ignored, ...exclusionsOf(unfit, fit)].map(quoted).join(',')}`,
   },
   tools: [
     { match: /^deno fmt/, role: 'format', fixing: { add: '--check' } },

@@ -1,7 +1,7 @@
 /** How the test files of one Go package depend on each other, and how `go test` leaves some of them out. */
 import { posix } from 'node:path';
 import type { SourceFiles } from '../choosing/source-files.ts';
-import { coverOf, maxExclusions } from '../choosing/suites/exclusions.ts';
+import { coverOf, isFolderForMore, maxExclusions } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts } from '../choosing/suites/signs.ts';
 
 const runsForEveryTest = /^func (?:TestMain|init)\(/m;
@@ -34,7 +34,20 @@ export function withoutUnfit(text: string, parts: SuiteParts): string | undefine
   const { unfit, fit, files } = parts;
   const namesIn = (paths: string[]): string[] => paths.flatMap((path) => files.code(path).match(testFunction) ?? []);
   const withFitTests = packagesOf(fit.filter((path) => namesIn([path]).length > 0));
-  const beside = unfit.filter((path) => withFitTests.includes(`${posix.dirname(path)}/.`));
+  const fitNames = new Set(namesIn(fit));
+  // A list of packages would miss those that are added later.
+  const needsNoList =
+    namesIn(unfit).length <= maxExclusions &&
+    unfit.every(
+      (path) =>
+        !isFolderForMore(posix.dirname(path)) &&
+        !files.has(runsForEveryTest, path) &&
+        namesIn([path]).length > 0 &&
+        !namesIn([path]).some((name) => fitNames.has(name)),
+    );
+  const beside = unfit.filter(
+    (path) => (needsNoList && fitNames.size > 0) || withFitTests.includes(`${posix.dirname(path)}/.`),
+  );
   const names = [...new Set(namesIn(beside))];
   const canSkip = takesSkip(text, files) && names.length <= maxExclusions && !names.includes('TestMain');
   const skipped = canSkip ? beside : [];

@@ -1,5 +1,5 @@
 /** Leaves tests out of a run of Gradle. Its only flag names those that stay, which would miss every new one. */
-import { coverOf } from '../choosing/suites/exclusions.ts';
+import { exclusionsOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts } from '../choosing/suites/signs.ts';
 
 /** In Gradle's own folder, which git ignores. */
@@ -21,7 +21,7 @@ function patternsFor({ unfit, fit, files }: SuiteParts): string[] {
   const classes = inKotlin.flatMap(
     (path) => files.code(path).match(topLevelClass) ?? nameOf(path).split('/').slice(-1),
   );
-  const packages = coverOf(inJava, fit.map(nameOf)).map((path) => (inJava.includes(path) ? path : `${path}/`));
+  const packages = exclusionsOf(inJava, fit.map(nameOf)).map((path) => (inJava.includes(path) ? path : `${path}/`));
   // The star is also for nested classes.
   return [...new Set([...classes, ...packages])].map((name) => `'${name.replaceAll('/', '.')}*'`);
 }

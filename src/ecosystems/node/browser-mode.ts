@@ -1,4 +1,4 @@
-/** Which of Vitest's projects run in a browser, and the flags that run only the others. */
+/** Which settings make a runner use a browser, and the flags that run only Vitest's other projects. */
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import type { HazardInSettings } from '../choosing/catalog.ts';
@@ -111,6 +111,15 @@ export function chosenProjects(text: string, line: string): { text: string; incl
   // A project may add its globs to those at the top.
   return { text: rest, included: valuesOf(rest, 'include') };
 }
+
+/** Settings for unit tests may use Playwright as a plain runner. Then they name no browser, and no application to start or visit. */
+export const playwrightWithBrowser: HazardInSettings = ({ words }, files) => {
+  if (words[0] !== 'playwright') return undefined;
+  const code = codeOf(/ (?:--config|-c)[= ](\S+)/.exec(words.join(' '))?.[1] ?? '', files);
+  const isPlain =
+    code !== '' && !/\b(?:webServer|baseURL|globalSetup|devices|browserName)\b|(?:from |require\()['"]\./.test(code);
+  return isPlain ? undefined : { why: 'drives a browser' };
+};
 
 export const inBrowserMode: HazardInSettings = ({ words }, files) => {
   const line = words.join(' ');

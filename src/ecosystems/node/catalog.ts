@@ -1,7 +1,7 @@
 /** The JavaScript tools that `init` knows. Vitest and Jest, which watch on a terminal, run once under CI=true. */
 import type { Catalog, HazardInSettings, Tool } from '../choosing/catalog.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { inBrowserMode } from './browser-mode.ts';
+import { inBrowserMode, playwrightWithBrowser } from './browser-mode.ts';
 import { buildEffects } from './build-effects.ts';
 import { compilesNothing } from './compiler-settings.ts';
 import { downloadsItself, lacksTool } from './downloads.ts';
@@ -61,6 +61,7 @@ const nxExecutors = Object.entries(plainTargets).map(([role, names]) => ({
 
 const hazardsInSettings = [
   inBrowserMode,
+  playwrightWithBrowser,
   startsBrowser,
   lintsThroughFramework,
   unfitGenerator,
@@ -128,6 +129,7 @@ export const catalog: Catalog = {
     { match: oneOf(otherBuilders), role: 'build' },
     { match: oneOf([nodeTestRunner]), name: 'node --test', role: 'test' },
     { match: /^(?:vitest|jest)/, role: 'test', namesSettings: namesTestSettings },
+    { match: /^playwright test(?= .*(?:-c|--config)[= ]\S*unit)/, role: 'test' },
     { match: oneOf(otherTestRunners), role: 'test' },
   ],
   hazards: {
@@ -150,7 +152,7 @@ export const catalog: Catalog = {
       /^(?:electron-builder|electron-forge (?:make|package)|(?:tauri|eas) build|vsce package)\b/,
     ],
     'drives a browser': [
-      /^(?:playwright(?:-test)?|cypress|karma|wdio|nightwatch|testcafe|testem|protractor|wtr|web-test-runner|test-storybook|chromatic|lhci|backstop|detox|maestro|vscode-test|ng e2e|ember test|electron-mocha|airtap|zuul|mochify|browsertest|aegir test(?! (?:-t|--target) node(?: --cov)?$)|wasm-pack test)(?: |$)/,
+      /^(?:playwright(?:-test)?(?! test .*(?:-c|--config)[= ]\S*unit)|cypress|karma|wdio|nightwatch|testcafe|testem|protractor|wtr|web-test-runner|test-storybook|chromatic|lhci|backstop|detox|maestro|vscode-test|ng e2e|ember test|electron-mocha|airtap|zuul|mochify|browsertest|aegir test(?! (?:-t|--target) node(?: --cov)?$)|wasm-pack test)(?: |$)/,
       /^vitest .*(?:--browser(?!\S*=false)|--project[= ](?:browser|storybook|e2e))/,
     ],
     'rewrites files': [

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { foldersAbove } from '../../platform/paths.ts';
-import { coverOf } from '../choosing/suites/exclusions.ts';
+import { coverOf, exclusionsOf, isFolderForMore, maxExclusions } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 
 /** The strings that a settings file gives these keys. Such a file is a program, which is never run here. */
@@ -19,8 +19,15 @@ export const asRunner = (words: string[]): string[] =>
 
 type Runner = (text: string, args: string[], parts: SuiteParts) => string | undefined;
 
-const globsOf = ({ unfit, fit }: SuiteParts): string[] =>
-  coverOf(unfit, fit).map((path) => (unfit.includes(path) ? path : `"${path}/**"`));
+/** A shell, a glob or a regular expression may take these for something else. */
+const oddCharacter = /[^\w@+./-]/g;
+const asGlob = (path: string): string => path.replace(oddCharacter, '?');
+const inQuotes = (glob: string): string => (/[*?]/.test(glob) ? `"${glob}"` : glob);
+
+const globsOf = ({ unfit, fit, settings }: SuiteParts): string[] =>
+  exclusionsOf(unfit, fit, settings.endToEnd).map((path) =>
+    inQuotes(asGlob(path) + (unfit.includes(path) ? '' : '/**')),
+  );
 const withFlags = (text: string, flag: string, values: string[]): string =>
   [text, ...values.map((value) => `${flag} ${value}`)].join(' ');
 
@@ -39,7 +46,7 @@ function isFoundBy(filter: string, path: string, isProject: (folder: string) => 
   return starts.some((at) => path.slice(at).toLowerCase().includes(filter.slice(at).toLowerCase()));
 }
 
-/** Projects do not inherit `--exclude`, so the other files are named. A folder above a project finds nothing in it. */
+/** Where `--exclude` will not do, the other files are named. A folder above a project finds nothing in it. */
 const vitestProjects: Runner = (text, args, { unfit, fit, settings }) => {
   if (!/\b(?:projects|workspace)"?: *\[/.test(settings.text)) return undefined;
   const projects = valuesOf(settings.text, 'projects|workspace|root|dir')
@@ -57,27 +64,50 @@ const vitestProjects: Runner = (text, args, { unfit, fit, settings }) => {
   return isExact ? withFilters(text, args, filters) : undefined;
 };
 
-const vitest: Runner = (text, args, parts) => {
-  const { unfit, fit, settings } = parts;
-  if (hasProjects(settings.text)) return vitestProjects(text, args, parts);
-  if (!/\b(?:root|dir)"?:|(?:^| )(?:--root|--dir|-r)\b/.test(`${settings.text} ${args.join(' ')}`))
-    return withFlags(text, '--exclude', globsOf(parts));
-  // Globs start at that folder, which the settings may compute.
+/** Globs start at the folder of a project, or at one that the settings may compute, so these go by the end of a path. */
+function globsFromAnywhere({ unfit, fit }: SuiteParts): string[] | undefined {
   const names = new Set(unfit.map((path) => posix.basename(path)));
-  const globs = [...names].map((name) => `"**/${name}"`);
-  return fit.some((path) => names.has(posix.basename(path))) ? undefined : withFlags(text, '--exclude', globs);
+  if (fit.some((path) => names.has(posix.basename(path)))) return undefined;
+  const folders = exclusionsOf(unfit, fit)
+    .filter((path) => !unfit.includes(path))
+    .map((path) => posix.basename(path))
+    .filter((name) => isFolderForMore(name) && !fit.some((path) => `/${path}`.includes(`/${name}/`)));
+  return [...new Set([...[...names].map(asGlob), ...folders.map((name) => `${asGlob(name)}/**`)])].map(
+    (end) => `"**/${end}"`,
+  );
+}
+
+const vitest: Runner = (text, args, parts) => {
+  const { text: settings } = parts.settings;
+  const isMoved = /\b(?:root|dir)"?:|(?:^| )(?:--root|--dir|-r)\b/.test(`${settings} ${args.join(' ')}`);
+  if (!hasProjects(settings) && !isMoved) return withFlags(text, '--exclude', globsOf(parts));
+  const globs = globsFromAnywhere(parts);
+  // The key `projects` came with Vitest 3.2, which hands the flag on to them. A `workspace` may be older.
+  const isHandedOn = /\bprojects"?: *\[/.test(settings) && globs && globs.length <= maxExclusions;
+  if (hasProjects(settings) && !isHandedOn) return vitestProjects(text, args, parts);
+  return globs && withFlags(text, '--exclude', globs);
 };
 
 /** Jest's patterns are regular expressions, which it tries on whole paths. */
-const jest: Runner = (text, args, { unfit, fit, settings: { text: settings, ignored = [] } }) => {
-  const paths = coverOf(unfit, fit);
+const jest: Runner = (text, args, { unfit, fit, settings: { text: settings, ignored = [], endToEnd } }) => {
+  const paths = exclusionsOf(unfit, fit, endToEnd);
   const pattern = (path: string, root = '.'): string =>
-    posix.relative(`/${root}`, `/${path}`).replaceAll('+', '[+]') + (unfit.includes(path) ? '' : '/');
+    posix.relative(`/${root}`, `/${path}`).replace(oddCharacter, '.').replaceAll('+', '[+]') +
+    (unfit.includes(path) ? '' : '/');
   // The flag takes the place of the setting, so it will do only where that can be read and repeated.
   const isComputed = /\.\.\.|\bnext\/jest\b|\b(?:testPathIgnorePatterns|rootDir)"?: *[^\s["']/.test(settings);
   // A filter is also tried on the path from a project's folder, which need not show the unfit part.
-  if (isComputed || hasProjects(settings))
-    return withFilters(text, args, [`"^(?=/|.:)(?!.*/(${paths.map((path) => pattern(path)).join('|')}))"`]);
+  if (isComputed || hasProjects(settings)) {
+    // The repository itself may lie in a folder with a name such as `app`, so that alone is no pattern.
+    const entriesOf = (folder: string): string[] =>
+      unfit.flatMap((test) => (test.startsWith(`${folder}/`) ? test.split('/', 2).join('/') : []));
+    const longer = paths.flatMap((path) =>
+      path.includes('/') || unfit.includes(path) || isFolderForMore(path) ? path : entriesOf(path),
+    );
+    return withFilters(text, args, [
+      `"^(?=/|.:)(?!.*/(${[...new Set(longer)].map((path) => pattern(path)).join('|')}))"`,
+    ]);
+  }
   const line = args.join(' ');
   const folder = /(?:--config|-c)[= ](\S*\/)/.exec(line)?.[1] ?? '.';
   const root = /--rootDir[= ](\S+)/.exec(line)?.[1] ?? posix.join(folder, valuesOf(settings, 'rootDir')[0] ?? '.');
@@ -94,7 +124,46 @@ const mocha: Runner = (text, args, parts) => {
   return withFlags(text, '--ignore', [...globs, ...(isDotted ? globs.map((glob) => glob.replace(/^"?/, '$&./')) : [])]);
 };
 
-const runners: Record<string, Runner> = { vitest, jest, mocha };
+const oldNode = /^v?(?:1\d|20)\b|"node": *"\D*(?:1\d|20)\b/m;
+
+/** Node's runner has no flag for this. From version 21 on it reads globs itself, and one of those can leave out names. */
+const nodeRunner: Runner = (text, _, { unfit, fit, named, files }) => {
+  const isOld = ['.nvmrc', '.node-version', 'package.json'].some((name) => oldNode.test(files.code(name)));
+  const without = (word: string, isQuoted: boolean): string | undefined => {
+    // A shell takes two stars for one.
+    const inShell = word.replaceAll('**', '*');
+    const glob =
+      !isQuoted && [...unfit, ...fit].some((path) => picomatch(posix.normalize(inShell))(path)) ? inShell : word;
+    const [out, kept] = [unfit, fit].map((paths) => paths.filter((path) => picomatch(posix.normalize(glob))(path))) as [
+      string[],
+      string[],
+    ];
+    if (!word.includes('*') && out.length + kept.length === 0) return undefined;
+    if (out.length === 0) return isQuoted ? `"${word}"` : word;
+    if (kept.length === 0) return '';
+    const [, folder, end] = /^(.*\/|)\*([\w.-]+)$/.exec(glob) ?? [];
+    if (!end || out.some((path) => path !== asGlob(path))) return undefined;
+    if (isOld && !isQuoted) return `$(ls ${glob} | grep -vF ${out.map((path) => `-e ${path}`).join(' ')})`;
+    const names = [...new Set(out.map((path) => posix.basename(path, end)))];
+    return kept.some((path) => names.includes(posix.basename(path, end)))
+      ? undefined
+      : `"${folder}!(${names.join('|')})${end}"`;
+  };
+  if (named.length === 0) {
+    const [end, ...otherEnds] = new Set([...unfit, ...fit].map((path) => /\.test\.\w+$/.exec(path)?.[0]));
+    const glob = end && otherEnds.length === 0 && !isOld && without(`**/*${end}`, true);
+    return glob ? `${text} ${glob}` : undefined;
+  }
+  const words = text.split(' ').map((word) => {
+    const plain = word.replace(/^(["'])(.*)\1$/, '$2');
+    return named.includes(plain) ? without(plain, plain !== word) : word;
+  });
+  const isSpelledOut = named.every((word) => text.split(/[ "']/).includes(word));
+  const hasTests = words.some((word, at) => word && named.includes(text.split(' ')[at]?.replace(/["']/g, '') ?? ''));
+  return isSpelledOut && hasTests && !words.includes(undefined) ? words.filter(Boolean).join(' ') : undefined;
+};
+
+const runners: Record<string, Runner> = { vitest, jest, mocha, node: nodeRunner, tsx: nodeRunner };
 
 export const withoutUnfit: SuiteSigns['without'] = (text, { words }, parts) => {
   const [runner = '', ...args] = asRunner(words);

@@ -23,6 +23,10 @@ const typeImport = /^(?:import|export) type (?:\{[^}]*\}|\w+|\* as \w+) from .*/
 
 const browsers =
   'puppeteer(?:-core|-extra)?|playwright(?:-core|-chromium|-firefox|-webkit)?|selenium-webdriver|webdriverio|patchright|nightmare|chrome-launcher|expect-puppeteer|@\\w+/test-electron';
+const forOtherRunner = loading('@playwright/test|@?vitest/browser[\\w/-]*|vitest-browser-\\w+');
+/** Playwright's runner starts a browser only for a test that asks for one of these fixtures. */
+const playwrightFixture =
+  /['"]@playwright\/test['"][\s\S]*(?:\(\s*\{[^})]*\b(?:page|browser|context|request|playwright)\b[^})]*\}|\.extend[(<]|\.launch\w*\()/;
 const nuxtBrowser = /^import [^;'"]*\bcreatePage\b[^;'"]*['"]@nuxt\/test-utils/;
 const drivers =
   'pg|postgres|mysql2?|mysql2/promise|mariadb|mssql|mongodb|mongoose|redis|ioredis|@prisma/client|@neondatabase/serverless|@vercel/postgres|@supabase/supabase-js|pg-promise|slonik|tedious|oracledb|cassandra-driver|neo4j-driver|@elastic/elasticsearch|@clickhouse/client|amqplib|kafkajs|bullmq|bull';
@@ -82,7 +86,7 @@ export const suite: SuiteSigns = {
     const setup = valuesOf(text, 'setupFiles|setupFilesAfterEnv|testEnvironment|globalSetup|require|file');
     // What one project leaves out, another may run.
     if (hasProjects(text)) return { text, setup, endToEnd, excludes, included: chosen?.included };
-    const files = valuesOf(text, 'include|testMatch|roots|rootDir|spec|files');
+    const files = valuesOf(text, 'include|testDir|testMatch|roots|rootDir|spec|files');
     return {
       text,
       included: files.filter((each) => !each.startsWith('!')),
@@ -96,7 +100,7 @@ export const suite: SuiteSigns = {
     };
   },
   // These load only in Playwright's own runner, or in a project that Vitest's settings show to need a browser.
-  isOff: (code) => loading('@playwright/test|@?vitest/browser[\\w/-]*|vitest-browser-\\w+').test(code),
+  isOff: (code, options) => !options.startsWith('playwright') && forOtherRunner.test(code),
   imports: (code, path) =>
     [
       ...code
@@ -110,12 +114,13 @@ export const suite: SuiteSigns = {
         .replace(/(?<=.)\/index$/, '')
         .replace(/^\/$/, '/index');
     }),
-  browser: new RegExp(`${loading(browsers).source}|${nuxtBrowser.source}`, 'm'),
+  browser: new RegExp(`${loading(browsers).source}|${nuxtBrowser.source}|${playwrightFixture.source}`, 'm'),
   testsInContext(code, helpers) {
     const outside = `${code.replace(testCall, '').replace(/^import [^;'"]*['"].*/gm, '')}\n${helpers}`;
     return (code.match(testCall) ?? []).map((test) => ({ code: test, context: `${test}\n${outside}` }));
   },
   importsAll: true,
+  namesAnyPath: true,
   hidesImports: /"workspace:|"(?:nuxt|@adonisjs\/core|@fastify\/autoload)":|"@[^"]+": *"\*"/,
   connects: loading(`${drivers}|knex|sequelize|typeorm|drizzle-orm/(?:node-postgres|postgres-js|mysql2|neon)[\\w/-]*`),
   downloads: /\b(?:fetch|axios(?:\.\w+)?|got|https\.(?:get|request))\(/,

@@ -1,6 +1,6 @@
 /** Where pytest looks for tests, and what shows that one needs more than the code. */
 import { posix } from 'node:path';
-import { coverOf } from '../choosing/suites/exclusions.ts';
+import { coverOf, exclusionsOf } from '../choosing/suites/exclusions.ts';
 import { namesOutside } from '../choosing/suites/selections.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { quoted } from '../scripts.ts';
@@ -29,7 +29,7 @@ export function outsideMarkers(settings: string): string[] {
 
 /** pytest runs a path that the command or `testpaths` names even if it is to be ignored. */
 function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): string | undefined {
-  const paths = coverOf(unfit, fit);
+  const paths = exclusionsOf(unfit, fit);
   const roots = named.length > 0 ? named : (settings.included ?? []);
   const isIgnored = (root: string): boolean => paths.some((path) => posix.join(root, '/').startsWith(`${path}/`));
   const [dropped, kept] = [roots.filter(isIgnored), roots.filter((root) => !isIgnored(root))];

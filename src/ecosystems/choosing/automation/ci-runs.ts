@@ -4,9 +4,17 @@ import type { Command, ScriptReader } from '../../scripts.ts';
 import type { ToolUse } from '../catalog.ts';
 import type { RunInCi, Surroundings } from '../suites/signs.ts';
 import type { CiLine } from './jobs.ts';
-import { runsDatabaseImage, type TestSteps } from './services.ts';
+import { mayRunBeside, runsDatabaseImage, type TestSteps } from './services.ts';
 
-type Run = Omit<Surroundings, 'secrets'> & { command: Command; isBare?: boolean; precedesMigration: boolean };
+interface Run extends Omit<Surroundings, 'secrets'> {
+  command: Command;
+  isBare?: boolean;
+  hasBrowser: boolean;
+  mayHideServer: boolean;
+  precedesMigration: boolean;
+  /** The names of the variables in its job, where they are known. */
+  variables?: string[];
+}
 type ToolOf = (command: Command) => ToolUse | undefined;
 
 /** A command without the words that make no difference to which tests it runs. */
@@ -40,21 +48,27 @@ export class CiRuns {
   }
 
   learn(lines: CiLine[]): void {
+    const hidingServer = new Set<string | undefined>();
     for (const line of lines) {
       let hasDatabase = line.hasDatabase === true;
       const { commands, scripts } = this.reader.expand(line.text, line.folder);
+      if ([line, ...scripts].some(({ text }) => mayRunBeside(text))) hidingServer.add(line.job);
       if (scripts.length === 0) this.spelledOut.push(...commands);
       // Beside any other program, it cannot be told which of them the browser is for.
       const [only, ...others] = commands.filter((command) => (this.toolOf(command)?.role ?? 'test') === 'test');
       const hasBrowser = line.hasBrowser === true && only !== undefined && others.length === 0;
       const inJob = lines.filter(({ job }) => job !== undefined && job === line.job);
       const precedesMigration = inJob.findIndex(({ text }) => migrates.test(text)) > inJob.indexOf(line);
+      const variables = line.variables && inJob.flatMap((each) => Object.keys(each.variables ?? {}));
       for (const command of commands) {
         const run = testRunOf(command);
         this.besideBrowser.set(run, hasBrowser && this.besideBrowser.get(run) !== false);
         const key = this.runnerOf(command);
         const around = { hasDatabase, hasServer: hasDatabase || line.hasServer === true, isBare: line.isBare };
-        this.runs.set(key, [...(this.runs.get(key) ?? []), { command, precedesMigration, ...around }]);
+        this.runs.set(key, [
+          ...(this.runs.get(key) ?? []),
+          { command, precedesMigration, hasBrowser, variables, mayHideServer: hidingServer.has(line.job), ...around },
+        ]);
         hasDatabase ||= runsDatabaseImage(command.words.join(' '));
         hasDatabase ||= operationsBy(command, this.reader).some(({ operation }) => operation.domain === 'database');
       }
@@ -70,7 +84,12 @@ export class CiRuns {
   }
 
   givesBrowser(command: Command): boolean {
-    return this.besideBrowser.get(testRunOf(command)) === true;
+    const own = this.runs.get(this.runnerOf(command)) ?? [];
+    // The shards of a suite are the suite.
+    const shards = own.filter((run) => testRunOf(run.command).replace(/ --shard[= ].*/, '') === testRunOf(command));
+    return (
+      this.besideBrowser.get(testRunOf(command)) ?? (shards.length > 0 && shards.every(({ hasBrowser }) => hasBrowser))
+    );
   }
 
   /** Undefined for a program that CI is not seen to start. */
@@ -83,12 +102,12 @@ export class CiRuns {
     // A runner that CI is not seen to start may run in a container or behind a script.
     const like = own ? [own] : [...this.runs.values()];
     this.testSteps ??= this.findTestSteps();
-    const { secrets, hasDatabase, lines } = this.testSteps;
+    const { secrets, hasDatabase, lines, mayHideBrowser } = this.testSteps;
     const mayGetDatabase = !own && hasDatabase;
     return {
       runs: (own ?? []).map((run) => ({
         ...run,
-        secrets: run.isBare ? [] : secrets,
+        secrets: run.isBare ? [] : secrets.filter((name) => run.variables?.includes(name) ?? true),
         isSame: testRunOf(run.command) === testRunOf(command),
       })),
       usual: {
@@ -97,6 +116,8 @@ export class CiRuns {
         secrets,
       },
       lines,
+      mayHideBrowser,
+      runsApart: (path) => this.runs.get(`${command.folder} ${path}`)?.every(({ hasServer }) => hasServer) === true,
       taskWithServer: testTasks.find((task) => this.startsServerFor(task, command)),
     };
   }

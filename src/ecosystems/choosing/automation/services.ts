@@ -10,7 +10,7 @@ const startsSomething =
 
 /** Actions that bring a toolchain, keep files or report. What any other does before the tests is not known. */
 const startsNothing =
-  /^(?:actions|github|astral-sh|pnpm|oven-sh|denoland|ruby|gradle|dtolnay|swatinem|taiki-e|actions-r[\w-]+|golangci|codecov|coverallsapp|shivammathur|ramsey|pypa|pdm-project|snok|abatilo|jdx|extractions|step-security|nrwl|biomejs|moonrepo|conda-incubator|mamba-org|prefix-dev|cachix|determinatesystems|browser-actions|arduino|bufbuild|voidzero-dev)\/|cache|checkout|filter|changed|lint|report|coverage|upload|disk|xvfb|retry|guard|harden|toolchain|setup-(?:node|python|java|go|rust|bun|uv|poetry|just|task|maven|buildx|qemu)|install-(?:poetry|nix)/i;
+  /^(?:actions|github|astral-sh|pnpm|oven-sh|denoland|ruby|gradle|dtolnay|swatinem|taiki-e|actions-r[\w-]+|golangci|codecov|coverallsapp|shivammathur|ramsey|pypa|pdm-project|snok|abatilo|jdx|extractions|step-security|nrwl|biomejs|moonrepo|conda-incubator|mamba-org|prefix-dev|cachix|determinatesystems|browser-actions|arduino|bufbuild|voidzero-dev|volta-cli|asdf-vm|mozilla-actions|rui314|ilammy|msys2|microsoft|pyo3|erlef|subosito|android-actions|graalvm|sigstore|tj-actions|dorny|jlumbroso)\/|cancel|skip-dup|cache|checkout|filter|changed|lint|report|coverage|upload|disk|xvfb|retry|guard|harden|toolchain|setup-(?:node|php|ruby|dotnet|deno|pnpm|yarn|pixi|pdm|mise|nix|zig|cmake|ninja|protoc|ffmpeg|pandoc|graphviz|python|java|go|rust|bun|uv|poetry|just|task|maven|buildx|qemu)|install-(?:poetry|nix)/i;
 
 /** A step's code, with that of the shell files which it names. */
 function codeOf(run: string, files: ProjectFiles): string {
@@ -18,12 +18,24 @@ function codeOf(run: string, files: ProjectFiles): string {
   return `${run}\n${files.read(...named.filter((path) => !path.includes('..')))}`;
 }
 
+/** Whether a task's text may run something beside its tests. */
+export const mayRunBeside = (text: string): boolean =>
+  startsSomething.test(text) ||
+  /\b(?:start-server-and-test|start-test|concurrently|run-p|pm2|emulators:exec)\b|[^&]& /.test(text);
+
+const maxNesting = 3;
+
+function mayStartServer({ run, uses }: Table, files: ProjectFiles, depth = 0): boolean {
+  if (typeof uses !== 'string') return startsSomething.test(codeOf(String(run), files));
+  const own =
+    /^\.\/(?!.*\.\.)/.test(uses) && depth < maxNesting && files.find(`${uses}/action.yml`, `${uses}/action.yaml`);
+  const steps = own ? tablesIn(tableAt(readYaml(files, own).runs).steps) : [];
+  return steps.length > 0 ? steps.some((step) => mayStartServer(step, files, depth + 1)) : !startsNothing.test(uses);
+}
+
 /** `earlier` are the steps of the job up to the one in question. */
 export const mayHaveServer = (job: Table, earlier: Table[], files: ProjectFiles): boolean =>
-  Object.keys(tableAt(job.services)).length > 0 ||
-  earlier.some(({ run, uses }) =>
-    typeof uses === 'string' ? !startsNothing.test(uses) : startsSomething.test(codeOf(String(run), files)),
-  );
+  Object.keys(tableAt(job.services)).length > 0 || earlier.some((step) => mayStartServer(step, files));
 
 export const logsInToCloud = ({ uses, run }: Table): boolean =>
   /google-github-actions\/auth|configure-aws-credentials|azure\/login|\bgcloud auth |\baz login\b/i.test(
@@ -77,7 +89,16 @@ export interface TestSteps {
   /** Any of them has a database server. */
   hasDatabase: boolean;
   lines: string[];
+  /** A job may get a browser without a step that says so. */
+  mayHideBrowser: boolean;
 }
+
+const setsUpJobs =
+  /^\.github\/.*action\.ya?ml$|^(?:Makefile|[jJ]ustfile|tox\.ini|noxfile\.py)$|^(?:\.github|\.?ci|scripts)\/.*\.sh$/;
+
+const mayHideBrowser = (files: ProjectFiles): boolean =>
+  /(?:image|container):.*playwright/.test(files.read(...workflowsIn(files))) ||
+  /playwright\W+install/.test(files.read(...files.paths().filter((path) => setsUpJobs.test(path))));
 
 export function testStepsOf(files: ProjectFiles): TestSteps {
   const found = workflowsIn(files)
@@ -95,6 +116,7 @@ export function testStepsOf(files: ProjectFiles): TestSteps {
   return {
     secrets: [...new Set(found.flatMap(({ secrets }) => secrets))],
     hasDatabase: found.some(({ hasDatabase }) => hasDatabase),
+    mayHideBrowser: mayHideBrowser(files),
     lines: found.flatMap(({ lines }) => lines),
   };
 }

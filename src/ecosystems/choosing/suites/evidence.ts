@@ -7,7 +7,13 @@ export interface Evidence extends Surroundings {
   run: 'yes' | 'only others' | 'unknown';
   /** A job with nothing but the code runs it. */
   isBare?: boolean;
-  /** Such a job names it to leave it out, and none runs it. */
+  /** A job with no server and no secret runs it, and it cannot skip there. So it needs neither. */
+  isProven?: boolean;
+  /** A job that is known to install no browser runs it. */
+  lacksBrowser?: boolean;
+  /** Some job runs it beside a server, though not every one may. */
+  meetsServer?: boolean;
+  /** A bare job names it to leave it out, and none runs it. */
   isExcluded?: boolean;
 }
 
@@ -29,21 +35,34 @@ export function evidenceFor(suite: Suite, ci: RunInCi): (test: string) => Eviden
       return { ...run, tests: new Set(tests), excluded };
     });
   const overlaps = runs.some(({ tests }) => suite.tests.some((test) => tests.has(test)));
-  return (test) => {
+  const find = (test: string): Evidence => {
     const own = runs.filter(({ tests }) => tests.has(test));
     const isExcluded =
       own.every(({ hasServer, isSame }) => hasServer && !isSame) &&
       runs.some(({ hasServer, excluded }) => !hasServer && excluded.includes(test));
     if (own.length === 0) return { ...ci.usual, isExcluded, run: overlaps ? 'only others' : 'unknown' };
+    const maySkip = suite.skippersOf(test).length > 0;
+    const waitsFor = (name: string): boolean => maySkip && suite.files.code(test).includes(name);
     return {
       run: 'yes',
       isExcluded,
       isBare: own.some(({ isBare, hasServer }) => isBare ?? !hasServer),
-      secrets: ci.usual.secrets.filter((name) => own.every(({ secrets }) => secrets.includes(name))),
+      // Only where `isBare` has a value is it known what else the job has.
+      isProven:
+        !maySkip &&
+        own.some(
+          ({ isBare, hasServer, mayHideServer, secrets }) =>
+            isBare !== undefined && !hasServer && !mayHideServer && secrets.length === 0,
+        ),
+      lacksBrowser: !ci.mayHideBrowser && own.some(({ isBare }) => isBare),
+      meetsServer: own.some(({ hasServer }) => hasServer),
+      secrets: ci.usual.secrets.filter((name) => own.every(({ secrets }) => secrets.includes(name)) || waitsFor(name)),
       hasDatabase: own.every(({ hasDatabase }) => hasDatabase),
       hasServer: own.every(({ hasServer }) => hasServer),
     };
   };
+  const found = new Map(suite.tests.map((test) => [test, find(test)]));
+  return (test) => found.get(test) ?? find(test);
 }
 
 export const passesAlone = ({ run, hasDatabase, hasServer }: Evidence): boolean =>

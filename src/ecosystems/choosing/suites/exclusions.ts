@@ -14,6 +14,35 @@ export function inFewPaths(unfit: string[], tests: string[]): string[] {
   return inFewPaths(wider, tests);
 }
 
+const namedForMore =
+  /(?:^|[._-])(?:e2e|end.to.end|integration|acceptance|browser|live|smoke|system)(?:[._-]|(?:tests?)?$)/i;
+
+export const isFolderForMore = (path: string): boolean => path.split('/').some((name) => namedForMore.test(name));
+
+/** The paths to exclude. An ordinary folder goes whole only to keep the list short, since that hides the tests which are added to it later. */
+export function exclusionsOf(unfit: string[], fit: string[], endToEnd: string[] = []): string[] {
+  const narrowest = (test: string, widest: string): string => {
+    const parts = test.split('/');
+    const above = parts.map((_, at) => parts.slice(0, at + 1).join('/'));
+    return (
+      above.find((path) => path.length >= widest.length && (isFolderForMore(path) || endToEnd.includes(path))) ?? test
+    );
+  };
+  const groups = coverOf(unfit, fit).map((widest) => {
+    const within = unfit.filter((test) => `${test}/`.startsWith(`${widest}/`));
+    return { within, paths: [...new Set(within.map((test) => narrowest(test, widest)))] };
+  });
+  for (const group of groups.toSorted((a, b) => b.paths.length - a.paths.length))
+    if (groups.flatMap(({ paths }) => paths).length > maxExclusions) group.paths = [commonPathOf(group.within)];
+  return groups.flatMap(({ paths }) => paths);
+}
+
+function commonPathOf(paths: string[]): string {
+  let [common = '.'] = paths;
+  while (common !== '.' && !paths.every((path) => `${path}/`.startsWith(`${common}/`))) common = posix.dirname(common);
+  return common;
+}
+
 /** The fewest paths that hold all of `some` and none of `others`. */
 export function coverOf(some: string[], others: string[]): string[] {
   const widest = (path: string): string => {

@@ -2,7 +2,7 @@
 import { startsProcess } from '../source-files.ts';
 import { type DatabaseUse, databaseUseOf, manifestsOf, sharedTexts } from './databases.ts';
 import { type Evidence, evidenceFor } from './evidence.ts';
-import { coverOf, inFewPaths } from './exclusions.ts';
+import { exclusionsOf, inFewPaths } from './exclusions.ts';
 import type { Circumstances } from './judged-test.ts';
 import { unplacedContainers } from './library-users.ts';
 import { doubtAbout, hazardOf, liveFunctionsOf, localServerOf } from './needs.ts';
@@ -11,7 +11,7 @@ import { isForDatabase } from './secrets.ts';
 import { storeCallsOf } from './shared-stores.ts';
 import type { RunInCi, UnfitFunctions, Unfitness } from './signs.ts';
 import type { Suite } from './suite.ts';
-import { sharedFolderOf } from './test-names.ts';
+import { isNamedUnit, sharedFolderOf } from './test-names.ts';
 
 /** A command that is unfit in two ways has to lose both parts. */
 export const withBoth = (first: Unfitness, second: Unfitness | undefined): Unfitness => ({
@@ -49,15 +49,32 @@ function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
     ...unfitTests(suite, ci, evidence, database),
     ...(unplaced ? suite.tests.map((test) => ({ test, why: `may start containers (${unplaced})` })) : []),
   ];
-  const unfit = inFewPaths(withNeighbours(suite, [...onServer, ...withHiddenDrivers(suite, found)]), suite.tests);
+  const shown = [...onServer, ...withHiddenDrivers(suite, found)];
+  // That a test passes with nothing beside it says nothing about these, which the machines of CI have.
+  const usesMachine = found.some(({ why }) =>
+    /^(?:drive a browser|(?:may )?start containers|use a Kubernetes)/.test(why),
+  );
+  const near = withNeighbours(suite, shown, (test) => !usesMachine && evidence(test).isProven === true);
+  const unfit = inFewPaths(withUnprovenRest(suite, near, evidence), suite.tests);
   const functions = unfitFunctions(suite, unfit, evidence);
-  const deed = found[0]?.why ?? (functions[0] && `use an outside service (${functions[0].test})`);
+  const deed = deedsIn(found) || (functions[0] && `use an outside service (${functions[0].test})`);
   const why = onServer.length > 0 ? whyServer(ci) : deed && `has tests that ${deed}`;
   return why ? { why, narrow: narrowing(suite, unfit, functions) } : undefined;
 }
 
-const whyServer = ({ taskWithServer }: RunInCi): string =>
-  taskWithServer ? `needs the database server that \`${taskWithServer}\` starts` : needsDatabase;
+/** The first two kinds of reason, each with a file that shows it. */
+function deedsIn(found: { why: string }[]): string {
+  const [first, ...others] = found.map(({ why }) => why);
+  const second = others.find((why) => why.split(' (')[0] !== first?.split(' (')[0]);
+  return [first, second].filter(Boolean).join(', and others that ');
+}
+
+function whyServer({ taskWithServer, runs }: RunInCi): string {
+  if (taskWithServer) return `needs the database server that \`${taskWithServer}\` starts`;
+  return runs.length > 0
+    ? needsDatabase
+    : 'may be among the tests that get a database server in CI, and has no sign of one of its own here';
+}
 
 function unfitTests(
   suite: Suite,
@@ -76,7 +93,8 @@ function unfitTests(
     const why =
       hazardOf(suite, test, around) ??
       (database.mayShare && !sharesDatabase ? undefined : localServerOf(suite, test, inCi, ci.usual.hasServer)) ??
-      doubtAbout(suite, test, inCi);
+      doubtAbout(suite, test, inCi) ??
+      (!inCi.isProven && ci.runsApart(test) ? `CI runs by themselves, beside a server (${test})` : undefined);
     return why ? { test, why } : [];
   });
 }
@@ -92,7 +110,7 @@ function narrowing(suite: Suite, unfit: string[], unfitFunctions: UnfitFunctions
   const { signs, command, named, settings, files } = suite;
   const fit = suite.tests.filter((test) => !unfit.includes(test));
   // A shell or a glob would take any other name for something else, and the test would run.
-  const canBeNamed = coverOf(unfit, fit).every((path) => /^[\w@+./-]+$/.test(path));
+  const canBeNamed = signs.namesAnyPath || exclusionsOf(unfit, fit).every((path) => /^[\w@+./-]+$/.test(path));
   const isWorthIt = fit.some((test) => !/^examples?\//.test(test)) || signs.compiles;
   if (!canBeNamed || !isWorthIt) return undefined;
   return (text) => signs.without?.(text, command, { unfit, unfitFunctions, fit, named, settings, files });
@@ -114,8 +132,21 @@ function withHiddenDrivers(suite: Suite, found: { test: string; why: string }[])
 }
 
 /** End-to-end tests share what they run against, though few of them name it. */
-function withNeighbours(suite: Suite, unfit: string[]): string[] {
+function withNeighbours(suite: Suite, unfit: string[], standsAlone: (test: string) => boolean): string[] {
   const folders = [...(suite.settings.endToEnd ?? []), ...unfit.flatMap((test) => sharedFolderOf(test) ?? [])];
   const spoiled = [...new Set(folders)].filter((folder) => unfit.some((test) => test.startsWith(`${folder}/`)));
-  return suite.tests.filter((test) => unfit.includes(test) || spoiled.some((folder) => test.startsWith(`${folder}/`)));
+  return suite.tests.filter(
+    (test) => unfit.includes(test) || (!standsAlone(test) && spoiled.some((folder) => test.startsWith(`${folder}/`))),
+  );
+}
+
+const nearlyAll = 0.85;
+
+/** Where nearly all tests need more than the code, that the few others show nothing is no proof. */
+function withUnprovenRest({ tests }: Suite, unfit: string[], evidence: (test: string) => Evidence): string[] {
+  const isUnproven = (test: string): boolean =>
+    evidence(test).run === 'yes' && evidence(test).hasServer && !isNamedUnit(test);
+  return unfit.length < tests.length * nearlyAll
+    ? unfit
+    : tests.filter((test) => unfit.includes(test) || isUnproven(test));
 }

@@ -87,6 +87,15 @@ export class JudgedTest {
     return sign && files.find((file) => this.suite.has(sign, file));
   }
 
+  /** Like `firstWith`, but a set-up file counts only for the tests that use the part of it which has the sign. */
+  firstInUse(sign: RegExp | undefined, files: string[]): string | undefined {
+    const isUsed = (): boolean => {
+      const tests = this.suite.testsIn(this.path);
+      return tests.length === 0 || tests.some(({ context }) => sign?.test(context));
+    };
+    return sign && files.find((file) => this.suite.has(sign, file) && (!this.isSetup(file) || isUsed()));
+  }
+
   private mocks(file: string): boolean {
     return this.suite.has(mocksModule, file) || this.suite.has(mocksCalls, file);
   }

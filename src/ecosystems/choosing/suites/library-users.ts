@@ -9,9 +9,13 @@ import type { Suite } from './suite.ts';
 const mocksByName = /\b(?:vi|jest)\.mock\(/;
 
 /** The file by which a test gets to a library, however far away it is. */
-export function userReachedBy(test: JudgedTest, library: RegExp | undefined): string | undefined {
+export function userReachedBy(
+  test: JudgedTest,
+  library: RegExp | undefined,
+  mayCall: (user: string) => boolean = () => true,
+): string | undefined {
   const { suite, path, support } = test;
-  const users = library ? suite.files.matching(library) : [];
+  const users = library ? suite.files.matching(library).filter(mayCall) : [];
   if (!library || users.length === 0) return undefined;
   const own = test.firstWith(library, support);
   if (own) return own;
@@ -31,6 +35,25 @@ export function userReachedBy(test: JudgedTest, library: RegExp | undefined): st
   return suite.files
     .reachedFrom([...support, ...started, ...beside, ...named], replaced)
     .find((file) => users.includes(file) && library.test(withoutMocked(test.code(file))));
+}
+
+/** In a manifest: a script that runs unasked, or a package that downloads one. */
+const bringsBrowser = /"(?:postinstall|prepare|pretest)":.*playwright|"@?playwright[/-](?:browser-)?chromium"/;
+const speaksOfBrowser = /browser|chrom(?:e|ium)|playwright|puppeteer|selenium|webdriver|screenshot/i;
+/** Playwright has no browser until one is installed, unless it is pointed to one. Other drivers find or bring their own. */
+const needsInstalledBrowser = (code: string): boolean =>
+  /playwright/.test(code) && !/puppeteer|selenium|\bchannel\b|executable_?path|connect_?(?:over|\()/i.test(code);
+
+/** Whether a test may get to the browser in a file that it loads. A program loads much that one test never calls. */
+export function mayCallBrowser(test: JudgedTest, user: string): boolean {
+  const { suite, path, support, program, around } = test;
+  if (!around.ci.lacksBrowser || support.includes(user) || supportsTests.test(user)) return true;
+  if (bringsBrowser.test(manifestsOf(suite))) return true;
+  if (suite.skippersOf(path).some((file) => suite.has(speaksOfBrowser, file))) return true;
+  return (
+    !suite.files.ask(needsInstalledBrowser, user) &&
+    (program.includes(user) || posix.dirname(user) === posix.dirname(path) || test.shows(speaksOfBrowser))
+  );
 }
 
 /** Settings, lists of plug-ins and aliases load a helper by a string that ends in its folder and its name. */

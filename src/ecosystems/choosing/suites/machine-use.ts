@@ -11,6 +11,28 @@ export const installsPackages = new RegExp(
   `${starting}(?:(?:npm|pnpm|yarn|bun|pip3?|go|cargo)${gap}(?:install|add|ci)\\b|go${gap}run${gap}\\S+@)`,
 );
 
+/** The words of a command as one string or as a list, anywhere but in what a test expects. A helper may start it. */
+const held = (command: string): RegExp =>
+  new RegExp(
+    String.raw`(?:["'/]|[(=,[] ?\x60)(?<!(?:assert|expect|[cC]ontain|includes|[mM]atch).*)(?:${command.replaceAll(' ', String.raw`(?: |["']\)?,\s*\[?\s*["'])`)})`,
+  );
+
+export const holdsContainerCommand = held(
+  String.raw`(?:docker(?:-compose)?|podman|kubectl|helm|minikube|k3d) (?:run|exec|buildx?|compose|start|stop|up|down|(?:un)?install|upgrade|delete|apply|create|cluster|pull|push|rm)\b|kind (?:create|delete) cluster|(?:kubectl|helm|minikube)["'](?:\]\s*\+|,\s*(?:\*|\.\.\.))`,
+);
+
+/** Python's `build` installs what it needs into an environment of its own. */
+export const holdsInstallCommand = held(
+  String.raw`(?:\S*python3? -m |\S+\} -m |uv )?pip3? (?:install|wheel|download)\b|(?:npm|pnpm|yarn)(?:\.cmd)?["'],\s*\[?\s*["'](?:install|add|ci)["']|-m build\b(?![^\]]*(?:--no-isolation|["']-n["']))`,
+);
+
+/** A browser needs no library to be started. */
+export const holdsBrowserCommand = (code: string): boolean =>
+  /["'` ]--(?:headless|print-to-pdf|remote-debugging-port)\b/.test(code) && /chrom(?:e|ium)|firefox|msedge/i.test(code);
+
+export const replacesProcesses =
+  /(?:patch(?:\.object)?|[mM]ock(?:Module)?|setattr|spyOn|stub)\(\s*[^\n]*(?:subprocess|child_process|execa|Popen)/;
+
 /** The libraries with which tests make a cluster, or take an existing one. */
 export const startsCluster = /\benvtest\.Environment\b|sigs\.k8s\.io\/(?:kind|e2e-framework)\//;
 
@@ -38,6 +60,30 @@ export function changesHomeFolder(code: string, context: string): boolean {
   );
   const path = `(?:${[homeFolder, ...names].join('|')})`;
   return new RegExp(`${changing}${path}|${path}.*${changingItself}`).test(code);
+}
+
+const pathOrName = String.raw`(\w+|["'][^"'\n]+["'])`;
+/** Captures what a call writes to. */
+const writing = new RegExp(
+  String.raw`\b(?:to_(?:csv|json|excel|parquet)|writeFile(?:Sync)?|WriteFile)\(\s*${pathOrName}[,)]|\bopen\(${pathOrName}, *["'][wa]|\b(\w+)\.write_(?:text|bytes)\(`,
+  'g',
+);
+/** Expected results are written anew only on request, or if they are missing. */
+const isOnRequest = /\bif\b.*(?:update|regen|record|golden|write|bless|accept|exist|env)/i;
+
+/** The paths that code writes to, where it spells them out from its own folder or from above the current one. */
+export function pathsWrittenBy(code: string): string[] {
+  return [...code.matchAll(writing)].flatMap(({ index, 1: first, 2: opened, 3: own }) => {
+    const target = first ?? opened ?? own ?? '';
+    const value = /^[A-Z_]+$/.test(target) ? (new RegExp(`\\b${target} = (.*)`).exec(code)?.[1] ?? '') : target;
+    if (
+      !/^["']\.\.\/|__dirname|__file__|import\.meta/.test(value) ||
+      isOnRequest.test(code.slice(Math.max(index - 400, 0), index))
+    )
+      return [];
+    const path = (value.match(/(?<=["'])[\w./-]+(?=["'])/g) ?? []).join('/').replace(/^(?:\.*\/)+/, '');
+    return path.includes('/') ? path : [];
+  });
 }
 
 /** Calls of any library that drives a browser, which may be the project itself. */

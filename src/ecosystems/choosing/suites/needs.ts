@@ -1,16 +1,23 @@
 /** What one test needs besides the code: a browser, containers, a database, a server or a real service. */
+
+import { startsProcess } from '../source-files.ts';
 import { functionUsesCloud, takesAccount, usesCloudAccount } from './cloud-clients.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
 import { type Circumstances, JudgedTest, mocksCalls, mocksModule } from './judged-test.ts';
-import { userReachedBy } from './library-users.ts';
+import { mayCallBrowser, userReachedBy } from './library-users.ts';
 import { callsLiveClient, sendsAnything, standIn } from './live-clients.ts';
 import {
   changesHomeFolder,
   createsCloudResources,
   downloadsServer,
+  holdsBrowserCommand,
+  holdsContainerCommand,
+  holdsInstallCommand,
   installsPackages,
   namesHomeFolder,
   opensPage,
+  pathsWrittenBy,
+  replacesProcesses,
   startsCluster,
   startsContainerTool,
   usesCluster,
@@ -20,8 +27,10 @@ import {
   isMarkedLive,
   looksForService,
   mayDoWithoutServer,
+  mayRequestLocalAddress,
   namesCredential,
   namesLocalHost,
+  namesPublicAddress,
   opensPort,
   projectOfTests,
   readsCredential,
@@ -29,14 +38,17 @@ import {
   replacesNetwork,
   requestsLocalAddress,
   requestsPublicAddress,
+  sendsBuiltRequest,
   startsServer,
   usesLocalServer,
   usesService,
 } from './outside-services.ts';
+import { connectsToPublicHost } from './public-hosts.ts';
 import { usesSecret } from './secrets.ts';
 import { mentionsServer } from './server-hints.ts';
 import { replacesStore } from './shared-stores.ts';
 import type { Suite } from './suite.ts';
+import { maySkip, maySkipInCi } from './switches.ts';
 import { isInEndToEndFolder, isNamedForServices, isNamedUnit } from './test-names.ts';
 
 /** Answers with the file that shows it. */
@@ -54,8 +66,15 @@ function directFiles(test: JudgedTest): string[] {
 const startsMigration = ({ suite, path }: JudgedTest, file: string): boolean =>
   file !== path && suite.files.changesLasting(file);
 
+/** The test code that starts processes for real. */
+const starters = (test: JudgedTest): string[] =>
+  test
+    .running(test.support)
+    .filter((file) => test.suite.has(startsProcess, file) && !test.suite.has(replacesProcesses, file));
+
 const drivesBrowser: Question = (test) =>
-  userReachedBy(test, test.suite.signs.browser) ??
+  userReachedBy(test, test.suite.signs.browser, (user) => mayCallBrowser(test, user)) ??
+  test.where(holdsBrowserCommand, starters(test))[0] ??
   test.loaded.find((file) => test.suite.files.startsBrowserScript(file));
 
 /** Of a test that waits for a switch, only the set-up runs. */
@@ -76,14 +95,23 @@ const callsCloud: Question = (test) =>
     : test.online.find((file) => test.suite.has(takesAccount, file) && usesCloudAccount(test.code(file), test.context));
 
 const startsContainers: Question = (test) =>
-  reaches(test, test.suite.signs.containers) ?? test.firstWith(startsContainerTool, test.running(test.support));
+  reaches(test, test.suite.signs.containers) ??
+  test.firstInUse(startsContainerTool, test.running(test.support)) ??
+  test.firstInUse(holdsContainerCommand, starters(test));
 
 const reachesCluster: Question = (test) =>
   reaches(test, startsCluster) ?? test.firstWith(usesCluster, test.running(test.support));
 
 const reachesCloud: Question = (test) => test.firstWith(createsCloudResources, test.running(test.support));
 
-const installs: Question = (test) => test.firstWith(installsPackages, test.running(test.unmocked));
+const installs: Question = (test) =>
+  test.firstWith(installsPackages, test.running(test.unmocked)) ?? test.firstInUse(holdsInstallCommand, starters(test));
+
+const changesTracked: Question = (test) => {
+  const { files } = test.suite;
+  const isTracked = (path: string): boolean => files.all.some((each) => `/${each}`.endsWith(`/${path}`));
+  return test.running(test.support).find((file) => files.ask(pathsWrittenBy, file).some(isTracked));
+};
 
 const changesHome: Question = (test) =>
   test
@@ -103,14 +131,33 @@ const writesToDatabase: Question = (test) => {
   );
 };
 
+const drivesApplication = /["']supertest["']|\.inject\(\{/;
+
+/** A test that sends requests through the whole application uses the database that the application connects to. */
+const usesDatabaseOfApplication: Question = (test) => {
+  const { ci, sharesDatabase } = test.around;
+  if (!sharesDatabase || ci.run === 'yes' || !test.isAsked || !test.shows(drivesApplication) || test.shows(mocksCalls))
+    return undefined;
+  return test.firstWith(
+    test.suite.signs.database?.writes,
+    test.loaded.filter((file) => !test.support.includes(file)),
+  );
+};
+
 /** A name is a weak sign. It counts for nothing if CI gets through the test without a server, and not by skipping it. */
 const isNamedForDatabase: Question = (test) => {
   const { ci, secrets, sharesDatabase } = test.around;
-  if (!sharesDatabase || !test.isAsked || !isNamedForServices(test.path) || !test.unmocked.includes(test.path))
+  if (
+    ci.isProven ||
+    !sharesDatabase ||
+    !test.isAsked ||
+    !isNamedForServices(test.path) ||
+    !test.unmocked.includes(test.path)
+  )
     return undefined;
-  const maySkip = test.support.filter((file) => !test.isSetup(file) || /skip/i.test(test.code(file)));
+  const skippers = test.support.filter((file) => !test.isSetup(file) || /skip/i.test(test.code(file)));
   const needsNone = ci.run === 'yes' && !ci.hasDatabase && secrets.length === 0;
-  return needsNone && !test.firstWith(mentionsServer, maySkip) ? undefined : test.path;
+  return needsNone && !test.firstWith(mentionsServer, skippers) ? undefined : test.path;
 };
 
 const migrates: Question = (test) =>
@@ -133,7 +180,18 @@ const callsService: Question = (test) =>
   test
     .where(mayUseService, test.online)
     .find((file) => /test|spec|e2e/i.test(file) && usesService(test.code(file), test.context)) ??
-  test.where(mayUseService, test.realHelpers).find((file) => readsCredential(test.code(file), test.context));
+  test
+    .where(mayUseService, test.around.ci.isProven ? [] : test.realHelpers)
+    .find((file) => readsCredential(test.code(file), test.context));
+
+/** A test that skips without a key, without the network or in CI does its real work on a developer's machine, whatever others mock. */
+const wakesUpHere: Question = (test) => {
+  const { suite, path, isAsked } = test;
+  if (!isAsked || suite.signs.functionsOf || !suite.files.ask(maySkip, path)) return undefined;
+  const code = test.code(path);
+  const isUnseen = maySkipInCi(code) && namesPublicAddress.test(code) && !suite.has(standIn, path);
+  return isUnseen || connectsToPublicHost(code) || readsCredential(code, test.context) ? path : undefined;
+};
 
 const clientsOf = ({ suite, program }: JudgedTest): string[] =>
   program.filter((file) => suite.has(sendsAnything, file));
@@ -161,11 +219,22 @@ const callsServiceBesideMocks: Question = (test) => {
 
 const callsRunningApp: Question = (test) =>
   test
-    .where(requestsLocalAddress, test.online)
+    .where(requestsLocalAddress, test.around.ci.isProven ? [] : test.online)
     .find(() => !test.shows(startsServer) && !startsServer.test(test.suite.settings.text));
 
-const testsNeighbouringApp: Question = ({ suite, path, support, isOnline }) => {
-  if (!isOnline || !projectOfTests.test(suite.command.folder)) return undefined;
+/** A test that skips where nothing answers has not started what it asks. */
+const probesRunningApp: Question = (test) => {
+  const [file] = test.isOnline ? test.where(mayRequestLocalAddress, test.where(maySkip, [test.path])) : [];
+  return file &&
+    !test.shows(opensPort) &&
+    !test.shows(startsProcess) &&
+    /reachable|running|available/i.test(test.code(file))
+    ? file
+    : undefined;
+};
+
+const testsNeighbouringApp: Question = ({ suite, path, support, isOnline, around }) => {
+  if (!isOnline || around.ci.isProven || !projectOfTests.test(suite.command.folder)) return undefined;
   const loaded = suite.files.reachedFrom(support).map((file) => suite.files.code(file));
   return isClientOfRunningApp(loaded.join('\n')) ? path : undefined;
 };
@@ -202,19 +271,21 @@ const hazards: [string, ...Question[]][] = [
   ['use a Kubernetes cluster', reachesCluster],
   ['create resources in a cloud', reachesCloud],
   ['install packages', installs],
+  ['change files that git tracks', changesTracked],
   ['change files in your home folder', changesHome],
-  ['use a database, and no sign of one of their own', writesToDatabase],
+  ['use a database, and no sign of one of their own', writesToDatabase, usesDatabaseOfApplication],
   ['migrate a database', migrates],
   ['use a cache or a queue, and no sign of one of their own', usesSharedStore],
   [
     'use an outside service',
     hasLiveMark,
     callsService,
+    wakesUpHere,
     callsServiceThroughProgram,
     callsServiceBesideMocks,
     callsCloud,
   ],
-  ['send requests to an application that they do not start', callsRunningApp, testsNeighbouringApp],
+  ['send requests to an application that they do not start', callsRunningApp, probesRunningApp, testsNeighbouringApp],
   ['get a credential in CI', readsSecret, loadsUserOfSecret],
   ['are named as integration or end-to-end tests, and may use a database or a service', isNamedForDatabase],
 ];
@@ -235,14 +306,17 @@ export function liveFunctionsOf(suite: Suite, path: string, secrets: string[]): 
   if (
     !mayUseCloud &&
     !secrets.some((name) => suite.files.code(path).includes(name)) &&
-    !suite.files.ask(mayUseService, path)
+    !suite.files.ask(mayUseService, path) &&
+    !suite.has(namesPublicAddress, path)
   )
     return [];
   const context = suite.contextOf(path);
   const isLive = (code: string): boolean =>
     readsOneOf(secrets, code, context) ||
     (mayUseCloud && functionUsesCloud(code, context)) ||
-    (usesService(code, context) && !replacesNetwork.test(code) && !/mock|fake|stub|server/i.test(code));
+    ((usesService(code, context) || sendsBuiltRequest(code) || (maySkipInCi(code) && namesPublicAddress.test(code))) &&
+      !replacesNetwork.test(code) &&
+      !/mock|fake|stub|server/i.test(code));
   const tests = suite.waits(path) ? [] : (suite.signs.functionsOf?.(suite.files.code(path)).tests ?? []);
   return tests.filter(({ code }) => isLive(code)).map(({ name }) => name);
 }
@@ -251,6 +325,7 @@ export function liveFunctionsOf(suite: Suite, path: string, secrets: string[]): 
 export function localServerOf(suite: Suite, test: string, own: Evidence, mayGetServer: boolean): string | undefined {
   const { support } = suite.filesOf(test);
   const { startsApplication } = suite.signs;
+  if (own.isProven && !own.meetsServer) return undefined;
   if (suite.waits(test) || ![namesLocalHost, startsApplication].some((sign) => sign && suite.shows(sign, test)))
     return undefined;
   const context = suite.contextOf(test);
@@ -259,6 +334,7 @@ export function localServerOf(suite: Suite, test: string, own: Evidence, mayGetS
   const uses = (code: string): boolean =>
     (ci.hasServer && looksForService(code)) ||
     (isReal &&
+      !own.isProven &&
       ((!suite.shows(opensPort, test) && usesLocalServer(code, ci)) ||
         (mayGetServer && !!startsApplication?.test(code))));
   const file = support.find(

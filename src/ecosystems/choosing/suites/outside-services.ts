@@ -37,6 +37,10 @@ export const startsServer =
   /listen|serve|uvicorn|subprocess|child_process|execa|TestClient|[AW]SGITransport|globalSetup/i;
 const httpClient = /\b(?:httpx|requests|aiohttp|axios|supertest|net\/http|fetch\()/;
 
+/** Whether code has an address on this machine and sends requests, though not with the address in the call. */
+export const mayRequestLocalAddress = (code: string): boolean =>
+  anyRequest.test(code) && new RegExp(localAddress).test(code);
+
 export const requestsLocalAddress = (code: string): boolean => requests(localAddress, code);
 
 export const namesLocalHost = /localhost|127\.0\.0\.1/;
@@ -47,11 +51,21 @@ export const opensPort =
 const servicePort = /^(?:1433|2379|3306|4222|5432|5672|5984|6379|7687|8123|9042|9092|9200|11211|27017)$/;
 const connects = /\b(?:connect|dial|ping|drop_?(?:database|table|collection)|flush_?(?:all|db))\w*\(/i;
 
+/** An address may be only a row in a table. It counts in code that has a client, or where a setting is given it. */
+const maySend = (code: string): boolean =>
+  anyRequest.test(code) ||
+  httpClient.test(code) ||
+  connects.test(code) ||
+  /client|socket/i.test(code) ||
+  /(?:url|uri|(?<!local)host|addr(?:ess)?|endpoint|server|env\w*|new \w+)\b.*\b(?:localhost|127\.0\.0\.1)\b/i.test(
+    code,
+  );
+
 /** Whether code names a port of this machine on which something else has to answer. */
 export function usesLocalServer(code: string, ci: Evidence): boolean {
   const ports = [...code.matchAll(localPort)].map(([, port = '']) => port);
   if (ports.length === 0) return false;
-  if (ci.hasServer && !ci.hasDatabase && ports.some((port) => !servicePort.test(port))) return true;
+  if (ci.hasServer && !ci.hasDatabase && ports.some((port) => !servicePort.test(port)) && maySend(code)) return true;
   return (ci.hasServer || ci.run !== 'yes') && ports.some((port) => servicePort.test(port)) && connects.test(code);
 }
 
@@ -95,22 +109,15 @@ export const requestsPublicAddress = (code: string): boolean => requests(address
 export const usesService = (code: string, context: string): boolean =>
   readsCredential(code, context) || requestsPublicAddress(code);
 
+export const namesPublicAddress = new RegExp(address);
+
+/** Go makes a request in one call, and sends it in another. */
+const buildsRequest = new RegExp(String.raw`\bhttp\.NewRequest\w*\((?:[^,\n]+, ){1,2}${address}`);
+export const sendsBuiltRequest = (code: string): boolean =>
+  buildsRequest.test(code) && /\.Do\(/.test(code) && !/RoundTrip|\bTransport\b|Proxy/.test(code);
+
 /** A marker that `settings` register is deselected, which keeps the file's other tests. */
 export const isMarkedLive = (path: string, code: string, settings: string): boolean =>
   /(?:^|\/)(?:tests?|spec)\/live\/|\.live\.(?:test|spec)\./.test(path) ||
   (path.endsWith('.py') &&
     (code.match(/(?<=\bmark\.)\w+/g) ?? []).some((name) => namesOutside(name) && !settings.includes(name)));
-
-/** A variable that has to say no for the test to skip. */
-const optOut = (name: string): RegExp => new RegExp(`${name}\\W* ===? ["'](?:0|false|no|off)["']`);
-
-/** The variables without which a test skips. A key or an address is no such request. */
-export function switchesIn(code: string): string[] {
-  if (!/skip|runIf/i.test(code)) return [];
-  return (code.match(/(?<=env\.|["'])[A-Z][A-Z\d]*(?:_[A-Z\d]+)*\b/g) ?? []).filter(
-    (name) =>
-      /(?:^RUN_\w+|(?:^|_)(?:INTEGRATION|E2E|LIVE)(?:_TESTS?)?)$/.test(name) &&
-      !/SKIP|DISABLE|(?:^|_)NO_/.test(name) &&
-      !optOut(name).test(code),
-  );
-}

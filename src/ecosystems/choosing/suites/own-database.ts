@@ -1,7 +1,8 @@
 /** What shows that tests get another database than the person's. */
 import type { SourceFiles } from '../source-files.ts';
 
-const inMemory = /:memory:|sqlite(?:\+\w+)?:\/|Memory(?:Server|ReplSet)|jest-mongodb|mongomock|pg-mem|pglite/i;
+const inMemory =
+  /:memory:|sqlite(?:\+\w+)?:\/|Memory(?:Server|ReplSet)|jest-mongodb|mongomock|pymongo_inmemory|pg-mem|pglite/i;
 /** A variable, a URL or a name that is for the tests' database alone. */
 const testVariable = /\b(?=[A-Z_]*TEST)(?=[A-Z_]*(?:DB|DATABASE|MONGO|POSTGRES|PG|MYSQL|DSN))[A-Z_]+\b/;
 const namesTestDatabase = [

@@ -7,7 +7,7 @@ const echoService =
 const download = /\b(?:url|path|repo|base) ?= ?["']https:\/\/(?:raw|gist)\.githubusercontent\.com\/[\w/.-]+["']/;
 /** A public name server, or a host with the port for TLS. */
 const bareHost =
-  /["'](?:8\.8\.[48]\.[48]|1\.1\.1\.1)["':]|["'](?!.*example)[\w.-]+\.(?:com|org|net|io)(?::|["'], *)443\b/;
+  /["'](?:8\.8\.[48]\.[48]|1\.1\.1\.1)["':]|["'](?!.*example)[\w.-]+\.(?:com?|org|net|io|ai|dev)(?::|["'], *)443\b/;
 const opensConnection =
   /\b(?:Ping[A-Z]\w*|[pP]ing|(?:net|tls)\.(?:Dial\w*|connect)|create_connection|wrap_socket|TcpStream::connect)\(/;
 /** The broadcast address of a home or office network, in code that sends datagrams. */
@@ -15,7 +15,9 @@ const broadcast = /["'](?:192\.168\.\d+|255\.255\.255)\.255["':]/;
 const sendsDatagram = /\b(?:\w*UDP|sendto)\(/;
 const standIn = /mock|fake|stub|\bpatch\b|fixture_server/i;
 
+export const connectsToPublicHost = (code: string): boolean => opensConnection.test(code) && bareHost.test(code);
+
 export const reachesPublicHost = (code: string): boolean =>
-  (bareHost.test(code) && opensConnection.test(code)) ||
+  connectsToPublicHost(code) ||
   (broadcast.test(code) && sendsDatagram.test(code)) ||
   ((echoService.test(code) || download.test(code)) && !standIn.test(code));

@@ -64,6 +64,8 @@ export interface SuiteSigns extends SourceSigns {
   hidesImports?: RegExp;
   /** A test that starts the whole application, with the addresses in its settings. */
   startsApplication?: RegExp;
+  /** `without` can name a path with any characters in it. */
+  namesAnyPath?: boolean;
   /** The command's words are tasks, and never paths. */
   takesTasks?: boolean;
   /** The command is worth running without any test, because it compiles the code. */
@@ -98,11 +100,22 @@ export interface Surroundings {
 
 /** How CI runs a command's test runner in its folder. */
 export interface RunInCi {
-  runs: (Surroundings & { command: Command; isSame: boolean; isBare?: boolean; precedesMigration: boolean })[];
+  runs: (Surroundings & {
+    command: Command;
+    isSame: boolean;
+    isBare?: boolean;
+    /** A task of its job may have started one. */
+    mayHideServer: boolean;
+    precedesMigration: boolean;
+  })[];
   /** The lines of all the steps that run tests, as they are written. */
   lines: string[];
   /** What to assume for a test that is in none of these runs. */
   usual: Surroundings;
+  /** A job may get a browser from its image, or from a script or an action of the project. */
+  mayHideBrowser: boolean;
+  /** Whether CI starts a file as a program of its own, and only where it has more than the code. */
+  runsApart(path: string): boolean;
   /** The project's own task that starts a database server before this runner. */
   taskWithServer?: string;
 }

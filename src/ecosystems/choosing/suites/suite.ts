@@ -4,8 +4,8 @@ import picomatch from 'picomatch/posix';
 import { type Command, type ScriptReader, valuesOfFlag } from '../../scripts.ts';
 import { isSideFolder } from '../project-folders.ts';
 import { type SourceFiles, startsProcess, supportsTests } from '../source-files.ts';
-import { switchesIn } from './outside-services.ts';
 import type { SuiteSettings, SuiteSigns, TestInContext } from './signs.ts';
+import { maySkip, switchesIn } from './switches.ts';
 
 interface TestFiles {
   /** The test, its set-up files and their helpers. */
@@ -71,6 +71,11 @@ export class Suite {
     return (
       switches.length > 0 && !switches.some((name) => JSON.stringify([this.command, this.settings.text]).includes(name))
     );
+  }
+
+  /** Those of a test's files in which it may skip. */
+  skippersOf(test: string): string[] {
+    return this.filesOf(test).support.filter((path) => this.files.ask(maySkip, path));
   }
 
   has(pattern: RegExp, path: string): boolean {
