@@ -142,7 +142,7 @@ describe('an exclusion', () => {
       project('node --test test/*.test.js', { '.nvmrc': '20' }),
       'node --test $(ls test/*.test.js | grep -vF -e test/b.test.js)',
     ],
-    ['is not needed for Playwright as a plain runner', plainRunner("test('a', () => {});"), whole],
+    ['is not needed for Playwright as a plain runner', plainRunner("test('a', () => parse({ page }));"), whole],
     ['unless its tests ask for a page', plainRunner("test('a', async ({ page }) => {});"), undefined],
     [
       "adds to the markers in pytest's settings",
@@ -224,6 +224,16 @@ describe("pytest's fixtures", () => {
         'test_b.py': 'def test_b(server): pass',
       }),
       'pytest --ignore=test_b.py',
+    ],
+    [
+      "but not for an import of another folder's",
+      python({
+        'conftest.py': '',
+        'test_a.py': 'from conftest import name',
+        'ui/conftest.py': 'import selenium',
+        'ui/test_b.py': '',
+      }),
+      'pytest --ignore=ui/test_b.py',
     ],
     ['or for all, if they run unasked', project('(autouse=True)'), undefined],
   ]);

@@ -26,7 +26,7 @@ const browsers =
 const forOtherRunner = loading('@playwright/test|@?vitest/browser[\\w/-]*|vitest-browser-\\w+');
 /** Playwright's runner starts a browser only for a test that asks for one of these fixtures. */
 const playwrightFixture =
-  /['"]@playwright\/test['"][\s\S]*(?:\(\s*\{[^})]*\b(?:page|browser|context|request|playwright)\b[^})]*\}|\.extend[(<]|\.launch\w*\()/;
+  /['"]@playwright\/test['"][\s\S]*(?:\(\s*\{[^})]*\b(?:page|browser|context|request|playwright)\b[^})]*\}[^(){}]*\)[^(){}\n]*(?:=>|\{)|\.extend[(<]|\.launch\w*\()/;
 const nuxtBrowser = /^import [^;'"]*\bcreatePage\b[^;'"]*['"]@nuxt\/test-utils/;
 const drivers =
   'pg|postgres|mysql2?|mysql2/promise|mariadb|mssql|mongodb|mongoose|redis|ioredis|@prisma/client|@neondatabase/serverless|@vercel/postgres|@supabase/supabase-js|pg-promise|slonik|tedious|oracledb|cassandra-driver|neo4j-driver|@elastic/elasticsearch|@clickhouse/client|amqplib|kafkajs|bullmq|bull';

@@ -1,5 +1,6 @@
 /** Where pytest looks for tests, and what shows that one needs more than the code. */
 import { posix } from 'node:path';
+import { foldersAbove } from '../../platform/paths.ts';
 import { coverOf, exclusionsOf } from '../choosing/suites/exclusions.ts';
 import { namesOutside } from '../choosing/suites/selections.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
@@ -74,6 +75,9 @@ export const suite: SuiteSigns = {
     [...code.matchAll(/^ *(?:from (\.*)([\w.]*) import (\([^)]*|.*)|import ([\w.]+))/gm)].flatMap(
       ([, dots, from, names = '', plain]) => {
         const module = (from ?? plain ?? '').replaceAll('.', '/');
+        // Many folders have one, and only those above a file can be meant.
+        if (!dots && module === 'conftest')
+          return ['.', ...foldersAbove(path)].map((folder) => posix.join('/', folder, module));
         const start = dots ? posix.join('/', path, '../'.repeat(dots.length), module, '.').replace(/\/$/, '') : module;
         return [start, ...(names.match(/\w+/g) ?? []).map((name) => `${start}/${name}`)];
       },
