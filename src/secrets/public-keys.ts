@@ -6,6 +6,8 @@ const publishable = /^(?:sb_publishable_|pk_(?:live|test)_)/;
 const configReach = 600;
 const firebaseField = /\.firebaseapp\.com|auth_?domain|messaging_?sender_?id/i;
 const firebaseName = /firebase\w{0,20}key\W{1,8}$/i;
+/** A browser's error shows the address that Firebase's own library called. */
+const firebaseAddress = /\b(?:identitytoolkit|securetoken)\.googleapis\.com\/[\w/:]*\?key=$/;
 const configName = /(?<![\w-])apiKey\W{1,8}$/;
 
 /** Supabase's service-role key has the same form as its anon key. Only the role inside tells them apart. */
@@ -24,8 +26,8 @@ function isAnonKey(value: string): boolean {
 /** Google's keys all look alike, and one for a paid API is a secret. Only its place shows that a key is Firebase's. */
 function isFirebaseKey(text: string, { start, end }: Span): boolean {
   if (!text.startsWith('AIza', start)) return false;
-  const name = text.slice(Math.max(0, start - 50), start);
-  if (firebaseName.test(name)) return true;
+  const name = text.slice(Math.max(0, start - 100), start);
+  if (firebaseName.test(name) || firebaseAddress.test(name)) return true;
   if (!configName.test(name)) return false;
   const before = text.slice(Math.max(0, start - configReach), start).split(/[{}]/);
   const after = text.slice(end, end + configReach).split(/[{}]/);

@@ -125,6 +125,7 @@ describe('the guard', () => {
         'yarn fresh',
         'yarn prisma migrate reset',
         'pnpm --filter db run wipe',
+        'cd packages/db && npx concurrently npm:wipe',
         "psql app <<'E'\n-- tidy up\nDELETE FROM users;\nE",
         'echo "TRUNCATE users" | docker exec -i db psql -U app',
         'psql -f drop.sql',

@@ -105,6 +105,7 @@ describe('keys that are meant to be public', () => {
     `STRIPE_API_KEY=pk_live_${noise(40)}`,
     `VITE_FIREBASE_API_KEY="${googleKey()}"`,
     firebase,
+    `POST https://identitytoolkit.googleapis.com/v1/accounts:signUp?key=${googleKey()} 400`,
     JSON.stringify({ messagingSenderId: '1234', apiKey: googleKey() }),
   ])('pass (%#)', (text) => {
     expect(findSecrets(text)).toEqual([]);
@@ -115,6 +116,7 @@ describe('keys that are meant to be public', () => {
     webToken({ role: 'authenticated', sub: 'ann' }),
     webToken({ role: 'anon', sub: 'ann' }),
     `apikey: sb_secret${'_'}${noise(31)}`,
+    `https://generativelanguage.googleapis.com/v1/models?key=${googleKey(1)}`,
     `${firebase}\nGEMINI_API_KEY=${googleKey(1)}`,
     `${firebase}\nnew GoogleGenAI({ apiKey: "${googleKey(1)}" })`,
   ])('do not hide a secret that looks like one (%#)', (text) => {

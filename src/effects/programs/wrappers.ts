@@ -103,7 +103,7 @@ export const wrappers: Programs = {
   },
   'concurrently hyperfine'(call) {
     for (const code of call.options('-n --names -c --prefix-colors -p -s -w --warmup -r --runs').operands)
-      call.shell(code);
+      call.shell({ ...code, text: code.text.replace(/^(npm|pnpm|yarn|bun):/, '$1 run ') });
     return nothing;
   },
   tmux(call) {
