@@ -48,9 +48,14 @@ function printedErrors({ words }: Command, { findings }: Result): boolean {
 }
 
 /** Whether a failed run may have ended before its last step. Only that step's own errors show that it was reached. */
-export function mayHaveStoppedEarly({ expansion: { commands } }: Task, result: Result): boolean {
+export function mayHaveStoppedEarly({ expansion: { commands, scripts } }: Task, result: Result): boolean {
   const last = commands.at(-1);
-  return result.stoppedEarly || (commands.length > 1 && last !== undefined && !printedErrors(last, result));
+  if (result.stoppedEarly || commands.length < 2 || !last) return result.stoppedEarly;
+  // The same tool in an earlier folder may have printed them. A workspace's runner says by itself whether it went on.
+  const isElsewhere = (each: Command): boolean => each.folder !== last.folder && printedErrors(each, result);
+  return (
+    !printedErrors(last, result) || (commands.some(isElsewhere) && !scripts.some(({ inWorkspace }) => inWorkspace))
+  );
 }
 
 /** The steps of a chain, with package scripts and make targets spelled out as long as they stay in the folder. */

@@ -91,7 +91,8 @@ export async function execute(task: Task, location: Location, run: CheckRun): Pr
   const trimmed = trimLog(masked, maxStoredChars);
   // A cut log cannot show that nothing is new, so its findings are only read for display.
   const parsed = parseOutput(cut ? trimmed.text : masked, task.check.format);
-  const located = locateFindings(parsed.diagnostics.slice(0, maxFindings), location.root, task, workspace);
+  const allFiles = (): Iterable<string> => (location.tree && run.trees?.list(location.tree).keys()) || [];
+  const located = locateFindings(parsed.diagnostics.slice(0, maxFindings), location.root, task, workspace, allFiles);
   const onlyStale = failsOnlyOnStale(located);
   const findings = onlyStale ? located : located.filter((finding) => !isStale(finding));
   const sawEverything = onlyAnalyses(task.expansion) && !mayHaveStoppedEarly(task, { ...passed, ...parsed, findings });

@@ -51,7 +51,7 @@ async function denialsIn(script: Script, { root, config }: CheckRun): Promise<Ha
     return objection ? [{ command, does: `would ${objection.loss}`, rule: objection.rule }] : [];
   };
   const whole = await denialOf(script.text, script.isWholeFile ? script.file : script.text);
-  const steps = whole.length > 0 ? statementsOf(script.text).flatMap(chainOf) : [];
+  const steps = whole.length > 0 ? statementsOf(script.text).flatMap((statement) => chainOf(statement)) : [];
   const culprits = (await Promise.all(steps.map((step) => denialOf(step)))).flat();
   return culprits.length > 0 ? culprits : whole;
 }

@@ -32,6 +32,7 @@ export function locateFindings(
   root: string,
   { folder, expansion }: Pick<Task, 'folder' | 'expansion'>,
   packages: Workspace,
+  allFiles: () => Iterable<string>,
 ): Finding[] {
   const sources = new Map<string, string[]>();
   const linesOf = (path: string): string[] => {
@@ -44,7 +45,17 @@ export function locateFindings(
 
   // A script or a target may start its tools in other folders, as with `cd back && pytest`.
   const inner = [...new Set(expansion.commands.map((command) => command.folder))];
-  const bases = inner.length === 1 ? [...inner, folder, '.'] : [folder, '.', ...inner];
+  const bases = inner.length === 1 ? [...inner, folder, '.'] : [folder, '.'];
+  // Some tools print only the end of a path. Of two files that end so, either would be a guess.
+  const onlyFileEndingIn = (end: string): string | undefined => {
+    const ending = `/${withSlashes(end).replace(/^\.\//, '')}`;
+    const all = [...allFiles()].filter(
+      (path) => path.endsWith(ending) && (folder === '.' || path.startsWith(`${folder}/`)),
+    );
+    const inFolders = all.filter((path) => inner.includes(path.slice(0, -ending.length)));
+    const [path, ...others] = inFolders.length > 0 ? inFolders : all;
+    return path && others.length === 0 ? join(root, path) : undefined;
+  };
 
   // A runner names a package by its name, by its folder, or by the end of a long folder.
   const located = new Map<string, string>();
@@ -54,7 +65,7 @@ export function locateFindings(
       const file = native(standardPath(printed.replace(/^file:\/\//, '')));
       const candidates = (dir ? [dir, folder, '.'] : bases).map((base) => resolve(root, base, file));
       const existing = candidates.find((candidate) => sizeOf(candidate) !== undefined);
-      const found = existing ? inStoredCase(existing) : (candidates[0] ?? file);
+      const found = existing ? inStoredCase(existing) : (onlyFileEndingIn(file) ?? candidates[0] ?? file);
       located.set(question, pathInside(root, found) ?? withSlashes(isAbsolute(file) ? found : relative(root, found)));
     }
     return located.get(question) ?? printed;

@@ -10,6 +10,8 @@ export interface ScriptOutput {
 
 const NPM_BANNER = /^> (?:(@?[^\s@]*)@\S* )?([^\s@]+)(?: ((?:\/|[A-Za-z]:\\).*))?$/;
 const YARN_WORKSPACE = /^> (\S+)$/;
+/** Inside another script, Yarn 1 does not print its version. */
+const YARN_START = /^(?:yarn run v|\$ |warning \S*package\.json: )/;
 /** Under GitHub Actions, Turborepo puts a heading over each task in place of prefixes. */
 const TURBO_HEADING = /^(?:::group::)?([^\s:]+):\S+$/;
 
@@ -26,7 +28,7 @@ export function splitScripts({ lines, workspace }: TaskOutput): ScriptOutput[] {
     const next = lines[index + 1] ?? '';
     const banner = next.startsWith('> ') && NPM_BANNER.exec(line);
     const heading =
-      (next.startsWith('yarn run v') && YARN_WORKSPACE.exec(line)) ||
+      (YARN_START.test(next) && YARN_WORKSPACE.exec(line)) ||
       (/^cache (?:miss|hit|bypass)/.test(next) && TURBO_HEADING.exec(line));
     if (banner) {
       begin({ workspace: banner[1] || banner[3], name: banner[2], command: next.slice(2) });

@@ -73,6 +73,30 @@ describe.runIf(posix)('broken work is found', () => {
     expect(followUp).not.toContain('***');
   });
 
+  test.each([
+    ['only one has the file', {}, 'back/src/b.ts\n'],
+    ['both have it, and so without a guess', { 'front/src/b.ts': 'ok\n' }, '\nsrc/b.ts\n'],
+  ])('in one of two folders, where %s', (_, more, path) => {
+    const files = { 'front/src/a.ts': 'ok\n', 'back/src/b.ts': 'ok\n', ...more };
+    const project = withStandIns({ types: 'cd front && tsc && cd ../back && tsc' }, { files });
+    expect(project.turn({ 'back/src/b.ts': 'BAD_new\n' }).followUp).toContain(path);
+  });
+
+  test('or the person is told, where an old error in one folder keeps the same tool from the next', () => {
+    const files = { 'front/src/a.ts': 'BAD_old\n', 'back/src/b.ts': 'ok\n' };
+    const project = withStandIns({ types: 'cd front && tsc && cd ../back && tsc' }, { files });
+    expect(project.turn({ 'back/src/b.ts': 'BAD_new\n' }).note).toContain('later steps did not run');
+  });
+
+  test('in a package that Yarn 1 names inside another script', () => {
+    const files = { 'package.json': { workspaces: ['p/*'] } };
+    for (const name of ['a', 'b'])
+      Object.assign(files, { [`p/${name}/package.json`]: { name }, [`p/${name}/src/i.ts`]: 'ok\n' });
+    const programs = { each: 'for p in a b; do printf "\\n> $p\\n$ tsc\\n"; (cd p/$p && tsc) || exit; done' };
+    const project = withStandIns({ types: 'each' }, { files, programs });
+    expect(project.turn({ 'p/b/src/i.ts': 'BAD_new\n' }).followUp).toContain('p/b/src/i.ts');
+  });
+
   test('in a second target that prints nothing, beside an old error of the first', () => {
     const programs = { make: `tsc || ${targetFails('a')}; test ! -f marker || ${targetFails('b')}; exit $code` };
     const project = withStandIns({ types: 'make -k a b' }, { files: broken, programs });
