@@ -111,27 +111,28 @@ function folderAfter(folder: string | undefined, args: Word[]): string | undefin
 /** Builtins whose effect lasts for the rest of the line. */
 const statefulBuiltins = 'cd pushd popd export unset source . set shopt umask ulimit alias trap eval exec';
 
-function changesShell(node: SyntaxNode): boolean {
+function changesShell(node: SyntaxNode, allowed: string[]): boolean {
   if (startsSubshells(node)) return false;
   if (node.type === 'Function') return true;
-  if (node.type === 'Command') return !node.name || statefulBuiltins.split(' ').includes(node.name.value);
+  if (node.type === 'Command')
+    return !node.name || (statefulBuiltins.split(' ').includes(node.name.value) && !allowed.includes(node.name.value));
   let changes = false;
   forEachChild(node, (child) => {
-    changes ||= changesShell(child);
+    changes ||= changesShell(child, allowed);
   });
   return changes;
 }
 
 /**
  * The steps of `a && b && c`, each of which can be run alone. Any other text is a single step, and so is a chain in
- * which a step changes the shell for those after it, as `cd` or `export` does.
+ * which a step changes the shell for those after it, as `cd` or `export` does. The caller sees to the `allowed` ones.
  */
-export function chainOf(text: string): string[] {
+export function chainOf(text: string, allowed: string[] = []): string[] {
   const { commands, errors } = parse(text);
   const [statement] = commands;
   if (errors?.length || commands.length !== 1 || !statement || statement.background) return [text];
   const chain = statement.command;
-  if (chain.type !== 'AndOr' || chain.operators.includes('||') || changesShell(chain)) return [text];
+  if (chain.type !== 'AndOr' || chain.operators.includes('||') || changesShell(chain, allowed)) return [text];
   return chain.commands.map(({ pos, end }) => text.slice(pos, end));
 }
 

@@ -135,7 +135,7 @@ describe('package scripts', () => {
     ],
     [
       'a test script whole, and no lint beside it, when it cannot be taken apart',
-      { lint: 'eslint .', test: 'npm run lint & mocha' },
+      { lint: 'eslint .', test: 'export A=1 && npm run lint && mocha' },
       { test: 'npm run test' },
     ],
     [

@@ -1,10 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { ci, runsOf, withScripts, workflow } from './detect.js';
+import { ci, detect, runsOf, withScripts, workflow } from './detect.js';
 
 describe('a failure that its script would hide', () => {
   it.each([
     ['eslint .; stylelint "**/*.css"', ['eslint .', 'stylelint "**/*.css"']],
     ['eslint .; rm -f report.txt', ['eslint .']],
+    ['eslint . & stylelint "a & b.css"', ['eslint .', 'stylelint "a & b.css"']],
+    ['eslint . & stylelint a.css & wait', ['eslint .', 'stylelint a.css']],
     ['eslint . || true', []],
     ['(eslint . || echo failed) && stylelint a.css', ['stylelint a.css']],
     ['eslint . || echo "failed (lint)" && exit 1', ['npm run lint']],
@@ -56,6 +58,23 @@ describe('a script that is taken apart', () => {
       'npm run format:check',
       'rimraf dist && tsup',
     ]);
+  });
+
+  it.each([
+    'cd web && eslint . && cd ../api && eslint .',
+    'cd web && eslint . && cd .. && cd api && eslint .',
+    '(cd web && eslint .) && (cd api && eslint .)',
+  ])('gives a check for each folder: %s', async (lint) => {
+    const { checks } = await detect(withScripts({ lint }, { 'web/a.js': '', 'api/a.js': '' }));
+    expect(checks.map(({ cwd, run }) => `${cwd}: ${run}`)).toEqual(['web: eslint .', 'api: eslint .']);
+  });
+
+  it('goes on after a package fails, which Yarn 1 does not', async () => {
+    const { runs } = await runsOf({
+      ...withScripts({ lint: 'yarn workspaces run lint' }, { 'yarn.lock': '' }, { workspaces: ['p/*'] }),
+      'p/a/package.json': { name: 'a', scripts: { lint: 'eslint .' } },
+    });
+    expect(runs).toEqual(['npm run lint --workspaces --if-present']);
   });
 
   it('leaves no check that only prints', async () => {

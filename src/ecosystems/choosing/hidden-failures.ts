@@ -12,7 +12,7 @@ import type { Omission, Split, Step } from './steps.ts';
 const heedsFailures = /\bset +-[a-z]*e|errexit|^#!.* -[a-z]*e|\$\?|\btrap .*\bERR\b/m;
 
 /**
- * The commands that may fail while their script succeeds: `a || true`, and `a; b`. A runner stops at a line that fails,
+ * The commands that may fail while their script succeeds: `a || true`, `a & b` and `a; b`. A runner stops at a line that fails,
  * but a shell that reads a whole file goes on.
  */
 function unheeded({ text, folder, isWholeFile }: Line & Pick<Script, 'isWholeFile'>): Line[] {
@@ -22,7 +22,9 @@ function unheeded({ text, folder, isWholeFile }: Line & Pick<Script, 'isWholeFil
     const [command, rest] = [text.slice(start, end), text.slice(end)];
     // The script may go on to judge what it printed.
     if (isSubstituted(text.slice(0, start)) || command.includes('>')) return [];
-    const isLost = isForgiven(rest) || (goesOn.test(rest) && unguarded.some((each) => each.endsWith(command)));
+    const isInBackground = /^\)? *&(?![&>])/.test(rest) && !/\bwait [-"$%]/.test(rest);
+    const isLost =
+      isForgiven(rest) || isInBackground || (goesOn.test(rest) && unguarded.some((each) => each.endsWith(command)));
     return isLost ? { text: command, folder: resolveFrom(folder, own) } : [];
   });
 }

@@ -61,17 +61,26 @@ export function decisiveLines(line: Line): Line[] {
   );
 }
 
+const changeOfFolder = /^(?:cd|pushd)\s+["']?([\w.][\w./-]*|-)["']?\s*(?:&&\s*(.*))?$/s;
+
+/** The steps of a statement, with each `cd` to a plain path as one of them. */
+function stepsIn(statement: string): string[] {
+  const steps = chainOf(statement, ['cd']);
+  const isPlain = (step: string): boolean => !/\bcd\b/.test(step) || changeOfFolder.test(step) || step.startsWith('(');
+  return steps.every(isPlain) ? steps : [statement];
+}
+
 /** Splits at `&&` and at the ends of lines, and turns `cd` into each line's folder. */
 export function linesOf({ text, folder: start }: Line): Line[] {
   let [folder, previous] = [start, start];
-  return statementsOf(text.replace(/\s*\\\n\s*/g, ' ')).flatMap((whole): Line[] => {
-    const statement = whole.replace(/ \|\| exit(?: [1-9]| \$\?)?$/, '');
-    const subshell = /^\(([^()]*)\)$/.exec(statement)?.[1];
-    if (subshell) return linesOf({ text: subshell, folder });
-    const [, target, rest] =
-      /^(?:cd|pushd)\s+["']?([\w.][\w./-]*|-)["']?\s*(?:&&\s*(.*))?$/s.exec(statement.replace(/^popd$/, 'cd -')) ?? [];
-    if (target) [folder, previous] = [target === '-' ? previous : resolveFrom(folder, target), folder];
-    if (target) return rest ? linesOf({ text: rest, folder }) : [];
-    return /^set [-+]/.test(statement) ? [] : chainOf(statement).map((step) => ({ text: step, folder }));
-  });
+  return statementsOf(text.replace(/\s*\\\n\s*/g, ' '))
+    .flatMap((whole) => stepsIn(whole.replace(/ \|\| exit(?: [1-9]| \$\?)?$/, '')))
+    .flatMap((step): Line[] => {
+      const subshell = /^\(([^()]*)\)$/.exec(step)?.[1];
+      if (subshell) return linesOf({ text: subshell, folder });
+      const [, target, rest] = changeOfFolder.exec(step.replace(/^popd$/, 'cd -')) ?? [];
+      if (target) [folder, previous] = [target === '-' ? previous : resolveFrom(folder, target), folder];
+      if (target) return rest ? linesOf({ text: rest, folder }) : [];
+      return /^set [-+]/.test(step) ? [] : chainOf(step).map((text) => ({ text, folder }));
+    });
 }

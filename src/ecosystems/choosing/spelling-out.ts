@@ -16,7 +16,12 @@ export const isEndToEnd = ({ name = '' }: Piece): boolean =>
   !/(?:no|not|skip)[:_-]e2e/.test(name) &&
   (roleNamed(name) ?? 'test') === 'test';
 
-const piecesOf = (script: Script): Piece[] => (isEndToEnd(script) ? [script] : linesOf(script));
+/** `a & b & wait` as `a; b`. */
+const inForeground = (text: string): string =>
+  text.includes('\n') ? text : text.replace(/ & wait$/, '').replace(/ & (?=(?:[^"']|"[^"]*"|'[^']*')*$)/g, '; ');
+
+const piecesOf = (script: Script): Piece[] =>
+  isEndToEnd(script) ? [script] : linesOf({ ...script, text: inForeground(script.text) });
 
 /** A recipe with a shebang stays in one piece unless each of its lines can run alone. */
 function partsOf(script: Script): Line[] {

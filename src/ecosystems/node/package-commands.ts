@@ -33,8 +33,10 @@ function argumentsForFullOutput(script: string): string[] {
   return /^turbo (?!.*--continue)/.test(command) ? ['--continue'] : [];
 }
 
-/** Makes pnpm go on after a package fails. It takes --no-bail only ahead of the script's name. */
+/** Makes a run go on after a package fails. pnpm takes --no-bail only ahead of the script's name, and Yarn 1 has no such flag. */
 function withNoBail(step: string): string {
+  const [, script] = /^yarn workspaces run ([\w:.-]+)$/.exec(step) ?? [];
+  if (script) return `npm run ${script} --workspaces --if-present`;
   const recursive = /^pnpm (?:.* )?"?(?:-r|--recursive|--filter|-F)[ =]/.test(step) && !/-bail\b/.test(step);
   return recursive && commandsIn(step).length === 1 ? step.replace('pnpm', 'pnpm --no-bail') : step;
 }
