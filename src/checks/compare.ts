@@ -58,6 +58,25 @@ function subtract<Item>(current: Item[], earlier: Item[], keyOf: (item: Item) =>
   return [left, [...stock.values()].flat()];
 }
 
+const wordsOfPath = (path: string): string[] => path.match(/\w+/g) ?? [];
+
+/** A test's full name may hold that of its module or package, which follows the file: `cart::adds` in `cart.rs`. */
+function withoutMovedWords(renamed: Map<string, string>): (name: string) => string {
+  const moved = new Set(
+    [...renamed].flatMap(([from, path]) => {
+      const [before, after] = [wordsOfPath(from), wordsOfPath(path)];
+      return [...before, ...after].filter((word) => before.includes(word) !== after.includes(word));
+    }),
+  );
+  return (name) => name.replace(/(\w+)(?:::|[./])/g, (whole, word: string) => (moved.has(word) ? '' : whole));
+}
+
+/** golangci-lint's cache is shared by all checkouts, and tells an issue by its path in the one that was linted first. */
+function inThisCheckout({ tool, file }: Finding, known: string[]): string | undefined {
+  if (tool !== 'golangci-lint' || !file || known.includes(file)) return file;
+  return known.filter((path) => file.endsWith(`/${path}`)).sort((a, b) => b.length - a.length)[0] ?? file;
+}
+
 function newFindings(current: Finding[], earlier: Finding[], { changes, hunks }: Diff): Finding[] {
   const renamed = new Map(changes.flatMap(({ from, path }) => (from ? [[from, path] as const] : [])));
   const entry = (finding: Finding, file: string | undefined, placeOf: typeof placeOfNewLine) => {
@@ -75,11 +94,13 @@ function newFindings(current: Finding[], earlier: Finding[], { changes, hunks }:
       source: finding.source?.replace(/\s+/g, ''),
     };
   };
-  let fresh = current.map((finding) => entry(finding, finding.file, placeOfNewLine));
-  let old = earlier.map((finding) => entry(finding, renamed.get(finding.file ?? '') ?? finding.file, placeOfOldLine));
+  type Entry = ReturnType<typeof entry>;
+  const newEntry = (finding: Finding, file?: string): Entry => entry(finding, file, placeOfNewLine);
+  const oldEntry = (finding: Finding, file?: string): Entry =>
+    entry(finding, renamed.get(file ?? '') ?? file, placeOfOldLine);
 
   // The surest match first, so that of two equal errors it is the added copy that is left.
-  const keys: ((item: ReturnType<typeof entry>) => unknown[] | undefined)[] = [
+  const keys: ((item: Entry) => unknown[] | undefined)[] = [
     ({ words, where, source, finding }) => [words, where, source, finding.column],
     ({ words, where, source }) => [words, where, source],
     ({ words, source }) => (source ? [words, source] : undefined),
@@ -102,13 +123,33 @@ function newFindings(current: Finding[], earlier: Finding[], { changes, hunks }:
     // A failed test may be reported at any line of its stack, such as one in a temporary file.
     ({ words, source, finding }) => (source === undefined || !finding.line ? [withoutNoise(words)] : undefined),
   ];
-  for (const key of keys)
-    [fresh, old] = subtract(fresh, old, (item) =>
-      key(item)
-        ?.concat(item.name, item.file && withoutNoise(item.file))
-        .join('\0'),
-    );
-  return fresh.map(({ finding }) => finding);
+  const unmatched = (...sides: [Entry[], Entry[]]): Finding[][] =>
+    keys
+      .reduce(
+        ([fresh, old], key) =>
+          subtract(fresh, old, (item) =>
+            key(item)
+              ?.concat(item.name, item.file && withoutNoise(item.file))
+              .join('\0'),
+          ),
+        sides,
+      )
+      .map((side) => side.map(({ finding }) => finding));
+  const [fresh = [], old = []] = unmatched(
+    current.map((finding) => newEntry(finding, finding.file)),
+    earlier.map((finding) => oldEntry(finding, finding.file)),
+  );
+  if (fresh.length === 0 || old.length === 0) return fresh;
+
+  // What is left on both sides may be the same under another name.
+  const shorten = withoutMovedWords(renamed);
+  const loosely = (side: Finding[], other: Finding[], entryOf: typeof newEntry): Entry[] => {
+    const known = [...new Set([...other.flatMap(({ file }) => file ?? []), ...renamed.keys()])];
+    return side
+      .map((finding) => entryOf(finding, inThisCheckout(finding, known)))
+      .map((item) => ({ ...item, name: shorten(item.name ?? '') }));
+  };
+  return unmatched(loosely(fresh, old, newEntry), loosely(old, fresh, oldEntry))[0] ?? [];
 }
 
 export const errorsIn = ({ findings }: Pick<Result, 'findings'>): Finding[] =>

@@ -24,10 +24,20 @@ const shifted = {
 const renamed = { changes: [{ kind: 'renamed', from: 'a.ts', path: 'b.ts' }], hunks: new Map() };
 const warning = error({ severity: 'warning', line: 9, source: 'log()' });
 const testWith = (message, rule = 'saves') => error({ tool: 'vitest', rule, message });
+const issueIn = (file, source) => error({ tool: 'golangci-lint', file, source });
 
 test.each([
   ['moved down', [error()], [error({ line: 7 })], shifted],
   ['is in a renamed file', [error()], [error({ file: 'b.ts' })], renamed],
+  ['is a test of a renamed module', [error({ rule: 'x::a::t' })], [error({ file: 'b.ts', rule: 'x::b::t' })], renamed],
+  [
+    'is such a test and has no file',
+    [error({ file: undefined, rule: 'a::t' })],
+    [error({ file: undefined, rule: 'b::t' })],
+    renamed,
+  ],
+  ['was told from the cache of another checkout', [issueIn('../other/a.go')], [issueIn('a.go', 'f()')]],
+  ['is told from the cache of a checkout inside this one', [issueIn('a.go', 'f()')], [issueIn('trees/x/a.go', 'f()')]],
   [
     'names a type that grew',
     [error({ message: "No x on '{ a: 1 }'." })],
@@ -44,6 +54,8 @@ test.each([
 test.each([
   ['is a second copy', [error()], [error(), error({ line: 9 })]],
   ['is in another file', [error()], [error({ file: 'b.ts' })]],
+  ['is a test of another module', [error({ rule: 'a::t' })], [error({ rule: 'b::t' })]],
+  ['is an issue of a second file with that name', [issueIn('a.go')], [issueIn('a.go'), issueIn('x/a.go')]],
   ['is about another name', [error()], [error({ message: 'No y.' })]],
   ['has another value', [testWith('expected 3 to be 4')], [testWith('expected 5 to be 4')]],
   ['is of another dated case', [testWith('failed', 'on[2024-01-31]')], [testWith('failed', 'on[2024-02-29]')]],
