@@ -56,7 +56,7 @@ const CASES = [
   ['go-build', 3, 'broken/a.go:6'],
   ['go-vet', 2, 'vet/a.go:3', CAPPED],
   ['go-test', 7, 'vet/a.go:3', EARLY],
-  ['go-test-verbose', 2, 'cart_test.go:4 example.com/app/cart.TestTable/zero'],
+  ['go-test-verbose', 2, 'example.com/app/cart cart_test.go:4 example.com/app/cart.TestTable/zero'],
   ['npm-run.after', 4, 'app src/user.ts:8 TS2322'],
   ['npm-workspaces', 2, '@app/web src/index.ts:1 TS2322', EARLY],
   ['pnpm-r.after', 1, 'packages/web src/index.ts:8 TS2322', EARLY],

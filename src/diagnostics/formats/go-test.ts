@@ -37,7 +37,9 @@ const read: LineReader = (log) => {
     if (notBuilt) log.stoppedEarly = true;
     if (verdict === 'FAIL' && (notBuilt ? log.diagnostics : inPackage).length === 0)
       log.unexplained.push(`FAIL ${path}`);
-    for (const diagnostic of inPackage) diagnostic.rule = `${path}.${diagnostic.rule}`;
+    // A test's file is printed without its folder.
+    for (const diagnostic of inPackage)
+      Object.assign(diagnostic, { rule: `${path}.${diagnostic.rule}`, workspace: path });
     log.total('go test', 0);
     inPackage = [];
     logged.clear();

@@ -3,7 +3,7 @@ import type { Detect, DetectedCheck, WorkflowStep } from '../detection.ts';
 import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
 import { editRule, formatCheck, formatterRunsIn, formattingOf } from './formatting.ts';
 import { reportingAll, spellOutCoverageRun } from './reports.ts';
-import { notesOnShortTests, repeatsWithoutTags, runsOf, testedPackages } from './runs.ts';
+import { leaveModulesToOwnChecks, notesOnShortTests, repeatsWithoutTags, runsOf, testedPackages } from './runs.ts';
 import { keepToOwnSystem } from './systems.ts';
 
 export const detect: Detect = async (files) => {
@@ -47,13 +47,13 @@ export const detect: Detect = async (files) => {
     setup,
     formatter: editRule(formatting, files),
     // `./...` ends at the next go.mod.
-    covers: (folder) => modules.some((module) => posix.join(module, '.') === folder),
+    covers: (folder) => modules.includes(folder),
     arrange(chosen, chooser) {
       for (const check of chosen) {
         spellOutCoverageRun(check, files);
         keepToOwnSystem(check, [...inCi, ...inTargets].flat());
       }
-      const repeats = repeatsWithoutTags(chosen, files, inCi);
+      const repeats = [...leaveModulesToOwnChecks(chosen, files, modules), ...repeatsWithoutTags(chosen, files, inCi)];
       chooser.checks = chooser.checks.filter((check) => !repeats.includes(check));
       notes.push(
         ...notesOnShortTests(
@@ -69,5 +69,5 @@ export const detect: Detect = async (files) => {
 function usedModules(workFile: string): string[] {
   const directives = workFile.replace(/\/\/.*/g, '').matchAll(/^use\s*(?:\(([^)]*)\)|(\S+))/gm);
   const folders = [...directives].flatMap(([, block, single]) => (block ?? single ?? '').split(/[\s"]+/));
-  return folders.filter((folder) => /^[\w./-]+$/.test(folder));
+  return folders.filter((folder) => /^[\w./-]+$/.test(folder)).map((folder) => posix.join(folder, '.'));
 }

@@ -11,13 +11,14 @@ const flags = (alone: string, withValue: string): RegExp =>
 const ofTests = flags('v|cover|failfast', 'coverprofile|covermode|coverpkg|junitfile|jsonfile');
 /** Most of these exist in only one major version, and the other one refuses to start with them. */
 const ofLinter = flags(
-  'v|verbose|print-[\\w-]+|show-stats|sort-results|output\\.\\w+\\.(?:colors|print-[\\w-]+)',
+  'v|verbose|allow-\\w+-runners|print-[\\w-]+|show-stats|sort-results|output\\.\\w+\\.(?:colors|print-[\\w-]+)',
   'out-format|output\\.[\\w-]+\\.path|deadline|max-issues-per-linter|max-same-issues',
 );
-const linterRun = /(\bgolangci-lint(?:\/v\d)? run\b)([^&|;]*)/;
+const linterRun = /(\bgolangci-lint(?:\/v\d)? run\b)([^&|;]*)/g;
 
 export function reportingAll(command: string): string {
-  const inFull = '--max-issues-per-linter=0 --max-same-issues=0 --fix=false';
+  // Otherwise it gives up while another of its runs, for any project, holds the machine's lock.
+  const inFull = '--allow-parallel-runners --max-issues-per-linter=0 --max-same-issues=0 --fix=false';
   const bare = command.replace(ofTests, '');
   // A later step may read the report.
   if (/^(?:\w+=\S+ )*(?:go test|gotestsum) [^&|;]*$/.test(bare)) return bare;
@@ -26,12 +27,12 @@ export function reportingAll(command: string): string {
 
 /** The commands around a test run that only make or read its report, or compute a word of its command line. */
 const servesReport = /^(?:go (?:tool cover|list|env)|git (?:describe|rev-parse|log)|mkdir|date|uname|env$|\$)/;
-/** `go list ./...` with no filter after it. */
-const everyPackage = /^\$\(go list (?:-f '[^']*' )?\.\/\.\.\.\)$/;
+/** `go list ./...` with no filter after it but that for `vendor`, which the pattern leaves out anyway. */
+const everyPackage = /^\$\(go list (?:-f '[^']*' )?\.\/\.\.\.(?: ?\| ?grep -v ["']?\/?vendor\/?["']?)? ?\)$/;
 /** With these, a task file gives its commands variables that they would lack outside it. */
 const setsVariables = /^\s*(?:export |set (?:export|dotenv)|(?:dot)?env:|\[env\]|\.EXPORT_ALL)/m;
 
-/** A target that only runs the tests for a report on their coverage becomes that run, if it can be spelled out. */
+/** A target that only runs the tests for a report on their coverage, or for a log, becomes that run, if it can be spelled out. */
 export function spellOutCoverageRun(check: Chosen, files: ProjectFiles): void {
   const [tests, ...others] = check.commands.filter(({ words }) => !servesReport.test(words.join(' ')));
   if (!tests || others.length > 0 || tests.folder !== check.folder || !/^(?:make|just|task) /.test(check.text)) return;
@@ -42,7 +43,8 @@ export function spellOutCoverageRun(check: Chosen, files: ProjectFiles): void {
   const text = [...variables, bare].join(' ');
   const taskFiles = files.read(...Object.values(taskFilesOf).flat());
   const needsRunner = /[$`]/.test(text) || tests.launcher?.includes('=') || setsVariables.test(taskFiles);
-  if (needsRunner || !/^go test .*-coverprofile/.test(line)) return;
+  const leavesReport = / -coverprofile/.test(line) || /\bgo test\b.*\| *tee\b/.test(taskFiles);
+  if (needsRunner || !line.startsWith('go test ') || !leavesReport) return;
   check.text = text;
   check.commands = [{ ...tests, words: commandsIn(bare)[0]?.words ?? [] }];
 }

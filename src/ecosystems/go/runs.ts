@@ -1,8 +1,10 @@
 /** What a Go project runs, including the commands that cannot become checks as they stand. */
+import { posix } from 'node:path';
 import { linesBelow } from '../choosing/automation/jobs.ts';
 import { readYaml } from '../choosing/automation/yaml-files.ts';
 import type { Chosen } from '../choosing/chooser.ts';
 import { covers } from '../choosing/coverage.ts';
+import { pathWithin } from '../choosing/project-folders.ts';
 import type { Line } from '../choosing/shell-lines.ts';
 import { rootOf } from '../ci-commands.ts';
 import { ciFiles, type ProjectFiles, workflowsIn } from '../project-files.ts';
@@ -70,6 +72,27 @@ export function repeatsWithoutTags(checks: Chosen[], project: ProjectFiles, inCi
         !hasCodeWithout(tagged.settings)
       );
     });
+  });
+}
+
+/** The usual run over a workspace keeps to the modules in which no other check runs its tool. Gives those that have none left. */
+export function leaveModulesToOwnChecks(checks: Chosen[], { folder }: ProjectFiles, modules: string[]): Chosen[] {
+  const used = checks.flatMap(({ offer, tools }) => (offer.isGuess ? [] : tools));
+  return checks.filter((check) => {
+    const [usual] = check.tools;
+    if (!check.offer.isGuess || !usual) return false;
+    const isDone = (pattern: string): boolean => {
+      const path = posix.join(pattern.replace(/\.{3}$/, ''), '.');
+      const [module] = modules.filter((each) => pathWithin(each, path)).sort((a, b) => b.length - a.length);
+      const place = module && posix.join(folder, module);
+      return used.some((tool) => tool.folder === place && covers({ ...tool, folder }, { ...usual, targets: ['.'] }));
+    };
+    const patterns = check.text.split(' ').filter((word) => word.startsWith('./'));
+    const done = patterns.filter(isDone);
+    const isLeft = (word: string): boolean => !done.includes(word);
+    check.text = check.text.split(' ').filter(isLeft).join(' ');
+    check.commands = check.commands.map((command) => ({ ...command, words: command.words.filter(isLeft) }));
+    return done.length > 0 && done.length === patterns.length;
   });
 }
 
