@@ -1,12 +1,23 @@
 import { spawnSync } from 'node:child_process';
-import { describe, expect, it } from 'vitest';
-import { ci, detect, runsOf } from './detect.js';
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { scratch } from '../support/scratch.js';
+import { checksOf, ci, detect, runsOf, workflow } from './detect.js';
 
 const commandsOf = async (files, word) => (await runsOf(files)).runs.filter((run) => run.includes(word));
 const editRuleOf = async (files) => (await detect(files)).formatters[0].format;
 
 describe('Cargo', () => {
   const crate = { 'Cargo.toml': '[package]\n[workspace]\n' };
+  function install(...programs) {
+    const names = programs.map((name) => (process.platform === 'win32' ? `${name}.exe` : name));
+    const { root } = scratch({ files: Object.fromEntries(names.map((name) => [name, ''])), git: false });
+    for (const name of names) chmodSync(join(root, name), 0o755);
+    vi.stubEnv('PATH', root);
+  }
+  beforeEach(() => install('cargo', 'cargo-nextest'));
+  afterEach(() => vi.unstubAllEnvs());
 
   it.each([
     ['cargo test --verbose --features a', 'cargo test --features a --no-fail-fast'],
@@ -139,6 +150,60 @@ describe('Cargo', () => {
     expect([runs.some((run) => run.includes('test')), notes.includes('git tracks')]).toEqual([isTaken, !isTaken]);
   });
 
+  const tests = 'cargo test --no-fail-fast';
+  const denying = (steps, RUSTFLAGS = '-D warnings') => workflow({ main: { env: { RUSTFLAGS }, steps } });
+  const setup = { uses: 'actions-rust-lang/setup-rust-toolchain@v1' };
+
+  it.each([
+    [
+      denying(['cargo build', 'cargo clippy --all-targets', 'cargo test']),
+      ['cargo clippy --all-targets -- -D warnings'],
+    ],
+    [denying(['cargo clippy -- -D warnings']), ['cargo clippy -- -D warnings']],
+    [
+      denying(['cargo clippy -- -A dead_code'], '--deny=warnings -C debuginfo=0'),
+      ['cargo clippy -- -D warnings -A dead_code'],
+    ],
+    [denying(['cargo build', 'cargo test']), ['RUSTFLAGS=-Dwarnings cargo check --tests']],
+    [denying(['cargo test']), ['RUSTFLAGS=-Dwarnings cargo check --tests']],
+    [denying(['cargo check'], '-Dwarnings --cfg extra'), ['RUSTFLAGS="-Dwarnings --cfg=extra" cargo check']],
+    [denying(['cargo check'], '-C target-cpu=native'), ['cargo check']],
+    [{ ...denying(['make lint']), Makefile: 'lint:\n\tcargo clippy' }, ['RUSTFLAGS=-Dwarnings make lint']],
+    [ci('RUSTFLAGS="-D warnings" cargo check'), ['RUSTFLAGS="-D warnings" cargo check']],
+    [ci("RUSTFLAGS='-D warnings' cargo clippy"), ['cargo clippy -- -D warnings']],
+    [ci(setup, 'cargo clippy'), ['cargo clippy -- -D warnings']],
+    [ci({ ...setup, with: { rustflags: '' } }, 'cargo clippy'), ['cargo clippy']],
+    [
+      { '.gitlab-ci.yml': 'variables: { RUSTFLAGS: -Dwarnings }\na: { script: cargo clippy }' },
+      ['cargo clippy -- -D warnings'],
+    ],
+    [{ 'clippy.toml': '' }, ['cargo clippy --all-targets -- -D warnings']],
+    [{ 'clippy.toml': '', ...ci('cargo clippy') }, ['cargo clippy']],
+  ])('denies the warnings that %j denies, and builds the tests as usual', async (files, runs) => {
+    expect((await runsOf({ 'Cargo.toml': '[package]', ...files })).runs).toEqual([...runs, tests]);
+  });
+
+  it("gives the documentation CI's lints, without what needs the nightly toolchain", async () => {
+    const checks = await checksOf({
+      ...crate,
+      ...ci({ run: 'cargo doc', env: { RUSTDOCFLAGS: '--cfg docsrs -D warnings' } }),
+    });
+    expect(checks['cargo-doc']).toBe('RUSTDOCFLAGS=-Dwarnings cargo doc');
+  });
+
+  it.each([
+    ['cargo nextest run --profile ci -p a --retries 2', {}, 'cargo test --tests -p a --no-fail-fast'],
+    ['cargo nextest run --lib --cargo-profile quick', {}, 'cargo test --lib --profile quick --no-fail-fast'],
+    ['cargo llvm-cov nextest --lcov', {}, 'cargo test --tests --no-fail-fast'],
+    ['cargo nextest run -E kind', {}, 'cargo nextest run -E kind --no-fail-fast'],
+    ['cargo nextest run', { '.config/nextest.toml': 'default-filter = "a"' }, 'cargo nextest run --no-fail-fast'],
+  ])('does without a missing nextest in `%s` with %j if it can, and says so', async (step, files, run) => {
+    install('cargo');
+    const { runs, notes } = await runsOf({ ...crate, ...files, ...ci(step, 'cargo test --doc') });
+    expect(runs.filter((each) => each.includes('test'))).toEqual([run, 'cargo test --doc --no-fail-fast']);
+    expect(notes).toContain(`cargo-nextest is not on PATH${run.includes('nextest') ? '. Install' : ', so'}`);
+  });
+
   it('skips live tests under nextest too', async () => {
     const code = '#[tokio::test]\nasync fn loads() {\n  reqwest::get("https://crates.io").await;\n}\n';
     expect(await commandsOf({ ...crate, 'src/lib.rs': code, ...ci('cargo nextest run') }, 'test')).toEqual([
@@ -183,6 +248,29 @@ describe('Go', () => {
     const Makefile = `${verb}:\n\tgo ${verb} ./...`;
     const files = { ...module, Makefile, 'pkg/b.go': code, ...ci(...steps, `go ${verb} -tags extra ./...`) };
     expect(await commandsOf(files, verb)).toEqual(expected);
+  });
+
+  it.each(['-coverprofile=c.out ', ''])('spells out a target that pipes `go test %s` into a log', async (flag) => {
+    const Makefile = `ALL := $(shell go list ./... | grep -v /vendor/)\ntest:\n\tgo test ${flag}$(ALL) | tee a.log`;
+    expect(await commandsOf({ ...module, Makefile }, 'test')).toEqual(['go test ./...']);
+  });
+
+  it.each([
+    [
+      ['a', 'b/c'],
+      ['a: go test ./...', 'b/c: go test ./...'],
+    ],
+    [['a'], ['a: go test ./...', '.: go test ./b/c/...']],
+  ])('tests each module of a workspace once if CI tests %j', async (folders, expected) => {
+    const steps = folders.map((folder) => ({ run: 'go test ./...', 'working-directory': folder }));
+    const modules = { 'a/go.mod': '', 'a/a_test.go': '', 'b/c/go.mod': '', 'b/c/c_test.go': '' };
+    const { checks } = await detect({ 'go.work': 'use (\n./a\n./b/c/\n)', ...modules, ...ci(...steps) });
+    expect(checks.filter(({ heavy }) => heavy).map(({ cwd, run }) => `${cwd}: ${run}`)).toEqual(expected);
+  });
+
+  it('lets golangci-lint run beside another', async () => {
+    const [run] = await commandsOf({ ...module, ...ci('golangci-lint run --allow-serial-runners') }, 'golangci');
+    expect(run.match(/--allow\S+/g)).toEqual(['--allow-parallel-runners']);
   });
 
   it("tests the other packages if none of CI's is fit", async () => {

@@ -6,17 +6,37 @@ import { pathWithin } from '../choosing/project-folders.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Command } from '../scripts.ts';
 import { cargoRunOf } from './cargo-run.ts';
+import { type LintedRun, lintVariable, withLintsAsArguments } from './lint-flags.ts';
 import { quickest } from './quick-forms.ts';
+import { notesOnSubcommands, withoutMissingNextest } from './subcommands.ts';
 import { fewVariants, type Variant } from './variants.ts';
-import { withoutCoverage } from './wrappers.ts';
+import { withoutCoverage, withoutWrapper } from './wrappers.ts';
 
 /** A call of one of Cargo's checkers with no shell code around it, and perhaps with variables before it. */
-const plainCall = /^(?:\w+=(?:"[^"]*"|\S+) )*cargo (?:\+\S+ )?(?:check|build|clippy|fmt|doc|test|nextest)\b[^|;&<>$]*$/;
+const plainCall =
+  /^(?:\w+=(?:"[^"]*"|'[^']*'|\S+) )*cargo (?:\+\S+ )?(?:check|build|clippy|fmt|doc|test|nextest)\b[^|;&<>$]*$/;
 const manifestFlag = / --manifest-path[= ]\S+/;
 
 function commandOf(text: string, folder: string): Command {
   const { words = [], assignments: variables } = commandsIn(text)[0] ?? {};
   return { words, path: 'cargo', folder, variables };
+}
+
+/** Gives a check the lints that CI sets in variables, and a runner for its tests that this machine has. */
+function adapt(check: Chosen, files: ProjectFiles, linted: LintedRun[]): void {
+  if (!check.text.split(' && ').every((text) => plainCall.test(quickest(text)))) {
+    const lenient = check.commands.filter(({ words }) => !/ (?:-D|--deny)[= ]?warnings/.test(words.join(' ')));
+    const variables = new Map(lenient.map((each) => lintVariable(each, linted)).filter((each) => each !== undefined));
+    if (variables.size > 0) check.variables = [...variables];
+    return;
+  }
+  const texts = check.text.split(' && ').map((text) => {
+    const variable = lintVariable(commandOf(withoutWrapper(text), check.folder), linted);
+    return withLintsAsArguments(withoutMissingNextest(variable ? `${variable.join('=')} ${text}` : text, files));
+  });
+  if (texts.join(' && ') === check.text) return;
+  check.text = texts.join(' && ');
+  check.commands = texts.map((text) => commandOf(withoutWrapper(text), check.folder));
 }
 
 /** Tests may start what a build has made, and so may any program other than a linter. */
@@ -51,21 +71,38 @@ function handOver({ name, role, tools }: Chosen, left: Chosen[]): void {
 
 /** Only the first build of a folder is chosen. With other features or targets, Cargo compiles other code. */
 function addBuilds(chooser: Chooser, { folder }: ProjectFiles, builds: string[]): void {
-  const first = chooser.checks.find(
-    ({ tools, offer }) => !offer.isGuess && tools.some((tool) => tool.name === 'cargo check' && tool.folder === folder),
-  );
-  if (!first) return;
-  const tools = first.tools.filter(({ name }) => name === 'cargo check');
+  const firstWith = (tool: string): Chosen | undefined =>
+    chooser.checks.find(
+      ({ tools, offer }) => !offer.isGuess && tools.some((each) => each.name === tool && each.folder === folder),
+    );
   for (const text of new Set(builds)) {
+    const first = firstWith('cargo check') ?? (text.startsWith('RUSTFLAGS=') ? firstWith('cargo test') : undefined);
+    const tool = first?.tools.find(({ name }) => name === 'cargo check' || name === 'cargo test');
+    if (!first || !tool) continue;
+    const tools: Chosen['tools'] = [{ ...tool, name: 'cargo check', role: 'build' }];
     const commands = [commandOf(text, folder)];
     const settings = { name: 'cargo-check', role: 'build', offer: first.offer, after: [] } satisfies Partial<Chosen>;
-    chooser.checks.push({ ...settings, text, folder, commands, tools: [...tools] });
+    chooser.checks.push({ ...settings, text, folder, commands, tools });
   }
 }
 
-/** `builds` are those of CI. Gives the notes on what it left out. */
-export function arrangeCargoChecks(chooser: Chooser, files: ProjectFiles, builds: string[]): string[] {
+/** `builds` are those of CI. Gives the notes. */
+export function arrangeCargoChecks(
+  chooser: Chooser,
+  files: ProjectFiles,
+  builds: string[],
+  linted: LintedRun[],
+): string[] {
   addBuilds(chooser, files, builds);
+  const isOwn = ({ folder, commands }: Chosen): boolean =>
+    commands.some(
+      (command) => pathWithin(files.folder, cargoRunOf(command)?.crate ?? folder) && command.words[0] === 'cargo',
+    );
+  const usedNextest = chooser.checks.some((check) => isOwn(check) && /\bnextest\b/.test(check.text));
+  for (const check of chooser.checks.filter(isOwn)) {
+    adapt(check, files, linted);
+    if (check.name === 'lint' && check.tools.every(({ name }) => name === 'cargo doc')) check.name = 'cargo-doc';
+  }
   const found = chooser.checks.flatMap((check) => variantsOf(check, chooser.checks, files.folder));
   // The usual command gives way to the project's own, whichever features it has and wherever it starts.
   const kindOf = ({ run }: Variant): string => `${run.crate} ${run.tool.replace('nextest', 'test')}`;
@@ -88,5 +125,8 @@ export function arrangeCargoChecks(chooser: Chooser, files: ProjectFiles, builds
   const left = kept.map(({ check }) => check);
   for (const check of dropped) handOver(check, left);
   const lost = surplus.map(({ text }) => `\`${text}\``);
-  return lost.length > 0 ? [`Left out ${listed(lost, 3)}: every further set of features is a build of its own.`] : [];
+  return [
+    ...(lost.length > 0 ? [`Left out ${listed(lost, 3)}: every further set of features is a build of its own.`] : []),
+    ...notesOnSubcommands(usedNextest, chooser.checks.filter(isOwn), files),
+  ];
 }

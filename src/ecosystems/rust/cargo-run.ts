@@ -21,17 +21,32 @@ const targetFlag = /^--(?:lib|bins|tests|examples|benches|all-targets)$/;
 const readApart = /^(?:-F|--(?:(?:all-|no-default-)?features|manifest-path|workspace|all)(?:=|$))/;
 const leavesVerdict = /^(?:-[vq]+|--(?:locked|frozen|offline|verbose|quiet|no-fail-fast|color=.*|message-format=.*|))$/;
 
+const levels: Record<string, string> = { deny: 'D', warn: 'W', allow: 'A', forbid: 'F' };
+
+/** The compiler's flags, each as one word: `--deny warnings` is `-Dwarnings`. */
+export function compilerFlags(text: string): Record<'lints' | 'others', string[]> {
+  const short = text.replace(/--(deny|warn|allow|forbid)[= ]/g, (_, level: string) => `-${levels[level]}`);
+  const words = (short.match(/(?:-[A-Z] +|--cfg +)?\S+/g) ?? []).map((word) =>
+    word.replace(/ +/, word.startsWith('--') ? '=' : ''),
+  );
+  const setsLevel = (word: string): boolean => /^-[DWAF]/.test(word);
+  return { lints: words.filter(setsLevel), others: words.filter((word) => !setsLevel(word)) };
+}
+
 export function cargoRunOf({ words, folder, variables = {} }: Command): CargoRun | undefined {
   const toolchain = words.slice(1, 2).filter((word) => word.startsWith('+'));
   const [tool, ...args] = words.slice(1 + toolchain.length);
   if (words[0] !== 'cargo' || !tool) return undefined;
-  // `-D warnings` and `-Dwarnings` are the same.
+  // `-D warnings`, `-Dwarnings` and `--deny warnings` are the same.
   const options = args.flatMap((word, at) => {
     if (takesValue.test(args[at - 1] ?? '')) return [];
-    return takesValue.test(word) ? `${word}${word.startsWith('--') ? '=' : ''}${args[at + 1]}` : word;
+    const option = takesValue.test(word) ? `${word}${word.startsWith('--') ? '=' : ''}${args[at + 1]}` : word;
+    return compilerFlags(option).lints[0] ?? option;
   });
   const named = valuesOfFlag(args, /^(?:-F|--features)$/).flatMap((list) => list.match(/[^\s,]+/g) ?? []);
   const usual = args.includes('--no-default-features') ? [] : ['default'];
+  const { RUSTFLAGS = '', ...otherVariables } = variables;
+  const { lints, others } = compilerFlags(RUSTFLAGS);
   return {
     tool: tool === 'build' ? 'check' : tool,
     crate: resolveFrom(folder, posix.dirname(valuesOfFlag(args, /^--manifest-path$/)[0] ?? '.')),
@@ -39,7 +54,9 @@ export function cargoRunOf({ words, folder, variables = {} }: Command): CargoRun
     isWorkspace: args.includes('--workspace') || args.includes('--all'),
     targets: options.filter((option) => targetFlag.test(option)),
     rest: [
-      ...Object.entries(variables).map((pair) => pair.join('=')),
+      ...lints,
+      ...others,
+      ...Object.entries(otherVariables).map((pair) => pair.join('=')),
       ...toolchain,
       ...options.filter((option) => ![targetFlag, readApart, leavesVerdict].some((flag) => flag.test(option))),
     ],
@@ -49,7 +66,7 @@ export function cargoRunOf({ words, folder, variables = {} }: Command): CargoRun
 const includesAll = (all: string[], some: string[]): boolean => some.every((each) => all.includes(each));
 const areSame = (a: string[], b: string[]): boolean => includesAll(a, b) && includesAll(b, a);
 /** A lint that is denied or warned of only adds to what a run finds. */
-const isLint = (option: string): boolean => /^(?:-[DW]|--(?:deny|warn)=)/.test(option);
+const isLint = (option: string): boolean => /^-[DW]/.test(option);
 
 function compiledBy({ targets }: CargoRun): string[] {
   if (targets.includes('--all-targets')) return ['--lib', '--bins', '--tests', '--examples', '--benches'];

@@ -1,23 +1,39 @@
 /** What CI asks of Cargo besides the steps that become checks as they stand. */
 import { readYaml } from '../choosing/automation/yaml-files.ts';
-import { argumentsOf, commandsInCi, isConstant, rootOf, spelled } from '../ci-commands.ts';
+import { argumentsOf, type CiCommand, commandsInCi, isConstant, rootOf, spelled } from '../ci-commands.ts';
 import { ciFiles, type ProjectFiles, workflowsIn } from '../project-files.ts';
 import { tableAt, tablesIn, textsIn } from '../tables.ts';
+import type { LintedRun } from './lint-flags.ts';
 
 const takesValue = /^(?:-[pF]|--(?:features|package|exclude|bin|example))$/;
 const selects = /^--(?:(?:all|no-default)-features|workspace|all|lib|bins|tests|examples|benches|all-targets|locked)$/;
-const changesNothing = /^(?:-[vqr]+|--(?:verbose|quiet|release))$/;
+const changesNothing = /^(?:-[vqr]+|--(?:verbose|quiet|release|no-fail-fast))$/;
 
-/** CI's builds of this project that differ only in their features, packages and targets. */
-export async function buildsInCi(files: ProjectFiles): Promise<string[]> {
+/**
+ * CI's builds of this project that differ only in their features, packages and targets. Tests that CI compiles with
+ * lints count too, since their own check does without these.
+ */
+export async function buildsInCi(files: ProjectFiles, linted: LintedRun[]): Promise<string[]> {
   const benches = files.paths().filter((path) => /(?:^|\/)benches\/.*\.rs$/.test(path));
   const forNightly = files.read(...benches).includes('#![feature(') ? /nightly|--benches|--all-targets/ : /nightly/;
-  return (await commandsInCi(files, /^cargo (?:build|check)(?: |$)/)).flatMap((command) => {
-    const args = argumentsOf(command, takesValue).filter(([word], at) => at > 0 && !changesNothing.test(word));
+  const asCheck = (words: string[]): string[] => {
+    const args = argumentsOf({ words } as CiCommand, takesValue).filter(
+      ([word], at) => at > 0 && !changesNothing.test(word),
+    );
     const text = ['cargo check', ...spelled(args)].join(' ');
     const isPlain = args.every(([word]) => takesValue.test(word) || selects.test(word));
-    return command.folder === '.' && isPlain && isConstant(text) && !forNightly.test(text) ? text : [];
+    return isPlain && isConstant(text) && !forNightly.test(text) ? [text] : [];
+  };
+  const builds = (await commandsInCi(files, /^cargo (?:build|check)(?: |$)/)).filter(({ folder }) => folder === '.');
+  const tests = linted.flatMap(({ command: { words, folder }, lints, conditions }) => {
+    const start = words[1] === 'test' ? 2 : words[1] === 'nextest' ? 3 : 0;
+    if (!start || folder !== files.folder || lints.length === 0 || conditions.length > 0) return [];
+    const options = words.slice(start, words.includes('--') ? words.indexOf('--') : undefined);
+    const targets = options.includes('--all-targets') || options.includes('--tests') ? [] : ['--tests'];
+    const variable = `RUSTFLAGS=${spelled([[lints.join(' ')]])}`;
+    return asCheck(['cargo', 'check', ...targets, ...options]).map((text) => `${variable} ${text}`);
   });
+  return [...builds.flatMap(({ words }) => asCheck(words)), ...tests];
 }
 
 export function isTestedInCi(files: ProjectFiles): boolean {

@@ -3,12 +3,13 @@ import type { Detect, DetectedCheck } from '../detection.ts';
 import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
 import { arrangeCargoChecks } from './arrange.ts';
 import { buildsInCi, lintsOfAction } from './ci-runs.ts';
+import { lintedRunsInCi } from './lint-flags.ts';
 import { rustfmt, withChannel } from './rustfmt.ts';
 import { withoutCoverage } from './wrappers.ts';
 
 /** A test run goes on after a crate whose tests fail, and the report has only what is needed to mend them. */
 function reportingAll(command: string): string {
-  if (!/^(?:\w+=\S+ )*cargo /.test(command)) return command;
+  if (!/^(?:\w+=(?:"[^"]*"|'[^']*'|\S+) )*cargo /.test(command)) return command;
   const quiet = withoutCoverage(command).replace(/ (?:--verbose|-vv?|--color[= ]always)(?= |$)/g, '');
   const stopsEarly = /cargo (?:\+\S+ )?(?:test|nextest run)\b(?!.*(?:fail-fast|--no-run|[|;>]))/.test(quiet);
   return stopsEarly ? quiet.replace(/ -- |$/, ' --no-fail-fast$&') : quiet;
@@ -32,11 +33,14 @@ export const detect: Detect = async (files) => {
     return meansAll && /^\[workspace[\].]/m.test(manifest) ? ' --workspace' : '';
   };
   const named = `${automation}\n${wordsOfTaskPrograms(files)}`;
-  const usesClippy =
-    files.find('clippy.toml', '.clippy.toml') || /\blints\.clippy\b/.test(manifest) || /clippy/.test(named);
+  const hasSettings = files.find('clippy.toml', '.clippy.toml');
+  const setsLevels = /\blints\.clippy\b/.test(manifest);
+  const usesClippy = hasSettings || setsLevels || /clippy/.test(named);
   const usesRustfmt =
     files.find('rustfmt.toml', '.rustfmt.toml') || /cargo(?: \+\S+)? fmt|rustfmt| fmt .*--check/.test(named);
-  const strictly = /\bclippy.* (?:-D|--deny)[= ]?warnings/.test(named) ? ' -- -D warnings' : '';
+  // All that Clippy's settings file can ask for is a warning, which fails nothing by itself.
+  const hasOnlySettings = hasSettings && !setsLevels && !/clippy/.test(named);
+  const strictly = hasOnlySettings || /\bclippy.* (?:-D|--deny)[= ]?warnings/.test(named) ? ' -- -D warnings' : '';
   // Without any flag Clippy passes whatever it warns of, so the project's own stricter line goes first.
   const strictLine = /\bcargo clippy(?: --(?!fix)[a-z-]+)* -- -D ?warnings(?=["']|$)/m.exec(automation)?.[0];
   const lints = lintsOfAction(files).join(' ');
@@ -44,7 +48,8 @@ export const detect: Detect = async (files) => {
     lints && /^cargo clippy(?!.* -- )[^|;<>]*$/.test(command) ? `${command} -- ${lints}` : command;
   const finish = (command: string): string =>
     reportingAll(withLints(command === 'cargo clippy' ? (strictLine ?? command) : withChannel(command, files)));
-  const builds = await buildsInCi(files);
+  const linted = await lintedRunsInCi(files);
+  const builds = await buildsInCi(files, linted);
 
   const usual: DetectedCheck[] = [
     ...(usesRustfmt ? [{ name: 'format', run: 'cargo fmt --all --check' }] : []),
@@ -61,7 +66,7 @@ export const detect: Detect = async (files) => {
     checks: usual.map((check) => ({ ...check, unless: 'tool' })),
     formatter: (checks) => rustfmt(files, checks),
     notes,
-    arrange: (_, chooser) => void notes.push(...arrangeCargoChecks(chooser, files, builds)),
+    arrange: (_, chooser) => void notes.push(...arrangeCargoChecks(chooser, files, builds, linted)),
     finish: (command) => command.split(' && ').map(finish).join(' && '),
     setup: [
       files.find('rust-toolchain.toml', 'rust-toolchain')

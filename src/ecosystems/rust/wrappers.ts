@@ -1,6 +1,6 @@
 /** The subcommands that run one of Cargo's own: to measure its coverage, or once for each set of features. */
 
-const flags = (alone: string, withValue: string): RegExp =>
+export const flags = (alone: string, withValue: string): RegExp =>
   new RegExp(` (?:--(?:${alone})|(?:${withValue})[= ](?:'[^']*'|"[^"]*"|\\S+))(?= |$)`, 'g');
 
 const coverageFlags = flags(
