@@ -29,6 +29,7 @@ export const formatNames = [
   'next-lint',
   'node-test',
   'oxlint',
+  'phpcs',
   'phpunit',
   'plain',
   'playwright',

@@ -79,8 +79,8 @@ const CASES = {
   ],
   maven: [
     ['maven-compile.after', 3, 'src/main/java/shop/Cart.java:7', EARLY],
-    ['maven-test-quiet', 3, 'CartTest.java:8 shop.CartTest.addsPrices'],
-    ['maven-test.after', 3, 'CartTest.java:8 shop.CartTest.addsPrices'],
+    ['maven-test-quiet', 3, 'shop/CartTest.java:8 shop.CartTest.addsPrices'],
+    ['maven-test.after', 3, 'shop/CartTest.java:8 shop.CartTest.addsPrices'],
   ],
   minitest: [['minitest.after', 3, 'test/cart_test.rb:7 CartTest#test_loads']],
   mocha: [
@@ -97,7 +97,17 @@ const CASES = {
     ['next16-build-missing-env', 1, 'src/app/shop/page.tsx:1 /shop', EARLY],
     ['next16-build-server-component', 1, './src/app/team/page.tsx:1', EARLY],
   ],
+  phpcs: [
+    ['phpcs-emacs', 6, 'src/Cart.php:10'],
+    [
+      'phpcs-long-path',
+      6,
+      'Checkout/Payments/Providers/Invoices/Reminders/Cart.php:10 Generic.Files.LineLength.TooLong',
+    ],
+    ['phpcs.after', 6, 'src/Cart.php:10'],
+  ],
   phpunit: [
+    ['phpunit-parse', 1, 'tests/CalcTest.php:9 Tests\\CalcTest::testAdd'],
     ['phpunit-stop', 1, 'tests/CartTest.php:6 CartTest::testAddsPrices', EARLY],
     ['phpunit-testdox', 3, 'tests/CartTest.php:8 Cart > Loads'],
     ['phpunit.after', 4, 'tests/CartTest.php:9 CartTest::testNothing'],
@@ -257,6 +267,7 @@ describe('a list that is not whole', () => {
     ['minitest.after', / {2}3\) .*/],
     ['dotnet-test.after', /Failed Shop.CartTests.Loads.*/],
     ['gradle-test.after', /.*loads FAILED/],
+    ['phpcs.after', /.*Inline control.*/],
     ['phpunit.after', /There was 1 error:/],
     ['tap-tape.after', /\nok 2 .*/],
   ])('notices that %s counts more than was read', (name, finding) => {
@@ -318,6 +329,14 @@ it('knows that the tests after a crash of their host did not run', () => {
     stoppedEarly: true,
     unexplained: [expect.stringContaining('Test host process crashed')],
   });
+});
+
+it('says where the code under a PHPUnit test threw', () => {
+  expect(parsed('phpunit-parse').diagnostics[0].detail).toBe('at /home/dev/app/src/Calc.php:9');
+});
+
+it("reads the same messages from PHP_CodeSniffer's table as from its lines", () => {
+  expect(parsed('phpcs.after').diagnostics.map(identity)).toEqual(parsed('phpcs-emacs').diagnostics.map(identity));
 });
 
 it('gives no line to an offense that is about the whole file', () => {

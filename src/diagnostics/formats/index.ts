@@ -28,6 +28,7 @@ import { nextBuild } from './next-build.ts';
 import { nextLint } from './next-lint.ts';
 import { nodeTestSpec } from './node-test-spec.ts';
 import { oxlint } from './oxlint.ts';
+import { phpcs } from './phpcs.ts';
 import { phpunit } from './phpunit.ts';
 import { plain } from './plain.ts';
 import { playwright } from './playwright.ts';
@@ -76,6 +77,7 @@ export const FORMATS: OutputFormat[] = [
   dotnet,
   rubocop,
   minitest,
+  phpcs,
   phpunit,
   tsc,
   eslint,

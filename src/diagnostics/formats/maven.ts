@@ -64,7 +64,10 @@ function readFailedTest(log: OutputReader, rule: string): void {
   const block = log.takeWhile((line) => !LOGGED.test(line));
   const frames = block.map((line) => FRAME.exec(line));
   const firstFrame = frames.findIndex(Boolean);
-  const [, , file, line] = frames.find((frame) => frame?.[2] && rule.includes(frame[1]?.split('$')[0] ?? ' ')) ?? [];
+  const [, className = '', name, line] =
+    frames.find((frame) => frame?.[2] && rule.includes(frame[1]?.split('$')[0] ?? ' ')) ?? [];
+  // The package's folders tell two files of one name apart.
+  const file = name && [...className.split('.').slice(0, -1), name].join('/');
   const causes = block.filter((text) => text.startsWith('Caused by: '));
   const message = (firstFrame < 0 ? block : block.slice(0, firstFrame))
     .join('\n')

@@ -62,7 +62,9 @@ const read: LineReader = (log) => {
 
 function addProblem(log: OutputReader, rule: string, block: string[], severity: Diagnostic['severity']): void {
   const frames = block.map((line) => FRAME.exec(line)).filter((frame) => frame && !/[\\/]vendor[\\/]/.test(frame[0]));
-  const [, file, line] = frames.find((frame) => frame?.[1]?.endsWith('Test.php')) ?? frames[0] ?? [];
+  const inTest = frames.find((frame) => frame?.[1]?.endsWith('Test.php')) ?? frames[0];
+  const [, file, line] = inTest ?? [];
+  const thrownAt = frames[0] && frames[0] !== inTest ? [`at ${frames[0][0]}`] : [];
   const lines = block.filter((text) => !FRAME.test(text));
   const diffStart = lines.indexOf('--- Expected');
   const diff = diffStart < 0 ? [] : lines.splice(diffStart);
@@ -74,7 +76,7 @@ function addProblem(log: OutputReader, rule: string, block: string[], severity: 
       ...sourceLocation(file, line),
       rule: rule.replace(/(?<=\.php):\d+$/, ''),
       message,
-      ...detailOf(diff),
+      ...detailOf([...thrownAt, ...diff]),
     },
     severity === 'error' ? 'phpunit' : undefined,
   );
