@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { detectProject } from '../../src/ecosystems/detection.ts';
+import { scratch } from '../support/scratch.js';
 import { checksOf, ci, detect, runsOf, workflow } from './detect.js';
 
 const runs = async (files) => (await runsOf(files)).runs;
@@ -282,6 +284,89 @@ describe('Ruby', () => {
   it('takes a linter that CI starts through an action', async () => {
     const files = { Gemfile: 'gem "haml_lint"', ...ci({ uses: 'reviewdog/action-haml-lint@v1' }) };
     expect(await runs(files)).toEqual(['bundle exec haml-lint']);
+  });
+});
+
+describe('RuboCop', () => {
+  const gem = { Gemfile: 'gem "rubocop"', '.rubocop.yml': '', 'lib/a.rb': '' };
+  it.each([
+    ['bundle exec rubocop --only Lint,Layout lib', ' --only Lint,Layout lib'],
+    ['bundle exec rubocop --fail-level E -f github', ' --fail-level E'],
+    ['bundle exec rubocop -a lib', ' lib'],
+    ['bin/rubocop --parallel -f github', ''],
+    ['git diff --name-only origin/main | xargs bundle exec rubocop --only Lint', ''],
+  ])('for `%s`', async (step, args) => {
+    expect(await runs({ ...gem, ...ci(step) })).toEqual([`bundle exec rubocop${args}`]);
+  });
+
+  it.each([
+    ["{ |t| t.patterns = ['lib'] }", ' lib'],
+    ["do |t|\n  t.options = %w[-A --only Lint]\n  t.patterns = ['lib/**/*.rb']\nend", ' --only Lint "lib/**/*.rb"'],
+    ["{ |t| t.patterns = [folder, 'lib'] }", ''],
+  ])('for a task with the block %j', async (block, args) => {
+    const files = { ...gem, Rakefile: `RuboCop::RakeTask.new(:lint) ${block}`, ...ci('bundle exec rake lint') };
+    expect(await runs(files)).toEqual([`bundle exec rubocop${args}`]);
+  });
+
+  it('does not format files if it is set to fix everything', async () => {
+    expect((await detect({ ...gem, '.rubocop': '-a' })).formatters).toEqual([]);
+  });
+});
+
+describe('tests that Ruby runs by itself', () => {
+  const gem = { Gemfile: 'gem "minitest"', 'test/a_test.rb': '', 'test/run.rb': '' };
+  const one = 'bundle exec ruby -Ilib -Itest test/a_test.rb';
+  it.each([one, 'ruby -I lib test/run.rb', `ruby -Itest -e 'Dir["./test/**/*_test.rb"].each { |f| require f }'`])(
+    'takes `%s`',
+    async (step) => expect(await runs({ ...gem, ...ci(step) })).toEqual([step]),
+  );
+
+  it.each([
+    ['a task that runs them all', { Rakefile: 'Rake::TestTask.new' }, ['bundle exec rake test']],
+    ['specs', { Gemfile: 'gem "rspec"', 'spec/a_spec.rb': '' }, ['bundle exec rspec', one]],
+    ['a browser', { 'test/a_test.rb': 'Ferrum::Browser.new' }, []],
+  ])('with %s', async (_, files, expected) => {
+    expect(await runs({ ...gem, ...files, ...ci(one) })).toEqual(expected);
+  });
+
+  it('tells of a loop over the files', async () => {
+    const { notes } = await runsOf({ ...gem, ...ci('for f in test/*_test.rb; do ruby -Itest $f; done') });
+    expect(notes).toContain('one by one');
+  });
+});
+
+describe("PHP's tools", () => {
+  const sniffer = (ruleset, manifest) => ({
+    'composer.json': { 'require-dev': { 'squizlabs/php_codesniffer': '*' }, ...manifest },
+    'phpcs.xml': `<ruleset>${ruleset}</ruleset>`,
+    'src/A.php': '',
+  });
+  const autoload = { 'psr-4': { 'A\\': 'src/', 'B\\': ['gone', ''] }, files: ['src/A.php'] };
+  it.each([
+    [sniffer('<file>src</file>', { autoload }), 'php vendor/bin/phpcs --report=emacs'],
+    [sniffer('<!-- <file>src</file> -->', { autoload }), 'php vendor/bin/phpcs src --report=emacs'],
+    [sniffer('', { scripts: { cs: 'phpcs src' } }), 'composer run-script cs -- --report=emacs'],
+    [sniffer('', { scripts: { cs: 'phpcs --report=code src' } }), 'composer run-script cs'],
+  ])('starts PHP_CodeSniffer (%#)', async (files, run) => {
+    expect(await runs(files)).toEqual([run]);
+  });
+
+  it('leaves out a tool that has nothing to read', async () => {
+    expect(await runsOf(sniffer(''))).toEqual({ runs: [], notes: expect.stringContaining('which files to read') });
+  });
+
+  const phpunit = (version) => ({ 'composer.json': { 'require-dev': { 'phpunit/phpunit': version } } });
+  const inFolder = { 'phpunit.xml': '<phpunit cacheDirectory=".cache"/>' };
+  it.each([
+    ['git sees', {}, ' --do-not-cache-result'],
+    ['git ignores', { '.gitignore': '.phpunit.result.cache' }, ''],
+    ['lies in a folder', { ...inFolder, '.gitignore': '.phpunit.result.cache' }, ' --do-not-cache-result'],
+    ['lies in an ignored folder', { ...inFolder, '.gitignore': '/.cache/' }, ''],
+    ['an old version does not write', phpunit('^6.5 || ^7.9'), ''],
+  ])("for PHPUnit's cache that %s", async (_, more, flag) => {
+    const { root } = scratch({ files: { ...phpunit('^9'), 'phpunit.xml': '<phpunit/>', ...more } });
+    const { checks } = await detectProject(root, process.env);
+    expect(checks.map(({ run }) => run)).toEqual([`php vendor/bin/phpunit${flag}`]);
   });
 });
 

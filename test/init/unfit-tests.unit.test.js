@@ -352,7 +352,7 @@ describe("a project's own commands", () => {
     [
       'in CI, for PHP',
       composer(inCi('composer install', 'vendor/bin/phpcs --report=checkstyle src | cs2pr', 'vendor/bin/rector')),
-      ['vendor/bin/phpcs src', 'vendor/bin/rector --dry-run', 'php vendor/bin/phpunit'],
+      ['vendor/bin/phpcs src --report=emacs', 'vendor/bin/rector --dry-run', 'php vendor/bin/phpunit'],
     ],
     ['in a Makefile, for PHP', composer({ Makefile: 'test:\n\tvendor/bin/phpunit --testsuite unit\n' }), ['make test']],
     [

@@ -4,7 +4,8 @@ import { type CiCommand, commandsInCi, isConstant, plainest, spelled } from '../
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
 import { withVariables } from '../test-environment.ts';
-import { type Manifest, packagesOf, parseManifest, stepsOf } from './manifest.ts';
+import { withFlags } from './flags.ts';
+import { autoloadedPaths, type Manifest, packagesOf, parseManifest, stepsOf } from './manifest.ts';
 import { unwrap } from './scripts.ts';
 import { otherSettingsOf, selectionInCi, testRunner, testRunsIn } from './suites.ts';
 import { laravelVariables, phpunitFiles, sharedDatabaseReason } from './test-database.ts';
@@ -23,6 +24,8 @@ interface Tool {
   formats?: string;
   /** The flag that names its settings file. */
   settingsFlag?: string;
+  /** How its settings name what to read. If they do not, it has to be given paths. */
+  namesPaths?: RegExp;
 }
 
 /** Of two tools for one check, the first that the project has is taken, and the other if CI names it. */
@@ -57,6 +60,7 @@ const tools: Tool[] = [
     settingsFlag: '--standard',
     packages: /codesniffer|coding-standard|wpcs/,
     settings: /^\.?phpcs\.xml(?:\.dist)?$/,
+    namesPaths: /<file\b/,
   },
   {
     check: 'typecheck',
@@ -65,6 +69,8 @@ const tools: Tool[] = [
     packages: /phpstan(?!\/phpdoc)|larastan/,
     settings: /^phpstan(?:\.dist)?\.neon(?:\.dist)?$/,
     args: 'analyse --no-progress',
+    // An included file may have them.
+    namesPaths: /^\s*(?:paths!?|includes):/m,
   },
   {
     check: 'typecheck',
@@ -112,16 +118,27 @@ function argsInCi({ program, readOnly = /^/ }: Tool, ci: CiCommand[]): string[] 
   return args && spelled(args.flatMap((word, at) => (isKept(word, args[at + 1]) ? [[word] as [string]] : [])));
 }
 
+/** The usual arguments, with the project's own code where the settings name none. Nothing if there is none to name. */
+function usualArgs({ args, namesPaths }: Tool, settings: string, files: ProjectFiles): string[] | undefined {
+  const own = args ? [args] : [];
+  if (!namesPaths || namesPaths.test(files.read(settings).replace(/<!--[\s\S]*?-->/g, ''))) return own;
+  const paths = autoloadedPaths(parseManifest(files.read('composer.json'))).filter((path) => files.find(path));
+  return paths.length > 0 ? [...own, ...paths] : undefined;
+}
+
 const isNamedInCi = ({ program }: Tool, files: ProjectFiles): boolean =>
   new RegExp(`^[^#\\n]*\\b${program}\\b`, 'm').test(files.automation());
 
 /** The linters in a folder of tools. Their settings lie beside them or in the project's folder. */
 function checksInstalledIn(home: string, files: ProjectFiles): DetectedCheck[] {
   const packages = packagesOf(parseManifest(files.read(`${home}/composer.json`)));
-  return tools.flatMap(({ check, program, args = [], settingsFlag = '--config', ...tool }): DetectedCheck[] => {
+  return tools.flatMap((tool): DetectedCheck[] => {
+    const { check, program, settingsFlag = '--config' } = tool;
     const [beside, usual] = [home, '.'].map((folder) => files.list(folder).find((name) => tool.settings?.test(name)));
-    if (!(beside ?? usual) || !packages.some((name) => tool.packages.test(name))) return [];
-    const words = [`php ${home}/vendor/bin/${program}`, args, beside ? `${settingsFlag}=${home}/${beside}` : []];
+    const settings = beside ? `${home}/${beside}` : usual;
+    const args = settings && usualArgs(tool, settings, files);
+    if (!args || !packages.some((name) => tool.packages.test(name))) return [];
+    const words = [`php ${home}/vendor/bin/${program}`, args, beside ? `${settingsFlag}=${settings}` : []];
     return [{ name: check, run: words.flat().join(' '), unless: 'tool' }];
   });
 }
@@ -146,13 +163,15 @@ export const detect: Detect = async (files) => {
     const isWanted = !isSecond || (!hasDuster && tool.settings && isNamedInCi(tool, files));
     if (!isWanted || !packages.some((name) => tool.packages.test(name))) continue;
     const script = scriptFor(tool, manifest, ci);
-    const hasSettings = files.list('.').some((name) => tool.settings?.test(name) ?? true);
-    const args = hasSettings ? [tool.args ?? []].flat() : argsInCi(tool, ci);
+    const settings = files.list('.').find((name) => tool.settings?.test(name) ?? true);
+    const args = (settings ? usualArgs(tool, settings, files) : undefined) ?? argsInCi(tool, ci);
+    if (settings && !script && !args && !isNamedInCi(tool, files))
+      notes.push(`${tool.program} is left out: ${settings} does not say which files to read.`);
     if (!script && !args) continue;
     taken.add(tool.check);
     const program = `php ${posix.join(bin, tool.program)}`;
     const run = script ? `composer run-script ${script}` : [program, ...(args ?? [])].join(' ');
-    if (tool.formats && !isSecond && (script || hasSettings))
+    if (tool.formats && !isSecond && (script || settings))
       formatter = { name: tool.program, extensions: ['php'], format: `${program} ${tool.formats}` };
     if (tool.check !== 'test')
       checks.push({
@@ -189,6 +208,7 @@ export const detect: Detect = async (files) => {
     notes,
     choosesTests: isLaravel || reasonAgainstTests(files, packages) !== undefined,
     formatter,
+    finish: (text, folder, commands) => withFlags(text, commands, files.below(folder)),
     setup: [
       { uses: 'shivammathur/setup-php@v2' },
       install,

@@ -1,8 +1,22 @@
 import { posix } from 'node:path';
 import type { Catalog } from '../choosing/catalog.ts';
+import type { ProjectFiles } from '../project-files.ts';
 import { commandsBehindRake } from './rake.ts';
 
 const fixFlag = /-[aAx]|--(?:safe-)?auto-?correct(?:-all)?|--fix(?:-layout|-unsafely)?/;
+
+/** RuboCop adds the flags in this file to those of every run. */
+export const alwaysFixes = (files: ProjectFiles): boolean =>
+  new RegExp(`(?:^|\\s)(?:${fixFlag.source})`).test(files.read('.rubocop'));
+
+const testFile = /\S*_(?:test|spec)\.rb|(?:\S*\/)?test_(?!helper)\w+\.rb/;
+const fileOfAllTests = /(?:\.\/)?(?:tests?|spec)\/(?:run|all|suite|test)(?:[_-](?:tests?|all))?\.rb/;
+const codeForAllTests =
+  /-e Dir(?:\.glob\(|\[)["'][\w./*]*test[\w./*]*["'][)\]](?:\.sort)?\.each ?\{ ?(?:\|\w+\| )?(?:require|load)[ (](?:File\.expand_path\(\w+\)|"\.\/#\{\w+\}"|\w+)\)? ?\}$/;
+/** Minitest and Test::Unit need no runner: Ruby is given a test file, or something that loads them all. */
+const runsTests = new RegExp(
+  `^ruby(?=(?: -[Ir] \\S+| -[IrwW]\\S*)* (?:${testFile.source}|${fileOfAllTests.source}|${codeForAllTests.source})(?: |$))`,
+);
 
 /** A gem's `bin/rails` may only hand its arguments to the application in which its tests run. */
 const handsOver = /^cd ([\w/]+)\n+(?:exec )?bin\/rails "?\$@/m;
@@ -14,12 +28,13 @@ export const catalog: Catalog = {
     return folder ? [{ text: ['bin/rails', ...args].join(' '), folder }] : [];
   },
   hazardInSettings: ({ words }, files) =>
-    words.includes('rubocop') && new RegExp(`(?:^|\\s)(?:${fixFlag.source})`).test(files.read('.rubocop'))
-      ? { why: 'is told by .rubocop to rewrite files' }
-      : undefined,
+    words.includes('rubocop') && alwaysFixes(files) ? { why: 'is told by .rubocop to rewrite files' } : undefined,
   suite: {
     source: /\.rb$/,
-    isTest: (path) => /_(?:spec|test)\.rb$|(?:^|\/)test_(?!helper)\w+\.rb$/.test(path),
+    isTest: (path, { words }) =>
+      /_(?:spec|test)\.rb$|(?:^|\/)test_(?!helper)\w+\.rb$/.test(path) &&
+      // RSpec passes over Minitest's files, unless it is sent there.
+      !(words[0] === 'rspec' && /^test\/.*_test\.rb$/.test(path) && !words.some((word) => word.includes('test'))),
     setup: /(?:^|\/)(?:spec|test)_helper\.rb$/,
     imports: (code, path) =>
       [...code.matchAll(/^ *require(_relative)?[ (]["']([\w./-]+?)(?:\.rb)?["']/gm)].map(([, relative, name = '']) =>
@@ -56,7 +71,8 @@ export const catalog: Catalog = {
     { match: /^steep(?= check)|^rake steep(?::check)?$/, name: 'steep', role: 'types' },
     { match: /^(?:srb(?= tc| typecheck)|rbs(?=.* validate))/, role: 'types' },
     { match: /^rake compile$/, role: 'build' },
-    { match: /^(?:rspec|sus|(?:rake|rails) (?:test|spec))/, name: 'rspec', role: 'test' },
+    { match: /^(?:rspec|sus|(?:rake|rails) (?:test|spec))/, name: 'ruby test', role: 'test' },
+    { match: runsTests, name: 'ruby test', role: 'test' },
   ],
   hazards: {
     'watches for changes': [/^guard\b/],

@@ -1,7 +1,8 @@
-import { argumentsOf, commandsInCi, plainest, sharedBy, spelled } from '../ci-commands.ts';
+import { argumentsOf, type CiCommand, commandsInCi, plainest, sharedBy, spelled } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { withVariables } from '../test-environment.ts';
+import { alwaysFixes } from './catalog.ts';
 import { sampleOfSettings, serverOf, sharedDatabaseReason } from './rails-database.ts';
 import { commandsBehindRake, rakeCode, tasksMadeBy } from './rake.ts';
 
@@ -34,6 +35,20 @@ function automationOf(files: ProjectFiles): string {
   return [files.automation(), ...tasks].join('\n');
 }
 
+/** The arguments that only say how RuboCop works and reports, and not what it finds. */
+const presentation =
+  /^(?:-[fPDESaA]|-f\w+|--(?:format|out|cache|(?:no-)?(?:parallel|color|fix)|display-[\w-]+|extra-details|force-exclusion)|-o)$/;
+
+/** CI's own command is the check if it chooses files, rules or a level, since the project may pass only with those. */
+async function lintCheck(run: string, files: ProjectFiles): Promise<DetectedCheck> {
+  const runs = await commandsInCi(files, /^(?:rubocop|standardrb)\b/);
+  const chooses = (each: CiCommand): boolean =>
+    argumentsOf(each, /^(?:-[fo]|--(?:format|out|cache))$/).some(([word]) => word !== '.' && !presentation.test(word));
+  // Those are the files of one pull request.
+  const isForChanges = /\bxargs\b.*\b(?:rubocop|standardrb)\b/.test(files.automation());
+  return { name: 'lint', run, unless: runs.length > 0 && runs.every(chooses) && !isForChanges ? 'tool' : undefined };
+}
+
 export const detect: Detect = async (files) => {
   if (!files.find('Gemfile', 'gems.rb')) return undefined;
   const gems = declaredGems(files);
@@ -46,15 +61,16 @@ export const detect: Detect = async (files) => {
 
   const isInCi = (tool: string): boolean => new RegExp(`^[^#\\n]*\\b${tool}\\b`, 'm').test(automationOf(files));
   if (has(/^standard(?:-rails)?$/) && (files.find('.standard.yml') || !files.find('.rubocop.yml'))) {
-    checks.push({ name: 'lint', run: 'bundle exec standardrb --no-fix' });
+    checks.push(await lintCheck('bundle exec standardrb --no-fix', files));
     formatter = { name: 'Standard', extensions: ['rb'], format: 'bundle exec standardrb --fix {file}' };
   } else if (has(/rubocop|^standard$/) && (files.find('.rubocop.yml') || isInCi('rubocop'))) {
-    checks.push({ name: 'lint', run: 'bundle exec rubocop' });
-    formatter = {
-      name: 'RuboCop',
-      extensions: ['rb'],
-      format: 'bundle exec rubocop --fix-layout --force-exclusion --fail-level=F {file}',
-    };
+    checks.push(await lintCheck('bundle exec rubocop', files));
+    if (!alwaysFixes(files))
+      formatter = {
+        name: 'RuboCop',
+        extensions: ['rb'],
+        format: 'bundle exec rubocop --fix-layout --force-exclusion --fail-level=F {file}',
+      };
   }
   if (has(/^sorbet/) && files.find('sorbet/config')) checks.push({ name: 'typecheck', run: 'bundle exec srb tc' });
   for (const { gem, ...check } of checkers)
@@ -84,6 +100,10 @@ export const detect: Detect = async (files) => {
   }
   const second = !app && test?.includes('rspec') && files.list('test').length > 0 && rakeTest(files, notes);
   if (second) checks.push({ name: 'minitest', run: second, heavy: true });
+  if (!test && !app && leftOut.length === 0 && /\bruby .*-I ?\S*test\b.*(?:\$|\{\})/.test(files.automation()))
+    notes.push(
+      'The tests are left out, since CI starts their files one by one. A `test` task in a Rakefile would be taken.',
+    );
   // A Gemfile may only pin a tool for another kind of project, such as CocoaPods or Jekyll.
   if (checks.length + notes.length === 0) return undefined;
 

@@ -1,4 +1,5 @@
 /** What Rake's tasks come down to. A Rakefile is a program, so only its plain declarations are read. */
+import { spelled } from '../ci-commands.ts';
 import type { ProjectFiles } from '../project-files.ts';
 
 /** `task name: [...]` or `task :name => [...]`, with its list, and its block up to the `end` with the same indent. */
@@ -16,17 +17,45 @@ export function rakeCode(files: ProjectFiles): string {
   return files.read('Rakefile', ...more.filter((name) => name.endsWith('.rake'))).replace(/^\s*#.*/gm, '');
 }
 
+const madeWith = (maker: string): string => `${maker}\\.(?:new|create)(?:[ (]+[:"']?(?!do\\b)(\\w+))?`;
+
 /** The names of the tasks that are made with a class, as in `Rake::TestTask.new(:unit)`. */
 export const tasksMadeBy = (maker: string, usual: string, code: string): string[] =>
-  [...code.matchAll(new RegExp(`${maker}\\.(?:new|create)(?:[ (]+[:"']?(?!do\\b)(\\w+))?`, 'g'))].map(
-    ([, name = usual]) => name,
+  [...code.matchAll(new RegExp(madeWith(maker), 'g'))].map(([, name = usual]) => name);
+
+/** The strings that a task's block gives to a setting. A list that is computed gives none. */
+function valuesIn(block: string, setting: string): string[] {
+  const given = new RegExp(
+    `\\.${setting} *(?:\\+?=|<<) *(?:%[wW][[(]([^\\])]*)[\\])]|(\\[[^\\]]*\\]|"[^"]*"|'[^']*'))`,
+    'g',
   );
+  return [...block.matchAll(given)].flatMap(([, words, list = '']) => {
+    const isPlain = !`${words}${list}`.includes('#{') && !/\w/.test(list.replace(/(["']).*?\1/g, ''));
+    const values = words?.match(/\S+/g) ?? [...list.matchAll(/(["'])(.*?)\1/g)].map(([, , value = '']) => value);
+    return isPlain ? values : [];
+  });
+}
+
+/** What the block of a linter's task passes to the program. */
+function argumentsOfTask(task: string, [maker, usual]: [string, string], code: string): string[] {
+  const made = new RegExp(`^( *)${madeWith(maker)}["']?\\)?(?: +do\\b([\\s\\S]*?)^\\1end| *\\{(.*)\\})`, 'gm');
+  const [, , , long, short] = [...code.matchAll(made)].find(([, , name = usual]) => name === task) ?? [];
+  const block = long ?? short ?? '';
+  return spelled(
+    [
+      ...valuesIn(block, 'requires').flatMap((name) => ['--require', name]),
+      ...valuesIn(block, 'plugins').flatMap((name) => ['--plugin', name]),
+      ...valuesIn(block, 'options'),
+      ...valuesIn(block, 'patterns'),
+    ].map((word) => [word]),
+  );
+}
 
 /** The commands that a task stands for. One whose work cannot be told, or that runs the tests, stays a call of Rake. */
 function commandsOfTask(task: string, code: string, callers: string[] = []): string[] {
   if (callers.includes(task)) return [];
   const linter = Object.entries(linterTasks).find(([maker, usual]) => tasksMadeBy(maker, usual, code).includes(task));
-  if (linter) return [`bundle exec ${linter[1]}`];
+  if (linter) return [['bundle exec', linter[1], ...argumentsOfTask(task, linter, code)].join(' ')];
   const own = [...code.matchAll(declaration)].filter(([, , name]) => name === task);
   const statements = own.flatMap(([, , , , block, inline]) => (block ?? inline ?? '').match(/\S.*\S/g) ?? []);
   const commands = statements.flatMap((statement) => plainShellLine.exec(statement)?.[2] ?? []);
