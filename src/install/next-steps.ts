@@ -10,13 +10,13 @@ import { installerOf } from './host-modules.ts';
 import { installedCopy } from './installed-copy.ts';
 import type { HostPlan, Plan } from './plan.ts';
 
+const isIgnored = (file: string, { root }: InstallTarget): boolean =>
+  spawnSync(gitProgram(), ['-c', 'core.fsmonitor=false', 'check-ignore', '-q', file], { cwd: root }).status === 0;
+
 /** Whether teammates would get these hosts' hooks without the launcher that they start. */
 export function launcherIsLeftBehind(target: InstallTarget, wired: readonly Host[]): boolean {
-  const isIgnored = (file: string): boolean =>
-    spawnSync(gitProgram(), ['-c', 'core.fsmonitor=false', 'check-ignore', '-q', file], { cwd: target.root }).status ===
-    0;
-  if (target.scope === 'user' || !isIgnored(launcherFile(target))) return false;
-  return wired.some((host) => !isIgnored(host.settings.file(target.scope, target.root)));
+  if (target.scope === 'user' || !isIgnored(launcherFile(target), target)) return false;
+  return wired.some((host) => !isIgnored(host.settings.file(target.scope, target.root), target));
 }
 
 function stepsFor({ host, file, changed, wasWired }: HostPlan, scope: Scope): string[] {
@@ -47,5 +47,8 @@ export function nextSteps({ target, hosts, changes }: Plan, alsoCommit: string[]
   if (target.scope === 'user')
     return [...steps, 'Run `turngate trust` in each project whose checks and commands may run.'];
   const files = hosts.map(({ file }) => withSlashes(relative(target.root, file)));
-  return [...steps, `Commit ${[...alsoCommit, '.turngate/', ...files].join(', ')} to share the hooks.`];
+  const ignored = files.filter((file) => isIgnored(file, target));
+  if (ignored.length > 0) steps.push(`git ignores ${ignored.join(', ')}, so other clones need \`turngate install\`.`);
+  const shared = [...alsoCommit, '.turngate/', ...files.filter((file) => !ignored.includes(file))];
+  return [...steps, `Commit ${shared.join(', ')} to share the hooks.`];
 }

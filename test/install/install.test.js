@@ -255,7 +255,7 @@ test('it finds the hosts in use, and says what is left to do', () => {
     files: {
       'GEMINI.md': '',
       '~/.codex/config.toml': '',
-      '.gitignore': '*.cjs\n',
+      '.gitignore': '*.cjs\n.gemini\n',
       '.codex/hooks.json': '{\n"version": 1}',
     },
   });
@@ -264,6 +264,8 @@ test('it finds the hosts in use, and says what is left to do', () => {
   expect(said).toMatch(/Codex: .*\/hooks and approve/);
   expect(said).toMatch(/Codex will load no hook .*hooks\.json:2: "version" is not allowed/);
   expect(said).toContain('git ignores .turngate/hook.cjs');
+  expect(said).toContain('git ignores .gemini/settings.json, so other clones need `turngate install`.');
+  expect(said).toContain('Commit .turngate/, .codex/hooks.json to share');
 });
 
 test.each([

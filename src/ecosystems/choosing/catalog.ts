@@ -241,9 +241,9 @@ export class Catalogs {
     return tests.map((path) => posix.join(command.folder, path));
   }
 
-  /** Whether the code beside a command's tests has a variable's name, in whatever case. */
+  /** Whether the code beside a command's tests has a variable's name. A class of settings may have `APP_MODE` as `app_mode`. */
   namesVariable(command: Command, name: string): boolean {
-    const [signs, pattern] = [this.signsOf(command), new RegExp(`\\b${name}\\b`, 'i')];
+    const [signs, pattern] = [this.signsOf(command), new RegExp(`\\b${name}\\b`, name.includes('_') ? 'i' : '')];
     const files = signs && this.suiteOf(signs, command).files;
     return files?.sources.some((path) => pattern.test(files.code(path))) === true;
   }

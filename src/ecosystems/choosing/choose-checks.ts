@@ -112,12 +112,12 @@ class Choice {
   /** Whether a step of the project's CI or hooks adds something. */
   addsSomething(step: Step, line: CiLine): boolean {
     const { role, tools, script, folder } = step;
-    if (!role || role === 'generate' || isAside(step, line) || this.isReserved(step)) return false;
+    const used = this.chooser.checks.flatMap((check) => check.tools);
+    if (!role || role === 'generate' || isAside(step, line, used) || this.isReserved(step)) return false;
     if (tools.length === 0 && (script === undefined || !step.commands.length)) return false;
     const owner = this.ownerOf(step);
-    const used = this.chooser.checks.flatMap((check) => check.tools);
     if (role === 'build')
-      return owner?.proposal.checks.every(({ unless }) => unless) === true && isOtherBuild(step, used);
+      return owner?.proposal.checks.every(({ unless }) => unless) !== false && isOtherBuild(step, used);
     return (
       role !== 'test' ||
       !this.isFilled(role, owner, folder) ||

@@ -19,10 +19,14 @@ const variant = /(?<![a-z])(?:bun|deno|edge|workerd?|live|slow|functional|accept
 const selectionOf = ({ tools }: Step): string =>
   tools.flatMap(({ settings, part, targets }) => [settings, part, ...targets]).join(' ');
 
+/** Whatever its name, a folder whose own tests are a check is a part of the product. */
+const isBeside = (folder: string, used: ToolUse[]): boolean =>
+  isSideFolder(folder) && !used.some((tool) => tool.folder === folder && tool.role === 'test');
+
 /** The sources of such work may well be linted. Integration tests are like any others where CI shows that they need nothing. */
-export function isAside(step: Step, { isBare, hasCloud }: CiLine): boolean {
+export function isAside(step: Step, { isBare, hasCloud }: CiLine, used: ToolUse[]): boolean {
   const { role, script = '', folder, text, tools } = step;
-  if (isSideFolder(folder) || chore.test(script)) return true;
+  if (isBeside(folder, used) || chore.test(script)) return true;
   if (role === 'lint' || role === 'format' || role === 'types') return false;
   const isOtherWork = (name: string): boolean => otherWork.test(name) || (!isBare && /integ/i.test(name));
   if (isOtherWork(script) || showcase.test(script)) return true;
@@ -55,7 +59,11 @@ export const isOtherBuild = ({ tools }: Step, used: ToolUse[]): boolean =>
       other.folder === tool.folder &&
       other.part === tool.part &&
       (other.name === tool.name || Boolean(other.readsSources && tool.readsSources));
-    const places = [tool.folder, ...tool.targets, posix.dirname(tool.settings ?? '.')];
+    const places = [
+      isBeside(tool.folder, used) ? tool.folder : '.',
+      ...tool.targets,
+      posix.dirname(tool.settings ?? '.'),
+    ];
     return tool.role !== 'generate' && !places.some(isSideFolder) && !used.some(isAlike);
   });
 

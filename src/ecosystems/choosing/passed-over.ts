@@ -13,6 +13,8 @@ import type { Omission } from './steps.ts';
 import { checkingRoleOf, judgesOtherThings, otherRunner } from './unknown-checkers.ts';
 
 const plumbing = /^(?:gh|git|coverage|env|check|\W.*|.*=.*)$/;
+const callsTask = /^(?:make|just|task|mise run|cargo xtask|(?:npm|pnpm|yarn|bun) run) /;
+const chore = /install|setup|deps|bootstrap|prepare|build|gen|pack|clean|download|version|tools|cover|report/i;
 const maxShown = 6;
 
 const maxChars = 120;
@@ -75,43 +77,52 @@ export function notesOnPassedOver(
         limits: own.limits,
       }),
     );
-  const isMissed = (command: Command, { text, title }: CiLine, isAlone: boolean): boolean => {
+  const isTaken = ({ folder, words }: Command): boolean =>
+    commands.some((each) => each.folder === folder && each.words.join(' ') === words.join(' '));
+  const isMissed = (command: Command, { text, title, isBare }: CiLine, isAlone: boolean): boolean => {
     const [program = ''] = command.words;
     const words = command.words.join(' ');
     if (told.includes(shown(words))) return false;
-    if (commands.some((each) => each.folder === command.folder && each.words.join(' ') === words)) return false;
+    if (isTaken(command)) return false;
     const [tool, hazard = ''] = [catalogs.toolOf(command), catalogs.hazardOf(command)];
     if (tool) return judges(tool) && !isDone(tool, words.includes('$')) && hazard !== 'rewrites files';
     if (plumbing.test(program) || catalogs.isPlain(command) || judgesOtherThings.test(words)) return false;
-    if (/^(?:installs|rewrites|starts|changes|uses)/.test(hazard)) return false;
+    if (/^(?:installs|rewrites|starts|changes|uses)/.test(hazard) && !hazard.includes('database')) return false;
     if (otherRunner.test(program)) return /\b(?:ci|check|lint|test)/.test(words);
     const call = text
       .replace(/ config .*/, '')
       .replace(/^\w+ exec /, '')
       .split(' ', 3)
       .join(' ');
-    const isCheck = isAlone || accounting.doubtAbout(command) !== undefined;
+    const isDoubted = accounting.doubtAbout(command) !== undefined;
+    // Whatever its name, a task that is no chore may well be a check.
+    if (isDoubted && isBare && callsTask.test(text) && !chore.test(text)) return true;
+    const isCheck = isAlone || isDoubted || hazard !== '';
     return judges({ role: checkingRoleOf(command, isAlone ? title : '') ?? (isCheck ? roleNamed(call) : undefined) });
   };
 
-  const byReason = new Map<string, Set<string>>();
+  /** By the reason: each step, with the reason as it reads for that step alone. */
+  const byReason = new Map<string, Map<string, string>>();
   for (const line of lines) {
     if (/\n|^\w+=\$\(|^echo /.test(line.text) || told.includes(shown(line.text))) continue;
     const started = reader.expand(line.text, line.folder).commands;
     const missed = started.find((command) => isMissed(command, line, started.length === 1));
-    const step = shown(line.text) + placeOf(line);
+    const isPart = started.some((each) => each !== missed && judges(catalogs.toolOf(each) ?? {}) && isTaken(each));
+    const step = (isPart ? 'a part of ' : '') + shown(line.text) + placeOf(line);
     if (!missed || [...byReason.values()].some((steps) => steps.has(step))) continue;
     const own = catalogs.hazardOf(missed) ?? accounting.doubtAbout(missed);
     const inner = started.length > 1 || !line.text.includes(missed.words.join(' '));
-    const why =
-      line.passedOver ??
-      (own && inner ? `runs ${shown(missed.words.join(' '))}, which ${own}` : own) ??
-      whyNotTaken(catalogs.toolOf(missed), tools, line);
-    byReason.set(why, (byReason.get(why) ?? new Set<string>()).add(step));
+    const why = line.passedOver ?? own ?? whyNotTaken(catalogs.toolOf(missed), tools, line);
+    const exactly = why === own && inner ? `runs ${shown(missed.words.join(' '))}, which ${own}` : why;
+    byReason.set(why, (byReason.get(why) ?? new Map<string, string>()).set(step, exactly));
   }
-  return [...byReason].map(
-    ([why, steps]) => `Left out CI's ${listed([...steps], maxShown)}: ${steps.size > 1 ? 'each' : 'it'} ${why}.`,
-  );
+  return [...byReason].map(([why, steps]) => {
+    const reason = steps.size > 1 ? `each ${why}` : `it ${[...steps.values()][0]}`;
+    return `Left out CI's ${listed([...steps.keys()], maxShown)}: ${reason}.`.replace(
+      "CI's a part of",
+      "a part of CI's",
+    );
+  });
 }
 
 export const notesOnActions = (actions: string[]): string[] =>

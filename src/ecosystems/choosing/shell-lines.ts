@@ -81,6 +81,8 @@ export function linesOf({ text, folder: start }: Line): Line[] {
       const [, target, rest] = changeOfFolder.exec(step.replace(/^popd$/, 'cd -')) ?? [];
       if (target) [folder, previous] = [target === '-' ? previous : resolveFrom(folder, target), folder];
       if (target) return rest ? linesOf({ text: rest, folder }) : [];
-      return /^set [-+]/.test(step) ? [] : chainOf(step).map((text) => ({ text, folder }));
+      return /^set [-+]/.test(step)
+        ? []
+        : chainOf(step.replace(/^exec (?=[a-z])/, '')).map((text) => ({ text, folder }));
     });
 }

@@ -50,7 +50,7 @@ export const publishing: Pack = {
       [/^(workspace \S+ |workspaces foreach )?(npm )?publish( |$)/, aPackage],
       [/^unpublish( (?<name>[^- ]\S*))?|^deprecate /, published],
       [/^dist-tags? (add \S+ latest|rm )/, aRelease],
-      [/^version [^- ]/, change("a package's version")],
+      [/^version (?!check\b)[^- ]/, change("a package's version")],
     ],
     '-C --prefix --dir --cwd --filter -F --workspace --tag --access --otp',
   ),

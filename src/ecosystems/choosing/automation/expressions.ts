@@ -23,6 +23,8 @@ export function inputsFor(declared: unknown, given: unknown): Table {
 
 const matrixValue = /\$\{\{\s*matrix\.([\w.-]+)\s*\}\}/;
 const maxRows = 40;
+/** One value would stand for a part of the tests as if it were all. */
+const sharesWork = /shard|split|partition|chunk/i;
 
 /** One line for each row of the matrix that gives it another text or folder. */
 export function inMatrix(line: Line, matrix: Table): Line[] {
@@ -38,7 +40,7 @@ export function inMatrix(line: Line, matrix: Table): Line[] {
   const fill = (text: string, row: Table): string =>
     text.replace(new RegExp(matrixValue, 'g'), (whole, path: string) => {
       const value = path.split('.').reduce<unknown>((table, key) => tableAt(table)[key], row) ?? '';
-      return isScalar(value) ? String(value) : whole;
+      return isScalar(value) && !sharesWork.test(path) ? String(value) : whole;
     });
   const lines = rows.map((row) => ({ text: fill(line.text, row), folder: fill(line.folder, row) || '.' }));
   return lines.length > 0 ? [...new Map(lines.map((each) => [JSON.stringify(each), each])).values()] : [line];

@@ -8,6 +8,7 @@ const machineFormat =
 const reportFile = / (?:-o|--output(?:-?[fF]ile)?|>)[= ]?[\w./-]+\.(?:json|sarif|xml|txt)(?= |$)/g;
 /** Coverage only slows a check down, and leaves a folder behind. */
 const coverage = /(?<=\b(?:jest|vitest|deno test|bun test)\b.*) --coverage(?:=\S+)?(?= |$)/;
+const shard = / --shard[= ]\d+\/\d+(?= |$)/;
 /** One old failure would hide every new one. */
 const stopsEarly = / (?:--?fail-?fast|--bail(?:[= ]\d+)?)(?= |$)/;
 const cleaningFirst = /(?<=\b(?:mvn|gradle)w?(?: -\S+)*) clean(?= .*\b(?<![-=])[a-z])/;
@@ -19,23 +20,11 @@ const changedFiles = /(?<= )"?(?:\$\(git diff [^()]*\)|\$\{\{[^}]*(?:changed|mod
 /** Such as the commit's id. A command that is given a secret may need it. */
 const variableOfCi = /(?<=^| )[A-Z_]+="?[^\s$]*\$\{\{(?![^}]*secrets)[^}]*\}\}"? /g;
 
-/** CI's shell is Bash, and a check's is not. */
-const withBracesExpanded = (command: string): string =>
-  /["']/.test(command)
-    ? command
-    : command.replace(/(?<= )([\w./-]*)\{([\w./-]+(?:,[\w./-]+)+)\}([\w./-]*)(?= |$)/g, (_, start, names, end) =>
-        names
-          .split(',')
-          .map((name: string) => start + name + end)
-          .join(' '),
-      );
-
-export function forPeople(given: string): string {
-  const command = withBracesExpanded(given);
+export function forPeople(command: string): string {
   const readable = command.replace(machineFormat, '');
   // Without a format for machines, the file may be what a generator makes.
   const shown = readable === command ? command : readable.replace(reportFile, '');
-  return [savedOutput, annotations, coverage, stopsEarly, cleaningFirst, sinceBranch, variableOfCi, / --$/]
+  return [savedOutput, annotations, coverage, shard, stopsEarly, cleaningFirst, sinceBranch, variableOfCi, / --$/]
     .reduce((text, pattern) => text.replace(pattern, ''), shown)
     .replace(changedFiles, '.');
 }

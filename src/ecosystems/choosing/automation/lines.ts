@@ -29,6 +29,7 @@ export function automationLines(
           .map(({ text, folder }) => ({ ...whole, text: forPeople(withBracesExpanded(text.trim())), folder })),
       )
       .flatMap(oneTaskEach)
+      .map((line) => (line.isAside && lintsDocuments(line, catalogs, reader) ? { ...line, isAside: false } : line))
       .map((line) => ({ ...line, passedOver: line.passedOver ?? obstacleTo(line, files) }));
   const usable = (lines: CiLine[]): CiLine[] => lines.filter(({ passedOver }) => !passedOver);
   const onGithub = githubLines(files, catalogs);
@@ -58,8 +59,14 @@ const includedFiles = (files: ProjectFiles): string[] =>
 /** A quoted word is no shell code. A longer text may be handed to another shell. */
 const quotedPattern = /(?<=[ =])(?<! -c )(?:'[^'\s]*'|"[^"\s]*")(?= |$)/g;
 
+/** A job for the documentation may lint it, or the comments in the code. */
+function lintsDocuments({ text, folder, job = '' }: CiLine, catalogs: Catalogs, reader: ScriptReader): boolean {
+  const commands = /\bdocs?\b/i.test(job) ? reader.expand(text, folder).commands : [];
+  return commands.length > 0 && commands.every((each) => /^(?:lint|format)$/.test(catalogs.toolOf(each)?.role ?? ''));
+}
+
 function obstacleTo(line: CiLine, files: ProjectFiles): string | undefined {
-  if (line.isAside) return 'is in a job for end-to-end tests, releases or the like';
+  if (line.isAside) return 'is in a job for end-to-end tests, documentation, releases or the like';
   if (!standsAlone(line)) return 'has variables';
   if (!files.find(line.folder) || /^(?:\.\.|\/)/.test(line.folder)) return 'runs in a folder that only CI has';
   if (line.text.startsWith('! ')) return 'would also pass if its tool could not start';

@@ -33,6 +33,46 @@ it('lets a runner go on after a failure', async () => {
   expect((await runsOf(files)).runs).toContain('go test -tags a ./...');
 });
 
+it.each([
+  ['vitest run --shard=SHARD/2', ['vitest run']],
+  ['vitest run --shard=1/2', ['vitest run']],
+  ['vitest run --dir part-SHARD', []],
+])('takes no shard for the whole suite: %s', async (step, runs) => {
+  const job = {
+    strategy: { matrix: { shard: [1, 2] } },
+    steps: [step.replace('SHARD', '$'.concat('{{ matrix.shard }}'))],
+  };
+  expect((await runsOf({ ...withScripts({}, { 'a.test.js': '' }), ...workflow({ job }) })).runs).toEqual(runs);
+});
+
+it('takes the linters of a job for the documentation, and not its build', async () => {
+  const files = withScripts({ site: 'vite build', spell: 'cspell .' });
+  expect((await runsOf({ ...files, ...workflow({ docs: ['npm run spell', 'npm run site'] }) })).runs).toEqual([
+    'npm run spell',
+  ]);
+});
+
+it('takes the build of a folder that CI tests, whatever its name', async () => {
+  const files = {
+    'website/package.json': { scripts: { test: 'jest', build: 'tsc -b && vite build' } },
+    'website/a.test.js': '',
+    'go.mod': 'module a\n',
+  };
+  const steps = ['npm --prefix website run test', 'npm --prefix website run build'];
+  expect((await runsOf({ ...files, ...ci(...steps) })).runs).toContain('vite build');
+});
+
+it.each([
+  ['npm run stability', { stability: 'compare-api' }, "Left out CI's `npm run stability`: it runs `compare-api`"],
+  [
+    'npm run verify:all',
+    { 'verify:all': 'eslint . && prisma migrate deploy' },
+    "Left out a part of CI's `npm run verify:all`",
+  ],
+])('says that it left out %s', async (step, scripts, note) => {
+  expect((await runsOf({ ...withScripts(scripts), ...ci(step) })).notes).toContain(note);
+});
+
 it("spells out Bash's braces", async () => {
   expect((await runsOf({ ...withScripts({}), ...ci('stylelint src/{a,b}.css') })).runs).toEqual([
     'stylelint src/a.css src/b.css',
