@@ -45,7 +45,7 @@ const laravel = (settings, more) => ({
 });
 const inMemory = '<env name="DB_DATABASE" value=":memory:"/>';
 const laravelTest =
-  'env -u DB_CONNECTION -u DB_DATABASE -u DB_URL APP_ENV=testing APP_CONFIG_CACHE=bootstrap/cache/none.php php vendor/bin/phpunit';
+  'env -u DB_CONNECTION -u DB_DATABASE -u DB_URL -u DATABASE_URL APP_ENV=testing APP_CONFIG_CACHE=bootstrap/cache/none.php php vendor/bin/phpunit';
 const gradleFlags = '--continue --console=plain';
 
 describe.skipIf(process.platform === 'win32')('the checks that init proposes', () => {
@@ -205,6 +205,12 @@ describe.skipIf(process.platform === 'win32')('the checks that init proposes', (
       laravel('', { '.env.testing': 'DB_DATABASE=shop' }),
       [],
       /DB_DATABASE/,
+    ],
+    [
+      'php',
+      'with a URL under a name of its own',
+      laravel(inMemory, { 'config/database.php': "'url' => env('SHOP_URL'), 'url' => env('REDIS_URL')" }),
+      [laravelTest.replace(' APP_ENV', ' -u SHOP_URL APP_ENV')],
     ],
     ['php', 'with a URL in .env', laravel(inMemory, { '.env': 'DB_URL=mysql://localhost/shop' }), [], /DB_URL/],
 

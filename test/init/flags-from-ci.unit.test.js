@@ -287,6 +287,16 @@ describe('Ruby', () => {
   });
 });
 
+it.each([
+  ['--filter-not-trait "Kind=Slow" --report-trx', ' --filter-not-trait Kind=Slow'],
+  ['-- --filter-not-class A B --coverage', ' -- --filter-not-class A --filter-not-class B'],
+  ['-- --coverage', ''],
+])('keeps the filters of `dotnet test %s`', async (args, kept) => {
+  const project = '<Project><ItemGroup><PackageReference Include="xunit.v3" /></ItemGroup></Project>';
+  const found = await runs({ 'Shop.Tests.csproj': project, ...ci(`dotnet test ${args}`) });
+  expect(found.at(-1)).toBe(`dotnet test Shop.Tests.csproj --no-build${kept}`);
+});
+
 describe('RuboCop', () => {
   const gem = { Gemfile: 'gem "rubocop"', '.rubocop.yml': '', 'lib/a.rb': '' };
   it.each([

@@ -19,7 +19,7 @@ export interface Run extends CiCommand {
 }
 
 const takesValue =
-  /^(?:-[cfvlsroea]|--(?:configuration|framework|verbosity|logger|settings|runtime|output|environment|arch|os|filter[\w-]*|collect|results-directory|project|solution))$/;
+  /^(?:-[cfvlsroea]|--(?:configuration|framework|verbosity|logger|settings|runtime|output|environment|arch|os|filter[\w-]*|treenode-filter|ignore-exit-code|collect|results-directory|project|solution))$/;
 const property = /^(?:[-/]p|--?property):/i;
 const strict = /^(?:--?|\/)warnaserror|:(?:TreatWarningsAsErrors|EnforceCodeStyleInBuild)=true$/i;
 /** The properties that are about a release or a report, and not about what is compiled. */
@@ -63,6 +63,22 @@ export function buildFlags(runs: Run[]): Record<'shared' | 'strict', string[]> {
   return { shared: wordsOf(shared), strict: [...new Set(stricter)] };
 }
 
-/** The framework and the filter with which these runs choose their tests. */
-export const testFlags = (runs: Run[]): string[] =>
-  wordsOf(sharedBy(plainest(runs).map(argsOf)).filter(([word]) => /^(?:-f|--filter)$/.test(word)));
+/** The newer runner's filters. It fails where they leave no test, unless that exit code is ignored. */
+const forRunner = /^--(?:filter-[\w-]+|treenode-filter|ignore-exit-code)$/;
+
+/** xUnit's filters take several values, each of which becomes a flag of its own. */
+function withEachValue(args: Argument[]): Argument[] {
+  let filter: string | undefined;
+  return args.map(([word, value]): Argument => {
+    if (filter && !word.startsWith('-')) return [filter, word];
+    filter = word.startsWith('--filter-') ? word : undefined;
+    return value === undefined ? [word] : [word, value];
+  });
+}
+
+/** The framework and the filters with which these runs choose their tests. Older SDKs hand on only what follows `--`. */
+export function testFlags(runs: Run[]): string[] {
+  const shared = sharedBy(plainest(runs).map((run) => withEachValue(argsOf(run))));
+  const kept = shared.filter(([word]) => /^(?:-f|--filter|--)$/.test(word) || forRunner.test(word));
+  return wordsOf(kept.at(-1)?.[0] === '--' ? kept.slice(0, -1) : kept);
+}

@@ -189,7 +189,12 @@ export const detect: Detect = async (files) => {
       if (!reason && selection.includes('--testsuite') && ci.some(({ hasServer }) => hasServer))
         notes.push('The test suites that CI runs only beside a server are left out.');
       if (reason) notes.push(`The tests are left out: ${reason}.`);
-      else checks.push({ name: 'test', run: isLaravel ? withVariables(laravelVariables, whole) : whole, heavy: true });
+      else
+        checks.push({
+          name: 'test',
+          run: isLaravel ? withVariables(laravelVariables(files), whole) : whole,
+          heavy: true,
+        });
     }
   }
   const homes = toolFolders(files);

@@ -6,14 +6,20 @@ import { elementsAt, readXml } from '../xml-manifest.ts';
 /** In the order in which PHPUnit looks for them. */
 export const phpunitFiles = ['phpunit.xml', 'phpunit.dist.xml', 'phpunit.xml.dist'];
 
+/** The variables with a database's address, which wins over its name. Laravel has had two, and a project may add its own. */
+function urlVariables(files: ProjectFiles): string[] {
+  const own = files.read('config/database.php').match(/(?<=["']url["'] *=> *env\(["'])\w+/g) ?? [];
+  return [...new Set(['DB_URL', 'DATABASE_URL', ...own.filter((name) => !/REDIS|VALKEY/.test(name))])];
+}
+
 /** The shell's variables and a cached config both win over the test settings, so the check runs without either. */
-export const laravelVariables = {
+export const laravelVariables = (files: ProjectFiles): Record<string, string | undefined> => ({
   DB_CONNECTION: undefined,
   DB_DATABASE: undefined,
-  DB_URL: undefined,
+  ...Object.fromEntries(urlVariables(files).map((name) => [name, undefined])),
   APP_ENV: 'testing',
   APP_CONFIG_CACHE: 'bootstrap/cache/none.php',
-};
+});
 
 /** Why the tests may not have a database of their own, if that is so. */
 export function sharedDatabaseReason(files: ProjectFiles, packages: string[]): string | undefined {
@@ -25,7 +31,7 @@ export function sharedDatabaseReason(files: ProjectFiles, packages: string[]): s
   if (files.find('artisan')) {
     // .env.testing takes the place of .env.
     const env = files.read(files.find('.env.testing') ?? '.env');
-    const url = ['DB_URL', 'DATABASE_URL'].find(
+    const url = urlVariables(files).find(
       (name) =>
         valueIn(env, name) &&
         valueIn(env, name) === valueIn(files.read('.env'), name) &&
