@@ -50,6 +50,14 @@ test.each(['\n', '\r\n'])("with a yes it keeps the person's comments, commands a
   expect(update(project).stdout).toContain('up to date');
 });
 
+test('a key that spells out the default stays', () => {
+  const keys = { run: 'npm run test', cwd: '.', heavy: false, after: [] };
+  const project = setUp(JSON.stringify({ checks: { test: keys } }));
+  update(project, '--yes');
+  expect(parse(project.read('turngate.jsonc')).checks.test).toMatchObject({ ...keys, inputs: expect.any(Array) });
+  expect(update(project).stdout).toContain('up to date');
+});
+
 test('every harmless step of a script that is taken apart stays a check', () => {
   const project = setUp('{ "checks": { "lint": "npm run lint" } }');
   project.write({ 'package.json': { scripts: { lint: 'eslint src && prettier -c src', test: 'ava' } } });

@@ -38,8 +38,8 @@ export function keysOf(check: TunedCheck): Record<string, unknown> {
 export const valueText = (value: unknown): string => (Array.isArray(value) ? list(value) : JSON.stringify(value));
 
 /** `indent` is that of the line on which the check's name stands, and `step` one level of it. */
-export function checkText(check: TunedCheck, indent = '    ', step = '  '): string {
-  const members = Object.entries(keysOf(check)).map(([key, value]) => `"${key}": ${valueText(value)}`);
+export function checkText(check: TunedCheck, keys = keysOf(check), indent = '    ', step = '  '): string {
+  const members = Object.entries(keys).map(([key, value]) => `"${key}": ${valueText(value)}`);
   if (members.length === 1) return quoted(check.run);
   const line = `{ ${members.join(', ')} }`;
   const fits = `${indent}"${check.name}": ${line},`.length <= maxLine;

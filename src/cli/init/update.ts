@@ -34,16 +34,18 @@ function withChecks(original: string, checks: TunedCheck[], existing: Record<str
     const path = ['checks', check.name];
     const old = existing[check.name];
     const before: Keys = typeof old === 'string' ? { run: old } : { ...old };
-    const after: Keys = keysOf(check);
+    // A key that the person has set stays, also where it only spells out the default.
+    const after: Keys = { ...before, ...(before.cwd ? { cwd: check.cwd ?? '.' } : {}), ...keysOf(check) };
     const changed = Object.keys(after).filter((key) => valueText(after[key]) !== valueText(before[key]));
-    const losesInputs = Array.isArray(before.inputs) && before.inputs.length > 0 && !after.inputs;
+    const losesInputs = Array.isArray(before.inputs) && before.inputs.length > 0 && !check.inputs?.length;
+    if (losesInputs) delete after.inputs;
     if (changed.length === 0 && !losesInputs) continue;
     const node = nodeAt(text, path);
     // One that fills several lines may hold comments.
     if (node?.type === 'object' && /\n|\/\*\s/.test(textOf(text, node))) {
       for (const key of changed) set(path, key, valueText(after[key]));
       if (losesInputs) text = removeMember(text, [...path, 'inputs']);
-    } else set(['checks'], check.name, checkText(check, style.indent.repeat(2), style.indent));
+    } else set(['checks'], check.name, checkText(check, after, style.indent.repeat(2), style.indent));
   }
   return text;
 }
