@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ci, runsOf } from './detect.js';
+import { ci, detect, runsOf } from './detect.js';
 
 const python = { 'pyproject.toml': '', 'shop/a.py': '', 'README.rst': '' };
 const go = { 'go.mod': 'module a', 'a.go': 'package a' };
@@ -91,4 +91,108 @@ it("drops the runs in a workspace's member whose features another run has", asyn
     ...ci('cd core && cargo test --features a', 'cd core && cargo test --features b'),
   });
   expect(found.filter((run) => run.includes('--features'))).toEqual(['cargo test --features b --no-fail-fast']);
+});
+
+describe('git hooks', () => {
+  const project = (manifest, more) => ({
+    'package.json': { devDependencies: { eslint: '9', prettier: '3' }, ...manifest },
+    'eslint.config.js': '',
+    'README.md': '',
+    'src/a.js': '',
+    'src/deep/b.js': '',
+    'tools/a.sh': '',
+    'tools/old/b.sh': '',
+    'z.sh': '',
+    ...more,
+  });
+  const bare = (text) => text.replace(/^npx (?:--no-install )?/, '');
+  const checksIn = async (files) =>
+    (await detect(files)).checks.map(({ run, cwd, inputs = [] }) =>
+      [bare(run), ...(cwd === '.' ? [] : [`in ${cwd}`]), ...inputs].join(' | '),
+    );
+  const editRules = async (files) =>
+    (await detect(files)).formatters.map(({ format, extensions, exclude }) => [bare(format), extensions, exclude]);
+  const lefthook = (hook, more) => project({}, { 'lefthook.yml': { 'pre-commit': hook }, ...more });
+  const staged = (settings, manifest, more) =>
+    project({ 'lint-staged': settings, ...manifest }, { '.husky/pre-commit': 'npx lint-staged\n', ...more });
+  const shell = { glob: '*.sh', run: 'shellcheck -x {staged_files}' };
+  const formats = { glob: '*.{js,css}', run: 'npx prettier --write {staged_files}' };
+
+  it.each([
+    [shell, 'shellcheck -x {files} | **/*.sh'],
+    [
+      { ...shell, root: 'tools/', exclude: ['tools/old/**'] },
+      'shellcheck -x {files} | in tools | tools/**/*.sh | !tools/old/**',
+    ],
+    [{ ...shell, exclude: '^tools/' }, 'shellcheck -x {files} | **/*.sh | !tools/**'],
+    [{ ...shell, glob: 'tools/*.sh' }, 'shellcheck -x {files} | tools/**/*.sh'],
+    [{ ...shell, glob: 'tools/**/*.sh' }, 'shellcheck -x {files} | tools/old/**/*.sh'],
+    [{ ...shell, skip: ['merge'] }, 'shellcheck -x {files} | **/*.sh'],
+    [{ run: 'shellcheck "{all_files}" -x && git add {all_files}' }, 'shellcheck {files} -x | **/*.sh'],
+    [{ glob: '*.sh', group: { jobs: [{ run: 'shellcheck', args: '{push_files}' }] } }, 'shellcheck {files} | **/*.sh'],
+    [formats, 'prettier {files} --check | **/*.{js,css}'],
+    [{ ...shell, skip: true }],
+    [{ ...shell, only: ['merge'] }],
+    [{ ...shell, tags: ['slow'] }],
+    [{ ...shell, glob: '*.bash' }],
+    [{ run: 'shellcheck {1}' }],
+  ])("keeps the files and flags of lefthook's job %j", async (job, ...expected) => {
+    const found = await checksIn(lefthook({ exclude_tags: ['slow'], jobs: [job] }));
+    expect(found.filter((check) => check !== 'eslint .')).toEqual(expected);
+  });
+
+  it('takes the commands of lefthook that CI asks for as steps of CI', async () => {
+    const commands = { js: { glob: 'src/*.js', run: 'npx eslint --max-warnings 0 {staged_files}' } };
+    const files = lefthook({ commands }, ci('npx lefthook run pre-commit --all-files'));
+    files['package.json'].scripts = { lint: 'eslint src/deep' };
+    expect(await checksIn(files)).toContainEqual(expect.stringMatching(/^eslint --max-warnings 0 .src\/\*\*/));
+  });
+
+  it.each([
+    [{ '*.js': 'eslint --fix --max-warnings 0' }, {}, ["eslint --max-warnings 0 '**/*.js'"]],
+    [{ '*.js': 'eslint --fix' }, {}, ['eslint .']],
+    [{ '*.js': 'eslint --max-warnings 0' }, { scripts: { lint: 'eslint src' } }, ['npm run lint']],
+    [{ '*.js': 'prettier --write' }, {}, ['eslint .']],
+    [{ '*.js': 'prettier -c', '*.md': ['prettier -c'] }, {}, ['eslint .', 'prettier -c {files} | **/*.{md,js}']],
+    [{ 'tools/*.sh': 'shellcheck' }, {}, ['eslint .', 'shellcheck {files} | tools/*.sh']],
+    [{ '*.js': ['vitest run', 'git add', 'node upload.js'] }, {}, ['eslint .']],
+  ])('reads lint-staged: %j %j', async (settings, manifest, expected) => {
+    expect((await checksIn(staged(settings, manifest))).sort()).toEqual(expected);
+  });
+
+  it.each([
+    [{}, { '.husky/pre-push': '#!/bin/sh\n. "$(dirname "$0")/_/husky.sh"\nshellcheck z.sh || exit 1\n' }, 1],
+    [{ 'simple-git-hooks': { 'pre-commit': 'shellcheck z.sh' } }, {}, 1],
+    [{ husky: { hooks: { 'pre-push': 'lint-staged' } } }, { '.lintstagedrc': '"*.sh": shellcheck' }, 1],
+    [
+      { scripts: { staged: 'lint-staged -c a.yml' } },
+      { '.husky/pre-commit': 'yarn staged', 'a.yml': 'z.sh: shellcheck' },
+      1,
+    ],
+    [{}, { '.lintstagedrc': '"*.sh": shellcheck' }, 0],
+    [{}, { '.husky/post-merge': 'shellcheck z.sh' }, 0],
+    [{}, { '.husky/pre-commit': 'git diff --cached --name-only | xargs shellcheck' }, 0],
+  ])('finds what a commit or a push starts: %j %j', async (manifest, files, count) => {
+    expect((await checksIn(project(manifest, files))).filter((check) => /shellcheck/.test(check))).toHaveLength(count);
+  });
+
+  it('reads a manifest that is indented with tabs', async () => {
+    const files = staged({ 'z.sh': ['shellcheck'] });
+    files['package.json'] = JSON.stringify(files['package.json'], null, '\t');
+    expect(await checksIn(files)).toContainEqual(expect.stringMatching(/^shellcheck/));
+  });
+
+  it('takes nothing from a hook that deploys, migrates or rewrites', async () => {
+    const hook = 'npx prisma migrate deploy\nnpx vercel --prod\nnpx vitest -u && git add .\n';
+    expect(await checksIn(project({}, { '.husky/pre-push': hook }))).toEqual(['eslint .']);
+  });
+
+  it("gives a hook's formatter an edit rule for its files", async () => {
+    expect(await editRules(lefthook({ commands: { formats } }))).toEqual([
+      ['prettier --write {file}', ['js', 'css'], []],
+    ]);
+    expect(await editRules(staged({ 'src/**/*.js': 'prettier --write' }, {}, { 'lib/c.js': '' }))).toEqual([
+      ['prettier --write {file}', ['js'], ['lib']],
+    ]);
+  });
 });

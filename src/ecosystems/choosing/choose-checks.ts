@@ -6,6 +6,7 @@ import type { ScriptReader } from '../scripts.ts';
 import { targetChecks } from '../task-runners/checks.ts';
 import { Accounting } from './accounting.ts';
 import { unknownCheckingActions } from './automation/github.ts';
+import { addFormatter } from './automation/hook-commands.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { automationLines } from './automation/lines.ts';
 import { loadCatalogs, type ToolUse } from './catalog.ts';
@@ -134,7 +135,7 @@ export interface Choices {
 
 export async function chooseChecks(root: ProjectFiles, projects: Project[], reader: ScriptReader): Promise<Choices> {
   const catalogs = await loadCatalogs(reader, root);
-  const { ci, unusable, hooks, sessions } = automationLines(root, catalogs, reader);
+  const { ci, unusable, hooks, formatting, sessions } = automationLines(root, catalogs, reader);
   catalogs.learn(ci);
   const accounting = new Accounting(catalogs, reader, root);
   const steps = new StepReader(reader, catalogs, accounting, root);
@@ -167,13 +168,42 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   // A job for a few test files or for examples, or one beside a server, comes after those that may run the whole suite.
   takeRequired((step, { hasDatabase }) => isMainSuite(step) && !(hasDatabase && step.role === 'test'));
   takeRequired((step) => step.role === 'test' && isMainSuite(step));
+  // A hook runs on the files of every project in and below its folder.
+  const isUsed = ({ name, folder }: ToolUse): boolean =>
+    chooser.checks
+      .flatMap(({ tools }) => tools)
+      .some(
+        (use) => use.name === name && (pathWithin(folder, use.folder) ?? pathWithin(use.folder, folder)) !== undefined,
+      );
+  const takeHooks = (lines: CiLine[], isWanted: (step: Step) => boolean): void => {
+    for (const line of lines)
+      chooser.take({
+        ...line,
+        // A hook that names its files means them, also in a folder for tools or examples.
+        only: (step) =>
+          isWanted(step) &&
+          choice.addsSomething(line.inputs && step.role !== 'test' ? { ...step, folder: '.' } : step, line) &&
+          !step.tools.some(isUsed),
+      });
+  };
+  const guessed = (hooks.length > 0 ? projects : []).flatMap(({ files, proposal }) =>
+    proposal.checks
+      .filter(isGuess)
+      .flatMap(({ run, cwd = '.' }) => steps.toolsOf({ text: run, folder: posix.join(files.folder, cwd) })),
+  );
+  const isStricter = ({ role, name, folder, strictness }: ToolUse): boolean =>
+    role !== 'test' &&
+    guessed.some((use) => use.name === name && use.folder === folder && strictness.length > use.strictness.length);
+  takeHooks(hooks, ({ tools }) => tools.some(isStricter));
   for (const project of projects) choice.takeProposed(project, isGuess);
   takeRequired((step) => !isMainSuite(step));
-  // A hook runs at the root, on the files of every project.
-  const isUsed = ({ name }: ToolUse): boolean =>
-    chooser.checks.some(({ tools }) => tools.some((tool) => tool.name === name));
-  for (const line of [...hooks, ...sessions])
-    chooser.take({ ...line, only: (step) => choice.addsSomething(step, line) && !step.tools.some(isUsed) });
+  takeHooks(
+    hooks,
+    (step) =>
+      step.role !== 'build' || !doubtAboutBuild({ steps: [step], omitted: [], isWhole: true }, catalogs, root, reader),
+  );
+  takeHooks(sessions, () => true);
+  for (const project of projects) addFormatter(project, formatting);
   choice.takeTargets(folders, ci, 'last');
   chooser.dropRepeatedTests((command) => catalogs.ci.includes(command));
 

@@ -17,7 +17,7 @@ const endingsOfType: Record<string, string[]> = {
   ruby: ['rb'],
 };
 
-const endingOf = (path: string): string => (posix.extname(path) || `.${posix.basename(path)}`).slice(1);
+export const endingOf = (path: string): string => (posix.extname(path) || `.${posix.basename(path)}`).slice(1);
 
 export function hasType(path: string, type: string): boolean {
   if (type === 'file' || type === 'text') return true;

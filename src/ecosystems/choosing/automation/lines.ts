@@ -8,7 +8,8 @@ import type { Catalogs } from '../catalog.ts';
 import { decisiveLines, linesOf, standsAlone } from '../shell-lines.ts';
 import { forPeople } from './for-people.ts';
 import { githubLines } from './github.ts';
-import { lefthookLines, preCommitLines } from './hooks.ts';
+import type { GivenLine } from './hook-commands.ts';
+import { gitHookLines, preCommitLines, seesAllFiles } from './hooks.ts';
 import { type CiLine, linesBelow } from './jobs.ts';
 import { withRunnersOpened } from './runners.ts';
 import { namesDatabaseImage } from './services.ts';
@@ -19,7 +20,7 @@ export function automationLines(
   files: ProjectFiles,
   catalogs: Catalogs,
   reader: ScriptReader,
-): Record<'ci' | 'unusable' | 'hooks' | 'sessions', CiLine[]> {
+): Record<'ci' | 'unusable' | 'hooks' | 'sessions', CiLine[]> & { formatting: GivenLine[] } {
   const single = (lines: CiLine[]): CiLine[] =>
     lines
       .flatMap((whole) =>
@@ -40,11 +41,13 @@ export function automationLines(
     return linesBelow(readYaml(files, name), '.').map((line) => ({ ...line, hasDatabase, hasServer }));
   });
   const ci = single(withRunnersOpened([...onGithub, ...others], files, catalogs, reader));
-  const hooks = [...lefthookLines(files), ...preCommitLines(files)];
+  const site = { files, catalogs, reader };
+  const { checking, formatting } = gitHookLines(site);
   return {
     ci: usable(ci),
     unusable: ci.filter(({ passedOver }) => passedOver),
-    hooks: usable(single(hooks)),
+    hooks: usable(single([...checking, ...preCommitLines(files)])).filter((line) => seesAllFiles(line, site)),
+    formatting,
     sessions: usable(single(catalogs.linesInSettings(files))),
   };
 }

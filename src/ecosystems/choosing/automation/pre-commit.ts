@@ -63,11 +63,14 @@ function publishedLines(hook: Table, tool: HookTool, given: Filter, files: Proje
     : [{ text: command, folder: '.' }];
 }
 
+/** Inline shell code gets the files as arguments that it seldom reads. */
+export const shellCodeIn = (command: string): string | undefined =>
+  /^(?:ba)?sh -e?c (['"])(.*)\1(?: --)?$/s.exec(command)?.[2];
+
 function localLines(hook: Table, given: Filter, files: ProjectFiles): Line[] {
   const entry = String(hook.entry).trim();
   if (/^(?:pygrep|fail|docker)/.test(String(hook.language))) return [];
-  // Inline shell code gets the files as arguments that it seldom reads.
-  const [, , code] = /^(?:ba)?sh -e?c (['"])(.*)\1(?: --)?$/s.exec(entry) ?? [];
+  const code = shellCodeIn(entry);
   if (code) return [{ text: code, folder: '.' }];
   const words = commandsIn(entry)[0]?.words ?? [];
   const tool = hookTools.find(({ command }) => words.includes(command.split(' ')[0] ?? ''));

@@ -5,7 +5,10 @@ import { type Command, isHelper, type ScriptReader } from '../../scripts.ts';
 import type { Catalogs } from '../catalog.ts';
 import { judges } from '../roles.ts';
 import { type Line, linesOf } from '../shell-lines.ts';
+import { givenLines } from './hook-commands.ts';
+import { seesAllFiles } from './hooks.ts';
 import type { CiLine } from './jobs.ts';
+import { lefthookCommands } from './lefthook.ts';
 import { hookLines, runOfService } from './pre-commit.ts';
 
 /** tox may start pre-commit, which may start a script. */
@@ -20,6 +23,7 @@ export function withRunnersOpened(
   catalogs: Catalogs,
   reader: ScriptReader,
 ): CiLine[] {
+  const site = { files: root, catalogs, reader };
   const commandsOf = ({ text, folder }: Line): Command[] => reader.expand(withoutExpressions(text), folder).commands;
 
   /** That CI runs a hook does not show that it only checks, so its tools must be known to. */
@@ -43,6 +47,11 @@ export function withRunnersOpened(
         if (line.passedOver) return [{ ...line, title: 'lint' }];
         return onlyChecks(line) ? [line] : [];
       });
+    if (program === 'lefthook' && verb === 'run') {
+      const hook = args.find((word) => !word.startsWith('-')) ?? '';
+      const commands = lefthookCommands(root, hook, args, command.variables?.LEFTHOOK_EXCLUDE?.split(','));
+      return givenLines(commands, site).filter((line) => onlyChecks(line) && seesAllFiles(line, site));
+    }
     return catalogs
       .linesBehind(command)
       .map(({ text, folder }) => ({ text, folder: posix.join(command.folder, folder) }));
