@@ -51,10 +51,10 @@ test.each(['\n', '\r\n'])("with a yes it keeps the person's comments, commands a
 });
 
 test('a key that spells out the default stays', () => {
-  const keys = { run: 'npm run test', cwd: '.', heavy: false, after: [] };
-  const project = setUp(JSON.stringify({ checks: { test: keys } }));
+  const keys = { run: 'npm run lint', cwd: '.', heavy: false, after: [] };
+  const project = setUp(JSON.stringify({ checks: { lint: keys } }));
   update(project, '--yes');
-  expect(parse(project.read('turngate.jsonc')).checks.test).toMatchObject({ ...keys, inputs: expect.any(Array) });
+  expect(parse(project.read('turngate.jsonc')).checks.lint).toMatchObject({ ...keys, inputs: expect.any(Array) });
   expect(update(project).stdout).toContain('up to date');
 });
 

@@ -6,16 +6,14 @@ import { type Line, linesOf } from '../shell-lines.ts';
 import { type GivenLine, givenLines, type HookSite } from './hook-commands.ts';
 import { lefthookCommands } from './lefthook.ts';
 import { lintStagedCommands } from './lint-staged.ts';
-import { type HookLine, hookLines } from './pre-commit.ts';
+import { type HookLine, hookLines, manifestsFor } from './pre-commit.ts';
 import { readYaml } from './yaml-files.ts';
 
 const hookNames = ['pre-commit', 'pre-push'];
 
 /** husky and simple-git-hooks have plain shell code. */
 function shellHooks(files: ProjectFiles): Line[] {
-  const manifest = /"(?:husky|simple-git-hooks)"\s*:\s*\{/.test(files.read('package.json'))
-    ? readYaml(files, 'package.json')
-    : {};
+  const manifest = readYaml(files, ...manifestsFor({ ecosystem: 'node' }));
   const tables = [
     tableAt(manifest.husky).hooks,
     manifest['simple-git-hooks'],

@@ -22,7 +22,7 @@ const configOf = (files: ProjectFiles, name?: string): Table =>
     ? tomlTable(files.read('prek.toml'))
     : readYaml(files, ...(name ? [name] : ['.pre-commit-config.yaml', '.pre-commit-config.yml']));
 
-const manifestsFor = ({ ecosystem }: Partial<HookTool>): readonly string[] =>
+export const manifestsFor = ({ ecosystem }: Partial<HookTool>): readonly string[] =>
   ecosystems.find(({ id }) => id === ecosystem)?.detection?.rootFiles ?? [];
 
 const rowOf = ({ id }: Table): HookTool | undefined => hookTools.find(({ ids }) => ids.includes(String(id)));
