@@ -50,6 +50,7 @@ const CASES = [
   ['pytest-collect', 1, 'tests/test_b.py:1 tests/test_b.py', EARLY],
   ['cargo-check.after', 3, 'src/lib.rs:13 E0308', EARLY],
   ['cargo-clippy', 2, 'src/lib.rs:1 clippy::needless_return', EARLY],
+  ['cargo-doc', 1, 'src/lib.rs:1', EARLY],
   ['cargo-fmt', 1, '/home/dev/app/src/lib.rs:1 format'],
   ['cargo-test', 3, 'src/lib.rs:3 adds', EARLY],
   ['cargo-test-all', 3, 'src/lib.rs:3 adds'],

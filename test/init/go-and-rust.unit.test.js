@@ -204,6 +204,22 @@ describe('Cargo', () => {
     expect(notes).toContain(`cargo-nextest is not on PATH${run.includes('nextest') ? '. Install' : ', so'}`);
   });
 
+  it('takes the features that an xtask names, and says that it may do more', async () => {
+    const code = 'run(&["clippy", "--all-features"]);\nrun(&[\n  "nextest",\n  "run",\n  "--all-features",\n]);';
+    const { runs, notes } = await runsOf({
+      'Cargo.toml': '[package]',
+      'xtask/src/main.rs': code,
+      ...ci('cargo xtask ci'),
+    });
+    expect(runs).toEqual(['cargo clippy --all-targets --all-features', 'cargo test --all-features --no-fail-fast']);
+    expect(notes).toContain('`cargo xtask ci` is a program');
+  });
+
+  it('takes `cargo rustdoc` for each package', async () => {
+    const steps = ['a', 'b'].map((name) => `cargo rustdoc -p ${name} -- -D warnings`);
+    expect(await commandsOf({ ...crate, ...ci(...steps) }, 'rustdoc')).toEqual(steps);
+  });
+
   it('skips live tests under nextest too', async () => {
     const code = '#[tokio::test]\nasync fn loads() {\n  reqwest::get("https://crates.io").await;\n}\n';
     expect(await commandsOf({ ...crate, 'src/lib.rs': code, ...ci('cargo nextest run') }, 'test')).toEqual([
@@ -271,6 +287,23 @@ describe('Go', () => {
   it('lets golangci-lint run beside another', async () => {
     const [run] = await commandsOf({ ...module, ...ci('golangci-lint run --allow-serial-runners') }, 'golangci');
     expect(run.match(/--allow\S+/g)).toEqual(['--allow-parallel-runners']);
+  });
+
+  it.each([
+    ['//go:build extra', [], ['go build -tags extra -o /dev/null ./...']],
+    ['//go:build extra', ['go vet -tags extra ./...'], []],
+    ['//go:build extra\n//go:embed dist', [], []],
+    ['//go:build extras', [], []],
+  ])("builds with CI's tags only where that compiles more: %j, %j", async (code, steps, more) => {
+    const files = { ...module, 'pkg/b.go': code, ...ci('go build -tags extra ./...', ...steps) };
+    expect(await commandsOf(files, 'go build')).toEqual(['go build -o /dev/null ./...', ...more]);
+  });
+
+  it('starts the linter on PATH where a target would install its own', async () => {
+    const Makefile = 'lint: bin/golangci-lint\n\t"./bin/golangci-lint" run\nbin/golangci-lint:\n\tgo install a.io/b@v1';
+    expect(await commandsOf({ ...module, Makefile }, 'golangci')).toEqual([
+      expect.stringMatching(/^golangci-lint run --/),
+    ]);
   });
 
   it("tests the other packages if none of CI's is fit", async () => {

@@ -11,12 +11,13 @@ const read: LineReader = (log) => {
   let errors = 0;
   return (text) => {
     if (FOOTER.test(text)) return true;
-    if (text.startsWith('error: could not compile `')) {
+    if (/^error: could not (?:compile|document) `/.test(text)) {
       // Later phases of this crate, and the crates that depend on it, were not checked.
       log.stoppedEarly = true;
       const stated = / due to (\d+) previous error/.exec(text)?.[1];
       if (Number(stated) > errors) log.incomplete = true;
-      return stated !== undefined;
+      // rustdoc gives no count.
+      return stated !== undefined || (errors > 0 && text.includes('not document'));
     }
 
     const [, level, code, headline] = HEADLINE.exec(text) ?? [];
@@ -40,7 +41,7 @@ const read: LineReader = (log) => {
   };
 };
 
-/** rustc and Clippy. */
+/** rustc, rustdoc and Clippy. */
 export const cargo: OutputFormat = {
   id: 'cargo',
   recognises: /^ *--> .+\.(?:rs|toml):\d+:\d+$|^error: could not compile `/m,

@@ -31,7 +31,7 @@ export const catalog: Catalog = {
       fixing: { drop: /--fix/ },
     },
     { match: /^golangci-lint fmt/, role: 'format', fixing: { add: '--diff' } },
-    { match: /^go build/, role: 'build' },
+    { match: /^go build/, role: 'build', namesSettings: buildTags },
     {
       match:
         /^(?:(?:go test|richgo test|gotest)(?!.* -(?:bench|fuzz|c\b))|gotestsum(?! tool)|ginkgo(?! (?:bootstrap|generate|build|version)))/,

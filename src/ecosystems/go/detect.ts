@@ -2,8 +2,15 @@ import { posix } from 'node:path';
 import type { Detect, DetectedCheck, WorkflowStep } from '../detection.ts';
 import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
 import { editRule, formatCheck, formatterRunsIn, formattingOf } from './formatting.ts';
-import { reportingAll, spellOutCoverageRun } from './reports.ts';
-import { leaveModulesToOwnChecks, notesOnShortTests, repeatsWithoutTags, runsOf, testedPackages } from './runs.ts';
+import { reportingAll, spellOutCoverageRun, withInstalledLinter } from './reports.ts';
+import {
+  leaveModulesToOwnChecks,
+  notesOnShortTests,
+  repeatsWithoutTags,
+  runsOf,
+  testedPackages,
+  uncheckedTags,
+} from './runs.ts';
 import { keepToOwnSystem } from './systems.ts';
 
 export const detect: Detect = async (files) => {
@@ -55,6 +62,16 @@ export const detect: Detect = async (files) => {
       }
       const repeats = [...leaveModulesToOwnChecks(chosen, files, modules), ...repeatsWithoutTags(chosen, files, inCi)];
       chooser.checks = chooser.checks.filter((check) => !repeats.includes(check));
+      for (const tags of uncheckedTags(chosen, files, inCi)) {
+        const text = `go build -tags ${tags} -o /dev/null ./...`;
+        chooser.take({
+          text,
+          folder: files.folder,
+          role: 'build',
+          name: `build-${tags.split(',')[0]}`,
+          isRequired: true,
+        });
+      }
       notes.push(
         ...notesOnShortTests(
           chosen.filter((check) => !repeats.includes(check)),
@@ -62,7 +79,7 @@ export const detect: Detect = async (files) => {
         ),
       );
     },
-    finish: reportingAll,
+    finish: (command, folder) => reportingAll(withInstalledLinter(command, files.below(folder))),
   };
 };
 

@@ -14,7 +14,13 @@ const ofLinter = flags(
   'v|verbose|allow-\\w+-runners|print-[\\w-]+|show-stats|sort-results|output\\.\\w+\\.(?:colors|print-[\\w-]+)',
   'out-format|output\\.[\\w-]+\\.path|deadline|max-issues-per-linter|max-same-issues',
 );
-const linterRun = /(\bgolangci-lint(?:\/v\d)? run\b)([^&|;]*)/g;
+const linterRun = /(\bgolangci-lint(?:\/v\d)?"? run\b)([^&|;]*)/g;
+
+/** A task file may install its own copy of the linter first, which a check does not. Then the one on PATH stands in. */
+export const withInstalledLinter = (command: string, folder: ProjectFiles): string =>
+  command.replace(/(?<=^|&& )"?([\w.][\w./-]*\/golangci-lint)"?(?= )/g, (whole, path: string) =>
+    folder.find(path) ? whole : 'golangci-lint',
+  );
 
 export function reportingAll(command: string): string {
   // Otherwise it gives up while another of its runs, for any project, holds the machine's lock.

@@ -96,6 +96,23 @@ export function leaveModulesToOwnChecks(checks: Chosen[], { folder }: ProjectFil
   });
 }
 
+/** The build tags with which CI compiles files of the project that no check does. */
+export function uncheckedTags(checks: Chosen[], project: ProjectFiles, inCi: Command[][]): string[] {
+  const checked = checks.flatMap(({ tools }) => tools.flatMap(({ settings }) => settings?.split(',') ?? []));
+  const lists = inCi.flat().flatMap(({ words, folder, variables = {} }) => {
+    const isPlain = folder === project.folder && Object.keys(variables).length === 0;
+    return (isPlain && /^go build (?:-v )?--?tags[= ]([\w,]+) (?:-v )?\.\/\.\.\.$/.exec(words.join(' '))?.[1]) || [];
+  });
+  return [...new Set(lists)].filter((list) => {
+    const added = list.split(',').filter((tag) => !checked.includes(tag));
+    const condition = new RegExp(`^//go:build .*(?<![!\\w])(?:${added.join('|')})\\b`, 'm');
+    const sources = added.length > 0 ? project.paths().filter((path) => /(?<!_test)\.go$/.test(path)) : [];
+    const tagged = sources.map((path) => project.read(path)).filter((code) => condition.test(code));
+    // Such files may need what CI has built or installed by then.
+    return tagged.length > 0 && !tagged.some((code) => /^\/\/go:embed |^import "C"/m.test(code));
+  });
+}
+
 /** The packages to which CI keeps its tests. None if any run takes them all, or does not name them. */
 export function testedPackages(project: ProjectFiles, runs: Command[][]): string[] {
   const lists = runs

@@ -101,7 +101,8 @@ export function arrangeCargoChecks(
   const usedNextest = chooser.checks.some((check) => isOwn(check) && /\bnextest\b/.test(check.text));
   for (const check of chooser.checks.filter(isOwn)) {
     adapt(check, files, linted);
-    if (check.name === 'lint' && check.tools.every(({ name }) => name === 'cargo doc')) check.name = 'cargo-doc';
+    if (check.name === 'lint' && check.tools.every(({ name }) => /^cargo (?:rust)?doc$/.test(name)))
+      check.name = 'cargo-doc';
   }
   const found = chooser.checks.flatMap((check) => variantsOf(check, chooser.checks, files.folder));
   // The usual command gives way to the project's own, whichever features it has and wherever it starts.

@@ -77,6 +77,7 @@ export const catalog: Catalog = {
       fixing: { drop: /--fix|--allow-(?:dirty|staged)/ },
     },
     { match: cargo('doc(?!.* --open)'), name: 'cargo doc', role: 'lint' },
+    { ...compiling, match: cargo('rustdoc(?!.* --(?:open|output-format))'), name: 'cargo rustdoc', role: 'lint' },
     { match: cargo('(?:machete|shear|udeps)'), role: 'lint', fixing: { drop: /--fix/ } },
     { match: cargo('(?:rdme|sync-readme|sync-rdme)(?=.* --check)'), role: 'lint' },
     // Clippy and the tests compile the same code.

@@ -32,7 +32,10 @@ export const detect: Detect = async (files) => {
     const meansAll = runs.length === 0 || runs.some((run) => / --(?:workspace|all)(?![\w-]| --exclude)/.test(run));
     return meansAll && /^\[workspace[\].]/m.test(manifest) ? ' --workspace' : '';
   };
-  const named = `${automation}\n${wordsOfTaskPrograms(files)}`;
+  const inPrograms = wordsOfTaskPrograms(files);
+  const featuresOf = (subcommands: string): string =>
+    new RegExp(`\\b(?:${subcommands})(?: -[\\w-]+)* --all-features`).test(inPrograms) ? ' --all-features' : '';
+  const named = `${automation}\n${inPrograms}`;
   const hasSettings = files.find('clippy.toml', '.clippy.toml');
   const setsLevels = /\blints\.clippy\b/.test(manifest);
   const usesClippy = hasSettings || setsLevels || /clippy/.test(named);
@@ -55,12 +58,19 @@ export const detect: Detect = async (files) => {
     ...(usesRustfmt ? [{ name: 'format', run: 'cargo fmt --all --check' }] : []),
     // Clippy does all that `cargo check` does.
     usesClippy
-      ? { name: 'lint', run: `cargo clippy${scopeOf('clippy')} --all-targets${strictly}` }
+      ? { name: 'lint', run: `cargo clippy${scopeOf('clippy')} --all-targets${featuresOf('clippy')}${strictly}` }
       : { name: 'check', run: `cargo check${scopeOf('check|build')} --all-targets` },
-    { name: 'test', run: `cargo test${scopeOf('test|nextest')} --no-fail-fast`, heavy: true },
+    {
+      name: 'test',
+      run: `cargo test${scopeOf('test|nextest')}${featuresOf('test|nextest run')} --no-fail-fast`,
+      heavy: true,
+    },
   ];
   const components = [usesClippy && 'clippy', usesRustfmt && 'rustfmt'].filter(Boolean).join(' ');
-  const notes: string[] = [];
+  const [task] = /\bcargo xtask (?:ci|check|lint|test|tidy)[\w-]*/.exec(automation) ?? [];
+  const notes = task
+    ? [`\`${task}\` is a program, whose steps init cannot follow. It may check more than these do.`]
+    : [];
   return {
     label: 'Rust',
     checks: usual.map((check) => ({ ...check, unless: 'tool' })),
