@@ -74,7 +74,9 @@ function withoutMovedWords(renamed: Map<string, string>): (name: string) => stri
 /** golangci-lint's cache is shared by all checkouts, and tells an issue by its path in the one that was linted first. */
 function inThisCheckout({ tool, file }: Finding, known: string[]): string | undefined {
   if (tool !== 'golangci-lint' || !file || known.includes(file)) return file;
-  return known.filter((path) => file.endsWith(`/${path}`)).sort((a, b) => b.length - a.length)[0] ?? file;
+  const [own] = known.filter((path) => file.endsWith(`/${path}`)).sort((a, b) => b.length - a.length);
+  // Of the paths in two other checkouts, only the file's name is sure to be the same.
+  return own ?? file.replace(/^\.\.\/(?:.*\/)?/, '');
 }
 
 function newFindings(current: Finding[], earlier: Finding[], { changes, hunks }: Diff): Finding[] {

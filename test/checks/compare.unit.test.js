@@ -36,6 +36,7 @@ test.each([
     [error({ file: undefined, rule: 'b::t' })],
     renamed,
   ],
+  ['is told from two other checkouts in turn', [issueIn('../x/b/a.go')], [issueIn('../../y/b/a.go')]],
   ['was told from the cache of another checkout', [issueIn('../other/a.go')], [issueIn('a.go', 'f()')]],
   ['is told from the cache of a checkout inside this one', [issueIn('a.go', 'f()')], [issueIn('trees/x/a.go', 'f()')]],
   [
