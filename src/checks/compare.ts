@@ -209,7 +209,8 @@ export function remainder(current: Result, earlier: Result, diff: Diff, warnings
   const mereWarnings = !warningsFail && errorsIn({ findings: fresh }).length === 0 && errorsIn(current).length > 0;
   const lines = newLines(unreadLines(current, current), underNewNames(unreadLines(earlier, current), diff));
   const findings = mereWarnings ? [] : fresh;
-  // New warnings alone do not explain why a check that passed now fails.
-  const explained = errorsIn({ findings }).length > 0 || (findings.length > 0 && earlier.exitCode !== 0);
+  // New warnings alone do not explain why a check that passed now fails, unless it limits them.
+  const explained =
+    errorsIn({ findings }).length > 0 || (findings.length > 0 && (warningsFail || earlier.exitCode !== 0));
   return { findings, lines, exitCode: !explained && endsOtherwise(current, earlier) };
 }

@@ -2,6 +2,7 @@
 import { delimiter, join, posix } from 'node:path';
 import { cleanOutput } from '../diagnostics/clean.ts';
 import { failureCounts } from '../diagnostics/comparable-text.ts';
+import { brokeOff } from '../diagnostics/formats/index.ts';
 import { parseOutput } from '../diagnostics/parse.ts';
 import { trimLog } from '../diagnostics/trim.ts';
 import { programFolders } from '../ecosystems/index.ts';
@@ -67,12 +68,24 @@ async function runBatches(task: Task, location: Location, log: LogFile, run: Che
   return whole;
 }
 
+/** An `exit(0)` in the tested code ends some runners before their other tests. */
+function withTrueEnd(raw: RawRun, { expansion }: Task): RawRun {
+  const onlyAsks = expansion.commands.some(({ words }) => words.includes('--version') || words.includes('--help'));
+  return raw.exitCode === 0 && !raw.timedOut && !raw.cut && !onlyAsks && brokeOff(raw.text)
+    ? {
+        ...raw,
+        exitCode: 1,
+        text: `${raw.text}\nError: the tests ended before their summary. Does the code call exit?\n`,
+      }
+    : raw;
+}
+
 export async function execute(task: Task, location: Location, run: CheckRun): Promise<Result> {
   const { root, environment, workspace, trace } = run;
   const secrets = secretValues(environment.variables);
   const log = new LogFile(root, task.label, secrets);
   const started = Date.now();
-  const raw = await runBatches(task, location, log, run);
+  const raw = withTrueEnd(await runBatches(task, location, log, run), task);
   const { timedOut, startError, cut } = raw;
   const stamp = { ms: Date.now() - started, time: Date.now(), tree: location.tree };
   const ending = timedOut ? 'timed out' : `exit ${raw.exitCode}`;

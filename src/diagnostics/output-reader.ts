@@ -13,6 +13,8 @@ export interface OutputFormat {
   /** Matches somewhere in this format's output, even in one that broke off, and in no other's. */
   recognises: RegExp;
   read: LineReader;
+  /** Matches a run that ended before its summary, for a tool that the tested code can end with exit code 0. */
+  brokeOff?: RegExp;
 }
 
 export type SourceLocation = Pick<Diagnostic, 'file' | 'line' | 'column'>;

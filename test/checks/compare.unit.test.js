@@ -66,6 +66,10 @@ test.each([
   expect(remainder(red(now), red(before), unchanged, false).findings).toEqual(now.slice(-1));
 });
 
+test.each([true, false])('new warnings explain a first failure only where they are limited: %s', (isLimited) => {
+  expect(remainder(red([warning]), { ...red([]), exitCode: 0 }, unchanged, isLimited).exitCode).toBe(!isLimited);
+});
+
 test('a new warning counts where the tool limits its warnings', () => {
   expect(remainder(red([error(), warning]), red([error()]), unchanged, true).findings).toEqual([warning]);
 });

@@ -88,6 +88,13 @@ describe.runIf(posix)('broken work is found', () => {
     expect(project.turn({ 'back/src/b.ts': 'BAD_new\n' }).note).toContain('later steps did not run');
   });
 
+  test('when the tested code ends its runner with exit code 0', () => {
+    const phpunit = 'echo "PHPUnit 9.6.7 by Sebastian Bergmann"; grep -q exit src/a.ts || printf "\\nTime: 0\\nOK\\n"';
+    const project = withStandIns({ test: 'phpunit' }, { programs: { phpunit } });
+    expect(project.turn({ 'src/a.ts': 'fine\n' })).toEqual({});
+    expect(project.turn({ 'src/a.ts': 'exit\n' }).followUp).toContain('ended before their summary');
+  });
+
   test('in a package that Yarn 1 names inside another script', () => {
     const files = { 'package.json': { workspaces: ['p/*'] } };
     for (const name of ['a', 'b'])

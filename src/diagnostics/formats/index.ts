@@ -111,3 +111,5 @@ export function formatsFor(text: string, named?: string): OutputFormat[] {
     ...FORMATS.filter(({ id, recognises }) => id !== named && recognises.test(text)),
   ];
 }
+
+export const brokeOff = (text: string): boolean => FORMATS.some((format) => format.brokeOff?.test(text));

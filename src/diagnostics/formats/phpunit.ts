@@ -86,4 +86,5 @@ export const phpunit: OutputFormat = {
   id: 'phpunit',
   recognises: /^PHPUnit \d\S* .*by Sebastian|^Tests: \d+, Assertions: /m,
   read,
+  brokeOff: /^PHPUnit \d\S* .*by Sebastian(?![\s\S]*^(?:Time: |No tests executed|Available test))/m,
 };

@@ -30,7 +30,7 @@ const sideJob = /e2e|end.to.end|integration|deploy|release|publish|bench|nightly
 const checksToo = /\bci\b|continuous|lint|\bchecks?\b|\bunit|\bbuild\b.*\btest|\btest\b.*\b(?:deploy|release|publish)/i;
 export const isSideJob = (name: string): boolean => sideJob.test(name) && !checksToo.test(name);
 
-/** The other CI services and lefthook all keep their commands under one of a few keys. */
+/** The other CI services all keep their commands under one of a few keys. */
 export function linesBelow(value: unknown, folder: string): Line[] {
   const own = tableAt(value);
   if (own.allow_failure === true || own.when === 'manual') return [];
