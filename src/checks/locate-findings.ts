@@ -27,6 +27,13 @@ function inStoredCase(file: string): string {
   return real.toLowerCase() === file.toLowerCase() ? real : file;
 }
 
+/** How many of their last parts two paths have in common. */
+function sharedEnd(a: string, b: string): number {
+  const [own, other] = [a.split('/').reverse(), b.split('/').reverse()];
+  const at = own.findIndex((part, index) => part !== other[index]);
+  return at < 0 ? own.length : at;
+}
+
 export function locateFindings(
   diagnostics: Diagnostic[],
   root: string,
@@ -46,26 +53,26 @@ export function locateFindings(
   // A script or a target may start its tools in other folders, as with `cd back && pytest`.
   const inner = [...new Set(expansion.commands.map((command) => command.folder))];
   const bases = inner.length === 1 ? [...inner, folder, '.'] : [folder, '.'];
-  // Some tools print only the end of a path. Of two files that end so, either would be a guess.
-  const onlyFileEndingIn = (end: string): string | undefined => {
+  // Some tools print only the end of a path, and perhaps a package's name. Of two files that fit as well, either is a guess.
+  const bestFileEndingIn = (end: string, name: string): string | undefined => {
     const ending = `/${withSlashes(end).replace(/^\.\//, '')}`;
-    const all = [...allFiles()].filter(
-      (path) => path.endsWith(ending) && (folder === '.' || path.startsWith(`${folder}/`)),
-    );
-    const inFolders = all.filter((path) => inner.includes(path.slice(0, -ending.length)));
-    const [path, ...others] = inFolders.length > 0 ? inFolders : all;
-    return path && others.length === 0 ? join(root, path) : undefined;
+    const fitOf = (dir: string): number => (inner.includes(dir) ? 0.5 : 0) + sharedEnd(dir, name);
+    const [best, next] = [...allFiles()]
+      .filter((path) => path.endsWith(ending) && (folder === '.' || path.startsWith(`${folder}/`)))
+      .map((path) => ({ path, fit: fitOf(path.slice(0, -ending.length)) }))
+      .sort((a, b) => b.fit - a.fit);
+    return best && best.fit !== next?.fit ? join(root, best.path) : undefined;
   };
 
   // A runner names a package by its name, by its folder, or by the end of a long folder.
   const located = new Map<string, string>();
-  const locate = (printed: string, dir = ''): string => {
-    const question = `${dir}\0${printed}`;
+  const locate = (printed: string, name = '', dir = ''): string => {
+    const question = `${name}\0${printed}`;
     if (!located.has(question)) {
       const file = native(standardPath(printed.replace(/^file:\/\//, '')));
       const candidates = (dir ? [dir, folder, '.'] : bases).map((base) => resolve(root, base, file));
       const existing = candidates.find((candidate) => sizeOf(candidate) !== undefined);
-      const found = existing ? inStoredCase(existing) : (onlyFileEndingIn(file) ?? candidates[0] ?? file);
+      const found = existing ? inStoredCase(existing) : (bestFileEndingIn(file, name) ?? candidates[0] ?? file);
       located.set(question, pathInside(root, found) ?? withSlashes(isAbsolute(file) ? found : relative(root, found)));
     }
     return located.get(question) ?? printed;
@@ -74,7 +81,7 @@ export function locateFindings(
   const rootless = (text: string): string => withoutFolder(text, root);
   return diagnostics.map(({ workspace, ...diagnostic }) => {
     const dir = workspace ? packages.named(workspace)?.dir : undefined;
-    const file = diagnostic.file && locate(diagnostic.file, dir);
+    const file = diagnostic.file && locate(diagnostic.file, workspace, dir);
     return {
       ...diagnostic,
       file,

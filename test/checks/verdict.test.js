@@ -88,6 +88,14 @@ describe.runIf(posix)('broken work is found', () => {
     expect(project.turn({ 'back/src/b.ts': 'BAD_new\n' }).note).toContain('later steps did not run');
   });
 
+  test("in the one of two files with that name whose folder fits the test's package", () => {
+    const failure = '--- FAIL: TestA (0.00s)\\n    m_test.go:1: wrong\\nFAIL\\nFAIL\\tex.com/api\\t0.1s\\n';
+    const programs = { go: `! grep -q wrong svc/api/m_test.go || { printf -- "${failure}"; exit 1; }` };
+    const files = { 'lib/m_test.go': 'ok\n', 'svc/api/m_test.go': 'ok\n' };
+    const project = withStandIns({ test: 'go test ./lib/... ./svc/api/...' }, { files, programs });
+    expect(project.turn({ 'svc/api/m_test.go': 'wrong\n' }).followUp).toContain('\nsvc/api/m_test.go\n');
+  });
+
   test('when the tested code ends its runner with exit code 0', () => {
     const phpunit = 'echo "PHPUnit 9.6.7 by Sebastian Bergmann"; grep -q exit src/a.ts || printf "\\nTime: 0\\nOK\\n"';
     const project = withStandIns({ test: 'phpunit' }, { programs: { phpunit } });
