@@ -1,7 +1,8 @@
 /** One test that is being judged: what is known of it, and which of its files count for which question. */
-import type { Evidence } from './evidence.ts';
+import { type Evidence, passesAlone } from './evidence.ts';
 import { replacesNetwork } from './outside-services.ts';
 import type { Suite } from './suite.ts';
+import { isNamedUnit } from './test-names.ts';
 
 /** What is known of a test besides its code. */
 export interface Circumstances {
@@ -19,6 +20,9 @@ export interface Circumstances {
 export const mocksModule =
   /\b(?:vi|jest)\.(?:do|unstable_)?[mM]ock(?:Module)?\(|mock\.module\(|\b(?:esmock|quibble|proxyquire|mockery|testdouble)\b/;
 export const mocksCalls = /mockDeep|sinon|sqlmock|\bpatch\(/;
+
+/** Answers with the file that shows it. */
+export type Question = (test: JudgedTest) => string | undefined;
 
 export class JudgedTest {
   readonly suite: Suite;
@@ -64,6 +68,12 @@ export class JudgedTest {
   /** With the program, unless a module is mocked. */
   get loaded(): string[] {
     return this.shows(mocksModule) ? this.support : [...this.support, ...this.program];
+  }
+
+  /** A unit test that passes with nothing beside it takes only harmless parts from its helpers. */
+  get directFiles(): string[] {
+    const isAlone = isNamedUnit(this.path) && passesAlone(this.around.ci);
+    return this.unmocked.filter((file) => !isAlone || file === this.path || this.isSetup(file));
   }
 
   get isOnline(): boolean {

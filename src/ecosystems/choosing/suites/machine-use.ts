@@ -1,13 +1,16 @@
 /** What shows, in any language, that a test would use or change what a developer's machine has. */
+import { startsProcess } from '../source-files.ts';
+import type { JudgedTest, Question } from './judged-test.ts';
+import { mayCallBrowser, userReachedBy } from './library-users.ts';
 
 /** A call that starts a process, up to the first word of its command. */
 const starting = String.raw`\b(?:exec\w*|spawn\w*|Command\w*|run|check_call|Popen)\((?:\w+, )?\[?["'\x60]`;
 /** What lies between two words of a command, be it one string or a list. */
 const gap = String.raw`(?: |["'], *\[?["'])`;
 
-export const startsContainerTool = new RegExp(`${starting}(?:docker|podman|kubectl|kind|helm)[ "'\`-]`);
+const startsContainerTool = new RegExp(`${starting}(?:docker|podman|kubectl|kind|helm)[ "'\`-]`);
 
-export const installsPackages = new RegExp(
+const installsPackages = new RegExp(
   `${starting}(?:(?:npm|pnpm|yarn|bun|pip3?|go|cargo)${gap}(?:install|add|ci)\\b|go${gap}run${gap}\\S+@)`,
 );
 
@@ -17,34 +20,34 @@ const held = (command: string): RegExp =>
     String.raw`(?:["'/]|[(=,[] ?\x60)(?<!(?:assert|expect|[cC]ontain|includes|[mM]atch).*)(?:${command.replaceAll(' ', String.raw`(?: |["']\)?,\s*\[?\s*["'])`)})`,
   );
 
-export const holdsContainerCommand = held(
+const holdsContainerCommand = held(
   String.raw`(?:docker(?:-compose)?|podman|kubectl|helm|minikube|k3d) (?:run|exec|buildx?|compose|start|stop|up|down|(?:un)?install|upgrade|delete|apply|create|cluster|pull|push|rm)\b|kind (?:create|delete) cluster|(?:kubectl|helm|minikube)["'](?:\]\s*\+|,\s*(?:\*|\.\.\.))`,
 );
 
 /** Python's `build` installs what it needs into an environment of its own. */
-export const holdsInstallCommand = held(
+const holdsInstallCommand = held(
   String.raw`(?:\S*python3? -m |\S+\} -m |uv )?pip3? (?:install|wheel|download)\b|(?:npm|pnpm|yarn)(?:\.cmd)?["'],\s*\[?\s*["'](?:install|add|ci)["']|-m build\b(?![^\]]*(?:--no-isolation|["']-n["']))`,
 );
 
 /** A browser needs no library to be started. */
-export const holdsBrowserCommand = (code: string): boolean =>
+const holdsBrowserCommand = (code: string): boolean =>
   /["'` ]--(?:headless|print-to-pdf|remote-debugging-port)\b/.test(code) && /chrom(?:e|ium)|firefox|msedge/i.test(code);
 
-export const replacesProcesses =
+const replacesProcesses =
   /(?:patch(?:\.object)?|[mM]ock(?:Module)?|setattr|spyOn|stub)\(\s*[^\n]*(?:subprocess|child_process|execa|Popen)/;
 
 /** The libraries with which tests make a cluster, or take an existing one. */
-export const startsCluster = /\benvtest\.Environment\b|sigs\.k8s\.io\/(?:kind|e2e-framework)\//;
+const startsCluster = /\benvtest\.Environment\b|sigs\.k8s\.io\/(?:kind|e2e-framework)\//;
 
 /** The calls that load the current kubeconfig. Every program for Kubernetes has one, so they count only in test code. */
-export const usesCluster =
+const usesCluster =
   /\b(?:ctrl|config)\.GetConfigOrDie\(|\bclientcmd\.(?:BuildConfigFromFlags|RecommendedHomeFile)|\bload_kube_config\(\)|\.loadFromDefault\(\)|\bClient::try_default\(/;
 
 /** Terraform's and Pulumi's test libraries make real resources with whatever account is logged in. */
-export const createsCloudResources = /\bterraform\.(?:InitAnd)?Apply\w*\(|\bintegration\.ProgramTest\(/;
+const createsCloudResources = /\bterraform\.(?:InitAnd)?Apply\w*\(|\bintegration\.ProgramTest\(/;
 
 const homeFolder = String.raw`(?:\bhomedir\(\)|\bPath\.home\(\)|\bexpanduser\(["']~|\bUserHomeDir\(\)|\bhome_dir\(\)|\bDir\.home\b)`;
-export const namesHomeFolder = new RegExp(homeFolder);
+const namesHomeFolder = new RegExp(homeFolder);
 /** A call that writes or removes the path which it is given first. */
 const changing = String.raw`\b(?:(?:writeFile|appendFile|rm|unlink|remove|emptyDir)(?:Sync)?|rimraf|rmtree|WriteFile|Remove(?:All)?|remove_(?:dir_all|file)|rm_rf)\(&?(?:[\w.]*[jJ]oin\()?(?:\w+\.)?`;
 /** The methods of Python's paths that do the same. */
@@ -53,7 +56,7 @@ const changingItself = String.raw`\.(?:write_text|write_bytes|unlink)\(`;
 const movesHome = /(?:["']|env\.)(?:HOME|USERPROFILE)\b|[mM]ock|monkeypatch|memfs|fakefs|[sS]tub/;
 
 /** `context` is the text of the test with its set-up files, helpers and settings. */
-export function changesHomeFolder(code: string, context: string): boolean {
+function changesHomeFolder(code: string, context: string): boolean {
   if (movesHome.test(context)) return false;
   const names = [...code.matchAll(new RegExp(`\\b(\\w+)(?:, \\w+)? :?= .*${homeFolder}`, 'g'))].map(
     ([, name]) => `\\b${name}\\b`,
@@ -72,7 +75,7 @@ const writing = new RegExp(
 const isOnRequest = /\bif\b.*(?:update|regen|record|golden|write|bless|accept|exist|env)/i;
 
 /** The paths that code writes to, where it spells them out from its own folder or from above the current one. */
-export function pathsWrittenBy(code: string): string[] {
+function pathsWrittenBy(code: string): string[] {
   return [...code.matchAll(writing)].flatMap(({ index, 1: first, 2: opened, 3: own }) => {
     const target = first ?? opened ?? own ?? '';
     const value = /^[A-Z_]+$/.test(target) ? (new RegExp(`\\b${target} = (.*)`).exec(code)?.[1] ?? '') : target;
@@ -87,8 +90,58 @@ export function pathsWrittenBy(code: string): string[] {
 }
 
 /** Calls of any library that drives a browser, which may be the project itself. */
-export const opensPage =
+const opensPage =
   /\b\w*[bB]rowser\w* = await (?:\w+\.)*(?:launch|connect)\(|\bawait launch\(|\b(?:browser|context)\.new_?[pP]age\(|\bawait page\.goto\(/;
 
 /** This library fetches PostgreSQL when a test first starts it. */
-export const downloadsServer = /\bembeddedpostgres\.NewDatabase\(/;
+const downloadsServer = /\bembeddedpostgres\.NewDatabase\(/;
+
+/** The test code that starts processes for real. */
+const starters = (test: JudgedTest): string[] =>
+  test
+    .running(test.support)
+    .filter((file) => test.suite.has(startsProcess, file) && !test.suite.has(replacesProcesses, file));
+
+export const drivesBrowser: Question = (test) =>
+  userReachedBy(test, test.suite.signs.browser, (user) => mayCallBrowser(test, user)) ??
+  test.where(holdsBrowserCommand, starters(test))[0] ??
+  test.loaded.find((file) => test.suite.files.startsBrowserScript(file));
+
+/** Of a test that waits for a switch, only the set-up runs. */
+const reaches = (test: JudgedTest, library: RegExp | undefined): string | undefined =>
+  test.isAsked ? userReachedBy(test, library) : test.firstWith(library, test.running(test.support));
+
+export const visitsPages: Question = (test) => {
+  const file = test.firstWith(opensPage, test.running(test.support));
+  return file && !/mock|fake|stub|\b(?:vi|jest)\.fn\b/i.test(test.context) ? file : undefined;
+};
+
+export const fetchesServer: Question = (test) => reaches(test, downloadsServer);
+
+export const startsContainers: Question = (test) =>
+  reaches(test, test.suite.signs.containers) ??
+  test.firstInUse(startsContainerTool, test.running(test.support)) ??
+  test.firstInUse(holdsContainerCommand, starters(test));
+
+export const reachesCluster: Question = (test) =>
+  reaches(test, startsCluster) ?? test.firstWith(usesCluster, test.running(test.support));
+
+export const reachesCloud: Question = (test) => test.firstWith(createsCloudResources, test.running(test.support));
+
+export const installs: Question = (test) =>
+  test.firstWith(installsPackages, test.running(test.unmocked)) ?? test.firstInUse(holdsInstallCommand, starters(test));
+
+export const changesTracked: Question = (test) => {
+  const { files } = test.suite;
+  const isTracked = (path: string): boolean => files.all.some((each) => `/${each}`.endsWith(`/${path}`));
+  return test.running(test.support).find((file) => files.ask(pathsWrittenBy, file).some(isTracked));
+};
+
+export const changesHome: Question = (test) =>
+  test
+    .running(test.unmocked)
+    .find(
+      (file) =>
+        test.suite.has(namesHomeFolder, file) &&
+        changesHomeFolder(test.code(file), test.context + test.suite.settings.text),
+    );

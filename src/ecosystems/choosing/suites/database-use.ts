@@ -1,0 +1,57 @@
+/** Whether one test would use a database, a cache or a queue that is not its own. */
+import { type JudgedTest, mocksCalls, type Question } from './judged-test.ts';
+import { mentionsServer } from './server-hints.ts';
+import { replacesStore } from './shared-stores.ts';
+import { isNamedForServices } from './test-names.ts';
+
+const destructiveSql =
+  /\b(?:query|execute|exec|raw|sql|text)\w*[(`][\s"'`]*[^\n]{0,30}\b(?:TRUNCATE|DELETE FROM|DROP (?:TABLE|SCHEMA|DATABASE))\b/i;
+
+const startsMigration = ({ suite, path }: JudgedTest, file: string): boolean =>
+  file !== path && suite.files.changesLasting(file);
+
+export const writesToDatabase: Question = (test) => {
+  const files = test.around.sharesDatabase ? test.directFiles : [];
+  return (
+    test.firstWith(test.suite.signs.database?.writes, files) ??
+    test.firstWith(destructiveSql, files) ??
+    files.find((file) => startsMigration(test, file))
+  );
+};
+
+const drivesApplication = /["']supertest["']|\.inject\(\{/;
+
+/** A test that sends requests through the whole application uses the database that the application connects to. */
+export const usesDatabaseOfApplication: Question = (test) => {
+  const { ci, sharesDatabase } = test.around;
+  if (!sharesDatabase || ci.run === 'yes' || !test.isAsked || !test.shows(drivesApplication) || test.shows(mocksCalls))
+    return undefined;
+  return test.firstWith(
+    test.suite.signs.database?.writes,
+    test.loaded.filter((file) => !test.support.includes(file)),
+  );
+};
+
+/** A name is a weak sign. It counts for nothing if CI gets through the test without a server, and not by skipping it. */
+export const isNamedForDatabase: Question = (test) => {
+  const { ci, secrets, sharesDatabase } = test.around;
+  if (
+    ci.isProven ||
+    !sharesDatabase ||
+    !test.isAsked ||
+    !isNamedForServices(test.path) ||
+    !test.unmocked.includes(test.path)
+  )
+    return undefined;
+  const skippers = test.support.filter((file) => !test.isSetup(file) || /skip/i.test(test.code(file)));
+  const needsNone = ci.run === 'yes' && !ci.hasDatabase && secrets.length === 0;
+  return needsNone && !test.firstWith(mentionsServer, skippers) ? undefined : test.path;
+};
+
+export const migrates: Question = (test) =>
+  test.around.mayGetDatabase ? test.running(test.directFiles).find((file) => startsMigration(test, file)) : undefined;
+
+export const usesSharedStore: Question = (test) =>
+  !test.around.storeCalls || test.shows(replacesStore)
+    ? undefined
+    : test.firstWith(test.around.storeCalls, test.running(test.support));

@@ -1,0 +1,174 @@
+/** Whether one test would use a real service, a secret, or an application that it does not start. */
+import { startsProcess } from '../source-files.ts';
+import { functionUsesCloud, takesAccount, usesCloudAccount } from './cloud-clients.ts';
+import { type Evidence, passesAlone } from './evidence.ts';
+import { type JudgedTest, mocksCalls, mocksModule, type Question } from './judged-test.ts';
+import { callsLiveClient, sendsAnything, standIn } from './live-clients.ts';
+import {
+  isClientOfRunningApp,
+  isMarkedLive,
+  looksForService,
+  mayDoWithoutServer,
+  mayRequestLocalAddress,
+  namesCredential,
+  namesLocalHost,
+  namesPublicAddress,
+  opensPort,
+  projectOfTests,
+  readsCredential,
+  readsOneOf,
+  replacesNetwork,
+  requestsLocalAddress,
+  requestsPublicAddress,
+  sendsBuiltRequest,
+  startsServer,
+  usesLocalServer,
+  usesService,
+} from './outside-services.ts';
+import { connectsToPublicHost } from './public-hosts.ts';
+import { usesSecret } from './secrets.ts';
+import type { Suite } from './suite.ts';
+import { maySkip, maySkipInCi } from './switches.ts';
+import { isNamedUnit } from './test-names.ts';
+
+export const hasLiveMark: Question = (test) => {
+  const { command, settings } = test.suite;
+  const registered = command.words[0] === 'pytest' ? settings.text : '';
+  return test.isOnline && isMarkedLive(test.path, test.code(test.path), registered) ? test.path : undefined;
+};
+
+const mayUseService = (code: string): boolean => namesCredential(code) || requestsPublicAddress(code);
+
+export const callsService: Question = (test) =>
+  test
+    .where(mayUseService, test.online)
+    .find((file) => /test|spec|e2e/i.test(file) && usesService(test.code(file), test.context)) ??
+  test
+    .where(mayUseService, test.around.ci.isProven ? [] : test.realHelpers)
+    .find((file) => readsCredential(test.code(file), test.context));
+
+/** A test that skips without a key, without the network or in CI does its real work on a developer's machine, whatever others mock. */
+export const wakesUpHere: Question = (test) => {
+  const { suite, path, isAsked } = test;
+  if (!isAsked || suite.signs.functionsOf || !suite.files.ask(maySkip, path)) return undefined;
+  const code = test.code(path);
+  const isUnseen = maySkipInCi(code) && namesPublicAddress.test(code) && !suite.has(standIn, path);
+  return isUnseen || connectsToPublicHost(code) || readsCredential(code, test.context) ? path : undefined;
+};
+
+const clientsOf = ({ suite, program }: JudgedTest): string[] =>
+  program.filter((file) => suite.has(sendsAnything, file));
+
+export const callsServiceThroughProgram: Question = (test) =>
+  test.isOnline && !test.shows(standIn)
+    ? clientsOf(test).find((file) => callsLiveClient(test.suite.files, file, test.context))
+    : undefined;
+
+/** A mock in one test does nothing for the next. One that expects an error may never get as far as the request. */
+export const callsServiceBesideMocks: Question = (test) => {
+  const { files, settings } = test.suite;
+  if (!test.isAsked || !test.shows(standIn) || /disable.socket|block.network/.test(settings.text)) return undefined;
+  const clients = clientsOf(test).filter((file) => callsLiveClient(files, file, test.code(test.path)));
+  if (clients.length === 0 && !files.ask(mayUseService, test.path)) return undefined;
+  const real = test.suite
+    .testsIn(test.path)
+    .filter(({ code, context }) => !standIn.test(context) && !/raises|throw|rejects|skip/i.test(code))
+    .map(({ code }) => code)
+    .join('\n');
+  return usesService(real, test.context) || clients.some((file) => callsLiveClient(files, file, real))
+    ? test.path
+    : undefined;
+};
+
+export const callsRunningApp: Question = (test) =>
+  test
+    .where(requestsLocalAddress, test.around.ci.isProven ? [] : test.online)
+    .find(() => !test.shows(startsServer) && !startsServer.test(test.suite.settings.text));
+
+/** A test that skips where nothing answers has not started what it asks. */
+export const probesRunningApp: Question = (test) => {
+  const [file] = test.isOnline ? test.where(mayRequestLocalAddress, test.where(maySkip, [test.path])) : [];
+  return file &&
+    !test.shows(opensPort) &&
+    !test.shows(startsProcess) &&
+    /reachable|running|available/i.test(test.code(file))
+    ? file
+    : undefined;
+};
+
+export const testsNeighbouringApp: Question = ({ suite, path, support, isOnline, around }) => {
+  if (!isOnline || around.ci.isProven || !projectOfTests.test(suite.command.folder)) return undefined;
+  const loaded = suite.files.reachedFrom(support).map((file) => suite.files.code(file));
+  return isClientOfRunningApp(loaded.join('\n')) ? path : undefined;
+};
+
+/** CI would not hand over a secret that only goes to a mock, so one that the test reads outweighs its mocks. */
+export const readsSecret: Question = (test) => {
+  if (!test.around.secrets.some((name) => test.code(test.path).includes(name))) return undefined;
+  const shared = test.suite.signs.functionsOf?.(test.code(test.path)).rest ?? test.code(test.path);
+  return test.isAsked && readsOneOf(test.around.secrets, shared, test.context) ? test.path : undefined;
+};
+
+/** A set-up file may load the whole application for a fixture that this test never asks for. */
+function programInUse(test: JudgedTest): string[] {
+  const { suite, path, support, program } = test;
+  const isUsed = (file: string): boolean =>
+    !test.isSetup(file) || !suite.signs.onlyOffers?.(test.code(file), test.code(path));
+  return support.every(isUsed) ? program : support.filter(isUsed).flatMap((file) => suite.files.importsOf(file));
+}
+
+export const loadsUserOfSecret: Question = (test) => {
+  const { suite, path, around } = test;
+  if (around.secrets.length === 0 || !test.isOnline) return undefined;
+  const files = isNamedUnit(path) ? test.directFiles : [...test.online, ...suite.files.reachedFrom(programInUse(test))];
+  return files.find((file) => around.secrets.some((name) => usesSecret(test.code(file), name)));
+};
+
+/** Where single functions can be left out, they are asked one by one. */
+export const callsCloud: Question = (test) =>
+  test.suite.signs.functionsOf
+    ? undefined
+    : test.online.find((file) => test.suite.has(takesAccount, file) && usesCloudAccount(test.code(file), test.context));
+
+/** The functions of an otherwise fit test file that reach a service. A mock in another function does not speak for them. */
+export function liveFunctionsOf(suite: Suite, path: string, secrets: string[]): string[] {
+  const mayUseCloud = suite.shows(takesAccount, path);
+  if (
+    !mayUseCloud &&
+    !secrets.some((name) => suite.files.code(path).includes(name)) &&
+    !suite.files.ask(mayUseService, path) &&
+    !suite.has(namesPublicAddress, path)
+  )
+    return [];
+  const context = suite.contextOf(path);
+  const isLive = (code: string): boolean =>
+    readsOneOf(secrets, code, context) ||
+    (mayUseCloud && functionUsesCloud(code, context)) ||
+    ((usesService(code, context) || sendsBuiltRequest(code) || (maySkipInCi(code) && namesPublicAddress.test(code))) &&
+      !replacesNetwork.test(code) &&
+      !/mock|fake|stub|server/i.test(code));
+  const tests = suite.waits(path) ? [] : (suite.signs.functionsOf?.(suite.files.code(path)).tests ?? []);
+  return tests.filter(({ code }) => isLive(code)).map(({ name }) => name);
+}
+
+/** A test that CI also runs without the server may pass there by skipping, and still use one wherever it answers. */
+export function localServerOf(suite: Suite, test: string, own: Evidence, mayGetServer: boolean): string | undefined {
+  const { support } = suite.filesOf(test);
+  const { startsApplication } = suite.signs;
+  if (own.isProven && !own.meetsServer) return undefined;
+  if (suite.waits(test) || ![namesLocalHost, startsApplication].some((sign) => sign && suite.shows(sign, test)))
+    return undefined;
+  const context = suite.contextOf(test);
+  const ci = { ...own, hasServer: mayGetServer && (!passesAlone(own) || mayDoWithoutServer(context)) };
+  const isReal = ![replacesNetwork, mocksModule, mocksCalls].some((sign) => suite.shows(sign, test));
+  const uses = (code: string): boolean =>
+    (ci.hasServer && looksForService(code)) ||
+    (isReal &&
+      !own.isProven &&
+      ((!suite.shows(opensPort, test) && usesLocalServer(code, ci)) ||
+        (mayGetServer && !!startsApplication?.test(code))));
+  const file = support.find(
+    (path) => (startsApplication || suite.has(namesLocalHost, path)) && uses(suite.files.code(path)),
+  );
+  return file && `use a server that they do not start (${file})`;
+}
