@@ -42,8 +42,22 @@ interface Reading {
   answers: Map<unknown, unknown>;
 }
 
+/** What has been found out about the files of one language in one folder. */
+interface Known {
+  signs: SourceSigns;
+  folder: string;
+  all: string[];
+  sources: string[];
+  byName: Map<string, string[]>;
+  byFolder: Map<string, string[]>;
+  readings: Map<string, Reading>;
+  matches: Map<RegExp, string[]>;
+  named: Map<RegExp, string[]>;
+  imported: Map<string, string[]>;
+}
+
 /** Many commands run the same tests, and every test that loads a file asks the same of it. */
-const readings = new WeakMap<ScriptReader, Map<string, Map<string, Reading>>>();
+const knowledge = new WeakMap<ScriptReader, Known[]>();
 
 /** Paths are relative to the folder. */
 export class SourceFiles {
@@ -51,27 +65,42 @@ export class SourceFiles {
   readonly sources: string[];
   private readonly signs: SourceSigns;
   private readonly reader: ScriptReader;
-  private readonly byName = new Map<string, string[]>();
-  private readonly byFolder = new Map<string, string[]>();
   private readonly folder: string;
-  private readonly readings: Map<string, Reading>;
-  private readonly matches = new Map<RegExp, string[]>();
-  private readonly imported = new Map<string, string[]>();
+  private readonly known: Known;
 
   constructor(signs: SourceSigns, folder: string, reader: ScriptReader, root: ProjectFiles) {
     this.signs = signs;
     this.reader = reader;
     this.folder = folder;
-    const inFolders = readings.get(reader) ?? new Map<string, Map<string, Reading>>();
-    this.readings = inFolders.get(folder) ?? new Map();
-    readings.set(reader, inFolders.set(folder, this.readings));
-    this.all = root.below(folder).paths();
-    const closed = this.all.flatMap((path) => (path.endsWith(`/${signs.boundary}`) ? `${posix.dirname(path)}/` : []));
-    this.sources = this.all.filter((path) => signs.source.test(path) && !closed.some((each) => path.startsWith(each)));
-    for (const path of this.sources) {
+    const all = knowledge.get(reader) ?? [];
+    const known = all.find((each) => each.signs === signs && each.folder === folder);
+    this.known = known ?? this.list(root);
+    if (!known) knowledge.set(reader, [...all, this.known]);
+    ({ all: this.all, sources: this.sources } = this.known);
+  }
+
+  private list(root: ProjectFiles): Known {
+    const { signs, folder } = this;
+    const all = root.below(folder).paths();
+    const closed = all.flatMap((path) => (path.endsWith(`/${signs.boundary}`) ? `${posix.dirname(path)}/` : []));
+    const sources = all.filter((path) => signs.source.test(path) && !closed.some((each) => path.startsWith(each)));
+    const byName = new Map<string, string[]>();
+    for (const path of sources) {
       const name = posix.basename(this.moduleOf(path));
-      this.byName.set(name, [...(this.byName.get(name) ?? []), path]);
+      byName.set(name, [...(byName.get(name) ?? []), path]);
     }
+    return {
+      signs,
+      folder,
+      all,
+      sources,
+      byName,
+      byFolder: new Map(),
+      readings: new Map(),
+      matches: new Map(),
+      named: new Map(),
+      imported: new Map(),
+    };
   }
 
   /** Without the lines that are comments, and without code that is only quoted. */
@@ -80,12 +109,12 @@ export class SourceFiles {
   }
 
   private readingOf(path: string): Reading {
-    if (!this.readings.has(path))
-      this.readings.set(path, {
+    if (!this.known.readings.has(path))
+      this.known.readings.set(path, {
         code: runningCode(this.reader.read(resolveFrom(this.folder, path)) ?? '', path),
         answers: new Map(),
       });
-    return this.readings.get(path) as Reading;
+    return this.known.readings.get(path) as Reading;
   }
 
   /** The answer is kept, so the question must depend on nothing but the code. */
@@ -113,9 +142,16 @@ export class SourceFiles {
   }
 
   matching(sign: RegExp): string[] {
-    const known = this.matches.get(sign) ?? this.sources.filter((path) => this.has(sign, path));
-    this.matches.set(sign, known);
+    const known = this.known.matches.get(sign) ?? this.sources.filter((path) => this.has(sign, path));
+    this.known.matches.set(sign, known);
     return known;
+  }
+
+  /** The sources whose paths match. */
+  named(pattern: RegExp): string[] {
+    const paths = this.known.named.get(pattern) ?? this.sources.filter((path) => pattern.test(path));
+    this.known.named.set(pattern, paths);
+    return paths;
   }
 
   moduleOf(path: string): string {
@@ -125,7 +161,7 @@ export class SourceFiles {
   /** The files that `code` would load if it stood in `path`. */
   resolve(code: string, path: string): string[] {
     const filesNamed = (name: string): string[] =>
-      (this.byName.get(posix.basename(name)) ?? []).filter((each) =>
+      (this.known.byName.get(posix.basename(name)) ?? []).filter((each) =>
         name.startsWith('/') ? `/${this.moduleOf(each)}` === name : `/${this.moduleOf(each)}`.endsWith(`/${name}`),
       );
     return [...new Set(this.signs.imports?.(code, path))].flatMap(filesNamed);
@@ -133,17 +169,17 @@ export class SourceFiles {
 
   inFolderOf(path: string): string[] {
     const folder = posix.dirname(path);
-    if (!this.byFolder.has(folder))
-      this.byFolder.set(
+    if (!this.known.byFolder.has(folder))
+      this.known.byFolder.set(
         folder,
         this.sources.filter((each) => posix.dirname(each) === folder),
       );
-    return this.byFolder.get(folder) as string[];
+    return this.known.byFolder.get(folder) as string[];
   }
 
   importsOf(path: string): string[] {
-    const known = this.imported.get(path) ?? this.resolve(this.code(path), path);
-    this.imported.set(path, known);
+    const known = this.known.imported.get(path) ?? this.resolve(this.code(path), path);
+    this.known.imported.set(path, known);
     return known;
   }
 

@@ -1,10 +1,11 @@
-/** Which settings make a runner use a browser, and the flags that run only Vitest's other projects. */
+/** Which settings make a runner use a browser. */
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import type { HazardInSettings } from '../choosing/catalog.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { asRunner, hasProjects, valuesOf } from './leaving-out-tests.ts';
 import { readManifest } from './manifest.ts';
+import { blocksOf, filtersIn, withoutProjects, writtenProjects } from './test-projects.ts';
 
 interface Project {
   name?: string;
@@ -19,21 +20,6 @@ const loadsProvider = /['"](?:(?:@vitest|vite-plus\/test)\/browser-\w+|@storyboo
 const switchedOn = /\benabled(?:\s*(?:,|$)|:(?!\s*(?:false|(?:!!|Boolean\()?process\.env\.\w+(?!\w| *!=))))/;
 
 const codeOf = (path: string, files: ProjectFiles): string => files.read(path).replace(/^\s*\/\/.*/gm, '');
-
-/** What is between the brackets that open where `start` ends: all of it, and without what is nested in it. */
-function blocksOf(text: string, start: RegExp): { whole: string; own: string }[] {
-  return [...text.matchAll(start)].map(({ index, 0: { length } }) => {
-    const block = { whole: '', own: '' };
-    let depth = 0;
-    for (const character of text.slice(index + length)) {
-      depth += Number('{['.includes(character)) - Number('}]'.includes(character));
-      if (depth < 0) break;
-      block.whole += character;
-      if (depth === 0) block.own += character;
-    }
-    return block;
-  });
-}
 
 const browserBlocks = (text: string) => blocksOf(text, /\bbrowser(?::| =)\s*\{/g);
 const enablesBrowser = (text: string): boolean => browserBlocks(text).some(({ own }) => switchedOn.test(own));
@@ -61,13 +47,11 @@ function projectsIn(path: string, files: ProjectFiles): Project[] {
     browserBlocks(code).length === 0 &&
     (loadsProvider.test(code) || inheritedBy(path, code, files).some(enablesBrowser));
   const inBrowser = isIndirect || enablesBrowser(code);
-  const written = blocksOf(code, /\btest:\s*\{/g)
-    .filter(({ own }) => !hasProjects(own))
-    .map(({ whole, own }) => ({
-      name: /\bname:\s*['"]([^'"]+)/.exec(own)?.[1] ?? /\bname:\s*\{[^}]*\blabel:\s*['"]([^'"]+)/.exec(whole)?.[1],
-      inBrowser: enablesBrowser(whole),
-      isEmpty: findsNothing(whole, files.below(posix.dirname(path))),
-    }));
+  const written = writtenProjects(code).map(({ whole, name }) => ({
+    name,
+    inBrowser: enablesBrowser(whole),
+    isEmpty: findsNothing(whole, files.below(posix.dirname(path))),
+  }));
   if (!listsProjects(path, files)) {
     const ofPackage = path.includes('/') ? readManifest(join(files.root, path, '..'))?.name : undefined;
     return [{ name: written[0]?.name ?? ofPackage, inBrowser }];
@@ -96,22 +80,6 @@ function listedIn(path: string, files: ProjectFiles): { settings: string[]; hasM
   return { settings, hasMore: globs.length > settings.length || globs.some((glob) => glob.includes('*')) };
 }
 
-/** The settings without the projects that `--project` passes over, and the globs of the others. Nothing unless all are written out. */
-export function chosenProjects(text: string, line: string): { text: string; included: string[] } | undefined {
-  const names = [...line.matchAll(/--project[= ](\S+)/g)].map(([, name = '']) => name);
-  const written = blocksOf(text, /\btest:\s*\{/g).filter(({ own }) => !hasProjects(own));
-  const nameOf = (own: string): string => /\bname:\s*['"]([^'"]+)/.exec(own)?.[1] ?? '';
-  const matching = names.map((name) => written.filter(({ own }) => picomatch(name, { bash: true })(nameOf(own))));
-  const chosen = matching.flat();
-  const isPlain = ({ whole }: { whole: string }): boolean =>
-    /\binclude: *\[(?:\s*(?:"[^"]*"|'[^']*'),?)+\s*\]/.test(whole) && !/\.\.\./.test(whole);
-  if (names.length === 0 || /--project[= ]!/.test(line) || /\b(?:root|dir):/.test(text)) return undefined;
-  if (matching.some(({ length }) => length === 0) || !chosen.every(isPlain)) return undefined;
-  const rest = written.reduce((rest, each) => (chosen.includes(each) ? rest : rest.replace(each.whole, '')), text);
-  // A project may add its globs to those at the top.
-  return { text: rest, included: valuesOf(rest, 'include') };
-}
-
 /** Settings for unit tests may use Playwright as a plain runner. Then they name no browser, and no application to start or visit. */
 export const playwrightWithBrowser: HazardInSettings = ({ words }, files) => {
   if (words[0] !== 'playwright') return undefined;
@@ -135,17 +103,16 @@ export const inBrowserMode: HazardInSettings = ({ words }, files) => {
     // Beside a list, the main settings are no project, but the projects may inherit from them.
     projectsIn(path, files).filter((each) => each.inBrowser || lists.includes(path) || !main.includes(path)),
   );
-  const chosen = [...line.matchAll(/--project[= ](\S+)/g)].map(([, name = '']) => name);
+  const chosen = filtersIn(line);
   const isRun = ({ name = '' }: Project): boolean =>
     chosen.length === 0 || chosen.some((glob) => picomatch(glob, { bash: true })(name || 'unnamed'));
   const unfit = all.filter((each) => each.inBrowser && isRun(each));
   if (unfit.length === 0) return undefined;
   const others = all.filter((each) => !each.inBrowser);
   const mayHaveOthers = others.some(({ isEmpty }) => !isEmpty) || listed.some(({ hasMore }) => hasMore);
-  // Vitest runs a project that passes any one filter, so two that exclude would let both run.
-  const filters =
-    unfit.length === 1 && unfit[0]?.name ? [`!${unfit[0].name}`] : others.flatMap(({ name }) => name ?? []);
-  const canAvoid = mayHaveOthers && chosen.length === 0 && filters.length > 0;
-  const flags = [...new Set(filters)].map((name) => `"--project=${name}"`);
-  return { why: 'drives a browser', narrow: (text) => (canAvoid ? [text, ...flags].join(' ') : undefined) };
+  const [unwanted, kept] = [unfit.map(({ name = '' }) => name), others.flatMap(({ name }) => name ?? [])];
+  return {
+    why: 'drives a browser',
+    narrow: (text) => (mayHaveOthers ? withoutProjects(text, unwanted, kept) : undefined),
+  };
 };

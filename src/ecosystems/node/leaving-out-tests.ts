@@ -8,7 +8,8 @@ import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 /** The strings that a settings file gives these keys. Such a file is a program, which is never run here. */
 export const valuesOf = (text: string, keys: string): string[] =>
   [...text.matchAll(new RegExp(`\\b(?:${keys})["']?: *(\\[(?:"[^"]*"|'[^']*'|[^\\]"'])*\\]|.*)`, 'g'))].flatMap(
-    ([, list = '']) => [...list.matchAll(/["']([^"'\n]+)["']/g)].map(([, value = '']) => value),
+    ([, list = '']) =>
+      [...list.matchAll(/["']([^"'\n]+)["']|`([^`$\n]+)`/g)].map(([, value, plain = '']) => value ?? plain),
   );
 
 export const hasProjects = (settings: string): boolean => /\b(?:projects|workspace)(?:"?:|\s*[,}])/.test(settings);

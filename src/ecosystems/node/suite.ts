@@ -1,10 +1,11 @@
 /** Where the JavaScript test runners look for tests, and what shows that one needs more than the code. */
 import { posix } from 'node:path';
 import { matcherOf } from '../choosing/suites/exclusions.ts';
-import type { SuiteSigns } from '../choosing/suites/signs.ts';
-import { chosenProjects } from './browser-mode.ts';
+import type { SuiteSettings, SuiteSigns } from '../choosing/suites/signs.ts';
+import { valuesOfFlag } from '../scripts.ts';
 import { asRunner, hasProjects, valuesOf, withoutUnfit } from './leaving-out-tests.ts';
 import { parseManifest } from './manifest.ts';
+import { chosenProjects, projects, projectsOf } from './test-projects.ts';
 
 const extensions = ['ts', 'mts', 'js', 'mjs', 'cjs', 'json', 'yml', 'yaml'];
 const settingsNames: Record<string, string[]> = {
@@ -14,7 +15,7 @@ const settingsNames: Record<string, string[]> = {
   ava: ['ava.config'],
 };
 const loading = (names: string): RegExp =>
-  new RegExp(`(?:^import (?!type )[^;'"]*|\\b(?:require|import)\\( *)['"](?:${names})['"]`, 'm');
+  new RegExp(`(?:^import (?!type )[^;'"]*|\\b(?:require|import)\\( *)['"](?:npm:)?(?:${names})(?:@[^'"]+)?['"]`, 'm');
 
 /** A formatter puts the end of the call under its start. */
 const testCall = /^([ \t]*)(?:it|test)\(.*\{\r?\n(?:\1[ \t].*\r?\n|\r?\n)*\1\}/gm;
@@ -49,6 +50,15 @@ function ignoredByFlag(words: string[]): string[] {
   });
 }
 
+function bunSettings(words: string[], all: string): SuiteSettings {
+  const text = all.replace(/^(\w+) *=/gm, '$1:');
+  return {
+    text,
+    setup: [...valuesOf(text, 'preload'), ...valuesOfFlag(words, /^--preload$/)],
+    included: valuesOf(text, 'root'),
+  };
+}
+
 export const suite: SuiteSigns = {
   source: /\.[cm]?[jt]sx?$/,
   isTest: (path, { words }) => {
@@ -64,6 +74,7 @@ export const suite: SuiteSigns = {
   },
   settings({ words }, read) {
     const [runner = ''] = asRunner(words);
+    if (runner === 'bun') return bunSettings(words, read('bunfig.toml'));
     const named = /(?:--config|-c)[= ](\S+)/.exec(words.join(' '))?.[1];
     const usual = (settingsNames[runner] ?? []).flatMap((name) => extensions.map((end) => `${name}.${end}`));
     const manifest = Object(parseManifest(read('package.json')));
@@ -85,11 +96,21 @@ export const suite: SuiteSigns = {
     const text = chosen?.text ?? all;
     const setup = valuesOf(text, 'setupFiles|setupFilesAfterEnv|testEnvironment|globalSetup|require|file');
     // What one project leaves out, another may run.
-    if (hasProjects(text)) return { text, setup, endToEnd, excludes, included: chosen?.included };
+    if (hasProjects(text))
+      return {
+        text,
+        setup,
+        endToEnd,
+        excludes,
+        included: chosen?.included,
+        projects: runner === 'vitest' ? projectsOf(text) : [],
+      };
     const files = valuesOf(text, 'include|testDir|testMatch|roots|rootDir|spec|files');
+    const globs = files.filter((each) => !/^!|^\.$/.test(each));
     return {
       text,
-      included: files.filter((each) => !each.startsWith('!')),
+      // A list that spreads another, such as the runner's own, has more than it shows.
+      included: /\binclude: *\[[^\]]*\.\.\./.test(text) ? [...globs, '.'] : globs,
       ignored: [
         ...valuesOf(text, flagged.length > 0 ? 'exclude|ignore' : 'exclude|testPathIgnorePatterns|ignore'),
         ...files.flatMap((each) => /^!(.*)/.exec(each)?.[1] ?? []),
@@ -131,5 +152,6 @@ export const suite: SuiteSigns = {
     writes:
       /\b(?:mongoose|MongoClient)\.connect\(|\bnew (?:pg\.\w+|MongoClient|PrismaClient)\(|\bmysql\.create\w+\(|(?:from |require\()['"]pg['"][\s\S]*\bnew (?:Pool|Client)\(|\.(?:deleteMany|dropDatabase|dropSchema|truncate|flush[aA]ll|flush[dD][bB])\(\s*(?:\{\s*\})?\s*\)|\.sync\(\{ *force: *true|\.synchronize\(true|\bdropSchema: *true|\.destroy\(\{ *(?:where: *\{ *\}|truncate)|\b(?:knex|db)\(['"]\w+['"]\)\.del(?:ete)?\(\)(?!\s*\.where)|\.deleteFrom\([^)]*\)\.execute|\bawait migrate\(db\b|\.migrate\.(?:latest|rollback)\(|\bdb\.delete\(\w+\)(?!\s*\.where)/,
   },
+  projects,
   without: withoutUnfit,
 };

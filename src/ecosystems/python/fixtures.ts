@@ -9,10 +9,11 @@ const runsUnasked =
 const actsOnImport = /^[\w.]+[([]|^with |^\w.*\.(?:start|connect)\(/m;
 
 /** `users` is the text of the test, of its other set-up files and of pytest's settings. */
-export function isIdleFor(conftest: string, users: string): boolean {
+export function isIdleFor(conftest: string, users: () => string): boolean {
+  if (runsUnasked.test(conftest) || actsOnImport.test(conftest)) return false;
   const names = [...conftest.matchAll(fixture)].map(([, name]) => name);
-  if (names.length === 0 || runsUnasked.test(conftest) || actsOnImport.test(conftest)) return false;
-  return !new RegExp(`\\b(?:${names.join('|')})\\b`).test(users);
+  if (names.length === 0) return false;
+  return !new RegExp(`\\b(?:${names.join('|')})\\b`).test(users());
 }
 
 /** A function or a method with its decorators. Captures its name. */
@@ -20,17 +21,57 @@ const definition =
   /^(?:[ \t]*@.*\n(?:[ \t]+(?!def |async |@)\S.*\n|\).*\n)*)*([ \t]*)(?:async )?def (\w+).*\n?(?:\1[ \t)].*\n?|\r?\n)*/gm;
 const needsNoCall = /\bautouse\b|\bname=|\bdef (?:__|(?:async)?set_?up|pytest_)/i;
 
-/** Each test function, followed by what runs with it: the code outside functions, and the fixtures and helpers that it names. */
-export function testsInContext(code: string, helpers: string): TestInContext[] {
-  const definitionsIn = (text: string) =>
-    [...text.matchAll(definition)].map(([whole, , name = '']) => ({ name, code: whole }));
-  const all = `${code}\n${helpers}`;
+const definitionsIn = (text: string) =>
+  [...text.matchAll(definition)].map(([whole, , name = '']) => ({ name, code: whole }));
+const testsIn = (code: string): string[] =>
+  definitionsIn(code).flatMap(({ name, code }) => (name.startsWith('test') ? code : []));
+
+/** Adds to test code what runs with it: the code outside functions, and the fixtures and helpers that it names. */
+function contextsIn(all: string): (test: string) => string {
   const others = definitionsIn(all).filter(({ name, code }) => !name.startsWith('test') || /@.*fixture/.test(code));
   const outside = all.replace(definition, '').replace(/^(?:from \S+ )?import (?:\([^)]*\)|.*)/gm, '');
-  const tests = definitionsIn(code).filter(({ name }) => name.startsWith('test'));
-  return tests.map((test) => {
-    const used = new Set([test.code, outside, ...others.flatMap(({ code }) => (needsNoCall.test(code) ? code : []))]);
-    for (const part of used) for (const { name, code } of others) if (part.includes(name)) used.add(code);
-    return { code: test.code, context: [...used].join('\n') };
-  });
+  const always = others.flatMap(({ code }) => (needsNoCall.test(code) ? code : []));
+  return (test) => {
+    const used = new Set([test, outside, ...always]);
+    for (const part of used)
+      for (const { name, code } of others) if (!used.has(code) && part.includes(name)) used.add(code);
+    return [...used].join('\n');
+  };
+}
+
+export function testsInContext(code: string, helpers: string): TestInContext[] {
+  const contextOf = contextsIn(`${code}\n${helpers}`);
+  return testsIn(code).map((test) => ({ code: test, context: contextOf(test) }));
+}
+
+/** A fixture is asked for as a parameter, or by its name as a text. */
+const requestsIn = (code: string): string[] =>
+  (code.match(/(?<=\b(?:def \w+|usefixtures|getfixturevalue|lazy_fixture)\()[^)]*/g) ?? []).join(' ').match(/\w+/g) ??
+  [];
+
+/** The fixtures that tests ask for, those that these ask for, and those that need no asking. */
+function fixturesOf(code: string, helpers: string): Set<string> {
+  const functions = [...`${code}\n${helpers}`.matchAll(definition)];
+  const asked = new Set(requestsIn(code));
+  for (const [whole, , name = ''] of functions) if (/@.*fixture\([^)]*\b(?:autouse|name=)/.test(whole)) asked.add(name);
+  for (const each of asked)
+    for (const [whole] of functions.filter(([whole, , name]) => name === each && /@.*fixture/.test(whole)))
+      for (const word of requestsIn(whole)) asked.add(word);
+  return asked;
+}
+
+/** To import a library starts nothing. A test has to get to one of the names that are taken from it, or to a plug-in's fixture. */
+export function leavesUnused(library: RegExp, code: string, helpers: string): boolean {
+  const imports = (helpers.match(/^ *(?:from \S+ )?import (?:\([^)]*\)|.*)/gm) ?? []).filter((line) =>
+    library.test(line),
+  );
+  const names = imports.flatMap((line) => line.replace(/.*\bimport /, '').match(/\w+|\*/g) ?? []);
+  const tests = testsIn(code);
+  if (names.length === 0 || names.includes('*') || tests.length === 0) return false;
+  const asked = fixturesOf(code, helpers);
+  if (['page', 'browser', 'new_context', 'playwright', 'selenium'].some((name) => asked.has(name))) return false;
+  // A name that is neither called nor handed on is only a type, or a word in a text.
+  const use = new RegExp(String.raw`\b(?:${names.join('|')})(?:\(|\.\w)|[(,=] ?(?:${names.join('|')})(?:[,)]|$)`, 'm');
+  const context = contextsIn(`${code}\n${helpers}`)(tests.join('\n'));
+  return !library.test(context) && !use.test(context);
 }

@@ -2,31 +2,19 @@
 import { posix } from 'node:path';
 import { foldersAbove } from '../../platform/paths.ts';
 import { coverOf, exclusionsOf } from '../choosing/suites/exclusions.ts';
-import { namesOutside } from '../choosing/suites/selections.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { quoted } from '../scripts.ts';
 import { storeCalls } from './django-stores.ts';
-import { isIdleFor, testsInContext } from './fixtures.ts';
+import { isIdleFor, leavesUnused, testsInContext } from './fixtures.ts';
+import { deselectedBy, outsideMarkers, pytestSettings } from './markers.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^ *(?:from|import) (?:${names})\\b`, 'm');
 const wordsOf = (text: string, key: string): string[] =>
   new RegExp(`^${key} *= *(\\[[^\\]]*\\]|.*(?:\\n[ \\t]+.*)*)`, 'm').exec(text)?.[1]?.match(/[^\s"',[\]]+/g) ?? [];
 
-const describesOutside =
-  /(?<!\b(?:not|no|never) )\b(?:requir|need|hit|call)\w* (?:(?!no\b|mock)[\w-]+ ){0,3}(?:network|internet|credentials|api keys?|(?:live|real|external|running) (?:\w+ )?(?:api|serv|database))/i;
-const blamesNetwork = /\b(?:due to|because of|depends? on) (?:the )?(?:network|internet)/i;
-
-/** A marker's description often says how to deselect it, which deselects nothing. */
-const markerList = /^markers *= *(\[[\s\S]*?\] *$|.*(?:\n[ \t]+.*)*)/m;
-
-export function outsideMarkers(settings: string): string[] {
-  const list = markerList.exec(settings)?.[1] ?? '';
-  const entries = list.startsWith('[') ? (list.match(/"[^"\n]*"|'[^'\n]*'/g) ?? []) : list.split('\n');
-  return entries.flatMap((entry) => {
-    const name = /\w+/.exec(entry)?.[0];
-    return name && (namesOutside(name) || describesOutside.test(entry) || blamesNetwork.test(entry)) ? name : [];
-  });
-}
+/** A runner enters a folder whose name starts with a dot only on request. */
+const isHidden = (path: string, args: string[]): boolean =>
+  /(?:^|\/)\./.test(path) && !args.some((word) => /(?:^|\/)\.\w/.test(word) && path.startsWith(posix.normalize(word)));
 
 /** pytest runs a path that the command or `testpaths` names even if it is to be ignored. */
 function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): string | undefined {
@@ -34,6 +22,7 @@ function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): st
   const roots = named.length > 0 ? named : (settings.included ?? []);
   const isIgnored = (root: string): boolean => paths.some((path) => posix.join(root, '/').startsWith(`${path}/`));
   const [dropped, kept] = [roots.filter(isIgnored), roots.filter((root) => !isIgnored(root))];
+  if (dropped.length > 0 && kept.length === 0) return undefined;
   const words = text.split(' ');
   if (roots.some((root) => root.includes('*')) || (named.length > 0 && !dropped.every((root) => words.includes(root))))
     return undefined;
@@ -46,31 +35,32 @@ export const suite: SuiteSigns = {
   source: /\.py$/,
   isTest: (path, { words: [runner, ...args] }) =>
     args.includes(path) ||
-    (runner === 'pytest' ? /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/ : /(?:^|\/)test[^/]*\.py$/).test(path),
+    ((runner === 'pytest' ? /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/ : /(?:^|\/)test[^/]*\.py$/).test(path) &&
+      !isHidden(path, args)),
   setup: /(?:^|\/)(?:conftest|tests?\/__init__)\.py$/,
   isIdleFor,
+  leavesUnused,
   testsInContext,
   isMarked: (code, settings) => outsideMarkers(settings).some((name) => code.includes(`mark.${name}`)),
   onlyOffers: (setup, test) =>
     !/autouse|^def pytest_/m.test(setup) && !setup.match(/(?<=\bdef )\w+/g)?.some((name) => test.includes(name)),
   storeCalls,
-  settings(_, read) {
-    const all = ['pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg'].map(read).join('\n[\n');
-    const text = /^\[(?:tool[.:])?pytest[\w.]*\]([\s\S]*?)^\[/m.exec(`${all}\n[`)?.[1] ?? '';
+  settings(command, read) {
+    const { text, folder, selection } = pytestSettings(command, read);
     const flags = [...text.matchAll(/--ignore(?:-glob)?[= ]([^\s"']+)/g)].map(([, path = '']) => path);
     // The application's own settings read every credential that it has, whether or not a test uses it.
     const setup = wordsOf(text, 'DJANGO_SETTINGS_MODULE')
       .filter((name) => name.includes('test'))
       .map((name) => name.replaceAll('.', '/'));
+    const deselected = deselectedBy(selection).map((name) => new RegExp(`\\bmark\\.${name}\\b`));
     return {
       text,
       setup,
-      included: wordsOf(text, 'testpaths'),
+      included: folder === '.' ? wordsOf(text, 'testpaths') : [],
+      isOff: (code) => deselected.some((mark) => mark.test(code)),
       ignored: [...wordsOf(text, 'norecursedirs'), ...flags],
     };
   },
-  isOff: (code, options) =>
-    [...options.replace(markerList, '').matchAll(/\bnot (\w+)/g)].some(([, mark]) => code.includes(`mark.${mark}`)),
   imports: (code, path) =>
     [...code.matchAll(/^ *(?:from (\.*)([\w.]*) import (\([^)]*|.*)|import ([\w.]+))/gm)].flatMap(
       ([, dots, from, names = '', plain]) => {

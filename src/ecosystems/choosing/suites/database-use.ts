@@ -1,7 +1,9 @@
 /** Whether one test would use a database, a cache or a queue that is not its own. */
 import { type JudgedTest, mocksCalls, type Question } from './judged-test.ts';
+import { testVariable } from './own-database.ts';
 import { mentionsServer } from './server-hints.ts';
 import { replacesStore } from './shared-stores.ts';
+import { maySkip } from './switches.ts';
 import { isNamedForServices } from './test-names.ts';
 
 const destructiveSql =
@@ -55,3 +57,19 @@ export const usesSharedStore: Question = (test) =>
   !test.around.storeCalls || test.shows(replacesStore)
     ? undefined
     : test.firstWith(test.around.storeCalls, test.running(test.support));
+
+const demandedIn = (code: string): string[] =>
+  (code.match(/^.*\b(?:assert|throw|raise)\b.*/gm) ?? []).flatMap((line) => testVariable.exec(line)?.[0] ?? []);
+
+/** Such a test fails without the variable in which CI names the database, and nothing here sets it. */
+export const demandsDatabaseOfCi: Question = (test) => {
+  const { suite, path, around } = test;
+  if (!around.ci.hasDatabase || around.ci.run !== 'yes' || !test.isAsked) return undefined;
+  const isUnset = (name: string): boolean =>
+    new RegExp(`env\\w*\\W+${name}\\b(?!\\W* *(?:\\|\\||\\?\\?|=(?!=)|, *["']))`).test(test.context) &&
+    ![JSON.stringify(suite.command), suite.settings.text, ...['.env', '.env.test'].map((file) => test.code(file))].some(
+      (text) => text.includes(name),
+    ) &&
+    !(suite.files.ask(maySkip, path) && test.code(path).includes(name));
+  return test.support.find((file) => suite.files.ask(demandedIn, file).some(isUnset));
+};

@@ -7,6 +7,7 @@ import type { Circumstances } from './judged-test.ts';
 import { unplacedContainers } from './library-users.ts';
 import { doubtAbout, hazardOf } from './needs.ts';
 import { showsOwnDatabase } from './own-database.ts';
+import { projectsBesideServer, withoutUnfit } from './projects.ts';
 import { isForDatabase } from './secrets.ts';
 import { liveFunctionsOf, localServerOf } from './service-use.ts';
 import { storeCallsOf } from './shared-stores.ts';
@@ -14,9 +15,15 @@ import type { RunInCi, UnfitFunctions, Unfitness } from './signs.ts';
 import type { Suite } from './suite.ts';
 import { isNamedUnit, sharedFolderOf } from './test-names.ts';
 
+/** What takes the whole command is the reason that counts. */
+function reasonOf(first: Unfitness, second: Unfitness | undefined): string {
+  if (!second || !first.narrow) return first.why;
+  return second.narrow ? `${first.why}, and ${second.why}` : second.why;
+}
+
 /** A command that is unfit in two ways has to lose both parts. */
 export const withBoth = (first: Unfitness, second: Unfitness | undefined): Unfitness => ({
-  why: first.why,
+  why: reasonOf(first, second),
   narrow(text) {
     const rest = second ? second.narrow?.(text) : text;
     return rest && first.narrow?.(rest);
@@ -28,7 +35,9 @@ export const needsDatabase = 'gets a database server in CI, and has no sign of o
 export function judgeSuite(suite: Suite, ci: RunInCi): Unfitness | undefined {
   if (runsOnlyInContainer(suite, ci)) return { why: 'runs in CI only inside a container of the running application' };
   const { signs, command, tests, files } = suite;
-  const spared = signs.sparing?.(command, ci.lines, tests.map((test) => files.code(test)).join('\n'));
+  const spared =
+    signs.sparing?.(command, ci.lines, tests.map((test) => files.code(test)).join('\n')) ??
+    projectsBesideServer(suite, ci, judgeTests);
   return spared ? withBoth(spared, judgeTests(suite, ci)) : judgeTests(suite, ci);
 }
 
@@ -60,7 +69,7 @@ function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
   const functions = unfitFunctions(suite, unfit, evidence);
   const deed = deedsIn(found) || (functions[0] && `use an outside service (${functions[0].test})`);
   const why = onServer.length > 0 ? whyServer(ci) : deed && `has tests that ${deed}`;
-  return why ? { why, narrow: narrowing(suite, unfit, functions) } : undefined;
+  return why ? { why, narrow: narrowing(suite, ci, unfit, functions) } : undefined;
 }
 
 /** The first two kinds of reason, each with a file that shows it. */
@@ -107,14 +116,14 @@ const unfitFunctions = (suite: Suite, unfit: string[], evidence: (test: string) 
     .filter(({ names }) => names.length > 0);
 
 /** Nothing if no test worth running is left, or if the others cannot be left out safely. */
-function narrowing(suite: Suite, unfit: string[], unfitFunctions: UnfitFunctions[]): Unfitness['narrow'] {
-  const { signs, command, named, settings, files } = suite;
+function narrowing(suite: Suite, ci: RunInCi, unfit: string[], unfitFunctions: UnfitFunctions[]): Unfitness['narrow'] {
+  const { signs, named, settings, files } = suite;
   const fit = suite.tests.filter((test) => !unfit.includes(test));
   // A shell or a glob would take any other name for something else, and the test would run.
   const canBeNamed = signs.namesAnyPath || exclusionsOf(unfit, fit).every((path) => /^[\w@+./-]+$/.test(path));
   const isWorthIt = fit.some((test) => !/^examples?\//.test(test)) || signs.compiles;
   if (!canBeNamed || !isWorthIt) return undefined;
-  return (text) => signs.without?.(text, command, { unfit, unfitFunctions, fit, named, settings, files });
+  return (text) => withoutUnfit(suite, ci, text, { unfit, unfitFunctions, fit, named, settings, files });
 }
 
 /** A runner fails if it finds no test. */

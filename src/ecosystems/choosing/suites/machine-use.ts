@@ -2,6 +2,7 @@
 import { startsProcess } from '../source-files.ts';
 import type { JudgedTest, Question } from './judged-test.ts';
 import { mayCallBrowser, userReachedBy } from './library-users.ts';
+import { startsWriter } from './started-programs.ts';
 
 /** A call that starts a process, up to the first word of its command. */
 const starting = String.raw`\b(?:exec\w*|spawn\w*|Command\w*|run|check_call|Popen)\((?:\w+, )?\[?["'\x60]`;
@@ -118,8 +119,21 @@ export const visitsPages: Question = (test) => {
 
 export const fetchesServer: Question = (test) => reaches(test, downloadsServer);
 
+/** Captures the class of a container that the code makes and starts. A server's client library often has one for tests. */
+const makesContainer =
+  /^(?=[\s\S]*[cC]ontainer\w*(?:\(.*\))?\s*\.[sS]tart\()[\s\S]*?(?:\bnew |\.New|= )((?:[A-Z]\w*)?Container)\(/;
+
+const startsContainerOfLibrary: Question = (test) =>
+  test.running(test.unmocked).find((file) => {
+    const { files } = test.suite;
+    if (!files.has(makesContainer, file)) return false;
+    const own = new RegExp(`\\b(?:class |func New)${makesContainer.exec(test.code(file))?.[1]}\\b`);
+    return !files.sources.some((path) => own.test(test.code(path)));
+  });
+
 export const startsContainers: Question = (test) =>
   reaches(test, test.suite.signs.containers) ??
+  startsContainerOfLibrary(test) ??
   test.firstInUse(startsContainerTool, test.running(test.support)) ??
   test.firstInUse(holdsContainerCommand, starters(test));
 
@@ -134,7 +148,10 @@ export const installs: Question = (test) =>
 export const changesTracked: Question = (test) => {
   const { files } = test.suite;
   const isTracked = (path: string): boolean => files.all.some((each) => `/${each}`.endsWith(`/${path}`));
-  return test.running(test.support).find((file) => files.ask(pathsWrittenBy, file).some(isTracked));
+  return (
+    test.running(test.support).find((file) => files.ask(pathsWrittenBy, file).some(isTracked)) ??
+    starters(test).find((file) => !test.isSetup(file) && startsWriter(test.suite, file))
+  );
 };
 
 export const changesHome: Question = (test) =>

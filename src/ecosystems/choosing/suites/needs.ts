@@ -1,5 +1,6 @@
 /** What one test needs besides the code: a browser, containers, a database, a server or a real service. */
 import {
+  demandsDatabaseOfCi,
   isNamedForDatabase,
   migrates,
   usesDatabaseOfApplication,
@@ -46,6 +47,7 @@ const hazards: [string, ...Question[]][] = [
   ['change files that git tracks', changesTracked],
   ['change files in your home folder', changesHome],
   ['use a database, and no sign of one of their own', writesToDatabase, usesDatabaseOfApplication],
+  ['need the database that CI gives them', demandsDatabaseOfCi],
   ['migrate a database', migrates],
   ['use a cache or a queue, and no sign of one of their own', usesSharedStore],
   [

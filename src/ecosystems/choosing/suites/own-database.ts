@@ -4,7 +4,7 @@ import type { SourceFiles } from '../source-files.ts';
 const inMemory =
   /:memory:|sqlite(?:\+\w+)?:\/|Memory(?:Server|ReplSet)|jest-mongodb|mongomock|pymongo_inmemory|pg-mem|pglite/i;
 /** A variable, a URL or a name that is for the tests' database alone. */
-const testVariable = /\b(?=[A-Z_]*TEST)(?=[A-Z_]*(?:DB|DATABASE|MONGO|POSTGRES|PG|MYSQL|DSN))[A-Z_]+\b/;
+export const testVariable = /\b(?=[A-Z_]*TEST)(?=[A-Z_]*(?:DB|DATABASE|MONGO|POSTGRES|PG|MYSQL|DSN))[A-Z_]+\b/;
 const namesTestDatabase = [
   testVariable,
   /\b(?:postgres|mysql|mariadb|mongodb)[\w+]*:\/\/\S*\/\w*test/i,
@@ -23,7 +23,7 @@ export function ownDatabase(files: SourceFiles, tests: string[], shared: string[
   const settings = files.all.filter((path) => applicationSettings.test(path)).map((path) => files.code(path));
   const isNamed =
     urlsIn('.env.test').some((line) => !urlsIn('.env').includes(line)) ||
-    tests.some((test) => testVariable.test(files.code(test))) ||
+    tests.some((test) => files.has(testVariable, test)) ||
     [...shared, ...settings].some((text) => namesTestDatabase.some((pattern) => pattern.test(text)));
   if (isNamed) return 'named';
   return shared.some((text) => inMemory.test(text)) ? 'in-memory' : undefined;

@@ -3,12 +3,14 @@ import type { Suite } from './suite.ts';
 import { isNamedForServices } from './test-names.ts';
 
 /** Captures the module that is replaced. */
-const moduleMock = /\b(?:vi|jest)\.mock\(\s*["']([^"']+)["']/g;
+const moduleMock = /\b(?:(?:vi|jest)\.mock|mock\.module)\(\s*["']([^"']+)["']/g;
 /** NestJS builds only the providers that a test lists, unless it imports a module. */
 const listsProviders = (code: string): boolean =>
   /\bcreateTestingModule\(/.test(code) && /\buseValue\b/.test(code) && !/\bimports:|\buseFactory\b/.test(code);
 
 const mockedNames = (code: string): string[] => [...code.matchAll(moduleMock)].map(([, name = '']) => name);
+
+const inMocksFolder = /__mocks__\//;
 
 interface Mocked {
   names: string[];
@@ -24,12 +26,20 @@ export function mockedBy({ files }: Suite, support: string[]): Mocked {
   const replaced = support.flatMap((path) => mocksIn(path).flatMap((name) => files.resolve(`import '${name}'`, path)));
   return {
     names,
-    replaced: [...replaced, ...files.sources.filter((path) => path.includes('__mocks__/'))],
+    replaced: [...replaced, ...files.named(inMocksFolder)],
     withoutMocked: (code) => names.reduce((rest, name) => rest.replaceAll(name, ''), code),
   };
 }
 
+const opensInMemory = /\(.*["'](?:file:|sqlite(?:\+\w+)?:\/+)?:memory:/;
+const mayChooseServer = /postg|pgx?\b|mysql|maria|mongo|redis|env\w*\W+\w*(?:DB|DATABASE|DSN|URL)/i;
+
+/** Such a test opens its database itself, and knows of no other. */
+const staysInMemory = (suite: Suite, test: string): boolean =>
+  suite.has(opensInMemory, test) && !suite.shows(mayChooseServer, test) && !isNamedForServices(test);
+
 export function replacesServer(suite: Suite, test: string): boolean {
+  if (staysInMemory(suite, test)) return true;
   const { files, signs } = suite;
   const { connects } = signs;
   if (!connects || isNamedForServices(test)) return false;

@@ -14,10 +14,17 @@ export const mayGiveAccess = (name: string): boolean => !forToolsOfCi.test(name)
 /** Whether the name alone says that it does. */
 export const isCredential = (name: string): boolean => credential.test(name) && mayGiveAccess(name);
 
+/** Whether the name says that the value is no secret, though CI keeps it as one. Some addresses have a password in them. */
+export const isOnlySetting = (name: string): boolean =>
+  /(?:^|_)(?:PUBLIC_.*|ISSUER|AUDIENCE|PREFIX|DOMAIN|SCOPE|REGION|ORIGIN|CLIENT_ID|HOST|ENDPOINT|UR[LI])$/.test(name) &&
+  !/KEY|TOKEN|SECRET|PASS|HOOK|RPC|REDIS|AMQP|BROKER|SMTP|SUPABASE/.test(name) &&
+  !isForDatabase(name);
+
 export const isForDatabase = (name: string): boolean => /DATABASE|POSTGRES|MYSQL|MONGO|(?:^|_)DB_/.test(name);
 
 /** A vendor's library reads a key such as `OPENAI_API_KEY` by itself, so to load it is to use the key. */
 export function usesSecret(code: string, name: string): boolean {
+  if (!name.endsWith('_API_KEY') && !code.includes(name)) return false;
   const vendor = /^([A-Z]+)_API_KEY$/.exec(name)?.[1]?.toLowerCase();
   const library = `(?:^import |\\bfrom |require\\()["']?@?${vendor}\\b`;
   return new RegExp(vendor ? `\\b${name}\\b|${library}` : `\\b${name}\\b`, 'm').test(code);

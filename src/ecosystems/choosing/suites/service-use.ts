@@ -26,10 +26,10 @@ import {
   usesService,
 } from './outside-services.ts';
 import { connectsToPublicHost } from './public-hosts.ts';
-import { usesSecret } from './secrets.ts';
+import { isOnlySetting, usesSecret } from './secrets.ts';
 import type { Suite } from './suite.ts';
 import { maySkip, maySkipInCi } from './switches.ts';
-import { isNamedUnit } from './test-names.ts';
+import { isNamedForServices, isNamedUnit } from './test-names.ts';
 
 export const hasLiveMark: Question = (test) => {
   const { command, settings } = test.suite;
@@ -121,7 +121,12 @@ export const loadsUserOfSecret: Question = (test) => {
   const { suite, path, around } = test;
   if (around.secrets.length === 0 || !test.isOnline) return undefined;
   const files = isNamedUnit(path) ? test.directFiles : [...test.online, ...suite.files.reachedFrom(programInUse(test))];
-  return files.find((file) => around.secrets.some((name) => usesSecret(test.code(file), name)));
+  // A program reads its addresses as it loads. That shows a request only in a test that is named for one.
+  const counts = (name: string, file: string): boolean =>
+    !isOnlySetting(name) ||
+    (test.support.includes(file) && readsOneOf([name], test.code(file), test.context)) ||
+    isNamedForServices(path);
+  return files.find((file) => around.secrets.some((name) => counts(name, file) && usesSecret(test.code(file), name)));
 };
 
 /** Where single functions can be left out, they are asked one by one. */

@@ -37,9 +37,16 @@ export interface SuiteSigns extends SourceSigns {
   /** A file that is loaded for every test in and below its folder. */
   setup?: RegExp;
   /** Whether a set-up file does nothing for a test. `users` is all the text that could ask for a part of it. */
-  isIdleFor?(setup: string, users: string): boolean;
+  isIdleFor?(setup: string, users: () => string): boolean;
   /** Whether a set-up file, beside its imports, has only fixtures that a test does not name. */
   onlyOffers?(setup: string, test: string): boolean;
+  /** Whether no test of a file gets to the library that a helper of its set-up files loads. `helpers` is the text of all of those. */
+  leavesUnused?(library: RegExp, code: string, helpers: string): boolean;
+  /** For a runner that can run its projects apart. `others` are the names of those that may stay. */
+  projects?: {
+    chosenBy(command: Command): string[];
+    without(text: string, unwanted: string[], others: string[]): string | undefined;
+  };
   /** The single tests of a file. `helpers` is the text of its set-up files and helpers. */
   testsInContext?(code: string, helpers: string): TestInContext[];
   /** Whether a file has a marker that the settings register for tests which need more than the code. */
@@ -78,13 +85,24 @@ export interface SuiteSigns extends SourceSigns {
   without?(text: string, command: Command, parts: SuiteParts): string | undefined;
 }
 
+export interface TestProject {
+  name: string;
+  setup: string[];
+  /** Undefined if its globs cannot be read. */
+  runs?(path: string): boolean;
+}
+
 export interface SuiteSettings {
   text: string;
   included?: string[];
   ignored?: string[];
   /** Whether the command's own flags leave a test out, in a way that is the runner's own. */
   excludes?(path: string): boolean;
+  /** Whether the command and its settings deselect a test by what its code says. */
+  isOff?(code: string): boolean;
   setup?: string[];
+  /** The projects that the settings spell out. */
+  projects?: TestProject[];
   /** The folders that the project's scripts run as end-to-end tests. */
   endToEnd?: string[];
 }

@@ -25,6 +25,11 @@ function matcher(pattern: string): (path: string) => boolean {
   return (path) => matches(path);
 }
 
+const plain = (word: string): string => word.replace(/^--\w+=/, '').replace(/^(?:<rootDir>|\.)\//, '');
+
+/** Each of CI's runs is compared with every command of its runner. */
+const suitesOfRuns = new WeakMap<Command, Suite>();
+
 export class Suite {
   readonly signs: SuiteSigns;
   readonly command: Command;
@@ -49,7 +54,6 @@ export class Suite {
     this.reader = reader;
     this.files = files;
     this.settings = signs.settings?.(command, (name) => this.files.code(name)) ?? { text: '' };
-    const plain = (word: string): string => word.replace(/^--\w+=/, '').replace(/^(?:<rootDir>|\.)\//, '');
     const loaded = command.words.filter(
       (word, at) => /^(?:-r|--require|--import|--file)$/.test(command.words[at - 1] ?? '') || word.startsWith('--'),
     );
@@ -62,7 +66,9 @@ export class Suite {
 
   /** What another command of the same runner would run. */
   under(command: Command): Suite {
-    return new Suite(this.signs, command, this.reader, this.files);
+    const suite = suitesOfRuns.get(command) ?? new Suite(this.signs, command, this.reader, this.files);
+    suitesOfRuns.set(command, suite);
+    return suite;
   }
 
   /** Whether a file waits for a switch which the command does not set. */
@@ -137,21 +143,34 @@ export class Suite {
   isOff(path: string): boolean {
     const isOff =
       this.off.get(path) ??
-      this.signs.isOff?.(this.files.code(path), `${this.command.words.join(' ')}\n${this.settings.text}`) === true;
+      (this.settings.isOff?.(this.files.code(path)) ??
+        this.signs.isOff?.(this.files.code(path), `${this.command.words.join(' ')}\n${this.settings.text}`)) === true;
     this.off.set(path, isOff);
     return isOff;
   }
 
+  isForOtherProjects(setup: string, test: string): boolean {
+    const { projects = [], setup: all = [] } = this.settings;
+    const isIt = (name: string): boolean => plain(name) === setup;
+    const owners = projects.filter((project) => project.setup.some(isIt));
+    // One that the settings name once more is there for all.
+    return (
+      owners.length > 0 &&
+      owners.length === all.filter(isIt).length &&
+      owners.every(({ runs }) => runs?.(test) === false)
+    );
+  }
+
   private setupOf(test: string): string[] {
     const { signs, files } = this;
-    const above = this.setup.filter(
-      (path) => !signs.setup?.test(path) || `./${test}`.startsWith(`./${path}`.replace(/[^/]*$/, '')),
-    );
+    const above = this.setup
+      .filter((path) => !this.isForOtherProjects(path, test))
+      .filter((path) => !signs.setup?.test(path) || `./${test}`.startsWith(`./${path}`.replace(/[^/]*$/, '')));
     const usersOf = (path: string): string =>
       [this.settings.text, ...[test, ...above].filter((each) => each !== path).map((each) => files.code(each))].join(
         '\n',
       );
-    return above.filter((path) => !signs.isIdleFor?.(files.code(path), usersOf(path)));
+    return above.filter((path) => !signs.isIdleFor?.(files.code(path), () => usersOf(path)));
   }
 
   private siblingsOf(path: string): string[] {
