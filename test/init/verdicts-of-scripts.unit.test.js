@@ -124,6 +124,12 @@ describe("a program of the project's own that CI starts", () => {
     expect((await runsOf({ ...project, ...ci('npm run build') })).runs).toEqual(runs);
   });
 
+  it('is no check where it only feeds a runner that is left out', async () => {
+    const files = { 'pick.mjs': 'if (!files) process.exit(1);', 'a.test.js': "import 'puppeteer';" };
+    const project = withScripts({ part: 'node pick.mjs | xargs jest' }, files);
+    expect((await runsOf({ ...project, ...ci('npm run part') })).runs).toEqual([]);
+  });
+
   it('hands its arguments on to the tool', async () => {
     const scripts = { typecheck: 'sh tsc.sh --noEmit', 'typecheck:tests': 'sh tsc.sh --noEmit -p tsconfig.test.json' };
     const files = { 'tsc.sh': 'exec tsc "$@"\n', ...ci('npm run typecheck', 'npm run typecheck:tests') };

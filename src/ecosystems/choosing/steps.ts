@@ -168,7 +168,8 @@ export class StepReader {
     if (unfit.length === 0 && !hidesFailure && step.tools.length < 2) return whole;
     // In `standard | snazzy`, the program that is not known only dresses up the report.
     const [, first] = /^([^|(`]+?) *\|(?!\|)[^&;]*$/.exec(line.text) ?? [];
-    if (first && unfit.length > 0 && judges(this.describe({ ...line, text: first }, role)) && step.tools.length === 1)
+    const isFirstTool = first && step.tools.length === 1 && this.toolsOf({ ...line, text: first }).some(judges);
+    if (isFirstTool && unfit.length > 0)
       return { ...this.splitOne({ ...line, text: first }, role, depth), isWhole: false };
 
     const folders = [...new Set(unfit.map(({ folder }) => folder))];
