@@ -12,7 +12,7 @@ import { readerOf } from './task-runners/scripts.ts';
 
 /** Besides manifests and task files, the settings that name a project's packages, tasks or hooks. */
 const settings =
-  `.pre-commit-config.y*ml prek.toml *lefthook.y*ml *precious.toml tox.toml hatch.toml pixi.toml poe_tasks.toml
+  `.pre-commit-config.y*ml .lintstagedrc.* prek.toml *lefthook.y*ml *precious.toml tox.toml hatch.toml pixi.toml poe_tasks.toml
   pnpm-workspace.yaml turbo.json* nx.json project.json lerna.json moon.yml tsconfig.json .golangci.y*ml`.split(/\s+/);
 const isRead = fileNameTest(() => [
   ...settings,

@@ -141,6 +141,7 @@ it.each([
   ['.pre-commit-config.yaml', 'repos:\n\t- a', 'is not valid YAML: Tabs'],
   ['web/package.json', '{\n"a": 1,}', 'is not valid JSON: property name expected at line 2'],
   ['api/pyproject.toml', '[a', 'is not valid TOML'],
+  ['.lintstagedrc.json', '{"*.js": "a" "b"}', 'is not valid JSON'],
 ])('says why it cannot read %s', async (name, text, cause) => {
   const { notes } = await runsOf({ [name]: text, 'examples/package.json': '{', 'tsconfig.json': '{"a": 1, /**/}' });
   expect(notes.match(/Took no checks.*/g)).toEqual([expect.stringContaining(`from ${name}, which ${cause}`)]);

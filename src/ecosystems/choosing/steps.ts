@@ -33,6 +33,8 @@ export interface Omission {
   tool?: ToolUse;
 }
 
+type PlacedOmission = Omission & { folder: string };
+
 export interface Split {
   steps: Step[];
   omitted: Omission[];
@@ -46,7 +48,7 @@ const isChore =
 const providesService = /^starts /;
 const providesBuild = /which git tracks$/;
 
-const namedOmission = ({ name, text, folder }: Piece): Omission & { folder: string } => ({
+const namedOmission = ({ name, text, folder }: Piece): PlacedOmission => ({
   command: text,
   why: `is named ${name}`,
   folder,
@@ -150,19 +152,7 @@ export class StepReader {
     if (sure) return { ...this.splitAll(linesOf({ ...line, text: sure }), role, depth + 1), isWhole: false };
     const step = this.describe(line, role);
     const whole: Split = { steps: [step], omitted: [], isWhole: true };
-    const commands = [...step.commands, ...this.helpersIn(step)];
-    const withReason = (reasonOf: (command: Command) => string | undefined): (Omission & { folder: string })[] =>
-      commands.flatMap((command) => {
-        const [why, { folder, words }] = [reasonOf(command), command];
-        return why ? { command: words.join(' '), why, folder, tool: this.catalogs.toolOf(command) } : [];
-      });
-    const unfit = withReason((command) => this.catalogs.hazardOf(command));
-    if (unfit.length === 0) unfit.push(...this.choresIn(step));
-    const endToEnd = step.scripts.filter(isEndToEnd).map(namedOmission);
-    unfit.push(...endToEnd.filter(({ folder }) => !unfit.some((each) => each.folder === folder)));
-    const doubts = withReason((command) => this.accounting.doubtAbout(command));
-    for (const doubt of doubts)
-      if (!unfit.some(({ command }) => command === doubt.command)) unfit.push({ ...doubt, isDoubt: true });
+    const unfit = this.unfitIn(step);
     const lost = this.failures.lostIn(step);
     const hidesFailure = lost.length > 0 || this.failures.maySkip(step);
     if (unfit.length === 0 && !hidesFailure && step.tools.length < 2) return whole;
@@ -193,20 +183,42 @@ export class StepReader {
       return { ...split, steps: split.steps.filter(isLeft), isWhole: false };
     }
     if (unfit.length === 0) return lost.length === 0 ? whole : this.failures.without(step, lost);
+    return this.fitFormOf(step, role, unfit);
+  }
+
+  private unfitIn(step: Step): PlacedOmission[] {
+    const commands = [...step.commands, ...this.helpersIn(step)];
+    const withReason = (reasonOf: (command: Command) => string | undefined): PlacedOmission[] =>
+      commands.flatMap((command) => {
+        const [why, { folder, words }] = [reasonOf(command), command];
+        return why ? { command: words.join(' '), why, folder, tool: this.catalogs.toolOf(command) } : [];
+      });
+    const unfit = withReason((command) => this.catalogs.hazardOf(command));
+    if (unfit.length === 0) unfit.push(...this.choresIn(step));
+    const endToEnd = step.scripts.filter(isEndToEnd).map(namedOmission);
+    unfit.push(...endToEnd.filter(({ folder }) => !unfit.some((each) => each.folder === folder)));
+    const doubts = withReason((command) => this.accounting.doubtAbout(command));
+    for (const doubt of doubts)
+      if (!unfit.some(({ command }) => command === doubt.command)) unfit.push({ ...doubt, isDoubt: true });
+    return unfit;
+  }
+
+  /** For a step that cannot be taken apart: the same without its unfit tests, or without fixing files. */
+  private fitFormOf(step: Step, role: Role | undefined, unfit: Omission[]): Split {
     const [command, ...others] = step.commands;
     // Behind a script's name, the runner might not get the arguments.
     const suite = command && others.length === 0 && !step.script ? this.catalogs.unfitness(command) : undefined;
-    const narrowed = unfit.every(({ why }) => why === suite?.why) && suite?.narrow?.(line.text);
+    const narrowed = unfit.every(({ why }) => why === suite?.why) && suite?.narrow?.(step.text);
     if (narrowed) {
       const omitted = unfit.map((each) => ({ ...each, isPart: true }));
-      return { steps: [this.describe({ ...line, text: narrowed }, role)], omitted, isWhole: false };
+      return { steps: [this.describe({ ...step, text: narrowed }, role)], omitted, isWhole: false };
     }
     const reporting = unfit.every(({ why }) => why === 'rewrites files') ? this.withoutFixing(step, role) : undefined;
     return { steps: reporting ? [reporting] : [], omitted: reporting ? [] : unfit, isWhole: false };
   }
 
   /** The programs that are not known, in scripts whose names say that they are no checks. */
-  private choresIn({ scripts }: Step): (Omission & { folder: string })[] {
+  private choresIn({ scripts }: Step): PlacedOmission[] {
     return scripts.flatMap(({ name = '', text, folder }) => {
       const commands = isChore.test(name) && !roleNamed(name) ? this.reader.expand(text, folder).commands : [];
       return commands.some((command) => !this.catalogs.toolOf(command)) ? namedOmission({ name, text, folder }) : [];
