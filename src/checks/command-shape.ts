@@ -1,7 +1,8 @@
 /** What the shape of a check's command can hide: an exit code behind a pipe, and the later steps of a chain. */
 import { posix } from 'node:path';
 import { type Command, isAnalyser, isHelper, onlyAnalyses, type ScriptReader } from '../ecosystems/scripts.ts';
-import { chainOf, commandsIn, exposeExitCode } from '../effects/commands.ts';
+import { chainOf, commandsIn } from '../effects/commands.ts';
+import { exposeExitCode } from '../effects/exit-codes.ts';
 import type { Task } from './plan.ts';
 import type { Result } from './report.ts';
 

@@ -7,7 +7,7 @@ import { parseOutput } from '../diagnostics/parse.ts';
 import { trimLog } from '../diagnostics/trim.ts';
 import { programFolders } from '../ecosystems/index.ts';
 import { isHelper, onlyAnalyses } from '../ecosystems/scripts.ts';
-import { exposeExitCode } from '../effects/commands.ts';
+import { exposeExitCode } from '../effects/exit-codes.ts';
 import { bindFiles } from '../exec/file-arguments.ts';
 import { runCommand } from '../exec/run.ts';
 import { maskSecrets, secretValues } from '../secrets/index.ts';

@@ -3,7 +3,7 @@
  * Nothing is expanded and no file is read. To learn what a command would do, use `analyse`.
  */
 import { posix } from 'node:path';
-import { type Command, forEachChild, type Pipeline, parse, type SyntaxNode, type Word } from 'unbash';
+import { type Command, forEachChild, parse, type SyntaxNode, type Word } from 'unbash';
 
 export interface SimpleCommand {
   /** The program and its arguments, without their quotes. Variables and globs stay as written: `$HOME`, `*.js`. */
@@ -141,48 +141,4 @@ export function statementsOf(text: string): string[] {
   const { commands, errors } = parse(text);
   const staysWhole = errors?.length || text.includes('<<') || commands.some(({ background }) => background);
   return staysWhole ? [text] : commands.map(({ pos, end }) => text.slice(pos, end).replace(/\s*;$/, ''));
-}
-
-const shortens = /^(?:tail|head|cat|less|more)$/;
-const filters = /^(?:tail|head|cat|less|more|tee|sed|awk|cut|sort|uniq|tr|ts|grep)$/;
-
-function pipelinesOf(node: SyntaxNode): Pipeline[] {
-  if (node.type === 'Pipeline') return [node];
-  if (node.type === 'Statement') return node.background ? [] : pipelinesOf(node.command);
-  const inner: Pipeline[] = [];
-  if (['AndOr', 'Subshell', 'BraceGroup', 'CompoundList'].includes(node.type))
-    forEachChild(node, (child) => void inner.push(...pipelinesOf(child)));
-  return inner;
-}
-
-/**
- * Rewrites `tool | tail` and `tool | tee log` so that they end with the tool's exit code, in any POSIX shell. Filters
- * that only shorten the output are dropped. A pipe that ends in `grep` is a test in itself, and one that starts with
- * a program for which `isPlain` holds has no verdict to lose; both stay as they are.
- */
-export function exposeExitCode(text: string, isPlain: (program: string) => boolean): string {
-  const { commands, errors } = text.includes('|') && !text.includes('<<') ? parse(text) : { commands: [], errors: [] };
-  const nameOf = (node?: SyntaxNode): string => (node?.type === 'Command' && node.name?.value) || '';
-  let rewritten = text;
-  for (const { prefixes, commands: stages } of errors?.length ? [] : commands.flatMap(pipelinesOf).reverse()) {
-    // In `git ls-files | xargs eslint | tail`, the verdict is that of the last stage before the filters.
-    const [first, ...rest] = stages.slice(
-      Math.max(
-        0,
-        stages.findLastIndex((stage) => !filters.test(nameOf(stage))),
-      ),
-    );
-    const last = rest.at(-1);
-    if (!first || !last || prefixes.length > 0 || isPlain(nameOf(first)) || /^(?:rg|find|ls)$/.test(nameOf(first)))
-      continue;
-    if (nameOf(last) === 'grep' || filters.test(nameOf(first))) continue;
-    const kept = rest.filter((stage) => !shortens.test(nameOf(stage)) || (stage as Command).redirects.length > 0);
-    const [tool, ...pipe] = [first, ...kept].map(({ pos, end }) => text.slice(pos, end));
-    const exposed =
-      pipe.length === 0
-        ? tool
-        : `( { { { ${tool}; } 8>&- 9>&-; echo $? >&8; } | { ${pipe.join(' | ')}; } >&9; } 8>&1 | { read -r code; exit "$code"; } ) 9>&1`;
-    rewritten = rewritten.slice(0, first.pos) + exposed + rewritten.slice(last.end);
-  }
-  return rewritten;
 }

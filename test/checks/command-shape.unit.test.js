@@ -9,7 +9,7 @@ import {
 import { passed } from '../../src/checks/report.ts';
 import { isHelper, loadScriptReader, onlyAnalyses } from '../../src/ecosystems/scripts.ts';
 import { Workspace } from '../../src/ecosystems/workspace.ts';
-import { exposeExitCode } from '../../src/effects/commands.ts';
+import { exposeExitCode } from '../../src/effects/exit-codes.ts';
 
 const files = {
   'package.json': JSON.stringify({
@@ -42,7 +42,7 @@ test.each([
   ['cd web && pnpm types', ['vue-tsc'], true],
   ['timeout 60 npx eslint . | tail', ['eslint'], true],
   ['python -m mypy src', ['mypy'], true],
-  ['npm run loop', [], false],
+  ['npm run loop', ['npm'], false],
 ])('`%s` comes down to %j', (command, programs, analyses) => {
   const { expansion } = taskOf(command);
   expect(expansion.commands.map(({ words }) => words[0])).toEqual(programs);

@@ -8,6 +8,16 @@ describe('a failure that its script would hide', () => {
     ['eslint . & stylelint "a & b.css"', ['eslint .', 'stylelint "a & b.css"']],
     ['eslint . & stylelint a.css & wait', ['eslint .', 'stylelint a.css']],
     ['eslint . || true', []],
+    ['eslint . && echo ok || echo failed', []],
+    ['eslint . > /dev/null 2>&1 || echo bad', []],
+    ['(eslint . && echo ok) ; true', ['eslint .']],
+    ['for d in src test; do eslint $d; done', ['eslint src', 'eslint test']],
+    ['for d in src test; do eslint $d || exit 1; done', ['npm run lint']],
+    ['eslint . | grep -v node_modules', ['eslint .']],
+    ['eslint . | tee lint.log', ['eslint .']],
+    ['set -o pipefail; eslint . | tail', ['npm run lint']],
+    ['export A=1 B="c d"; eslint .; echo done', ['A=1 B="c d" eslint .']],
+    ['eslint . || failed=1; echo done; exit $failed', ['npm run lint']],
     ['(eslint . || echo failed) && stylelint a.css', ['stylelint a.css']],
     ['eslint . || echo "failed (lint)" && exit 1', ['npm run lint']],
     ['set -e; eslint .; echo fine', ['npm run lint']],
@@ -34,6 +44,17 @@ describe('a failure that its script would hide', () => {
   it('is looked for in a target that a script calls', async () => {
     const files = { Makefile: 'spec:\n\tjest\n', 'spec/a.test.js': '' };
     expect((await runsOf(withScripts({ test: 'make spec' }, files))).runs).toEqual(['make -B spec']);
+  });
+
+  it('is looked for in the packages of a workspace', async () => {
+    const { runs, notes } = await runsOf({
+      ...withScripts({ lint: 'pnpm -r lint' }, { 'pnpm-workspace.yaml': 'packages: [p/*]', 'pnpm-lock.yaml': '' }),
+      'p/a/package.json': { name: 'a', scripts: { lint: 'eslint .' } },
+      'p/b/package.json': { name: 'b', scripts: { lint: 'eslint src; echo ok' } },
+      'p/c/package.json': { name: 'c', scripts: { lint: 'eslint lib || true' } },
+    });
+    expect(runs).toEqual([expect.stringMatching(/^pnpm .*!b.*!c.* lint$/), 'eslint src']);
+    expect(notes).toContain('`eslint lib`');
   });
 
   it('is looked for in a recipe', async () => {

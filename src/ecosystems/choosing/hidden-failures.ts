@@ -1,32 +1,21 @@
 /** The checkers in a step that could fail, or not run at all, while the step succeeds. */
-import { commandsIn, statementsOf } from '../../effects/commands.ts';
+import { commandsIn } from '../../effects/commands.ts';
+import { lostFailures } from '../../effects/exit-codes.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { resolveFrom, type Script, type ScriptReader } from '../scripts.ts';
 import { withVerdict } from '../task-runners/verdicts.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import { covers } from './coverage.ts';
 import { judges } from './roles.ts';
-import { compound, isForgiven, isSubstituted, type Line, linesOf } from './shell-lines.ts';
-import type { Omission, Split, Step } from './steps.ts';
+import { type Line, linesOf } from './shell-lines.ts';
+import type { Omission, PlacedOmission, Split, Step } from './steps.ts';
 
-const heedsFailures = /\bset +-[a-z]*e|errexit|^#!.* -[a-z]*e|\$\?|\btrap .*\bERR\b/m;
-
-/**
- * The commands that may fail while their script succeeds: `a || true`, `a & b` and `a; b`. A runner stops at a line that fails,
- * but a shell that reads a whole file goes on.
- */
+/** The commands whose failure is lost. Where one's output goes to a file, the script may go on to judge that. */
 function unheeded({ text, folder, isWholeFile }: Line & Pick<Script, 'isWholeFile'>): Line[] {
-  const goesOn = isWholeFile || text.startsWith('#!') ? /^[ \t]*[;\n](?:\s|#.*\n)*[^\s#]/ : /^[ \t]*;[ \t]*[^\s#]/;
-  const unguarded = heedsFailures.test(text) ? [] : statementsOf(text).filter((each) => !compound.test(each));
-  return commandsIn(text).flatMap(({ start, end, folder: own = '.' }) => {
-    const [command, rest] = [text.slice(start, end), text.slice(end)];
-    // The script may go on to judge what it printed.
-    if (isSubstituted(text.slice(0, start)) || command.includes('>')) return [];
-    const isInBackground = /^\)? *&(?![&>])/.test(rest) && !/\bwait [-"$%]/.test(rest);
-    const isLost =
-      isForgiven(rest) || isInBackground || (goesOn.test(rest) && unguarded.some((each) => each.endsWith(command)));
-    return isLost ? { text: command, folder: resolveFrom(folder, own) } : [];
-  });
+  const lost = lostFailures(text, !isWholeFile && !text.startsWith('#!'));
+  return commandsIn(text)
+    .filter(({ start, outputFiles }) => lost.includes(start) && outputFiles.every((file) => file === '/dev/null'))
+    .map(({ start, end, folder: own = '.' }) => ({ text: text.slice(start, end), folder: resolveFrom(folder, own) }));
 }
 
 export class HiddenFailures {
@@ -51,11 +40,11 @@ export class HiddenFailures {
     return scripts.flatMap(linesOf).some((line) => this.surerThan(line));
   }
 
-  lostIn(step: Step): Omission[] {
+  lostIn(step: Step): PlacedOmission[] {
     return [step, ...step.scripts].flatMap(unheeded).flatMap((line) => {
       const { commands } = this.reader.expand(line.text, line.folder);
       const tool = commands.map((command) => this.catalogs.toolOf(command)).find((each) => each && judges(each));
-      return tool ? { command: line.text, why: 'may fail without failing its script', tool } : [];
+      return tool ? { command: line.text, why: 'may fail without failing its script', tool, folder: line.folder } : [];
     });
   }
 

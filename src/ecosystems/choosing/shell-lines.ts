@@ -27,12 +27,12 @@ export function withConstants(code: string): string {
   return code.replace(/\$\{(\w+)\}|\$(\w+)/g, (whole, braced, bare) => values.get(braced ?? bare) ?? whole);
 }
 
-export const compound = /^(?:if|for|while|case|function|export|source|\.|\{)\s|^[\w-]+ *\(\) *\{| \|\| |<<|&\n/;
+const compound = /^(?:if|for|while|case|function|export|source|\.|\{)\s|^[\w-]+ *\(\) *\{| \|\| |<<|&\n/;
 
 /** For the code before a command. */
-export const isSubstituted = (before: string): boolean => /(?:\$\(|`)\s*$/.test(before);
+const isSubstituted = (before: string): boolean => /(?:\$\(|`)\s*$/.test(before);
 /** For the code that follows a command. */
-export const isForgiven = (rest: string): boolean =>
+const isForgiven = (rest: string): boolean =>
   /^\s*\|\|\s*(?:true|:|echo (?:"[^"]*"|[^;&\n")])*(?:[\n)]|$)|exit 0)/.test(rest);
 
 /**

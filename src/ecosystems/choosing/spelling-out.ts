@@ -20,8 +20,25 @@ export const isEndToEnd = ({ name = '' }: Piece): boolean =>
 const inForeground = (text: string): string =>
   text.includes('\n') ? text : text.replace(/ & wait$/, '').replace(/ & (?=(?:[^"']|"[^"]*"|'[^']*')*$)/g, '; ');
 
-const piecesOf = (script: Script): Piece[] =>
-  isEndToEnd(script) ? [script] : linesOf({ ...script, text: inForeground(script.text) });
+/** Hands the plain variables that a script exports to each simple command after them. */
+function withExports(lines: Line[]): Line[] {
+  let exported = '';
+  return lines.flatMap((line) => {
+    const [, assignments] = /^export((?: \w+=(?:[\w./:,=+-]*|"[^"$`]*"|'[^']*'))+)$/.exec(line.text) ?? [];
+    if (assignments) exported += `${assignments.trim()} `;
+    return assignments ? [] : { ...line, text: /^(?:[({]|echo )/.test(line.text) ? line.text : exported + line.text };
+  });
+}
+
+/** The lines of a script as they would run one by one, with its loops over plain words unrolled. */
+const stepsOf = (script: Script): Line[] =>
+  withExports(
+    linesOf({ ...script, text: inForeground(script.text) }).flatMap((line) =>
+      /^for \w+ in [\w ./-]+[;\n]/.test(line.text) ? decisiveLines(line) : line,
+    ),
+  );
+
+const piecesOf = (script: Script): Piece[] => (isEndToEnd(script) ? [script] : stepsOf(script));
 
 /** A recipe with a shebang stays in one piece unless each of its lines can run alone. */
 function partsOf(script: Script): Line[] {
@@ -66,7 +83,7 @@ export function spellOut(
   const scripts = command && others.length === 0 && text.startsWith(command.path) && reader.follow(command);
   if (!scripts) return undefined;
   if (scripts.some(({ isWholeFile }) => isWholeFile))
-    return scripts.flatMap(linesOf).every(standsAlone) ? scripts.flatMap(linesOf) : undefined;
+    return scripts.flatMap(stepsOf).every(standsAlone) ? scripts.flatMap(stepsOf) : undefined;
   if (!scripts.some(({ inWorkspace }) => inWorkspace)) return scripts.flatMap(partsOf);
   const isUnfit = (script: Script): boolean => unfitFolders.some((each) => posix.relative(each, script.folder) === '');
   return withUnfitApart(command, scripts, isUnfit, reader, runsUnfit);

@@ -33,7 +33,7 @@ export interface Omission {
   tool?: ToolUse;
 }
 
-type PlacedOmission = Omission & { folder: string };
+export type PlacedOmission = Omission & { folder: string };
 
 export interface Split {
   steps: Step[];
@@ -156,13 +156,13 @@ export class StepReader {
     const lost = this.failures.lostIn(step);
     const hidesFailure = lost.length > 0 || this.failures.maySkip(step);
     if (unfit.length === 0 && !hidesFailure && step.tools.length < 2) return whole;
-    // In `standard | snazzy`, the program that is not known only dresses up the report.
+    // In `standard | snazzy` or `tsc | tail`, what follows the tool only dresses up its report.
     const [, first] = /^([^|(`]+?) *\|(?!\|)[^&;]*$/.exec(line.text) ?? [];
     const isFirstTool = first && step.tools.length === 1 && this.toolsOf({ ...line, text: first }).some(judges);
-    if (isFirstTool && unfit.length > 0)
+    if (isFirstTool && unfit.length + lost.length > 0)
       return { ...this.splitOne({ ...line, text: first }, role, depth), isWhole: false };
 
-    const folders = [...new Set(unfit.map(({ folder }) => folder))];
+    const folders = [...new Set([...unfit, ...lost].map(({ folder }) => folder))];
     const isNamed = unfit.some(({ why }) => why === `is named ${step.script}`);
     const inner =
       depth < maxDepth && !isNamed ? spellOut(line, folders, this.reader, (each) => this.runsUnfit(each)) : undefined;
