@@ -32,7 +32,7 @@ describe('package scripts', () => {
     'ng test',
     'vite --port 3000',
     'next start',
-    'jest -u',
+    'jest -u --watch',
     '(eslint --fix . || true) | tee log',
     'npm run inner',
     'npm run -s plain -- --watch',

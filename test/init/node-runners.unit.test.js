@@ -110,3 +110,82 @@ describe('other runners', () => {
     expect((await runsOf(files)).runs.filter((run) => /\btsc\b/.test(run))).toHaveLength(1);
   });
 });
+
+describe('runs that would rewrite files', () => {
+  it.each([
+    [
+      'NODE_OPTIONS=--experimental-vm-modules jest -u --runInBand',
+      'NODE_OPTIONS=--experimental-vm-modules jest --runInBand',
+    ],
+    ['vitest run --update', 'vitest run'],
+    ['ava --update-snapshots --serial', 'ava --serial'],
+    ['node --test --test-update-snapshots', 'node --test'],
+  ])('takes %s without the flag', async (test, run) => {
+    expect((await runsOf(withScripts({ test }, { 'a.test.js': '' }))).runs).toEqual([run]);
+  });
+
+  it('leaves out a Stylelint whose settings fix', async () => {
+    const { runs, notes } = await runsOf(withScripts({ lint: 'stylelint a.css' }, { '.stylelintrc': '{"fix":true}' }));
+    expect(runs).toEqual([]);
+    expect(notes).toContain('is set to fix files');
+  });
+});
+
+describe('coverage thresholds', () => {
+  const project = (coverage, step, more) =>
+    withScripts(
+      { test: 'vitest run', cover: 'vitest run --coverage' },
+      {
+        'a.test.js': '',
+        'vitest.config.js': `export default { test: { coverage: { ${coverage} } } };`,
+        ...ci(step),
+        ...more,
+      },
+    );
+  const lines = 'thresholds: { lines: 90 }';
+
+  it.each([
+    [lines, 'npm run cover', 'npm run test -- --coverage'],
+    [lines, 'npx vitest run --coverage', 'npm run test -- --coverage'],
+    [lines, 'npm test -- --coverage', 'npm run test -- --coverage'],
+    [lines, 'npm test', 'npm run test'],
+    ['', 'npm run cover', 'npm run test'],
+    [
+      '',
+      'npm run cover -- --coverage.thresholds.lines 80',
+      'npm run test -- --coverage.enabled --coverage.thresholds.lines 80',
+    ],
+    [
+      'thresholds: { lines: 90, autoUpdate: true }',
+      'npm run cover',
+      'npm run test -- --coverage.enabled --coverage.thresholds.autoUpdate=false',
+    ],
+    [
+      'enabled: true, thresholds: { autoUpdate: true }',
+      'npm test',
+      'vitest run --coverage.thresholds.autoUpdate=false',
+    ],
+  ])('with { %s } and the step %s', async (coverage, step, run) => {
+    expect((await runsOf(project(coverage, step))).runs).toEqual([run]);
+  });
+
+  it('go, with a note, where tests are left out', async () => {
+    const { runs, notes } = await runsOf(project(lines, 'npm run cover', { 'b.test.js': "import 'puppeteer';" }));
+    expect(runs).toEqual(['vitest run --exclude b.test.js']);
+    expect(notes).toContain('thresholds are not checked');
+  });
+});
+
+it.each(['-Apt run', '-A --topological-dev'])("goes on after a failure in Yarn's foreach %s", async (flags) => {
+  const files = withScripts(
+    { typecheck: `yarn workspaces foreach ${flags} typecheck` },
+    { 'packages/a/package.json': { name: 'a', scripts: { typecheck: 'tsc --noEmit' } } },
+    { name: 'top', packageManager: 'yarn@4.1.0', workspaces: ['packages/*'] },
+  );
+  expect((await runsOf(files)).runs).toEqual(['yarn workspaces foreach -Apvv -j 4 --exclude top run typecheck']);
+});
+
+it('takes each command of a Deno task that joins them with semicolons', async () => {
+  const { runs } = await runsOf({ 'deno.json': '{ "tasks": { "check": "deno fmt --check; deno lint src" } }' });
+  expect(runs).toEqual(['deno lint src', 'deno fmt --check', 'deno check .']);
+});

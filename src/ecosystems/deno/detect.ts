@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { chainOf, commandsIn } from '../../effects/commands.ts';
+import { chainOf, commandsIn, statementsOf } from '../../effects/commands.ts';
 import type { Chosen } from '../choosing/chooser.ts';
 import type { Detect, DetectedCheck, Proposal } from '../detection.ts';
 import { node } from '../node/index.ts';
@@ -18,15 +18,15 @@ const formatter = {
   extensions: ['ts', 'tsx', 'js', 'jsx', 'json', 'jsonc', 'md', 'yml', 'yaml'],
   format: 'deno fmt --permit-no-files {file}',
 };
+const formatterFor = (checks: Chosen[]) =>
+  checks.some(({ tools }) => tools.some(({ name }) => name === 'deno fmt')) ? formatter : undefined;
 const setup = [{ uses: 'denoland/setup-deno@v2' }];
 
 /** Deno needs no manifest. Then CI shows that the project is one of Deno's, and all checks come from there. */
 function withoutManifest(files: ProjectFiles): Proposal | undefined {
   const isDenos = /\/setup-deno@/.test(files.automation()) && files.find('mod.ts', 'deps.ts', 'main.ts');
   if (!isDenos || files.find(...(node.manifests ?? []))) return undefined;
-  const formats = (checks: Chosen[]): boolean =>
-    checks.some(({ tools }) => tools.some(({ name }) => name === 'deno fmt'));
-  return { label: 'Deno', checks: [], formatter: (checks) => (formats(checks) ? formatter : undefined), setup };
+  return { label: 'Deno', checks: [], formatter: formatterFor, setup };
 }
 
 export const detect: Detect = async (files) => {
@@ -42,12 +42,14 @@ export const detect: Detect = async (files) => {
     .filter(([task]) => checkingTask.test(task))
     .sort(([a], [b]) => a.length - b.length);
   const steps = tasks.flatMap(([task, text]) =>
-    chainOf(text).flatMap((step, _, chain) => {
-      const [command, ...others] = commandsIn(step);
-      // Only Deno's own shell expands `**`, so such a step cannot be taken out of its task.
-      const run = chain.length === 1 ? `deno task ${task}` : step.includes('*') ? undefined : step.trim();
-      return command?.words[0] === 'deno' && others.length === 0 ? { words: command.words, run } : [];
-    }),
+    statementsOf(text)
+      .flatMap((statement) => chainOf(statement))
+      .flatMap((step, _, chain) => {
+        const [command, ...others] = commandsIn(step);
+        // Only Deno's own shell expands `**`, so such a step cannot be taken out of its task.
+        const run = chain.length === 1 ? `deno task ${task}` : step.includes('*') ? undefined : step.trim();
+        return command?.words[0] === 'deno' && others.length === 0 ? { words: command.words, run } : [];
+      }),
   );
   const stepsFor = (verb: string) => steps.filter(({ words }) => words[1] === verb);
   const own = (verb: string): string | undefined =>
@@ -85,5 +87,5 @@ export const detect: Detect = async (files) => {
     );
     checks.push({ name: 'test', run: ['deno test', ...permissions].join(' '), heavy: true, unless: 'tool' });
   }
-  return { label: 'Deno', checks, notes, formatter: formats ? formatter : undefined, setup };
+  return { label: 'Deno', checks, notes, formatter: formats ? formatter : formatterFor, setup };
 };

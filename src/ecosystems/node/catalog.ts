@@ -22,9 +22,12 @@ import {
   otherTestRunners,
 } from './programs.ts';
 import { suite } from './suite.ts';
+import { updatesThresholds } from './thresholds.ts';
 import { hasPrettierHook } from './tools.ts';
 
 const fixFlags = /--fix-type[= ]\S+|--fix(?:-suggestions|-dangerously)?|--write|--unsafe|--apply(?:-unsafe)?/;
+
+const updatesSnapshots = { drop: /-u|--update(?:-?[sS]napshots?)?(?:=true)?|--test-update-snapshots/ };
 
 const namesSettings = / (?:-p|--project)[= ](?!(?:\.\/?)?(?:tsconfig\.json)?(?: |$))(\S+)/;
 
@@ -52,6 +55,18 @@ const startsBrowser: HazardInSettings = (command, files) => {
   return starts ? { why: 'drives a browser' } : undefined;
 };
 
+/** No flag of Stylelint overrides this setting. */
+const fixesBySettings: HazardInSettings = ({ words }, files) => {
+  if (words[0] !== 'stylelint') return undefined;
+  const named = / (?:-c|--config)[= ](\S+)/.exec(words.join(' '))?.[1];
+  const usual = files.list('.').filter((name) => /^(?:\.stylelintrc|stylelint\.config\.)/.test(name));
+  const inManifest = JSON.stringify(Object(readManifest(files.root)).stylelint ?? {});
+  const settings = named ? files.read(named) : files.read(...usual) + inManifest;
+  return /(?:^|[{,])\s*["']?fix["']?: *true/m.test(settings)
+    ? { why: 'is set to fix files in its settings' }
+    : undefined;
+};
+
 /** The Nx executors for which no other command stands. */
 const nxExecutors = Object.entries(plainTargets).map(([role, names]) => ({
   match: new RegExp(`^nx run \\S+:(?:${names}) ${aloneFlag}`),
@@ -69,6 +84,8 @@ const hazardsInSettings = [
   findsNoTests,
   compilesNothing,
   lacksTool,
+  fixesBySettings,
+  updatesThresholds,
 ];
 
 export const catalog: Catalog = {
@@ -127,8 +144,9 @@ export const catalog: Catalog = {
       readsSources: true,
     },
     { match: oneOf(otherBuilders), role: 'build' },
-    { match: oneOf([nodeTestRunner]), name: 'node --test', role: 'test' },
-    { match: /^(?:vitest|jest)/, role: 'test', namesSettings: namesTestSettings },
+    { match: oneOf([nodeTestRunner]), name: 'node --test', role: 'test', fixing: updatesSnapshots },
+    { match: /^(?:vitest|jest)/, role: 'test', namesSettings: namesTestSettings, fixing: updatesSnapshots },
+    { match: /^(?:ava|bun test)/, role: 'test', fixing: updatesSnapshots },
     { match: /^playwright test(?= .*(?:-c|--config)[= ]\S*unit)/, role: 'test' },
     { match: oneOf(otherTestRunners), role: 'test' },
   ],
@@ -158,7 +176,7 @@ export const catalog: Catalog = {
     'rewrites files': [
       /(?:^| )--(?:fix|write|apply|apply-unsafe|update-?[sS]napshots?|test-update-snapshots)(?:$| |=(?!false))/,
       /^prettier(?: .*)? -[clu]*w[clu]*(?: |$)/,
-      /^(?:jest|vitest|ava)(?: .*)? (?:-u|--update)(?: |$)/,
+      /^(?:jest|vitest|ava|bun test)(?: .*)? (?:-u|--update)(?: |$)/,
       /^(?:(?:dprint|deno|vp) fmt|oxfmt|sort-package-json|pretty-quick)\b(?!.* (?:--check|--list-different|--diff))/,
       /^(?:lint-staged|nano-staged|automd|doctoc|next-sitemap|(?:gts|ultracite|manypkg|syncpack) (?:fix|format)|nx format(?::write)?(?: |$))/,
       /^vue-cli-service lint(?!.*--no-fix)/,

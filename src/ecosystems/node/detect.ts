@@ -16,6 +16,7 @@ import { findPackages } from './packages.ts';
 import { oneOf, otherLinters } from './programs.ts';
 import { repeatedChecks } from './repeats.ts';
 import { scriptNames } from './roles.ts';
+import { settleCoverage } from './thresholds.ts';
 import { formatterOf, hasPrettierHook, toolChecks } from './tools.ts';
 import { checksBehindUnread } from './unread-checks.ts';
 import { workflowSetup } from './workflow-setup.ts';
@@ -94,6 +95,7 @@ export const detect: Detect = async (files) => {
       const isKept = (check: Chosen): boolean => !needless.includes(check);
       chooser.checks = chooser.checks.filter(isKept);
       order(files, packages, own.filter(isKept), chooser);
+      for (const check of own.filter(isKept)) notes.push(...settleCoverage(check, chooser, files));
       const isUsed =
         own.length > 0 ||
         formatterOf(files, manifest, commandFor, own) ||

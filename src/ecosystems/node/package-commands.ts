@@ -33,19 +33,40 @@ function argumentsForFullOutput(script: string): string[] {
   return /^turbo (?!.*--continue)/.test(command) ? ['--continue'] : [];
 }
 
+const yarnRun = /^yarn workspaces foreach((?: [^&|;<>]*?)?) (?:run )?((?:test|lint|type|tsc|check|format)[\w:.-]*)$/;
+
+/**
+ * Yarn stops at the first failure with one job, its default on two cores, and also in the order of dependencies, which
+ * only a build needs. -vv names the package on each line.
+ */
+function inAllWorkspaces(step: string): string {
+  const [, given, script] = yarnRun.exec(step) ?? [];
+  if (given === undefined || / (?:exec|run|--(?:include|exclude|from))$| (?:exec|run) /.test(given)) return step;
+  const flags = given
+    .replace(/ --(?:topological(?:-dev)?|parallel|verbose)(?= |$)/g, '')
+    .replace(/ -[A-Za-z]+(?= |$)/g, (letters) => letters.replace(/[tpv]/g, '').replace(/^ -$/, ''));
+  const [, scope = '', rest = ''] = /^(?: -([ARW])(?= |$))?(.*)/.exec(flags) ?? [];
+  const jobs = / (?:-[A-Za-z]*j|--jobs)/.test(rest) ? '' : ' -j 4';
+  return `yarn workspaces foreach -${scope}pvv${jobs}${rest} run ${script}`;
+}
+
 /** Makes a run go on after a package fails. pnpm takes --no-bail only ahead of the script's name, and Yarn 1 has no such flag. */
 function withNoBail(step: string): string {
   const [, script] = /^yarn workspaces run ([\w:.-]+)$/.exec(step) ?? [];
   if (script) return `npm run ${script} --workspaces --if-present`;
+  if (yarnRun.test(step)) return inAllWorkspaces(step);
   const recursive = /^pnpm (?:.* )?"?(?:-r|--recursive|--filter|-F)[ =]/.test(step) && !/-bail\b/.test(step);
   return recursive && commandsIn(step).length === 1 ? step.replace('pnpm', 'pnpm --no-bail') : step;
 }
 
 /**
- * Outside the script that holds it, a pnpm filter that matches the script's own package would start that script too, and
- * so run every package's twice at once.
+ * Outside the script that holds it, Yarn's run, or a pnpm filter that matches the script's own package, would start that
+ * script too, and so run every package's twice at once.
  */
 function withoutOwnPackage(step: string, { name = '', scripts = {} }: Manifest = {}): string {
+  const ofYarn = yarnRun.exec(step)?.[2] ?? '';
+  if (/\bworkspaces foreach\b/.test(scripts[ofYarn] ?? '') && !step.includes(` --exclude ${name} `))
+    return step.replace(/ run \S+$/, ` --exclude ${name || '.'}$&`);
   const callOf = (text: string): ScriptCall | undefined =>
     text.startsWith('pnpm ') ? scriptCall(commandsIn(text)[0]?.words ?? []) : undefined;
   const { names: [script = ''] = [], filters = [] } = callOf(step) ?? {};
@@ -120,7 +141,6 @@ export async function packageCommandsFor(files: ProjectFiles, manifest: Manifest
         return `turbo run ${name}${(settings.tasks ?? settings.pipeline)?.[name]?.cache === false ? ' --affected' : ''}`;
       if (manager === 'pnpm') return `pnpm -r --no-bail run ${name}`;
       if (manager === 'bun') return `bun run --filter "*" ${name}`;
-      // With one job, its default on two cores, Yarn stops at the first failure. -vv names the package on each line.
       if (modernYarn) return `yarn workspaces foreach ${name === 'build' ? '-Aptvv' : '-Apvv'} -j 4 run ${name}`;
       // Also for Yarn 1, whose own command stops at the first package that fails or lacks the script.
       return `npm run ${name} --workspaces --if-present`;

@@ -59,6 +59,15 @@ function bunSettings(words: string[], all: string): SuiteSettings {
   };
 }
 
+/** A runner's settings, from their own file or from package.json. */
+export function settingsText(words: string[], read: (name: string) => string | undefined): string {
+  const [runner = ''] = asRunner(words);
+  const named = /(?:--config|-c)[= ](\S+)/.exec(words.join(' '))?.[1];
+  const usual = (settingsNames[runner] ?? []).flatMap((name) => extensions.map((end) => `${name}.${end}`));
+  const inFile = (named ? [named] : usual).map((name) => read(name)).find(Boolean);
+  return inFile ?? JSON.stringify(Object(parseManifest(read('package.json')))[runner] ?? {}, null, 1);
+}
+
 export const suite: SuiteSigns = {
   source: /\.[cm]?[jt]sx?$/,
   isTest: (path, { words }) => {
@@ -75,16 +84,12 @@ export const suite: SuiteSigns = {
   settings({ words }, read) {
     const [runner = ''] = asRunner(words);
     if (runner === 'bun') return bunSettings(words, read('bunfig.toml'));
-    const named = /(?:--config|-c)[= ](\S+)/.exec(words.join(' '))?.[1];
-    const usual = (settingsNames[runner] ?? []).flatMap((name) => extensions.map((end) => `${name}.${end}`));
     const manifest = Object(parseManifest(read('package.json')));
-    const inManifest = manifest[runner];
     const endToEnd = Object.entries(manifest.scripts ?? {})
       .filter(([name]) => /\b(?:e2e|live|integration)\b/.test(name))
       .flatMap(([, script]) => String(script).match(/(?<=[ "']|[ "']\.\/)\w[\w/-]*\w(?=\/?(?:[ *"']|$))/g) ?? [])
       .filter((folder) => !/^(?:src|tests?)$/.test(folder));
-    const whole =
-      (named ? [named] : usual).map((name) => read(name)).find(Boolean) ?? JSON.stringify(inManifest ?? {}, null, 1);
+    const whole = settingsText(words, read);
     const listed = runner === 'vitest' && extensions.map((end) => read(`vitest.workspace.${end}`)).find(Boolean);
     const all = `${whole}${listed ? `\nworkspace: ${listed.replace(/^[^[]*/, '')}` : ''}`.replace(
       /\b(?:coverage|optimizeDeps|typecheck|benchmark): *\{(?:[^{}]|\{[^{}]*\})*\}/g,

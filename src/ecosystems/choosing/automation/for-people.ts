@@ -6,8 +6,8 @@ const annotations = / *\| *\S*cs2pr[^'"]*$| --(?:shepherd|ansi|colors?(?:[= ](?:
 const machineFormat =
   / (?:--(?:error-|output-)?format(?:ter)?|--report(?:ers?)?|-f)[= ]\S*(?<!\.)(?:github(?:-actions)?|checkstyle|json|sarif|junit|xml|gitlab)(?= |$)/g;
 const reportFile = / (?:-o|--output(?:-?[fF]ile)?|>)[= ]?[\w./-]+\.(?:json|sarif|xml|txt)(?= |$)/g;
-/** Coverage only slows a check down, and leaves a folder behind. */
-const coverage = /(?<=\b(?:jest|vitest|deno test|bun test)\b.*) --coverage(?:=\S+)?(?= |$)/;
+/** Coverage only slows a check down, and leaves a folder behind. For Jest and Vitest it depends on their settings. */
+const coverage = /(?<=\b(?:deno|bun) test\b.*) --coverage(?:=\S+)?(?= |$)/;
 const shard = / --shard[= ]\d+\/\d+(?= |$)/;
 /** One old failure would hide every new one. */
 const stopsEarly = / (?:--?fail-?fast|--bail(?:[= ]\d+)?)(?= |$)/;
