@@ -86,8 +86,12 @@ export function lostFailures(text: string, hasShellPerLine: boolean): number[] {
       case 'While':
         // Only the last round would count.
         return inSequence(node.body.commands, counts && (stops || reads));
-      case 'If':
-        return [node.then, ...(node.else ? [node.else] : [])].flatMap((branch) => lostIn(branch, counts));
+      case 'If': {
+        const branches = [node.then, ...(node.else ? [node.else] : [])];
+        const onlyTells =
+          node.elif.length === 0 && branches.every((each) => each.commands.every(({ command }) => succeeds(command)));
+        return [...(onlyTells ? lostIn(node.clause, false) : []), ...branches.flatMap((each) => lostIn(each, counts))];
+      }
       case 'AndOr':
         return node.commands.flatMap((each, at) => {
           const handler = node.operators.indexOf('||', at);

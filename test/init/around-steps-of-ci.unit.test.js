@@ -13,6 +13,7 @@ it.each([
   [[{ run: 'pytest', env: { PYTHONPATH: `${root}/src` } }], 'PYTHONPATH=./src pytest'],
   [['echo "PYTHONPATH=$PWD/src" >> $GITHUB_ENV', 'pytest'], 'PYTHONPATH=./src pytest'],
   [['export APP_MODE=other', 'pytest'], 'pytest'],
+  [['export APP_MODE=a\ncd tests\npytest'], 'APP_MODE=a pytest'],
   [[{ run: 'pytest', env: { APP_MODE: 'test', UNREAD: 'a', RUN_LIVE: 1, API_URL: 'a.b' } }], 'APP_MODE=test pytest'],
 ])("gives the tests CI's variables: %j", async (steps, run) => {
   expect(await testsOf({ ...python, ...ci(...steps) })).toBe(run);
@@ -71,6 +72,19 @@ it.each([
   ],
 ])('says that it left out %s', async (step, scripts, note) => {
   expect((await runsOf({ ...withScripts(scripts), ...ci(step) })).notes).toContain(note);
+});
+
+it('takes a shell file that activates a virtual environment', async () => {
+  const files = {
+    '.venv/bin/activate': 'cygpath a',
+    'check.sh': 'set -e\nsource .venv/bin/activate\nexport A=1\npytest\n',
+  };
+  expect((await runsOf({ ...python, ...files, ...ci('bash check.sh') })).runs).toEqual(['bash check.sh']);
+});
+
+it('says that it drops a threshold for coverage', async () => {
+  const { notes } = await runsOf({ ...python, ...ci('pytest --cov=a --cov-fail-under=90') });
+  expect(notes).toContain("Left out CI's `--cov-fail-under=90`");
 });
 
 it("spells out Bash's braces", async () => {

@@ -8,6 +8,8 @@ describe('a failure that its script would hide', () => {
     ['eslint . & stylelint "a & b.css"', ['eslint .', 'stylelint "a & b.css"']],
     ['eslint . & stylelint a.css & wait', ['eslint .', 'stylelint a.css']],
     ['eslint . || true', []],
+    ['if eslint .; then echo ok; else echo failed; fi', []],
+    ['if eslint .; then echo ok; else exit 1; fi', ['npm run lint']],
     ['eslint . && echo ok || echo failed', []],
     ['eslint . > /dev/null 2>&1 || echo bad', []],
     ['(eslint . && echo ok) ; true', ['eslint .']],
@@ -116,6 +118,37 @@ describe('a script that is taken apart', () => {
     const found = await runsOf(withScripts({ test: 'sh all.sh' }, { 'all.sh': 'for a in x y; do sh all.sh; done\n' }));
     expect(found).toEqual({ runs: [], notes: expect.stringContaining('starts itself') });
   });
+});
+
+describe("a step that would cost the person's own files", () => {
+  const before = (pretest, files) => runsOf(withScripts({ pretest, test: 'jest' }, { 'a.test.js': '', ...files }));
+
+  it.each([
+    'cp .env.example .env',
+    'echo A=1 > .env.local',
+    'cat a b | tee .env',
+    'mv .env .kept',
+    'ln -sf a web/.env',
+    'rm -rf data',
+    'rimraf prisma/dev.db',
+    'cp seed.db app.sqlite',
+    'rm -rf ~/.shop',
+  ])('is left out: %s', async (step) => {
+    expect(await before(step)).toEqual({ runs: ['jest'], notes: expect.stringContaining('may be your only copy') });
+  });
+
+  it.each(['cp -n .env.example .env', 'rm -rf dist/data coverage', 'rm -f test.db', 'cp -r assets public/data'])(
+    'is not seen in %s',
+    async (step) => expect((await before(step)).runs).toEqual(['npm run test']),
+  );
+
+  it.each(['eslint . > report.txt', 'eslint . -o report.txt'])(
+    'may be a checker with a tracked report: %s',
+    async (lint) => {
+      const found = await runsOf(withScripts({ lint }, { 'report.txt': '' }));
+      expect(found).toEqual({ runs: [], notes: expect.stringContaining('changes report.txt, which git tracks') });
+    },
+  );
 });
 
 describe("a program of the project's own that CI starts", () => {

@@ -4,8 +4,8 @@ import { programOf } from '../harm.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, isHelper, resolveFrom, type ScriptReader } from '../scripts.ts';
 import type { Catalogs } from './catalog.ts';
+import { namedOutputs } from './changed-files.ts';
 import { commandsStartedBy, doubtAboutWrites, type Program } from './own-programs.ts';
-import { namedOutputs } from './tracked-output.ts';
 import { otherRunner, reachesOut, startsOthers } from './unknown-checkers.ts';
 
 const maxDepth = 3;

@@ -7,6 +7,7 @@ import type { Command, Script, ScriptReader } from '../scripts.ts';
 import { CiRuns } from './automation/ci-runs.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { testStepsOf } from './automation/services.ts';
+import { localFileLost, trackedOutput, trackedReport } from './changed-files.ts';
 import { failsOnMore, limitsOf, partOf, targetsOf } from './coverage.ts';
 import type { Program } from './own-programs.ts';
 import { pathWithin } from './project-folders.ts';
@@ -17,7 +18,6 @@ import { judgeSuite, needsDatabase, withBoth } from './suites/judge.ts';
 import { outsideSelection } from './suites/selections.ts';
 import type { SuiteSigns, Unfitness } from './suites/signs.ts';
 import { Suite } from './suites/suite.ts';
-import { trackedOutput } from './tracked-output.ts';
 import { checkerShownByCi, isDeclared } from './unknown-checkers.ts';
 
 export interface Tool {
@@ -216,6 +216,8 @@ export class Catalogs {
     const tool = this.toolOf(command);
     const tracked = this.trackedOutputOf(command, tool);
     if (tracked) return { why: `changes ${tracked}, which git tracks` };
+    const local = localFileLost(command);
+    if (local) return { why: `replaces or removes ${local}, which may be your only copy` };
     if (!tool) {
       const why = this.hazardOfProgram(command);
       return why ? { why } : undefined;
@@ -260,8 +262,8 @@ export class Catalogs {
   }
 
   private trackedOutputOf(command: Command, tool: ToolUse | undefined): string | undefined {
-    // A linter's or a test runner's `-o` is an option, or at most names a report.
-    if (tool && tool.role !== 'build' && !tool.emits) return undefined;
+    if (tool && tool.role !== 'build' && !tool.emits)
+      return tool.role === 'generate' ? undefined : trackedReport(command, this.root);
     return trackedOutput(command, this.outputsOf(command), this.root);
   }
 

@@ -3,6 +3,7 @@ import type { CiLine } from './automation/jobs.ts';
 import { neededVariables } from './automation/test-variables.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
+import { pathWithin } from './project-folders.ts';
 import type { Step, StepReader } from './steps.ts';
 
 const generates = ({ role, tools, script = '' }: Step): boolean =>
@@ -29,6 +30,9 @@ export function addPreparations(lines: CiLine[], chooser: Chooser, reader: StepR
   }
 }
 
+/** CI may enter the folder of the tests first. */
+const isPlaced = (own: string, inCi: string): boolean => /^(?:\.|tests?|specs?)$/.test(pathWithin(own, inCi) ?? '');
+
 /** Each check of tests gets the variables of the first step that starts its runner in its folder. */
 export function addVariables(lines: CiLine[], { checks }: Chooser, reader: StepReader, catalogs: Catalogs): void {
   const withVariables = lines.filter(({ variables = {} }) => Object.keys(variables).length > 0);
@@ -37,7 +41,7 @@ export function addVariables(lines: CiLine[], { checks }: Chooser, reader: StepR
     const runner = check.commands.findLast((command) => catalogs.toolOf(command)?.role === 'test');
     const own = runner && catalogs.toolOf(runner);
     const isAlike = ({ name, folder, settings }: ToolUse): boolean =>
-      name === own?.name && folder === own.folder && settings === own.settings;
+      name === own?.name && settings === own.settings && isPlaced(own.folder, folder);
     const { line } = runs.find(({ tools }) => tools.some(isAlike)) ?? {};
     if (!runner || !line) continue;
     const needed = neededVariables(line, runner.folder, (name) => catalogs.namesVariable(runner, name));

@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { commandsIn } from '../../effects/commands.ts';
 import type { HazardInSettings, Tool } from '../choosing/catalog.ts';
-import { namedOutputs } from '../choosing/tracked-output.ts';
+import { namedOutputs } from '../choosing/changed-files.ts';
 import { type ProjectFiles, projectFiles } from '../project-files.ts';
 import { type Command, quoted, valuesOfFlag } from '../scripts.ts';
 import { declaredVersions, readManifest } from './manifest.ts';

@@ -1,7 +1,7 @@
 /** Where the JavaScript compilers and bundlers write, as far as their settings show it without being run. */
 import { posix } from 'node:path';
 import type { Catalog } from '../choosing/catalog.ts';
-import { namedOutputs } from '../choosing/tracked-output.ts';
+import { namedOutputs } from '../choosing/changed-files.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 import { compilerSettingsOf } from './compiler-settings.ts';

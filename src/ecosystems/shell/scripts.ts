@@ -72,7 +72,8 @@ export const follow: ScriptSupport['follow'] = (
   if (code) return [{ text: code, folder, file: program }];
   if (byShell ? args.some((word) => /^-[a-z]*c/.test(word)) : !path.includes('/')) return undefined;
   const name = byShell ? args.find((word) => !word.startsWith('-')) : path;
-  const file = name === undefined ? undefined : resolveFrom(folder, name);
+  // A virtual environment's script only sets PATH.
+  const file = name === undefined || name.endsWith('bin/activate') ? undefined : resolveFrom(folder, name);
   const text = file === undefined || file.startsWith('/') ? undefined : read(file);
   if (file === undefined || text === undefined || text.length > maxScriptChars) return undefined;
   const isShellCode = byShell || /^#!.*\b(?:ba|da|z)?sh\b/.test(text) || file.endsWith('.sh');

@@ -1,4 +1,6 @@
 /** What is in the paths that a call deletes or discards: work that a checkpoint can hold, and what none does. */
+
+import { isRebuilt } from '../../ecosystems/file-kinds.ts';
 import type { Effect, EffectOf, Write } from '../../effects/effect.ts';
 import { baseName, isWithin, parentOf } from '../../effects/paths.ts';
 import { maxCheckpointFiles } from '../../journal/checkpoint.ts';
@@ -7,7 +9,7 @@ import { plural } from '../../platform/wording.ts';
 import { type FileSystemView, largeBytes } from '../file-system.ts';
 import type { Harm } from '../guard.ts';
 import { type FileStatus, RepositoryView } from './git.ts';
-import { isKeptData, isRebuilt, some } from './worth.ts';
+import { isKeptData, some } from './worth.ts';
 
 export type Removal = EffectOf<'delete' | 'write'>;
 

@@ -1,4 +1,6 @@
 /** Whether a branch, a stash or a worktree that a call drops is the only place that has some work. */
+
+import { isRebuilt } from '../../ecosystems/file-kinds.ts';
 import type { Effect, EffectOf } from '../../effects/effect.ts';
 import { childOf } from '../../effects/paths.ts';
 import { everything, isKnown } from '../../effects/value.ts';
@@ -7,7 +9,7 @@ import type { FileSystemView } from '../file-system.ts';
 import type { Harm } from '../guard.ts';
 import { RepositoryView } from './git.ts';
 import { before, isMadeEarlier, stateAfter } from './working-tree.ts';
-import { isRebuilt, some } from './worth.ts';
+import { some } from './worth.ts';
 
 type Removal = EffectOf<'git-remove'>;
 

@@ -1,4 +1,6 @@
 /** What a call takes away outside the project, where no checkpoint reaches: other repositories, and the person's own files. */
+
+import { dataName, isBuiltName, isRebuilt, resultName } from '../../ecosystems/file-kinds.ts';
 import type { Effect } from '../../effects/effect.ts';
 import { baseName, childOf, isWithin, parentOf } from '../../effects/paths.ts';
 import { isKnown } from '../../effects/value.ts';
@@ -8,7 +10,7 @@ import type { Harm } from '../guard.ts';
 import { secretFile } from '../secret-files.ts';
 import { ignoredIn, isCopied, isEdit, type Removal, statusIn } from './deleted-files.ts';
 import { RepositoryView } from './git.ts';
-import { dataName, filesIn, isBuiltName, isRebuilt, resultName } from './worth.ts';
+import { filesIn } from './worth.ts';
 
 /** Repositories in a folder, down to where `~/code/team/app` has them. */
 function repositoriesIn(folder: string, view: FileSystemView, depth = 2): string[] {

@@ -1,4 +1,6 @@
 /** What a reset, clean or checkout of a whole working tree would really lose. */
+
+import { isRebuilt } from '../../ecosystems/file-kinds.ts';
 import type { Effect, EffectOf, GitChange } from '../../effects/effect.ts';
 import { isWithin, resolvePath } from '../../effects/paths.ts';
 import { isKnown, UNKNOWN } from '../../effects/value.ts';
@@ -6,7 +8,7 @@ import { plural } from '../../platform/wording.ts';
 import type { FileSystemView } from '../file-system.ts';
 import type { Harm } from '../guard.ts';
 import { RepositoryView } from './git.ts';
-import { isRebuilt, some } from './worth.ts';
+import { some } from './worth.ts';
 
 export const before = (effect: Effect, all: readonly Effect[]): readonly Effect[] => all.slice(0, all.indexOf(effect));
 

@@ -1,26 +1,9 @@
 /** What a file or folder is worth when git has no copy: a build makes it again, or nothing does. */
-import { isNonSourceFolder } from '../../ecosystems/index.ts';
+import { dataName, isRebuilt, resultName } from '../../ecosystems/file-kinds.ts';
 import { baseName, childOf } from '../../effects/paths.ts';
 import { listed } from '../../platform/wording.ts';
 import type { FileSystemView } from '../file-system.ts';
 import { secretFile } from '../secret-files.ts';
-
-const builtName =
-  /^[._]?(dist|build|out|output|target|obj|vendor|coverage|generated|gen|te?mp|logs?|next|nuxt|turbo|vite|svelte-kit|astro|gradle|terraform|husky|ds_store|test-results|playwright-report|storybook-static|htmlcov|next-env\.d\.ts|pods|deriveddata|dart_tool|expo|tox|docusaurus|serverless|aws-sam|cdk\.out|cxx|angular|nx|site|pnpm-store|cmake-build-\w+)$|cache[^.]*$|\.(log|tsbuildinfo|pyc|o|class|map|tgz|egg-info)$/i;
-
-export const isBuiltName = (name: string): boolean => builtName.test(name) || isNonSourceFolder(name);
-
-/** Whether a path, given from the top of its repository, is one that installing or building makes again. */
-export const isRebuilt = (path: string): boolean =>
-  // Projects also keep their source in folders called lib and bin, so what is inside one does not count.
-  /(^|\/)(lib|bin)$/.test(path) || path.split('/').some(isBuiltName);
-
-export const dataName =
-  /\/(uploads?|storage|media|data|datasets?|backups?|dumps?|recordings|results|notes|docs|checkpoints|\w*[-_]?data|\.git\.\w+)(\/|$)/i;
-
-/** Documents, tables, recordings and trained models. */
-export const resultName =
-  /\.(csv|tsv|xlsx?|parquet|jsonl|docx|pptx|pdf|psd|blend|jpe?g|png|heic|tiff?|raw|mp[34]|mov|mkv|wav|flac|ckpt|pth?|safetensors|h5|np[yz]|pkl|sql|dump|db|sqlite3?)$/i;
 
 /** The files at and below a path, the nearest first, as far as a quick look goes. */
 export function filesIn(path: string, view: FileSystemView, most = 2000): { files: string[]; whole: boolean } {
