@@ -100,6 +100,13 @@ describe('a script that is taken apart', () => {
     expect(runs).toEqual(['npm run lint --workspaces --if-present']);
   });
 
+  it('loses both a flag that rewrites files and its unfit tests', async () => {
+    const { runs } = await runsOf(
+      withScripts({ test: 'A=1 vitest -u' }, { 'a.test.js': '', 'b.test.js': "import 'puppeteer';" }),
+    );
+    expect(runs).toEqual(['A=1 vitest --exclude b.test.js']);
+  });
+
   it('leaves no check that only prints', async () => {
     const { runs } = await runsOf({
       ...withScripts({ test: 'npm run test --workspaces' }, {}, { workspaces: ['p/*'] }),

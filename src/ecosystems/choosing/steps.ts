@@ -214,7 +214,11 @@ export class StepReader {
       return { steps: [this.describe({ ...step, text: narrowed }, role)], omitted, isWhole: false };
     }
     const reporting = unfit.every(({ why }) => why === 'rewrites files') ? this.withoutFixing(step, role) : undefined;
-    return { steps: reporting ? [reporting] : [], omitted: reporting ? [] : unfit, isWhole: false };
+    if (!reporting) return { steps: [], omitted: unfit, isWhole: false };
+    const rest = this.unfitIn(reporting);
+    return rest.length > 0
+      ? this.fitFormOf(reporting, role, rest)
+      : { steps: [reporting], omitted: [], isWhole: false };
   }
 
   /** The programs that are not known, in scripts whose names say that they are no checks. */
@@ -279,6 +283,6 @@ export class StepReader {
     const { drop, add } = tool.fixing;
     const kept = drop ? text.replace(new RegExp(` (?:${drop.source})(?= |$)`, 'g'), '') : text;
     const step = this.describe({ text: add ? kept.replace(/ -- |$/, ` ${add}$&`) : kept, folder }, role);
-    return step.commands.some((command) => this.catalogs.hazardOf(command)) ? undefined : step;
+    return step.commands.some((command) => this.catalogs.hazardOf(command) === 'rewrites files') ? undefined : step;
   }
 }
