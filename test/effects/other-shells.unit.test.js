@@ -102,10 +102,14 @@ describe('the imports of effects/ and guard/', () => {
       ]),
   );
 
-  test('reach Bash only from the two entry points', () => {
+  test('reach Bash only from the three entry points', () => {
     const isBash = (file) => file === 'unbash' || file.startsWith('effects/shells/bash/');
     const users = [...imports].filter(([file, targets]) => !isBash(file) && targets.some(isBash));
-    expect(users.map(([file]) => file).sort()).toEqual(['effects/analyse.ts', 'effects/commands.ts']);
+    expect(users.map(([file]) => file).sort()).toEqual([
+      'effects/analyse.ts',
+      'effects/commands.ts',
+      'effects/exit-codes.ts',
+    ]);
   });
 
   test('form no cycle, not even of types', () => {
