@@ -18,10 +18,23 @@ function tasksOf(runner: string, environment: string, read: Read): Table {
   if (runner === 'task') return tableAt(settings('taskipy').tasks);
   if (runner === 'pixi') {
     const pixi = settings('pixi', 'pixi.toml');
-    return Object.assign({}, ...[...tablesIn(pixi.feature), pixi].map(({ tasks }) => tasks));
+    const holders = [...tablesIn(pixi.feature), pixi];
+    const platforms = holders.flatMap(({ target }) =>
+      Object.entries(tableAt(target)).flatMap(([name, table]) => (name.startsWith('win') ? [] : tableAt(table))),
+    );
+    return Object.assign({}, ...[...holders, ...platforms].map(({ tasks }) => tasks));
   }
-  const scriptsOf = (name: string): Table => tableAt(settings('hatch', 'hatch.toml'), 'envs', name, 'scripts');
+  const scriptsOf = (name: string): Table => {
+    const own = tableAt(settings('hatch', 'hatch.toml'), 'envs', name);
+    return { ...tableAt(own['extra-scripts']), ...tableAt(own.scripts) };
+  };
   return { ...scriptsOf('default'), ...scriptsOf(environment) };
+}
+
+/** A step that calls a Python function, given as a module, a colon and its name, is work like any other. */
+function functionCall(reference: unknown): string | undefined {
+  const [, module, name, args = '()'] = /^([\w.]+):([\w.]+)(\(.*\))?$/.exec(String(reference)) ?? [];
+  return module && `python -c ${quoted(`import ${module}; ${module}.${name}${args}`)}`;
 }
 
 /** The steps of a task. A step that names another task becomes a call of it. */
@@ -36,11 +49,23 @@ export function taskSteps(runner: string, name: string, read: Read): string[] {
       return [withDefaults(calls ? call + value : value)];
     }
     if (Array.isArray(value)) return value.flatMap((each) => stepsIn(each, true));
-    const { cmd, shell, ref, sequence, parallel, composite, deps, cwd, 'depends-on': needs } = tableAt(value);
-    const own = Array.isArray(cmd) ? cmd.map((word) => quoted(String(word))).join(' ') : (cmd ?? shell);
+    const table = tableAt(value);
+    const { cmd, shell, sequence, parallel, composite, control, cwd } = table;
+    // Pixi names a task in a table of its own where it may give it arguments or an environment.
+    const used = [
+      table.deps,
+      Object.values(tableAt(table.uses)),
+      table['depends-on'],
+      table.depends_on,
+      table.ref,
+      table.task,
+    ];
+    const own = Array.isArray(cmd)
+      ? cmd.map((word) => quoted(String(word))).join(' ')
+      : (cmd ?? shell ?? functionCall(table.script ?? table.call));
     const placed = own && textsIn(cwd).length > 0 ? `(cd ${cwd} && ${own})` : own;
-    return [deps, needs, ref && [ref], sequence, parallel, composite, placed].flatMap((each) =>
-      each ? stepsIn(each, false) : [],
+    return [used.flat().filter(Boolean), control, table.switch, sequence, parallel, composite, placed].flatMap(
+      (each) => (each ? stepsIn(each, false) : []),
     );
   };
   // PDM and taskipy run a task's hooks with it.
