@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Catalog } from '../choosing/catalog.ts';
 import type { ProjectFiles } from '../project-files.ts';
+import { browser, browserHelpersOf } from './browsers.ts';
 import { commandsBehindRake } from './rake.ts';
 
 const fixFlag = /-[aAx]|--(?:safe-)?auto-?correct(?:-all)?|--fix(?:-layout|-unsafely)?/;
@@ -40,8 +41,8 @@ export const catalog: Catalog = {
       [...code.matchAll(/^ *require(_relative)?[ (]["']([\w./-]+?)(?:\.rb)?["']/gm)].map(([, relative, name = '']) =>
         relative ? posix.join('/', path, '..', name) : `/lib/${name}`,
       ),
-    browser:
-      /\b(?:Ferrum::Browser\.new|Watir::Browser\.new|Selenium::WebDriver\.for)\b|\bCapybara(?:\.default_driver = |::Session\.new\():(?!rack_test)/,
+    siblingsOf: browserHelpersOf,
+    browser,
     database: {
       manifests: ['Gemfile', 'config/application.rb'],
       driver: /\b(?:pg|mysql2|trilogy|mongoid|mongo|redis)["']/,
