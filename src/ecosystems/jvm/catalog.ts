@@ -20,6 +20,8 @@ const suite: SuiteSigns = {
     return beside.filter((path) => declared(path).some((name) => words.has(name)));
   },
   manifests: ['pom.xml', 'build.gradle', 'build.gradle.kts'],
+  databaseClient:
+    /mongo|postgres|mysql|mariadb|mssql|ojdbc|r2dbc|redis|jedis|lettuce|cassandra|neo4j|(?:elastic|open)search|clickhouse/i,
   takesTasks: true,
   compiles: true,
   startsApplication: /@(?:SpringBoot|Quarkus|Micronaut)Test\b/,

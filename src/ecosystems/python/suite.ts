@@ -97,7 +97,7 @@ export const suite: SuiteSigns = {
       /\b(?:psycopg2?|asyncpg|aiopg|pg8000|pymysql|aiomysql|mysqlclient|pymongo|motor|beanie|redis|mongoengine|elasticsearch|opensearch|clickhouse|cassandra|neo4j|pika|kafka|pymemcache)\b/i,
     own: /\b(?:django|pytest-postgresql)\b/i,
     writes:
-      /\b(?:psycopg2?|asyncpg|pymysql)\.(?:connect|create_pool)\(|\.(?:drop_all|drop_database|drop_collection|flushall|flushdb)\b|\.delete_many\(\{\}\)|\bdelete\([A-Z]\w*\)(?!\.where)|\.query\(\w+\)\.delete\(|command\.(?:up|down)grade\(/,
+      /\b(?:psycopg2?|asyncpg|pymysql)\.(?:connect|create_pool)\(|\.(?:drop_all|drop_database|drop_collection|flushall|flushdb)\b|\bsqlalchemy_utils\b[\s\S]*\b(?:create|drop)_database\(|\.delete_many\(\{\}\)|\bdelete\([A-Z]\w*\)(?!\.where)|\.query\(\w+\)\.delete\(|command\.(?:up|down)grade\(/,
   },
   without(text, { words }, parts) {
     const { unfit, fit } = parts;

@@ -54,7 +54,8 @@ export const runsDatabaseImage = (line: string): boolean =>
 export function startsDatabase({ run, uses }: Table, files: ProjectFiles): boolean {
   const started = String(run).match(/\b(?:docker run|services?|systemctl) .*|supabase (?:db )?start/g);
   if (databaseImage.test(`${uses} ${started}`)) return true;
-  if (!/docker[ -]compose .*\b(?:up|run)\b|compose-action/.test(`${run} ${uses}`)) return false;
+  const code = codeOf(String(run), files).replace(/^\s*(?:#|echo ).*|\\\r?\n/gm, '');
+  if (!/(?:docker|podman)[ -]compose .*\b(?:up|run|exec)\b|compose-action/.test(`${code} ${uses}`)) return false;
   return namesDatabaseImage(files.read(...files.paths().filter((path) => /compose[^/]*\.ya?ml$/.test(path))));
 }
 

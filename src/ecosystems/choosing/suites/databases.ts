@@ -107,9 +107,23 @@ function insistsOnServer(suite: Suite, { runs }: RunInCi, test: string): boolean
 const hasUnseenTests = ({ tests, files }: Suite): boolean =>
   tests.length === 0 && files.sources.some((path) => supportsTests.test(path));
 
+/** The program's code is not read, so where most tests hint at CI's server, the others may well get to it too. */
+function usersThroughClient(suite: Suite, manifests: string, evidence: EvidenceOf): string[] | 'all' {
+  const { databaseClient, startsApplication } = suite.signs;
+  if (!databaseClient?.test(manifests)) return [];
+  const users = suite.tests.filter(
+    (test) =>
+      evidence(test).run === 'yes' &&
+      evidence(test).hasDatabase &&
+      [mentionsServer, startsApplication].some((sign) => sign && suite.shows(sign, test)),
+  );
+  return users.length * 2 > suite.tests.length ? 'all' : users;
+}
+
 export function databaseUseOf(suite: Suite, ci: RunInCi, evidence: EvidenceOf): DatabaseUse {
   const manifests = manifestsOf(suite);
-  if (!mayShareDatabase(suite, manifests, evidence)) return { mayShare: false, isOwn: true, onServer: [] };
+  if (!mayShareDatabase(suite, manifests, evidence))
+    return { mayShare: false, isOwn: true, onServer: usersThroughClient(suite, manifests, evidence) };
   const own = ownDatabase(suite.files, suite.tests, sharedTexts(suite));
   const use = { mayShare: true, isOwn: own !== undefined };
   if (own !== 'named' && ci.usual.hasDatabase && hasUnseenTests(suite)) return { ...use, onServer: 'all' };

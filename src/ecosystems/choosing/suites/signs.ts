@@ -81,6 +81,8 @@ export interface SuiteSigns extends SourceSigns {
   manifests?: string[];
   /** The manifests show a `driver` for a database server, and perhaps a framework that gives tests their `own` database. */
   database?: { manifests: string[]; driver: RegExp; own?: RegExp; writes?: RegExp };
+  /** A database's client in `manifests`, for a language in which only the tests' own code is read. */
+  databaseClient?: RegExp;
   /** The command's text, changed to leave out the unfit tests. Nothing if the runner cannot do that. */
   without?(text: string, command: Command, parts: SuiteParts): string | undefined;
 }
