@@ -58,6 +58,23 @@ function onlyReports(code: string, words: string[]): boolean {
   return words.some((word) => /^--(?:check|dry-run|verify)$/.test(word) && code.includes(word.slice(2)));
 }
 
+/**
+ * A function's parameters leave gaps in a path. The tracked file that fills them has the known folders in their order,
+ * and a name that the program spells out.
+ */
+function fileFillingGaps(written: string, code: string, tracked: string[]): string | undefined {
+  const folders = written.split('/');
+  const last = folders.pop();
+  if (folders.length < 2) return undefined;
+  return tracked.find((file) => {
+    if (!file.startsWith(`${folders[0]}/`) || !posix.dirname(file).endsWith(`/${folders.at(-1)}`)) return false;
+    const { name, base, ext } = posix.parse(file);
+    const isNamed = last === base || (last === ext && ['"', "'"].some((quote) => code.includes(quote + name + quote)));
+    const inOrder = file.split('/').filter((part) => folders.includes(part));
+    return isNamed && inOrder.join('/') === folders.join('/');
+  });
+}
+
 /** In words that follow "it". `tracked` are paths from the root. */
 export function doubtAboutWrites(
   { path, code }: Program,
@@ -80,6 +97,11 @@ export function doubtAboutWrites(
       .map((place) => posix.join(folder, place))
       .find(isTracked);
     if (hit) return `writes to ${hit}, where git tracks files`;
+    // Before a bare extension may stand a parameter's default, which a caller replaces.
+    const file = [fromFolder, fromFolder.replace(/[^/]+\/(?=\.\w+$)/, '')]
+      .map((place) => fileFillingGaps(posix.join(folder, place), code, tracked))
+      .find(Boolean);
+    if (file) return `writes to ${file}, which git tracks`;
   }
   return undefined;
 }
