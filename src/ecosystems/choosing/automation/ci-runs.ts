@@ -12,7 +12,7 @@ interface Run extends Omit<Surroundings, 'secrets'> {
   hasBrowser: boolean;
   mayHideServer: boolean;
   precedesMigration: boolean;
-  /** The names of the variables in its job, where they are known. */
+  /** The names of the variables that reach it, where they are known. */
   variables?: string[];
 }
 type ToolOf = (command: Command) => ToolUse | undefined;
@@ -25,6 +25,12 @@ const testRunOf = ({ folder, words }: Command): string =>
   ].join(' ');
 
 const migrates = /\bmigrat(?:e|ions?:run)\b|\bdb[: ]push\b|\balembic upgrade\b/;
+
+/** A step's own variables end with it, unless it writes them down or starts something that stays. */
+const mayHandOn = (line: CiLine, reader: ScriptReader): boolean =>
+  [line, ...reader.expand(line.text, line.folder).scripts].some(
+    ({ text }) => /GITHUB_ENV|\.env\b|>|\b(?:tee|login|auth|configure)\b/.test(text) || mayRunBeside(text),
+  );
 
 const testTasks = ['make test', 'just test', 'task test', 'mise run test', 'npm run test'];
 
@@ -59,7 +65,8 @@ export class CiRuns {
       const hasBrowser = line.hasBrowser === true && only !== undefined && others.length === 0;
       const inJob = lines.filter(({ job }) => job !== undefined && job === line.job);
       const precedesMigration = inJob.findIndex(({ text }) => migrates.test(text)) > inJob.indexOf(line);
-      const variables = line.variables && inJob.flatMap((each) => Object.keys(each.variables ?? {}));
+      const givers = inJob.filter((each) => each === line || mayHandOn(each, this.reader));
+      const variables = line.variables && givers.flatMap((each) => Object.keys(each.variables ?? {}));
       for (const command of commands) {
         const run = testRunOf(command);
         this.besideBrowser.set(run, hasBrowser && this.besideBrowser.get(run) !== false);

@@ -24,6 +24,9 @@ const picksSome =
 /** Flags with which a runner only builds or lists its tests. */
 const runsNone = / (?:-DskipTests|-Dmaven\.test\.skip|-x test|--no-run|--collect-only|--list(?:Tests)?)\b/;
 
+/** A test does not wait for a variable that it sets or removes itself. */
+const setsVariable = /\b(?:setenv|delenv|stubEnv)\(\s*["']\w+/gi;
+
 /** The run with the least beside it counts, since the test passed there. */
 export function evidenceFor(suite: Suite, ci: RunInCi): (test: string) => Evidence {
   const runs = ci.runs
@@ -42,7 +45,8 @@ export function evidenceFor(suite: Suite, ci: RunInCi): (test: string) => Eviden
       runs.some(({ hasServer, excluded }) => !hasServer && excluded.includes(test));
     if (own.length === 0) return { ...ci.usual, isExcluded, run: overlaps ? 'only others' : 'unknown' };
     const maySkip = suite.skippersOf(test).length > 0;
-    const waitsFor = (name: string): boolean => maySkip && suite.files.code(test).includes(name);
+    const waitsFor = (name: string): boolean =>
+      maySkip && suite.files.code(test).replace(setsVariable, '').includes(name);
     return {
       run: 'yes',
       isExcluded,
