@@ -91,3 +91,82 @@ describe('the home folder', () => {
     expect(await testRun(withScripts({ test: 'vitest run' }, { 'a.test.ts': test, 'b.test.ts': '' }))).toBe(run);
   });
 });
+
+describe('what only a closer look shows', () => {
+  const compose = { 'compose.yaml': 'services:\n  db:\n    image: postgres:16\n' };
+  const maven = (...steps) => ({
+    'pom.xml':
+      '<project><dependencies><dependency><artifactId>postgresql</artifactId></dependency></dependencies></project>',
+    'src/test/java/StoreTest.java': 'import java.sql.Connection;',
+    ...compose,
+    ...ci(...steps),
+  });
+  const rspec = (helper) => ({
+    Gemfile: "gem 'rspec'",
+    '.rspec': '--require boot',
+    'spec/boot.rb': "Dir['./spec/support/*.rb'].each { |file| require file }",
+    'spec/support/pages.rb': helper,
+    'spec/a_spec.rb': '',
+  });
+  const pixi = (needs) => ({
+    'pyproject.toml': `[tool.pixi.tasks]\nget = "npm install"\nstyle = "ruff check"\ncheck = { cmd = "mypy .", depends-on = ${needs} }`,
+    'a.py': '',
+    ...ci('pixi run check'),
+  });
+  const inCompose = {
+    'requirements.txt': 'pytest\npsycopg2',
+    'tests/test_a.py': 'import sqlalchemy',
+    'suite.sh': 'docker compose \\\n  run --rm app everything',
+    ...compose,
+    ...ci({ name: 'Tests', run: './suite.sh' }),
+  };
+  const madeFixture = {
+    'requirements.txt': 'pytest\npsycopg2',
+    'tests/conftest.py': 'from .tools import db_fixture\ndb = db_fixture()\n@pytest.fixture\ndef other(): pass',
+    'tests/tools.py': 'from sqlalchemy_utils import drop_database\ndef db_fixture():\n    drop_database(url)',
+    'tests/test_a.py': '',
+  };
+  const besideSecret = (run) =>
+    withScripts(
+      { test: 'vitest run' },
+      {
+        'a.test.ts': "import './shop';",
+        'shop.ts': 'fetch(url, { key: process.env.SHOP_API_KEY });',
+        ...ci({ name: 'Data for tests', run, env: { SHOP_API_KEY: `\${{ secrets.KEY }}` } }, 'npm test'),
+      },
+    );
+  const byVersion = {
+    'requirements.txt': 'pytest',
+    'tests/test_a.py': '',
+    'tox.ini':
+      '[tox]\nenvlist = a\n[testenv]\ncommands =\n  a: pytest\n  b: pytest --block-network --html=out/{env_name}.html\n[gh]\npython =\n  3.12 = b\n',
+    ...ci('pip install tox tox-gh', 'tox'),
+  };
+  const generating = (name) =>
+    withScripts(
+      { generate: 'node gen.js', test: 'vitest run' },
+      {
+        'gen.js': `const put = (part, name) => writeFileSync(join('libs', part, 'src', name + '.ts'), '');\nput('ui', '${name}');`,
+        'libs/ui/src/list.ts': '',
+        'a.test.ts': '',
+        ...ci('npm run generate', 'npm test'),
+      },
+    );
+  it.each([
+    ['a Pixi task that needs an install', pixi('[{ task = "get" }]'), /pixi run.* check$/, false],
+    ['one that names it in a plain text', pixi('"get"'), /pixi run.* check$/, false],
+    ['a helper that starts a browser', rspec('PAGE = Site::Browsers::Watir.new :chrome'), /rspec/, false],
+    ['a helper that only offers one', rspec('def page\n  Watir::Browser.new\nend'), /rspec/, true],
+    ['Maven beside a database', maven('docker compose up -d', 'mvn test'), /mvn.* test$/, false],
+    ['Maven without one', maven('mvn test'), /mvn.* test$/, true],
+    ['pytest that a script runs in a container', inCompose, /pytest/, false],
+    ['a made fixture that drops a database', madeFixture, /pytest/, false],
+    ['a secret of another step', besideSecret('node prepare.js'), /run test$/, true],
+    ['one with which that step logs in', besideSecret('node shop.js login'), /run test$/, false],
+    ['the flags of the environment that tox-gh picks', byVersion, /--block-network/, true],
+    ['a generator of a tracked file', generating('list'), /gen/, false],
+    ['a generator of another file', generating('fresh'), /gen/, true],
+  ])('%s', async (_, files, command, isChosen) => {
+    expect((await runsOf(files)).runs.some((run) => command.test(run))).toBe(isChosen);
+  });
+});

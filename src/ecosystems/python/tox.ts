@@ -66,7 +66,10 @@ const tomlCommand = (words: unknown): string =>
 /** `asked` are the names that a caller gives, which need not be listed. */
 export function toxSessions(files: ProjectFiles, asked: string[], posargs: string): Session[] {
   const { core, base, environments, sections } = settingsOf(files);
-  const listed = textsIn(core.env_list ?? core.envlist).flatMap(namesIn);
+  // In CI, the plug-in tox-gh puts the environments of one Python version in the place of the list.
+  const byVersion = /\btox-gh(?![\w-])/.test(files.automation()) ? textsIn(sections.gh?.python) : [];
+  const inCi = byVersion.flatMap((text) => text.match(/(?<== *)\S.*/g) ?? []);
+  const listed = (inCi.length > 0 ? inCi : textsIn(core.env_list ?? core.envlist)).flatMap(namesIn);
   const withReferences = (text: string): string =>
     text.replace(/\{\[([^\]]+)\](\w+)\}/g, (whole, title, key) => textsIn(sections[title]?.[key])[0]?.trim() ?? whole);
   const filledIn = (line: string): string =>
@@ -77,7 +80,7 @@ export function toxSessions(files: ProjectFiles, asked: string[], posargs: strin
       .replaceAll('{/}', '/')
       .replace(/\{env:\w+(?::([^{}]*))?\}|\{tty:[^{}]*\}/g, '$1')
       // Such a flag names a report or an interpreter in tox's own folders.
-      .replace(/ --[\w-]+[= ]["']?[\w:]*\{(?:env|tox_?work|work|temp)\w*\}[^\s}]*/g, '')
+      .replace(/ --[\w-]+[= ]["']?[\w:/-]*\{(?:env|tox_?work|work|temp)\w*\}[^\s}]*/g, '')
       .replace(/\{posargs(?::([^{}]*))?\}|\[\]/g, (_, usual = '') => posargs || usual)
       .replace(/ +/g, ' ')
       .trim();
