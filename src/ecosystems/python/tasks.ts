@@ -22,7 +22,7 @@ function tasksOf(runner: string, environment: string, read: Read): Table {
     const platforms = holders.flatMap(({ target }) =>
       Object.entries(tableAt(target)).flatMap(([name, table]) => (name.startsWith('win') ? [] : tableAt(table))),
     );
-    return Object.assign({}, ...[...holders, ...platforms].map(({ tasks }) => tasks));
+    return Object.assign({}, ...[...holders, ...platforms].map((holder) => tableAt(holder).tasks));
   }
   const scriptsOf = (name: string): Table => {
     const own = tableAt(settings('hatch', 'hatch.toml'), 'envs', name);
