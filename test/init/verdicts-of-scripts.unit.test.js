@@ -65,6 +65,14 @@ describe('a failure that its script would hide', () => {
   });
 });
 
+it.each([
+  [withScripts({ build: 'true' }), ['npm run build']],
+  [{ Makefile: 'lint:\n\ttrue\n' }, ['make lint']],
+  [withScripts({ test: 'echo none yet' }), []],
+])('keeps the place that `true` holds, so that what comes there is checked: %j', async (files, runs) => {
+  expect((await runsOf(files)).runs).toEqual(runs);
+});
+
 describe('a script that is taken apart', () => {
   it('leaves no cleaning before the tests', async () => {
     const scripts = {

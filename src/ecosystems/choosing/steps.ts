@@ -100,11 +100,10 @@ export class StepReader {
     return step.commands.some((command) => this.catalogs.testsOf(command).some((test) => !known.has(test)));
   }
 
-  /** Such as a script that only says that there are no tests yet. */
+  /** Such as a script that only says that there are no tests yet. A plain `true` holds the place of a later check, at no cost. */
   doesNothing(step: Step): boolean {
     return (
-      step.commands.length === 0 &&
-      this.helpersIn(step).every(({ words }) => /^(?:echo|exit|true|:)$/.test(words[0] ?? ''))
+      step.commands.length === 0 && this.helpersIn(step).every(({ words }) => /^(?:echo|exit|:)$/.test(words[0] ?? ''))
     );
   }
 
