@@ -14,6 +14,7 @@ const withoutA = ['vitest run --exclude src/a.test.ts'];
 describe('a test is left out', () => {
   const store = { 'src/a.test.ts': "new Store('redis://localhost');" };
   it.each([
+    ['an init script', ci('sudo /etc/init.d/redis start', 'npm test')],
     ['a step that cannot be followed', ci('sudo systemctl start redis', 'npm test -- $SHARD')],
     ['one of two jobs', workflow({ bare: ['npm test'], full: beside('redis', 'npm test') })],
   ])('if its server is started in %s', async (_, files) => {

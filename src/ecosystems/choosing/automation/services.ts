@@ -6,7 +6,7 @@ import { mayGiveAccess } from '../suites/secrets.ts';
 import { readYaml } from './yaml-files.ts';
 
 const startsSomething =
-  /\b(?:docker|podman)(?:[ -]compose)? (?:.* )?(?:run|up|start)\b|\b(?:systemctl|service|brew services) .*start|[^&]& *$|\bnohup |\b(?:wait-on|wait-for[\w-]*|dockerize|pg_isready|nc -\w*z)\b|--daemonize|--detach\b|\bcurl .*(?:localhost|127\.0\.0\.1)|\b(?:make|just|task|run) [\w:-]*(?:\bup|start)\b|\b(?:start|run)[-_][\w-]*(?:server|db|service)/m;
+  /\b(?:docker|podman)(?:[ -]compose)? (?:.* )?(?:run|up|start)\b|\b(?:systemctl|service|brew services) .*start|init\.d\/.*start|[^&]& *$|\bnohup |\b(?:wait-on|wait-for[\w-]*|dockerize|pg_isready|nc -\w*z)\b|--daemonize|--detach\b|\bcurl .*(?:localhost|127\.0\.0\.1)|\b(?:make|just|task|run) [\w:-]*(?:\bup|start)\b|\b(?:start|run)[-_][\w-]*(?:server|db|service)/m;
 
 /** Actions that bring a toolchain, keep files or report. What any other does before the tests is not known. */
 const startsNothing =
@@ -52,7 +52,7 @@ export const runsDatabaseImage = (line: string): boolean =>
   /^(?:docker|podman)\b.* (?:run|up) /.test(line) && databaseImage.test(line);
 
 export function startsDatabase({ run, uses }: Table, files: ProjectFiles): boolean {
-  const started = String(run).match(/\b(?:docker run|services?|systemctl) .*|supabase (?:db )?start/g);
+  const started = String(run).match(/\b(?:docker run|services?|systemctl) .*|init\.d\/.*|supabase (?:db )?start/g);
   if (databaseImage.test(`${uses} ${started}`)) return true;
   const code = codeOf(String(run), files).replace(/^\s*(?:#|echo ).*|\\\r?\n/gm, '');
   if (!/(?:docker|podman)[ -]compose .*\b(?:up|run|exec)\b|compose-action/.test(`${code} ${uses}`)) return false;
