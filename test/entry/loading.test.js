@@ -25,6 +25,9 @@ function preloading(project, source, env) {
 /** Sends a tool call. Adds `compiled`: the size of each part that V8 compiled, and whether it took the cached code. */
 function observe(project, payload) {
   const spy = `
+    // A low draw starts the pruner, whose part no earlier run has cached.
+    const { random } = Math;
+    Math.random = () => 0.5 + random() / 2;
     const vm = require('node:vm');
     vm.Script = class extends vm.Script {
       constructor(source, options) {
