@@ -53,12 +53,14 @@ export function locateFindings(
   // A script or a target may start its tools in other folders, as with `cd back && pytest`.
   const inner = [...new Set(expansion.commands.map((command) => command.folder))];
   const bases = inner.length === 1 ? [...inner, folder, '.'] : [folder, '.'];
+  let inFolder: string[] | undefined;
   // Some tools print only the end of a path, and perhaps a package's name. Of two files that fit as well, either is a guess.
   const bestFileEndingIn = (end: string, name: string): string | undefined => {
     const ending = `/${withSlashes(end).replace(/^\.\//, '')}`;
     const fitOf = (dir: string): number => (inner.includes(dir) ? 0.5 : 0) + sharedEnd(dir, name);
-    const [best, next] = [...allFiles()]
-      .filter((path) => path.endsWith(ending) && (folder === '.' || path.startsWith(`${folder}/`)))
+    inFolder ??= [...allFiles()].filter((path) => folder === '.' || path.startsWith(`${folder}/`));
+    const [best, next] = inFolder
+      .filter((path) => path.endsWith(ending))
       .map((path) => ({ path, fit: fitOf(path.slice(0, -ending.length)) }))
       .sort((a, b) => b.fit - a.fit);
     return best && best.fit !== next?.fit ? join(root, best.path) : undefined;

@@ -22,10 +22,6 @@ export interface CiCommand {
 const expression = /\$\{\{.*?\}\}/g;
 export const isConstant = (word: string): boolean => !/[$`]/.test(word);
 
-/** The folder of the config, where CI's files are. */
-export const rootOf = (project: ProjectFiles): ProjectFiles =>
-  project.below(posix.relative(`/${project.folder}`, '/') || '.');
-
 const forOtherWork = /integ|e2e|bench|docs?\b|sample|example/i;
 
 /** The commands that match and run on every change, in or below the project's folder. Scripts are followed. */

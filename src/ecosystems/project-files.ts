@@ -111,3 +111,10 @@ export function projectFiles(root: string, env: NodeJS.ProcessEnv, outer?: Outer
   };
   return files;
 }
+
+/** The files of any folder, which starts at the config's. Above `files`, `paths` has none. */
+export const filesAt = (folder: string, files: ProjectFiles): ProjectFiles =>
+  files.below(posix.relative(`/${files.folder}`, `/${folder}`) || '.');
+
+/** The folder of the config, where CI's files are. */
+export const rootOf = (files: ProjectFiles): ProjectFiles => filesAt('.', files);

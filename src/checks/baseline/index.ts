@@ -96,7 +96,7 @@ export class Baseline {
     const { run, base, now } = this.states;
     if (base.tree === now.tree && base.installed === now.installed && !current.timedOut)
       return { source: 'working-tree', result: current, ms: 0 };
-    const memory = openStore(stores.results, run, this.startKey(task));
+    const memory = openStore(stores.results, run, this.startKey(this.inOldFolder(task)));
     const stored = run.useStored ? memory.read() : undefined;
     // A later run under the same key may have failed for a file that the check's `inputs` leave out.
     if (stored && (stored.tree === base.tree || stored.time <= base.time)) {
@@ -167,7 +167,7 @@ export class Baseline {
 
   private startKey(task: Task): string {
     const { run, trees, base } = this.states;
-    return keyOf(this.asItWas(this.inOldFolder(task)), base, trees, run);
+    return keyOf(this.asItWas(task), base, trees, run);
   }
 
   /** For a package that the turn has moved. */

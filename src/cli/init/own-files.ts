@@ -8,6 +8,7 @@ import { findToolchain } from '../../ecosystems/toolchain.ts';
 import { bindFiles } from '../../exec/file-arguments.ts';
 import { runCommand } from '../../exec/run.ts';
 import { environmentOf } from '../../hosts/facts.ts';
+import { withSlashes } from '../../platform/paths.ts';
 
 const TIME_LIMIT_MS = 60_000;
 
@@ -63,11 +64,7 @@ async function satisfy(linter: Exclusion, root: string, launchers: string[], cre
  * `created` files get its style, since some settings lint JSON and YAML too.
  */
 export async function satisfyLinters(root: string, launchers: string[], created: string[]): Promise<Outcome> {
-  const paths = launchers.map((file) =>
-    relative(root, file)
-      .replaceAll('\\', '/')
-      .replace(/^(\.turngate\/).*/, '$1'),
-  );
+  const paths = launchers.map((file) => withSlashes(relative(root, file)).replace(/^(\.turngate\/).*/, '$1'));
   const outcomes: Outcome[] = [];
   for (const linter of paths.length > 0 ? exclusionsOf(projectFiles(root, process.env), [...new Set(paths)]) : [])
     outcomes.push(await satisfy(linter, root, launchers, created));

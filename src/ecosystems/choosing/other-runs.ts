@@ -59,12 +59,9 @@ export const isOtherBuild = ({ tools }: Step, used: ToolUse[]): boolean =>
       other.folder === tool.folder &&
       other.part === tool.part &&
       (other.name === tool.name || Boolean(other.readsSources && tool.readsSources));
-    const places = [
-      isBeside(tool.folder, used) ? tool.folder : '.',
-      ...tool.targets,
-      posix.dirname(tool.settings ?? '.'),
-    ];
-    return tool.role !== 'generate' && !places.some(isSideFolder) && !used.some(isAlike);
+    const isForSide =
+      isBeside(tool.folder, used) || [...tool.targets, posix.dirname(tool.settings ?? '.')].some(isSideFolder);
+    return tool.role !== 'generate' && !isForSide && !used.some(isAlike);
   });
 
 /** Tests that no check runs yet: those of another runner, of other settings or in other folders. */

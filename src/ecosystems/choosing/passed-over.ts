@@ -107,9 +107,10 @@ export function notesOnPassedOver(
     if (/\n|^\w+=\$\(|^echo /.test(line.text) || told.includes(shown(line.text))) continue;
     const started = reader.expand(line.text, line.folder).commands;
     const missed = started.find((command) => isMissed(command, line, started.length === 1));
+    if (!missed) continue;
     const isPart = started.some((each) => each !== missed && judges(catalogs.toolOf(each) ?? {}) && isTaken(each));
     const step = (isPart ? 'a part of ' : '') + shown(line.text) + placeOf(line);
-    if (!missed || [...byReason.values()].some((steps) => steps.has(step))) continue;
+    if ([...byReason.values()].some((steps) => steps.has(step))) continue;
     const own = catalogs.hazardOf(missed) ?? accounting.doubtAbout(missed);
     const inner = started.length > 1 || !line.text.includes(missed.words.join(' '));
     const why = line.passedOver ?? own ?? whyNotTaken(catalogs.toolOf(missed), tools, line);

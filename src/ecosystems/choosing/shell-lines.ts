@@ -29,8 +29,6 @@ export function withConstants(code: string): string {
 
 const compound = /^(?:if|for|while|case|function|export|source|\.|\{)\s|^[\w-]+ *\(\) *\{| \|\| |<<|&\n/;
 
-/** For the code before a command. */
-const isSubstituted = (before: string): boolean => /(?:\$\(|`)\s*$/.test(before);
 /** For the code that follows a command. */
 const isForgiven = (rest: string): boolean =>
   /^\s*\|\|\s*(?:true|:|echo (?:"[^"]*"|[^;&\n")])*(?:[\n)]|$)|exit 0)/.test(rest);
@@ -52,8 +50,7 @@ export function decisiveLines(line: Line): Line[] {
   if (!compound.test(text)) return [line];
   return commandsIn(text).flatMap(({ start, end, folder }) =>
     folder === undefined ||
-    isSubstituted(text.slice(0, start)) ||
-    /[^|]\|\s*$/.test(text.slice(0, start)) ||
+    /(?:\$\(|`|[^|]\|)\s*$/.test(text.slice(0, start)) ||
     /^\s*\|(?!\|)/.test(text.slice(end)) ||
     isForgiven(text.slice(end))
       ? []

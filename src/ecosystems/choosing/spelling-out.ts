@@ -82,8 +82,10 @@ export function spellOut(
   // Other wrappers before the call would be lost.
   const scripts = command && others.length === 0 && text.startsWith(command.path) && reader.follow(command);
   if (!scripts) return undefined;
-  if (scripts.some(({ isWholeFile }) => isWholeFile))
-    return scripts.flatMap(stepsOf).every(standsAlone) ? scripts.flatMap(stepsOf) : undefined;
+  if (scripts.some(({ isWholeFile }) => isWholeFile)) {
+    const steps = scripts.flatMap(stepsOf);
+    return steps.every(standsAlone) ? steps : undefined;
+  }
   if (!scripts.some(({ inWorkspace }) => inWorkspace)) return scripts.flatMap(partsOf);
   const isUnfit = (script: Script): boolean => unfitFolders.some((each) => posix.relative(each, script.folder) === '');
   return withUnfitApart(command, scripts, isUnfit, reader, runsUnfit);

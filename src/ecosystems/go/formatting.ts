@@ -4,9 +4,8 @@
  */
 import { readYaml } from '../choosing/automation/yaml-files.ts';
 import { pathWithin } from '../choosing/project-folders.ts';
-import { rootOf } from '../ci-commands.ts';
 import type { Formatter } from '../detection.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, rootOf } from '../project-files.ts';
 import { type Command, quoted } from '../scripts.ts';
 import { tableAt, tablesIn, textsIn } from '../tables.ts';
 

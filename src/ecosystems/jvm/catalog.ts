@@ -16,7 +16,7 @@ const suite: SuiteSigns = {
     const words = new Set(files.code(test).match(/\w+/g));
     const declared = (path: string): string[] =>
       files.code(path).match(/(?<=^(?:\w+ )*(?:fun|val|object|class) )\w+/gm) ?? [];
-    const beside = files.sources.filter((path) => path.endsWith('.kt') && posix.dirname(path) === posix.dirname(test));
+    const beside = files.inFolderOf(test).filter((path) => path.endsWith('.kt'));
     return beside.filter((path) => declared(path).some((name) => words.has(name)));
   },
   manifests: ['pom.xml', 'build.gradle', 'build.gradle.kts'],

@@ -1,8 +1,7 @@
 /** What a build does besides building, through a flag or through a module in its settings. */
-import { posix } from 'node:path';
 import { foldersAbove } from '../../platform/paths.ts';
 import type { HazardInSettings } from '../choosing/catalog.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { filesAt, type ProjectFiles } from '../project-files.ts';
 import type { Command } from '../scripts.ts';
 import { valueIn } from '../test-environment.ts';
 import { readManifest } from './manifest.ts';
@@ -17,9 +16,6 @@ interface Effect {
 const readAll = (files: ProjectFiles, names: RegExp): string =>
   files.read(...files.list('.').filter((name) => names.test(name)));
 const settingsOf = (files: ProjectFiles): string => readAll(files, /\.config\.[cm]?[jt]s$/);
-/** `folder` starts at the config's. */
-const filesAt = (folder: string, files: ProjectFiles): ProjectFiles =>
-  files.below(posix.relative(`/${files.folder}`, `/${folder}`) || '.');
 
 const sentry =
   /withSentryConfig|sentry\w*Plugin|sentry(?:SvelteKit|ReactRouter|TanstackStart)|@sentry\/(?:nuxt|astro)/i;

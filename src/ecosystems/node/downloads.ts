@@ -1,8 +1,7 @@
 /** Whether `npx` or one of its kin would fetch a program before it starts it. */
-import { posix } from 'node:path';
 import { foldersAbove } from '../../platform/paths.ts';
 import type { Catalog, HazardInSettings } from '../choosing/catalog.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, rootOf } from '../project-files.ts';
 import type { Command } from '../scripts.ts';
 import { node } from './index.ts';
 
@@ -39,6 +38,6 @@ export const downloadsItself: Catalog['downloadsItself'] = (command, root) => {
 /** `npx --no-install` fails for a tool that the project does not have. */
 export const lacksTool: HazardInSettings = (command, files) => {
   if (!neverFetches.test(command.launcher ?? '')) return undefined;
-  const root = files.below(posix.relative(`/${files.folder}`, '/') || '.');
+  const root = rootOf(files);
   return isDeclared(command, root) ? undefined : { why: 'is not among the dependencies of the project' };
 };

@@ -1,9 +1,8 @@
 /** Coverage only slows a check down and leaves a folder behind, unless Jest or Vitest fails a run that has too little. */
-import { posix } from 'node:path';
 import { commandsIn } from '../../effects/commands.ts';
 import type { HazardInSettings } from '../choosing/catalog.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { filesAt, type ProjectFiles } from '../project-files.ts';
 import { quoted } from '../scripts.ts';
 import { plainScript } from './plain-script.ts';
 import { unwrapOnce } from './script-calls.ts';
@@ -91,7 +90,7 @@ const withoutCoverage = (text: string): string => text.replace(new RegExp(measur
 export function settleCoverage(check: Chosen, { leftOut }: Chooser, project: ProjectFiles): string[] {
   const [own, ...others] = check.commands.filter(({ words }) => runner.test(words[0] ?? ''));
   if (!own || others.length > 0 || own.folder !== check.folder) return [];
-  const files = project.below(posix.relative(project.folder, own.folder) || '.');
+  const files = filesAt(own.folder, project);
   const { words } = own;
   const settings = settingsOf(words, files);
   const isPart = leftOut.some(

@@ -8,7 +8,7 @@ import type { ProjectFiles } from '../project-files.ts';
 import { finish, runnerFor } from './commands.ts';
 import { pythonEnvironment } from './environment.ts';
 import { manifests, virtualEnvironments } from './index.ts';
-import { rootOf, withoutOuterRepeats } from './repeats.ts';
+import { listedRootOf, withoutOuterRepeats } from './repeats.ts';
 import { sessionCommands } from './sessions.ts';
 import { type PythonSettings, readSettings } from './settings.ts';
 
@@ -75,7 +75,7 @@ const toolIn = (command: string): string | undefined =>
 
 /** A usual command would lose the paths and the options that the project gives its tool in a hook, in tox or in nox. */
 function asProjectRunsThem(checks: DetectedCheck[], files: ProjectFiles): DetectedCheck[] {
-  const hooks = preCommitLines(files.folder === '.' ? files : rootOf(files)).filter(
+  const hooks = preCommitLines(files.folder === '.' ? files : listedRootOf(files)).filter(
     (line) => line.isTailored && line.folder === files.folder && standsAlone(line),
   );
   const sessions = [...new Set(sessionCommands(files))].filter((text) => standsAlone({ text, folder: '.' }));

@@ -8,12 +8,13 @@ import { type ProjectFiles, projectFiles } from '../project-files.ts';
 const reaches = ({ folder, targets }: ToolUse, path: string): boolean =>
   targets.some((target) => pathWithin(posix.join(folder, target), path) !== undefined);
 
-export const rootOf = ({ root, folder }: ProjectFiles): ProjectFiles =>
+/** The folder of the config, with a list of all its files. */
+export const listedRootOf = ({ root, folder }: ProjectFiles): ProjectFiles =>
   projectFiles(join(root, posix.relative(`/${folder}`, '/')), {});
 
 /** The inner run stays, since it has the project's environment and settings. */
 export function withoutOuterRepeats(checks: Chosen[], project: ProjectFiles): Chosen[] {
-  const root = rootOf(project);
+  const root = listedRootOf(project);
   const uses = checks.flatMap(({ tools }) => tools);
   const isRepeat = (outer: ToolUse): boolean => {
     const inner = uses.filter(

@@ -1,7 +1,7 @@
 /** What CI asks of Cargo besides the steps that become checks as they stand. */
 import { readYaml } from '../choosing/automation/yaml-files.ts';
-import { argumentsOf, type CiCommand, commandsInCi, isConstant, rootOf, spelled } from '../ci-commands.ts';
-import { ciFiles, type ProjectFiles, workflowsIn } from '../project-files.ts';
+import { argumentsOf, type CiCommand, commandsInCi, isConstant, spelled } from '../ci-commands.ts';
+import { ciFiles, type ProjectFiles, rootOf, workflowsIn } from '../project-files.ts';
 import { tableAt, tablesIn, textsIn } from '../tables.ts';
 import type { LintedRun } from './lint-flags.ts';
 

@@ -27,10 +27,8 @@ const testRunOf = ({ folder, words }: Command): string =>
 const migrates = /\bmigrat(?:e|ions?:run)\b|\bdb[: ]push\b|\balembic upgrade\b/;
 
 /** A step's own variables end with it, unless it writes them down or starts something that stays. */
-const mayHandOn = (line: CiLine, reader: ScriptReader): boolean =>
-  [line, ...reader.expand(line.text, line.folder).scripts].some(
-    ({ text }) => /GITHUB_ENV|\.env\b|>|\b(?:tee|login|auth|configure)\b/.test(text) || mayRunBeside(text),
-  );
+const mayHandOn = ({ text }: { text: string }): boolean =>
+  /GITHUB_ENV|\.env\b|>|\b(?:tee|login|auth|configure)\b/.test(text) || mayRunBeside(text);
 
 const testTasks = ['make test', 'just test', 'task test', 'mise run test', 'npm run test'];
 
@@ -55,9 +53,12 @@ export class CiRuns {
 
   learn(lines: CiLine[]): void {
     const hidingServer = new Set<string | undefined>();
-    for (const line of lines) {
+    const expanded = lines.map((line) => ({ line, ...this.reader.expand(line.text, line.folder) }));
+    const handingOn = new Set(
+      expanded.flatMap(({ line, scripts }) => ([line, ...scripts].some(mayHandOn) ? line : [])),
+    );
+    for (const { line, commands, scripts } of expanded) {
       let hasDatabase = line.hasDatabase === true;
-      const { commands, scripts } = this.reader.expand(line.text, line.folder);
       if ([line, ...scripts].some(({ text }) => mayRunBeside(text))) hidingServer.add(line.job);
       if (scripts.length === 0) this.spelledOut.push(...commands);
       // Beside any other program, it cannot be told which of them the browser is for.
@@ -65,7 +66,7 @@ export class CiRuns {
       const hasBrowser = line.hasBrowser === true && only !== undefined && others.length === 0;
       const inJob = lines.filter(({ job }) => job !== undefined && job === line.job);
       const precedesMigration = inJob.findIndex(({ text }) => migrates.test(text)) > inJob.indexOf(line);
-      const givers = inJob.filter((each) => each === line || mayHandOn(each, this.reader));
+      const givers = inJob.filter((each) => each === line || handingOn.has(each));
       const variables = line.variables && givers.flatMap((each) => Object.keys(each.variables ?? {}));
       for (const command of commands) {
         const run = testRunOf(command);
