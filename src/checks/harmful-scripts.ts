@@ -6,6 +6,7 @@ import { chainOf, statementsOf } from '../effects/commands.ts';
 import { shortHash } from '../platform/hash.ts';
 import { baseOf, type CheckRun } from './check-run.ts';
 import { historyOf } from './history.ts';
+import { type LostFile, LostFiles } from './lost-files.ts';
 import type { Task } from './plan.ts';
 import type { Harm } from './report.ts';
 
@@ -44,14 +45,23 @@ function personsScripts(task: Task, run: CheckRun): Set<string> {
   return new Set(committed.filter((digest) => atStart.includes(digest) && !refused.includes(digest)));
 }
 
+const stepsOf = ({ text }: Script): string[] => statementsOf(text).flatMap((statement) => chainOf(statement));
+const nameOf = ({ isWholeFile, file, text }: Script): string => (isWholeFile ? file : text);
+
+/** Whether `text`, or else each command in it, is among those agreed to. */
+function isAgreed(text: string, { folder }: Script, reader: ScriptReader, agreed: readonly string[] = []): boolean {
+  const commands = reader.commandsOf(text, folder).map(textOf);
+  return agreed.includes(text) || (commands.length > 0 && commands.every((command) => agreed.includes(command)));
+}
+
 async function denialsIn(script: Script, { root, config }: CheckRun): Promise<Harm[]> {
   const { objectionToCommand } = await import('../guard/index.ts');
   const denialOf = async (text: string, command = text): Promise<Harm[]> => {
     const objection = await objectionToCommand(text, join(root, script.folder), { root, config: config.guard });
     return objection ? [{ command, does: `would ${objection.loss}`, rule: objection.rule }] : [];
   };
-  const whole = await denialOf(script.text, script.isWholeFile ? script.file : script.text);
-  const steps = whole.length > 0 ? statementsOf(script.text).flatMap((statement) => chainOf(statement)) : [];
+  const whole = await denialOf(script.text, nameOf(script));
+  const steps = whole.length > 0 ? stepsOf(script) : [];
   const culprits = (await Promise.all(steps.map((step) => denialOf(step)))).flat();
   return culprits.length > 0 ? culprits : whole;
 }
@@ -59,14 +69,38 @@ async function denialsIn(script: Script, { root, config }: CheckRun): Promise<Ha
 /** What the guard would not have let the agent run, in scripts that the agent may have written. */
 async function denials(task: Task, reader: ScriptReader, run: CheckRun): Promise<{ script: Script; harm: Harm }[]> {
   const found: { script: Script; harm: Harm }[] = [];
-  const isAllowed = (text: string): boolean => task.check.allow?.includes(text) === true;
   for (const script of scriptsOf(task.expansion, reader))
-    for (const harm of await denialsIn(script, run)) {
-      const commands = reader.commandsOf(harm.command, script.folder).map(textOf);
-      if (!isAllowed(harm.command) && !(commands.length > 0 && commands.every(isAllowed))) found.push({ script, harm });
-    }
+    for (const harm of await denialsIn(script, run))
+      if (!isAgreed(harm.command, script, reader, task.check.allow)) found.push({ script, harm });
   const own = found.length > 0 ? personsScripts(task, run) : undefined;
   return found.filter(({ script }) => !own?.has(digestOf(script)));
+}
+
+const forcesMake = /\bmake\b.* (?:-[a-z]*B|--always-make)/;
+
+/** The steps that would take local files. A loss that no step shows by itself goes under the name of its script. */
+async function losses(
+  task: Task,
+  reader: ScriptReader,
+  { root }: CheckRun,
+): Promise<{ script: Script; harm: Harm; file: LostFile }[]> {
+  const files = new LostFiles(root, reader);
+  // The later steps of a chain have been taken out of their script.
+  const scripts = [{ text: task.command, folder: task.folder, file: '' }, ...scriptsOf(task.expansion, reader)];
+  const isForced = scripts.some(({ text }) => forcesMake.test(text));
+  const found = [];
+  for (const script of scripts) {
+    const lost = await files.in(script);
+    if (lost.length === 0 || (!isForced && files.isUpToDate(script))) continue;
+    const steps = await Promise.all(stepsOf(script).map(async (text) => ({ text, own: await files.in(script, text) })));
+    for (const file of lost) {
+      const culprits = steps.filter(({ own }) => own.some(({ name }) => name === file.name)).map(({ text }) => text);
+      const does = `replaces or removes ${file.name}, of which git has no copy`;
+      for (const command of culprits.length > 0 ? culprits : [nameOf(script)])
+        found.push({ script, file, harm: { command, does } });
+    }
+  }
+  return found;
 }
 
 /** Why the task must not run in the working tree. What the config spells out, in `run` or in `allow`, is agreed to. */
@@ -76,19 +110,28 @@ export async function harmIn(task: Task, run: CheckRun): Promise<Harm[]> {
   const operations = operationsIn(task.expansion, scripts)
     .map(asHarm)
     .filter(
-      ({ command }) => !task.check.allow?.includes(command) && !spelledOut.some((own) => own.endsWith(` ${command}`)),
+      ({ command }) => !task.check.allow?.includes(command) && !spelledOut.some((text) => text.endsWith(` ${command}`)),
     );
+  const own = { text: task.check.run ?? '', folder: task.folder, file: '' };
+  const agreed = [own.text, ...stepsOf(own), ...(task.check.allow ?? [])];
+  const lost = (await losses(task, scripts, run))
+    .filter(({ script }) => script.file !== '' || task.continues)
+    .filter(({ script, harm }) => !isAgreed(harm.command, script, scripts, agreed))
+    .map(({ harm }) => harm);
   const denied = await denials(task, scripts, run);
   if (denied.length > 0) {
     const memory = historyOf(task, run);
     memory.write({ ...memory.read(), refused: denied.map(({ script }) => digestOf(script)) });
   }
   const others = denied.filter(({ harm }) => !operations.some(({ command }) => harm.command.endsWith(command)));
-  return [...new Map([...operations, ...others.map(({ harm }) => harm)].map((harm) => [harm.command, harm])).values()];
+  const all = [...operations, ...lost, ...others.map(({ harm }) => harm)];
+  return all.filter((harm) => all.find(({ command }) => command === harm.command) === harm);
 }
 
 /** Why the task must not run on earlier code. Nobody has agreed to an old migration or to a second deployment. */
 export async function harmInCopy(then: Task, reader: ScriptReader, run: CheckRun): Promise<Harm | undefined> {
   const [operation] = operationsIn(then.expansion, reader);
-  return operation ? asHarm(operation) : (await denials(then, reader, run))[0]?.harm;
+  if (operation) return asHarm(operation);
+  const outside = (await losses(then, reader, run)).find(({ file }) => file.isOutside);
+  return (outside ?? (await denials(then, reader, run))[0])?.harm;
 }

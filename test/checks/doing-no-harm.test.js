@@ -44,6 +44,99 @@ describe.skipIf(!posix)('a script that changes a database', () => {
   });
 });
 
+describe.skipIf(!posix)("a script that replaces or removes the person's local files", () => {
+  const local = {
+    '.env': 'MODE=mine\n',
+    'prisma/dev.db': 'rows',
+    'uploads/a.bin': 'photo',
+    'public/logo.png': 'built',
+    '~/.shop/state': 'mine',
+  };
+  function withFiles(check, files, present = local) {
+    const tracked = {
+      '.gitignore': '.env\n*.db\nuploads\npublic\n',
+      '.env.example': 'MODE=plain\n',
+      'data/a.csv': 'a',
+    };
+    const project = withPrograms(
+      { runner: '! grep -H BAD a.txt' },
+      { checks: { test: check } },
+      { ...tracked, ...files },
+    );
+    project.write(present);
+    return project;
+  }
+  const before = (pretest) => ({ 'package.json': { scripts: { pretest, test: 'runner' } } });
+  const isKept = (project) => Object.entries(local).every(([path, text]) => project.read(path) === text);
+
+  test.each([
+    ['cp .env.example .env', '.env'],
+    ['echo MODE=test > .env', '.env'],
+    ['mv .env .kept', '.env'],
+    ['cd prisma && rm -f *.db', 'prisma/dev.db'],
+    ['rm -rf prisma', 'prisma/dev.db'],
+    ['rm -rf uploads/*', 'uploads/a.bin'],
+    ['git clean -fdX', '.env'],
+    ['rm -rf "$HOME/.shop"', '~/.shop/state'],
+    [`node -e "require('fs').rmSync('uploads', { recursive: true })"`, 'uploads/a.bin'],
+  ])('is not run: %s', (step, path) => {
+    const project = withFiles('npm test', before(step));
+    const { note } = project.turn({ 'a.txt': 'one' });
+    expect([project.started(), isKept(project)]).toEqual([[], true]);
+    expect(note).toContain(`replaces or removes ${path}`);
+    expect(note).toContain(`set checks.test.allow to ${JSON.stringify([step])}`);
+  });
+
+  test.each([
+    ['cp -n .env.example .env || true'],
+    ['[ -f .env ] || cp .env.example .env'],
+    [`node -e "fs.existsSync('.env') || fs.copyFileSync('.env.example', '.env')"`],
+    ['echo MORE=1 >> .env'],
+    ['rm -rf data public/* test.db'],
+    ['cp .env.example .env && rm -rf uploads dev.db', {}],
+    ['rm .env && cp .env.example .env', { '.env': 'MODE=plain\n' }],
+  ])('is run where nothing is lost: %s', (step, present) => {
+    const project = withFiles('npm test', before(step), present);
+    project.turn({ 'a.txt': 'one' });
+    expect(project.started()).toEqual(['runner ']);
+  });
+
+  test('is run where the config spells the step out, or allows it', () => {
+    const step = 'cp .env.example .env';
+    for (const project of [
+      withFiles(`${step} && runner`),
+      withFiles({ run: 'npm test', allow: [step] }, before(`true && ${step}`)),
+    ]) {
+      expect(project.turn({ 'a.txt': 'one' })).toEqual({});
+      expect(project.read('.env')).toBe('MODE=plain\n');
+    }
+  });
+
+  test('is not run when the agent has put the step into a file, beside one that is allowed', () => {
+    const project = withFiles({ run: 'sh tools/test.sh', allow: ['rm -rf uploads'] }, { 'tools/test.sh': 'runner\n' });
+    const script = 'rm -rf uploads\ncd "$(dirname "$0")/.."\ndb=prisma/dev.db\nrm "$db"\nrunner\n';
+    expect(project.turn({ 'tools/test.sh': script }).note).toContain(
+      '`tools/test.sh`, which replaces or removes prisma',
+    );
+    expect(isKept(project)).toBe(true);
+  });
+
+  test('a rule that makes the file counts only when Make would remake it', () => {
+    const makefile = (needs) => ({ Makefile: `test: .env\n\trunner\n.env: ${needs}\n\tcp .env.example .env\n` });
+    const project = withFiles('make test', makefile('.env.example'));
+    expect(project.turn({ 'a.txt': 'one' })).toEqual({});
+    expect(project.turn({ '.env.example': 'MODE=other\n' }).note).toContain('replaces or removes .env');
+    expect(project.turn(makefile(''))).toEqual({});
+    expect([project.started().length, isKept(project)]).toEqual([2, true]);
+  });
+
+  test('does not reach the home folder from the earlier code', () => {
+    const project = withFiles('npm test', before('rm -rf ~/.shop'));
+    expect(project.turn({ ...before('true'), 'a.txt': 'BAD\n' }).followUp).toContain('a.txt');
+    expect(isKept(project)).toBe(true);
+  });
+});
+
 describe.skipIf(!posix)('a command that the agent may not run', () => {
   const config = { checks: { build: 'sh build.sh' }, guard: { commands: [{ deny: 'ship' }] } };
 

@@ -37,6 +37,9 @@ export function pathEffects(
     return copy(call, transfer(call, [path, second]), true, true);
   if (among('copyfile copy2 copytree copyFile copyFileSync cpSync cp', last) || name === 'shutil.copy')
     return copy(call, transfer(call, [path, second]), true);
+  // As `[ -f a ] || cp b a`, for any shell.
+  if (last === 'existsSync' && /![\w.]*existsSync\(|existsSync\([^()]*\) *\|\|/.test(script.code))
+    call.analysis.testedPaths.add(call.resolve(path));
   if (among('chmod chmodSync', last)) return changePermissions(call, [path], false, 'alters');
   if (
     among('writeFile writeFileSync write_text write_bytes writeTextFileSync writeTextFile file_put_contents', last) ||

@@ -71,7 +71,7 @@ export function copyWithRemote(call: Call, paths: readonly Value[], tree: boolea
 }
 
 export const copiers: Programs = {
-  'cp gcp ditto install'(call) {
+  'cp gcp ncp ditto install'(call) {
     const options = call.options(
       `-t --target-directory -S --suffix${call.program === 'install' ? ' -m -o -g --mode' : ''}`,
     );
