@@ -86,11 +86,10 @@ describe('the tools of a Python project', () => {
     expect(await runs(files)).toEqual(expected);
   });
 
-  it("takes those of Django's checks that need no database and no production settings", async () => {
+  it("takes those of Django's checks that need no production settings", async () => {
     const steps = ['check', 'check --deploy', 'makemigrations --check'].map((each) => `python manage.py ${each}`);
     const found = await runsOf({ 'requirements.txt': 'django', ...ci(...steps) });
-    expect(found.runs).toEqual(['python manage.py check']);
-    expect(found.notes).toContain('reads the database');
+    expect(found.runs).toEqual(['python manage.py check', 'python manage.py makemigrations --check --dry-run']);
   });
 });
 

@@ -2,6 +2,7 @@ import type { Catalog, HazardInSettings } from '../choosing/catalog.ts';
 import { valuesOfFlag } from '../scripts.ts';
 import { tableAt, tomlTable } from '../tables.ts';
 import { runsMarkedTests } from './markers.ts';
+import { doesMoreThanTest, runnerScript } from './runner-scripts.ts';
 import { linesBehind, sessionCommands } from './sessions.ts';
 import { readSettings } from './settings.ts';
 import { suite } from './suite.ts';
@@ -10,7 +11,7 @@ const reportOnly = { add: '--check' };
 
 const needsMoreOfDjango: HazardInSettings = ({ words }) => {
   if (words.includes('--deploy')) return { why: 'needs the settings of production' };
-  return words.some((word) => /^(?:makemigrations|--database)/.test(word)) ? { why: 'reads the database' } : undefined;
+  return words.some((word) => word.startsWith('--database')) ? { why: 'reads the database' } : undefined;
 };
 
 const cannotFail: HazardInSettings = ({ words }) =>
@@ -44,6 +45,12 @@ const linters = [
   'codespell(?!.* (?:-w|--write-changes))|djlint(?!.* --reformat)',
 ].join('|');
 
+const testRunners = [
+  String.raw`py\.?test|unittest|nose2|nosetests|green`,
+  String.raw`(?:(?:python[\d.]* \S*)?manage\.py|django(?:-admin)?) test`,
+  String.raw`(?:python[\d.]* )?${runnerScript}`,
+].join('|');
+
 /** With `-p`, mypy reads one package, whichever paths another run names. */
 const overPaths = /^(?!.* (?:-p|--package)[= ])/;
 
@@ -62,7 +69,7 @@ export const catalog: Catalog = {
     !catalog.tools.some(({ match }) => match.test(words.join(' '))) &&
     !readSettings(root.below(folder)).requires(words[0] ?? ''),
   hazardInSettings: (command, files) =>
-    [cannotFail, fixesBySettings, namesMovedPackage, needsMoreOfDjango, runsMarkedTests]
+    [cannotFail, fixesBySettings, namesMovedPackage, needsMoreOfDjango, doesMoreThanTest, runsMarkedTests]
       .map((find) => find(command, files))
       .find(Boolean),
   commandsInSettings: sessionCommands,
@@ -96,7 +103,7 @@ export const catalog: Catalog = {
       role: 'types',
     },
     {
-      match: /^(?:py\.?test|unittest|nose2|nosetests|green|(?:(?:python[\d.]* \S*)?manage\.py|django(?:-admin)?) test)/,
+      match: new RegExp(`^(?:${testRunners})`),
       name: 'pytest',
       stricter: [/ -m .*\bnot /, / --(?:ignore|deselect)/],
       role: 'test',

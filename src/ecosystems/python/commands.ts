@@ -28,6 +28,8 @@ function reporting(step: string, settings: PythonSettings): string {
   }
   // A test database that an interrupted run has left would lead to a question.
   if (djangoTests.test(step) && !/ --no-?input/.test(step)) return step.replace(djangoTests, '$& --noinput');
+  // Before Django 4.2, --check alone writes the migrations.
+  if (/ makemigrations(?!.* --dry-run)/.test(step)) return `${step} --dry-run`;
   if (!/(?:^| )pytest(?: |$)/.test(step)) return step;
   // One broken test file, or -x in the settings, would otherwise hide every other failure.
   const stopsEarly = /[\s"']-x|--exitfirst|--maxfail/.test(JSON.stringify(settings.of('pytest') ?? {}));
@@ -76,11 +78,11 @@ function finishStep(found: string, runner: string, settings: PythonSettings): st
   }
   const bare = step.replace(/^uv run (?:--(?:frozen|locked|no-sync) )*(?!-)|^(?:poetry|pdm|pipenv) run /, '');
   const isTool =
-    /^(?:python|coverage|(?:(?:ba)?sh |\.\/)?scripts\/)/.test(bare) ||
+    /^(?:python|coverage|(?:(?:ba)?sh |\.\/)?scripts\/|\.\/\S+\.py\b)/.test(bare) ||
     (!bare.startsWith('hatch ') && catalog.tools.some(({ match }) => match.test(bare)));
   if (!isTool) return variables + reporting(step, settings);
-  // An environment on Windows has no `python3`.
-  const command = runner ? bare.replace(/^python3 /, 'python ') : bare;
+  // An environment on Windows has no `python3`, and the version in CI's name for it need not be the person's.
+  const command = bare.replace(/^python3(?:\.\d+)? /, runner ? 'python ' : 'python3 ');
   const check = variables + reporting(runnerFor(bare, runner, settings) + command, settings);
   const { djangoSettings } = settings;
   const lacksSettings =

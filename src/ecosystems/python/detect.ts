@@ -9,6 +9,7 @@ import { finish, runnerFor } from './commands.ts';
 import { pythonEnvironment } from './environment.ts';
 import { manifests, virtualEnvironments } from './index.ts';
 import { listedRootOf, withoutOuterRepeats } from './repeats.ts';
+import { findRunnerScript, isRunnerScript } from './runner-scripts.ts';
 import { sessionCommands } from './sessions.ts';
 import { type PythonSettings, readSettings } from './settings.ts';
 
@@ -55,7 +56,8 @@ function usualChecks(files: ProjectFiles, settings: PythonSettings): DetectedChe
       hasTests(files, settings) &&
       testCommand(
         files,
-        uses('pytest', 'pytest.ini', '.pytest.ini', 'pytest.toml', 'conftest.py', 'tests/conftest.py'),
+        uses('pytest', 'pytest.ini', '.pytest.ini', 'pytest.toml', 'conftest.py', 'tests/conftest.py') &&
+          !lacksDjangoSetup(files, settings),
       ),
   };
   // A project has one formatter, and a type checker without settings may be there for an editor.
@@ -222,12 +224,27 @@ function hasTests(files: ProjectFiles, settings: PythonSettings): boolean {
 const isDjangoManager = (name: string, files: ProjectFiles): boolean =>
   name.endsWith('manage.py') && files.read(name).includes('execute_from_command_line');
 
+/** Whether the tests need Django to be set up, which nothing would do under pytest. */
+function lacksDjangoSetup(files: ProjectFiles, settings: PythonSettings): boolean {
+  if (settings.requires('pytest-django') || !settings.requires('django')) return false;
+  const code = files.read(
+    ...files.paths().filter((path) => /(?:^|\/)(?:conf)?test.*\.py$/.test(path) && !isRunnerScript(path)),
+  );
+  return (
+    /^from django\.test import/m.test(code) &&
+    !/django\.setup\(|settings\.configure\(|DJANGO_SETTINGS_MODULE|django_db\b/.test(
+      code + JSON.stringify(settings.of('pytest')),
+    )
+  );
+}
+
 function testCommand(files: ProjectFiles, usesPytest: boolean): string | undefined {
   if (usesPytest) return 'pytest';
   const program = files.find(...virtualEnvironments) ? 'python' : 'python3';
   const manager = files.find('manage.py') ? 'manage.py' : files.list('.').find((name) => isDjangoManager(name, files));
   if (manager) return `${program} ${manager} test --noinput`;
-  if (files.find('runtests.py')) return `${program} runtests.py`;
+  const script = findRunnerScript(files);
+  if (script) return `${program} ${script}`;
   const testsIn = (folder: string) => files.list(folder).filter((name) => /^test.*\.py$|_test\.py$/.test(name));
   const folder = TEST_FOLDERS.find((name) => testsIn(name).length > 0);
   // Only pytest finds tests in folders that are no packages.

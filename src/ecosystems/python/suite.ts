@@ -7,6 +7,7 @@ import { quoted } from '../scripts.ts';
 import { storeCalls } from './django-stores.ts';
 import { isIdleFor, leavesUnused, testsInContext } from './fixtures.ts';
 import { deselectedBy, outsideMarkers, pytestSettings } from './markers.ts';
+import { isRunnerScript, runnerScriptOf } from './runner-scripts.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^ *(?:from|import) (?:${names})\\b`, 'm');
 const wordsOf = (text: string, key: string): string[] =>
@@ -34,8 +35,9 @@ function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): st
 export const suite: SuiteSigns = {
   source: /\.py$/,
   isTest: (path, { words: [runner, ...args] }) =>
-    args.includes(path) ||
+    (args.includes(path) && !isRunnerScript(path)) ||
     ((runner === 'pytest' ? /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/ : /(?:^|\/)test[^/]*\.py$/).test(path) &&
+      (runner === 'pytest' || !isRunnerScript(path)) &&
       !isHidden(path, args)),
   setup: /(?:^|\/)(?:conftest|tests?\/__init__)\.py$/,
   isIdleFor,
@@ -55,7 +57,7 @@ export const suite: SuiteSigns = {
     const deselected = deselectedBy(selection).map((name) => new RegExp(`\\bmark\\.${name}\\b`));
     return {
       text,
-      setup,
+      setup: setup.concat(runnerScriptOf(command) ?? []),
       included: folder === '.' ? wordsOf(text, 'testpaths') : [],
       isOff: (code) => deselected.some((mark) => mark.test(code)),
       ignored: [...wordsOf(text, 'norecursedirs'), ...flags],
