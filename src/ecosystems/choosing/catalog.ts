@@ -69,6 +69,8 @@ export interface Catalog {
   hazardInSettings?: HazardInSettings;
   /** What a build writes where no flag says so, from the command's folder. Without a tool, it is any program. */
   outputsOf?(command: Command, tool: Tool | undefined, folder: ProjectFiles, reader: ScriptReader): string[];
+  /** A build's text, changed so that it leaves the files that git tracks alone. */
+  sparingTracked?(text: string, command: Command, folder: ProjectFiles): string | undefined;
   /** For the tools with the role `test`. */
   suite?: SuiteSigns;
   /** The commands in the settings of a runner that is itself no check, since it installs first. */
@@ -94,7 +96,7 @@ export interface ToolUse extends Tool {
   ecosystem: string;
 }
 
-const onlyAsks = / (?:--version|--help)$/;
+const onlyAsks = / (?:--?version|--help)$/;
 const isOutside = ({ folder }: Command): boolean => /^(?:\.\.|\/)/.test(folder);
 
 type NamedCatalog = Catalog & { ecosystem: string };
@@ -214,8 +216,13 @@ export class Catalogs {
 
   private examine(command: Command): Unfitness | undefined {
     const tool = this.toolOf(command);
+    const [catalog, files] = [this.catalogOf(tool), this.root.below(command.folder)];
     const tracked = this.trackedOutputOf(command, tool);
-    if (tracked) return { why: `changes ${tracked}, which git tracks` };
+    if (tracked)
+      return {
+        why: `changes ${tracked}, which git tracks`,
+        narrow: (text) => catalog?.sparingTracked?.(text, command, files),
+      };
     const local = localFileLost(command);
     if (local) return { why: `replaces or removes ${local}, which may be your only copy` };
     if (!tool) {
@@ -228,8 +235,8 @@ export class Catalogs {
     const settings = / --config[= ](?:\.\/)?([\w.-]+\.\w+)(?: |$)/.exec(command.words.join(' '))?.[1];
     if (settings && tool.role === 'lint' && !this.has(command.folder, settings))
       return { why: `needs ${settings}, which does not exist` };
-    const { hazardInSettings, suite } = this.catalogs.find(({ ecosystem }) => ecosystem === tool.ecosystem) ?? {};
-    const inSettings = hazardInSettings?.(command, this.root.below(command.folder));
+    const { hazardInSettings, suite } = catalog ?? {};
+    const inSettings = hazardInSettings?.(command, files);
     if (!suite || tool.role !== 'test') return inSettings;
     const inTests = judgeSuite(this.suiteOf(suite, command), this.ci.runOf(command));
     if (inSettings) return withBoth(inSettings, inTests);
@@ -252,9 +259,11 @@ export class Catalogs {
 
   private signsOf(command: Command): SuiteSigns | undefined {
     const tool = isOutside(command) ? undefined : this.toolOf(command);
-    return tool?.role === 'test'
-      ? this.catalogs.find(({ ecosystem }) => ecosystem === tool.ecosystem)?.suite
-      : undefined;
+    return tool?.role === 'test' ? this.catalogOf(tool)?.suite : undefined;
+  }
+
+  private catalogOf(tool: ToolUse | undefined): Catalog | undefined {
+    return this.catalogs.find(({ ecosystem }) => ecosystem === tool?.ecosystem);
   }
 
   private suiteOf(signs: SuiteSigns, command: Command): Suite {

@@ -124,6 +124,10 @@ export class Chooser {
     return [...made.values()];
   }
 
+  commandsOf(line: Line): Command[] {
+    return this.steps.commandsOf(line);
+  }
+
   runs(check: Chosen, step: Step): boolean {
     return includesAll(check.commands, step.commands);
   }

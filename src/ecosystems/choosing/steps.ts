@@ -86,6 +86,10 @@ export class StepReader {
     return this.catalogs.isPlain(command);
   }
 
+  commandsOf({ text, folder }: Line): Command[] {
+    return this.reader.expand(text, folder).commands;
+  }
+
   toolsOf(line: Line): ToolUse[] {
     return this.describe(line, 'test').tools;
   }
