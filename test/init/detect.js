@@ -31,3 +31,7 @@ export function workflow(jobs) {
   return { '.github/workflows/ci.yml': JSON.stringify({ on: 'push', jobs: Object.fromEntries(entries) }) };
 }
 export const ci = (...steps) => workflow({ main: steps });
+
+/** `go test` without one package of a module. Windows gets the pattern for those that stay. */
+export const goTestWithout = (folder, staying, module = 'a') =>
+  `go test ${process.platform === 'win32' ? staying : `$(go list -e ./... | grep -vE '^${module}(/${folder})$')`}`;

@@ -3,7 +3,7 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { scratch } from '../support/scratch.js';
-import { checksOf, ci, detect, runsOf, workflow } from './detect.js';
+import { checksOf, ci, detect, goTestWithout, runsOf, workflow } from './detect.js';
 
 const commandsOf = async (files, word) => (await runsOf(files)).runs.filter((run) => run.includes(word));
 const editRuleOf = async (files) => (await detect(files)).formatters[0].format;
@@ -23,6 +23,7 @@ describe('Cargo', () => {
     ['cargo test --verbose --features a', 'cargo test --features a --no-fail-fast'],
     ['cargo nextest run -p a', 'cargo nextest run -p a --no-fail-fast'],
     ['cargo llvm-cov --all-features --lcov --output-path a.info', 'cargo test --all-features --no-fail-fast'],
+    ['cargo insta test --all-features --unreferenced reject', 'cargo test --all-features --no-fail-fast'],
     ['cargo test $FLAGS', 'cargo test --no-fail-fast'],
     ['cargo +1.70 test', 'cargo test --no-fail-fast'],
     ['cargo test --target thumbv7m-none-eabi', 'cargo test --no-fail-fast'],
@@ -42,12 +43,10 @@ describe('Cargo', () => {
     const absence = '#[cfg(not(feature = "a"))]';
 
     it.each([
-      ['all cover the rest', '', ['--locked', only('b'), '--all-features'], ['--all-features']],
-      ['one switches others on', '', [only('b'), '--locked', only('ab')], [only('ab')]],
-      ['two may exclude each other', '', [only('ab'), only('c')], [only('ab'), only('c')]],
-      ['many add up to all', '', each, ['--all-features']],
-      ['the code refuses a combination', 'compile_error!("")', each, each],
-      ['there is code for an absence', absence, [only('b'), '--all-features'], [only('b'), '--all-features']],
+      ['fewer may not compile', '', [only('b'), '--all-features'], [only('b'), '--all-features']],
+      ['two sets are the same', '', ['-F a', '--locked'], ['-F a --locked']],
+      ['one switches the others on', '', [only('a,b,ab'), only('ab')], [only('a,b,ab')]],
+      ['many add up to all', '', each, each],
       [
         'one has none at all',
         '',
@@ -64,7 +63,7 @@ describe('Cargo', () => {
 
     it.each([
       ['', '--no-default-features', ['', ' --no-default-features'], false],
-      [absence, only('b'), [''], true],
+      [absence, only('b'), ['', ` ${only('b')}`], false],
     ])('tests with %j and %s, or says that it does not', async (code, flags, kept, tells) => {
       const steps = ci('cargo test -F b', `cargo test ${flags}`);
       const { runs, notes } = await runsOf({ ...manifest, 'src/lib.rs': code, ...steps });
@@ -79,9 +78,15 @@ describe('Cargo', () => {
     });
 
     it('says which runs are too many', async () => {
-      const { runs, notes } = await runsOf({ ...manifest, ...ci(...[...'vwxyz'].map((f) => `cargo test -F ${f}`)) });
-      expect(runs.filter((run) => run.includes('test'))).toHaveLength(4);
+      const { runs, notes } = await runsOf({ ...manifest, ...ci(...[...'tuvwxyz'].map((f) => `cargo test -F ${f}`)) });
+      expect(runs.filter((run) => run.includes('test'))).toHaveLength(6);
       expect(notes).toContain('`cargo test -F z`');
+    });
+
+    it('keeps the run for an absence among too many', async () => {
+      const flags = [...[...'uvwxyz'].map((name) => `-F ${name}`), only('b'), '--all-features'];
+      const files = { ...manifest, 'src/lib.rs': absence, ...ci(...flags.map((each) => `cargo test ${each}`)) };
+      expect(await commandsOf(files, only('b'))).toHaveLength(1);
     });
   });
 
@@ -96,6 +101,7 @@ describe('Cargo', () => {
     ],
     [['cargo build', 'cargo check --all-targets'], ['cargo check --all-targets']],
     [['cargo build --release', 'cargo clippy --all-targets'], ['cargo clippy --all-targets']],
+    [['cargo build --locked', 'cargo clippy -- -D warnings'], ['cargo clippy --locked -- -D warnings']],
     [
       ['cargo build --workspace', 'cargo clippy --tests'],
       ['cargo clippy --tests', 'cargo check --workspace'],
@@ -204,6 +210,54 @@ describe('Cargo', () => {
     expect(notes).toContain(`cargo-nextest is not on PATH${run.includes('nextest') ? '. Install' : ', so'}`);
   });
 
+  it.each([
+    ['', ['cargo test -p a --no-fail-fast']],
+    ['run("docker compose up");', []],
+  ])('takes the calls that the task of an xtask spells out, beside %j', async (more, tested) => {
+    const code = [
+      `fn run_ci() {\n  lint();\n  ${more}\n  cmd!(sh, "cargo test -p a");\n}`,
+      'fn lint() {\n  cargo(&[\n    "clippy",\n    "--lib",\n  ]);\n}',
+      'fn other() {\n  cargo(&["doc", "--lib"]);\n}',
+    ].join('\n');
+    const alias = { '.cargo/config.toml': '[alias]\nxtask = "run --package xtask --"' };
+    const { runs, notes } = await runsOf({
+      'Cargo.toml': '[package]',
+      ...alias,
+      'xtask/src/main.rs': code,
+      ...ci('cargo xtask ci'),
+    });
+    expect(runs).toEqual(['cargo clippy --lib', ...tested]);
+    expect(notes.match(/xtask/g)).toHaveLength(1);
+  });
+
+  const container = 'use testcontainers::Image;\n#[tokio::test]\nasync fn stores() {}';
+  const member = (name, code = '') => ({
+    [`${name}/Cargo.toml`]: `[package]\nname = "${name}"`,
+    [`${name}/src/lib.rs`]: code,
+  });
+  it.each([
+    [{ 'a/tests/db.rs': container }, '-- --skip stores'],
+    [member('b', container), '--exclude b'],
+    [
+      { ...member('b', container.replace('stores', 'loads')), 'a/tests/db.rs': container },
+      '--exclude b -- --skip stores',
+    ],
+    [{ 'a/tests/db.rs': container, 'a/tests/b.rs': '#[test]\nfn stores_all() {}' }, '--lib --bins'],
+    [{ 'a/tests/db.rs': `${container}\ncases!(a, b);` }, '--lib --bins'],
+  ])('names what it leaves out of %j where it can', async (files, flags) => {
+    const [run] = await commandsOf({ 'Cargo.toml': '[workspace]', ...member('a'), ...files }, 'test');
+    expect(run).toBe(`cargo test --workspace --no-fail-fast ${flags}`);
+  });
+
+  it.each([
+    'let url = link().await;\n  assert!(url.starts_with("https://crates.io"));',
+    'load(r#"url: "https://crates.io""#).await;',
+    'StubStore.load("https://crates.io").await;',
+  ])('keeps a test that only names an address: %j', async (body) => {
+    const code = `use reqwest;\n#[tokio::test]\nasync fn loads() {\n  ${body}\n}\n`;
+    expect(await commandsOf({ 'Cargo.toml': '[package]', 'src/lib.rs': code }, 'test')).toEqual([tests]);
+  });
+
   it('takes the features that an xtask names, and says that it may do more', async () => {
     const code = 'run(&["clippy", "--all-features"]);\nrun(&[\n  "nextest",\n  "run",\n  "--all-features",\n]);';
     const { runs, notes } = await runsOf({
@@ -212,7 +266,7 @@ describe('Cargo', () => {
       ...ci('cargo xtask ci'),
     });
     expect(runs).toEqual(['cargo clippy --all-targets --all-features', 'cargo test --all-features --no-fail-fast']);
-    expect(notes).toContain('`cargo xtask ci` is a program');
+    expect(notes).toContain('`cargo xtask ci`');
   });
 
   it('takes `cargo rustdoc` for each package', async () => {
@@ -308,7 +362,30 @@ describe('Go', () => {
 
   it("tests the other packages if none of CI's is fit", async () => {
     const files = { ...module, 'db/a_test.go': 'import "github.com/ory/dockertest"', ...ci('go test ./db/...') };
-    expect(await commandsOf(files, 'go test')).toEqual(['go test ./pkg/...']);
+    expect(await commandsOf(files, 'go test')).toEqual([goTestWithout('db', './pkg/...')]);
+  });
+
+  it.skipIf(process.platform === 'win32')('lists the packages with the tags of the tests', async () => {
+    const unfit = 'import "github.com/ory/dockertest"';
+    const steps = ci('go test -tags x -coverprofile=c.out ./...');
+    const files = { ...module, 'a_test.go': unfit, 'e2e/b/a_test.go': unfit, ...steps };
+    expect(await commandsOf(files, 'go test')).toEqual([
+      "go test -tags x $(go list -e -tags x ./... | grep -vE '^a(/e2e(/.*)?)?$')",
+    ]);
+  });
+
+  it.each([
+    ['', ['make test', 'go test -race ./...'], ['go test -race ./...']],
+    ['-short ', ['go test ./...'], ['go test ./...']],
+    ['-race ', ['go test ./...'], ['make test']],
+  ])('keeps the stricter of `go test %s` in a target and %j', async (flag, steps, runs) => {
+    const files = { ...module, Makefile: `test:\n\tgo test ${flag}./...`, ...ci(...steps) };
+    expect(await commandsOf(files, 'test')).toEqual(runs);
+  });
+
+  it.each(['go -C a test -race ./...', 'go test -C a -race ./...'])('follows `%s` into its folder', async (step) => {
+    const runs = await commandsOf({ 'a/go.mod': 'module a', 'a/a_test.go': '', ...ci(step) }, 'test');
+    expect(runs).toEqual([step]);
   });
 
   it.each(['--out-format=tab', '--output.text.path stdout -v'])('drops `%s` from golangci-lint', async (flags) => {
@@ -332,10 +409,10 @@ describe('Go', () => {
     expect(await commandsOf({ ...module, Makefile }, 'go test')).toEqual(['go test ./...']);
   });
 
-  it.each(['./...', './... | grep -v mocks'])('reads the tests behind `go list %s`', async (list) => {
-    const Makefile = `test:\n\tgo test $(shell go list ${list})`;
+  it.each(['', ' | grep -v mocks'])('reads the tests behind `go list ./...%s`', async (filter) => {
+    const Makefile = `test:\n\tgo test $(shell go list ./...${filter})`;
     const files = { ...module, Makefile, 'db/a_test.go': 'import "github.com/ory/dockertest"' };
-    expect(await commandsOf(files, 'test')).toEqual(['go test ./pkg/...']);
+    expect(await commandsOf(files, 'test')).toEqual([goTestWithout('db', './pkg/...')]);
   });
 
   it.each([

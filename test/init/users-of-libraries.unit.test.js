@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checksOf, ci, withScripts, workflow } from './detect.js';
+import { checksOf, ci, goTestWithout, withScripts, workflow } from './detect.js';
 
 const table = (rows) =>
   it.each(rows)('%s', async (_, files, run) => {
@@ -22,11 +22,15 @@ describe('a library for browsers or containers', () => {
     ['counts at any depth', vitest({ ...far, 'b.test.ts': "import './c';" }), withoutB],
     ['and beside a mock', vitest({ ...far, 'b.test.ts': "import './c';\nvi.mock('fs');" }), withoutB],
     ['but not behind one', vitest({ ...far, 'b.test.ts': "import './c';\nvi.mock('./d');" }), whole],
-    ['counts in the same Go package', go({ 'b/b_test.go': '', 'b/start.go': dockertest }), 'go test ./a/...'],
+    [
+      'counts in the same Go package',
+      go({ 'b/b_test.go': '', 'b/start.go': dockertest }),
+      goTestWithout('b', './a/...', 'a.b/c'),
+    ],
     [
       'and in a helper that is named like a test',
       go({ 'b/b_test.go': 'TestDB(t)', 'b/c_test.go': `${dockertest}\nfunc TestDB(t testing.TB) *DB {` }),
-      'go test ./a/...',
+      goTestWithout('b', './a/...', 'a.b/c'),
     ],
     [
       'counts in a plug-in that a string names',

@@ -38,6 +38,7 @@ export const catalog: Catalog = {
       name: 'go test',
       role: 'test',
       namesSettings: buildTags,
+      stricter: [/ --?race\b/, /^(?!.* -short\b)/],
     },
   ],
   hazards: {

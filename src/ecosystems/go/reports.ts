@@ -14,6 +14,7 @@ const ofLinter = flags(
   'v|verbose|allow-\\w+-runners|print-[\\w-]+|show-stats|sort-results|output\\.\\w+\\.(?:colors|print-[\\w-]+)',
   'out-format|output\\.[\\w-]+\\.path|deadline|max-issues-per-linter|max-same-issues',
 );
+const substitution = /\$\((?:'[^']*'|[^')])*\)/g;
 const linterRun = /(\bgolangci-lint(?:\/v\d)?"? run\b)([^&|;]*)/g;
 
 /** A task file may install its own copy of the linter first, which a check does not. Then the one on PATH stands in. */
@@ -25,9 +26,10 @@ export const withInstalledLinter = (command: string, folder: ProjectFiles): stri
 export function reportingAll(command: string): string {
   // Otherwise it gives up while another of its runs, for any project, holds the machine's lock.
   const inFull = '--allow-parallel-runners --max-issues-per-linter=0 --max-same-issues=0 --fix=false';
-  const bare = command.replace(ofTests, '');
+  // The `-v` of a `grep` in a list of packages is not one of them.
+  const bare = command.replace(new RegExp(`(${substitution.source})|${ofTests.source}`, 'g'), '$1');
   // A later step may read the report.
-  if (/^(?:\w+=\S+ )*(?:go test|gotestsum) [^&|;]*$/.test(bare)) return bare;
+  if (/^(?:\w+=\S+ )*(?:go test|gotestsum) [^&|;]*$/.test(bare.replace(substitution, ''))) return bare;
   return command.replace(linterRun, (_, run, options) => `${run} ${inFull}${options.replace(ofLinter, '')}`);
 }
 

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { matcherOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteSigns } from '../choosing/suites/signs.ts';
-import { siblingsOf } from './test-files.ts';
+import { moduleIn, siblingsOf } from './test-files.ts';
 import { functionsOf, withoutFunctions } from './test-functions.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^(?:import|\\t) ?(?:[\\w.]+ )?"github\\.com/(?:${names})`, 'm');
@@ -17,21 +17,21 @@ function isPassedOver(code: string, options: string): boolean {
 }
 
 /** The packages that `$(go list ./... | grep -v x)` drops. */
-function droppedBy(line: string): ((path: string) => boolean) | undefined {
+function droppedBy(line: string, module = ''): ((path: string) => boolean) | undefined {
   const filters = /\bgo list [^|]*\|(.*)/.exec(line)?.[1] ?? '';
   const patterns = [...filters.matchAll(/\be?grep((?: +-\w+(?: +(?:'[^']*'|"[^"]*"|[^-\s|)`][^\s|)`]*))?)+)/g)]
     .filter(([, args = '']) => / -\w*v/.test(args))
     .flatMap(([, args = '']) => args.match(/'[^']*'|"[^"]*"|[^\s]+/g) ?? [])
     .filter((word) => !word.startsWith('-'))
     .map((word) => word.replace(/^["']|["']$/g, '').replace(/\\([|()])/g, '$1'));
-  return matcherOf(patterns, (path) => `/${posix.dirname(path)}`);
+  return matcherOf(patterns, (path) => posix.join(module || '/', posix.dirname(path)));
 }
 
 export const suite: SuiteSigns = {
   source: /\.go$/,
   isTest: (path) => path.endsWith('_test.go') && !path.includes('testdata/'),
   boundary: 'go.mod',
-  settings: ({ words }) => ({ text: '', excludes: droppedBy(words.join(' ')) }),
+  settings: ({ words }, read) => ({ text: '', excludes: droppedBy(words.join(' '), moduleIn(read('go.mod'))) }),
   isOff(code, options) {
     const tags = /^\/\/go:build (.*)/m.exec(code)?.[1]?.match(/(?<![!\w.])[\w.]+/g) ?? [];
     const needsTag = tags.some((tag) => !platformTag.test(tag) && !new RegExp(`-tags[= ]\\S*${tag}`).test(options));

@@ -1,7 +1,7 @@
 /** How the test files of one Go package depend on each other, and how `go test` leaves some of them out. */
 import { posix } from 'node:path';
 import type { SourceFiles } from '../choosing/source-files.ts';
-import { coverOf, isFolderForMore, maxExclusions } from '../choosing/suites/exclusions.ts';
+import { coverOf, exclusionsOf, isFolderForMore, maxExclusions } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts } from '../choosing/suites/signs.ts';
 
 const runsForEveryTest = /^func (?:TestMain|init)\(/m;
@@ -35,7 +35,7 @@ export function withoutUnfit(text: string, parts: SuiteParts): string | undefine
   const namesIn = (paths: string[]): string[] => paths.flatMap((path) => files.code(path).match(testFunction) ?? []);
   const withFitTests = packagesOf(fit.filter((path) => namesIn([path]).length > 0));
   const fitNames = new Set(namesIn(fit));
-  // A list of packages would miss those that are added later.
+  // Names need no shell, and spare the fit tests that are added to such a package later.
   const needsNoList =
     namesIn(unfit).length <= maxExclusions &&
     unfit.every(
@@ -65,10 +65,28 @@ const takesSkip = (text: string, files: SourceFiles): boolean =>
 /** Words such as `.`, `./api` and `./internal/...`, unless they are the value of a flag. */
 const packageList = /(?<! -(?:cover\w+|o|C|outputdir))(?: \.(?:\/\S*)?(?= |$))+/g;
 
+export const moduleIn = (manifest: string): string | undefined => /^module "?([\w./~-]+)/m.exec(manifest)?.[1];
+
+/** Go has no pattern that excludes. A filter after `go list` lets in the packages that are added later, but needs a POSIX shell. */
+function withFilter(text: string, module: string, paths: string[]): string {
+  const below = paths
+    .filter((path) => path !== './.')
+    .map((path) => (path.endsWith('/.') ? `/${path.slice(0, -2)}` : `/${path}(/.*)?`));
+  const ending = below.length > 0 ? `(${below.join('|')})${below.length < paths.length ? '?' : ''}` : '';
+  const filter = `grep -vE '^${module}${ending}$'`;
+  if (/\bgo list /.test(text)) return text.replace(packageList, (list) => `${list} | ${filter}`);
+  // A package whose files all need a tag is listed only with it. With -e, so is one that is broken.
+  const tags = / --?tags[= ](?:"[^"]*"|'[^']*'|\S+)/.exec(text)?.[0] ?? '';
+  return text.replace(packageList, (list) => ` $(go list -e${tags}${list} | ${filter})`);
+}
+
 function withoutPackages(text: string, leftOut: string[], { fit, files }: SuiteParts): string | undefined {
   const [list, ...otherLists] = text.match(packageList) ?? [];
   const kept = packagesOf(fit).filter((each) => !leftOut.includes(each));
   if (!list || otherLists.length > 0 || kept.length === 0) return undefined;
+  const module = moduleIn(files.code('go.mod'));
+  if (module && list.includes('...') && process.platform !== 'win32' && !/\bginkgo |\bgo list .*-f\b/.test(text))
+    return withFilter(text, module, exclusionsOf(leftOut, kept));
   // A pattern must not reach the tests that the command never named.
   const unnamed = list === ' ./...' ? [] : packagesOf(files.sources.filter((path) => path.endsWith('_test.go')));
   const patterns = coverOf(kept, [...leftOut, ...unnamed.filter((each) => !kept.includes(each))]).map((path) =>

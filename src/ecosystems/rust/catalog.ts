@@ -5,6 +5,7 @@ import { isTestedInCi } from './ci-runs.ts';
 import { runsLiveTests } from './live-tests.ts';
 import { suite } from './suite.ts';
 import { invasiveHack } from './wrappers.ts';
+import { callsInXtask } from './xtask.ts';
 
 /** A subcommand, with or without a toolchain before it. */
 const cargo = (subcommand: string): RegExp => new RegExp(`^cargo (?:\\+\\S+ )?(?:${subcommand})`);
@@ -57,7 +58,11 @@ const needsMoreThanCode: HazardInSettings = (command, files) => {
 export const catalog: Catalog = {
   suite,
   hazardInSettings: needsMoreThanCode,
-  helpers: [cargo('(?:metadata|fetch|tree|pkgid|locate-project|verify-project|version|-V)\\b'), /^rustc -(?:V|vV)$/],
+  linesBehind: ({ words }, files) => callsInXtask(words.join(' '), files).map((text) => ({ text, folder: '.' })),
+  helpers: [
+    cargo('(?:llvm-cov report|metadata|fetch|tree|pkgid|locate-project|verify-project|version|-V)\\b'),
+    /^rustc -(?:V|vV)$/,
+  ],
   tools: [
     {
       match: cargo('fmt'),

@@ -6,6 +6,7 @@ import { buildsInCi, lintsOfAction } from './ci-runs.ts';
 import { lintedRunsInCi } from './lint-flags.ts';
 import { rustfmt, withChannel } from './rustfmt.ts';
 import { withoutCoverage } from './wrappers.ts';
+import { callsInXtask } from './xtask.ts';
 
 /** A test run goes on after a crate whose tests fail, and the report has only what is needed to mend them. */
 function reportingAll(command: string): string {
@@ -67,10 +68,11 @@ export const detect: Detect = async (files) => {
     },
   ];
   const components = [usesClippy && 'clippy', usesRustfmt && 'rustfmt'].filter(Boolean).join(' ');
-  const [task] = /\bcargo xtask (?:ci|check|lint|test|tidy)[\w-]*/.exec(automation) ?? [];
-  const notes = task
-    ? [`\`${task}\` is a program, whose steps init cannot follow. It may check more than these do.`]
-    : [];
+  const [task] = /\bcargo xtask [\w-]+/.exec(automation) ?? [];
+  const notes =
+    task && callsInXtask(task, files).length > 0
+      ? [`\`${task}\` is a program. It may check more than the calls of Cargo that its source spells out.`]
+      : [];
   return {
     label: 'Rust',
     checks: usual.map((check) => ({ ...check, unless: 'tool' })),

@@ -10,8 +10,6 @@ const featureName = /(?<=feature *= *")[^"]+/g;
 
 /** The features of a workspace's crates are told apart by name alone. */
 export class Features {
-  /** Whether the code refuses some combination of them. */
-  readonly mayConflict: boolean;
   /** Each feature with those that it switches on. */
   private readonly table = new Map<string, string[]>();
   /** Those for whose absence there is code. */
@@ -36,7 +34,6 @@ export class Features {
     for (const { features } of runs) for (const name of features === 'all' ? [] : features) add(name);
     const code = textsOf((path) => path.endsWith('.rs')).join('\n');
     this.negated = (code.match(negation) ?? []).flatMap((condition) => condition.match(featureName) ?? []);
-    this.mayConflict = code.includes('compile_error!');
   }
 
   /** `a` stands for the code that needs that feature, `!a` for that which needs its absence, and `` for the rest. */
@@ -47,13 +44,5 @@ export class Features {
     const present = [...enabled].filter((name) => name !== 'default' && this.table.has(name));
     const absent = this.negated.filter((name) => !enabled.has(name)).map((name) => `!${name}`);
     return [...new Set(['', ...present, ...absent])];
-  }
-
-  /** Whether these sets together have every feature, and no one of them does. */
-  addUpToAll(sets: CargoRun['features'][]): boolean {
-    const all = this.partsOf('all');
-    const hasAll = (parts: string[]): boolean => all.every((part) => parts.includes(part));
-    const each = sets.map((features) => this.partsOf(features));
-    return hasAll(each.flat()) && !each.some(hasAll);
   }
 }

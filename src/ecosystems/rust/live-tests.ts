@@ -1,13 +1,16 @@
 /** The test functions that send a request to a public address. They lie among the others, and are skipped by name. */
 import type { HazardInSettings } from '../choosing/catalog.ts';
-import { calls, sendersIn } from '../choosing/suites/live-clients.ts';
-import { address, replacesNetwork } from '../choosing/suites/outside-services.ts';
+import { calls, sendersIn, standIn } from '../choosing/suites/live-clients.ts';
+import { address } from '../choosing/suites/outside-services.ts';
 import { reachesPublicHost } from '../choosing/suites/public-hosts.ts';
 
 const httpClient = /\b(?:reqwest|ureq|hyper|isahc|surf|attohttpc)\b/;
 const sends = /\.await\b|\.(?:send|call)\(\)|blocking::get\(/;
 const sendsRequest = /\.(?:send|call)\(\)|\b(?:blocking|reqwest)::get\(/;
 const testFunction = /^( *)#\[(?:\w+::)?test\b.*\n((?: *#.*\n)*) *(?:async )?fn (\w+)([\s\S]*?)^\1\}/gm;
+
+/** An address in these is what a test expects, or a part of a document that it parses. */
+const inertText = /\br(#+)"[\s\S]*?"\1|\bassert\w*!\((?:(?!\.await|\.send\(|\.call\(|::get\()[^;])*;/g;
 
 /** `senders` are the crate's functions that send a request. */
 function liveTestsIn(code: string, senders: string[]): string[] {
@@ -17,9 +20,9 @@ function liveTestsIn(code: string, senders: string[]): string[] {
   const requests = (body: string): boolean =>
     (hasClient && sends.test(body)) || senders.some((name) => calls(body, name));
   const isLive = (body: string): boolean =>
-    ((target.test(body) && requests(body)) || reachesPublicHost(body)) &&
-    !replacesNetwork.test(body) &&
-    !/mock|server/i.test(body);
+    ((target.test(body.replace(inertText, '')) && requests(body)) || reachesPublicHost(body)) &&
+    !standIn.test(body) &&
+    !/server/i.test(body);
   return [...code.matchAll(testFunction)].flatMap(([, , attributes = '', name = '', body = '']) =>
     isLive(body) && !attributes.includes('ignore') ? name : [],
   );

@@ -1,7 +1,61 @@
 /** What shows that one of a crate's integration tests needs more than the code. */
 import { posix } from 'node:path';
 import { supportsTests } from '../choosing/source-files.ts';
-import type { SuiteSigns } from '../choosing/suites/signs.ts';
+import { maxExclusions } from '../choosing/suites/exclusions.ts';
+import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
+import { tableAt, tomlTable } from '../tables.ts';
+
+const isRoot = (path: string): boolean => /(?:^|\/)src\/(?:lib|main)\.rs$/.test(path);
+const manifestOf = (test: string): string => test.replace(/(?:src|tests)\/[^/]+(?:\/main\.rs)?$/, 'Cargo.toml');
+const testName = /(?<=#\[(?:\w+::)*\w*test\w*[\](][^{]*?\bfn )\w+/g;
+
+/** The names by which the tests of these files can be skipped, unless that would miss one or hit another. */
+function namesToSkip(unfit: string[], { files }: SuiteParts, words: string[]): string[] | undefined {
+  const own = unfit.flatMap((test) => files.reachedFrom([test]));
+  const namesIn = (paths: string[]): string[] => paths.flatMap((path) => files.code(path).match(testName) ?? []);
+  const names = [...new Set(namesIn(own))];
+  const others = files.sources.filter((path) => !own.includes(path));
+  // A name is looked for anywhere in the path of a test.
+  const otherPaths = [...others, ...namesIn(others)].join('\n');
+  // A macro may make tests, and a program without Cargo's harness need not know the flag.
+  const hidesTests = (path: string): boolean => /^[\w:]+! ?[({]|#\[(?:ctor|path)\b/m.test(files.code(path));
+  const kinds = words.includes('--all-targets') ? 'test|bench' : 'test';
+  const lacksHarness = new RegExp(`^\\[\\[(?:${kinds})\\]\\](?:\\n(?!\\[).*)*?\\nharness *= *false`, 'm');
+  const canSkip =
+    names.length <= maxExclusions &&
+    unfit.every((test) => !isRoot(test) && namesIn(files.reachedFrom([test])).length > 0) &&
+    !own.some(hidesTests) &&
+    !names.some((name) => otherPaths.includes(name)) &&
+    !files.all.some((path) => path.endsWith('Cargo.toml') && lacksHarness.test(files.code(path)));
+  return canSkip ? names : undefined;
+}
+
+/** Cargo has no flag against one test target. So its tests are skipped by name, and a member with unfit unit tests is excluded. */
+function withoutTests(text: string, words: string[], parts: SuiteParts): string | undefined {
+  const { unfit, fit, settings, files } = parts;
+  const withFlags = (flags: string[]): string =>
+    text.replace(/ -- |$/, `${flags.map((flag) => ` ${flag}`).join('')}$&`);
+  const isWorkspace = words.includes('--workspace') || words.includes('--all');
+  const isLost = (manifest: string): boolean =>
+    unfit.some((test) => isRoot(test) && manifestOf(test) === manifest) ||
+    !fit.some((test) => manifestOf(test) === manifest);
+  const lost = isWorkspace ? [...new Set(unfit.map(manifestOf))].filter(isLost) : [];
+  const members = lost.map((manifest) => tableAt(tomlTable(files.code(manifest)), 'package').name);
+  if (!members.every(Boolean)) return undefined;
+  const excluded = members.map((name) => `--exclude ${name}`);
+  const rest = unfit.filter((test) => !lost.includes(manifestOf(test)));
+  if (rest.length === 0) return withFlags(excluded);
+  const skips = namesToSkip(rest, parts, words)?.map((name) => `--skip ${name}`);
+  if (skips) return `${withFlags(excluded)}${text.includes(' -- ') ? '' : ' --'} ${skips.join(' ')}`;
+
+  if (rest.some(isRoot) || words.some((word) => /^--(?:all-targets|tests?)$/.test(word))) return undefined;
+  const targets = fit.some((path) => path.endsWith('src/lib.rs')) ? '--lib --bins' : '--bins';
+  // Cargo fails on a named test that is declared under another name, or whose features are off.
+  const own = /\[\[test\]\]|autotests|\[workspace/.test(settings.text)
+    ? []
+    : fit.flatMap((path) => /^tests\/([\w-]+)(?:\/main)?\.rs$/.exec(path)?.[1] ?? []);
+  return withFlags([...excluded, targets, ...own.map((name) => `--test ${name}`)]);
+}
 
 export const suite: SuiteSigns = {
   source: /\.rs$/,
@@ -27,13 +81,5 @@ export const suite: SuiteSigns = {
     const isRootAlone = text.includes('[package]') && !text.includes('default-members') && !namesMembers;
     return { text, included: isRootAlone ? ['src/**', 'tests/**'] : undefined };
   },
-  without(text, { words }, { unfit, fit, settings }) {
-    if (unfit.some((path) => /(?:^|\/)src\//.test(path)) || words.includes('--all-targets')) return undefined;
-    const targets = fit.some((path) => path.endsWith('src/lib.rs')) ? '--lib --bins' : '--bins';
-    // Cargo fails on a named test that is declared under another name, or whose features are off.
-    const own = /\[\[test\]\]|autotests|\[workspace/.test(settings.text)
-      ? []
-      : fit.flatMap((path) => /^tests\/([\w-]+)(?:\/main)?\.rs$/.exec(path)?.[1] ?? []);
-    return text.replace(/ -- |$/, ` ${[targets, ...own.map((name) => `--test ${name}`)].join(' ')}$&`);
-  },
+  without: (text, { words }, parts) => withoutTests(text, words, parts),
 };
