@@ -34,6 +34,22 @@ describe('Cargo', () => {
     expect(await commandsOf({ ...crate, ...ci(step) }, 'test')).toEqual([run]);
   });
 
+  it.each([
+    [
+      ['--test a', '--test b'],
+      ['--test a', '--test b'],
+    ],
+    [['--test a', '--locked'], ['--locked']],
+    [['--all-targets', '--test a -- --nocapture'], ['--all-targets']],
+    [
+      ['--lib', '--test a'],
+      ['--lib', '--test a'],
+    ],
+  ])('runs each test target of %j once', async (given, kept) => {
+    const runs = await commandsOf({ ...crate, ...ci(...given.map((flags) => `cargo test ${flags}`)) }, 'test');
+    expect(runs).toEqual(kept.map((flags) => `cargo test ${flags} --no-fail-fast`));
+  });
+
   describe('with features', () => {
     const manifest = {
       'Cargo.toml': '[package]\n[features]\ndefault = ["a"]\na = []\nb = []\nc = []\nab = ["a", "b"]',
@@ -227,7 +243,7 @@ describe('Cargo', () => {
       ...ci('cargo xtask ci'),
     });
     expect(runs).toEqual(['cargo clippy --lib', ...tested]);
-    expect(notes.match(/xtask/g)).toHaveLength(1);
+    expect(notes.match(/`cargo (?:xtask|run)/g)).toHaveLength(1);
   });
 
   const container = 'use testcontainers::Image;\n#[tokio::test]\nasync fn stores() {}';

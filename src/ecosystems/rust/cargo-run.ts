@@ -73,9 +73,28 @@ function compiledBy({ targets }: CargoRun): string[] {
   return targets.length === 0 || targets.includes('--tests') ? ['--lib', '--bins', ...targets] : targets;
 }
 
+/** One target, a filter, or a flag that only says how the tests are shown or scheduled. */
+const narrowsTests = /^(?:--(?:test|bin|skip|test-threads)=|-E|[a-z_][\w:]*$|--(?:exact|no-?capture|show-output)?$)/i;
+
+/** A plain run has the unit tests, the integration tests and those in the documentation. */
+function testsAsMuch(run: CargoRun, other: CargoRun): boolean {
+  if (areSame(run.targets, other.targets) && areSame(run.rest, other.rest)) return true;
+  const isPlain = run.targets.length === 0;
+  const isPart = other.targets.length > 0 || other.rest.some((option) => /^--(?:test|bin)=/.test(option));
+  const hasTargets =
+    areSame(run.targets, other.targets) ||
+    (isPart &&
+      includesAll([...compiledBy(run), ...(isPlain ? ['--tests'] : [])], other.targets) &&
+      !/^--(?:lib|bins|examples|benches)/.test(`${run.targets}`));
+  const shared = (each: CargoRun): string[] => each.rest.filter((option) => !narrowsTests.test(option));
+  const isNarrowed = run.rest.some((option) => narrowsTests.test(option) && !/^(?:run|--|--no-?capture)$/.test(option));
+  return hasTargets && !isNarrowed && areSame(shared(run), shared(other));
+}
+
 /** Whether `run` would find all that `other` does, given the same features. Clippy does all that `cargo check` does. */
 export function findsAsMuch(run: CargoRun, other: CargoRun, hasMembers: boolean): boolean {
   if (run.crate !== other.crate || (hasMembers && other.isWorkspace && !run.isWorkspace)) return false;
+  if (other.tool === 'test' || other.tool === 'nextest') return run.tool === other.tool && testsAsMuch(run, other);
   if (other.tool !== 'check' && other.tool !== 'clippy')
     return run.tool === other.tool && areSame(run.targets, other.targets) && areSame(run.rest, other.rest);
   const plain = run.rest.filter((option) => !isLint(option));

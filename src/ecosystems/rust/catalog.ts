@@ -10,8 +10,8 @@ import { callsInXtask } from './xtask.ts';
 /** A subcommand, with or without a toolchain before it. */
 const cargo = (subcommand: string): RegExp => new RegExp(`^cargo (?:\\+\\S+ )?(?:${subcommand})`);
 
-/** With other features or packages, a run compiles other code. */
-const selection = '(?:--(?:all|no-default)-features|(?:--features|-F|-p|--package|--manifest-path)[= ]\\S+)';
+/** With other features, packages or test targets, a run compiles other code. */
+const selection = '(?:--(?:all|no-default)-features|(?:--features|-F|-p|--package|--manifest-path|--test|-E)[= ]\\S+)';
 const compiling: Partial<Tool> = {
   // Without any, the capture is empty: the default features are a selection like any other.
   namesSettings: new RegExp(`(?: |$)(${selection}(?:.* ${selection})?|$)`),
