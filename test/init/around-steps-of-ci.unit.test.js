@@ -82,11 +82,6 @@ it('takes a shell file that activates a virtual environment', async () => {
   expect((await runsOf({ ...python, ...files, ...ci('bash check.sh') })).runs).toEqual(['bash check.sh']);
 });
 
-it('says that it drops a threshold for coverage', async () => {
-  const { notes } = await runsOf({ ...python, ...ci('pytest --cov=a --cov-fail-under=90') });
-  expect(notes).toContain("Left out CI's `--cov-fail-under=90`");
-});
-
 it("spells out Bash's braces", async () => {
   expect((await runsOf({ ...withScripts({}), ...ci('stylelint src/{a,b}.css') })).runs).toEqual([
     'stylelint src/a.css src/b.css',

@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { ci, runsOf } from './detect.js';
+import { detectProject } from '../../src/ecosystems/detection.ts';
+import { scratch } from '../support/scratch.js';
+import { ci, runsOf, workflow } from './detect.js';
 
 const runs = async (files) => (await runsOf(files)).runs;
 
@@ -32,4 +34,73 @@ describe("a project's own script for its tests", () => {
 
 it("does not ask for CI's version of Python", async () => {
   expect(await runs({ 'pyproject.toml': '', ...ci('python3.11 -m flake8 shop') })).toEqual(['python3 -m flake8 shop']);
+});
+
+const rest = '--continue-on-collection-errors';
+const tested = { 'requirements.txt': 'pytest-cov', 'tests/test_a.py': '' };
+
+describe("CI's threshold for coverage", () => {
+  const strict = ci('pytest --cov shop --cov-report=xml --cov-fail-under 90');
+  const kept = `pytest --cov=shop --cov-fail-under=90 --cov-report= ${rest}`;
+  const inSettings = { '.coveragerc': '[report]\nfail_under = 90' };
+  const always = { 'pytest.ini': '[pytest]\naddopts = --cov=shop --cov-fail-under=90' };
+  const browser = { 'tests/test_b.py': 'from selenium import webdriver' };
+
+  it.each([
+    ['a flag', strict, kept],
+    ['the settings', { ...inSettings, ...ci('pytest --cov=shop') }, kept],
+    ['a report', ci('pytest --cov=shop', 'coverage report --fail-under=90'), kept],
+    [
+      'coverage run',
+      { ...inSettings, ...ci('coverage run --source=shop -m pytest', 'coverage report') },
+      `python -m ${kept}`,
+    ],
+    ['a second job', workflow({ a: ['pytest'], b: ['pytest --cov=shop --cov-fail-under=90'] }), kept],
+    ['a target that does not measure', { ...strict, Makefile: 'test:\n\tpytest' }, kept],
+    ['addopts', { ...always, ...ci('pytest') }, `pytest ${rest}`],
+    ['nothing that measures', { ...inSettings, ...ci('pytest') }, `pytest ${rest}`],
+    ['no threshold', ci('pytest --cov=shop', 'coverage report'), `pytest ${rest}`],
+  ])('with %s', async (_, files, run) => {
+    const found = await runsOf({ ...tested, ...files });
+    expect(found.runs).toEqual([run]);
+    expect(found.notes).not.toContain('threshold');
+  });
+
+  it.each([
+    ['does not declare pytest-cov', { ...strict, 'requirements.txt': 'pytest' }, 'pytest'],
+    ['may not reach it', { ...strict, ...browser }, 'pytest --ignore=tests/test_b.py'],
+    ['may not reach it', { ...always, ...browser, ...ci('pytest') }, 'pytest --ignore=tests/test_b.py --no-cov'],
+  ])('goes with a note: %s', async (why, files, run) => {
+    const found = await runsOf({ ...tested, ...files });
+    expect(found.runs).toEqual([`${run} ${rest}`]);
+    expect(found.notes).toContain(why);
+  });
+
+  it('goes if git would see what it writes', async () => {
+    const { checks, notes } = await detectProject(scratch({ files: { ...tested, ...strict } }).root, process.env);
+    expect(checks.map(({ run }) => run)).toEqual([`pytest ${rest}`]);
+    expect(notes.join()).toContain('git does not ignore .coverage');
+  });
+});
+
+describe("Python's steps of CI", () => {
+  it.each([
+    ['shards', ci('pytest --splits 2 --group 1', 'pytest --splits 2 --group 2'), [`pytest ${rest}`]],
+    [
+      "tox's name for the interpreter",
+      {
+        'requirements.txt': 'pylint',
+        'tox.ini': '[testenv:lint]\ncommands = {basepython} -m pylint shop',
+        ...ci('tox -e lint'),
+      },
+      ['pylint shop', `pytest ${rest}`],
+    ],
+  ])('%s', async (_, files, expected) => {
+    expect(await runs({ ...tested, ...files })).toEqual(expected);
+  });
+
+  it('sees a project with settings for its tests below one with only a linter', async () => {
+    const files = { 'pyproject.toml': '[tool.ruff]', 'api/requirements.txt': 'mypy', 'api/pytest.ini': '' };
+    expect(await runs(files)).toContain('mypy .');
+  });
 });

@@ -13,7 +13,7 @@ import { loadCatalogs, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
 import { isAside, isMainSuite, isOtherBuild, isOtherSuite, isPartOfWhole } from './other-runs.ts';
-import { notesOnActions, notesOnOmissions, notesOnPassedOver, notesOnThresholds } from './passed-over.ts';
+import { notesOnActions, notesOnOmissions, notesOnPassedOver } from './passed-over.ts';
 import { addPreparations, addVariables } from './preparations.ts';
 import { pathWithin } from './project-folders.ts';
 import { judges, type Role, roleNamed } from './roles.ts';
@@ -218,5 +218,5 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   const omitted = notesOnOmissions(chooser);
   const passedOver = notesOnPassedOver([...ci, ...unusable], omitted, checks, { catalogs, accounting, reader });
   const unseen = notesOnActions(unknownCheckingActions(root, catalogs));
-  return { checks, notes: [...omitted, ...passedOver, ...notesOnThresholds(ci, reader), ...unseen] };
+  return { checks, notes: [...omitted, ...passedOver, ...unseen] };
 }

@@ -128,12 +128,3 @@ export function notesOnPassedOver(
 
 export const notesOnActions = (actions: string[]): string[] =>
   actions.length > 0 ? [`Took no checks from ${listed(actions, maxShown)} in CI: init cannot see the commands.`] : [];
-
-/** Coverage slows the tests down, and says nothing when only some of them run. */
-export function notesOnThresholds(lines: CiLine[], reader: ScriptReader): string[] {
-  const commands = lines.flatMap(({ text, folder }) => reader.expand(text, folder).commands);
-  const flag = commands.flatMap(({ words }) => words).find((word) => /^--(?:cov-)?fail-under(?!=0$)/.test(word));
-  return flag
-    ? [`Left out CI's \`${flag}\`: the tests run without coverage, so too little of it shows only in CI.`]
-    : [];
-}

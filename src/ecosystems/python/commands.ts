@@ -5,9 +5,9 @@ import { catalog } from './catalog.ts';
 import { virtualEnvironments } from './index.ts';
 import type { PythonSettings } from './settings.ts';
 
-/** pytest's flags that write a report or stop at the first failure. */
+/** pytest's flags that write a report, stop at the first failure, or pick one of CI's shards. */
 const reportOrStop =
-  / (?:--(?:cov-(?:report|config|context|fail-under|precision)|junit-?xml|maxfail)[= ]\S*|--cov-(?:append|branch|reset)|--cov(?:=\S+| [^-]\S*)?|-x|--exitfirst)(?= |$)/g;
+  / (?:--(?:junit-?xml|html|report-log|maxfail|splits|splitting-algorithm|durations-path|shard-id|num-shards|test-group(?:-count)?)[= ]\S*|--(?:store|clean)-durations|--self-contained-html|-x|--exitfirst)(?= |$)|(?<=\bpytest .*) --group[= ]\d+(?= |$)/g;
 
 /** With `.` among its paths, or with none. */
 const flake8OverAll = /\bflake8(?:(?: -\S+)*$|(?: .*)? \.\/?(?: |$))/;
@@ -39,14 +39,8 @@ function reporting(step: string, settings: PythonSettings): string {
 /** `--with 'django~=4.2'`: one row of CI's matrix, where the project has a version of its own. */
 const pinnedPackage = / --with[= ]["']?([\w.-]+)[~=<>]\S*/g;
 
-/** `coverage run` with its own options, up to the module or the file that it starts. It may be a module itself. */
-const underCoverage =
-  /( -\w*m )?\bcoverage run(?: (?:--(?:source|rcfile|omit|include) \S+|-[ap]|--\S+))*(?= -m | \S+\.py\b)/;
-const withoutCoverage = (step: string): string =>
-  step.replace(underCoverage, (_, asModule) => (asModule ? '' : 'python'));
 /** CI's name for a conda environment need not be the person's, so the active one is used. */
 const condaRun = /^(?:conda|(?:micro)?mamba) run (?:(?:-[np]|--name|--prefix) \S+ |-\S+ )*/;
-const coverageReport = /\bcoverage (?:report|combine|erase|xml|html|json|lcov)\b/;
 
 /** Another version of Python would replace the person's environment, and a plain run may rewrite the lockfile. */
 function inOwnEnvironment(step: string, runner: string, settings: PythonSettings): string {
@@ -69,7 +63,7 @@ export const runnerFor = (command: string, runner: string, settings: PythonSetti
 
 function finishStep(found: string, runner: string, settings: PythonSettings): string {
   const [variables = ''] = /^(?:\w+=[\w./:-]* )+/.exec(found) ?? [];
-  const step = inOwnEnvironment(withoutCoverage(found.slice(variables.length).replace(condaRun, '')), runner, settings);
+  const step = inOwnEnvironment(found.slice(variables.length).replace(condaRun, ''), runner, settings);
   if (/^(?:make|just|task|mise) /.test(step)) {
     // A target's own `uv run` takes no flag from here, and would rewrite the lockfile.
     if (runner.startsWith('uv ')) return withVariables({ UV_FROZEN: '1' }, found);
@@ -92,9 +86,7 @@ function finishStep(found: string, runner: string, settings: PythonSettings): st
     : check;
 }
 
-/** Tests run without measuring their coverage, which is slow and writes files. So there is none to report. */
-export function finish(command: string, runner: string, settings: PythonSettings): string {
-  const steps = chainOf(command);
-  const kept = steps.filter((step) => !coverageReport.test(step));
-  return (kept.length > 0 ? kept : steps).map((step) => finishStep(step, runner, settings)).join(' && ');
-}
+export const finish = (command: string, runner: string, settings: PythonSettings): string =>
+  chainOf(command)
+    .map((step) => finishStep(step, runner, settings))
+    .join(' && ');

@@ -2,10 +2,13 @@ import { commandsIn } from '../../effects/commands.ts';
 import { preCommitLines } from '../choosing/automation/hooks.ts';
 import type { Chosen } from '../choosing/chooser.ts';
 import { projectFolders } from '../choosing/project-folders.ts';
-import { standsAlone } from '../choosing/shell-lines.ts';
+import { type Line, standsAlone } from '../choosing/shell-lines.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, rootOf } from '../project-files.ts';
+import { loadScriptReader, workingTreeSource } from '../scripts.ts';
+import { Workspace } from '../workspace.ts';
 import { finish, runnerFor } from './commands.ts';
+import { settleCoverage } from './coverage.ts';
 import { pythonEnvironment } from './environment.ts';
 import { manifests, virtualEnvironments } from './index.ts';
 import { listedRootOf, withoutOuterRepeats } from './repeats.ts';
@@ -128,7 +131,7 @@ function notesOnMissing(files: ProjectFiles, programs: string[], own: string[], 
     });
 }
 
-export const detect: Detect = (files) => {
+export const detect: Detect = async (files) => {
   if (!isProject(files)) return undefined;
   const settings = readSettings(files);
   const checks = usualChecks(files, settings);
@@ -136,6 +139,7 @@ export const detect: Detect = (files) => {
     (name) => !name.startsWith('python'),
   );
   const { label, runner, setup } = pythonEnvironment(files, settings, tools);
+  const reader = await loadScriptReader(workingTreeSource(rootOf(files).root, new Workspace([], [])));
   const hasExtension = settings.of('maturin') && checks.some(({ name }) => name === 'test');
   const notes = hasExtension ? ['The Python tests use the Rust code as `maturin develop` last built it.'] : [];
   return {
@@ -146,25 +150,39 @@ export const detect: Detect = (files) => {
     setup,
     covers: (folder) =>
       checks.length > 0 &&
-      !files.below(folder).find('uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', ...virtualEnvironments),
+      !files
+        .below(folder)
+        .find('uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', 'manage.py', 'pytest.ini', ...virtualEnvironments),
     arrange: (own, chooser) => {
       chooser.checks = withoutOuterRepeats(chooser.checks, files);
-      const programOf = ({ text }: Chosen): string => commandsIn(finish(text, runner, settings))[0]?.words[0] ?? '';
+      const lines = chooser.leftOut.flatMap(({ offer }) => (offer.isRequired ? offer : []));
+      notes.push(...settleCoverage(own, chooser, files, reader));
+      const runOf = ({ text }: Line): string => finish(text, runner, settings);
+      const programOf = (line: Line): string => commandsIn(runOf(line))[0]?.words[0] ?? '';
       const here = chooser.checks.filter((check) => own.includes(check) || check.folder === files.folder);
       const isBorrowed = (program: string): boolean => Boolean(settings.onlyIn(program)) && !files.hasProgram(program);
       // A check that cannot start is worth its tool's installation only if CI would fail without it.
-      const inCi = here.filter(({ offer }) => offer.isRequired).map(programOf);
+      const isInCi = (check: Chosen): boolean =>
+        lines.some(({ text, folder }) => folder === check.folder && commandsIn(text)[0]?.words[0] === programOf(check));
       const absent = here.filter(
-        (check) => check.role !== 'test' && isBorrowed(programOf(check)) && !inCi.includes(programOf(check)),
+        (check) => check.role !== 'test' && !check.offer.isRequired && isBorrowed(programOf(check)) && !isInCi(check),
       );
-      chooser.checks = chooser.checks.filter((check) => !absent.includes(check));
+      // Runs that differed only in their shard or their reports are the same by now.
+      const repeats = own.filter(
+        (check, at) =>
+          check.role === 'test' &&
+          own.slice(0, at).some((other) => other.folder === check.folder && runOf(other) === runOf(check)),
+      );
+      chooser.checks = chooser.checks.filter((check) => !absent.includes(check) && !repeats.includes(check));
       const programs = here.filter((check) => !absent.includes(check)).map(programOf);
       notes.unshift(
         ...notesOnMissing(files, programs, [runner.split(' ')[0] ?? '', ...tools], settings),
-        ...absent.map(
-          (check) =>
-            `Left out \`${check.text}\`: ${programOf(check)} is only in ${settings.onlyIn(programOf(check))}'s own environment. Add it to the project's dependencies, and the command to the config.`,
-        ),
+        ...absent
+          .filter((check) => !chooser.checks.some((other) => programOf(other) === programOf(check)))
+          .map(
+            (check) =>
+              `Left out \`${check.text}\`${check.folder === '.' ? '' : ` in ${check.folder}`}: ${programOf(check)} is only in ${settings.onlyIn(programOf(check))}'s own environment. Add it to the project's dependencies, and the command to the config.`,
+          ),
       );
     },
     finish: (command) => finish(command, runner, settings),

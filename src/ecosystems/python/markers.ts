@@ -1,12 +1,11 @@
 /** Which markers pytest's settings deselect, and those that it should, because they say that a test needs more than the code. */
 import { posix } from 'node:path';
-import { parse, TomlError } from 'smol-toml';
 import { foldersAbove } from '../../platform/paths.ts';
 import type { HazardInSettings } from '../choosing/catalog.ts';
 import { namesOutside } from '../choosing/suites/selections.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, valuesOfFlag } from '../scripts.ts';
-import { tableAt } from '../tables.ts';
+import { tableAt, tomlTable } from '../tables.ts';
 import { iniSections } from './ini.ts';
 
 const describesOutside =
@@ -59,15 +58,11 @@ const shellWords = (text: string): string[] =>
 function addedOptions(path: string, text: string): string[] {
   if (!path.endsWith('.toml'))
     return shellWords(iniSections(text)[path.endsWith('.cfg') ? 'tool:pytest' : 'pytest']?.addopts ?? '');
-  try {
-    const all = parse(text);
-    const tables = [tableAt(all, 'tool', 'pytest', 'ini_options'), tableAt(all, 'tool', 'pytest'), tableAt(all.pytest)];
-    const value = tables.find(({ addopts }) => addopts)?.addopts ?? '';
-    return Array.isArray(value) ? value.map(String) : shellWords(String(value));
-  } catch (error) {
-    if (error instanceof TomlError) return shellWords(/^addopts *= *(["'])(.*)\1/m.exec(text)?.[2] ?? '');
-    throw error;
-  }
+  const all = tomlTable(text);
+  const tables = [tableAt(all, 'tool', 'pytest', 'ini_options'), tableAt(all, 'tool', 'pytest'), tableAt(all.pytest)];
+  // The text may have lost its comments in a way that leaves no valid TOML.
+  const value = tables.find(({ addopts }) => addopts)?.addopts ?? /^addopts *= *(["'])(.*)\1/m.exec(text)?.[2] ?? '';
+  return Array.isArray(value) ? value.map(String) : shellWords(String(value));
 }
 
 interface PytestSettings {
@@ -75,6 +70,8 @@ interface PytestSettings {
   text: string;
   /** The folder of its file, from that of the command. */
   folder: string;
+  /** Those of the settings, and then the command's words. */
+  options: string[];
   /** The `-m` that counts. */
   selection?: string;
 }
@@ -91,6 +88,7 @@ export function pytestSettings(command: Command, read: (name: string) => string)
   return {
     text: section.exec(whole)?.[1] ?? '',
     folder: posix.dirname(path),
+    options,
     selection: valuesOfFlag(options, /^-m$/).at(-1)?.replace(/\s+/g, ' ').trim(),
   };
 }

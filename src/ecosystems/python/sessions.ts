@@ -1,4 +1,5 @@
 /** The commands behind tox, nox, Invoke and Hatch's matrix, which are no checks themselves: they install first, or may do anything. */
+import { posix } from 'node:path';
 import type { Line } from '../choosing/shell-lines.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, quoted, valuesOfFlag } from '../scripts.ts';
@@ -15,7 +16,7 @@ const linesOf = (sessions: Session[]): Line[] =>
     .filter((session) => !isSide(session) && !session.folder.includes('{'))
     .flatMap(({ commands, folder }) =>
       commands.map((text) => ({
-        text: text.replace(/\bpython -I?m (?=pytest|mypy|ruff|flake8|coverage)/, ''),
+        text: text.replace(/\bpython -I?m (?=pytest|mypy|ruff|flake8|pylint|coverage)/, ''),
         folder,
       })),
     );
@@ -84,9 +85,12 @@ export function linesBehind({ words, variables = {} }: Command, files: ProjectFi
   }
   if (program === 'nox') {
     const names = [...wordsAfter(/^(?:-[rR]?[se]|--sessions?)$/, args), ...namesIn(variables.NOXSESSION ?? '')];
-    return linesOf(
-      chosen(functionSessions(files.read('noxfile.py'), posargs), names, wordsAfter(/^(?:-t|--tags)$/, args)),
-    );
+    const [file = 'noxfile.py'] = valuesOfFlag(args, /^(?:-f|--noxfile)$/);
+    const sessions = functionSessions(files.read(file), posargs).map((each) => ({
+      ...each,
+      folder: posix.dirname(file),
+    }));
+    return linesOf(chosen(sessions, names, wordsAfter(/^(?:-t|--tags)$/, args)));
   }
   if (program === 'invoke' || program === 'inv') {
     const tasks = functionSessions(files.read('tasks.py'), []);

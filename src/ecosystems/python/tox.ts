@@ -74,7 +74,7 @@ export function toxSessions(files: ProjectFiles, asked: string[], posargs: strin
     text.replace(/\{\[([^\]]+)\](\w+)\}/g, (whole, title, key) => textsIn(sections[title]?.[key])[0]?.trim() ?? whole);
   const filledIn = (line: string): string =>
     line
-      .replace(/\{env_?python\}/g, 'python')
+      .replace(/\{(?:env|base)_?python\}/g, 'python')
       .replace(/\{env_?bin_?dir\}\/|\{tox_?(?:ini_?dir|root)\}(?:\/|\{\/\})/g, '')
       .replace(/\{tox_?(?:ini_?dir|root)\}/g, '.')
       .replaceAll('{/}', '/')
