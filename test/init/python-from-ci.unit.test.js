@@ -85,6 +85,43 @@ describe("CI's threshold for coverage", () => {
 
 describe("Python's steps of CI", () => {
   it.each([
+    ['a flag that stops early, among others', ci('py.test -xv'), [`py.test -v ${rest}`]],
+    ['a check of the syntax', ci('python -m compileall -q .'), ['python -m compileall -x venv -q .', `pytest ${rest}`]],
+    ['a formatter with a short flag', ci('yapf -d -r .', 'autopep8 -i -r .'), ['yapf -d -r .', `pytest ${rest}`]],
+    ['new recordings', ci('pytest --record-mode=rewrite'), [`pytest ${rest}`]],
+    [
+      'the oldest versions',
+      { 'uv.lock': '', ...ci('uv run --resolution lowest-direct pytest') },
+      [`uv run --frozen pytest ${rest}`],
+    ],
+    ['two lockfiles', { 'uv.lock': '', 'poetry.lock': '', ...ci('poetry run pytest') }, [`poetry run pytest ${rest}`]],
+    [
+      "Pipenv's scripts",
+      {
+        Pipfile: '[scripts]\ntest = "pytest -q"\nlint = "pip install flake8"',
+        ...ci('pipenv run lint', 'pipenv run test'),
+      },
+      ['pipenv run test'],
+    ],
+    [
+      'a tuple without brackets in a noxfile',
+      {
+        'requirements.txt': 'pylint',
+        'noxfile.py': 'PATHS = "a", "b"\n@nox.session\ndef lint(s):\n  s.run("pylint", *PATHS, *s.posargs)',
+        ...ci('nox -s lint'),
+      },
+      ['pylint a b', `pytest ${rest}`],
+    ],
+    [
+      'a target that rewrites old data of coverage',
+      { '.coverage': '', Makefile: 'test:\n\tpytest --cov' },
+      [`pytest ${rest}`],
+    ],
+    [
+      'settings that rewrite an old report',
+      { 'coverage.xml': '', 'pytest.ini': '[pytest]\naddopts = --cov --cov-report=xml' },
+      [`pytest --no-cov ${rest}`],
+    ],
     ['shards', ci('pytest --splits 2 --group 1', 'pytest --splits 2 --group 2'), [`pytest ${rest}`]],
     [
       "tox's name for the interpreter",
@@ -97,6 +134,13 @@ describe("Python's steps of CI", () => {
     ],
   ])('%s', async (_, files, expected) => {
     expect(await runs({ ...tested, ...files })).toEqual(expected);
+  });
+
+  it("says that Django's check is a list of what stays", async () => {
+    const files = { 'requirements.txt': 'django', 'manage.py': '', 'a/tests.py': '', 'b/tests.py': 'import selenium' };
+    const found = await runsOf(files);
+    expect(found.runs).toEqual(['python3 manage.py test --noinput a']);
+    expect(found.notes).toContain('Add new apps');
   });
 
   it('sees a project with settings for its tests below one with only a linter', async () => {

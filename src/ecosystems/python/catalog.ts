@@ -1,6 +1,9 @@
 import type { Catalog, HazardInSettings } from '../choosing/catalog.ts';
+import { withBoth } from '../choosing/suites/judge.ts';
+import type { Unfitness } from '../choosing/suites/signs.ts';
 import { valuesOfFlag } from '../scripts.ts';
 import { tableAt, tomlTable } from '../tables.ts';
+import { rewritesCoverage } from './coverage.ts';
 import { runsMarkedTests } from './markers.ts';
 import { doesMoreThanTest, runnerScript } from './runner-scripts.ts';
 import { linesBehind, sessionCommands } from './sessions.ts';
@@ -35,6 +38,16 @@ const namesMovedPackage: HazardInSettings = ({ words: [program = '', ...args] },
   return moved && takesOnlyPaths.test(program) ? { why: `needs ${moved}, which does not exist` } : undefined;
 };
 
+const hazardsInSettings = [
+  cannotFail,
+  fixesBySettings,
+  namesMovedPackage,
+  needsMoreOfDjango,
+  doesMoreThanTest,
+  runsMarkedTests,
+  rewritesCoverage,
+];
+
 /** Their names, with the subcommand that only reports. */
 const linters = [
   'flake8|flake8p|pflake8|flakeheaven lint|pylint|pyflakes|pycodestyle|pylama|prospector|refurb|fixit lint|cython-lint',
@@ -61,7 +74,7 @@ export const catalog: Catalog = {
     /^coverage (?:report|combine|erase|xml|html|json|lcov)\b/,
     // It prints figures, and never fails.
     /^radon (?:cc|mi|raw|hal)\b/,
-    /^(?:compileall|py_compile|(?:poetry|twine|pip) check)\b/,
+    /^(?:poetry|twine|pip) check\b/,
   ],
   // uvx and pipx only fill their own cache, which is fine for a known checker that the project starts that way.
   downloadsItself: ({ words, launcher = '', folder }, root) =>
@@ -69,9 +82,9 @@ export const catalog: Catalog = {
     !catalog.tools.some(({ match }) => match.test(words.join(' '))) &&
     !readSettings(root.below(folder)).requires(words[0] ?? ''),
   hazardInSettings: (command, files) =>
-    [cannotFail, fixesBySettings, namesMovedPackage, needsMoreOfDjango, doesMoreThanTest, runsMarkedTests]
-      .map((find) => find(command, files))
-      .find(Boolean),
+    hazardsInSettings
+      .flatMap((find) => find(command, files) ?? [])
+      .reduceRight<Unfitness | undefined>((rest, each) => (rest ? withBoth(each, rest) : each), undefined),
   commandsInSettings: sessionCommands,
   linesBehind,
   tools: [
@@ -86,7 +99,7 @@ export const catalog: Catalog = {
     { match: /^(?:black|isort|blue|pyink|hatch fmt)/, role: 'format', fixing: reportOnly },
     {
       match:
-        /^(?:(?:yapf|autopep8|autoflake|docformatter|mdformat|pyproject-fmt|toml-sort|pycln|ssort|docstrfmt|blacken-docs|darker|snakefmt|djhtml|djcss|djjs)(?= .*--(?:check|diff))|u(?:sort|fmt) (?:check|diff))/,
+        /^(?:(?:yapf|autopep8|autoflake|docformatter|mdformat|pyproject-fmt|toml-sort|pycln|ssort|docstrfmt|blacken-docs|darker|snakefmt|djhtml|djcss|djjs)(?= .*--(?:check|diff))|(?:yapf|autopep8)(?=.* -d\b)|(?:autoflake|docformatter)(?=.* -c\b)|u(?:sort|fmt) (?:check|diff))/,
       role: 'format',
     },
     { match: /^(?:(?:python[\d.]* \S*)?manage\.py|django-admin) check/, name: 'django-check', role: 'lint' },
@@ -96,6 +109,8 @@ export const catalog: Catalog = {
       role: 'lint',
     },
     { match: new RegExp(`^(?:${linters})`), role: 'lint' },
+    // With -b, the compiled files would lie beside the sources.
+    { match: /^(?:compileall(?!.* -b)|py_compile)/, role: 'lint' },
     { match: /^mypy(?!\.)/, role: 'types', stricter: [overPaths, / --strict(?: |$)/, / --check-untyped-defs/] },
     {
       match:
@@ -113,9 +128,9 @@ export const catalog: Catalog = {
     'watches for changes': [/^(?:ptw|pytest-watch|watchfiles)\b/],
     'starts a server': [/^(?:uvicorn|gunicorn|http\.server|flask run|mkdocs serve)\b|manage\.py runserver/],
     'rewrites files': [
-      /^(?:[rm]uff format|hatch fmt|black|blue|pyink|isort|mdformat|pyproject-fmt|yapf|autopep8|autoflake|pyupgrade|docformatter|djhtml|djcss|djjs)\b(?!.* (?:--check|--diff|-c)\b)/,
+      /^(?:[rm]uff format|hatch fmt|black|blue|pyink|isort|mdformat|pyproject-fmt|yapf|autopep8|autoflake|pyupgrade|docformatter|djhtml|djcss|djjs)\b(?!.* (?:--check|--diff|-c)\b)(?!(?<=yapf|autopep8).* -d\b)/,
       /^[rm]uff .*--(?:fix-only|add-noqa)(?: |$)/,
-      /^pytest .*--(?:snapshot-update|inline-snapshot=(?:fix|create|update))/,
+      /^pytest .*--(?:snapshot-update|inline-snapshot[= ]\S*(?:fix|create|update|review)|force-regen|regen-all|(?:vcr-record|record-mode)[= ](?:all|rewrite|new_episodes))/,
       /^pre_commit run\b/,
     ],
     // tox and nox build an environment for each Python version first.

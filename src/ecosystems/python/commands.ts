@@ -3,11 +3,12 @@ import { chainOf } from '../../effects/commands.ts';
 import { withVariables } from '../test-environment.ts';
 import { catalog } from './catalog.ts';
 import { virtualEnvironments } from './index.ts';
+import { flagWithValue } from './scripts.ts';
 import type { PythonSettings } from './settings.ts';
 
 /** pytest's flags that write a report, stop at the first failure, or pick one of CI's shards. */
 const reportOrStop =
-  / (?:--(?:junit-?xml|html|report-log|maxfail|splits|splitting-algorithm|durations-path|shard-id|num-shards|test-group(?:-count)?)[= ]\S*|--(?:store|clean)-durations|--self-contained-html|-x|--exitfirst)(?= |$)|(?<=\bpytest .*) --group[= ]\d+(?= |$)/g;
+  / (?:--(?:junit-?xml|html|report-log|maxfail|splits|splitting-algorithm|durations-path|shard-id|num-shards|test-group(?:-count)?)[= ]\S*|--(?:store|clean)-durations|--self-contained-html|-x|--exitfirst)(?= |$)|(?<= -[qvs]*)x(?=[qvs]*(?: |$))|(?<=\bpytest .*) --group[= ]\d+(?= |$)/g;
 
 /** With `.` among its paths, or with none. */
 const flake8OverAll = /\bflake8(?:(?: -\S+)*$|(?: .*)? \.\/?(?: |$))/;
@@ -30,7 +31,8 @@ function reporting(step: string, settings: PythonSettings): string {
   if (djangoTests.test(step) && !/ --no-?input/.test(step)) return step.replace(djangoTests, '$& --noinput');
   // Before Django 4.2, --check alone writes the migrations.
   if (/ makemigrations(?!.* --dry-run)/.test(step)) return `${step} --dry-run`;
-  if (!/(?:^| )pytest(?: |$)/.test(step)) return step;
+  if (/ compileall(?!.* -x).* \.(?: |$)/.test(step)) return step.replace(' compileall', '$& -x venv');
+  if (!/(?:^|[ /])py\.?test(?: |$)/.test(step)) return step;
   // One broken test file, or -x in the settings, would otherwise hide every other failure.
   const stopsEarly = /[\s"']-x|--exitfirst|--maxfail/.test(JSON.stringify(settings.of('pytest') ?? {}));
   return `${step.replace(reportOrStop, '')} --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
@@ -42,14 +44,18 @@ const pinnedPackage = / --with[= ]["']?([\w.-]+)[~=<>]\S*/g;
 /** CI's name for a conda environment need not be the person's, so the active one is used. */
 const condaRun = /^(?:conda|(?:micro)?mamba) run (?:(?:-[np]|--name|--prefix) \S+ |-\S+ )*/;
 
-/** Another version of Python would replace the person's environment, and a plain run may rewrite the lockfile. */
+const uvRun = new RegExp(`^uv run((?: (?:${flagWithValue.source.slice(1, -1)} \\S+|-\\S+))*)( .*)`);
+
+/** Other versions of Python or of its packages would replace the person's environment, and a plain run may rewrite the lockfile. */
 function inOwnEnvironment(step: string, runner: string, settings: PythonSettings): string {
   if (step.startsWith('pixi run ') && !/ --(?:frozen|locked)/.test(step)) return step.replace('run', 'run --frozen');
-  const [, flags, command] =
-    /^uv run((?: (?:(?:-p|--(?:python|extra|(?:only-|no-)?group|with|package)) \S+|-\S+))*)( .*)/.exec(step) ?? [];
+  const [, flags, command] = uvRun.exec(step) ?? [];
   if (flags === undefined) return step;
   const kept = flags
-    .replace(/ (?:(?:-p|--python)[= ]\S+|--exact|--upgrade|-U)(?= |$)/g, '')
+    .replace(
+      / (?:(?:-p|--(?:python|resolution|prerelease|(?:upgrade|reinstall)-package))[= ]\S+|--exact|--upgrade|-U)(?= |$)/g,
+      '',
+    )
     .replace(pinnedPackage, (flag, name) =>
       settings.requires(name.toLowerCase()) && !settings.onlyIn(name) ? '' : flag,
     );
@@ -72,7 +78,7 @@ function finishStep(found: string, runner: string, settings: PythonSettings): st
   }
   const bare = step.replace(/^uv run (?:--(?:frozen|locked|no-sync) )*(?!-)|^(?:poetry|pdm|pipenv) run /, '');
   const isTool =
-    /^(?:python|coverage|(?:(?:ba)?sh |\.\/)?scripts\/|\.\/\S+\.py\b)/.test(bare) ||
+    /^(?:python|py\.test|coverage|(?:(?:ba)?sh |\.\/)?scripts\/|\.\/\S+\.py\b)/.test(bare) ||
     (!bare.startsWith('hatch ') && catalog.tools.some(({ match }) => match.test(bare)));
   if (!isTool) return variables + reporting(step, settings);
   // An environment on Windows has no `python3`, and the version in CI's name for it need not be the person's.

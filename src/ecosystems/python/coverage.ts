@@ -1,6 +1,7 @@
 /** Coverage slows the tests down and writes files, so it is measured only for a threshold that CI enforces. */
 import { chainOf } from '../../effects/commands.ts';
 import type { CiLine } from '../choosing/automation/jobs.ts';
+import type { HazardInSettings } from '../choosing/catalog.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import { filesAt, type ProjectFiles } from '../project-files.ts';
 import { type Command, quoted, type ScriptReader, valuesOfFlag } from '../scripts.ts';
@@ -15,14 +16,17 @@ const coverageFlag =
 const underCoverage =
   /( -\w*m )?\bcoverage run(?: (?:--(?:source|rcfile|omit|include) \S+|-[ap]|--\S+))*(?= -m | \S+\.py\b)/;
 const coverageReport = /\bcoverage (?:report|combine|erase|xml|html|json|lcov)\b/;
-const startsPytest = /(?:^| )pytest(?: [^&|;<>]*)?$/;
+const startsPytest = /(?:^|[ /])py\.?test(?: [^&|;<>]*)?$/;
+
+const mayMeasure = ({ words, launcher = '' }: Command): boolean =>
+  words[0] === 'pytest' || launcher.includes('coverage run');
 
 function withoutCoverage(text: string): string {
   const steps = chainOf(text);
   const kept = steps.filter((step) => !coverageReport.test(step));
   return (kept.length > 0 ? kept : steps)
     .map((step) => step.replace(underCoverage, (_, asModule) => (asModule ? '' : 'python')))
-    .map((step) => (/(?:^| )pytest /.test(step) ? step.replace(coverageFlag, '') : step))
+    .map((step) => (/(?:^|[ /])py\.?test /.test(step) ? step.replace(coverageFlag, '') : step))
     .join(' && ');
 }
 
@@ -67,7 +71,29 @@ function thresholdOf(run: Command, around: Command[], files: ProjectFiles): stri
 }
 
 const thresholdInSettings = (run: Command, files: ProjectFiles): string | undefined =>
-  thresholdOf({ ...run, words: ['pytest'], launcher: '' }, [], files);
+  thresholdOf(
+    { ...run, words: ['pytest', ...run.words.filter((word) => word === '--no-cov')], launcher: '' },
+    [],
+    files,
+  );
+
+const usualReports: Record<string, string> = {
+  xml: 'coverage.xml',
+  json: 'coverage.json',
+  lcov: 'coverage.lcov',
+  html: 'htmlcov/index.html',
+};
+
+/** Many a repository has the data or a report of an old run in it. */
+export const rewritesCoverage: HazardInSettings = (run, files) => {
+  const options = mayMeasure(run) ? optionsOf(run, files) : [];
+  if (measuringFlags(options, run.launcher).length === 0) return undefined;
+  const reports = valuesOfFlag(options, /^--cov-report$/).map((each) => each.split(':')[1] ?? usualReports[each]);
+  const tracked = ['.coverage', ...reports].find((path) => path && files.paths().includes(path));
+  if (!tracked) return undefined;
+  const off = measuringFlags(optionsOf({ ...run, words: ['pytest'] }, files)).length > 0 ? ' --no-cov' : '';
+  return { why: `measures coverage, which changes ${tracked}`, narrow: (text) => withoutCoverage(text) + off };
+};
 
 /** Whether a run has all the tests of another. */
 function hasTestsOf(run: Command, other: Command, files: ProjectFiles): boolean {
@@ -97,7 +123,7 @@ function demandsOf(lines: CiLine[], files: ProjectFiles, reader: ScriptReader): 
     .flatMap((line) => reader.expand(line.text, line.folder).commands.map((run) => ({ line, run })))
     .filter(({ run }) => run.folder === files.folder);
   return found
-    .filter(({ run }) => run.words[0] === 'pytest')
+    .filter(({ run }) => mayMeasure(run))
     .flatMap(({ line, run }) => {
       const inJob = found.flatMap((each) => (each.line.job === line.job ? each.run : []));
       const threshold = thresholdOf(run, inJob, files);
@@ -119,6 +145,7 @@ function keepThreshold(check: Chosen, own: Command, demands: Demand[], project: 
   if (!demand) return demands.length > 0 && 'the tests that run here may not reach it';
 
   const { line, run, threshold } = demand;
+  if (own.words[0] !== 'pytest' || own.words.includes('--no-cov')) return 'the tests run without coverage';
   if (thresholdInSettings(own, files) === threshold) return true;
   const options = optionsOf(run, files);
   const written = String(coverageSettings(options, files).data_file ?? '.coverage');
@@ -144,7 +171,7 @@ export function settleCoverage(
   const results = new Map<string, boolean | string>();
   for (const check of checks) {
     check.text = withoutCoverage(check.text);
-    const own = check.commands.findLast(({ words }) => words[0] === 'pytest');
+    const own = check.commands.findLast(mayMeasure);
     if (!own) continue;
     const files = filesAt(own.folder, project);
     const result = keepThreshold(check, own, demandsOf(lines, files, reader), project);

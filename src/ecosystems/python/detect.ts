@@ -174,6 +174,16 @@ export const detect: Detect = async (files) => {
           own.slice(0, at).some((other) => other.folder === check.folder && runOf(other) === runOf(check)),
       );
       chooser.checks = chooser.checks.filter((check) => !absent.includes(check) && !repeats.includes(check));
+      if (
+        own.some(
+          ({ text, offer }) =>
+            text.includes('manage.py test') &&
+            chooser.leftOut.some((each) => each.offer === offer && each.omitted.some(({ isPart }) => isPart)),
+        )
+      )
+        notes.push(
+          "Django's runner cannot leave tests out, so its check lists those that stay. Add new apps and test modules there.",
+        );
       const programs = here.filter((check) => !absent.includes(check)).map(programOf);
       notes.unshift(
         ...notesOnMissing(files, programs, [runner.split(' ')[0] ?? '', ...tools], settings),

@@ -28,8 +28,11 @@ function isInHatch(files: ProjectFiles, settings: PythonSettings, tools: string[
 }
 
 export function pythonEnvironment(files: ProjectFiles, settings: PythonSettings, tools: string[]): PythonEnvironment {
+  const isInCi = (name: string): boolean => new RegExp(`\\b${name} (?:run|install|sync)\\b`).test(files.automation());
+  // Of two lockfiles, one is left over.
+  const prefersOther = !isInCi('uv') && MANAGERS.some(({ lockfile, name }) => files.find(lockfile) && isInCi(name));
   // The members of a uv workspace share the lockfile above them.
-  if (foldersAbove(files.folder).some((_, up) => files.find(`${'../'.repeat(up)}uv.lock`))) {
+  if (!prefersOther && foldersAbove(files.folder).some((_, up) => files.find(`${'../'.repeat(up)}uv.lock`))) {
     return {
       label: 'Python (uv)',
       // --frozen keeps uv from rewriting its lockfile.
@@ -45,11 +48,7 @@ export function pythonEnvironment(files: ProjectFiles, settings: PythonSettings,
   // Libraries often keep their lockfile out of git.
   const manager =
     MANAGERS.find(({ lockfile }) => files.find(lockfile)) ??
-    MANAGERS.find(
-      ({ name }) =>
-        new RegExp(`\\b${name} (?:run|install|sync)\\b`).test(files.automation()) &&
-        files.find('pyproject.toml', 'Pipfile'),
-    );
+    MANAGERS.find(({ name }) => isInCi(name) && files.find('pyproject.toml', 'Pipfile'));
   if (manager) {
     const { name, install } = manager;
     const setup = [interpreter, { run: `pipx install ${name}` }, { run: install }];

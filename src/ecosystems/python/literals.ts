@@ -28,6 +28,8 @@ export function choicesOf(tokens: CodeToken[], names: Names): Choices {
   const [first, ...rest] = tokens;
   if (!first) return [];
   const read = (part: CodeToken[]): Choices => choicesOf(part, names);
+  const items = splitAt(',', tokens);
+  if (items.length > 1) return joined(items.map(read));
   const [options, terms] = [splitAt('or', tokens), splitAt('+', tokens)];
   if (options.length > 1) return options.map(read).find((each) => each[0]?.length) ?? [];
   if (terms.length > 1) return joined(terms.map(read));

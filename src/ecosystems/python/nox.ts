@@ -18,7 +18,7 @@ function commandsOf(call: CodeToken[], names: Names): string[] {
     .map((each) => {
       const value = choicesOf(each, names);
       // What is left of the caller's arguments is empty on a usual run.
-      return value.length === 0 && /^\*\w*args$/.test(textOf(each)) ? [[]] : value;
+      return value.length === 0 && /^\*[\w.]*args$/.test(textOf(each)) ? [[]] : value;
     });
   const variables = splitAt(',', keyword('env', call)?.slice(3) ?? []).map(textsOf) as [string, string][];
   // Invoke takes a line of shell code, and nox its words.

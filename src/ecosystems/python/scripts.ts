@@ -3,8 +3,9 @@ import { posix } from 'node:path';
 import { quoted, resolveFrom, type ScriptSupport } from '../scripts.ts';
 import { taskSteps } from './tasks.ts';
 
-const flagWithValue =
-  /^--(?:with(?:-editable|-requirements)?|spec|environment|group|only-group|no-group|extra|package|project|directory|python|env-file|from|name|prefix)$|^-[penw]$/;
+/** Of uv, and of the other programs that start a tool in an environment. */
+export const flagWithValue =
+  /^(?:--(?:with(?:-editable|-requirements)?|spec|environment|(?:only-|no-)?(?:group|extra)|(?:upgrade-|reinstall-)?package|project|directory|python|env-file|from|name|prefix|resolution|prerelease|exclude-newer|(?:extra-)?index(?:-url|-strategy)?)|-[penw])$/;
 
 /** A call of uv or Poetry that changes the folder first: that folder, and the call without the flag. */
 function inOtherFolder(words: string[]): { directory: string; call: string[] } | undefined {
@@ -19,6 +20,7 @@ function inOtherFolder(words: string[]): { directory: string; call: string[] } |
 
 export const unwrap: ScriptSupport['unwrap'] = (words) => {
   const [program = '', verb, ...rest] = words;
+  if (program === 'py.test') return ['pytest', ...words.slice(1)];
   if (inOtherFolder(words)) return undefined;
   // This names the environment, and leaves the folder as it is.
   if (/^(?:uv|poetry)$/.test(program) && /^(?:--project|-P)$/.test(verb ?? ''))
@@ -55,18 +57,30 @@ function afterFlags(words: string[]): string[] {
   return start < 0 ? [] : [(words[start] ?? '').replace(/(?:@|==).*/, ''), ...words.slice(start + 1)];
 }
 
-export const follow: ScriptSupport['follow'] = ({ words: [runner = '', ...words], folder }, { read }) => {
+export const follow: ScriptSupport['follow'] = (
+  { words: [runner = '', ...words], folder, launcher = '' },
+  { read },
+) => {
   const moved = inOtherFolder([runner, ...words]);
   if (moved) {
     const there = resolveFrom(folder, moved.directory);
     return [{ text: moved.call.map(quoted).join(' '), folder: there, file: posix.join(there, 'pyproject.toml') }];
+  }
+  const readHere = (name: string) => read(posix.join(folder, name));
+  // These two start a script of that name if there is one, and otherwise the program.
+  const [, manager] = /^(pipenv|rye) run /.exec(launcher) ?? [];
+  if (manager) {
+    const file = posix.join(folder, manager === 'pipenv' ? 'Pipfile' : 'pyproject.toml');
+    const steps = taskSteps(manager, runner, readHere);
+    if (steps.length > 0)
+      return steps.map((step) => ({ text: [step, ...words.map(quoted)].join(' '), folder, file, name: runner }));
   }
   if (!/^(?:poe|task|pdm|hatch|pixi)$/.test(runner)) return undefined;
   const byRun = words[0] === 'run' && /^(?:pdm|hatch|pixi)$/.test(runner);
   if (!byRun && /^(?:hatch|pixi)$/.test(runner)) return undefined;
   const [name = '', ...args] = afterFlags(words.slice(byRun ? 1 : 0));
   const file = posix.join(folder, 'pyproject.toml');
-  const steps = taskSteps(runner, name, (each) => read(posix.join(folder, each)));
+  const steps = taskSteps(runner, name, readHere);
   if (steps.length > 0)
     return steps.map((step) => ({ text: [step, ...args.map(quoted)].join(' '), folder, file, name }));
   // Where there is no such task, the word names a program.

@@ -10,15 +10,19 @@ import { namesIn, toxSessions } from './tox.ts';
 
 const sideSession = /\bdocs?(?:\b|test)|release|publish|build|package|bench|fuzz|integ|e2e|update|fix|\bdev$/;
 const isSide = ({ name }: Session): boolean => sideSession.test(name.replaceAll('_', '-'));
+/** A session for the documentation may check it, too. */
+const checksDocuments = /^(?:doc8|rstcheck|sphinx-lint|pydocstyle|interrogate|codespell) /;
 
 const linesOf = (sessions: Session[]): Line[] =>
   sessions
-    .filter((session) => !isSide(session) && !session.folder.includes('{'))
-    .flatMap(({ commands, folder }) =>
-      commands.map((text) => ({
-        text: text.replace(/\bpython -I?m (?=pytest|mypy|ruff|flake8|pylint|coverage)/, ''),
-        folder,
-      })),
+    .filter((session) => !session.folder.includes('{'))
+    .flatMap((session) =>
+      session.commands
+        .filter((text) => !isSide(session) || checksDocuments.test(text))
+        .map((text) => ({
+          text: text.replace(/\bpython -I?m (?=pytest|mypy|ruff|flake8|pylint|coverage)/, ''),
+          folder: session.folder,
+        })),
     );
 
 /** The words after a flag, up to the next one. */

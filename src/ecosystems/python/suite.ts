@@ -35,7 +35,7 @@ function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): st
 export const suite: SuiteSigns = {
   source: /\.py$/,
   isTest: (path, { words: [runner, ...args] }) =>
-    (args.includes(path) && !isRunnerScript(path)) ||
+    (args.includes(path) && !isRunnerScript(path) && !path.endsWith('manage.py')) ||
     ((runner === 'pytest' ? /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/ : /(?:^|\/)test[^/]*\.py$/).test(path) &&
       (runner === 'pytest' || !isRunnerScript(path)) &&
       !isHidden(path, args)),

@@ -1,4 +1,4 @@
-/** The commands that Python projects keep in the settings of Poe, PDM, taskipy, Hatch and Pixi. */
+/** The commands that Python projects keep in the settings of Poe, PDM, taskipy, Hatch, Pixi, Pipenv and Rye. */
 import { quoted } from '../scripts.ts';
 import { type Table, tableAt, tablesIn, textsIn, tomlTable } from '../tables.ts';
 
@@ -14,7 +14,8 @@ function tasksOf(runner: string, environment: string, read: Read): Table {
     return { ...tableAt(tomlTable(read('pyproject.toml')), 'tool', tool), ...own, ...tableAt(own, 'tool', tool) };
   };
   if (runner === 'poe') return tableAt(settings('poe', 'poe_tasks.toml').tasks);
-  if (runner === 'pdm') return tableAt(settings('pdm').scripts);
+  if (runner === 'pdm' || runner === 'rye') return tableAt(settings(runner).scripts);
+  if (runner === 'pipenv') return tableAt(settings(runner, 'Pipfile').scripts);
   if (runner === 'task') return tableAt(settings('taskipy').tasks);
   if (runner === 'pixi') {
     const pixi = settings('pixi', 'pixi.toml');
@@ -41,7 +42,7 @@ function functionCall(reference: unknown): string | undefined {
 export function taskSteps(runner: string, name: string, read: Read): string[] {
   const [, environment, task = ''] = (runner === 'hatch' && /^(.+):(.+)$/.exec(name)) || ['', undefined, name];
   const tasks = tasksOf(runner, environment ?? 'default', read);
-  const call = `${runner}${/^(?:pdm|hatch|pixi)$/.test(runner) ? ' run' : ''} ${environment ? `${environment}:` : ''}`;
+  const call = `${runner}${/^(?:poe|task)$/.test(runner) ? '' : ' run'} ${environment ? `${environment}:` : ''}`;
   const stepsIn = (value: unknown, mayCall: boolean): string[] => {
     if (typeof value === 'string') {
       const [first = ''] = value.split(' ');
@@ -50,7 +51,7 @@ export function taskSteps(runner: string, name: string, read: Read): string[] {
     }
     if (Array.isArray(value)) return value.flatMap((each) => stepsIn(each, true));
     const table = tableAt(value);
-    const { cmd, shell, sequence, parallel, composite, control, cwd } = table;
+    const { cmd, shell, sequence, parallel, composite, chain, control, cwd } = table;
     // Pixi names a task in a table of its own where it may give it arguments or an environment.
     const used = [
       table.deps,
@@ -64,7 +65,7 @@ export function taskSteps(runner: string, name: string, read: Read): string[] {
       ? cmd.map((word) => quoted(String(word))).join(' ')
       : (cmd ?? shell ?? functionCall(table.script ?? table.call));
     const placed = own && textsIn(cwd).length > 0 ? `(cd ${cwd} && ${own})` : own;
-    return [used.flat().filter(Boolean), control, table.switch, sequence, parallel, composite, placed].flatMap(
+    return [used.flat().filter(Boolean), control, table.switch, sequence, parallel, composite, chain, placed].flatMap(
       (each) => (each ? stepsIn(each, false) : []),
     );
   };
