@@ -215,8 +215,8 @@ describe('PHP', () => {
   });
 
   it('keeps the tests beside one that drives a browser', async () => {
-    const tests = { 'tests/Unit/ATest.php': '', 'tests/Web/BTest.php': 'class B extends PantherTestCase {}' };
-    expect(await runs({ ...project, ...tests })).toEqual(['php vendor/bin/phpunit tests/Unit']);
+    const tests = { 'tests/Unit/ATest.php': '', 'tests/Web/BTest.php': 'class BTest extends PantherTestCase {}' };
+    expect(await runs({ ...project, ...tests })).toEqual(['php vendor/bin/phpunit --filter "/^(?!(P.)?(BTest)\\W)/i"']);
   });
 
   it.each([

@@ -217,6 +217,11 @@ describe('Cargo', () => {
     ['cargo nextest run --profile ci -p a --retries 2', {}, 'cargo test --tests -p a --no-fail-fast'],
     ['cargo nextest run --lib --cargo-profile quick', {}, 'cargo test --lib --profile quick --no-fail-fast'],
     ['cargo llvm-cov nextest --lcov', {}, 'cargo test --tests --no-fail-fast'],
+    [
+      'cargo nextest run',
+      { 'src/lib.rs': '#[test]\nfn a() { env::set_var("A", "1") }' },
+      'cargo test --tests --no-fail-fast -- --test-threads=1',
+    ],
     ['cargo nextest run -E kind', {}, 'cargo nextest run -E kind --no-fail-fast'],
     ['cargo nextest run', { '.config/nextest.toml': 'default-filter = "a"' }, 'cargo nextest run --no-fail-fast'],
   ])('does without a missing nextest in `%s` with %j if it can, and says so', async (step, files, run) => {
@@ -259,6 +264,10 @@ describe('Cargo', () => {
       '--exclude b -- --skip stores',
     ],
     [{ 'a/tests/db.rs': container, 'a/tests/b.rs': '#[test]\nfn stores_all() {}' }, '--lib --bins'],
+    [
+      { 'a/tests/db.rs': `${container}\ncases!(a, b);`, ...member('b'), 'b/tests/c.rs': '', 'b/tests/d.rs': '' },
+      '--exclude a',
+    ],
     [{ 'a/tests/db.rs': `${container}\ncases!(a, b);` }, '--lib --bins'],
   ])('names what it leaves out of %j where it can', async (files, flags) => {
     const [run] = await commandsOf({ 'Cargo.toml': '[workspace]', ...member('a'), ...files }, 'test');

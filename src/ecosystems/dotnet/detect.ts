@@ -6,11 +6,12 @@ import { spelled } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { buildFlags, type Run, runsInCi, testFlags } from './ci-runs.ts';
-import { isProjectFile, projectsOf, readProject, targetIn } from './projects.ts';
+import { isProjectFile, type Project, projectsOf, readProject, targetIn } from './projects.ts';
+import { withoutClasses } from './unfit-classes.ts';
 
 /** Builds run one after another, so more of them take longer than that of the whole solution. */
 const maxBuilds = 2;
-const serviceCode = /Sdk\.Web|EntityFramework|Npgsql|SqlClient|MySql|Mongo|Redis|Aspire/;
+const newerRunner = /Microsoft\.Testing\.Platform|TestingPlatformDotnetTestSupport|MSTest\.Sdk|TUnit/;
 
 const dotnet = (...words: string[]): string => ['dotnet', ...spelled(words.map((word) => [word]))].join(' ');
 const nameFor = (role: string, target: string, all: string[]): string =>
@@ -25,8 +26,8 @@ export const detect: Detect = async (files) => {
   if (paths.length === 0) return undefined;
   const testRuns = runs.filter(({ verb }) => verb === 'test');
   const runsOf = (path: string): Run[] => testRuns.filter(({ target }) => projectsOf(files, target).includes(path));
-  const isService = serviceCode.test(files.read(...paths));
-  const projects = paths.map((path) => readProject(files, path, isService, runsOf(path)));
+  const solution = files.read(...paths);
+  const projects = paths.map((path) => readProject(files, path, solution, runsOf(path)));
 
   const [checks, notes]: [DetectedCheck[], string[]] = [[], []];
   const harmful = projects.find((project) => project.harmful);
@@ -56,9 +57,16 @@ export const detect: Detect = async (files) => {
 
     const tests = projects.filter(({ isTest }) => isTest);
     const wanted = tests.filter(({ path }) => testRuns.length === 0 || runsOf(path).length > 0);
-    const leftOut = wanted.filter(({ needsServices }) => needsServices).map(({ path }) => path);
-    const safe = wanted.filter(({ needsServices }) => !needsServices).map(({ path }) => path);
-    const flagsFor = (path: string): string[] => testFlags(runsOf(path));
+    // The newer runners have filters of their own, and pass over this one.
+    const hasOwnRunner = newerRunner.test(files.read('global.json', 'Directory.Build.props', ...paths));
+    const isLost = (project: Project): boolean =>
+      project.needsServices || (hasOwnRunner && project.unfitClasses.length > 0);
+    const leftOut = wanted.filter(isLost).map(({ path }) => path);
+    const kept = wanted.filter((project) => !isLost(project));
+    const safe = kept.map(({ path }) => path);
+    const flagsFor = (path: string): string[] =>
+      withoutClasses(testFlags(runsOf(path)), kept.find((project) => project.path === path)?.unfitClasses ?? []);
+    leftOut.push(...kept.flatMap(({ unfitClasses }) => unfitClasses));
     const isWhole =
       targets.length === 1 &&
       safe.length === tests.length &&
@@ -81,7 +89,7 @@ export const detect: Detect = async (files) => {
       checks.push({ name: 'test', run, after: builds, heavy: true });
     }
     if (leftOut.length > 0)
-      notes.push(`Left out, since such tests drive a browser or use services: ${listed(leftOut)}.`);
+      notes.push(`Left out, since such tests drive a browser or use services: ${listed(leftOut, 5)}.`);
   }
   const sdk: Record<string, string> = files.find('global.json')
     ? { 'global-json-file': `${files.prefix}global.json` }

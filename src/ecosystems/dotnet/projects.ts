@@ -6,19 +6,25 @@ import { operationsOf } from '../../effects/operations.ts';
 import type { CiCommand } from '../ci-commands.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { elementsAt, readXml, textAt } from '../xml-manifest.ts';
+import { unfitClassesOf } from './unfit-classes.ts';
 
 export interface Project {
   path: string;
   isTest: boolean;
   /** Its tests drive a browser, start containers or empty a database. */
   needsServices: boolean;
+  /** The classes whose tests do so, where the others do not. */
+  unfitClasses: string[];
   /** A command that its build runs on a database, a cloud or a release. */
   harmful?: string;
 }
 
 export const isProjectFile = (name: string): boolean => /\.(?:cs|fs|vb)proj$/.test(name);
 const testPackage = /^(?:Microsoft\.NET\.Test\.Sdk|xunit(?:\.v3)?|NUnit|MSTest(?:\.TestAdapter)?|TUnit|Expecto)$/i;
-const servicePackage = /Playwright|Selenium|Puppeteer|.\.Testcontainers|Respawn|Aspire\.Hosting\.Testing/i;
+const servicePackage =
+  /Playwright|Selenium|Puppeteer|.\.Testcontainers|Respawn|FluentDocker|Squadron|Aspire\.Hosting\.Testing/i;
+const serviceCode = /Sdk\.Web|EntityFramework|Npgsql|SqlClient|MySql|Mongo|Redis|Aspire/;
+const serverDriver = /Npgsql|SqlClient|SqlServer|MySql|Mongo|Oracle/;
 const startsApplication = /AspNetCore\.(?:Mvc\.Testing|TestHost)/;
 const databaseServer = /^(?:Npgsql|MySql|Pomelo|MongoDB\.Driver|Oracle\.Managed)|Data\.SqlClient$/i;
 
@@ -55,6 +61,9 @@ const opensConnection = (files: ProjectFiles): boolean =>
 const code = (files: ProjectFiles): string =>
   files.read(...files.paths().filter((path) => /\.(?:cs|fs|vb)$/.test(path)));
 
+const settingsIn = (files: ProjectFiles): string =>
+  files.read(...files.paths().filter((path) => /(?:^|\/)appsettings[\w.]*\.json$/.test(path)));
+
 const packagesOf = (project: XmlElement | undefined): string[] =>
   elementsAt(project, 'ItemGroup/PackageReference').map(({ attributes }) => attributes.Include ?? '');
 
@@ -69,39 +78,9 @@ function withFixtures(files: ProjectFiles, path: string): string[] {
   return [...found];
 }
 
-const namesContainers = /Testcontainers|ContainerBuilder/i;
-/** A type, or an extension method, which is called without the name of its type. */
-const declaredName = /(?<=\b(?:class|record|struct|interface) )[A-Z]\w*|\w+(?=(?:<[^>(]*>)?\(\s*this )/g;
-/** With these, code is used that no source of the project names. */
-const unnamedUse =
-  /<Compile Include|<Using Include="[^"]*Testcontainers|global using .*Testcontainers|ModuleInitializer/i;
-
-/** A reference to the library may be a leftover, and a project of fixtures may hold others too. The tests' own project is the first. */
-function startsContainers(files: ProjectFiles, projects: string[]): boolean {
-  const packages = projects.flatMap((path) => packagesOf(readXml(files, path)));
-  if (!packages.some((name) => /Testcontainers/i.test(name))) return false;
-  const [own = [], ...others] = projects.map((path) => {
-    const home = files.below(posix.dirname(path));
-    return home.paths().flatMap((each) => (each.endsWith('.cs') ? home.read(each) : []));
-  });
-  const shared = others.flat();
-  const settings = files.read(...projects, ...files.paths().filter((path) => /Directory\.Build\.\w+$/.test(path)));
-  if (
-    [own, ...others].some(({ length }) => length === 0) ||
-    [settings, ...shared].some((text) => unnamedUse.test(text))
-  )
-    return true;
-  const users = new Set(shared.filter((text) => namesContainers.test(text)));
-  for (const user of users) {
-    const names = user.match(declaredName)?.join('|');
-    const naming = names ? new RegExp(`\\b(?:${names})\\b`) : undefined;
-    for (const text of [...shared, ...own]) if (naming?.test(text)) users.add(text);
-  }
-  return own.some((text) => users.has(text) || namesContainers.test(text));
-}
-
-/** In a library, a name such as IntegrationTests does not mean that they need a service. `runs` are CI's runs of its tests. */
-export function readProject(files: ProjectFiles, path: string, isService: boolean, runs: CiCommand[]): Project {
+/** In a library, a name such as IntegrationTests does not mean that they need a service. `solution` is the text of all project files, and `runs` are CI's runs of its tests. */
+export function readProject(files: ProjectFiles, path: string, solution: string, runs: CiCommand[]): Project {
+  const [isService, hasServerDriver] = [serviceCode.test(solution), serverDriver.test(solution)];
   const project = readXml(files, path);
   const packages = packagesOf(project);
   const used = withFixtures(files, path);
@@ -119,16 +98,25 @@ export function readProject(files: ProjectFiles, path: string, isService: boolea
     ...['Pre', 'Post'].map((when) => textAt(project, `PropertyGroup/${when}BuildEvent`) ?? ''),
   ];
   const isAlways = (has: (run: CiCommand) => boolean): boolean => runs.length > 0 && runs.every(has);
+  // Windows has a database server of its own, which CI need not start.
+  const passesAlone = runs.some(({ isBare }) => isBare) && !/\(localdb\)/i.test(settingsIn(files));
+  const isNamedForMore = /Integration|Functional|Acceptance|E2E|EndToEnd/i.test(name) && !passesAlone;
   const mayUseServer =
-    (/Integration|Functional|Acceptance|E2E|EndToEnd/i.test(name) && (isService || isAlways((run) => run.hasServer))) ||
+    (isNamedForMore && (isService || isAlways((run) => run.hasServer))) ||
     (isAlways((run) => run.hasDatabase) &&
       packages.some((each) => databaseServer.test(each) || startsApplication.test(each)));
+  const usedPackages = used.flatMap((each) => packagesOf(readXml(files, each)));
+  const unfit = unfitClassesOf(files, used, {
+    containers: usedPackages.some((each) => /Testcontainers/i.test(each)),
+    database: hasServerDriver && !passesAlone,
+  });
   return {
     path,
+    unfitClasses: unfit === 'all' ? [] : unfit,
     isTest: declared ? /true/i.test(declared) : looksLikeTest,
     needsServices:
-      used.flatMap((each) => packagesOf(readXml(files, each))).some((each) => servicePackage.test(each)) ||
-      startsContainers(files, used) ||
+      usedPackages.some((each) => servicePackage.test(each)) ||
+      unfit === 'all' ||
       (packages.some((each) => databaseServer.test(each)) && opensConnection(files.below(posix.dirname(path)))) ||
       (mayUseServer && !/UseInMemoryDatabase|:memory:/.test(code(files.below(posix.dirname(path))))),
     harmful: commands.find((command) => commandsIn(command).some(({ words }) => operationsOf(words).length > 0)),

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Catalog } from '../choosing/catalog.ts';
 import type { SuiteSigns } from '../choosing/suites/signs.ts';
 import { withoutGradleTests } from './gradle-tests.ts';
+import { hiddenEffects } from './hidden-effects.ts';
 import { linterName, linters } from './maven-linters.ts';
 
 const suite: SuiteSigns = {
@@ -39,6 +40,7 @@ const suite: SuiteSigns = {
 
 export const catalog: Catalog = {
   suite,
+  hazardInSettings: hiddenEffects,
   tools: [
     { match: /^mvn(?=.* (?:test|package|verify)(?: |$))/, name: 'mvn test', role: 'test' },
     ...Object.keys(linters).map((goal) => ({

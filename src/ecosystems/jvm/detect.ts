@@ -41,20 +41,22 @@ function launcher(files: ProjectFiles, tool: string): string {
   return statSync(join(files.root, wrapper)).mode & 0o100 ? `./${wrapper}` : `sh ${wrapper}`;
 }
 
-/** Spring's tests start the application with its own settings, unless they bring others. Gives the file that names a database. */
+/** The tests of Spring and Quarkus start the application with its own settings, unless they bring others. Gives the file that names a database. */
 function sharedDatabase(files: ProjectFiles): string | undefined {
   const settings = files.paths().filter((path) => springSettings.test(path));
   const forTests = settings.filter((path) => /src\/test\/|-test\.\w+$/.test(path));
   const namesServer = (path: string): boolean =>
-    /^(?!\s*#|%prod).*(?:jdbc:(?!h2:mem|hsqldb:mem|derby:memory|tc:)|mongodb(?:\+srv)?:\/\/)/m.test(files.read(path));
+    /^(?!\s*#|%(?:prod|dev)).*(?:jdbc:(?!h2:mem|hsqldb:mem|derby:memory|tc:)|mongodb(?:\+srv)?:\/\/)/m.test(
+      files.read(path),
+    );
   const moduleOf = (path: string): string => path.slice(0, path.lastIndexOf('src/'));
   return settings.find((path) => {
-    if (forTests.includes(path) || !namesServer(path)) return false;
+    if (forTests.includes(path) || !namesServer(path) || /^["']?%test\b/m.test(files.read(path))) return false;
     if (forTests.some((other) => moduleOf(other) === moduleOf(path))) return false;
     const tests = files
       .paths()
       .filter((other) => other.startsWith(`${moduleOf(path)}src/test/`) && /\.(?:java|kt)$/.test(other));
     const code = files.read(...tests);
-    return /@SpringBootTest/.test(code) && !/testcontainers/i.test(code);
+    return /@(?:SpringBoot|Quarkus)Test/.test(code) && !/testcontainers/i.test(code);
   });
 }

@@ -10,7 +10,7 @@ const topLevelClass = /(?<=^(?:\w+ )*(?:class|object) )\w+/gm;
 /** The task of one module, target, variant or suite. Only the plain ones are known to have `testClasses`. */
 const otherTestTask = / (?:\S*:\w+|\w+Tests?|test[A-Z]\w*) /;
 
-const onlyCompiling = (text: string): string =>
+export const onlyCompiling = (text: string): string =>
   text.replace(/ check\b/, ' check -x test testClasses').replace(/(?<!-x) test\b/g, ' testClasses');
 
 /** Java's tests go by their packages. In Kotlin, a file's path tells neither its package nor its classes. */

@@ -33,7 +33,7 @@ const lintTask =
   /(?:^|:)(?:(?:spotless|ktlint|ktfmt|api)\w*Check|(?:lint|detekt|checkstyle|pmd|spotbugs|codenarc)(?!\w*(?:Fix|Format|Baseline|Generate))\w*|check(?:Format|\w+Abi))$/;
 /** These check or build too, and `check` does not run them. */
 const taskBesideCheck =
-  /(?:^|:)(?:javadoc|buildHealth|detekt(?:Main|Test)|assemble\w*Debug|dependencyGuard|shadowJar|buildPlugin)$/;
+  /(?:^|:)(?:javadoc|buildHealth|detekt(?:Main|Test)|assemble\w*Debug|dependencyGuard|shadowJar|bootJar|buildPlugin)$|\w:(?:classes|compile(?:Java|Kotlin))$/;
 /** Gradle takes the start of a name too, as in `testDebug`. */
 const androidTestTask = /(?:^|:)test\w*(?:UnitTest|Debug|Release)$/;
 const wholeCheck = /^(?:build|check)$/;

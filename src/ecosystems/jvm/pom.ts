@@ -23,6 +23,8 @@ export interface BoundGoal {
   phase?: string;
   /** The id of its execution, if that has settings of its own. */
   execution?: string;
+  /** Where a generator writes, from its module. */
+  output?: string;
   /** What the exec plugin starts. */
   command: string[];
 }
@@ -43,6 +45,13 @@ const startsItself = (profile: XmlElement): boolean =>
 const prefixOf = (plugin: XmlElement): string =>
   (textAt(plugin, 'artifactId') ?? '').replace(/^maven-(.+)-plugin$|(?:-maven)?-plugin$/, '$1');
 
+const outputOf = (holders: XmlElement[]): string | undefined =>
+  holders
+    .flatMap((holder) =>
+      ['output', 'outputDir', 'outputDirectory'].flatMap((name) => textAt(holder, `configuration/${name}`) ?? []),
+    )[0]
+    ?.replace(/^\$\{(?:project\.)?basedir\}/, '.');
+
 const goalsOf = (plugin: XmlElement): BoundGoal[] =>
   elementsAt(plugin, 'executions/execution').flatMap((execution) =>
     elementsAt(execution, 'goals/goal').map((goal) => ({
@@ -50,6 +59,7 @@ const goalsOf = (plugin: XmlElement): BoundGoal[] =>
       phase: textAt(execution, 'phase'),
       execution:
         elementsAt(execution, 'configuration/*').length > 0 ? (textAt(execution, 'id') ?? 'default') : undefined,
+      output: /generate|codegen/i.test(goal.text) ? outputOf([execution, plugin]) : undefined,
       command: ['executable', 'arguments/argument'].flatMap((path) =>
         elementsAt(execution, `configuration/${path}`).map(({ text }) => text.trim()),
       ),

@@ -1,7 +1,7 @@
 import type { Catalog } from '../choosing/catalog.ts';
 import { linesInContainer } from './containers.ts';
 import { missingTool } from './installed.ts';
-import { settingsOf, testRunner, withoutTests } from './suites.ts';
+import { browser, browserHelpersOf, settingsOf, testRunner, withoutTests } from './suites.ts';
 
 /** Linters that have no way to rewrite files but `--fix`. */
 const linters = [
@@ -38,7 +38,8 @@ export const catalog: Catalog = {
   suite: {
     source: /\.php$/,
     isTest: (path) => path.endsWith('Test.php'),
-    browser: /\bRemoteWebDriver::create\(|extends PantherTestCase/,
+    browser,
+    siblingsOf: browserHelpersOf,
     settings: settingsOf,
     without: (text, _, parts) => withoutTests(text, parts),
     database: {
@@ -65,6 +66,7 @@ export const catalog: Catalog = {
       role: 'types',
       namesSettings: / (?:-c|--config(?:uration)?)[= ](?!(?:\.\/)?(?:phpstan|psalm)(?:\.dist)?\.(?:neon|xml))(\S+)/,
     },
+    { match: /^pest(?=.* --type-coverage)/, name: 'pest type-coverage', role: 'types' },
     { match: testRunner, name: 'phpunit', role: 'test' },
     { match: /^(?:phpspec|tester|atoum|kahlan)/, role: 'test' },
   ],

@@ -83,7 +83,7 @@ const tools: Tool[] = [
   {
     check: 'test',
     program: 'phpunit',
-    packages: /^(?:phpunit\/phpunit|orchestra\/testbench|yoast\/phpunit-polyfills)$/,
+    packages: /^(?:[\w-]+\/phpunit|orchestra\/testbench|yoast\/phpunit-polyfills)$/,
   },
   { check: 'test', program: 'simple-phpunit', packages: /^symfony\/phpunit-bridge$/ },
 ];
@@ -180,7 +180,7 @@ export const detect: Detect = async (files) => {
         unless: script && !isSecond ? undefined : 'tool',
       });
     else if (script || files.find(...phpunitFiles, 'tests')) {
-      const reason = reasonAgainstTests(files, packages);
+      const reason = sharedDatabaseReason(files, packages);
       const selection = selectionInCi(ci, files);
       const isInScript = selection.every((word) => script && stepsOf(manifest, script).join(' ').includes(word));
       const below = files.find(...phpunitFiles.map((name) => `tests/${name}`));
@@ -211,7 +211,7 @@ export const detect: Detect = async (files) => {
     label: isLaravel ? 'Laravel' : 'PHP',
     checks,
     notes,
-    choosesTests: isLaravel || reasonAgainstTests(files, packages) !== undefined,
+    choosesTests: isLaravel || sharedDatabaseReason(files, packages) !== undefined,
     formatter,
     finish: (text, folder, commands) => withFlags(text, commands, files.below(folder)),
     setup: [
@@ -221,8 +221,3 @@ export const detect: Detect = async (files) => {
     ],
   };
 };
-
-function reasonAgainstTests(files: ProjectFiles, packages: string[]): string | undefined {
-  const driver = packages.find((name) => /^(?:symfony\/panther|pestphp\/pest-plugin-browser)$/.test(name));
-  return driver ? `they drive a browser with ${driver}` : sharedDatabaseReason(files, packages);
-}

@@ -1,13 +1,15 @@
 /** The parts into which PHPUnit and Pest divide their tests. */
 import { posix } from 'node:path';
-import { coverOf } from '../choosing/suites/exclusions.ts';
+import type { SourceFiles } from '../choosing/source-files.ts';
+import { coverOf, exclusionsOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts, SuiteSettings } from '../choosing/suites/signs.ts';
 import { type Argument, argumentsOf, type CiCommand, isConstant, plainest, sharedBy, spelled } from '../ci-commands.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, valuesOfFlag } from '../scripts.ts';
 import { phpunitFiles } from './test-database.ts';
 
-export const testRunner = /^(?:(?:simple-)?phpunit|pest|paratest|php (?:artisan test|bin\/phpunit))/;
+export const testRunner =
+  /^(?:(?:simple-)?phpunit|pest(?!.* --type-coverage)|paratest|php (?:artisan test|bin\/phpunit))/;
 const takesValue =
   /^(?:-[cd]|--(?:configuration|bootstrap|filter|(?:exclude-)?(?:testsuite|group)|log-\w+|coverage-(?:clover|html|xml|php|filter)))$/;
 const maxPaths = 12;
@@ -69,14 +71,62 @@ export function settingsOf({ words }: Command, read: (name: string) => string): 
   return { text, included };
 }
 
-/** Paths take the place of suites. They must not reach beyond the folders that the suites have. */
-export function withoutTests(text: string, { fit, unfit, named, settings }: SuiteParts): string | undefined {
-  const { included = [] } = settings;
-  const isInSuite = (path: string): boolean =>
-    included.some((each) => `${path}/`.startsWith(each.replace(/\/?$/, '/')));
+/** The function of Pest's plug-in, which starts its browser as soon as such a file is loaded. */
+const visitsPage = /(?<![\w>:$]|function )visit\(/;
+export const browser = new RegExp(
+  `\\bRemoteWebDriver::create\\(|\\bPantherTestCase|(?:create(?:Panther|Chrome|Firefox)Client|pantherBrowser)\\(|${visitsPage.source}`,
+);
+
+const testSupport = /(?:^|\/)[Tt]ests?\/.*(?<!Test)\.php$/;
+const declaresType = /^(?:<\?php )?(?:\w+ )*(?:class|trait) /m;
+
+/** The base classes and traits through which a test gets a browser. */
+export function browserHelpersOf(test: string, files: SourceFiles): string[] {
+  const isUsedBy = (path: string, helper: string): boolean =>
+    new RegExp(`\\b(?:extends|uses?|extend)\\b[^;{]*\\b${posix.parse(helper).name.replace(/\W/g, '')}\\b`).test(
+      files.code(path),
+    );
+  const inTests = files.named(testSupport).filter((path) => files.has(declaresType, path));
+  const helpers = new Set(inTests.filter((path) => files.has(browser, path)));
+  for (const helper of helpers) for (const other of inTests) if (isUsedBy(other, helper)) helpers.add(other);
+  return [...helpers].filter((helper) => isUsedBy(test, helper));
+}
+
+/** The class of a file's tests, with slashes. Pest makes one up from the path. */
+function classOf(path: string, files: SourceFiles): string {
+  const name = /^(?:\w+ )*class (\w+Test)\b/m.exec(files.code(path))?.[1];
+  const space = /^(?:<\?php )?namespace ([\w\\]+)/m.exec(files.code(path))?.[1] ?? '';
+  return name ? posix.join(space.replaceAll('\\', '/'), name) : path.replace(/\.php$/, '');
+}
+
+/** Every version takes a filter that says which classes must not match. */
+function filterAgainst({ unfit, fit, files }: SuiteParts): string | undefined {
+  const [unwanted = [], wanted = []] = [unfit, fit].map((paths) => paths.map((path) => classOf(path, files)));
+  const names = exclusionsOf(unwanted, wanted);
+  return names.every((name) => /^[\w/]+$/.test(name)) && !unfit.some((path) => files.has(visitsPage, path))
+    ? `--filter "/^(?!(P.)?(${names.join('|').replaceAll('/', '.')})\\W)/i"`
+    : undefined;
+}
+
+/** Where no filter will do, suites or paths name what stays. Those must not reach beyond the folders that the suites have. */
+export function withoutTests(text: string, parts: SuiteParts): string | undefined {
+  const { fit, unfit, named, settings } = parts;
+  const filter = !/ --filter\b|\bparatest\b/.test(text) && filterAgainst(parts);
+  if (filter) return `${text} ${filter}`;
+  if (named.length > 0 || text.includes('testsuite')) return undefined;
+  const isIn = (folders: string[]) => (path: string) =>
+    folders.some((each) => `${path}/`.startsWith(posix.join(each.trim(), '/')));
+  const suites = [...settings.text.matchAll(suiteElement)].map(([, name = '', body = '']) => ({
+    name,
+    holds: isIn(body.match(pathElement) ?? []),
+  }));
+  const lost = suites.filter(({ holds }) => unfit.some(holds));
+  if (unfit.every((path) => lost.some(({ holds }) => holds(path))) && !lost.some(({ holds }) => fit.some(holds))) {
+    const others = suites.filter((suite) => !lost.includes(suite)).map(({ name }) => name);
+    return [text, ...spelled([['--testsuite', others.join(',')]])].join(' ');
+  }
   const paths = coverOf(fit, unfit);
-  const isChosen = named.length > 0 || text.includes('testsuite');
   const excludes = settings.text.match(suiteElement)?.some((suite) => suite.includes('<exclude'));
-  const canName = !isChosen && !excludes && paths.length <= maxPaths && paths.every(isInSuite);
+  const canName = !excludes && paths.length <= maxPaths && paths.every(isIn(settings.included ?? []));
   return canName ? `${text} ${paths.join(' ')}` : undefined;
 }

@@ -1,6 +1,10 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch/posix';
 import type { Catalog } from '../choosing/catalog.ts';
+import { exclusionsOf } from '../choosing/suites/exclusions.ts';
+import type { SuiteParts } from '../choosing/suites/signs.ts';
 import type { ProjectFiles } from '../project-files.ts';
+import { valuesOfFlag } from '../scripts.ts';
 import { browser, browserHelpersOf } from './browsers.ts';
 import { commandsBehindRake } from './rake.ts';
 
@@ -22,6 +26,23 @@ const runsTests = new RegExp(
 /** A gem's `bin/rails` may only hand its arguments to the application in which its tests run. */
 const handsOver = /^cd ([\w/]+)\n+(?:exec )?bin\/rails "?\$@/m;
 
+const excludePattern = /--exclude-pattern[= ]+(?:"([^"]*)"|'([^']*)'|(\S+))/;
+
+/** RSpec reads its patterns as one list in braces, in which other braces may hold a single name. */
+function excludedBy(patterns: string[]): (path: string) => boolean {
+  const matches = picomatch(`{${patterns.join(',').replace(/\{(\w+)\}| /g, '$1')},-}`);
+  return (path) => matches(path) || matches(path.replace(/^spec\//, ''));
+}
+
+/** A second pattern would take the place of the first, and none applies to a path that the command names. */
+function withoutSpecs(text: string, { unfit, fit, named, settings }: SuiteParts): string | undefined {
+  if (named.length > 0) return undefined;
+  const earlier = (excludePattern.exec(text) ?? excludePattern.exec(settings.text))?.slice(1).join('') ?? [];
+  const paths = exclusionsOf(unfit, fit).map((path) => (unfit.includes(path) ? path : `${path}/**/*_spec.rb`));
+  if (![paths, earlier].flat().every((path) => path.startsWith('spec/'))) return undefined;
+  return `${text.replace(excludePattern, '').trimEnd()} --exclude-pattern "${[earlier, paths].flat().join(',')}"`;
+}
+
 export const catalog: Catalog = {
   linesBehind({ words: [program, ...args] }, files) {
     if (program === 'rake') return commandsBehindRake(args, files).map((text) => ({ text, folder: '.' }));
@@ -41,6 +62,11 @@ export const catalog: Catalog = {
       [...code.matchAll(/^ *require(_relative)?[ (]["']([\w./-]+?)(?:\.rb)?["']/gm)].map(([, relative, name = '']) =>
         relative ? posix.join('/', path, '..', name) : `/lib/${name}`,
       ),
+    settings: ({ words }, read) => ({
+      text: read('.rspec'),
+      excludes: excludedBy(valuesOfFlag(words, /^--exclude-pattern$/)),
+    }),
+    without: (text, { words }, parts) => (words[0] === 'rspec' ? withoutSpecs(text, parts) : undefined),
     siblingsOf: browserHelpersOf,
     browser,
     database: {
@@ -72,7 +98,7 @@ export const catalog: Catalog = {
     { match: /^steep(?= check)|^rake steep(?::check)?$/, name: 'steep', role: 'types' },
     { match: /^(?:srb(?= tc| typecheck)|rbs(?=.* validate))/, role: 'types' },
     { match: /^rake compile$/, role: 'build' },
-    { match: /^(?:rspec|sus|(?:rake|rails) (?:test|spec))/, name: 'ruby test', role: 'test' },
+    { match: /^(?:rspec|sus|(?:rake|rails) (?:db:test:prepare )?(?:test|spec))/, name: 'ruby test', role: 'test' },
     { match: runsTests, name: 'ruby test', role: 'test' },
   ],
   hazards: {

@@ -21,7 +21,13 @@ export function withoutMissingNextest(text: string, files: ProjectFiles): string
   if (/^[^#\n]*(?:default-filter|\[scripts?\.)/m.test(files.read('.config/nextest.toml'))) return text;
   // nextest runs no examples from the documentation.
   const targets = namesTargets.test(options) ? '' : ' --tests';
-  return `${cargo}test${targets}${options.replace(onlyOfNextest, '').replace('--cargo-profile', '--profile')}${passedOn}`;
+  // Tests that each have a process of their own may change its variables, or its folder.
+  const sources = files.paths().filter((path) => path.endsWith('.rs'));
+  const changesProcess = sources.some((path) =>
+    /#\[(?:\w+::)?test\b[\s\S]*\bset_(?:var|current_dir)\(/.test(files.read(path)),
+  );
+  const forTests = changesProcess ? `${passedOn || ' --'} --test-threads=1` : passedOn;
+  return `${cargo}test${targets}${options.replace(onlyOfNextest, '').replace('--cargo-profile', '--profile')}${forTests}`;
 }
 
 const plugInsOf = (checks: Chosen[]): string[] =>

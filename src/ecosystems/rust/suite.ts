@@ -39,7 +39,12 @@ function withoutTests(text: string, words: string[], parts: SuiteParts): string 
   const isLost = (manifest: string): boolean =>
     unfit.some((test) => isRoot(test) && manifestOf(test) === manifest) ||
     !fit.some((test) => manifestOf(test) === manifest);
-  const lost = isWorkspace ? [...new Set(unfit.map(manifestOf))].filter(isLost) : [];
+  const touched = isWorkspace ? [...new Set(unfit.map(manifestOf))] : [];
+  const inOthers = unfit.filter((test) => !isLost(manifestOf(test)));
+  // Naming targets would cost the integration tests of every member, which may be more than these members have.
+  const inTouched = fit.filter((test) => touched.includes(manifestOf(test)));
+  const isCheaper = inTouched.length < fit.filter((test) => !isRoot(test)).length;
+  const lost = isCheaper && !namesToSkip(inOthers, parts, words) ? touched : touched.filter(isLost);
   const members = lost.map((manifest) => tableAt(tomlTable(files.code(manifest)), 'package').name);
   if (!members.every(Boolean)) return undefined;
   const excluded = members.map((name) => `--exclude ${name}`);

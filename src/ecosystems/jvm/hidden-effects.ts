@@ -1,0 +1,65 @@
+/** What a build's plug-ins and frameworks do that no test's code shows. */
+import { posix } from 'node:path';
+import type { HazardInSettings } from '../choosing/catalog.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { onlyCompiling } from './gradle-tests.ts';
+import { pluginsOf, readReactor } from './pom.ts';
+
+/** Quarkus starts a container for each of these extensions, unless its settings give it an address. */
+const devServices: [extension: RegExp, address: RegExp][] = [
+  [/quarkus-(?:jdbc|reactive)-(?:postgresql|pg|mysql|mariadb|mssql|oracle|db2)/, /jdbc:|reactive\.url|db-kind\W+h2/],
+  [/quarkus-mongodb/, /connection-string/],
+  [/quarkus-redis/, /redis:\/\//],
+  [/quarkus-[\w-]*kafka/, /bootstrap[.-]servers|smallrye-in-memory/],
+  [/quarkus-(?:oidc|keycloak)/, /auth-server-url|oidc\.enabled\W+false/],
+  [/quarkus-[\w-]*(?:rabbitmq|amqp|elasticsearch|infinispan)/, /hosts?\s*[=:]/],
+];
+/** The tag that `@QuarkusTest` gives its classes. */
+const quarkusTag = 'io.quarkus.test.junit.QuarkusTest';
+
+const textOf = (files: ProjectFiles, name: RegExp): string =>
+  files.read(...files.paths().filter((path) => name.test(path)));
+
+function startsDevServices(files: ProjectFiles, manifests: string): boolean {
+  const extensions = devServices.filter(([extension]) => extension.test(manifests));
+  if (extensions.length === 0) return false;
+  const settings = textOf(files, /\/resources\/application(?:-test)?\.(?:properties|ya?ml)$/)
+    .replace(/^\s*#.*|^%(?![\w,]*test).*/gm, '')
+    .replace(/^["']%(?![\w,]*test).*(?:\n(?: .*)?$)*/gm, '');
+  if (/quarkus\.devservices\.enabled\W+false/.test(settings)) return false;
+  const isOn =
+    /devservices\.enabled\W+true/.test(settings) || extensions.some(([, address]) => !address.test(settings));
+  return isOn && /@QuarkusTest\b/.test(textOf(files, /src\/test\/.*\.(?:java|kt)$/));
+}
+
+/** The folder with tracked files into which a generator of the POM writes. */
+function trackedOutput(files: ProjectFiles): string | undefined {
+  const outputs = pluginsOf(readReactor(files), []).flatMap(({ module, goals }) =>
+    goals.flatMap(({ output }) => (output && !output.includes('$') ? posix.join(module, output, '.') : [])),
+  );
+  // A generator that is given all of the sources, or of a module, may well write only what git ignores.
+  const isOwnFolder = (folder: string): boolean =>
+    !/(?:^|\/)(?:\.|src|main|java|kotlin|resources)\/?$/.test(folder) && !files.find(`${folder}/pom.xml`);
+  return outputs.filter(isOwnFolder).find((folder) =>
+    files
+      .below(folder)
+      .paths()
+      .some((path) => !/\.git(?:keep|ignore)$/.test(path)),
+  );
+}
+
+export const hiddenEffects: HazardInSettings = ({ words }, files) => {
+  const [tool, line] = [words[0], words.join(' ')];
+  const output =
+    tool === 'mvn' && / (?:test|(?:test-)?compile|package|verify)(?: |$)/.test(line) && trackedOutput(files);
+  if (output) return { why: `generates ${output} anew, which git tracks` };
+  if (!/(?<!-x) (?:test|check|build|package|verify)(?: |$)/.test(line) || line.includes(quarkusTag)) return undefined;
+  const manifests = textOf(files, /(?:^|\/)(?:pom\.xml|build\.gradle(?:\.kts)?)$/);
+  if (!startsDevServices(files, manifests)) return undefined;
+  const why = 'has tests for which Quarkus starts containers';
+  if (tool !== 'mvn') return { why, narrow: onlyCompiling };
+  // The POM's own value wins over the property.
+  if (`${manifests} ${line}`.includes('excludedGroups'))
+    return { why, narrow: (text) => text.replace(/ (?:test|package|verify)(?= |$)/, ' test-compile') };
+  return { why, narrow: (text) => `${text} -DexcludedGroups=${quarkusTag}` };
+};
