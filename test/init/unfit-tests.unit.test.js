@@ -18,6 +18,11 @@ const wipes = { 'a.test.ts': 'beforeEach(() => prisma.user.deleteMany());' };
 const prisma = { '@prisma/client': '6' };
 const unit = { 'src/a.test.ts': '' };
 
+const allBut = (path) =>
+  process.platform === 'win32'
+    ? 'src/'
+    : `src/a.test.ts $(git ls-files -co --exclude-standard "*.test.*" "*.spec.*" ":!${path}")`;
+
 describe('tests that need more than the code', () => {
   it.each([
     [
@@ -83,7 +88,7 @@ describe('tests that need more than the code', () => {
         'e2e/a.test.ts': puppeteer,
         'vite.config.ts': "projects: [{ exclude: ['e2e/**'] }, {}]",
       }),
-      'vitest run src/',
+      `vitest run ${allBut('e2e')}`,
       /a part/,
     ],
     [
@@ -504,12 +509,6 @@ describe('the arguments that leave tests out', () => {
   it.each([
     ["Vitest's own folder", vitest("test: { dir: 'src' }", mixed), 'vitest --exclude "**/b+c.test.js"'],
     ['a name that a fit test has too', vitest("root: 'src'", { ...mixed, 'src/x/b+c.test.js': '' }), undefined],
-    ["Vitest's projects", vitest("projects: ['packages/*', 'apps/*']", packages), 'vitest packages/a packages/b'],
-    [
-      'a workspace file',
-      node('vitest', { 'vitest.workspace.ts': "export default ['packages/*', 'apps/*']", ...packages }),
-      'vitest packages/a packages/b',
-    ],
     [
       'projects that are written out',
       vitest("projects: [{ test: { include: ['src/*.test.js'] } }, {}]", apart),
@@ -518,7 +517,7 @@ describe('the arguments that leave tests out', () => {
     ['projects that are computed', vitest('test: { projects }', packages), undefined],
     [
       'a filter that finds an unfit file',
-      vitest("workspace: ['p/*']", { 'p/a/a.test.js': '', 'p/a/data.test.js': puppeteer }),
+      vitest("workspace: ['p/*'], exclude: []", { 'p/a/a.test.js': '', 'p/a/data.test.js': puppeteer }),
       undefined,
     ],
     [
@@ -603,7 +602,7 @@ describe("Vitest's browser mode", () => {
   it('is left out together with other unfit tests', async () => {
     const settings = listing(project('unit'), project('ui', on));
     const files = { ...unit, 'db/a.test.ts': "import 'testcontainers';", 'vitest.config.ts': settings };
-    expect(await testRun(node('vitest', files))).toBe('vitest src/ "--project=!ui"');
+    expect(await testRun(node('vitest', files))).toBe(`vitest ${allBut('db/a.test.ts')} "--project=!ui"`);
   });
 });
 

@@ -54,6 +54,6 @@ export const catalog: Catalog = {
     'packages an application': [/^deno publish\b/],
     'starts a server': [/^deno serve\b/],
     'rewrites files': [/^deno fmt\b(?!.* --check)/, /^deno test .* (?:-u|--update)(?: |$)/],
-    'installs or downloads something': [/^deno (?:install|add|cache|upgrade)\b/],
+    'installs or downloads something': [/^deno (?:i|ci|install|add|cache|upgrade)\b/],
   },
 };

@@ -7,6 +7,15 @@ import { parseManifest, tasksOf } from './manifest.ts';
 
 const flagWithValue = /^(?:--cwd|--config|-c|--filter|-f)$/;
 
+/** `deno run -A npm:vite build` starts that package's program. */
+export const unwrap: ScriptSupport['unwrap'] = ([program, verb = '', ...args]) => {
+  const at = args.findIndex((word) => !word.startsWith('-'));
+  const name = /^npm:(?:@[\w.-]+\/)?([\w.-]+)(?:@[^/]+)?(?:\/([\w-]+))?$/.exec(args[at] ?? '');
+  return program === 'deno' && /^(?:run|x)$/.test(verb) && name
+    ? [name[2] ?? name[1] ?? '', ...args.slice(at + 1)]
+    : undefined;
+};
+
 export const follow: ScriptSupport['follow'] = ({ words: [program, verb, ...args], folder }, { read }) => {
   if (program !== 'deno' || (verb !== 'task' && verb !== 'run')) return undefined;
   const at = args.findIndex((word, index) => !word.startsWith('-') && !flagWithValue.test(args[index - 1] ?? ''));
@@ -25,8 +34,9 @@ export const follow: ScriptSupport['follow'] = ({ words: [program, verb, ...args
 
   // Deno looks for its manifest upwards.
   for (let dir = folder; ; dir = posix.dirname(dir)) {
-    for (const file of manifests.map((each) => posix.join(dir, each))) {
-      const tasks = tasksOf(parseManifest(read(file)));
+    for (const file of [...manifests, 'package.json'].map((each) => posix.join(dir, each))) {
+      const manifest = parseManifest(read(file));
+      const tasks = file.endsWith('package.json') ? { ...Object(manifest).scripts } : tasksOf(manifest);
       const isCalled = (each: string): boolean =>
         each === name || (name.endsWith('*') && each.startsWith(name.slice(0, -1)));
       const start = cwd ? resolveFrom(folder, cwd) : dir;

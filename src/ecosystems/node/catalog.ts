@@ -15,6 +15,8 @@ import { outputsOf } from './outputs.ts';
 import {
   applicationBuilders,
   eslintFronts,
+  installingCommands,
+  japa,
   nodeTestRunner,
   oneOf,
   otherBuilders,
@@ -48,8 +50,12 @@ const prettierHook = (files: ProjectFiles): string[] =>
 /** Angular's tests run in Karma unless its settings name another runner. Jest gets a browser from a preset. */
 const startsBrowser: HazardInSettings = (command, files) => {
   const line = command.words.join(' ');
+  const angular = files.read('angular.json');
+  // The newer runners watch only on a terminal.
+  if (/^ng test(?!.*(?:--no-watch|--watch[= ]false))/.test(line) && !/:(?:unit-test|karma)"|jest/.test(angular))
+    return { why: 'watches for changes' };
   const starts = line.startsWith('ng test')
-    ? /:karma"|"runner": *"karma"|"browsers":/.test(files.read('angular.json'))
+    ? /:karma"|"runner": *"karma"|"browsers":/.test(angular)
     : line.startsWith('jest') &&
       /jest-(?:environment-)?(?:puppeteer|playwright|electron)/.test(suite.settings?.(command, files.read).text ?? '');
   return starts ? { why: 'drives a browser' } : undefined;
@@ -94,6 +100,7 @@ export const catalog: Catalog = {
   downloadsItself,
   helpers: [
     /^(?:rimraf|del|del-cli|premove|lb-clean|cpy|cpx|ncp|copyfiles|mkdirp|make-dir|shx|tsc-alias|(?:c8|nyc) (?:report|check-coverage)|node (?:-c|--check))(?: |$)/,
+    /^(?:node|npm|pnpm|yarn|bun) (?:-v|store path|cache dir|config get)(?: |$)/,
     // They turn sources into a file that they are told, or into a folder of their own.
     /^(?:tailwindcss|postcss|sass|lessc|lightningcss|cleancss|terser|uglifyjs|csso|stylus|html-minifier(?:-terser)?|tsc-esm-fix|dts-bundle-generator|tsconfig-replace-paths|resolve-tspaths|pagefind|mjml)(?: |$)/,
   ],
@@ -123,11 +130,12 @@ export const catalog: Catalog = {
     },
     { match: /^(?:publint|attw|size-limit|es-check|pkg (?:check|--strict))/, role: 'check', needsBuild: true },
     { match: /^(?:lb-prettier(?= .*-l$)|elm-format(?= .*--validate))/, role: 'format' },
-    { match: /^(?:prettier|oxfmt)/, role: 'format', fixing: { drop: /--write|-w/, add: '--check' } },
+    { match: /^(?:prettier|oxfmt)/, role: 'format', fixing: { drop: /--write|--?w|-[cl]w|-w[cl]/, add: '--check' } },
     { match: /^vp fmt/, role: 'format', fixing: { drop: /--write/, add: '--check' } },
-    { match: /^(?:dprint|nx format:check|sort-package-json)/, role: 'format' },
+    { match: /^(?:dprint|prisma format(?= .*--check)|nx format:check|sort-package-json)/, role: 'format' },
     {
-      match: /^(?:nx sync:check|(?:graphql-codegen|wrangler types|eslint-doc-generator)(?= .*--check))/,
+      match:
+        /^(?:nx sync:check|prisma validate|drizzle-kit check|(?:graphql-codegen|wrangler types|eslint-doc-generator)(?= .*--check))/,
       role: 'check',
     },
     { match: /^(?:(?:vue-)?tsc|tsgo)(?= .*--noEmit)/, name: 'tsc', role: 'types', namesSettings },
@@ -143,9 +151,11 @@ export const catalog: Catalog = {
       role: 'build',
       readsSources: true,
     },
+    { match: /^(?:shopify hydrogen|h2) build/, role: 'build', readsSources: true, fixing: { drop: /--codegen/ } },
     { match: oneOf(otherBuilders), role: 'build' },
     { match: oneOf([nodeTestRunner]), name: 'node --test', role: 'test', fixing: updatesSnapshots },
     { match: /^(?:vitest|jest)/, role: 'test', namesSettings: namesTestSettings, fixing: updatesSnapshots },
+    { match: oneOf([japa]), name: 'japa', role: 'test' },
     { match: /^(?:ava|bun test)/, role: 'test', fixing: updatesSnapshots },
     { match: /^playwright test(?= .*(?:-c|--config)[= ]\S*unit)/, role: 'test' },
     { match: oneOf(otherTestRunners), role: 'test' },
@@ -157,7 +167,6 @@ export const catalog: Catalog = {
       /^(?:nodemon|chokidar|onchange|watchexec|watch|tsc-watch|npm-watch|tsnd|ts-node-dev)\b/,
       /^(?:vitest (?:watch|dev)|(?:tsx|parcel|webpack|turbo) watch|cypress open)\b/,
       /^karma start(?!.*--single-?[rR]un)/,
-      /^ng test(?!.*(?:--no-watch|--watch[= ]false))/,
     ],
     'starts a server': [
       /^firebase emulators:/,
@@ -175,17 +184,17 @@ export const catalog: Catalog = {
     ],
     'rewrites files': [
       /(?:^| )--(?:fix|write|apply|apply-unsafe|update-?[sS]napshots?|test-update-snapshots)(?:$| |=(?!false))/,
-      /^prettier(?: .*)? -[clu]*w[clu]*(?: |$)/,
+      /^prettier(?: .*)? (?:-[clu]*w[clu]*|--w)(?: |$)/,
       /^(?:jest|vitest|ava|bun test)(?: .*)? (?:-u|--update)(?: |$)/,
       /^(?:(?:dprint|deno|vp) fmt|oxfmt|sort-package-json|pretty-quick)\b(?!.* (?:--check|--list-different|--diff))/,
       /^(?:lint-staged|nano-staged|automd|doctoc|next-sitemap|(?:gts|ultracite|manypkg|syncpack) (?:fix|format)|nx format(?::write)?(?: |$))/,
-      /^vue-cli-service lint(?!.*--no-fix)/,
+      /^(?:vue-cli-service lint(?!.*--no-fix)|(?:shopify hydrogen|h2) build.* --codegen(?: |$))/,
       new RegExp(`^remark .*(?<= )(?:${remarkOutput.source})(?: -|$)`),
       /^(?:jest-it-up|wp-scripts format)\b/,
     ],
     'installs or downloads something': [
-      /^(?:npm|pnpm|yarn|bun) (?:i|ci|install|add|update|dedupe|link|audit)(?: |$)/,
-      /^(?:yarn|husky|moon setup)$/,
+      new RegExp(`^(?:npm|pnpm|yarn|bun)(?: -\\S+(?: [^-\\s]\\S*)?)* (?:${installingCommands})(?: |$)`),
+      /^(?:yarn(?: --\S+)*|husky(?: install)?|moon setup)$|^(?:corepack|ni|nci)(?: |$)/,
     ],
     'uses the network': [/^(?:convex|sentry-cli|bugsnag-source-maps|datadog-ci|posthog-cli|nx-cloud)(?: |$)/],
     // Where a package has the task, its script stands in the runner's place.
@@ -193,7 +202,7 @@ export const catalog: Catalog = {
       /^turbo (?:run )?(?:test|lint|build|check|type|format)/,
       /^nx (?:run-many|affected)\b/,
     ],
-    'is a placeholder': [/^prettier(?!.* (?:-u?[clw][cluw]*|--check|--list-different|--write)\b)/],
+    'is a placeholder': [/^prettier(?!.* (?:-u?[clw][cluw]*|--[cl]|--check|--list-different|--write)\b)/],
   },
   // With `npx --no-install`, a tool counts only if the project declares it: a hook or an action may bring its own.
   equivalents: {
@@ -215,6 +224,7 @@ export const catalog: Catalog = {
     'reviewdog/action-markdownlint': 'npx --no-install markdownlint [.]',
     'mongolyy/reviewdog-action-biome': 'npx --no-install biome ci',
     'epmatt/reviewdog-action-prettier': 'npx --no-install prettier --check [.]',
+    'creyd/prettier_action': 'npx --no-install prettier [--check .]',
     'actionsx/prettier': 'npx --no-install prettier [--check .]',
     'epmatt/reviewdog-action-tsc': 'npx --no-install tsc --noEmit',
     'andoshin11/typescript-error-reporter-action': 'npx --no-install tsc --noEmit',

@@ -31,7 +31,8 @@ const neverFetches = / --no(?:-install)? /;
 
 export const downloadsItself: Catalog['downloadsItself'] = (command, root) => {
   const { launcher = '' } = command;
-  if (!/\b(?:npx|bunx|pnpx|dlx|bun x)\b/.test(launcher) || neverFetches.test(launcher)) return false;
+  if (!/\b(?:npx|bunx|pnpx|dlx|bun x|(?<!p)npm (?:exec|x))\b/.test(launcher) || neverFetches.test(launcher))
+    return false;
   return /\b(?:dlx|pnpx) |\S@[\w^~]/.test(launcher) || !isDeclared(command, root);
 };
 

@@ -1,9 +1,10 @@
-/** The arguments by which Vitest, Jest and Mocha leave out some test files, and keep what their settings leave out. */
+/** The arguments by which the test runners leave out some test files, and keep what their settings leave out. */
 import { posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { foldersAbove } from '../../platform/paths.ts';
 import { coverOf, exclusionsOf, isFolderForMore, maxExclusions } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
+import { japa, oneOf } from './programs.ts';
 
 /** The strings that a settings file gives these keys. Such a file is a program, which is never run here. */
 export const valuesOf = (text: string, keys: string): string[] =>
@@ -14,9 +15,11 @@ export const valuesOf = (text: string, keys: string): string[] =>
 
 export const hasProjects = (settings: string): boolean => /\b(?:projects|workspace)(?:"?:|\s*[,}])/.test(settings);
 
-/** Vite+ has Vitest as one of its commands. */
-export const asRunner = (words: string[]): string[] =>
-  words[0] === 'vp' && words[1] === 'test' ? ['vitest', ...words.slice(2)] : words;
+/** Vite+ has Vitest as one of its commands, and AdonisJS has Japa. */
+export function asRunner(words: string[]): string[] {
+  if (words[0] === 'vp' && words[1] === 'test') return ['vitest', ...words.slice(2)];
+  return oneOf([japa]).test(words.join(' ')) ? ['japa', ...words.slice(words.indexOf('test') + 1)] : words;
+}
 
 type Runner = (text: string, args: string[], parts: SuiteParts) => string | undefined;
 
@@ -32,12 +35,14 @@ const globsOf = ({ unfit, fit, settings }: SuiteParts): string[] =>
 const withFlags = (text: string, flag: string, values: string[]): string =>
   [text, ...values.map((value) => `${flag} ${value}`)].join(' ');
 
-const takesValue = /^--(?:project|config|testPathIgnorePatterns)$/;
+const takesValue = /^--(?:project|config|testPathIgnorePatterns|timeout|preload|path-ignore-patterns)$/;
 
 /** Two filters add up, so one can be given only to a command that has none. */
 const withFilters = (text: string, args: string[], filters: string[]): string | undefined =>
-  args.every((word, at) => word === 'run' || word.startsWith('-') || takesValue.test(args[at - 1] ?? ''))
-    ? text.replace(/\b(?:(?:vitest|vp test)(?: run)?|jest)(?= |$)/, (start) => [start, ...filters].join(' '))
+  args.every((word, at) => /^(?:run|test)$/.test(word) || word.startsWith('-') || takesValue.test(args[at - 1] ?? ''))
+    ? text.replace(/\b(?:(?:vitest|vp test)(?: run)?|jest|bun test|ace(?:\.js)? test)(?= |$)/, (start) =>
+        [start, ...filters].join(' '),
+      )
     : undefined;
 
 /** Vitest looks for a filter in a file's path from the folder of its project, and shortens the filter likewise. */
@@ -47,23 +52,53 @@ function isFoundBy(filter: string, path: string, isProject: (folder: string) => 
   return starts.some((at) => path.slice(at).toLowerCase().includes(filter.slice(at).toLowerCase()));
 }
 
-/** Where `--exclude` will not do, the other files are named. A folder above a project finds nothing in it. */
-const vitestProjects: Runner = (text, args, { unfit, fit, settings }) => {
-  if (!/\b(?:projects|workspace)"?: *\[/.test(settings.text)) return undefined;
-  const projects = valuesOf(settings.text, 'projects|workspace|root|dir')
-    .map((path) => posix.normalize(path).replace(/\/(?:vite[^/]*)?$/, ''))
-    // A project that is written out in the list has the globs of its files there too.
-    .filter((path) => !/\.[\w{][^/]*$/.test(path));
-  const isProject = picomatch(projects.filter(Boolean));
-  // With a slash, a project's own folder would find only the files in its subfolders.
+/**
+ * For a runner that can only be told which files to run. Git lists them anew each time, so that later tests run too.
+ * One is named in any case, since no filter at all would stand for every file.
+ */
+function filtersFor({ unfit, fit }: SuiteParts, projects: string[] = []): string[] | undefined {
+  const isProject = picomatch(projects);
+  const isExact = (filter: string): boolean => !unfit.some((path) => isFoundBy(filter, path, isProject));
+  const isPlain = (filter: string): boolean => /^[\w@+./-]+$/.test(filter);
+  const endings = fit.map((path) => (/\s/.test(path) ? undefined : /[._](?:test|spec)\./.exec(path)?.[0]));
+  const first = fit.find(isPlain);
+  if (process.platform !== 'win32' && first && !endings.includes(undefined) && fit.every(isExact)) {
+    const wanted = [...new Set(['.test.', '.spec.', ...endings])].map((end) => `"*${end}*"`);
+    const unwanted = exclusionsOf(unfit, fit).map((path) => `":!${asGlob(path)}"`);
+    return [first, `$(git ls-files -co --exclude-standard ${[...wanted, ...unwanted].join(' ')})`];
+  }
+  // With a slash, a project's own folder would find only the files in its subfolders. A folder above it finds nothing.
   const filters = coverOf(fit, [...unfit, ...projects]).map((path) =>
     fit.includes(path) || isProject(path) ? path : `${path}/`,
   );
-  const isExact = filters.every(
-    (filter) => /^[\w@+./-]+$/.test(filter) && !unfit.some((path) => isFoundBy(filter, path, isProject)),
-  );
-  return isExact ? withFilters(text, args, filters) : undefined;
+  return filters.every((filter) => isPlain(filter) && isExact(filter)) ? filters : undefined;
+}
+
+const vitestProjects: Runner = (text, args, parts) => {
+  if (!/\b(?:projects|workspace)"?: *\[/.test(parts.settings.text)) return undefined;
+  const projects = valuesOf(parts.settings.text, 'projects|workspace|root|dir')
+    .map((path) => posix.normalize(path).replace(/\/(?:vite[^/]*)?$/, ''))
+    // A project that is written out in the list has the globs of its files there too.
+    .filter((path) => path && !/\.[\w{][^/]*$/.test(path));
+  const filters = filtersFor(parts, projects);
+  return filters && withFilters(text, args, filters);
 };
+
+export const withoutSideBlocks = (settings: string): string =>
+  settings.replace(/\b(?:coverage|optimizeDeps|typecheck|benchmark): *\{(?:[^{}]|\{[^{}]*\})*\}/g, '');
+
+/** An `exclude`, or settings from elsewhere that may have one. */
+const mayExclude = /\bexclude\b|from ['"](?:\.|(?!vite(?:st|-plus)?[/-])[^'"]*(?:config|preset))|\bextends: *['"]/;
+
+/** Vitest does not hand `--exclude` on to projects. It adds to the default list, which they share unless one is set. */
+function sharesExclusions({ unfit, files, settings }: SuiteParts): boolean {
+  const folders = new Set(unfit.flatMap(foldersAbove));
+  const own = files.sources.filter((path) => folders.has(posix.dirname(path)) && /(?:^|\/)vite[^/]*$/.test(path));
+  return (
+    /\b(?:projects|workspace)"?: *\[/.test(settings.text) &&
+    ![settings.text, ...own.map((path) => withoutSideBlocks(files.code(path)))].some((text) => mayExclude.test(text))
+  );
+}
 
 /** Globs start at the folder of a project, or at one that the settings may compute, so these go by the end of a path. */
 function globsFromAnywhere({ unfit, fit }: SuiteParts): string[] | undefined {
@@ -83,8 +118,7 @@ const vitest: Runner = (text, args, parts) => {
   const isMoved = /\b(?:root|dir)"?:|(?:^| )(?:--root|--dir|-r)\b/.test(`${settings} ${args.join(' ')}`);
   if (!hasProjects(settings) && !isMoved) return withFlags(text, '--exclude', globsOf(parts));
   const globs = globsFromAnywhere(parts);
-  // The key `projects` came with Vitest 3.2, which hands the flag on to them. A `workspace` may be older.
-  const isHandedOn = /\bprojects"?: *\[/.test(settings) && globs && globs.length <= maxExclusions;
+  const isHandedOn = globs && globs.length <= maxExclusions && sharesExclusions(parts);
   if (hasProjects(settings) && !isHandedOn) return vitestProjects(text, args, parts);
   return globs && withFlags(text, '--exclude', globs);
 };
@@ -164,7 +198,28 @@ const nodeRunner: Runner = (text, _, { unfit, fit, named, files }) => {
   return isSpelledOut && hasTests && !words.includes(undefined) ? words.filter(Boolean).join(' ') : undefined;
 };
 
-const runners: Record<string, Runner> = { vitest, jest, mocha, node: nodeRunner, tsx: nodeRunner };
+/** Bun's flag for this is recent, and an older Bun passes over it without a word. */
+const bun: Runner = (text, args, parts) => {
+  const filters = filtersFor(parts);
+  return filters && withFilters(text, args, filters);
+};
+
+/** Japa's suites are named for their folders. */
+const japaSuites: Runner = (text, args, { unfit, fit }) => {
+  const suiteOf = (path: string): string[] => /^tests\/(\w+)\//.exec(path)?.slice(1) ?? [];
+  const kept = [...new Set(fit.flatMap(suiteOf))].filter((name) => !unfit.flatMap(suiteOf).includes(name));
+  return kept.length > 0 && unfit.every((path) => suiteOf(path)[0]) ? withFilters(text, args, kept) : undefined;
+};
+
+const runners: Record<string, Runner> = {
+  vitest,
+  jest,
+  mocha,
+  bun,
+  japa: japaSuites,
+  node: nodeRunner,
+  tsx: nodeRunner,
+};
 
 export const withoutUnfit: SuiteSigns['without'] = (text, { words }, parts) => {
   const [runner = '', ...args] = asRunner(words);

@@ -7,6 +7,10 @@ const withSubcommand = (subcommand: string, programs: string): string[] =>
 /** Matches a command that starts with one of them. */
 export const oneOf = (...lists: string[][]): RegExp => new RegExp(`^(?:${lists.flat().join('|')})(?= |$)`);
 
+/** The package managers' own commands that change what is installed, or how it is. */
+export const installingCommands =
+  'i|ci|(?:clean-)?install|add|remove|uninstall|update|upgrade|dedupe|link|prune|rebuild|fetch|audit|approve-builds|(?:config )?set';
+
 /** They bundle an application from its sources, and need nothing from a compiler before them. */
 export const applicationBuilders = [
   ...withSubcommand(
@@ -47,6 +51,8 @@ export const otherBuilders = [
 
 export const nodeTestRunner = '(?:node|tsx)(?= (?:.* )?--test(?: |$))';
 
+export const japa = 'node (?:-\\S+ )*ace(?:\\.js)? test';
+
 export const otherTestRunners = [
   ...words(`
     _?mocha ts-mocha lb-mocha ava tape? uvu borp poku rstest jasmine(?:-node|-ts)? qunit lab brittle(?:-node)? vows nodeunit
@@ -72,7 +78,7 @@ export const otherLinters = [
   ...words(`
     oxlint rslint xo standardx (?:semi|ts-|neo)?standard happiness lunte quick-lint-js tslint jshint jslint jscs coffeelint
     stylelint sass-lint csslint lesshint pug-lint ejslint htmlhint html-validate markuplint ember-template-lint lit-analyzer
-    markdownlint(?:-cli2)? textlint alex cspell secretlint editorconfig-checker ls-lint gherkin-lint gplint solhint
+    markdownlint(?:-cli2?)? textlint alex cspell secretlint editorconfig-checker ls-lint gherkin-lint gplint solhint
     knip depcheck dependency-check unimported ts-prune ts-unused-exports depcruise dpdm jscpd sherif steiger
     check-dependency-version-consistency npmPkgJsonLint lockfile-lint installed-check es-shim-api`),
   ...withSubcommand('lint', 'gts vp syncpack spectral redocly buf'),

@@ -4,14 +4,18 @@ import { valuesOfFlag } from '../scripts.ts';
 
 /** Programs that only start the command after them, each with its flags that take a value. */
 const wrappers: [program: RegExp, valued?: RegExp][] = [
-  [/^(?:npx|bunx|pnpx|(?:npm|pnpm|yarn|bun) (?:exec|dlx|x))(?= )/, /^(?:-p|--package)$/],
+  [
+    /^(?:npx|bunx|pnpx|(?:npm|pnpm|yarn|bun) (?:exec|x)|(?:pnpm|yarn)(?: --package \S+| -\S+)* dlx)(?= )/,
+    /^(?:-p|--package)$/,
+  ],
   [/^(?:dotenvx run|dotenv|env-cmd)(?= )/, /^(?:-[efcv]|--file|--env-file)$/],
   [
     /^(?:c8|nyc)(?= (?!report|check-coverage))/,
     /^(?:-[rxno]|--(?:reporter|exclude|include|lines|branches|functions|statements|require))$/,
   ],
   [/^(?:nx-cloud|nx) record(?= )/],
-  [/^(?:cross-env|cross-env-shell|env|time|corepack)(?= )/, /^-u$/],
+  [/^(?:cross-env|cross-env-shell|env|time)(?= )/, /^-u$/],
+  [/^corepack(?= (?:np[mx]|pnp[mx]|yarn)\b)/],
 ];
 
 /** The command that a wrapper starts, or nothing if this is no wrapper. */

@@ -1,10 +1,19 @@
 /** Follows a command into the scripts of package.json. */
 import { posix } from 'node:path';
-import { type Command, quoted, resolveFrom, type Script, type ScriptSource, type ScriptSupport } from '../scripts.ts';
+import {
+  type Command,
+  quoted,
+  resolveFrom,
+  type Script,
+  type ScriptSource,
+  type ScriptSupport,
+  valuesOfFlag,
+} from '../scripts.ts';
 import { tableAt, textsIn } from '../tables.ts';
 import { parseManifest } from './manifest.ts';
 import { followMoon } from './moon.ts';
 import { aloneFlag, scriptOfTarget, scriptsOfTarget } from './nx-targets.ts';
+import { installingCommands } from './programs.ts';
 import { type ScriptCall, scriptCall, scriptsMatching, unwrapOnce } from './script-calls.ts';
 import { withViteTasks } from './vite-tasks.ts';
 import { tasksOfRun } from './workspace-runs.ts';
@@ -26,6 +35,14 @@ function nearestPackage(folder: string, source: ScriptSource): string {
   return above === folder || scriptsIn(folder, source) ? folder : nearestPackage(above, source);
 }
 
+/** The fields of package.json are variables only inside a script, and a step may be taken out of it. */
+const withFields = (text: string, folder: string, { read }: ScriptSource): string =>
+  text.replace(/\$npm_package_(\w+)|\$\{npm_package_(\w+)\}/g, (variable, bare, inBraces) => {
+    const keys: string[] = (bare ?? inBraces).split(/(?<=^config)_/);
+    const value = keys.reduce<unknown>((table, key) => tableAt(table)[key], parseManifest(read(manifestIn(folder))));
+    return typeof value === 'string' && /^[\w@+=:,./ -]+$/.test(value) ? value : variable;
+  });
+
 /** A script with those that run before and after it. A pattern gives a call of each script that it matches. */
 function scriptsFor(pattern: string, args: string[], folder: string, source: ScriptSource): Script[] {
   const scripts = scriptsIn(folder, source) ?? {};
@@ -36,7 +53,11 @@ function scriptsFor(pattern: string, args: string[], folder: string, source: Scr
     .flatMap((name) => {
       const passed = name === pattern ? args.map(quoted) : [];
       const texts = scripts[name] === 'wireit' ? wireitSteps(name, passed, folder, source) : undefined;
-      return (texts ?? [[scripts[name], ...passed].join(' ')]).map((text) => ({ ...place, name, text }));
+      return (texts ?? [[withFields(String(scripts[name]), folder, source), ...passed].join(' ')]).map((text) => ({
+        ...place,
+        name,
+        text,
+      }));
     });
 }
 
@@ -104,6 +125,10 @@ function sharedScripts(name: string, args: string[], folder: string, source: Scr
   });
 }
 
+const ownCommand = new RegExp(
+  `^(?:${installingCommands}|pack|publish|deploy|version|npm|ls|list|why|outdated|store|cache|config)$`,
+);
+
 /** In `pnpm vitest run`, the word belongs to the program. */
 const asksForScript = ({ words }: Command, name = ''): boolean => words.slice(0, words.indexOf(name)).includes('run');
 
@@ -134,10 +159,18 @@ function followInWorkspace(call: ScriptCall, command: Command, source: ScriptSou
     return scriptsOfTarget(source, folder, name).filter((each) => !isEnd(each));
   });
   const mayBeProgram = runner === 'yarn' || (runner === 'pnpm' && !asksForScript(command, call.names[0]));
-  const runsProgram = scripts.length === 0 && mayBeProgram;
+  const runsProgram = scripts.length === 0 && mayBeProgram && !ownCommand.test(call.names[0] ?? '');
   const text = program.map(quoted).join(' ');
   const found = runsProgram ? tasks.map(({ dir }) => ({ text, folder: dir, file: manifestIn(dir) })) : scripts;
   return found.map((script) => ({ ...script, inWorkspace: true }));
+}
+
+/** `bun test --cwd api` finds its tests and its settings there. */
+function inOwnFolder({ words, folder }: Command): Script[] | undefined {
+  const [dir] = words[0] === 'bun' && words[1] === 'test' ? valuesOfFlag(words, /^--cwd$/) : [];
+  if (!dir) return undefined;
+  const rest = words.filter((word, at) => !word.startsWith('--cwd') && words[at - 1] !== '--cwd');
+  return [{ text: rest.map(quoted).join(' '), folder: resolveFrom(folder, dir), file: manifestIn(folder) }];
 }
 
 export const follow: ScriptSupport['follow'] = (command, given) => {
@@ -148,7 +181,7 @@ export const follow: ScriptSupport['follow'] = (command, given) => {
   if (program === 'moon') return followMoon(command, source);
   if (/^(?:run-[sp]|npm-run-all2?)$/.test(program)) return followRunAll(command, source);
   const call = scriptCall(words);
-  if (!call) return undefined;
+  if (!call) return inOwnFolder(command);
   if (call.filters) return followInWorkspace(call, command, source);
 
   const folder = nearestPackage(resolveFrom(command.folder, call.folder ?? '.'), source);
@@ -157,10 +190,9 @@ export const follow: ScriptSupport['follow'] = (command, given) => {
   const found =
     own.length === 0 && /^(?:yarn|run)$/.test(program) ? sharedScripts(name, call.args, folder, source) : own;
   // `pnpm eslint .` runs a program where there is no such script.
-  const isOwnCommand =
-    /^(?:i|ci|install|add|update|dedupe|link|audit|pack|publish|version|npm|ls|list|why|outdated)$/.test(name);
   const mayBeProgram = /^(?:pnpm|yarn|run|bun)$/.test(program) && !(program === 'pnpm' && asksForScript(command, name));
-  if (found.length > 0 || isOwnCommand || !mayBeProgram || (program === 'bun' && /[./]/.test(name))) return found;
+  if (found.length > 0 || ownCommand.test(name) || !mayBeProgram || (program === 'bun' && /[./]/.test(name)))
+    return found;
   return [
     {
       text: [...(name === 'exec' ? [] : [name]), ...call.args].map(quoted).join(' '),

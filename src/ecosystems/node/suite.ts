@@ -1,9 +1,10 @@
 /** Where the JavaScript test runners look for tests, and what shows that one needs more than the code. */
 import { posix } from 'node:path';
+import picomatch from 'picomatch/posix';
 import { matcherOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteSettings, SuiteSigns } from '../choosing/suites/signs.ts';
 import { valuesOfFlag } from '../scripts.ts';
-import { asRunner, hasProjects, valuesOf, withoutUnfit } from './leaving-out-tests.ts';
+import { asRunner, hasProjects, valuesOf, withoutSideBlocks, withoutUnfit } from './leaving-out-tests.ts';
 import { parseManifest } from './manifest.ts';
 import { chosenProjects, projects, projectsOf } from './test-projects.ts';
 
@@ -28,6 +29,7 @@ const forOtherRunner = loading('@playwright/test|@?vitest/browser[\\w/-]*|vitest
 /** Playwright's runner starts a browser only for a test that asks for one of these fixtures. */
 const playwrightFixture =
   /['"]@playwright\/test['"][\s\S]*(?:\(\s*\{[^})]*\b(?:page|browser|context|request|playwright)\b[^})]*\}[^(){}]*\)[^(){}\n]*(?:=>|\{)|\.extend[(<]|\.launch\w*\()/;
+const japaBrowser = /['"]@japa\/runner['"][\s\S]*\(\s*\{[^})]*\b(?:visit|browser(?:Context)?)\b[^})]*\}/;
 const nuxtBrowser = /^import [^;'"]*\bcreatePage\b[^;'"]*['"]@nuxt\/test-utils/;
 const drivers =
   'pg|postgres|mysql2?|mysql2/promise|mariadb|mssql|mongodb|mongoose|redis|ioredis|@prisma/client|@neondatabase/serverless|@vercel/postgres|@supabase/supabase-js|pg-promise|slonik|tedious|oracledb|cassandra-driver|neo4j-driver|@elastic/elasticsearch|@clickhouse/client|amqplib|kafkajs|bullmq|bull';
@@ -52,8 +54,11 @@ function ignoredByFlag(words: string[]): string[] {
 
 function bunSettings(words: string[], all: string): SuiteSettings {
   const text = all.replace(/^(\w+) *=/gm, '$1:');
+  const flagged = valuesOfFlag(words, /^--path-ignore-patterns$/);
+  const isIgnored = picomatch(flagged.length > 0 ? flagged : valuesOf(text, 'pathIgnorePatterns'), { dot: true });
   return {
     text,
+    excludes: (path) => isIgnored(path),
     setup: [...valuesOf(text, 'preload'), ...valuesOfFlag(words, /^--preload$/)],
     included: valuesOf(text, 'root'),
   };
@@ -77,13 +82,14 @@ export const suite: SuiteSigns = {
       ? /e2e/.test(path) && /[._-](?:test|spec)\.\w+$/.test(path)
       : /[._](?:test|spec)\.\w+$/.test(path) ||
           (runner === 'jest' && /__tests__\/|(?:^|\/)(?:test|spec)\.\w+$/.test(path)) ||
-          (!/^(?:vitest|jest|bun|ng|react-scripts)$/.test(runner) &&
+          (!/^(?:vitest|jest|bun|japa|ng|react-scripts)$/.test(runner) &&
             /^(?:tests?|spec)[/.]/.test(path) &&
             !/fixture|helper/.test(path));
   },
   settings({ words }, read) {
     const [runner = ''] = asRunner(words);
     if (runner === 'bun') return bunSettings(words, read('bunfig.toml'));
+    if (runner === 'japa') return { text: '', setup: ['tests/bootstrap.ts'], included: ['tests'] };
     const manifest = Object(parseManifest(read('package.json')));
     const endToEnd = Object.entries(manifest.scripts ?? {})
       .filter(([name]) => /\b(?:e2e|live|integration)\b/.test(name))
@@ -91,10 +97,7 @@ export const suite: SuiteSigns = {
       .filter((folder) => !/^(?:src|tests?)$/.test(folder));
     const whole = settingsText(words, read);
     const listed = runner === 'vitest' && extensions.map((end) => read(`vitest.workspace.${end}`)).find(Boolean);
-    const all = `${whole}${listed ? `\nworkspace: ${listed.replace(/^[^[]*/, '')}` : ''}`.replace(
-      /\b(?:coverage|optimizeDeps|typecheck|benchmark): *\{(?:[^{}]|\{[^{}]*\})*\}/g,
-      '',
-    );
+    const all = withoutSideBlocks(`${whole}${listed ? `\nworkspace: ${listed.replace(/^[^[]*/, '')}` : ''}`);
     const chosen = runner === 'vitest' ? chosenProjects(all, words.join(' ')) : undefined;
     const flagged = ignoredByFlag(words);
     const excludes = matcherOf(flagged, (path) => `/${path}`);
@@ -140,7 +143,10 @@ export const suite: SuiteSigns = {
         .replace(/(?<=.)\/index$/, '')
         .replace(/^\/$/, '/index');
     }),
-  browser: new RegExp(`${loading(browsers).source}|${nuxtBrowser.source}|${playwrightFixture.source}`, 'm'),
+  browser: new RegExp(
+    [loading(browsers), nuxtBrowser, japaBrowser, playwrightFixture].map(({ source }) => source).join('|'),
+    'm',
+  ),
   testsInContext(code, helpers) {
     const outside = `${code.replace(testCall, '').replace(/^import [^;'"]*['"].*/gm, '')}\n${helpers}`;
     return (code.match(testCall) ?? []).map((test) => ({ code: test, context: `${test}\n${outside}` }));
@@ -150,12 +156,12 @@ export const suite: SuiteSigns = {
   hidesImports: /"workspace:|"(?:nuxt|@adonisjs\/core|@fastify\/autoload)":|"@[^"]+": *"\*"/,
   connects: loading(`${drivers}|knex|sequelize|typeorm|drizzle-orm/(?:node-postgres|postgres-js|mysql2|neon)[\\w/-]*`),
   downloads: /\b(?:fetch|axios(?:\.\w+)?|got|https\.(?:get|request))\(/,
-  containers: loading('testcontainers|@testcontainers/[\\w-]+|docker-compose'),
+  containers: loading('testcontainers|@testcontainers/[\\w-]+|docker-compose|dockerode'),
   database: {
     manifests: ['package.json'],
     driver: new RegExp(`"(?:${drivers})":|${siblingDriver.source}`),
     writes:
-      /\b(?:mongoose|MongoClient)\.connect\(|\bnew (?:pg\.\w+|MongoClient|PrismaClient)\(|\bmysql\.create\w+\(|(?:from |require\()['"]pg['"][\s\S]*\bnew (?:Pool|Client)\(|\.(?:deleteMany|dropDatabase|dropSchema|truncate|flush[aA]ll|flush[dD][bB])\(\s*(?:\{\s*\})?\s*\)|\.sync\(\{ *force: *true|\.synchronize\(true|\bdropSchema: *true|\.destroy\(\{ *(?:where: *\{ *\}|truncate)|\b(?:knex|db)\(['"]\w+['"]\)\.del(?:ete)?\(\)(?!\s*\.where)|\.deleteFrom\([^)]*\)\.execute|\bawait migrate\(db\b|\.migrate\.(?:latest|rollback)\(|\bdb\.delete\(\w+\)(?!\s*\.where)/,
+      /\b(?:mongoose|MongoClient)\.connect\(|\bnew (?:pg\.\w+|MongoClient|PrismaClient)\(|\bmysql\.create\w+\(|(?:from |require\()['"]pg['"][\s\S]*\bnew (?:Pool|Client)\(|\.(?:deleteMany|dropDatabase|dropSchema|truncate|flush[aA]ll|flush[dD][bB])\(\s*(?:\{\s*\})?\s*\)|\.sync\(\{ *force: *true|\.synchronize\(true|\bdropSchema: *true|\.destroy\(\{ *(?:where: *\{ *\}|truncate)|\b(?:knex|db)\(['"]\w+['"]\)\.del(?:ete)?\(\)(?!\s*\.where)|\.deleteFrom\([^)]*\)\.execute|\bawait migrate\(db\b|\btestUtils\.db\([^)]*\)\.(?:migrate|truncate|seed)\(|\.migrate\.(?:latest|rollback)\(|\bdb\.delete\(\w+\)(?!\s*\.where)/,
   },
   projects,
   without: withoutUnfit,
