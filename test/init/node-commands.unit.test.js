@@ -89,3 +89,24 @@ describe('an unfit test', () => {
     expect(await runOf('node ace test', files)).toEqual(['node ace test unit']);
   });
 });
+
+it('takes no format check from a formatter that only runs ahead of the linter', async () => {
+  expect((await runsOf(withScripts({ prelint: 'prettier --write src', lint: 'eslint .' }))).runs).toEqual(['eslint .']);
+});
+
+describe("the coverage thresholds of a workspace's packages", () => {
+  const member = (name) => ({
+    [`p/${name}/package.json`]: { name, scripts: { test: 'vitest run', cover: 'vitest run --coverage' } },
+    [`p/${name}/a.test.js`]: '',
+    [`p/${name}/vitest.config.js`]: 'coverage: { thresholds: { lines: 90 } }',
+  });
+  const workspace = (step) => withScripts({}, { ...member('a'), ...member('b'), ...ci(step) }, { workspaces: ['p/*'] });
+
+  it("are checked through CI's step", async () => {
+    expect((await runsOf(workspace('npm run cover --workspaces'))).runs).toEqual(['npm run cover --workspaces']);
+  });
+
+  it('get a note where that runs only some of the tests', async () => {
+    expect((await runsOf(workspace('npm run cover -w a'))).notes).toContain('thresholds in p/a are not checked');
+  });
+});

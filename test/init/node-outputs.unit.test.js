@@ -7,7 +7,8 @@ describe('a build', () => {
   const outside = "export default { build: { outDir: '../server/static', emptyOutDir: true } }";
 
   it.each([
-    ['vite build', { 'dist/.gitkeep': '' }, 'which git tracks'],
+    ['vite build', { 'dist/a.js': '', 'vite.config.ts': 'plugins: [sveltekit()]' }, 'which git tracks'],
+    ['vite build', { 'dist/a.js': '', 'vite.config.ts': "sentryVitePlugin({ authToken: 'abc' })" }, 'which git tracks'],
     ['nuxt build', hub("'postgresql'"), 'migrations'],
     ['astro build --remote', {}, 'Astro DB'],
     ['next build', { 'src/payload.config.ts': 'db({\n  prodMigrations: all,\n})' }, 'migrations'],
@@ -40,9 +41,23 @@ describe('a build', () => {
     expect(runs).toEqual(['npm run lint', `${emptied} npm run build`]);
   });
 
-  it('is left out if it empties a tracked folder outside its project', async () => {
+  const elsewhere = 'node_modules/.cache/turngate/build';
+  it.each([
+    ['vite build', { 'dist/.gitkeep': '' }, `vite build --outDir ${elsewhere}`],
+    ['ncc build src/a.ts -o lib', { 'lib/index.js': '' }, `ncc build src/a.ts -o ${elsewhere}`],
+    ['esbuild a.ts --outfile=lib/a.js', { 'lib/a.js': '' }, `esbuild a.ts --outdir=${elsewhere}`],
+    ['astro build', { 'dist/.gitkeep': '' }, 'astro build && git show HEAD:./dist/.gitkeep > dist/.gitkeep'],
+  ])('spares tracked files: %s with %j', async (build, files, run) => {
+    const { runs, notes } = await runsOf(withScripts({ build }, files));
+    expect(runs).toEqual([run]);
+    expect(notes).not.toContain('Left out');
+  });
+
+  it('writes elsewhere if it empties a tracked folder outside its project', async () => {
     const files = { 'web/package.json': { scripts: { build: 'vite build' } }, 'web/vite.config.ts': outside };
-    expect((await runsOf({ ...files, 'server/static/.gitkeep': '' })).runs).toEqual([]);
+    expect((await runsOf({ ...files, 'server/static/.gitkeep': '' })).runs).toEqual([
+      `vite build --outDir ${elsewhere}`,
+    ]);
   });
 });
 

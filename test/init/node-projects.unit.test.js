@@ -341,9 +341,9 @@ describe('a build whose output git tracks', () => {
     ['tsc', { ...compiler({ outDir: 'lib' }), 'lib/a.js': '' }, 'lib'],
     ['tsc -p src', { 'src/tsconfig.json': { compilerOptions: { outDir: '../lib' } }, 'lib/a.js': '' }, 'lib'],
     ['tsc', { ...compiler({}), 'src/a.js': '' }, 'src/a.js'],
-  ])('is left out: %s', async (build, files, path) => {
+  ])('leaves it alone: %s', async (build, files, path) => {
     const { checks, notes } = await detect(withScripts({ build }, files, { main: 'main.js' }));
-    expect(checks).toEqual([]);
+    expect(checks.filter(({ run }) => !run.endsWith(' node_modules/.cache/turngate/build'))).toEqual([]);
     expect(notes.join('\n')).toContain(`changes ${path}, which git tracks`);
   });
 

@@ -65,7 +65,7 @@ describe('Nx', () => {
       b: { build: { executor: '@nx/js:tsc', options: { outputPath: 'built/b' } } },
     };
     const { runs, notes } = await runsOf(nx({}, projects, { 'out/a.js': '', 'built/b/b.js': '' }));
-    expect(runs).toEqual([]);
+    expect(runs).toEqual(['esbuild libs/a/a.ts --outdir=node_modules/.cache/turngate/build']);
     expect(notes).toContain('changes out, which git tracks');
     expect(notes).toContain('built/b');
   });

@@ -11,7 +11,7 @@ import { generators } from './index.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
 import { findsNoTests } from './no-tests.ts';
 import { aloneFlag, plainTargets } from './nx-targets.ts';
-import { outputsOf } from './outputs.ts';
+import { outputsOf, sparingTracked } from './outputs.ts';
 import {
   applicationBuilders,
   eslintFronts,
@@ -105,6 +105,7 @@ export const catalog: Catalog = {
     /^(?:tailwindcss|postcss|sass|lessc|lightningcss|cleancss|terser|uglifyjs|csso|stylus|html-minifier(?:-terser)?|tsc-esm-fix|dts-bundle-generator|tsconfig-replace-paths|resolve-tspaths|pagefind|mjml)(?: |$)/,
   ],
   outputsOf,
+  sparingTracked,
   commandsInSettings: prettierHook,
   suite,
   tools: [

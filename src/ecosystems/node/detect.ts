@@ -2,6 +2,7 @@ import { join, posix } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import { plural } from '../../platform/wording.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
+import type { Omission } from '../choosing/steps.ts';
 import type { Detect, DetectedCheck } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
 import { readIfThere } from '../scripts.ts';
@@ -57,6 +58,24 @@ const lacksPreparation = (files: ProjectFiles, own: Chosen[], { leftOut }: Choos
   !own.some(({ role }) => role === 'build' || role === 'generate') &&
   leftOut.some(({ offer, omitted }) => offer.folder === files.folder && omitted.some(({ isPart }) => !isPart));
 
+/** A formatter that a hook runs ahead of a script prepares for it. Nothing requires its result. */
+const onlyPrepares = ({ role, offer, commands }: Chosen, { scripts = {} }: Manifest): boolean =>
+  role === 'format' &&
+  ['pre', 'post'].some((hook) => {
+    const text = String(scripts[hook + offer.text.split(' ').at(-1)] ?? '');
+    return commands.every(({ words }) => text.startsWith(`${words[0]} `)) && / (?:--write|-w)\b/.test(text);
+  });
+
+/** A build that only writes elsewhere has lost no part. */
+function notesOnSparedOutput({ leftOut }: Chooser, { folder }: ProjectFiles): string[] {
+  const isSpared = ({ isPart, tool }: Omission): boolean => isPart === true && tool?.role === 'build';
+  return leftOut.flatMap((each) => {
+    const spared = each.offer.folder === folder ? each.omitted.filter(isSpared) : [];
+    each.omitted = each.omitted.filter((omission) => !spared.includes(omission));
+    return spared.map(({ tool, why }) => `\`${tool?.name}\` is run so that it no longer ${why}.`);
+  });
+}
+
 export const detect: Detect = async (files) => {
   if (!files.find('package.json')) return undefined;
   const manifest = readManifest(files.root);
@@ -91,11 +110,16 @@ export const detect: Detect = async (files) => {
       const isRootBuild = (check: Chosen): boolean => check.offer.text === commandFor.script('build') && isBuild(check);
       const isOfAllPackages = ({ offer }: Chosen): boolean =>
         !offer.isRequired && offer.text === commandFor.inPackages('build');
-      const needless = [...repeatedChecks(own), ...(own.some(isRootBuild) ? own.filter(isOfAllPackages) : [])];
+      const needless = [
+        ...repeatedChecks(own),
+        ...own.filter((check) => onlyPrepares(check, manifest)),
+        ...(own.some(isRootBuild) ? own.filter(isOfAllPackages) : []),
+      ];
       const isKept = (check: Chosen): boolean => !needless.includes(check);
       chooser.checks = chooser.checks.filter(isKept);
       order(files, packages, own.filter(isKept), chooser);
       for (const check of own.filter(isKept)) notes.push(...settleCoverage(check, chooser, files));
+      notes.push(...new Set(notesOnSparedOutput(chooser, files)));
       const isUsed =
         own.length > 0 ||
         formatterOf(files, manifest, commandFor, own) ||

@@ -4,6 +4,7 @@ import type { Catalog } from '../choosing/catalog.ts';
 import { namedOutputs } from '../choosing/changed-files.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
+import { buildEffects } from './build-effects.ts';
 import { compilerSettingsOf } from './compiler-settings.ts';
 import { parseManifest } from './manifest.ts';
 import { outputsOfExecutor } from './nx-targets.ts';
@@ -69,12 +70,17 @@ function emptiesFolder(bundler: string, folder: string, settings: string): boole
   return byDefault.test(bundler) && !folder.startsWith('..');
 }
 
-function bundled(command: Command, files: ProjectFiles): string[] {
+function settingsOf(command: Command, files: ProjectFiles): string {
   const [bundler = ''] = command.words;
   const usual = files.list('.').filter((name) => name.startsWith(`${bundler}.config.`) || name === `.${bundler}.js`);
   const given = valuesOfFlag(command.words, /^(?:-c|--config)$/).filter((name) => files.find(name));
   if (bundler === 'style-dictionary') usual.push('config.json', 'config.js');
-  const settings = files.read(...(given.length > 0 ? given : usual));
+  return files.read(...(given.length > 0 ? given : usual));
+}
+
+function bundled(command: Command, files: ProjectFiles): string[] {
+  const [bundler = ''] = command.words;
+  const settings = settingsOf(command, files);
   const manifest = Object(parseManifest(files.read('package.json')));
   const key = `\\b(?:${outputKeys[bundler] ?? 'outDir|outdir|outfile'})"?: *`;
   const values = settings.matchAll(
@@ -102,4 +108,35 @@ export const outputsOf: Catalog['outputsOf'] = (command, tool, files, reader) =>
   if (tool) return tool.role === 'build' ? bundled(command, files) : [];
   const isOwnBuild = /^(?:node|tsx|ts-node|bun) \S*(?:build|bundle)[\w.-]*$/;
   return isOwnBuild.test(command.words.slice(0, 2).join(' ')) ? ['dist'] : [];
+};
+
+const elsewhere = 'node_modules/.cache/turngate/build';
+const folderFlags: Record<string, string> = {
+  vite: '--outDir',
+  tsup: '--out-dir',
+  ncc: '-o',
+  esbuild: '--outdir',
+  bun: '--outdir',
+};
+const namedOutput = / (?:-[od]|--out(?:-?dir|file)?)[= ]\S+/gi;
+/** Frameworks, hooks and plug-ins that choose their own places to write. */
+const writesByItself =
+  /sveltekit|reactRouter|remix|tanstackStart|solidStart|laravel|cloudflare|nitro|vike|qwik|electron|crx|\b(?:dir|dest|onSuccess|(?:close|write)Bundle|environments)\b|['"](?:node:)?fs\b|from ['"]\./i;
+
+/** The build is still a check if its output goes elsewhere, or if all that it takes from git is a file that holds a folder's place. */
+export const sparingTracked: Catalog['sparingTracked'] = (text, command, files) => {
+  if (/[<>|;]/.test(text) || buildEffects(command, files)) return undefined;
+  const [bundler = ''] = command.words;
+  const [settings, flag] = [settingsOf(command, files), folderFlags[bundler]];
+  const outputs = [...new Set(bundled(command, files))];
+  const isPlain = flag && !writesByItself.test(settings) && (settings.match(/\boutDir:/g) ?? []).length < 2;
+  if (isPlain && files.ignored([`${elsewhere}/x`])?.length !== 0)
+    return `${text.replace(namedOutput, '')} ${flag}${bundler === 'esbuild' ? '=' : ' '}${elsewhere}`;
+  const folders = outputs.map((path) => posix.join(path.replace(/\/\*\*$/, ''), '/'));
+  const tracked = files.paths().filter((path) => folders.some((folder) => path.startsWith(folder)));
+  const [only = '', ...others] = tracked;
+  const isPlaceholder = /^[\w./-]+\/\.(?:git)?keep$/.test(only) && others.length === 0;
+  return isPlaceholder && !folders.some((folder) => folder.startsWith('..'))
+    ? `${text} && git show HEAD:./${only} > ${only}`
+    : undefined;
 };

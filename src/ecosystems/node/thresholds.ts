@@ -1,11 +1,9 @@
 /** Coverage only slows a check down and leaves a folder behind, unless Jest or Vitest fails a run that has too little. */
-import { commandsIn } from '../../effects/commands.ts';
+import { listed } from '../../platform/wording.ts';
 import type { HazardInSettings } from '../choosing/catalog.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import { filesAt, type ProjectFiles } from '../project-files.ts';
-import { quoted } from '../scripts.ts';
-import { plainScript } from './plain-script.ts';
-import { unwrapOnce } from './script-calls.ts';
+import { type Command, quoted } from '../scripts.ts';
 import { settingsText } from './suite.ts';
 
 const runner = /^(?:jest|vitest)$/;
@@ -42,20 +40,6 @@ export const updatesThresholds: HazardInSettings = ({ words }, files) => {
   };
 };
 
-/** The words of each command that a text comes down to, through the scripts of its own package. */
-function commandsBehind(text: string, files: ProjectFiles, depth = 0): string[][] {
-  const bare = (words: string[]): string[] => {
-    const inner = unwrapOnce(words);
-    return inner ? bare(inner) : words;
-  };
-  return commandsIn(text).flatMap((command) => {
-    const words = bare(command.words);
-    const scripts = (depth < 5 && plainScript(words, files.read)) || [];
-    if (scripts.length > 0) return scripts.flatMap((script) => commandsBehind(script, files, depth + 1));
-    return [/^(?:pnpm|yarn|bun)$/.test(words[0] ?? '') ? words.slice(words[1] === 'run' ? 2 : 1) : words];
-  });
-}
-
 /** The options that shape the coverage, each with its value. */
 const optionsIn = (words: string[]): string[] =>
   words.filter(
@@ -76,20 +60,74 @@ const selectionOf = (words: string[]): string =>
     .join(' ');
 
 /** The check's text with further arguments for its runner, if that is its last command. */
-function withArguments({ text }: Chosen, words: string[], args: string[], files: ProjectFiles): string | undefined {
+function withArguments(
+  { text, folder }: Chosen,
+  words: string[],
+  args: string[],
+  chooser: Chooser,
+): string | undefined {
   if (/[<>|;]/.test(text)) return undefined;
   const needsDashes = /(?:^|&& )(?:\w+=\S* )*npm (?!.*(?:&&| -- ))/.test(text);
   const longer = [text, ...(needsDashes ? ['--'] : []), ...args.map(quoted)].join(' ');
-  const arrives = commandsBehind(longer, files).some((each) => each.join(' ') === [...words, ...args].join(' '));
+  const arrives = chooser
+    .commandsOf({ text: longer, folder })
+    .some((each) => each.words.join(' ') === [...words, ...args].join(' '));
   return arrives ? longer : undefined;
 }
 
 const withoutCoverage = (text: string): string => text.replace(new RegExp(measures, 'g'), '').replace(/ --$/, '');
 
+const startsRunner = ({ words }: Command): boolean => runner.test(words[0] ?? '');
+const isSameRun = (one: Command, other: Command): boolean =>
+  one.folder === other.folder && selectionOf(one.words) === selectionOf(other.words);
+
+function enforces({ words, folder }: Command, project: ProjectFiles): boolean {
+  const settings = settingsOf(words, filesAt(folder, project));
+  return isMeasured(words, settings) && threshold.test(`${settings} ${words.join(' ')}`);
+}
+
+/** The folder for the report, unless git ignores it. */
+function visibleReport({ words, folder }: Command, project: ProjectFiles): string | undefined {
+  const files = filesAt(folder, project);
+  const report = outputFolder.exec(`${words.join(' ')}\n${settingsOf(words, files)}`)?.[1] ?? 'coverage';
+  return files.ignored([`${report}/index.html`])?.length === 0 ? report : undefined;
+}
+
+/** Arguments may not reach each package's runner, so CI's own step takes the check's place if it runs the same tests. */
+function settleInPackages(check: Chosen, chooser: Chooser, project: ProjectFiles): string[] {
+  const runs = check.commands.filter(startsRunner);
+  const isLost = (command: Command): boolean =>
+    runs.some((own) => isSameRun(own, command) && !enforces(own, project)) && enforces(command, project);
+  const steps = chooser.leftOut
+    .filter(({ offer }) => offer.isRequired && runs.length > 0)
+    .map(({ offer }) => ({ offer, commands: chooser.commandsOf(offer) }))
+    .filter(({ commands }) => commands.some(isLost));
+  const isAmong = (all: Command[], each: Command): boolean =>
+    all.some((other) =>
+      startsRunner(each) ? isSameRun(each, other) : `${each.folder} ${each.words}` === `${other.folder} ${other.words}`,
+    );
+  const isFit = (each: Command): boolean =>
+    !startsRunner(each) || !(visibleReport(each, project) || updatesThresholds(each, filesAt(each.folder, project)));
+  const same = steps.find(
+    ({ offer, commands }) =>
+      offer.folder === check.folder &&
+      check.commands.every((each) => isAmong(commands, each)) &&
+      commands.every((each) => isAmong(check.commands, each) && isFit(each)),
+  );
+  if (same) Object.assign(check, { text: same.offer.text, commands: same.commands });
+  const folders = new Set(steps.flatMap(({ commands }) => commands.filter(isLost)).map(({ folder }) => folder));
+  return same || folders.size === 0
+    ? []
+    : [
+        `The coverage thresholds in ${listed([...folders], 3)} are not checked: \`${check.text}\` measures no coverage.`,
+      ];
+}
+
 /** Gives a test check the thresholds that CI enforces, and takes from it the coverage that judges nothing. Answers with notes. */
-export function settleCoverage(check: Chosen, { leftOut }: Chooser, project: ProjectFiles): string[] {
-  const [own, ...others] = check.commands.filter(({ words }) => runner.test(words[0] ?? ''));
-  if (!own || others.length > 0 || own.folder !== check.folder) return [];
+export function settleCoverage(check: Chosen, chooser: Chooser, project: ProjectFiles): string[] {
+  const [own, ...others] = check.commands.filter(startsRunner);
+  if (!own || others.length > 0 || own.folder !== check.folder) return settleInPackages(check, chooser, project);
+  const { leftOut } = chooser;
   const files = filesAt(own.folder, project);
   const { words } = own;
   const settings = settingsOf(words, files);
@@ -98,12 +136,9 @@ export function settleCoverage(check: Chosen, { leftOut }: Chooser, project: Pro
       offer === check.offer && omitted.some(({ isPart, why }) => isPart && why !== rewritesThresholds),
   );
   const ofCi = leftOut
-    .filter(({ offer }) => offer.isRequired && offer.folder === files.folder)
-    .flatMap(({ offer }) => commandsBehind(offer.text, files))
-    .filter((each) => each[0] === words[0] && (isPart || selectionOf(each) === selectionOf(words)));
-  const strict = [words, ...ofCi].find(
-    (each) => isMeasured(each, settings) && threshold.test(`${settings} ${each.join(' ')}`),
-  );
+    .flatMap(({ offer }) => (offer.isRequired ? chooser.commandsOf(offer) : []))
+    .filter((each) => each.folder === own.folder && each.words[0] === words[0] && (isPart || isSameRun(each, own)));
+  const strict = [own, ...ofCi].find((each) => enforces(each, project));
   if (!strict) {
     if (check.offer.isRequired) check.text = withoutCoverage(check.text);
     return [];
@@ -111,24 +146,25 @@ export function settleCoverage(check: Chosen, { leftOut }: Chooser, project: Pro
 
   const where = files.folder === '.' ? '' : ` in ${files.folder}`;
   const unchecked = (why: string): string[] => [`The coverage thresholds${where} are not checked: ${why}.`];
-  const folder = outputFolder.exec(`${strict.join(' ')}\n${settings}`)?.[1] ?? 'coverage';
-  const isInTheWay = files.ignored([`${folder}/index.html`])?.length === 0;
-  if (isPart || isInTheWay) {
+  const report = visibleReport(strict, project);
+  if (isPart || report) {
     const off = measuresBySettings.test(settings)
       ? [words[0] === 'jest' ? '--coverage=false' : '--coverage.enabled=false']
       : [];
     const plain = { ...check, text: withoutCoverage(check.text) };
-    const [left = words] = commandsBehind(plain.text, files).filter((each) => each[0] === words[0]);
+    const left = chooser.commandsOf(plain).find(startsRunner)?.words ?? words;
     // A script of the project that measures by itself stays as it is.
     if (measures.test(left.join(' '))) return [];
-    check.text = (off.length > 0 && withArguments(plain, left, off, files)) || plain.text;
-    return unchecked(isPart ? 'the tests that stay may not reach them' : `git does not ignore ${folder}`);
+    check.text = (off.length > 0 && withArguments(plain, left, off, chooser)) || plain.text;
+    return unchecked(isPart ? 'the tests that stay may not reach them' : `git does not ignore ${report}`);
   }
-  if (strict === words) return [];
-  const options = optionsIn(strict).filter((word) => !/^--coverage\.(?:enabled|thresholds\.autoUpdate)/.test(word));
+  if (strict === own) return [];
+  const options = optionsIn(strict.words).filter(
+    (word) => !/^--coverage\.(?:enabled|thresholds\.autoUpdate)/.test(word),
+  );
   if (words[0] === 'vitest' && updates.test(settings)) options.push(keepsThresholds);
   const on = words[0] === 'vitest' && options.length > 0 ? '--coverage.enabled' : '--coverage';
-  const text = withArguments(check, words, isMeasured(words, settings) ? options : [on, ...options], files);
+  const text = withArguments(check, words, isMeasured(words, settings) ? options : [on, ...options], chooser);
   if (!text) return unchecked(`\`${check.text}\` does not pass arguments on to its runner`);
   check.text = text;
   return [];
