@@ -1,5 +1,6 @@
 /** Where the JavaScript compilers and bundlers write, as far as their settings show it without being run. */
 import { posix } from 'node:path';
+import { commandsIn } from '../../effects/commands.ts';
 import type { Catalog } from '../choosing/catalog.ts';
 import { namedOutputs } from '../choosing/changed-files.ts';
 import type { ProjectFiles } from '../project-files.ts';
@@ -125,7 +126,7 @@ const writesByItself =
 
 /** The build is still a check if its output goes elsewhere, or if all that it takes from git is a file that holds a folder's place. */
 export const sparingTracked: Catalog['sparingTracked'] = (text, command, files) => {
-  if (/[<>|;]/.test(text) || buildEffects(command, files)) return undefined;
+  if (commandsIn(text).length > 1 || command.outputFiles?.length || buildEffects(command, files)) return undefined;
   const [bundler = ''] = command.words;
   const [settings, flag] = [settingsOf(command, files), folderFlags[bundler]];
   const outputs = [...new Set(bundled(command, files))];
