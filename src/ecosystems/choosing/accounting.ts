@@ -5,11 +5,16 @@ import type { ProjectFiles } from '../project-files.ts';
 import { type Command, isHelper, resolveFrom, type ScriptReader } from '../scripts.ts';
 import type { Catalogs } from './catalog.ts';
 import { namedOutputs } from './changed-files.ts';
-import { commandsStartedBy, doubtAboutWrites, type Program } from './own-programs.ts';
+import { commandsStartedBy, doubtAboutWrites, type Program, textsForCommands } from './own-programs.ts';
 import { otherRunner, reachesOut, startsOthers } from './unknown-checkers.ts';
 
 const maxDepth = 3;
 const notKnown = 'is not known to only check';
+/** A launcher whose arguments are computed. */
+const lacksArguments = /^(?:git|node|python3?|npx|(?:npm|pnpm|yarn|bun|uv)(?: exec| run)?)$/;
+/** With `diff`, a program looks at what differs from a commit, and that is not what a turn changed. */
+const partOfChore =
+  /^(?:install|ci|add|audit|pack|publish|deploy|release|migrate|seed|push|pull|fetch|clone|commit|checkout|restore|reset|clean|stash|diff|kill|pkill|rm|generate|dev|start)(?: |$)|(?:^| )--(?:fix|write|update)\b|\b(?:npm|pnpm|yarn|bun) run /;
 
 export class Accounting {
   private readonly catalogs: Catalogs;
@@ -23,7 +28,7 @@ export class Accounting {
   }
 
   /** What cannot be told about a command of an expansion, or what is wrong with it, in words that follow "it". */
-  doubtAbout(command: Command, depth = 0): string | undefined {
+  doubtAbout(command: Command, callers: Command[] = []): string | undefined {
     const { catalogs } = this;
     const [name = ''] = command.words;
     // A known tool that CI starts this way goes no further than its launcher's cache.
@@ -33,11 +38,12 @@ export class Accounting {
     if (command.isRecursive) return 'starts itself';
     // A shell file is among the commands only if it has nothing but helpers.
     if (this.reader.follow(command)) return undefined;
-    if (name === 'trap') return this.onlyChecks(command.words[1] ?? '', command, depth) ? undefined : notKnown;
+    if (name === 'trap')
+      return this.onlyChecks(command.words[1] ?? '', [...callers, command], command.folder) ? undefined : notKnown;
     if (otherRunner.test(name)) return 'needs a task runner whose tasks init does not read';
-    const programs = depth < maxDepth ? this.programsOf(command) : [];
+    const programs = callers.length < maxDepth ? this.programsOf(command) : [];
     if (programs.length === 0) return this.writesOnlyIgnored(command) ? undefined : notKnown;
-    return programs.map((program) => this.doubtAboutProgram(program, command, depth)).find(Boolean);
+    return this.doubtAboutPrograms(programs, command, callers);
   }
 
   /** A dependency that reads from no address does no harm where git ignores what it writes. */
@@ -66,16 +72,42 @@ export class Accounting {
   }
 
   /** For shell code that a command starts. */
-  private onlyChecks(code: string, { folder }: Command, depth: number): boolean {
+  private onlyChecks(code: string, callers: Command[], folder: string): boolean {
     const { commands } = this.reader.expand(code, folder);
-    return !commands.some((inner) => this.catalogs.hazardOf(inner) ?? this.doubtAbout(inner, depth + 1));
+    return !commands.some((inner) => this.catalogs.hazardOf(inner) ?? this.doubtAbout(inner, callers));
   }
 
-  private doubtAboutProgram(program: Program, command: Command, depth: number): string | undefined {
-    const lines = commandsStartedBy(program);
-    if (!lines) return 'puts together commands that cannot be read';
-    const unfit = lines.find((line) => !this.onlyChecks(line, command, depth));
+  private doubtAboutPrograms(programs: Program[], command: Command, callers: Command[]): string | undefined {
+    const started = programs.map(commandsStartedBy);
+    const lines = started.flatMap((each) => each ?? []);
+    const chain = [...callers, command];
+    const unfit = lines.find((line) => !lacksArguments.test(line) && !this.onlyChecks(line, chain, command.folder));
     if (unfit) return `runs \`${unfit}\`, which is not known to only check`;
-    return doubtAboutWrites(program, command, this.root.paths());
+    const isComputed = started.includes(undefined) || lines.some((line) => lacksArguments.test(line));
+    return (
+      (isComputed ? this.doubtAboutComputed(programs, command, chain) : undefined) ??
+      programs.map((program) => doubtAboutWrites(program, command, this.root.paths())).find(Boolean)
+    );
+  }
+
+  /** What CI runs without a server is taken, unless a text that could be part of a command speaks against it. */
+  private doubtAboutComputed(programs: Program[], { words, folder }: Command, chain: Command[]): string | undefined {
+    const { catalogs, reader } = this;
+    const isInCi = (command: Command): boolean =>
+      catalogs.ci.runOf(command).runs.some(({ isSame, hasServer }) => isSame && !hasServer);
+    if (!chain.some(isInCi)) return 'puts together commands that cannot be read';
+    // Most texts are no commands. One is if it names another program of the project, or gives a dependency a flag.
+    const isCommand = (inner: Command): boolean =>
+      this.programsOf(inner).some(({ path }) => !programs.some((own) => own.path === path)) ||
+      (inner.words.some((word) => word.startsWith('-')) && catalogs.isDependency(inner));
+    const isUnfit = (inner: Command): boolean =>
+      Boolean(catalogs.hazardOf(inner) ?? (isCommand(inner) && this.doubtAbout(inner, chain)));
+    const unfit = [...words.slice(2), ...programs.flatMap(textsForCommands)].find(
+      (text) =>
+        partOfChore.test(text) ||
+        (!lacksArguments.test(text) &&
+          reader.expand(text.replace(/^(?=--test\b)/, 'node '), folder).commands.some(isUnfit)),
+    );
+    return unfit && `puts together commands, and one may be \`${unfit}\``;
   }
 }

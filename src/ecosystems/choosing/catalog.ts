@@ -8,7 +8,7 @@ import { CiRuns } from './automation/ci-runs.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { testStepsOf } from './automation/services.ts';
 import { localFileLost, trackedOutput, trackedReport } from './changed-files.ts';
-import { failsOnMore, limitsOf, partOf, targetsOf } from './coverage.ts';
+import { failsOnMore, limitsOf, otherSettingsOf, partOf, targetsOf } from './coverage.ts';
 import type { Program } from './own-programs.ts';
 import { pathWithin } from './project-folders.ts';
 import { type Role, roleNamed } from './roles.ts';
@@ -165,7 +165,7 @@ export class Catalogs {
           ...tool,
           folder,
           ecosystem,
-          settings: tool.namesSettings?.exec(line)?.[1],
+          settings: tool.namesSettings ? tool.namesSettings.exec(line)?.[1] : otherSettingsOf(tool, words, exists),
           part: partOf(tool, rest, exists),
           targets: targetsOf(rest, exists),
           limits: limitsOf(tool, rest, exists),
@@ -290,6 +290,11 @@ export class Catalogs {
 
   /** A program's file and those that it loads from its own folder. A library elsewhere may do much that it is not asked to. */
   partsOfProgram(path: string, folder: string): Program[] {
+    if (path.startsWith('../') && folder !== '.')
+      return this.partsOfProgram(posix.join(folder, path), '.').map((part) => ({
+        ...part,
+        path: posix.relative(`/${folder}`, `/${part.path}`),
+      }));
     const files = this.sourcesLike(path, folder);
     const isOwn = (each: string): boolean => pathWithin(posix.dirname(path), each) !== undefined;
     const parts = supportsTests.test(path) ? [path] : files?.reachedFrom([path]).filter(isOwn);

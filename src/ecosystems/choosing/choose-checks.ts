@@ -123,7 +123,8 @@ class Choice {
       role !== 'test' ||
       !this.isFilled(role, owner, folder) ||
       isOtherSuite(step, line, used) ||
-      (line.isBare === true && this.chooser.addsTests(step))
+      (line.isBare === true && tools.length === 0) ||
+      (line.hasServer === false && this.chooser.addsTests(step))
     );
   }
 }

@@ -1,7 +1,7 @@
 /** Turns the commands that are on offer into checks, so that nothing harmful runs and nothing runs twice. */
 import type { Command } from '../scripts.ts';
 import type { ToolUse } from './catalog.ts';
-import { covers } from './coverage.ts';
+import { covers, isSelectionOf } from './coverage.ts';
 import { judges, type Role } from './roles.ts';
 import type { Line } from './shell-lines.ts';
 import { type Omission, onlyRemoves, type Split, type Step, type StepReader } from './steps.ts';
@@ -41,6 +41,9 @@ const includesAll = (all: Command[], some: Command[]): boolean => {
   const known = new Set(all.map(identity));
   return some.length > 0 && some.every((command) => known.has(identity(command)));
 };
+
+/** Two hooks may run one tool, each on its own files. */
+const haveOtherFiles = (a: Offer, b: Offer): boolean => !!a.inputs && !!b.inputs && `${a.inputs}` !== `${b.inputs}`;
 
 const gistOf = ({ command, why }: Omission): string => `${command.split(' ')[0]} ${why}`;
 
@@ -117,7 +120,9 @@ export class Chooser {
       };
       made.set(group, check);
       // A script that cannot be taken apart replaces the checks that it runs anyway.
-      this.checks = this.checks.filter((other) => !judges(other) || !includesAll(check.commands, other.commands));
+      this.checks = this.checks.filter(
+        (other) => !judges(other) || haveOtherFiles(other.offer, offer) || !includesAll(check.commands, other.commands),
+      );
       if (offer.isRequired) this.replaceWeaker(check);
       this.checks.push(check);
     }
@@ -158,9 +163,10 @@ export class Chooser {
   private replaceWeaker(check: Chosen): void {
     const isWeaker = (other: Chosen): boolean =>
       judges(other) &&
+      !haveOtherFiles(other.offer, check.offer) &&
       other.tools.length > 0 &&
       other.commands.every((command) => this.steps.isKnown(command) || includesAll(check.commands, [command])) &&
-      other.tools.every((tool) => check.tools.some((own) => covers(own, tool))) &&
+      other.tools.every((tool) => check.tools.some((own) => covers(own, tool) || isSelectionOf(own, tool))) &&
       !this.checks.some(({ after }) => after.includes(other));
     const weaker = this.checks.filter(isWeaker);
     check.name = weaker[0]?.name ?? check.name;
@@ -181,13 +187,15 @@ export class Chooser {
   }
 
   /** The check that already does what the step does. A step that prepares something stays in each script that has it. */
-  private doneBy(step: Step, { source, isGuess, isRequired, role }: Offer): Chosen | undefined {
+  private doneBy(step: Step, offered: Offer): Chosen | undefined {
+    const { source, isGuess, isRequired, role } = offered;
     if (step.role === undefined || step.role === 'generate') return undefined;
-    const same = this.checks.find((check) => this.runs(check, step));
+    const rivals = this.checks.filter(({ offer }) => !haveOtherFiles(offer, offered));
+    const same = rivals.find((check) => this.runs(check, step));
     if (same) return same;
     // What a test script builds first, the build check has built already.
     const givesWay = !source || isGuess || (step.role === 'build' && role === 'test');
-    const others = this.checks.filter(({ offer }) => givesWay || offer.source !== source);
+    const others = rivals.filter(({ offer }) => givesWay || offer.source !== source);
     const does = (tool: ToolUse, wanted: ToolUse): boolean => {
       const like = { ...wanted, settings: wanted.settings ?? tool.settings };
       return covers(

@@ -1,4 +1,5 @@
 /** Whether one run of a tool finds all that another would. */
+import { posix } from 'node:path';
 import { valuesOfFlag } from '../scripts.ts';
 import type { Tool, ToolUse } from './catalog.ts';
 import { pathWithin } from './project-folders.ts';
@@ -29,7 +30,19 @@ export function partOf({ role }: Tool, words: string[], exists: (path: string) =
   return role === 'build' && subcommand === 'build' && /^\w[\w-]*$/.test(name) && !exists(name) ? name : undefined;
 }
 
+/** Whether it runs the same tests as `whole`, but for those that it deselects. */
+export const isSelectionOf = (use: ToolUse, whole: ToolUse): boolean =>
+  covers({ ...use, limits: use.limits.filter((limit) => !limit.startsWith('not ')) }, whole) &&
+  (use.limits.length === 0 || whole.limits.length === 0 || covers(whole, { ...use, strictness: whole.strictness }));
+
 const narrowingFlag = /^(?:--(?:select|only|rule|pyargs|grep|testNamePattern)|-k|-run)$/;
+
+/** Each condition of `-m "a and not b"`. A run with fewer of them has more tests. */
+const markersIn = (words: string[]): string[] =>
+  valuesOfFlag(words, /^-m$/).flatMap((expression) =>
+    / or /.test(expression) ? expression : expression.replace(/[()]/g, '').split(' and '),
+  );
+
 const subcommand = /^(?:run|check|ci|lint|analy[sz]e|test|format|fmt|discover)$/;
 
 /** What holds a run to less than its paths suggest: chosen rules or tests, kinds of files, and operands that are no paths. */
@@ -42,8 +55,27 @@ export function limitsOf({ role }: Tool, words: string[], exists: (path: string)
   const readsFiles = role === 'lint' || role === 'format' || role === 'types';
   return [
     ...valuesOfFlag(words, narrowingFlag),
+    ...(role === 'test' ? markersIn(words) : []),
     ...(readsFiles ? [...unplaced, ...(endings.length > 0 ? [endings.sort().join()] : [])] : []),
   ];
+}
+
+/** The settings of a linter or a formatter, if the command names a file that the tool would not find by itself. */
+export function otherSettingsOf(
+  { role }: Tool,
+  words: string[],
+  exists: (path: string) => boolean,
+): string | undefined {
+  const [program = ''] = words;
+  const isUsual = (path: string): boolean =>
+    /^(?:pyproject\.toml|setup\.cfg|tox\.ini)$/.test(path) ||
+    /^(?:-ci|-lint|-cli2?)?(?:rc|\.config)?(?:\.\w+)?(?:\.dist)?$/.test(
+      path.replace(/^\./, '').replace(program.replace(/-(?:lint|cli2?)$/, ''), ''),
+    );
+  const named = valuesOfFlag(words, /^(?:-c|--(?:config(?:-file|uration)?|rcfile))$/);
+  return role === 'lint'
+    ? named.map((path) => posix.normalize(path)).find((path) => /\.\w+$/.test(path) && exists(path) && !isUsual(path))
+    : undefined;
 }
 
 /** With these, any linter or type checker fails on more. */

@@ -2,16 +2,18 @@
 import { posix } from 'node:path';
 import type { CiLine } from './automation/jobs.ts';
 import type { ToolUse } from './catalog.ts';
-import { covers, picksTests } from './coverage.ts';
+import { covers, isSelectionOf, picksTests } from './coverage.ts';
 import { isSideFolder, pathWithin } from './project-folders.ts';
 import type { Step } from './steps.ts';
 
 /** Scripts that are for something else than the code. */
-const chore = /commit|(?<![a-z])(?:size|release|licen[sc]es?|outdated|(?:auto)?fix)(?![a-z])/i;
+const chore = /commit|(?<![a-z])(?:size|sbom|artifacts?|release|licen[sc]es?|outdated|(?:auto)?fix)(?![a-z])/i;
 /** Runs that need more than the code, or that measure and do not judge. */
 const otherWork = /e2e|browser|smoke|bench|perf|visual/i;
 /** What is shown beside the product. */
 const showcase = /\bdocs?\b|example|storybook|demo/i;
+/** Each of these has dependencies of its own, which few people install. */
+const sample = /example|sample|demo|fixture|template|playground|testdata|e2e|bench|fuzz|vendor|third/i;
 /** The same tests once more on another runtime, and tests against a real service. */
 const variant = /(?<![a-z])(?:bun|deno|edge|workerd?|live|slow|functional|acceptance|system)(?![a-z])/i;
 
@@ -24,10 +26,12 @@ const isBeside = (folder: string, used: ToolUse[]): boolean =>
   isSideFolder(folder) && !used.some((tool) => tool.folder === folder && tool.role === 'test');
 
 /** The sources of such work may well be linted. Integration tests are like any others where CI shows that they need nothing. */
-export function isAside(step: Step, { isBare, hasCloud }: CiLine, used: ToolUse[]): boolean {
+export function isAside(step: Step, { job, isBare, hasCloud }: CiLine, used: ToolUse[]): boolean {
   const { role, script = '', folder, text, tools } = step;
-  if (isBeside(folder, used) || chore.test(script)) return true;
-  if (role === 'lint' || role === 'format' || role === 'types') return false;
+  const onlyReads = role === 'lint' || role === 'format' || role === 'types';
+  const isWanted = job !== undefined && !sample.test(folder) && (onlyReads || (role === 'test' && isBare === true));
+  if ((isBeside(folder, used) && !isWanted) || chore.test(script)) return true;
+  if (onlyReads) return false;
   const isOtherWork = (name: string): boolean => otherWork.test(name) || (!isBare && /integ/i.test(name));
   if (isOtherWork(script) || showcase.test(script)) return true;
   if (role === 'build') return isOtherWork(text) || showcase.test(text);
@@ -75,7 +79,7 @@ export function isOtherSuite(step: Step, line: CiLine, used: ToolUse[]): boolean
     const uses = used.filter((use) => use.name === tool.name && reaches(use));
     if (uses.length === 0) return step.script !== undefined || line.isBare === true;
     // It takes the place of a run that lacks its selection.
-    if (uses.some((use) => covers(tool, use) && tool.strictness.length > use.strictness.length)) return true;
+    if (uses.some((use) => isSelectionOf(tool, use) && tool.strictness.length > use.strictness.length)) return true;
     // A run over everything may take in what the project's own script keeps apart on purpose.
     const isApart =
       (tool.settings ?? tool.part) !== undefined || !tool.targets.some((path) => /^(?:\.|src|tests?)$/.test(path));

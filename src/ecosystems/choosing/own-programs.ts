@@ -1,6 +1,6 @@
 /** What a JavaScript or Python file of the project starts and writes, as far as its text shows. */
 import { posix } from 'node:path';
-import { tokenize } from '../../effects/inline/tokens.ts';
+import { type CodeToken, tokenize } from '../../effects/inline/tokens.ts';
 import { commandLinesIn } from '../harm.ts';
 import type { Command } from '../scripts.ts';
 import { startsProcess } from './source-files.ts';
@@ -24,16 +24,31 @@ export function commandsStartedBy({ path, code }: Program): string[] | undefined
   return computedStart.test(plain) ? undefined : lines;
 }
 
+const isText = ({ type }: CodeToken): boolean => type === 'string' || type === 'template';
+
+/** What a computed command can be made of: the program's texts that read like one, and each list of them as one line. */
+export function textsForCommands({ path, code }: Program): string[] {
+  const running = code.replace(/^.*(?:\bimport\b|\bfrom ["']|\brequire\().*/gm, '');
+  const lists: string[][] = [[]];
+  for (const token of tokenize(running, path.endsWith('.py') ? 'python' : 'javascript'))
+    if (isText(token)) lists.at(-1)?.push(token.text);
+    else if (![',', '[', '\n'].includes(token.text)) lists.push([]);
+  const texts = lists.flatMap((list) => [list.join(' '), ...list]);
+  return [...new Set(texts.filter((text) => /^[a-z./-][\w ./@:=*${}-]*$/.test(text)))];
+}
+
 const argument = String.raw`(?:[^,()]|\((?:[^()]|\([^()]*\))*\))+`;
 /** Each captures the code for the path that is written. */
 const writes = [
-  String.raw`\b(?:(?:write|append|output)(?:Text)?(?:File|Json|JSON)(?:Sync)?|createWriteStream|Bun\.write|(?:rm|unlink|emptyDir)(?:Sync)?|rmtree|toFile)\((${argument})`,
+  String.raw`\b(?:(?:write|append|output)(?:Text)?(?:File|Json|JSON)(?:Sync)?|createWriteStream|Bun\.write|(?:rm|unlink|emptyDir)(?:Sync)?|rmtree|toFile|save(?:fig)?|to_(?:csv|excel|parquet))\((${argument})`,
   String.raw`\b(?:(?:copyFile|cp|rename)(?:Sync)?|(?:copy|move)Sync|(?:fse?|shutil)\.(?:copy\w*|move))\(${argument},(${argument})`,
   String.raw`\bopen\((${argument}),\s*(?:mode=)?["'][wax]`,
   String.raw`^[ \t]*(.+)\.write_(?:text|bytes)\(`,
 ].map((source) => new RegExp(source, 'gm'));
 
 const outputFolder = /["'`/](dist|build|out)["'`/]/;
+
+const makesTemporary = /\bmkdtemp|\bTemporaryDirectory\(|\bmakeTempDir/;
 
 const piece = /(["'`])(.*?)\1|(?<![.\w])[A-Za-z_]\w*/g;
 
@@ -91,7 +106,7 @@ export function doubtAboutWrites(
     if (texts[0] === '/tmp' || /mkdtemp|tmpdir/.test(expression)) continue;
     const written = posix.join('.', ...texts).replace(/\/$/, '');
     const fromFolder = written.replace(/^(?:\.\.(?:\/|$))+/, '');
-    if (/^\.?$/.test(fromFolder) && worksInOutput) continue;
+    if (/^\.?$/.test(fromFolder) && (worksInOutput || makesTemporary.test(code))) continue;
     if (/^\.?$/.test(fromFolder)) return 'writes to a path that cannot be told';
     const hit = [fromFolder, written, posix.join(path, '..', written)]
       .map((place) => posix.join(folder, place))
@@ -110,6 +125,8 @@ const needsSurroundings = /\.env\b|environ|getenv|GITHUB_|\$\{?CI\b|origin\/|\bg
 /** A program with a list of folders to skip has these in it. */
 const readsOutput = (code: string): boolean => /\b(?:dist|coverage)\b/.test(code) && !/skip|ignore|exclude/i.test(code);
 const failsOnPurpose = /\bexit(?:Code = |\(| )[^0\s)]|\bSystemExit\(/;
+/** `sys.exit(main())` ends any program. It judges only if it can return a failure. */
+const passesOnCode = /\b(?:exit|SystemExit)\(main\(.*/g;
 const changesFiles = /^[^#\n]*(?:\b(?:cp|mv|rm|ln|touch|mkdir|chmod|tee|tar|zip) |\bsed .*-i|[^-=<]>+ *["$\w.])/m;
 
 /**
@@ -125,9 +142,12 @@ export function checkingNameOf({ path, code }: Program, words: string[]): string
     (isShell && changesFiles.test(code.replace(/".*?"|'.*?'/g, '$$text')))
   )
     return undefined;
-  if (/^(?:check|lint|verify|validate)|(?<=[_-])(?:check|lint)$/.test(name))
+  if (/^(?:check|lint|verify|validate)|(?<=[_.-])(?:check|lint|tests?)$/.test(name))
     return name.replace(/[a-z](?=[A-Z])/g, '$&-');
   const onlyJudges =
-    failsOnPurpose.test(code) && !writes.some((pattern) => code.match(pattern)) && !startsProcess.test(code);
+    (failsOnPurpose.test(code.replace(passesOnCode, '')) ||
+      (failsOnPurpose.test(code) && /\breturn [1-9]/.test(code))) &&
+    !writes.some((pattern) => code.match(pattern)) &&
+    !startsProcess.test(code);
   return onlyJudges || words.some((word) => /^--check\b/.test(word)) ? `check-${name}` : undefined;
 }

@@ -71,6 +71,8 @@ export function isDeclared(
 ): boolean {
   if (!/^[\w-]+$/.test(program)) return false;
   const text = [root, root.below(folder)].map((files) => files.read(...manifests)).join('\n');
+  // What the project's own command does has not been read.
+  if (new RegExp(`^"?${program}"? *= *["'][\\w.]+:[\\w.]+["']`, 'm').test(text)) return false;
   const code = text.replace(/^\s*(?:#|name *=|"name":).*/gm, '');
   return new RegExp(`(?:^|["'/])${program}(?:-cli)?(?:["'=<>~[]| [=<>~]|$)`, 'm').test(code);
 }

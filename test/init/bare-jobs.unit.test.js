@@ -1,0 +1,142 @@
+import { describe, expect, it } from 'vitest';
+import { ci, runsOf, withScripts, workflow } from './detect.js';
+
+const python = {
+  'pyproject.toml': '[project]\nname = "a"\ndependencies = ["pytest", "flake8"]',
+  'tests/test_a.py': '',
+};
+const runsOfTool = async (tool, files) => (await runsOf(files)).runs.filter((run) => run.includes(tool));
+
+describe('two runs of one tool', () => {
+  it.each([
+    [
+      ['-m "not slow"', '-m slow'],
+      ['not slow', 'slow'],
+    ],
+    [
+      ['-m slow', '-m "not slow"'],
+      ['slow', 'not slow'],
+    ],
+    [
+      ['-m "not slow and not serial"', '-m "serial and not slow"'],
+      ['not slow and not serial', 'serial and not slow'],
+    ],
+    [['-m "not slow"', '-m "unit and not slow"'], ['not slow']],
+    [['', '-m unit'], [undefined]],
+  ])('both stay if their markers pick other tests: %s', async (flags, markers) => {
+    const runs = await runsOfTool('pytest', { ...python, ...ci(...flags.map((each) => `pytest ${each}`)) });
+    expect(runs.map((run) => / -m (?:"(.*)"|(\w+))/.exec(run)?.slice(1).join(''))).toEqual(markers);
+  });
+
+  it.each([
+    ['eslint.strict.js', 2],
+    ['eslint.config.js', 1],
+  ])('both stay if one names settings that the tool would not find: %s', async (name, count) => {
+    const files = withScripts(
+      { lint: 'eslint .' },
+      { [name]: '', ...ci('npm run lint', `npx eslint -c ${name} .`) },
+      { devDependencies: { eslint: '9' } },
+    );
+    expect(await runsOfTool('lint', files)).toHaveLength(count);
+  });
+
+  it('both stay if they are hooks for different files', async () => {
+    const hooks = ['src', 'tests'].map((folder) => ({
+      id: 'flake8',
+      files: `^${folder}/`,
+      args: [`--config=${folder}`],
+    }));
+    const settings = JSON.stringify({ repos: [{ repo: 'https://github.com/pycqa/flake8', rev: '7.0.0', hooks }] });
+    const files = {
+      ...python,
+      'src/a.py': '',
+      '.pre-commit-config.yaml': settings,
+      ...ci('pre-commit run --all-files'),
+    };
+    expect(await runsOfTool('flake8', files)).toEqual([expect.stringMatching('=src'), expect.stringMatching('=tests')]);
+  });
+});
+
+describe('a folder beside the product', () => {
+  const scripts = { lint: 'eslint .', test: 'vitest run', build: 'vite build' };
+  it.each([
+    ['docs', ['npm run lint', 'npm run build', 'npm run test']],
+    ['legacy', ['npm run lint', 'npm run build', 'npm run test']],
+    ['examples/basic', []],
+  ])('gets the checks that CI runs there, unless it is a sample: %s', async (folder, runs) => {
+    const steps = Object.keys(scripts).map((name) => ({ run: `npm run ${name}`, 'working-directory': folder }));
+    const files = { [`${folder}/package.json`]: { scripts }, [`${folder}/a.test.js`]: '', ...ci(...steps) };
+    expect((await runsOf(files)).runs).toEqual(runs);
+  });
+});
+
+describe('a program that puts its commands together', () => {
+  const program = (code) =>
+    `import { spawnSync } from 'node:child_process';\nconst go = (a, b) => spawnSync(a, b);\n${code};`;
+  const project = (code, around) =>
+    withScripts(
+      { lint: 'node tools/look.js' },
+      { 'tools/look.js': program(code), 'tools/make.js': "writeFileSync('src/a.js', '');", 'src/a.js': '', ...around },
+      { devDependencies: { shiny: '1', eslint: '9' } },
+    );
+
+  it.each([
+    ["go('git', ['ls-files'])", true],
+    ["go(process.execPath, [join('node_modules', 'typescript', 'bin', 'tsc'), '--noEmit'])", true],
+    ["go('eslint --max-warnings 0 src')", true],
+    ["go('eslint', ['--fix'])", false],
+    ["go('git', ['stash'])", false],
+    ["go('git', ['diff', '--name-only'])", false],
+    ["go(manager, ['install'])", false],
+    ["go('docker', [])", false],
+    ["go('prisma migrate reset')", false],
+    ["go('shiny run --local')", false],
+    ["go(process.execPath, ['tools/make.js'])", false],
+  ])('is judged by its texts if CI runs it: %s', async (code, isTaken) => {
+    expect((await runsOf(project(code, ci('npm run lint')))).runs.includes('npm run lint')).toBe(isTaken);
+  });
+
+  it.each([
+    ['does not run it', {}],
+    [
+      'runs it beside a server',
+      workflow({ main: { services: { db: { image: 'postgres' } }, steps: ['npm run lint'] } }),
+    ],
+  ])('is left out if CI %s', async (_, around) => {
+    expect((await runsOf(project("go('git', ['ls-files'])", around))).runs).not.toContain('npm run lint');
+  });
+
+  it('is read with its helpers where it lies above its package', async () => {
+    const files = {
+      'package.json': { workspaces: ['libs/*'] },
+      'libs/a/package.json': { name: 'a', scripts: { build: 'node ../../tools/build.js' } },
+      'tools/build.js': "import { go } from './go.js';\ngo('npm publish');",
+      'tools/go.js': program('export { go }'),
+      ...ci('npm run build --workspaces'),
+    };
+    expect((await runsOf(files)).runs).toEqual([]);
+  });
+});
+
+describe("a program of the project's own in CI", () => {
+  it('is a second suite if its script is named so', async () => {
+    const scripts = { test: 'vitest run', 'test:layout': 'node tools/layout.js' };
+    const files = { 'a.test.js': '', 'tools/layout.js': 'assert(true);', ...ci('npm test', 'npm run test:layout') };
+    expect((await runsOf(withScripts(scripts, files))).runs).toEqual(['npm run test', 'npm run test:layout']);
+  });
+
+  it.each([
+    ['def main():\n    return 1 if problems() else 0\nsys.exit(main())', 1],
+    ['def main():\n    draw()\n    return 0\nsys.exit(main())', 0],
+    ['def main():\n    image.save(ICON)\n    return 1\nsys.exit(main())', 0],
+  ])('is a check only if it can fail and writes nothing: %j', async (code, count) => {
+    const files = { ...python, 'tools/icons.py': code, ...ci('python tools/icons.py') };
+    expect(await runsOfTool('icons', files)).toHaveLength(count);
+  });
+
+  it('is not trusted for its name if it is the command that the project installs', async () => {
+    const manifest =
+      '[project]\nname = "relay"\n[project.scripts]\nrelay = "relay.cli:app"\n[project.urls]\nHome = "https://example.com/relay"';
+    expect(await runsOfTool('relay', { 'pyproject.toml': manifest, ...ci('relay validate .') })).toEqual([]);
+  });
+});
