@@ -122,6 +122,31 @@ describe("Python's steps of CI", () => {
       { 'coverage.xml': '', 'pytest.ini': '[pytest]\naddopts = --cov --cov-report=xml' },
       [`pytest --no-cov ${rest}`],
     ],
+    ["CI's own folders", ci('pytest --rootdir=/home/ci --basetemp=/data'), [`pytest ${rest}`]],
+    [
+      'a check of the lockfile',
+      { 'uv.lock': '', ...ci('uv lock', 'uv lock --locked') },
+      ['uv lock --locked', `uv run --frozen pytest ${rest}`],
+    ],
+    [
+      'a private task',
+      {
+        'poetry.lock': '',
+        'pyproject.toml':
+          '[tool.poe.tasks]\n_a = "flake8 a"\nb = "pylint b"\nlint = ["_a", "b"]\nall = ["lint", "fix"]\nfix = "pip install x"',
+        ...ci('poe all'),
+      },
+      ['poetry run flake8 a', 'poetry run poe b', `poetry run pytest ${rest}`],
+    ],
+    [
+      'a module of the project that checks',
+      {
+        'src/shop/schema.py': 'print("--check")',
+        'src/shop/seed.py': '',
+        ...ci('python -m shop.schema --check', 'python -m shop.seed'),
+      },
+      ['python -m shop.schema --check', `pytest ${rest}`],
+    ],
     ['shards', ci('pytest --splits 2 --group 1', 'pytest --splits 2 --group 2'), [`pytest ${rest}`]],
     [
       "tox's name for the interpreter",

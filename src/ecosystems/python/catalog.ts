@@ -74,7 +74,7 @@ export const catalog: Catalog = {
     /^coverage (?:report|combine|erase|xml|html|json|lcov)\b/,
     // It prints figures, and never fails.
     /^radon (?:cc|mi|raw|hal)\b/,
-    /^(?:poetry|twine|pip) check\b/,
+    /^(?:twine|pip) check\b/,
   ],
   // uvx and pipx only fill their own cache, which is fine for a known checker that the project starts that way.
   downloadsItself: ({ words, launcher = '', folder }, root) =>
@@ -109,6 +109,11 @@ export const catalog: Catalog = {
       role: 'lint',
     },
     { match: new RegExp(`^(?:${linters})`), role: 'lint' },
+    {
+      match: /^(?:(?:uv|poetry|pdm) lock(?=.* --(?:check|locked)(?: |$))|poetry check)/,
+      name: 'lockfile',
+      role: 'lint',
+    },
     // With -b, the compiled files would lie beside the sources.
     { match: /^(?:compileall(?!.* -b)|py_compile)/, role: 'lint' },
     { match: /^mypy(?!\.)/, role: 'types', stricter: [overPaths, / --strict(?: |$)/, / --check-untyped-defs/] },
@@ -135,7 +140,7 @@ export const catalog: Catalog = {
     ],
     // tox and nox build an environment for each Python version first.
     'installs or downloads something': [
-      /^(?:pip3?|pipx|uv(?: pip| tool)?|poetry|pdm|pipenv|conda) (?:install|sync|lock|update|add|venv)\b(?!.*--check)/,
+      /^(?:pip3?|pipx|uv(?: pip| tool)?|poetry|pdm|pipenv|conda) (?:install|sync|lock|update|add|venv)\b(?!.*--check)(?!(?<=uv lock).* --locked)/,
       /^(?:tox|nox|venv|virtualenv|maturin develop|pixi install|hatch (?:test|env create))(?: |$)/,
     ],
     'packages an application': [/^(?:(?:maturin|uv|poetry|pdm|hatch|flit) build|cibuildwheel|pyinstaller)(?: |$)/],

@@ -6,9 +6,9 @@ import { virtualEnvironments } from './index.ts';
 import { flagWithValue } from './scripts.ts';
 import type { PythonSettings } from './settings.ts';
 
-/** pytest's flags that write a report, stop at the first failure, or pick one of CI's shards. */
+/** pytest's flags that write a report, stop at the first failure, or are about CI's shards and folders. */
 const reportOrStop =
-  / (?:--(?:junit-?xml|html|report-log|maxfail|splits|splitting-algorithm|durations-path|shard-id|num-shards|test-group(?:-count)?)[= ]\S*|--(?:store|clean)-durations|--self-contained-html|-x|--exitfirst)(?= |$)|(?<= -[qvs]*)x(?=[qvs]*(?: |$))|(?<=\bpytest .*) --group[= ]\d+(?= |$)/g;
+  / (?:--(?:junit-?xml|basetemp|html|report-log|maxfail|splits|splitting-algorithm|durations-path|shard-id|num-shards|test-group(?:-count|-random-seed|-by)?)[= ]\S*|--rootdir[= ]\/\S*|--(?:store|clean)-durations|--self-contained-html|-x|--exitfirst)(?= |$)|(?<= -[qvs]*)x(?=[qvs]*(?: |$))|(?<=\bpytest .*) --group[= ]\d+(?= |$)/g;
 
 /** With `.` among its paths, or with none. */
 const flake8OverAll = /\bflake8(?:(?: -\S+)*$|(?: .*)? \.\/?(?: |$))/;
@@ -78,8 +78,8 @@ function finishStep(found: string, runner: string, settings: PythonSettings): st
   }
   const bare = step.replace(/^uv run (?:--(?:frozen|locked|no-sync) )*(?!-)|^(?:poetry|pdm|pipenv) run /, '');
   const isTool =
-    /^(?:python|py\.test|coverage|(?:(?:ba)?sh |\.\/)?scripts\/|\.\/\S+\.py\b)/.test(bare) ||
-    (!bare.startsWith('hatch ') && catalog.tools.some(({ match }) => match.test(bare)));
+    /^(?:python|py\.test|poe |coverage|(?:(?:ba)?sh |\.\/)?scripts\/|\.\/\S+\.py\b)/.test(bare) ||
+    (!/^(?:hatch|uv|poetry|pdm) /.test(bare) && catalog.tools.some(({ match }) => match.test(bare)));
   if (!isTool) return variables + reporting(step, settings);
   // An environment on Windows has no `python3`, and the version in CI's name for it need not be the person's.
   const command = bare.replace(/^python3(?:\.\d+)? /, runner ? 'python ' : 'python3 ');

@@ -67,6 +67,16 @@ export const follow: ScriptSupport['follow'] = (
     return [{ text: moved.call.map(quoted).join(' '), folder: there, file: posix.join(there, 'pyproject.toml') }];
   }
   const readHere = (name: string) => read(posix.join(folder, name));
+  // A module of the project that is asked to check something is read like any other of its programs.
+  if (
+    /python[\d.]* -m /.test(launcher) &&
+    /(?:\b|_)(?:check|validate|verify|lint)(?:\b|_)/.test([runner, ...words].join(' '))
+  ) {
+    const path = runner.replaceAll('.', '/');
+    const file = [path, `src/${path}`].flatMap((each) => [`${each}.py`, `${each}/__main__.py`]).find(readHere);
+    if (file)
+      return [{ text: ['python', file, ...words].map(quoted).join(' '), folder, file: posix.join(folder, file) }];
+  }
   // These two start a script of that name if there is one, and otherwise the program.
   const [, manager] = /^(pipenv|rye) run /.exec(launcher) ?? [];
   if (manager) {

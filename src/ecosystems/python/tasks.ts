@@ -39,7 +39,7 @@ function functionCall(reference: unknown): string | undefined {
 }
 
 /** The steps of a task. A step that names another task becomes a call of it. */
-export function taskSteps(runner: string, name: string, read: Read): string[] {
+export function taskSteps(runner: string, name: string, read: Read, seen: string[] = []): string[] {
   const [, environment, task = ''] = (runner === 'hatch' && /^(.+):(.+)$/.exec(name)) || ['', undefined, name];
   const tasks = tasksOf(runner, environment ?? 'default', read);
   const call = `${runner}${/^(?:poe|task)$/.test(runner) ? '' : ' run'} ${environment ? `${environment}:` : ''}`;
@@ -47,6 +47,9 @@ export function taskSteps(runner: string, name: string, read: Read): string[] {
     if (typeof value === 'string') {
       const [first = ''] = value.split(' ');
       const calls = (mayCall || runner === 'hatch') && first !== task && Object.hasOwn(tasks, first);
+      // Only another task can call one whose name starts with `_`.
+      if (calls && runner !== 'hatch' && value.startsWith('_') && !seen.includes(first))
+        return taskSteps(runner, first, read, [...seen, first]).map((step) => step + value.slice(first.length));
       return [withDefaults(calls ? call + value : value)];
     }
     if (Array.isArray(value)) return value.flatMap((each) => stepsIn(each, true));
