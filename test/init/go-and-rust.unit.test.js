@@ -109,6 +109,10 @@ describe('Cargo', () => {
   it.each([
     [['cargo build --release'], ['cargo check']],
     [['cargo test --no-run --locked'], ['cargo check --tests --locked']],
+    [
+      ['cargo test --no-run -F a', 'cargo test --no-run -F b'],
+      ['cargo check --tests -F a', 'cargo check --tests -F b'],
+    ],
     [['cargo hack check --each-feature'], ['cargo check --all-features']],
     [['cargo hack check --feature-powerset --skip a'], ['cargo check']],
     [
@@ -403,6 +407,7 @@ describe('Go', () => {
     ['', ['make test', 'go test -race ./...'], ['go test -race ./...']],
     ['-short ', ['go test ./...'], ['go test ./...']],
     ['-race ', ['go test ./...'], ['make test']],
+    ['-coverprofile=c.out ', ['go test -race $PACKAGES'], ['go test -race ./...']],
   ])('keeps the stricter of `go test %s` in a target and %j', async (flag, steps, runs) => {
     const files = { ...module, Makefile: `test:\n\tgo test ${flag}./...`, ...ci(...steps) };
     expect(await commandsOf(files, 'test')).toEqual(runs);

@@ -4,6 +4,7 @@ import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
 import { editRule, formatCheck, formatterRunsIn, formattingOf } from './formatting.ts';
 import { reportingAll, spellOutCoverageRun, withInstalledLinter } from './reports.ts';
 import {
+  addRaceDetector,
   leaveModulesToOwnChecks,
   notesOnShortTests,
   repeatsWithoutTags,
@@ -62,6 +63,7 @@ export const detect: Detect = async (files) => {
       }
       const repeats = [...leaveModulesToOwnChecks(chosen, files, modules), ...repeatsWithoutTags(chosen, files, inCi)];
       chooser.checks = chooser.checks.filter((check) => !repeats.includes(check));
+      addRaceDetector(chosen, files, inCi);
       for (const tags of uncheckedTags(chosen, files, inCi)) {
         const text = `go build -tags ${tags} -o /dev/null ./...`;
         chooser.take({

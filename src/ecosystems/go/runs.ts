@@ -39,6 +39,22 @@ export function notesOnShortTests(checks: Chosen[], inCi: Command[][]): string[]
     : [];
 }
 
+/** CI's run may be of no use as it stands, with its packages in a variable or its folder from a matrix. Its race detector still is. */
+export function addRaceDetector(checks: Chosen[], { folder }: ProjectFiles, inCi: Command[][]): void {
+  const racesAll = (run: Command): boolean =>
+    (run.folder === folder || run.folder.includes('$')) &&
+    /^go test(?=.* -race\b)(?!.* --?(?:tags|run|bench)\b).* (?:\.\/\.\.\.|\$)/.test(run.words.join(' '));
+  const tests = checks.filter((check) => check.role === 'test' && check.folder === folder);
+  if (
+    !inCi.flat().some(racesAll) ||
+    tests.some(({ commands }) => commands.some(({ words }) => words.includes('-race')))
+  )
+    return;
+  // The detector needs cgo.
+  for (const check of tests.filter(({ text }) => !text.includes('CGO_ENABLED=0')))
+    check.text = check.text.replace(/\bgo test\b/, '$& -race');
+}
+
 const decidingFlags = ({ commands }: Chosen): string[] =>
   commands.flatMap(({ words }) =>
     words.filter((word) => /^-(?!-?(?:v$|tags|cover|count|timeout|failfast))/.test(word)),

@@ -76,7 +76,7 @@ function addBuilds(chooser: Chooser, { folder }: ProjectFiles, builds: string[])
       ({ tools, offer }) => !offer.isGuess && tools.some((each) => each.name === tool && each.folder === folder),
     );
   for (const text of new Set(builds)) {
-    const first = firstWith('cargo check') ?? (text.startsWith('RUSTFLAGS=') ? firstWith('cargo test') : undefined);
+    const first = firstWith('cargo check') ?? firstWith('cargo test');
     const tool = first?.tools.find(({ name }) => name === 'cargo check' || name === 'cargo test');
     if (!first || !tool) continue;
     const tools: Chosen['tools'] = [{ ...tool, name: 'cargo check', role: 'build' }];

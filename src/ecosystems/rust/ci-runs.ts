@@ -1,19 +1,19 @@
 /** What CI asks of Cargo besides the steps that become checks as they stand. */
 import { readYaml } from '../choosing/automation/yaml-files.ts';
-import { argumentsOf, type CiCommand, commandsInCi, isConstant, spelled } from '../ci-commands.ts';
+import { argumentsOf, type CiCommand, isConstant, spelled } from '../ci-commands.ts';
 import { ciFiles, type ProjectFiles, rootOf, workflowsIn } from '../project-files.ts';
 import { tableAt, tablesIn, textsIn } from '../tables.ts';
 import type { LintedRun } from './lint-flags.ts';
 
 const takesValue = /^(?:-[pF]|--(?:features|package|exclude|bin|example))$/;
 const selects = /^--(?:(?:all|no-default)-features|workspace|all|lib|bins|tests|examples|benches|all-targets|locked)$/;
-const changesNothing = /^(?:-[vqr]+|--(?:verbose|quiet|release|no-fail-fast))$/;
+const changesNothing = /^(?:-[vqr]+|--(?:verbose|quiet|release|no-fail-fast|no-run))$/;
 
 /**
  * CI's builds of this project that differ only in their features, packages and targets. Tests that CI compiles with
  * lints count too, since their own check does without these.
  */
-export async function buildsInCi(files: ProjectFiles, linted: LintedRun[]): Promise<string[]> {
+export function buildsInCi(files: ProjectFiles, linted: LintedRun[]): string[] {
   const benches = files.paths().filter((path) => /(?:^|\/)benches\/.*\.rs$/.test(path));
   const forNightly = files.read(...benches).includes('#![feature(') ? /nightly|--benches|--all-targets/ : /nightly/;
   const asCheck = (words: string[]): string[] => {
@@ -24,14 +24,17 @@ export async function buildsInCi(files: ProjectFiles, linted: LintedRun[]): Prom
     const isPlain = args.every(([word]) => takesValue.test(word) || selects.test(word));
     return isPlain && isConstant(text) && !forNightly.test(text) ? [text] : [];
   };
-  const builds = (await commandsInCi(files, /^cargo (?:build|check)(?: |$)/)).filter(({ folder }) => folder === '.');
+  const builds = linted
+    .map(({ command }) => command)
+    .filter(({ words: [, verb = ''], folder }) => folder === files.folder && /^(?:build|check)$/.test(verb));
   const tests = linted.flatMap(({ command: { words, folder }, lints, conditions }) => {
     const start = words[1] === 'test' ? 2 : words[1] === 'nextest' ? 3 : 0;
-    if (!start || folder !== files.folder || lints.length === 0 || conditions.length > 0) return [];
+    const onlyBuilds = words.includes('--no-run');
+    if (!start || folder !== files.folder || (lints.length === 0 && !onlyBuilds) || conditions.length > 0) return [];
     const options = words.slice(start, words.includes('--') ? words.indexOf('--') : undefined);
     const targets = options.includes('--all-targets') || options.includes('--tests') ? [] : ['--tests'];
-    const variable = `RUSTFLAGS=${spelled([[lints.join(' ')]])}`;
-    return asCheck(['cargo', 'check', ...targets, ...options]).map((text) => `${variable} ${text}`);
+    const variable = lints.length > 0 ? `RUSTFLAGS=${spelled([[lints.join(' ')]])} ` : '';
+    return asCheck(['cargo', 'check', ...targets, ...options]).map((text) => variable + text);
   });
   return [...builds.flatMap(({ words }) => asCheck(words)), ...tests];
 }

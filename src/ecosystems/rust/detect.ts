@@ -53,7 +53,7 @@ export const detect: Detect = async (files) => {
   const finish = (command: string): string =>
     reportingAll(withLints(command === 'cargo clippy' ? (strictLine ?? command) : withChannel(command, files)));
   const linted = await lintedRunsInCi(files);
-  const builds = await buildsInCi(files, linted);
+  const builds = buildsInCi(files, linted);
 
   const usual: DetectedCheck[] = [
     ...(usesRustfmt ? [{ name: 'format', run: 'cargo fmt --all --check' }] : []),

@@ -35,7 +35,7 @@ function givenTo({ variables, job = '' }: CiLine, name: string, root: ProjectFil
 }
 
 export async function lintedRunsInCi(files: ProjectFiles): Promise<LintedRun[]> {
-  if (!/RUST(?:DOC)?FLAGS|setup-rust-toolchain/.test(files.automation())) return [];
+  if (!files.automation()) return [];
   const root = rootOf(files);
   const reader = await loadScriptReader(workingTreeSource(root.root, await readWorkspace(root.root, [])));
   const { ci, unusable } = automationLines(root, await loadCatalogs(reader, root), reader);
