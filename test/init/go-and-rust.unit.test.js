@@ -413,6 +413,11 @@ describe('Go', () => {
     expect(await commandsOf(files, 'test')).toEqual(runs);
   });
 
+  it("reads CI's runs in the folder of their module", async () => {
+    const step = { run: 'go mod tidy && git diff --exit-code', 'working-directory': './a' };
+    expect(await commandsOf({ 'a/go.mod': 'module a\ngo 1.24', ...ci(step) }, 'tidy')).toEqual(['go mod tidy -diff']);
+  });
+
   it.each(['go -C a test -race ./...', 'go test -C a -race ./...'])('follows `%s` into its folder', async (step) => {
     const runs = await commandsOf({ 'a/go.mod': 'module a', 'a/a_test.go': '', ...ci(step) }, 'test');
     expect(runs).toEqual([step]);

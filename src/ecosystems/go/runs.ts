@@ -7,19 +7,30 @@ import { covers } from '../choosing/coverage.ts';
 import { pathWithin } from '../choosing/project-folders.ts';
 import type { Line } from '../choosing/shell-lines.ts';
 import { ciFiles, type ProjectFiles, rootOf, workflowsIn } from '../project-files.ts';
-import { type Command, loadScriptReader, workingTreeSource } from '../scripts.ts';
-import { tablesIn } from '../tables.ts';
+import { type Command, loadScriptReader, resolveFrom, workingTreeSource } from '../scripts.ts';
+import { type Table, tableAt, tablesIn, textsIn } from '../tables.ts';
 import { targetChecks } from '../task-runners/checks.ts';
 import { readWorkspace } from '../workspace.ts';
+
+/** A step whose folder comes from a matrix counts as one at the root, and so for every module below. */
+function jobsOf(workflow: Table): Line[][] {
+  return tablesIn(workflow.jobs).map((job) =>
+    tablesIn(job.steps).flatMap((step) => {
+      const holders = [step, ...[job, workflow].map(({ defaults }) => tableAt(defaults, 'run'))];
+      const [folder = '.'] = holders.flatMap((holder) => textsIn(holder['working-directory']));
+      return linesBelow(step, folder.includes('$') ? '.' : resolveFrom('.', folder));
+    }),
+  );
+}
 
 /** The commands of each job of CI, and of each target that checks. */
 export async function runsOf(project: ProjectFiles): Promise<Record<'inCi' | 'inTargets', Command[][]>> {
   const root = rootOf(project);
   const reader = await loadScriptReader(workingTreeSource(root.root, await readWorkspace(root.root, [])));
   const jobs = [
-    ...workflowsIn(root).flatMap((path) => tablesIn(readYaml(root, path).jobs)),
-    ...ciFiles.map((name) => readYaml(root, name)),
-  ].map((job) => linesBelow(job, '.'));
+    ...workflowsIn(root).flatMap((path) => jobsOf(readYaml(root, path))),
+    ...ciFiles.map((name) => linesBelow(readYaml(root, name), '.')),
+  ];
   const targets = targetChecks(project, []).map(({ text }) => [{ text, folder: project.folder }]);
   const commandsOf = (lines: Line[]): Command[] =>
     lines.flatMap(({ text, folder }) => reader.expand(text, folder).commands);
@@ -39,10 +50,10 @@ export function notesOnShortTests(checks: Chosen[], inCi: Command[][]): string[]
     : [];
 }
 
-/** CI's run may be of no use as it stands, with its packages in a variable or its folder from a matrix. Its race detector still is. */
+/** CI's run may be of no use as it stands, with its packages in a variable or a server beside it. Its race detector still is. */
 export function addRaceDetector(checks: Chosen[], { folder }: ProjectFiles, inCi: Command[][]): void {
   const racesAll = (run: Command): boolean =>
-    (run.folder === folder || run.folder.includes('$')) &&
+    run.folder === folder &&
     /^go test(?=.* -race\b)(?!.* --?(?:tags|run|bench)\b).* (?:\.\/\.\.\.|\$)/.test(run.words.join(' '));
   const tests = checks.filter((check) => check.role === 'test' && check.folder === folder);
   if (
