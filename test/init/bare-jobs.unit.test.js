@@ -118,6 +118,36 @@ describe('a program that puts its commands together', () => {
   });
 });
 
+describe('a program that writes', () => {
+  it.each([
+    [
+      'js',
+      "const path = require('path');\nconst dir = path.join(__dirname, '..');\nwriteFileSync(path.join(dir, FILE))",
+    ],
+    ['js', "const root = execSync('git rev-parse --show-toplevel');\nwriteFileSync(join(root, FILE), '')"],
+    ['js', "const root = process.env['ROOT'] ?? '.';\nwriteFileSync(join(root, FILE), '')"],
+    ['js', "import { writeFile as put } from 'node:fs/promises';\nawait put(FILE, '')"],
+    ['js', "await Bun.file(FILE).write('')"],
+    ['js', "openSync(FILE, 'w')"],
+    ['js', 'await build({ outfile: FILE })'],
+    ['js', "const skip = ['node_modules', 'dist'];\nconst out = FILE;\nwriteFileSync(out, '')"],
+    ['py', "with (ROOT / FILE).open('w') as f: pass"],
+    ['py', "open(FILE, 'r+')"],
+    ['py', "open(FILE, encoding='utf8', mode='w')"],
+    ['py', 'os.remove(FILE)'],
+    ['py', 'os.replace(draft, FILE)'],
+    ['py', 'Path(FILE).unlink()'],
+    ['py', "def main(out: Path = Path(FILE)):\n    out.write_text('')"],
+  ])('is taken only if git does not track the file: %s %j', async (ending, code) => {
+    const path = `tools/look.${ending}`;
+    const runsWith = async (file) => {
+      const lint = `${ending === 'js' ? 'node' : 'python'} ${path}`;
+      return (await runsOf(withScripts({ lint }, { [path]: code.replace('FILE', `'${file}'`), 'notes.md': '' }))).runs;
+    };
+    expect([await runsWith('notes.md'), await runsWith('report.txt')]).toEqual([[], ['npm run lint']]);
+  });
+});
+
 describe("a program of the project's own in CI", () => {
   it('is a second suite if its script is named so', async () => {
     const scripts = { test: 'vitest run', 'test:layout': 'node tools/layout.js' };

@@ -38,23 +38,27 @@ export function textsForCommands({ path, code }: Program): string[] {
 }
 
 const argument = String.raw`(?:[^,()]|\((?:[^()]|\([^()]*\))*\))+`;
+const forWriting = String.raw`["'](?:[wax][bt+]*|rb?\+b?)["']`;
 /** Each captures the code for the path that is written. */
 const writes = [
-  String.raw`\b(?:(?:write|append|output)(?:Text)?(?:File|Json|JSON)(?:Sync)?|createWriteStream|Bun\.write|(?:rm|unlink|emptyDir)(?:Sync)?|rmtree|toFile|save(?:fig)?|to_(?:csv|excel|parquet))\((${argument})`,
-  String.raw`\b(?:(?:copyFile|cp|rename)(?:Sync)?|(?:copy|move)Sync|(?:fse?|shutil)\.(?:copy\w*|move))\(${argument},(${argument})`,
-  String.raw`\bopen\((${argument}),\s*(?:mode=)?["'][wax]`,
-  String.raw`^[ \t]*(.+)\.write_(?:text|bytes)\(`,
+  String.raw`\b(?:(?:write|append|output)(?:Text)?(?:File|Json|JSON)(?:Sync)?|createWriteStream|Bun\.write|(?:rm|unlink|emptyDir)(?:Sync)?|rmtree|os\.remove|replaceInFile(?:Sync)?|toFile|save(?:fig)?|to_(?:csv|excel|parquet))\((${argument})`,
+  String.raw`\b(?:(?:copyFile|cp|rename)(?:Sync)?|(?:copy|move)Sync|(?:fse?|shutil)\.(?:copy\w*|move)|os\.replace)\(${argument},(${argument})`,
+  String.raw`\bopen(?:Sync)?\((${argument}),\s*(?:\w+=[^,)]+,\s*)*(?:mode=)?${forWriting}`,
+  String.raw`^[ \t]*(?:with |await )?(.+)\.(?:write_(?:text|bytes)\(|unlink\((?:\)|missing)|open\((?:mode=)?${forWriting})`,
+  String.raw`\bBun\.file\((${argument})\)\.write`,
+  String.raw`\bout(?:file|dir): *(${argument})`,
 ].map((source) => new RegExp(source, 'gm'));
 
-const outputFolder = /["'`/](dist|build|out)["'`/]/;
+/** Beside `node_modules`, the name is in a list of folders to skip. */
+const outputFolder = /^(?!.*node_modules).*?["'`/](dist|build|out)["'`/]/m;
 
-const makesTemporary = /\bmkdtemp|\bTemporaryDirectory\(|\bmakeTempDir/;
-
+/** Texts that name a module, a command or a variable, and no part of a path. */
+const noPath = /\b(?:require|exec\w*|check_output|getenv|env(?:iron)?(?:\.get)?)[([]+["'][^"']*["']|\bPath(?=\()/g;
 const piece = /(["'`])(.*?)\1|(?<![.\w])[A-Za-z_]\w*/g;
 
 /** The texts that an expression is made of, through the variables that it names. */
 function textsOf(expression: string, code: string, seen: string[] = []): string[] {
-  return [...expression.matchAll(piece)].flatMap(([name, , text]) => {
+  return [...expression.replace(noPath, '').matchAll(piece)].flatMap(([name, , text]) => {
     if (text !== undefined) {
       const [, variable, rest = text] = /^\$?\{([^}]*)\}(.*)/.exec(text) ?? [];
       return [...(variable ? textsOf(variable, code, seen) : []), rest.replace(/[^/]*\{.*/, '')];
@@ -101,12 +105,14 @@ export function doubtAboutWrites(
   // A program that names a build's folder computes its paths from that, as when it patches each file there.
   const output = outputFolder.exec(code)?.[1];
   const worksInOutput = output !== undefined && !isTracked(posix.join(folder, output));
-  for (const [, expression = ''] of writes.flatMap((pattern) => [...code.matchAll(pattern)])) {
+  const [, alias] = /\bwriteFile(?:Sync)?(?: as|:) (\w+)/.exec(code) ?? [];
+  const plain = alias ? code.replaceAll(`${alias}(`, 'writeFile(') : code;
+  for (const [, expression = ''] of writes.flatMap((pattern) => [...plain.matchAll(pattern)])) {
     const texts = textsOf(expression, code);
     if (texts[0] === '/tmp' || /mkdtemp|tmpdir/.test(expression)) continue;
     const written = posix.join('.', ...texts).replace(/\/$/, '');
     const fromFolder = written.replace(/^(?:\.\.(?:\/|$))+/, '');
-    if (/^\.?$/.test(fromFolder) && (worksInOutput || makesTemporary.test(code))) continue;
+    if (/^\.?$/.test(fromFolder) && worksInOutput) continue;
     if (/^\.?$/.test(fromFolder)) return 'writes to a path that cannot be told';
     const hit = [fromFolder, written, posix.join(path, '..', written)]
       .map((place) => posix.join(folder, place))
