@@ -32,6 +32,7 @@ it.each([
   [{ 'format:check': 'prettier --c .' }, 'npm run format:check'],
   [{ lint: 'prettier -cw .' }, 'prettier . --check'],
   [{ lint: 'eslint --fix $npm_package_config_src' }, 'eslint lib'],
+  [{ build: 'wrangler deploy --dry-run' }, 'npm run build'],
   [{ check: 'prisma validate' }, 'npm run check'],
   [{ build: 'shopify hydrogen build --codegen' }, 'shopify hydrogen build'],
 ])('reads %j', async (scripts, run) => {
@@ -83,6 +84,22 @@ describe('an unfit test', () => {
     expect((await runOf(test, packages))[0]).toBe(run);
   });
 
+  it.each([
+    [
+      'react-scripts test',
+      { 'src/a.test.js': '', 'src/b.test.js': unfit },
+      'react-scripts test "--testPathIgnorePatterns=/node_modules/" "--testPathIgnorePatterns=<rootDir>/src/b.test.js"',
+    ],
+    ['vue-cli-service test:unit', { 'tests/unit/a.spec.js': '', 'tests/ui/a.spec.js': unfit }, 'npm run test'],
+    [
+      'vitest --project unit',
+      { ...packages, 'vitest.config.js': "projects: [{ test: { name: 'unit', exclude: [...usual, 'p/b/**'] } }]" },
+      'npm run test',
+    ],
+  ])('stays out of %s', async (test, files, run) => {
+    expect(await runOf(test, files)).toEqual([run]);
+  });
+
   it("takes its suite out of Japa's run", async () => {
     const japa = (fixtures) => `import { test } from '@japa/runner';\ntest('a', async ({ ${fixtures} }) => {});`;
     const files = { 'ace.js': '', 'tests/unit/a.spec.ts': japa('assert'), 'tests/ui/a.spec.ts': japa('visit') };
@@ -106,7 +123,19 @@ describe("the coverage thresholds of a workspace's packages", () => {
     expect((await runsOf(workspace('npm run cover --workspaces'))).runs).toEqual(['npm run cover --workspaces']);
   });
 
-  it('get a note where that runs only some of the tests', async () => {
-    expect((await runsOf(workspace('npm run cover -w a'))).notes).toContain('thresholds in p/a are not checked');
+  it('get a check of their own where that runs only some of the tests', async () => {
+    const { runs } = await runsOf(workspace('npm run cover -w a'));
+    expect(runs).toEqual(['npm run test --workspaces --if-present', 'npm run cover -w a']);
   });
+
+  it('get a note where that would rewrite them', async () => {
+    const updating = { 'p/a/vitest.config.js': 'coverage: { thresholds: { autoUpdate: true } }' };
+    const { notes } = await runsOf({ ...workspace('npm run cover --workspaces'), ...updating });
+    expect(notes).toContain('are not checked');
+  });
+});
+
+it('guesses no ESLint that would not read its settings', async () => {
+  const files = withScripts({}, { '.eslintrc.json': {} }, { devDependencies: { eslint: '^9.1.0' } });
+  expect((await runsOf(files)).runs).toEqual([]);
 });

@@ -9,6 +9,8 @@ describe('a build', () => {
   it.each([
     ['vite build', { 'dist/a.js': '', 'vite.config.ts': 'plugins: [sveltekit()]' }, 'which git tracks'],
     ['vite build', { 'dist/a.js': '', 'vite.config.ts': "sentryVitePlugin({ authToken: 'abc' })" }, 'which git tracks'],
+    ['next build', { 'next.config.js': "output: 'export'", 'out/index.html': '' }, 'which git tracks'],
+    ['wrangler deploy --dry-run', { 'wrangler.toml': '[build]\ncommand = "cargo install x"' }, 'installs'],
     ['nuxt build', hub("'postgresql'"), 'migrations'],
     ['astro build --remote', {}, 'Astro DB'],
     ['next build', { 'src/payload.config.ts': 'db({\n  prodMigrations: all,\n})' }, 'migrations'],

@@ -105,6 +105,11 @@ const effects: Effect[] = [
     builder: /^nux[ti] (?:build|generate)/,
     applies: migratesWithNuxtHub,
   },
+  {
+    why: 'installs something through the build command in its settings',
+    builder: /^wrangler (?:deploy|versions)/,
+    applies: (files) => /^[^#\n]*\bcommand"? *[=:].*\b(?:install|ci|npx)\b/m.test(readAll(files, /^wrangler\./)),
+  },
   { why: 'uses the hosted Astro DB', builder: /^astro /, applies: (_, line) => / --remote\b/.test(line) },
   {
     why: "applies Payload's migrations to a database",

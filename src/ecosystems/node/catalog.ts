@@ -191,7 +191,7 @@ export const catalog: Catalog = {
       /^(?:lint-staged|nano-staged|automd|doctoc|next-sitemap|(?:gts|ultracite|manypkg|syncpack) (?:fix|format)|nx format(?::write)?(?: |$))/,
       /^(?:vue-cli-service lint(?!.*--no-fix)|(?:shopify hydrogen|h2) build.* --codegen(?: |$))/,
       new RegExp(`^remark .*(?<= )(?:${remarkOutput.source})(?: -|$)`),
-      /^(?:jest-it-up|wp-scripts format)\b/,
+      /^(?:jest-it-up|wp-scripts format|api-extractor run.* (?:-l|--local))\b/,
     ],
     'installs or downloads something': [
       new RegExp(`^(?:npm|pnpm|yarn|bun)(?: -\\S+(?: [^-\\s]\\S*)?)* (?:${installingCommands})(?: |$)`),

@@ -15,10 +15,18 @@ export const valuesOf = (text: string, keys: string): string[] =>
 
 export const hasProjects = (settings: string): boolean => /\b(?:projects|workspace)(?:"?:|\s*[,}])/.test(settings);
 
-/** Vite+ has Vitest as one of its commands, and AdonisJS has Japa. */
+/** The commands that hand their arguments to a runner. */
+const fronts = Object.entries({
+  vitest: 'vp test',
+  jest: '(?:react-scripts|react-app-rewired|craco) test',
+  mocha: '_mocha|ts-mocha',
+  japa,
+}).map(([runner, front]) => ({ runner, front: oneOf([front]) }));
+
 export function asRunner(words: string[]): string[] {
-  if (words[0] === 'vp' && words[1] === 'test') return ['vitest', ...words.slice(2)];
-  return oneOf([japa]).test(words.join(' ')) ? ['japa', ...words.slice(words.indexOf('test') + 1)] : words;
+  const line = words.join(' ');
+  const { runner, front } = fronts.find(({ front }) => front.test(line)) ?? {};
+  return runner ? [runner, ...words.slice(front?.exec(line)?.[0].split(' ').length)] : words;
 }
 
 type Runner = (text: string, args: string[], parts: SuiteParts) => string | undefined;
@@ -40,8 +48,9 @@ const takesValue = /^--(?:project|config|testPathIgnorePatterns|timeout|preload|
 /** Two filters add up, so one can be given only to a command that has none. */
 const withFilters = (text: string, args: string[], filters: string[]): string | undefined =>
   args.every((word, at) => /^(?:run|test)$/.test(word) || word.startsWith('-') || takesValue.test(args[at - 1] ?? ''))
-    ? text.replace(/\b(?:(?:vitest|vp test)(?: run)?|jest|bun test|ace(?:\.js)? test)(?= |$)/, (start) =>
-        [start, ...filters].join(' '),
+    ? text.replace(
+        /\b(?:(?:vitest|vp test)(?: run)?|jest|(?:bun|react-scripts|react-app-rewired|craco) test|ace(?:\.js)? test)(?= |$)/,
+        (start) => [start, ...filters].join(' '),
       )
     : undefined;
 

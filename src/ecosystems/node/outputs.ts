@@ -38,6 +38,7 @@ const usualFolders: Record<string, string[]> = {
   next: [],
   nuxt: [],
   nuxi: [],
+  wrangler: [],
 };
 const outputKeys: Record<string, string> = {
   rollup: 'file|dir',
@@ -89,7 +90,9 @@ function bundled(command: Command, files: ProjectFiles): string[] {
   );
   // SvelteKit's static adapter writes its pages where it is told, often to a committed `docs`.
   const pages = bundler === 'vite' && /\bpages: *["']([^"']+)/.exec(files.read('svelte.config.js'))?.[1];
+  const isExported = bundler === 'next' && /\boutput:[^,}]*["']export["']/.test(settings);
   const outputs = [
+    ...(isExported ? ['out/**'] : []),
     ...(pages ? [pages] : []),
     ...valuesOfFlag(command.words, /^(?:-d|--(?:bundle-output|sourcemap-output|assets-dest))$/),
     ...[...values].map(([, path, field = '']) => path ?? manifest[field]).filter((path) => typeof path === 'string'),

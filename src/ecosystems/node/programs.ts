@@ -45,6 +45,7 @@ export const otherBuilders = [
   'hexo generate(?!.* (?:-d|--deploy))',
   'encore (?:production|prod)',
   'remotion bundle',
+  'wrangler (?:deploy|versions upload)(?= (?:.* )?--dry-run(?: |$))',
   'elm make',
   'vp pack',
 ];

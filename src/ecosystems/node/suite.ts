@@ -6,7 +6,7 @@ import type { SuiteSettings, SuiteSigns } from '../choosing/suites/signs.ts';
 import { valuesOfFlag } from '../scripts.ts';
 import { asRunner, hasProjects, valuesOf, withoutSideBlocks, withoutUnfit } from './leaving-out-tests.ts';
 import { parseManifest } from './manifest.ts';
-import { chosenProjects, projects, projectsOf } from './test-projects.ts';
+import { chosenProjects, excludedByProjects, projects, projectsOf } from './test-projects.ts';
 
 const extensions = ['ts', 'mts', 'js', 'mjs', 'cjs', 'json', 'yml', 'yaml'];
 const settingsNames: Record<string, string[]> = {
@@ -14,6 +14,13 @@ const settingsNames: Record<string, string[]> = {
   jest: ['jest.config'],
   mocha: ['.mocharc'],
   ava: ['ava.config'],
+};
+/** Where a toolkit's preset has its runner look. */
+const toolkitFolders: Record<string, string[]> = {
+  'vue-cli-service': ['tests/unit', '__tests__'],
+  'react-scripts': ['src'],
+  'react-app-rewired': ['src'],
+  craco: ['src'],
 };
 const loading = (names: string): RegExp =>
   new RegExp(`(?:^import (?!type )[^;'"]*|\\b(?:require|import)\\( *)['"](?:npm:)?(?:${names})(?:@[^'"]+)?['"]`, 'm');
@@ -82,7 +89,7 @@ export const suite: SuiteSigns = {
       ? /e2e/.test(path) && /[._-](?:test|spec)\.\w+$/.test(path)
       : /[._](?:test|spec)\.\w+$/.test(path) ||
           (runner === 'jest' && /__tests__\/|(?:^|\/)(?:test|spec)\.\w+$/.test(path)) ||
-          (!/^(?:vitest|jest|bun|japa|ng|react-scripts)$/.test(runner) &&
+          (!/^(?:vitest|jest|bun|japa|ng|vue-cli-service)$/.test(runner) &&
             /^(?:tests?|spec)[/.]/.test(path) &&
             !/fixture|helper/.test(path));
   },
@@ -109,11 +116,12 @@ export const suite: SuiteSigns = {
         text,
         setup,
         endToEnd,
-        excludes,
+        excludes: runner === 'vitest' ? excludedByProjects(text, words.join(' ')) : excludes,
         included: chosen?.included,
         projects: runner === 'vitest' ? projectsOf(text) : [],
       };
-    const files = valuesOf(text, 'include|testDir|testMatch|roots|rootDir|spec|files');
+    const own = valuesOf(text, 'include|testDir|testMatch|roots|rootDir|spec|files');
+    const files = own.length > 0 ? own : (toolkitFolders[words[0] ?? ''] ?? []);
     const globs = files.filter((each) => !/^!|^\.$/.test(each));
     return {
       text,

@@ -35,7 +35,7 @@ const matches = (filter: string, name: string): boolean => picomatch(filter, { b
 
 const hasPlainGlobs = (project: string, settings: string): boolean =>
   /\binclude: *\[(?:\s*(?:"[^"]*"|'[^']*'),?)+\s*\]/.test(project) &&
-  !/\.\.\./.test(project) &&
+  !/\.\.\.(?!configDefaults\.exclude|defaultExclude)/.test(project) &&
   !/\b(?:root|dir):/.test(settings);
 
 /** The settings without the projects that `--project` passes over, and the globs of the others. Nothing unless all are written out. */
@@ -49,6 +49,17 @@ export function chosenProjects(text: string, line: string): { text: string; incl
   const rest = written.reduce((rest, each) => (chosen.includes(each) ? rest : rest.replace(each.whole, '')), text);
   // A project may add its globs to those at the top.
   return { text: rest, included: valuesOf(rest, 'include') };
+}
+
+/** Whether each of the projects that `--project` names leaves a file out, whatever else its settings may compute. */
+export function excludedByProjects(text: string, line: string): (path: string) => boolean {
+  const written = /\b(?:root|dir):/.test(text) ? [] : writtenProjects(text);
+  const matchers = filtersIn(line).map((filter) => {
+    const [project, ...others] = written.filter(({ name }) => name === filter);
+    const list = others.length === 0 && /\bexclude: *\[[^\]?&]*\]/.exec(project?.whole ?? '')?.[0];
+    return picomatch(list ? valuesOf(list, 'exclude').filter((glob) => !glob.startsWith('!')) : [], { dot: true });
+  });
+  return (path) => matchers.length > 0 && matchers.every((isExcluded) => isExcluded(path));
 }
 
 export function projectsOf(settings: string): TestProject[] {

@@ -93,7 +93,7 @@ function visibleReport({ words, folder }: Command, project: ProjectFiles): strin
   return files.ignored([`${report}/index.html`])?.length === 0 ? report : undefined;
 }
 
-/** Arguments may not reach each package's runner, so CI's own step takes the check's place if it runs the same tests. */
+/** Arguments may not reach each package's runner, so CI's own step is taken, in the check's place if it runs all the same tests. */
 function settleInPackages(check: Chosen, chooser: Chooser, project: ProjectFiles): string[] {
   const runs = check.commands.filter(startsRunner);
   const isLost = (command: Command): boolean =>
@@ -108,19 +108,17 @@ function settleInPackages(check: Chosen, chooser: Chooser, project: ProjectFiles
     );
   const isFit = (each: Command): boolean =>
     !startsRunner(each) || !(visibleReport(each, project) || updatesThresholds(each, filesAt(each.folder, project)));
-  const same = steps.find(
-    ({ offer, commands }) =>
-      offer.folder === check.folder &&
-      check.commands.every((each) => isAmong(commands, each)) &&
-      commands.every((each) => isAmong(check.commands, each) && isFit(each)),
-  );
-  if (same) Object.assign(check, { text: same.offer.text, commands: same.commands });
-  const folders = new Set(steps.flatMap(({ commands }) => commands.filter(isLost)).map(({ folder }) => folder));
-  return same || folders.size === 0
-    ? []
-    : [
-        `The coverage thresholds in ${listed([...folders], 3)} are not checked: \`${check.text}\` measures no coverage.`,
-      ];
+  const unchecked = new Set(steps.flatMap(({ commands }) => commands.filter(isLost)).map(({ folder }) => folder));
+  for (const { offer, commands } of steps) {
+    const isNeeded = commands.some((each) => isLost(each) && unchecked.has(each.folder));
+    if (!isNeeded || !commands.every((each) => isAmong(check.commands, each) && isFit(each))) continue;
+    const step = { text: offer.text, folder: offer.folder, commands };
+    if (check.commands.every((each) => isAmong(commands, each))) Object.assign(check, step);
+    else chooser.checks.push({ ...check, ...step, name: 'coverage', after: [check] });
+    for (const { folder } of commands.filter(isLost)) unchecked.delete(folder);
+  }
+  const where = listed([...unchecked], 3);
+  return where ? [`The coverage thresholds in ${where} are not checked: \`${check.text}\` measures no coverage.`] : [];
 }
 
 /** Gives a test check the thresholds that CI enforces, and takes from it the coverage that judges nothing. Answers with notes. */

@@ -37,8 +37,12 @@ const bareCompiler = /\b(?:yarn|pnpm|npx|bunx?)(?: run| exec)? tsc *$/m;
 
 /** The tools that the project has installed and configured, for when no script runs them. */
 export function toolChecks(files: ProjectFiles, manifest: Manifest, packages: Package[]): DetectedCheck[] {
+  // From version 9 on, ESLint does not read .eslintrc.
+  const isFlat = /^[~^]?(?:9|1\d)\b/.test(declaredVersions(manifest).eslint ?? '');
   const usesEslint =
-    canStart(files, manifest, 'eslint') && hasSettings(files, eslintSettings) && !ignoresEverything(files);
+    canStart(files, manifest, 'eslint') &&
+    hasSettings(files, isFlat ? /^eslint\.config\./ : eslintSettings) &&
+    !ignoresEverything(files);
   const tests = files.paths().filter((path) => /\.(?:test|spec)\.[cm]?[jt]sx?$/.test(path));
   const runner = /['"]bun:test['"]/.test(files.read(...tests.slice(0, 1)))
     ? 'bun test'
