@@ -118,6 +118,27 @@ describe('a program that puts its commands together', () => {
   });
 });
 
+describe('the notes on what was left out', () => {
+  it('name each package, and a command only once', async () => {
+    const inPackage = (name) => ({ [`libs/${name}/package.json`]: { name, scripts: { test: 'cypress run' } } });
+    const scripts = { test: 'npm test --workspaces', 'test:ci': 'npm test --workspaces' };
+    const { notes } = await runsOf(
+      withScripts(scripts, { ...inPackage('a'), ...inPackage('b') }, { workspaces: ['libs/*'] }),
+    );
+    expect(notes.split('\n')).toEqual([
+      'Left out `cypress run` in libs/a, `cypress run` in libs/b, of `npm run test`: each drives a browser.',
+    ]);
+  });
+
+  it("do not name a step of CI that a check in the step's target folder covers", async () => {
+    const files = { 'api/pyproject.toml': '[tool.ruff]', 'api/a.py': '', ...ci('ruff check api/') };
+    expect(await runsOf(files)).toEqual({
+      runs: expect.arrayContaining([expect.stringMatching(/^ruff check/)]),
+      notes: expect.not.stringContaining('Left out'),
+    });
+  });
+});
+
 describe('a program that writes', () => {
   it.each([
     [

@@ -1,4 +1,5 @@
 /** Notes on what was left out: the steps of a script, and what CI runs as a check and no chosen check does. */
+import { posix } from 'node:path';
 import { listed } from '../../platform/wording.ts';
 import { isManifest } from '../index.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
@@ -7,6 +8,7 @@ import type { CiLine } from './automation/jobs.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
 import { covers } from './coverage.ts';
+import { isSideFolder, pathWithin } from './project-folders.ts';
 import { judges, roleNamed } from './roles.ts';
 import type { Line } from './shell-lines.ts';
 import type { Omission } from './steps.ts';
@@ -21,34 +23,44 @@ const maxChars = 120;
 
 const shown = (command: string): string =>
   `\`${command.replace(new RegExp(`(?:\\n|(?<=^.{${maxChars}}).).*`, 's'), '…')}\``;
-const placeOf = ({ folder }: Line): string => (folder === '.' ? '' : ` in ${folder}`);
+const placeOf = ({ folder }: Pick<Line, 'folder'>): string => (folder === '.' ? '' : ` in ${folder}`);
 
-/** One note for each offer and reason. */
+/** One note for each offer and reason. A command that several offers come down to is named once. */
 export function notesOnOmissions({ leftOut, checks }: Chooser): string[] {
   const tools = checks.flatMap((check) => check.tools);
   const isTakenElsewhere = ({ tool }: Omission): boolean =>
     tool !== undefined && tool.role !== 'test' && judges(tool) && tools.some((own) => covers(own, tool));
-  const notes = leftOut.flatMap(({ offer, omitted }) => {
+  const told = new Set<string>();
+  const isNew = ({ folder, command, why }: Omission): boolean => {
+    const key = `${folder} ${command} ${why}`;
+    return !told.has(key) && Boolean(told.add(key));
+  };
+  return leftOut.flatMap(({ offer, omitted }) => {
     // A format script is expected to rewrite files.
-    const surprising = omitted.filter(
-      (each) => !isTakenElsewhere(each) && !(offer.role === 'format' && each.why === 'rewrites files'),
-    );
+    const surprising = omitted
+      .filter((each) => !isTakenElsewhere(each) && !(offer.role === 'format' && each.why === 'rewrites files'))
+      .map((each) => ({ ...each, folder: each.folder ?? offer.folder }))
+      .filter(isNew);
     return [...new Set(surprising.map(({ why }) => why))].map((why) => {
       const alike = surprising.filter((each) => each.why === why);
-      const commands = [...new Set(alike.map(({ command }) => command))];
-      const what = listed(commands.map(shown), 3);
-      const source = commands.includes(offer.text) ? '' : `, of \`${offer.text}\``;
+      const commands = alike.map((each) => shown(each.command) + (each.folder === offer.folder ? '' : placeOf(each)));
+      const isOffered = ({ command }: Omission): boolean => offer.text.replace(/["']/g, '').endsWith(command);
+      const source = alike.some((each) => each.command === offer.text || isOffered(each))
+        ? ''
+        : `, of ${shown(offer.text)}`;
       const part = alike.some(({ isPart }) => isPart) ? 'a part of ' : '';
-      return `Left out ${part}${what}${source}${placeOf(offer)}: ${commands.length > 1 ? 'each' : 'it'} ${why}.`;
+      return `Left out ${part}${listed(commands, 3)}${source}${placeOf(offer)}: ${commands.length > 1 ? 'each' : 'it'} ${why}.`;
     });
   });
-  return [...new Set(notes)];
 }
 
 /** For a step of CI with nothing against it. */
-function whyNotTaken(tool: ToolUse | undefined, used: ToolUse[], { isBare }: CiLine): string {
-  if (used.some(({ name }) => name === tool?.name)) return 'seems to repeat a check with other options';
-  return tool?.role === 'test' && !isBare ? 'may need what its job sets up' : 'does not seem to check the code itself';
+function whyNotTaken(tool: ToolUse | undefined, used: ToolUse[], { isBare, folder }: CiLine): string {
+  if (isSideFolder(folder)) return 'is for a folder beside the product';
+  if (tool?.role === 'test' && !isBare) return 'may need what its job sets up';
+  return used.some(({ name }) => name === tool?.name)
+    ? 'is one more run of a tool that a check has already'
+    : 'does not seem to check the code itself';
 }
 
 interface Knowledge {
@@ -67,16 +79,18 @@ export function notesOnPassedOver(
   const told = notes.join('\n');
   const [commands, tools] = [checks.flatMap((check) => check.commands), checks.flatMap((check) => check.tools)];
   const isDone = (tool: ToolUse, hasVariables: boolean): boolean =>
-    tools.some((own) =>
-      covers(own, {
+    tools.some((own) => {
+      const targets = tool.targets.flatMap((path) => pathWithin(own.folder, posix.join(tool.folder, path)) ?? []);
+      const isFromAbove = targets.length === tool.targets.length && pathWithin(tool.folder, own.folder) !== undefined;
+      return covers(own, {
         ...tool,
-        folder: tool.folder.includes('$') ? own.folder : tool.folder,
+        folder: isFromAbove || tool.folder.includes('$') ? own.folder : tool.folder,
         // A manifest, such as a solution file, stands for the folders of its projects.
-        targets: hasVariables || own.targets.some(isManifest) ? [] : tool.targets,
+        targets: hasVariables || own.targets.some(isManifest) ? [] : isFromAbove ? targets : tool.targets,
         strictness: [],
         limits: own.limits,
-      }),
-    );
+      });
+    });
   const isTaken = ({ folder, words }: Command): boolean =>
     commands.some((each) => each.folder === folder && each.words.join(' ') === words.join(' '));
   const isMissed = (command: Command, { text, title, isBare }: CiLine, isAlone: boolean): boolean => {

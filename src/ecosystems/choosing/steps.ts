@@ -31,6 +31,8 @@ export interface Omission {
   /** What it does could not be accounted for. */
   isDoubt?: boolean;
   tool?: ToolUse;
+  /** Where it runs, if that is known. */
+  folder?: string;
 }
 
 export type PlacedOmission = Omission & { folder: string };
