@@ -161,15 +161,44 @@ describe("Python's steps of CI", () => {
     expect(await runs({ ...tested, ...files })).toEqual(expected);
   });
 
-  it("says that Django's check is a list of what stays", async () => {
-    const files = { 'requirements.txt': 'django', 'manage.py': '', 'a/tests.py': '', 'b/tests.py': 'import selenium' };
-    const found = await runsOf(files);
-    expect(found.runs).toEqual(['python3 manage.py test --noinput a']);
-    expect(found.notes).toContain('Add new apps');
-  });
-
   it('sees a project with settings for its tests below one with only a linter', async () => {
     const files = { 'pyproject.toml': '[tool.ruff]', 'api/requirements.txt': 'mypy', 'api/pytest.ini': '' };
     expect(await runs(files)).toContain('mypy .');
+  });
+});
+
+describe('a runner that cannot leave tests out', () => {
+  const project = {
+    'requirements.txt': 'attrs',
+    'a/__init__.py': '',
+    'a/tests.py': 'import unittest',
+    'b/__init__.py': '',
+    'b/test_one.py': 'import unittest',
+    'b/test_page.py': 'import selenium',
+    'loose/test_script.py': '',
+  };
+
+  it.each([
+    [
+      'python manage.py test --settings a.ci --parallel',
+      'python manage.py test --noinput a b.test_one --settings a.ci --parallel',
+    ],
+    ['python manage.py test b', 'python manage.py test --noinput b.test_one'],
+    ['python -m unittest discover -v', 'python -m unittest -v a.tests b.test_one'],
+  ])('lists those that stay: %s', async (step, run) => {
+    const found = await runsOf({ ...project, ...ci(step) });
+    expect(found.runs).toEqual([run]);
+    expect(found.notes).toContain('Add new apps');
+  });
+
+  it('is judged only by the modules that it names', async () => {
+    expect(await runs({ ...project, ...ci('python -m unittest b.test_one.One') })).toEqual([
+      'python -m unittest b.test_one.One',
+    ]);
+  });
+
+  it('is judged by the files that its pattern names', async () => {
+    const files = { 'requirements.txt': '', 'check_page.py': 'import selenium' };
+    expect(await runs({ ...files, ...ci("python -m unittest discover -p 'check_*.py'") })).toEqual([]);
   });
 });

@@ -177,12 +177,12 @@ export const detect: Detect = async (files) => {
       if (
         own.some(
           ({ text, offer }) =>
-            text.includes('manage.py test') &&
+            / (?:unittest|(?:\S*manage\.py|django) test) /.test(text) &&
             chooser.leftOut.some((each) => each.offer === offer && each.omitted.some(({ isPart }) => isPart)),
         )
       )
         notes.push(
-          "Django's runner cannot leave tests out, so its check lists those that stay. Add new apps and test modules there.",
+          'unittest and Django cannot leave tests out, so the check lists those that stay. Add new apps and test modules there.',
         );
       const programs = here.filter((check) => !absent.includes(check)).map(programOf);
       notes.unshift(

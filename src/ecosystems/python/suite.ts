@@ -1,21 +1,16 @@
 /** Where pytest looks for tests, and what shows that one needs more than the code. */
 import { posix } from 'node:path';
 import { foldersAbove } from '../../platform/paths.ts';
-import { coverOf, exclusionsOf } from '../choosing/suites/exclusions.ts';
+import { exclusionsOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { quoted } from '../scripts.ts';
+import { isNotAskedFor, isTest, listingFit, wordsOf } from './discovery.ts';
 import { storeCalls } from './django-stores.ts';
 import { isIdleFor, leavesUnused, testsInContext } from './fixtures.ts';
 import { deselectedBy, outsideMarkers, pytestSettings } from './markers.ts';
-import { isRunnerScript, runnerScriptOf } from './runner-scripts.ts';
+import { runnerScriptOf } from './runner-scripts.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^ *(?:from|import) (?:${names})\\b`, 'm');
-const wordsOf = (text: string, key: string): string[] =>
-  new RegExp(`^${key} *= *(\\[[^\\]]*\\]|.*(?:\\n[ \\t]+.*)*)`, 'm').exec(text)?.[1]?.match(/[^\s"',[\]]+/g) ?? [];
-
-/** A runner enters a folder whose name starts with a dot only on request. */
-const isHidden = (path: string, args: string[]): boolean =>
-  /(?:^|\/)\./.test(path) && !args.some((word) => /(?:^|\/)\.\w/.test(word) && path.startsWith(posix.normalize(word)));
 
 /** pytest runs a path that the command or `testpaths` names even if it is to be ignored. */
 function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): string | undefined {
@@ -34,11 +29,7 @@ function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): st
 
 export const suite: SuiteSigns = {
   source: /\.py$/,
-  isTest: (path, { words: [runner, ...args] }) =>
-    (args.includes(path) && !isRunnerScript(path) && !path.endsWith('manage.py')) ||
-    ((runner === 'pytest' ? /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/ : /(?:^|\/)test[^/]*\.py$/).test(path) &&
-      (runner === 'pytest' || !isRunnerScript(path)) &&
-      !isHidden(path, args)),
+  isTest,
   setup: /(?:^|\/)(?:conftest|tests?\/__init__)\.py$/,
   isIdleFor,
   leavesUnused,
@@ -60,6 +51,7 @@ export const suite: SuiteSigns = {
       setup: setup.concat(runnerScriptOf(command) ?? []),
       included: folder === '.' ? wordsOf(text, 'testpaths') : [],
       isOff: (code) => deselected.some((mark) => mark.test(code)),
+      excludes: isNotAskedFor(command),
       ignored: [...wordsOf(text, 'norecursedirs'), ...flags],
     };
   },
@@ -101,11 +93,8 @@ export const suite: SuiteSigns = {
     writes:
       /\b(?:psycopg2?|asyncpg|pymysql)\.(?:connect|create_pool)\(|\.(?:drop_all|drop_database|drop_collection|flushall|flushdb)\b|\bsqlalchemy_utils\b[\s\S]*\b(?:create|drop)_database\(|\.delete_many\(\{\}\)|\bdelete\([A-Z]\w*\)(?!\.where)|\.query\(\w+\)\.delete\(|command\.(?:up|down)grade\(/,
   },
-  without(text, { words }, parts) {
-    const { unfit, fit } = parts;
-    if (words[0] === 'pytest') return ignoring(text, parts);
-    // Django's runner cannot leave a module out, but takes the names of the others.
-    const labels = coverOf(fit, unfit).map((path) => path.replace(/\.py$/, '').replaceAll('/', '.'));
-    return /manage\.py test(?: -\S+)*$/.test(words.join(' ')) ? [text, ...labels].join(' ') : undefined;
+  without(text, command, parts) {
+    if (command.words[0] === 'pytest') return ignoring(text, parts);
+    return listingFit(text, command, parts);
   },
 };
