@@ -88,7 +88,7 @@ it("drops the runs in a workspace's member whose features another run has", asyn
   const found = await runs({
     'Cargo.toml': '[workspace]\nmembers = ["core"]',
     'core/Cargo.toml': '[package]\nname = "core"\n[features]\na = []\nb = ["a"]',
-    ...ci('cd core && cargo test --features a', 'cd core && cargo test --features b'),
+    ...ci('cd core && cargo test --features b', 'cd core && cargo test --features a,b'),
   });
   expect(found.filter((run) => run.includes('--features'))).toEqual(['cargo test --features b --no-fail-fast']);
 });

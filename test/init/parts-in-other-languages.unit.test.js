@@ -23,7 +23,16 @@ describe('PHP', () => {
 
   it("does not load the tests for Pest's browser", async () => {
     const files = project(['pestphp/pest', 'pestphp/pest-plugin-browser'], { 'tests/Web/BTest.php': "visit('/');" });
-    expect(await testsOf(files)).toBe('php vendor/bin/pest --testsuite Unit');
+    expect(await testsOf(files)).toBe('php vendor/bin/pest --exclude-testsuite Web');
+  });
+
+  it("leaves out Pest's folder for the browser, whose pages a helper opens", async () => {
+    const files = project(['pestphp/pest', 'pestphp/pest-plugin-browser'], {
+      'phpunit.xml': `<phpunit>${suite('Unit')}${suite('Browser')}</phpunit>`,
+      'tests/Pest.php': "function home() { return visit('/'); }",
+      'tests/Browser/BTest.php': 'home();',
+    });
+    expect(await testsOf(files)).toBe('php vendor/bin/pest --exclude-testsuite Browser');
   });
 
   it('takes the coverage of types beside the tests', async () => {

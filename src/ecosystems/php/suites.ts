@@ -72,7 +72,7 @@ export function settingsOf({ words }: Command, read: (name: string) => string): 
 }
 
 /** The function of Pest's plug-in, which starts its browser as soon as such a file is loaded. */
-const visitsPage = /(?<![\w>:$]|function )visit\(/;
+const visitsPage = /(?<![\w>:$]|function )visit\(|\$this->visit\((?:["']\/|route\()/;
 export const browser = new RegExp(
   `\\bRemoteWebDriver::create\\(|\\bPantherTestCase|(?:create(?:Panther|Chrome|Firefox)Client|pantherBrowser)\\(|${visitsPage.source}`,
 );
@@ -82,6 +82,9 @@ const declaresType = /^(?:<\?php )?(?:\w+ )*(?:class|trait) /m;
 
 /** The base classes and traits through which a test gets a browser. */
 export function browserHelpersOf(test: string, files: SourceFiles): string[] {
+  // Pest gives all the tests of this folder a browser, though a function elsewhere may open their pages.
+  if (/(?:^|\/)tests\/Browser\//.test(test))
+    return files.matching(browser).filter((path) => /(?:^|\/)tests\//.test(path));
   const isUsedBy = (path: string, helper: string): boolean =>
     new RegExp(`\\b(?:extends|uses?|extend)\\b[^;{]*\\b${posix.parse(helper).name.replace(/\W/g, '')}\\b`).test(
       files.code(path),
@@ -103,15 +106,16 @@ function classOf(path: string, files: SourceFiles): string {
 function filterAgainst({ unfit, fit, files }: SuiteParts): string | undefined {
   const [unwanted = [], wanted = []] = [unfit, fit].map((paths) => paths.map((path) => classOf(path, files)));
   const names = exclusionsOf(unwanted, wanted);
-  return names.every((name) => /^[\w/]+$/.test(name)) && !unfit.some((path) => files.has(visitsPage, path))
+  return names.every((name) => /^[\w/]+$/.test(name))
     ? `--filter "/^(?!(P.)?(${names.join('|').replaceAll('/', '.')})\\W)/i"`
     : undefined;
 }
 
 /** Where no filter will do, suites or paths name what stays. Those must not reach beyond the folders that the suites have. */
 export function withoutTests(text: string, parts: SuiteParts): string | undefined {
-  const { fit, unfit, named, settings } = parts;
-  const filter = !/ --filter\b|\bparatest\b/.test(text) && filterAgainst(parts);
+  const { fit, unfit, named, settings, files } = parts;
+  const hasPestBrowser = files.code('composer.json').includes('pest-plugin-browser');
+  const filter = !hasPestBrowser && !/ --filter\b|\bparatest\b/.test(text) && filterAgainst(parts);
   if (filter) return `${text} ${filter}`;
   if (named.length > 0 || text.includes('testsuite')) return undefined;
   const isIn = (folders: string[]) => (path: string) =>
@@ -122,8 +126,9 @@ export function withoutTests(text: string, parts: SuiteParts): string | undefine
   }));
   const lost = suites.filter(({ holds }) => unfit.some(holds));
   if (unfit.every((path) => lost.some(({ holds }) => holds(path))) && !lost.some(({ holds }) => fit.some(holds))) {
-    const others = suites.filter((suite) => !lost.includes(suite)).map(({ name }) => name);
-    return [text, ...spelled([['--testsuite', others.join(',')]])].join(' ');
+    // Only the versions from 10 on can exclude a suite, and that plug-in needs one of them.
+    const names = suites.filter((suite) => lost.includes(suite) === hasPestBrowser).map(({ name }) => name);
+    return [text, ...spelled([[hasPestBrowser ? '--exclude-testsuite' : '--testsuite', names.join(',')]])].join(' ');
   }
   const paths = coverOf(fit, unfit);
   const excludes = settings.text.match(suiteElement)?.some((suite) => suite.includes('<exclude'));

@@ -107,9 +107,7 @@ export function arrangeCargoChecks(
   const found = chooser.checks.flatMap((check) => variantsOf(check, chooser.checks, files.folder));
   // The usual command gives way to the project's own, whichever features it has and wherever it starts.
   const kindOf = ({ run }: Variant): string => `${run.crate} ${run.tool.replace('nextest', 'test')}`;
-  const own = found
-    .filter(({ check, run }) => !check.offer.isGuess && !run.rest.some((word) => /^--(?:doc|no-run)$/.test(word)))
-    .map(kindOf);
+  const own = found.filter(({ check, run }) => !check.offer.isGuess && !run.rest.includes('--doc')).map(kindOf);
   const givesWay = (variant: (typeof found)[number]): boolean =>
     variant.check.offer.isGuess === true && own.includes(kindOf(variant));
   const { kept, surplus } = fewVariants(

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { type Command, resolveFrom, valuesOfFlag } from '../scripts.ts';
 
 export interface CargoRun {
-  /** The subcommand. `build` counts as `check`, and `nextest` keeps its name. */
+  /** The subcommand. `build` and `test --no-run` count as `check`, and `nextest` keeps its name. */
   tool: string;
   /** The folder of its manifest, from the root. */
   crate: string;
@@ -19,7 +19,8 @@ export interface CargoRun {
 const takesValue = /^(?:-[pFDWAE]|--(?:features|package|exclude|manifest-path|test|example|bin|skip|deny|warn|allow))$/;
 const targetFlag = /^--(?:lib|bins|tests|examples|benches|all-targets)$/;
 const readApart = /^(?:-F|--(?:(?:all-|no-default-)?features|manifest-path|workspace|all)(?:=|$))/;
-const leavesVerdict = /^(?:-[vq]+|--(?:locked|frozen|offline|verbose|quiet|no-fail-fast|color=.*|message-format=.*|))$/;
+const leavesVerdict =
+  /^(?:-[vq]+|--(?:locked|frozen|offline|verbose|quiet|no-fail-fast|no-run|color=.*|message-format=.*|))$/;
 
 const levels: Record<string, string> = { deny: 'D', warn: 'W', allow: 'A', forbid: 'F' };
 
@@ -47,12 +48,13 @@ export function cargoRunOf({ words, folder, variables = {} }: Command): CargoRun
   const usual = args.includes('--no-default-features') ? [] : ['default'];
   const { RUSTFLAGS = '', ...otherVariables } = variables;
   const { lints, others } = compilerFlags(RUSTFLAGS);
+  const buildsTests = tool === 'test' && args.includes('--no-run');
   return {
-    tool: tool === 'build' ? 'check' : tool,
+    tool: tool === 'build' || buildsTests ? 'check' : tool,
     crate: resolveFrom(folder, posix.dirname(valuesOfFlag(args, /^--manifest-path$/)[0] ?? '.')),
     features: args.includes('--all-features') ? 'all' : [...usual, ...named],
     isWorkspace: args.includes('--workspace') || args.includes('--all'),
-    targets: options.filter((option) => targetFlag.test(option)),
+    targets: [...options.filter((option) => targetFlag.test(option)), ...(buildsTests ? ['--tests'] : [])],
     rest: [
       ...lints,
       ...others,
@@ -73,22 +75,28 @@ function compiledBy({ targets }: CargoRun): string[] {
   return targets.length === 0 || targets.includes('--tests') ? ['--lib', '--bins', ...targets] : targets;
 }
 
-/** One target, a filter, or a flag that only says how the tests are shown or scheduled. */
-const narrowsTests = /^(?:--(?:test|bin|skip|test-threads)=|-E|[a-z_][\w:]*$|--(?:exact|no-?capture|show-output)?$)/i;
+const picksTests = /^(?:--(?:test|bin|skip)=|-E|(?!run$)[a-z_][\w:]*$|--exact$)/i;
+const showsTests = /^--(?:no-?capture|show-output)?$/;
 
-/** A plain run has the unit tests, the integration tests and those in the documentation. */
+/** A run over all of the tests takes in one that picks some by their target or their name. */
 function testsAsMuch(run: CargoRun, other: CargoRun): boolean {
-  if (areSame(run.targets, other.targets) && areSame(run.rest, other.rest)) return true;
-  const isPlain = run.targets.length === 0;
-  const isPart = other.targets.length > 0 || other.rest.some((option) => /^--(?:test|bin)=/.test(option));
-  const hasTargets =
-    areSame(run.targets, other.targets) ||
-    (isPart &&
-      includesAll([...compiledBy(run), ...(isPlain ? ['--tests'] : [])], other.targets) &&
-      !/^--(?:lib|bins|examples|benches)/.test(`${run.targets}`));
-  const shared = (each: CargoRun): string[] => each.rest.filter((option) => !narrowsTests.test(option));
-  const isNarrowed = run.rest.some((option) => narrowsTests.test(option) && !/^(?:run|--|--no-?capture)$/.test(option));
-  return hasTargets && !isNarrowed && areSame(shared(run), shared(other));
+  const [own, others] = [run, other].map(({ rest }) => rest.filter((option) => !showsTests.test(option))) as [
+    string[],
+    string[],
+  ];
+  if (areSame(run.targets, other.targets) && areSame(own, others)) return true;
+  // Only a run that names no target has the tests of the documentation.
+  const namesTargets = other.targets.length > 0 || others.some((option) => /^--(?:test|bin)=/.test(option));
+  const hasAllTests =
+    run.targets.length === 0 || run.targets.some((target) => /^--(?:tests|all-targets)$/.test(target));
+  const hasTargets = namesTargets && hasAllTests && includesAll([...compiledBy(run), '--tests'], other.targets);
+  return (
+    (hasTargets || areSame(run.targets, other.targets)) &&
+    areSame(
+      own,
+      others.filter((option) => !picksTests.test(option)),
+    )
+  );
 }
 
 /** Whether `run` would find all that `other` does, given the same features. Clippy does all that `cargo check` does. */
