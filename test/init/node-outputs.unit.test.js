@@ -7,7 +7,19 @@ describe('a build', () => {
   const outside = "export default { build: { outDir: '../server/static', emptyOutDir: true } }";
 
   it.each([
-    ['vite build', { 'dist/a.js': '', 'vite.config.ts': 'plugins: [sveltekit()]' }, 'which git tracks'],
+    [
+      'vite build',
+      { 'build/a.js': '', 'vite.config.ts': "import '@sveltejs/adapter-node'; sveltekit()" },
+      'which git tracks',
+    ],
+    [
+      'vite build',
+      { 'docs/a.html': '', 'svelte.config.js': "import '@sveltejs/adapter-static'; pages: 'docs'" },
+      'which git tracks',
+    ],
+    ['vite build', { 'public/build/a.js': '', 'vite.config.js': "import 'laravel-vite-plugin'" }, 'which git tracks'],
+    ['ng build', { 'docs/a.js': '', 'angular.json': { outputPath: { base: 'docs' } } }, 'which git tracks'],
+    ['vue-cli-service build', { 'docs/a.js': '', 'vue.config.js': "outputDir: 'docs'" }, 'which git tracks'],
     ['vite build', { 'dist/a.js': '', 'vite.config.ts': "sentryVitePlugin({ authToken: 'abc' })" }, 'which git tracks'],
     ['next build', { 'next.config.js': "output: 'export'", 'out/index.html': '' }, 'which git tracks'],
     ['wrangler deploy --dry-run', { 'wrangler.toml': '[build]\ncommand = "cargo install x"' }, 'installs'],
@@ -46,6 +58,16 @@ describe('a build', () => {
   const elsewhere = 'node_modules/.cache/turngate/build';
   it.each([
     ['vite build', { 'dist/.gitkeep': '' }, `vite build --outDir ${elsewhere}`],
+    [
+      'vite build',
+      { 'docs/a.js': '', 'vite.config.js': "root: 'src', outDir: '../docs'" },
+      `vite build --outDir ${elsewhere}`,
+    ],
+    [
+      'vite build',
+      { 'www/js/a.js': '', 'vite.config.js': "outDir: resolve(here, 'www', 'js')" },
+      `vite build --outDir ${elsewhere}`,
+    ],
     ['ncc build src/a.ts -o lib', { 'lib/index.js': '' }, `ncc build src/a.ts -o ${elsewhere}`],
     ['esbuild a.ts --outfile=lib/a.js', { 'lib/a.js': '' }, `esbuild a.ts --outdir=${elsewhere}`],
     ['astro build', { 'dist/.gitkeep': '' }, 'astro build && git show HEAD:./dist/.gitkeep > dist/.gitkeep'],

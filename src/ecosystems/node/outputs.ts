@@ -21,6 +21,7 @@ const usualFolders: Record<string, string[]> = {
   eleventy: ['_site'],
   encore: ['public/build'],
   hexo: ['public'],
+  gatsby: ['public'],
   'style-dictionary': ['build'],
   tz: ['tokens'],
   terrazzo: ['tokens'],
@@ -47,9 +48,27 @@ const outputKeys: Record<string, string> = {
   rspack: 'path',
   next: 'distDir',
   vite: 'outDir',
+  ng: 'outputPath|base',
+  'vue-cli-service': 'outputDir',
+  nuxt: 'publicDir',
+  nuxi: 'publicDir',
+  rsbuild: 'distPath(?:: *\\{\\s*root)?',
   eleventy: 'output',
   'style-dictionary': 'buildPath',
 };
+const otherSettings: Record<string, string[]> = {
+  'style-dictionary': ['config.json', 'config.js'],
+  ng: ['angular.json'],
+  'vue-cli-service': ['vue.config.js'],
+  nuxi: ['nuxt.config.ts'],
+  vite: ['svelte.config.js', 'svelte.config.ts'],
+};
+/** The settings by which a framework writes to a folder of its own, and the keys that move it. It empties that folder. */
+const frameworkFolders: [sign: RegExp, usual: string, keys?: string][] = [
+  [/@sveltejs\/adapter-(?:static|node)/, 'build', 'pages|out'],
+  [/laravel-vite-plugin/, 'public/build'],
+  [/\boutput:[^,}]*["']export["']/, 'out', 'distDir'],
+];
 
 /** Without a folder for its output, the compiler writes beside the sources. */
 function compiled(command: Command, files: ProjectFiles, reader: ScriptReader): string[] {
@@ -76,33 +95,39 @@ function settingsOf(command: Command, files: ProjectFiles): string {
   const [bundler = ''] = command.words;
   const usual = files.list('.').filter((name) => name.startsWith(`${bundler}.config.`) || name === `.${bundler}.js`);
   const given = valuesOfFlag(command.words, /^(?:-c|--config)$/).filter((name) => files.find(name));
-  if (bundler === 'style-dictionary') usual.push('config.json', 'config.js');
-  return files.read(...(given.length > 0 ? given : usual));
+  return files.read(...(given.length > 0 ? given : usual), ...(otherSettings[bundler] ?? []));
 }
+
+/** A path in quotes, its parts in a call such as `resolve(__dirname, '..', 'docs')`, or a field of package.json. */
+const pathValue =
+  /(?:(?:new )?[\w.]+\((?:[\w.]+(?:\(\))?, *)?)*(?:["'`]([^"'`$]+(?:(?<=\([^()]*)["'`], *["'`][^"'`$]+)*)|\w+\.(\w+))/
+    .source;
 
 function bundled(command: Command, files: ProjectFiles): string[] {
   const [bundler = ''] = command.words;
   const settings = settingsOf(command, files);
   const manifest = Object(parseManifest(files.read('package.json')));
-  const key = `\\b(?:${outputKeys[bundler] ?? 'outDir|outdir|outfile'})"?: *`;
-  const values = settings.matchAll(
-    new RegExp(`${key}(?:(?:new )?[\\w.]+\\((?:[\\w.]+, *)?)*(?:["'\`]([^"'\`$]+)|\\w+\\.(\\w+))`, 'g'),
-  );
-  // SvelteKit's static adapter writes its pages where it is told, often to a committed `docs`.
-  const pages = bundler === 'vite' && /\bpages: *["']([^"']+)/.exec(files.read('svelte.config.js'))?.[1];
-  const isExported = bundler === 'next' && /\boutput:[^,}]*["']export["']/.test(settings);
+  const pathsAt = (keys: string): string[] =>
+    [...settings.matchAll(new RegExp(`\\b(?:${keys})"?: *${pathValue}`, 'g'))]
+      .map(([, parts, field = '']) => parts?.replace(/["'`], *["'`]/g, '/') ?? manifest[field])
+      .filter((path) => typeof path === 'string');
+  // Vite's output may start at its root.
+  const [root = '.'] = bundler === 'vite' ? pathsAt('root') : [];
   const outputs = [
-    ...(isExported ? ['out/**'] : []),
-    ...(pages ? [pages] : []),
+    ...frameworkFolders
+      .filter(([sign]) => sign.test(settings))
+      .map(([, usual, keys]) => `${(keys && pathsAt(keys)[0]) || usual}/**`),
     ...valuesOfFlag(command.words, /^(?:-d|--(?:bundle-output|sourcemap-output|assets-dest))$/),
-    ...[...values].map(([, path, field = '']) => path ?? manifest[field]).filter((path) => typeof path === 'string'),
+    ...pathsAt(outputKeys[bundler] ?? 'outDir|outdir|outfile').flatMap((path) => [path, posix.join(root, path)]),
   ];
   if (oneOf(entryPointBuilders).test(bundler))
     outputs.push(...[manifest.main, manifest.module].filter((path) => typeof path === 'string'));
   const named = namedOutputs(command);
   const all = outputs.length + named.length > 0 ? [...outputs, ...named] : (usualFolders[bundler] ?? ['dist']);
   return all.map((path) =>
-    emptiesFolder(bundler, path, `${command.words.join(' ')} ${settings}`) ? `${path}/**` : path,
+    !path.endsWith('/**') && emptiesFolder(bundler, path, `${command.words.join(' ')} ${settings}`)
+      ? `${path}/**`
+      : path,
   );
 }
 
@@ -125,7 +150,7 @@ const folderFlags: Record<string, string> = {
 const namedOutput = / (?:-[od]|--out(?:-?dir|file)?)[= ]\S+/gi;
 /** Frameworks, hooks and plug-ins that choose their own places to write. */
 const writesByItself =
-  /sveltekit|reactRouter|remix|tanstackStart|solidStart|laravel|cloudflare|nitro|vike|qwik|electron|crx|\b(?:dir|dest|onSuccess|(?:close|write)Bundle|environments)\b|['"](?:node:)?fs\b|from ['"]\./i;
+  /svelte(?:kit|js\/adapter)|reactRouter|remix|tanstackStart|solidStart|laravel|cloudflare|nitro|vike|qwik|electron|crx|\b(?:dir|dest|onSuccess|(?:close|write)Bundle|environments)\b|['"](?:node:)?fs\b|from ['"]\./i;
 
 /** The build is still a check if its output goes elsewhere, or if all that it takes from git is a file that holds a folder's place. */
 export const sparingTracked: Catalog['sparingTracked'] = (text, command, files) => {
@@ -134,12 +159,12 @@ export const sparingTracked: Catalog['sparingTracked'] = (text, command, files) 
   const [settings, flag] = [settingsOf(command, files), folderFlags[bundler]];
   const outputs = [...new Set(bundled(command, files))];
   const isPlain = flag && !writesByItself.test(settings) && (settings.match(/\boutDir:/g) ?? []).length < 2;
-  if (isPlain && files.ignored([`${elsewhere}/x`])?.length !== 0)
+  if (isPlain && files.ignored([`${/\broot:/.test(settings) ? 'root/' : ''}${elsewhere}/x`])?.length !== 0)
     return `${text.replace(namedOutput, '')} ${flag}${bundler === 'esbuild' ? '=' : ' '}${elsewhere}`;
   const folders = outputs.map((path) => posix.join(path.replace(/\/\*\*$/, ''), '/'));
   const tracked = files.paths().filter((path) => folders.some((folder) => path.startsWith(folder)));
   const [only = '', ...others] = tracked;
-  const isPlaceholder = /^[\w./-]+\/\.(?:git)?keep$/.test(only) && others.length === 0;
+  const isPlaceholder = /^[\w./-]+\/\.(?:keep|gitkeep|gitignore)$/.test(only) && others.length === 0;
   return isPlaceholder && !folders.some((folder) => folder.startsWith('..'))
     ? `${text} && git show HEAD:./${only} > ${only}`
     : undefined;
