@@ -112,7 +112,7 @@ export const catalog: Catalog = {
     {
       match: /^(?:(?:uv|poetry|pdm) lock(?=.* --(?:check|locked)(?: |$))|poetry check)/,
       name: 'lockfile',
-      role: 'lint',
+      role: 'check',
     },
     // With -b, the compiled files would lie beside the sources.
     { match: /^(?:compileall(?!.* -b)|py_compile)/, role: 'lint' },
