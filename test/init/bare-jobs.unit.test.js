@@ -40,6 +40,11 @@ describe('two runs of one tool', () => {
     expect(await runsOfTool('lint', files)).toHaveLength(count);
   });
 
+  it('both stay if they name other folders after a flag with its value', async () => {
+    const files = { ...python, 'src/a.py': '', ...ci('flake8 --ignore=E1 tests', 'flake8 src') };
+    expect(await runsOfTool('flake8', files)).toEqual(['flake8 --ignore=E1 tests', 'flake8 src']);
+  });
+
   it('both stay if they are hooks for different files', async () => {
     const hooks = ['src', 'tests'].map((folder) => ({
       id: 'flake8',

@@ -1,5 +1,6 @@
 /** Whether one run of a tool finds all that another would. */
 import { posix } from 'node:path';
+import { isManifest } from '../index.ts';
 import { valuesOfFlag } from '../scripts.ts';
 import type { Tool, ToolUse } from './catalog.ts';
 import { pathWithin } from './project-folders.ts';
@@ -68,7 +69,7 @@ export function otherSettingsOf(
 ): string | undefined {
   const [program = ''] = words;
   const isUsual = (path: string): boolean =>
-    /^(?:pyproject\.toml|setup\.cfg|tox\.ini)$/.test(path) ||
+    isManifest(path) ||
     /^(?:-ci|-lint|-cli2?)?(?:rc|\.config)?(?:\.\w+)?(?:\.dist)?$/.test(
       path.replace(/^\./, '').replace(program.replace(/-(?:lint|cli2?)$/, ''), ''),
     );
@@ -90,7 +91,8 @@ export function targetsOf(words: string[], exists: (path: string) => boolean): s
   return named.length > 0 ? named : ['.'];
 }
 
-const takesPath = /^(?:-[cp]|--(?:config|project|tsconfig|cov|rootdir|require|import|\S*(?:ignore|exclude)\S*))$/;
+const takesPath =
+  /^(?:-[cp]|--(?:config|project|tsconfig|cov|rootdir|require|import|[^\s=]*(?:ignore|exclude)[^\s=]*))$/;
 
 const testFile = /(?:^|\/)test_[^/]*\.py$|[._](?:test|spec)\.\w+$/;
 

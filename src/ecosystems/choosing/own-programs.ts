@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { type CodeToken, tokenize } from '../../effects/inline/tokens.ts';
 import { commandLinesIn } from '../harm.ts';
+import { isNonSourceFolder } from '../index.ts';
 import type { Command } from '../scripts.ts';
 import { startsProcess } from './source-files.ts';
 
@@ -49,8 +50,12 @@ const writes = [
   String.raw`\bout(?:file|dir): *(${argument})`,
 ].map((source) => new RegExp(source, 'gm'));
 
-/** Beside `node_modules`, the name is in a list of folders to skip. */
-const outputFolder = /^(?!.*node_modules).*?["'`/](dist|build|out)["'`/]/m;
+/** Beside a folder of dependencies, the name is in a list of folders to skip. */
+function outputFolderIn(code: string): string | undefined {
+  const skips = (line: string): boolean => (line.match(/(?<=["'])\w*[._]\w+(?=["'])/g) ?? []).some(isNonSourceFolder);
+  const lines = code.split('\n').filter((line) => !skips(line));
+  return /["'`/](dist|build|out)["'`/]/.exec(lines.join('\n'))?.[1];
+}
 
 /** Texts that name a module, a command or a variable, and no part of a path. */
 const noPath = /\b(?:require|exec\w*|check_output|getenv|env(?:iron)?(?:\.get)?)[([]+["'][^"']*["']|\bPath(?=\()/g;
@@ -103,7 +108,7 @@ export function doubtAboutWrites(
   if (onlyReports(code, words)) return undefined;
   const isTracked = (place: string): boolean => tracked.some((file) => `${file}/`.startsWith(`${place}/`));
   // A program that names a build's folder computes its paths from that, as when it patches each file there.
-  const output = outputFolder.exec(code)?.[1];
+  const output = outputFolderIn(code);
   const worksInOutput = output !== undefined && !isTracked(posix.join(folder, output));
   const [, alias] = /\bwriteFile(?:Sync)?(?: as|:) (\w+)/.exec(code) ?? [];
   const plain = alias ? code.replaceAll(`${alias}(`, 'writeFile(') : code;
