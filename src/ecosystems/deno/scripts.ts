@@ -1,5 +1,6 @@
 /** Follows `deno task` into the tasks of deno.json. */
 import { posix } from 'node:path';
+import { manifestName } from '../node/layout.ts';
 import { resolveFrom, type ScriptSupport } from '../scripts.ts';
 import { textsIn } from '../tables.ts';
 import { manifests } from './index.ts';
@@ -34,9 +35,9 @@ export const follow: ScriptSupport['follow'] = ({ words: [program, verb, ...args
 
   // Deno looks for its manifest upwards.
   for (let dir = folder; ; dir = posix.dirname(dir)) {
-    for (const file of [...manifests, 'package.json'].map((each) => posix.join(dir, each))) {
+    for (const file of [...manifests, manifestName].map((each) => posix.join(dir, each))) {
       const manifest = parseManifest(read(file));
-      const tasks = file.endsWith('package.json') ? { ...Object(manifest).scripts } : tasksOf(manifest);
+      const tasks = file.endsWith(manifestName) ? { ...Object(manifest).scripts } : tasksOf(manifest);
       const isCalled = (each: string): boolean =>
         each === name || (name.endsWith('*') && each.startsWith(name.slice(0, -1)));
       const start = cwd ? resolveFrom(folder, cwd) : dir;
