@@ -47,7 +47,9 @@ describe('a test is left out', () => {
       Makefile: 'test:\n\tgo test ./...\n',
     };
     const step = 'if [ -n "$TOKEN" ]; then\n  go test ./...\nelse\n  go test -short ./...\nfi';
-    expect(await testsOf({ ...files, ...ci(step) })).toEqual([expect.stringContaining(' -short')]);
+    expect(await testsOf({ ...files, ...ci({ run: step, env: { TOKEN: `$\{{ secrets.IT }}` } }) })).toEqual([
+      expect.stringContaining(' -short'),
+    ]);
   });
 });
 

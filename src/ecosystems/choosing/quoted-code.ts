@@ -32,3 +32,13 @@ export function withoutQuotedCode(code: string, path: string): string {
     return /^[/#]/.test(text) ? '' : `\`${(isTemplate && text.match(interpolation)?.join('')) || ''}\``;
   });
 }
+
+/** Without comments and docstrings, and with the lines of other texts moved in, so that none looks like a statement. */
+export function withoutProse(code: string, path: string): string {
+  const literal = literals.find(([name]) => name.test(path))?.[1];
+  if (!literal) return code;
+  return code.replace(literal, (text, at: number) => {
+    const isDocstring = /^(?:"""|''')/.test(text) && /(?:^|:\s*\n)\s*$/.test(code.slice(Math.max(at - 40, 0), at));
+    return isDocstring || /^(?:#|\/[/*])/.test(text) ? '' : text.replaceAll('\n', `\n${' '.repeat(12)}`);
+  });
+}

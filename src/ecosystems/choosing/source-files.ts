@@ -36,6 +36,8 @@ function runningCode(text: string, path: string): string {
 export const supportsTests =
   /(?:^|[/._-])(?:tests?|specs?|testing|test-?(?:utils?|helpers?|support|db|env|kit|lib|infra|harness|setup|containers?)|(?:db|pg|sql)test|e2e|fixtures?|setup|conftest)(?:[/._-]|$)/i;
 
+const inTestFolder = /(?:^|\/)(?:_*tests?_*|e2e)\/|[._](?:test|spec)\.\w+$|conftest/;
+
 /** A file's code, and the answers to all that has been asked about it. */
 interface Reading {
   code: string;
@@ -51,9 +53,12 @@ interface Known {
   byName: Map<string, string[]>;
   byFolder: Map<string, string[]>;
   readings: Map<string, Reading>;
+  /** By their code, since many tests use the same parts of a file. */
+  partialReadings: Map<string, Reading>;
   matches: Map<RegExp, string[]>;
   named: Map<RegExp, string[]>;
   imported: Map<string, string[]>;
+  inProgram: Map<string, boolean>;
 }
 
 /** Many commands run the same tests, and every test that loads a file asks the same of it. */
@@ -67,6 +72,8 @@ export class SourceFiles {
   private readonly reader: ScriptReader;
   private readonly folder: string;
   private readonly known: Known;
+  /** The same files with all of their code. */
+  readonly whole: SourceFiles = this;
 
   constructor(signs: SourceSigns, folder: string, reader: ScriptReader, root: ProjectFiles) {
     this.signs = signs;
@@ -97,15 +104,32 @@ export class SourceFiles {
       byName,
       byFolder: new Map(),
       readings: new Map(),
+      partialReadings: new Map(),
       matches: new Map(),
       named: new Map(),
       imported: new Map(),
+      inProgram: new Map(),
     };
   }
 
   /** Without the lines that are comments, and without code that is only quoted. */
   code(path: string): string {
     return this.readingOf(path).code;
+  }
+
+  /** The same files and imports, with only a part of the code. `partOf` gives nothing for a file that stays whole. */
+  narrowed(partOf: (path: string) => string | undefined): SourceFiles {
+    const { partialReadings } = this.known;
+    const readings = new Map<string, Reading>();
+    const read = (path: string): Reading => {
+      const code = partOf(path);
+      if (code === undefined) return this.readingOf(path);
+      if (!partialReadings.has(code)) partialReadings.set(code, { code, answers: new Map() });
+      return partialReadings.get(code) as Reading;
+    };
+    const readingOf = (path: string): Reading =>
+      readings.get(path) ?? (readings.set(path, read(path)).get(path) as Reading);
+    return Object.assign(Object.create(this), { readingOf });
   }
 
   private readingOf(path: string): Reading {
@@ -126,7 +150,7 @@ export class SourceFiles {
 
   /** Whether a file starts a command that changes something which lasts, such as a database. */
   changesLasting(path: string): boolean {
-    const { answers } = this.readingOf(path);
+    const { answers } = this.whole.readingOf(path);
     if (!answers.has(operationsInFile))
       answers.set(
         operationsInFile,
@@ -142,7 +166,7 @@ export class SourceFiles {
   }
 
   matching(sign: RegExp): string[] {
-    const known = this.known.matches.get(sign) ?? this.sources.filter((path) => this.has(sign, path));
+    const known = this.known.matches.get(sign) ?? this.sources.filter((path) => this.whole.has(sign, path));
     this.known.matches.set(sign, known);
     return known;
   }
@@ -178,9 +202,23 @@ export class SourceFiles {
   }
 
   importsOf(path: string): string[] {
-    const known = this.known.imported.get(path) ?? this.resolve(this.code(path), path);
+    const known = this.known.imported.get(path) ?? this.resolve(this.whole.code(path), path);
     this.known.imported.set(path, known);
     return known;
+  }
+
+  /** Whether a file is there for tests. A name such as `setup` does not say so of one that the program loads. */
+  supportsTests(path: string): boolean {
+    if (!supportsTests.test(path)) return false;
+    if (inTestFolder.test(path)) return true;
+    const name = posix.basename(this.moduleOf(path));
+    const loadsIt = (other: string): boolean =>
+      !supportsTests.test(other) &&
+      !/\.config\.\w+$/.test(other) &&
+      this.whole.code(other).includes(name) &&
+      this.importsOf(other).includes(path);
+    if (!this.known.inProgram.has(path)) this.known.inProgram.set(path, this.sources.some(loadsIt));
+    return !this.known.inProgram.get(path);
   }
 
   /** These files and all that they load, however deep, but not through those that are `replaced`. */

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { matcherOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteSigns } from '../choosing/suites/signs.ts';
 import { moduleIn, siblingsOf } from './test-files.ts';
-import { functionsOf, withoutFunctions } from './test-functions.ts';
+import { functionName, withoutFunctions } from './test-functions.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^(?:import|\\t) ?(?:[\\w.]+ )?"github\\.com/(?:${names})`, 'm');
 const platformTag = /^(?:linux|darwin|windows|unix|\w+bsd|cgo|race|amd64|arm64|go1.*)$/;
@@ -52,7 +52,7 @@ export const suite: SuiteSigns = {
       : undefined,
   importsAll: true,
   siblingsOf,
-  functionsOf,
+  functionName,
   // A test is a part of its package.
   reach: (test, files) =>
     files.reachedFrom([

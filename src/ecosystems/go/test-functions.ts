@@ -1,14 +1,10 @@
 /** The test functions of a Go file, which `go test` can skip one by one. */
-import type { SuiteParts, TestFunctions } from '../choosing/suites/signs.ts';
+import type { Part } from '../choosing/suites/definitions.ts';
+import type { SuiteParts } from '../choosing/suites/signs.ts';
 import { withoutUnfit } from './test-files.ts';
 
-/** gofmt puts the brace that ends a function at the start of a line. */
-const testFunction = /^func ((?:Test(?!Main\b)|Example)\w*)\(.*\{\r?\n[\s\S]*?^\}/gm;
-
-export const functionsOf = (code: string): TestFunctions => ({
-  tests: [...code.matchAll(testFunction)].map(([whole, name = '']) => ({ name, code: whole })),
-  rest: code.replace(testFunction, ''),
-});
+export const functionName = ({ code }: Part): string | undefined =>
+  /^func ((?:Test(?!Main\b)|Example|Fuzz)\w*)\(/.exec(code)?.[1];
 
 /** Where the names start in the flag by which unfit files are skipped. */
 const skipFlag = ' -skip "^(';

@@ -46,35 +46,3 @@ export function testsInContext(code: string, helpers: string): TestInContext[] {
   const contextOf = contextsIn(`${code}\n${helpers}`);
   return testsIn(code).map((test) => ({ code: test, context: contextOf(test) }));
 }
-
-/** A fixture is asked for as a parameter, or by its name as a text. */
-const requestsIn = (code: string): string[] =>
-  (code.match(/(?<=\b(?:def \w+|usefixtures|getfixturevalue|lazy_fixture)\()[^)]*/g) ?? []).join(' ').match(/\w+/g) ??
-  [];
-
-/** The fixtures that tests ask for, those that these ask for, and those that need no asking. */
-function fixturesOf(code: string, helpers: string): Set<string> {
-  const functions = [...`${code}\n${helpers}`.matchAll(definition)];
-  const asked = new Set(requestsIn(code));
-  for (const [whole, , name = ''] of functions) if (/@.*fixture\([^)]*\b(?:autouse|name=)/.test(whole)) asked.add(name);
-  for (const each of asked)
-    for (const [whole] of functions.filter(([whole, , name]) => name === each && /@.*fixture/.test(whole)))
-      for (const word of requestsIn(whole)) asked.add(word);
-  return asked;
-}
-
-/** To import a library starts nothing. A test has to get to one of the names that are taken from it, or to a plug-in's fixture. */
-export function leavesUnused(library: RegExp, code: string, helpers: string): boolean {
-  const imports = (helpers.match(/^ *(?:from \S+ )?import (?:\([^)]*\)|.*)/gm) ?? []).filter((line) =>
-    library.test(line),
-  );
-  const names = imports.flatMap((line) => line.replace(/.*\bimport /, '').match(/\w+|\*/g) ?? []);
-  const tests = testsIn(code);
-  if (names.length === 0 || names.includes('*') || tests.length === 0) return false;
-  const asked = fixturesOf(code, helpers);
-  if (['page', 'browser', 'new_context', 'playwright', 'selenium'].some((name) => asked.has(name))) return false;
-  // A name that is neither called nor handed on is only a type, or a word in a text.
-  const use = new RegExp(String.raw`\b(?:${names.join('|')})(?:\(|\.\w)|[(,=] ?(?:${names.join('|')})(?:[,)]|$)`, 'm');
-  const context = contextsIn(`${code}\n${helpers}`)(tests.join('\n'));
-  return !library.test(context) && !use.test(context);
-}

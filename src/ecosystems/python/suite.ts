@@ -6,7 +6,7 @@ import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { quoted } from '../scripts.ts';
 import { isNotAskedFor, isTest, listingFit, wordsOf } from './discovery.ts';
 import { storeCalls } from './django-stores.ts';
-import { isIdleFor, leavesUnused, testsInContext } from './fixtures.ts';
+import { isIdleFor, testsInContext } from './fixtures.ts';
 import { deselectedBy, outsideMarkers, pytestSettings } from './markers.ts';
 import { runnerScriptOf } from './runner-scripts.ts';
 
@@ -27,16 +27,40 @@ function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): st
   return [...start, ...paths.map((path) => `--ignore=${quoted(path)}`)].join(' ');
 }
 
+/** A class with a base or inside another has tests under more names. */
+const hasOtherNames = /^class \w+\((?!(?:unittest\.)?\w*TestCase\)|\))|^ +class Test|^ {5,}(?:async )?def test/m;
+const marksRoot = /(?:^|\/)(?:pyproject\.toml|setup\.(?:py|cfg)|(?:pytest|tox)\.ini)$/;
+
+/** pytest names tests from its root, and says nothing if it is to deselect one that it does not know. */
+const hidesFunctions: SuiteSigns['hidesFunctions'] = (test, { command, settings, files }) => {
+  const roots = files.all.filter((path) => marksRoot.test(path)).map((path) => posix.dirname(path));
+  return (
+    command.words[0] !== 'pytest' ||
+    /--rootdir|python_functions|python_classes/.test(`${command.words.join(' ')} ${settings.text}`) ||
+    settings.isAbove === true ||
+    roots.some((root) => test.startsWith(`${root}/`)) ||
+    (command.folder !== '.' && !roots.includes('.')) ||
+    files.has(hasOtherNames, test)
+  );
+};
+
+const deselecting = ({ unfitFunctions }: SuiteParts): string =>
+  unfitFunctions
+    .flatMap(({ test, names }) => names.map((name) => ` --deselect=${quoted(`${test}::${name}`)}`))
+    .join('');
+
 export const suite: SuiteSigns = {
   source: /\.py$/,
   isTest,
   setup: /(?:^|\/)(?:conftest|tests?\/__init__)\.py$/,
   isIdleFor,
-  leavesUnused,
   testsInContext,
   isMarked: (code, settings) => outsideMarkers(settings).some((name) => code.includes(`mark.${name}`)),
-  onlyOffers: (setup, test) =>
-    !/autouse|^def pytest_/m.test(setup) && !setup.match(/(?<=\bdef )\w+/g)?.some((name) => test.includes(name)),
+  functionName: ({ names: [name], owner, isImport, code }) =>
+    name?.startsWith('test') && !isImport && /\bdef /.test(code) && !/^\s*@.*fixture/m.test(code)
+      ? [owner, name].filter(Boolean).join('::')
+      : undefined,
+  hidesFunctions,
   storeCalls,
   settings(command, read) {
     const { text, folder, selection } = pytestSettings(command, read);
@@ -49,6 +73,7 @@ export const suite: SuiteSigns = {
     return {
       text,
       setup: setup.concat(runnerScriptOf(command) ?? []),
+      isAbove: folder !== '.',
       included: folder === '.' ? wordsOf(text, 'testpaths') : [],
       isOff: (code) => deselected.some((mark) => mark.test(code)),
       excludes: isNotAskedFor(command),
@@ -94,7 +119,7 @@ export const suite: SuiteSigns = {
       /\b(?:psycopg2?|asyncpg|pymysql)\.(?:connect|create_pool)\(|\.(?:drop_all|drop_database|drop_collection|flushall|flushdb)\b|\bsqlalchemy_utils\b[\s\S]*\b(?:create|drop)_database\(|\.delete_many\(\{\}\)|\bdelete\([A-Z]\w*\)(?!\.where)|\.query\(\w+\)\.delete\(|command\.(?:up|down)grade\(/,
   },
   without(text, command, parts) {
-    if (command.words[0] === 'pytest') return ignoring(text, parts);
+    if (command.words[0] === 'pytest') return ignoring(text, parts)?.concat(deselecting(parts));
     return listingFit(text, command, parts);
   },
 };

@@ -1,5 +1,4 @@
 /** Tests that use a cloud's SDK, which finds the address and the person's account by itself. */
-import { calls, sendersIn } from './live-clients.ts';
 
 /** The calls with which the SDKs of AWS, Google and Azure take the account that is logged in. */
 export const takesAccount =
@@ -9,8 +8,3 @@ const hasStandIn = /mock|moto|fake|stub|patch|localstack|minio|httptest|localhos
 /** `context` is the text of the test with its set-up files and helpers. */
 export const usesCloudAccount = (code: string, context: string): boolean =>
   takesAccount.test(code) && !hasStandIn.test(context);
-
-/** Whether one test function does, itself or through a function of `helpers`. */
-export const functionUsesCloud = (code: string, helpers: string): boolean =>
-  !hasStandIn.test(code) &&
-  (takesAccount.test(code) || sendersIn(helpers, takesAccount).some((name) => calls(code, name)));

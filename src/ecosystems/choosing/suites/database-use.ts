@@ -21,6 +21,17 @@ export const writesToDatabase: Question = (test) => {
   );
 };
 
+const choosesPlace = /tmp|\btemp|environ\[[^\]]*\] =|\benv\.\w+ =|setenv|stubEnv/i;
+
+/** Where CI has no settings, the application may fall back on a file. Here it has the person's database. */
+export const wipesConfiguredDatabase: Question = (test) => {
+  const setup = test.around.sharesDatabase && !test.shows(choosesPlace) ? test.directFiles : [];
+  return test.firstWith(
+    test.suite.signs.database?.writes,
+    setup.filter((file) => test.isSetup(file)),
+  );
+};
+
 const drivesApplication = /["']supertest["']|\.inject\(\{/;
 
 /** A test that sends requests through the whole application uses the database that the application connects to. */
@@ -37,13 +48,7 @@ export const usesDatabaseOfApplication: Question = (test) => {
 /** A name is a weak sign. It counts for nothing if CI gets through the test without a server, and not by skipping it. */
 export const isNamedForDatabase: Question = (test) => {
   const { ci, secrets, sharesDatabase } = test.around;
-  if (
-    ci.isProven ||
-    !sharesDatabase ||
-    !test.isAsked ||
-    !isNamedForServices(test.path) ||
-    !test.unmocked.includes(test.path)
-  )
+  if (!sharesDatabase || !test.isAsked || !isNamedForServices(test.path) || !test.unmocked.includes(test.path))
     return undefined;
   const skippers = test.support.filter((file) => !test.isSetup(file) || /skip/i.test(test.code(file)));
   const needsNone = ci.run === 'yes' && !ci.hasDatabase && secrets.length === 0;

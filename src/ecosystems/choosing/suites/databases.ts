@@ -77,11 +77,13 @@ function markedUsers(suite: Suite, given: string[]): string[] | undefined {
   return given.filter((test) => naming.includes(test) || isNamedForServices(test) || asksForOne(test));
 }
 
+export const usesServer = (suite: Suite, test: string): boolean =>
+  mayReachServer(suite, test) && !replacesServer(suite, test) && mayReachServer(suite.usedBy(test) ?? suite, test);
+
 /** Which of the tests that are given a server may get to it. */
 function usersOfServer(suite: Suite, ci: RunInCi, given: string[], manifests: string): string[] | 'all' {
   if (given.length === 0) return [];
   const hints = (test: string): boolean => suite.shows(mentionsServer, test);
-  const isReal = (test: string): boolean => !replacesServer(suite, test);
   const marked = markedUsers(suite, given);
   if (marked) return marked;
   const isIdle = isServerIdle(suite, ci, manifests);
@@ -91,7 +93,7 @@ function usersOfServer(suite: Suite, ci: RunInCi, given: string[], manifests: st
       : 'all';
   const users = given.filter((test) => mayReachServer(suite, test));
   // Unless some tests show what the server is for, any of them may use it.
-  return isIdle || users.some(hints) ? users.filter(isReal) : 'all';
+  return isIdle || users.some(hints) ? users.filter((test) => usesServer(suite, test)) : 'all';
 }
 
 /** The address of a server on this machine, or on a host that a variable names. */

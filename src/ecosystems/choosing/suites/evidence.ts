@@ -2,13 +2,18 @@
 import type { RunInCi, Surroundings } from './signs.ts';
 import type { Suite } from './suite.ts';
 
+/**
+ * A job with no server and no secret runs a `proven` test, which cannot skip there: so it needs neither. Such a job also runs
+ * one that `may skip`. Of an `unproven` test nothing is known, since CI runs it with more than the code, or not at all.
+ */
+export type Standing = 'proven' | 'may skip' | 'unproven';
+
 export interface Evidence extends Surroundings {
+  standing: Standing;
   /** CI runs the test, runs only others of the command's tests, or is not seen to run any of them. */
   run: 'yes' | 'only others' | 'unknown';
   /** A job with nothing but the code runs it. */
   isBare?: boolean;
-  /** A job with no server and no secret runs it, and it cannot skip there. So it needs neither. */
-  isProven?: boolean;
   /** A job that is known to install no browser runs it. */
   lacksBrowser?: boolean;
   /** Some job runs it beside a server, though not every one may. */
@@ -43,21 +48,21 @@ export function evidenceFor(suite: Suite, ci: RunInCi): (test: string) => Eviden
     const isExcluded =
       own.every(({ hasServer, isSame }) => hasServer && !isSame) &&
       runs.some(({ hasServer, excluded }) => !hasServer && excluded.includes(test));
-    if (own.length === 0) return { ...ci.usual, isExcluded, run: overlaps ? 'only others' : 'unknown' };
+    if (own.length === 0)
+      return { ...ci.usual, standing: 'unproven', isExcluded, run: overlaps ? 'only others' : 'unknown' };
     const maySkip = suite.skippersOf(test).length > 0;
     const waitsFor = (name: string): boolean =>
       maySkip && suite.files.code(test).replace(setsVariable, '').includes(name);
+    // Only where `isBare` has a value is it known what else the job has.
+    const runsAlone = own.some(
+      ({ isBare, hasServer, mayHideServer, secrets }) =>
+        isBare !== undefined && !hasServer && !mayHideServer && secrets.length === 0,
+    );
     return {
       run: 'yes',
+      standing: runsAlone ? (maySkip ? 'may skip' : 'proven') : 'unproven',
       isExcluded,
       isBare: own.some(({ isBare, hasServer }) => isBare ?? !hasServer),
-      // Only where `isBare` has a value is it known what else the job has.
-      isProven:
-        !maySkip &&
-        own.some(
-          ({ isBare, hasServer, mayHideServer, secrets }) =>
-            isBare !== undefined && !hasServer && !mayHideServer && secrets.length === 0,
-        ),
       lacksBrowser: !ci.mayHideBrowser && own.some(({ isBare }) => isBare),
       meetsServer: own.some(({ hasServer }) => hasServer),
       secrets: ci.usual.secrets.filter((name) => own.every(({ secrets }) => secrets.includes(name)) || waitsFor(name)),
@@ -68,6 +73,10 @@ export function evidenceFor(suite: Suite, ci: RunInCi): (test: string) => Eviden
   const found = new Map(suite.tests.map((test) => [test, find(test)]));
   return (test) => found.get(test) ?? find(test);
 }
+
+/** The part of the code that a test uses may have none of the conditions on which others skip. */
+export const within = (used: Suite, test: string, ci: Evidence): Evidence =>
+  ci.standing === 'may skip' && used.skippersOf(test).length === 0 ? { ...ci, standing: 'proven', secrets: [] } : ci;
 
 export const passesAlone = ({ run, hasDatabase, hasServer }: Evidence): boolean =>
   run === 'yes' && !hasDatabase && !hasServer;

@@ -1,19 +1,18 @@
 /** Whether the tests that a command runs are fit for a check, and how to leave out those that are not. */
 import { startsProcess } from '../source-files.ts';
-import { type DatabaseUse, databaseUseOf, manifestsOf, sharedTexts } from './databases.ts';
-import { type Evidence, evidenceFor } from './evidence.ts';
-import { exclusionsOf, inFewPaths } from './exclusions.ts';
-import type { Circumstances } from './judged-test.ts';
+import { type DatabaseUse, databaseUseOf, manifestsOf, sharedTexts, usesServer } from './databases.ts';
+import { type Evidence, evidenceFor, within } from './evidence.ts';
+import { exclusionsOf, inFewPaths, maxExclusions } from './exclusions.ts';
 import { unplacedContainers } from './library-users.ts';
-import { doubtAbout, hazardOf } from './needs.ts';
+import { describeNeed, doubtAbout, type Need, needOf } from './needs.ts';
 import { showsOwnDatabase } from './own-database.ts';
 import { projectsBesideServer, withoutUnfit } from './projects.ts';
 import { isForDatabase } from './secrets.ts';
-import { liveFunctionsOf, localServerOf } from './service-use.ts';
+import { mayHideService } from './service-use.ts';
 import { storeCallsOf } from './shared-stores.ts';
 import type { RunInCi, UnfitFunctions, Unfitness } from './signs.ts';
 import type { Suite } from './suite.ts';
-import { isNamedUnit, sharedFolderOf } from './test-names.ts';
+import { isNamedForServices, isNamedUnit, sharedFolderOf } from './test-names.ts';
 
 /** What takes the whole command is the reason that counts. */
 function reasonOf(first: Unfitness, second: Unfitness | undefined): string {
@@ -35,8 +34,9 @@ export const needsDatabase = 'gets a database server in CI, and has no sign of o
 export function judgeSuite(suite: Suite, ci: RunInCi): Unfitness | undefined {
   if (runsOnlyInContainer(suite, ci)) return { why: 'runs in CI only inside a container of the running application' };
   const { signs, command, tests, files } = suite;
+  const runsBare = ci.runs.some(({ isSame, isBare }) => isSame && isBare);
   const spared =
-    signs.sparing?.(command, ci.lines, tests.map((test) => files.code(test)).join('\n')) ??
+    (runsBare ? undefined : signs.sparing?.(command, ci.lines, tests.map((test) => files.code(test)).join('\n'))) ??
     projectsBesideServer(suite, ci, judgeTests);
   return spared ? withBoth(spared, judgeTests(suite, ci)) : judgeTests(suite, ci);
 }
@@ -55,28 +55,42 @@ function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
   const { onServer } = database;
   if (onServer === 'all') return { why: whyServer(ci) };
   const unplaced = unplacedContainers(suite);
-  const found = [
+  const needs = [
     ...unfitTests(suite, ci, evidence, database),
-    ...(unplaced ? suite.tests.map((test) => ({ test, why: `may start containers (${unplaced})` })) : []),
+    ...(unplaced ? suite.tests.map((test): Finding => ({ test, kind: 'hiddenContainers', file: unplaced })) : []),
   ];
-  const shown = [...onServer, ...withHiddenDrivers(suite, found)];
+  const found = needs.filter(({ names }) => !names);
+  // Once a test is seen to share the server, nothing shows that the others have one of their own.
+  const sharing = found.some(({ kind }) => onServers.includes(kind))
+    ? suite.tests.filter(
+        (test) => evidence(test).hasDatabase && !found.some((each) => each.test === test) && usesServer(suite, test),
+      )
+    : [];
+  const shown = [...onServer, ...sharing, ...withHiddenDrivers(suite, found)];
   // That a test passes with nothing beside it says nothing about these, which the machines of CI have.
-  const usesMachine = found.some(({ why }) =>
-    /^(?:drive a browser|(?:may )?start containers|use a Kubernetes)/.test(why),
-  );
-  const near = withNeighbours(suite, shown, (test) => !usesMachine && evidence(test).isProven === true);
+  const sharesMachine = (test: string): boolean =>
+    found.some((each) => onMachines.includes(each.kind) && sharedFolderOf(each.test) === sharedFolderOf(test));
+  const near = withNeighbours(suite, shown, (test) => evidence(test).standing === 'proven' && !sharesMachine(test));
   const unfit = inFewPaths(withUnprovenRest(suite, near, evidence), suite.tests);
-  const functions = unfitFunctions(suite, unfit, evidence);
-  const deed = deedsIn(found) || (functions[0] && `use an outside service (${functions[0].test})`);
+  const functions = needs.flatMap(({ test, names }) => (names && !unfit.includes(test) ? { test, names } : []));
+  const deed = deedsIn(needs);
   const why = onServer.length > 0 ? whyServer(ci) : deed && `has tests that ${deed}`;
   return why ? { why, narrow: narrowing(suite, ci, unfit, functions) } : undefined;
 }
 
+interface Finding extends Need {
+  test: string;
+  /** The functions that have the need, if the others of the file can stay. */
+  names?: string[];
+}
+
+const onServers: Need['kind'][] = ['database', 'migration', 'store'];
+const onMachines: Need['kind'][] = ['browser', 'containers', 'hiddenContainers', 'cluster'];
+
 /** The first two kinds of reason, each with a file that shows it. */
-function deedsIn(found: { why: string }[]): string {
-  const [first, ...others] = found.map(({ why }) => why);
-  const second = others.find((why) => why.split(' (')[0] !== first?.split(' (')[0]);
-  return [first, second].filter(Boolean).join(', and others that ');
+function deedsIn([first, ...others]: Need[]): string {
+  const second = others.find(({ kind }) => kind !== first?.kind);
+  return [first, second].flatMap((need) => (need ? describeNeed(need) : [])).join(', and others that ');
 }
 
 function whyServer({ taskWithServer, runs }: RunInCi): string {
@@ -86,34 +100,65 @@ function whyServer({ taskWithServer, runs }: RunInCi): string {
     : 'may be among the tests that get a database server in CI, and has no sign of one of its own here';
 }
 
-function unfitTests(
-  suite: Suite,
-  ci: RunInCi,
-  evidence: (test: string) => Evidence,
-  database: DatabaseUse,
-): { test: string; why: string }[] {
+/** A sign in the files that a test loads counts only if it is in the code that the test uses. */
+function unfitTests(suite: Suite, ci: RunInCi, evidence: (test: string) => Evidence, database: DatabaseUse): Finding[] {
   const mayGetDatabase = ci.runs.some(({ hasDatabase }) => hasDatabase);
   const storeCalls = storeCallsOf(suite, manifestsOf(suite), sharedTexts(suite));
   const isNeeded = (secret: string): boolean => !(database.mayShare && database.isOwn && isForDatabase(secret));
-  return suite.tests.flatMap((test) => {
-    const inCi = evidence(test);
+  const ask = (used: Suite, test: string): Need | undefined => {
+    const inCi = within(used, test, evidence(test));
     const sharesDatabase = !database.isOwn && !suite.files.ask(showsOwnDatabase, test);
-    const secrets = inCi.secrets.filter(isNeeded);
-    const around: Circumstances = { ci: inCi, secrets, sharesDatabase, mayGetDatabase, storeCalls };
-    const why =
-      hazardOf(suite, test, around) ??
-      (database.mayShare && !sharesDatabase ? undefined : localServerOf(suite, test, inCi, ci.usual.hasServer)) ??
-      doubtAbout(suite, test, inCi) ??
-      (!inCi.isProven && ci.runsApart(test) ? `CI runs by themselves, beside a server (${test})` : undefined);
-    return why ? { test, why } : [];
+    return needOf(used, test, {
+      ci: inCi,
+      secrets: inCi.secrets.filter(isNeeded),
+      sharesDatabase,
+      hasOwnDatabase: database.mayShare && !sharesDatabase,
+      mayGetDatabase,
+      mayGetServer: ci.usual.hasServer,
+      storeCalls,
+    });
+  };
+  const isOnServer = (test: string): boolean => database.onServer.includes(test);
+  const found = suite.tests.map((test) => {
+    const inCi = evidence(test);
+    const doubt =
+      doubtAbout(suite, test, inCi) ?? (inCi.standing !== 'proven' && ci.runsApart(test) ? 'apart' : undefined);
+    const sign = ask(suite, test);
+    if (doubt || isOnServer(test))
+      return { test, need: sign ?? (doubt && { kind: doubt, file: test }), isSettled: true };
+    // Nothing but the lack of a sign would speak for a test that is named for services, or that CI passes over.
+    const isSettled =
+      sign !== undefined && inCi.standing === 'unproven' && (isNamedForServices(test) || inCi.run === 'only others');
+    const used =
+      sign && !isSettled && (sign.file !== test || inCi.standing === 'may skip') ? suite.usedBy(test) : undefined;
+    return { test, need: used ? ask(used, test) : sign, isSettled };
+  });
+  const areFew = found.filter(({ need, isSettled }) => need && !isSettled).length <= maxExclusions;
+  return found.flatMap(({ test, need, isSettled }): Finding | [] => {
+    const isOpen = need ? areFew : evidence(test).standing !== 'proven' && mayHideService(suite, test);
+    return (isOpen && !isSettled && byFunction(suite, test, ask)) || (need ? { test, ...need } : []);
   });
 }
 
-const unfitFunctions = (suite: Suite, unfit: string[], evidence: (test: string) => Evidence): UnfitFunctions[] =>
-  suite.tests
-    .filter((test) => suite.signs.functionsOf && !unfit.includes(test))
-    .map((test) => ({ test, names: liveFunctionsOf(suite, test, evidence(test).secrets) }))
-    .filter(({ names }) => names.length > 0);
+/** The need of those functions of a file that have one. Nothing if the runner cannot tell them apart. */
+function byFunction(
+  suite: Suite,
+  test: string,
+  ask: (used: Suite, test: string) => Need | undefined,
+): Finding | [] | undefined {
+  const all = suite.functionsOf(test);
+  if (all.length === 0) return undefined;
+  const needWith = (names: string[]): Need | undefined => ask(suite.usedBy(test, names) ?? suite, test);
+  const shared = needWith([]);
+  if (shared) return { test, ...shared };
+  const unfit = all.flatMap((name) => {
+    const need = needWith([name]);
+    return need ? { name, need } : [];
+  });
+  if (!unfit[0]) return [];
+  const canBeListed = unfit.length < all.length && unfit.length <= maxExclusions;
+  return { test, ...unfit[0].need, names: canBeListed ? unfit.map(({ name }) => name) : undefined };
+}
 
 /** Nothing if no test worth running is left, or if the others cannot be left out safely. */
 function narrowing(suite: Suite, ci: RunInCi, unfit: string[], unfitFunctions: UnfitFunctions[]): Unfitness['narrow'] {
@@ -134,8 +179,8 @@ const missesTestsOfCi = (suite: Suite, { runs }: RunInCi): boolean =>
   runs.every(({ command }) => suite.under(command).tests.some((test) => command.words.includes(test)));
 
 /** Where most tests drive a browser, so does the process that another one starts. */
-function withHiddenDrivers(suite: Suite, found: { test: string; why: string }[]): string[] {
-  const drivers = found.filter(({ why }) => why.startsWith('drive a browser'));
+function withHiddenDrivers(suite: Suite, found: Finding[]): string[] {
+  const drivers = found.filter(({ kind }) => kind === 'browser');
   const starters =
     drivers.length * 2 > suite.tests.length ? suite.tests.filter((test) => suite.has(startsProcess, test)) : [];
   return [...found.map(({ test }) => test), ...starters];

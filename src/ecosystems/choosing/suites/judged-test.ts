@@ -13,6 +13,10 @@ export interface Circumstances {
   sharesDatabase: boolean;
   /** Some job of CI gives its runner a database server. */
   mayGetDatabase: boolean;
+  /** Some job of CI gives its runner a server of any kind. */
+  mayGetServer: boolean;
+  /** The project has a database, and the test has one of its own. */
+  hasOwnDatabase: boolean;
   /** The calls that reach a cache or a queue which is not the tests' own. */
   storeCalls?: RegExp;
 }
@@ -95,15 +99,6 @@ export class JudgedTest {
 
   firstWith(sign: RegExp | undefined, files: string[]): string | undefined {
     return sign && files.find((file) => this.suite.has(sign, file));
-  }
-
-  /** Like `firstWith`, but a set-up file counts only for the tests that use the part of it which has the sign. */
-  firstInUse(sign: RegExp | undefined, files: string[]): string | undefined {
-    const isUsed = (): boolean => {
-      const tests = this.suite.testsIn(this.path);
-      return tests.length === 0 || tests.some(({ context }) => sign?.test(context));
-    };
-    return sign && files.find((file) => this.suite.has(sign, file) && (!this.isSetup(file) || isUsed()));
   }
 
   private mocks(file: string): boolean {

@@ -5,20 +5,8 @@ import { manifestsOf } from './databases.ts';
 import { type JudgedTest, mocksModule } from './judged-test.ts';
 import { mockedBy } from './replaced-servers.ts';
 import type { Suite } from './suite.ts';
-import { isNamedForServices } from './test-names.ts';
 
 const mocksByName = /\b(?:(?:vi|jest)\.mock|mock\.module)\(/;
-
-/** The users of a library that only a set-up file imports, for fixtures which this test does not ask for. */
-function idleHelpers(test: JudgedTest, library: RegExp): string[] {
-  const { suite, path, support } = test;
-  const users = suite.signs.leavesUnused ? support.filter((file) => suite.has(library, file)) : [];
-  if (users.length === 0 || isNamedForServices(path)) return [];
-  const own = suite.files.reachedFrom([path]);
-  if (users.some((file) => test.isSetup(file) || own.includes(file))) return [];
-  const helpers = support.flatMap((file) => (file === path ? [] : test.code(file))).join('\n');
-  return suite.signs.leavesUnused?.(library, test.code(path), helpers) ? users : [];
-}
 
 /** The file by which a test gets to a library, however far away it is. */
 export function userReachedBy(
@@ -29,11 +17,7 @@ export function userReachedBy(
   const { suite, path, support } = test;
   const users = library ? suite.files.matching(library).filter(mayCall) : [];
   if (!library || users.length === 0) return undefined;
-  const idle = idleHelpers(test, library);
-  const own = test.firstWith(
-    library,
-    support.filter((file) => !idle.includes(file)),
-  );
+  const own = test.firstWith(library, support);
   if (own) return own;
   const { replaced, withoutMocked } = mockedBy(suite, support);
   // What other kinds of mock replace cannot be read.
@@ -48,7 +32,7 @@ export function userReachedBy(
   const started = test.shows(mocksModule) ? [] : test.program;
   return suite.files
     .reachedFrom([...support, ...started, ...beside, ...named], replaced)
-    .find((file) => users.includes(file) && !idle.includes(file) && library.test(withoutMocked(test.code(file))));
+    .find((file) => users.includes(file) && library.test(withoutMocked(test.code(file))));
 }
 
 /** In a manifest: a script that runs unasked, or a package that downloads one. */

@@ -36,17 +36,19 @@ export function sendersIn(code: string, sends: RegExp): string[] {
 const isTelling = (name: string): boolean => name.length >= 5;
 
 const addressConstant = new RegExp(`\\b([A-Z_]{3,})(?:: \\w+)? = ${address}`, 'g');
-export const sendsAnything = new RegExp(`${sendsInSession.source}|${sendsMail.source}`, 'i');
+export const sendsAnything = sendsInSession;
 
 const mailersIn = (code: string): string[] => sendersIn(code, sendsMail);
 const clientsIn = (code: string): string[] => sendersIn(code, httpLibrary.test(code) ? sendsInSession : sendsRequest);
+
+/** The mail server is in the person's settings. */
+export const callsMailer = (files: SourceFiles, path: string, test: string): boolean =>
+  files.ask(mailersIn, path).some((name) => calls(test, name));
 
 /** Whether test code calls a function of a file that sends a request, to an address that either of them names. */
 export function callsLiveClient(files: SourceFiles, path: string, test: string): boolean {
   if (!files.has(sendsAnything, path)) return false;
   const client = files.code(path);
-  // The mail server is in the person's settings.
-  if (files.ask(mailersIn, path).some((name) => calls(test, name))) return true;
   const called = files.ask(clientsIn, path).filter((name) => calls(test, name));
   const lendsAddress = (other: string): boolean =>
     [...files.code(other).matchAll(addressConstant)].some(([, name = '']) => client.includes(name));

@@ -134,8 +134,8 @@ const startsContainerOfLibrary: Question = (test) =>
 export const startsContainers: Question = (test) =>
   reaches(test, test.suite.signs.containers) ??
   startsContainerOfLibrary(test) ??
-  test.firstInUse(startsContainerTool, test.running(test.support)) ??
-  test.firstInUse(holdsContainerCommand, starters(test));
+  test.firstWith(startsContainerTool, test.running(test.support)) ??
+  test.firstWith(holdsContainerCommand, starters(test));
 
 export const reachesCluster: Question = (test) =>
   reaches(test, startsCluster) ?? test.firstWith(usesCluster, test.running(test.support));
@@ -143,7 +143,7 @@ export const reachesCluster: Question = (test) =>
 export const reachesCloud: Question = (test) => test.firstWith(createsCloudResources, test.running(test.support));
 
 export const installs: Question = (test) =>
-  test.firstWith(installsPackages, test.running(test.unmocked)) ?? test.firstInUse(holdsInstallCommand, starters(test));
+  test.firstWith(installsPackages, test.running(test.unmocked)) ?? test.firstWith(holdsInstallCommand, starters(test));
 
 export const changesTracked: Question = (test) => {
   const { files } = test.suite;

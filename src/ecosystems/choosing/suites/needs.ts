@@ -5,9 +5,10 @@ import {
   migrates,
   usesDatabaseOfApplication,
   usesSharedStore,
+  wipesConfiguredDatabase,
   writesToDatabase,
 } from './database-use.ts';
-import type { Evidence } from './evidence.ts';
+import type { Evidence, Standing } from './evidence.ts';
 import { type Circumstances, JudgedTest, type Question } from './judged-test.ts';
 import {
   changesHome,
@@ -22,69 +23,121 @@ import {
 } from './machine-use.ts';
 import {
   callsCloud,
+  callsPublicAddress,
   callsRunningApp,
-  callsService,
   callsServiceBesideMocks,
   callsServiceThroughProgram,
   hasLiveMark,
   loadsUserOfSecret,
   probesRunningApp,
   readsSecret,
+  runsAgainstService,
+  sendsMail,
   testsNeighbouringApp,
+  usesKey,
+  usesServerHere,
   wakesUpHere,
 } from './service-use.ts';
 import type { Suite } from './suite.ts';
 import { isInEndToEndFolder, isNamedForServices } from './test-names.ts';
 
-/** What tests would do, in words that follow "tests that", with the questions that show it. */
-const hazards: [string, ...Question[]][] = [
-  ['drive a browser', drivesBrowser, visitsPages],
-  ['download a database server', fetchesServer],
-  ['start containers', startsContainers],
-  ['use a Kubernetes cluster', reachesCluster],
-  ['create resources in a cloud', reachesCloud],
-  ['install packages', installs],
-  ['change files that git tracks', changesTracked],
-  ['change files in your home folder', changesHome],
-  ['use a database, and no sign of one of their own', writesToDatabase, usesDatabaseOfApplication],
-  ['need the database that CI gives them', demandsDatabaseOfCi],
-  ['migrate a database', migrates],
-  ['use a cache or a queue, and no sign of one of their own', usesSharedStore],
-  [
-    'use an outside service',
-    hasLiveMark,
-    callsService,
-    wakesUpHere,
-    callsServiceThroughProgram,
-    callsServiceBesideMocks,
-    callsCloud,
-  ],
-  ['send requests to an application that they do not start', callsRunningApp, probesRunningApp, testsNeighbouringApp],
-  ['get a credential in CI', readsSecret, loadsUserOfSecret],
-  ['are named as integration or end-to-end tests, and may use a database or a service', isNamedForDatabase],
+/** What tests would do, in words that follow "tests that". */
+const deeds = {
+  browser: 'drive a browser',
+  download: 'download a database server',
+  containers: 'start containers',
+  hiddenContainers: 'may start containers',
+  cluster: 'use a Kubernetes cluster',
+  cloud: 'create resources in a cloud',
+  install: 'install packages',
+  tracked: 'change files that git tracks',
+  home: 'change files in your home folder',
+  database: 'use a database, and no sign of one of their own',
+  databaseOfCi: 'need the database that CI gives them',
+  migration: 'migrate a database',
+  store: 'use a cache or a queue, and no sign of one of their own',
+  service: 'use an outside service',
+  application: 'send requests to an application that they do not start',
+  secret: 'get a credential in CI',
+  server: 'use a server that they do not start',
+  namedForDatabase: 'are named as integration or end-to-end tests, and may use a database or a service',
+  excluded: 'CI leaves out where it has only the code',
+  endToEnd: 'are end-to-end tests, and that CI runs only with a server, a browser or a secret',
+  passedOver: 'are named as integration or end-to-end tests, and that CI does not run with the others',
+  besideServer: 'CI runs only beside a server',
+  apart: 'CI runs by themselves, beside a server',
+};
+
+export interface Need {
+  kind: keyof typeof deeds;
+  /** The file that shows it. */
+  file: string;
+}
+
+export const describeNeed = ({ kind, file }: Need): string => `${deeds[kind]} (${file})`;
+
+type Questions = [Need['kind'], ...Question[]][];
+
+/** What the machines of CI have too, and what a test may do without there but take from the person's settings. */
+const ofAnyTest: Questions = [
+  ['browser', drivesBrowser, visitsPages],
+  ['download', fetchesServer],
+  ['containers', startsContainers],
+  ['cluster', reachesCluster],
+  ['cloud', reachesCloud],
+  ['install', installs],
+  ['tracked', changesTracked],
+  ['home', changesHome],
+  ['database', wipesConfiguredDatabase],
+  ['service', usesKey, sendsMail, runsAgainstService],
+  ['server', usesServerHere],
 ];
 
-export function hazardOf(suite: Suite, path: string, around: Circumstances): string | undefined {
+/** What a test that skips in CI may find on a developer's machine. */
+const ofTestThatWakes: Questions = [
+  ['database', writesToDatabase],
+  ['migration', migrates],
+  ['store', usesSharedStore],
+  ['service', hasLiveMark, wakesUpHere, callsCloud],
+  ['application', callsRunningApp, probesRunningApp, testsNeighbouringApp],
+  ['secret', readsSecret, loadsUserOfSecret],
+  ['namedForDatabase', isNamedForDatabase],
+];
+
+/** What a test may need without any sign that it could do without. */
+const ofUnprovenTest: Questions = [
+  ['database', usesDatabaseOfApplication],
+  ['databaseOfCi', demandsDatabaseOfCi],
+  ['service', callsPublicAddress, callsServiceThroughProgram, callsServiceBesideMocks],
+];
+
+const inOrder = (...lists: Questions[]): Questions =>
+  lists.flat().sort(([a], [b]) => Object.keys(deeds).indexOf(a) - Object.keys(deeds).indexOf(b));
+
+const questionsFor: Record<Standing, Questions> = {
+  proven: ofAnyTest,
+  'may skip': inOrder(ofAnyTest, ofTestThatWakes),
+  unproven: inOrder(ofAnyTest, ofTestThatWakes, ofUnprovenTest),
+};
+
+export function needOf(suite: Suite, path: string, around: Circumstances): Need | undefined {
   const test = new JudgedTest(suite, path, around);
-  for (const [deed, ...questions] of hazards)
+  for (const [kind, ...questions] of questionsFor[around.ci.standing])
     for (const question of questions) {
       const file = question(test);
-      if (file) return `${deed} (${file})`;
+      if (file) return { kind, file };
     }
   return undefined;
 }
 
 /** A test that is named for more than the code stays only if CI shows that it needs no more. */
-export function doubtAbout(suite: Suite, test: string, ci: Evidence): string | undefined {
+export function doubtAbout(suite: Suite, test: string, ci: Evidence): Need['kind'] | undefined {
   if (suite.waits(test)) return undefined;
-  if (ci.isExcluded) return `CI leaves out where it has only the code (${test})`;
+  if (ci.isExcluded) return 'excluded';
   const isEndToEnd = isInEndToEndFolder(`${suite.command.folder}/${test}`);
   if (!isEndToEnd && !isNamedForServices(test)) return undefined;
-  if (isEndToEnd && ci.run === 'yes' && !ci.isBare)
-    return `are end-to-end tests, and that CI runs only with a server, a browser or a secret (${test})`;
-  if (ci.run === 'only others' || (ci.run === 'unknown' && isEndToEnd))
-    return `are named as integration or end-to-end tests, and that CI does not run with the others (${test})`;
+  if (isEndToEnd && ci.run === 'yes' && !ci.isBare) return 'endToEnd';
+  if (ci.run === 'only others' || (ci.run === 'unknown' && isEndToEnd)) return 'passedOver';
   // Whether a database is the tests' own is a question of its own.
-  const isBesideServer = ci.run === 'yes' && ci.hasServer && !ci.hasDatabase;
-  return isBesideServer ? `CI runs only beside a server (${test})` : undefined;
+  return ci.run === 'yes' && ci.hasServer && !ci.hasDatabase ? 'besideServer' : undefined;
 }

@@ -104,16 +104,22 @@ export const readsOneOf = (names: string[], code: string, context: string): bool
 
 export const namesCredential = (code: string): boolean => readsCredential(code, '');
 
-export const requestsPublicAddress = (code: string): boolean => requests(address, code) || reachesPublicHost(code);
+export const requestsPublicAddress = (code: string): boolean =>
+  requests(address, code) || sendsBuiltRequest(code) || reachesPublicHost(code);
 
 export const usesService = (code: string, context: string): boolean =>
   readsCredential(code, context) || requestsPublicAddress(code);
 
 export const namesPublicAddress = new RegExp(address);
 
+/** An address that a client or a constant is given. */
+export const keepsPublicAddress = new RegExp(
+  String.raw`(?:Client\(|\b[A-Z_]*(?:UR[LI]|WS|RPC|ENDPOINT)[A-Z_]* = )${address}`,
+);
+
 /** Go makes a request in one call, and sends it in another. */
 const buildsRequest = new RegExp(String.raw`\bhttp\.NewRequest\w*\((?:[^,\n]+, ){1,2}${address}`);
-export const sendsBuiltRequest = (code: string): boolean =>
+const sendsBuiltRequest = (code: string): boolean =>
   buildsRequest.test(code) && /\.Do\(/.test(code) && !/RoundTrip|\bTransport\b|Proxy/.test(code);
 
 /** A marker that `settings` register is deselected, which keeps the file's other tests. */

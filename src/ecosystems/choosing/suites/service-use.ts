@@ -1,12 +1,13 @@
 /** Whether one test would use a real service, a secret, or an application that it does not start. */
 import { startsProcess } from '../source-files.ts';
-import { functionUsesCloud, takesAccount, usesCloudAccount } from './cloud-clients.ts';
-import { type Evidence, passesAlone } from './evidence.ts';
+import { takesAccount, usesCloudAccount } from './cloud-clients.ts';
+import { passesAlone } from './evidence.ts';
 import { type JudgedTest, mocksCalls, mocksModule, type Question } from './judged-test.ts';
-import { callsLiveClient, sendsAnything, standIn } from './live-clients.ts';
+import { callsLiveClient, callsMailer, sendsAnything, standIn } from './live-clients.ts';
 import {
   isClientOfRunningApp,
   isMarkedLive,
+  keepsPublicAddress,
   looksForService,
   mayDoWithoutServer,
   mayRequestLocalAddress,
@@ -20,7 +21,6 @@ import {
   replacesNetwork,
   requestsLocalAddress,
   requestsPublicAddress,
-  sendsBuiltRequest,
   startsServer,
   usesLocalServer,
   usesService,
@@ -28,8 +28,8 @@ import {
 import { connectsToPublicHost } from './public-hosts.ts';
 import { isOnlySetting, usesSecret } from './secrets.ts';
 import type { Suite } from './suite.ts';
-import { maySkip, maySkipInCi } from './switches.ts';
-import { isNamedForServices, isNamedUnit } from './test-names.ts';
+import { maySkip, maySkipInCi, skipsWithoutKey } from './switches.ts';
+import { isInEndToEndFolder, isNamedForServices, isNamedUnit } from './test-names.ts';
 
 export const hasLiveMark: Question = (test) => {
   const { command, settings } = test.suite;
@@ -39,21 +39,37 @@ export const hasLiveMark: Question = (test) => {
 
 const mayUseService = (code: string): boolean => namesCredential(code) || requestsPublicAddress(code);
 
-export const callsService: Question = (test) =>
+const isTestCode = (file: string): boolean => /test|spec|e2e/i.test(file);
+
+export const usesKey: Question = (test) =>
   test
-    .where(mayUseService, test.online)
-    .find((file) => /test|spec|e2e/i.test(file) && usesService(test.code(file), test.context)) ??
-  test
-    .where(mayUseService, test.around.ci.isProven ? [] : test.realHelpers)
+    .where(namesCredential, [
+      ...test.online.filter(isTestCode),
+      ...(test.around.ci.standing === 'proven' ? [] : test.realHelpers),
+    ])
     .find((file) => readsCredential(test.code(file), test.context));
+
+export const callsPublicAddress: Question = (test) =>
+  test.where(requestsPublicAddress, test.online.filter(isTestCode))[0];
+
+/** An end-to-end test does more than read from the service that it is given. */
+export const runsAgainstService: Question = (test) =>
+  isInEndToEndFolder(test.path) && !test.shows(standIn) ? test.firstWith(keepsPublicAddress, test.online) : undefined;
+
+export const sendsMail: Question = (test) =>
+  test.isOnline && !test.shows(standIn)
+    ? test.program.find((file) => callsMailer(test.suite.files, file, test.context))
+    : undefined;
 
 /** A test that skips without a key, without the network or in CI does its real work on a developer's machine, whatever others mock. */
 export const wakesUpHere: Question = (test) => {
   const { suite, path, isAsked } = test;
-  if (!isAsked || suite.signs.functionsOf || !suite.files.ask(maySkip, path)) return undefined;
+  if (!isAsked || !suite.files.ask(maySkip, path)) return undefined;
   const code = test.code(path);
   const isUnseen = maySkipInCi(code) && namesPublicAddress.test(code) && !suite.has(standIn, path);
-  return isUnseen || connectsToPublicHost(code) || readsCredential(code, test.context) ? path : undefined;
+  return isUnseen || skipsWithoutKey.test(code) || connectsToPublicHost(code) || readsCredential(code, test.context)
+    ? path
+    : undefined;
 };
 
 const clientsOf = ({ suite, program }: JudgedTest): string[] =>
@@ -82,7 +98,7 @@ export const callsServiceBesideMocks: Question = (test) => {
 
 export const callsRunningApp: Question = (test) =>
   test
-    .where(requestsLocalAddress, test.around.ci.isProven ? [] : test.online)
+    .where(requestsLocalAddress, test.online)
     .find(() => !test.shows(startsServer) && !startsServer.test(test.suite.settings.text));
 
 /** A test that skips where nothing answers has not started what it asks. */
@@ -96,8 +112,8 @@ export const probesRunningApp: Question = (test) => {
     : undefined;
 };
 
-export const testsNeighbouringApp: Question = ({ suite, path, support, isOnline, around }) => {
-  if (!isOnline || around.ci.isProven || !projectOfTests.test(suite.command.folder)) return undefined;
+export const testsNeighbouringApp: Question = ({ suite, path, support, isOnline }) => {
+  if (!isOnline || !projectOfTests.test(suite.command.folder)) return undefined;
   const loaded = suite.files.reachedFrom(support).map((file) => suite.files.code(file));
   return isClientOfRunningApp(loaded.join('\n')) ? path : undefined;
 };
@@ -105,22 +121,13 @@ export const testsNeighbouringApp: Question = ({ suite, path, support, isOnline,
 /** CI would not hand over a secret that only goes to a mock, so one that the test reads outweighs its mocks. */
 export const readsSecret: Question = (test) => {
   if (!test.around.secrets.some((name) => test.code(test.path).includes(name))) return undefined;
-  const shared = test.suite.signs.functionsOf?.(test.code(test.path)).rest ?? test.code(test.path);
-  return test.isAsked && readsOneOf(test.around.secrets, shared, test.context) ? test.path : undefined;
+  return test.isAsked && readsOneOf(test.around.secrets, test.code(test.path), test.context) ? test.path : undefined;
 };
-
-/** A set-up file may load the whole application for a fixture that this test never asks for. */
-function programInUse(test: JudgedTest): string[] {
-  const { suite, path, support, program } = test;
-  const isUsed = (file: string): boolean =>
-    !test.isSetup(file) || !suite.signs.onlyOffers?.(test.code(file), test.code(path));
-  return support.every(isUsed) ? program : support.filter(isUsed).flatMap((file) => suite.files.importsOf(file));
-}
 
 export const loadsUserOfSecret: Question = (test) => {
   const { suite, path, around } = test;
   if (around.secrets.length === 0 || !test.isOnline) return undefined;
-  const files = isNamedUnit(path) ? test.directFiles : [...test.online, ...suite.files.reachedFrom(programInUse(test))];
+  const files = isNamedUnit(path) ? test.directFiles : [...test.online, ...suite.files.reachedFrom(test.program)];
   // A program reads its addresses as it loads. That shows a request only in a test that is named for one.
   const counts = (name: string, file: string): boolean =>
     !isOnlySetting(name) ||
@@ -129,38 +136,19 @@ export const loadsUserOfSecret: Question = (test) => {
   return files.find((file) => around.secrets.some((name) => counts(name, file) && usesSecret(test.code(file), name)));
 };
 
-/** Where single functions can be left out, they are asked one by one. */
 export const callsCloud: Question = (test) =>
-  test.suite.signs.functionsOf
-    ? undefined
-    : test.online.find((file) => test.suite.has(takesAccount, file) && usesCloudAccount(test.code(file), test.context));
+  test.online.find((file) => test.suite.has(takesAccount, file) && usesCloudAccount(test.code(file), test.context));
 
-/** The functions of an otherwise fit test file that reach a service. A mock in another function does not speak for them. */
-export function liveFunctionsOf(suite: Suite, path: string, secrets: string[]): string[] {
-  const mayUseCloud = suite.shows(takesAccount, path);
-  if (
-    !mayUseCloud &&
-    !secrets.some((name) => suite.files.code(path).includes(name)) &&
-    !suite.files.ask(mayUseService, path) &&
-    !suite.has(namesPublicAddress, path)
-  )
-    return [];
-  const context = suite.contextOf(path);
-  const isLive = (code: string): boolean =>
-    readsOneOf(secrets, code, context) ||
-    (mayUseCloud && functionUsesCloud(code, context)) ||
-    ((usesService(code, context) || sendsBuiltRequest(code) || (maySkipInCi(code) && namesPublicAddress.test(code))) &&
-      !replacesNetwork.test(code) &&
-      !/mock|fake|stub|server/i.test(code));
-  const tests = suite.waits(path) ? [] : (suite.signs.functionsOf?.(suite.files.code(path)).tests ?? []);
-  return tests.filter(({ code }) => isLive(code)).map(({ name }) => name);
-}
+/** Whether a mock in one function of a file may hide that another reaches a service. */
+export const mayHideService = (suite: Suite, path: string): boolean =>
+  !suite.waits(path) && (suite.shows(takesAccount, path) || suite.files.ask(mayUseService, path));
 
 /** A test that CI also runs without the server may pass there by skipping, and still use one wherever it answers. */
-export function localServerOf(suite: Suite, test: string, own: Evidence, mayGetServer: boolean): string | undefined {
-  const { support } = suite.filesOf(test);
+export const usesServerHere: Question = ({ suite, path: test, support, around }) => {
+  const { ci: own, mayGetServer, hasOwnDatabase } = around;
+  const isProven = own.standing === 'proven';
   const { startsApplication } = suite.signs;
-  if (own.isProven && !own.meetsServer) return undefined;
+  if (hasOwnDatabase || (isProven && !own.meetsServer)) return undefined;
   if (suite.waits(test) || ![namesLocalHost, startsApplication].some((sign) => sign && suite.shows(sign, test)))
     return undefined;
   const context = suite.contextOf(test);
@@ -169,11 +157,8 @@ export function localServerOf(suite: Suite, test: string, own: Evidence, mayGetS
   const uses = (code: string): boolean =>
     (ci.hasServer && looksForService(code)) ||
     (isReal &&
-      !own.isProven &&
+      !isProven &&
       ((!suite.shows(opensPort, test) && usesLocalServer(code, ci)) ||
         (mayGetServer && !!startsApplication?.test(code))));
-  const file = support.find(
-    (path) => (startsApplication || suite.has(namesLocalHost, path)) && uses(suite.files.code(path)),
-  );
-  return file && `use a server that they do not start (${file})`;
-}
+  return support.find((path) => (startsApplication || suite.has(namesLocalHost, path)) && uses(suite.files.code(path)));
+};

@@ -1,12 +1,7 @@
 /** What an ecosystem tells about its test runners, and what is found out about a run of one. */
 import type { Command } from '../../scripts.ts';
 import type { SourceFiles, SourceSigns } from '../source-files.ts';
-
-export interface TestFunctions {
-  tests: { name: string; code: string }[];
-  /** The file's code outside them. */
-  rest: string;
-}
+import type { Part } from './definitions.ts';
 
 export interface TestInContext {
   code: string;
@@ -33,15 +28,11 @@ export interface SuiteParts {
 
 /** How the test runners of one ecosystem find their tests, and what shows that a test needs more than the code. */
 export interface SuiteSigns extends SourceSigns {
-  isTest(path: string, command: Command): boolean;
+  isTest(path: string, command: Command, settings: SuiteSettings): boolean;
   /** A file that is loaded for every test in and below its folder. */
   setup?: RegExp;
   /** Whether a set-up file does nothing for a test. `users` is all the text that could ask for a part of it. */
   isIdleFor?(setup: string, users: () => string): boolean;
-  /** Whether a set-up file, beside its imports, has only fixtures that a test does not name. */
-  onlyOffers?(setup: string, test: string): boolean;
-  /** Whether no test of a file gets to the library that a helper of its set-up files loads. `helpers` is the text of all of those. */
-  leavesUnused?(library: RegExp, code: string, helpers: string): boolean;
   /** For a runner that can run its projects apart. `others` are the names of those that may stay. */
   projects?: {
     chosenBy(command: Command): string[];
@@ -51,8 +42,10 @@ export interface SuiteSigns extends SourceSigns {
   testsInContext?(code: string, helpers: string): TestInContext[];
   /** Whether a file has a marker that the settings register for tests which need more than the code. */
   isMarked?(code: string, settings: string): boolean;
-  /** For a runner that can leave out single functions. */
-  functionsOf?(code: string): TestFunctions;
+  /** The name by which the runner can leave out a part of a file, if that is a test. */
+  functionName?(part: Part): string | undefined;
+  /** Whether such names would miss a test of the file. */
+  hidesFunctions?(test: string, suite: { command: Command; settings: SuiteSettings; files: SourceFiles }): boolean;
   /** The framework's calls that reach a cache or a queue server, if its settings name one. `options` holds the command and its settings. */
   storeCalls?(files: SourceFiles, options: string): RegExp | undefined;
   /** The flag with which CI spares the tests that need more, if the command lacks it. `code` is that of the tests. */
@@ -103,6 +96,8 @@ export interface SuiteSettings {
   /** Whether the command and its settings deselect a test by what its code says. */
   isOff?(code: string): boolean;
   setup?: string[];
+  /** The runner names its tests from another folder than the command's. */
+  isAbove?: boolean;
   /** The projects that the settings spell out. */
   projects?: TestProject[];
   /** The folders that the project's scripts run as end-to-end tests. */

@@ -4,8 +4,10 @@ import picomatch from 'picomatch/posix';
 import { type Command, type ScriptReader, valuesOfFlag } from '../../scripts.ts';
 import { isSideFolder } from '../project-folders.ts';
 import { type SourceFiles, startsProcess, supportsTests } from '../source-files.ts';
+import { canBeTakenApart } from './definitions.ts';
 import type { SuiteSettings, SuiteSigns, TestInContext } from './signs.ts';
 import { maySkip, switchesIn } from './switches.ts';
+import { UsedCode } from './used-code.ts';
 
 interface TestFiles {
   /** The test, its set-up files and their helpers. */
@@ -71,6 +73,29 @@ export class Suite {
     return suite;
   }
 
+  /** The suite with only the code that a test file uses, or some of its functions do. Nothing where that cannot be told. */
+  usedBy(test: string, functions?: string[]): Suite | undefined {
+    if (!canBeTakenApart(test)) return undefined;
+    const code = UsedCode.of(this.files);
+    const { support } = this.filesOf(test);
+    const parts = code.partsOf(test);
+    // A runner calls what a set-up file exports, but only the fixtures that are asked for.
+    const setup = support.filter((path) => this.setup.includes(path) && !this.signs.setup?.test(path));
+    const own = functions ? parts.filter((part) => functions.includes(this.signs.functionName?.(part) ?? '')) : parts;
+    const entries = [...own, ...setup.flatMap((path) => code.partsOf(path))];
+    const files = this.files.narrowed(code.from(entries, support, this.settings.text, functions?.length === 1));
+    return Object.assign(Object.create(this), { files });
+  }
+
+  /** The names by which the runner can leave out single tests of a file. None unless every test has one. */
+  functionsOf(test: string): string[] {
+    const { functionName, hidesFunctions } = this.signs;
+    if (!functionName || hidesFunctions?.(test, this)) return [];
+    return UsedCode.of(this.files)
+      .partsOf(test)
+      .flatMap((part) => functionName(part) ?? []);
+  }
+
   /** Whether a file waits for a switch which the command does not set. */
   waits(path: string): boolean {
     const switches = this.files.ask(switchesIn, path);
@@ -116,10 +141,10 @@ export class Suite {
     const { signs, command, settings } = this;
     const globs = (settings.included ?? []).filter((pattern) => /\*[^/]*\.\S+$/.test(pattern)).map(matcher);
     const all = this.files.sources.filter(
-      (path) => signs.isTest(path, command) || globs.some((matches) => matches(path)),
+      (path) => signs.isTest(path, command, settings) || globs.some((matches) => matches(path)),
     );
     const words = command.words.slice(1).flatMap((word) => (word.startsWith('--') ? word.split(/=(.*)/s, 2) : word));
-    const unwanted = valuesOfFlag(words, /^--(?:ignore|exclude|deselect|testPathIgnore)/);
+    const unwanted = valuesOfFlag(words, /^--(?:(?:path-)?ignore|exclude|deselect|testPathIgnore)/);
     const values = valuesOfFlag(words, /^-(?:[mkrc]$|-(?:cov|config|require|import|project|reporter))/);
     const named = words.filter(
       (word, at) =>
@@ -141,10 +166,11 @@ export class Suite {
   }
 
   isOff(path: string): boolean {
+    const { whole } = this.files;
     const isOff =
       this.off.get(path) ??
-      (this.settings.isOff?.(this.files.code(path)) ??
-        this.signs.isOff?.(this.files.code(path), `${this.command.words.join(' ')}\n${this.settings.text}`)) === true;
+      (this.settings.isOff?.(whole.code(path)) ??
+        this.signs.isOff?.(whole.code(path), `${this.command.words.join(' ')}\n${this.settings.text}`)) === true;
     this.off.set(path, isOff);
     return isOff;
   }
@@ -194,7 +220,7 @@ export class Suite {
     for (const path of support)
       for (const other of [...this.siblingsOf(path), ...this.files.importsOf(path)])
         if (!support.has(other) && !program.has(other))
-          (supportsTests.test(other) && !isRoute.test(other) ? support : program).add(other);
+          (this.files.supportsTests(other) && !isRoute.test(other) ? support : program).add(other);
     for (const path of [...program]) for (const other of this.files.importsOf(path)) program.add(other);
     // A test that starts a process may start the program itself.
     const started = [...support].some((path) => this.has(startsProcess, path)) ? this.browserDrivers() : [];

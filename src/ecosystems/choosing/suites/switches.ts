@@ -15,6 +15,9 @@ export const maySkip = (code: string): boolean =>
       .join('\n'),
   );
 
+/** The key may come from the program's settings or from a keyring, and not from a variable. */
+export const skipsWithoutKey = /\b(?:skip_?(?:if|unless)|runIf)\(\s*(?:!|not )?[\w.]*(?:api_?key|token|credentials)\b/i;
+
 const readsCi = /(?:\benv\.|["'])(?:CI|GITHUB_ACTIONS|GITLAB_CI|TRAVIS|CIRCLECI)\b|\bis_?(?:CI|ci|Ci)\b/;
 
 export const maySkipInCi = (code: string): boolean => readsCi.test(code) && maySkip(code);

@@ -1,0 +1,236 @@
+/** The code that a test uses, by the names in it. That is much less than the files which it loads. */
+import { type SourceFiles, startsProcess } from '../source-files.ts';
+import { canBeTakenApart, type Part, partsOf } from './definitions.ts';
+
+interface Placed extends Part {
+  path: string;
+  /** What it names, in its own file and through the imports. */
+  uses?: Placed[];
+  /** The project's files that it imports. */
+  targets?: string[];
+}
+
+interface Outline {
+  parts: Placed[];
+  byName: Map<string, Placed[]>;
+  /** Those that run when the file loads. */
+  onLoad?: Placed[];
+}
+
+const patched = /(?<=\b(?:patch(?:\.object)?|setattr)\(\s*(?:[\w.]+,\s*)?f?["'][\w.{}]*?)\w+(?=["'])/g;
+/** Captures the function whose result a variable gets. */
+const assignedCall = /^(?:(?:export|const|let|var) )*\w+(?:: [^=\n]+)? = (?:new )?([\w$]+)\(/;
+
+/** Methods stand under the name of their class, with a dot. */
+function byName(parts: Placed[]): Map<string, Placed[]> {
+  const found = new Map<string, Placed[]>();
+  for (const part of parts)
+    for (const name of part.owner ? [`${part.owner}.`] : part.names)
+      found.get(name)?.push(part) ?? found.set(name, [part]);
+  return found;
+}
+
+const known = new WeakMap<string[], UsedCode>();
+
+export class UsedCode {
+  private readonly files: SourceFiles;
+  private readonly outlines = new Map<string, Outline>();
+  private readonly packages = new Map<string, Map<string, Placed[]>>();
+
+  private constructor(files: SourceFiles) {
+    this.files = files;
+  }
+
+  /** The suites of one folder share their list of sources, and what is known of them. */
+  static of({ sources, whole }: SourceFiles): UsedCode {
+    if (!known.has(sources)) known.set(sources, new UsedCode(whole));
+    return known.get(sources) as UsedCode;
+  }
+
+  partsOf(path: string): Placed[] {
+    return this.outlineOf(path).parts;
+  }
+
+  /**
+   * The used code of each file that `entries` load. `support` is the test code among them, whose fixtures need no import.
+   * What one test function patches is cut off, which cannot be done for several.
+   */
+  from(
+    entries: Placed[],
+    support: string[],
+    settings: string,
+    isOneTest: boolean,
+  ): (path: string) => string | undefined {
+    const loaded = this.files.reachedFrom(support.flatMap((path) => this.filesSeenBy(path))).filter(canBeTakenApart);
+    const fixtures = (words: Iterable<string>): Placed[] =>
+      // Flask's plug-in makes its client of the fixture named `app`.
+      [...words, ...([...words].includes('client') ? ['app'] : [])].flatMap((word) =>
+        support
+          .flatMap((path) => this.named(word, path))
+          .filter(({ code, isImport }) => isImport || /^@.*fixture/m.test(code)),
+      );
+    const start = [...entries, ...fixtures(settings.match(/(?<=usefixtures\W+)\w[\w\s]*/)?.[0].split(/\s+/) ?? [])];
+    const next = (part: Placed): Placed[] =>
+      part.path.endsWith('.py') && support.includes(part.path) && !part.isImport
+        ? [
+            ...this.usesOf(part),
+            ...fixtures(part.words).flatMap((each) => [
+              each,
+              ...(each.isImport ? this.through(each, takenFrom(each, part)) : []),
+            ]),
+          ]
+        : this.usesOf(part);
+    const own = this.walk([...start, ...support.flatMap((path) => this.onLoad(path))], next, ({ path }) =>
+      support.includes(path),
+    );
+    const ownCode = [...own].map(({ code }) => code).join('\n');
+    const cut = new Set(isOneTest ? ownCode.match(patched) : []);
+    const isReal = ({ path, names }: Placed): boolean => support.includes(path) || !names.some((name) => cut.has(name));
+    const used = this.walk([...own, ...loaded.flatMap((path) => this.onLoad(path))], next, isReal);
+    // A process that the test starts may run any part of the program.
+    const narrowed = new Set(startsProcess.test(ownCode) ? support : loaded);
+    return (path) =>
+      narrowed.has(path)
+        ? this.partsOf(path)
+            .flatMap((part) => (used.has(part) ? part.code : []))
+            .join('\n')
+        : undefined;
+  }
+
+  /** A method is used once its class and its name both are. */
+  private walk(start: Placed[], next: (part: Placed) => Placed[], counts: (part: Placed) => boolean): Set<Placed> {
+    const used = new Set(start.filter(counts));
+    const words = new Set<string>();
+    const add = (part: Placed): unknown => counts(part) && used.add(part);
+    let waiting: Placed[] = [];
+    const unread = used.values();
+    for (let read = 0; read < used.size; ) {
+      const part = unread.next().value as Placed;
+      next(part).forEach(add);
+      if (!part.isImport) for (const word of part.words) words.add(word);
+      if (!part.owner) waiting.push(...this.methodsOf(part));
+      if (++read < used.size) continue;
+      waiting = waiting.filter((each) => {
+        const [name] = each.names;
+        const isInherited =
+          name?.startsWith('test') && !start.some(({ path, owner }) => path === each.path && owner !== undefined);
+        return !((name === undefined || words.has(name) || isInherited) && add(each));
+      });
+    }
+    return used;
+  }
+
+  private methodsOf({ names: [name], path, isImport }: Placed): Placed[] {
+    return (name && !isImport && this.scopeOf(path).get(`${name}.`)) || [];
+  }
+
+  private outlineOf(path: string): Outline {
+    const outline = this.outlines.get(path);
+    if (outline) return outline;
+    const parts = partsOf(this.files.code(path), path).map((part) => ({ ...part, path }));
+    this.outlines.set(path, { parts, byName: byName(parts) });
+    return this.outlineOf(path);
+  }
+
+  private named(name: string, path: string): Placed[] {
+    return this.outlineOf(path).byName.get(name) ?? [];
+  }
+
+  /** A Go file sees all of its package. */
+  private filesSeenBy(path: string): string[] {
+    if (!path.endsWith('.go')) return [path];
+    return this.files.inFolderOf(path).filter((each) => path.endsWith('_test.go') || !each.endsWith('_test.go'));
+  }
+
+  private scopeOf(path: string): Map<string, Placed[]> {
+    if (!path.endsWith('.go')) return this.outlineOf(path).byName;
+    const key = path.replace(/[^/]*?(_test\.go)?$/, '$1');
+    if (!this.packages.has(key))
+      this.packages.set(key, byName(this.filesSeenBy(path).flatMap((each) => this.partsOf(each))));
+    return this.packages.get(key) as Map<string, Placed[]>;
+  }
+
+  private onLoad(path: string): Placed[] {
+    const outline = this.outlineOf(path);
+    const isNamed = (name: string): boolean =>
+      outline.parts.some((part) => !part.isImport && !part.names.includes(name) && part.words.has(name));
+    const isOwn = (name = ''): boolean =>
+      this.named(name, path).some((part) => !part.isImport || this.targetsOf(part).length > 0);
+    outline.onLoad ??= outline.parts.filter((part) => {
+      if (part.owner) return false;
+      // A library that nothing in the file names is loaded for what it does.
+      if (part.isImport)
+        return (
+          !part.names.some(isNamed) &&
+          !/^export/.test(part.code) &&
+          (part.names.length === 0 || this.targetsOf(part).length === 0)
+        );
+      // A handler that is added to another file's application is not found by that name.
+      const addsToOther =
+        /^(?:@|\w+\.)/.test(part.code) &&
+        part.names.some((name) => this.named(name, path).some(({ isImport }) => isImport));
+      const isOnlyRun = /^(?:const|let|var) /.test(part.code) && !path.endsWith('.go') && !part.names.some(isNamed);
+      return part.names.length === 0 || isOnlyRun || addsToOther || isOwn(assignedCall.exec(part.code)?.[1]);
+    });
+    return outline.onLoad;
+  }
+
+  private targetsOf(part: Placed): string[] {
+    part.targets ??= this.files.resolve(part.code, part.path).filter(canBeTakenApart);
+    return part.targets;
+  }
+
+  private usesOf(part: Placed): Placed[] {
+    if (part.isImport) return [];
+    if (!part.uses) {
+      const { path, words, owner } = part;
+      const scope = this.scopeOf(path);
+      const inScope = [...words, '*', owner ?? '']
+        .flatMap((word) => scope.get(word) ?? [])
+        .filter((each) => !each.isImport || each.path === path);
+      // A function may import what it needs by itself.
+      const own = /\b(?:import|require)\b/.test(part.code) ? this.through(part, [...words]) : [];
+      const imported = [...new Set(inScope)].flatMap((each) =>
+        each.isImport ? this.through(each, takenFrom(each, part)) : [],
+      );
+      part.uses = [...new Set([...inScope, ...own, ...imported])];
+    }
+    return part.uses;
+  }
+
+  /** What a part gets through an import. If it names nothing there, it takes the module as a whole. */
+  private through(anImport: Placed, names: string[], seen = new Set<Placed>()): Placed[] {
+    const targets = seen.has(anImport) ? [] : this.targetsOf(anImport);
+    if (targets.length === 0) return [];
+    seen.add(anImport);
+    const aliases = [...anImport.code.matchAll(/(\w+) as (\w+)/g)].flatMap(([, name = '', alias = '']) =>
+      names.includes(alias) ? name : [],
+    );
+    const takesDefault = !/^\w+ (?:type )?[{*]/.test(anImport.code);
+    const wanted = [...new Set([...names, ...aliases])];
+    const found = targets
+      .flatMap((path) => [...wanted, '*', takesDefault ? 'default' : ''].flatMap((word) => this.named(word, path)))
+      .flatMap((part) => {
+        const behind = part.isImport ? this.through(part, wanted, seen) : [];
+        return part.names[0] === '*' ? behind : [part, ...behind];
+      });
+    if (found.length > 0 || anImport.names[0] === '*' || anImport.path.endsWith('.go')) return found;
+    return targets.flatMap((path) =>
+      this.partsOf(path).flatMap((part) => [part, ...(part.isImport ? this.through(part, part.names, seen) : [])]),
+    );
+  }
+}
+
+/** The names of an import that a part has, and those that follow them after a dot. */
+function takenFrom({ names }: Part, { code, words }: Part): string[] {
+  if (names[0] === '*') return [...words];
+  const own = names.filter((name) => words.has(name));
+  const chains = code.match(/[\w$]+(?:\.\w+)+/g) ?? [];
+  return [
+    ...own,
+    ...chains
+      .map((chain) => chain.split('.'))
+      .filter(([first = '']) => own.includes(first))
+      .flat(),
+  ];
+}
