@@ -202,3 +202,22 @@ describe('a runner that cannot leave tests out', () => {
     expect(await runs({ ...files, ...ci("python -m unittest discover -p 'check_*.py'") })).toEqual([]);
   });
 });
+
+it("judges the files that pytest's settings name as tests", async () => {
+  const files = {
+    ...tested,
+    'pytest.ini': '[pytest]\npython_files = tests.py test_*.py',
+    'shop/tests.py': 'import selenium',
+  };
+  expect(await runs(files)).toEqual([`pytest --ignore=shop/tests.py ${rest}`]);
+});
+
+it('takes both hooks with the same id', async () => {
+  const hooks = [
+    { id: 'flake8', files: '^shop/' },
+    { id: 'flake8', files: '^tools/', args: ['--ignore=E1'] },
+  ];
+  const files = { 'requirements.txt': 'flake8', 'shop/a.py': '', 'tools/b.py': '', ...ci('pre-commit run -a') };
+  const found = await runs({ ...files, '.pre-commit-config.yaml': { repos: [{ repo: 'x', hooks }] } });
+  expect(found).toEqual(['flake8 shop', 'flake8 --ignore=E1 tools']);
+});
