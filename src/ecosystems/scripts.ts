@@ -32,6 +32,8 @@ export interface Script {
   file: string;
   /** The text is the whole file, not one entry of a manifest or Makefile. */
   isWholeFile?: boolean;
+  /** The arguments of a shell file. */
+  args?: string[];
   /** The name by which it was called. */
   name?: string;
   /** It is one of those that a runner starts across the packages of a workspace. */
@@ -70,8 +72,9 @@ export interface Expansion {
   named: Set<string>;
 }
 
+/** `$(…)` stands for a value that only a task runner can compute. */
 const helpers = new Set(
-  ': [ [[ awk cat cd cut echo exit export false grep head popd printf pushd pwd seq set shift sleep sort tail tee test tr true uniq wc sed'.split(
+  '… : [ [[ awk cat cd cut echo exit export false grep head popd printf pushd pwd seq set shift sleep sort tail tee test tr true uniq wc sed'.split(
     ' ',
   ),
 );
@@ -118,8 +121,9 @@ export class ScriptReader {
   /** The commands that a text spells out, without following any. */
   commandsOf(text: string, start: string): Command[] {
     return commandsIn(text).map(({ words, folder = '.', assignments: variables, outputFiles }) => {
-      const [path = '', ...args] = this.unwrap(words);
-      const isWrapped = args.length + 1 < words.length;
+      const inner = this.unwrap(words);
+      const [path = '', ...args] = inner;
+      const isWrapped = inner.length < words.length || (inner !== words && path === 'sh');
       return {
         words: [posix.basename(path), ...args],
         path,

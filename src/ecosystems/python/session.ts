@@ -1,4 +1,5 @@
 /** What the environments of tox and the sessions of nox have in common. */
+import { isCarried, isReadByRuntime } from '../carried-variables.ts';
 import { quoted } from '../scripts.ts';
 import { runsTests } from '../task-runners/task-file.ts';
 
@@ -12,18 +13,9 @@ export interface Session {
   commands: string[];
 }
 
-/** These tune a tool, may be secret, or may point the tests at a service. */
-const notNeeded =
-  /^(?:PYTHON(?!PATH)|PYTEST_|COVERAGE_|PIP_|UV_|TOX_|VIRTUALENV_|RUN_|PATH$|HOME$|LANG|LC_)|COLOR|KEY|TOKEN|SECRET|PASS|URL|URI|HOST|LIVE|NETWORK|INTEGRATION|E2E|UPDATE|RECORD/;
-
 /** Of the variables that a session sets, those that its tests may need. */
 export const withNeededVariables = (variables: [string, string][], command: string): string =>
   variables
-    .filter(
-      ([name, value]) =>
-        (/^(?:PYTHONPATH|DJANGO_\w+)$/.test(name) ||
-          (runsTests(command) && /^\w+$/.test(name) && !notNeeded.test(name))) &&
-        /^[\w./:-]+$/.test(value ?? ''),
-    )
+    .filter(([name, value]) => (isReadByRuntime(name) || runsTests(command)) && isCarried(name, value ?? ''))
     .map(([name, value]) => `${name}=${quoted(value)} `)
     .join('') + command;

@@ -1,6 +1,7 @@
 /** Follows `make`, `just`, `task` and `mise run` into the commands of their targets. */
 import { posix } from 'node:path';
 import { commandsIn } from '../../effects/commands.ts';
+import { canBeWritten } from '../carried-variables.ts';
 import { isHelper, resolveFrom, type ScriptSupport, valuesOfFlag } from '../scripts.ts';
 import { taskFilesOf } from './index.ts';
 import { readJustfile } from './just/recipes.ts';
@@ -52,6 +53,9 @@ export interface Call {
   file: string;
 }
 
+/** A large Makefile is followed hundreds of times. */
+const alreadyRead = new WeakMap<Read, Map<string, TaskFile>>();
+
 export function callOf([runner = '', ...args]: string[], start: string, readFromRoot: Read): Call | undefined {
   if (!isRunner(runner)) return undefined;
   const [directory] = valuesOfFlag(args, /^(?:-C|--directory|--dir)$/);
@@ -69,11 +73,12 @@ export function callOf([runner = '', ...args]: string[], start: string, readFrom
 
   const others = args.filter((word) => word !== directory && word !== named);
   const { words, given } = requestIn(runner, others);
-  return { runner, tasks: readerOf[runner](name, read, given), words, folder, file: posix.join(folder, name) };
+  const known = alreadyRead.get(readFromRoot) ?? new Map<string, TaskFile>();
+  const key = JSON.stringify([runner, folder, name, ...given]);
+  const tasks = known.get(key) ?? readerOf[runner](name, read, given);
+  alreadyRead.set(readFromRoot, known.set(key, tasks));
+  return { runner, tasks, words, folder, file: posix.join(folder, name) };
 }
-
-/** What may be a secret must not get into the config. */
-const notCarried = /^(?:PATH|SHELL|MAKEFLAGS)$|KEY|TOKEN|SECRET|PASS|CREDENTIAL/i;
 
 /** A command that runs tests, with the variables that its runner exports, so that it can also run without the runner. */
 function withEnvironment({ text, environment = new Map() }: TaskLine): string {
@@ -83,8 +88,7 @@ function withEnvironment({ text, environment = new Map() }: TaskLine): string {
   if (!isPlain || isRunner(program) || isHelper(program) || !runsTests(text)) return text;
   const carried = [...environment].flatMap(([name, value]) => {
     const own = value.replace(`:\${${name}}`, '').replace(`\${${name}}:`, '').replaceAll(ownFolder, '.');
-    const isKnown = /^[\w./:-]+$/.test(own) && !notCarried.test(name) && !text.includes(`${name}=`);
-    return isKnown ? `${name}=${own} ` : [];
+    return canBeWritten(name, own) && !text.includes(`${name}=`) ? `${name}=${own} ` : [];
   });
   return carried.join('') + text;
 }

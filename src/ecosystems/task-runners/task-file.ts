@@ -41,10 +41,11 @@ export const withRelativePaths = (text: string): string =>
   /\bcd /.test(text) ? text : text.replace(/(?<=^|[ "']|PATH=)\$PWD(?=[/ "']|$)/g, '.');
 
 /**
- * Stands for a value that only the runner can compute. Its variable keeps the line from being taken out of the runner,
- * and the commands that the value is computed from stay in sight.
+ * Stands for a value that only the runner can compute, also in notes. It keeps the line from being taken out of the
+ * runner, and the commands that the value is computed from stay in sight.
  */
-export const computedFrom = (values: string[]): string => `$(${['echo $COMPUTED', ...values].join(' ')})`;
+export const computedFrom = (values: string[]): string =>
+  `$(${['…', ...new Set(values.map((value) => value.replace(/^\$\(…(.*)\)$/s, '$1').trim()))].join(' ').trim()})`;
 
 export const isComputed = (value: string): boolean => /[$`]/.test(value);
 

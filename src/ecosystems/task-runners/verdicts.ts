@@ -6,7 +6,7 @@ import { type Line, standsAlone } from '../choosing/shell-lines.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { isAnalyser, isHelper } from '../scripts.ts';
 import { callOf, linesOfCall } from './scripts.ts';
-import { runsTests, type TaskLine } from './task-file.ts';
+import { type Read, runsTests, type TaskLine } from './task-file.ts';
 
 const maxDepth = 3;
 const starts = {
@@ -30,11 +30,17 @@ const isKnownCheck = (line: Line): boolean =>
 const mayCheck = (line: TaskLine & Line): boolean =>
   isKnownCheck(line) || (workIn(line).length > 0 && (roleNamed(line.name) ?? 'build') !== 'build');
 
+const readers = new WeakMap<ProjectFiles, Read>();
+
+/** The same one each time, so that a file is parsed once. */
+const readerOf = (root: ProjectFiles): Read =>
+  readers.get(root) ?? (readers.set(root, (path) => root.read(path) || undefined).get(root) as Read);
+
 /** The lines that give a verdict in place of a runner's call. Nothing if the call itself always gives one. */
 function linesWithVerdict({ text, folder }: Line, root: ProjectFiles, depth: number): Line[] | undefined {
   const [command, ...others] = depth < maxDepth ? commandsIn(text) : [];
   const isAlone = command && others.length === 0 && text.startsWith(`${command.words[0]} `);
-  const call = isAlone && callOf(command.words, folder, (path) => root.read(path) || undefined);
+  const call = isAlone && callOf(command.words, folder, readerOf(root));
   if (!call) return undefined;
   const lines = linesOfCall(call).map((line) => ({ ...line, inner: linesWithVerdict(line, root, depth + 1) }));
   const maySkip = ({ skipped }: TaskLine): boolean =>

@@ -1,5 +1,6 @@
 /** The variables that CI gives its tests, and without which they would fail on a developer's machine. */
 import { posix } from 'node:path';
+import { isCarried, isReadByRuntime, protects } from '../../carried-variables.ts';
 import type { Table } from '../../tables.ts';
 import { workspace } from './expressions.ts';
 import type { CiLine } from './jobs.ts';
@@ -13,24 +14,18 @@ export function exportedBy(steps: Table[]): Table {
   return Object.fromEntries([...written, ...own].map(([, name, value = '']) => [name, value.replace(/["']/g, '')]));
 }
 
-/** Runtimes and common libraries read these, so the project's code need not name them. */
-const readByRuntime = /^(?:PYTHONPATH|NODE_PATH|DJANGO_\w+|TZ|QT_QPA_PLATFORM|MPLBACKEND|SDL_\w+DRIVER)$/;
-/** They describe CI's machine, name a service, or wake tests that reach further or write files. */
-const staysInCi =
-  /^(?:CI|PATH|HOME|GITHUB_\w+)$|COLOR|VERSION|COV|HOST|PORT\b|UR[LI]|DB|DATABASE|LIVE|NETWORK|ONLINE|REAL|INTEG|E2E|SLOW|BROWSER|(?:^|_)(?:RUN|ENABLE|UPDATE|WRITE|RECORD)(?:_|$)/;
-
 /** For a command in `folder`. `isRead` tells whether the project's code names a variable. */
 export function neededVariables(line: CiLine, folder: string, isRead: (name: string) => boolean): [string, string][] {
   const from = (place: string): string => posix.relative(posix.join('/', folder), posix.join('/', place)) || '.';
   return Object.entries(line.variables ?? {}).flatMap(([name, given]) => {
     const value = String(given)
       .replace(new RegExp(String.raw`\$\{?${name}\}?:|:\$\{?${name}\}?`), '')
+      .replace(/\$\{\{ *runner\.temp *\}\}|\$\{?RUNNER_TEMP\}?/, '/tmp')
       .replace(workspace, from('.'))
       .replace(/\$\(pwd\)|\$\{?PWD\}?/g, from(line.folder));
+    if (!isCarried(name, value) || (value.startsWith('/') && !protects(name, value))) return [];
     // Beside a server, any other setting may be what leads the tests to it.
-    const isOwn = (): boolean => line.isBare === true && !staysInCi.test(name) && isRead(name);
-    return /^[\w.][\w./:,+-]*$/.test(value) && !value.includes('://') && (readByRuntime.test(name) || isOwn())
-      ? [[name, value] as [string, string]]
-      : [];
+    const isOwn = (): boolean => (line.isBare === true || protects(name, value)) && isRead(name);
+    return isReadByRuntime(name) || isOwn() ? [[name, value] as [string, string]] : [];
   });
 }

@@ -1,5 +1,6 @@
 /** Turns Make's variables and functions into shell code. What only a run can tell becomes the shell's `$NAME` or `$(command)`. */
 import { type } from 'node:os';
+import { posix } from 'node:path';
 import { computedFrom, isComputed, ownFolder, type Variables } from '../task-file.ts';
 import { replacePattern, textFunctions, wordsOf } from './functions.ts';
 
@@ -95,12 +96,14 @@ class Expansion {
       return this.variable(first, new Map([...locals, ...values]));
     }
     if (name === 'if' && !isComputed(first)) return argument(first ? 1 : 2);
+    // A tool is taken from the project's folder if it is there, or else from PATH.
+    if (name === 'if' && /bin\/[\w.-]+$/.test(argument(1)) && /^[\w.-]+$/.test(argument(2))) return argument(2);
     if (name === 'foreach' && !isComputed(argument(1)))
       return wordsOf(argument(1))
         .map((word) => argument(2, [[first, word]]))
         .join(' ');
     if (name === 'abspath' || name === 'realpath')
-      return /^[$/]/.test(first) ? first : `${ownFolder}/${first}`.replace(/\/\.?\/?$/, '');
+      return /^[$/]/.test(first) ? first : `${ownFolder}/${posix.normalize(first)}`.replace(/\/\.?\/?$/, '');
     const values = written.map((_, at) => argument(at));
     // A command's output has words that cannot be counted, while a variable is taken for one word.
     const compute = values.some((value) => value.includes('$(')) ? undefined : textFunctions.get(name);

@@ -64,12 +64,16 @@ export const readMakefile: TaskFileReader = (file, read, given) => {
   };
   const names = [...rules.keys()].filter((name) => !/^\.[A-Za-z_]+$|%/.test(name));
 
+  /** `%: ; task $@` hands each goal without a rule to another runner. */
+  const forwarding = (depth: number): Rule | undefined =>
+    depth === 0 && rules.get('%')?.recipe.some((line) => / \$@$/.test(line)) ? rules.get('%') : undefined;
+
   function linesOf(goals: string[]): TaskLine[] {
     const seen = new Set<string>();
     // The tools that a rule would install into the project. Without that rule, only one on PATH can be counted on.
     const tools: string[] = [];
     const visit = (name: string, inherited: Variables, depth: number): TaskLine[] => {
-      const rule = seen.has(name) || depth > maxDepth ? undefined : ruleFor(name, rules);
+      const rule = seen.has(name) || depth > maxDepth ? undefined : (ruleFor(name, rules) ?? forwarding(depth));
       seen.add(name);
       if (!rule) return [];
       const locals = new Map([...inherited, ...rule.variables]);

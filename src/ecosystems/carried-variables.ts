@@ -1,0 +1,33 @@
+/** Which of the variables that CI, a task runner or a session gives its tests go with them into a check. */
+
+/** Runtimes and common libraries read these, so the project's code need not name them. */
+export const isReadByRuntime = (name: string): boolean =>
+  /^(?:PYTHONPATH|NODE_PATH|DJANGO_\w+|TZ|QT_QPA_PLATFORM|MPLBACKEND|SDL_\w+DRIVER)$/.test(name);
+
+/** They describe a machine or tune a tool. */
+const forMachine =
+  /^(?:CI|HOME|LANG)$|^(?:GITHUB|PYTEST|PIP|UV|TOX|VIRTUALENV|LC)_|^PYTHON(?!PATH)|ACTIONS|COLOR|VERSION|(?<!RE|DIS)COV/;
+const reachesFurther = /LIVE|NETWORK|ONLINE|REAL|INTEG|E2E|SLOW|BROWSER|DOCKER|CONTAINER|REMOTE|EXTERNAL/;
+const namesServiceOrWrites = /HOST|PORT\b|UR[LI]|DB|DATABASE|(?:^|_)(?:RUN|ENABLE|UPDATE|WRITE|RECORD)(?:_|$)/;
+const throwaway = /^(?:(?:sqlite[\w+]*|file):\/*)?(?::memory:|\/tmp\/[\w./-]+)$/;
+
+/** It keeps the tests from something: it switches that off, or gives them a place of their own for their data. */
+export function protects(name: string, value: string): boolean {
+  if (throwaway.test(value) || (/DB|DATABASE/.test(name) && /^[\w.-]*(?:test|sqlite)[\w.-]*$/.test(value))) return true;
+  const isNegated = /(?:^|_)(?:SKIP|NO|DISABLED?|OFFLINE|MOCK)(?:_|$)/.test(name);
+  const switchesOff = (isNegated ? /^(?:1|true|yes)$/i : /^(?:0|false|no)$/i).test(value);
+  return switchesOff && (reachesFurther.test(name) || name.includes('OFFLINE'));
+}
+
+/** It can stand before a command in the config, which must not get what may be a secret. */
+export const canBeWritten = (name: string, value: string): boolean =>
+  /^\w+$/.test(name) &&
+  /^[\w./:,+-]+$/.test(value) &&
+  !/^(?:PATH|SHELL|MAKEFLAGS)$|KEY|TOKEN|SECRET|PASS|CREDENTIAL/i.test(name);
+
+/** For a variable of CI or of a session, whose surroundings the check will not have. */
+export function isCarried(name: string, value: string): boolean {
+  if (!canBeWritten(name, value) || forMachine.test(name)) return false;
+  const leadsOut = reachesFurther.test(name) || namesServiceOrWrites.test(name);
+  return protects(name, value) || (!value.includes('://') && (isReadByRuntime(name) || !leadsOut));
+}
