@@ -1,9 +1,8 @@
 /** The lines behind a call of a script, a target, a shell file or a workspace's runner. */
 import { posix } from 'node:path';
-import { statementsOf } from '../../effects/commands.ts';
 import type { Command, Script, ScriptReader } from '../scripts.ts';
 import { roleNamed } from './roles.ts';
-import { decisiveLines, type Line, linesOf, standsAlone, withConstants } from './shell-lines.ts';
+import { decisiveLines, type Line, linesOf, standsAlone } from './shell-lines.ts';
 
 const maxPackages = 8;
 
@@ -20,6 +19,10 @@ export const isEndToEnd = ({ name = '' }: Piece): boolean =>
 const inForeground = (text: string): string =>
   text.includes('\n') ? text : text.replace(/ & wait$/, '').replace(/ & (?=(?:[^"']|"[^"]*"|'[^']*')*$)/g, '; ');
 
+/** `cross-env-shell A=1 "a; b"` as `export A=1; a; b`. */
+const unwrapped = (text: string): string =>
+  text.replace(/^cross-env-shell((?: \w+=\S+)*) "([^"]*)"$/, (_, set, code) => (set ? `export${set}; ${code}` : code));
+
 /** Hands the plain variables that a script exports to each simple command after them. */
 function withExports(lines: Line[]): Line[] {
   let exported = '';
@@ -33,7 +36,7 @@ function withExports(lines: Line[]): Line[] {
 /** The lines of a script as they would run one by one, with its loops over plain words unrolled. */
 const stepsOf = (script: Script): Line[] =>
   withExports(
-    linesOf({ ...script, text: inForeground(script.text) }).flatMap((line) =>
+    linesOf({ ...script, text: inForeground(unwrapped(script.text)) }).flatMap((line) =>
       /^for \w+ in [\w ./-]+[;\n]/.test(line.text) ? decisiveLines(line) : line,
     ),
   );
@@ -46,22 +49,8 @@ function partsOf(script: Script): Line[] {
   return script.text.startsWith('#!') && !lines.every(standsAlone) ? [script] : lines;
 }
 
-/**
- * The statements of the script file that a line starts, without those that need its variables. Nothing if they cannot
- * be placed: a `cd` to a variable is taken to lead to where the line starts, unless it names a folder below.
- */
-export function linesInside({ text, folder }: Line, reader: ScriptReader): Line[] {
-  const files = reader.commandsOf(text, folder).flatMap((command) => reader.follow(command) ?? []);
-  return files
-    .filter((script) => script.isWholeFile && !/\b(?:cd|pushd) .*\$.*\/\w[\w-]*"?(?: |$)|^\s*pushd /m.test(script.text))
-    .map((script) => ({
-      folder: script.folder,
-      text: statementsOf(withConstants(script.text).replace(/ "\$@"/g, ''))
-        .flatMap((statement) => decisiveLines({ text: statement, folder: '.' }).filter((each) => each.folder === '.'))
-        .flatMap((each) => (standsAlone(each) && !/\n|[|<>]/.test(each.text) ? each.text : []))
-        .join('\n'),
-    }));
-}
+/** The lines of CI have these among them already. */
+export const linesInside = (_line: Line, _reader: ScriptReader): Line[] => [];
 
 /** What a call of a script or a target comes down to, one level deeper. */
 export function spellOut(

@@ -80,5 +80,5 @@ export const follow: ScriptSupport['follow'] = (
   if (!isShellCode) return undefined;
   const given = byShell ? args.slice(args.indexOf(name ?? '') + 1) : args;
   const whole = withOwnFolder(withToolsNamed(withArguments(text, given)), posix.dirname(name ?? ''));
-  return [{ text: whole, folder, file, isWholeFile: true }];
+  return [{ text: whole, folder, file, isWholeFile: true, args: given }];
 };

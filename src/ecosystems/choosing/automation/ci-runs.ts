@@ -4,7 +4,7 @@ import type { Command, ScriptReader } from '../../scripts.ts';
 import type { ToolUse } from '../catalog.ts';
 import type { RunInCi, Surroundings } from '../suites/signs.ts';
 import type { CiLine } from './jobs.ts';
-import { mayRunBeside, runsDatabaseImage, type TestSteps } from './services.ts';
+import { mayHandOn, mayRunBeside, runsDatabaseImage, type TestSteps } from './services.ts';
 
 interface Run extends Omit<Surroundings, 'secrets'> {
   command: Command;
@@ -25,10 +25,6 @@ const testRunOf = ({ folder, words }: Command): string =>
   ].join(' ');
 
 const migrates = /\bmigrat(?:e|ions?:run)\b|\bdb[: ]push\b|\balembic upgrade\b/;
-
-/** A step's own variables end with it, unless it writes them down or starts something that stays. */
-const mayHandOn = ({ text }: { text: string }): boolean =>
-  /GITHUB_ENV|\.env\b|>|\b(?:tee|login|auth|configure)\b/.test(text) || mayRunBeside(text);
 
 const testTasks = ['make test', 'just test', 'task test', 'mise run test', 'npm run test'];
 
@@ -55,7 +51,7 @@ export class CiRuns {
     const hidingServer = new Set<string | undefined>();
     const expanded = lines.map((line) => ({ line, ...this.reader.expand(line.text, line.folder) }));
     const handingOn = new Set(
-      expanded.flatMap(({ line, scripts }) => ([line, ...scripts].some(mayHandOn) ? line : [])),
+      expanded.flatMap(({ line, scripts }) => ([line, ...scripts].some(({ text }) => mayHandOn(text)) ? line : [])),
     );
     for (const { line, commands, scripts } of expanded) {
       let hasDatabase = line.hasDatabase === true;

@@ -7,10 +7,10 @@ const isScalar = (value: unknown): boolean => ['string', 'number', 'boolean'].in
 
 /** Fills in `${{ <context>.name }}` everywhere in a job or a step. */
 export function withContext(holder: Table, context: string, values: Table): Table {
-  const expression = new RegExp(String.raw`\$\{\{\s*${context}\.([\w-]+)\s*\}\}`, 'g');
+  const named = new RegExp(String.raw`\$\{\{\s*${context}\.([\w-]+)\s*\}\}`, 'g');
   const fill = (_: string, value: unknown): unknown =>
     typeof value === 'string'
-      ? value.replace(expression, (whole, name) => (isScalar(values[name]) ? String(values[name]) : whole))
+      ? value.replace(named, (whole, name) => (isScalar(values[name]) ? String(values[name]) : whole))
       : value;
   return JSON.parse(JSON.stringify(holder, fill));
 }
@@ -71,14 +71,23 @@ export function inCheckout({ text, folder }: Line, top: string): Line {
   };
 }
 
-const anyExpression = String.raw`["']?[^\s"'$]*(?:\$\{\{(?:(?!\}\}).)*\}\}[^\s"'$]*)+["']?`;
-/** These say how the work is shared out among CI's machines, what it is compared with, or where a report goes. */
-const flagOfCi = new RegExp(
-  ` --(?:shard|filter|base|head|since|parallel|max-?[wW]orkers|[\\w-]*(?:report|output)[\\w-]*)[= ]${anyExpression}`,
+const expression = String.raw`\$\{\{(?:(?!\}\}).)*\}\}`;
+const wordWith = (part: string): string => String.raw`["']?[^\s"'$]*(?:(?:${part})[^\s"'$]*)+["']?`;
+/** These say how the work is shared out among CI's machines, what it is compared with, or where things are kept. */
+const flagsOfCi = String.raw` --(?:shard|filter|base|head|since|parallel|max-?[wW]orkers|base-?href|basetemp|rootdir|[\w-]*(?:report|output|cache|junit)[\w-]*)[= ]`;
+const flagOfCi = new RegExp(flagsOfCi + wordWith(expression), 'g');
+/** These tools are known to do without such flags, so a shell's variable or a path on CI's machine goes too. */
+const flagOfKnownTool = new RegExp(
+  String.raw`(?<=\b(?:nx|turbo|lerna|ng|pytest|jest|vitest)\b.*)${flagsOfCi}` +
+    wordWith(String.raw`\$\{\w+\}|\$\w+|/home/runner/`),
   'g',
 );
+/** pytest's plug-ins for shards need all of their flags or none. */
+const shareOfTests =
+  /(?<=\bpytest\b.*) --(?:splits|splitting-algorithm|durations-path|group|test-group[\w-]*|num-shards|shard-id)[= ](?:\$\{\{.*?\}\}|\S+)| --store-durations/g;
 /** `${{ condition && '--flag' || '' }}` */
 const optionalFlag = / \$\{\{[^}]*&& *'-[^}]*\}\}/g;
 
 /** Without the flags whose values only CI has, and which a run on one machine does not need. */
-export const withoutFlagsOfCi = (text: string): string => text.replace(flagOfCi, '').replace(optionalFlag, '');
+export const withoutFlagsOfCi = (text: string): string =>
+  [flagOfCi, flagOfKnownTool, shareOfTests, optionalFlag].reduce((rest, flag) => rest.replace(flag, ''), text);

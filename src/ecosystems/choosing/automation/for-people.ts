@@ -1,7 +1,7 @@
 /** A command of CI as it suits a developer's machine: with a report on the terminal, and over the whole tree. */
 
 const savedOutput =
-  /(?: 2>&1)?(?: *\| *tee(?: -a)? \S+| &?>>? *(?:[\w./-]+\.(?:txt|log|out)|"?\$\{?GITHUB_STEP_SUMMARY\S*))(?: 2>&1)?$| 2>&1$/;
+  /(?: 2>&1)?(?: *\| *tee(?: -a)? \S+| &?>>? *(?:[\w./-]+\.(?:txt|log|out)|"?\$\{?GITHUB_STEP_SUMMARY\S*))(?: 2>&1)?$| 2>&1$|(?: [&2]?> ?\/dev\/null)+(?: 2>&1)?$/;
 const annotations = / *\| *\S*cs2pr[^'"]*$| --(?:shepherd|ansi|colors?(?:[= ](?:always|yes|auto))?)(?= |$)/g;
 const machineFormat =
   / (?:--(?:error-|output-)?format(?:ter)?|--report(?:ers?)?|-f)[= ]\S*(?<!\.)(?:github(?:-actions)?|checkstyle|json|sarif|junit|xml|gitlab)(?= |$)/g;
@@ -20,11 +20,14 @@ const changedFiles = /(?<= )"?(?:\$\(git diff [^()]*\)|\$\{\{[^}]*(?:changed|mod
 /** Such as the commit's id. A command that is given a secret may need it. */
 const variableOfCi = /(?<=^| )[A-Z_]+="?[^\s$]*\$\{\{(?![^}]*secrets)[^}]*\}\}"? /g;
 
+const installedByGo = /^"?(?:\$\(go env GOPATH\)|~\/go|\$HOME\/go)"?\/bin\/([\w-]+)"?/;
+
 export function forPeople(command: string): string {
   const readable = command.replace(machineFormat, '');
   // Without a format for machines, the file may be what a generator makes.
   const shown = readable === command ? command : readable.replace(reportFile, '');
   return [savedOutput, annotations, coverage, shard, stopsEarly, cleaningFirst, sinceBranch, variableOfCi, / --$/]
     .reduce((text, pattern) => text.replace(pattern, ''), shown)
-    .replace(changedFiles, '.');
+    .replace(changedFiles, '.')
+    .replace(installedByGo, '$1');
 }

@@ -7,7 +7,15 @@ import type { Catalogs } from '../catalog.ts';
 import { linesOf } from '../shell-lines.ts';
 import { inCheckout, inMatrix, inputsFor, withContext, withoutFlagsOfCi, withVariables } from './expressions.ts';
 import { type CiLine, isSideJob } from './jobs.ts';
-import { browserUser, logsInToCloud, mayHaveServer, namesDatabaseImage, startsDatabase } from './services.ts';
+import {
+  browserUser,
+  getsSecret,
+  logsInToCloud,
+  mayHaveBrowser,
+  mayHaveServer,
+  namesDatabaseImage,
+  startsDatabase,
+} from './services.ts';
 import { exportedBy } from './test-variables.ts';
 import { readYaml } from './yaml-files.ts';
 
@@ -21,7 +29,24 @@ interface Job {
 
 const maxDepth = 3;
 
-const isOptional = (holder: Table): boolean => holder['continue-on-error'] === true || String(holder.if) === 'false';
+/** One side of a condition's `||`, which a push or a pull request on Linux does not meet. */
+const elsewhere =
+  /^false$|event_name == '(?:schedule|workflow_dispatch|release)'|(?<![!\w])(?:failure|cancelled)\(\)|(?<!!)startsWith\(github\.ref, *'refs\/tags|\.(?:os|platform) (?:== '(?:windows|macos)|!= '(?:linux|ubuntu))|(?<!!)(?:startsWith|contains)\(matrix\.(?:os|platform), *'(?:windows|macos)/i;
+
+/** A negated group may turn any of its parts around. */
+const runsElsewhere = ({ if: condition = '' }: Table): boolean =>
+  !/! *\(/.test(String(condition)) &&
+  String(condition)
+    .split('||')
+    .every((side) => elsewhere.test(side));
+
+/** A step may be let off only so that a report follows, and a later one fails the job in its place. */
+function mayFail(holder: Table, later: Table[] = []): boolean {
+  const failsForIt = (step: Table): boolean =>
+    JSON.stringify(step).includes(`steps.${holder.id}.outcome`) &&
+    /\bexit +[1-9$"]|setFailed|^(?:false$|test |\[)/m.test(`${step.run ?? tableAt(step.with).script}`);
+  return holder['continue-on-error'] === true && !later.some(failsForIt);
+}
 
 function eventsOf({ on }: Table): string[] {
   const events = typeof on === 'string' || Array.isArray(on) ? textsIn(on) : Object.keys(tableAt(on));
@@ -38,7 +63,7 @@ function jobsOf(path: string, files: ProjectFiles, caller: Partial<Job> = {}, de
     const job = tableAt(value);
     const matrix = { ...caller.matrix, ...tableAt(job.strategy, 'matrix') };
     const own = { names: [path, key], workflow, job, matrix };
-    if (isOptional(job)) return [];
+    if (mayFail(job) || runsElsewhere(job)) return [];
     const callsOwn = String(job.uses).startsWith('./') && depth < maxDepth;
     return callsOwn ? jobsOf(String(job.uses).slice(2), files, own, depth + 1) : [own];
   });
@@ -72,10 +97,28 @@ const namesCommand = /(?:^|[-_])(?:command|cmd|script|run)s?$/i;
 /** What a step runs. Some actions only wrap a command, to repeat it or to give it a display. */
 function commandOf({ run, uses, with: given }: Table, catalogs: Catalogs): string | undefined {
   const inputs = tableAt(given);
+  if (/\/lint-action@/.test(String(uses))) return lintersSwitchedOn(inputs);
   const tool = catalogs.equivalentOf(String(uses).replace(/@.*/, '').toLowerCase());
   if (tool) return inputs['install-only'] ? undefined : withInputs(tool, inputs);
   return textsIn(/retry|xvfb|headless/i.test(String(uses)) ? (inputs.command ?? inputs.run) : run)[0];
 }
+
+const usualLinters = ['black --check .', 'flake8', 'mypy .', 'eslint .', 'prettier --check .', 'tsc --noEmit'];
+
+/** For an action with an input for each linter, and others for its folder and arguments. */
+const lintersSwitchedOn = (inputs: Table): string =>
+  usualLinters
+    .flatMap((command) => {
+      const input = (suffix: string): string => String(inputs[command.split(' ')[0] + suffix] ?? '');
+      const words = `${command} ${input('_args')}`.replace(/ --check(?=.* --check)/, '').trim();
+      return input('') === 'true' ? `(cd ${input('_dir') || '.'} && ${words})` : [];
+    })
+    .join('\n');
+
+/** A plain command reads the same in PowerShell. */
+const isOtherLanguage = (shell: unknown, text: string): boolean =>
+  /^(?:python|node|ruby|perl|Rscript)/.test(String(shell)) ||
+  (/^(?:pwsh|powershell|cmd)/.test(String(shell)) && /[$%\\`]|\b[A-Z][a-z]+-[A-Z]/.test(text));
 
 /** An action's `args` take the place of the default ones, which stand in brackets. Its `src` takes that of the root. */
 function withInputs(tool: string, inputs: Table): string {
@@ -83,10 +126,11 @@ function withInputs(tool: string, inputs: Table): string {
   const texts = (...names: string[]): string[] => textsIn(names.map((name) => inputs[name]));
   const globs = texts('globs').flatMap((each) => each.match(/\S+/g) ?? []);
   const argumentInputs = Object.keys(inputs).filter((name) =>
-    /^(?:extra[-_])?arg(?:ument)?s$|(?:lint|clippy)_flags$/.test(name),
+    /^(?:extra[-_])?arg(?:ument)?s$|(?:lint|clippy)_flags$|^(?:prettier_options|configuration)$/.test(name),
   );
   const args = [...texts('command', ...argumentInputs), ...globs.map(quoted)];
-  const keepsUsual = args.length === 0 && !(usual === '.' && inputs.src);
+  const namesPath = inputs.src || /(?:^| )\.(?: |$)/.test(texts('options').join());
+  const keepsUsual = usual === '.' ? !namesPath && (args.length === 0 || 'configuration' in inputs) : args.length === 0;
   return [start, ...texts('options'), keepsUsual ? usual : '', ...args, ...texts('src')].filter(Boolean).join(' ');
 }
 
@@ -96,9 +140,6 @@ function isAside({ names }: Job, isBare: boolean): boolean {
   return isSideJob(key) || isSideJob(path.replace(/deploy|release|publish/gi, ''));
 }
 
-const holdsSecret = (holder: unknown): boolean =>
-  /\bsecrets\.(?!GITHUB_TOKEN|CODECOV|TURBO|NX_)/.test(JSON.stringify(holder ?? ''));
-
 function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine[] {
   const { names, workflow, matrix } = found;
   const variables = { ...tableAt(workflow.env), ...tableAt(found.job.env) };
@@ -106,14 +147,16 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
   const steps = stepsOf(job, files);
   const inBrowser = browserUser(steps);
   const hasService = namesDatabaseImage(stringify(job.services ?? {}));
+  const isOwnMachine = JSON.stringify(job['runs-on'] ?? '').includes('self-hosted');
   const checkout = steps.find(
     ({ uses, with: inputs }) => /^actions\/checkout/.test(String(uses)) && !tableAt(inputs).repository,
   );
   const [top = '.'] = textsIn(tableAt(checkout?.with).path);
   const folderOf = (holder: Table): unknown => tableAt(holder.defaults, 'run')['working-directory'];
   return steps.flatMap((step, at) => {
-    const text = commandOf(step, catalogs);
-    if (text === undefined || isOptional(step)) return [];
+    const text = commandOf(step, catalogs)?.replace(/\s*\\\r?\n\s*/g, ' ');
+    if (text === undefined || mayFail(step, steps.slice(at + 1)) || runsElsewhere(step)) return [];
+    if (isOtherLanguage(step.shell ?? tableAt(job.defaults, 'run').shell, text)) return [];
     const inputs = tableAt(step.with);
     const folder =
       step['working-directory'] ??
@@ -128,8 +171,8 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
     const hasDatabase = hasService || soFar.some((each) => startsDatabase(each, files));
     const hasServer = hasDatabase || mayHaveServer(job, soFar, files);
     const hasCloud = soFar.some(logsInToCloud);
-    const getsMore = hasServer || hasCloud || /\b(?:playwright|cypress|puppeteer)\b/.test(JSON.stringify(soFar));
-    const isBare = !getsMore && !job.uses && !holdsSecret([variables, soFar]);
+    const getsMore = hasServer || hasCloud || isOwnMachine || mayHaveBrowser(job, soFar);
+    const isBare = !getsMore && !job.uses && !getsSecret(variables, soFar);
     const around = {
       job: names.join(' '),
       hasDatabase,

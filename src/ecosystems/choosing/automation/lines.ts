@@ -1,18 +1,20 @@
 /** The commands that a repository runs on every change: in its CI, and in its git hooks. */
+import { posix } from 'node:path';
 import { ciFiles, type ProjectFiles } from '../../project-files.ts';
 import { resolveFrom, type ScriptReader } from '../../scripts.ts';
 import { tableAt, textsIn } from '../../tables.ts';
 import { withBracesExpanded } from '../../task-runners/task-file.ts';
-import { withVerdict } from '../../task-runners/verdicts.ts';
 import type { Catalogs } from '../catalog.ts';
-import { decisiveLines, linesOf, standsAlone } from '../shell-lines.ts';
+import { judges, roleNamed } from '../roles.ts';
+import { standsAlone } from '../shell-lines.ts';
 import { forPeople } from './for-people.ts';
 import { githubLines } from './github.ts';
 import type { GivenLine } from './hook-commands.ts';
 import { gitHookLines, preCommitLines, seesAllFiles } from './hooks.ts';
 import { type CiLine, linesBelow } from './jobs.ts';
 import { withRunnersOpened } from './runners.ts';
-import { namesDatabaseImage } from './services.ts';
+import { namesDatabaseImage, startsServer } from './services.ts';
+import { statementsIn, withLinesInside } from './shell-code.ts';
 import { readYaml } from './yaml-files.ts';
 
 /** The lines that can run as they stand, relative to `files`. The other lines of CI are `unusable`. */
@@ -24,13 +26,13 @@ export function automationLines(
   const single = (lines: CiLine[]): CiLine[] =>
     lines
       .flatMap((whole) =>
-        linesOf({ text: whole.text.replace(/ \[(.*)\]$/, ' $1'), folder: resolveFrom('.', whole.folder) })
-          .flatMap(decisiveLines)
-          .map((line) => ({ ...line, text: withVerdict(line, files) || line.text }))
-          .map(({ text, folder }) => ({ ...whole, text: forPeople(withBracesExpanded(text.trim())), folder })),
+        statementsIn({ text: whole.text.replace(/ \[(.*)\]$/, ' $1'), folder: resolveFrom('.', whole.folder) }).flatMap(
+          (line) => withLinesInside({ ...whole, ...line }, catalogs, reader),
+        ),
       )
+      .map((line) => ({ ...line, text: forPeople(withBracesExpanded(line.text.trim())) }))
       .flatMap(oneTaskEach)
-      .map((line) => (line.isAside && lintsDocuments(line, catalogs, reader) ? { ...line, isAside: false } : line))
+      .map((line) => (line.isAside && checksAnyway(line, catalogs, reader) ? { ...line, isAside: false } : line))
       .map((line) => ({ ...line, passedOver: line.passedOver ?? obstacleTo(line, files) }));
   const usable = (lines: CiLine[]): CiLine[] => lines.filter(({ passedOver }) => !passedOver);
   const onGithub = githubLines(files, catalogs);
@@ -40,7 +42,7 @@ export function automationLines(
     const hasServer = hasDatabase || /^ *services:/m.test(files.read(name));
     return linesBelow(readYaml(files, name), '.').map((line) => ({ ...line, hasDatabase, hasServer }));
   });
-  const ci = single(withRunnersOpened([...onGithub, ...others], files, catalogs, reader));
+  const ci = withServersOfScripts(single(withRunnersOpened([...onGithub, ...others], files, catalogs, reader)), reader);
   const site = { files, catalogs, reader };
   const { checking, formatting } = gitHookLines(site);
   return {
@@ -62,16 +64,32 @@ const includedFiles = (files: ProjectFiles): string[] =>
 /** A quoted word is no shell code. A longer text may be handed to another shell. */
 const quotedPattern = /(?<=[ =])(?<! -c )(?:'[^'\s]*'|"[^"\s]*")(?= |$)/g;
 
-/** A job for the documentation may lint it, or the comments in the code. */
-function lintsDocuments({ text, folder, job = '' }: CiLine, catalogs: Catalogs, reader: ScriptReader): boolean {
-  const commands = /\bdocs?\b/i.test(job) ? reader.expand(text, folder).commands : [];
-  return commands.length > 0 && commands.every((each) => /^(?:lint|format)$/.test(catalogs.toolOf(each)?.role ?? ''));
+/** Whatever else a job is for, its linters count. So do the tests before a release or a site's build, if they need nothing. */
+function checksAnyway({ text, folder, job = '', isBare }: CiLine, catalogs: Catalogs, reader: ScriptReader): boolean {
+  if (/autofix/i.test(job)) return false;
+  const { commands, scripts } = reader.expand(text, folder);
+  const roles = commands.map((each) => catalogs.toolOf(each)?.role);
+  if (roles.length > 0 && roles.every((role) => role === 'lint' || role === 'format')) return true;
+  if (!isBare || /e2e|end.to.end|bench|fuzz|docker|nightly/i.test(job)) return false;
+  const named = roleNamed(scripts[0]?.name ?? posix.basename(scripts[0]?.file ?? ''));
+  return ![...roles, named].includes('build') && [...roles, named].some((role) => judges({ role }));
+}
+
+/** A package's script or a target may start a server too, for itself and for the rest of its job. */
+function withServersOfScripts(lines: CiLine[], reader: ScriptReader): CiLine[] {
+  const started = new Set<string>();
+  return lines.map((line) => {
+    if (line.job === undefined || line.hasServer) return line;
+    if (reader.expand(line.text, line.folder).scripts.some(({ text }) => startsServer(text))) started.add(line.job);
+    return started.has(line.job) ? { ...line, hasServer: true, isBare: false } : line;
+  });
 }
 
 function obstacleTo(line: CiLine, files: ProjectFiles): string | undefined {
   if (line.isAside) return 'is in a job for end-to-end tests, documentation, releases or the like';
   if (!standsAlone(line)) return 'has variables';
   if (!files.find(line.folder) || /^(?:\.\.|\/)/.test(line.folder)) return 'runs in a folder that only CI has';
+  if (/[ =]\/(?:home|mnt|srv)\//.test(line.text)) return 'names a path that only CI has';
   if (line.text.startsWith('! ')) return 'would also pass if its tool could not start';
   const [program] = /^(?:~\S*|\.\/(?:bin\/)?[\w.-]+|bin\/[\w.-]+)(?= |$)/.exec(line.text) ?? [];
   if (program && !files.find(resolveFrom(line.folder, program))) return 'starts a program that only CI has';

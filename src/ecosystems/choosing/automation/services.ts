@@ -6,11 +6,20 @@ import { mayGiveAccess } from '../suites/secrets.ts';
 import { readYaml } from './yaml-files.ts';
 
 const startsSomething =
-  /\b(?:docker|podman)(?:[ -]compose)? (?:.* )?(?:run|up|start)\b|\b(?:systemctl|service|brew services) .*start|init\.d\/.*start|[^&]& *$|\bnohup |\b(?:wait-on|wait-for[\w-]*|dockerize|pg_isready|nc -\w*z)\b|--daemonize|--detach\b|\bcurl .*(?:localhost|127\.0\.0\.1)|\b(?:make|just|task|run) [\w:-]*(?:\bup|start)\b|\b(?:start|run)[-_][\w-]*(?:server|db|service)/m;
+  /\b(?:docker|podman)(?:[ -]compose)? (?:.* )?(?:run|up|start|build)\b|\b(?:systemctl|service|brew services) .*start|init\.d\/.*start|[^&]& *$|\bnohup |\b(?:wait-on|wait-for[\w-]*|dockerize|pg_isready|nc -\w*z)\b|--daemonize|(?<!git .*)--detach\b|\bcurl .*(?:localhost|127\.0\.0\.1)|\b(?:make|just|task|run) [\w:-]*(?:\bup|start)\b|\b(?:start|run)[-_][\w-]*(?:server|db|service)/m;
+
+/** Servers by their own commands. Debian's packages and ollama's installer start theirs at once. */
+const startsByName =
+  /\b(?:supabase|localstack|minikube|pg_ctl(?:cluster)?|mysql\.server|ddev|lando|wp-env) (?:.* )?start\b|\b(?:kind create|k3d cluster create|ollama (?:serve|pull)|minio server)\b|ollama\.\w+\/install|^\s*(?:sudo )?(?:redis-server|mongod|mysqld)(?! --version)(?: |$)|\bapt(?:-get)? .*install .*(?<= )(?:postgresql(?:-\d+)?|redis|mongodb(?:-org)?|memcached|(?:redis|mysql|mariadb|rabbitmq)-server)(?= |$)/m;
+
+export const startsServer = (code: string): boolean => {
+  const commands = code.replace(/^\s*(?:#|@?echo ).*|\\\r?\n/gm, '');
+  return startsSomething.test(commands) || startsByName.test(commands);
+};
 
 /** Actions that bring a toolchain, keep files or report. What any other does before the tests is not known. */
 const startsNothing =
-  /^(?:actions|github|astral-sh|pnpm|oven-sh|denoland|ruby|gradle|dtolnay|swatinem|taiki-e|actions-r[\w-]+|golangci|codecov|coverallsapp|shivammathur|ramsey|pypa|pdm-project|snok|abatilo|jdx|extractions|step-security|nrwl|biomejs|moonrepo|conda-incubator|mamba-org|prefix-dev|cachix|determinatesystems|browser-actions|arduino|bufbuild|voidzero-dev|volta-cli|asdf-vm|mozilla-actions|rui314|ilammy|msys2|microsoft|pyo3|erlef|subosito|android-actions|graalvm|sigstore|tj-actions|dorny|jlumbroso)\/|cancel|skip-dup|cache|checkout|filter|changed|lint|report|coverage|upload|disk|xvfb|retry|guard|harden|toolchain|setup-(?:node|php|ruby|dotnet|deno|pnpm|yarn|pixi|pdm|mise|nix|zig|cmake|ninja|protoc|ffmpeg|pandoc|graphviz|python|java|go|rust|bun|uv|poetry|just|task|maven|buildx|qemu)|install-(?:poetry|nix)/i;
+  /^(?:actions|github|astral-sh|pnpm|oven-sh|denoland|ruby|gradle|dtolnay|swatinem|taiki-e|actions-r[\w-]+|golangci|codecov|coverallsapp|shivammathur|ramsey|pypa|pdm-project|snok|abatilo|jdx|extractions|step-security|nrwl|biomejs|moonrepo|conda-incubator|mamba-org|prefix-dev|cachix|determinatesystems|browser-actions|arduino|bufbuild|voidzero-dev|volta-cli|asdf-vm|mozilla-actions|rui314|ilammy|msys2|microsoft|pyo3|erlef|subosito|android-actions|graalvm|sigstore|tj-actions|dorny|jlumbroso|socketdev|homebrew|dart-lang|swift[\w-]+)\/|docker\/(?:login|metadata)|cancel|skip-dup|cach(?:e|ing)|artifact|result|badge|sonar|binstall|toolkit|checkout|filter|changed|lint|report|coverage|upload|disk|xvfb|retry|guard|harden|toolchain|setup-(?:node|php|ruby|dotnet|deno|pnpm|yarn|pixi|pdm|mise|nix|zig|cmake|ninja|protoc|ffmpeg|pandoc|graphviz|python|java|go|rust|bun|uv|poetry|just|task|maven|buildx|qemu)|install-(?:poetry|nix)/i;
 
 /** A step's code, with that of the shell files which it names. */
 function codeOf(run: string, files: ProjectFiles): string {
@@ -20,13 +29,13 @@ function codeOf(run: string, files: ProjectFiles): string {
 
 /** Whether a task's text may run something beside its tests. */
 export const mayRunBeside = (text: string): boolean =>
-  startsSomething.test(text) ||
+  startsServer(text) ||
   /\b(?:start-server-and-test|start-test|concurrently|run-p|pm2|emulators:exec)\b|[^&]& /.test(text);
 
 const maxNesting = 3;
 
 function mayStartServer({ run, uses }: Table, files: ProjectFiles, depth = 0): boolean {
-  if (typeof uses !== 'string') return startsSomething.test(codeOf(String(run), files));
+  if (typeof uses !== 'string') return startsServer(codeOf(String(run), files));
   const own =
     /^\.\/(?!.*\.\.)/.test(uses) && depth < maxNesting && files.find(`${uses}/action.yml`, `${uses}/action.yaml`);
   const steps = own ? tablesIn(tableAt(readYaml(files, own).runs).steps) : [];
@@ -36,6 +45,27 @@ function mayStartServer({ run, uses }: Table, files: ProjectFiles, depth = 0): b
 /** `earlier` are the steps of the job up to the one in question. */
 export const mayHaveServer = (job: Table, earlier: Table[], files: ProjectFiles): boolean =>
   Object.keys(tableAt(job.services)).length > 0 || earlier.some((step) => mayStartServer(step, files));
+
+/** To restore a browser's cache is not to start one, and a step's name says nothing. */
+export const mayHaveBrowser = (job: Table, earlier: Table[]): boolean =>
+  /\b(?:playwright|cypress|puppeteer|selenium)\b|browser-actions\/|setup-(?:chrome|gecko)driver|install .*\b(?:chromium|google-chrome|firefox)/.test(
+    JSON.stringify([job.container, earlier.map(({ run, uses }) => [run, uses])]),
+  );
+
+/** A step's own variables end with it, unless it writes them down or starts something that stays. */
+export const mayHandOn = (text: string): boolean =>
+  /GITHUB_ENV|\.env\b|>|\b(?:tee|login|auth|configure)\b/.test(text) || mayRunBeside(text);
+
+/** Whether the last of these steps may get a secret that opens something. `variables` are those of its job. */
+export function getsSecret(variables: Table, earlier: Table[]): boolean {
+  const givers = earlier.filter(
+    ({ run, uses }, at) =>
+      at === earlier.length - 1 || (uses ? !startsNothing.test(String(uses)) : mayHandOn(String(run))),
+  );
+  return [...JSON.stringify([variables, givers]).matchAll(/\bsecrets(?:\.(\w+)|\[|\))/g)].some(
+    ([, name = '']) => !/^GITHUB_TOKEN$/i.test(name) && mayGiveAccess(name.toUpperCase()),
+  );
+}
 
 export const logsInToCloud = ({ uses, run }: Table): boolean =>
   /google-github-actions\/auth|configure-aws-credentials|azure\/login|\bgcloud auth |\baz login\b/i.test(
@@ -52,7 +82,9 @@ export const runsDatabaseImage = (line: string): boolean =>
   /^(?:docker|podman)\b.* (?:run|up) /.test(line) && databaseImage.test(line);
 
 export function startsDatabase({ run, uses }: Table, files: ProjectFiles): boolean {
-  const started = String(run).match(/\b(?:docker run|services?|systemctl) .*|init\.d\/.*|supabase (?:db )?start/g);
+  const started = String(run).match(
+    /\b(?:docker run|services?|systemctl) .*|init\.d\/.*|supabase (?:db )?start|\b(?:redis-server|mongod|mysqld) /g,
+  );
   if (databaseImage.test(`${uses} ${started}`)) return true;
   const code = codeOf(String(run), files).replace(/^\s*(?:#|echo ).*|\\\r?\n/gm, '');
   if (!/(?:docker|podman)[ -]compose .*\b(?:up|run|exec)\b|compose-action/.test(`${code} ${uses}`)) return false;
