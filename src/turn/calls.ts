@@ -4,12 +4,19 @@ import { dirname, join, relative } from 'node:path';
 import { earlyChecks, needsSnapshots } from '../config/config.ts';
 import type { Effect } from '../effects/effect.ts';
 import { findRepository } from '../platform/repository.ts';
-import type { EventOf } from '../protocol/event.ts';
+import type { EventOf, ToolCall } from '../protocol/event.ts';
 import type { JobContext } from '../protocol/job.ts';
 import { holdEarlyRuns } from '../state/early-runs.ts';
-import { appendLine, recordStart } from './authors/record.ts';
+import { appendLine, recordEnd, recordStart } from './authors/record.ts';
 
 const beforeGit = () => import('./authors/before-git.ts');
+
+/** By its text, since the end of a call is not analysed. A false match only costs two snapshots. */
+const gitWritesTree =
+  /\bgit(?: +-[Cc] +\S+| +--\S+)* +(?:am|apply|checkout|cherry-pick|clean|merge|mv|pull|rebase|reset|restore|revert|rm|stash|switch)(?![\w-])/;
+
+const movesFilesByGit = (tool: ToolCall, { config }: JobContext): boolean =>
+  tool.kind === 'shell' && gitWritesTree.test(tool.command) && needsSnapshots(config);
 
 /** The project's root in each linked worktree of its repository that holds one of these folders. */
 function worktreesOf(folders: string[], root: string): string[] {
@@ -34,6 +41,7 @@ export async function noteCallStart(
     if (args.includes('stash') || args.includes('--autostash')) (await beforeGit()).recordStash(context);
     if (args.includes('--squash') && !args.includes('commit')) (await beforeGit()).recordSquash(args, context);
   }
+  if (movesFilesByGit(event.tool, context)) (await beforeGit()).recordTree('before-git', event.tool, context);
   if (event.tool.kind === 'subagent' && context.abilities.subagentsLookLikeChats)
     appendLine(context, { kind: 'subagent-start', id: event.tool.type ?? '' });
   const { paths, opaque } = recordStart(event, context, effects, asked) ?? {};
@@ -44,7 +52,10 @@ export async function noteCallStart(
   return { inWorktree: paths !== undefined && roots.includes(context.root) };
 }
 
-export { recordEnd as noteCallEnd } from './authors/record.ts';
+export async function noteCallEnd(event: EventOf<'after-tool'>, context: JobContext): Promise<void> {
+  recordEnd(event, context);
+  if (movesFilesByGit(event.tool, context)) (await beforeGit()).recordTree('after-git', event.tool, context);
+}
 
 export function noteSubagent(
   { kind, subagent }: EventOf<'subagent-start' | 'subagent-stop'>,

@@ -59,6 +59,59 @@ test("an error that the agent causes in the person's file is the agent's", () =>
   expect(chat.stop().followUp).toContain('## link');
 });
 
+describe('a file that git removes without the command naming it', () => {
+  function withSideBranch() {
+    const project = sharedProject({ files: { 'src/a.txt': 'a\n', 'src/b.txt': 'b\n', 'src/c.txt': 'c\n' } });
+    project.sh('git checkout -qb side && git rm -q src/a.txt && git commit -qm less && git checkout -q main');
+    project.sh('git diff main side > ../less.diff');
+    return project;
+  }
+  /** The failure names no file, so it is in doubt if any file is. The new file moves the folder's time. */
+  function followUpAfterCrash(chat) {
+    chat.write('src/new.txt', 'CRASH\n');
+    return chat.stop().followUp;
+  }
+
+  test.each([
+    "git rm -q 'src/a.*'",
+    'git apply ../less.diff',
+    'git restore -s side .',
+    'git -C src cherry-pick side',
+    'git ls-files src | grep a.txt | while read name; do git mv "$name" .; done',
+  ])("is the agent's: %s", (command) => {
+    const chat = withSideBranch().chat();
+    chat.ask();
+    chat.shell(command);
+    expect(followUpAfterCrash(chat)).not.toMatch(/someone else/i);
+  });
+
+  test("is the agent's out of its own stash, but may be the person's out of theirs", () => {
+    const project = withSideBranch();
+    project.sh('rm src/b.txt && git stash -q');
+    project.types({});
+    const chat = project.chat();
+    chat.ask();
+    chat.shell('rm src/a.txt && git stash -q');
+    chat.stop();
+    chat.ask();
+    chat.shell('git stash pop -q && git stash pop -q');
+    const followUp = followUpAfterCrash(chat);
+    expect(followUp).toContain('someone else may also have changed src/b.txt');
+    expect(followUp).not.toContain('src/a.txt');
+  });
+
+  test('is not one that the person deleted before or after', () => {
+    const project = withSideBranch();
+    const chat = project.chat();
+    chat.ask();
+    project.remove('src/b.txt');
+    chat.shell('git stash -q');
+    chat.shell('git stash pop -q && git apply ../less.diff');
+    project.remove('src/c.txt');
+    expect(followUpAfterCrash(chat)).toContain('someone else may also have changed src/b.txt, src/c.txt');
+  });
+});
+
 test('a change while a background shell runs is of unknown authorship, and is sent once', () => {
   const project = sharedProject();
   const chat = project.chat();

@@ -1,11 +1,12 @@
-/** Notes, just before a git command, what will be needed of it later and is in no reflog. */
+/** Notes, around a git command, what will be needed of it later and is in no reflog. */
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { takeSnapshot, treesOf } from '../../checks/snapshot.ts';
+import type { ToolCall } from '../../protocol/event.ts';
 import type { JobContext } from '../../protocol/job.ts';
 import { pathsOf, type Trees } from '../../snapshots/trees.ts';
 import { callsIn, ranAtGitTime, readLog } from './calls.ts';
-import { appendLine, type StashedFile } from './record.ts';
+import { appendLine, idOf, type StashedFile } from './record.ts';
 
 const maxFiles = 1000;
 const maxStashes = 5;
@@ -16,11 +17,12 @@ function filesIn(
   root: string,
   tree: string,
   paths: Iterable<string>,
-  timeOf: (path: string) => number,
+  timeOf: (path: string, isDeleted: boolean) => number | undefined,
 ): StashedFile[] {
   return [...paths].slice(0, maxFiles).flatMap((name) => {
     const [path, entry] = [join(root, name), trees.list(tree).get(name)];
-    return entry ? { path, entry, changedAt: timeOf(path) } : [];
+    const changedAt = timeOf(path, entry === undefined);
+    return changedAt === undefined ? [] : { path, entry, changedAt };
   });
 }
 
@@ -48,13 +50,21 @@ export function recordStash(context: JobContext): void {
     const head = trees.ofCommit(trees.ask('rev-parse', 'HEAD'), now.tree);
     const uncommitted = pathsOf(trees.changes(head, now.tree));
     const files = [
-      ...filesIn(trees, root, now.tree, uncommitted, (path) => lstatSync(path).ctimeMs),
+      ...filesIn(trees, root, now.tree, uncommitted, (path, isDeleted) =>
+        isDeleted ? undefined : lstatSync(path).ctimeMs,
+      ),
       ...inOthersStashes(trees, root, conversation),
     ];
     appendLine(context, { kind: 'stash', files });
   } catch (error) {
     trace(`the stash cannot be read: ${(error as Error).message}`);
   }
+}
+
+/** A deleted file has no time of its own, so only a look before and after the call shows that the call took it. */
+export function recordTree(kind: 'before-git' | 'after-git', tool: ToolCall, context: JobContext): void {
+  const now = takeSnapshot(treesOf(context.root, Date.now() + snapshotMs), context);
+  if (now) appendLine(context, { kind, id: idOf(tool), tree: now.tree });
 }
 
 /** A squashed merge brings a branch's changes without moving HEAD. `args` are git's. */

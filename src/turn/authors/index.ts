@@ -11,7 +11,7 @@ import { openStore, pathOf } from '../../state/store.ts';
 import { type Call, callsIn, otherLogs, readLog, reportsEveryCall } from './calls.ts';
 import { type Arrival, readHistory, type Squash } from './from-git.ts';
 import { authorOfFile, authorOfWrite, type FileTimes, names, type Witnesses } from './judge-author.ts';
-import type { FileVersion, StashedFile } from './record.ts';
+import type { FileVersion, LogLine, StashedFile } from './record.ts';
 
 /** The files that differ from the start of the turn, by author. Paths are relative to the root. */
 export interface Authorship {
@@ -44,11 +44,14 @@ export interface TurnStates {
   readOnly: boolean;
 }
 
+type TreeAroundGit = Extract<LogLine, { tree: string }>;
+
 interface Testimony extends Witnesses {
   /** This conversation's calls in earlier turns too. */
   allOwn: Call[];
   stashed: StashedFile[];
   squashes: Squash[];
+  aroundGit: TreeAroundGit[];
 }
 
 /** The conversation whose calls are weighed. A `JobContext` is one. */
@@ -58,7 +61,16 @@ export interface Asker extends Pick<JobContext, 'root' | 'conversation' | 'repor
 
 export function witnessesOf(since: number, { root, conversation, abilities, reportsCalls }: Asker): Testimony {
   if (conversation === undefined)
-    return { own: [], theirs: [], complete: false, seesStarts: false, allOwn: [], stashed: [], squashes: [] };
+    return {
+      own: [],
+      theirs: [],
+      complete: false,
+      seesStarts: false,
+      allOwn: [],
+      stashed: [],
+      squashes: [],
+      aroundGit: [],
+    };
   const recent = (calls: Call[]): Call[] => calls.filter(({ end }) => end >= since);
   const log = readLog(conversation);
   const allOwn = callsIn(log);
@@ -83,6 +95,7 @@ export function witnessesOf(since: number, { root, conversation, abilities, repo
     allOwn,
     stashed,
     squashes,
+    aroundGit: log.flatMap((line) => ('tree' in line && line.root === root && line.time >= since ? line : [])),
   };
 }
 
@@ -206,17 +219,41 @@ class Attribution {
     const { witnesses, states } = this;
     const file = join(this.root, path);
     const stashed = witnesses.stashed.find(
-      (each) => each.path === file && each.entry === states.trees.list(states.now.tree).get(path),
+      (each) => each.path === file && each.entry && each.entry === states.trees.list(states.now.tree).get(path),
     );
     const times = stashed ? { ...stashed, isExact: true } : timesOf(file, states.start.time);
     // Work from before the turn may have come back from a stash.
     const own = times.changedAt < states.start.time ? witnesses.allOwn : witnesses.own;
     const author = authorOfFile(times, { ...witnesses, own });
+    if (author === 'unknown' && !times.isExact && this.wasMovedByGit(path)) return void this.files.own.push(path);
     if (author === 'others') return this.giveToOthers(path);
     if (author === 'unknown') return void this.files.shared.push(path);
     const authors = times.isExact ? await this.split(path, times) : 'one';
     const isOwn = authors === 'one' && author === 'agent';
     this.files[isOwn ? 'own' : authors === 'two' ? 'split' : 'shared'].push(path);
+  }
+
+  /** Whether the file first came or went in one of the agent's git commands, while no other chat could have done it. */
+  private wasMovedByGit(path: string): boolean {
+    const { trees, start } = this.states;
+    const { aroundGit, theirs, stashed } = this.witnesses;
+    const file = join(this.root, path);
+    // The command may have applied someone else's stash.
+    if (stashed.some((each) => each.path === file && !each.entry)) return false;
+    const differs = ({ tree }: TreeAroundGit): boolean =>
+      trees.list(tree).has(path) !== trees.list(start.tree).has(path);
+    try {
+      const after = aroundGit.find(differs);
+      const before = aroundGit.findLast(
+        ({ kind, id, time }) => kind === 'before-git' && id === after?.id && time < after.time,
+      );
+      if (after?.kind !== 'after-git' || !before) return false;
+      const mayWrite = (call: Call): boolean => call.opaque || names(call, file);
+      return !theirs.some((call) => mayWrite(call) && call.start <= after.time && call.end >= before.time);
+    } catch {
+      // A snapshot has been pruned.
+      return false;
+    }
   }
 
   /** Whatever changed between two of the agent's calls on a file, and not by another of its calls, is someone else's. */

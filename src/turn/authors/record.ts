@@ -23,8 +23,8 @@ export interface FileVersion {
 
 export interface StashedFile {
   path: string;
-  /** Its mode and blob, as a tree lists them. */
-  entry: string;
+  /** Its mode and blob, as a tree lists them. Absent if the stash deletes it. */
+  entry?: string;
   /** When it was really written. */
   changedAt: number;
 }
@@ -51,6 +51,8 @@ export type LogLine = { time: number; root: string } & (
   | { kind: 'prompt'; reported: boolean }
   /** Uncommitted work, just before a call that may stash it or bring it back. */
   | { kind: 'stash'; files: StashedFile[] }
+  /** The working tree around a call in which git may remove files that the command does not name. */
+  | { kind: 'before-git' | 'after-git'; id: string; tree: string }
   | { kind: 'squash'; head: string; branch: string }
   /** The host says that no background shell is running. */
   | { kind: 'idle' }
@@ -135,7 +137,7 @@ export const isUnderstood = ({ program, args }: Extract<Effect, { kind: 'run' }>
 
 export const mentionOf = (path: string): string => shortHash(basename(path)).slice(0, 8);
 
-const idOf = (tool: ToolCall): string =>
+export const idOf = (tool: ToolCall): string =>
   tool.id ?? shortHash(tool.kind === 'shell' ? tool.command : `${tool.name} ${namedPaths(tool)}`);
 
 const pathsOf = ({ tool, cwd }: EventOf<'before-tool' | 'after-tool'>, root: string): string[] =>
