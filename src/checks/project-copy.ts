@@ -4,6 +4,7 @@ import {
   copyFileSync,
   existsSync,
   mkdirSync,
+  promises,
   readFileSync,
   realpathSync,
   type Stats,
@@ -25,6 +26,9 @@ import type { Snapshot } from './snapshot.ts';
 /** Ignored files other than installed packages are copied up to this size in all. */
 export const maxIgnoredBytes = 1024 * 1024 * 1024;
 export const maxTextBytes = 256 * 1024;
+
+/** Otherwise Node truncates the file that it has just made, after which ext4 writes it to the disk at once. */
+const asNewFile = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
 
 /** The environment for one command in the copy, in which some programs cannot start. */
 export interface Fence {
@@ -131,7 +135,14 @@ export class ProjectCopy {
    */
   copyFile(path: string, stats: Stats): void {
     const to = join(this.top, path);
-    copyFileSync(join(this.source, path), to, constants.COPYFILE_FICLONE);
+    copyFileSync(join(this.source, path), to, asNewFile);
+    utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+  }
+
+  /** The same for many files side by side, so that their waits for the disk overlap. */
+  async copyFileAsync(path: string, stats: Stats): Promise<void> {
+    const to = `${this.top}/${path}`;
+    await promises.copyFile(`${this.source}/${path}`, to, asNewFile);
     utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
   }
 

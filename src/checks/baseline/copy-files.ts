@@ -9,8 +9,9 @@ import {
   type Stats,
   statSync,
 } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
+import { join, posix } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import {
   declaresTypes,
   isGeneratedPackage,
@@ -27,6 +28,10 @@ import type { Lack } from '../report.ts';
 import { pointsAtService, type States } from './faithful.ts';
 
 const settingsFormat = /\.(?:json|ya?ml|toml|ini|conf|cfg|properties)$/;
+
+/** Enough files, and folders, to keep Node's threads busy. */
+const sideBySide = 16;
+type Queue = (work: () => Promise<boolean>) => Promise<boolean>;
 
 export interface LeftOut extends Lack {
   /** When it last changed, if that is why it was left out. */
@@ -69,17 +74,30 @@ export class FileCopier {
 
   async copyAll(deadline: number): Promise<void> {
     const { signal } = this.states.run;
-    const waiting: Folder[] = [{ path: '.', amongInstalled: false }];
-    let breathAt = Date.now();
-    for (let folder = waiting.pop(); folder; folder = waiting.pop()) {
+    const limit = pLimit(sideBySide);
+    const assertWanted = (): void => {
       if (Date.now() > deadline || signal?.aborted) throw new Error('copying the project took too long');
-      // Other checks are running, and their output must be read meanwhile.
-      if (Date.now() - breathAt > 20) breathAt = await nextTurn(Date.now());
-      waiting.push(...this.copyFolder(folder));
+    };
+    const inTurn: Queue = (work) =>
+      limit(() => {
+        assertWanted();
+        return work();
+      });
+    const waiting: Folder[] = [{ path: '.', amongInstalled: false }];
+    try {
+      while (waiting.length > 0) {
+        assertWanted();
+        const inner = await Promise.all(waiting.splice(-sideBySide).map((folder) => this.copyFolder(folder, inTurn)));
+        waiting.push(...inner.flat());
+        // Other checks are running, and their output must be read meanwhile.
+        await nextTurn();
+      }
+    } finally {
+      limit.clearQueue();
     }
   }
 
-  private copyFolder(folder: Folder): Folder[] {
+  private async copyFolder(folder: Folder, inTurn: Queue): Promise<Folder[]> {
     const source = join(this.top, folder.path);
     let entries: Dirent[];
     try {
@@ -94,9 +112,10 @@ export class FileCopier {
     if (this.atStart.has(folder.path)) return [];
 
     const inner: Folder[] = [];
-    let [kept, dropped] = [0, 0];
+    const ignored: string[] = [];
+    let dropped = 0;
     for (const entry of entries) {
-      const path = posix.join(folder.path, entry.name);
+      const path = folder.path === '.' ? entry.name : `${folder.path}/${entry.name}`;
       const isSource = this.atStart.has(path) || this.now.has(path);
       if (entry.name === '.git') continue;
       if (isSource && !entry.isDirectory()) this.copySource(path);
@@ -106,16 +125,16 @@ export class FileCopier {
       else if (entry.isDirectory() || (entry.isSymbolicLink() && this.isLinkedInstall(path, folder))) {
         const amongInstalled = folder.amongInstalled || isInstallFolder(path);
         inner.push({ path, amongInstalled, ignoredTop: folder.ignoredTop ?? path });
-      } else if (this.copyIgnored(path, folder)) kept++;
-      else dropped++;
+      } else ignored.push(path);
     }
-    if (folder.ignoredTop && dropped === 0) {
+    const copied = await Promise.all(ignored.map((path) => inTurn(() => this.copyIgnored(path, folder))));
+    if (folder.ignoredTop && dropped === 0 && copied.every(Boolean)) {
       const stats = statSync(source);
       // Then something was deleted from it. What an install folder holds directly is in the fingerprint.
       const lostEntry =
         inner.length === 0 && !isInstallFolder(folder.path) && this.hasChanged(`${folder.path}/`, stats, folder);
       if (lostEntry) this.leaveOut(`${folder.path}/`, folder, stats.mtimeMs);
-      else if (kept + inner.length === 0) mkdirSync(join(this.copy.top, folder.path), { recursive: true });
+      else if (copied.length + inner.length === 0) mkdirSync(join(this.copy.top, folder.path), { recursive: true });
     }
     // What is left out can be made again only if its folder is there, as it was at the start.
     else if (folder.amongInstalled && statSync(source).birthtimeMs < this.states.base.time)
@@ -156,8 +175,8 @@ export class FileCopier {
   }
 
   /** Reports whether it was copied. */
-  private copyIgnored(path: string, folder: Folder): boolean {
-    const source = join(this.top, path);
+  private async copyIgnored(path: string, folder: Folder): Promise<boolean> {
+    const source = `${this.top}/${path}`;
     const stats = lstatSync(source, { throwIfNoEntry: false });
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return true;
     if (this.hasChanged(path, stats, folder)) return this.leaveOut(path, folder, stats.ctimeMs);
@@ -171,7 +190,7 @@ export class FileCopier {
     try {
       this.makeFolderFor(path);
       if (stats.isSymbolicLink()) this.copy.copyLink(path, readlinkSync(source), folder.amongInstalled);
-      else this.copy.copyFile(path, stats);
+      else await this.copy.copyFileAsync(path, stats);
     } catch (error) {
       if (!['EACCES', 'EPERM', 'ENOENT'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
       return this.leaveOut(path, folder);
@@ -197,8 +216,8 @@ export class FileCopier {
   }
 
   private makeFolderFor(path: string): void {
-    const folder = dirname(join(this.copy.top, path));
-    if (!this.made.has(folder)) mkdirSync(folder, { recursive: true });
+    const folder = posix.dirname(path);
+    if (!this.made.has(folder)) mkdirSync(join(this.copy.top, folder), { recursive: true });
     this.made.add(folder);
   }
 }

@@ -1,4 +1,5 @@
 /** The start of the turn as real files, in which a check can run as it would have then. */
+import { spawn } from 'node:child_process';
 import { lstatSync, readdirSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { withSlashes } from '../../platform/paths.ts';
@@ -14,7 +15,19 @@ import type { States } from './faithful.ts';
 /** The failure still has to be judged when the copy is given up. */
 const judgingMs = 1000;
 
+const erasingMs = 500;
+
 let copies = 0;
+
+/** What this process cannot erase is left to pruning. */
+function emptyTrashInBackground(env: NodeJS.ProcessEnv): void {
+  const code = "require('node:fs').rmSync(process.argv[1], { recursive: true, force: true })";
+  const trash = pathOf(stores.trash);
+  const options = { cwd: dirname(trash), env, detached: true, stdio: 'ignore', windowsHide: true } as const;
+  spawn(process.execPath, ['-e', code, trash], options)
+    .on('error', () => {})
+    .unref();
+}
 
 export class ScratchCopy extends ProjectCopy {
   /** The runs that have been started in it, by label. */
@@ -47,13 +60,16 @@ export class ScratchCopy extends ProjectCopy {
     return [...this.leftOut].filter(([path, { files = [path] }]) => !files.every(isMade)).map(([, lack]) => lack);
   }
 
-  /** Erasing many files takes long. The early runs' worker does it when idle, and pruning takes what a deadline leaves. */
+  /** Erasing many files takes long. The early runs' worker does it when idle, and an answer does not wait for it. */
   dispose(): void {
+    const { early, deadline, environment } = this.states.run;
     const entry = infoAt(dirname(this.top));
     if (!entry) return;
-    const sweep = new Sweep(this.states.run.deadline, 0);
-    sweep.remove(entry);
-    if (!this.states.run.early) sweep.emptyTrash();
+    new Sweep(Number.POSITIVE_INFINITY, 0).remove(entry);
+    if (early) return;
+    const sweep = new Sweep(Math.min(deadline, Date.now() + erasingMs), 0);
+    sweep.emptyTrash();
+    if (sweep.timeIsUp) emptyTrashInBackground(environment.variables);
   }
 
   private wasWritten(path: string): boolean {
