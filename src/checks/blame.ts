@@ -7,6 +7,7 @@ import { readIfThere } from '../ecosystems/scripts.ts';
 import { withSlashes } from '../platform/paths.ts';
 import type { Advice } from '../platform/wording.ts';
 import { pathsOf } from '../snapshots/trees.ts';
+import { lockedOut } from './attempts.ts';
 import { baseOf, type CheckRun } from './check-run.ts';
 import { isEmpty, type Remainder } from './compare.ts';
 import type { Task } from './plan.ts';
@@ -43,10 +44,19 @@ export class Blame {
     const { startError, findings } = this.result;
     if (startError)
       return { problem: `Its shell cannot be started: ${startError}.`, fix: 'Check that its folder exists.' };
+    const clash = findings.length === 0 && this.clash();
+    if (clash) return clash;
     const [fault] = findings.length === 0 ? faultsIn(this.result) : [];
     const first = this.task.expansion.commands[0];
     const isOwn = fault?.kind === 'command' && (first?.path === fault.name || first?.words[0] === fault.name);
     return isOwn && !this.mayBeTurns(fault) ? this.adviceOn(fault) : undefined;
+  }
+
+  /** A lock that even a temporary folder of the check's own did not get around. */
+  clash(): Advice | undefined {
+    const program = lockedOut(this.result.output);
+    const fix = 'Have the script allow parallel runs of it, or start them one after the other.';
+    return program ? { problem: `${program} gave up, because another run of it held its lock.`, fix } : undefined;
   }
 
   /** For a run without findings. `start` is the check's result at the start of the turn, and `fresh` what is new since. */

@@ -6,6 +6,7 @@ import {
   withoutOpaqueWords,
   withoutTypeShapes,
 } from '../diagnostics/comparable-text.ts';
+import { ecosystems } from '../ecosystems/registry.ts';
 import type { Hunk } from '../snapshots/parse-patch.ts';
 import type { Change } from '../snapshots/trees.ts';
 import type { Finding, Result } from './report.ts';
@@ -71,9 +72,10 @@ function withoutMovedWords(renamed: Map<string, string>): (name: string) => stri
   return (name) => name.replace(/(\w+)(?:::|[./])/g, (whole, word: string) => (moved.has(word) ? '' : whole));
 }
 
-/** golangci-lint's cache is shared by all checkouts, and tells an issue by its path in the one that was linted first. */
+/** A cache that all checkouts share tells a finding by its path in the one that was checked first. */
 function inThisCheckout({ tool, file }: Finding, known: string[]): string | undefined {
-  if (tool !== 'golangci-lint' || !file || known.includes(file)) return file;
+  const sharesCache = ecosystems.some(({ tools }) => tools?.sharingCache?.includes(tool));
+  if (!sharesCache || !file || known.includes(file)) return file;
   const [own] = known.filter((path) => file.endsWith(`/${path}`)).sort((a, b) => b.length - a.length);
   // Of the paths in two other checkouts, only the file's name is sure to be the same.
   return own ?? file.replace(/^\.\.\/(?:.*\/)?/, '');

@@ -11,6 +11,7 @@ import { exposeExitCode } from '../effects/exit-codes.ts';
 import { bindFiles } from '../exec/file-arguments.ts';
 import { runCommand } from '../exec/run.ts';
 import { maskSecrets, secretValues } from '../secrets/index.ts';
+import { fullestRun, type RawRun } from './attempts.ts';
 import type { CheckRun } from './check-run.ts';
 import { bails, fileThatHidesExitCode, mayHaveStoppedEarly } from './command-shape.ts';
 import { locateFindings } from './locate-findings.ts';
@@ -28,26 +29,19 @@ export interface Location {
   isKept?: boolean;
 }
 
-interface RawRun extends Pick<Result, 'exitCode' | 'timedOut' | 'startError'> {
-  text: string;
-  /** Whether `text` lacks some of the output. */
-  cut: boolean;
-}
-
 const maxStoredChars = 200_000;
 const maxReadChars = 10_000_000;
 const maxFindings = 100_000;
 
 /** A long list of {files} takes several commands. */
-async function runBatches(task: Task, location: Location, log: LogFile, run: CheckRun): Promise<RawRun> {
-  const { root, config, deadline, signal } = run;
+async function runBatches(task: Task, location: Location, log: LogFile, until: number, run: CheckRun): Promise<RawRun> {
+  const { root, signal } = run;
   const cwd = join(location.root, task.folder);
   const ownPrograms = task.folder === '.' ? [] : programFolders(cwd);
   const env = { ...location.env, PATH: [...ownPrograms, location.env.PATH].join(delimiter) };
-  const until = Math.min(deadline, Date.now() + (task.check.timeout ?? config.stop.timeout) * 1000);
   const command = process.platform === 'win32' ? task.command : exposeExitCode(task.command, isHelper);
   const files = task.files?.map((file) => posix.relative(`/${task.folder}`, `/${file}`)) ?? [];
-  const whole: RawRun = { exitCode: 0, timedOut: false, text: '', cut: false };
+  const whole: RawRun = { exitCode: 0, timedOut: false, text: '', cut: false, log };
 
   for (const batch of bindFiles(command, files)) {
     const { exitCode, timedOut, startError, output } = await runCommand({
@@ -81,12 +75,16 @@ function withTrueEnd(raw: RawRun, { expansion }: Task): RawRun {
 }
 
 export async function execute(task: Task, location: Location, run: CheckRun): Promise<Result> {
-  const { root, environment, workspace, trace } = run;
+  const { root, config, deadline, environment, workspace, trace } = run;
   const secrets = secretValues(environment.variables);
-  const log = new LogFile(root, task.label, secrets);
   const started = Date.now();
-  const raw = withTrueEnd(await runBatches(task, location, log, run), task);
-  const { timedOut, startError, cut } = raw;
+  const until = Math.min(deadline, started + (task.check.timeout ?? config.stop.timeout) * 1000);
+  const attempt = (variables: NodeJS.ProcessEnv): Promise<RawRun> => {
+    const env = { ...location.env, ...variables };
+    return runBatches(task, { ...location, env }, new LogFile(root, task.label, secrets), until, run);
+  };
+  const raw = withTrueEnd(await fullestRun(task, location.env, run, attempt), task);
+  const { timedOut, startError, cut, log } = raw;
   const stamp = { ms: Date.now() - started, time: Date.now(), tree: location.tree };
   const ending = timedOut ? 'timed out' : `exit ${raw.exitCode}`;
   trace(`${task.label}: \`${task.command}\` in ${join(location.root, task.folder)}: ${ending}, ${stamp.ms} ms`);

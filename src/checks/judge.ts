@@ -80,7 +80,8 @@ class FailedRun {
 
     // 2. What the machine lacks is the person's.
     const stoppedAtFault = result.findings.length === 0 || (result.exitCode === 127 && fresh.findings.length === 0);
-    const ofRun = stoppedAtFault && (await blame.faultOfRun(start, fresh));
+    const ofRun =
+      (fresh.findings.length === 0 && blame.clash()) || (stoppedAtFault && (await blame.faultOfRun(start, fresh)));
     if (ofRun) return broken(ofRun, evidence);
     const machines = await blame.faultsOfFindings(start, fresh);
     const [advice] = machines.values();

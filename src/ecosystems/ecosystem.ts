@@ -97,6 +97,17 @@ export interface Tools {
   sharedWithDevServer?: readonly { command: RegExp; mark: string }[];
   /** Findings, as `file rule message`, that only show a generated file to be older than the sources. */
   staleFindings?: readonly RegExp[];
+  /** By their names in findings. All checkouts share their cache, which tells a finding by its path in the first. */
+  sharingCache?: readonly string[];
+  /** Programs that refuse to run while another run of theirs holds a lock in the folder for temporary files. */
+  tempLocks?: readonly { program: string; refusal: RegExp }[];
+  /** How to make a command go on, where its output shows that tests `failed` and that it `skipped` others for that. */
+  pastFailedTests?: readonly {
+    command: RegExp;
+    failed: RegExp;
+    skipped(output: string): boolean;
+    variables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
+  }[];
 }
 
 export interface Variables {

@@ -6,7 +6,7 @@ const COMPILED = /^(\S.*\.java):\[(\d+)(?:,(\d+))?\] (.*)$/;
 const FAILED_TEST = /^(.+?) +(?:-- )?Time elapsed: \S+ \w+ +<<< (?:FAILURE|ERROR)!$/;
 const FRAME = /^\s+(?:at (?:\S+\/)?([\w.$]+)\.[^.(]+\((?:([\w$]+\.\w+):(\d+)|.*)\).*|\.\.\. \d+ .*)$/;
 const ADVICE =
-  /^(?:$|COMPILATION ERROR|-> \[Help \d\]|\[Help \d\] |To see the full stack|Re-run Maven |For more information about the errors|After correcting the problems| +mvn <\w+> -rf |See \S+ for the individual|See dump files|Please refer to |Tests run: .*Time elapsed)/;
+  /^(?:$|COMPILATION ERROR|There are test failures\.$|-> \[Help \d\]|\[Help \d\] |To see the full stack|Re-run Maven |For more information about the errors|After correcting the problems| +mvn <\w+> -rf |See \S+ for the individual|See dump files|Please refer to |Tests run: .*Time elapsed)/;
 
 const read: LineReader = (log) => {
   /** Diagnostics of the goals so far. The closing lines repeat the compiler's. */

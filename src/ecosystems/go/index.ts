@@ -9,6 +9,10 @@ export const go: Ecosystem = {
   tools: {
     analysers: [/^(?:go (?:vet|build)|gofmt|gofumpt|goimports|golangci-lint|staticcheck|revive)(?: |$)/],
     compilers: [/^go build .*-o /],
+    sharingCache: ['golangci-lint'],
+    tempLocks: [
+      { program: 'golangci-lint', refusal: /^(?:Error|ERRO|level=error).*parallel golangci-lint is running/m },
+    ],
   },
   // From a shared cache, golangci-lint can answer a copy with the working tree's issues, which would then seem old.
   variables: { inCopy: ({ root }) => ({ GOLANGCI_LINT_CACHE: `${root}/.golangci-cache` }) },

@@ -23,6 +23,18 @@ export const jvm: Ecosystem = {
       /^mvn(?: -\S+)*(?: (?:spotless|checkstyle|pmd|ktlint|fmt):check| spring-javaformat:validate)+(?: -\S+)*$/,
       /^gradle(?: -\S+)*(?: (?:spotlessCheck|ktlintCheck|detekt))+(?: -\S+)*$/,
     ],
+    pastFailedTests: [
+      {
+        // A later phase, or a plugin's goal, could install or publish what has failed its tests.
+        command:
+          /^mvn(?!.* (?:\S*package|\S*integration-test|verify|install|\S*deploy|site|\w\S*:\S+)(?: |$)).* test(?: |$)/,
+        failed: /^\[ERROR\] Tests run: \d+, Failures: /m,
+        // A quiet run has no list of its modules.
+        skipped: (output) =>
+          output.includes('Reactor Summary') ? / SKIPPED$/m.test(output) : output.includes(' -rf :'),
+        variables: ({ MAVEN_OPTS = '' }) => ({ MAVEN_OPTS: `${MAVEN_OPTS} -Dmaven.test.failure.ignore=true` }),
+      },
+    ],
   },
   nonSourceFolders: ['.gradle'],
   variables: { incidental: /^JAVA_MAIN_CLASS_\d+$/ },

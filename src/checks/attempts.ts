@@ -1,0 +1,80 @@
+/** Some failed runs have not judged the code: the tool met another run's lock, or skipped what follows a failed test. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { cleanOutput } from '../diagnostics/clean.ts';
+import { collect } from '../ecosystems/registry.ts';
+import { onlyAnalyses } from '../ecosystems/scripts.ts';
+import { baseOf, type CheckRun } from './check-run.ts';
+import { historyOf } from './history.ts';
+import type { LogFile } from './log-file.ts';
+import type { Task } from './plan.ts';
+import type { Result } from './report.ts';
+
+export interface RawRun extends Pick<Result, 'exitCode' | 'timedOut' | 'startError'> {
+  text: string;
+  /** Whether `text` lacks some of the output. */
+  cut: boolean;
+  log: LogFile;
+}
+
+/** Runs the command with these further variables. */
+type Attempt = (variables: NodeJS.ProcessEnv) => Promise<RawRun>;
+
+const tempLocks = () => collect(({ tools }) => tools?.tempLocks);
+const linesOf = ({ expansion }: Task): string[] => expansion.commands.map(({ words }) => words.join(' '));
+const hasFailed = ({ exitCode, timedOut }: RawRun): boolean => exitCode !== 0 && !timedOut;
+
+/** The program that gave up because another run of it held its lock. */
+export const lockedOut = (output: string): string | undefined =>
+  tempLocks().find(({ refusal }) => refusal.test(output))?.program;
+
+async function withOwnTempFolder(attempt: Attempt): Promise<RawRun> {
+  let folder: string;
+  try {
+    folder = mkdtempSync(join(tmpdir(), 'turngate-'));
+  } catch {
+    return attempt({});
+  }
+  const raw = await attempt({ TMPDIR: folder, TMP: folder, TEMP: folder });
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {
+    // The system clears it in time.
+  }
+  return raw;
+}
+
+/** Tests may mind a longer path, as those with sockets do. So a check that runs code moves only after a clash. */
+async function pastLocks(task: Task, attempt: Attempt): Promise<RawRun> {
+  const locks = tempLocks().some(({ program }) => task.expansion.commands.some(({ words }) => words[0] === program));
+  if (locks && onlyAnalyses(task.expansion)) return withOwnTempFolder(attempt);
+  const first = await attempt({});
+  if (!hasFailed(first) || !lockedOut(cleanOutput(first.text))) return first;
+  first.log.discard();
+  return withOwnTempFolder(attempt);
+}
+
+/** Where the start of the turn was green, every failure is new, and none can hide behind an old one. */
+function startedGreen(task: Task, run: CheckRun): boolean {
+  const green = historyOf(task, run).read()?.green;
+  return green !== undefined && green.tree === baseOf(run, task.check.name)?.tree;
+}
+
+/** `env` is what the command gets anyway. */
+export async function fullestRun(task: Task, env: NodeJS.ProcessEnv, run: CheckRun, attempt: Attempt): Promise<RawRun> {
+  const first = await pastLocks(task, attempt);
+  // With a further step, the failure may be what keeps that step from doing harm.
+  const [line = '', ...others] = linesOf(task);
+  const way = collect(({ tools }) => tools?.pastFailedTests).find(({ command }) => command.test(line));
+  if (!way || others.length > 0 || !hasFailed(first)) return first;
+  const output = cleanOutput(first.text);
+  if (!way.failed.test(output) || !way.skipped(output) || startedGreen(task, run)) return first;
+
+  // The second run may exit with 0, so the verdict stays that of the first.
+  const second = await attempt(way.variables(env));
+  // A cancelled run must leave no result, which would be reused with its skipped tests.
+  const isFuller = second.timedOut ? run.signal?.aborted : way.failed.test(cleanOutput(second.text));
+  (isFuller ? first : second).log.discard();
+  return isFuller ? { ...second, exitCode: first.exitCode } : first;
+}
