@@ -193,3 +193,23 @@ test('an old failure of a tool that is told to bail is not taken for the whole o
   const notes = project.turn({ b: '1' }).note.split('\n');
   expect(notes.map((note) => /stopped|did not run/.test(note))).toEqual([true, false]);
 });
+
+test('a copy has every installed file with its mode and time, and none of it is left afterwards', async () => {
+  const paths = Array.from({ length: 600 }, (_, at) => `node_modules/p${at % 40}/lib/${at % 3}/${at}.js`);
+  const listing = `
+    const fs = require('fs');
+    const names = fs.readdirSync('node_modules', { recursive: true }).filter((name) => name.endsWith('.js')).sort();
+    const facts = names.map((name) => fs.statSync('node_modules/' + name)).map((s) => [s.mode, s.size, s.nlink, Math.round(s.mtimeMs)]);
+    fs.appendFileSync(require('path').join(__dirname, 'listings'), JSON.stringify([names, facts]) + '\\n');
+    process.exitCode = 1;`;
+  const project = gated(({ script }) => ({ checks: { list: script(listing) } }), {
+    files: { '.gitignore': 'node_modules\n' },
+  });
+  project.write(Object.fromEntries(paths.map((path) => [path, path])));
+  for (const path of paths) fs.utimesSync(project.path(path), 1000, 1000);
+  fs.chmodSync(project.path(paths[0]), 0o755);
+  expect(project.turn({ 'a.txt': 'one' }).followUp).toBeUndefined();
+  const [inTree, inCopy] = project.read('~/listings').split('\n');
+  expect(inCopy).toBe(inTree);
+  await expect.poll(() => fs.existsSync(`${project.state}/trash`), { timeout: 60_000 }).toBe(false);
+});
