@@ -6,7 +6,7 @@ import { chainOf, statementsOf } from '../effects/commands.ts';
 import { shortHash } from '../platform/hash.ts';
 import { baseOf, type CheckRun } from './check-run.ts';
 import { historyOf } from './history.ts';
-import { type LostFile, LostFiles } from './lost-files.ts';
+import type { LostFile } from './lost-files.ts';
 import type { Task } from './plan.ts';
 import type { Harm } from './report.ts';
 
@@ -84,7 +84,8 @@ async function losses(
   reader: ScriptReader,
   { root }: CheckRun,
 ): Promise<{ script: Script; harm: Harm; file: LostFile }[]> {
-  const files = new LostFiles(root, reader);
+  // A plain import would pack the guard's files with the check engine, all of which a tool call would then load.
+  const files = new (await import('./lost-files.ts')).LostFiles(root, reader);
   // The later steps of a chain have been taken out of their script.
   const scripts = [{ text: task.command, folder: task.folder, file: '' }, ...scriptsOf(task.expansion, reader)];
   const isForced = scripts.some(({ text }) => forcesMake.test(text));

@@ -13,7 +13,7 @@ const beforeGit = () => import('./authors/before-git.ts');
 
 /** By its text, since the end of a call is not analysed. A false match only costs two snapshots. */
 const gitWritesTree =
-  /\bgit(?: +-[Cc] +\S+| +--\S+)* +(?:am|apply|checkout|cherry-pick|clean|merge|mv|pull|rebase|reset|restore|revert|rm|stash|switch)(?![\w-])/;
+  /\bgit(?: +-[Cc] +\S+| +--\S+)* +(?:am|apply|checkout|cherry-pick|clean|merge|mv|pull|rebase|reset|restore|revert|rm|stash(?! +(?:list|show))|switch)(?![\w-])/;
 
 const movesFilesByGit = (tool: ToolCall, { config }: JobContext): boolean =>
   tool.kind === 'shell' && gitWritesTree.test(tool.command) && needsSnapshots(config);
