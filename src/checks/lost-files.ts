@@ -4,8 +4,7 @@
  */
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { localFileLost } from '../ecosystems/choosing/changed-files.ts';
-import { isRebuilt } from '../ecosystems/file-kinds.ts';
+import { isLocalFile, isRebuilt } from '../ecosystems/file-kinds.ts';
 import { quoted, type Script, type ScriptReader } from '../ecosystems/scripts.ts';
 import { taskFilesOf } from '../ecosystems/task-runners/index.ts';
 import { Makefile } from '../ecosystems/task-runners/make/rules.ts';
@@ -56,16 +55,16 @@ export class LostFiles {
     if (taken.length === 0) return [];
     const top = RepositoryView.around(view.root)?.top ?? view.root;
     const home = view.real(view.home);
-    const isLocal = (path: string, program: 'rm' | 'tee'): boolean => {
+    const isLocal = (path: string, isRemoved: boolean): boolean => {
       const inHome = !isWithin(path, top) && isWithin(path, home);
       const name = inHome ? `~${path.slice(home.length)}` : posix.relative(folder, path);
-      return localFileLost({ words: [program, name], path: program, folder: '.' }) !== undefined;
+      return isLocalFile(name, isRemoved);
     };
     return taken.flatMap(({ path, removed }) => {
       if (isRebuilt(posix.relative(isWithin(path, top) ? folder : home, path))) return [];
-      const isData = removed !== undefined && isLocal(removed, 'rm');
+      const isData = removed !== undefined && isLocal(removed, true);
       const files = filesIn(path, view).files.filter(
-        (file) => (isData ? !isRebuilt(file.slice(path.length)) : isLocal(file, 'tee')) && !this.isSpare(file, effects),
+        (file) => (isData ? !isRebuilt(file.slice(path.length)) : isLocal(file, false)) && !this.isSpare(file, effects),
       );
       const [lost] = this.untracked(files, path);
       return lost ? { name: view.show(lost), isOutside: !isWithin(lost, top) } : [];

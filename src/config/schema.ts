@@ -71,7 +71,10 @@ const check = v.pipe(
     ),
     exists: key(path, 'A file that must be there and not empty.'),
     cwd: key(folder, 'The folder in which the command runs. Other paths stay relative to the root.'),
-    allow: key(v.array(text), 'Commands in its scripts that may run although they migrate, deploy or are denied.'),
+    allow: key(
+      v.array(text),
+      'Commands in its scripts that may run although they migrate, deploy, lose files or are denied.',
+    ),
     inputs: key(globs, 'The files that the result depends on; the whole tree without it.'),
     outputs: key(globs, 'The ignored files that it builds for later checks; any in its folder without it.'),
     after: key(v.array(text), 'Checks that run first, and must have no new failure.'),

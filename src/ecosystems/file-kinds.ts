@@ -1,5 +1,6 @@
 /** What a path's name says of it: a build makes it again, or it holds data. */
 import { isNonSourceFolder } from './index.ts';
+import { collect, fileNameTest } from './registry.ts';
 
 const builtName =
   /^[._]?(dist|build|out|output|target|obj|vendor|coverage|generated|gen|te?mp|logs?|next|nuxt|turbo|vite|svelte-kit|astro|gradle|terraform|husky|ds_store|test-results|playwright-report|storybook-static|htmlcov|next-env\.d\.ts|pods|deriveddata|dart_tool|expo|tox|docusaurus|serverless|aws-sam|cdk\.out|cxx|angular|nx|site|pnpm-store|cmake-build-\w+)$|cache[^.]*$|\.(log|tsbuildinfo|pyc|o|class|map|tgz|egg-info)$/i;
@@ -17,3 +18,13 @@ export const dataName =
 /** Documents, tables, recordings and trained models. */
 export const resultName =
   /\.(csv|tsv|xlsx?|parquet|jsonl|docx|pptx|pdf|psd|blend|jpe?g|png|heic|tiff?|raw|mp[34]|mov|mkv|wav|flac|ckpt|pth?|safetensors|h5|np[yz]|pkl|sql|dump|db|sqlite3?)$/i;
+
+const isLocalSetting = fileNameTest(() => collect(({ ignored }) => ignored?.settings));
+
+/** Whether a name is that of local settings or data. A build may well write into a folder of data, but not remove it. */
+export function isLocalFile(path: string, isRemoved: boolean): boolean {
+  const isData =
+    !/test|spec|fixture/i.test(path) &&
+    (/\.(?:db|sqlite3?)\*?$/.test(path) || (isRemoved && (resultName.test(path) || dataName.test(`/${path}`))));
+  return !isRebuilt(path) && (/^(?:~|\$\{?HOME\b)/.test(path) || isLocalSetting(path) || isData);
+}

@@ -79,7 +79,7 @@ async function beforeTool(event: EventOf<'before-tool'>, route: Route): Promise<
 /** The end is recorded after the formatters have run, so that what they write counts as part of the call. */
 async function afterTool(event: EventOf<'after-tool'>, route: Route): Promise<JobResult> {
   const results = [await giveContext(event, route), await afterEdit(event, route), await governSubagents(event, route)];
-  if (mayWrite(event.tool) && recordsCalls(route)) (await calls()).noteCallEnd(event, route.context);
+  if (mayWrite(event.tool) && recordsCalls(route)) await (await calls()).noteCallEnd(event, route.context);
   return mergeResults(...results);
 }
 

@@ -1,9 +1,8 @@
 /** Whether a command would rewrite or remove the person's files: what git tracks, such as a committed `dist`, or local data. */
 import { posix } from 'node:path';
 import { foldersOf } from '../../platform/paths.ts';
-import { dataName, isRebuilt, resultName } from '../file-kinds.ts';
+import { isLocalFile } from '../file-kinds.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { collect, fileNameTest } from '../registry.ts';
 import { type Command, valuesOfFlag } from '../scripts.ts';
 
 /** A folder for output may also hold files that people wrote, such as a README or a page. */
@@ -27,18 +26,12 @@ function pathsOfHelper({ words }: Command): { removed: string[]; copiedTo: strin
   };
 }
 
-const isLocalSetting = fileNameTest(() => collect(({ ignored }) => ignored?.settings));
-
-/** Settings and data of which git has no copy. They count before they exist, since the check stays when they come. */
+/** Such files count before they exist, since the check stays when they come. */
 export function localFileLost(command: Command): string | undefined {
   const { removed, copiedTo } = pathsOfHelper(command);
   const moved = command.words[0] === 'mv' ? command.words.slice(1, -1) : [];
-  const isData = (path: string): boolean =>
-    !/test|spec|fixture/i.test(path) &&
-    (/\.(?:db|sqlite3?)\*?$/.test(path) ||
-      (removed.includes(path) && (resultName.test(path) || dataName.test(`/${path}`))));
-  return [...removed, ...moved, ...copiedTo, ...(command.outputFiles ?? [])].find(
-    (path) => !isRebuilt(path) && (/^(?:~|\$\{?HOME\b)/.test(path) || isLocalSetting(path) || isData(path)),
+  return [...removed, ...moved, ...copiedTo, ...(command.outputFiles ?? [])].find((path) =>
+    isLocalFile(path, removed.includes(path)),
   );
 }
 
