@@ -147,7 +147,6 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
   const steps = stepsOf(job, files);
   const inBrowser = browserUser(steps);
   const hasService = namesDatabaseImage(stringify(job.services ?? {}));
-  const isOwnMachine = JSON.stringify(job['runs-on'] ?? '').includes('self-hosted');
   const checkout = steps.find(
     ({ uses, with: inputs }) => /^actions\/checkout/.test(String(uses)) && !tableAt(inputs).repository,
   );
@@ -171,7 +170,7 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
     const hasDatabase = hasService || soFar.some((each) => startsDatabase(each, files));
     const hasServer = hasDatabase || mayHaveServer(job, soFar, files);
     const hasCloud = soFar.some(logsInToCloud);
-    const getsMore = hasServer || hasCloud || isOwnMachine || mayHaveBrowser(job, soFar);
+    const getsMore = hasServer || hasCloud || mayHaveBrowser(job, soFar);
     const isBare = !getsMore && !job.uses && !getsSecret(variables, soFar);
     const around = {
       job: names.join(' '),
