@@ -91,6 +91,7 @@ describe('a job is bare', () => {
   it.each([
     ['after a step with a secret of its own', { run: 'node fetch.js', ...secret }, true],
     ['but not if that writes it down', { run: 'echo $KEY > .env', ...secret }, false],
+    ['unless it is for a registry', { run: 'echo "token=$KEY" >> .npmrc', ...secret }, true],
     ["with the token of one of CI's tools", { run: 'login', env: { A: gh('secrets.SONAR_TOKEN') } }, true],
     ["after a browser's cache", { uses: 'actions/cache@v4', with: { key: 'playwright' } }, true],
     ['but not after a browser', { uses: 'browser-actions/setup-chrome@v1' }, false],
@@ -149,6 +150,8 @@ describe('a shell file', () => {
       '',
       ['bin/run.sh', 'mypy a', 'mypy b'],
     ],
+    ['a folder outside', 'cd "$(dirname "$0")/../.."\nmypy .', '', ['bin/run.sh']],
+    ['a value that grows without end', `A=a\n${'A=$A$A\n'.repeat(40)}mypy $A`, '', ['bin/run.sh']],
     ['a function that calls itself', 'again() { again; again; }\nagain', '', ['bin/run.sh']],
   ])('is read through %s', async (_, code, args, texts) => {
     const files = { 'bin/run.sh': code, 'bin/lib.sh': 'types() { mypy "$1"; }', 'a/x': '' };

@@ -18,14 +18,16 @@ import {
   type Word,
 } from 'unbash';
 import { isCarried } from '../carried-variables.ts';
-import { quoted, resolveFrom } from '../scripts.ts';
+import { quoted } from '../scripts.ts';
 import { knownEnvironment, runsTests } from '../task-runners/task-file.ts';
 import type { Line } from './shell-lines.ts';
 
 /** Stands for the root in absolute paths, so that they stay right after a `cd`. */
 const root = '/@root';
+const unknownFolder = '/$FOLDER';
 const maxCommands = 2000;
 const maxDepth = 8;
+const maxLength = 2000;
 
 interface State {
   /** An absolute path, if it is known. */
@@ -51,8 +53,8 @@ const unquoted = (word: string): string => word.replace(/"([^"]*)"|'([^']*)'/g, 
 /** The usual ways to find a folder or a tool. */
 const substitutions: [RegExp, (given: string, folder: string) => string][] = [
   [/\$\( ?dirname (?:-- )?"?([\w@./-]+)"? ?\)/g, (path) => posix.dirname(path)],
-  [/\$\( ?(?:realpath|readlink -f) "?([\w@./-]+)"? ?\)/g, (path, folder) => resolveFrom(folder, path)],
-  [/\$\( ?cd (?:-\S )?"?([\w@./-]+)"?[ &>/\w]* && pwd(?: -P)? ?\)/g, (path, folder) => resolveFrom(folder, path)],
+  [/\$\( ?(?:realpath|readlink -f) "?([\w@./-]+)"? ?\)/g, (path, folder) => posix.resolve(folder, path)],
+  [/\$\( ?cd (?:-\S )?"?([\w@./-]+)"?[ &>/\w]* && pwd(?: -P)? ?\)/g, (path, folder) => posix.resolve(folder, path)],
   [/\$\((git rev-parse --show-toplevel)[^()]*\)/g, () => root],
   [/\$\((pwd)\)/g, (_, folder) => folder],
   [/\$\((?:command -v|which) ([\w-]+)[^()]*\)/g, (name) => name],
@@ -81,10 +83,10 @@ export class ShellWalk {
 
   /** A script's `file` is relative to the root, as `folder` is. */
   constructor({ text, folder }: Line, file?: { path: string; args: string[]; read: ShellWalk['read'] }) {
-    this.state = { folder: resolveFrom(root, folder), values: new Map(knownEnvironment), exported: [] };
+    this.state = { folder: posix.resolve(root, folder), values: new Map(knownEnvironment), exported: [] };
     this.read = file?.read ?? (() => undefined);
     if (file) this.setArguments(file.args.map(quoted));
-    if (file) for (const name of ['0', 'BASH_SOURCE']) this.state.values.set(name, resolveFrom(root, file.path));
+    if (file) for (const name of ['0', 'BASH_SOURCE']) this.state.values.set(name, posix.resolve(root, file.path));
     this.visit({ text, node: parse(text) });
   }
 
@@ -96,7 +98,7 @@ export class ShellWalk {
 
   private assign(name: string, written: string): void {
     const value = written.includes('$(') ? written.replace(/^"(.*)"$/, '$1') : unquoted(written);
-    if (isPlain(value)) this.state.values.set(name, value);
+    if (value.length < maxLength && isPlain(value)) this.state.values.set(name, value);
     else this.state.values.set(name, `\${${name}}`);
   }
 
@@ -131,7 +133,7 @@ export class ShellWalk {
       const tools = all.map((each) => each.replace(/^\S*\bbin\//, ''));
       values.set(name, [all, tools].find((each) => new Set(each).size === 1)?.[0] ?? `\${${name}}`);
     }
-    const folder = going.every((end) => end.folder === first.folder) ? first.folder : '$FOLDER';
+    const folder = going.every((end) => end.folder === first.folder) ? first.folder : unknownFolder;
     this.state = { ...first, values, folder, hasEnded: going.length === 0 };
   }
 
@@ -250,8 +252,8 @@ export class ShellWalk {
     } else if (program === 'cd' || program === 'pushd') {
       const target = path === '-' ? (state.values.get('OLDPWD') ?? '$') : path;
       state.values.set('OLDPWD', state.folder);
-      state.folder = /[$`~]/.test(target) ? '$FOLDER' : resolveFrom(state.folder, target);
-    } else if (program === 'popd') state.folder = state.values.get('OLDPWD') ?? '$FOLDER';
+      state.folder = /[$`~*]/.test(target) ? unknownFolder : posix.resolve(state.folder, target);
+    } else if (program === 'popd') state.folder = state.values.get('OLDPWD') ?? unknownFolder;
     else if (program === 'exit' || program === 'return') state.hasEnded = true;
     else if (program === 'shift')
       this.setArguments(
@@ -261,7 +263,7 @@ export class ShellWalk {
           .slice(Number(args[0] ?? 1)),
       );
     else if (program === 'source' || program === '.') {
-      const text = this.read(posix.relative(root, resolveFrom(state.folder, path)));
+      const text = this.read(posix.relative(root, posix.resolve(state.folder, path)));
       if (text !== undefined) this.call({ text, node: parse(text) }, undefined, false);
     } else if (/^(?:read|mapfile|readarray|getopts|unset)$/.test(program))
       for (const name of args) this.assign(name, '$');
@@ -293,7 +295,7 @@ export class ShellWalk {
       : [];
     const text = [...variables.map((name) => `${name}=${values.get(name)}`), command].join(' ');
     const from = (path: string): string => (posix.relative(folder, path) || '.').replace(/^(?!\.\.?(?:\/|$))/, './');
-    if (folder.includes('$') || !`${folder}/`.startsWith(`${root}/`)) return;
+    if (!`${folder}/`.startsWith(`${root}/`)) return;
     this.lines.push({ text: text.replace(/\/@root[\w./-]*/g, from), folder: posix.relative(root, folder) || '.' });
   }
 }

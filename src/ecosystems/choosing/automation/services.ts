@@ -56,11 +56,15 @@ export const mayHaveBrowser = (job: Table, earlier: Table[]): boolean =>
 export const mayHandOn = (text: string): boolean =>
   /GITHUB_ENV|\.env\b|>|\b(?:tee|login|auth|configure)\b/.test(text) || mayRunBeside(text);
 
+/** Such a token only serves to install packages. */
+const forRegistry = /.*(?:\.npmrc|npmAuthToken|_authToken).*/g;
+
 /** Whether the last of these steps may get a secret that opens something. `variables` are those of its job. */
 export function getsSecret(variables: Table, earlier: Table[]): boolean {
   const givers = earlier.filter(
     ({ run, uses }, at) =>
-      at === earlier.length - 1 || (uses ? !startsNothing.test(String(uses)) : mayHandOn(String(run))),
+      at === earlier.length - 1 ||
+      (uses ? !startsNothing.test(String(uses)) : mayHandOn(String(run).replace(forRegistry, ''))),
   );
   return [...JSON.stringify([variables, givers]).matchAll(/\bsecrets(?:\.(\w+)|\[|\))/g)].some(
     ([, name = '']) => !/^GITHUB_TOKEN$/i.test(name) && mayGiveAccess(name.toUpperCase()),
