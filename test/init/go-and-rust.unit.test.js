@@ -305,9 +305,9 @@ describe('Cargo', () => {
 
   it('skips live tests under nextest too', async () => {
     const code = '#[tokio::test]\nasync fn loads() {\n  reqwest::get("https://crates.io").await;\n}\n';
-    expect(await commandsOf({ ...crate, 'src/lib.rs': code, ...ci('cargo nextest run') }, 'test')).toEqual([
-      'cargo nextest run --no-fail-fast -- --skip loads',
-    ]);
+    expect(
+      await commandsOf({ ...crate, 'src/lib.rs': code, ...ci('docker run -d shop', 'cargo nextest run') }, 'test'),
+    ).toEqual(['cargo nextest run --no-fail-fast -- --skip loads']);
   });
 
   it('does not let `cargo hack` edit the manifest', async () => {

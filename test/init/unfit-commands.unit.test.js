@@ -17,7 +17,7 @@ describe('what would do harm or cannot work', () => {
     const runs = await runsOf({
       ...npm({ test: 'vitest run' }),
       'test/auth.ts': 'export const key = ENV.SERVICE_ACCOUNT_KEY;',
-      'test/live.test.ts': "import { key } from './auth';\nvi.mock('fs');",
+      'test/live.test.ts': "import { key } from './auth';\nvi.mock('fs');\nlogIn(key);",
       'test/pure.test.ts': '',
     });
     expect(runs).toContain('--exclude test/live.test.ts');

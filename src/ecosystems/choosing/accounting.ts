@@ -86,7 +86,7 @@ export class Accounting {
     const isComputed = started.includes(undefined) || lines.some((line) => lacksArguments.test(line));
     return (
       (isComputed ? this.doubtAboutComputed(programs, command, chain) : undefined) ??
-      programs.map((program) => doubtAboutWrites(program, command, this.root.paths())).find(Boolean)
+      programs.map((program) => doubtAboutWrites(program, command, this.root.paths())?.why).find(Boolean)
     );
   }
 

@@ -99,12 +99,12 @@ function fileFillingGaps(written: string, code: string, tracked: string[]): stri
   });
 }
 
-/** In words that follow "it". `tracked` are paths from the root. */
+/** `why` follows "it". `tracked` are paths from the root. */
 export function doubtAboutWrites(
   { path, code }: Program,
   { words, folder }: Command,
   tracked: string[],
-): string | undefined {
+): { kind: 'tracked' | 'unknown'; why: string } | undefined {
   if (onlyReports(code, words)) return undefined;
   const isTracked = (place: string): boolean => tracked.some((file) => `${file}/`.startsWith(`${place}/`));
   // A program that names a build's folder computes its paths from that, as when it patches each file there.
@@ -118,16 +118,16 @@ export function doubtAboutWrites(
     const written = posix.join('.', ...texts).replace(/\/$/, '');
     const fromFolder = written.replace(/^(?:\.\.(?:\/|$))+/, '');
     if (/^\.?$/.test(fromFolder) && worksInOutput) continue;
-    if (/^\.?$/.test(fromFolder)) return 'writes to a path that cannot be told';
+    if (/^\.?$/.test(fromFolder)) return { kind: 'unknown', why: 'writes to a path that cannot be told' };
     const hit = [fromFolder, written, posix.join(path, '..', written)]
       .map((place) => posix.join(folder, place))
       .find(isTracked);
-    if (hit) return `writes to ${hit}, where git tracks files`;
+    if (hit) return { kind: 'tracked', why: `writes to ${hit}, where git tracks files` };
     // Before a bare extension may stand a parameter's default, which a caller replaces.
     const file = [fromFolder, fromFolder.replace(/[^/]+\/(?=\.\w+$)/, '')]
       .map((place) => fileFillingGaps(posix.join(folder, place), code, tracked))
       .find(Boolean);
-    if (file) return `writes to ${file}, which git tracks`;
+    if (file) return { kind: 'tracked', why: `writes to ${file}, which git tracks` };
   }
   return undefined;
 }

@@ -36,7 +36,7 @@ function runningCode(text: string, path: string): string {
 export const supportsTests =
   /(?:^|[/._-])(?:tests?|specs?|testing|test-?(?:utils?|helpers?|support|db|env|kit|lib|infra|harness|setup|containers?)|(?:db|pg|sql)test|e2e|fixtures?|setup|conftest)(?:[/._-]|$)/i;
 
-const inTestFolder = /(?:^|\/)(?:_*tests?_*|e2e)\/|[._](?:test|spec)\.\w+$|conftest/;
+const inTestFolder = /(?:^|\/)(?:(?:[\w-]*[_-])?tests?_*|e2e)\/|[._](?:test|spec)\.\w+$|conftest/;
 
 /** A file's code, and the answers to all that has been asked about it. */
 interface Reading {
@@ -211,6 +211,7 @@ export class SourceFiles {
   supportsTests(path: string): boolean {
     if (!supportsTests.test(path)) return false;
     if (inTestFolder.test(path)) return true;
+    if (path.endsWith('.py') && !supportsTests.test(path.replace(/setup|spec/g, ''))) return false;
     const name = posix.basename(this.moduleOf(path));
     const loadsIt = (other: string): boolean =>
       !supportsTests.test(other) &&

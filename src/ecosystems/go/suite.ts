@@ -43,8 +43,11 @@ export const suite: SuiteSigns = {
       path.split('/').map((_, at, parts) => `/${parts.slice(at).join('/')}`),
     ),
   moduleOf: (path) => (path.endsWith('_test.go') ? path : posix.dirname(path)),
-  sparing: ({ words }, linesOfCi, code) =>
-    !words.includes('-short') && code.includes('testing.Short()') && linesOfCi.some((line) => / -short\b/.test(line))
+  sparing: ({ command, tests, files }, { lines, runs }) =>
+    !command.words.includes('-short') &&
+    !runs.some(({ isSame, isBare }) => isSame && isBare) &&
+    lines.some((line) => / -short\b/.test(line)) &&
+    tests.some((test) => files.code(test).includes('testing.Short()'))
       ? {
           why: 'has tests that CI skips with -short',
           narrow: (text) => (/\bgo test\b/.test(text) ? text.replace(/\bgo test\b/, '$& -short') : undefined),
@@ -66,6 +69,8 @@ export const suite: SuiteSigns = {
     manifests: ['go.mod'],
     driver:
       /(?:lib\/pq|jackc\/pgx|go-sql-driver\/mysql|mongo-driver|gorm\.io\/driver\/(?:postgres|mysql)|go-redis|redigo|rueidis|elastic(?:search)?\/|clickhouse|gocql|amqp|kafka|sarama|memcache)(?!.*\/\/ indirect)/,
+    opens:
+      /\b(?!os\.)\w+\.(?:Must)?(?:Open|Connect|Dial)\w*\((?!"sqlite|sqlite\.)|\b(?:pgx|redis|rueidis|mongo|kafka|kgo|sarama|elastic|gocql|memcache|migrate)\w*\.New|\bexec\.Command/,
     writes:
       /\bsqlx?\.(?:Open|(?:Must)?Connect)\("(?:postgres|pgx|mysql)|\bpgx(?:pool)?\.(?:Connect|New)\(|\.DropTable\(|\.Drop\((?:ctx|context\.)/,
   },

@@ -27,7 +27,7 @@ export const doesMoreThanTest: HazardInSettings = (command, files) => {
   const others = commandsStartedBy(program)?.filter((line) => !/^(?:python\S* -m )?(?:pytest|unittest)\b/.test(line));
   const why =
     startsRunner.test(program.code) && others?.length === 0
-      ? doubtAboutWrites(program, { ...command, folder: '.' }, files.paths())
+      ? doubtAboutWrites(program, { ...command, folder: '.' }, files.paths())?.why
       : 'is not known to only start tests';
   return why ? { why } : undefined;
 };

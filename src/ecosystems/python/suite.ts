@@ -20,8 +20,11 @@ function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): st
   const [dropped, kept] = [roots.filter(isIgnored), roots.filter((root) => !isIgnored(root))];
   if (dropped.length > 0 && kept.length === 0) return undefined;
   const words = text.split(' ');
-  if (roots.some((root) => root.includes('*')) || (named.length > 0 && !dropped.every((root) => words.includes(root))))
-    return undefined;
+  // What a glob finds is a root too.
+  const isFound = (root: string): boolean =>
+    root.includes('*') &&
+    paths.some((path) => path.split('/').length <= posix.normalize(root).split('/').length || root.includes('**'));
+  if (roots.some(isFound) || (named.length > 0 && !dropped.every((root) => words.includes(root)))) return undefined;
   const start =
     named.length > 0 ? words.filter((word) => !dropped.includes(word)) : [text, ...(dropped.length > 0 ? kept : [])];
   return [...start, ...paths.map((path) => `--ignore=${quoted(path)}`)].join(' ');

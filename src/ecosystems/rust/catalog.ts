@@ -2,7 +2,6 @@ import type { Catalog, HazardInSettings, Tool } from '../choosing/catalog.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { valuesOfFlag } from '../scripts.ts';
 import { isTestedInCi } from './ci-runs.ts';
-import { runsLiveTests } from './live-tests.ts';
 import { suite } from './suite.ts';
 import { invasiveHack } from './wrappers.ts';
 import { callsInXtask } from './xtask.ts';
@@ -50,9 +49,7 @@ const needsMoreThanCode: HazardInSettings = (command, files) => {
   if (target || words.at(-1) === '--target') return { why: 'builds for a platform whose toolchain may be missing' };
   const rewritten =
     cargo('(?:test|nextest)\\b(?!.* --(?:no-run|doc))').test(words.join(' ')) && rewrittenByTests(files);
-  if (rewritten) return { why: `rewrites ${rewritten}, which git tracks` };
-  // nextest runs the same tests, and skips them with the same flag.
-  return runsLiveTests({ ...command, words: words.map((word) => (word === 'nextest' ? 'test' : word)) }, files);
+  return rewritten ? { why: `rewrites ${rewritten}, which git tracks` } : undefined;
 };
 
 export const catalog: Catalog = {

@@ -1,8 +1,9 @@
 /** The test functions that send a request to a public address. They lie among the others, and are skipped by name. */
-import type { HazardInSettings } from '../choosing/catalog.ts';
+
 import { calls, sendersIn, standIn } from '../choosing/suites/live-clients.ts';
 import { address } from '../choosing/suites/outside-services.ts';
 import { reachesPublicHost } from '../choosing/suites/public-hosts.ts';
+import type { SuiteSigns } from '../choosing/suites/signs.ts';
 
 const httpClient = /\b(?:reqwest|ureq|hyper|isahc|surf|attohttpc)\b/;
 const sends = /\.await\b|\.(?:send|call)\(\)|blocking::get\(/;
@@ -28,9 +29,13 @@ function liveTestsIn(code: string, senders: string[]): string[] {
   );
 }
 
-export const runsLiveTests: HazardInSettings = ({ words }, files) => {
-  if (!/^cargo (?:\+\S+ )?test\b(?!.* --(?:doc|no-run)\b)/.test(words.join(' '))) return undefined;
-  const sources = files.paths().flatMap((path) => (path.endsWith('.rs') ? { path, code: files.read(path) } : []));
+/** What CI reads from a public address at every push, with no secret, does no harm here either. */
+export const withoutLiveTests: SuiteSigns['sparing'] = ({ command: { words }, files }, { runs }) => {
+  if (!/^cargo (?:\+\S+ )?(?:test|nextest)\b(?!.* --(?:doc|no-run)\b)/.test(words.join(' '))) return undefined;
+  const runsAll = (line: string[]): boolean =>
+    !line.some((word) => /^--(?:skip|doc|no-run|lib|bins?|test)$/.test(word));
+  if (runs.some(({ isBare, isSame, command }) => isBare && (isSame || runsAll(command.words)))) return undefined;
+  const sources = files.sources.map((path) => ({ path, code: files.code(path) }));
   const senders = sources.flatMap(({ code }) => (httpClient.test(code) ? sendersIn(code, sendsRequest) : []));
   const live = sources
     .flatMap(({ path, code }) => liveTestsIn(code, senders).map((name) => ({ path, name })))

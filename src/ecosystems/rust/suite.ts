@@ -4,6 +4,7 @@ import { supportsTests } from '../choosing/source-files.ts';
 import { maxExclusions } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { tableAt, tomlTable } from '../tables.ts';
+import { withoutLiveTests } from './live-tests.ts';
 
 const isRoot = (path: string): boolean => /(?:^|\/)src\/(?:lib|main)\.rs$/.test(path);
 const manifestOf = (test: string): string => test.replace(/(?:src|tests)\/[^/]+(?:\/main\.rs)?$/, 'Cargo.toml');
@@ -63,6 +64,7 @@ function withoutTests(text: string, words: string[], parts: SuiteParts): string 
 }
 
 export const suite: SuiteSigns = {
+  sparing: withoutLiveTests,
   source: /\.rs$/,
   isTest: (path) => /(?:^|\/)(?:tests\/[^/]+(?:\/main)?|src\/(?:lib|main))\.rs$/.test(path),
   isOff: (code, options) =>

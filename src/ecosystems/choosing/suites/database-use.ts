@@ -1,7 +1,7 @@
 /** Whether one test would use a database, a cache or a queue that is not its own. */
 import { type JudgedTest, mocksCalls, type Question } from './judged-test.ts';
 import { testVariable } from './own-database.ts';
-import { mentionsServer } from './server-hints.ts';
+import { mentionsServer, serverAddress } from './server-hints.ts';
 import { replacesStore } from './shared-stores.ts';
 import { maySkip } from './switches.ts';
 import { isNamedForServices } from './test-names.ts';
@@ -62,6 +62,15 @@ export const usesSharedStore: Question = (test) =>
   !test.around.storeCalls || test.shows(replacesStore)
     ? undefined
     : test.firstWith(test.around.storeCalls, test.running(test.support));
+
+/** A database of their own is still on a server that nothing here starts, at an address where another may answer. */
+export const usesDatabaseOfCi: Question = (test) => {
+  const { suite, around } = test;
+  if (!around.hasOwnDatabase || !around.ci.meetsServer || !around.mayGetDatabase) return undefined;
+  if (!test.firstWith(serverAddress, [...test.support, '.env.test'])) return undefined;
+  const files = test.running(test.directFiles);
+  return [suite.signs.database?.writes, destructiveSql].map((sign) => test.firstWith(sign, files)).find(Boolean);
+};
 
 const demandedIn = (code: string): string[] =>
   (code.match(/^.*\b(?:assert|throw|raise)\b.*/gm) ?? []).flatMap((line) => testVariable.exec(line)?.[0] ?? []);

@@ -5,7 +5,7 @@ import { supportsTests } from '../source-files.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
 import { ownDatabase } from './own-database.ts';
 import { replacesServer } from './replaced-servers.ts';
-import { leadsOutside, mayReachServer, mentionsServer } from './server-hints.ts';
+import { leadsOutside, mayReachServer, mayUseServer, mentionsServer, serverAddress } from './server-hints.ts';
 import type { RunInCi } from './signs.ts';
 import type { Suite } from './suite.ts';
 import { isNamedForServices } from './test-names.ts';
@@ -77,8 +77,17 @@ function markedUsers(suite: Suite, given: string[]): string[] | undefined {
   return given.filter((test) => naming.includes(test) || isNamedForServices(test) || asksForOne(test));
 }
 
-export const usesServer = (suite: Suite, test: string): boolean =>
-  mayReachServer(suite, test) && !replacesServer(suite, test) && mayReachServer(suite.usedBy(test) ?? suite, test);
+/** The packages of the same workspace, which may lead to a server unseen. */
+const unreadPackages = ({ signs }: Suite, manifests: string): string[] =>
+  ((signs.siblingPackages && manifests.match(signs.siblingPackages)) || []).filter((name) => !/\btypes$/.test(name));
+
+/** Those of the tests that may get to a server with the code that they use, and do not replace it. */
+export function usingServer(suite: Suite, tests: string[]): string[] {
+  const unread = unreadPackages(suite, manifestsOf(suite));
+  const mayReach = (test: string): boolean =>
+    unread.length > 0 || (mayReachServer(suite, test) && !replacesServer(suite, test));
+  return tests.filter((test) => mayReach(test) && mayUseServer(suite, test, unread));
+}
 
 /** Which of the tests that are given a server may get to it. */
 function usersOfServer(suite: Suite, ci: RunInCi, given: string[], manifests: string): string[] | 'all' {
@@ -87,17 +96,14 @@ function usersOfServer(suite: Suite, ci: RunInCi, given: string[], manifests: st
   const marked = markedUsers(suite, given);
   if (marked) return marked;
   const isIdle = isServerIdle(suite, ci, manifests);
-  if (suite.signs.hidesImports?.test(manifests))
+  if (suite.signs.hidesImports?.test(manifests) || (isIdle && unreadPackages(suite, manifests).length > 0))
     return isIdle
       ? given.filter((test) => isNamedForServices(test) || (hints(test) && !suite.has(/mock|stub/i, test)))
       : 'all';
   const users = given.filter((test) => mayReachServer(suite, test));
   // Unless some tests show what the server is for, any of them may use it.
-  return isIdle || users.some(hints) ? users.filter((test) => usesServer(suite, test)) : 'all';
+  return isIdle || users.some(hints) ? usingServer(suite, given) : 'all';
 }
-
-/** The address of a server on this machine, or on a host that a variable names. */
-const serverAddress = /\b(?:postgres(?:ql)?|mysql|mongodb|redis):\/\/(?:\S*@)?(?:localhost|127\.0\.0\.1|\$?\{)/;
 
 /** A job without the server proves nothing about a test that has its address and cannot skip, if another job starts one. */
 function insistsOnServer(suite: Suite, { runs }: RunInCi, test: string): boolean {

@@ -96,10 +96,14 @@ function classOf(code: string, name: string, names: string[]): Part[] {
   return [partOf(lines.slice(0, start).join('\n'), names), ...members];
 }
 
+/** What a file does only if it is started by itself. */
+const runsAsProgram =
+  /^if (?:__name__ ==|\([^{]*(?:require\.main|import\.meta\.main|process\.argv\[1\]|is(?:Main|Direct)))|^package /;
+
 function partsOfStatement(code: string, path: string): Part[] {
   if (path.endsWith('.go') && code.startsWith('import')) return goImports(code);
   if (importing.test(code) || wrapsImport(code)) return [partOf(code, importedNames(code), { isImport: true })];
-  if (/^if (?:__name__ ==|\(require\.main ===)|^package /.test(code)) return [partOf(code, ['__main__'])];
+  if (runsAsProgram.test(code)) return [partOf(code, ['__main__'])];
   if (/^(?:var|const|type) \(/.test(code)) return [partOf(code, code.match(/(?<=^\t)\w+/gm) ?? [])];
   if (runsUnasked.test(code)) return [partOf(code, [])];
   const [, owner, name] = declaration.exec(code) ?? [];

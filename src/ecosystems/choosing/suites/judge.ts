@@ -1,6 +1,6 @@
 /** Whether the tests that a command runs are fit for a check, and how to leave out those that are not. */
 import { startsProcess } from '../source-files.ts';
-import { type DatabaseUse, databaseUseOf, manifestsOf, sharedTexts, usesServer } from './databases.ts';
+import { type DatabaseUse, databaseUseOf, manifestsOf, sharedTexts, usingServer } from './databases.ts';
 import { type Evidence, evidenceFor, within } from './evidence.ts';
 import { exclusionsOf, inFewPaths, maxExclusions } from './exclusions.ts';
 import { unplacedContainers } from './library-users.ts';
@@ -33,11 +33,7 @@ export const needsDatabase = 'gets a database server in CI, and has no sign of o
 
 export function judgeSuite(suite: Suite, ci: RunInCi): Unfitness | undefined {
   if (runsOnlyInContainer(suite, ci)) return { why: 'runs in CI only inside a container of the running application' };
-  const { signs, command, tests, files } = suite;
-  const runsBare = ci.runs.some(({ isSame, isBare }) => isSame && isBare);
-  const spared =
-    (runsBare ? undefined : signs.sparing?.(command, ci.lines, tests.map((test) => files.code(test)).join('\n'))) ??
-    projectsBesideServer(suite, ci, judgeTests);
+  const spared = suite.signs.sparing?.(suite, ci) ?? projectsBesideServer(suite, ci, judgeTests);
   return spared ? withBoth(spared, judgeTests(suite, ci)) : judgeTests(suite, ci);
 }
 
@@ -55,15 +51,17 @@ function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
   const { onServer } = database;
   if (onServer === 'all') return { why: whyServer(ci) };
   const unplaced = unplacedContainers(suite);
+  const mayGetThem = suite.tests.filter((test) => suite.shows(suite.signs.startsApplication ?? /^/, test));
   const needs = [
     ...unfitTests(suite, ci, evidence, database),
-    ...(unplaced ? suite.tests.map((test): Finding => ({ test, kind: 'hiddenContainers', file: unplaced })) : []),
+    ...(unplaced ? mayGetThem.map((test): Finding => ({ test, kind: 'hiddenContainers', file: unplaced })) : []),
   ];
   const found = needs.filter(({ names }) => !names);
   // Once a test is seen to share the server, nothing shows that the others have one of their own.
   const sharing = found.some(({ kind }) => onServers.includes(kind))
-    ? suite.tests.filter(
-        (test) => evidence(test).hasDatabase && !found.some((each) => each.test === test) && usesServer(suite, test),
+    ? usingServer(
+        suite,
+        suite.tests.filter((test) => evidence(test).hasDatabase && !found.some((each) => each.test === test)),
       )
     : [];
   const shown = [...onServer, ...sharing, ...withHiddenDrivers(suite, found)];
@@ -119,6 +117,12 @@ function unfitTests(suite: Suite, ci: RunInCi, evidence: (test: string) => Evide
     });
   };
   const isOnServer = (test: string): boolean => database.onServer.includes(test);
+  // A set-up file may make tests of other files.
+  if (suite.tests.length === 0)
+    return suite.setup.flatMap((test) => {
+      const need = ask(suite, test);
+      return need && onMachines.includes(need.kind) ? { test, ...need } : [];
+    });
   const found = suite.tests.map((test) => {
     const inCi = evidence(test);
     const doubt =
@@ -129,8 +133,7 @@ function unfitTests(suite: Suite, ci: RunInCi, evidence: (test: string) => Evide
     // Nothing but the lack of a sign would speak for a test that is named for services, or that CI passes over.
     const isSettled =
       sign !== undefined && inCi.standing === 'unproven' && (isNamedForServices(test) || inCi.run === 'only others');
-    const used =
-      sign && !isSettled && (sign.file !== test || inCi.standing === 'may skip') ? suite.usedBy(test) : undefined;
+    const used = sign && !isSettled ? suite.usedBy(test) : undefined;
     return { test, need: used ? ask(used, test) : sign, isSettled };
   });
   const areFew = found.filter(({ need, isSettled }) => need && !isSettled).length <= maxExclusions;

@@ -73,6 +73,9 @@ const looksLikeTest = (path: string): boolean =>
 
 const containerLibrary = /^(?!.*\/\/ indirect).*\b(testcontainers|dockertest|gnomock|pytest[-_]docker)\b/im;
 
+/** A program, or settings that a test has to ask for. */
+const isAskedFor = /\bvoid main\(|@Profile\(/;
+
 /** What shows that tests may start containers, where it cannot be told which of them do. */
 export function unplacedContainers(suite: Suite): string | undefined {
   const { files, signs, setup, tests } = suite;
@@ -92,6 +95,7 @@ export function unplacedContainers(suite: Suite): string | undefined {
       ![...setup, ...tests].includes(user) &&
       !signs.importsAll &&
       !suite.isOff(user) &&
+      !suite.has(isAskedFor, user) &&
       !isKnown(user),
   );
 }

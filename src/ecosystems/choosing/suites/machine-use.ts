@@ -25,6 +25,10 @@ const holdsContainerCommand = held(
   String.raw`(?:docker(?:-compose)?|podman|kubectl|helm|minikube|k3d) (?:run|exec|buildx?|compose|start|stop|up|down|(?:un)?install|upgrade|delete|apply|create|cluster|pull|push|rm)\b|kind (?:create|delete) cluster|(?:kubectl|helm|minikube)["'](?:\]\s*\+|,\s*(?:\*|\.\.\.))`,
 );
 
+/** The program may be looked up first, and kept in a variable. */
+const findsContainerTool =
+  /\b(?:which|LookPath)\(["'](?:docker|podman)["']\)[\s\S]*[[(]\w+, \[?["'](?:run|build|compose|pull)["']/;
+
 /** Python's `build` installs what it needs into an environment of its own. */
 const holdsInstallCommand = held(
   String.raw`(?:\S*python3? -m |\S+\} -m |uv )?pip3? (?:install|wheel|download)\b|(?:npm|pnpm|yarn)(?:\.cmd)?["'],\s*\[?\s*["'](?:install|add|ci)["']|-m build\b(?![^\]]*(?:--no-isolation|["']-n["']))`,
@@ -135,7 +139,8 @@ export const startsContainers: Question = (test) =>
   reaches(test, test.suite.signs.containers) ??
   startsContainerOfLibrary(test) ??
   test.firstWith(startsContainerTool, test.running(test.support)) ??
-  test.firstWith(holdsContainerCommand, starters(test));
+  test.firstWith(holdsContainerCommand, starters(test)) ??
+  test.firstWith(findsContainerTool, starters(test));
 
 export const reachesCluster: Question = (test) =>
   reaches(test, startsCluster) ?? test.firstWith(usesCluster, test.running(test.support));

@@ -4,6 +4,7 @@ import {
   isNamedForDatabase,
   migrates,
   usesDatabaseOfApplication,
+  usesDatabaseOfCi,
   usesSharedStore,
   wipesConfiguredDatabase,
   writesToDatabase,
@@ -53,9 +54,9 @@ const deeds = {
   tracked: 'change files that git tracks',
   home: 'change files in your home folder',
   database: 'use a database, and no sign of one of their own',
-  databaseOfCi: 'need the database that CI gives them',
   migration: 'migrate a database',
   store: 'use a cache or a queue, and no sign of one of their own',
+  databaseOfCi: 'need the database that CI gives them',
   service: 'use an outside service',
   application: 'send requests to an application that they do not start',
   secret: 'get a credential in CI',
@@ -96,6 +97,7 @@ const ofAnyTest: Questions = [
 /** What a test that skips in CI may find on a developer's machine. */
 const ofTestThatWakes: Questions = [
   ['database', writesToDatabase],
+  ['databaseOfCi', usesDatabaseOfCi],
   ['migration', migrates],
   ['store', usesSharedStore],
   ['service', hasLiveMark, wakesUpHere, callsCloud],

@@ -1,11 +1,16 @@
 /** Whether a test may get to the server that its suite is given. */
 import { startsProcess } from '../source-files.ts';
+import { mockedBy } from './replaced-servers.ts';
 import type { Suite } from './suite.ts';
 import { isNamedForServices, isNamedUnit } from './test-names.ts';
 
 /** Any word that hints at a server. Only code without one is taken to need none. */
 export const mentionsServer =
   /database|(?<![a-z])(?:db|pg|dsn|orm|pool)(?![a-z])|sql|postgres|mongo|redis|prisma|drizzle|knex|sequelize|typeorm|gorm|diesel|supabase|elastic|opensearch|clickhouse|kafka|amqp|rabbit|memcache|cassandra|neo4j|(?:localhost|127\.0\.0\.1):\d|supertest|test-utils\/e2e/i;
+
+/** The address of a server on this machine, or on a host that a variable names. */
+export const serverAddress =
+  /\b(?:postgres(?:ql)?|mysql|mongodb|redis)[\w+]*:\/\/(?:\S*@)?(?:localhost|127\.0\.0\.1|\$?\{)/;
 
 /** A line that loads a module, reads a variable, names an address or starts a process. */
 export const leadsOutside =
@@ -20,15 +25,60 @@ function programHints(suite: Suite, path: string): boolean {
   return lines.some((line) => leadsOutside.test(line) && !loadsOnlyTypes.test(line) && mentionsServer.test(line));
 }
 
-export function mayReachServer(suite: Suite, test: string): boolean {
+export function mayReachServer(suite: Suite, test: string, hints = hintsOfFiles(suite, test)): boolean {
   const { files, signs } = suite;
   const { support, program } = suite.filesOf(test);
   // Its authors say that it needs nothing, whatever the program that it loads could do.
-  if (isNamedUnit(test)) return support.some((path) => suite.setup.includes(path) && suite.has(mentionsServer, path));
+  if (isNamedUnit(test)) return support.some((path) => suite.setup.includes(path) && hints(path));
   const reached = signs.reach?.(test, files) ?? files.reachedFrom(support);
   // A test that loads none of the program, or starts a process, gets to it in a way that is not seen.
   const isHidden = !signs.reach && (program.length === 0 || support.some((path) => suite.has(startsProcess, path)));
-  const hints = (path: string): boolean =>
-    support.includes(path) ? suite.has(mentionsServer, path) : programHints(suite, path);
   return isHidden || isNamedForServices(test) || reached.some(hints);
 }
+
+const hintsOfFiles =
+  (suite: Suite, test: string) =>
+  (path: string): boolean =>
+    suite.filesOf(test).support.includes(path) ? suite.has(mentionsServer, path) : programHints(suite, path);
+
+/** To set a variable or a mock, or to take Prisma's types and constants, reaches nothing. */
+const staysInside =
+  /^\s*(?:process\.env\.\w+ *(?:\?\?|\|\|)?=[^=]|(?:vi|jest)\.mock\()|^import \{(?![^}]*PrismaClient)[^}]*\} from ["']@prisma\/client/;
+
+/** Whether the code that a test uses may get to a server. `unread` are the packages that may lead to one unseen. */
+export function mayUseServer(suite: Suite, test: string, unread: string[]): boolean {
+  const isPlain =
+    !isNamedUnit(test) && (isNamedForServices(test) || (!suite.signs.importsAll && suite.has(mentionsServer, test)));
+  const used = isPlain ? undefined : suite.usedBy(test);
+  if (!used) return true;
+  const { files, signs } = used;
+  const opens = signs.database?.opens;
+  if (opens) return mayReachServer(used, test, (path) => used.has(opens, path));
+  if (!signs.importsAll) return mayReachServer(used, test);
+  const { support } = suite.filesOf(test);
+  const { names, replaced } = mockedBy(
+    suite,
+    suite.shows(/\b(?:import|require)Actual\b|\bimportOriginal\b/, test) ? [] : support,
+  );
+  const real = new Set(files.reachedFrom(support, replaced));
+  const leadsThere = (line: string, path: string): boolean =>
+    leadsOutside.test(line) &&
+    !loadsOnlyTypes.test(line) &&
+    !staysInside.test(line) &&
+    !names.some((name) => line.includes(`'${name}'`) || line.includes(`"${name}"`)) &&
+    (mentionsServer.test(line) || unread.some((name) => line.includes(name))) &&
+    // The project's own files are read themselves.
+    (!/^(?:import|export) /.test(line) || files.resolve(line, path).length === 0);
+  return mayReachServer(
+    used,
+    test,
+    (path) =>
+      real.has(path) &&
+      ((used.has(startsProcess, path) && used.has(mentionsServer, path)) ||
+        files.ask(linesIn, path).some((line) => leadsThere(line, path))),
+  );
+}
+
+/** An import counts as one line. */
+const linesIn = (code: string): string[] =>
+  code.replace(/^import [^'"]*/gm, (start) => start.replaceAll('\n', ' ')).split('\n');

@@ -48,8 +48,8 @@ export interface SuiteSigns extends SourceSigns {
   hidesFunctions?(test: string, suite: { command: Command; settings: SuiteSettings; files: SourceFiles }): boolean;
   /** The framework's calls that reach a cache or a queue server, if its settings name one. `options` holds the command and its settings. */
   storeCalls?(files: SourceFiles, options: string): RegExp | undefined;
-  /** The flag with which CI spares the tests that need more, if the command lacks it. `code` is that of the tests. */
-  sparing?(command: Command, linesOfCi: string[], code: string): Unfitness | undefined;
+  /** The flag that spares the tests which need more, if the command lacks it. */
+  sparing?(suite: { command: Command; tests: string[]; files: SourceFiles }, ci: RunInCi): Unfitness | undefined;
   /** Code can use nothing that it does not import. */
   importsAll?: boolean;
   /** The other test files whose code a test file runs without an import. */
@@ -62,6 +62,8 @@ export interface SuiteSigns extends SourceSigns {
   reach?(test: string, files: SourceFiles): string[];
   /** Shows in the manifests that code is loaded in ways that `imports` does not follow. */
   hidesImports?: RegExp;
+  /** Finds in the manifests the other packages of a workspace, whose code is not read. */
+  siblingPackages?: RegExp;
   /** A test that starts the whole application, with the addresses in its settings. */
   startsApplication?: RegExp;
   /** `without` can name a path with any characters in it. */
@@ -73,7 +75,14 @@ export interface SuiteSigns extends SourceSigns {
   /** Where the dependencies are declared, if not in those of `database`. */
   manifests?: string[];
   /** The manifests show a `driver` for a database server, and perhaps a framework that gives tests their `own` database. */
-  database?: { manifests: string[]; driver: RegExp; own?: RegExp; writes?: RegExp };
+  database?: {
+    manifests: string[];
+    driver: RegExp;
+    own?: RegExp;
+    writes?: RegExp;
+    /** The calls without which no code gets to a server, where they can be listed. */
+    opens?: RegExp;
+  };
   /** A database's client in `manifests`, for a language in which only the tests' own code is read. */
   databaseClient?: RegExp;
   /** The command's text, changed to leave out the unfit tests. Nothing if the runner cannot do that. */

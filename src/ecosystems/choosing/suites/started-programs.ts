@@ -44,8 +44,6 @@ export function startsWriter(suite: Suite, file: string): boolean {
     const code = files.code(path);
     if ([path, ...files.importsOf(path)].some(keepsRecord)) return true;
     if (hasOwnFolder && (!knowsOwnPlace.test(code) || takesPlace.test(code))) return false;
-    return doubtAboutWrites({ path, code }, { ...suite.command, words, folder: '.' }, files.all)?.includes(
-      'git tracks',
-    );
+    return doubtAboutWrites({ path, code }, { ...suite.command, words, folder: '.' }, files.all)?.kind === 'tracked';
   });
 }

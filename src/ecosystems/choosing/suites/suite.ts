@@ -4,7 +4,7 @@ import picomatch from 'picomatch/posix';
 import { type Command, type ScriptReader, valuesOfFlag } from '../../scripts.ts';
 import { isSideFolder } from '../project-folders.ts';
 import { type SourceFiles, startsProcess, supportsTests } from '../source-files.ts';
-import { canBeTakenApart } from './definitions.ts';
+import { canBeTakenApart, type Part } from './definitions.ts';
 import type { SuiteSettings, SuiteSigns, TestInContext } from './signs.ts';
 import { maySkip, switchesIn } from './switches.ts';
 import { UsedCode } from './used-code.ts';
@@ -18,6 +18,9 @@ interface TestFiles {
 
 /** A web framework's file for an address, which may well have `test` in it. */
 const isRoute = /\/(?:route|page|\+server|\+page\.server)\.[jt]sx?$/;
+
+/** A class may have all of its tests from another. */
+const inherits = /^class \w+\(/m;
 
 /** A path, a glob or a part of a path, as runners take them. */
 function matcher(pattern: string): (path: string) => boolean {
@@ -81,7 +84,14 @@ export class Suite {
     const parts = code.partsOf(test);
     // A runner calls what a set-up file exports, but only the fixtures that are asked for.
     const setup = support.filter((path) => this.setup.includes(path) && !this.signs.setup?.test(path));
-    const own = functions ? parts.filter((part) => functions.includes(this.signs.functionName?.(part) ?? '')) : parts;
+    const { functionName } = this.signs;
+    const left = this.testsLeftIn(test);
+    // A function that is no test runs only if something calls it.
+    const isRun = (part: Part): boolean =>
+      functionName?.(part)
+        ? left.includes(part)
+        : !functionName || !/^(?:async )?(?:def|func|class) /m.test(part.code) || inherits.test(part.code);
+    const own = parts.filter((part) => (functions ? functions.includes(functionName?.(part) ?? '') : isRun(part)));
     const entries = [...own, ...setup.flatMap((path) => code.partsOf(path))];
     const files = this.files.narrowed(code.from(entries, support, this.settings.text, functions?.length === 1));
     return Object.assign(Object.create(this), { files });
@@ -91,9 +101,18 @@ export class Suite {
   functionsOf(test: string): string[] {
     const { functionName, hidesFunctions } = this.signs;
     if (!functionName || hidesFunctions?.(test, this)) return [];
-    return UsedCode.of(this.files)
-      .partsOf(test)
-      .flatMap((part) => functionName(part) ?? []);
+    return this.testsLeftIn(test).flatMap((part) => functionName(part) ?? []);
+  }
+
+  /** The test functions of a file that the settings do not deselect, by their own code or by their class. */
+  private testsLeftIn(test: string): Part[] {
+    const parts = UsedCode.of(this.files).partsOf(test);
+    const off = parts.filter((part) => this.settings.isOff?.(part.code));
+    const covers = (each: Part, part: Part): boolean =>
+      each === part ||
+      (each.names.length === 0 && (!each.owner || each.owner === part.owner)) ||
+      (!each.owner && each.names[0] === part.owner && part.owner !== undefined);
+    return parts.filter((part) => this.signs.functionName?.(part) && !off.some((each) => covers(each, part)));
   }
 
   /** Whether a file waits for a switch which the command does not set. */
@@ -166,11 +185,12 @@ export class Suite {
   }
 
   isOff(path: string): boolean {
-    const { whole } = this.files;
+    const code = this.files.whole.code(path);
     const isOff =
       this.off.get(path) ??
-      (this.settings.isOff?.(whole.code(path)) ??
-        this.signs.isOff?.(whole.code(path), `${this.command.words.join(' ')}\n${this.settings.text}`)) === true;
+      (this.settings.isOff
+        ? this.settings.isOff(code) && this.testsLeftIn(path).length === 0
+        : this.signs.isOff?.(code, `${this.command.words.join(' ')}\n${this.settings.text}`) === true);
     this.off.set(path, isOff);
     return isOff;
   }

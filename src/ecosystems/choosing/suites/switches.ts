@@ -6,12 +6,16 @@ const skipping =
 const isSettled =
   /\b(?:it|test|describe|suite)\.skip\(\s*["'`]|\bmark\.skip\b|\bskip: *(?:true|false|\d)|\bplatform\b|[wW]indows|\bwin32\b|\bGOOS\b|\bversion_info\b/;
 
+/** Neither does a test that skips for a missing file or package wait for a service, unless it names one. */
+const lacksFile = /not installed|\bexists\w*\(|on disk|\bos\.name\b|geteuid/;
+const namesMore = /key|token|env|credential|browser|chrom|playwright|docker|server|redis|postg|sql|mongo/i;
+
 export const maySkip = (code: string): boolean =>
   skipping.test(code) &&
   skipping.test(
     code
       .split('\n')
-      .filter((line) => !isSettled.test(line))
+      .filter((line) => !isSettled.test(line) && (!lacksFile.test(line) || namesMore.test(line)))
       .join('\n'),
   );
 

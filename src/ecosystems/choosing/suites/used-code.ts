@@ -13,10 +13,17 @@ interface Placed extends Part {
 interface Outline {
   parts: Placed[];
   byName: Map<string, Placed[]>;
+  fixtures: Placed[];
   /** Those that run when the file loads. */
   onLoad?: Placed[];
 }
 
+/** Nothing for a file of which any part may run. */
+type CodeOf = (path: string) => string | undefined;
+
+/** A test or a fixture that gets a browser from pytest's plug-in, which needs no import. */
+const asksForBrowser =
+  /(?:fixture[\s\S]*?def \w+|def test\w*)\([^)]*\b(?:page|browser|context|new_context|playwright)\b/;
 const patched = /(?<=\b(?:patch(?:\.object)?|setattr)\(\s*(?:[\w.]+,\s*)?f?["'][\w.{}]*?)\w+(?=["'])/g;
 /** Captures the function whose result a variable gets. */
 const assignedCall = /^(?:(?:export|const|let|var) )*\w+(?:: [^=\n]+)? = (?:new )?([\w$]+)\(/;
@@ -35,6 +42,7 @@ const known = new WeakMap<string[], UsedCode>();
 export class UsedCode {
   private readonly files: SourceFiles;
   private readonly outlines = new Map<string, Outline>();
+  private readonly found = new Map<string, CodeOf>();
   private readonly packages = new Map<string, Map<string, Placed[]>>();
 
   private constructor(files: SourceFiles) {
@@ -55,37 +63,44 @@ export class UsedCode {
    * The used code of each file that `entries` load. `support` is the test code among them, whose fixtures need no import.
    * What one test function patches is cut off, which cannot be done for several.
    */
-  from(
-    entries: Placed[],
-    support: string[],
-    settings: string,
-    isOneTest: boolean,
-  ): (path: string) => string | undefined {
+  from(entries: Placed[], support: string[], settings: string, isOneTest: boolean): CodeOf {
+    const places = entries.map((part) => this.partsOf(part.path).indexOf(part));
+    const key = JSON.stringify([support, places, settings, isOneTest]);
+    const found = this.found.get(key) ?? this.find(entries, support, settings, isOneTest);
+    this.found.set(key, found);
+    return found;
+  }
+
+  private find(entries: Placed[], support: string[], settings: string, isOneTest: boolean): CodeOf {
     const loaded = this.files.reachedFrom(support.flatMap((path) => this.filesSeenBy(path))).filter(canBeTakenApart);
-    const fixtures = (words: Iterable<string>): Placed[] =>
-      // Flask's plug-in makes its client of the fixture named `app`.
-      [...words, ...([...words].includes('client') ? ['app'] : [])].flatMap((word) =>
-        support
-          .flatMap((path) => this.named(word, path))
-          .filter(({ code, isImport }) => isImport || /^@.*fixture/m.test(code)),
-      );
-    const start = [...entries, ...fixtures(settings.match(/(?<=usefixtures\W+)\w[\w\s]*/)?.[0].split(/\s+/) ?? [])];
+    const inSupport = new Set(support);
+    const offering = new Set([...support, ...support.flatMap((path) => this.files.importsOf(path))]);
+    const offered = [...offering].flatMap((path) => this.outlineOf(path).fixtures);
+    // Flask's plug-in makes its client of the fixture named `app`.
+    const fixtures = (words: Set<string>): Placed[] =>
+      offered.filter(({ names: [name = ''] }) => words.has(name) || (name === 'app' && words.has('client')));
+    const start = [
+      ...entries,
+      ...fixtures(new Set(/\busefixtures\b(.*(?:\n\s.*)*)/.exec(settings)?.[1]?.match(/\w+/g))),
+    ];
+    const drivers = support.flatMap((path) =>
+      this.partsOf(path).filter(({ isImport, words }) => isImport && words.has('playwright')),
+    );
     const next = (part: Placed): Placed[] =>
-      part.path.endsWith('.py') && support.includes(part.path) && !part.isImport
+      !part.isImport && offering.has(part.path) && (inSupport.has(part.path) || offered.includes(part))
         ? [
             ...this.usesOf(part),
-            ...fixtures(part.words).flatMap((each) => [
-              each,
-              ...(each.isImport ? this.through(each, takenFrom(each, part)) : []),
-            ]),
+            ...fixtures(part.words),
+            ...(drivers.length > 0 && asksForBrowser.test(part.code) ? drivers : []),
           ]
         : this.usesOf(part);
     const own = this.walk([...start, ...support.flatMap((path) => this.onLoad(path))], next, ({ path }) =>
-      support.includes(path),
+      inSupport.has(path),
     );
     const ownCode = [...own].map(({ code }) => code).join('\n');
     const cut = new Set(isOneTest ? ownCode.match(patched) : []);
-    const isReal = ({ path, names }: Placed): boolean => support.includes(path) || !names.some((name) => cut.has(name));
+    const isReal = ({ path, names }: Placed): boolean =>
+      cut.size === 0 || inSupport.has(path) || !names.some((name) => cut.has(name));
     const used = this.walk([...own, ...loaded.flatMap((path) => this.onLoad(path))], next, isReal);
     // A process that the test starts may run any part of the program.
     const narrowed = new Set(startsProcess.test(ownCode) ? support : loaded);
@@ -128,7 +143,11 @@ export class UsedCode {
     const outline = this.outlines.get(path);
     if (outline) return outline;
     const parts = partsOf(this.files.code(path), path).map((part) => ({ ...part, path }));
-    this.outlines.set(path, { parts, byName: byName(parts) });
+    this.outlines.set(path, {
+      parts,
+      byName: byName(parts),
+      fixtures: parts.filter(({ code }) => /^@.*fixture/m.test(code)),
+    });
     return this.outlineOf(path);
   }
 
@@ -187,7 +206,10 @@ export class UsedCode {
       const scope = this.scopeOf(path);
       const inScope = [...words, '*', owner ?? '']
         .flatMap((word) => scope.get(word) ?? [])
-        .filter((each) => !each.isImport || each.path === path);
+        .filter(
+          (each) =>
+            !each.isImport || (each.path === path && (this.targetsOf(each).length > 0 || namesValue(each, part))),
+        );
       // A function may import what it needs by itself.
       const own = /\b(?:import|require)\b/.test(part.code) ? this.through(part, [...words]) : [];
       const imported = [...new Set(inScope)].flatMap((each) =>
@@ -221,16 +243,22 @@ export class UsedCode {
   }
 }
 
+const typeOrText = /".*?"|'.*?'|(?:(?<=\w\??): |-> )(?:Optional\[|Promise<)?[A-Z]\w*(?![.(\w])/g;
+
+/** A library is not used by code that only takes or returns one of its types. */
+function namesValue({ names }: Part, { code }: Part): boolean {
+  const words: string[] = code.replace(typeOrText, '').match(/[\w$]+/g) ?? [];
+  return names.some((name) => name === '*' || words.includes(name));
+}
+
 /** The names of an import that a part has, and those that follow them after a dot. */
 function takenFrom({ names }: Part, { code, words }: Part): string[] {
   if (names[0] === '*') return [...words];
   const own = names.filter((name) => words.has(name));
-  const chains = code.match(/[\w$]+(?:\.\w+)+/g) ?? [];
-  return [
-    ...own,
-    ...chains
-      .map((chain) => chain.split('.'))
-      .filter(([first = '']) => own.includes(first))
-      .flat(),
-  ];
+  const chains = own.flatMap(
+    (name) =>
+      (code.includes(`${name}.`) && code.match(new RegExp(String.raw`\b${name.replaceAll('$', '')}(?:\.\w+)+`, 'g'))) ||
+      [],
+  );
+  return [...own, ...chains.flatMap((chain) => chain.split('.'))];
 }
