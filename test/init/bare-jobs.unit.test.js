@@ -45,8 +45,9 @@ describe('two runs of one tool', () => {
     expect(await runsOfTool('flake8', files)).toEqual(['flake8 --ignore=E1 tests', 'flake8 src']);
   });
 
-  it('both stay if they are hooks for different files', async () => {
+  it.each([undefined, '_pb2'])('both stay if they are hooks for different files, without %s', async (exclude) => {
     const hooks = ['src', 'tests'].map((folder) => ({
+      exclude: folder === 'src' ? exclude : undefined,
       id: 'flake8',
       files: `^${folder}/`,
       args: [`--config=${folder}`],

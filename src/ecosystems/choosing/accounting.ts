@@ -20,6 +20,7 @@ export class Accounting {
   private readonly catalogs: Catalogs;
   private readonly reader: ScriptReader;
   private readonly root: ProjectFiles;
+  private readonly doubts = new Map<string, string | undefined>();
 
   constructor(catalogs: Catalogs, reader: ScriptReader, root: ProjectFiles) {
     this.catalogs = catalogs;
@@ -29,6 +30,12 @@ export class Accounting {
 
   /** What cannot be told about a command of an expansion, or what is wrong with it, in words that follow "it". */
   doubtAbout(command: Command, callers: Command[] = []): string | undefined {
+    const key = JSON.stringify([command, callers]);
+    if (!this.doubts.has(key)) this.doubts.set(key, this.examine(command, callers));
+    return this.doubts.get(key);
+  }
+
+  private examine(command: Command, callers: Command[]): string | undefined {
     const { catalogs } = this;
     const [name = ''] = command.words;
     // A known tool that CI starts this way goes no further than its launcher's cache.

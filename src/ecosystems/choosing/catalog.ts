@@ -106,6 +106,7 @@ export class Catalogs {
   private readonly catalogs: NamedCatalog[];
   private readonly reader: ScriptReader;
   private readonly root: ProjectFiles;
+  private readonly hazards = new Map<string, string | undefined>();
   private readonly unfit = new Map<string, Unfitness | undefined>();
 
   constructor(catalogs: NamedCatalog[], reader: ScriptReader, root: ProjectFiles) {
@@ -136,6 +137,7 @@ export class Catalogs {
       }
     }
     this.ci.learn(lines);
+    this.hazards.clear();
   }
 
   /** The only command of a script, or the last of a test script that starts no known runner. */
@@ -195,6 +197,12 @@ export class Catalogs {
 
   /** Why the command is unfit for a check, in words that follow "it". */
   hazardOf(command: Command): string | undefined {
+    const key = JSON.stringify(command);
+    if (!this.hazards.has(key)) this.hazards.set(key, this.findHazard(command));
+    return this.hazards.get(key);
+  }
+
+  private findHazard(command: Command): string | undefined {
     const [harmful] = operationsBy(command, this.reader);
     if (harmful) return describeOperation(harmful.operation);
     const line = command.words.join(' ');

@@ -17,7 +17,6 @@ import { notesOnActions, notesOnOmissions, notesOnPassedOver } from './passed-ov
 import { addPreparations, addVariables } from './preparations.ts';
 import { pathWithin } from './project-folders.ts';
 import { judges, type Role, roleNamed } from './roles.ts';
-import { linesInside } from './spelling-out.ts';
 import { type Step, StepReader } from './steps.ts';
 
 type Doubts = Partial<Record<Role, Offer['doubt']>>;
@@ -150,13 +149,11 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
 
   choice.takeTargets(folders, ci, 'first');
   for (const project of projects) choice.takeProposed(project, (check) => !isGuess(check));
-  const inside = ci.flatMap((line) => linesInside(line, reader).map((inner) => ({ ...line, ...inner })));
-  const required = [...ci, ...inside];
-  const bare = required
+  const bare = ci
     .filter(({ isBare }) => isBare)
     .flatMap((line) => steps.split(line, undefined).steps.flatMap(({ tools }) => tools));
   const takeRequired = (isWanted: (step: Step, line: CiLine) => boolean): void => {
-    for (const line of required)
+    for (const line of ci)
       chooser.take({
         ...line,
         isRequired: true,

@@ -190,7 +190,10 @@ export class Chooser {
   private doneBy(step: Step, offered: Offer): Chosen | undefined {
     const { source, isGuess, isRequired, role } = offered;
     if (step.role === undefined || step.role === 'generate') return undefined;
-    const rivals = this.checks.filter(({ offer }) => !haveOtherFiles(offer, offered));
+    // A hook's `{files}` may be fewer than those that a step of CI names.
+    const rivals = this.checks.filter(
+      ({ offer }) => !haveOtherFiles(offer, offered) && !(isRequired && offer.inputs && !offered.inputs),
+    );
     const same = rivals.find((check) => this.runs(check, step));
     if (same) return same;
     // What a test script builds first, the build check has built already.

@@ -49,9 +49,6 @@ function partsOf(script: Script): Line[] {
   return script.text.startsWith('#!') && !lines.every(standsAlone) ? [script] : lines;
 }
 
-/** The lines of CI have these among them already. */
-export const linesInside = (_line: Line, _reader: ScriptReader): Line[] => [];
-
 /** What a call of a script or a target comes down to, one level deeper. */
 export function spellOut(
   { text, folder }: Line,

@@ -150,6 +150,7 @@ export const catalog: Catalog = {
     'chartboost/ruff-action': 'ruff [check]',
     'psf/black': 'black [.]',
     'isort/isort-action': 'isort --check [.]',
+    'jamescurtin/isort-action': 'isort --check [.]',
     'pre-commit/action': 'pre-commit run [--all-files]',
     'j178/prek-action': 'prek run [--all-files]',
     'validate-pyproject': 'validate-pyproject pyproject.toml',
