@@ -97,12 +97,9 @@ describe('a mock in another test of the file', () => {
   const project = (more) =>
     python({ ...client, 'test_b.py': `import shop\ndef test_a(monkeypatch):\n  shop.update()\n\n${more}` });
   const fixture = '@pytest.fixture\ndef offline(monkeypatch):\n  pass\n\n';
-  const inJs = "it('a', () => {\n  nock(a);\n});\nit('b', () => {\n  fetch('https://shop.net');\n});";
   table([
     ['does not count', project('def test_b():\n  shop.update()'), 'pytest --deselect=test_b.py::test_b'],
-    ['nor in JavaScript', vitest({ 'b.test.ts': inJs }), withoutB],
     ['unlike one in a fixture', project(`${fixture}def test_b(offline):\n  shop.update()`), 'pytest'],
-    ['or in a hook', vitest({ 'b.test.ts': `beforeEach(() => nock(a));\n${inJs}` }), whole],
   ]);
 });
 

@@ -25,7 +25,8 @@ const comment = /^[ \t]*(?:\/\/(?!go:)|#(?![[!])|\/?\*).*/gm;
 export const startsProcess = /\b(?:child_process|execa|tinyexec|subprocess|Open3)\b|\b(?:exec|Deno)\.Command/;
 const startsInterpreter = /\bexecPath\b|\bsys\.executable\b|["'`](?:node|tsx|bun|deno|python3?)[ "'`]/;
 
-const scriptsNamedIn = (code: string): string[] | null => code.match(/(?<![\w.-])[\w.-]+\.[cm]?js(?=["'])/g);
+const scriptsNamedIn = (code: string): string[] | null =>
+  code.replace(/^.*(?:readFile|expect\().*/gm, '').match(/(?<![\w.-])[\w.-]+\.[cm]?js(?=["'])/g);
 
 function runningCode(text: string, path: string): string {
   const rest = withoutQuotedCode(text, path);
@@ -232,7 +233,8 @@ export class SourceFiles {
 
   /** Whether a file starts a JavaScript file of the project that loads a browser driver. */
   startsBrowserScript(path: string): boolean {
-    const names = this.has(startsProcess, path) ? this.ask(scriptsNamedIn, path) : undefined;
+    const names =
+      this.whole.has(startsProcess, path) && this.has(startsProcess, path) ? this.ask(scriptsNamedIn, path) : undefined;
     const scripts = names ? this.all.filter((each) => names.includes(posix.basename(each))) : [];
     return scripts.some((each) => /(?:from |\()["'](?:puppeteer|playwright)(?:-core)?["']/.test(this.code(each)));
   }

@@ -25,9 +25,6 @@ const toolkitFolders: Record<string, string[]> = {
 const loading = (names: string): RegExp =>
   new RegExp(`(?:^import (?!type )[^;'"]*|\\b(?:require|import)\\( *)['"](?:npm:)?(?:${names})(?:@[^'"]+)?['"]`, 'm');
 
-/** A formatter puts the end of the call under its start. */
-const testCall = /^([ \t]*)(?:it|test)\(.*\{\r?\n(?:\1[ \t].*\r?\n|\r?\n)*\1\}/gm;
-
 const typeImport = /^(?:import|export) type (?:\{[^}]*\}|\w+|\* as \w+) from .*/gm;
 
 const browsers =
@@ -155,10 +152,6 @@ export const suite: SuiteSigns = {
     [loading(browsers), nuxtBrowser, japaBrowser, playwrightFixture].map(({ source }) => source).join('|'),
     'm',
   ),
-  testsInContext(code, helpers) {
-    const outside = `${code.replace(testCall, '').replace(/^import [^;'"]*['"].*/gm, '')}\n${helpers}`;
-    return (code.match(testCall) ?? []).map((test) => ({ code: test, context: `${test}\n${outside}` }));
-  },
   importsAll: true,
   namesAnyPath: true,
   hidesImports: /"(?:nuxt|@adonisjs\/core|@fastify\/autoload)":/,

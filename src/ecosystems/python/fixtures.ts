@@ -1,5 +1,4 @@
 /** Whether a conftest.py does anything for a test. Most fixtures run only for the tests that ask for them. */
-import type { TestInContext } from '../choosing/suites/signs.ts';
 
 const fixture = /^@[\w.]*fixture\b[\s\S]*?^(?:async )?def (\w+)/gm;
 /** Fixtures that need no asking, and the hooks that run around tests. */
@@ -17,32 +16,4 @@ export function isIdleFor(conftest: string, users: () => string): boolean {
   const names = [...conftest.matchAll(fixture)].map(([, name]) => name);
   if (names.length === 0) return false;
   return !new RegExp(`\\b(?:${names.join('|')})\\b`).test(users());
-}
-
-/** A function or a method with its decorators. Captures its name. */
-const definition =
-  /^(?:[ \t]*@.*\n(?:[ \t]+(?!def |async |@)\S.*\n|\).*\n)*)*([ \t]*)(?:async )?def (\w+).*\n?(?:\1[ \t)].*\n?|\r?\n)*/gm;
-const needsNoCall = /\bautouse\b|\bname=|\bdef (?:__|(?:async)?set_?up|pytest_)/i;
-
-const definitionsIn = (text: string) =>
-  [...text.matchAll(definition)].map(([whole, , name = '']) => ({ name, code: whole }));
-const testsIn = (code: string): string[] =>
-  definitionsIn(code).flatMap(({ name, code }) => (name.startsWith('test') ? code : []));
-
-/** Adds to test code what runs with it: the code outside functions, and the fixtures and helpers that it names. */
-function contextsIn(all: string): (test: string) => string {
-  const others = definitionsIn(all).filter(({ name, code }) => !name.startsWith('test') || /@.*fixture/.test(code));
-  const outside = all.replace(definition, '').replace(/^(?:from \S+ )?import (?:\([^)]*\)|.*)/gm, '');
-  const always = others.flatMap(({ code }) => (needsNoCall.test(code) ? code : []));
-  return (test) => {
-    const used = new Set([test, outside, ...always]);
-    for (const part of used)
-      for (const { name, code } of others) if (!used.has(code) && part.includes(name)) used.add(code);
-    return [...used].join('\n');
-  };
-}
-
-export function testsInContext(code: string, helpers: string): TestInContext[] {
-  const contextOf = contextsIn(`${code}\n${helpers}`);
-  return testsIn(code).map((test) => ({ code: test, context: contextOf(test) }));
 }

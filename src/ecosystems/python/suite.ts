@@ -6,7 +6,7 @@ import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { quoted } from '../scripts.ts';
 import { isNotAskedFor, isTest, listingFit, wordsOf } from './discovery.ts';
 import { storeCalls } from './django-stores.ts';
-import { isIdleFor, testsInContext } from './fixtures.ts';
+import { isIdleFor } from './fixtures.ts';
 import { deselectedBy, outsideMarkers, pytestSettings } from './markers.ts';
 import { runnerScriptOf } from './runner-scripts.ts';
 
@@ -57,7 +57,6 @@ export const suite: SuiteSigns = {
   isTest,
   setup: /(?:^|\/)(?:conftest|tests?\/__init__)\.py$/,
   isIdleFor,
-  testsInContext,
   isMarked: (code, settings) => outsideMarkers(settings).some((name) => code.includes(`mark.${name}`)),
   functionName: ({ names: [name], owner, isImport, code }) =>
     name?.startsWith('test') && !isImport && /\bdef /.test(code) && !/^\s*@.*fixture/m.test(code)

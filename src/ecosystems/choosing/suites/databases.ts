@@ -73,7 +73,8 @@ function markedUsers(suite: Suite, given: string[]): string[] | undefined {
   const isMarked = (test: string): boolean => !!suite.signs.isMarked?.(suite.files.code(test), suite.settings.text);
   const naming = given.filter((test) => suite.has(mentionsServer, test));
   if (naming.filter(isMarked).length * 2 <= naming.length) return undefined;
-  const asksForOne = (test: string): boolean => suite.testsIn(test).some(({ context }) => mentionsServer.test(context));
+  const asksForOne = (test: string): boolean =>
+    suite.shows(mentionsServer, test) && (suite.usedBy(test) ?? suite).shows(mentionsServer, test);
   return given.filter((test) => naming.includes(test) || isNamedForServices(test) || asksForOne(test));
 }
 

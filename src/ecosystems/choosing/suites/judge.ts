@@ -1,6 +1,7 @@
 /** Whether the tests that a command runs are fit for a check, and how to leave out those that are not. */
 import { startsProcess } from '../source-files.ts';
 import { type DatabaseUse, databaseUseOf, manifestsOf, sharedTexts, usingServer } from './databases.ts';
+import { canBeTakenApart } from './definitions.ts';
 import { type Evidence, evidenceFor, within } from './evidence.ts';
 import { exclusionsOf, inFewPaths, maxExclusions } from './exclusions.ts';
 import { unplacedContainers } from './library-users.ts';
@@ -12,7 +13,7 @@ import { mayHideService } from './service-use.ts';
 import { storeCallsOf } from './shared-stores.ts';
 import type { RunInCi, UnfitFunctions, Unfitness } from './signs.ts';
 import type { Suite } from './suite.ts';
-import { isNamedForServices, isNamedUnit, sharedFolderOf } from './test-names.ts';
+import { isInEndToEndFolder, isNamedForServices, isNamedUnit, sharedFolderOf } from './test-names.ts';
 
 /** What takes the whole command is the reason that counts. */
 function reasonOf(first: Unfitness, second: Unfitness | undefined): string {
@@ -67,6 +68,7 @@ function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
   const shown = [...onServer, ...sharing, ...withHiddenDrivers(suite, found)];
   // That a test passes with nothing beside it says nothing about these, which the machines of CI have.
   const sharesMachine = (test: string): boolean =>
+    (isInEndToEndFolder(test) || !canBeTakenApart(test)) &&
     found.some((each) => onMachines.includes(each.kind) && sharedFolderOf(each.test) === sharedFolderOf(test));
   const near = withNeighbours(suite, shown, (test) => evidence(test).standing === 'proven' && !sharesMachine(test));
   const unfit = inFewPaths(withUnprovenRest(suite, near, evidence), suite.tests);

@@ -48,10 +48,10 @@ export const callsMailer = (files: SourceFiles, path: string, test: string): boo
 /** Whether test code calls a function of a file that sends a request, to an address that either of them names. */
 export function callsLiveClient(files: SourceFiles, path: string, test: string): boolean {
   if (!files.has(sendsAnything, path)) return false;
-  const client = files.code(path);
+  const client = files.whole.code(path);
   const called = files.ask(clientsIn, path).filter((name) => calls(test, name));
   const lendsAddress = (other: string): boolean =>
-    [...files.code(other).matchAll(addressConstant)].some(([, name = '']) => client.includes(name));
+    [...files.whole.code(other).matchAll(addressConstant)].some(([, name = '']) => client.includes(name));
   if (called.length === 0) return false;
   if (new RegExp(address).test(client) || files.importsOf(path).some(lendsAddress)) return true;
   return called.some((name) => new RegExp(`\\b${name}\\(\\s*(?:\\w+, *)?${address}`).test(test));

@@ -26,7 +26,6 @@ import {
   callsCloud,
   callsPublicAddress,
   callsRunningApp,
-  callsServiceBesideMocks,
   callsServiceThroughProgram,
   hasLiveMark,
   loadsUserOfSecret,
@@ -110,7 +109,7 @@ const ofTestThatWakes: Questions = [
 const ofUnprovenTest: Questions = [
   ['database', usesDatabaseOfApplication],
   ['databaseOfCi', demandsDatabaseOfCi],
-  ['service', callsPublicAddress, callsServiceThroughProgram, callsServiceBesideMocks],
+  ['service', callsPublicAddress, callsServiceThroughProgram],
 ];
 
 const inOrder = (...lists: Questions[]): Questions =>

@@ -107,9 +107,6 @@ export const namesCredential = (code: string): boolean => readsCredential(code, 
 export const requestsPublicAddress = (code: string): boolean =>
   requests(address, code) || sendsBuiltRequest(code) || reachesPublicHost(code);
 
-export const usesService = (code: string, context: string): boolean =>
-  readsCredential(code, context) || requestsPublicAddress(code);
-
 export const namesPublicAddress = new RegExp(address);
 
 /** An address that a client or a constant is given. */

@@ -23,7 +23,6 @@ import {
   requestsPublicAddress,
   startsServer,
   usesLocalServer,
-  usesService,
 } from './outside-services.ts';
 import { connectsToPublicHost } from './public-hosts.ts';
 import { isOnlySetting, usesSecret } from './secrets.ts';
@@ -80,22 +79,6 @@ export const callsServiceThroughProgram: Question = (test) =>
     ? clientsOf(test).find((file) => callsLiveClient(test.suite.files, file, test.context))
     : undefined;
 
-/** A mock in one test does nothing for the next. One that expects an error may never get as far as the request. */
-export const callsServiceBesideMocks: Question = (test) => {
-  const { files, settings } = test.suite;
-  if (!test.isAsked || !test.shows(standIn) || /disable.socket|block.network/.test(settings.text)) return undefined;
-  const clients = clientsOf(test).filter((file) => callsLiveClient(files, file, test.code(test.path)));
-  if (clients.length === 0 && !files.ask(mayUseService, test.path)) return undefined;
-  const real = test.suite
-    .testsIn(test.path)
-    .filter(({ code, context }) => !standIn.test(context) && !/raises|throw|rejects|skip/i.test(code))
-    .map(({ code }) => code)
-    .join('\n');
-  return usesService(real, test.context) || clients.some((file) => callsLiveClient(files, file, real))
-    ? test.path
-    : undefined;
-};
-
 export const callsRunningApp: Question = (test) =>
   test
     .where(requestsLocalAddress, test.online)
@@ -141,7 +124,10 @@ export const callsCloud: Question = (test) =>
 
 /** Whether a mock in one function of a file may hide that another reaches a service. */
 export const mayHideService = (suite: Suite, path: string): boolean =>
-  !suite.waits(path) && (suite.shows(takesAccount, path) || suite.files.ask(mayUseService, path));
+  !suite.waits(path) &&
+  (suite.shows(takesAccount, path) ||
+    suite.files.ask(mayUseService, path) ||
+    suite.filesOf(path).program.some((file) => callsLiveClient(suite.files, file, suite.files.code(path))));
 
 /** A test that CI also runs without the server may pass there by skipping, and still use one wherever it answers. */
 export const usesServerHere: Question = ({ suite, path: test, support, around }) => {

@@ -3,12 +3,6 @@ import type { Command } from '../../scripts.ts';
 import type { SourceFiles, SourceSigns } from '../source-files.ts';
 import type { Part } from './definitions.ts';
 
-export interface TestInContext {
-  code: string;
-  /** With all the test code that runs for it. */
-  context: string;
-}
-
 export interface UnfitFunctions {
   test: string;
   names: string[];
@@ -38,8 +32,6 @@ export interface SuiteSigns extends SourceSigns {
     chosenBy(command: Command): string[];
     without(text: string, unwanted: string[], others: string[]): string | undefined;
   };
-  /** The single tests of a file. `helpers` is the text of its set-up files and helpers. */
-  testsInContext?(code: string, helpers: string): TestInContext[];
   /** Whether a file has a marker that the settings register for tests which need more than the code. */
   isMarked?(code: string, settings: string): boolean;
   /** The name by which the runner can leave out a part of a file, if that is a test. */

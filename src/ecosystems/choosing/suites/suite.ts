@@ -5,7 +5,7 @@ import { type Command, type ScriptReader, valuesOfFlag } from '../../scripts.ts'
 import { isSideFolder } from '../project-folders.ts';
 import { type SourceFiles, startsProcess, supportsTests } from '../source-files.ts';
 import { canBeTakenApart, type Part } from './definitions.ts';
-import type { SuiteSettings, SuiteSigns, TestInContext } from './signs.ts';
+import type { SuiteSettings, SuiteSigns } from './signs.ts';
 import { maySkip, switchesIn } from './switches.ts';
 import { UsedCode } from './used-code.ts';
 
@@ -19,8 +19,10 @@ interface TestFiles {
 /** A web framework's file for an address, which may well have `test` in it. */
 const isRoute = /\/(?:route|page|\+server|\+page\.server)\.[jt]sx?$/;
 
-/** A class may have all of its tests from another. */
-const inherits = /^class \w+\(/m;
+/** A function that is no test runs only if something calls it, and a member only with its class. */
+const needsCaller = /^(?:async )?(?:def|func|class) |^\s+(?:async )?def /m;
+/** A class may have all of its tests from another, and a Go suite has them as methods. */
+const holdsTests = /^class \w+\(|^func \(.*?\) Test/m;
 
 /** A path, a glob or a part of a path, as runners take them. */
 function matcher(pattern: string): (path: string) => boolean {
@@ -86,11 +88,10 @@ export class Suite {
     const setup = support.filter((path) => this.setup.includes(path) && !this.signs.setup?.test(path));
     const { functionName } = this.signs;
     const left = this.testsLeftIn(test);
-    // A function that is no test runs only if something calls it.
-    const isRun = (part: Part): boolean =>
-      functionName?.(part)
-        ? left.includes(part)
-        : !functionName || !/^(?:async )?(?:def|func|class) /m.test(part.code) || inherits.test(part.code);
+    const isRun = (part: Part): boolean => {
+      if (!functionName) return true;
+      return functionName(part) ? left.includes(part) : !needsCaller.test(part.code) || holdsTests.test(part.code);
+    };
     const own = parts.filter((part) => (functions ? functions.includes(functionName?.(part) ?? '') : isRun(part)));
     const entries = [...own, ...setup.flatMap((path) => code.partsOf(path))];
     const files = this.files.narrowed(code.from(entries, support, this.settings.text, functions?.length === 1));
@@ -147,12 +148,6 @@ export class Suite {
   /** Whether a test, its set-up files or its helpers show a sign. */
   shows(sign: RegExp, test: string): boolean {
     return this.filesOf(test).support.some((path) => this.has(sign, path));
-  }
-
-  /** The single tests of a file, where they can be told apart. */
-  testsIn(test: string): TestInContext[] {
-    const helpers = this.filesOf(test).support.flatMap((path) => (path === test ? [] : this.files.code(path)));
-    return this.signs.testsInContext?.(this.files.code(test), helpers.join('\n')) ?? [];
   }
 
   /** The command's own paths go before those of its settings. */

@@ -24,7 +24,8 @@ type CodeOf = (path: string) => string | undefined;
 /** A test or a fixture that gets a browser from pytest's plug-in, which needs no import. */
 const asksForBrowser =
   /(?:fixture[\s\S]*?def \w+|def test\w*)\([^)]*\b(?:page|browser|context|new_context|playwright)\b/;
-const patched = /(?<=\b(?:patch(?:\.object)?|setattr)\(\s*(?:[\w.]+,\s*)?f?["'][\w.{}]*?)\w+(?=["'])/g;
+/** A short name, such as `run`, may be that of any other function. */
+const patched = /(?<=\b(?:patch(?:\.object)?|setattr)\(\s*(?:[\w.]+,\s*)?f?["'][\w.{}]*?)\b\w{5,}(?=["'])/g;
 /** Captures the function whose result a variable gets. */
 const assignedCall = /^(?:(?:export|const|let|var) )*\w+(?:: [^=\n]+)? = (?:new )?([\w$]+)\(/;
 
@@ -79,8 +80,13 @@ export class UsedCode {
     // Flask's plug-in makes its client of the fixture named `app`.
     const fixtures = (words: Set<string>): Placed[] =>
       offered.filter(({ names: [name = ''] }) => words.has(name) || (name === 'app' && words.has('client')));
+    // What a test imports without naming it is there for a reason that is not seen.
+    const unnamed = entries.filter(
+      ({ isImport, names, path }) => isImport && !names.some((name) => this.isNamed(name, path)),
+    );
     const start = [
       ...entries,
+      ...unnamed.flatMap((part) => (part.names.length > 0 ? this.through(part, part.names) : [])),
       ...fixtures(new Set(/\busefixtures\b(.*(?:\n\s.*)*)/.exec(settings)?.[1]?.match(/\w+/g))),
     ];
     const drivers = support.flatMap((path) =>
@@ -101,7 +107,7 @@ export class UsedCode {
     const cut = new Set(isOneTest ? ownCode.match(patched) : []);
     const isReal = ({ path, names }: Placed): boolean =>
       cut.size === 0 || inSupport.has(path) || !names.some((name) => cut.has(name));
-    const used = this.walk([...own, ...loaded.flatMap((path) => this.onLoad(path))], next, isReal);
+    const used = this.walk([...own, ...start, ...loaded.flatMap((path) => this.onLoad(path))], next, isReal);
     // A process that the test starts may run any part of the program.
     const narrowed = new Set(startsProcess.test(ownCode) ? support : loaded);
     return (path) =>
@@ -169,10 +175,13 @@ export class UsedCode {
     return this.packages.get(key) as Map<string, Placed[]>;
   }
 
+  private isNamed(name: string, path: string): boolean {
+    return this.partsOf(path).some((part) => !part.isImport && !part.names.includes(name) && part.words.has(name));
+  }
+
   private onLoad(path: string): Placed[] {
     const outline = this.outlineOf(path);
-    const isNamed = (name: string): boolean =>
-      outline.parts.some((part) => !part.isImport && !part.names.includes(name) && part.words.has(name));
+    const isNamed = (name: string): boolean => this.isNamed(name, path);
     const isOwn = (name = ''): boolean =>
       this.named(name, path).some((part) => !part.isImport || this.targetsOf(part).length > 0);
     outline.onLoad ??= outline.parts.filter((part) => {
@@ -185,9 +194,10 @@ export class UsedCode {
           (part.names.length === 0 || this.targetsOf(part).length === 0)
         );
       // A handler that is added to another file's application is not found by that name.
+      const isElsewhere = (each: Placed): boolean =>
+        each.isImport && (!part.code.startsWith('@') || this.targetsOf(each).length > 0);
       const addsToOther =
-        /^(?:@|\w+\.)/.test(part.code) &&
-        part.names.some((name) => this.named(name, path).some(({ isImport }) => isImport));
+        /^(?:@|\w+\.)/.test(part.code) && part.names.some((name) => this.named(name, path).some(isElsewhere));
       const isOnlyRun = /^(?:const|let|var) /.test(part.code) && !path.endsWith('.go') && !part.names.some(isNamed);
       return part.names.length === 0 || isOnlyRun || addsToOther || isOwn(assignedCall.exec(part.code)?.[1]);
     });
