@@ -48,6 +48,14 @@ describe("pytest's functions", () => {
   const settings = { 'pytest.ini': '[pytest]\naddopts = -m "not ui"' };
   table([
     ['are deselected one by one', project(two), 'pytest --deselect=test_b.py::TestPage::test_real'],
+    [
+      'get a fixture only by asking for it',
+      project('def test_b(shot):\n  pass\n', {
+        'conftest.py':
+          'import shop\n@pytest.fixture\ndef shot():\n  shop.start()\ndef pytest_configure():\n  shot = seen["shot"]\n',
+      }),
+      'pytest --ignore=test_b.py',
+    ],
     ['unless a class inherits them', project(`${two}class TestMore(TestPage):\n  pass\n`), 'pytest --ignore=test_b.py'],
     ['or all share the need', project(`shop.start()\n${two}`), 'pytest --ignore=test_b.py'],
     [

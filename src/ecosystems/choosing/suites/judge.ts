@@ -84,7 +84,7 @@ interface Finding extends Need {
   names?: string[];
 }
 
-const onServers: Need['kind'][] = ['database', 'migration', 'store'];
+const onServers: Need['kind'][] = ['database', 'store'];
 const onMachines: Need['kind'][] = ['browser', 'containers', 'hiddenContainers', 'cluster'];
 
 /** The first two kinds of reason, each with a file that shows it. */

@@ -12,7 +12,7 @@ const readsVariable = new RegExp(`${reading}(\\w+)\\b(?!${fallback})`, 'gi');
 /** A test that sets a variable reads it to check it or to put it back. */
 const sets = (name: string): RegExp =>
   new RegExp(
-    `\\b${name}["']?\\]? *(?:\\|\\||\\?\\?)?=(?!=)(?!.*env)|(?:(?:set|stub|del|put)_?(?:env|var|default)|pop)\\(\\s*["']${name}\\b|\\bdelete .*\\b${name}\\b|[.'"]${name}["']?\\]? = `,
+    `\\b${name}["']?\\]? *(?:\\|\\||\\?\\?)?=(?!=)(?!.*env)|(?:(?:set|stub|del|put)_?(?:env|var|default)|pop|\\.env(?:_remove)?)\\(\\s*["']${name}\\b|\\bdelete .*\\b${name}\\b|[.'"]${name}["']?\\]? = `,
     'i',
   );
 

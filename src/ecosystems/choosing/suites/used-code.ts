@@ -8,6 +8,7 @@ interface Placed extends Part {
   uses?: Placed[];
   /** The project's files that it imports. */
   targets?: string[];
+  requests?: Set<string>;
 }
 
 interface Outline {
@@ -37,6 +38,14 @@ function byName(parts: Placed[]): Map<string, Placed[]> {
       found.get(name)?.push(part) ?? found.set(name, [part]);
   return found;
 }
+
+const isFixture = ({ code }: Part): boolean => code.startsWith('@') && /^@.*fixture/m.test(code);
+
+/** A fixture is asked for as a parameter, or by its name as a text that is no key. */
+const requestsIn = (code: string): Set<string> =>
+  new Set(
+    (code.match(/(?<=\bdef \w+\()[\s\S]*?\)(?: ->[^:]+)?:|(?<!\w\[)["']\w+["'](?!:)/gm) ?? []).join(' ').match(/\w+/g),
+  );
 
 const known = new WeakMap<string[], UsedCode>();
 
@@ -96,7 +105,7 @@ export class UsedCode {
       !part.isImport && offering.has(part.path) && (inSupport.has(part.path) || offered.includes(part))
         ? [
             ...this.usesOf(part),
-            ...fixtures(part.words),
+            ...fixtures(this.requestsOf(part)),
             ...(drivers.length > 0 && asksForBrowser.test(part.code) ? drivers : []),
           ]
         : this.usesOf(part);
@@ -152,7 +161,7 @@ export class UsedCode {
     this.outlines.set(path, {
       parts,
       byName: byName(parts),
-      fixtures: parts.filter(({ code }) => /^@.*fixture/m.test(code)),
+      fixtures: parts.filter(isFixture),
     });
     return this.outlineOf(path);
   }
@@ -173,6 +182,11 @@ export class UsedCode {
     if (!this.packages.has(key))
       this.packages.set(key, byName(this.filesSeenBy(path).flatMap((each) => this.partsOf(each))));
     return this.packages.get(key) as Map<string, Placed[]>;
+  }
+
+  private requestsOf(part: Placed): Set<string> {
+    part.requests ??= requestsIn(part.code);
+    return part.requests;
   }
 
   private isNamed(name: string, path: string): boolean {
@@ -225,7 +239,7 @@ export class UsedCode {
       const imported = [...new Set(inScope)].flatMap((each) =>
         each.isImport ? this.through(each, takenFrom(each, part)) : [],
       );
-      part.uses = [...new Set([...inScope, ...own, ...imported])];
+      part.uses = [...new Set([...inScope, ...own, ...imported])].filter((each) => !isFixture(each));
     }
     return part.uses;
   }
