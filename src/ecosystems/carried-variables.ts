@@ -19,11 +19,16 @@ export function protects(name: string, value: string): boolean {
   return switchesOff && (reachesFurther.test(name) || name.includes('OFFLINE'));
 }
 
+/** Plain words that say so, as in `ci-test-secret`. A sandbox's real key, such as `sk_test_…`, has more than words. */
+const isMadeUp =
+  /^(?=.*(?<![a-z])(?:test|dummy|fake|mock|ci|placeholder)(?![a-z]))(?:(?:[a-z]{1,14}|\d{1,3})(?:[_-]|$))+$/;
+
 /** It can stand before a command in the config, which must not get what may be a secret. */
 export const canBeWritten = (name: string, value: string): boolean =>
   /^\w+$/.test(name) &&
   /^[\w./:,+-]+$/.test(value) &&
-  !/^(?:PATH|SHELL|MAKEFLAGS)$|KEY|TOKEN|SECRET|PASS|CREDENTIAL/i.test(name);
+  !/^(?:PATH|SHELL|MAKEFLAGS)$/i.test(name) &&
+  (!/KEY|TOKEN|SECRET|PASS|CREDENTIAL/i.test(name) || isMadeUp.test(value));
 
 /** For a variable of CI or of a session, whose surroundings the check will not have. */
 export function isCarried(name: string, value: string): boolean {

@@ -12,6 +12,8 @@ export interface Command {
   path: string;
   /** Where it runs, relative to the root. */
   folder: string;
+  /** It follows a `cd` to a place that cannot be told, so `folder` is only a guess. */
+  mayRunElsewhere?: boolean;
   /** The `NAME=value` words before the program. */
   variables?: Record<string, string>;
   /** The files that its output is redirected to, from its folder. */
@@ -120,14 +122,15 @@ export class ScriptReader {
 
   /** The commands that a text spells out, without following any. */
   commandsOf(text: string, start: string): Command[] {
-    return commandsIn(text).map(({ words, folder = '.', assignments: variables, outputFiles }) => {
+    return commandsIn(text).map(({ words, folder, assignments: variables, outputFiles }) => {
       const inner = this.unwrap(words);
       const [path = '', ...args] = inner;
       const isWrapped = inner.length < words.length || (inner !== words && path === 'sh');
       return {
         words: [posix.basename(path), ...args],
         path,
-        folder: resolveFrom(start, folder),
+        folder: resolveFrom(start, folder ?? '.'),
+        mayRunElsewhere: folder === undefined,
         variables,
         outputFiles,
         isWrapped,

@@ -63,6 +63,44 @@ describe('two runs of one tool', () => {
   });
 });
 
+describe('a step of CI for less', () => {
+  it('does not replace a loop over folders', async () => {
+    const Makefile = 'test:\n\tfor m in $$(ls); do (cd $$m && go test ./...) || exit 1; done\n';
+    const files = { Makefile, 'go.mod': 'module a', 'a_test.go': '', ...ci('go test -race ./...') };
+    expect(await runsOfTool('test', files)).toEqual(expect.arrayContaining(['make test', 'go test -race ./...']));
+  });
+
+  it('does not replace the suite if it names one module of it', async () => {
+    const files = { ...python, 'tests/test_b.py': '', ...ci('python -m unittest tests.test_a -v') };
+    expect(await runsOfTool('pytest', files)).toEqual(['pytest --continue-on-collection-errors']);
+  });
+});
+
+it("leaves out a command with the path of someone else's machine", async () => {
+  const { runs, notes } = await runsOf({ ...python, Makefile: 'test:\n\t/Users/nobody/bin/python3 -m pytest\n' });
+  expect(runs).not.toContain('make test');
+  expect(notes).toContain('needs /Users/nobody/bin/python3, which this machine lacks');
+});
+
+it.each([
+  ['ci-test-secret', true],
+  ['dummy', true],
+  ['sk_test_51HqLyjWDarjtT1zdp7dc', false],
+  ['correct-horse', false],
+])('gives the tests a secret that CI spells out only if it is made up: %s', async (value, isGiven) => {
+  const files = { ...python, 'a.py': 'os.environ["APP_SECRET"]', ...ci({ run: 'pytest', env: { APP_SECRET: value } }) };
+  expect((await runsOfTool('pytest', files)).join().includes(value)).toBe(isGiven);
+});
+
+it.each([
+  ["outdir: '.'", {}, true],
+  ["outdir: 'assets'", { 'assets/.keep': '' }, true],
+  ["outdir: 'assets'", { 'assets/app.js': '' }, false],
+])("takes a bundler's program unless git tracks its output: %s %j", async (option, files, isTaken) => {
+  const project = withScripts({ build: 'node bundle.js' }, { 'bundle.js': `build({ ${option} });`, ...files });
+  expect((await runsOf(project)).runs).toEqual(isTaken ? ['npm run build'] : []);
+});
+
 describe('a folder beside the product', () => {
   const scripts = { lint: 'eslint .', test: 'vitest run', build: 'vite build' };
   it.each([

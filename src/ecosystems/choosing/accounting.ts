@@ -1,4 +1,5 @@
 /** A step is taken only if all that it runs is accounted for: known tools, plain helpers, and programs that were read. */
+import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { programOf } from '../harm.ts';
 import type { ProjectFiles } from '../project-files.ts';
@@ -38,6 +39,8 @@ export class Accounting {
   private examine(command: Command, callers: Command[]): string | undefined {
     const { catalogs } = this;
     const [name = ''] = command.words;
+    const [absolute] = /^\/(?:Users|home|opt)\/\S+/.exec(command.launcher ?? command.path) ?? [];
+    if (absolute && !existsSync(absolute)) return `needs ${absolute}, which this machine lacks`;
     // A known tool that CI starts this way goes no further than its launcher's cache.
     if (catalogs.downloadsItself(command) && !(catalogs.toolOf(command) && catalogs.ci.includes(command)))
       return 'downloads its tool first';

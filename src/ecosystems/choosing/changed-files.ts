@@ -6,7 +6,7 @@ import type { ProjectFiles } from '../project-files.ts';
 import { type Command, valuesOfFlag } from '../scripts.ts';
 
 /** A folder for output may also hold files that people wrote, such as a README or a page. */
-const isBuilt = (path: string): boolean => /\.(?:[cm]?js|d\.[cm]?ts|css|map|wasm)$/.test(path);
+export const isBuilt = (path: string): boolean => /\.(?:[cm]?js|d\.[cm]?ts|css|map|wasm)$/.test(path);
 const outputFlag = /^(?:-o|--out(?:put)?(?:-?(?:dir|file|path))?|--(?:dist|declaration)-?dir)$/i;
 
 export const namedOutputs = (command: Pick<Command, 'words' | 'outputFiles'>): string[] => [

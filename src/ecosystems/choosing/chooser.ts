@@ -45,6 +45,9 @@ const includesAll = (all: Command[], some: Command[]): boolean => {
 /** Two hooks may run one tool, each on its own files. */
 const haveOtherFiles = (a: Offer, b: Offer): boolean => !!a.inputs && !!b.inputs && `${a.inputs}` !== `${b.inputs}`;
 
+/** A loop over folders may check more than its commands show. */
+const isPlaced = ({ commands }: Chosen): boolean => !commands.some(({ mayRunElsewhere }) => mayRunElsewhere);
+
 const gistOf = ({ command, why }: Omission): string => `${command.split(' ')[0]} ${why}`;
 
 /** Steps that stay together in one check. */
@@ -121,7 +124,11 @@ export class Chooser {
       made.set(group, check);
       // A script that cannot be taken apart replaces the checks that it runs anyway.
       this.checks = this.checks.filter(
-        (other) => !judges(other) || haveOtherFiles(other.offer, offer) || !includesAll(check.commands, other.commands),
+        (other) =>
+          !judges(other) ||
+          !isPlaced(other) ||
+          haveOtherFiles(other.offer, offer) ||
+          !includesAll(check.commands, other.commands),
       );
       if (offer.isRequired) this.replaceWeaker(check);
       this.checks.push(check);
@@ -165,6 +172,7 @@ export class Chooser {
       judges(other) &&
       !haveOtherFiles(other.offer, check.offer) &&
       other.tools.length > 0 &&
+      isPlaced(other) &&
       other.commands.every((command) => this.steps.isKnown(command) || includesAll(check.commands, [command])) &&
       other.tools.every((tool) => check.tools.some((own) => covers(own, tool) || isSelectionOf(own, tool))) &&
       !this.checks.some(({ after }) => after.includes(other));

@@ -1,7 +1,7 @@
 /** Whether one run of a tool finds all that another would. */
 import { posix } from 'node:path';
 import { isManifest } from '../index.ts';
-import { valuesOfFlag } from '../scripts.ts';
+import { type Command, valuesOfFlag } from '../scripts.ts';
 import type { Tool, ToolUse } from './catalog.ts';
 import { pathWithin } from './project-folders.ts';
 
@@ -56,7 +56,7 @@ export function limitsOf({ role }: Tool, words: string[], exists: (path: string)
   const readsFiles = role === 'lint' || role === 'format' || role === 'types';
   return [
     ...valuesOfFlag(words, narrowingFlag),
-    ...(role === 'test' ? markersIn(words) : []),
+    ...(role === 'test' ? [...markersIn(words), ...operands.filter((word) => testModule.test(word))] : []),
     ...(readsFiles ? [...unplaced, ...(endings.length > 0 ? [endings.sort().join()] : [])] : []),
   ];
 }
@@ -94,8 +94,11 @@ export function targetsOf(words: string[], exists: (path: string) => boolean): s
 const takesPath =
   /^(?:-[cp]|--(?:config|project|tsconfig|cov|rootdir|require|import|[^\s=]*(?:ignore|exclude)[^\s=]*))$/;
 
+const testModule = /^(?:\w+\.)+test_\w+(?:\.(?!py$)\w+)*$/;
 const testFile = /(?:^|\/)test_[^/]*\.py$|[._](?:test|spec)\.\w+$/;
 
+export const namesModule = ({ words }: Command): boolean => words.some((word) => testModule.test(word));
+
 /** It runs some test files by name, not a suite. */
-export const picksTests = ({ role, targets }: ToolUse): boolean =>
-  role === 'test' && targets.every((path) => testFile.test(path));
+export const picksTests = ({ role, targets, limits }: ToolUse): boolean =>
+  role === 'test' && (targets.every((path) => testFile.test(path)) || limits.some((name) => testModule.test(name)));

@@ -4,6 +4,7 @@ import { type CodeToken, tokenize } from '../../effects/inline/tokens.ts';
 import { commandLinesIn } from '../harm.ts';
 import { isNonSourceFolder } from '../index.ts';
 import type { Command } from '../scripts.ts';
+import { isBuilt } from './changed-files.ts';
 import { startsProcess } from './source-files.ts';
 
 export interface Program {
@@ -47,8 +48,9 @@ const writes = [
   String.raw`\bopen(?:Sync)?\((${argument}),\s*(?:\w+=[^,)]+,\s*)*(?:mode=)?${forWriting}`,
   String.raw`^[ \t]*(?:with |await )?(.+)\.(?:write_(?:text|bytes)\(|unlink\((?:\)|missing)|open\((?:mode=)?${forWriting})`,
   String.raw`\bBun\.file\((${argument})\)\.write`,
-  String.raw`\bout(?:file|dir): *(${argument})`,
 ].map((source) => new RegExp(source, 'gm'));
+/** A bundler only adds its own files to a folder, be that the root or one with a `.gitkeep`. */
+const bundlesInto = new RegExp(String.raw`\bout(?:file|dir): *(${argument})`, 'g');
 
 /** Beside a folder of dependencies, the name is in a list of folders to skip. */
 function outputFolderIn(code: string): string | undefined {
@@ -110,6 +112,10 @@ export function doubtAboutWrites(
   // A program that names a build's folder computes its paths from that, as when it patches each file there.
   const output = outputFolderIn(code);
   const worksInOutput = output !== undefined && !isTracked(posix.join(folder, output));
+  const bundle = [...code.matchAll(bundlesInto)]
+    .map(([, expression = '']) => posix.join(folder, ...textsOf(expression, code)))
+    .find((place) => tracked.some((file) => file === place || (file.startsWith(`${place}/`) && isBuilt(file))));
+  if (bundle) return { kind: 'tracked', why: `writes to ${bundle}, where git tracks files` };
   const [, alias] = /\bwriteFile(?:Sync)?(?: as|:) (\w+)/.exec(code) ?? [];
   const plain = alias ? code.replaceAll(`${alias}(`, 'writeFile(') : code;
   for (const [, expression = ''] of writes.flatMap((pattern) => [...plain.matchAll(pattern)])) {

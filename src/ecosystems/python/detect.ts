@@ -174,13 +174,12 @@ export const detect: Detect = async (files) => {
           own.slice(0, at).some((other) => other.folder === check.folder && runOf(other) === runOf(check)),
       );
       chooser.checks = chooser.checks.filter((check) => !absent.includes(check) && !repeats.includes(check));
-      if (
-        own.some(
-          ({ text, offer }) =>
-            / (?:unittest|(?:\S*manage\.py|django) test) /.test(text) &&
-            chooser.leftOut.some((each) => each.offer === offer && each.omitted.some(({ isPart }) => isPart)),
-        )
-      )
+      const listsTests = (text: string): boolean =>
+        /(?:^| )(?:unittest|(?:\S*manage\.py|django) test)(?: |$)/.test(text);
+      const isNarrowed = chooser.leftOut.some(({ omitted }) =>
+        omitted.some(({ isPart, command }) => isPart && listsTests(command)),
+      );
+      if (isNarrowed && own.some(({ text }) => listsTests(text)))
         notes.push(
           'unittest and Django cannot leave tests out, so the check lists those that stay. Add new apps and test modules there.',
         );

@@ -1,4 +1,5 @@
 /** What CI's runs show about each test: that it needs nothing, that it may need a server, or nothing at all. */
+import { namesModule } from '../coverage.ts';
 import type { RunInCi, Surroundings } from './signs.ts';
 import type { Suite } from './suite.ts';
 
@@ -47,7 +48,8 @@ export function evidenceFor(suite: Suite, ci: RunInCi): (test: string) => Eviden
     const own = runs.filter(({ tests }) => tests.has(test));
     const isExcluded =
       own.every(({ hasServer, isSame }) => hasServer && !isSame) &&
-      runs.some(({ hasServer, excluded }) => !hasServer && excluded.includes(test));
+      // A run that names a few tests has nothing against the others.
+      runs.some(({ hasServer, excluded, command }) => !hasServer && excluded.includes(test) && !namesModule(command));
     if (own.length === 0)
       return { ...ci.usual, standing: 'unproven', isExcluded, run: overlaps ? 'only others' : 'unknown' };
     const maySkip = suite.skippersOf(test).length > 0;
