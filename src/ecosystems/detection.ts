@@ -121,7 +121,8 @@ function written({ checks }: Choices, projects: Project[], root: ProjectFiles): 
     const assignments = variables.map(([name, value]) => (run.includes(`${name}=`) ? '' : `${name}=${value} `));
     return {
       name: names.get(check) as string,
-      run: run.replace(/^(?:.* && )?/, (before) => before + assignments.join('')),
+      // Before `env -u`, a variable would be taken away again.
+      run: run.replace(/^(?:.* && )?(?:env(?: -u \w+)+ )?/, (before) => before + assignments.join('')),
       runs: [...new Set(commands.map(({ words }) => words.join(' ')))],
       cwd: folder,
       inputs: check.offer.inputs ?? (staysInside ? inputs.get(project) : undefined),

@@ -91,12 +91,6 @@ describe('a step of CI', () => {
   });
 });
 
-it('leaves out a script whose settings file is gone', async () => {
-  const { checks, notes } = await detect(npm({ lint: 'eslint --config old.json .' }));
-  expect(checks).toEqual([]);
-  expect(notes[0]).toContain('needs old.json, which does not exist');
-});
-
 it('keeps the variables before a script that is taken apart', async () => {
   const files = npm({ test: 'TZ=UTC npm run all', all: 'mocha && playwright test' });
   expect(await commandsOf(files)).toEqual(['TZ=UTC mocha']);

@@ -343,7 +343,7 @@ describe('a build whose output git tracks', () => {
     ['tsc', { ...compiler({}), 'src/a.js': '' }, 'src/a.js'],
   ])('leaves it alone: %s', async (build, files, path) => {
     const { checks, notes } = await detect(withScripts({ build }, files, { main: 'main.js' }));
-    expect(checks.filter(({ run }) => !run.endsWith(' node_modules/.cache/turngate/build'))).toEqual([]);
+    expect(checks.filter(({ run }) => !/ (?:node_modules\/\.cache\/turngate\/build|--noEmit)$/.test(run))).toEqual([]);
     expect(notes.join('\n')).toContain(`changes ${path}, which git tracks`);
   });
 

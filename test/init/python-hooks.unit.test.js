@@ -69,11 +69,6 @@ describe("Python's steps in CI", () => {
     expect(await runs({ ...code, 'tox.ini': tox, ...ci('tox -e $(tox -l | grep py)') })).toEqual(['pytest shop']);
   });
 
-  it('leaves out a command for a package that has moved', async () => {
-    const found = await runsOf({ 'pyproject.toml': '', 'src/shop/__init__.py': '', ...ci('bandit -r shop') });
-    expect(found).toEqual({ runs: [], notes: expect.stringContaining('needs shop, which does not exist') });
-  });
-
   it('runs a tool from the root only if it reaches more than it does in a project below', async () => {
     const files = { 'api/pyproject.toml': '', 'api/a.py': '', ...ci('pylint .', 'cd api && pylint .') };
     const folders = async (more) => (await detect({ ...files, ...more })).checks.map(({ cwd }) => cwd).sort();

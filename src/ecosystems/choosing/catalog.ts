@@ -1,5 +1,6 @@
 /** What `init` knows about the programs that a script may start. Each ecosystem has a catalog of its own. */
 import { posix } from 'node:path';
+import { isCarried } from '../carried-variables.ts';
 import { describeOperation, operationsBy, operationsInFile, programOf } from '../harm.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { ecosystems } from '../registry.ts';
@@ -9,10 +10,11 @@ import type { CiLine } from './automation/jobs.ts';
 import { testStepsOf } from './automation/services.ts';
 import { localFileLost, trackedOutput, trackedReport } from './changed-files.ts';
 import { failsOnMore, limitsOf, otherSettingsOf, partOf, targetsOf } from './coverage.ts';
+import { MissingInputs } from './missing-inputs.ts';
 import type { Program } from './own-programs.ts';
 import { pathWithin } from './project-folders.ts';
-import { type Role, roleNamed } from './roles.ts';
-import type { Line } from './shell-lines.ts';
+import { judges, type Role, roleNamed } from './roles.ts';
+import { type Line, linesOf } from './shell-lines.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
 import { judgeSuite, needsDatabase, withBoth } from './suites/judge.ts';
 import { outsideSelection } from './suites/selections.ts';
@@ -65,6 +67,15 @@ export interface Catalog {
   manifests?: string[];
   /** Commands that are no checks. What a command does to a database, a cloud or a release is the guard's knowledge. */
   hazards: Partial<Record<Hazard, RegExp[]>>;
+  /** What has to be there for a command to work. */
+  needs?: {
+    /** The start of the commands whose operands are all paths, and which fail for one that is missing. */
+    paths?: RegExp;
+    /** Its tools fail in a package without any. */
+    sources?: boolean;
+    /** These commands look for one of these files, in their folder and above. */
+    manifest?: { commands: RegExp; files: string[] };
+  };
   /** A hazard that only the tool's settings show. */
   hazardInSettings?: HazardInSettings;
   /** What a build writes where no flag says so, from the command's folder. Without a tool, it is any program. */
@@ -96,6 +107,7 @@ export interface ToolUse extends Tool {
   ecosystem: string;
 }
 
+const projectFile = / (?:-[cpP]|--(?:config|project))[= ](?:\.\/)?(\S+\.\w+)(?= |$)/;
 const onlyAsks = / (?:--?version|--help)$/;
 const isOutside = ({ folder }: Command): boolean => /^(?:\.\.|\/)/.test(folder);
 
@@ -106,11 +118,14 @@ export class Catalogs {
   private readonly catalogs: NamedCatalog[];
   private readonly reader: ScriptReader;
   private readonly root: ProjectFiles;
+  private readonly missing: MissingInputs;
+  private readonly buildVariables = new Map<string, string>();
   private readonly hazards = new Map<string, string | undefined>();
   private readonly unfit = new Map<string, Unfitness | undefined>();
 
   constructor(catalogs: NamedCatalog[], reader: ScriptReader, root: ProjectFiles) {
     this.root = root;
+    this.missing = new MissingInputs(root);
     this.catalogs = catalogs;
     this.reader = reader;
     this.ci = new CiRuns(
@@ -124,6 +139,8 @@ export class Catalogs {
   learn(lines: CiLine[]): void {
     for (const { text, folder, title } of lines) {
       const { commands, scripts } = this.reader.expand(text, folder);
+      this.learnOutputs({ text, folder });
+      for (const script of scripts) this.learnBuildVariables(script);
       for (const command of commands) {
         if (this.toolOf(command) || this.isPlain(command) || operationsBy(command, this.reader).length > 0) continue;
         const script = scripts.findLast((each) => this.spelledOutBy(each).includes(command.words.join(' ')));
@@ -132,12 +149,43 @@ export class Catalogs {
         const around = { script, isAlone, readsCode, title: commands.length === 1 ? title : undefined };
         for (const catalog of this.catalogs) {
           const tool = checkerShownByCi(command, around, catalog.manifests ?? [], this.root);
-          if (tool && !this.toolOf(command)) catalog.tools = [...catalog.tools, tool];
+          const namesSettings = tool?.role === 'types' ? projectFile : undefined;
+          if (tool && !this.toolOf(command)) catalog.tools = [...catalog.tools, { ...tool, namesSettings }];
         }
       }
     }
     this.ci.learn(lines);
     this.hazards.clear();
+  }
+
+  /** Takes note of the paths that a line's other steps may make for its checks. */
+  learnOutputs({ text, folder }: Line): void {
+    for (const script of [{ text, folder }, ...this.reader.expand(text, folder).scripts])
+      for (const command of this.reader.commandsOf(script.text, script.folder)) {
+        const tool = this.toolOf(command);
+        const onlyReads = tool ? judges(tool) && !tool.emits : this.reader.follow(command);
+        this.missing.mayBeMadeBy(onlyReads ? { ...command, words: [] } : command);
+      }
+  }
+
+  /** In `MODE=production npm run build && size-limit`, the check reads what only such a build makes. */
+  private learnBuildVariables(script: Script): void {
+    const [build, next] = linesOf(script);
+    const [prefix] = /^(?:\w+=\S+ )+/.exec(build?.text ?? '') ?? [];
+    if (!build || !next || !prefix) return;
+    const isPlain = [...prefix.matchAll(/(\w+)=(\S+)/g)].every(([, name = '', value = '']) => isCarried(name, value));
+    const { commands } = this.reader.expand(next.text, next.folder);
+    if (isPlain && commands.some((each) => this.toolOf(each)?.needsBuild))
+      this.buildVariables.set(this.workOf(build), prefix);
+  }
+
+  /** The assignments that CI has before a build, for the same build without any. */
+  variablesFor(build: Line): string {
+    return (!/^\w+=/.test(build.text) && this.buildVariables.get(this.workOf(build))) || '';
+  }
+
+  private workOf({ text, folder }: Line): string {
+    return JSON.stringify(this.reader.expand(text, folder).commands.map((each) => [each.folder, each.words]));
   }
 
   /** The only command of a script, or the last of a test script that starts no known runner. */
@@ -239,12 +287,9 @@ export class Catalogs {
     }
     const selection = tool.role === 'test' && outsideSelection(command);
     if (selection) return { why: `asks for the tests that are marked ${selection}` };
-    // A file in a folder may be generated.
-    const settings = / --config[= ](?:\.\/)?([\w.-]+\.\w+)(?: |$)/.exec(command.words.join(' '))?.[1];
-    if (settings && tool.role === 'lint' && !this.has(command.folder, settings))
-      return { why: `needs ${settings}, which does not exist` };
     const { hazardInSettings, suite } = catalog ?? {};
-    const inSettings = hazardInSettings?.(command, files);
+    const [own, missing] = [hazardInSettings?.(command, files), catalog && this.missing.of(command, tool, catalog)];
+    const inSettings = missing ? withBoth(missing, own) : own;
     if (!suite || tool.role !== 'test') return inSettings;
     const inTests = judgeSuite(this.suiteOf(suite, command), this.ci.runOf(command));
     if (inSettings) return withBoth(inSettings, inTests);

@@ -54,6 +54,7 @@ const unquoted = (word: string): string => word.replace(/"([^"]*)"|'([^']*)'/g, 
 const substitutions: [RegExp, (given: string, folder: string) => string][] = [
   [/\$\( ?dirname (?:-- )?"?([\w@./-]+)"? ?\)/g, (path) => posix.dirname(path)],
   [/\$\( ?(?:realpath|readlink -f) "?([\w@./-]+)"? ?\)/g, (path, folder) => posix.resolve(folder, path)],
+  [/(?<=\$\( ?)cd "?([\w@./-]+)"? && cd (?=\.\.)/g, (path) => `cd ${path}/`],
   [/\$\( ?cd (?:-\S )?"?([\w@./-]+)"?[ &>/\w]* && pwd(?: -P)? ?\)/g, (path, folder) => posix.resolve(folder, path)],
   [/\$\((git rev-parse --show-toplevel)[^()]*\)/g, () => root],
   [/\$\((pwd)\)/g, (_, folder) => folder],

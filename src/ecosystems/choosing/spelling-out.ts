@@ -1,6 +1,6 @@
 /** The lines behind a call of a script, a target, a shell file or a workspace's runner. */
 import { posix } from 'node:path';
-import type { Command, Script, ScriptReader } from '../scripts.ts';
+import { type Command, isHelper, type Script, type ScriptReader } from '../scripts.ts';
 import { roleNamed } from './roles.ts';
 import { decisiveLines, type Line, linesOf, standsAlone } from './shell-lines.ts';
 
@@ -49,6 +49,16 @@ function partsOf(script: Script): Line[] {
   return script.text.startsWith('#!') && !lines.every(standsAlone) ? [script] : lines;
 }
 
+/** Only Pixi's environment has a task's tools. Behind `env`, a tool is not mistaken for the task of its name. */
+function inPixi(line: Line, call: string, reader: ScriptReader): Line {
+  if (line.text.startsWith('pixi run ')) return { ...line, text: line.text.replace('pixi run ', call) };
+  const [command, ...others] = reader.commandsOf(line.text, line.folder);
+  if (!command || others.length > 0 || isHelper(command.path) || !standsAlone(line)) return line;
+  const [asCall] = reader.commandsOf(call + line.text, line.folder);
+  const needsEnv = /^\w+=/.test(line.text) || (asCall && reader.follow(asCall)?.[0]?.name);
+  return { ...line, text: `${call}${needsEnv ? 'env ' : ''}${line.text}` };
+}
+
 /** What a call of a script or a target comes down to, one level deeper. */
 export function spellOut(
   { text, folder }: Line,
@@ -72,6 +82,8 @@ export function spellOut(
     const steps = scripts.flatMap(stepsOf);
     return steps.every(standsAlone) ? steps : undefined;
   }
+  const [pixi] = /^pixi run (?:(?:-e|--environment) \S+ |--[\w=-]+ )*/.exec(text) ?? [];
+  if (pixi) return scripts[0]?.name ? scripts.flatMap(partsOf).map((line) => inPixi(line, pixi, reader)) : undefined;
   if (!scripts.some(({ inWorkspace }) => inWorkspace)) return scripts.flatMap(partsOf);
   const isUnfit = (script: Script): boolean => unfitFolders.some((each) => posix.relative(each, script.folder) === '');
   return withUnfitApart(command, scripts, isUnfit, reader, runsUnfit);

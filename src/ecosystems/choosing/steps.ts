@@ -109,18 +109,26 @@ export class StepReader {
   /** Such as a script that only says that there are no tests yet. A plain `true` holds the place of a later check, at no cost. */
   doesNothing(step: Step): boolean {
     return (
-      step.commands.length === 0 && this.helpersIn(step).every(({ words }) => /^(?:echo|exit|:)$/.test(words[0] ?? ''))
+      step.commands.length === 0 &&
+      this.helpersIn(step).every(({ words }) => /^(?:(?:echo|exit|:)(?: |$)|test$)/.test(words.join(' ')))
     );
   }
 
   /** `role` is what the command is meant for. */
   split(line: Line, role: Role | undefined): Split {
-    return this.splitAll(linesOf(line), role, 0);
+    this.catalogs.learnOutputs(line);
+    const variables = role === 'build' ? this.catalogs.variablesFor(line) : '';
+    const split = this.splitAll(linesOf({ ...line, text: variables + line.text }), role, 0);
+    return variables ? { ...split, isWhole: false } : split;
   }
 
   private splitAll(lines: Line[], role: Role | undefined, depth: number): Split {
     const all: Split = { steps: [], omitted: [], isWhole: true };
-    for (const line of lines) {
+    for (const [at, line] of lines.entries()) {
+      if (this.tidiesOutput(line, lines[at - 1])) {
+        all.isWhole = false;
+        continue;
+      }
       const { steps, omitted, isWhole } = this.splitOne(line, role, depth);
       // What is removed before a step that is left out would not be made again, and its folders are not needed.
       if (steps.length === 0)
@@ -149,6 +157,15 @@ export class StepReader {
       if (step.commands.length === 1 && step.tools[0]?.emits && next?.readsSources) step.role = 'types';
     }
     return all;
+  }
+
+  /** A formatter that rewrites files right behind a generator is a part of it. As a check, it would fail on the raw output. */
+  private tidiesOutput(line: Line, before: Line | undefined): boolean {
+    const rewrites = (command: Command): boolean =>
+      this.catalogs.toolOf(command)?.role === 'format' && this.catalogs.hazardOf(command) === 'rewrites files';
+    if (!before || this.toolsOf(before).at(-1)?.role !== 'generate') return false;
+    const commands = this.commandsOf(line);
+    return commands.length > 0 && commands.every(rewrites);
   }
 
   private splitOne(line: Piece, role: Role | undefined, depth: number): Split {

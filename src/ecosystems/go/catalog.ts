@@ -7,6 +7,12 @@ const linters =
 const buildTags = / --?(?:build-)?tags[= ](\S+)/;
 
 export const catalog: Catalog = {
+  needs: {
+    manifest: {
+      commands: /^(?:go (?:test|vet|build)|golangci-lint run|staticcheck)(?!.*\.go\b)/,
+      files: ['go.mod', 'go.work'],
+    },
+  },
   suite,
   // They are checks only with the shell code that `detect` puts around them.
   helpers: [

@@ -6,7 +6,7 @@ import { buildEffects } from './build-effects.ts';
 import { compilesNothing } from './compiler-settings.ts';
 import { downloadsItself, lacksTool } from './downloads.ts';
 import { lintsThroughFramework } from './eslint-setup.ts';
-import { generatorTools, unfitGenerator } from './generators.ts';
+import { generatorTools, rewritesPrismaOutput, unfitGenerator } from './generators.ts';
 import { generators } from './index.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
 import { findsNoTests } from './no-tests.ts';
@@ -86,6 +86,7 @@ const hazardsInSettings = [
   startsBrowser,
   lintsThroughFramework,
   unfitGenerator,
+  rewritesPrismaOutput,
   buildEffects,
   findsNoTests,
   compilesNothing,
@@ -97,6 +98,7 @@ const hazardsInSettings = [
 export const catalog: Catalog = {
   hazardInSettings: (command, files) => hazardsInSettings.map((find) => find(command, files)).find(Boolean),
   manifests: ['package.json'],
+  needs: { sources: true, paths: /^(?:eslint|prettier) (?!.*--no-error-on-unmatched-pattern)/ },
   downloadsItself,
   helpers: [
     /^(?:rimraf|del|del-cli|premove|lb-clean|cpy|cpx|ncp|copyfiles|mkdirp|make-dir|shx|tsc-alias|(?:c8|nyc) (?:report|check-coverage)|node (?:-c|--check))(?: |$)/,

@@ -15,6 +15,7 @@ export interface CompilerSettings {
     outFile?: string;
     declarationDir?: string;
     declaration?: boolean;
+    emitDeclarationOnly?: boolean;
     /** As it is written. */
     tsBuildInfoFile?: string;
   };
@@ -53,13 +54,22 @@ export function readCompilerSettings(file: string, reader: Pick<ScriptReader, 'r
   };
 }
 
-export function compilerSettingsOf({ words, folder }: Command, reader: ScriptReader): CompilerSettings {
+export function compilerSettingsOf({ words, folder }: Command, reader: Pick<ScriptReader, 'read'>): CompilerSettings {
   const named = valuesOfFlag(words, /^(?:-p|--project|-b|--build)$/).find((word) => !word.startsWith('-'));
   return readCompilerSettings(settingsFile(folder, named ?? '.'), reader);
 }
 
 const settingsIn = (files: ProjectFiles, file: string): CompilerSettings =>
   readCompilerSettings(file, { read: (path) => files.read(path) });
+
+/** Whether the command takes `--noEmit`, and then writes nothing, not even its records. */
+export function canOnlyCheck(command: Command, files: ProjectFiles): boolean {
+  const { options, references } = compilerSettingsOf({ ...command, folder: '.' }, files);
+  return (
+    !command.words.some((word) => /^(?:-[bi]|--(?:build|incremental|composite|emitDeclarationOnly))$/.test(word)) &&
+    !(options.incremental || options.composite || options.emitDeclarationOnly || references.length > 0)
+  );
+}
 
 /** Without `-b`, the compiler does not look into the projects that its settings refer to. */
 export const compilesNothing: HazardInSettings = ({ words }, files) => {

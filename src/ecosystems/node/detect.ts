@@ -68,7 +68,8 @@ const onlyPrepares = ({ role, offer, commands }: Chosen, { scripts = {} }: Manif
 
 /** A build that only writes elsewhere has lost no part. */
 function notesOnSparedOutput({ leftOut }: Chooser, { folder }: ProjectFiles): string[] {
-  const isSpared = ({ isPart, tool }: Omission): boolean => isPart === true && tool?.role === 'build';
+  const isSpared = ({ isPart, tool, why }: Omission): boolean =>
+    isPart === true && (tool?.role === 'build' || tool?.emits === true) && why.endsWith('git tracks');
   return leftOut.flatMap((each) => {
     const spared = each.offer.folder === folder ? each.omitted.filter(isSpared) : [];
     each.omitted = each.omitted.filter((omission) => !spared.includes(omission));
@@ -89,7 +90,9 @@ export const detect: Detect = async (files) => {
     ...toolChecks(files, manifest, packages),
     ...furtherLinters(manifest, commandFor),
   ];
-  const uninstalled = Object.keys(declaredVersions(manifest)).length > 0 && !files.find('node_modules', '.pnp.cjs');
+  // A committed .pnp.cjs may be left over from a trial of a newer Yarn.
+  const isInstalled = files.find('node_modules') || (files.find('.pnp.cjs') && files.find('.yarn', '.yarnrc.yml'));
+  const uninstalled = Object.keys(declaredVersions(manifest)).length > 0 && !isInstalled;
   const isInstalledApart = (folder: string): boolean =>
     Boolean(files.below(folder).find('node_modules', ...(node.lockfiles ?? [])));
   const where = files.folder === '.' ? '' : ` in ${files.folder}`;

@@ -181,6 +181,29 @@ export const unfitGenerator: HazardInSettings = (command, files) => {
   return why ? { why } : undefined;
 };
 
+/** Where the generators of a Prisma schema write. Without `output`, all but the client do so beside the schema. */
+function prismaOutputs(schema: string, files: ProjectFiles): string[] {
+  return [...files.read(schema).matchAll(/^\s*generator \w+ *\{([\s\S]*?)^\s*\}/gm)].flatMap(([, block = '']) => {
+    const [, output] = /^\s*output *= *"([^"]+)"/m.exec(block) ?? [];
+    const usual = block.includes('"prisma-client-js"')
+      ? []
+      : ['generated', 'dbml', 'docs', 'json-schema', 'ERD.svg', 'ERD.md'];
+    return (output ? [output] : usual).map((path) => posix.join(posix.dirname(schema), path, '.'));
+  });
+}
+
+export const rewritesPrismaOutput: HazardInSettings = ({ words }, files) => {
+  if (words[0] !== 'prisma' || words[1] !== 'generate') return undefined;
+  const named =
+    valuesOfFlag(words, /^--schema$/)[0] ?? setting(files, /^(?:prisma\.config\.|package\.json$)/, 'schema');
+  const places = named ? [posix.join(named, '.')] : ['prisma', 'schema.prisma'];
+  const tracked = [...places, ...files.paths().filter((path) => places.some((place) => path.startsWith(`${place}/`)))]
+    .filter((path) => path.endsWith('.prisma'))
+    .flatMap((schema) => prismaOutputs(schema, files))
+    .find((path) => isTracked(path, files));
+  return tracked ? { why: `would write the committed ${tracked} anew` } : undefined;
+};
+
 /** The commands of these lines that run once, in the lines' own folder, and need no variable. */
 const plainCalls = (lines: string[]): string[][] =>
   lines

@@ -6,7 +6,7 @@ import { namedOutputs } from '../choosing/changed-files.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 import { buildEffects } from './build-effects.ts';
-import { compilerSettingsOf } from './compiler-settings.ts';
+import { canOnlyCheck, compilerSettingsOf } from './compiler-settings.ts';
 import { parseManifest } from './manifest.ts';
 import { outputsOfExecutor } from './nx-targets.ts';
 import { entryPointBuilders, oneOf } from './programs.ts';
@@ -41,11 +41,13 @@ const usualFolders: Record<string, string[]> = {
   nuxi: [],
   wrangler: [],
 };
+/** Plug-ins have a `path` too. */
+const pathOfOutput = /\w*[oO]utput\w*["']?\s*[:=]\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*?\bpath/.source;
 const outputKeys: Record<string, string> = {
   rollup: 'file|dir',
   rolldown: 'file|dir',
-  webpack: 'path',
-  rspack: 'path',
+  webpack: pathOfOutput,
+  rspack: pathOfOutput,
   next: 'distDir',
   vite: 'outDir',
   ng: 'outputPath|base',
@@ -156,6 +158,7 @@ const writesByItself =
 export const sparingTracked: Catalog['sparingTracked'] = (text, command, files) => {
   if (commandsIn(text).length > 1 || command.outputFiles?.length || buildEffects(command, files)) return undefined;
   const [bundler = ''] = command.words;
+  if (/^(?:(?:vue-)?tsc|tsgo)$/.test(bundler)) return canOnlyCheck(command, files) ? `${text} --noEmit` : undefined;
   const [settings, flag] = [settingsOf(command, files), folderFlags[bundler]];
   const outputs = [...new Set(bundled(command, files))];
   const isPlain = flag && !writesByItself.test(settings) && (settings.match(/\boutDir:/g) ?? []).length < 2;

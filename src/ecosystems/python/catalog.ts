@@ -4,6 +4,7 @@ import type { Unfitness } from '../choosing/suites/signs.ts';
 import { valuesOfFlag } from '../scripts.ts';
 import { tableAt, tomlTable } from '../tables.ts';
 import { rewritesCoverage } from './coverage.ts';
+import { virtualEnvironments } from './index.ts';
 import { runsMarkedTests } from './markers.ts';
 import { doesMoreThanTest, runnerScript } from './runner-scripts.ts';
 import { linesBehind, sessionCommands } from './sessions.ts';
@@ -28,20 +29,27 @@ const fixesBySettings: HazardInSettings = ({ words }, files) => {
   return (settings.fix ?? tableAt(settings, 'tool', 'ruff').fix) === true ? { why: 'rewrites files' } : undefined;
 };
 
-/** These take paths. Others, such as pylint, also take the name of an installed package. */
-const takesOnlyPaths = /^(?:bandit|flake8|black|isort|ruff|mypy|pyright)$/;
-
-/** A command that was not kept up when the package moved into `src`. */
-const namesMovedPackage: HazardInSettings = ({ words: [program = '', ...args] }, files) => {
-  const isOperand = (at: number): boolean => !args[at - 1]?.startsWith('-') || args[at - 1] === '-r';
-  const moved = args.find((word, at) => isOperand(at) && !files.find(word) && files.find(`src/${word}/__init__.py`));
-  return moved && takesOnlyPaths.test(program) ? { why: `needs ${moved}, which does not exist` } : undefined;
+/** These load the project's packages, so they have to be installed among them. CI or a task may add them there. */
+const isNotLocked: HazardInSettings = ({ words: [program = ''], launcher = '' }, files) => {
+  if (!/^(?:pytest|mypy)$/.test(program) || /--with|uvx|tool run|pipx/.test(launcher)) return undefined;
+  const lockfile = files.find('uv.lock', 'poetry.lock', 'pdm.lock', 'pixi.lock');
+  const locked = lockfile ? files.read(lockfile) : '';
+  const isAbsent =
+    /^[ -]*name(?: =|:) /m.test(locked) &&
+    !new RegExp(`(?:name = "|name: |/)${program}(?:"|$|-\\d)`, 'm').test(locked) &&
+    !readSettings(files).requires(program) &&
+    !files.automation().includes(program) &&
+    !files.find(
+      ...virtualEnvironments.flatMap((each) => [`${each}/bin/${program}`, `${each}/Scripts/${program}.exe`]),
+    ) &&
+    !(program === 'mypy' && files.hasProgram(program));
+  return isAbsent ? { why: `needs ${program}, which ${lockfile} does not have` } : undefined;
 };
 
 const hazardsInSettings = [
   cannotFail,
   fixesBySettings,
-  namesMovedPackage,
+  isNotLocked,
   needsMoreOfDjango,
   doesMoreThanTest,
   runsMarkedTests,
@@ -69,6 +77,8 @@ const overPaths = /^(?!.* (?:-p|--package)[= ])/;
 
 export const catalog: Catalog = {
   suite,
+  // Others, such as pylint, also take the name of an installed package.
+  needs: { paths: /^(?:bandit|flake8|black|isort|ruff (?:check|format)|mypy|pyright|pytest) / },
   manifests: suite.database?.manifests,
   helpers: [
     /^coverage (?:report|combine|erase|xml|html|json|lcov)\b/,

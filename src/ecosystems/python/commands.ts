@@ -57,7 +57,7 @@ function inOwnEnvironment(step: string, runner: string, settings: PythonSettings
       '',
     )
     .replace(pinnedPackage, (flag, name) =>
-      settings.requires(name.toLowerCase()) && !settings.onlyIn(name) ? '' : flag,
+      settings.requires(name.toLowerCase()) && !settings.onlyIn(name) && !flags.includes('--no-project') ? '' : flag,
     );
   const freezes = runner.includes('--frozen') && !/--(?:frozen|locked|no-sync)/.test(kept);
   return `uv run${freezes ? ' --frozen' : ''}${kept}${command}`;

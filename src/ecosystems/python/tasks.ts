@@ -67,7 +67,11 @@ export function taskSteps(runner: string, name: string, read: Read, seen: string
     const own = Array.isArray(cmd)
       ? cmd.map((word) => quoted(String(word))).join(' ')
       : (cmd ?? shell ?? functionCall(table.script ?? table.call));
-    const placed = own && textsIn(cwd).length > 0 ? `(cd ${cwd} && ${own})` : own;
+    const variables = Object.entries(runner === 'pixi' ? tableAt(table.env) : {})
+      .flatMap(([name, value]) => (/^[\w./:-]+$/.test(String(value)) ? `${name}=${value} ` : []))
+      .join('');
+    const command = own && variables ? variables + own : own;
+    const placed = command && textsIn(cwd).length > 0 ? `(cd ${cwd} && ${command})` : command;
     return [used.flat().filter(Boolean), control, table.switch, sequence, parallel, composite, chain, placed].flatMap(
       (each) => (each ? stepsIn(each, false) : []),
     );

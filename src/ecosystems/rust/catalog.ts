@@ -53,6 +53,7 @@ const needsMoreThanCode: HazardInSettings = (command, files) => {
 };
 
 export const catalog: Catalog = {
+  needs: { manifest: { commands: /^cargo (?!.*(?:--manifest-path|-m ))/, files: ['Cargo.toml'] } },
   suite,
   hazardInSettings: needsMoreThanCode,
   linesBehind: ({ words }, files) => callsInXtask(words.join(' '), files).map((text) => ({ text, folder: '.' })),

@@ -193,8 +193,10 @@ export function unknownCheckingActions(files: ProjectFiles, catalogs: Catalogs):
     .filter((job) => !isAside(job, false))
     .flatMap(({ job }) => [job, ...stepsOf(job, files)])
     .flatMap(({ uses }) => textsIn(uses).map((name) => name.replace(/@.*/, '').toLowerCase()));
-  const checks = /lint|format|fmt|style|(?:type|shell)check|\/(?:ci|checks?|tests?)\.ya?ml$/;
-  const doesElse = /setup|install|commit|title|pull-request|link|pre-commit/;
+  const checks =
+    /lint|format|fmt|style|(?:type|shell)check|[/_-](?:ci|checks?|tests?|build|verify|quality)(?:[_-][\w-]+)?\.ya?ml$/;
+  const doesElse =
+    /setup|install|commit|title|pull-request|link|pre-commit|(?:docker|image|container|release|security|licen[sc]e)[^/]*\.ya?ml$/;
   return [...new Set(actions)].filter(
     (name) => checks.test(name) && !doesElse.test(name) && !catalogs.equivalentOf(name),
   );

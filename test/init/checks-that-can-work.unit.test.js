@@ -1,0 +1,124 @@
+import { describe, expect, it } from 'vitest';
+import { detectProject } from '../../src/ecosystems/detection.ts';
+import { scratch } from '../support/scratch.js';
+import { ci, withScripts } from './detect.js';
+
+/** In a repository, since only git tells what a build may make. */
+async function found(files) {
+  const { checks, notes } = await detectProject(scratch({ files }).root, { PATH: '' });
+  return { runs: checks.map(({ run }) => run), notes: notes.join('\n') };
+}
+const python = { 'pyproject.toml': '', 'src/shop/__init__.py': '' };
+const locked = { ...python, 'uv.lock': '[[package]]\nname = "shop"\n', 'tests/test_a.py': '' };
+
+describe('a check that cannot work', () => {
+  it.each([
+    ['needs shop, which does not exist', { ...python, ...ci('bandit -r shop') }],
+    ['needs old.json, which does not exist', withScripts({ lint: 'eslint --config old.json .' })],
+    ['needs ts/app.json, which does not exist', withScripts({ typecheck: 'tsc --noEmit -p ts/app.json' })],
+    ['needs Cargo.toml, which does not exist', { ...python, ...ci('cargo clippy') }],
+    ['needs go.mod, which does not exist', { ...python, ...ci('go vet ./...') }],
+    ['has no sources', { 'old/package.json': { scripts: { test: 'jest' } }, 'old/yarn.lock': '' }],
+    ['needs pytest, which uv.lock does not have', locked],
+    ['', withScripts({ test: 'test' })],
+  ])('is left out: %s', async (note, files) => {
+    expect(await found(files)).toEqual({ runs: [], notes: expect.stringContaining(note) });
+  });
+
+  it.each([
+    ['mypy src', { ...python, ...ci('mypy src gone') }],
+    ['mypy made', { ...python, '.gitignore': 'made/', ...ci('mypy made') }],
+    ['mypy made/api', { ...python, ...ci('mkdir made', 'mypy made/api') }],
+    ['mypy -p shop', { ...python, ...ci('mypy -p shop') }],
+    ['mypy lib/a', { ...python, '.gitmodules': '[submodule "a"]\n\tpath = lib\n', ...ci('mypy lib/a') }],
+    ['npm run lint', withScripts({ lint: 'cp base.json own.json && eslint -c own.json .' }, { 'base.json': '' })],
+    ['npm run test', withScripts({ test: 'vitest --root web --config unit.ts' }, { 'web/unit.ts': '' })],
+    ['uv run --frozen pytest --continue-on-collection-errors', { ...locked, ...ci('uv pip install pytest') }],
+  ])('is not %s', async (run, files) => {
+    expect((await found(files)).runs).toEqual([run]);
+  });
+});
+
+describe('what a generator or a build writes', () => {
+  const prisma = (files) =>
+    withScripts(
+      { test: 'mocha' },
+      { 'prisma/schema.prisma': 'generator api {\n  provider = "x"\n  output = "../api"\n}', ...files },
+      { devDependencies: { prisma: '6' } },
+    );
+  const webpack = (settings) =>
+    withScripts({ build: 'webpack' }, { 'webpack.config.js': settings, 'keys.env': '', 'web/a.js': '' });
+  const compiler = (compilerOptions) =>
+    withScripts({ build: 'tsc' }, { 'tsconfig.json': { compilerOptions }, 'lib/a.js': '' });
+
+  it.each([
+    [prisma({ 'api/a.ts': '' }), ['npm run test']],
+    [prisma({ '.gitignore': 'api' }), ['prisma generate', 'npm run test']],
+    [prisma({ 'api/a.ts': '', ...ci('npx prisma generate && npx prettier --write api') }), ['npm run test']],
+    [webpack("load({ path: 'keys.env' })"), ['npm run build']],
+    [webpack("x = { output: { library: { type: 'umd' }, path: resolve(__dirname, 'web') } }"), []],
+    [compiler({ outDir: 'lib' }), ['tsc --noEmit']],
+    [compiler({ outDir: 'lib', incremental: true }), []],
+  ])('is left alone if git tracks it (%#)', async (files, runs) => {
+    expect((await found(files)).runs).toEqual(runs);
+  });
+
+  it('is not held to the format that it gets afterwards', async () => {
+    const scripts = { regen: 'prisma generate && prettier --write api' };
+    const files = withScripts(scripts, { '.gitignore': 'api', ...ci('npm run regen') });
+    expect((await found(files)).runs.join()).not.toContain('prettier');
+  });
+});
+
+describe('a step that is taken out of its script', () => {
+  const tasks = `[tasks]
+lint = { depends-on = ["tidy", "pyflakes", "style"] }
+tidy = "pip install x"
+style = "flake8 src"
+pyflakes = { cmd = "pyflakes src", depends-on = ["tidy"], env = { PYFLAKES_BUILTINS = "_" } }`;
+  const dispatcher = `TOP="$(cd "$(dirname "$0")" && cd .. && pwd)"
+case "$1" in
+  lint) ( cd "$TOP" || exit 1; pylint src ) ;;
+  clean) rm -rf src ;;
+esac`;
+
+  it.each([
+    [
+      withScripts({ build: 'vite build', prod: 'MODE=prod npm run build && size-limit' }, ci('npm run prod')),
+      ['MODE=prod npm run build', 'size-limit'],
+    ],
+    [
+      { ...python, 'pixi.toml': tasks, ...ci('pixi run -e dev lint') },
+      ['pixi run --frozen -e dev env PYFLAKES_BUILTINS=_ pyflakes src', 'pixi run --frozen -e dev style'],
+    ],
+    [{ ...python, 'bin/do.sh': dispatcher, ...ci('bash bin/do.sh lint') }, ['pylint src']],
+    [
+      withScripts(
+        { typecheck: 'tolua -P a.json', 'typecheck:b': 'tolua -P b.json' },
+        { 'a.json': '', 'b.json': '', ...ci('npm run typecheck', 'npm run typecheck:b') },
+      ),
+      ['npm run typecheck', 'npm run typecheck:b'],
+    ],
+  ])('keeps what it had there (%#)', async (files, runs) => {
+    expect((await found(files)).runs).toEqual(runs);
+  });
+
+  it("gets CI's variables after the person's are taken away", async () => {
+    const { runs } = await found({
+      'composer.json': { require: { 'laravel/framework': '11' }, 'require-dev': { 'phpunit/phpunit': '11' } },
+      artisan: '',
+      'phpunit.xml':
+        '<phpunit><php><env name="DB_CONNECTION" value="mysql"/><env name="DB_DATABASE" value="a_test"/></php></phpunit>',
+      'config/database.php': "<?php env('DB_DATABASE');",
+      'tests/ATest.php': '<?php',
+      ...ci({ run: 'vendor/bin/phpunit', env: { DB_DATABASE: ':memory:' } }),
+    });
+    expect(runs.join()).toMatch(/^env (?:-u \w+ )+DB_DATABASE=:memory: /);
+  });
+});
+
+it("names another repository's workflow that CI calls", async () => {
+  const jobs = { all: { uses: 'team/flows/.github/workflows/nix-checks.yml@main' } };
+  const { notes } = await found({ ...python, '.github/workflows/ci.yml': JSON.stringify({ on: 'push', jobs }) });
+  expect(notes).toContain('Took no checks from team/flows/.github/workflows/nix-checks.yml');
+});
