@@ -12,6 +12,7 @@ import { nodeSetup } from './node/workflow-setup.ts';
 import { type ProjectFiles, projectFiles } from './project-files.ts';
 import { collect, ecosystems, fileNameTest } from './registry.ts';
 import { type Command, isHelper, loadScriptReader, workingTreeSource } from './scripts.ts';
+import { withVariables } from './test-environment.ts';
 import { readWorkspace } from './workspace.ts';
 
 export interface DetectedCheck {
@@ -114,15 +115,16 @@ function written({ checks }: Choices, projects: Project[], root: ProjectFiles): 
     projects.map((each) => [each, each.files.folder === '.' ? undefined : inputsOf(each.files, root)]),
   );
   return sorted.map((check) => {
-    const { text, folder, project, role, commands, variables = [] } = check;
+    const { text, folder, project, role, commands, variables = [], withheld = [] } = check;
     const within = project && pathWithin(project.files.folder, folder);
     const staysInside = project && commands.every((each) => pathWithin(project.files.folder, each.folder));
     const run = (within && project.proposal.finish?.(text, within, commands)) || text;
-    const assignments = variables.map(([name, value]) => (run.includes(`${name}=`) ? '' : `${name}=${value} `));
+    const given = [...variables, ...withheld].filter(([name]) => !run.includes(`${name}=`));
+    const start = withVariables(Object.fromEntries(given), '').replace(/^env (?!-u)/, '');
     return {
       name: names.get(check) as string,
       // Before `env -u`, a variable would be taken away again.
-      run: run.replace(/^(?:.* && )?(?:env(?: -u \w+)+ )?/, (before) => before + assignments.join('')),
+      run: run.replace(/^(?:.* && )?(?:env(?: -u \w+)+ )?/, (before) => before + start),
       runs: [...new Set(commands.map(({ words }) => words.join(' ')))],
       cwd: folder,
       inputs: check.offer.inputs ?? (staysInside ? inputs.get(project) : undefined),

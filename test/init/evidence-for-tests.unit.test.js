@@ -170,7 +170,11 @@ describe('a secret in CI', () => {
   table([
     ['counts under any name', reads('LOGIN'), withoutB],
     ['but not for signing', reads('NEXTAUTH_SECRET'), whole],
-    ['is read by its vendor', vitest({ 'b.test.ts': "import 'openai';", ...given('OPENAI_API_KEY') }), withoutB],
+    [
+      'is read by its vendor',
+      vitest({ 'b.test.ts': "import 'openai';", ...given('OPENAI_API_KEY') }),
+      `env -u OPENAI_API_KEY ${withoutB}`,
+    ],
     [
       'reaches a file that pytest runs only by name',
       python({ 'tests/test.py': 'os.environ["LOGIN"]', ...given('LOGIN', 'pytest tests/test.py') }),

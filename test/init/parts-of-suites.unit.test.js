@@ -131,7 +131,7 @@ describe('what CI gives the tests', () => {
   table([
     ['an address is no credential', given('AUTH_ISSUER'), whole],
     ['nor is a public value', given('NEXT_PUBLIC_API_PREFIX'), whole],
-    ['but an address with a password may be', given('SLACK_WEBHOOK_URL'), withoutA],
+    ['but an address with a password may be', given('SLACK_WEBHOOK_URL'), `env -u SLACK_WEBHOOK_URL ${withoutA}`],
     ['a database that a test demands', served('assert.ok(process.env.TEST_DATABASE_URL);'), withoutA],
   ]);
 

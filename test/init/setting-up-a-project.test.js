@@ -36,6 +36,21 @@ describe('the first run', () => {
     expect(shell(project, stop.command, '{"status":"completed","loop_count":0}').stdout).toContain('npm run lint');
   });
 
+  it("keeps the person's database from a test that is added later", () => {
+    const project = scratch({
+      files: {
+        'package.json': { scripts: { test: 'node --env-file=.env --test' } },
+        '.gitignore': '.env',
+        '.env': 'DATABASE_URL=postgres://localhost/shop',
+        'a.test.js': '',
+      },
+    });
+    init(project);
+    project.write({ 'b.test.js': "require('fs').writeFileSync('../address', process.env.DATABASE_URL);" });
+    expect(project.run(['check'])).toMatchObject({ status: 0 });
+    expect(project.read('~/address')).toBe('postgres://127.0.0.1:1/none');
+  });
+
   it('installs hooks for the hosts that it finds, and Cursor when it finds none', () => {
     const settingsWritten = (files) => {
       const project = scratch({ files, git: false });

@@ -67,7 +67,7 @@ describe('outside services', () => {
         'func TestLive(t *testing.T) {\n\tNew(os.Getenv("SHOP_API_KEY"))\n}\nfunc TestMocked(t *testing.T) {\n\thttptest.NewServer(nil)\n}\n',
       ...ci({ run: 'go test ./...', env: { SHOP_API_KEY: `$\{{ secrets.KEY }}` } }),
     });
-    expect(run).toBe('go test ./... -skip "^(TestLive)\\b"');
+    expect(run).toBe('env -u SHOP_API_KEY go test ./... -skip "^(TestLive)\\b"');
   });
 
   it('skips the Rust function that hands a public address to a function that sends it', async () => {

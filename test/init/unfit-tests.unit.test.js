@@ -636,7 +636,7 @@ describe('tests that use an outside service', () => {
   it('follows a credential from CI into the program', async () => {
     const step = { run: 'npm test', env: { SHOP_API_KEY: `$\{{ secrets.KEY }}` } };
     const files = { ...unit, 'b.test.ts': "import './client.js';", 'client.ts': key, ...workflow({ steps: [step] }) };
-    expect(await testRun(node('vitest', files))).toBe(without);
+    expect(await testRun(node('vitest', files))).toBe(`env -u SHOP_API_KEY ${without}`);
   });
 });
 

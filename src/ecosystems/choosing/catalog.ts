@@ -20,6 +20,7 @@ import { judgeSuite, needsDatabase, withBoth } from './suites/judge.ts';
 import { outsideSelection } from './suites/selections.ts';
 import type { SuiteSigns, Unfitness } from './suites/signs.ts';
 import { Suite } from './suites/suite.ts';
+import { type Withheld, withheldVariables } from './suites/withheld-variables.ts';
 import { checkerShownByCi, isDeclared } from './unknown-checkers.ts';
 
 export interface Tool {
@@ -301,6 +302,12 @@ export class Catalogs {
     const signs = this.signsOf(command);
     const tests = signs ? this.suiteOf(signs, command).tests : [];
     return tests.map((path) => posix.join(command.folder, path));
+  }
+
+  /** The variables by which a command's tests could get to the person's database or accounts. */
+  withheldFrom(command: Command, ofCi: Record<string, unknown>): Withheld[] {
+    const signs = this.signsOf(command);
+    return signs ? withheldVariables(this.suiteOf(signs, command), this.ci.runOf(command), ofCi, this.root) : [];
   }
 
   /** Whether the code beside a command's tests has a variable's name. A class of settings may have `APP_MODE` as `app_mode`. */

@@ -13,7 +13,7 @@ import { loadCatalogs, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
 import { isAside, isMainSuite, isOtherBuild, isOtherSuite, isPartOfWhole } from './other-runs.ts';
-import { notesOnActions, notesOnOmissions, notesOnPassedOver } from './passed-over.ts';
+import { notesOnActions, notesOnOmissions, notesOnPassedOver, notesOnWithheld } from './passed-over.ts';
 import { addPreparations, addVariables } from './preparations.ts';
 import { pathWithin } from './project-folders.ts';
 import { judges, type Role, roleNamed } from './roles.ts';
@@ -211,10 +211,12 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
       chooser,
     );
   addPreparations(ci, chooser, steps);
-  addVariables(ci, chooser, steps, catalogs);
+  addVariables(ci, chooser.checks, steps, catalogs);
   const checks = chooser.checks.map((check) => Object.assign(check, { project: choice.ownerOf(check) }));
+  // An ecosystem that chooses its own tests also knows what they may be given.
+  for (const check of checks) if (check.project?.proposal.choosesTests) check.withheld = undefined;
   const omitted = notesOnOmissions(chooser);
   const passedOver = notesOnPassedOver([...ci, ...unusable], omitted, checks, { catalogs, accounting, reader });
   const unseen = notesOnActions(unknownCheckingActions(root, catalogs));
-  return { checks, notes: [...omitted, ...passedOver, ...unseen] };
+  return { checks, notes: [...omitted, ...passedOver, ...unseen, ...notesOnWithheld(checks)] };
 }

@@ -5,6 +5,7 @@ import { covers, isSelectionOf } from './coverage.ts';
 import { judges, type Role } from './roles.ts';
 import type { Line } from './shell-lines.ts';
 import { type Omission, onlyRemoves, type Split, type Step, type StepReader } from './steps.ts';
+import type { Withheld } from './suites/withheld-variables.ts';
 
 export interface Offer extends Line {
   name?: string;
@@ -30,6 +31,8 @@ export interface Chosen extends Line {
   heavy?: boolean;
   /** What its last command gets, unless it sets them itself. */
   variables?: [name: string, value: string][];
+  /** Those of the person's that it does not get. */
+  withheld?: Withheld[];
   commands: Command[];
   tools: ToolUse[];
   offer: Offer;

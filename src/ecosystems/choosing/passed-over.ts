@@ -142,3 +142,9 @@ export function notesOnPassedOver(
 
 export const notesOnActions = (actions: string[]): string[] =>
   actions.length > 0 ? [`Took no checks from ${listed(actions, maxShown)} in CI: init cannot see the commands.`] : [];
+
+export function notesOnWithheld(checks: Chosen[]): string[] {
+  const names = [...new Set(checks.flatMap(({ withheld = [] }) => withheld.map(([name]) => name)))];
+  const note = `The tests run without your ${listed(names, maxShown)}, so that they cannot reach your data or accounts.`;
+  return names.length > 0 ? [`${note} If they are meant to, take that out of the check.`] : [];
+}

@@ -1,4 +1,5 @@
 /** What CI prepares for its checks has to be there for them here too: generated code, and the tests' variables. */
+import type { Command } from '../scripts.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { neededVariables } from './automation/test-variables.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
@@ -34,17 +35,27 @@ export function addPreparations(lines: CiLine[], chooser: Chooser, reader: StepR
 const isPlaced = (own: string, inCi: string): boolean => /^(?:\.|tests?|specs?)$/.test(pathWithin(own, inCi) ?? '');
 
 /** Each check of tests gets the variables of the first step that starts its runner in its folder. */
-export function addVariables(lines: CiLine[], { checks }: Chooser, reader: StepReader, catalogs: Catalogs): void {
+export function addVariables(lines: CiLine[], checks: Chosen[], reader: StepReader, catalogs: Catalogs): void {
   const withVariables = lines.filter(({ variables = {} }) => Object.keys(variables).length > 0);
   const runs = withVariables.map((line) => ({ line, tools: reader.toolsOf(line) }));
-  for (const check of checks.filter(({ role }) => role === 'test')) {
-    const runner = check.commands.findLast((command) => catalogs.toolOf(command)?.role === 'test');
-    const own = runner && catalogs.toolOf(runner);
+  const stepOf = (runner: Command): CiLine | undefined => {
+    const own = catalogs.toolOf(runner);
     const isAlike = ({ name, folder, settings }: ToolUse): boolean =>
       name === own?.name && settings === own.settings && isPlaced(own.folder, folder);
-    const { line } = runs.find(({ tools }) => tools.some(isAlike)) ?? {};
-    if (!runner || !line) continue;
-    const needed = neededVariables(line, runner.folder, (name) => catalogs.namesVariable(runner, name));
+    return runs.find(({ tools }) => tools.some(isAlike))?.line;
+  };
+  for (const check of checks.filter(({ role }) => role === 'test')) {
+    const runners = check.commands.filter((command) => catalogs.toolOf(command)?.role === 'test');
+    const runner = runners.at(-1);
+    if (!runner) continue;
+    const line = stepOf(runner);
+    const needed = line ? neededVariables(line, runner.folder, (name) => catalogs.namesVariable(runner, name)) : [];
     check.variables = needed.filter(([name]) => !Object.hasOwn(runner.variables ?? {}, name));
+    const withheld = runners.flatMap((each) => catalogs.withheldFrom(each, stepOf(each)?.variables ?? {}));
+    check.withheld = [...new Map(withheld)].filter(([name]) => !needed.some(([other]) => other === name));
+    // Turborepo hands on only the variables that its settings name.
+    const isMadeUp = check.withheld.some(([, value]) => value !== undefined);
+    if (isMadeUp && reader.scriptsOf(check).some((text) => /\bturbo /.test(text)))
+      check.variables.push(['TURBO_ENV_MODE', 'loose']);
   }
 }

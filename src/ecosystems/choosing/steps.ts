@@ -92,6 +92,11 @@ export class StepReader {
     return this.reader.expand(text, folder).commands;
   }
 
+  /** The line's own text, and that of every script behind it. */
+  scriptsOf({ text, folder }: Line): string[] {
+    return [text, ...this.reader.expand(text, folder).scripts.map((script) => script.text)];
+  }
+
   toolsOf(line: Line): ToolUse[] {
     return this.describe(line, 'test').tools;
   }

@@ -1,0 +1,69 @@
+import { describe, expect, it } from 'vitest';
+import { ci, runsOf, withScripts, workflow } from './detect.js';
+
+const real = 'DATABASE_URL=postgres://me:hunter2@localhost/shop\nSTRIPE_SECRET_KEY=sk_live_1\nPORT=3000\n';
+const project = (files, dependencies = { dotenv: '17' }) =>
+  withScripts({ test: 'node --test' }, { 'a.test.js': '', '.env': real, ...files }, { dependencies });
+const testOf = async (files) => (await runsOf(files)).runs.find((run) => /test/.test(run));
+const dead = 'DATABASE_URL=postgres://127.0.0.1:1/none';
+const withSecret = { run: 'npm test', env: { PAY_API_KEY: `\${{ secrets.PAY }}`, PAY_URL: `\${{ secrets.URL }}` } };
+
+describe('tests that no bare job runs', () => {
+  it.each([
+    ['get made-up values for what an env file holds', project(), `${dead} STRIPE_SECRET_KEY=none npm run test`],
+    [
+      'get them before the person has such a file',
+      project({ '.env': '', '.env.example': 'DB_HOST=localhost\nMONGO=mongodb+srv://a.example\nA_TEST_TOKEN=\n' }),
+      'DB_HOST=none.invalid MONGO=mongodb://127.0.0.1:1/none npm run test',
+    ],
+    ['get none if nothing loads the file', project({}, {}), 'npm run test'],
+    [
+      "lose CI's secrets, which a shell may export",
+      project(ci(withSecret), {}),
+      'env -u PAY_API_KEY -u PAY_URL npm run test',
+    ],
+    [
+      'keep the value in .env.test',
+      project({ '.env.test': 'DATABASE_URL=postgres://localhost/shop_test' }),
+      'env -u DATABASE_URL STRIPE_SECRET_KEY=none npm run test',
+    ],
+    [
+      'keep the value that their helper fills in',
+      project({ 'a.test.js': "import './test/setup.js';", 'test/setup.js': "process.env.STRIPE_SECRET_KEY ??= 'a';" }),
+      `env -u STRIPE_SECRET_KEY ${dead} npm run test`,
+    ],
+  ])('%s', async (_, files, run) => {
+    expect(await testOf(files)).toBe(run);
+  });
+
+  it('get them through Turborepo, which would filter them out', async () => {
+    const files = {
+      'package.json': { workspaces: ['a'], scripts: { test: 'turbo run test' }, devDependencies: { dotenv: '17' } },
+      'turbo.json': { tasks: { test: {} } },
+      'a/package.json': { name: 'a', scripts: { test: 'node --test' } },
+      'a/a.test.js': '',
+      '.env': real,
+    };
+    expect(await testOf(files)).toMatch(/^TURBO_ENV_MODE=loose DATABASE_URL=/);
+  });
+
+  it("keep the server on which Django makes the tests' own database", async () => {
+    const files = {
+      'requirements.txt': 'django\npsycopg\npython-dotenv',
+      'manage.py': '',
+      'a/tests.py': 'import unittest',
+      '.env': real,
+    };
+    expect(await testOf(files)).toMatch(/^STRIPE_SECRET_KEY=none python/);
+  });
+
+  it('are named in a note, without a real value', async () => {
+    const { runs, notes } = await runsOf(project());
+    expect(notes).toContain('The tests run without your DATABASE_URL, STRIPE_SECRET_KEY');
+    expect(runs + notes).not.toMatch(/hunter2|sk_live/);
+  });
+});
+
+it('tests that a bare job runs get the variables that they get there', async () => {
+  expect(await testOf(project(workflow({ main: ['npm test'] })))).toBe('npm run test');
+});
