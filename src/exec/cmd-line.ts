@@ -84,7 +84,7 @@ function splitVariables({ prefix, name, args }: Command): { variables: [string, 
     if (word === '-u') given.push([words[++at]?.value ?? '', '']);
     else if (variable) given.push([variable, value]);
     else if (word.startsWith('-')) break;
-    else return { variables: [...variables, ...given], words: words.slice(at) };
+    else if (word !== 'env') return { variables: [...variables, ...given], words: words.slice(at) };
   }
   return { variables, words };
 }

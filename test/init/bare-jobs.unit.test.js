@@ -40,6 +40,24 @@ describe('two runs of one tool', () => {
     expect(await runsOfTool('lint', files)).toHaveLength(count);
   });
 
+  it('both stay if one asks for a marker that the settings deselect', async () => {
+    const files = {
+      ...python,
+      'pytest.ini': '[pytest]\naddopts = -m "not manual"',
+      'tests/test_b.py': '@pytest.mark.manual\ndef test_b(): pass',
+      ...ci('pytest', 'pytest -m manual'),
+    };
+    expect(await runsOfTool('pytest', files)).toEqual([
+      expect.not.stringMatching('manual'),
+      expect.stringMatching('-m manual'),
+    ]);
+  });
+
+  it('both stay if one has a rule of its own', async () => {
+    const scripts = { lint: 'eslint .', 'lint:any': 'eslint . --rule no-var:error' };
+    expect(await runsOfTool('lint', withScripts(scripts, ci('npm run lint', 'npm run lint:any')))).toHaveLength(2);
+  });
+
   it('both stay if they name other folders after a flag with its value', async () => {
     const files = { ...python, 'src/a.py': '', ...ci('flake8 --ignore=E1 tests', 'flake8 src') };
     expect(await runsOfTool('flake8', files)).toEqual(['flake8 --ignore=E1 tests', 'flake8 src']);
@@ -128,6 +146,8 @@ describe('a program that puts its commands together', () => {
     ["go('git', ['ls-files'])", true],
     ["go(process.execPath, [join('node_modules', 'typescript', 'bin', 'tsc'), '--noEmit'])", true],
     ["go('eslint --max-warnings 0 src')", true],
+    ["const kinds = ['ci', 'local'], skipped = ['venv']; go(process.execPath, files)", true],
+    ["go(windows ? 'npm.cmd' : 'npm', ['ci'])", false],
     ["go('eslint', ['--fix'])", false],
     ["go('git', ['stash'])", false],
     ["go('git', ['diff', '--name-only'])", false],
@@ -211,6 +231,11 @@ describe('a program that writes', () => {
     };
     expect([await runsWith('notes.md'), await runsWith('report.txt')]).toEqual([[], ['npm run lint']]);
   });
+});
+
+it('sees a tracked file that a program names from a folder above its own', async () => {
+  const files = { 'src/icons/tool/make.js': "outputFileSync(here('index.js'), '');", 'src/icons/index.js': '' };
+  expect((await runsOf(withScripts({ build: 'node src/icons/tool/make.js' }, files))).runs).toEqual([]);
 });
 
 describe("a program of the project's own in CI", () => {

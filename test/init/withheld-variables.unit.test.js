@@ -16,6 +16,14 @@ describe('tests that no bare job runs', () => {
       project({ '.env': '', '.env.example': 'DB_HOST=localhost\nMONGO=mongodb+srv://a.example\nA_TEST_TOKEN=\n' }),
       'DB_HOST=none.invalid MONGO=mongodb://127.0.0.1:1/none npm run test',
     ],
+    [
+      'get them though their helper reads one',
+      project({
+        'a.test.js': "import './test/setup.js';",
+        'test/setup.js': 'const DATABASE_URL = process.env.DATABASE_URL;',
+      }),
+      `${dead} STRIPE_SECRET_KEY=none npm run test`,
+    ],
     ['get none if nothing loads the file', project({}, {}), 'npm run test'],
     [
       "lose CI's secrets, which a shell may export",

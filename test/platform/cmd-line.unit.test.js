@@ -34,6 +34,10 @@ test.each([
     'cd api && env -u DATABASE_URL -u CI RAILS_ENV=test bin/rails test',
     'cd api && set "CI=" && set "RAILS_ENV=test" && ruby bin/rails test',
   ],
+  [
+    'cd api && env -u DATABASE_URL -u CI env RAILS_ENV=test bin/rails test',
+    'cd api && set "CI=" && set "RAILS_ENV=test" && ruby bin/rails test',
+  ],
   ['go build -o /dev/null ./...', 'go build -o NUL ./...'],
   ['a --out=/dev/null >/dev/null 2>&1 || b', 'a --out=NUL >NUL 2>&1 || b'],
   [`prettier --check 'src/**/*.ts' --ignore='a b' "%F%"`, 'prettier --check "src/**/*.ts" --ignore="a b" "%F%"'],

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { programOf } from '../harm.ts';
+import { isNonSourceFolder } from '../index.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, isHelper, resolveFrom, type ScriptReader } from '../scripts.ts';
 import type { Catalogs } from './catalog.ts';
@@ -15,7 +16,7 @@ const notKnown = 'is not known to only check';
 const lacksArguments = /^(?:git|node|python3?|npx|(?:npm|pnpm|yarn|bun|uv)(?: exec| run)?)$/;
 /** With `diff`, a program looks at what differs from a commit, and that is not what a turn changed. */
 const partOfChore =
-  /^(?:install|ci|add|audit|pack|publish|deploy|release|migrate|seed|push|pull|fetch|clone|commit|checkout|restore|reset|clean|stash|diff|kill|pkill|rm|generate|dev|start)(?: |$)|(?:^| )--(?:fix|write|update)\b|\b(?:npm|pnpm|yarn|bun) run /;
+  /^(?:install|add|audit|pack|publish|deploy|release|migrate|seed|push|pull|fetch|clone|commit|checkout|restore|reset|clean|stash|diff|kill|pkill|rm|generate|dev|start)(?: |$)|^ci -|(?:^| )--(?:fix|write|update)\b|\b(?:npm|pnpm|yarn|bun) run /;
 
 export class Accounting {
   private readonly catalogs: Catalogs;
@@ -112,12 +113,15 @@ export class Accounting {
       (inner.words.some((word) => word.startsWith('-')) && catalogs.isDependency(inner));
     const isUnfit = (inner: Command): boolean =>
       Boolean(catalogs.hazardOf(inner) ?? (isCommand(inner) && this.doubtAbout(inner, chain)));
-    const unfit = [...words.slice(2), ...programs.flatMap(textsForCommands)].find(
+    const texts = [...words.slice(2), ...programs.flatMap(textsForCommands)];
+    const unfit = texts.find(
       (text) =>
         partOfChore.test(text) ||
+        (text === 'ci' && texts.some((each) => /^npm(?:\.cmd)?$/.test(each))) ||
         (!lacksArguments.test(text) &&
+          !isNonSourceFolder(text.split(' ')[0] ?? '') &&
           reader.expand(text.replace(/^(?=--test\b)/, 'node '), folder).commands.some(isUnfit)),
     );
-    return unfit && `puts together commands, and one may be \`${unfit}\``;
+    return unfit && `puts together commands, and has \`${unfit}\` among its texts`;
   }
 }

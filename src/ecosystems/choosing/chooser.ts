@@ -221,7 +221,9 @@ export class Chooser {
       others.find(({ tools }) => tools.some((tool) => does(tool, wanted)));
     const users = step.tools.filter(({ role }) => role !== 'generate').map(userOf);
     if (!users.every(Boolean)) return undefined;
-    const namesTests = isRequired && step.tools.some((tool) => tool.role === 'test' && !tool.targets.includes('.'));
+    const namesTests =
+      isRequired &&
+      step.tools.some((tool) => tool.role === 'test' && (!tool.targets.includes('.') || tool.limits.length > 0));
     return namesTests &&
       this.steps.runsOtherTests(
         step,

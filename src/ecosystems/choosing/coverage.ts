@@ -36,7 +36,7 @@ export const isSelectionOf = (use: ToolUse, whole: ToolUse): boolean =>
   covers({ ...use, limits: use.limits.filter((limit) => !limit.startsWith('not ')) }, whole) &&
   (use.limits.length === 0 || whole.limits.length === 0 || covers(whole, { ...use, strictness: whole.strictness }));
 
-const narrowingFlag = /^(?:--(?:select|only|rule|pyargs|grep|testNamePattern)|-k|-run)$/;
+const narrowingFlag = /^(?:--(?:select|only|pyargs|grep|testNamePattern)|-k|-run)$/;
 
 /** Each condition of `-m "a and not b"`. A run with fewer of them has more tests. */
 const markersIn = (words: string[]): string[] =>
@@ -61,7 +61,7 @@ export function limitsOf({ role }: Tool, words: string[], exists: (path: string)
   ];
 }
 
-/** The settings of a linter or a formatter, if the command names a file that the tool would not find by itself. */
+/** The settings of a linter or a formatter, if the command names rules, or a file that the tool would not find by itself. */
 export function otherSettingsOf(
   { role }: Tool,
   words: string[],
@@ -74,9 +74,11 @@ export function otherSettingsOf(
       path.replace(/^\./, '').replace(program.replace(/-(?:lint|cli2?)$/, ''), ''),
     );
   const named = valuesOfFlag(words, /^(?:-c|--(?:config(?:-file|uration)?|rcfile))$/);
-  return role === 'lint'
-    ? named.map((path) => posix.normalize(path)).find((path) => /\.\w+$/.test(path) && exists(path) && !isUsual(path))
-    : undefined;
+  const file = named
+    .map((path) => posix.normalize(path))
+    .find((path) => /\.\w+$/.test(path) && exists(path) && !isUsual(path));
+  const rules = valuesOfFlag(words, /^--rule$/).join();
+  return role === 'lint' ? (file ?? (rules || undefined)) : undefined;
 }
 
 /** With these, any linter or type checker fails on more. */

@@ -70,7 +70,12 @@ export const isOtherBuild = ({ tools }: Step, used: ToolUse[]): boolean =>
 
 /** Tests that no check runs yet: those of another runner, of other settings or in other folders. */
 export function isOtherSuite(step: Step, line: CiLine, used: ToolUse[]): boolean {
-  if (line.hasDatabase || variant.test(`${step.script} ${selectionOf(step)}`)) return false;
+  // Beside a database, only a suite with settings of its own may be one that does without.
+  if (
+    (line.hasDatabase && !step.tools.some(({ settings }) => settings)) ||
+    variant.test(`${step.script} ${selectionOf(step)}`)
+  )
+    return false;
   return step.tools.some((tool) => {
     if (tool.role !== 'test' || picksTests(tool)) return false;
     const reaches = (use: ToolUse): boolean =>

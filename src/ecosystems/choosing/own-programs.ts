@@ -1,6 +1,7 @@
 /** What a JavaScript or Python file of the project starts and writes, as far as its text shows. */
 import { posix } from 'node:path';
 import { type CodeToken, tokenize } from '../../effects/inline/tokens.ts';
+import { foldersAbove } from '../../platform/paths.ts';
 import { commandLinesIn } from '../harm.ts';
 import { isNonSourceFolder } from '../index.ts';
 import type { Command } from '../scripts.ts';
@@ -125,7 +126,7 @@ export function doubtAboutWrites(
     const fromFolder = written.replace(/^(?:\.\.(?:\/|$))+/, '');
     if (/^\.?$/.test(fromFolder) && worksInOutput) continue;
     if (/^\.?$/.test(fromFolder)) return { kind: 'unknown', why: 'writes to a path that cannot be told' };
-    const hit = [fromFolder, written, posix.join(path, '..', written)]
+    const hit = [fromFolder, written, ...foldersAbove(posix.dirname(path)).map((start) => posix.join(start, written))]
       .map((place) => posix.join(folder, place))
       .find(isTracked);
     if (hit) return { kind: 'tracked', why: `writes to ${hit}, where git tracks files` };

@@ -41,7 +41,7 @@ const settingsIn = (text: string): [string, string][] =>
 /** Code that gives a variable a value of the tests' own, but only if it has none. */
 const fillsIn = (name: string): RegExp =>
   new RegExp(
-    String.raw`(?:setdefault\(\s*["']|\bD:|!process\.env\.)${name}\b|\b${name}["']?\]? *(?:(?:\|\||\?\?)=|=.*\b${name}\b|not in )`,
+    String.raw`(?:setdefault\(\s*["']|\bD:|!process\.env\.)${name}\b|\benv(?:iron)?\W+${name}["']?\]? *(?:(?:\|\||\?\?)=|=.*\b${name}\b)|["']${name}["'] not in `,
   );
 
 /** A variable without a value is taken away. */
