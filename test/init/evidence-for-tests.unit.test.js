@@ -24,8 +24,84 @@ describe('how CI runs a test', () => {
     [
       'beside a server whose driver is not known',
       vitest({ ...onServer, ...loadsDatabase, ...beside('rabbitmq') }),
-      'vitest --exclude db/b.test.ts --exclude src/a.test.ts',
+      'vitest --exclude db/b.test.ts',
     ],
+  ]);
+});
+
+describe('where CI does not show that a test needs nothing', () => {
+  const store = { 'b.test.ts': "import './store';", 'store.ts': "import pg from 'pg';\npg.query();" };
+  const emptying = '@pytest.fixture(autouse=True)\ndef fresh():\n    with patch("mail"):\n        db.drop_all()\n';
+  const withDriver = (files) => python({ 'requirements.txt': 'pytest\npsycopg', ...files });
+  const helper = (code) => ({ 'b.test.ts': "import { user } from './test/user';\nuser();", 'test/user.ts': code });
+  const many = Object.fromEntries([...'cdefgh'].map((name) => [`${name}.test.ts`, "import './store';"]));
+  const goTest = (code) => `package a\nimport (\n\t"shop/testdb"\n)\nfunc TestA(t *testing.T) {\n\t${code}\n}`;
+  const go = (run) => ({
+    'go.mod': 'module shop\ngo 1.22\nrequire github.com/lib/pq v1',
+    'a/a_test.go': goTest('testdb.Fresh()'),
+    'b/b_test.go': 'package b\nfunc TestB(t *testing.T) {}',
+    'testdb/db.go': 'package testdb\nfunc Fresh() {\n\tsql.Open("postgres", url)\n}',
+    ...beside('postgres', run),
+  });
+  table([
+    ['one that may get to a database goes', vitest(store, { pg: '8' }), withoutB],
+    ['but not from a bare job', vitest({ ...store, ...ci('npm test') }, { pg: '8' }), whole],
+    ['with a secret for the database', vitest({ ...store, ...given('DATABASE_URL') }, { pg: '8' }), withoutB],
+    ['all go where most do', vitest({ ...store, ...many }, { pg: '8' }), undefined],
+    [
+      'through another package of the workspace',
+      vitest({ 'b.test.ts': "import { db } from '@shop/db';\ndb.insert();" }, { '@shop/db': 'workspace:*' }),
+      withoutB,
+    ],
+    [
+      'beside a server, though its database is named for tests',
+      vitest({ ...store, '.env.test': 'DATABASE_URL=x', ...beside('postgres') }, { pg: '8' }),
+      withoutB,
+    ],
+    [
+      'beside a server that an earlier task composes',
+      vitest(
+        {
+          'b.test.ts': "import pg from 'pg';\npg.query();",
+          Makefile: 'up:\n\tdocker compose up -d\n',
+          'compose.yml': 'services:\n  db:\n    image: postgres\n',
+          ...ci('make up', 'npm test'),
+        },
+        { pg: '8' },
+      ),
+      withoutB,
+    ],
+    [
+      'named unit, with a driver and no mock',
+      vitest({ 'unit/b.test.ts': "import pg from 'pg';\npg.query();", ...beside('postgres') }, { pg: '8' }),
+      'vitest --exclude unit/b.test.ts',
+    ],
+    [
+      'under a fixture that empties the database and mocks something else',
+      withDriver({
+        'tests/conftest.py': emptying,
+        'tests/unit/test_a.py': 'def test_a(): pass',
+        ...given('IT', 'pytest'),
+      }),
+      undefined,
+    ],
+    [
+      'with a helper that reads a secret through a function',
+      vitest({
+        ...helper("fetchMock.dontMock();\nexport const user = () => ({ id: need('USER_ID') });"),
+        ...given('USER_ID'),
+      }),
+      withoutB,
+    ],
+    ['with a helper in a Go module whose name has no dot', go('go test ./...'), 'go test ./... -skip "^(TestA)\\b"'],
+  ]);
+});
+
+describe('what only looks like reading a key', () => {
+  const having = (code) => vitest({ 'b.test.ts': code, ...ci('npm test') });
+  table([
+    ['a text', having("expect(log).not.toHaveProperty('env.SHOP_TOKEN');"), whole],
+    ['an assertion', having('expect(env.SHOP_TOKEN).toBeUndefined();'), whole],
   ]);
 });
 

@@ -25,7 +25,7 @@ describe('a project of a test runner', () => {
   const apart = (run) => workflow({ bare: [`${run} src`], served: onPostgres(`${run} api`) });
   const inCi = apart('npx vitest run --project');
   it.each([
-    ['that CI runs beside a server', [src, api], inCi, '"--project=!api"'],
+    ['that CI runs beside a server', [src, api], inCi, '"--project=src"'],
     ['beside one with a browser', [src, api, ui], inCi, '"--project=src"'],
     ['that is listed by its path', ["'src'", "'api'"], inCi, '"--project=!api"'],
     ['whose set-up is unfit', [src, api], { 'api/setup.ts': "import 'testcontainers';" }, '"--project=!api"'],
@@ -132,7 +132,11 @@ describe('what CI gives the tests', () => {
     ['an address is no credential', given('AUTH_ISSUER'), whole],
     ['nor is a public value', given('NEXT_PUBLIC_API_PREFIX'), whole],
     ['but an address with a password may be', given('SLACK_WEBHOOK_URL'), `env -u SLACK_WEBHOOK_URL ${withoutA}`],
-    ['a database that a test demands', served('assert.ok(process.env.TEST_DATABASE_URL);'), withoutA],
+    [
+      'a database that a test demands',
+      served('assert.ok(process.env.TEST_DATABASE_URL);'),
+      `${withoutA} --exclude src/b.test.ts`,
+    ],
   ]);
 
   it('is not needed by a test with a database in memory', async () => {

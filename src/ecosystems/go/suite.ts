@@ -2,14 +2,18 @@
 import { posix } from 'node:path';
 import { matcherOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteSigns } from '../choosing/suites/signs.ts';
-import { moduleIn, siblingsOf } from './test-files.ts';
+import { moduleIn, runsForEveryTest, siblingsOf } from './test-files.ts';
 import { functionName, withoutFunctions } from './test-functions.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^(?:import|\\t) ?(?:[\\w.]+ )?"github\\.com/(?:${names})`, 'm');
 const platformTag = /^(?:linux|darwin|windows|unix|\w+bsd|cgo|race|amd64|arm64|go1.*)$/;
+/** A module's name needs no dot, so only these tell the standard library's packages from the project's. */
+const standardLibrary =
+  /^(?:archive|compress|container|crypto|database|debug|encoding|go|hash|html|image|index|io|log|math|mime|net|os|path|regexp|runtime|sync|testing|text|time|unicode)$/;
 
 /** Whether `-run` picks none of a file's tests. Helpers, `TestMain` and a suite's methods may run for a test elsewhere. */
 function isPassedOver(code: string, options: string): boolean {
+  if (/ -run[= ]\^\$(?:\s|$)/.test(options)) return !runsForEveryTest.test(code);
   const wanted = / -run[= ]\^?(\w+)\$?(?:\s|$)/.exec(options)?.[1];
   if (wanted === undefined) return false;
   const functions = code.match(/^func (?:\(|\w+)/gm) ?? [];
@@ -39,8 +43,8 @@ export const suite: SuiteSigns = {
   },
   // An import starts with the module's name, whose length is not known here.
   imports: (code) =>
-    [...code.matchAll(/^(?:import|\t) ?(?:[\w.]+ )?"\w+\.[\w.]+\/([^"]+)"/gm)].flatMap(([, path = '']) =>
-      path.split('/').map((_, at, parts) => `/${parts.slice(at).join('/')}`),
+    [...code.matchAll(/^(?:import|\t) ?(?:[\w.]+ )?"([\w.-]+)\/([^"]+)"/gm)].flatMap(([, start = '', path = '']) =>
+      standardLibrary.test(start) ? [] : path.split('/').map((_, at, parts) => `/${parts.slice(at).join('/')}`),
     ),
   moduleOf: (path) => (path.endsWith('_test.go') ? path : posix.dirname(path)),
   sparing: ({ command, tests, files }, { lines, runs }) =>

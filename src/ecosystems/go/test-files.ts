@@ -4,7 +4,7 @@ import type { SourceFiles } from '../choosing/source-files.ts';
 import { coverOf, exclusionsOf, isFolderForMore, maxExclusions } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts } from '../choosing/suites/signs.ts';
 
-const runsForEveryTest = /^func (?:TestMain|init)\(/m;
+export const runsForEveryTest = /^func (?:TestMain|init)\(/m;
 /** Ginkgo's specs all run as one test, whichever files they lie in. */
 const ginkgo = /\bRunSpecs\w*\(|^var _ = (?:\w+\.)?(?:Describe|\w+Suite)/m;
 /** Captures a function that is no test, a variable, a type, or the type that a method belongs to. */

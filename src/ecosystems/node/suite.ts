@@ -38,7 +38,8 @@ const nuxtBrowser = /^import [^;'"]*\bcreatePage\b[^;'"]*['"]@nuxt\/test-utils/;
 const drivers =
   'pg|postgres|mysql2?|mysql2/promise|mariadb|mssql|mongodb|mongoose|redis|ioredis|@prisma/client|@neondatabase/serverless|@vercel/postgres|@supabase/supabase-js|pg-promise|slonik|tedious|oracledb|cassandra-driver|neo4j-driver|@elastic/elasticsearch|@clickhouse/client|amqplib|kafkajs|bullmq|bull';
 /** A package of the same workspace that is named for a server brings its driver along. */
-const siblingDriver = /(?:redis|mongo(?:db)?|postgres|mysql)": *"workspace:/;
+const siblingDriver =
+  /\b(?:redis|mongo(?:db)?|postgres|mysql|db|database|prisma|drizzle|supabase)(?:-\w+)?": *"(?:workspace:|\*")/;
 
 /** The ends of the paths that a name such as `@/db`, `$lib/db`, `@test/helpers` or `src/db` may stand for. */
 function aliasTargets(name: string): string[] {

@@ -4,7 +4,7 @@ import type { Command, ScriptReader } from '../../scripts.ts';
 import type { ToolUse } from '../catalog.ts';
 import type { RunInCi, Surroundings } from '../suites/signs.ts';
 import type { CiLine } from './jobs.ts';
-import { mayHandOn, mayRunBeside, runsDatabaseImage, type TestSteps } from './services.ts';
+import { mayHandOn, mayRunBeside, runsDatabaseImage, startsComposed, type TestSteps } from './services.ts';
 
 interface Run extends Omit<Surroundings, 'secrets'> {
   command: Command;
@@ -49,12 +49,13 @@ export class CiRuns {
 
   learn(lines: CiLine[]): void {
     const hidingServer = new Set<string | undefined>();
+    const withDatabase = new Set<string | undefined>();
     const expanded = lines.map((line) => ({ line, ...this.reader.expand(line.text, line.folder) }));
     const handingOn = new Set(
       expanded.flatMap(({ line, scripts }) => ([line, ...scripts].some(({ text }) => mayHandOn(text)) ? line : [])),
     );
     for (const { line, commands, scripts } of expanded) {
-      let hasDatabase = line.hasDatabase === true;
+      let hasDatabase = line.hasDatabase === true || withDatabase.has(line.job);
       if ([line, ...scripts].some(({ text }) => mayRunBeside(text))) hidingServer.add(line.job);
       if (scripts.length === 0) this.spelledOut.push(...commands);
       // Beside any other program, it cannot be told which of them the browser is for.
@@ -73,7 +74,10 @@ export class CiRuns {
           ...(this.runs.get(key) ?? []),
           { command, precedesMigration, hasBrowser, variables, mayHideServer: hidingServer.has(line.job), ...around },
         ]);
-        hasDatabase ||= runsDatabaseImage(command.words.join(' '));
+        if (this.startsDatabase(command)) {
+          hasDatabase = true;
+          if (line.job !== undefined) withDatabase.add(line.job);
+        }
         hasDatabase ||= operationsBy(command, this.reader).some(({ operation }) => operation.domain === 'database');
       }
     }
@@ -105,8 +109,7 @@ export class CiRuns {
     const own = this.runs.get(this.runnerOf(command));
     // A runner that CI is not seen to start may run in a container or behind a script.
     const like = own ? [own] : [...this.runs.values()];
-    this.testSteps ??= this.findTestSteps();
-    const { secrets, hasDatabase, lines, mayHideBrowser } = this.testSteps;
+    const { secrets, hasDatabase, lines, mayHideBrowser } = this.steps;
     const mayGetDatabase = !own && hasDatabase;
     return {
       runs: (own ?? []).map((run) => ({
@@ -126,11 +129,21 @@ export class CiRuns {
     };
   }
 
+  private get steps(): TestSteps {
+    this.testSteps ??= this.findTestSteps();
+    return this.testSteps;
+  }
+
+  private startsDatabase({ words }: Command): boolean {
+    const line = words.join(' ');
+    return runsDatabaseImage(line) || (startsComposed.test(line) && this.steps.composesDatabase);
+  }
+
   /** Whether a task starts a database server before the runner of a command. */
   private startsServerFor(task: string, command: Command): boolean {
     const { commands } = this.reader.expand(task, command.folder);
     const at = commands.findIndex((each) => this.runnerOf(each) === this.runnerOf(command));
-    return at > 0 && commands.slice(0, at).some(({ words }) => runsDatabaseImage(words.join(' ')));
+    return at > 0 && commands.slice(0, at).some((each) => this.startsDatabase(each));
   }
 
   private runnerOf(command: Command): string {

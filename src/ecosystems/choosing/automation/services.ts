@@ -85,14 +85,18 @@ export const namesDatabaseImage = (yaml: string): boolean =>
 export const runsDatabaseImage = (line: string): boolean =>
   /^(?:docker|podman)\b.* (?:run|up) /.test(line) && databaseImage.test(line);
 
+export const startsComposed = /(?:docker|podman)[ -]compose .*\b(?:up|run|exec)\b|compose-action/;
+
+const composesDatabase = (files: ProjectFiles): boolean =>
+  namesDatabaseImage(files.read(...files.paths().filter((path) => /compose[^/]*\.ya?ml$/.test(path))));
+
 export function startsDatabase({ run, uses }: Table, files: ProjectFiles): boolean {
   const started = String(run).match(
     /\b(?:docker run|services?|systemctl) .*|init\.d\/.*|supabase (?:db )?start|\b(?:redis-server|mongod|mysqld) /g,
   );
   if (databaseImage.test(`${uses} ${started}`)) return true;
   const code = codeOf(String(run), files).replace(/^\s*(?:#|echo ).*|\\\r?\n/gm, '');
-  if (!/(?:docker|podman)[ -]compose .*\b(?:up|run|exec)\b|compose-action/.test(`${code} ${uses}`)) return false;
-  return namesDatabaseImage(files.read(...files.paths().filter((path) => /compose[^/]*\.ya?ml$/.test(path))));
+  return startsComposed.test(`${code} ${uses}`) && composesDatabase(files);
 }
 
 /** The one step that runs tests after the job has installed a browser. */
@@ -125,6 +129,8 @@ export interface TestSteps {
   secrets: string[];
   /** Any of them has a database server. */
   hasDatabase: boolean;
+  /** A Compose file of the project has a database server. */
+  composesDatabase: boolean;
   lines: string[];
   /** A job may get a browser without a step that says so. */
   mayHideBrowser: boolean;
@@ -153,6 +159,7 @@ export function testStepsOf(files: ProjectFiles): TestSteps {
   return {
     secrets: [...new Set(found.flatMap(({ secrets }) => secrets))],
     hasDatabase: found.some(({ hasDatabase }) => hasDatabase),
+    composesDatabase: composesDatabase(files),
     mayHideBrowser: mayHideBrowser(files),
     lines: found.flatMap(({ lines }) => lines),
   };

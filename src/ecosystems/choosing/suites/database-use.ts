@@ -1,9 +1,7 @@
 /** Whether one test would use a database, a cache or a queue that is not its own. */
-import { type JudgedTest, mocksCalls, type Question } from './judged-test.ts';
-import { testVariable } from './own-database.ts';
+import type { JudgedTest, Question } from './judged-test.ts';
 import { mentionsServer, serverAddress } from './server-hints.ts';
 import { replacesStore } from './shared-stores.ts';
-import { maySkip } from './switches.ts';
 import { isNamedForServices } from './test-names.ts';
 
 const destructiveSql =
@@ -13,7 +11,7 @@ const startsMigration = ({ suite, path }: JudgedTest, file: string): boolean =>
   file !== path && suite.files.changesLasting(file);
 
 export const writesToDatabase: Question = (test) => {
-  const files = test.around.sharesDatabase ? test.directFiles : [];
+  const files = test.around.sharesDatabase ? test.filesForDatabase : [];
   return (
     test.firstWith(test.suite.signs.database?.writes, files) ??
     test.firstWith(destructiveSql, files) ??
@@ -25,23 +23,10 @@ const choosesPlace = /tmp|\btemp|environ\[[^\]]*\] =|\benv\.\w+ =|setenv|stubEnv
 
 /** Where CI has no settings, the application may fall back on a file. Here it has the person's database. */
 export const wipesConfiguredDatabase: Question = (test) => {
-  const setup = test.around.sharesDatabase && !test.shows(choosesPlace) ? test.directFiles : [];
+  const setup = test.around.sharesDatabase && !test.shows(choosesPlace) ? test.support : [];
   return test.firstWith(
     test.suite.signs.database?.writes,
     setup.filter((file) => test.isSetup(file)),
-  );
-};
-
-const drivesApplication = /["']supertest["']|\.inject\(\{/;
-
-/** A test that sends requests through the whole application uses the database that the application connects to. */
-export const usesDatabaseOfApplication: Question = (test) => {
-  const { ci, sharesDatabase } = test.around;
-  if (!sharesDatabase || ci.run === 'yes' || !test.isAsked || !test.shows(drivesApplication) || test.shows(mocksCalls))
-    return undefined;
-  return test.firstWith(
-    test.suite.signs.database?.writes,
-    test.loaded.filter((file) => !test.support.includes(file)),
   );
 };
 
@@ -70,20 +55,4 @@ export const usesDatabaseOfCi: Question = (test) => {
   if (!test.firstWith(serverAddress, [...test.support, '.env.test'])) return undefined;
   const files = test.running(test.directFiles);
   return [suite.signs.database?.writes, destructiveSql].map((sign) => test.firstWith(sign, files)).find(Boolean);
-};
-
-const demandedIn = (code: string): string[] =>
-  (code.match(/^.*\b(?:assert|throw|raise)\b.*/gm) ?? []).flatMap((line) => testVariable.exec(line)?.[0] ?? []);
-
-/** Such a test fails without the variable in which CI names the database, and nothing here sets it. */
-export const demandsDatabaseOfCi: Question = (test) => {
-  const { suite, path, around } = test;
-  if (!around.ci.hasDatabase || around.ci.run !== 'yes' || !test.isAsked) return undefined;
-  const isUnset = (name: string): boolean =>
-    new RegExp(`env\\w*\\W+${name}\\b(?!\\W* *(?:\\|\\||\\?\\?|=(?!=)|, *["']))`).test(test.context) &&
-    ![JSON.stringify(suite.command), suite.settings.text, ...['.env', '.env.test'].map((file) => test.code(file))].some(
-      (text) => text.includes(name),
-    ) &&
-    !(suite.files.ask(maySkip, path) && test.code(path).includes(name));
-  return test.support.find((file) => suite.files.ask(demandedIn, file).some(isUnset));
 };

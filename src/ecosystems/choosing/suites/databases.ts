@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { foldersOf } from '../../../platform/paths.ts';
 import { supportsTests } from '../source-files.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
+import { mocksCalls, mocksModule } from './judged-test.ts';
 import { ownDatabase } from './own-database.ts';
 import { replacesServer } from './replaced-servers.ts';
 import { leadsOutside, mayReachServer, mayUseServer, mentionsServer, serverAddress } from './server-hints.ts';
@@ -80,7 +81,9 @@ function markedUsers(suite: Suite, given: string[]): string[] | undefined {
 
 /** The packages of the same workspace, which may lead to a server unseen. */
 const unreadPackages = ({ signs }: Suite, manifests: string): string[] =>
-  ((signs.siblingPackages && manifests.match(signs.siblingPackages)) || []).filter((name) => !/\btypes$/.test(name));
+  ((signs.siblingPackages && manifests.match(signs.siblingPackages)) || []).filter(
+    (name) => !/\b(?:types|ui|icons|i18n|(?:ts)?config)$/.test(name),
+  );
 
 /** Those of the tests that may get to a server with the code that they use, and do not replace it. */
 export function usingServer(suite: Suite, tests: string[]): string[] {
@@ -135,11 +138,16 @@ export function databaseUseOf(suite: Suite, ci: RunInCi, evidence: EvidenceOf): 
     return { mayShare: false, isOwn: true, onServer: usersThroughClient(suite, manifests, evidence) };
   const own = ownDatabase(suite.files, suite.tests, sharedTexts(suite));
   const use = { mayShare: true, isOwn: own !== undefined };
+  if (own === 'named' && !ci.taskWithServer) {
+    // A database of their own is still on a server that nothing here starts, and the sign of one may be wrong.
+    const given = suite.tests.filter(
+      (test) => evidence(test).hasDatabase && !suite.has(mocksModule, test) && !suite.has(mocksCalls, test),
+    );
+    return { ...use, onServer: usingServer(suite, given) };
+  }
   if (own !== 'named' && ci.usual.hasDatabase && hasUnseenTests(suite)) return { ...use, onServer: 'all' };
   // CI would not start a server for tests that all keep their data in memory. And a container of their own is not there without its task.
   const isGiven = (test: string): boolean =>
-    ci.taskWithServer
-      ? !passesAlone(evidence(test))
-      : own !== 'named' && (evidence(test).hasDatabase || insistsOnServer(suite, ci, test));
+    ci.taskWithServer ? !passesAlone(evidence(test)) : evidence(test).hasDatabase || insistsOnServer(suite, ci, test);
   return { ...use, onServer: usersOfServer(suite, ci, suite.tests.filter(isGiven), manifests) };
 }

@@ -57,6 +57,7 @@ function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
     ...unfitTests(suite, ci, evidence, database),
     ...(unplaced ? mayGetThem.map((test): Finding => ({ test, kind: 'hiddenContainers', file: unplaced })) : []),
   ];
+  needs.push(...unvouchedUsers(suite, evidence, database, needs));
   const found = needs.filter(({ names }) => !names);
   // Once a test is seen to share the server, nothing shows that the others have one of their own.
   const sharing = found.some(({ kind }) => onServers.includes(kind))
@@ -65,7 +66,16 @@ function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
         suite.tests.filter((test) => evidence(test).hasDatabase && !found.some((each) => each.test === test)),
       )
     : [];
-  const shown = [...onServer, ...sharing, ...withHiddenDrivers(suite, found)];
+  const onDatabase = new Set([
+    ...onServer,
+    ...found.flatMap(({ kind, test }) => (onDatabases.includes(kind) ? test : [])),
+  ]);
+  // Nothing speaks for a test that CI does not run, where others of its suite need a server.
+  const isMost = onDatabase.size > Math.max(few, suite.tests.length / 2);
+  const notRun = suite.tests.filter((test) =>
+    evidence(test).run === 'only others' ? isMost || onServer.length > 0 : isMost && evidence(test).run === 'unknown',
+  );
+  const shown = [...onServer, ...sharing, ...notRun, ...withHiddenDrivers(suite, found)];
   // That a test passes with nothing beside it says nothing about these, which the machines of CI have.
   const sharesMachine = (test: string): boolean =>
     (isInEndToEndFolder(test) || !canBeTakenApart(test)) &&
@@ -78,12 +88,34 @@ function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
   return why ? { why, narrow: narrowing(suite, ci, unfit, functions) } : undefined;
 }
 
+/** A test that CI does not run, or runs with a secret for a database, has to show that it cannot get to the person's. */
+function unvouchedUsers(
+  suite: Suite,
+  evidence: (test: string) => Evidence,
+  { isOwn, onServer }: DatabaseUse,
+  known: Finding[],
+): Finding[] {
+  const isOpen = (test: string): boolean =>
+    (evidence(test).run === 'yes' ? evidence(test).secrets.some(isForDatabase) : !evidence(test).hasDatabase) &&
+    !onServer.includes(test) &&
+    !known.some((each) => each.test === test && !each.names) &&
+    !suite.waits(test) &&
+    !suite.files.ask(showsOwnDatabase, test);
+  return usingServer(suite, isOwn ? [] : suite.tests.filter(isOpen)).map((test) => ({
+    test,
+    kind: 'mayUseDatabase',
+    file: test,
+  }));
+}
+
 interface Finding extends Need {
   test: string;
   /** The functions that have the need, if the others of the file can stay. */
   names?: string[];
 }
 
+const few = 5;
+const onDatabases: Need['kind'][] = ['database', 'mayUseDatabase', 'namedForDatabase'];
 const onServers: Need['kind'][] = ['database', 'store'];
 const onMachines: Need['kind'][] = ['browser', 'containers', 'hiddenContainers', 'cluster'];
 

@@ -80,6 +80,11 @@ export class JudgedTest {
     return this.unmocked.filter((file) => !isAlone || file === this.path || this.isSetup(file));
   }
 
+  /** What a set-up file mocks is seldom the database that it goes on to empty. */
+  get filesForDatabase(): string[] {
+    return [...new Set([...this.directFiles, ...this.support.filter((file) => this.isSetup(file))])];
+  }
+
   get isOnline(): boolean {
     return this.online.includes(this.path);
   }

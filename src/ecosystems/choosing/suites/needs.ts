@@ -1,9 +1,7 @@
 /** What one test needs besides the code: a browser, containers, a database, a server or a real service. */
 import {
-  demandsDatabaseOfCi,
   isNamedForDatabase,
   migrates,
-  usesDatabaseOfApplication,
   usesDatabaseOfCi,
   usesSharedStore,
   wipesConfiguredDatabase,
@@ -55,6 +53,7 @@ const deeds = {
   database: 'use a database, and no sign of one of their own',
   migration: 'migrate a database',
   store: 'use a cache or a queue, and no sign of one of their own',
+  mayUseDatabase: 'may use a database, and that CI is not seen to run without one',
   databaseOfCi: 'need the database that CI gives them',
   service: 'use an outside service',
   application: 'send requests to an application that they do not start',
@@ -106,11 +105,7 @@ const ofTestThatWakes: Questions = [
 ];
 
 /** What a test may need without any sign that it could do without. */
-const ofUnprovenTest: Questions = [
-  ['database', usesDatabaseOfApplication],
-  ['databaseOfCi', demandsDatabaseOfCi],
-  ['service', callsPublicAddress, callsServiceThroughProgram],
-];
+const ofUnprovenTest: Questions = [['service', callsPublicAddress, callsServiceThroughProgram]];
 
 const inOrder = (...lists: Questions[]): Questions =>
   lists.flat().sort(([a], [b]) => Object.keys(deeds).indexOf(a) - Object.keys(deeds).indexOf(b));

@@ -4,7 +4,8 @@ import { reachesPublicHost } from './public-hosts.ts';
 import { isCredential } from './secrets.ts';
 import { namesOutside } from './selections.ts';
 
-const reading = String.raw`(?:\benv\.|(?:\benviron|\benv)(?:\.get|\.fetch|::var)?[[(]["']|(?:getenv|LookupEnv)\(["'])`;
+/** A text, a field of a result and what is handed to `expect` are not the process's own variables. */
+const reading = String.raw`(?<!["']|\bexpect\(|[\])]\.)(?:\benv\.|(?:\benviron|\benv)(?:\.get|\.fetch|::var)?[[(]["']|(?:getenv|LookupEnv)\(["'])`;
 /** With a value to fall back on, the test does not need the real one. */
 const fallback = String.raw`["']?[\])]? *(?:,|\|\||\?\?|or) *["'][^"']`;
 const readsVariable = new RegExp(`${reading}(\\w+)\\b(?!${fallback})`, 'gi');
@@ -99,8 +100,14 @@ const readsFromOutside = (code: string, context: string, counts: (name: string) 
 export const readsCredential = (code: string, context: string): boolean =>
   readsFromOutside(code, context, isCredential);
 
+/** A function of the project's own may do the reading, and is then given nothing but the name. */
 export const readsOneOf = (names: string[], code: string, context: string): boolean =>
-  names.length > 0 && readsFromOutside(code, context, (name) => names.includes(name));
+  readsFromOutside(code, context, (name) => names.includes(name)) ||
+  names.some(
+    (name) =>
+      new RegExp(`[=:] *[\\w.]+\\(["']${name}["']\\)(?! *(?:\\|\\||\\?\\?|or))`).test(code) &&
+      !sets(name).test(context),
+  );
 
 export const namesCredential = (code: string): boolean => readsCredential(code, '');
 

@@ -25,14 +25,20 @@ function programHints(suite: Suite, path: string): boolean {
   return lines.some((line) => leadsOutside.test(line) && !loadsOnlyTypes.test(line) && mentionsServer.test(line));
 }
 
+const replacesSomething = /mock|patch|fake|stub/i;
+
 export function mayReachServer(suite: Suite, test: string, hints = hintsOfFiles(suite, test)): boolean {
   const { files, signs } = suite;
   const { support, program } = suite.filesOf(test);
-  // Its authors say that it needs nothing, whatever the program that it loads could do.
-  if (isNamedUnit(test)) return support.some((path) => suite.setup.includes(path) && hints(path));
+  // The name speaks for the program that it loads, but not for test code that turns to a server and replaces nothing.
+  if (isNamedUnit(test))
+    return support.some((path) => (suite.setup.includes(path) || !suite.shows(replacesSomething, test)) && hints(path));
   const reached = signs.reach?.(test, files) ?? files.reachedFrom(support);
   // A test that loads none of the program, or starts a process, gets to it in a way that is not seen.
-  const isHidden = !signs.reach && (program.length === 0 || support.some((path) => suite.has(startsProcess, path)));
+  const isHidden =
+    !signs.reach &&
+    ((program.length === 0 && (!signs.importsAll || suite.shows(leadsOutside, test))) ||
+      support.some((path) => suite.has(startsProcess, path)));
   return isHidden || isNamedForServices(test) || reached.some(hints);
 }
 

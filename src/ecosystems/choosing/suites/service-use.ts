@@ -101,11 +101,14 @@ export const testsNeighbouringApp: Question = ({ suite, path, support, isOnline 
   return isClientOfRunningApp(loaded.join('\n')) ? path : undefined;
 };
 
-/** CI would not hand over a secret that only goes to a mock, so one that the test reads outweighs its mocks. */
-export const readsSecret: Question = (test) => {
-  if (!test.around.secrets.some((name) => test.code(test.path).includes(name))) return undefined;
-  return test.isAsked && readsOneOf(test.around.secrets, test.code(test.path), test.context) ? test.path : undefined;
-};
+/** CI would not hand over a secret that only goes to a mock, so one that the test or its helpers read outweighs their mocks. */
+export const readsSecret: Question = (test) =>
+  test.support.find((file) => {
+    const names = test.around.secrets.filter(
+      (name) => test.code(file).includes(name) && (file === test.path || !(isOnlySetting(name) || test.isSetup(file))),
+    );
+    return test.isAsked && names.length > 0 && readsOneOf(names, test.code(file), test.context);
+  });
 
 export const loadsUserOfSecret: Question = (test) => {
   const { suite, path, around } = test;

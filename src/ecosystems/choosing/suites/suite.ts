@@ -94,8 +94,8 @@ export class Suite {
     };
     const own = parts.filter((part) => (functions ? functions.includes(functionName?.(part) ?? '') : isRun(part)));
     const entries = [...own, ...setup.flatMap((path) => code.partsOf(path))];
-    const files = this.files.narrowed(code.from(entries, support, this.settings.text, functions?.length === 1));
-    return Object.assign(Object.create(this), { files });
+    const used = code.from(entries, support, this.settings.text, functions?.length === 1);
+    return used && Object.assign(Object.create(this), { files: this.files.narrowed(used) });
   }
 
   /** The names by which the runner can leave out single tests of a file. None unless every test has one. */

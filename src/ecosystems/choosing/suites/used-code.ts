@@ -9,6 +9,7 @@ interface Placed extends Part {
   /** The project's files that it imports. */
   targets?: string[];
   requests?: Set<string>;
+  methods?: Placed[];
 }
 
 interface Outline {
@@ -47,6 +48,9 @@ const requestsIn = (code: string): Set<string> =>
     (code.match(/(?<=\bdef \w+\()[\s\S]*?\)(?: ->[^:]+)?:|(?<!\w\[)["']\w+["'](?!:)/gm) ?? []).join(' ').match(/\w+/g),
   );
 
+/** A few seconds of work. Hundreds of tests may each lead through all of a large program. */
+const maxWalked = 400_000;
+
 const known = new WeakMap<string[], UsedCode>();
 
 export class UsedCode {
@@ -54,6 +58,7 @@ export class UsedCode {
   private readonly outlines = new Map<string, Outline>();
   private readonly found = new Map<string, CodeOf>();
   private readonly packages = new Map<string, Map<string, Placed[]>>();
+  private walked = 0;
 
   private constructor(files: SourceFiles) {
     this.files = files;
@@ -71,14 +76,14 @@ export class UsedCode {
 
   /**
    * The used code of each file that `entries` load. `support` is the test code among them, whose fixtures need no import.
-   * What one test function patches is cut off, which cannot be done for several.
+   * What one test function patches is cut off, which cannot be done for several. Nothing once that has taken too long.
    */
-  from(entries: Placed[], support: string[], settings: string, isOneTest: boolean): CodeOf {
+  from(entries: Placed[], support: string[], settings: string, isOneTest: boolean): CodeOf | undefined {
     const places = entries.map((part) => this.partsOf(part.path).indexOf(part));
     const key = JSON.stringify([support, places, settings, isOneTest]);
-    const found = this.found.get(key) ?? this.find(entries, support, settings, isOneTest);
-    this.found.set(key, found);
-    return found;
+    if (!this.found.has(key) && this.walked < maxWalked)
+      this.found.set(key, this.find(entries, support, settings, isOneTest));
+    return this.found.get(key);
   }
 
   private find(entries: Placed[], support: string[], settings: string, isOneTest: boolean): CodeOf {
@@ -147,11 +152,14 @@ export class UsedCode {
         return !((name === undefined || words.has(name) || isInherited) && add(each));
       });
     }
+    this.walked += used.size;
     return used;
   }
 
-  private methodsOf({ names: [name], path, isImport }: Placed): Placed[] {
-    return (name && !isImport && this.scopeOf(path).get(`${name}.`)) || [];
+  private methodsOf(part: Placed): Placed[] {
+    const [name] = part.names;
+    part.methods ??= (name && !part.isImport && this.scopeOf(part.path).get(`${name}.`)) || [];
+    return part.methods;
   }
 
   private outlineOf(path: string): Outline {
@@ -178,7 +186,7 @@ export class UsedCode {
 
   private scopeOf(path: string): Map<string, Placed[]> {
     if (!path.endsWith('.go')) return this.outlineOf(path).byName;
-    const key = path.replace(/[^/]*?(_test\.go)?$/, '$1');
+    const key = `${path.slice(0, path.lastIndexOf('/') + 1)}${path.endsWith('_test.go')}`;
     if (!this.packages.has(key))
       this.packages.set(key, byName(this.filesSeenBy(path).flatMap((each) => this.partsOf(each))));
     return this.packages.get(key) as Map<string, Placed[]>;
