@@ -55,7 +55,10 @@ describe('where CI does not show that a test needs nothing', () => {
     ],
     [
       'beside a server, though its database is named for tests',
-      vitest({ ...store, '.env.test': 'DATABASE_URL=x', ...beside('postgres') }, { pg: '8' }),
+      vitest(
+        { 'b.test.ts': "import pg from 'pg';\npg.query();", '.env.test': 'DATABASE_URL=x', ...beside('postgres') },
+        { pg: '8' },
+      ),
       withoutB,
     ],
     [

@@ -4,7 +4,7 @@ import { foldersOf } from '../../../platform/paths.ts';
 import { supportsTests } from '../source-files.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
 import { mocksCalls, mocksModule } from './judged-test.ts';
-import { ownDatabase } from './own-database.ts';
+import { ownDatabase, testVariable } from './own-database.ts';
 import { replacesServer } from './replaced-servers.ts';
 import { leadsOutside, mayReachServer, mayUseServer, mentionsServer, serverAddress } from './server-hints.ts';
 import type { RunInCi } from './signs.ts';
@@ -132,6 +132,16 @@ function usersThroughClient(suite: Suite, manifests: string, evidence: EvidenceO
   return users.length * 2 > suite.tests.length ? 'all' : users;
 }
 
+const addressVariable = /\b(?:(?:DB|DATABASE|POSTGRES|PG|MYSQL|MONGO(?:DB)?)_?(?:UR[LI]|HOST)|\w*_DSN)\b/;
+
+/** Whether a test or its helpers look for a database themselves, and the test replaces nothing. */
+function turnsToDatabase(suite: Suite, test: string): boolean {
+  const { connects, database } = suite.signs;
+  const isReal = ![mocksModule, mocksCalls].some((sign) => suite.has(sign, test));
+  const signs = [addressVariable, testVariable, serverAddress, connects, database?.writes];
+  return isReal && signs.some((sign) => sign && suite.shows(sign, test));
+}
+
 export function databaseUseOf(suite: Suite, ci: RunInCi, evidence: EvidenceOf): DatabaseUse {
   const manifests = manifestsOf(suite);
   if (!mayShareDatabase(suite, manifests, evidence))
@@ -140,9 +150,7 @@ export function databaseUseOf(suite: Suite, ci: RunInCi, evidence: EvidenceOf): 
   const use = { mayShare: true, isOwn: own !== undefined };
   if (own === 'named' && !ci.taskWithServer) {
     // A database of their own is still on a server that nothing here starts, and the sign of one may be wrong.
-    const given = suite.tests.filter(
-      (test) => evidence(test).hasDatabase && !suite.has(mocksModule, test) && !suite.has(mocksCalls, test),
-    );
+    const given = suite.tests.filter((test) => evidence(test).hasDatabase && turnsToDatabase(suite, test));
     return { ...use, onServer: usingServer(suite, given) };
   }
   if (own !== 'named' && ci.usual.hasDatabase && hasUnseenTests(suite)) return { ...use, onServer: 'all' };

@@ -80,8 +80,8 @@ export class Suite {
 
   /** The suite with only the code that a test file uses, or some of its functions do. Nothing where that cannot be told. */
   usedBy(test: string, functions?: string[]): Suite | undefined {
-    if (!canBeTakenApart(test)) return undefined;
     const code = UsedCode.of(this.files);
+    if (!canBeTakenApart(test) || code.hasTakenTooLong) return undefined;
     const { support } = this.filesOf(test);
     const parts = code.partsOf(test);
     // A runner calls what a set-up file exports, but only the fixtures that are asked for.
@@ -95,7 +95,7 @@ export class Suite {
     const own = parts.filter((part) => (functions ? functions.includes(functionName?.(part) ?? '') : isRun(part)));
     const entries = [...own, ...setup.flatMap((path) => code.partsOf(path))];
     const used = code.from(entries, support, this.settings.text, functions?.length === 1);
-    return used && Object.assign(Object.create(this), { files: this.files.narrowed(used) });
+    return Object.assign(Object.create(this), { files: this.files.narrowed(used) });
   }
 
   /** The names by which the runner can leave out single tests of a file. None unless every test has one. */

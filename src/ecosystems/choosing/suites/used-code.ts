@@ -70,20 +70,24 @@ export class UsedCode {
     return known.get(sources) as UsedCode;
   }
 
+  get hasTakenTooLong(): boolean {
+    return this.walked > maxWalked;
+  }
+
   partsOf(path: string): Placed[] {
     return this.outlineOf(path).parts;
   }
 
   /**
    * The used code of each file that `entries` load. `support` is the test code among them, whose fixtures need no import.
-   * What one test function patches is cut off, which cannot be done for several. Nothing once that has taken too long.
+   * What one test function patches is cut off, which cannot be done for several.
    */
-  from(entries: Placed[], support: string[], settings: string, isOneTest: boolean): CodeOf | undefined {
+  from(entries: Placed[], support: string[], settings: string, isOneTest: boolean): CodeOf {
     const places = entries.map((part) => this.partsOf(part.path).indexOf(part));
     const key = JSON.stringify([support, places, settings, isOneTest]);
-    if (!this.found.has(key) && this.walked < maxWalked)
-      this.found.set(key, this.find(entries, support, settings, isOneTest));
-    return this.found.get(key);
+    const found = this.found.get(key) ?? this.find(entries, support, settings, isOneTest);
+    this.found.set(key, found);
+    return found;
   }
 
   private find(entries: Placed[], support: string[], settings: string, isOneTest: boolean): CodeOf {
