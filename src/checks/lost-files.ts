@@ -10,7 +10,7 @@ import { taskFilesOf } from '../ecosystems/task-runners/index.ts';
 import { Makefile } from '../ecosystems/task-runners/make/rules.ts';
 import { analyse } from '../effects/analyse.ts';
 import type { Effect, Write } from '../effects/effect.ts';
-import { isWithin, parentOf, resolvePath } from '../effects/paths.ts';
+import { baseName, isWithin, parentOf, resolvePath } from '../effects/paths.ts';
 import { isKnown } from '../effects/value.ts';
 import { FileSystemView, largeBytes } from '../guard/file-system.ts';
 import { isEdit } from '../guard/losses/deleted-files.ts';
@@ -48,9 +48,7 @@ export class LostFiles {
   async in(script: Script, part = script.text): Promise<LostFile[]> {
     const { view } = this;
     const folder = resolvePath(script.folder, view.root);
-    // A file finds its way by its own path.
-    const code = script.isWholeFile ? `bash -c ${quoted(part)} ${quoted(resolvePath(script.file, view.root))}` : part;
-    const { effects } = await analyse(code, 'bash', folder, view);
+    const effects = await this.effectsOf(script, part, folder);
     const taken = effects.flatMap((effect) => (effect.onlyIf ? [] : this.takenBy(effect, effects)));
     if (taken.length === 0) return [];
     const top = RepositoryView.around(view.root)?.top ?? view.root;
@@ -88,6 +86,26 @@ export class LostFiles {
       );
     };
     return rules.has(name) && isFresh(name, []);
+  }
+
+  private async effectsOf({ isWholeFile, file, args = [] }: Script, code: string, folder: string): Promise<Effect[]> {
+    const { view } = this;
+    const read = async (text: string): Promise<Effect[]> => (await analyse(text, 'bash', folder, view)).effects;
+    if (!isWholeFile) return read(code);
+    // A file finds its way by its own path.
+    const path = resolvePath(file, view.root);
+    const readWith = (words: string[]): Promise<Effect[]> =>
+      read(`BASH_SOURCE=${quoted(path)} bash -c ${[code, path, ...words].map(quoted).join(' ')}`);
+    if (args.length === 0 || !args.every((word) => /^[\w:=./-]+$/.test(word))) return readWith([]);
+    const effects = await readWith(args);
+    // One that starts itself again may take any of its branches.
+    const startsItself = effects.some(
+      (effect) =>
+        effect.kind === 'run' &&
+        [effect.program, effect.args[0]].some((word = '') => baseName(word) === baseName(path)) &&
+        !/^(?:dirname|basename|realpath|readlink|echo)$/.test(effect.program),
+    );
+    return startsItself ? [...effects, ...(await readWith([]))] : effects;
   }
 
   private takenBy(effect: Effect, all: readonly Effect[]): Taken[] {

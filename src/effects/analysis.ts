@@ -36,7 +36,7 @@ export interface Analysis {
   /** What a `mishaps` reading would assume so far. Each completes "if …". */
   mishaps: string[];
   starts: Start[];
-  /** The paths whose existence the command has tested. */
+  /** The paths whose existence PowerShell or inline code has tested. Only in Bash is it followed what a test governs. */
   testedPaths: Set<string>;
   /** The real system, plus the links and folders that the command has made so far. */
   system: SystemView;
@@ -59,6 +59,8 @@ export interface Process {
   cwd: string;
   /** By descriptor: 0 is standard input, 1 standard output. */
   streams: Readonly<Record<number, IoStream>>;
+  /** The files that a test has shown to be absent whenever this place is reached. */
+  absent?: readonly string[];
 }
 
 export function startAnalysis(system: SystemView, reading: Reading = 'plain'): Analysis {

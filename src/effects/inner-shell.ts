@@ -16,8 +16,11 @@ export class ShellNotLoaded extends Error {
   }
 }
 
-export function startShell(dialect: Dialect, ...[code, { analysis, cwd, streams }, ...rest]: Parameters<Shell>): void {
+export function startShell(
+  dialect: Dialect,
+  ...[code, { analysis, cwd, streams, absent }, ...rest]: Parameters<Shell>
+): void {
   const shell = loadedShells[dialect];
   if (!shell) throw new ShellNotLoaded(dialect);
-  shell(code, { analysis, cwd, streams }, ...rest);
+  shell(code, { analysis, cwd, streams, absent }, ...rest);
 }

@@ -80,7 +80,7 @@ export function openFile(process: Process, text: string, how: Write['how'], use?
   const { analysis } = process;
   const opened = locate(process, text, use).map((target) => {
     const effect: Write = { kind: 'write', ...target, how, content: '', sources: [] };
-    if (analysis.testedPaths.has(target.named)) effect.ifAbsent = true;
+    if (process.absent?.includes(target.named) || analysis.testedPaths.has(target.named)) effect.ifAbsent = true;
     const before = how === 'append' || how === 'edit' ? contentOf(analysis, target) : nothing;
     analysis.effects.push(effect);
     return { effect, before };

@@ -121,6 +121,45 @@ describe.skipIf(!posix)("a script that replaces or removes the person's local fi
     expect(isKept(project)).toBe(true);
   });
 
+  const copy = 'cp .env.example .env';
+  const byArgument = 'case "$1" in\n  reset) rm -rf uploads ;;\n  check) true ;;\nesac';
+  const helpers = 'ROOT="$(cd "$(dirname "$BASH_SOURCE")/.." && pwd)"\n';
+  const withScript = (code, args = '') =>
+    withFiles('npm test', {
+      ...before(`bash tools/pre.sh ${args}`),
+      'tools/pre.sh': `${code}\n`,
+      'tools/lib.sh': helpers,
+    });
+
+  test.each([
+    [`cd "$(dirname "\${BASH_SOURCE[0]}")/.."\n${copy}`],
+    ['. "$(dirname "$0")/lib.sh"\nrm -rf "$ROOT/uploads"'],
+    [`cd "$(git rev-parse --show-toplevel || pwd)"\n${copy}`],
+    [`me=$0\nwhile [ -L "$me" ]; do me=$(readlink "$me"); done\ncd "$(dirname "$me")/.."\n${copy}`],
+    [`if [ -f .env ]; then echo replacing; fi\n${copy}`],
+    [`[ -f .env ] || echo missing\n${copy}`],
+    [`[[ -f .env ]] && ${copy}`],
+    [`look() { [ -f .env ] && return; echo none; }\nlook\n${copy}`],
+    [byArgument, 'reset'],
+    [`while [ $# -gt 0 ]; do\n${byArgument}\nshift\ndone`, 'check reset'],
+    [byArgument.replace('true', 'bash "$0" reset'), 'check'],
+  ])('is not run from a file: %j %s', (code, args) => {
+    const project = withScript(code, args);
+    expect(project.turn({ 'a.txt': 'one' }).note).toContain('replaces or removes');
+    expect([project.started(), isKept(project)]).toEqual([[], true]);
+  });
+
+  test.each([
+    [`[ -f .env ] && exit 0\n${copy}`],
+    [`if [ -f .env ]; then echo kept; else ${copy}; fi`],
+    [`file=.env\nif [[ -f .env.example && ! -f $file ]]; then ${copy}; fi`],
+    [byArgument, 'check'],
+  ])('is run from a file that does not reach the step: %j %s', (code, args) => {
+    const project = withScript(code, args);
+    project.turn({ 'a.txt': 'one' });
+    expect([project.started(), isKept(project)]).toEqual([['runner '], true]);
+  });
+
   test('a rule that makes the file counts only when Make would remake it', () => {
     const makefile = (needs) => ({ Makefile: `test: .env\n\trunner\n.env: ${needs}\n\tcp .env.example .env\n` });
     const project = withFiles('make test', makefile('.env.example'));

@@ -4,6 +4,7 @@ import { isGlob } from '../../glob.ts';
 import { locate } from '../../streams.ts';
 import { isKnown, joined, known, nothing, UNKNOWN, unknown, type Value, withText } from '../../value.ts';
 import { cdMayFail } from '../failed-cd.ts';
+import { leaves, ofTestWords } from './outcome.ts';
 import { afterTest, type BashState, lookUp } from './state.ts';
 
 function moveTo(shell: BashState, folder: string): Value {
@@ -33,7 +34,20 @@ function changeFolder(call: Call, shell: BashState): Value {
 /** Runs code in this very shell, so that its variables and `cd` last. */
 function evaluate(shell: BashState, code: Value): Value {
   shell.walker.runCode(code, shell);
+  shell.outcome = undefined;
   return nothing;
+}
+
+/** A script file's helpers often set its root folder. What a mere command line loads is not looked into. */
+function loadHelpers(path: string, shell: BashState): boolean {
+  const callers = shell.variables.get('BASH_SOURCE');
+  const isNew = callers?.every(({ text }) => text !== path) && isKnown(path) && /\.(?:ba)?sh$/.test(path);
+  const text = isNew ? shell.analysis.system.text?.(path) : undefined;
+  if (!callers || text === undefined) return false;
+  shell.variables.set('BASH_SOURCE', [known(path), ...callers]);
+  evaluate(shell, known(text));
+  shell.variables.set('BASH_SOURCE', callers);
+  return true;
 }
 
 const builtins: Record<string, (call: Call, shell: BashState) => Value | undefined> = {
@@ -47,15 +61,25 @@ const builtins: Record<string, (call: Call, shell: BashState) => Value | undefin
     shell.folderStack = rest;
     return moveTo(shell, folder);
   },
-  ': wait shopt umask break continue': () => nothing,
-  'test ['({ args }, shell) {
-    afterTest(shell, args[0]?.text, args.find((_, at) => /^-[efs]$/.test(args[at - 1]?.text ?? ''))?.text);
+  ': wait shopt umask': () => nothing,
+  'break continue'(_, shell) {
+    shell.outcome = leaves;
     return nothing;
   },
-  'return exit'(_, shell) {
+  'test ['({ args }, shell) {
+    afterTest(shell, args[0]?.text);
+    shell.outcome = ofTestWords(
+      args.map(({ text }) => text).filter((text) => text !== ']'),
+      shell,
+    );
+    return nothing;
+  },
+  'return exit'({ program }, shell) {
     // A function that can return early may end its recursion, so it does not count as a fork bomb.
     const running = shell.flow.calls.at(-1);
     if (running) running.branches = -1;
+    if (running && program === 'return') running.returns = true;
+    shell.outcome = leaves;
     return nothing;
   },
   'export declare typeset local readonly'(call) {
@@ -105,7 +129,9 @@ const builtins: Record<string, (call: Call, shell: BashState) => Value | undefin
   },
   eval: (call, shell) => evaluate(shell, joined(call.args[0]?.text === '--' ? call.args.slice(1) : call.args, ' ')),
   'source .'(call, shell) {
-    const code = call.read(call.leadingOptions().operands.slice(0, 1), { quiet: true });
+    const files = call.leadingOptions().operands.slice(0, 1);
+    const code = call.read(files, { quiet: true });
+    if (!isKnown(code.text) && files[0] && loadHelpers(call.resolve(files[0]), shell)) return nothing;
     // A file whose content is unknown may set any variable that is empty so far.
     if (!isKnown(code.text)) afterTest(shell, '-e');
     call.caller.load(code.sources);

@@ -31,7 +31,8 @@ function callerOf(shell: BashState): Caller {
     launch: (words) => nested(analysis, () => launchFrom(words, shell)),
     shell(code, dialect, args) {
       // An inner Bash keeps all variables and functions, since exports are not tracked.
-      if (dialect === 'bash') walker.runShell({ ...shell, args }, (inner) => walker.runCode(code, inner));
+      if (dialect === 'bash')
+        walker.runShell({ ...shell, args, firstArgs: args }, (inner) => walker.runCode(code, inner));
       else startShell(dialect, code, shell, this.assigned(), args);
     },
   };

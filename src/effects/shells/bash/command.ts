@@ -4,8 +4,9 @@ import { spend } from '../../analysis.ts';
 import { joined, known, nothing, quoted, unknown, type Value, withText } from '../../value.ts';
 import { launchFrom } from './caller.ts';
 import { expandText, expandWord } from './expand.ts';
+import { neutral } from './outcome.ts';
 import { redirected } from './redirect.ts';
-import { type BashState, lookUp } from './state.ts';
+import { type BashState, lookUp, type Outcome } from './state.ts';
 
 function assign({ name, value, append, index }: Assignment, shell: BashState): Value {
   const before = append || index ? (lookUp(shell, name) ?? [unknown()]) : [];
@@ -29,9 +30,9 @@ function callFunction(name: string, words: Value[], shell: BashState): void {
   if (running || !body) return;
   flow.calls.push({ name, forks: flow.forks, branches: flow.branches });
   shell.args = words;
-  shell.walker.runNode(body, shell);
+  const outcome = shell.walker.runNode(body, shell);
   shell.args = args;
-  flow.calls.pop();
+  shell.outcome = flow.calls.pop()?.returns ? undefined : outcome;
 }
 
 function start(words: Value[], shell: BashState): void {
@@ -43,11 +44,12 @@ function start(words: Value[], shell: BashState): void {
     shell.aliases = new Map();
     shell.walker.runCode(withText(rest, `${alias} ${rest.text}`), shell);
     shell.aliases = aliases;
+    shell.outcome = undefined;
   } else if (shell.functions.has(name)) callFunction(name, words, shell);
   else launchFrom(words, shell);
 }
 
-export function runCommand(command: Command, shell: BashState): void {
+export function runCommand(command: Command, shell: BashState): Outcome {
   const words = command.name ? expandWord(command.name, shell) : [];
   for (const arg of command.args)
     if (arg.type === 'Word') for (const word of expandWord(arg, shell)) words.push(word);
@@ -61,6 +63,7 @@ export function runCommand(command: Command, shell: BashState): void {
   for (const assignment of assignments) assign(assignment, shell);
 
   shell.streams = own;
+  shell.outcome = undefined;
   if (words.length > 0) start(words, shell);
   // `$(<file)` gives the file; `>file` alone empties it.
   else own[1]?.write(own[0] && own[0] !== streams[0] ? own[0].read() : nothing);
@@ -69,4 +72,5 @@ export function runCommand(command: Command, shell: BashState): void {
     if (items) shell.variables.set(name, items);
     else shell.variables.delete(name);
   }
+  return shell.outcome ?? neutral(shell);
 }

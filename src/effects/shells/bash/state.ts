@@ -1,8 +1,14 @@
 /** The state of one Bash process: its variables, functions, aliases and traps. */
 import type { AndOr, CompoundList, Function as FunctionNode, ParsedScript, PipelineNode } from 'unbash';
 import { type Process, spend } from '../../analysis.ts';
-import { baseName, resolvePath } from '../../paths.ts';
+import { baseName } from '../../paths.ts';
 import { DEEP, known, type Source, STAR, sourcesOf, UNKNOWN, unknown, type Value } from '../../value.ts';
+
+/** The files that are sure to be absent after a command, by how it ended. Undefined where it cannot end that way. */
+export interface Outcome {
+  passed: Process['absent'];
+  failed: Process['absent'];
+}
 
 /**
  * The functions of walk.ts. Bash is recursive: words, functions and builtins contain code again. The modules for those
@@ -11,14 +17,14 @@ import { DEEP, known, type Source, STAR, sourcesOf, UNKNOWN, unknown, type Value
 export interface Walker {
   runCode(code: Value, shell: BashState): void;
   runScript(script: ParsedScript, shell: BashState): void;
-  runNode(node: PipelineNode | AndOr | CompoundList, shell: BashState): void;
+  runNode(node: PipelineNode | AndOr | CompoundList, shell: BashState): Outcome;
   runShell(shell: BashState, work: (shell: BashState) => void): void;
 }
 
 /** What surrounds the current command. A shell shares this with its subshells, to recognise a fork bomb. */
 interface ControlFlow {
   /** The functions that are running, each with the two counts below as they were when it was called. */
-  calls: { name: string; forks: number; branches: number }[];
+  calls: { name: string; forks: number; branches: number; returns?: boolean }[];
   /** How many pipelines and background jobs the command is inside. */
   forks: number;
   /** How many conditions and loops the command is inside. */
@@ -36,6 +42,10 @@ export interface BashState extends Process {
   aliases: ReadonlyMap<string, string>;
   /** `$0`, `$1` and so on; undefined when they cannot be known. */
   args?: readonly Value[];
+  /** The same list as `args` for as long as those are the ones that the shell was started with. */
+  firstArgs?: readonly Value[];
+  /** Set by a builtin or a function whose end shows something. */
+  outcome?: Outcome;
   /** Whether a test has run. It may have ruled out that an argument is empty. */
   tested?: boolean;
   /** `set -e` and `set -u`. */
@@ -124,9 +134,8 @@ export function unsetValue(shell: BashState, name: string): readonly Value[] {
  * Tests are not evaluated, so assume that one rules out the dangerous case. An empty variable becomes unknown. So does
  * one that stands for every file of a folder, unless the test only asks whether the file exists.
  */
-export function afterTest(shell: BashState, operator = '', path?: string): void {
+export function afterTest(shell: BashState, operator = ''): void {
   const { variables, analysis } = shell;
-  if (path) analysis.testedPaths.add(resolvePath(path, shell.cwd));
   shell.tested = true;
   spend(analysis, variables.size >> 2);
   const narrows = operator !== '-e' && operator !== '-d' && operator !== '-f';
