@@ -6,6 +6,7 @@ import {
   withoutOpaqueWords,
   withoutTypeShapes,
 } from '../diagnostics/comparable-text.ts';
+import { shortfallIn, withoutOldShortfalls } from '../diagnostics/coverage.ts';
 import { ecosystems } from '../ecosystems/registry.ts';
 import type { Hunk } from '../snapshots/parse-patch.ts';
 import type { Change } from '../snapshots/trees.ts';
@@ -161,12 +162,22 @@ export const errorsIn = ({ findings }: Pick<Result, 'findings'>): Finding[] =>
 
 const totalsIn = ({ output }: Result): string[] => output.split('\n').filter((line) => failureCounts(line).length > 0);
 
+const isShortfall = (line: string): boolean => shortfallIn(line) !== undefined;
+const shortfallsIn = ({ output }: Result): string[] => output.split('\n').filter(isShortfall);
+
 /** The lines of `result` that stand for what the findings of `current` do not tell. */
 function unreadLines(result: Result, current: Result): string[] {
-  if (current.findings.length === 0) return result.output.split('\n');
+  // Too little coverage explains a failure as a finding does. Its tables, and the list of passed tests, change with any edit.
+  if (current.findings.length === 0 && (current.incomplete || shortfallsIn(current).length === 0))
+    return result.output.split('\n');
+  const shortfalls = shortfallsIn(result);
+  const unexplained =
+    shortfalls.length > 0
+      ? [...result.unexplained.filter((line) => !isShortfall(line)), ...shortfalls]
+      : result.unexplained;
   // Where findings are left out, the tool's totals are all that shows one more.
-  if (!current.incomplete) return result.unexplained;
-  return [...result.unexplained.filter((line) => failureCounts(line).length === 0), ...totalsIn(result)];
+  if (!current.incomplete) return unexplained;
+  return [...unexplained.filter((line) => failureCounts(line).length === 0), ...totalsIn(result)];
 }
 
 function underNewNames(lines: string[], { changes }: Diff): string[] {
@@ -209,7 +220,12 @@ function endsOtherwise(current: Result, earlier: Result): boolean {
 export function remainder(current: Result, earlier: Result, diff: Diff, warningsFail: boolean): Remainder {
   const fresh = newFindings(current.findings, earlier.findings, diff);
   const mereWarnings = !warningsFail && errorsIn({ findings: fresh }).length === 0 && errorsIn(current).length > 0;
-  const lines = newLines(unreadLines(current, current), underNewNames(unreadLines(earlier, current), diff));
+  const oldLines = underNewNames(unreadLines(earlier, current), diff);
+  const rest = withoutOldShortfalls(unreadLines(current, current), oldLines);
+  const lines = newLines(
+    rest,
+    oldLines.filter((line) => !isShortfall(line)),
+  );
   const findings = mereWarnings ? [] : fresh;
   // New warnings alone do not explain why a check that passed now fails, unless it limits them.
   const explained =

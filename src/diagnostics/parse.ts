@@ -1,3 +1,4 @@
+import { shortfallIn } from './coverage.ts';
 import type { ParsedOutput } from './diagnostic.ts';
 import { mentionsFailure } from './failure-words.ts';
 import { formatsFor } from './formats/index.ts';
@@ -49,7 +50,8 @@ function readTask(task: TaskOutput, format?: string): OutputReader[] {
       (task.failed && index === read.length - 1) ||
       script.lines.some(saysScriptFailed) ||
       (namedAsFailed.has(script.workspace ?? '') && !explained.has(script.workspace));
-    if (failed && log.diagnostics.length === 0 && !isSummaryOfTasks(script)) explainByLastLines(script, log);
+    const isExplained = log.diagnostics.length > 0 || script.lines.some(shortfallIn);
+    if (failed && !isExplained && !isSummaryOfTasks(script)) explainByLastLines(script, log);
   }
   markBrokenChains(read);
   return read.map(({ log }) => log);
@@ -60,8 +62,10 @@ function readScript({ lines, workspace }: ScriptOutput, format?: string): Output
   if (lines.length === 0) return log;
   const readers = formatsFor(lines.join('\n'), format).map(({ read }) => read(log));
   for (let line = log.next(); line !== undefined; line = log.next()) {
-    if (line === '' || isRunnerLine(line) || readers.some((read) => read(line))) continue;
-    if (mentionsFailure(line)) log.unexplained.push(line.trim());
+    // One tool's line on coverage starts like another's title of a failed file.
+    const isShortfall = shortfallIn(line) !== undefined;
+    if (line === '' || isRunnerLine(line) || (!isShortfall && readers.some((read) => read(line)))) continue;
+    if (isShortfall || mentionsFailure(line)) log.unexplained.push(line.trim());
   }
   if (workspace) for (const diagnostic of log.diagnostics) diagnostic.workspace = workspace;
   return log;

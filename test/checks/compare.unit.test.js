@@ -122,3 +122,26 @@ test.each([
   expect(before).toHaveLength(1);
   expect(now).toEqual(before);
 });
+
+const redWith = (output) => {
+  const { diagnostics, ...rest } = parseOutput(output);
+  return red(diagnostics, { output, ...rest });
+};
+const isOldOutput = (before, after) => isEmpty(remainder(redWith(after), redWith(before), unchanged, false));
+
+test.each([
+  'ERROR: Coverage failure: total of N is less than fail-under=90',
+  'FAIL Required test coverage of 90% not reached. Total coverage: N%',
+  'ERROR: Coverage for lines (N%) does not meet global threshold (90%)',
+  'Jest: "global" coverage threshold for statements (90%) not met: N%',
+  'ℹ Error: N% line coverage does not meet threshold of 90%.',
+  'Line coverage (N%) is below the expected minimum coverage (90.00%).',
+])('too little coverage is old unless it has fallen: %s', (line) => {
+  const at = (...numbers) => numbers.map((number) => line.replace(/\bN\b/, number)).join('\n');
+  expect(isOldOutput(at(50), `new.js | 100 | 100 |\n${at(60.5)}`)).toBe(true);
+  expect(isOldOutput(at(50, 80), at(55, 80))).toBe(true);
+  expect(isOldOutput(at(50), at(49.9))).toBe(false);
+  expect(isOldOutput(at(50), at(50, 80))).toBe(false);
+  expect(isOldOutput(at(50, 80), at(70))).toBe(false);
+  expect(isOldOutput(at(50), `${at(60)}\nfatal: no report`)).toBe(false);
+});
