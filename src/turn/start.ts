@@ -63,8 +63,8 @@ export async function startTurn(
     const trees = treesOf(root, Math.min(deadline, Date.now() + promptSnapshotMs));
     const now = takeSnapshot(trees, context);
     // No stop has seen the work since the last prompt: this one was typed mid-turn, or the agent was interrupted.
-    if (before?.open && before.start && (before.end !== now?.tree || before.start.reflog !== now?.reflog))
-      turn = before;
+    const goesOn = before?.open && before.start && (before.end !== now?.tree || before.start.reflog !== now?.reflog);
+    if (goesOn) turn = now && trees ? await withOthersFiles(before, now, trees, context) : before;
     else if (before?.open && before.start && now)
       turn = { ...before, start: now, carried: trees && (await carriedAfterRepair(before, now, trees, context)) };
     else if (before && now && trees) {
@@ -79,7 +79,7 @@ export async function startTurn(
       };
     } else turn.start = now;
     // What a subagent did while the person asked how it was going is still this turn's work.
-    if (turn !== before || !before.waiting) turn.prompted = now?.tree;
+    if (!goesOn || !before.waiting) turn.prompted = now?.tree;
     // A conversation that an earlier release began may still run under that release's hook entries.
     const reported = context.reportsCalls?.() === true && before?.start?.time !== 0;
     appendLine(context, { kind: 'prompt', reported });
@@ -97,6 +97,30 @@ export async function startTurn(
   const loop = loopMemory(conversation, context);
   const last = loop.read();
   if (last && (last.repairs > 0 || last.pending)) loop.write({ repairs: 0, hostCount: last.hostCount });
+}
+
+/**
+ * The files that only others have changed join the start of a turn that goes on. A file's time shows just its last write,
+ * so once the agent has written one of them, nothing would show that.
+ */
+async function withOthersFiles(turn: Turn, now: Snapshot, trees: Trees, context: JobContext): Promise<Turn> {
+  const { start } = turn;
+  const { authors } = await (await import('./changes.ts')).startStates(turn, now, trees, context, false);
+  if (!start || !authors?.othersFiles.length) return turn;
+  const { TreeEditor, withChanges } = await import('../snapshots/compose.ts');
+  try {
+    const editor = new TreeEditor(trees, start.tree);
+    for (const path of authors.othersFiles) editor.take(path, now.tree);
+    const tree = editor.write();
+    const carried = Object.entries(turn.carried ?? {}).map(([check, base]) => [
+      check,
+      { ...base, tree: withChanges(trees, base.tree, start.tree, tree) },
+    ]);
+    const unjudged = turn.unjudged || authors.needsChecks;
+    return { ...turn, start: { ...start, tree }, carried: turn.carried && Object.fromEntries(carried), unjudged };
+  } catch {
+    return turn;
+  }
 }
 
 /** A prompt has cut a repair short before it changed anything. The agent's part of that turn stays its own. */

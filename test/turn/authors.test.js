@@ -140,6 +140,18 @@ test("the person's edit between turns is theirs, also in the agent's file and af
   expect([...new Set(chat.stop().followUp.match(/BAD_\w+/g))]).toEqual(['BAD_agent']);
 });
 
+test("the person's edit after an interrupt stays theirs when the agent's program then writes that file", () => {
+  const project = sharedProject({ files: { 'a.txt': 'one\n' } });
+  const chat = project.chat();
+  chat.ask();
+  chat.write('b.txt', 'BAD_agent\n');
+  project.types({ 'a.txt': 'BAD_person\n' });
+  chat.ask('Go on.');
+  project.write({ '~/append.sh': 'echo fine >> a.txt\n' });
+  chat.shell('sh ~/append.sh');
+  expect([...new Set(chat.stop().followUp.match(/found BAD_\w+/g))]).toEqual(['found BAD_agent']);
+});
+
 test('hooks that report only prompts and stops give every change to the agent', () => {
   const project = sharedProject();
   const settings = JSON.parse(project.read('.claude/settings.json'));
