@@ -21,6 +21,7 @@ import {
   isInstallFolder,
   isLeftover,
   isSoundCache,
+  isTaggedCache,
   mayHoldOwnPath,
 } from '../ecosystems/copying.ts';
 import { entriesIn } from '../ecosystems/folder-listing.ts';
@@ -162,7 +163,7 @@ export class KeptCopy extends ProjectCopy {
   }
 
   private isIrrelevant(path: string, name: string, { amongInstalled }: Folder): boolean {
-    if (amongInstalled) return isLeftover(path, true);
+    if (amongInstalled) return isLeftover(path, true) || isTaggedCache(this.source, path);
     return isLeftover(path, false) || this.environment.belongsToHost(name) || join(this.source, path) === stateFolder();
   }
 

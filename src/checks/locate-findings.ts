@@ -55,7 +55,7 @@ export function locateFindings(
   const bases = inner.length === 1 ? [...inner, folder, '.'] : [folder, '.'];
   let inFolder: string[] | undefined;
   // Some tools print only the end of a path, and perhaps a package's name. Of two files that fit as well, either is a guess.
-  const bestFileEndingIn = (end: string, name: string): string | undefined => {
+  const bestFileEndingIn = (end: string, name: string, leastFit = 0): string | undefined => {
     const ending = `/${withSlashes(end).replace(/^\.\//, '')}`;
     const fitOf = (dir: string): number => (inner.includes(dir) ? 0.5 : 0) + sharedEnd(dir, name);
     inFolder ??= [...allFiles()].filter((path) => folder === '.' || path.startsWith(`${folder}/`));
@@ -63,27 +63,38 @@ export function locateFindings(
       .filter((path) => path.endsWith(ending))
       .map((path) => ({ path, fit: fitOf(path.slice(0, -ending.length)) }))
       .sort((a, b) => b.fit - a.fit);
-    return best && best.fit !== next?.fit ? join(root, best.path) : undefined;
+    return best && best.fit >= leastFit && best.fit !== next?.fit ? join(root, best.path) : undefined;
+  };
+
+  // A tool that runs several projects prints each one's files from that project's folder.
+  const inProject = (file: string, project: string): string | undefined => {
+    const dir = packages.named(project)?.dir;
+    const inPackage = dir && resolve(root, dir, file);
+    return inPackage && sizeOf(inPackage) !== undefined ? inPackage : bestFileEndingIn(file, project, 1);
   };
 
   // A runner names a package by its name, by its folder, or by the end of a long folder.
   const located = new Map<string, string>();
-  const locate = (printed: string, name = '', dir = ''): string => {
-    const question = `${name}\0${printed}`;
+  const locate = (printed: string, name = '', dir = '', project = ''): string => {
+    const question = `${name}\0${project}\0${printed}`;
     if (!located.has(question)) {
       const file = native(standardPath(printed.replace(/^file:\/\//, '')));
       const candidates = (dir ? [dir, folder, '.'] : bases).map((base) => resolve(root, base, file));
-      const existing = candidates.find((candidate) => sizeOf(candidate) !== undefined);
-      const found = existing ? inStoredCase(existing) : (bestFileEndingIn(file, name) ?? candidates[0] ?? file);
+      const own = project ? inProject(file, project) : undefined;
+      const isInPackage = !dir || dir === '.' || (own && pathInside(join(root, dir), own) !== undefined);
+      const existing = (isInPackage && own) || candidates.find((candidate) => sizeOf(candidate) !== undefined);
+      const found = existing
+        ? inStoredCase(existing)
+        : (bestFileEndingIn(file, project || name) ?? candidates[0] ?? file);
       located.set(question, pathInside(root, found) ?? withSlashes(isAbsolute(file) ? found : relative(root, found)));
     }
     return located.get(question) ?? printed;
   };
 
   const rootless = (text: string): string => withoutFolder(text, root);
-  return diagnostics.map(({ workspace, ...diagnostic }) => {
+  return diagnostics.map(({ workspace, project, ...diagnostic }) => {
     const dir = workspace ? packages.named(workspace)?.dir : undefined;
-    const file = diagnostic.file && locate(diagnostic.file, workspace, dir);
+    const file = diagnostic.file && locate(diagnostic.file, workspace, dir, project);
     return {
       ...diagnostic,
       file,

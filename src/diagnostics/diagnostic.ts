@@ -14,6 +14,8 @@ export interface Diagnostic {
   detail?: string;
   /** The workspace package that printed it, by folder or by name, where a runner's prefix or banner names it. */
   workspace?: string;
+  /** The part of a run that the tool itself names, which may have a folder of its own that `file` is relative to. */
+  project?: string;
 }
 
 export interface ParsedOutput {

@@ -1,5 +1,6 @@
 /** What a scratch copy needs to know about ignored files, and about state outside the project. */
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { collect, ecosystems, fileNameTest } from './registry.ts';
 import type { Command } from './scripts.ts';
 
@@ -56,6 +57,13 @@ export const declaresTypes = pathTest(() => collect(({ ignored }) => ignored?.ty
 
 /** A file among the installed packages that is generated from the project's own files. */
 export const isGeneratedPackage = pathTest(() => collect(({ installed }) => installed?.generated));
+
+/**
+ * A tool's folder beside the installed packages that declares itself a cache. Elsewhere the tag proves nothing: virtual
+ * environments and build folders carry it too.
+ */
+export const isTaggedCache = (top: string, path: string): boolean =>
+  isGeneratedPackage(`${path}/`) && !isGeneratedPackage(path) && existsSync(join(top, path, 'CACHEDIR.TAG'));
 
 /** A file among the installed packages that may hold the working tree's path. */
 export const mayHoldOwnPath = pathTest(() => collect(({ installed }) => installed?.holdsOwnPath));

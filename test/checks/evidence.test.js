@@ -168,3 +168,30 @@ describe.runIf(posix)('a module that git ignores and that is missing', () => {
     expect(project.turn(change).followUp).toContain('the earlier code lacks src/generated/client.');
   });
 });
+
+test.runIf(posix)("a tool's own cache beside the packages leaves the copy faithful", () => {
+  const cache = 'node_modules/.tool-store';
+  const programs = { unit: `mkdir -p ${cache}; touch ${cache}/CACHEDIR.TAG ${cache}/entry; ${findsBad()}` };
+  const project = withStandIns({ test: 'unit' }, { files: old, ignored: { 'node_modules/dep/a.js': '' }, programs });
+  expect(project.turn(harmless).followUp).toBeUndefined();
+});
+
+test.runIf(posix)("a failure in one of a runner's projects is put in that project's file", () => {
+  const files = {
+    'test/x.test.js': 'top\n',
+    'packages/a/test/x.test.js': 'first\n',
+    'packages/b/test/x.test.js': 'second\n',
+  };
+  const output = [
+    ' RUN  v5.0.0 /app',
+    '⎯⎯ Failed Tests 1 ⎯⎯',
+    ' FAIL  |b| test/x.test.js > adds',
+    'Error: no',
+    ' ❯ test/x.test.js:1:1',
+    '⎯⎯[1/1]⎯',
+    '      Tests  1 failed (1)',
+  ];
+  const programs = { unit: `grep -qs BAD src/a.ts || exit 0; printf '%s\\n' '${output.join("' '")}'; exit 1` };
+  const { followUp } = withStandIns({ test: 'unit' }, { files, programs }).turn(broken);
+  expect(followUp).toMatch(/packages\/b\/test\/x\.test\.js[\s\S]*second/);
+});

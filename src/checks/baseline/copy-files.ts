@@ -18,6 +18,7 @@ import {
   isInstallFolder,
   isLeftover,
   isLocalSettings,
+  isTaggedCache,
   mayHoldOwnPath,
 } from '../../ecosystems/copying.ts';
 import { stateFolder } from '../../platform/folders.ts';
@@ -143,7 +144,7 @@ export class FileCopier {
   }
 
   private isIrrelevant(path: string, name: string, { amongInstalled }: Folder): boolean {
-    if (amongInstalled) return isLeftover(path, true);
+    if (amongInstalled) return isLeftover(path, true) || isTaggedCache(this.top, path);
     return (
       isLeftover(path, false) ||
       this.states.run.environment.belongsToHost(name) ||

@@ -36,19 +36,29 @@ function readFailures(log: OutputReader, first: string): boolean {
   const { file: reported, line, column, ...failure } = readTestFailure(block, titles[0]?.file);
   // Shortened once here, not once for each of what may be thousands of titles.
   const message = stableMessage(failure.message);
-  for (const { file, rule } of titles) {
+  for (const { file, rule, project } of titles) {
     const where = file === reported && line ? { file, line, column } : { file };
-    log.diagnostics.push({ tool: 'vitest', severity: 'error', ...where, ...(rule && { rule }), ...failure, message });
+    log.diagnostics.push({
+      tool: 'vitest',
+      severity: 'error',
+      ...where,
+      ...(rule && { rule }),
+      ...(project && { project }),
+      ...failure,
+      message,
+    });
     log.count('vitest');
   }
   return true;
 }
 
-function readTitle(title: string): { file: string; rule: string } {
+function readTitle(title: string): { file: string; rule: string; project?: string } {
   const [subject = '', ...names] = title.slice(FAIL.length).split(' > ');
   const [label = '', piped, padded] = PROJECT.exec(subject) ?? [];
   const file = subject.slice(label.length).split(' [ ')[0] ?? '';
-  return { file, rule: [piped ?? padded ?? [], names].flat().join(' > ') };
+  const project = piped ?? padded;
+  // A project's run in a browser has the browser's name after its own.
+  return { file, rule: [project ?? [], names].flat().join(' > '), project: project?.replace(/ \(\w+\)$/, '') };
 }
 
 function readSection(log: OutputReader, text: string): boolean {

@@ -52,7 +52,17 @@ export const installed: InstalledState = {
     ...(names.has('.pnp.cjs') ? stampsOf(folder, ['.pnp.cjs']) : []),
   ],
   folders: ['node_modules', '.yarn'],
-  caches: ['.cache', '.tmp', '.vite', '.vite-temp', '.vitest', '.turbo', '*.tsbuildinfo', '.pnpm-workspace-state*'],
+  caches: [
+    '.cache',
+    '.tmp',
+    '.vite',
+    '.vite-temp',
+    '.vitest',
+    '.*vitest-cache',
+    '.turbo',
+    '*.tsbuildinfo',
+    '.pnpm-workspace-state*',
+  ],
   generated: [/(?:^|\/)node_modules\/\.(?!(?:bin|pnpm|bun|store)\/)[^/]+\//],
   // pnpm's launchers name the working tree in NODE_PATH.
   holdsOwnPath: [/(?:^|\/)node_modules\/\.bin\/[^/]+$/],
