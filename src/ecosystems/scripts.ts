@@ -1,6 +1,6 @@
 /** What a command line comes down to, once package scripts, make targets and shell scripts are followed. */
 import { join, posix } from 'node:path';
-import { commandsIn } from '../effects/commands.ts';
+import { commandsIn, type SimpleCommand } from '../effects/commands.ts';
 import { readText } from '../platform/text.ts';
 import { collect, ecosystems } from './registry.ts';
 import type { Workspace } from './workspace.ts';
@@ -104,6 +104,8 @@ export function workingTreeSource(root: string, workspace: Workspace): ScriptSou
 export class ScriptReader {
   private readonly supports: readonly ScriptSupport[];
   private readonly source: ScriptSource;
+  /** A large shell file is met on the way from many commands. */
+  private readonly parsed = new Map<string, SimpleCommand[]>();
 
   constructor(supports: readonly ScriptSupport[], source: ScriptSource) {
     this.supports = supports;
@@ -122,7 +124,7 @@ export class ScriptReader {
 
   /** The commands that a text spells out, without following any. */
   commandsOf(text: string, start: string): Command[] {
-    return commandsIn(text).map(({ words, folder, assignments: variables, outputFiles }) => {
+    return this.parse(text).map(({ words, folder, assignments: variables, outputFiles }) => {
       const inner = this.unwrap(words);
       const [path = '', ...args] = inner;
       const isWrapped = inner.length < words.length || (inner !== words && path === 'sh');
@@ -172,6 +174,11 @@ export class ScriptReader {
     return expansion;
   }
 
+  private parse(text: string): readonly SimpleCommand[] {
+    if (!this.parsed.has(text)) this.parsed.set(text, commandsIn(text));
+    return this.parsed.get(text) as SimpleCommand[];
+  }
+
   private unwrap(words: string[]): string[] {
     const bare = [posix.basename(words[0] ?? ''), ...words.slice(1)];
     const inner = this.supports.map((support) => support.unwrap?.(bare)).find((each) => each?.length);
@@ -180,7 +187,7 @@ export class ScriptReader {
 
   private expandInto(expansion: Expansion, text: string, start: string, callers: Script[]): void {
     const { commands, named } = expansion;
-    for (const { words, inputFiles, folder = '.' } of commandsIn(text))
+    for (const { words, inputFiles, folder = '.' } of this.parse(text))
       for (const word of [...words, ...inputFiles])
         named.add(resolveFrom(resolveFrom(start, folder), word.slice(word.indexOf('=') + 1)));
 
