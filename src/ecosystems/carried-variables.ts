@@ -9,7 +9,22 @@ const forMachine =
   /^(?:CI|HOME|LANG)$|^(?:GITHUB|PYTEST|PIP|UV|TOX|VIRTUALENV|LC)_|^PYTHON(?!PATH)|ACTIONS|COLOR|VERSION|(?<!RE|DIS)COV/;
 const reachesFurther = /LIVE|NETWORK|ONLINE|REAL|INTEG|E2E|SLOW|BROWSER|DOCKER|CONTAINER|REMOTE|EXTERNAL/;
 const namesServiceOrWrites = /HOST|PORT\b|UR[LI]|DB|DATABASE|(?:^|_)(?:RUN|ENABLE|UPDATE|WRITE|RECORD)(?:_|$)/;
-const throwaway = /^(?:(?:sqlite[\w+]*|file):\/*)?(?::memory:|\/tmp\/[\w./-]+)$/;
+const throwaway = /^(?:(?:sqlite[\w+]*|file):\/*)?(?::memory:|\/tmp\/[\w./-]+|\$\(mktemp(?: -d)?\)[\w./-]*)$/;
+
+export const isThrowaway = (value: string): boolean => throwaway.test(value);
+
+const madeAnew = /\$\(mktemp\b[^()]*\)|`mktemp\b[^`]*`/;
+const temporaryFolder =
+  /\$\{\{ *runner\.temp *\}\}|\$(?:RUNNER_TEMP|TE?MP(?:DIR)?)\b|\$\{(?:RUNNER_TEMP|TE?MP(?:DIR)?)(?::?-[^}]*)?\}/;
+
+/** A temporary place as one that each run makes for itself. Tests may empty it, so a shared one such as `/tmp` will not do. */
+export const withFreshPlace = (value: string): string =>
+  value
+    .replace(madeAnew, (call) => (/ -[a-z]*d| --directory/.test(call) ? '$(mktemp -d)' : '$(mktemp)'))
+    .replace(temporaryFolder, '$(mktemp -d)');
+
+/** A shell's `NAME=value`, whose value may be computed. It captures both. */
+export const assignment = /\b(\w+)=((?:\$\{\{.*?\}\}|\$\([^()]*\)|`[^`]*`|"[^"\n]*"|[^\s;&|"'])+)/g;
 
 /** It keeps the tests from something: it switches that off, or gives them a place of their own for their data. */
 export function protects(name: string, value: string): boolean {
@@ -26,12 +41,13 @@ const isMadeUp =
 /** It can stand before a command in the config, which must not get what may be a secret. */
 export const canBeWritten = (name: string, value: string): boolean =>
   /^\w+$/.test(name) &&
-  /^[\w./:,+-]+$/.test(value) &&
+  (/^[\w./:,+-]+$/.test(value) || isThrowaway(value)) &&
   !/^(?:PATH|SHELL|MAKEFLAGS)$/i.test(name) &&
   (!/KEY|TOKEN|SECRET|PASS|CREDENTIAL/i.test(name) || isMadeUp.test(value));
 
 /** For a variable of CI or of a session, whose surroundings the check will not have. */
 export function isCarried(name: string, value: string): boolean {
+  if (name === 'HOME') return value.startsWith('$') && isThrowaway(value);
   if (!canBeWritten(name, value) || forMachine.test(name)) return false;
   const leadsOut = reachesFurther.test(name) || namesServiceOrWrites.test(name);
   return protects(name, value) || (!value.includes('://') && (isReadByRuntime(name) || !leadsOut));

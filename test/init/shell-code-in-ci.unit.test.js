@@ -162,7 +162,8 @@ describe('a shell file', () => {
 describe('the tests get a variable of CI', () => {
   it.each([
     ['DATA_DIR', '/tmp/data', 'DATA_DIR=/tmp/data '],
-    ['DATA_DIR', `${gh('runner.temp')}/data`, 'DATA_DIR=/tmp/data '],
+    ['DATA_DIR', `${gh('runner.temp')}/data`, 'DATA_DIR=$(mktemp -d)/data '],
+    ['STORE', gh('runner.temp'), 'STORE=$(mktemp -d) '],
     ['DATA_DIR', '/srv/data', ''],
     ['STORE_URL', 'sqlite:///:memory:', 'STORE_URL=sqlite:///:memory: '],
     ['SKIP_LIVE_TESTS', '1', 'SKIP_LIVE_TESTS=1 '],
@@ -175,6 +176,23 @@ describe('the tests get a variable of CI', () => {
       'tests/test_a.py': `import os\nplace = os.getenv("${name}")\ndef test_a(): pass`,
     });
     expect(runs.map((run) => run.replace(/pytest.*/, ''))).toEqual([prefix]);
+  });
+});
+
+describe('the tests get a temporary place of their own', () => {
+  const install = 'pip install -e .\n';
+  it.each([
+    [ci('STORE=$(mktemp -d) pytest'), ''],
+    [ci('STORE="$RUNNER_TEMP/a" pytest'), '/a'],
+    [ci('echo "STORE=$(mktemp -d)" >> $GITHUB_ENV', 'pytest'), ''],
+    [{ ...ci('sh t.sh'), 't.sh': `STORE="$(mktemp -d -t a.XXX)"; export STORE\n${install}pytest` }, ''],
+    [{ ...ci('sh t.sh'), 't.sh': `WORK=$(mktemp -d)\nexport STORE="$WORK/a"\n${install}pytest` }, '/a'],
+    [{ Makefile: `test:\n\t${install}\tSTORE=$$(mktemp -d) pytest\n` }, ''],
+    [{ Makefile: `export STORE := $(shell mktemp -d)\ntest:\n\t${install}\tpytest\n` }, ''],
+  ])('%j', async (files, below) => {
+    const test = 'import os\nplace = os.getenv("STORE")\ndef test_a(): pass';
+    const { runs } = await runsOf({ ...files, 'requirements.txt': 'pytest', 'tests/test_a.py': test });
+    expect(runs.map((run) => run.replace(/ pytest.*/, ''))).toEqual([`STORE=$(mktemp -d)${below}`]);
   });
 });
 

@@ -13,11 +13,13 @@ export interface Line {
 
 /** `$(git ls-files)` works anywhere. `$(CC)` and `$(shell pwd)` are Make's. */
 const variable = /\$(?!\((?:git|go|find|pwd|ls|cat|gofmt|nproc)\b)[\w{(@*?$]|`|\{\{/;
+const freshPlace = /(?<=^(?:\w+=\S+ )*\w+="?)\$\(mktemp(?: -d)?\)(?=[\w./-]*"? +\S)/;
 const partOfScript =
   /^(?:#!|(?:export|source|\.|if|then|else|elif|fi|for|while|do|done|case|esac|\w+=\S*$)(?: |$))|\|\| exit 0/;
 
 /** Outside its runner a line lacks the runner's variables, and outside its file those that the file sets. */
-export const standsAlone = ({ text }: Line): boolean => !variable.test(text) && !partOfScript.test(text);
+export const standsAlone = ({ text }: Line): boolean =>
+  !variable.test(text.replace(freshPlace, '')) && !partOfScript.test(text);
 
 const compound = /^(?:if|for|while|case|function|export|source|\.|\{)\s|^[\w-]+ *\(\) *\{| \|\| |<<|&\n/;
 

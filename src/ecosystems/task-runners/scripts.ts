@@ -1,7 +1,7 @@
 /** Follows `make`, `just`, `task` and `mise run` into the commands of their targets. */
 import { posix } from 'node:path';
 import { commandsIn } from '../../effects/commands.ts';
-import { canBeWritten } from '../carried-variables.ts';
+import { canBeWritten, withFreshPlace } from '../carried-variables.ts';
 import { isHelper, resolveFrom, type ScriptSupport, valuesOfFlag } from '../scripts.ts';
 import { taskFilesOf } from './index.ts';
 import { readJustfile } from './just/recipes.ts';
@@ -87,7 +87,10 @@ function withEnvironment({ text, environment = new Map() }: TaskLine): string {
   const isPlain = others.length === 0 && command?.start === 0 && !/[|;&(\n]/.test(text);
   if (!isPlain || isRunner(program) || isHelper(program) || !runsTests(text)) return text;
   const carried = [...environment].flatMap(([name, value]) => {
-    const own = value.replace(`:\${${name}}`, '').replace(`\${${name}}:`, '').replaceAll(ownFolder, '.');
+    const own = withFreshPlace(value)
+      .replace(`:\${${name}}`, '')
+      .replace(`\${${name}}:`, '')
+      .replaceAll(ownFolder, '.');
     return canBeWritten(name, own) && !text.includes(`${name}=`) ? `${name}=${own} ` : [];
   });
   return carried.join('') + text;

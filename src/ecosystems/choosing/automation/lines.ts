@@ -14,7 +14,8 @@ import { gitHookLines, preCommitLines, seesAllFiles } from './hooks.ts';
 import { type CiLine, linesBelow } from './jobs.ts';
 import { withRunnersOpened } from './runners.ts';
 import { namesDatabaseImage, startsServer } from './services.ts';
-import { statementsIn, withLinesInside } from './shell-code.ts';
+import { statementsIn, withLinesInside, withPlaces } from './shell-code.ts';
+import { placesGivenBy, withMore } from './test-variables.ts';
 import { readYaml } from './yaml-files.ts';
 
 /** The lines that can run as they stand, relative to `files`. The other lines of CI are `unusable`. */
@@ -25,9 +26,10 @@ export function automationLines(
 ): Record<'ci' | 'unusable' | 'hooks' | 'sessions', CiLine[]> & { formatting: GivenLine[] } {
   const single = (lines: CiLine[]): CiLine[] =>
     lines
+      .map((whole) => withMore(whole, placesGivenBy([whole.text], whole.variables)))
       .flatMap((whole) =>
         statementsIn({ text: whole.text.replace(/ \[(.*)\]$/, ' $1'), folder: resolveFrom('.', whole.folder) }).flatMap(
-          (line) => withLinesInside({ ...whole, ...line }, catalogs, reader),
+          (line) => withLinesInside(withPlaces({ ...whole, ...line }, catalogs, reader), catalogs, reader),
         ),
       )
       .map((line) => ({ ...line, text: forPeople(withBracesExpanded(line.text.trim())) }))

@@ -1,10 +1,12 @@
 /** The lines in the shell code of a step, and in the shell files that it starts. */
+import { assignment } from '../../carried-variables.ts';
 import { isHelper, type ScriptReader } from '../../scripts.ts';
 import type { Catalogs } from '../catalog.ts';
 import { roleNamed } from '../roles.ts';
 import { decisiveLines, type Line, linesOf, standsAlone } from '../shell-lines.ts';
 import { ShellWalk } from '../shell-walk.ts';
 import type { CiLine } from './jobs.ts';
+import { placesGivenBy, withMore } from './test-variables.ts';
 
 const maxDepth = 4;
 
@@ -31,6 +33,19 @@ function walksBehind({ text, folder }: Line, reader: ScriptReader, depth: number
         ? { walk: new ShellWalk(script, { path, args, read }), isDirect: true }
         : walksBehind(script, reader, depth + 1).map(({ walk }) => ({ walk, isDirect: false })),
     );
+}
+
+/** Tests keep their temporary places among their variables, so that any check which runs them gets these. */
+export function withPlaces(line: CiLine, catalogs: Catalogs, reader: ScriptReader): CiLine {
+  const { commands, scripts } = reader.expand(line.text, line.folder);
+  if (!commands.some((each) => catalogs.toolOf(each)?.role === 'test')) return line;
+  const places = placesGivenBy([line.text, ...scripts.map(({ text }) => text)], line.variables);
+  const text = line.text.replace(new RegExp(`^(?:${assignment.source} )+`), (start) =>
+    start.replace(new RegExp(`${assignment.source} `, 'g'), (whole, name) =>
+      name in places && /[$`]/.test(whole) ? '' : whole,
+    ),
+  );
+  return withMore({ ...line, text }, places);
 }
 
 /** A shell file may do more than check, so its checks are on offer too. One with many tasks stands only for the chosen one. */
