@@ -116,6 +116,10 @@ describe('Cargo', () => {
     [['cargo hack check --each-feature'], ['cargo check --all-features']],
     [['cargo hack check --feature-powerset --skip a'], ['cargo check']],
     [
+      ['cargo hack check --each-feature --include-features a'],
+      ['cargo check && cargo check --no-default-features --features a'],
+    ],
+    [
       ['cargo build', 'cargo build -v --examples', 'cargo build --target wasm32-wasip1'],
       ['cargo check', 'cargo check --examples'],
     ],

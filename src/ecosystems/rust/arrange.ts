@@ -3,11 +3,11 @@ import { commandsIn } from '../../effects/commands.ts';
 import { listed } from '../../platform/wording.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import { pathWithin } from '../choosing/project-folders.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, rootOf } from '../project-files.ts';
 import type { Command } from '../scripts.ts';
 import { cargoRunOf } from './cargo-run.ts';
 import { type LintedRun, lintVariable, withLintsAsArguments } from './lint-flags.ts';
-import { quickest } from './quick-forms.ts';
+import { losesFeatures, quickest, runsForFeatures } from './quick-forms.ts';
 import { notesOnSubcommands, withoutMissingNextest } from './subcommands.ts';
 import { fewVariants, type Variant } from './variants.ts';
 import { withoutCoverage, withoutWrapper } from './wrappers.ts';
@@ -99,7 +99,12 @@ export function arrangeCargoChecks(
       (command) => pathWithin(files.folder, cargoRunOf(command)?.crate ?? folder) && command.words[0] === 'cargo',
     );
   const usedNextest = chooser.checks.some((check) => isOwn(check) && /\bnextest\b/.test(check.text));
+  const untried: string[] = [];
   for (const check of chooser.checks.filter(isOwn)) {
+    const manifest = rootOf(files).below(check.folder).read('Cargo.toml');
+    const texts = check.text.split(' && ').flatMap((text) => runsForFeatures(text, manifest) ?? text);
+    check.text = texts.join(' && ');
+    untried.push(...texts.filter((text) => losesFeatures(text) && plainCall.test(quickest(text))));
     adapt(check, files, linted);
     if (check.name === 'lint' && check.tools.every(({ name }) => /^cargo (?:rust)?doc$/.test(name)))
       check.name = 'cargo-doc';
@@ -128,6 +133,7 @@ export function arrangeCargoChecks(
   const lost = surplus.map(({ text }) => `\`${text}\``);
   return [
     ...(lost.length > 0 ? [`Left out ${listed(lost, 3)}: every further set of features is a build of its own.`] : []),
+    ...untried.map((text) => `Left out the features that \`${text}\` tries: only the default ones are checked.`),
     ...notesOnSubcommands(usedNextest, chooser.checks.filter(isOwn), files),
   ];
 }
