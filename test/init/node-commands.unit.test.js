@@ -59,7 +59,7 @@ describe('an unfit test', () => {
   const allBut = (first, path, onWindows) =>
     process.platform === 'win32'
       ? onWindows
-      : `${first} $(git ls-files -co --exclude-standard "*.test.*" "*.spec.*" ":!${path}")`;
+      : `${first} $(git -c core.quotePath=false ls-files -co --exclude-standard "*[._]test.*" "*[._]spec.*" ":!${path}" | tr " " "?")`;
   const packages = { 'p/a/a.test.js': '', 'p/b/b.test.js': unfit };
   const listed = `vitest ${allBut('p/a/a.test.js', 'p/b/b.test.js', 'p/a')}`;
   const projects = { 'vitest.config.js': "projects: ['p/*']" };

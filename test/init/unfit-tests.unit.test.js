@@ -21,7 +21,7 @@ const unit = { 'src/a.test.ts': '' };
 const allBut = (path) =>
   process.platform === 'win32'
     ? 'src/'
-    : `src/a.test.ts $(git ls-files -co --exclude-standard "*.test.*" "*.spec.*" ":!${path}")`;
+    : `src/a.test.ts $(git -c core.quotePath=false ls-files -co --exclude-standard "*[._]test.*" "*[._]spec.*" ":!${path}" | tr " " "?")`;
 
 describe('tests that need more than the code', () => {
   it.each([

@@ -63,18 +63,20 @@ function isFoundBy(filter: string, path: string, isProject: (folder: string) => 
 
 /**
  * For a runner that can only be told which files to run. Git lists them anew each time, so that later tests run too.
- * One is named in any case, since no filter at all would stand for every file.
+ * One is named in any case, since no filter at all would stand for every file. The shell would split a name
+ * at a space, but it finds the whole name again for a `?` in that place.
  */
 function filtersFor({ unfit, fit }: SuiteParts, projects: string[] = []): string[] | undefined {
   const isProject = picomatch(projects);
   const isExact = (filter: string): boolean => !unfit.some((path) => isFoundBy(filter, path, isProject));
   const isPlain = (filter: string): boolean => /^[\w@+./-]+$/.test(filter);
-  const endings = fit.map((path) => (/\s/.test(path) ? undefined : /[._](?:test|spec)\./.exec(path)?.[0]));
+  const endings = fit.map((path) => /[._](?:test|spec)\./.exec(path)?.[0]);
   const first = fit.find(isPlain);
   if (process.platform !== 'win32' && first && !endings.includes(undefined) && fit.every(isExact)) {
-    const wanted = [...new Set(['.test.', '.spec.', ...endings])].map((end) => `"*${end}*"`);
+    const wanted = ['"*[._]test.*"', '"*[._]spec.*"'];
     const unwanted = exclusionsOf(unfit, fit).map((path) => `":!${asGlob(path)}"`);
-    return [first, `$(git ls-files -co --exclude-standard ${[...wanted, ...unwanted].join(' ')})`];
+    const list = `git -c core.quotePath=false ls-files -co --exclude-standard ${[...wanted, ...unwanted].join(' ')}`;
+    return [first, `$(${list} | tr " " "?")`];
   }
   // With a slash, a project's own folder would find only the files in its subfolders. A folder above it finds nothing.
   const filters = coverOf(fit, [...unfit, ...projects]).map((path) =>
