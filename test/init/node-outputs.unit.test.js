@@ -23,6 +23,14 @@ describe('a build', () => {
     ['vite build', { 'dist/a.js': '', 'vite.config.ts': "sentryVitePlugin({ authToken: 'abc' })" }, 'which git tracks'],
     ['next build', { 'next.config.js': "output: 'export'", 'out/index.html': '' }, 'which git tracks'],
     ['wrangler deploy --dry-run', { 'wrangler.toml': '[build]\ncommand = "cargo install x"' }, 'installs'],
+    ['astro build', { 'dist/.gitkeep': '' }, 'which git tracks'],
+    ['esbuild a.js --outfile=dist/a.js --metafile=dist/m.json', { 'dist/a.js': '' }, '"drift": true'],
+    ['esbuild a.js --outdir=out --metafile=m.json', { 'm.json': '' }, 'changes m.json'],
+    ['esbuild src/a.js --outdir=. --entry-names=lib/[name]', { 'lib/a.js': '' }, 'changes lib'],
+    ['esbuild src/a.js --outdir=.', { 'a.js': '' }, 'changes a.js'],
+    ['tsup', { 'dist/a.js': '', 'bin/a.js': "import '../dist/a.js'" }, 'No check tells'],
+    ['tsup', { 'dist/a.js': '', 'test/a.js': "import { a } from '../dist/a.js'" }, 'tests use the committed dist'],
+    ['tsup', { 'dist/a.js': '', 'test/a.js': "fork(join(top, 'dist', 'a.js'))" }, 'tests use the committed dist'],
     ['nuxt build', hub("'postgresql'"), 'migrations'],
     ['astro build --remote', {}, 'Astro DB'],
     ['next build', { 'src/payload.config.ts': 'db({\n  prodMigrations: all,\n})' }, 'migrations'],
@@ -57,7 +65,7 @@ describe('a build', () => {
 
   const elsewhere = 'node_modules/.cache/turngate/build';
   it.each([
-    ['vite build', { 'dist/.gitkeep': '' }, `vite build --outDir ${elsewhere}`],
+    ['vite build', { 'dist/.gitkeep': '' }, 'vite build --no-emptyOutDir'],
     [
       'vite build',
       { 'docs/a.js': '', 'vite.config.js': "root: 'src', outDir: '../docs'" },
@@ -70,18 +78,23 @@ describe('a build', () => {
     ],
     ['ncc build src/a.ts -o lib', { 'lib/index.js': '' }, `ncc build src/a.ts -o ${elsewhere}`],
     ['esbuild a.ts --outfile=lib/a.js', { 'lib/a.js': '' }, `esbuild a.ts --outdir=${elsewhere}`],
-    ['astro build', { 'dist/.gitkeep': '' }, 'astro build && git show HEAD:./dist/.gitkeep > dist/.gitkeep'],
+    ['tsup a.ts --clean', { 'dist/.gitkeep': '' }, 'tsup a.ts --no-clean'],
   ])('spares tracked files: %s with %j', async (build, files, run) => {
     const { runs, notes } = await runsOf(withScripts({ build }, files));
     expect(runs).toEqual([run]);
     expect(notes).not.toContain('Left out');
   });
 
-  it('writes elsewhere if it empties a tracked folder outside its project', async () => {
+  it('does not empty a tracked folder outside its project', async () => {
     const files = { 'web/package.json': { scripts: { build: 'vite build' } }, 'web/vite.config.ts': outside };
-    expect((await runsOf({ ...files, 'server/static/.gitkeep': '' })).runs).toEqual([
-      `vite build --outDir ${elsewhere}`,
-    ]);
+    expect((await runsOf({ ...files, 'server/static/.gitkeep': '' })).runs).toEqual(['vite build --no-emptyOutDir']);
+  });
+
+  it.each(['..', 'shop'])('is left out if the tests load its committed entry point as %s', async (name) => {
+    const files = { 'dist/a.js': '', 'test/a.js': `require('${name}')` };
+    const { runs, notes } = await runsOf(withScripts({ build: 'tsup' }, files, { name: 'shop', main: 'dist/a.js' }));
+    expect(runs).toEqual([]);
+    expect(notes).toContain('tests use the committed dist');
   });
 });
 

@@ -2,12 +2,12 @@ import { join, posix } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import { plural } from '../../platform/wording.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
-import type { Omission } from '../choosing/steps.ts';
 import type { Detect, DetectedCheck } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
 import { readIfThere } from '../scripts.ts';
 import type { Package } from '../workspace.ts';
 import { uploadTokensOf } from './build-effects.ts';
+import { notesOnCommittedBuilds } from './committed-builds.ts';
 import { node } from './index.ts';
 import { declaredVersions, type Manifest, readManifest } from './manifest.ts';
 import { nxTarget } from './nx-targets.ts';
@@ -66,17 +66,6 @@ const onlyPrepares = ({ role, offer, commands }: Chosen, { scripts = {} }: Manif
     return commands.every(({ words }) => text.startsWith(`${words[0]} `)) && / (?:--write|-w)\b/.test(text);
   });
 
-/** A build that only writes elsewhere has lost no part. */
-function notesOnSparedOutput({ leftOut }: Chooser, { folder }: ProjectFiles): string[] {
-  const isSpared = ({ isPart, tool, why }: Omission): boolean =>
-    isPart === true && (tool?.role === 'build' || tool?.emits === true) && why.endsWith('git tracks');
-  return leftOut.flatMap((each) => {
-    const spared = each.offer.folder === folder ? each.omitted.filter(isSpared) : [];
-    each.omitted = each.omitted.filter((omission) => !spared.includes(omission));
-    return spared.map(({ tool, why }) => `\`${tool?.name}\` is run so that it no longer ${why}.`);
-  });
-}
-
 export const detect: Detect = async (files) => {
   if (!files.find('package.json')) return undefined;
   const manifest = readManifest(files.root);
@@ -122,7 +111,7 @@ export const detect: Detect = async (files) => {
       chooser.checks = chooser.checks.filter(isKept);
       order(files, packages, own.filter(isKept), chooser);
       for (const check of own.filter(isKept)) notes.push(...settleCoverage(check, chooser, files));
-      notes.push(...new Set(notesOnSparedOutput(chooser, files)));
+      notes.push(...notesOnCommittedBuilds(chooser, files));
       const isUsed =
         own.length > 0 ||
         formatterOf(files, manifest, commandFor, own) ||

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Package } from '../workspace.ts';
+import { isPlaceholder } from './committed-builds.ts';
 import { type Framework, frameworksIn } from './frameworks.ts';
 import { neededGenerators } from './generators.ts';
 import { readManifest } from './manifest.ts';
@@ -26,7 +27,9 @@ const runs = ({ commands }: Chosen, pattern: RegExp): boolean =>
 function isUsedThroughBuild(files: ProjectFiles): boolean {
   const { main, module, types, exports } = readManifest(files.root) ?? {};
   const entries = JSON.stringify([main, module, types, exports]).matchAll(/"(?:\.\/)?([\w-]+\/)[^"]*"(?!:)/g);
-  return [...entries].some(([, folder = '']) => !files.paths().some((path) => path.startsWith(folder)));
+  return [...entries].some(
+    ([, folder = '']) => !files.paths().some((path) => path.startsWith(folder) && !isPlaceholder(path)),
+  );
 }
 
 const someTests = (files: ProjectFiles): string[] =>
@@ -53,7 +56,9 @@ function testsImportBuild(files: ProjectFiles): boolean {
   const importsItself =
     /['"]\.\.\/?['"]/.test(text) || text.includes(`from '${name}'`) || text.includes(`from "${name}"`);
   return (
-    [...folders].some((folder) => !files.paths().some((path) => `/${path}`.includes(`/${folder}`))) ||
+    [...folders].some(
+      (folder) => !files.paths().some((path) => `/${path}`.includes(`/${folder}`) && !isPlaceholder(path)),
+    ) ||
     (importsItself && isUsedThroughBuild(files))
   );
 }

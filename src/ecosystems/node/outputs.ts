@@ -3,9 +3,10 @@ import { posix } from 'node:path';
 import { commandsIn } from '../../effects/commands.ts';
 import type { Catalog } from '../choosing/catalog.ts';
 import { namedOutputs } from '../choosing/changed-files.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, rootOf } from '../project-files.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 import { buildEffects } from './build-effects.ts';
+import { isPlaceholder, usersOfOutput } from './committed-builds.ts';
 import { canOnlyCheck, compilerSettingsOf } from './compiler-settings.ts';
 import { parseManifest } from './manifest.ts';
 import { outputsOfExecutor } from './nx-targets.ts';
@@ -86,7 +87,7 @@ function compiled(command: Command, files: ProjectFiles, reader: ScriptReader): 
 
 /** Vite empties a folder outside its project only if it is told to. */
 function emptiesFolder(bundler: string, folder: string, settings: string): boolean {
-  if (/\b(?:emptyOutDir|clean): *false|--no-clean/.test(settings)) return false;
+  if (/\b(?:emptyOutDir|clean): *false|--no-(?:clean|emptyOutDir)/.test(settings)) return false;
   if (/\b(?:emptyOutDir|clean): *true|--(?:emptyOutDir|clean)\b/.test(settings)) return true;
   const byDefault =
     /^(?:vite|expo|astro|tsdown|unbuild|rsbuild|react-scripts|craco|docusaurus|vue-cli-service|svelte-package)$/;
@@ -104,6 +105,24 @@ function settingsOf(command: Command, files: ProjectFiles): string {
 const pathValue =
   /(?:(?:new )?[\w.]+\((?:[\w.]+(?:\(\))?, *)?)*(?:["'`]([^"'`$]+(?:(?<=\([^()]*)["'`], *["'`][^"'`$]+)*)|\w+\.(\w+))/
     .source;
+
+/** The flags by which a bundler writes a file apart from its output, or names files so that they may lie elsewhere. */
+const sideFileFlag = /^--(?:metafile(?:-md)?|mangle-cache|stats-out)$/;
+const namingFlag = /^--(?:entry|chunk|asset)-nam(?:es|ing)$/;
+
+/** What esbuild and Bun write below a folder that holds other files too, such as the project's own. */
+function namedFiles({ words }: Command): string[] {
+  const [folder] = valuesOfFlag(words, /^--outdir$/);
+  if (!folder) return [];
+  const patterns = valuesOfFlag(words, namingFlag);
+  const entries = words.filter((word) => /^[^-].*\.[cm]?[jt]sx?$/.test(word)).map((path) => posix.parse(path).name);
+  return [
+    ...patterns.map((pattern) => posix.dirname(pattern.replace(/\[.*/, 'x'))),
+    ...entries.map(
+      (name) => `${(patterns[0] ?? '[name]').replace('[name]', name).replace(/\[dir\]|\.\[ext\]/g, '')}.js`,
+    ),
+  ].map((path) => posix.join(folder, path));
+}
 
 function bundled(command: Command, files: ProjectFiles): string[] {
   const [bundler = ''] = command.words;
@@ -136,7 +155,10 @@ function bundled(command: Command, files: ProjectFiles): string[] {
 export const outputsOf: Catalog['outputsOf'] = (command, tool, files, reader) => {
   if (tool?.name === 'nx build') return outputsOfExecutor(command, { read: (path) => reader.read(path) });
   if (tool?.emits) return compiled(command, files, reader);
-  if (tool) return tool.role === 'build' ? bundled(command, files) : [];
+  if (tool)
+    return tool.role === 'build'
+      ? [...bundled(command, files), ...namedFiles(command), ...valuesOfFlag(command.words, sideFileFlag)]
+      : [];
   const isOwnBuild = /^(?:node|tsx|ts-node|bun) \S*(?:build|bundle)[\w.-]*$/;
   return isOwnBuild.test(command.words.slice(0, 2).join(' ')) ? ['dist'] : [];
 };
@@ -154,21 +176,29 @@ const namedOutput = / (?:-[od]|--out(?:-?dir|file)?)[= ]\S+/gi;
 const writesByItself =
   /svelte(?:kit|js\/adapter)|reactRouter|remix|tanstackStart|solidStart|laravel|cloudflare|nitro|vike|qwik|electron|crx|\b(?:dir|dest|onSuccess|(?:close|write)Bundle|environments)\b|['"](?:node:)?fs\b|from ['"]\./i;
 
-/** The build is still a check if its output goes elsewhere, or if all that it takes from git is a file that holds a folder's place. */
+const keepingFlags: Record<string, string> = { vite: '--no-emptyOutDir', tsup: '--no-clean' };
+
+const writesMore = ({ words }: Command): boolean =>
+  words.some((word) => [sideFileFlag, namingFlag, /^--onSuccess$/].some((flag) => flag.test(word.replace(/=.*/s, ''))));
+
+/** A build stays a check if it need not empty a folder whose place git holds, or if nothing would miss its output. */
 export const sparingTracked: Catalog['sparingTracked'] = (text, command, files) => {
   if (commandsIn(text).length > 1 || command.outputFiles?.length || buildEffects(command, files)) return undefined;
   const [bundler = ''] = command.words;
   if (/^(?:(?:vue-)?tsc|tsgo)$/.test(bundler)) return canOnlyCheck(command, files) ? `${text} --noEmit` : undefined;
   const [settings, flag] = [settingsOf(command, files), folderFlags[bundler]];
-  const outputs = [...new Set(bundled(command, files))];
   const isPlain = flag && !writesByItself.test(settings) && (settings.match(/\boutDir:/g) ?? []).length < 2;
-  if (isPlain && files.ignored([`${/\broot:/.test(settings) ? 'root/' : ''}${elsewhere}/x`])?.length !== 0)
-    return `${text.replace(namedOutput, '')} ${flag}${bundler === 'esbuild' ? '=' : ' '}${elsewhere}`;
-  const folders = outputs.map((path) => posix.join(path.replace(/\/\*\*$/, ''), '/'));
-  const tracked = files.paths().filter((path) => folders.some((folder) => path.startsWith(folder)));
-  const [only = '', ...others] = tracked;
-  const isPlaceholder = /^[\w./-]+\/\.(?:keep|gitkeep|gitignore)$/.test(only) && others.length === 0;
-  return isPlaceholder && !folders.some((folder) => folder.startsWith('..'))
-    ? `${text} && git show HEAD:./${only} > ${only}`
+  if (!isPlain || writesMore(command)) return undefined;
+  const root = rootOf(files);
+  const outputs = bundled(command, files).map((path) => posix.join(files.folder, path.replace(/[/*]+$/, '')));
+  if (outputs.includes(files.folder)) return undefined;
+  const tracked = root.paths().filter((path) => outputs.some((output) => `${path}/`.startsWith(`${output}/`)));
+  // Vite copies what its public folder has.
+  const isSpared = (path: string): boolean => isPlaceholder(path) && !files.find(`public/${posix.basename(path)}`);
+  if (keepingFlags[bundler] && tracked.length > 0 && tracked.every(isSpared))
+    return `${text.replace(/ --(?:clean|emptyOutDir)(?:[= ]true)?(?= |$)/, '')} ${keepingFlags[bundler]}`;
+  const isIgnored = files.ignored([`${/\broot:/.test(settings) ? 'root/' : ''}${elsewhere}/x`])?.length !== 0;
+  return isIgnored && outputs.every((output) => usersOfOutput(output, files).length === 0)
+    ? `${text.replace(namedOutput, '')} ${flag}${bundler === 'esbuild' ? '=' : ' '}${elsewhere}`
     : undefined;
 };
