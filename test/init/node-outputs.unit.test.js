@@ -90,6 +90,16 @@ describe('a build', () => {
     expect((await runsOf({ ...files, 'server/static/.gitkeep': '' })).runs).toEqual(['vite build --no-emptyOutDir']);
   });
 
+  it('is left out if another package loads its committed output', async () => {
+    const { runs, notes } = await runsOf({
+      'ui/package.json': { name: 'ui', main: 'dist/a.js', scripts: { build: 'tsup' } },
+      'ui/dist/a.js': '',
+      'app/a.js': "import 'ui'",
+    });
+    expect(runs).toEqual([]);
+    expect(notes).toContain('the committed ui/dist');
+  });
+
   it.each(['..', 'shop'])('is left out if the tests load its committed entry point as %s', async (name) => {
     const files = { 'dist/a.js': '', 'test/a.js': `require('${name}')` };
     const { runs, notes } = await runsOf(withScripts({ build: 'tsup' }, files, { name: 'shop', main: 'dist/a.js' }));

@@ -2,11 +2,15 @@
 import { posix } from 'node:path';
 import type { Chooser } from '../choosing/chooser.ts';
 import type { Omission } from '../choosing/steps.ts';
-import { type ProjectFiles, rootOf } from '../project-files.ts';
+import { type ProjectFiles, projectFiles, rootOf } from '../project-files.ts';
 import { parseManifest } from './manifest.ts';
 
 /** A file that only makes git keep its folder. */
 export const isPlaceholder = (path: string): boolean => /(?:^|\/)\.(?:keep|gitkeep|gitignore)$/.test(path);
+
+/** The root with all its paths, which a project below it does not know. */
+export const wholeOf = (files: ProjectFiles): ProjectFiles =>
+  files.folder === '.' ? files : projectFiles(rootOf(files).root, {});
 
 const isTest = (path: string): boolean => /(?:^|[./_-])(?:tests?|specs?|e2e)(?:__)?[./_-]/.test(path);
 const isCode = /\.(?:[cm]?[jt]sx?|vue|svelte|sh|bats|py|go|rs|rb|php)$|(?:^|\/)bin\/[\w-]+$/;
@@ -14,7 +18,7 @@ const loading = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\n]+)/g;
 
 /** The files that may load a project's `output`. All paths start at the root. */
 export function usersOfOutput(output: string, project: ProjectFiles): string[] {
-  const root = rootOf(project);
+  const root = wholeOf(project);
   const isOutput = (path: string): boolean => `${path}/`.startsWith(`${output}/`) || `${path}.js` === output;
   const { name, main = 'index.js', module, exports, bin } = Object(parseManifest(project.read('package.json')));
   const entries = JSON.stringify([main, module, exports, bin]).match(/(?<=")[\w.][^"]*(?=")/g) ?? [];
@@ -44,7 +48,7 @@ const trackedBy = ({ tool, why }: Omission): string | undefined =>
   tool?.role === 'build' || tool?.emits ? /^changes (.*), which git tracks$/.exec(why)?.[1] : undefined;
 
 export function notesOnCommittedBuilds({ leftOut }: Chooser, files: ProjectFiles): string[] {
-  const root = rootOf(files);
+  const root = wholeOf(files);
   const notes: string[] = [];
   const outputs: string[] = files.folder === '.' ? (comparedInCi.exec(files.automation())?.slice(1) ?? []) : [];
   for (const each of leftOut.filter(({ offer }) => offer.folder === files.folder)) {
