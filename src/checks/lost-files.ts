@@ -31,6 +31,10 @@ interface Taken {
   removed?: string;
 }
 
+/** The ways in which a package manager tells a script where it was started. */
+const packageFolder =
+  /\$(?:INIT_CWD|npm_config_local_prefix)\b|\$\{(?:INIT_CWD|npm_config_local_prefix)\}|\$\(npm prefix\)/g;
+
 const linesOf = (text = ''): string[] => text.split('\n').filter((line) => line.trim() !== '');
 
 export class LostFiles {
@@ -90,7 +94,15 @@ export class LostFiles {
 
   private async effectsOf({ isWholeFile, file, args = [] }: Script, code: string, folder: string): Promise<Effect[]> {
     const { view } = this;
-    const read = async (text: string): Promise<Effect[]> => (await analyse(text, 'bash', folder, view)).effects;
+    const read = async (text: string): Promise<Effect[]> =>
+      (
+        await analyse(
+          text.replace(packageFolder, () => folder),
+          'bash',
+          folder,
+          view,
+        )
+      ).effects;
     if (!isWholeFile) return read(code);
     // A file finds its way by its own path.
     const path = resolvePath(file, view.root);

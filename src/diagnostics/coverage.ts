@@ -7,7 +7,7 @@ const shortfalls = [
   /Coverage for \w+ \(([\d.]+)%\) does not meet/d, // Vitest, Jest 30, c8, nyc
   /coverage threshold for \w+ \([\d.]+%\) not met: ([\d.]+)%/d, // Jest
   /Error: ([\d.]+)% \w+ coverage does not meet threshold/d, // node --test
-  /[cC]overage \(([\d.]+)%\) is below the expected minimum/d, // SimpleCov
+  /[cC]overage (?:by \w+ )?\(([\d.]+)%\) is below the expected minimum/d, // SimpleCov
   /covered ratio is ([\d.]+), but expected minimum/d, // JaCoCo
 ];
 

@@ -136,6 +136,8 @@ test.each([
   'Jest: "global" coverage threshold for statements (90%) not met: N%',
   'ℹ Error: N% line coverage does not meet threshold of 90%.',
   'Line coverage (N%) is below the expected minimum coverage (90.00%).',
+  'Line coverage by file (N%) is below the expected minimum coverage (90.00%) in a.rb.',
+  '[WARNING] Rule violated for bundle a: lines covered ratio is N, but expected minimum is 90',
 ])('too little coverage is old unless it has fallen: %s', (line) => {
   const at = (...numbers) => numbers.map((number) => line.replace(/\bN\b/, number)).join('\n');
   expect(isOldOutput(at(50), `new.js | 100 | 100 |\n${at(60.5)}`)).toBe(true);

@@ -134,6 +134,8 @@ describe.skipIf(!posix)("a script that replaces or removes the person's local fi
   test.each([
     [`cd "$(dirname "\${BASH_SOURCE[0]}")/.."\n${copy}`],
     ['. "$(dirname "$0")/lib.sh"\nrm -rf "$ROOT/uploads"'],
+    ['rm -rf "$INIT_CWD/uploads"'],
+    [`cd "$(npm prefix)"\n${copy}`],
     [`cd "$(git rev-parse --show-toplevel || pwd)"\n${copy}`],
     [`me=$0\nwhile [ -L "$me" ]; do me=$(readlink "$me"); done\ncd "$(dirname "$me")/.."\n${copy}`],
     [`if [ -f .env ]; then echo replacing; fi\n${copy}`],
