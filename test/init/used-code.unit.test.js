@@ -47,6 +47,11 @@ describe("pytest's functions", () => {
   const two = 'def test_plain():\n  pass\nclass TestPage:\n  def test_real(self):\n    shop.scrape()\n';
   const settings = { 'pytest.ini': '[pytest]\naddopts = -m "not ui"' };
   table([
+    [
+      'are told from those whose names start alike',
+      project('def test_save():\n  shop.scrape()\ndef test_save_format():\n  pass\n'),
+      'pytest -k "not (test_b.py and test_save and not test_save_)"',
+    ],
     ['are deselected one by one', project(two), 'pytest --deselect=test_b.py::TestPage::test_real'],
     [
       'get a fixture only by asking for it',

@@ -47,10 +47,28 @@ const hidesFunctions: SuiteSigns['hidesFunctions'] = (test, { command, settings,
   );
 };
 
-const deselecting = ({ unfitFunctions }: SuiteParts): string =>
-  unfitFunctions
-    .flatMap(({ test, names }) => names.map((name) => ` --deselect=${quoted(`${test}::${name}`)}`))
-    .join('');
+/** `--deselect` takes every test whose name starts alike. Where that would lose one, `-k` tells them apart, unless it is in use. */
+function deselecting(text: string, { unfitFunctions, files, settings }: SuiteParts): string {
+  const hasKeywords = /(?:^|[\s"'])-k/.test(`${text} ${settings.text}`);
+  const [flags, unwanted]: [string[], string[]] = [[], []];
+  for (const { test, names } of unfitFunctions) {
+    const others = (files.code(test).match(/(?<=\bdef )test\w*/g) ?? []).filter(
+      (other) => !names.some((name) => name.split('::').includes(other)),
+    );
+    for (const name of names) {
+      const parts = [posix.basename(test), ...name.split('::')];
+      const own = parts.at(-1) ?? '';
+      const alike = others.filter((other) => other.includes(own) && other !== own);
+      const spared = [...new Set(alike.map((other) => (other.startsWith(`${own}_`) ? `${own}_` : other)))];
+      // pytest looks for a keyword in the names of a test's folders and class too.
+      const isExact = !spared.some((word) => `${test} ${name}`.toLowerCase().includes(word.toLowerCase()));
+      if (alike.some((other) => other.startsWith(own)) && isExact && !hasKeywords)
+        unwanted.push(`not (${[...parts, ...spared.map((word) => `not ${word}`)].join(' and ')})`);
+      else flags.push(` --deselect=${quoted(`${test}::${name}`)}`);
+    }
+  }
+  return flags.join('') + (unwanted.length > 0 ? ` -k "${unwanted.join(' and ')}"` : '');
+}
 
 export const suite: SuiteSigns = {
   source: /\.py$/,
@@ -121,7 +139,7 @@ export const suite: SuiteSigns = {
       /\b(?:psycopg2?|asyncpg|pymysql)\.(?:connect|create_pool)\(|\.(?:drop_all|drop_database|drop_collection|flushall|flushdb)\b|\bsqlalchemy_utils\b[\s\S]*\b(?:create|drop)_database\(|\.delete_many\(\{\}\)|\bdelete\([A-Z]\w*\)(?!\.where)|\.query\(\w+\)\.delete\(|command\.(?:up|down)grade\(/,
   },
   without(text, command, parts) {
-    if (command.words[0] === 'pytest') return ignoring(text, parts)?.concat(deselecting(parts));
+    if (command.words[0] === 'pytest') return ignoring(text, parts)?.concat(deselecting(text, parts));
     return listingFit(text, command, parts);
   },
 };
