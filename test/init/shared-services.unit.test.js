@@ -90,6 +90,26 @@ describe('the home folder', () => {
   ])('%j', async (test, run) => {
     expect(await testRun(withScripts({ test: 'vitest run' }, { 'a.test.ts': test, 'b.test.ts': '' }))).toBe(run);
   });
+
+  const rspec = (code) => ({ Gemfile: 'gem "rspec"', 'spec/a_spec.rb': code, 'spec/b_spec.rb': '' });
+  const phpunit = (code) => ({
+    'composer.json': { 'require-dev': { 'phpunit/phpunit': '11' } },
+    'phpunit.xml': '',
+    'tests/ATest.php': code,
+    'tests/BTest.php': '',
+  });
+  it.each([
+    [rspec('File.write(File.join(Dir.home, ".shop"), "x")'), true],
+    [rspec('FileUtils.rm_rf "#{ENV["HOME"]}/.shop"'), true],
+    [rspec('File.open(File.expand_path("~/.shop"), "w")'), true],
+    [rspec('File.open(File.expand_path("~/.shop"), "r")'), false],
+    [rspec('ENV["HOME"] = tmp\nFile.write(File.join(Dir.home, ".shop"), "x")'), false],
+    [phpunit('file_put_contents(getenv("HOME") . "/.shop", "x");'), true],
+    [phpunit('$file = $_SERVER["HOME"] . "/.shop";\nunlink($file);'), true],
+    [phpunit('putenv("HOME=$tmp");\nunlink(getenv("HOME") . "/.shop");'), false],
+  ])('%j', async (files, isLeftOut) => {
+    expect(/--exclude-pattern|--filter/.test(await testRun(files))).toBe(isLeftOut);
+  });
 });
 
 describe('what only a closer look shows', () => {

@@ -51,23 +51,27 @@ const usesCluster =
 /** Terraform's and Pulumi's test libraries make real resources with whatever account is logged in. */
 const createsCloudResources = /\bterraform\.(?:InitAnd)?Apply\w*\(|\bintegration\.ProgramTest\(/;
 
-const homeFolder = String.raw`(?:\bhomedir\(\)|\bPath\.home\(\)|\bexpanduser\(["']~|\bUserHomeDir\(\)|\bhome_dir\(\)|\bDir\.home\b)`;
+/** Ruby and PHP find the folder by its variable. */
+const readsHome = String.raw`(?:\bgetenv\(|\bENV(?:\[|\.fetch\()|\$_(?:SERVER|ENV)\[)["']HOME["'][)\]](?! *=[^=])`;
+const homeFolder = String.raw`(?:\bhomedir\(\)|\bPath\.home\(\)|\bexpand(?:user|_path)\(["']~|\bUserHomeDir\(\)|\bhome_dir\(\)|\bDir\.home\b|${readsHome})`;
 const namesHomeFolder = new RegExp(homeFolder);
 /** A call that writes or removes the path which it is given first. */
-const changing = String.raw`\b(?:(?:writeFile|appendFile|rm|unlink|remove|emptyDir)(?:Sync)?|rimraf|rmtree|WriteFile|Remove(?:All)?|remove_(?:dir_all|file)|rm_rf)\(&?(?:[\w.]*[jJ]oin\()?(?:\w+\.)?`;
+const changing = String.raw`(?:\b(?:(?:writeFile|appendFile|rm|unlink|remove|emptyDir)(?:Sync)?|rimraf|rmtree|WriteFile|Remove(?:All)?|remove_(?:dir_all|file)|rm_rf|file_put_contents)\(&?|\b(?:File\.(?:(?:bin)?write|delete)|FileUtils\.(?:rm(?:_r?f?)?|touch))[ (])(?:[\w.]*[jJ]oin\()?(?:"#\{|"?\{?\$(?!_))?(?:\w+\.)?`;
 /** The methods of Python's paths that do the same. */
 const changingItself = String.raw`\.(?:write_text|write_bytes|unlink)\(`;
+/** Ruby and PHP open a file for writing by its mode. */
+const opening = String.raw`\b(?:File\.open|fopen)\((?:File\.join\()?(?:"#\{|"?\{?\$(?!_))?(?:File\.)?`;
 /** A test that names the variable, or replaces a function or the file system, has another home. */
 const movesHome = /(?:["']|env\.)(?:HOME|USERPROFILE)\b|[mM]ock|monkeypatch|memfs|fakefs|[sS]tub/;
 
 /** `context` is the text of the test with its set-up files, helpers and settings. */
 function changesHomeFolder(code: string, context: string): boolean {
-  if (movesHome.test(context)) return false;
+  if (movesHome.test(context.replace(new RegExp(readsHome, 'g'), ''))) return false;
   const names = [...code.matchAll(new RegExp(`\\b(\\w+)(?:, \\w+)? :?= .*${homeFolder}`, 'g'))].map(
     ([, name]) => `\\b${name}\\b`,
   );
   const path = `(?:${[homeFolder, ...names].join('|')})`;
-  return new RegExp(`${changing}${path}|${path}.*${changingItself}`).test(code);
+  return new RegExp(`${changing}${path}|${path}.*${changingItself}|${opening}${path}.*, *["'][wa]`).test(code);
 }
 
 const pathOrName = String.raw`(\w+|["'][^"'\n]+["'])`;
