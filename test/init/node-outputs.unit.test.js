@@ -78,6 +78,7 @@ describe('a build', () => {
     ],
     ['ncc build src/a.ts -o lib', { 'lib/index.js': '' }, `ncc build src/a.ts -o ${elsewhere}`],
     ['esbuild a.ts --outfile=lib/a.js', { 'lib/a.js': '' }, `esbuild a.ts --outdir=${elsewhere}`],
+    ['vite build', { 'dist/.gitkeep': '', 'vite.config.js': "import 'node:fs'" }, 'vite build --no-emptyOutDir'],
     ['tsup a.ts --clean', { 'dist/.gitkeep': '' }, 'tsup a.ts --no-clean'],
   ])('spares tracked files: %s with %j', async (build, files, run) => {
     const { runs, notes } = await runsOf(withScripts({ build }, files));

@@ -60,6 +60,7 @@ export function notesOnCommittedBuilds({ leftOut }: Chooser, files: ProjectFiles
     outputs.push(...builds.map((build) => posix.join(build.folder ?? files.folder, trackedBy(build) ?? '')));
   }
   for (const output of new Set(outputs)) {
+    if (outputs.some((other) => output.startsWith(`${other}/`))) continue;
     if (root.paths().every((path) => !`${path}/`.startsWith(`${output}/`) || isPlaceholder(path))) continue;
     const start = usersOfOutput(output, files).some(isTest)
       ? `The tests use the committed ${output}, so they miss a change to its sources until it is built again.`

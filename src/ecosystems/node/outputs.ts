@@ -172,9 +172,11 @@ const folderFlags: Record<string, string> = {
   bun: '--outdir',
 };
 const namedOutput = / (?:-[od]|--out(?:-?dir|file)?)[= ]\S+/gi;
-/** Frameworks, hooks and plug-ins that choose their own places to write. */
-const writesByItself =
-  /svelte(?:kit|js\/adapter)|reactRouter|remix|tanstackStart|solidStart|laravel|cloudflare|nitro|vike|qwik|electron|crx|\b(?:dir|dest|onSuccess|(?:close|write)Bundle|environments)\b|['"](?:node:)?fs\b|from ['"]\./i;
+/** These choose their own places to write, and may empty them. */
+const frameworks =
+  /svelte(?:kit|js\/adapter)|reactRouter|remix|tanstackStart|solidStart|laravel|cloudflare|nitro|vike|qwik|electron|crx/i;
+/** Hooks and plug-ins that may count on the usual place. */
+const writesByItself = /\b(?:dir|dest|onSuccess|(?:close|write)Bundle|environments)\b|['"](?:node:)?fs\b|from ['"]\./i;
 
 const keepingFlags: Record<string, string> = { vite: '--no-emptyOutDir', tsup: '--no-clean' };
 
@@ -187,8 +189,8 @@ export const sparingTracked: Catalog['sparingTracked'] = (text, command, files) 
   const [bundler = ''] = command.words;
   if (/^(?:(?:vue-)?tsc|tsgo)$/.test(bundler)) return canOnlyCheck(command, files) ? `${text} --noEmit` : undefined;
   const [settings, flag] = [settingsOf(command, files), folderFlags[bundler]];
-  const isPlain = flag && !writesByItself.test(settings) && (settings.match(/\boutDir:/g) ?? []).length < 2;
-  if (!isPlain || writesMore(command)) return undefined;
+  const hasManyFolders = (settings.match(/\boutDir:/g) ?? []).length > 1;
+  if (!flag || frameworks.test(settings) || hasManyFolders || writesMore(command)) return undefined;
   const root = wholeOf(files);
   const outputs = bundled(command, files).map((path) => posix.join(files.folder, path.replace(/[/*]+$/, '')));
   if (outputs.includes(files.folder)) return undefined;
@@ -198,7 +200,9 @@ export const sparingTracked: Catalog['sparingTracked'] = (text, command, files) 
   if (keepingFlags[bundler] && tracked.length > 0 && tracked.every(isSpared))
     return `${text.replace(/ --(?:clean|emptyOutDir)(?:[= ]true)?(?= |$)/, '')} ${keepingFlags[bundler]}`;
   const isIgnored = files.ignored([`${/\broot:/.test(settings) ? 'root/' : ''}${elsewhere}/x`])?.length !== 0;
-  return isIgnored && outputs.every((output) => usersOfOutput(output, files).length === 0)
+  return isIgnored &&
+    !writesByItself.test(settings) &&
+    outputs.every((output) => usersOfOutput(output, files).length === 0)
     ? `${text.replace(namedOutput, '')} ${flag}${bundler === 'esbuild' ? '=' : ' '}${elsewhere}`
     : undefined;
 };
