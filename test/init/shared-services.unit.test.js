@@ -105,6 +105,7 @@ describe('the home folder', () => {
     [rspec('File.open(File.expand_path("~/.shop"), "r")'), false],
     [rspec('ENV["HOME"] = tmp\nFile.write(File.join(Dir.home, ".shop"), "x")'), false],
     [rspec('Client.new(ENV.fetch("OPENAI_API_KEY"))'), true],
+    [rspec('ask(ENV.fetch("OPENAI_API_KEY")) if $PROGRAM_NAME == __FILE__'), false],
     [phpunit('file_put_contents(getenv("HOME") . "/.shop", "x");'), true],
     [phpunit('$file = $_SERVER["HOME"] . "/.shop";\nunlink($file);'), true],
     [phpunit('putenv("HOME=$tmp");\nunlink(getenv("HOME") . "/.shop");'), false],

@@ -43,6 +43,11 @@ function withoutSpecs(text: string, { unfit, fit, named, settings }: SuiteParts)
   return `${text.replace(excludePattern, '').trimEnd()} --exclude-pattern "${[earlier, paths].flat().join(',')}"`;
 }
 
+/** A file with a test's name may have no test, and do its work only when it is started by itself. */
+const isProgram = (code: string): boolean =>
+  /\bif (?:\$(?:0|PROGRAM_NAME) == __FILE__|__FILE__ == \$)/.test(code) &&
+  !/\bdescribe\b|\bdef test|< \S*Test/.test(code);
+
 export const catalog: Catalog = {
   linesBehind({ words: [program, ...args] }, files) {
     if (program === 'rake') return commandsBehindRake(args, files).map((text) => ({ text, folder: '.' }));
@@ -67,6 +72,7 @@ export const catalog: Catalog = {
       excludes: excludedBy(valuesOfFlag(words, /^--exclude-pattern$/)),
     }),
     without: (text, { words }, parts) => (words[0] === 'rspec' ? withoutSpecs(text, parts) : undefined),
+    isOff: isProgram,
     siblingsOf: browserHelpersOf,
     browser,
     database: {
