@@ -75,3 +75,12 @@ describe('tests that no bare job runs', () => {
 it('tests that a bare job runs get the variables that they get there', async () => {
   expect(await testOf(project(workflow({ main: ['npm test'] })))).toBe('npm run test');
 });
+
+it('tests keep the temporary folder of a target that gives way to the usual command', async () => {
+  const files = {
+    'pyproject.toml': '[project]\nname = "a"\ndependencies = ["pytest"]',
+    'tests/test_a.py': 'os.environ["DATA_DIR"]',
+    Makefile: 'test:\n\td=$$(mktemp -d); shiny; DATA_DIR=$$d pytest\n',
+  };
+  expect(await testOf(files)).toMatch(/^DATA_DIR=\S*\$\(mktemp -d\)\S* pytest/);
+});

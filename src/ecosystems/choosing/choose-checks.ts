@@ -9,6 +9,7 @@ import { unknownCheckingActions } from './automation/github.ts';
 import { addFormatter } from './automation/hook-commands.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { automationLines } from './automation/lines.ts';
+import { withPlaces } from './automation/shell-code.ts';
 import { loadCatalogs, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
@@ -211,7 +212,13 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
       chooser,
     );
   addPreparations(ci, chooser, steps);
-  addVariables(ci, chooser.checks, steps, catalogs);
+  // A target or a script that was taken apart or gave way may have given its tests a place of their own.
+  const replaced = chooser.leftOut.flatMap(({ offer: { text, folder, isRequired } }) =>
+    isRequired || chooser.checks.some((check) => check.text === text)
+      ? []
+      : withPlaces({ text, folder }, catalogs, reader),
+  );
+  addVariables([...ci, ...replaced], chooser.checks, steps, catalogs);
   const checks = chooser.checks.map((check) => Object.assign(check, { project: choice.ownerOf(check) }));
   // An ecosystem that chooses its own tests also knows what they may be given.
   for (const check of checks) if (check.project?.proposal.choosesTests) check.withheld = undefined;
