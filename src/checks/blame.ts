@@ -4,6 +4,7 @@ import { configNames } from '../config/locate.ts';
 import { adviceOn, type Fault, faultsIn, faultsInDiagnostic, unreachableHosts } from '../ecosystems/faults.ts';
 import { definesChecks } from '../ecosystems/index.ts';
 import { readIfThere } from '../ecosystems/scripts.ts';
+import { failsNowhere, nowhere } from '../ecosystems/test-environment.ts';
 import { withSlashes } from '../platform/paths.ts';
 import type { Advice } from '../platform/wording.ts';
 import { pathsOf } from '../snapshots/trees.ts';
@@ -24,6 +25,11 @@ const isConfigFile = (path: string): boolean => configNames.some((name) => name 
 /** A pattern for a name that is not part of a longer one. */
 export const asWord = (name: string): RegExp =>
   new RegExp(`(?<![\\w-])${name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\w-])`, 'gi');
+
+const madeUpAddress: Advice = {
+  problem: 'A test needs a server, for which the check gives it a made-up address.',
+  fix: 'Leave that test out, or give the check the address of a server for tests.',
+};
 
 export class Blame {
   private readonly task: Task;
@@ -92,6 +98,8 @@ export class Blame {
         const advice = isFresh.has(finding) && isTurns ? undefined : await this.adviceOn(fault);
         if (advice) machines.set(finding, advice);
       }
+    for (const finding of this.result.findings)
+      if (this.meetsMadeUpAddress(finding)) machines.set(finding, madeUpAddress);
     return machines;
   }
 
@@ -99,6 +107,16 @@ export class Blame {
   private isTurns(fault: Fault, start: Result | undefined): boolean {
     if (fault.kind === 'network') return fault.name !== undefined && this.touches(fault.name);
     return start?.exitCode === 0 || this.mayBeTurns(fault);
+  }
+
+  /** Whether the check itself, and not the test, has sent it to an address at which nothing answers. */
+  private meetsMadeUpAddress({ file, message, detail = '' }: Finding): boolean {
+    const namesOne = (text = ''): boolean => Object.values(nowhere).some((each) => asWord(each).test(text));
+    return (
+      namesOne(this.task.command) &&
+      failsNowhere.test(`${message}\n${detail}`) &&
+      !namesOne(file && readIfThere(this.run.root, file))
+    );
   }
 
   /** Tests of retries and offline use raise the very error that a real outage gives. */

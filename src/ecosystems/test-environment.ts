@@ -1,5 +1,12 @@
 /** What keeps a framework's tests, which empty their database, away from the one that the person works with. */
 
+/** Nothing answers at these, so a connection fails at once. */
+export const nowhere = { address: '127.0.0.1:1', host: 'none.invalid' };
+
+/** The ways in which database clients say that they got no answer there. */
+export const failsNowhere =
+  /(?:REFUSED|[cC]onnect|dial tcp|reach).*127\.0\.0\.1\W+(?:port )?1\b|(?:ENOTFOUND|EAI_AGAIN|lookup|host name) "?none\.invalid/;
+
 /** The value that an env file gives a variable. */
 export const valueIn = (envFile: string, name: string): string | undefined =>
   new RegExp(`^(?:export )?${name} *= *["']?([^"'\\s#]+)`, 'm').exec(envFile)?.[1];

@@ -253,3 +253,23 @@ test.skipIf(!posix)('an edit rule with a cwd formats with the tools and the sett
   project.turn({ 'web/src/a.txt': 'un' });
   expect(project.read('web/src/a.txt')).toBe('untidy');
 });
+
+describe('a test that fails to connect to a made-up address', () => {
+  const connecting = (address) =>
+    `const { port, hostname } = new URL(${address});
+require('node:test')('connects', () => new Promise((_, fail) => require('net').connect(port, hostname).on('error', fail)));`;
+  const turnWith = (address) =>
+    gated(() => ({ checks: { test: 'DATABASE_URL=postgres://127.0.0.1:1/none node --test' } }), {
+      files: { 'a.test.js': '' },
+    }).turn({ 'b.test.js': connecting(address) });
+
+  test("is the person's to see if the check gave it the address", () => {
+    const { followUp, note } = turnWith('process.env.DATABASE_URL');
+    expect(followUp).toBeFalsy();
+    expect(note).toContain('made-up address');
+  });
+
+  test("is the agent's if it has the address by itself", () => {
+    expect(turnWith("'postgres://127.0.0.1:1'").followUp).toContain('connects');
+  });
+});

@@ -260,3 +260,12 @@ describe("a program of the project's own in CI", () => {
     expect(await runsOfTool('relay', { 'pyproject.toml': manifest, ...ci('relay validate .') })).toEqual([]);
   });
 });
+
+it('follows a run of Turborepo that names a task twice', async () => {
+  const files = {
+    'package.json': { workspaces: ['a'], scripts: { lint: 'turbo run lint lint' } },
+    'turbo.json': { tasks: { lint: {} } },
+    'a/package.json': { name: 'a', scripts: { lint: 'eslint .' } },
+  };
+  expect(await runsOfTool('lint', files)).toEqual([expect.stringMatching(/^npm run lint/)]);
+});

@@ -24,6 +24,41 @@ describe('tests that no bare job runs', () => {
       }),
       `${dead} STRIPE_SECRET_KEY=none npm run test`,
     ],
+    [
+      'get them if nothing loads .env.test',
+      project({ '.env.test': 'DATABASE_URL=postgres://localhost/shop_test' }),
+      `${dead} STRIPE_SECRET_KEY=none npm run test`,
+    ],
+    [
+      "get them where Node's own call loads the file",
+      project({ 'env.js': 'process.loadEnvFile();' }, {}),
+      `${dead} STRIPE_SECRET_KEY=none npm run test`,
+    ],
+    [
+      'keep a key that has to have a form',
+      project({ 'env.js': "z.object({ STRIPE_SECRET_KEY: z.string()\n  .startsWith('sk_') })" }),
+      `${dead} npm run test`,
+    ],
+    [
+      'keep the address from which they derive their own',
+      project({ 'env.js': "process.env.DATABASE_URL + (isTest ? '_test' : '')" }),
+      'STRIPE_SECRET_KEY=none npm run test',
+    ],
+    [
+      "keep the person's SQLite, whatever the example has",
+      project({ '.env': 'DATABASE_URL=file:dev.db', '.env.example': 'DATABASE_URL=postgres://localhost/a' }),
+      'npm run test',
+    ],
+    [
+      'get none for a key that the person has left empty',
+      project({ '.env': 'PAY_API_KEY=""\nPORT=1', '.env.example': real }),
+      'npm run test',
+    ],
+    [
+      "keep the shell's value if a file that is not seen to be loaded has one too",
+      project({ '.env': 'PAY_API_KEY=a', ...ci(withSecret) }, {}),
+      'env -u PAY_URL npm run test',
+    ],
     ['get none if nothing loads the file', project({}, {}), 'npm run test'],
     [
       "lose CI's secrets, which a shell may export",
@@ -32,13 +67,16 @@ describe('tests that no bare job runs', () => {
     ],
     [
       'keep the value in .env.test',
-      project({ '.env.test': 'DATABASE_URL=postgres://localhost/shop_test' }),
-      'env -u DATABASE_URL STRIPE_SECRET_KEY=none npm run test',
+      project({
+        '.env.test': 'DATABASE_URL=postgres://localhost/shop_test',
+        'env.js': "config({ path: '.env.test' });",
+      }),
+      'STRIPE_SECRET_KEY=none npm run test',
     ],
     [
       'keep the value that their helper fills in',
       project({ 'a.test.js': "import './test/setup.js';", 'test/setup.js': "process.env.STRIPE_SECRET_KEY ??= 'a';" }),
-      `env -u STRIPE_SECRET_KEY ${dead} npm run test`,
+      `${dead} npm run test`,
     ],
   ])('%s', async (_, files, run) => {
     expect(await testOf(files)).toBe(run);

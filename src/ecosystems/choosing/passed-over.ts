@@ -145,6 +145,6 @@ export const notesOnActions = (actions: string[]): string[] =>
 
 export function notesOnWithheld(checks: Chosen[]): string[] {
   const names = [...new Set(checks.flatMap(({ withheld = [] }) => withheld.map(([name]) => name)))];
-  const note = `The tests run without your ${listed(names, maxShown)}, so that they cannot reach your data or accounts.`;
-  return names.length > 0 ? [`${note} If they are meant to, take that out of the check.`] : [];
+  const note = `The tests run without your ${listed(names, maxShown)}, to keep them from your data and accounts.`;
+  return names.length > 0 ? [`${note} If they need them, take that out of the check.`] : [];
 }

@@ -135,7 +135,7 @@ const asksForScript = ({ words }: Command, name = ''): boolean => words.slice(0,
 /** `turbo run lint test` stands for a run of each task, so that each can be taken, or left out, by itself. */
 function turboRunsOf({ names }: ScriptCall, command: Command, source: ScriptSource): Script[] {
   const { words, folder } = command;
-  const tasks = names.filter((name) => name !== 'run');
+  const tasks = [...new Set(names)].filter((name) => name !== 'run');
   if (words[0] !== 'turbo' || tasks.length < 2) return [];
   return tasks
     .map((task) => words.filter((word) => word === task || !tasks.includes(word)))
