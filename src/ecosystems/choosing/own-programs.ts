@@ -147,6 +147,11 @@ const failsOnPurpose = /\bexit(?:Code = |\(| )[^0\s)]|\bSystemExit\(/;
 const passesOnCode = /\b(?:exit|SystemExit)\(main\(.*/g;
 const changesFiles = /^[^#\n]*(?:\b(?:cp|mv|rm|ln|touch|mkdir|chmod|tee|tar|zip) |\bsed .*-i|[^-=<]>+ *["$\w.])/m;
 
+/** Such a program may leave the writing to a module that it imports, and fail when it has changed something. */
+const namesChange =
+  /(?<![a-z])(?:update|(?:re)?gen(?:erate)?|codegen|(?:auto)?fix|sync|bump|refresh|upgrade|migrate|rewrite|write|extract)(?![a-z])/;
+const namesCheck = /(?<![a-z])(?:check|verify|validate)(?![a-z])|^test[_-]|[._]test$/;
+
 /**
  * A name for a program as a check, if it is one and needs nothing from CI's surroundings. Its name or its flag says so, or
  * else it writes nothing and can fail, which leaves a step of CI no other purpose.
@@ -160,12 +165,15 @@ export function checkingNameOf({ path, code }: Program, words: string[]): string
     (isShell && changesFiles.test(code.replace(/".*?"|'.*?'/g, '$$text')))
   )
     return undefined;
-  if (/^(?:check|lint|verify|validate)|(?<=[_.-])(?:check|lint|tests?)$/.test(name))
-    return name.replace(/[a-z](?=[A-Z])/g, '$&-');
+  const spaced = name.replace(/[a-z](?=[A-Z])/g, '$&-');
+  const isAskedToCheck = words.some((word) => /^--check\b/.test(word));
+  if (namesChange.test(spaced.toLowerCase()) && !namesCheck.test(spaced.toLowerCase()) && !isAskedToCheck)
+    return undefined;
+  if (/^(?:check|lint|verify|validate)|(?<=[_.-])(?:check|lint|tests?)$/.test(name)) return spaced;
   const onlyJudges =
     (failsOnPurpose.test(code.replace(passesOnCode, '')) ||
       (failsOnPurpose.test(code) && /\breturn [1-9]/.test(code))) &&
     !writes.some((pattern) => code.match(pattern)) &&
     !startsProcess.test(code);
-  return onlyJudges || words.some((word) => /^--check\b/.test(word)) ? `check-${name}` : undefined;
+  return onlyJudges || isAskedToCheck ? `check-${name}` : undefined;
 }
