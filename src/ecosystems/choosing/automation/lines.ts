@@ -15,7 +15,7 @@ import { type CiLine, linesBelow } from './jobs.ts';
 import { withRunnersOpened } from './runners.ts';
 import { namesDatabaseImage, startsServer } from './services.ts';
 import { statementsIn, withLinesInside, withPlaces } from './shell-code.ts';
-import { placesGivenBy, withMore } from './test-variables.ts';
+import { placesGivenBy, withMore, withSearchPath } from './test-variables.ts';
 import { readYaml } from './yaml-files.ts';
 
 /** The lines that can run as they stand, relative to `files`. The other lines of CI are `unusable`. */
@@ -34,6 +34,7 @@ export function automationLines(
       )
       .map((line) => ({ ...line, text: forPeople(withBracesExpanded(line.text.trim())) }))
       .flatMap(oneTaskEach)
+      .map(withSearchPath)
       .map((line) => (line.isAside && checksAnyway(line, catalogs, reader) ? { ...line, isAside: false } : line))
       .map((line) => ({ ...line, passedOver: line.passedOver ?? obstacleTo(line, files) }));
   const usable = (lines: CiLine[]): CiLine[] => lines.filter(({ passedOver }) => !passedOver);

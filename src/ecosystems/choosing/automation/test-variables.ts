@@ -41,6 +41,12 @@ export function placesGivenBy(texts: string[], known: Table = {}): Table {
 export const withMore = (line: CiLine, more: Table): CiLine =>
   Object.keys(more).length > 0 ? { ...line, variables: { ...line.variables, ...more } } : line;
 
+/** A search path before a command also holds for a check that starts the same runner in another way. */
+export function withSearchPath(line: CiLine): CiLine {
+  const [, name, value] = /^(?:\w+=\S+ )*(PYTHONPATH|NODE_PATH)=(\S+) /.exec(line.text) ?? [];
+  return name && value && line.variables ? withMore(line, { [name]: value.replace(/["']/g, '') }) : line;
+}
+
 /** A library may read such a variable, or the code may put its name together. */
 const namesData = /^HOME$|(?:^|_)(?:DATA|STATE|STORAGE|UPLOADS?|CONFIG)_(?:DIR|HOME|PATH|ROOT)$/;
 
