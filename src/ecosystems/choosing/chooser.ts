@@ -211,7 +211,9 @@ export class Chooser {
     const givesWay = !source || isGuess || (step.role === 'build' && role === 'test');
     const others = rivals.filter(({ offer }) => givesWay || offer.source !== source);
     const does = (tool: ToolUse, wanted: ToolUse): boolean => {
-      const like = { ...wanted, settings: wanted.settings ?? tool.settings };
+      // A compiler's settings say which files it reads, and those for a build mostly leave out the tests.
+      const needsOwnSettings = isRequired && step.role === 'types';
+      const like = needsOwnSettings ? wanted : { ...wanted, settings: wanted.settings ?? tool.settings };
       return covers(
         tool,
         isRequired && judges(step) ? like : { ...like, targets: [], strictness: [], limits: tool.limits },
