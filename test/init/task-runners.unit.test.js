@@ -73,6 +73,14 @@ describe('a justfile', () => {
   ])('is read for `just %s`: %j', (words, justfile, lines) => {
     expect(linesOf(`just ${words}`, { justfile, 'web/mod.just': 't:\n  z' })).toEqual(lines);
   });
+
+  it.each([
+    ['', 'tools/dev: z'],
+    ['set working-directory := "../.."\n', 'z'],
+  ])('places a module of a module that starts with %j', (setting, line) => {
+    const files = { justfile: 'mod dev "tools/dev/mod.just"', 'tools/dev/mod.just': 'mod qa' };
+    expect(linesOf('just dev qa t', { ...files, 'tools/dev/qa.just': `${setting}t:\n  z` })).toEqual([line]);
+  });
 });
 
 describe('a Taskfile', () => {

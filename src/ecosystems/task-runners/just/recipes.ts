@@ -1,6 +1,13 @@
 /** The commands that just runs for a recipe. */
 import { posix } from 'node:path';
-import { type TaskFileReader, type TaskLine, type Variables, withRelativePaths } from '../task-file.ts';
+import {
+  type Read,
+  type TaskFile,
+  type TaskFileReader,
+  type TaskLine,
+  type Variables,
+  withRelativePaths,
+} from '../task-file.ts';
 import { filled, type Lookup, takeExpression, takeList, takeValue } from './expressions.ts';
 import { parseJustfile, type Recipe } from './justfile.ts';
 
@@ -33,7 +40,10 @@ function textsOf({ body, attributes }: Recipe, lookup: Lookup, args: Variables):
   return [/\b(?:ba|da|z)?sh\b/.test(shebang) ? [shebang, ...rest].join('\n') : shebang.slice(2)];
 }
 
-export const readJustfile: TaskFileReader = (file, read, given) => {
+export const readJustfile: TaskFileReader = (file, read, given) => readRecipes(file, read, given);
+
+/** `home` is the folder of a module, from which its recipes find theirs. */
+function readRecipes(file: string, read: Read, given: Variables, home?: string): TaskFile {
   const { recipes, variables, exported, aliases, modules, folder: usualFolder } = parseJustfile(file, read);
   const values = new Map(given);
   const global: Lookup = (name) => {
@@ -45,8 +55,7 @@ export const readJustfile: TaskFileReader = (file, read, given) => {
 
   function inModule(paths: string[], words: string[]): TaskLine[] {
     const path = paths.find((each) => each !== file && read(each) !== undefined);
-    const lines = path ? readJustfile(path, read, new Map()).linesOf(words) : [];
-    return lines.map((line) => ({ ...line, folder: posix.join(path ?? '', '..', line.folder ?? '.') }));
+    return path ? readRecipes(path, read, new Map(), posix.dirname(path)).linesOf(words) : [];
   }
 
   /** Takes one call of a recipe from the start of `words`. */
@@ -66,7 +75,7 @@ export const readJustfile: TaskFileReader = (file, read, given) => {
     const own = textsOf(recipe, lookup, args).map((text) => ({
       name,
       text: withRelativePaths(text.replace(/^[@-]+/, '').trim()),
-      folder,
+      folder: home ? posix.join(home, folder ?? '.') : folder,
       environment: new Map(exported.map((each) => [each, global(each) ?? ''])),
       mayFail: /^@?-/.test(text),
     }));
@@ -89,4 +98,4 @@ export const readJustfile: TaskFileReader = (file, read, given) => {
     return lines;
   }
   return { names: [...recipes.keys()], linesOf };
-};
+}
