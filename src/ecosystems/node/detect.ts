@@ -25,6 +25,21 @@ import { ciBuildsOnlySome, isBuild } from './workspace-builds.ts';
 
 const doesNothing = (script: unknown): boolean => /^(?:(?:echo|exit)\b[^&;|]*(?:&&|;|$)\s*)*$/.test(String(script));
 
+/** Programs that come in a package of their own name. */
+const ownPackage = /^(?:react-scripts|react-app-rewired|craco|jest|vitest|mocha|karma|eslint|tslint|prettier)(?= |$)/;
+
+/** The program of a script that has outlived it: nothing declares it, and the lockfile does not bring it either. */
+function lostProgramOf(name: string, files: ProjectFiles, manifest: Manifest): string | undefined {
+  const [program] = ownPackage.exec(String(manifest.scripts?.[name])) ?? [];
+  const declared = Object.keys(declaredVersions(manifest));
+  if (!program || declared.length === 0 || declared.some((each) => each.includes(program))) return undefined;
+  // An outer project or a step of CI may bring it.
+  if (files.folder !== '.' || files.prefix || files.automation().includes(program)) return undefined;
+  const locked = files.read(...(node.lockfiles ?? []));
+  const isLost = declared.some((each) => locked.includes(each)) && !locked.includes(program);
+  return isLost && !files.hasProgram(program) && !files.find(`node_modules/.bin/${program}`) ? program : undefined;
+}
+
 /** For each role: the root's scripts, best first, and then the packages' own. The first that is fit to run is taken. */
 function scriptChecks(files: ProjectFiles, manifest: Manifest, packages: Package[], commandFor: PackageCommands) {
   const has = (scripts: Record<string, string> = {}, name: string): boolean =>
@@ -37,7 +52,9 @@ function scriptChecks(files: ProjectFiles, manifest: Manifest, packages: Package
   const asksCiFirst = (role: string): boolean => role === 'build' && packages.length > 0 && ciBuildsOnlySome(files);
   return Object.entries(scriptNames).flatMap(([role, names]) =>
     [
-      ...names.filter((name) => has(manifest.scripts, name)).map((name) => commandFor.script(name)),
+      ...names
+        .filter((name) => has(manifest.scripts, name) && !lostProgramOf(name, files, manifest))
+        .map((name) => commandFor.script(name)),
       ...names.filter(inPackages).map((name) => commandFor.inPackages(name)),
     ].map((run): DetectedCheck => ({ name: role, run, unless: asksCiFirst(role) ? 'tool-or-role' : 'role' })),
   );
@@ -112,6 +129,11 @@ export const detect: Detect = async (files) => {
       order(files, packages, own.filter(isKept), chooser);
       for (const check of own.filter(isKept)) notes.push(...settleCoverage(check, chooser, files));
       notes.push(...notesOnCommittedBuilds(chooser, files));
+      for (const name of Object.values(scriptNames).flat()) {
+        const [program, run] = [lostProgramOf(name, files, manifest), commandFor.script(name)];
+        if (program && !own.some(({ commands }) => commands.some(({ words }) => words[0] === program)))
+          notes.push(`Left out \`${run}\`: it needs ${program}, which is not among the dependencies.`);
+      }
       const isUsed =
         own.length > 0 ||
         formatterOf(files, manifest, commandFor, own) ||
