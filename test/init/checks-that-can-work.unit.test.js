@@ -122,3 +122,69 @@ it("names another repository's workflow that CI calls", async () => {
   const { notes } = await found({ ...python, '.github/workflows/ci.yml': JSON.stringify({ on: 'push', jobs }) });
   expect(notes).toContain('Took no checks from team/flows/.github/workflows/nix-checks.yml');
 });
+
+describe('a script whose program no package brings', () => {
+  const project = (locked, more) =>
+    withScripts({ test: 'mocha' }, { 'yarn.lock': locked, ...more }, { dependencies: { kit: '1' } });
+
+  it('is left out', async () => {
+    expect(await found(project('kit@1:'))).toEqual({ runs: [], notes: expect.stringContaining('needs mocha') });
+  });
+
+  it.each([
+    ['another package brings it', project('kit@1:\nmocha@9:')],
+    ['CI runs it', project('kit@1:', ci('yarn run test'))],
+  ])('stays if %s', async (_, files) => {
+    expect((await found(files)).runs).toEqual(['yarn run test']);
+  });
+});
+
+describe('what CI and hooks show about a check', () => {
+  const judging = (path, flag = '') => ({
+    ...python,
+    [path]: 'import sys\nfrom shop import texts\nif not texts.run():\n  sys.exit(1)\n',
+    ...ci(`python ${path}${flag}`),
+  });
+  const browser = 'from playwright.sync_api import sync_playwright\ndef test_b():\n  sync_playwright()\n';
+
+  it.each([
+    [[], judging('tools/texts_update.py')],
+    [[], judging('tools/fix-lint.py')],
+    [['python3 tools/texts_update.py --check'], judging('tools/texts_update.py', ' --check')],
+    [['python3 tools/check_sync.py'], judging('tools/check_sync.py')],
+    [
+      [expect.stringMatching(/PYTHONPATH=app.*pytest --ignore/)],
+      {
+        'requirements.txt': 'pytest',
+        'tests/test_a.py': 'def test_a():\n  pass\n',
+        'tests/test_b.py': browser,
+        'tests/test_c.py': 'def test_c():\n  pass\n',
+        ...ci('PYTHONPATH=app pytest tests/test_a.py'),
+      },
+    ],
+    [
+      ['npm run build', 'npm run build:check'],
+      withScripts(
+        { build: 'tsc -p tsconfig.lib.json', 'build:check': 'tsc --noEmit' },
+        {
+          'tsconfig.json': '{}',
+          'tsconfig.lib.json': { compilerOptions: { outDir: 'lib' } },
+          '.gitignore': 'lib',
+          ...ci('npm run build', 'npm run build:check'),
+        },
+      ),
+    ],
+    [
+      ['cargo fmt --all --check', 'cargo clippy --all-targets -- -D warnings', 'cargo test --no-fail-fast'],
+      {
+        'Cargo.toml': '[package]\nname = "a"',
+        'src/lib.rs': '',
+        '.pre-commit-config.yaml': 'repos:\n- repo: local\n  hooks:\n  - id: all\n    entry: tools/all.py\n',
+        'tools/all.py': 'STEPS = ["cargo fmt", "cargo clippy -- -D warnings"]',
+      },
+    ],
+  ])('gives %j', async (runs, files) => {
+    const sorted = (await found(files)).runs.map((run) => run.replace(/^python /, 'python3 ')).sort();
+    expect(sorted).toEqual(runs.toSorted());
+  });
+});

@@ -1,5 +1,6 @@
 /** Cargo's usual commands. Each gives way to the way in which the project's CI or its targets run the same tool. */
 import type { Detect, DetectedCheck } from '../detection.ts';
+import { type ProjectFiles, rootOf } from '../project-files.ts';
 import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
 import { arrangeCargoChecks } from './arrange.ts';
 import { buildsInCi, lintsOfAction } from './ci-runs.ts';
@@ -14,6 +15,23 @@ function reportingAll(command: string): string {
   const quiet = withoutCoverage(command).replace(/ (?:--verbose|-vv?|--color[= ]always)(?= |$)/g, '');
   const stopsEarly = /cargo (?:\+\S+ )?(?:test|nextest run)\b(?!.*(?:fail-fast|--no-run|[|;>]))/.test(quiet);
   return stopsEarly ? quiet.replace(/ -- |$/, ' --no-fail-fast$&') : quiet;
+}
+
+/** The calls of Clippy and rustfmt that the programs behind pre-commit's local hooks spell out. */
+function lintersOfHookPrograms(files: ProjectFiles): string[] {
+  const root = rootOf(files);
+  const entries =
+    root
+      .read('.pre-commit-config.yaml')
+      .replace(/#.*/g, '')
+      .match(/\bentry:.*/g) ?? [];
+  const programs = entries.flatMap((entry) => entry.match(/[\w./-]+\.(?:py|sh|[cm]?js)\b/g) ?? []);
+  return (
+    root
+      .read(...programs)
+      .replace(/#.*/g, '')
+      .match(/\bcargo (?:clippy|fmt)\b[\w =-]*/g) ?? []
+  );
 }
 
 export const detect: Detect = async (files) => {
@@ -33,7 +51,7 @@ export const detect: Detect = async (files) => {
     const meansAll = runs.length === 0 || runs.some((run) => / --(?:workspace|all)(?![\w-]| --exclude)/.test(run));
     return meansAll && /^\[workspace[\].]/m.test(manifest) ? ' --workspace' : '';
   };
-  const inPrograms = wordsOfTaskPrograms(files);
+  const inPrograms = [wordsOfTaskPrograms(files), ...lintersOfHookPrograms(files)].join('\n');
   const featuresOf = (subcommands: string): string =>
     new RegExp(`\\b(?:${subcommands})(?: -[\\w-]+)* --all-features`).test(inPrograms) ? ' --all-features' : '';
   const named = `${automation}\n${inPrograms}`;
