@@ -78,17 +78,19 @@ async function denials(task: Task, reader: ScriptReader, run: CheckRun): Promise
 
 const forcesMake = /\bmake\b.* (?:-[a-z]*B|--always-make)/;
 
-/** The steps that would take local files. A loss that no step shows by itself goes under the name of its script. */
+const asScript = ({ command, folder }: Task): Script => ({ text: command, folder, file: '' });
+
+/** The steps of a task's scripts that would take local files. A loss that no step shows by itself goes under the name of its script. */
 async function losses(
   task: Task,
+  scripts: Script[],
   reader: ScriptReader,
   { root }: CheckRun,
 ): Promise<{ script: Script; harm: Harm; file: LostFile }[]> {
+  if (scripts.length === 0) return [];
   // A plain import would pack the guard's files with the check engine, all of which a tool call would then load.
   const files = new (await import('./lost-files.ts')).LostFiles(root, reader);
-  // The later steps of a chain have been taken out of their script.
-  const scripts = [{ text: task.command, folder: task.folder, file: '' }, ...scriptsOf(task.expansion, reader)];
-  const isForced = scripts.some(({ text }) => forcesMake.test(text));
+  const isForced = [asScript(task), ...scripts].some(({ text }) => forcesMake.test(text));
   const found = [];
   for (const script of scripts) {
     const lost = await files.in(script);
@@ -115,8 +117,9 @@ export async function harmIn(task: Task, run: CheckRun): Promise<Harm[]> {
     );
   const own = { text: task.check.run ?? '', folder: task.folder, file: '' };
   const agreed = [own.text, ...stepsOf(own), ...(task.check.allow ?? [])];
-  const lost = (await losses(task, scripts, run))
-    .filter(({ script }) => script.file !== '' || task.continues)
+  // The later steps of a chain have been taken out of their script.
+  const inScripts = [...(task.continues ? [asScript(task)] : []), ...scriptsOf(task.expansion, scripts)];
+  const lost = (await losses(task, inScripts, scripts, run))
     .filter(({ script, harm }) => !isAgreed(harm.command, script, scripts, agreed))
     .map(({ harm }) => harm);
   const denied = await denials(task, scripts, run);
@@ -133,6 +136,7 @@ export async function harmIn(task: Task, run: CheckRun): Promise<Harm[]> {
 export async function harmInCopy(then: Task, reader: ScriptReader, run: CheckRun): Promise<Harm | undefined> {
   const [operation] = operationsIn(then.expansion, reader);
   if (operation) return asHarm(operation);
-  const outside = (await losses(then, reader, run)).find(({ file }) => file.isOutside);
+  const scripts = [asScript(then), ...scriptsOf(then.expansion, reader)];
+  const outside = (await losses(then, scripts, reader, run)).find(({ file }) => file.isOutside);
   return (outside ?? (await denials(then, reader, run))[0])?.harm;
 }

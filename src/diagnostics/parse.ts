@@ -50,8 +50,8 @@ function readTask(task: TaskOutput, format?: string): OutputReader[] {
       (task.failed && index === read.length - 1) ||
       script.lines.some(saysScriptFailed) ||
       (namedAsFailed.has(script.workspace ?? '') && !explained.has(script.workspace));
-    const isExplained = log.diagnostics.length > 0 || script.lines.some(shortfallIn);
-    if (failed && !isExplained && !isSummaryOfTasks(script)) explainByLastLines(script, log);
+    const needsExplaining = failed && log.diagnostics.length === 0 && !script.lines.some(shortfallIn);
+    if (needsExplaining && !isSummaryOfTasks(script)) explainByLastLines(script, log);
   }
   markBrokenChains(read);
   return read.map(({ log }) => log);

@@ -61,12 +61,13 @@ export function limitsOf({ role }: Tool, words: string[], exists: (path: string)
   ];
 }
 
-/** The settings of a linter or a formatter, if the command names rules, or a file that the tool would not find by itself. */
+/** The settings of a linter, if the command names rules, or a file that the tool would not find by itself. */
 export function otherSettingsOf(
   { role }: Tool,
   words: string[],
   exists: (path: string) => boolean,
 ): string | undefined {
+  if (role !== 'lint') return undefined;
   const [program = ''] = words;
   const isUsual = (path: string): boolean =>
     isManifest(path) ||
@@ -78,7 +79,7 @@ export function otherSettingsOf(
     .map((path) => posix.normalize(path))
     .find((path) => /\.\w+$/.test(path) && exists(path) && !isUsual(path));
   const rules = valuesOfFlag(words, /^--rule$/).join();
-  return role === 'lint' ? (file ?? (rules || undefined)) : undefined;
+  return file ?? (rules || undefined);
 }
 
 /** With these, any linter or type checker fails on more. */

@@ -75,7 +75,7 @@ export function withheldVariables(
   const manifests = `${manifestsOf(suite)}\n${read(signs.manifests ?? signs.database?.manifests ?? [])}`;
   const shared = sharedTexts(suite);
   const around = [command.words.join(' '), manifests, ...shared].join('\n');
-  const inSources = (sign: RegExp): boolean => files.sources.some((path) => sign.test(files.code(path)));
+  const inSources = (sign: RegExp): boolean => files.matching(sign).length > 0;
   const loadsFiles = (loadsEnvFiles.test(around) || inSources(loadsByItself)) && !compilesAgainstServer.test(manifests);
   const own = new Map(settingsIn(read(envFiles)));
   const ofOthers = [
@@ -96,8 +96,9 @@ export function withheldVariables(
     // Code may work with a fake for as long as it has no value. An address is withheld before there is a file for it.
     const isSet = Boolean(own.get(name)) || (own.size === 0 && value !== 'none');
     const getsOther = forTests.some(([each]) => each === name) || shared.some((text) => fillsIn(name).test(text));
+    if (!isSet || getsOther) return [];
     const needsReal = inSources((value === 'none' ? demandsForm : derivesTestDatabase)(name));
-    return isSet && !getsOther && !needsReal ? [[name, value]] : [];
+    return needsReal ? [] : [[name, value]];
   });
   return withheld.sort(([a], [b]) => a.localeCompare(b));
 }
