@@ -28,7 +28,7 @@ describe('a Makefile', () => {
     ['both branches of an open question', 't:\nifeq ($(shell a),b)\n\tx\nelse\n\ty\nendif', ['x', 'y']],
     ['a pattern', 't: check-a\ncheck-%:\n\tx $* $@', ['x a check-a']],
     ["a target's own variable", 't: F = 1\nt: u\nu:\n\tx $(F)', ['x 1']],
-    ['a variable that refers to itself', 'A = $(A)$(A)\nt:\n\tx\n\t$(A)', ['x', expect.stringContaining('$')]],
+    ['a variable that refers to itself', 'A = $(A)$(A)\nt:\n\tx\n\t$(A)', ['x', expect.stringContaining('$(…')]],
   ])('is read with %s', (_, Makefile, lines) => {
     expect(linesOf('make t', { Makefile })).toEqual(lines);
   });
