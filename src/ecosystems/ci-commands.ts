@@ -1,10 +1,9 @@
 /** What CI runs, for the ecosystems that write their own commands and take only the scope and the flags from it. */
-import { posix, resolve } from 'node:path';
 import type { CiLine } from './choosing/automation/jobs.ts';
 import { automationLines } from './choosing/automation/lines.ts';
 import { loadCatalogs } from './choosing/catalog.ts';
 import { pathWithin } from './choosing/project-folders.ts';
-import { type ProjectFiles, projectFiles } from './project-files.ts';
+import { listedRootOf, type ProjectFiles } from './project-files.ts';
 import { loadScriptReader, workingTreeSource } from './scripts.ts';
 import { readWorkspace } from './workspace.ts';
 
@@ -26,9 +25,8 @@ const forOtherWork = /integ|e2e|bench|docs?\b|sample|example/i;
 
 /** The commands that match and run on every change, in or below the project's folder. Scripts are followed. */
 export async function commandsInCi(files: ProjectFiles, wanted: RegExp): Promise<CiCommand[]> {
-  const top = resolve(files.root, posix.relative(`/${files.folder}`, '/'));
-  const root = files.folder === '.' ? files : projectFiles(top, {});
-  const reader = await loadScriptReader(workingTreeSource(top, await readWorkspace(top, [])));
+  const root = listedRootOf(files);
+  const reader = await loadScriptReader(workingTreeSource(root.root, await readWorkspace(root.root, [])));
   const { ci, unusable } = automationLines(root, await loadCatalogs(reader, root), reader);
   const commandsOf = ({
     text,

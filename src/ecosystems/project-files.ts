@@ -118,3 +118,11 @@ export const filesAt = (folder: string, files: ProjectFiles): ProjectFiles =>
 
 /** The folder of the config, where CI's files are. */
 export const rootOf = (files: ProjectFiles): ProjectFiles => filesAt('.', files);
+
+/** The same with all of its paths, which a project below it does not know. */
+export const listedRootOf = (files: ProjectFiles): ProjectFiles =>
+  files.folder === '.' ? files : projectFiles(rootOf(files).root, {});
+
+/** The text of the files whose paths match. */
+export const readMatching = (files: ProjectFiles, pattern: RegExp): string =>
+  files.read(...files.paths().filter((path) => pattern.test(path)));

@@ -35,3 +35,9 @@ export const ci = (...steps) => workflow({ main: steps });
 /** `go test` without one package of a module. Windows gets the pattern for those that stay. */
 export const goTestWithout = (folder, staying, module = 'a') =>
   `go test ${process.platform === 'win32' ? staying : `$(go list -e ./... | grep -vE '^${module}(/${folder})$')`}`;
+
+/** The filters for every test file but those at `path`, with `first` named. Windows gets the filter for those that stay. */
+export const allBut = (first, path, onWindows) =>
+  process.platform === 'win32'
+    ? onWindows
+    : `${first} $(git -c core.quotePath=false ls-files -co --exclude-standard "*[._]test.*" "*[._]spec.*" ":!${path}" | tr " " "?")`;

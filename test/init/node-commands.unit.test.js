@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ci, runsOf, withScripts } from './detect.js';
+import { allBut, ci, runsOf, withScripts } from './detect.js';
 
 describe("a package manager's own command", () => {
   it.each([
@@ -56,10 +56,6 @@ it("follows Deno into npm's programs and package.json", async () => {
 describe('an unfit test', () => {
   const unfit = "import Docker from 'dockerode';";
   const runOf = async (test, files) => (await runsOf(withScripts({ test }, files))).runs;
-  const allBut = (first, path, onWindows) =>
-    process.platform === 'win32'
-      ? onWindows
-      : `${first} $(git -c core.quotePath=false ls-files -co --exclude-standard "*[._]test.*" "*[._]spec.*" ":!${path}" | tr " " "?")`;
   const packages = { 'p/a/a.test.js': '', 'p/b/b.test.js': unfit };
   const listed = `vitest ${allBut('p/a/a.test.js', 'p/b/b.test.js', 'p/a')}`;
   const projects = { 'vitest.config.js': "projects: ['p/*']" };

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { detectProject } from '../../src/ecosystems/detection.ts';
 import { scratch } from '../support/scratch.js';
+import { allBut } from './detect.js';
 
 async function detect(files) {
   const { checks, notes } = await detectProject(scratch({ files, git: false }).root, process.env);
@@ -17,11 +18,6 @@ const puppeteer = "import puppeteer from 'puppeteer';";
 const wipes = { 'a.test.ts': 'beforeEach(() => prisma.user.deleteMany());' };
 const prisma = { '@prisma/client': '6' };
 const unit = { 'src/a.test.ts': '' };
-
-const allBut = (path) =>
-  process.platform === 'win32'
-    ? 'src/'
-    : `src/a.test.ts $(git -c core.quotePath=false ls-files -co --exclude-standard "*[._]test.*" "*[._]spec.*" ":!${path}" | tr " " "?")`;
 
 describe('tests that need more than the code', () => {
   it.each([
@@ -88,7 +84,7 @@ describe('tests that need more than the code', () => {
         'e2e/a.test.ts': puppeteer,
         'vite.config.ts': "projects: [{ exclude: ['e2e/**'] }, {}]",
       }),
-      `vitest run ${allBut('e2e')}`,
+      `vitest run ${allBut('src/a.test.ts', 'e2e', 'src/')}`,
       /a part/,
     ],
     [
@@ -602,7 +598,9 @@ describe("Vitest's browser mode", () => {
   it('is left out together with other unfit tests', async () => {
     const settings = listing(project('unit'), project('ui', on));
     const files = { ...unit, 'db/a.test.ts': "import 'testcontainers';", 'vitest.config.ts': settings };
-    expect(await testRun(node('vitest', files))).toBe(`vitest ${allBut('db/a.test.ts')} "--project=!ui"`);
+    expect(await testRun(node('vitest', files))).toBe(
+      `vitest ${allBut('src/a.test.ts', 'db/a.test.ts', 'src/')} "--project=!ui"`,
+    );
   });
 });
 

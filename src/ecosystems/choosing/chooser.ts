@@ -139,6 +139,11 @@ export class Chooser {
     return [...made.values()];
   }
 
+  /** The steps that CI requires, whether or not they became checks. */
+  get required(): Offer[] {
+    return this.leftOut.flatMap(({ offer }) => (offer.isRequired ? offer : []));
+  }
+
   commandsOf(line: Line): Command[] {
     return this.steps.commandsOf(line);
   }

@@ -8,9 +8,8 @@ import type { CiLine } from './automation/jobs.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
 import { covers } from './coverage.ts';
-import { isSideFolder, pathWithin } from './project-folders.ts';
+import { inFolder, isSideFolder, pathWithin } from './project-folders.ts';
 import { judges, roleNamed } from './roles.ts';
-import type { Line } from './shell-lines.ts';
 import type { Omission } from './steps.ts';
 import { checkingRoleOf, judgesOtherThings, otherRunner } from './unknown-checkers.ts';
 
@@ -23,7 +22,6 @@ const maxChars = 120;
 
 const shown = (command: string): string =>
   `\`${command.replace(new RegExp(`(?:\\n|(?<=^.{${maxChars}}).).*`, 's'), '…')}\``;
-const placeOf = ({ folder }: Pick<Line, 'folder'>): string => (folder === '.' ? '' : ` in ${folder}`);
 
 /** One note for each offer and reason. A command that several offers come down to is named once. */
 export function notesOnOmissions({ leftOut, checks }: Chooser): string[] {
@@ -43,13 +41,15 @@ export function notesOnOmissions({ leftOut, checks }: Chooser): string[] {
       .filter(isNew);
     return [...new Set(surprising.map(({ why }) => why))].map((why) => {
       const alike = surprising.filter((each) => each.why === why);
-      const commands = alike.map((each) => shown(each.command) + (each.folder === offer.folder ? '' : placeOf(each)));
+      const commands = alike.map(
+        (each) => shown(each.command) + (each.folder === offer.folder ? '' : inFolder(each.folder)),
+      );
       const isOffered = ({ command }: Omission): boolean => offer.text.replace(/["']/g, '').endsWith(command);
       const source = alike.some((each) => each.command === offer.text || isOffered(each))
         ? ''
         : `, of ${shown(offer.text)}`;
       const part = alike.some(({ isPart }) => isPart) ? 'a part of ' : '';
-      return `Left out ${part}${listed(commands, 3)}${source}${placeOf(offer)}: ${commands.length > 1 ? 'each' : 'it'} ${why}.`;
+      return `Left out ${part}${listed(commands, 3)}${source}${inFolder(offer.folder)}: ${commands.length > 1 ? 'each' : 'it'} ${why}.`;
     });
   });
 }
@@ -123,7 +123,7 @@ export function notesOnPassedOver(
     const missed = started.find((command) => isMissed(command, line, started.length === 1));
     if (!missed) continue;
     const isPart = started.some((each) => each !== missed && judges(catalogs.toolOf(each) ?? {}) && isTaken(each));
-    const step = (isPart ? 'a part of ' : '') + shown(line.text) + placeOf(line);
+    const step = (isPart ? 'a part of ' : '') + shown(line.text) + inFolder(line.folder);
     if ([...byReason.values()].some((steps) => steps.has(step))) continue;
     const own = catalogs.hazardOf(missed) ?? accounting.doubtAbout(missed);
     const inner = started.length > 1 || !line.text.includes(missed.words.join(' '));

@@ -19,6 +19,9 @@ export function pathWithin(outer: string, folder: string): string | undefined {
   return path.startsWith('..') ? undefined : path;
 }
 
+/** For a note: where something runs, unless that is the root. */
+export const inFolder = (folder: string): string => (folder === '.' ? '' : ` in ${folder}`);
+
 /** Relative to `files`, outermost first. `markers` are file names, in which `*` stands for any text. */
 export function projectFolders(files: ProjectFiles, markers: readonly string[]): string[] {
   const isMarker = fileNameTest(() => markers);

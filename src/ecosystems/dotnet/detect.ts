@@ -89,7 +89,7 @@ export const detect: Detect = async (files) => {
       checks.push({ name: 'test', run, after: builds, heavy: true });
     }
     if (leftOut.length > 0)
-      notes.push(`Left out, since such tests drive a browser or use services: ${listed(leftOut, 5)}.`);
+      notes.push(`Left out, since such tests drive a browser or use services: ${listed(leftOut)}.`);
   }
   const sdk: Record<string, string> = files.find('global.json')
     ? { 'global-json-file': `${files.prefix}global.json` }

@@ -4,7 +4,7 @@ import type { XmlElement } from '@rgrove/parse-xml';
 import { commandsIn } from '../../effects/commands.ts';
 import { operationsOf } from '../../effects/operations.ts';
 import type { CiCommand } from '../ci-commands.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, readMatching } from '../project-files.ts';
 import { elementsAt, readXml, textAt } from '../xml-manifest.ts';
 import { unfitClassesOf } from './unfit-classes.ts';
 
@@ -58,11 +58,9 @@ export function projectsOf(files: ProjectFiles, target: string): string[] {
 const opensConnection = (files: ProjectFiles): boolean =>
   /Connection\w*\(|MongoClient\(/.test(code(files)) &&
   /\.Open(?:Async)?\(|\.Ensure(?:Deleted|Created)|\.DropDatabase/.test(code(files));
-const code = (files: ProjectFiles): string =>
-  files.read(...files.paths().filter((path) => /\.(?:cs|fs|vb)$/.test(path)));
+const code = (files: ProjectFiles): string => readMatching(files, /\.(?:cs|fs|vb)$/);
 
-const settingsIn = (files: ProjectFiles): string =>
-  files.read(...files.paths().filter((path) => /(?:^|\/)appsettings[\w.]*\.json$/.test(path)));
+const settingsIn = (files: ProjectFiles): string => readMatching(files, /(?:^|\/)appsettings[\w.]*\.json$/);
 
 const packagesOf = (project: XmlElement | undefined): string[] =>
   elementsAt(project, 'ItemGroup/PackageReference').map(({ attributes }) => attributes.Include ?? '');

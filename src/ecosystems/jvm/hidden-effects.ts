@@ -1,7 +1,7 @@
 /** What a build's plug-ins and frameworks do that no test's code shows. */
 import { posix } from 'node:path';
 import type { HazardInSettings } from '../choosing/catalog.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, readMatching } from '../project-files.ts';
 import { onlyCompiling } from './gradle-tests.ts';
 import { pluginsOf, readReactor } from './pom.ts';
 
@@ -17,19 +17,16 @@ const devServices: [extension: RegExp, address: RegExp][] = [
 /** The tag that `@QuarkusTest` gives its classes. */
 const quarkusTag = 'io.quarkus.test.junit.QuarkusTest';
 
-const textOf = (files: ProjectFiles, name: RegExp): string =>
-  files.read(...files.paths().filter((path) => name.test(path)));
-
 function startsDevServices(files: ProjectFiles, manifests: string): boolean {
   const extensions = devServices.filter(([extension]) => extension.test(manifests));
   if (extensions.length === 0) return false;
-  const settings = textOf(files, /\/resources\/application(?:-test)?\.(?:properties|ya?ml)$/)
+  const settings = readMatching(files, /\/resources\/application(?:-test)?\.(?:properties|ya?ml)$/)
     .replace(/^\s*#.*|^%(?![\w,]*test).*/gm, '')
     .replace(/^["']%(?![\w,]*test).*(?:\n(?: .*)?$)*/gm, '');
   if (/quarkus\.devservices\.enabled\W+false/.test(settings)) return false;
   const isOn =
     /devservices\.enabled\W+true/.test(settings) || extensions.some(([, address]) => !address.test(settings));
-  return isOn && /@QuarkusTest\b/.test(textOf(files, /src\/test\/.*\.(?:java|kt)$/));
+  return isOn && /@QuarkusTest\b/.test(readMatching(files, /src\/test\/.*\.(?:java|kt)$/));
 }
 
 /** The folder with tracked files into which a generator of the POM writes. */
@@ -54,7 +51,7 @@ export const hiddenEffects: HazardInSettings = ({ words }, files) => {
     tool === 'mvn' && / (?:test|(?:test-)?compile|package|verify)(?: |$)/.test(line) && trackedOutput(files);
   if (output) return { why: `generates ${output} anew, which git tracks` };
   if (!/(?<!-x) (?:test|check|build|package|verify)(?: |$)/.test(line) || line.includes(quarkusTag)) return undefined;
-  const manifests = textOf(files, /(?:^|\/)(?:pom\.xml|build\.gradle(?:\.kts)?)$/);
+  const manifests = readMatching(files, /(?:^|\/)(?:pom\.xml|build\.gradle(?:\.kts)?)$/);
   if (!startsDevServices(files, manifests)) return undefined;
   const why = 'has tests for which Quarkus starts containers';
   if (tool !== 'mvn') return { why, narrow: onlyCompiling };

@@ -2,23 +2,18 @@
 import { posix } from 'node:path';
 import type { Chooser } from '../choosing/chooser.ts';
 import type { Omission } from '../choosing/steps.ts';
-import { type ProjectFiles, projectFiles, rootOf } from '../project-files.ts';
+import { listedRootOf, type ProjectFiles } from '../project-files.ts';
 import { parseManifest } from './manifest.ts';
 
 /** A file that only makes git keep its folder. */
 export const isPlaceholder = (path: string): boolean => /(?:^|\/)\.(?:keep|gitkeep|gitignore)$/.test(path);
-
-/** The root with all its paths, which a project below it does not know. */
-export const wholeOf = (files: ProjectFiles): ProjectFiles =>
-  files.folder === '.' ? files : projectFiles(rootOf(files).root, {});
 
 const isTest = (path: string): boolean => /(?:^|[./_-])(?:tests?|specs?|e2e)(?:__)?[./_-]/.test(path);
 const isCode = /\.(?:[cm]?[jt]sx?|vue|svelte|sh|bats|py|go|rs|rb|php)$|(?:^|\/)bin\/[\w-]+$/;
 const loading = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\n]+)/g;
 
 /** The files that may load a project's `output`. All paths start at the root. */
-export function usersOfOutput(output: string, project: ProjectFiles): string[] {
-  const root = wholeOf(project);
+export function usersOfOutput(output: string, project: ProjectFiles, root: ProjectFiles): string[] {
   const isOutput = (path: string): boolean => `${path}/`.startsWith(`${output}/`) || `${path}.js` === output;
   const { name, main = 'index.js', module, exports, bin } = Object(parseManifest(project.read('package.json')));
   const entries = JSON.stringify([main, module, exports, bin]).match(/(?<=")[\w.][^"]*(?=")/g) ?? [];
@@ -48,7 +43,7 @@ const trackedBy = ({ tool, why }: Omission): string | undefined =>
   tool?.role === 'build' || tool?.emits ? /^changes (.*), which git tracks$/.exec(why)?.[1] : undefined;
 
 export function notesOnCommittedBuilds({ leftOut }: Chooser, files: ProjectFiles): string[] {
-  const root = wholeOf(files);
+  const root = listedRootOf(files);
   const notes: string[] = [];
   const outputs: string[] = files.folder === '.' ? (comparedInCi.exec(files.automation())?.slice(1) ?? []) : [];
   for (const each of leftOut.filter(({ offer }) => offer.folder === files.folder)) {
@@ -62,7 +57,7 @@ export function notesOnCommittedBuilds({ leftOut }: Chooser, files: ProjectFiles
   for (const output of new Set(outputs)) {
     if (outputs.some((other) => output.startsWith(`${other}/`))) continue;
     if (root.paths().every((path) => !`${path}/`.startsWith(`${output}/`) || isPlaceholder(path))) continue;
-    const start = usersOfOutput(output, files).some(isTest)
+    const start = usersOfOutput(output, files, root).some(isTest)
       ? `The tests use the committed ${output}, so they miss a change to its sources until it is built again.`
       : `No check tells whether the committed ${output} is up to date.`;
     notes.push(`${start} To keep it up to date, add its build as a check with "drift": true.`);

@@ -2,6 +2,7 @@ import { join, posix } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import { plural } from '../../platform/wording.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
+import { inFolder } from '../choosing/project-folders.ts';
 import type { Detect, DetectedCheck } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
 import { readIfThere } from '../scripts.ts';
@@ -101,7 +102,7 @@ export const detect: Detect = async (files) => {
   const uninstalled = Object.keys(declaredVersions(manifest)).length > 0 && !isInstalled;
   const isInstalledApart = (folder: string): boolean =>
     Boolean(files.below(folder).find('node_modules', ...(node.lockfiles ?? [])));
-  const where = files.folder === '.' ? '' : ` in ${files.folder}`;
+  const where = inFolder(files.folder);
   const notes =
     hasPrettierHook(files) && !('prettier' in declaredVersions(manifest))
       ? [`Prettier is left out${where}: only pre-commit has it. Add it to devDependencies for a format check.`]

@@ -15,6 +15,8 @@ export const valuesOf = (text: string, keys: string): string[] =>
 
 export const hasProjects = (settings: string): boolean => /\b(?:projects|workspace)(?:"?:|\s*[,}])/.test(settings);
 
+const listsProjects = /\b(?:projects|workspace)"?: *\[/;
+
 /** The commands that hand their arguments to a runner. */
 const fronts = Object.entries({
   vitest: 'vp test',
@@ -86,7 +88,7 @@ function filtersFor({ unfit, fit }: SuiteParts, projects: string[] = []): string
 }
 
 const vitestProjects: Runner = (text, args, parts) => {
-  if (!/\b(?:projects|workspace)"?: *\[/.test(parts.settings.text)) return undefined;
+  if (!listsProjects.test(parts.settings.text)) return undefined;
   const projects = valuesOf(parts.settings.text, 'projects|workspace|root|dir')
     .map((path) => posix.normalize(path).replace(/\/(?:vite[^/]*)?$/, ''))
     // A project that is written out in the list has the globs of its files there too.
@@ -106,7 +108,7 @@ function sharesExclusions({ unfit, files, settings }: SuiteParts): boolean {
   const folders = new Set(unfit.flatMap(foldersAbove));
   const own = files.sources.filter((path) => folders.has(posix.dirname(path)) && /(?:^|\/)vite[^/]*$/.test(path));
   return (
-    /\b(?:projects|workspace)"?: *\[/.test(settings.text) &&
+    listsProjects.test(settings.text) &&
     ![settings.text, ...own.map((path) => withoutSideBlocks(files.code(path)))].some((text) => mayExclude.test(text))
   );
 }

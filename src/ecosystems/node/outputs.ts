@@ -3,10 +3,10 @@ import { posix } from 'node:path';
 import { commandsIn } from '../../effects/commands.ts';
 import type { Catalog } from '../choosing/catalog.ts';
 import { namedOutputs } from '../choosing/changed-files.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { listedRootOf, type ProjectFiles } from '../project-files.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 import { buildEffects } from './build-effects.ts';
-import { isPlaceholder, usersOfOutput, wholeOf } from './committed-builds.ts';
+import { isPlaceholder, usersOfOutput } from './committed-builds.ts';
 import { canOnlyCheck, compilerSettingsOf } from './compiler-settings.ts';
 import { parseManifest } from './manifest.ts';
 import { outputsOfExecutor } from './nx-targets.ts';
@@ -191,7 +191,7 @@ export const sparingTracked: Catalog['sparingTracked'] = (text, command, files) 
   const [settings, flag] = [settingsOf(command, files), folderFlags[bundler]];
   const hasManyFolders = (settings.match(/\boutDir:/g) ?? []).length > 1;
   if (!flag || frameworks.test(settings) || hasManyFolders || writesMore(command)) return undefined;
-  const root = wholeOf(files);
+  const root = listedRootOf(files);
   const outputs = bundled(command, files).map((path) => posix.join(files.folder, path.replace(/[/*]+$/, '')));
   if (outputs.includes(files.folder)) return undefined;
   const tracked = root.paths().filter((path) => outputs.some((output) => `${path}/`.startsWith(`${output}/`)));
@@ -202,7 +202,7 @@ export const sparingTracked: Catalog['sparingTracked'] = (text, command, files) 
   const isIgnored = files.ignored([`${/\broot:/.test(settings) ? 'root/' : ''}${elsewhere}/x`])?.length !== 0;
   return isIgnored &&
     !writesByItself.test(settings) &&
-    outputs.every((output) => usersOfOutput(output, files).length === 0)
+    outputs.every((output) => usersOfOutput(output, files, root).length === 0)
     ? `${text.replace(namedOutput, '')} ${flag}${bundler === 'esbuild' ? '=' : ' '}${elsewhere}`
     : undefined;
 };

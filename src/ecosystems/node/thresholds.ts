@@ -2,6 +2,7 @@
 import { listed } from '../../platform/wording.ts';
 import type { HazardInSettings } from '../choosing/catalog.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
+import { inFolder } from '../choosing/project-folders.ts';
 import { filesAt, type ProjectFiles } from '../project-files.ts';
 import { type Command, quoted } from '../scripts.ts';
 import { settingsText } from './suite.ts';
@@ -98,9 +99,8 @@ function settleInPackages(check: Chosen, chooser: Chooser, project: ProjectFiles
   const runs = check.commands.filter(startsRunner);
   const isLost = (command: Command): boolean =>
     runs.some((own) => isSameRun(own, command) && !enforces(own, project)) && enforces(command, project);
-  const steps = chooser.leftOut
-    .filter(({ offer }) => offer.isRequired && runs.length > 0)
-    .map(({ offer }) => ({ offer, commands: chooser.commandsOf(offer) }))
+  const steps = (runs.length > 0 ? chooser.required : [])
+    .map((offer) => ({ offer, commands: chooser.commandsOf(offer) }))
     .filter(({ commands }) => commands.some(isLost));
   const isAmong = (all: Command[], each: Command): boolean =>
     all.some((other) =>
@@ -125,16 +125,15 @@ function settleInPackages(check: Chosen, chooser: Chooser, project: ProjectFiles
 export function settleCoverage(check: Chosen, chooser: Chooser, project: ProjectFiles): string[] {
   const [own, ...others] = check.commands.filter(startsRunner);
   if (!own || others.length > 0 || own.folder !== check.folder) return settleInPackages(check, chooser, project);
-  const { leftOut } = chooser;
   const files = filesAt(own.folder, project);
   const { words } = own;
   const settings = settingsOf(words, files);
-  const isPart = leftOut.some(
+  const isPart = chooser.leftOut.some(
     ({ offer, omitted }) =>
       offer === check.offer && omitted.some(({ isPart, why }) => isPart && why !== rewritesThresholds),
   );
-  const ofCi = leftOut
-    .flatMap(({ offer }) => (offer.isRequired ? chooser.commandsOf(offer) : []))
+  const ofCi = chooser.required
+    .flatMap((offer) => chooser.commandsOf(offer))
     .filter((each) => each.folder === own.folder && each.words[0] === words[0] && (isPart || isSameRun(each, own)));
   const strict = [own, ...ofCi].find((each) => enforces(each, project));
   if (!strict) {
@@ -142,7 +141,7 @@ export function settleCoverage(check: Chosen, chooser: Chooser, project: Project
     return [];
   }
 
-  const where = files.folder === '.' ? '' : ` in ${files.folder}`;
+  const where = inFolder(files.folder);
   const unchecked = (why: string): string[] => [`The coverage thresholds${where} are not checked: ${why}.`];
   const report = visibleReport(strict, project);
   if (isPart || report) {

@@ -3,6 +3,7 @@ import { chainOf } from '../../effects/commands.ts';
 import type { CiLine } from '../choosing/automation/jobs.ts';
 import type { HazardInSettings } from '../choosing/catalog.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
+import { inFolder } from '../choosing/project-folders.ts';
 import { filesAt, type ProjectFiles } from '../project-files.ts';
 import { type Command, quoted, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 import { type Table, tableAt, tomlTable } from '../tables.ts';
@@ -163,18 +164,17 @@ function keepThreshold(check: Chosen, own: Command, demands: Demand[], project: 
 /** Gives the checks the thresholds that CI enforces, and takes from them the coverage that judges nothing. Answers with notes. */
 export function settleCoverage(
   checks: Chosen[],
-  { leftOut }: Chooser,
+  { leftOut, required }: Chooser,
   project: ProjectFiles,
   reader: ScriptReader,
 ): string[] {
-  const lines = leftOut.flatMap(({ offer }) => (offer.isRequired ? offer : []));
   const results = new Map<string, boolean | string>();
   for (const check of checks) {
     check.text = withoutCoverage(check.text);
     const own = check.commands.findLast(mayMeasure);
     if (!own) continue;
     const files = filesAt(own.folder, project);
-    const result = keepThreshold(check, own, demandsOf(lines, files, reader), project);
+    const result = keepThreshold(check, own, demandsOf(required, files, reader), project);
     if (results.get(own.folder) !== true) results.set(own.folder, result);
     const isPart = leftOut.some(({ offer, omitted }) => offer === check.offer && omitted.some((each) => each.isPart));
     // A part of the tests would never reach the threshold in the settings.
@@ -182,8 +182,6 @@ export function settleCoverage(
       check.text += ' --no-cov';
   }
   return [...results].flatMap(([folder, why]) =>
-    typeof why === 'string'
-      ? `The coverage threshold${folder === '.' ? '' : ` in ${folder}`} is not checked: ${why}.`
-      : [],
+    typeof why === 'string' ? `The coverage threshold${inFolder(folder)} is not checked: ${why}.` : [],
   );
 }

@@ -1,17 +1,17 @@
 import { commandsIn } from '../../effects/commands.ts';
 import { preCommitLines } from '../choosing/automation/hooks.ts';
 import type { Chosen } from '../choosing/chooser.ts';
-import { projectFolders } from '../choosing/project-folders.ts';
+import { inFolder, projectFolders } from '../choosing/project-folders.ts';
 import { type Line, standsAlone } from '../choosing/shell-lines.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
-import { type ProjectFiles, rootOf } from '../project-files.ts';
+import { listedRootOf, type ProjectFiles, rootOf } from '../project-files.ts';
 import { loadScriptReader, workingTreeSource } from '../scripts.ts';
 import { Workspace } from '../workspace.ts';
 import { finish, runnerFor } from './commands.ts';
 import { settleCoverage } from './coverage.ts';
 import { pythonEnvironment } from './environment.ts';
 import { manifests, virtualEnvironments } from './index.ts';
-import { listedRootOf, withoutOuterRepeats } from './repeats.ts';
+import { withoutOuterRepeats } from './repeats.ts';
 import { findRunnerScript, isRunnerScript } from './runner-scripts.ts';
 import { sessionCommands } from './sessions.ts';
 import { type PythonSettings, readSettings } from './settings.ts';
@@ -80,7 +80,7 @@ const toolIn = (command: string): string | undefined =>
 
 /** A usual command would lose the paths and the options that the project gives its tool in a hook, in tox or in nox. */
 function asProjectRunsThem(checks: DetectedCheck[], files: ProjectFiles): DetectedCheck[] {
-  const hooks = preCommitLines(files.folder === '.' ? files : listedRootOf(files)).filter(
+  const hooks = preCommitLines(listedRootOf(files)).filter(
     (line) => line.isTailored && line.folder === files.folder && standsAlone(line),
   );
   const sessions = [...new Set(sessionCommands(files))].filter((text) => standsAlone({ text, folder: '.' }));
@@ -155,7 +155,6 @@ export const detect: Detect = async (files) => {
         .find('uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', 'manage.py', 'pytest.ini', ...virtualEnvironments),
     arrange: (own, chooser) => {
       chooser.checks = withoutOuterRepeats(chooser.checks, files);
-      const lines = chooser.leftOut.flatMap(({ offer }) => (offer.isRequired ? offer : []));
       notes.push(...settleCoverage(own, chooser, files, reader));
       const runOf = ({ text }: Line): string => finish(text, runner, settings);
       const programOf = (line: Line): string => commandsIn(runOf(line))[0]?.words[0] ?? '';
@@ -163,7 +162,9 @@ export const detect: Detect = async (files) => {
       const isBorrowed = (program: string): boolean => Boolean(settings.onlyIn(program)) && !files.hasProgram(program);
       // A check that cannot start is worth its tool's installation only if CI would fail without it.
       const isInCi = (check: Chosen): boolean =>
-        lines.some(({ text, folder }) => folder === check.folder && commandsIn(text)[0]?.words[0] === programOf(check));
+        chooser.required.some(
+          ({ text, folder }) => folder === check.folder && commandsIn(text)[0]?.words[0] === programOf(check),
+        );
       const absent = here.filter(
         (check) => check.role !== 'test' && !check.offer.isRequired && isBorrowed(programOf(check)) && !isInCi(check),
       );
@@ -190,7 +191,7 @@ export const detect: Detect = async (files) => {
           .filter((check) => !chooser.checks.some((other) => programOf(other) === programOf(check)))
           .map(
             (check) =>
-              `Left out \`${check.text}\`${check.folder === '.' ? '' : ` in ${check.folder}`}: ${programOf(check)} is only in ${settings.onlyIn(programOf(check))}'s own environment. Add it to the project's dependencies, and the command to the config.`,
+              `Left out \`${check.text}\`${inFolder(check.folder)}: ${programOf(check)} is only in ${settings.onlyIn(programOf(check))}'s own environment. Add it to the project's dependencies, and the command to the config.`,
           ),
       );
     },

@@ -1,16 +1,12 @@
 /** A tool that runs both in a project and from a folder above it, over the same files. */
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import type { ToolUse } from '../choosing/catalog.ts';
 import type { Chosen } from '../choosing/chooser.ts';
 import { pathWithin } from '../choosing/project-folders.ts';
-import { type ProjectFiles, projectFiles } from '../project-files.ts';
+import { listedRootOf, type ProjectFiles } from '../project-files.ts';
 
 const reaches = ({ folder, targets }: ToolUse, path: string): boolean =>
   targets.some((target) => pathWithin(posix.join(folder, target), path) !== undefined);
-
-/** The folder of the config, with a list of all its files. */
-export const listedRootOf = ({ root, folder }: ProjectFiles): ProjectFiles =>
-  projectFiles(join(root, posix.relative(`/${folder}`, '/')), {});
 
 /** The inner run stays, since it has the project's environment and settings. */
 export function withoutOuterRepeats(checks: Chosen[], project: ProjectFiles): Chosen[] {

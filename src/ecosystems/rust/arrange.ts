@@ -3,7 +3,7 @@ import { commandsIn } from '../../effects/commands.ts';
 import { listed } from '../../platform/wording.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import { pathWithin } from '../choosing/project-folders.ts';
-import { type ProjectFiles, rootOf } from '../project-files.ts';
+import { filesAt, type ProjectFiles } from '../project-files.ts';
 import type { Command } from '../scripts.ts';
 import { cargoRunOf } from './cargo-run.ts';
 import { type LintedRun, lintVariable, withLintsAsArguments } from './lint-flags.ts';
@@ -101,7 +101,7 @@ export function arrangeCargoChecks(
   const usedNextest = chooser.checks.some((check) => isOwn(check) && /\bnextest\b/.test(check.text));
   const untried: string[] = [];
   for (const check of chooser.checks.filter(isOwn)) {
-    const manifest = rootOf(files).below(check.folder).read('Cargo.toml');
+    const manifest = filesAt(check.folder, files).read('Cargo.toml');
     const texts = check.text.split(' && ').flatMap((text) => runsForFeatures(text, manifest) ?? text);
     check.text = texts.join(' && ');
     untried.push(...texts.filter((text) => losesFeatures(text) && plainCall.test(quickest(text))));

@@ -1,5 +1,5 @@
 /** The tasks of mage, nur and xtask are programs. They cannot be followed, but they show which linters a project uses. */
-import type { ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, readMatching } from '../project-files.ts';
 
 const taskProgram = /^(?:[Mm]agefile\.go|magefiles\/.*\.go|nurfile|(?:crates\/)?xtask\/src\/.*\.rs)$/;
 const comment = /^\s*(?:\/\/|#).*/gm;
@@ -8,8 +8,7 @@ const punctuation = /\s*\.args?\(|,\s*|["'`()[\]&]/g;
 
 /** Their code, in which the words of a command follow each other as on a command line. */
 export const wordsOfTaskPrograms = (files: ProjectFiles): string =>
-  files
-    .read(...files.paths().filter((path) => taskProgram.test(path)))
+  readMatching(files, taskProgram)
     .replace(comment, '')
     .replace(punctuation, ' ')
     .replace(/[ \t]+/g, ' ');

@@ -1,5 +1,5 @@
 /** What shows that a job of CI has a server, a browser or an account beside the code. */
-import { type ProjectFiles, workflowsIn } from '../../project-files.ts';
+import { type ProjectFiles, readMatching, workflowsIn } from '../../project-files.ts';
 import { type Table, tableAt, tablesIn } from '../../tables.ts';
 import { linesOf } from '../shell-lines.ts';
 import { mayGiveAccess } from '../suites/secrets.ts';
@@ -88,7 +88,7 @@ export const runsDatabaseImage = (line: string): boolean =>
 export const startsComposed = /(?:docker|podman)[ -]compose .*\b(?:up|run|exec)\b|compose-action/;
 
 const composesDatabase = (files: ProjectFiles): boolean =>
-  namesDatabaseImage(files.read(...files.paths().filter((path) => /compose[^/]*\.ya?ml$/.test(path))));
+  namesDatabaseImage(readMatching(files, /compose[^/]*\.ya?ml$/));
 
 export function startsDatabase({ run, uses }: Table, files: ProjectFiles): boolean {
   const started = String(run).match(
@@ -141,7 +141,7 @@ const setsUpJobs =
 
 const mayHideBrowser = (files: ProjectFiles): boolean =>
   /(?:image|container):.*playwright/.test(files.read(...workflowsIn(files))) ||
-  /playwright\W+install/.test(files.read(...files.paths().filter((path) => setsUpJobs.test(path))));
+  /playwright\W+install/.test(readMatching(files, setsUpJobs));
 
 export function testStepsOf(files: ProjectFiles): TestSteps {
   const found = workflowsIn(files)

@@ -7,7 +7,7 @@ const functionStart =
   /(?:\b(?:def|function|func|fn) |^ *(?:(?:public|private|static|async) )+)(\w+)(?:<[^>\n]*>)?(?=\()/m;
 const sendsRequest = new RegExp(String.raw`${request}|\bgit(?:\(\))?\.clone\(`, 'i');
 const httpLibrary = /^(?:import|from) (?:aiohttp|httpx|requests)\b/m;
-const sendsInSession = new RegExp(
+export const sendsAnything = new RegExp(
   String.raw`${sendsRequest.source}|(?:session|client)\.(?:get|post|put|request)\(`,
   'i',
 );
@@ -36,10 +36,9 @@ export function sendersIn(code: string, sends: RegExp): string[] {
 const isTelling = (name: string): boolean => name.length >= 5;
 
 const addressConstant = new RegExp(`\\b([A-Z_]{3,})(?:: \\w+)? = ${address}`, 'g');
-export const sendsAnything = sendsInSession;
 
 const mailersIn = (code: string): string[] => sendersIn(code, sendsMail);
-const clientsIn = (code: string): string[] => sendersIn(code, httpLibrary.test(code) ? sendsInSession : sendsRequest);
+const clientsIn = (code: string): string[] => sendersIn(code, httpLibrary.test(code) ? sendsAnything : sendsRequest);
 
 /** The mail server is in the person's settings. */
 export const callsMailer = (files: SourceFiles, path: string, test: string): boolean =>
