@@ -41,7 +41,8 @@ export class Launcher {
   placeOf(task: Task): Execution['inCopy'] {
     const tasks = [task, ...this.plan.buildsFor(task)];
     for (const each of tasks)
-      if (!this.disturbing.has(each)) this.disturbing.set(each, disturbsDevServer(each, this.run.root));
+      if (!this.disturbing.has(each))
+        this.disturbing.set(each, each.check.isolated || disturbsDevServer(each, this.run.root));
     if (tasks.some((each) => this.disturbing.get(each))) return 'instead';
     return this.run.early && tasks.some(({ check }) => check.early === 'copy') ? 'ahead' : undefined;
   }

@@ -74,6 +74,7 @@ export const configKeys = {
       timeout: { marks: ['setting'] },
       format: { marks: ['setting'] },
       drift: { marks: ['setting'] },
+      isolated: { marks: ['setting'] },
       scope: { marks: ['setting'] },
     },
   },

@@ -89,6 +89,7 @@ const check = v.pipe(
     timeout: key(seconds, 'Seconds before the command is ended; stop.timeout without it.'),
     format: key(v.picklist(formatNames), "The format of the command's output, where it is not recognised."),
     drift: key(v.boolean(), 'Fail if running the command changes files.', false),
+    isolated: key(v.boolean(), 'Always run in a copy of the working tree, so that none of your files change.', false),
     scope: key(
       v.picklist(['root', 'affected']),
       'Run once at the root, or in each affected workspace package.',
@@ -97,8 +98,8 @@ const check = v.pipe(
   }),
   v.check(({ run, exists }) => (run === undefined) !== (exists === undefined), 'needs either "run" or "exists"'),
   v.check(
-    ({ early, drift }) => !(early && drift),
-    'cannot be both "early" and "drift", since it would change files while the agent works',
+    ({ early, drift, isolated }) => !(early && drift) || isolated === true,
+    'cannot be both "early" and "drift" unless it is "isolated", since it would change files while the agent works',
   ),
 );
 
