@@ -4,7 +4,7 @@ import { type Command, isAnalyser, isHelper, onlyAnalyses, type ScriptReader } f
 import { chainOf, commandsIn } from '../effects/commands.ts';
 import { exposeExitCode } from '../effects/exit-codes.ts';
 import type { Task } from './plan.ts';
-import type { Result } from './report.ts';
+import { hasDrifted, type Result } from './report.ts';
 
 function hidesExitCode(text: string): boolean {
   return !text.includes('pipefail') && (exposeExitCode(text, isHelper) !== text || hidesInInnerShell(text));
@@ -50,6 +50,7 @@ function printedErrors({ words }: Command, { findings }: Result): boolean {
 
 /** Whether a failed run may have ended before its last step. Only that step's own errors show that it was reached. */
 export function mayHaveStoppedEarly({ expansion: { commands, scripts } }: Task, result: Result): boolean {
+  if (hasDrifted(result)) return false;
   const last = commands.at(-1);
   if (result.stoppedEarly || commands.length < 2 || !last) return result.stoppedEarly;
   // The same tool in an earlier folder may have printed them. A workspace's runner says by itself whether it went on.

@@ -25,8 +25,8 @@ export interface Location {
   root: string;
   env: NodeJS.ProcessEnv;
   tree?: string;
-  /** A copy whose results stand for the working tree's. */
-  isKept?: boolean;
+  /** For a copy whose results stand for the working tree's: gives a text as its log should have it. */
+  inLog?(text: string): string;
 }
 
 const maxStoredChars = 200_000;
@@ -81,7 +81,7 @@ export async function execute(task: Task, location: Location, run: CheckRun): Pr
   const until = Math.min(deadline, started + (task.check.timeout ?? config.stop.timeout) * 1000);
   const attempt = (variables: NodeJS.ProcessEnv): Promise<RawRun> => {
     const env = { ...location.env, ...variables };
-    return runBatches(task, { ...location, env }, new LogFile(root, task.label, secrets), until, run);
+    return runBatches(task, { ...location, env }, new LogFile(root, task.label, secrets, location.inLog), until, run);
   };
   const raw = withTrueEnd(await fullestRun(task, location.env, run, attempt), task);
   const { timedOut, startError, cut, log } = raw;
@@ -116,7 +116,7 @@ export async function execute(task: Task, location: Location, run: CheckRun): Pr
     trimmed.text.split('\n').some((line) => failureCounts(line).some((count) => count > 0));
   const exitCode = raw.exitCode || (hidingFile && showsErrors() ? 1 : 0);
   const output = exitCode === 0 ? '' : trimmed.text;
-  const keepsLog = exitCode !== 0 && (location.root === root || location.isKept);
+  const keepsLog = exitCode !== 0 && (location.root === root || location.inLog !== undefined);
   if (!keepsLog) log.discard();
   return {
     ...stamp,

@@ -3,7 +3,7 @@ import { operationsBy } from '../ecosystems/harm.ts';
 import { pathsOf } from '../snapshots/trees.ts';
 import { baseOf, type CheckRun, isInputOf } from './check-run.ts';
 import { historyOf } from './history.ts';
-import type { Task } from './plan.ts';
+import { driftsInTree, type Task } from './plan.ts';
 import type { Report } from './report.ts';
 
 /** What ends within this time of a failure is worth the wait, since the agent can then repair both at once. */
@@ -83,8 +83,11 @@ export class FailFast {
     return historyOf(task, this.run).read()?.ms ?? 0;
   }
 
-  /** A generator or a migration is never left half done. */
+  /** A generator in the working tree, or a migration, is never left half done. */
   private mayBeEnded({ check, expansion }: Task): boolean {
-    return !check.drift && expansion.commands.every((command) => operationsBy(command, this.run.scripts).length === 0);
+    return (
+      !driftsInTree(check) &&
+      expansion.commands.every((command) => operationsBy(command, this.run.scripts).length === 0)
+    );
   }
 }

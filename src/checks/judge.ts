@@ -9,7 +9,16 @@ import { common, type Diff, errorsIn, isEmpty, noDiff, type Remainder, remainder
 import { historyOf } from './history.ts';
 import { ignoredFilesMissed } from './missing-files.ts';
 import type { Task } from './plan.ts';
-import type { BlindSpot, Evidence, EvidenceGap, Finding, KnownFailure, Report, Result } from './report.ts';
+import {
+  type BlindSpot,
+  type Evidence,
+  type EvidenceGap,
+  type Finding,
+  hasDrifted,
+  type KnownFailure,
+  type Report,
+  type Result,
+} from './report.ts';
 import { failsOnlyOnStale, isStale } from './stale-findings.ts';
 
 export type Judgement = Pick<Report, 'status'> & Partial<Omit<Report, 'name' | 'label' | 'folder' | 'why'>>;
@@ -220,5 +229,8 @@ export async function judgeResult(task: Task, result: Result, run: CheckRun, bas
     return { status: 'old', oldCount: result.findings.length, blindSpot: 'later-steps' };
   }
   const failed = new FailedRun(task, result, run, baseline);
-  return result.timedOut ? failed.judgeTimeout() : failed.judge();
+  if (result.timedOut) return failed.judgeTimeout();
+  const judgement = await failed.judge();
+  const isOutOfDate = judgement.status === 'failed' && hasDrifted(result);
+  return isOutOfDate ? { ...judgement, showLog: false, problem: { kind: 'out-of-date' } } : judgement;
 }

@@ -2,6 +2,7 @@
  * A copy of the working tree as it is now, which stays in the state folder so that the next use copies only what has
  * changed. It has the tree's ignored files and none of its own, except the caches that a tool validates by itself.
  */
+import { createHash } from 'node:crypto';
 import {
   type Dirent,
   existsSync,
@@ -46,6 +47,8 @@ interface Folder {
 
 /** It holds the digest of the installed packages that the copy has. Its time is the start of the last update. */
 const markName = '.installed';
+/** It is there while an isolated check may have written anywhere in the copy, even among the installed packages. */
+const rewrittenName = '.rewritten';
 
 const statsOf = (file: string): Stats | undefined => lstatSync(file, { throwIfNoEntry: false });
 
@@ -57,14 +60,16 @@ export const hasKeptCopy = (root: string): boolean => existsSync(join(keptCopyFo
 
 /** Only one process may use it at a time. */
 export class KeptCopy extends ProjectCopy {
-  /** An ignored file that is too large or cannot be read. */
-  lacks?: string;
+  /** The ignored files that are too large or cannot be read. */
+  readonly lacks: string[] = [];
   private readonly now: Snapshot;
   private readonly environment: Environment;
   private readonly sources: Listing;
   private readonly sourceFolders: Set<string>;
   /** When the installed packages were last copied, unless there has been an install since. */
   private packagesTime?: number;
+  /** When the last update ended, if an isolated check has run since. */
+  private rewrittenSince?: number;
   private ignoredBytes = 0;
   /** When the first update began and ended. Later ones leave alone what runs have done in the copy since. */
   private first?: { began: number; ended: number };
@@ -82,18 +87,41 @@ export class KeptCopy extends ProjectCopy {
     return !existsSync(join(dirname(this.top), markName));
   }
 
+  /** The next update, by whichever process, is to trust nothing that is written from now on. */
+  expectAnyWrite(): void {
+    writeFileSync(join(dirname(this.top), rewrittenName), '');
+  }
+
+  /** Changes when anything in the copy is written, other than caches and logs. */
+  stamp(): string {
+    const hash = createHash('sha256');
+    const folders: Folder[] = [{ path: '.', amongInstalled: false }];
+    for (const folder of folders)
+      for (const entry of entriesIn(join(this.top, folder.path))) {
+        const path = posix.join(folder.path, entry.name);
+        const isSource = this.sources.has(path) || this.sourceFolders.has(path);
+        if (path === '.git' || (!isSource && isLeftover(path, folder.amongInstalled))) continue;
+        if (entry.isDirectory()) folders.push({ path, amongInstalled: folder.amongInstalled || isInstallFolder(path) });
+        hash.update(`${path} ${entry.isDirectory() || statsOf(join(this.top, path))?.ctimeMs}\0`);
+      }
+    for (const name of ['HEAD', 'index']) hash.update(`${statsOf(join(this.top, '.git', name))?.ctimeMs}`);
+    return hash.digest('hex');
+  }
+
   /** Throws when it gives up. The next update goes on from there. */
   async update(givesUp: () => boolean): Promise<void> {
     const mark = join(dirname(this.top), markName);
     const hasSamePackages = readIfThere(dirname(this.top), markName) === this.now.installed;
     this.packagesTime = hasSamePackages ? statsOf(mark)?.mtimeMs : undefined;
+    const rewritten = join(dirname(this.top), rewrittenName);
+    this.rewrittenSince = !this.first && existsSync(rewritten) ? statsOf(mark)?.ctimeMs : undefined;
     if (!hasSamePackages) rmSync(mark, { force: true });
     if (!this.first) {
       rmSync(join(this.top, '.git'), { force: true, recursive: true });
       this.makeRepository(this.now);
     }
     // Files' times come from a coarser clock than Date.now().
-    const began = lstatSync(join(this.top, '.git', 'index')).ctimeMs;
+    const began = this.first?.began ?? lstatSync(join(this.top, '.git', 'index')).ctimeMs;
     const waiting: Folder[] = [{ path: '.', amongInstalled: false }];
     const gone: string[] = [];
     let breathAt = Date.now();
@@ -108,9 +136,11 @@ export class KeptCopy extends ProjectCopy {
       waiting.push(...((folder.isCopied && this.foldersIfUnedited(folder)) || this.updateFolder(folder)));
     }
     for (const folder of gone) if (entriesIn(folder).length === 0) rmdirSync(folder);
+    if (this.first) return;
     writeFileSync(mark, this.now.installed);
     utimesSync(mark, new Date(began - 1), new Date(began - 1));
-    this.first ??= { began, ended: lstatSync(mark).ctimeMs };
+    rmSync(rewritten, { force: true });
+    this.first = { began, ended: lstatSync(mark).ctimeMs };
   }
 
   /** An edit by hand in a package shows in no install record. Looking at the originals alone takes half the time. */
@@ -122,9 +152,26 @@ export class KeptCopy extends ProjectCopy {
       return !stats || lastWriteOf(stats) >= (this.packagesTime ?? 0);
     };
     if (isEdited('.') || entries.some((entry) => entry.isFile() && isEdited(entry.name))) return undefined;
+    if (this.rewrittenSince !== undefined && !this.isIntact(path, entries)) return undefined;
     return entries
       .filter((entry) => entry.isDirectory() && entry.name !== '.git' && !isLeftover(entry.name, true))
       .map(({ name }) => ({ path: `${path}/${name}`, amongInstalled: true, isCopied: true }));
+  }
+
+  /** Whether the copy's folder has just these entries, none of them written since they were copied. */
+  private isIntact(path: string, originals: Dirent[]): boolean {
+    const counts = ({ name }: Dirent): boolean => name !== '.git' && !isLeftover(name, true);
+    const wanted = new Map(originals.filter(counts).map((entry) => [entry.name, entry.isDirectory()]));
+    const copies = entriesIn(join(this.top, path)).filter(counts);
+    const isAsCopied = (entry: Dirent): boolean =>
+      wanted.get(entry.name) === entry.isDirectory() &&
+      (entry.isDirectory() || !this.isRewritten(`${path}/${entry.name}`));
+    return copies.length === wanted.size && copies.every(isAsCopied);
+  }
+
+  private isRewritten(path: string): boolean {
+    const since = this.rewrittenSince;
+    return since !== undefined && (statsOf(`${this.top}/${path}`)?.ctimeMs ?? since) >= since;
   }
 
   private updateFolder(folder: Folder): Folder[] {
@@ -139,9 +186,9 @@ export class KeptCopy extends ProjectCopy {
     for (const name of new Set([...originals.keys(), ...copies.keys()])) {
       const path = posix.join(folder.path, name);
       const isSource = this.sources.has(path) || this.sourceFolders.has(path);
-      if (name === '.git' || (!isSource && isSoundCache(path))) continue;
+      if (path === '.git' || (!isSource && isSoundCache(path))) continue;
       const isCopied = !isSource && copies.has(name) && this.isOfSameInstall(path, folder);
-      if (isCopied && originals.get(name)?.isSymbolicLink()) continue;
+      if (isCopied && originals.get(name)?.isSymbolicLink() && !this.isRewritten(path)) continue;
       const original = isSource || !this.isIrrelevant(path, name, folder) ? originals.get(name) : undefined;
       const amongInstalled = folder.amongInstalled || isInstallFolder(path);
       const isLinkedInstall = original?.isSymbolicLink() && amongInstalled && !folder.amongInstalled;
@@ -163,6 +210,7 @@ export class KeptCopy extends ProjectCopy {
   }
 
   private isIrrelevant(path: string, name: string, { amongInstalled }: Folder): boolean {
+    if (name === '.git') return true;
     if (amongInstalled) return isLeftover(path, true) || isTaggedCache(this.source, path);
     return isLeftover(path, false) || this.environment.belongsToHost(name) || join(this.source, path) === stateFolder();
   }
@@ -179,9 +227,9 @@ export class KeptCopy extends ProjectCopy {
       const counts = !isSource && !amongInstalled;
       const fits = !counts || this.ignoredBytes + original.size <= maxIgnoredBytes;
       if (counts && fits) this.ignoredBytes += original.size;
-      if (fits && copy?.isFile() && isCopyOf(copy, original)) return;
+      if (fits && copy?.isFile() && isCopyOf(copy, original) && !this.isRewritten(path)) return;
       if (copy) rmSync(to, { recursive: true });
-      if (!fits) this.lacks ??= path;
+      if (!fits) this.lacks.push(path);
       else if (original.isSymbolicLink()) this.copyLink(path, readlinkSync(from), amongInstalled);
       else if (original.isFile()) {
         this.copyFile(path, original);
@@ -189,7 +237,7 @@ export class KeptCopy extends ProjectCopy {
       }
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
-      if (code === 'EACCES' || code === 'EPERM') this.lacks ??= path;
+      if (code === 'EACCES' || code === 'EPERM') this.lacks.push(path);
       else if (code !== 'ENOENT') throw error;
     }
   }

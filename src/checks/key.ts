@@ -11,13 +11,15 @@ import { fileStamp } from '../platform/files.ts';
 import { isInside } from '../platform/paths.ts';
 import type { Trees } from '../snapshots/trees.ts';
 import type { CheckRun } from './check-run.ts';
-import type { Task } from './plan.ts';
+import { type Task, withPredecessors } from './plan.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** What a result depends on besides the project's files. The store adds turngate's own build. */
 interface Conditions {
   /** Its whole definition: a shorter time limit, too, can turn it red. */
   check: Check;
+  /** The isolated checks that it runs after, which decide where it runs and on what. */
+  isolated: Check[];
   command: string;
   folder: string;
   /** Dependencies and .env files, which git ignores. */
@@ -76,6 +78,7 @@ export function conditionsOf(task: Task, { installed }: Snapshot, run: CheckRun)
   const [{ toolchain }, { environment }] = [task, run];
   const conditions: Conditions = {
     check: task.check,
+    isolated: withPredecessors([task.check], run.config.checks).filter(({ isolated }) => isolated),
     command: task.command,
     folder: task.folder,
     installed,

@@ -13,18 +13,20 @@ const maxBytes = 16 * 1024 * 1024;
 export class LogFile {
   private readonly file: string;
   private readonly secrets: string[];
+  private readonly reword: (text: string) => string;
   private pending: Buffer[] = [];
   private pendingBytes = 0;
   private written = 0;
   private failed = false;
 
-  constructor(root: string, label: string, secrets: string[]) {
+  constructor(root: string, label: string, secrets: string[], reword = (text: string): string => text) {
     this.file = pathOf(
       stores.logs,
       { root },
       fileNameFor(label, `${process.pid} ${Date.now()} ${Math.random()}`).slice(0, -8),
     );
     this.secrets = secrets;
+    this.reword = reword;
   }
 
   add(chunk: Buffer): void {
@@ -46,7 +48,7 @@ export class LogFile {
       makePrivateFolder(dirname(this.file));
       // Colour codes go first: one in the middle of a secret would hide it from the mask.
       const text = bytes.toString().replace(/\x1b\[[\d;?]*[A-Za-z]/g, '');
-      appendFileSync(this.file, maskSecrets(text, this.secrets), { mode: 0o600 });
+      appendFileSync(this.file, maskSecrets(this.reword(text), this.secrets), { mode: 0o600 });
     } catch {
       this.failed = true;
     }

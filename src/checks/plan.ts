@@ -48,6 +48,18 @@ export function withPredecessors(wanted: readonly Check[], all: readonly Check[]
   return [...ordered];
 }
 
+/** For the later steps of a chain: the tasks that it continues, from the first. */
+export const earlierSteps = ({ continues }: Task): Task[] => (continues ? [...earlierSteps(continues), continues] : []);
+
+export const driftsInTree = ({ drift, isolated }: Check): boolean => drift === true && !isolated;
+
+/** A `drift` check that follows an isolated one into the copy has to be measured there. */
+export function withIsolatedDrift(config: Config): Config {
+  const follows = (check: Check): boolean => withPredecessors([check], config.checks).some(({ isolated }) => isolated);
+  const checks = config.checks.map((check) => (check.drift && follows(check) ? { ...check, isolated: true } : check));
+  return { ...config, checks };
+}
+
 const hasSuccessor = ({ name }: Check, { checks }: Config): boolean => checks.some(({ after }) => after.includes(name));
 
 /** Whether there is a sign that what it writes is used: by a later check, or by the packages that depend on its own. */
@@ -86,12 +98,21 @@ export class Plan {
       .slice(0, -1)
       .flatMap((earlier) => this.tasksOf(earlier))
       .concat(own.filter((task, at) => at < place && family?.has(task.folder) && isOutputUsed(task, config)))
-      .filter((task) => !task.files && (!family || !task.packages || family.has(task.folder)) && this.builds(task));
+      .filter((task) => !task.files || (task.check.isolated && !task.idle))
+      .filter((task) => (!family || !task.packages || family.has(task.folder)) && this.builds(task));
+  }
+
+  /** The isolated checks that keep a task out of the working tree: those whose output it may need, and its own. */
+  isolatedFor(task: Parameters<Plan['buildsFor']>[0]): Check[] {
+    if (!this.run.config.checks.some(({ isolated }) => isolated)) return [];
+    return [...new Set([...this.buildsFor(task), task].map(({ check }) => check))].filter(({ isolated }) => isolated);
   }
 
   /** Whether a later check may need what it writes. */
   builds(task: Task): boolean {
-    if (!this.building.has(task)) this.building.set(task, task.check.outputs !== undefined || mayBuild(task.expansion));
+    const { outputs, isolated } = task.check;
+    if (!this.building.has(task))
+      this.building.set(task, isolated || outputs !== undefined || mayBuild(task.expansion));
     return this.building.get(task) === true;
   }
 

@@ -72,16 +72,24 @@ export class ProjectCopy {
     return this.remap(rest) !== rest;
   }
 
+  /** A text that names the copy, as it would name the working tree. */
+  readonly withOwnPaths = (text: string): string => withOtherFolder(text, this.top, this.source);
+
   asInWorkingTree(result: Result): Result {
-    const moved = (text: string): string => withOtherFolder(text, this.top, this.source);
-    return { ...result, output: moved(result.output), unexplained: result.unexplained.map(moved) };
+    const moved = this.withOwnPaths;
+    const findings = result.findings.map((finding) => {
+      const { message, rule, detail } = finding;
+      return { ...finding, message: moved(message), rule: rule && moved(rule), detail: detail && moved(detail) };
+    });
+    return { ...result, findings, output: moved(result.output), unexplained: result.unexplained.map(moved) };
   }
 
   /** Stand-ins for `programs` come first on PATH, so that they are caught however deep in a script they are called. */
   fence(programs: readonly string[], inWorkingTree: NodeJS.ProcessEnv): Fence {
     const folder = join(this.top, '.git', `fence-${++this.fences}`);
     const mark = join(folder, 'started');
-    mkdirSync(folder);
+    // An earlier command may have removed the copy's repository.
+    mkdirSync(folder, { recursive: true });
     for (const name of programs) {
       if (process.platform === 'win32')
         writeFileSync(join(folder, `${name}.cmd`), `@echo ${name}> "%~dp0started"\r\n@exit /b 127\r\n`);

@@ -9,7 +9,7 @@ import { type CheckRun, isInputOf } from './check-run.ts';
 import { isEmpty, noDiff, remainder } from './compare.ts';
 import { type History, historyOf, outputsStamp } from './history.ts';
 import { conditionsOf } from './key.ts';
-import { isOutputUsed, type Task } from './plan.ts';
+import { driftsInTree, isOutputUsed, type Task } from './plan.ts';
 import type { Result } from './report.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
 import { keepResult } from './stored-files.ts';
@@ -94,7 +94,7 @@ export function recordRuns(executions: Execution[], run: CheckRun): Recorded {
     const stoodStill =
       after.installed === now.installed &&
       !changed.some(isInput) &&
-      (rewrites === undefined || rewrites === history.rewrites || task.check.drift === true);
+      (rewrites === undefined || rewrites === history.rewrites || driftsInTree(task.check));
     const counts = lasting && stoodStill;
     if (key && counts && isCredible(execution, history, conditions, run)) {
       keepResult(run, key, result);
@@ -126,6 +126,8 @@ export function warnOfChanges(executions: Execution[], changes: Change[], run: C
   // A file's time is taken from a coarser clock.
   const ranAt = ({ time, ms }: Result): boolean =>
     times.some((at) => at === undefined || (at >= time - ms - 20 && at <= time));
-  const labels = executions.filter(({ result }) => ranAt(result)).map(({ task }) => task.label);
+  const suspects = executions.filter(({ result }) => ranAt(result));
+  const inTree = suspects.filter(({ inCopy }) => !inCopy);
+  const labels = (inTree.length > 0 ? inTree : suspects).map(({ task }) => task.label);
   if (labels.length > 0) run.warn({ kind: 'changed-files', labels, files });
 }

@@ -54,6 +54,15 @@ export const passed: Result = {
   incomplete: false,
 };
 
+/** The tool of the findings that name the files which an isolated `drift` check would change. */
+export const driftTool = 'drift';
+
+export const hasDrifted = ({ findings }: Result): boolean => findings[0]?.tool === driftTool;
+
+/** Whether the command itself did all of its work. */
+export const ranThrough = (result: Result): boolean =>
+  !result.timedOut && (result.exitCode === 0 || hasDrifted(result));
+
 export type Status =
   | 'passed'
   | 'failed'
@@ -74,11 +83,19 @@ export type RunReason =
   | { kind: 'no-toolchain' | 'out-of-time' | 'cancelled' | 'heavy' }
   /** It is slow, and the repair of another check's failure will change its inputs. */
   | { kind: 'outdated' }
-  /** It would disturb a dev server, and no copy can be made for it. */
-  | { kind: 'dev-server' }
+  /** It must not run in the working tree, and cannot in a copy. `isolated` names the check that keeps it out, if any. */
+  | { kind: 'no-copy'; isolated?: string; gap: CopyGap }
   /** `check` is the one whose scripts these are: this one, or a build that it needs. */
   | { kind: 'harmful'; check: string; harms: Harm[] }
   | { kind: 'blocked'; by: string };
+
+/** Why a task cannot run in the kept copy. */
+export type CopyGap =
+  | { kind: 'no-snapshot' | 'in-use' | 'too-slow' | 'disk-full' }
+  | { kind: 'unsafe'; gap: EvidenceGap }
+  /** Ignored files that are too large or cannot be read. */
+  | { kind: 'lacks'; paths: string[] }
+  | { kind: 'failed'; detail: string };
 
 /** A command in a check's scripts to which the person has not agreed. */
 export interface Harm {
@@ -130,6 +147,8 @@ export interface KnownFailure {
 export type Problem =
   | { kind: 'no-file'; path: string; state: 'missing' | 'empty' | 'not-a-file' }
   | { kind: 'drift'; files: string[] }
+  /** In a copy, the command changed the files that the findings name. */
+  | { kind: 'out-of-date' }
   | { kind: 'timeout'; ms: number }
   | { kind: 'environment'; advice: Advice };
 

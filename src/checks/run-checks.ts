@@ -11,6 +11,7 @@ import { withLock } from '../platform/lock.ts';
 import { GitError } from '../snapshots/git.ts';
 import { checksLock } from '../state/early-runs.ts';
 import type { CheckRequest, CheckRun } from './check-run.ts';
+import { withIsolatedDrift } from './plan.ts';
 import type { CheckOutcome, Warning } from './report.ts';
 import { runInOrder } from './schedule.ts';
 import { takeSnapshot } from './snapshot.ts';
@@ -74,6 +75,7 @@ async function runAlone(request: CheckRequest): Promise<CheckOutcome> {
     const leavesOut = config.checks.some(({ inputs }) => inputs?.some(isNegated));
     const run: CheckRun = {
       ...present,
+      config: withIsolatedDrift(config),
       toolchainIn,
       workspace,
       scripts: await loadScriptReader(workingTreeSource(root, workspace)),

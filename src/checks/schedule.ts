@@ -1,4 +1,4 @@
-/** The order in which checks run: drift checks first and alone, the rest side by side, and held heavy ones last. */
+/** The order in which checks run: drift checks in the tree first and alone, the rest side by side, and held heavy ones last. */
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Check } from '../config/config.ts';
@@ -10,8 +10,8 @@ import { type CheckRun, knownFailuresOf } from './check-run.ts';
 import { FailFast } from './fail-fast.ts';
 import { historyOf } from './history.ts';
 import { missesOnlyIgnoredFiles } from './missing-files.ts';
-import { type Task, withPredecessors } from './plan.ts';
-import { isExcused, isForAgent, isGreen, type Report, reportOn, reportOnCheck } from './report.ts';
+import { driftsInTree, type Task, withPredecessors } from './plan.ts';
+import { isExcused, isForAgent, isGreen, type Report, ranThrough, reportOn, reportOnCheck } from './report.ts';
 import type { Snapshot } from './snapshot.ts';
 import { TaskRunner } from './task-runner.ts';
 
@@ -56,7 +56,7 @@ class Schedule {
   }
 
   async runGroup(checks: Check[]): Promise<void> {
-    for (const drift of checks.filter((check) => check.drift)) {
+    for (const drift of checks.filter(driftsInTree)) {
       await this.runSideBySide(withPredecessors([drift], checks).slice(0, -1));
       await this.runDriftCheck(drift);
     }
@@ -104,13 +104,15 @@ class Schedule {
   }
 
   private startTasks(check: Check, earlier: Report[], runner: TaskRunner): Parts {
-    if (check.exists !== undefined) {
-      const report = lookFor(check, check.exists, this.run.root);
+    const { exists } = check;
+    if (exists !== undefined) {
       const known = this.run.acceptAll ? 'accepted' : knownFailuresOf(this.run, check.name)[0]?.kind;
-      return [[report.status === 'failed' ? { ...report, known } : report]];
+      const looked = runner.lookUp(check, (root) => lookFor(check, exists, root));
+      return [looked.then((report) => [report.status === 'failed' ? { ...report, known } : report])];
     }
 
-    const red = new Set(earlier.filter(isExcused).map(({ label }) => label));
+    const isRed = (report: Report): boolean => isExcused(report) && !(report.result && ranThrough(report.result));
+    const red = new Set(earlier.filter(isRed).map(({ label }) => label));
     const byFolder = new Map<string, { isBuild: boolean; reports: Promise<Report[]> }>();
     for (const task of runner.plan.tasksOf(check).filter(({ idle }) => idle !== 'no-packages')) {
       const dependencies = task.packages?.flatMap((dir) => byFolder.get(dir) ?? []) ?? [];
@@ -146,6 +148,7 @@ class Schedule {
       const reports = this.start(check, runner).then((parts) =>
         Promise.all(parts.map(async (part) => this.announce(await part))),
       );
+      runner.expect(check, reports);
       this.started.set(
         check.name,
         reports.then((parts) => parts.flat()),

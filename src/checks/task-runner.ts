@@ -1,5 +1,6 @@
 /** Gets each task's report for one state of the tree: from a stored result, from an early run under way, or from a run. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Check } from '../config/config.ts';
 import { stores } from '../state/layout.ts';
 import { keepFresh, openStore } from '../state/store.ts';
 import type { Baselines } from './baseline/index.ts';
@@ -12,9 +13,19 @@ import { type Judgement, judgeResult } from './judge.ts';
 import { keyOf } from './key.ts';
 import { Launcher, type Skip } from './launcher.ts';
 import { missesFile } from './missing-files.ts';
-import { Plan, type Task } from './plan.ts';
+import { earlierSteps, Plan, type Task } from './plan.ts';
 import type { Execution, Recorded } from './record-runs.ts';
-import { type Harm, isForAgent, type Problem, type Report, type Result, type RunReason, reportOn } from './report.ts';
+import {
+  type Harm,
+  isForAgent,
+  type Problem,
+  type Report,
+  type Result,
+  type RunReason,
+  ranThrough,
+  reportOn,
+  reportOnCheck,
+} from './report.ts';
 import { awaitEarlyRun, isUnderWay, whileMarked } from './under-way.ts';
 
 /** For how long a failure that two runs have shown is reused. After that its cause may be gone, if it lay outside. */
@@ -24,8 +35,6 @@ interface Judged {
   execution: Execution;
   judgement: Judgement;
 }
-
-const skipped = (task: Task, kind: Skip): Report => reportOn(task, { kind }, { status: 'skipped' });
 
 export class TaskRunner {
   readonly plan: Plan;
@@ -41,6 +50,8 @@ export class TaskRunner {
   /** The builds whose output was taken on trust, since none of it can be seen. */
   private readonly unseenBuilds = new Set<Task>();
   private readonly usedBuilds = new Set<Task>();
+  /** The isolated tasks that are reported with a stored run which did all of its work. */
+  private readonly reusedBuilds = new Set<Task>();
   /** For a chain that stopped at an old failure: the task with its later steps. */
   private readonly continuations = new Map<Task, Task>();
 
@@ -73,6 +84,45 @@ export class TaskRunner {
     return rest ? [task, ...this.partsOf(rest)] : [task];
   }
 
+  /** The copy keeps a build's output for this check until `reported` settles. */
+  expect(check: Check, reported: Promise<unknown>): void {
+    this.launcher.turns.expect(check, reported);
+  }
+
+  /** For a check that runs no command: looks at the working tree, or at the copy if an isolated check builds for it. */
+  async lookUp(check: Check, look: (root: string) => Report): Promise<Report> {
+    const builds = this.plan.buildsFor({ check }).flatMap((build) => this.partsOf(build));
+    const last = builds.findLast((build) => build.check.isolated);
+    if (!last) return look(this.run.root);
+    if (this.run.early) return reportOnCheck(check, { kind: 'cancelled' }, { status: 'skipped' });
+    const harmful = await this.harmAmong(builds);
+    if (harmful) return reportOnCheck(check, harmful, { status: 'skipped' });
+    // It takes its turn as a task does. The rest of that is never run.
+    const task: Task = { ...last, check, label: check.name, packages: undefined, continues: undefined };
+    const seen = (await this.refreshAll(task, builds)) ?? (await this.launcher.lookInCopy(task, look));
+    return typeof seen === 'string'
+      ? reportOnCheck(check, this.launcher.reasonFor(task, seen), { status: 'skipped' })
+      : seen;
+  }
+
+  private skipped(task: Task, skip: Skip): Report {
+    return reportOn(task, this.launcher.reasonFor(task, skip), { status: 'skipped' });
+  }
+
+  /** The copy keeps nothing from the last run, so there the earlier steps of a chain count too. */
+  private buildsFor(task: Task): Task[] {
+    const builds = this.plan.buildsFor(task).flatMap((build) => this.partsOf(build));
+    return this.launcher.placeOf(task) === 'instead' ? [...builds, ...earlierSteps(task)] : builds;
+  }
+
+  private async harmAmong(tasks: Task[]): Promise<RunReason | undefined> {
+    for (const task of this.run.onRequest ? [] : tasks) {
+      const harms = await this.harmIn(task);
+      if (harms.length > 0) return { kind: 'harmful', check: task.check.name, harms };
+    }
+    return undefined;
+  }
+
   private async report(task: Task): Promise<Report> {
     const [{ useStored, early, base }, { toolchain }] = [this.run, task];
     if (task.idle) return reportOn(task, { kind: task.idle }, { status: 'unaffected' });
@@ -84,28 +134,26 @@ export class TaskRunner {
     let stored = this.storedResult(task);
     const mayRun = early?.checks.includes(task.check.name) ?? true;
     if (stored?.exitCode !== 0) {
-      if (!mayRun) return skipped(task, 'cancelled');
-      if (await this.join(task)) return skipped(task, 'outdated');
+      if (!mayRun) return this.skipped(task, 'cancelled');
+      if (await this.join(task)) return this.skipped(task, 'outdated');
       stored = this.storedResult(task);
     }
     if (stored) {
       const judgement = await this.judge(task, stored);
-      if (typeof judgement === 'string') return skipped(task, judgement);
+      if (typeof judgement === 'string') return this.skipped(task, judgement);
       const needsRerun =
         judgement.status === 'broken' || (judgement.status === 'failed' && !this.isCurrent(task, stored));
       const kind = stored.early && base && stored.time > base.time ? 'early' : 'reused';
       if (early && mayRun && !needsRerun) await this.launcher.warmUp(task);
+      if (!needsRerun && task.check.isolated && ranThrough(stored)) this.reusedBuilds.add(task);
       if (!needsRerun) return reportOn(task, { kind }, { ...judgement, result: stored });
     }
 
-    const builds = this.plan.buildsFor(task).flatMap((build) => this.partsOf(build));
-    for (const each of this.run.onRequest ? [] : [task, ...builds]) {
-      const harms = await this.harmIn(each);
-      if (harms.length > 0)
-        return reportOn(task, { kind: 'harmful', check: each.check.name, harms }, { status: 'skipped' });
-    }
+    const builds = this.buildsFor(task);
+    const harmful = await this.harmAmong([task, ...builds]);
+    if (harmful) return reportOn(task, harmful, { status: 'skipped' });
     const judged = await this.runAfterBuilds(task, builds);
-    if (typeof judged === 'string') return skipped(task, judged);
+    if (typeof judged === 'string') return this.skipped(task, judged);
     const { execution, judgement } = judged;
     if (judgement.status === 'broken') this.discard(execution);
     if (stored && execution.inCopy !== 'ahead') this.compareWithStored(execution, stored);
@@ -126,10 +174,8 @@ export class TaskRunner {
 
   private async runAfterBuilds(task: Task, builds: Task[]): Promise<Judged | Skip> {
     if (this.failFast.skips(task)) return 'outdated';
-    for (const build of builds) {
-      const refreshed = await this.refresh(build);
-      if (typeof refreshed === 'string') return refreshed;
-    }
+    const skip = await this.refreshAll(task, builds);
+    if (skip) return skip;
     const judged = await this.runAndJudge(task);
     const unseen = builds.filter((build) => this.unseenBuilds.has(build));
     if (typeof judged === 'string' || unseen.length === 0) return judged;
@@ -141,6 +187,17 @@ export class TaskRunner {
     }
     this.launcher.forget(task);
     return this.runAndJudge(task);
+  }
+
+  private async refreshAll(task: Task, builds: Task[]): Promise<Skip | undefined> {
+    for (const build of builds) {
+      const refreshed = await this.refresh(build);
+      if (typeof refreshed === 'string') return this.launcher.skipWith(task, this.launcher.reasonFor(build, refreshed));
+      // The build's reused result hides that it has failed this time, and left the committed output as it was.
+      if (refreshed && this.reusedBuilds.has(build) && !ranThrough(refreshed.result))
+        return this.launcher.skipWith(task, { kind: 'blocked', by: build.check.name });
+    }
+    return undefined;
   }
 
   private async runAndJudge(task: Task): Promise<Judged | Skip> {

@@ -1,6 +1,6 @@
 /** The message that sends the agent back to work. It always fits the host's limit, and each failed check gets a fair share. */
 
-import { type Finding, isForAgent, type Report } from '../checks/report.ts';
+import { type Finding, hasDrifted, isForAgent, type Report } from '../checks/report.ts';
 import { trimLog } from '../diagnostics/trim.ts';
 import { clip, listed, plural } from '../platform/wording.ts';
 import { followUpClosing, followUpOpening } from '../protocol/follow-up.ts';
@@ -39,7 +39,8 @@ function fenced(text: string): string {
 }
 
 function headingOf({ label, command, status, result }: Report, maxChars = 300): string {
-  const how = status === 'timeout' ? 'timed out' : result?.exitCode ? `exit code ${result.exitCode}` : 'failed';
+  const exitCode = result && !hasDrifted(result) && result.exitCode;
+  const how = status === 'timeout' ? 'timed out' : exitCode ? `exit code ${exitCode}` : 'failed';
   const shown = command && oneLine(maskSecrets(command), maxChars);
   return `## ${oneLine(label, 100)}: ${shown ? `${shown.includes('`') ? `\`\` ${shown} \`\`` : `\`${shown}\``}, ` : ''}${how}`;
 }

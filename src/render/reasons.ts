@@ -1,6 +1,7 @@
 /** The check engine's reasons, problems and warnings in words. */
 import type {
   BlindSpot,
+  CopyGap,
   Evidence,
   EvidenceGap,
   Harm,
@@ -12,7 +13,7 @@ import type {
 } from '../checks/report.ts';
 import { describeAdvice, listed } from '../platform/wording.ts';
 
-const runReasons: Record<Exclude<RunReason['kind'], 'blocked' | 'harmful'>, string> = {
+const runReasons: Record<Exclude<RunReason['kind'], 'blocked' | 'harmful' | 'no-copy'>, string> = {
   'not-stored': 'no result is stored for these inputs',
   'stored-ignored': 'stored results were ignored',
   'no-snapshot': 'there is no snapshot to go by',
@@ -24,7 +25,6 @@ const runReasons: Record<Exclude<RunReason['kind'], 'blocked' | 'harmful'>, stri
   'no-packages': 'no package that it covers is affected',
   'no-toolchain': 'there is no Node to run it with',
   'out-of-time': 'the time was up before it could start',
-  'dev-server': 'it would disturb the dev server, and no copy of the project could be made for it',
   cancelled: 'it was cancelled',
   outdated: 'the repair would outdate it, so it runs at the next stop',
   heavy: 'it is heavy, and waits until the other checks pass',
@@ -36,7 +36,31 @@ function describeHarms(check: string, harms: Harm[]): string {
   return `its scripts run ${what.join(', and ')}. If that is meant, set checks.${check}.allow to ${allow} in turngate.jsonc`;
 }
 
-export function describeWhy({ why }: Report): string {
+function describeCopyGap(gap: CopyGap): string {
+  switch (gap.kind) {
+    case 'no-snapshot':
+      return 'a copy can only be made of a project that git tracks';
+    case 'in-use':
+      return 'another run was using the copy until the time was up';
+    case 'too-slow':
+      return 'the time was up before the copy was ready';
+    case 'disk-full':
+      return 'the disk has no room for the copy';
+    case 'unsafe':
+      return `it would not stay in the copy, because ${describeGap(gap.gap)}`;
+    case 'lacks':
+      return `the copy lacks ${listed(gap.paths, 3)}, since ignored files are only copied if they can be read, and up to 1 GB`;
+    case 'failed':
+      return `the copy failed (${gap.detail})`;
+  }
+}
+
+export function describeWhy({ name, why }: Report): string {
+  if (why.kind === 'no-copy') {
+    const isolated = why.isolated === name ? 'it is isolated' : `it runs after the isolated "${why.isolated}"`;
+    const need = why.isolated === undefined ? 'it would disturb the dev server' : isolated;
+    return `${need}, so it runs only in a copy of the project, but ${describeCopyGap(why.gap)}`;
+  }
   if (why.kind === 'harmful') return describeHarms(why.check, why.harms);
   return why.kind === 'blocked' ? `it runs after "${why.by}", which did not pass` : runReasons[why.kind];
 }
@@ -99,12 +123,16 @@ export const describeKnown = (kind: string): string => knownKinds[kind as KnownF
 
 const fileStates = { missing: 'is missing', empty: 'is empty', 'not-a-file': 'is not a file' };
 
-function inWords(problem: Problem): string {
+function inWords(problem: Problem, { command, folder }: Report): string {
   switch (problem.kind) {
     case 'no-file':
       return `${problem.path} ${fileStates[problem.state]}. It must exist and have content.`;
     case 'drift':
       return `Running it changed ${listed(problem.files, 30)}: out of date, or edited by hand. Review the changes and keep them; to get something else, change their source.`;
+    case 'out-of-date': {
+      const given = command?.includes('{files}') ? ', with your changed files for {files},' : '';
+      return `These files are out of date, or edited by hand: the command changed them in a copy of the project. Run it ${folder === '.' ? "at the project's root" : `in ${folder}`}${given} to bring them up to date; to get something else, change their source.`;
+    }
     case 'timeout':
       return `It was ended after ${Math.round(problem.ms / 1000)} s.`;
     case 'environment':
@@ -112,11 +140,14 @@ function inWords(problem: Problem): string {
   }
 }
 
-export function describeProblem({ problem, doubt }: Report): string | undefined {
-  if (doubt?.kind === 'shared-files') return `Some of this may not be yours, because ${describeGap(doubt)}.`;
-  const mayBeOlder =
-    doubt && `Some of this may be older than your change; that could not be checked, because ${describeGap(doubt)}.`;
-  return [problem && inWords(problem), mayBeOlder].filter(Boolean).join(' ') || undefined;
+export function describeProblem(report: Report): string | undefined {
+  const { problem, doubt } = report;
+  const caveat =
+    doubt?.kind === 'shared-files'
+      ? `Some of this may not be yours, because ${describeGap(doubt)}.`
+      : doubt &&
+        `Some of this may be older than your change; that could not be checked, because ${describeGap(doubt)}.`;
+  return [problem && inWords(problem, report), caveat].filter(Boolean).join(' ') || undefined;
 }
 
 export function describeWarning(warning: Warning): string {
@@ -131,7 +162,7 @@ export function describeWarning(warning: Warning): string {
       return `"${warning.label}" is flaky: it failed and then passed on the same files.`;
     case 'changed-files': {
       const checks = warning.labels.map((label) => `"${label}"`);
-      return `${listed(warning.files)} changed while ${listed(checks, 3)} ran. If a check writes there, have git ignore it, or set "drift": true on that check.`;
+      return `${listed(warning.files)} changed while ${listed(checks, 3)} ran. If a check writes there, have git ignore it, or set "drift" or "isolated" on that check.`;
     }
     case 'hidden-exit-code':
       return `A script of "${warning.check}" in ${warning.file} pipes its tool into a filter, which hides the exit code. Take the pipe out; until then the check fails only for errors that turngate can read.`;

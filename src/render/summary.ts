@@ -1,6 +1,6 @@
 /** The checks' results in words, for a terminal or a pipe. */
 import { randomUUID } from 'node:crypto';
-import { isGreen, isReused, type Report, type Status } from '../checks/report.ts';
+import { hasDrifted, isGreen, isReused, type Report, type Status } from '../checks/report.ts';
 import { trimLog } from '../diagnostics/trim.ts';
 import { maskSecrets } from '../secrets/index.ts';
 import { listFindings } from './findings.ts';
@@ -61,7 +61,7 @@ export function describeFailures(reports: Report[], inActions: boolean): string 
       const heading = [
         label,
         command && `: ${maskSecrets(command)}`,
-        result?.exitCode && !result.timedOut && ` (exit code ${result.exitCode})`,
+        result?.exitCode && !result.timedOut && !hasDrifted(result) && ` (exit code ${result.exitCode})`,
       ]
         .filter(Boolean)
         .join('');

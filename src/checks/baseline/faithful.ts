@@ -1,7 +1,7 @@
 /** When a run in a copy is safe, and how far its word holds: all that the check reads must be as it was then. */
 import { readFileSync, statSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
-import { isLocalSettings, outsideUse } from '../../ecosystems/copying.ts';
+import { isLocalSettings, type OutsideUse, outsideUse } from '../../ecosystems/copying.ts';
 import { namesIn } from '../../ecosystems/folder-listing.ts';
 import { changesDependencies } from '../../ecosystems/index.ts';
 import { type Expansion, onlyAnalyses } from '../../ecosystems/scripts.ts';
@@ -97,11 +97,28 @@ export interface Admission {
   programs: string[];
 }
 
+/** Throws if the task, though started in a copy, would work on the working tree. Gives what it uses outside. */
+export async function assertStaysInCopy(
+  task: Task,
+  { run, trees }: States,
+): Promise<OutsideUse & { programs: string[] }> {
+  const [{ root }, { toolchain, expansion }] = [run, task];
+  const [{ top }, { commands }] = [trees.store.repository, expansion];
+  const outside = await outsideUse({ top, folder: join(root, task.folder), env: toolchain.env, commands });
+  if (outside.leaves) throw new NoEvidence({ kind: 'leaves-tree', how: outside.leaves });
+
+  const named = [...expansion.named].filter((path) => posix.isAbsolute(path) && pathInside(top, path) === undefined);
+  const leadsBack =
+    task.command.includes(top) ||
+    [...outsidePrograms(task, run), ...named].some((file) => namesFolder(file, top)) ||
+    commands.some(({ folder }) => pathInside(top, resolve(root, folder)) === undefined);
+  if (leadsBack) throw new NoEvidence({ kind: 'leaves-tree', how: 'it reads the working tree by its full path' });
+  return { ...outside, programs: outside.programs.filter((name) => findProgram(name, toolchain.path)) };
+}
+
 /** Throws unless the task may run on the old code. */
 export async function admit(task: Task, states: States, mayChangeState = true): Promise<Admission> {
   const { run, trees, base, now } = states;
-  const [{ root }, { toolchain }] = [run, task];
-  const { top } = trees.store.repository;
   const changed = pathsOf(trees.changes(base.tree, now.tree));
   const readThen = (path: string): string | undefined => trees.read(base.tree, path);
   if (
@@ -119,29 +136,19 @@ export async function admit(task: Task, states: States, mayChangeState = true): 
   const reader = run.scripts.reading((path) => (changed.includes(path) ? readThen(path) : run.scripts.read(path)));
   if (!hadSameSteps(task, run.scripts, reader)) throw new NoEvidence({ kind: 'start-stopped-early' });
   const expansion = reader.expand(task.command, task.folder);
-  const { commands } = expansion;
   const harm = await harmInCopy({ ...task, expansion }, reader, run);
   if (harm) throw new NoEvidence({ kind: 'leaves-tree', how: `it runs \`${harm.command}\`, which ${harm.does}` });
-  const outside = await outsideUse({ top, folder: join(root, task.folder), env: toolchain.env, commands });
-  if (outside.leaves) throw new NoEvidence({ kind: 'leaves-tree', how: outside.leaves });
-
-  const programs = outsidePrograms({ ...task, expansion }, run);
-  const named = [...expansion.named].filter((path) => posix.isAbsolute(path) && pathInside(top, path) === undefined);
-  const leadsBack =
-    task.command.includes(top) ||
-    [...programs, ...named].some((file) => namesFolder(file, top)) ||
-    commands.some(({ folder }) => pathInside(top, resolve(root, folder)) === undefined);
-  if (leadsBack) throw new NoEvidence({ kind: 'leaves-tree', how: 'it reads the working tree by its full path' });
+  const outside = await assertStaysInCopy({ ...task, expansion }, states);
 
   // For a commit it is not known what was installed outside; the same manifests must do.
   if (!base.commit) {
-    const upgraded = programs.find((file) => statSync(file).mtimeMs > base.time);
+    const upgraded = outsidePrograms({ ...task, expansion }, run).find((file) => statSync(file).mtimeMs > base.time);
     if (upgraded) throw new NoEvidence({ kind: 'program-changed', program: posix.basename(upgraded) });
     if ((outside.installedAt ?? 0) > base.time) throw new NoEvidence({ kind: 'dependencies-changed' });
   }
   const source = onlyAnalyses(expansion) || !mayChangeState ? undefined : serviceSetting({ ...task, expansion }, run);
   if (source) throw new NoEvidence({ kind: 'may-reach-service', source });
-  return { expansion, programs: outside.programs.filter((name) => findProgram(name, toolchain.path)) };
+  return { expansion, programs: outside.programs };
 }
 
 const wantsName =

@@ -11,11 +11,12 @@ import { isDocument } from '../blame.ts';
 import { baseOf, type CheckRun } from '../check-run.ts';
 import { analysingSteps, laterSteps } from '../command-shape.ts';
 import { type Diff, isEmpty, remainder } from '../compare.ts';
+import { withDrift } from '../copy-drift.ts';
 import { execute } from '../execute.ts';
 import { historyOf } from '../history.ts';
 import { conditionsOf, keyOf } from '../key.ts';
 import { missesOnlyIgnoredFiles } from '../missing-files.ts';
-import type { Plan, Task } from '../plan.ts';
+import { earlierSteps, type Plan, type Task } from '../plan.ts';
 import { type Evidence, type EvidenceGap, type Finding, passed, type Result } from '../report.ts';
 import { keepResult } from '../stored-files.ts';
 import { type Admission, admit, NoEvidence, type States, unprovenFindings } from './faithful.ts';
@@ -47,8 +48,10 @@ export class Baselines {
     return admission;
   }
 
-  copyOf(states: States): ScratchCopy {
-    const id = `${states.base.tree} ${states.base.time}`;
+  /** What an isolated check writes is only for the checks that run after it, so each line of them has its own copy. */
+  copyFor(task: Task, states: States): ScratchCopy {
+    const isolated = states.plan.isolatedFor(task).map(({ name }) => name);
+    const id = JSON.stringify([states.base.tree, states.base.time, isolated]);
     const copy = this.copies.get(id) ?? new ScratchCopy(states);
     this.copies.set(id, copy);
     return copy;
@@ -212,11 +215,10 @@ export class Baseline {
     const stored = run.useStored ? openStore(stores.results, run, key).read() : undefined;
     if (stored) return { result: stored, reused: true };
 
-    const chain: Task[] = [];
-    for (let first = task.continues; first; first = first.continues) chain.unshift(first);
+    const chain = earlierSteps(task);
     const builds = plan.buildsFor(task);
     for (const each of [task, ...builds, ...chain]) await this.shared.admit(each, this.states);
-    const copy = this.shared.copyOf(this.states);
+    const copy = this.shared.copyFor(task, this.states);
     if (Date.now() > copy.deadline()) throw new NoEvidence({ kind: 'copy-timed-out' });
     for (const each of builds) await this.build(each, copy);
     for (const each of chain) await this.runOnce(each, copy);
@@ -242,7 +244,9 @@ export class Baseline {
   private makersOfLacks(task: Task, copy: ScratchCopy): Task[] {
     const times = copy.lacks().flatMap(({ changedAt }) => changedAt ?? []);
     return [...this.shared.realRuns]
-      .filter(([other]) => other.label !== task.label && !other.files)
+      .filter(
+        ([other]) => other.label !== task.label && !other.files && this.states.plan.isolatedFor(other).length === 0,
+      )
       .filter(([, { time, ms }]) => times.some((at) => at >= time - ms - 20 && at <= time))
       .map(([other]) => other);
   }
@@ -261,7 +265,7 @@ export class Baseline {
   }
 
   private async runInCopy(task: Task, copy: ScratchCopy): Promise<Result> {
-    const { run, base } = this.states;
+    const { run, plan, trees, base } = this.states;
     const { expansion, programs } = await this.shared.admit(task, this.states);
     await copy.ready();
     const { root, sharedState } = copy;
@@ -272,9 +276,10 @@ export class Baseline {
     const fence = copy.fence(programs, task.toolchain.env);
     const location = { root, env: fence.env, tree: base.tree };
     const quiet: CheckRun = { ...run, deadline: copy.deadline(), warn() {} };
+    const work = (): Promise<Result> => execute(then, location, quiet);
     // The sooner a failure is judged, the more runs it can spare.
     const result = await run.slot(
-      () => (Date.now() < quiet.deadline ? execute(then, location, quiet) : undefined),
+      () => (Date.now() < quiet.deadline ? withDrift(task, { copy, trees, tree: base.tree }, work) : undefined),
       true,
     );
     const program = fence.started();
@@ -282,7 +287,12 @@ export class Baseline {
     if (!result || result.timedOut) throw new NoEvidence({ kind: 'copy-timed-out' });
     if (copy.namesWorkingTree(result.output) || this.namesNewFile(result))
       throw new NoEvidence({ kind: 'leaves-tree', how: 'it reads the working tree by its full path' });
-    return { ...copy.asInWorkingTree(result), lacked: copy.lacks().map(({ path, kind }) => ({ path, kind })) };
+    // The kept copy does without the same oversized files, so their want makes no difference between the two runs.
+    const isKeptOut = plan.isolatedFor(task).length > 0;
+    const lacks = copy
+      .lacks()
+      .filter(({ path, changedAt }) => !isKeptOut || changedAt || trees.list(base.tree).has(path));
+    return { ...copy.asInWorkingTree(result), lacked: lacks.map(({ path, kind }) => ({ path, kind })) };
   }
 
   /** A finding in a file that the copy does not have can only have come from the working tree. */

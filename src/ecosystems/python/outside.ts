@@ -1,7 +1,7 @@
 /** A Python environment outside the project serves a copy and the working tree alike, so a copy is not on its own. */
 import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { findProgram } from '../../exec/find-program.ts';
 import { pathFolders } from '../../platform/environment.ts';
 import { isInside } from '../../platform/paths.ts';
@@ -12,6 +12,7 @@ import { isAnalyser } from '../scripts.ts';
 import { editablePointer, sitePackages, virtualEnvironments } from './index.ts';
 
 const importsCode = /^(?:python[\d.]*|pytest|unittest|mypy|pyright|basedpyright|pylint|ty|coverage|tox|nox)$/;
+const installs = /^(?:pip[\d.]*|uv pip|poetry|pdm|pipenv) (?:install|sync)(?: |$)/;
 /** They keep a project's environment elsewhere, by the project's path, unless there is one in the project. */
 const environmentManagers = ['poetry', 'pipenv', 'pdm', 'hatch', 'conda', 'mamba', 'micromamba'];
 
@@ -54,6 +55,15 @@ export const outside: OutsideState = ({ top, folder, env, commands }) => {
     )
   )
     return { leaves: 'it activates a Python environment outside the project' };
+
+  // An install from the copy would leave that environment pointing at the copy.
+  const isOutside = (prefix?: string): boolean => Boolean(prefix) && !isInside(top, resolve(folder, prefix ?? ''));
+  const installsOutside = (text: string): boolean =>
+    /^uv sync/.test(text)
+      ? isOutside(text.includes('--active') ? env.VIRTUAL_ENV : env.UV_PROJECT_ENVIRONMENT)
+      : installs.test(text) && (!hasOwn || isOutside(env.VIRTUAL_ENV));
+  if (commands.some(({ words }) => installsOutside(words.join(' '))))
+    return { leaves: 'it installs into a Python environment outside the project' };
 
   const launchers = [...onPath, ...named.filter((word) => /^\/.*\/bin\/py[^/]*$/.test(word))];
   const prefixes = [
