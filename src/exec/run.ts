@@ -119,8 +119,8 @@ function supervise(request: RunRequest, start: (request: RunRequest) => ChildPro
     const ended = (code: number): void => {
       if (timedOut || exitCode !== undefined) return;
       exitCode = code;
-      if (request.endLeftovers) control?.end();
-      else control?.write('\n');
+      // Otherwise `finish` sets the watchdog off. Any sooner, it could end `cat` before that has passed the output on.
+      if (!request.endLeftovers) control?.write('\n');
       if (stdout?.readableEnded) finish();
       else after(drainMs, finish);
     };
