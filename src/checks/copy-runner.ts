@@ -9,7 +9,7 @@ import { withLock } from '../platform/lock.ts';
 import { keptCopyFolder } from '../state/early-runs.ts';
 import { stores } from '../state/layout.ts';
 import { pathOf } from '../state/store.ts';
-import { admit, assertStaysInCopy, NoEvidence, type States } from './baseline/faithful.ts';
+import { type Admission, admit, assertStaysInCopy, NoEvidence, type States } from './baseline/faithful.ts';
 import { asWord } from './blame.ts';
 import { errorsIn } from './compare.ts';
 import { withDrift } from './copy-drift.ts';
@@ -39,16 +39,12 @@ export function gapOf(error: unknown): CopyGap {
   return { kind: 'failed', detail: (error as Error).message };
 }
 
-interface Admission {
-  /** The programs that must not start. */
-  programs: string[];
-  mayChangeState: boolean;
-}
+type Terms = Admission & { mayChangeState?: boolean };
 
 /** Its methods throw where the task cannot run in the copy. */
 export class CopyRunner {
   private readonly states: States;
-  private readonly admissions = new Map<Task, Promise<Admission>>();
+  private readonly admissions = new Map<Task, Promise<Terms>>();
   private locked?: Promise<void>;
   private updated?: Promise<KeptCopy>;
   private release?: () => void;
@@ -58,7 +54,7 @@ export class CopyRunner {
     this.states = states;
   }
 
-  admit(task: Task): Promise<Admission> {
+  admit(task: Task): Promise<Terms> {
     const admission = this.admissions.get(task) ?? this.admissionOf(task);
     this.admissions.set(task, admission);
     return admission;
@@ -83,10 +79,10 @@ export class CopyRunner {
   /** `as` is the task with the command to run, which may be a narrowed one. */
   async run(task: Task, signal: AbortSignal, as = task): Promise<Result> {
     const { run, trees, now } = this.states;
-    const [{ programs, mayChangeState }, copy] = [await this.admit(task), await this.ready()];
-    if (mayChangeState && copy.sharedState) throw new NoEvidence(copy.sharedState);
+    const [terms, copy] = [await this.admit(task), await this.ready()];
+    if (terms.mayChangeState && copy.sharedState) throw new NoEvidence(copy.sharedState);
     if (task.check.isolated) copy.expectAnyWrite();
-    const fence = copy.fence(programs, task.toolchain.env);
+    const fence = copy.fence(terms, task.toolchain.env);
     const location = { root: copy.root, env: fence.env, tree: now.tree, inLog: copy.withOwnPaths };
     const place = { copy, trees, tree: now.tree };
     const result = copy.asInWorkingTree(await withDrift(task, place, () => execute(as, location, { ...run, signal })));
@@ -110,15 +106,12 @@ export class CopyRunner {
   }
 
   /** At a stop, a check may do all that it might in the working tree, except to reach that. */
-  private async admissionOf(task: Task): Promise<Admission> {
+  private async admissionOf(task: Task): Promise<Terms> {
     const { run, plan } = this.states;
-    if (!run.early) {
-      const isKeptOut = plan.isolatedFor(task).length > 0;
-      return {
-        programs: isKeptOut ? (await assertStaysInCopy(task, this.states)).programs : [],
-        mayChangeState: false,
-      };
-    }
+    if (!run.early)
+      return plan.isolatedFor(task).length > 0
+        ? assertStaysInCopy(task, this.states)
+        : { expansion: task.expansion, programs: [] };
     // A known compiler or bundler may see the settings of a service, since it changes nothing there.
     const footprints = await loadFootprints();
     const tools = task.expansion.commands.map((command) => footprints.of(command));

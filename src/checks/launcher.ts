@@ -202,7 +202,8 @@ export class Launcher {
       if (run.signal?.aborted) return 'cancelled';
       return this.skipWith(task, { kind: 'no-copy', isolated: plan.isolatedFor(task).at(-1)?.name, gap });
     };
-    if (!trees || !now) return skip({ kind: 'no-snapshot' });
+    if (!trees) return skip({ kind: 'no-git' });
+    if (!now) return skip({ kind: 'failed', detail: 'no snapshot could be taken' });
     // With a start that lies in the future, nothing counts as newer than the copy.
     this.copy ??= new CopyRunner({ run, plan, trees, now, base: { ...now, time: Infinity } });
     return work(this.copy).catch((error: unknown) => skip(gapOf(error)));

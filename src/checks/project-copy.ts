@@ -85,7 +85,10 @@ export class ProjectCopy {
   }
 
   /** Stand-ins for `programs` come first on PATH, so that they are caught however deep in a script they are called. */
-  fence(programs: readonly string[], inWorkingTree: NodeJS.ProcessEnv): Fence {
+  fence(
+    { programs, variables }: { programs: string[]; variables?: NodeJS.ProcessEnv },
+    inWorkingTree: NodeJS.ProcessEnv,
+  ): Fence {
     const folder = join(this.top, '.git', `fence-${++this.fences}`);
     const mark = join(folder, 'started');
     // An earlier command may have removed the copy's repository.
@@ -100,7 +103,7 @@ export class ProjectCopy {
       name,
       name === 'HOME' || name.startsWith('XDG_') ? value : value && this.remap(value),
     ]);
-    const env = { ...Object.fromEntries(moved), ...variablesInCopy(this.root) };
+    const env = { ...Object.fromEntries(moved), ...variablesInCopy(this.root), ...variables };
     return {
       env: { ...env, PATH: [folder, env.PATH].join(delimiter) },
       started: () => (existsSync(mark) ? readText(mark).trim() : undefined),

@@ -91,7 +91,7 @@ export type RunReason =
 
 /** Why a task cannot run in the kept copy. */
 export type CopyGap =
-  | { kind: 'no-snapshot' | 'in-use' | 'too-slow' | 'disk-full' }
+  | { kind: 'no-git' | 'in-use' | 'too-slow' | 'disk-full' }
   | { kind: 'unsafe'; gap: EvidenceGap }
   /** Ignored files that are too large or cannot be read. */
   | { kind: 'lacks'; paths: string[] }

@@ -11,6 +11,8 @@ export interface OutsideUse {
   programs?: string[];
   /** When packages that it uses were last installed outside the project, in epoch milliseconds. */
   installedAt?: number;
+  /** For a check that only ever runs in a copy, and must set up there what it would in the working tree. */
+  ifIsolated?: NodeJS.ProcessEnv;
 }
 
 /** `top` and `folder` are absolute: the repository's top, and where the check starts. */
@@ -26,6 +28,7 @@ export async function outsideUse(use: Parameters<OutsideState>[0]): Promise<Outs
   const uses = modules.map(({ outside }) => outside(use));
   return {
     leaves: uses.find(({ leaves }) => leaves)?.leaves,
+    ifIsolated: Object.assign({}, ...uses.map(({ ifIsolated }) => ifIsolated)),
     programs: uses.flatMap(({ programs = [] }) => programs),
     installedAt: Math.max(0, ...uses.map(({ installedAt = 0 }) => installedAt)),
   };

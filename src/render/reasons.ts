@@ -38,7 +38,7 @@ function describeHarms(check: string, harms: Harm[]): string {
 
 function describeCopyGap(gap: CopyGap): string {
   switch (gap.kind) {
-    case 'no-snapshot':
+    case 'no-git':
       return 'a copy can only be made of a project that git tracks';
     case 'in-use':
       return 'another run was using the copy until the time was up';

@@ -95,13 +95,12 @@ export interface Admission {
   expansion: Expansion;
   /** The programs that must not start in the copy. */
   programs: string[];
+  /** What it gets in the copy, over the variables that every command gets there. */
+  variables?: NodeJS.ProcessEnv;
 }
 
 /** Throws if the task, though started in a copy, would work on the working tree. Gives what it uses outside. */
-export async function assertStaysInCopy(
-  task: Task,
-  { run, trees }: States,
-): Promise<OutsideUse & { programs: string[] }> {
+export async function assertStaysInCopy(task: Task, { run, plan, trees }: States): Promise<Admission & OutsideUse> {
   const [{ root }, { toolchain, expansion }] = [run, task];
   const [{ top }, { commands }] = [trees.store.repository, expansion];
   const outside = await outsideUse({ top, folder: join(root, task.folder), env: toolchain.env, commands });
@@ -113,7 +112,8 @@ export async function assertStaysInCopy(
     [...outsidePrograms(task, run), ...named].some((file) => namesFolder(file, top)) ||
     commands.some(({ folder }) => pathInside(top, resolve(root, folder)) === undefined);
   if (leadsBack) throw new NoEvidence({ kind: 'leaves-tree', how: 'it reads the working tree by its full path' });
-  return { ...outside, programs: outside.programs.filter((name) => findProgram(name, toolchain.path)) };
+  const programs = outside.programs.filter((name) => findProgram(name, toolchain.path));
+  return { ...outside, expansion, programs, variables: plan.isolatedFor(task).length > 0 ? outside.ifIsolated : {} };
 }
 
 /** Throws unless the task may run on the old code. */
@@ -148,7 +148,7 @@ export async function admit(task: Task, states: States, mayChangeState = true): 
   }
   const source = onlyAnalyses(expansion) || !mayChangeState ? undefined : serviceSetting({ ...task, expansion }, run);
   if (source) throw new NoEvidence({ kind: 'may-reach-service', source });
-  return { expansion, programs: outside.programs };
+  return outside;
 }
 
 const wantsName =

@@ -266,14 +266,15 @@ export class Baseline {
 
   private async runInCopy(task: Task, copy: ScratchCopy): Promise<Result> {
     const { run, plan, trees, base } = this.states;
-    const { expansion, programs } = await this.shared.admit(task, this.states);
+    const admission = await this.shared.admit(task, this.states);
+    const { expansion } = admission;
     await copy.ready();
     const { root, sharedState } = copy;
     if (sharedState && !onlyAnalyses(expansion)) throw new NoEvidence(sharedState);
     const then = { ...this.asItWas(task), expansion };
     if (then.files?.length === 0 || !existsSync(join(root, task.folder))) return passed;
 
-    const fence = copy.fence(programs, task.toolchain.env);
+    const fence = copy.fence(admission, task.toolchain.env);
     const location = { root, env: fence.env, tree: base.tree };
     const quiet: CheckRun = { ...run, deadline: copy.deadline(), warn() {} };
     const work = (): Promise<Result> => execute(then, location, quiet);

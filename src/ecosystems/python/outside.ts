@@ -76,7 +76,10 @@ export const outside: OutsideState = ({ top, folder, env, commands }) => {
   if (onPath[0] && !isInside(top, onPath[0])) folders.push(...packageFoldersOf(onPath[0], folder, env));
   if (folders.some((each) => pointsInto(top, each)))
     return { leaves: 'an editable install outside the project points at the working tree' };
+  const hasNone = !hasOwn && !env.VIRTUAL_ENV && !env.UV_PROJECT_ENVIRONMENT;
   return {
+    // Then uv makes an environment in the copy, which would otherwise stay empty.
+    ifIsolated: hasNone ? { UV_NO_SYNC: env.UV_NO_SYNC } : {},
     programs: [...managers, ...(folders.length > 0 ? ['pip', 'pip3'] : [])],
     installedAt: Math.max(0, ...folders.map((each) => newestPackageIn(each))),
   };
