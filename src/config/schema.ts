@@ -88,7 +88,11 @@ const check = v.pipe(
     when: key(v.picklist(['stop', 'commit']), "Run when a turn ends, or before the agent's commit or push.", 'stop'),
     timeout: key(seconds, 'Seconds before the command is ended; stop.timeout without it.'),
     format: key(v.picklist(formatNames), "The format of the command's output, where it is not recognised."),
-    drift: key(v.boolean(), 'Fail if running the command changes files.', false),
+    drift: key(
+      v.boolean(),
+      'Fail if running the command changes files; if isolated, without keeping the changes.',
+      false,
+    ),
     isolated: key(v.boolean(), 'Always run in a copy of the working tree, so that none of your files change.', false),
     scope: key(
       v.picklist(['root', 'affected']),
