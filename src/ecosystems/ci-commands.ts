@@ -3,7 +3,7 @@ import type { CiLine } from './choosing/automation/jobs.ts';
 import { automationLines } from './choosing/automation/lines.ts';
 import { loadCatalogs } from './choosing/catalog.ts';
 import { pathWithin } from './choosing/project-folders.ts';
-import { listedRootOf, type ProjectFiles } from './project-files.ts';
+import { type ProjectFiles, rootOf } from './project-files.ts';
 import { loadScriptReader, workingTreeSource } from './scripts.ts';
 import { readWorkspace } from './workspace.ts';
 
@@ -25,7 +25,7 @@ const forOtherWork = /integ|e2e|bench|docs?\b|sample|example/i;
 
 /** The commands that match and run on every change, in or below the project's folder. Scripts are followed. */
 export async function commandsInCi(files: ProjectFiles, wanted: RegExp): Promise<CiCommand[]> {
-  const root = listedRootOf(files);
+  const root = rootOf(files);
   const reader = await loadScriptReader(workingTreeSource(root.root, await readWorkspace(root.root, [])));
   const { ci, unusable } = automationLines(root, await loadCatalogs(reader, root), reader);
   const commandsOf = ({

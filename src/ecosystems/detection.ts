@@ -20,6 +20,8 @@ export interface DetectedCheck {
   run: string;
   after?: string[];
   heavy?: boolean;
+  isolated?: boolean;
+  drift?: boolean;
   /** Relative to the project's folder, which is the default. */
   cwd?: string;
   /**
@@ -130,6 +132,8 @@ function written({ checks }: Choices, projects: Project[], root: ProjectFiles): 
       inputs: check.offer.inputs ?? (staysInside ? inputs.get(project) : undefined),
       after: [...new Set(check.after.flatMap((earlier) => names.get(earlier) ?? []))],
       heavy: check.heavy ?? role === 'test',
+      isolated: check.writes.length > 0 || undefined,
+      drift: check.drift,
     };
   });
 }

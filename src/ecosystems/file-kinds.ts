@@ -12,6 +12,9 @@ export const isRebuilt = (path: string): boolean =>
   // Projects also keep their source in folders called lib and bin, so what is inside one does not count.
   /(^|\/)(lib|bin)$/.test(path) || path.split('/').some(isBuiltName);
 
+/** A file that only makes git keep its folder. */
+export const isPlaceholder = (path: string): boolean => /(?:^|\/)\.(?:keep|gitkeep|gitignore)$/.test(path);
+
 export const dataName =
   /\/(uploads?|storage|media|data|datasets?|backups?|dumps?|recordings|results|notes|docs|checkpoints|\w*[-_]?data|\.git\.\w+)(\/|$)/i;
 

@@ -28,6 +28,8 @@ export interface ProjectFiles {
   /** Those of these paths that git ignores. Undefined outside a repository. */
   ignored(paths: string[]): string[] | undefined;
   below(folder: string): ProjectFiles;
+  /** Those around it, unless it is the config's folder. */
+  outer?: ProjectFiles;
   hasProgram(name: string): boolean;
   /** The project's CI and task files, which show what tools it runs. */
   automation(): string;
@@ -100,6 +102,7 @@ export function projectFiles(root: string, env: NodeJS.ProcessEnv, outer?: Outer
       return status === 0 || status === 1 ? stdout.split('\0').filter(Boolean) : undefined;
     },
     below: (folder) => (folder === '.' ? files : projectFiles(join(root, folder), env, { files, folder })),
+    outer: outer?.files,
     hasProgram: (name) => Boolean(findProgram(name, [...programFolders(root), ...pathFolders(env)])),
     automation: () =>
       read(
@@ -112,16 +115,11 @@ export function projectFiles(root: string, env: NodeJS.ProcessEnv, outer?: Outer
   return files;
 }
 
-/** The files of any folder, which starts at the config's. Above `files`, `paths` has none. */
-export const filesAt = (folder: string, files: ProjectFiles): ProjectFiles =>
-  files.below(posix.relative(`/${files.folder}`, `/${folder}`) || '.');
-
 /** The folder of the config, where CI's files are. */
-export const rootOf = (files: ProjectFiles): ProjectFiles => filesAt('.', files);
+export const rootOf = (files: ProjectFiles): ProjectFiles => (files.outer ? rootOf(files.outer) : files);
 
-/** The same with all of its paths, which a project below it does not know. */
-export const listedRootOf = (files: ProjectFiles): ProjectFiles =>
-  files.folder === '.' ? files : projectFiles(rootOf(files).root, {});
+/** The files of any folder, which starts at the config's. */
+export const filesAt = (folder: string, files: ProjectFiles): ProjectFiles => rootOf(files).below(folder);
 
 /** The text of the files whose paths match. */
 export const readMatching = (files: ProjectFiles, pattern: RegExp): string =>

@@ -1,10 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { detectProject } from '../../src/ecosystems/detection.ts';
 import { scratch } from '../support/scratch.js';
+import { runOf } from './detect.js';
 
 async function detect(files) {
   const { checks, notes } = await detectProject(scratch({ files, git: false }).root, { PATH: '' });
-  return { runs: checks.map(({ run }) => run), notes: notes.join('\n') };
+  return { runs: checks.map(runOf), notes: notes.join('\n') };
 }
 const ci = (...lines) => ({
   '.github/workflows/ci.yml': JSON.stringify({ on: 'push', jobs: { ci: { steps: lines.map((run) => ({ run })) } } }),
@@ -44,17 +45,23 @@ describe('a step that is not accounted for', () => {
 
 describe("a program of the project's own", () => {
   const starts = (call) => `import { spawnSync } from 'node:child_process';\n${call};`;
+  const [inPlace, inCopy] = [['npm run lint'], ['npm run lint [isolated]']];
   it.each([
-    [starts("spawnSync('git', ['ls-files'])"), true],
-    [starts("spawnSync('shiny', ['gen'])"), false],
-    [starts('spawnSync(process.argv[2])'), false],
-    ["const out = join(root, 'reports', 'a.json');\nwriteFileSync(out, '');", true],
-    ["const out = join(root, 'src', 'colors.css');\nwriteFileSync(out, '');", false],
-    ["writeFileSync(process.argv[2], '');", false],
-    ["if (process.argv.includes('--write')) writeFileSync('src/colors.css', '');", true],
-  ])('is judged by what it starts and writes: %s', async (code, isTaken) => {
-    const files = { ...npm({ lint: 'node tools/look.js' }), 'tools/look.js': code, 'src/colors.css': '' };
-    expect((await detect(files)).runs).toEqual(isTaken ? ['npm run lint'] : []);
+    [starts("spawnSync('git', ['ls-files'])"), inPlace],
+    [starts("spawnSync('shiny', ['gen'])"), []],
+    [starts('spawnSync(process.argv[2])'), []],
+    [starts("spawnSync('prettier', ['--write', 'src'])"), inCopy],
+    ["const out = join(root, 'reports', 'a.json');\nwriteFileSync(out, '');", inPlace],
+    ["const out = join(root, 'src', 'colors.css');\nwriteFileSync(out, '');", inCopy],
+    ["writeFileSync(process.argv[2], '');", inCopy],
+    ["import { save } from '../src/store.js';", inCopy],
+    ["writeFileSync(join(homedir(), name), '');", []],
+    ['rmSync(process.env.DATA_DIR);', []],
+    ["if (process.argv.includes('--write')) writeFileSync('src/colors.css', '');", inPlace],
+  ])('is judged by what it starts and writes: %s', async (code, runs) => {
+    const sources = { 'src/colors.css': '', 'src/store.js': 'export const save = (path) => writeFileSync(path, "");' };
+    const files = { ...npm({ lint: 'node tools/look.js' }), 'tools/look.js': code, ...sources };
+    expect((await detect(files)).runs).toEqual(runs);
   });
 
   it('keeps a build that CI does not run out if it demands a variable', async () => {

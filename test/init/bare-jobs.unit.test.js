@@ -114,9 +114,9 @@ it.each([
   ["outdir: '.'", {}, true],
   ["outdir: 'assets'", { 'assets/.keep': '' }, true],
   ["outdir: 'assets'", { 'assets/app.js': '' }, false],
-])("takes a bundler's program unless git tracks its output: %s %j", async (option, files, isTaken) => {
+])("runs a bundler's program in place unless git tracks its output: %s %j", async (option, files, isInPlace) => {
   const project = withScripts({ build: 'node bundle.js' }, { 'bundle.js': `build({ ${option} });`, ...files });
-  expect((await runsOf(project)).runs).toEqual(isTaken ? ['npm run build'] : []);
+  expect((await runsOf(project)).runs).toEqual([isInPlace ? 'npm run build' : 'npm run build [isolated]']);
 });
 
 describe('a folder beside the product', () => {
@@ -148,16 +148,17 @@ describe('a program that puts its commands together', () => {
     ["go('eslint --max-warnings 0 src')", true],
     ["const kinds = ['ci', 'local'], skipped = ['venv']; go(process.execPath, files)", true],
     ["go(windows ? 'npm.cmd' : 'npm', ['ci'])", false],
-    ["go('eslint', ['--fix'])", false],
+    ["go('eslint', ['--fix'])", 'isolated'],
     ["go('git', ['stash'])", false],
     ["go('git', ['diff', '--name-only'])", false],
     ["go(manager, ['install'])", false],
     ["go('docker', [])", false],
     ["go('prisma migrate reset')", false],
     ["go('shiny run --local')", false],
-    ["go(process.execPath, ['tools/make.js'])", false],
+    ["go(process.execPath, ['tools/make.js'])", 'isolated'],
   ])('is judged by its texts if CI runs it: %s', async (code, isTaken) => {
-    expect((await runsOf(project(code, ci('npm run lint')))).runs.includes('npm run lint')).toBe(isTaken);
+    const { runs } = await runsOf(project(code, ci('npm run lint')));
+    expect(runs.includes('npm run lint [isolated]') ? 'isolated' : runs.includes('npm run lint')).toBe(isTaken);
   });
 
   it.each([
@@ -223,19 +224,24 @@ describe('a program that writes', () => {
     ['py', 'os.replace(draft, FILE)'],
     ['py', 'Path(FILE).unlink()'],
     ['py', "def main(out: Path = Path(FILE)):\n    out.write_text('')"],
-  ])('is taken only if git does not track the file: %s %j', async (ending, code) => {
+  ])('runs in place only if git does not track the file: %s %j', async (ending, code) => {
     const path = `tools/look.${ending}`;
     const runsWith = async (file) => {
       const lint = `${ending === 'js' ? 'node' : 'python'} ${path}`;
       return (await runsOf(withScripts({ lint }, { [path]: code.replace('FILE', `'${file}'`), 'notes.md': '' }))).runs;
     };
-    expect([await runsWith('notes.md'), await runsWith('report.txt')]).toEqual([[], ['npm run lint']]);
+    expect([await runsWith('notes.md'), await runsWith('report.txt')]).toEqual([
+      ['npm run lint [isolated]'],
+      ['npm run lint'],
+    ]);
   });
 });
 
 it('sees a tracked file that a program names from a folder above its own', async () => {
   const files = { 'src/icons/tool/make.js': "outputFileSync(here('index.js'), '');", 'src/icons/index.js': '' };
-  expect((await runsOf(withScripts({ build: 'node src/icons/tool/make.js' }, files))).runs).toEqual([]);
+  expect((await runsOf(withScripts({ build: 'node src/icons/tool/make.js' }, files))).runs).toEqual([
+    'npm run build [isolated]',
+  ]);
 });
 
 describe("a program of the project's own in CI", () => {

@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { detectProject } from '../../src/ecosystems/detection.ts';
 import { scratch } from '../support/scratch.js';
-import { ci, withScripts } from './detect.js';
+import { ci, runOf, withScripts } from './detect.js';
 
 /** In a repository, since only git tells what a build may make. */
 async function found(files) {
   const { checks, notes } = await detectProject(scratch({ files }).root, { PATH: '' });
-  return { runs: checks.map(({ run }) => run), notes: notes.join('\n') };
+  return { runs: checks.map(runOf), notes: notes.join('\n') };
 }
 const python = { 'pyproject.toml': '', 'src/shop/__init__.py': '' };
 const locked = { ...python, 'uv.lock': '[[package]]\nname = "shop"\n', 'tests/test_a.py': '' };
@@ -56,9 +56,11 @@ describe('what a generator or a build writes', () => {
     [prisma({ '.gitignore': 'api' }), ['prisma generate', 'npm run test']],
     [prisma({ 'api/a.ts': '', ...ci('npx prisma generate && npx prettier --write api') }), ['npm run test']],
     [webpack("load({ path: 'keys.env' })"), ['npm run build']],
-    [webpack("x = { output: { library: { type: 'umd' }, path: resolve(__dirname, 'web') } }"), []],
-    [compiler({ outDir: 'lib' }), ['tsc --noEmit']],
-    [compiler({ outDir: 'lib', incremental: true }), []],
+    [
+      webpack("x = { output: { library: { type: 'umd' }, path: resolve(__dirname, 'web') } }"),
+      ['npm run build [isolated]'],
+    ],
+    [compiler({ outDir: 'lib' }), ['npm run build [isolated]']],
   ])('is left alone if git tracks it (%#)', async (files, runs) => {
     expect((await found(files)).runs).toEqual(runs);
   });

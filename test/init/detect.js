@@ -10,9 +10,12 @@ export async function detect(files) {
   return project;
 }
 
+/** A check's command, with "[isolated]" or "[isolated, drift]" behind it if it has those keys. */
+export const runOf = ({ run, isolated, drift }) => (isolated ? `${run} [isolated${drift ? ', drift' : ''}]` : run);
+
 /** Each check as "command", or "command (after a, b)". */
 export async function checksOf(files) {
-  const describe = ({ run, after }) => (after?.length ? `${run} (after ${after.join(', ')})` : run);
+  const describe = (check) => runOf(check) + (check.after?.length ? ` (after ${check.after.join(', ')})` : '');
   return Object.fromEntries((await detect(files)).checks.map((check) => [check.name, describe(check)]));
 }
 export const withScripts = (scripts, files, manifest) => ({ 'package.json': { scripts, ...manifest }, ...files });
@@ -20,7 +23,7 @@ export const withScripts = (scripts, files, manifest) => ({ 'package.json': { sc
 /** The commands of the checks, and the notes as one text. */
 export async function runsOf(files) {
   const { checks, notes } = await detect(files);
-  return { runs: checks.map(({ run }) => run), notes: notes.join('\n') };
+  return { runs: checks.map(runOf), notes: notes.join('\n') };
 }
 
 /** A workflow with these jobs. A job may be given as its steps, and a step as its command. */

@@ -157,6 +157,13 @@ describe('.NET', () => {
     expect(await runs(files)).toContain(`dotnet test src/${isTaken ? 'App.slnx' : 'a/A.csproj'} --no-build`);
   });
 
+  it('does not let a build write the OpenAPI document', async () => {
+    const project =
+      '<Project><PropertyGroup><OpenApiDocumentsDirectory>.</OpenApiDocumentsDirectory></PropertyGroup></Project>';
+    const { checks } = await detect({ 'A.csproj': project });
+    expect(checks[0].run).toBe('dotnet build A.csproj -p:OpenApiGenerateDocumentsOnBuild=false');
+  });
+
   it('formats with CSharpier, but not in a build', async () => {
     const { checks, formatters } = await detect({
       'A.csproj': '<Project><ItemGroup><PackageReference Include="CSharpier.MsBuild"/></ItemGroup></Project>',

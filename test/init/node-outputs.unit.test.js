@@ -7,30 +7,34 @@ describe('a build', () => {
   const outside = "export default { build: { outDir: '../server/static', emptyOutDir: true } }";
 
   it.each([
-    [
-      'vite build',
-      { 'build/a.js': '', 'vite.config.ts': "import '@sveltejs/adapter-node'; sveltekit()" },
-      'which git tracks',
-    ],
-    [
-      'vite build',
-      { 'docs/a.html': '', 'svelte.config.js': "import '@sveltejs/adapter-static'; pages: 'docs'" },
-      'which git tracks',
-    ],
-    ['vite build', { 'public/build/a.js': '', 'vite.config.js': "import 'laravel-vite-plugin'" }, 'which git tracks'],
-    ['ng build', { 'docs/a.js': '', 'angular.json': { outputPath: { base: 'docs' } } }, 'which git tracks'],
-    ['vue-cli-service build', { 'docs/a.js': '', 'vue.config.js': "outputDir: 'docs'" }, 'which git tracks'],
-    ['vite build', { 'dist/a.js': '', 'vite.config.ts': "sentryVitePlugin({ authToken: 'abc' })" }, 'which git tracks'],
-    ['next build', { 'next.config.js': "output: 'export'", 'out/index.html': '' }, 'which git tracks'],
+    ['vite build', { 'build/a.js': '', 'vite.config.ts': "import '@sveltejs/adapter-node'; sveltekit()" }],
+    ['vite build', { 'docs/a.html': '', 'svelte.config.js': "import '@sveltejs/adapter-static'; pages: 'docs'" }],
+    ['vite build', { 'public/build/a.js': '', 'vite.config.js': "import 'laravel-vite-plugin'" }],
+    ['vite build', { 'dist/.gitkeep': '' }],
+    ['vite build', { 'docs/a.js': '', 'vite.config.js': "root: 'src', outDir: '../docs'" }],
+    ['vite build', { 'www/js/a.js': '', 'vite.config.js': "outDir: resolve(here, 'www', 'js')" }],
+    ['vite build', { 'src/routeTree.gen.ts': '' }],
+    ['vite build', { 'src/components.d.ts': '' }],
+    ['ng build', { 'docs/a.js': '', 'angular.json': { outputPath: { base: 'docs' } } }],
+    ['vue-cli-service build', { 'docs/a.js': '', 'vue.config.js': "outputDir: 'docs'" }],
+    ['next build', { 'next.config.js': "output: 'export'", 'out/index.html': '' }],
+    ['next build', { 'next-env.d.ts': 'import "./.next/dev/types/routes.d.ts";' }],
+    ['astro build', { 'dist/.gitkeep': '' }],
+    ['tsup a.ts --clean', { 'dist/.gitkeep': '' }],
+    ['rimraf dist && tsc', { 'dist/.gitkeep': '' }],
+    ['tsc -b', { 'tsconfig.tsbuildinfo': '' }],
+    ['esbuild a.ts --outfile=lib/a.js', { 'lib/a.js': '' }],
+    ['esbuild a.js --outdir=out --metafile=m.json', { 'm.json': '' }],
+    ['esbuild src/a.js --outdir=. --entry-names=lib/[name]', { 'lib/a.js': '' }],
+    ['esbuild src/a.js --outdir=.', { 'a.js': '' }],
+    ['react-native bundle --bundle-output app/main.jsbundle', { 'app/main.jsbundle': '' }],
+  ])('runs in a copy if it would change a tracked file: %s with %j', async (build, files) => {
+    expect((await runsOf(withScripts({ build }, files))).runs).toEqual(['npm run build [isolated]']);
+  });
+
+  it.each([
+    ['vite build', { 'dist/a.js': '', 'vite.config.ts': "sentryVitePlugin({ authToken: 'abc' })" }, 'uploads'],
     ['wrangler deploy --dry-run', { 'wrangler.toml': '[build]\ncommand = "cargo install x"' }, 'installs'],
-    ['astro build', { 'dist/.gitkeep': '' }, 'which git tracks'],
-    ['esbuild a.js --outfile=dist/a.js --metafile=dist/m.json', { 'dist/a.js': '' }, '"drift": true'],
-    ['esbuild a.js --outdir=out --metafile=m.json', { 'm.json': '' }, 'changes m.json'],
-    ['esbuild src/a.js --outdir=. --entry-names=lib/[name]', { 'lib/a.js': '' }, 'changes lib'],
-    ['esbuild src/a.js --outdir=.', { 'a.js': '' }, 'changes a.js'],
-    ['tsup', { 'dist/a.js': '', 'bin/a.js': "import '../dist/a.js'" }, 'No check tells'],
-    ['tsup', { 'dist/a.js': '', 'test/a.js': "import { a } from '../dist/a.js'" }, 'tests use the committed dist'],
-    ['tsup', { 'dist/a.js': '', 'test/a.js': "fork(join(top, 'dist', 'a.js'))" }, 'tests use the committed dist'],
     ['nuxt build', hub("'postgresql'"), 'migrations'],
     ['astro build --remote', {}, 'Astro DB'],
     ['next build', { 'src/payload.config.ts': 'db({\n  prodMigrations: all,\n})' }, 'migrations'],
@@ -38,7 +42,6 @@ describe('a build', () => {
     ['vite build', { ...sentry, '.env': 'SENTRY_AUTH_TOKEN=abc', 'turbo.json': {} }, 'uploads'],
     ['env-cmd vite build', { ...sentry, '.env': 'SENTRY_AUTH_TOKEN=abc' }, 'uploads'],
     ['vite build', { 'vite.config.ts': "sentryVitePlugin({ authToken: 'abc' })" }, 'uploads'],
-    ['react-native bundle --bundle-output app/main.jsbundle', { 'app/main.jsbundle': '' }, 'which git tracks'],
   ])('is left out: %s with %j', async (build, files, why) => {
     const { runs, notes } = await runsOf(withScripts({ build }, files));
     expect(runs).toEqual([]);
@@ -49,6 +52,8 @@ describe('a build', () => {
     ['nuxt build', hub('{ applyMigrationsDuringBuild: false }')],
     ['expo export --platform web', {}],
     ['tsup-node', {}],
+    ['next build', { 'next-env.d.ts': '/// <reference types="next" />' }],
+    ['tsc', { 'tsconfig.tsbuildinfo': '' }],
     ['rollup -c', { 'dist/.gitkeep': '' }],
   ])('stays: %s with %j', async (build, files) => {
     expect((await runsOf(withScripts({ build }, files))).runs).toEqual(['npm run build']);
@@ -63,49 +68,30 @@ describe('a build', () => {
     expect(runs).toEqual(['npm run lint', `${emptied} npm run build`]);
   });
 
-  const elsewhere = 'node_modules/.cache/turngate/build';
-  it.each([
-    ['vite build', { 'dist/.gitkeep': '' }, 'vite build --no-emptyOutDir'],
-    [
-      'vite build',
-      { 'docs/a.js': '', 'vite.config.js': "root: 'src', outDir: '../docs'" },
-      `vite build --outDir ${elsewhere}`,
-    ],
-    [
-      'vite build',
-      { 'www/js/a.js': '', 'vite.config.js': "outDir: resolve(here, 'www', 'js')" },
-      `vite build --outDir ${elsewhere}`,
-    ],
-    ['ncc build src/a.ts -o lib', { 'lib/index.js': '' }, `ncc build src/a.ts -o ${elsewhere}`],
-    ['esbuild a.ts --outfile=lib/a.js', { 'lib/a.js': '' }, `esbuild a.ts --outdir=${elsewhere}`],
-    ['vite build', { 'dist/.gitkeep': '', 'vite.config.js': "import 'node:fs'" }, 'vite build --no-emptyOutDir'],
-    ['tsup a.ts --clean', { 'dist/.gitkeep': '' }, 'tsup a.ts --no-clean'],
-  ])('spares tracked files: %s with %j', async (build, files, run) => {
-    const { runs, notes } = await runsOf(withScripts({ build }, files));
-    expect(runs).toEqual([run]);
-    expect(notes).not.toContain('Left out');
-  });
-
   it('does not empty a tracked folder outside its project', async () => {
     const files = { 'web/package.json': { scripts: { build: 'vite build' } }, 'web/vite.config.ts': outside };
-    expect((await runsOf({ ...files, 'server/static/.gitkeep': '' })).runs).toEqual(['vite build --no-emptyOutDir']);
+    expect((await runsOf({ ...files, 'server/static/.gitkeep': '' })).runs).toEqual(['npm run build [isolated]']);
   });
 
-  it('is left out if another package loads its committed output', async () => {
-    const { runs, notes } = await runsOf({
-      'ui/package.json': { name: 'ui', main: 'dist/a.js', scripts: { build: 'tsup' } },
-      'ui/dist/a.js': '',
-      'app/a.js': "import 'ui'",
+  it.each([
+    ["import { a } from '../dist/a.js'", ' (after build)'],
+    ["fork(join(top, 'dist', 'a.js'))", ' (after build)'],
+    ["require('..')", ' (after build)'],
+    ["require('shop')", ' (after build)'],
+    ["import '../bin/shop.js'", ' (after build)'],
+    ["import '../src/a.js'", ''],
+  ])('comes before the tests that load its committed output: %s', async (code, after) => {
+    const files = {
+      'dist/a.js': '',
+      'test/a.js': code,
+      ...(code.includes('bin') && { 'bin/shop.js': "import '../dist/a.js'" }),
+    };
+    expect(
+      await checksOf(withScripts({ build: 'tsup', test: 'mocha' }, files, { name: 'shop', main: 'dist/a.js' })),
+    ).toEqual({
+      build: 'npm run build [isolated]',
+      test: `npm run test${after}`,
     });
-    expect(runs).toEqual([]);
-    expect(notes).toContain('the committed ui/dist');
-  });
-
-  it.each(['..', 'shop'])('is left out if the tests load its committed entry point as %s', async (name) => {
-    const files = { 'dist/a.js': '', 'test/a.js': `require('${name}')` };
-    const { runs, notes } = await runsOf(withScripts({ build: 'tsup' }, files, { name: 'shop', main: 'dist/a.js' }));
-    expect(runs).toEqual([]);
-    expect(notes).toContain('tests use the committed dist');
   });
 });
 

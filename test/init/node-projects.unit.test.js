@@ -322,29 +322,24 @@ describe('a build whose output git tracks', () => {
   const dist = { 'dist/index.js': '' };
   const compiler = (compilerOptions) => ({ 'tsconfig.json': { compilerOptions }, 'src/a.ts': '' });
   it.each([
-    ['tsup src/index.ts', dist, 'dist'],
-    ['rimraf dist && tsup && node scripts/banner.js', dist, 'dist'],
-    ['node scripts/build.mjs', dist, 'dist'],
-    ['ncc build src/main.js -o action', { 'action/index.js': '' }, 'action'],
-    ['cat a.js b.js > all.js', { 'all.js': '' }, 'all.js'],
-    ['tsc', { ...compiler({ declaration: true }), 'b.js': '', 'b.d.ts': '' }, 'b.d.ts'],
-    ['babel src -d lib', { 'lib/a.js': '' }, 'lib'],
-    ['uglifyjs a.js --output=a.min.js', { 'a.min.js': '' }, 'a.min.js'],
-    [
-      'rollup -c',
-      { 'rollup.config.js': "export default { input: 'a.js', output: { file: 'b.js' } }", 'b.js': '' },
-      'b.js',
-    ],
-    ['rollup -c', { 'rollup.config.js': 'export default { output: { file: pkg.main } }', 'main.js': '' }, 'main.js'],
-    ['webpack', { 'webpack.config.js': "output: { path: path.resolve(__dirname, 'www') }", 'www/a.js': '' }, 'www'],
-    ['vite build', { 'vite.config.ts': "build: { outDir: './docs/' }", 'docs/assets/a.js': '' }, 'docs'],
-    ['tsc', { ...compiler({ outDir: 'lib' }), 'lib/a.js': '' }, 'lib'],
-    ['tsc -p src', { 'src/tsconfig.json': { compilerOptions: { outDir: '../lib' } }, 'lib/a.js': '' }, 'lib'],
-    ['tsc', { ...compiler({}), 'src/a.js': '' }, 'src/a.js'],
-  ])('leaves it alone: %s', async (build, files, path) => {
-    const { checks, notes } = await detect(withScripts({ build }, files, { main: 'main.js' }));
-    expect(checks.filter(({ run }) => !/ (?:node_modules\/\.cache\/turngate\/build|--noEmit)$/.test(run))).toEqual([]);
-    expect(notes.join('\n')).toContain(`changes ${path}, which git tracks`);
+    ['tsup src/index.ts', dist],
+    ['rimraf dist && tsup && node scripts/banner.js', { ...dist, 'scripts/banner.js': '' }],
+    ['node scripts/build.mjs', { ...dist, 'scripts/build.mjs': '' }],
+    ['ncc build src/main.js -o action', { 'action/index.js': '' }],
+    ['cat a.js b.js > all.js', { 'all.js': '' }],
+    ['tsc', { ...compiler({ declaration: true }), 'b.js': '', 'b.d.ts': '' }],
+    ['babel src -d lib', { 'lib/a.js': '' }],
+    ['uglifyjs a.js --output=a.min.js', { 'a.min.js': '' }],
+    ['rollup -c', { 'rollup.config.js': "export default { input: 'a.js', output: { file: 'b.js' } }", 'b.js': '' }],
+    ['rollup -c', { 'rollup.config.js': 'export default { output: { file: pkg.main } }', 'main.js': '' }],
+    ['webpack', { 'webpack.config.js': "output: { path: path.resolve(__dirname, 'www') }", 'www/a.js': '' }],
+    ['vite build', { 'vite.config.ts': "build: { outDir: './docs/' }", 'docs/assets/a.js': '' }],
+    ['tsc', { ...compiler({ outDir: 'lib' }), 'lib/a.js': '' }],
+    ['tsc -p src', { 'src/tsconfig.json': { compilerOptions: { outDir: '../lib' } }, 'lib/a.js': '' }],
+    ['tsc', { ...compiler({}), 'src/a.js': '' }],
+  ])('runs in a copy: %s', async (build, files) => {
+    const checks = await checksOf(withScripts({ build }, files, { main: 'main.js' }));
+    expect(Object.values(checks)).toEqual(['npm run build [isolated]']);
   });
 
   it.each([
@@ -361,11 +356,11 @@ describe('a build whose output git tracks', () => {
     expect(Object.values(await checksOf(withScripts({ build }, files)))).toEqual(['npm run build']);
   });
 
-  it('leaves the types and the tests to be checked', async () => {
+  it('is made anew for the tests that ask for it', async () => {
     const files = { ...compiler({ outDir: 'dist' }), ...dist };
     const project = withScripts({ build: 'tsc', pretest: 'npm run build', test: 'mocha' }, files, {
       devDependencies: { typescript: '5' },
     });
-    expect(await checksOf(project)).toEqual({ types: 'tsc --noEmit', test: 'mocha' });
+    expect(await checksOf(project)).toEqual({ build: 'npm run build [isolated]', test: 'mocha (after build)' });
   });
 });

@@ -64,10 +64,13 @@ describe('Nx', () => {
       a: { build: { command: 'esbuild {projectRoot}/a.ts --outdir=out' } },
       b: { build: { executor: '@nx/js:tsc', options: { outputPath: 'built/b' } } },
     };
-    const { runs, notes } = await runsOf(nx({}, projects, { 'out/a.js': '', 'built/b/b.js': '' }));
-    expect(runs).toEqual(['esbuild libs/a/a.ts --outdir=node_modules/.cache/turngate/build']);
-    expect(notes).toContain('changes out, which git tracks');
-    expect(notes).toContain('built/b');
+    const isIsolated = async (files) =>
+      (await runsOf(nx({}, projects, files))).runs.map((run) => run.endsWith('[isolated]'));
+    expect(await Promise.all([{}, { 'out/a.js': '' }, { 'built/b/b.js': '' }].map(isIsolated))).toEqual([
+      [false],
+      [true],
+      [true],
+    ]);
   });
 
   it('reads the older form of an affected run, and does without recording', async () => {

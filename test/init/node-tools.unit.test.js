@@ -127,8 +127,10 @@ describe('tools', () => {
     ]);
   });
 
-  it('leaves out a builder whose entry point is committed', async () => {
-    expect(await runs(withScripts({ build: 'microbundle' }, { 'lib/a.js': '' }, { main: 'lib/a.js' }))).toEqual([]);
+  it('isolates a builder whose entry point is committed', async () => {
+    expect(await runs(withScripts({ build: 'microbundle' }, { 'lib/a.js': '' }, { main: 'lib/a.js' }))).toEqual([
+      'npm run build [isolated]',
+    ]);
   });
 
   it('leaves out an Astro build whose pages fetch their data', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { detectProject } from '../../src/ecosystems/detection.ts';
 import { scratch } from '../support/scratch.js';
-import { ci, detect, runsOf, withScripts, workflow } from './detect.js';
+import { ci, detect, runOf, runsOf, withScripts, workflow } from './detect.js';
 
 const project = (scripts = {}) => ({
   ...withScripts(scripts, {}, { devDependencies: { stylelint: '1', shiny: '1' } }),
@@ -140,11 +140,11 @@ it('takes a compiler that CI starts by itself', async () => {
 
 it.each([
   ['src/version.ts', ['npm run build']],
-  ['src/other.ts', []],
-])('takes an unknown generator only if git ignores %s', async (output, expected) => {
+  ['src/other.ts', ['npm run build [isolated]']],
+])('runs an unknown generator in place only if git ignores %s', async (output, expected) => {
   const files = { ...project({ build: `shiny -o ${output} && tsup` }), '.gitignore': 'version.ts' };
   const { checks } = await detectProject(scratch({ files }).root, process.env);
-  expect(checks.map(({ run }) => run)).toEqual(expected);
+  expect(checks.map(runOf)).toEqual(expected);
 });
 
 it.each([
@@ -191,12 +191,12 @@ it.each([
 
 it.each([
   [{ '.gitignore': 'dist' }, ['npm run build']],
-  [{ '.gitignore': 'dist', 'src/generated/a.js': '' }, []],
+  [{ '.gitignore': 'dist', 'src/generated/a.js': '' }, ['npm run build [isolated]']],
   [{}, []],
 ])("takes CI's unknown builder only if git ignores the usual output: %j", async (more, expected) => {
   const files = { ...project({ build: 'other build' }), ...ci('npm run build'), ...more };
   const { checks } = await detectProject(scratch({ files }).root, process.env);
-  expect(checks.map(({ run }) => run)).toEqual(expected);
+  expect(checks.map(runOf)).toEqual(expected);
 });
 
 it("fills in a shell file's constants", async () => {

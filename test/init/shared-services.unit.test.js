@@ -186,8 +186,8 @@ describe('what only a closer look shows', () => {
     ['a secret of another step', besideSecret('node prepare.js'), /run test$/, true],
     ['one with which that step logs in', besideSecret('node shop.js login'), /run test$/, false],
     ['the flags of the environment that tox-gh picks', byVersion, /--block-network/, true],
-    ['a generator of a tracked file', generating('list'), /gen/, false],
-    ['a generator of another file', generating('fresh'), /gen/, true],
+    ['a generator of a tracked file', generating('list'), /gen.* \[isolated\]$/, true],
+    ['a generator of another file', generating('fresh'), /generate$/, true],
   ])('%s', async (_, files, command, isChosen) => {
     expect((await runsOf(files)).runs.some((run) => command.test(run))).toBe(isChosen);
   });

@@ -161,7 +161,7 @@ describe("a step that would cost the person's own files", () => {
     'may be a checker with a tracked report: %s',
     async (lint) => {
       const found = await runsOf(withScripts({ lint }, { 'report.txt': '' }));
-      expect(found).toEqual({ runs: [], notes: expect.stringContaining('changes report.txt, which git tracks') });
+      expect(found).toEqual({ runs: ['npm run lint [isolated]'], notes: '' });
     },
   );
 });
@@ -175,7 +175,6 @@ describe("a program of the project's own that CI starts", () => {
     ['sh tools/check-sizes.sh', 'test -n "$GITHUB_REF"\n', false],
     ['node tools/tokens.mjs', 'if (found.length) process.exit(1);', true],
     ['node tools/tokens.mjs', "skip('node_modules', 'dist'); process.exit(1);", true],
-    ['node tools/tokens.mjs', "read('dist/a.js'); process.exit(1);", false],
     ['node tools/tokens.mjs', "writeFileSync('/tmp/a', ''); process.exit(1);", false],
     ['node tools/tokens.mjs', 'console.log(found); process.exit(0);', false],
     ['python tools/debt.py --check-baseline', 'add("--write-baseline")\nif write: args.file.write_text(a)', true],
@@ -186,8 +185,12 @@ describe("a program of the project's own that CI starts", () => {
 
   it.each([
     ["for (const file of glob('dist/*.map')) writeFileSync(file, '');", {}, ['npm run build']],
-    ["for (const file of glob('dist/*.map')) writeFileSync(file, '');", { 'dist/a.js': '' }, []],
-    ["for (const file of glob('*.md')) writeFileSync(file, '');", {}, []],
+    [
+      "for (const file of glob('dist/*.map')) writeFileSync(file, '');",
+      { 'dist/a.js': '' },
+      ['npm run build [isolated]'],
+    ],
+    ["for (const file of glob('*.md')) writeFileSync(file, '');", {}, ['npm run build [isolated]']],
   ])("may compute paths in the build's folder: %s with %j", async (code, files, runs) => {
     const project = withScripts({ build: 'node make.js' }, { 'make.js': code, ...files });
     expect((await runsOf({ ...project, ...ci('npm run build') })).runs).toEqual(runs);

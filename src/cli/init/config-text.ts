@@ -18,7 +18,7 @@ const maxLine = 120;
 
 /** A check's keys in the order in which they are written, without those that have their default. */
 export function keysOf(check: TunedCheck): Record<string, unknown> {
-  const { run, cwd, scope, inputs, after, heavy, narrow, early, when } = check;
+  const { run, cwd, scope, inputs, after, heavy, isolated, drift, narrow, early, when } = check;
   const keys = {
     run,
     cwd: cwd === '.' ? undefined : cwd,
@@ -26,6 +26,8 @@ export function keysOf(check: TunedCheck): Record<string, unknown> {
     inputs,
     after,
     heavy: heavy || undefined,
+    isolated,
+    drift,
     narrow,
     early,
     when,
@@ -50,6 +52,8 @@ const explanations = {
   inputs: 'the files that count. With only "!" globs, all others do.',
   after: 'runs once those checks have passed.',
   heavy: 'late in a repair loop, waits for the light checks.',
+  isolated: 'runs in a copy of the project, so that it cannot change your files.',
+  drift: 'fails if it would change a file.',
   narrow: 'after a green run, checks only the changed files, where that is enough.',
   early: 'also runs while the agent works, so that you need not wait; "copy": in a copy of the project.',
   when: '"commit": runs before the agent\'s commit or push, and not when a turn ends.',

@@ -6,8 +6,9 @@ import { expansionsOf, type Site } from '../../ecosystems/tuning/site.ts';
 import { withoutUnreadGlobs } from '../../ecosystems/tuning/unread-files.ts';
 
 /** The keys that `init` has ever written. A check with another is the person's own work. */
-const writtenByInit = ['name', 'run', 'cwd', 'scope', 'inputs', 'after', 'heavy', 'narrow', 'early', 'when'];
-const isInits = (check: TunedCheck): boolean => Object.keys(check).every((key) => writtenByInit.includes(key));
+const writtenByInit = /^(?:name|run|cwd|scope|inputs|after|heavy|isolated|narrow|early|when)$/;
+const isInits = (check: TunedCheck): boolean =>
+  Object.keys(check).every((key) => writtenByInit.test(key) || (key === 'drift' && check.isolated));
 
 /** By a detected check's name, the check of the new config that does its work. */
 type Counterparts = Map<string, TunedCheck>;
@@ -31,8 +32,14 @@ function covers(wholes: TunedCheck[], part: TunedCheck, site: Site): boolean {
 function withTodaysCommand(check: TunedCheck, twin: DetectedCheck | undefined, site: Site): TunedCheck {
   const { run, cwd = '.', scope, inputs } = check;
   const onlyCallsScript = /^[\w-]+(?: run)? \w[\w:.-]*$/.test(run) && site.reader.expand(run, cwd).scripts.length > 0;
-  return twin && isInits(check) && !scope && onlyCallsScript && covers([check], twin, site)
-    ? { ...check, run: twin.run, cwd: twin.cwd, inputs: inputs ?? twin.inputs }
+  return twin && isInits(check) && check.isolated !== false && !scope && onlyCallsScript && covers([check], twin, site)
+    ? {
+        ...check,
+        run: twin.run,
+        cwd: twin.cwd,
+        inputs: inputs ?? twin.inputs,
+        isolated: check.isolated ?? twin.isolated,
+      }
     : check;
 }
 
@@ -75,7 +82,8 @@ export function updatedChecks(
   });
   const all = [...kept];
   const counterparts: Counterparts = new Map();
-  for (const { runs: _, ...check } of detected) {
+  for (const { runs: _, drift, ...rest } of detected) {
+    const check = drift ? { ...rest, drift } : rest;
     const owner = kept.find((each) => covers([each], check, site));
     const isNew = !owner && !Object.hasOwn(checks, check.name) && !covers(kept, check, site);
     const counterpart = isNew ? { ...check, after: [] } : owner;

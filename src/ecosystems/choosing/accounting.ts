@@ -7,7 +7,15 @@ import type { ProjectFiles } from '../project-files.ts';
 import { type Command, isHelper, resolveFrom, type ScriptReader } from '../scripts.ts';
 import type { Catalogs } from './catalog.ts';
 import { namedOutputs } from './changed-files.ts';
-import { commandsStartedBy, doubtAboutWrites, type Program, textsForCommands } from './own-programs.ts';
+import {
+  commandsStartedBy,
+  doubtAboutWrites,
+  hasWrites,
+  mayWriteOutside,
+  type Program,
+  textsForCommands,
+} from './own-programs.ts';
+import { supportsTests } from './source-files.ts';
 import { otherRunner, reachesOut, startsOthers } from './unknown-checkers.ts';
 
 const maxDepth = 3;
@@ -16,13 +24,29 @@ const notKnown = 'is not known to only check';
 const lacksArguments = /^(?:git|node|python3?|npx|(?:npm|pnpm|yarn|bun|uv)(?: exec| run)?)$/;
 /** With `diff`, a program looks at what differs from a commit, and that is not what a turn changed. */
 const partOfChore =
-  /^(?:install|add|audit|pack|publish|deploy|release|migrate|seed|push|pull|fetch|clone|commit|checkout|restore|reset|clean|stash|diff|kill|pkill|rm|generate|dev|start)(?: |$)|^ci -|(?:^| )--(?:fix|write|update)\b|\b(?:npm|pnpm|yarn|bun) run /;
+  /^(?:install|add|audit|pack|publish|deploy|release|migrate|seed|push|pull|fetch|clone|commit|checkout|restore|reset|clean|stash|diff|kill|pkill|rm|dev|start)(?: |$)|^ci -|\b(?:npm|pnpm|yarn|bun) run /;
+const partOfChange = /^generate(?: |$)|(?:^| )--(?:fix|write|update)\b/;
+
+/** Something that a command may do to the project's files. In a copy, it costs nothing. */
+export interface Write {
+  /** Follows "it". */
+  why: string;
+  /** The tracked file or folder, if it is known, and where the command runs. Both start at the root. */
+  path?: string;
+  folder: string;
+}
+
+/** A text is a reason to leave the command out, in words that follow "it". */
+type Finding = string | Write | undefined;
+
+const worstOf = (findings: Finding[]): Finding =>
+  findings.find((each) => typeof each === 'string') ?? findings.find(Boolean);
 
 export class Accounting {
   private readonly catalogs: Catalogs;
   private readonly reader: ScriptReader;
   private readonly root: ProjectFiles;
-  private readonly doubts = new Map<string, string | undefined>();
+  private readonly findings = new Map<string, Finding>();
 
   constructor(catalogs: Catalogs, reader: ScriptReader, root: ProjectFiles) {
     this.catalogs = catalogs;
@@ -31,13 +55,38 @@ export class Accounting {
   }
 
   /** What cannot be told about a command of an expansion, or what is wrong with it, in words that follow "it". */
-  doubtAbout(command: Command, callers: Command[] = []): string | undefined {
-    const key = JSON.stringify([command, callers]);
-    if (!this.doubts.has(key)) this.doubts.set(key, this.examine(command, callers));
-    return this.doubts.get(key);
+  doubtAbout(command: Command): string | undefined {
+    const finding = this.findingOn(command, []);
+    return typeof finding === 'string' ? finding : undefined;
   }
 
-  private examine(command: Command, callers: Command[]): string | undefined {
+  writeBy(command: Command): Write | undefined {
+    const finding = this.findingOn(command, []);
+    return typeof finding === 'string' ? undefined : finding;
+  }
+
+  /** The JavaScript or Python that a command runs: a file of the project with its parts, or code in an argument. */
+  programsOf(command: Command): Program[] {
+    const { words, folder } = command;
+    const [name = '', flag = '', inline] = words;
+    if (/^(?:node|bun|tsx|python[\d.]*)$/.test(name) && /^(?:-[ecp]|--eval)$/.test(flag) && inline)
+      return [{ path: name.startsWith('python') ? 'inline.py' : 'inline.js', code: inline }];
+    const path = programOf(command, this.reader);
+    if (!path || this.reader.read(resolveFrom(folder, path)) === undefined) return [];
+    return this.catalogs.partsOfProgram(posix.normalize(path), folder);
+  }
+
+  private findingOn(command: Command, callers: Command[]): Finding {
+    const key = JSON.stringify([command, callers]);
+    if (!this.findings.has(key)) {
+      const path = this.catalogs.trackedOutputOf(command);
+      const output = path ? { why: `changes ${path}, which git tracks`, path, folder: command.folder } : undefined;
+      this.findings.set(key, worstOf([output, this.examine(command, callers)]));
+    }
+    return this.findings.get(key);
+  }
+
+  private examine(command: Command, callers: Command[]): Finding {
     const { catalogs } = this;
     const [name = ''] = command.words;
     const [absolute] = /^\/(?:Users|home|opt)\/\S+/.exec(command.launcher ?? command.path) ?? [];
@@ -49,60 +98,72 @@ export class Accounting {
     if (command.isRecursive) return 'starts itself';
     // A shell file is among the commands only if it has nothing but helpers.
     if (this.reader.follow(command)) return undefined;
-    if (name === 'trap')
-      return this.onlyChecks(command.words[1] ?? '', [...callers, command], command.folder) ? undefined : notKnown;
+    if (name === 'trap') {
+      const finding = this.findingOnCode(command.words[1] ?? '', [...callers, command], command.folder);
+      return typeof finding === 'string' ? notKnown : finding;
+    }
     if (otherRunner.test(name)) return 'needs a task runner whose tasks init does not read';
     const programs = callers.length < maxDepth ? this.programsOf(command) : [];
-    if (programs.length === 0) return this.writesOnlyIgnored(command) ? undefined : notKnown;
-    return this.doubtAboutPrograms(programs, command, callers);
+    return programs.length === 0 ? this.findingOnBuilder(command) : this.findingOnPrograms(programs, command, callers);
   }
 
-  /** A dependency that reads from no address does no harm where git ignores what it writes. */
-  private writesOnlyIgnored(command: Command): boolean {
-    if (reachesOut(command)) return false;
-    const files = this.root.below(command.folder);
+  /** A dependency that reads from no address and names its output does nothing else, and so does a build of CI's. */
+  private findingOnBuilder(command: Command): Finding {
+    if (reachesOut(command)) return notKnown;
+    const { words, folder } = command;
+    const files = this.root.below(folder);
     const isIgnored = (path: string): boolean => Boolean(files.ignored([path, `${path}/`])?.length);
     const outputs = namedOutputs(command);
-    if (outputs.length > 0) return this.catalogs.isDependency(command) && outputs.every(isIgnored);
-    // A build of CI's that names no output is taken to write to the usual folders, if git ignores one and tracks none.
-    const isBuild = /^(?:build|bundle|compile)$/.test(command.words[1] ?? '') && this.catalogs.ci.includes(command);
-    const tracksOutput = files.paths().some((path) => /^(?:dist|build|out)\/|(?:^|[/._])generated[/._]/.test(path));
-    return (
-      isBuild && !startsOthers.test(command.words[0] ?? '') && !tracksOutput && ['dist', 'build', 'out'].some(isIgnored)
-    );
+    if (outputs.length > 0) {
+      if (!this.catalogs.isDependency(command) || outputs.some((path) => /^[/~$]/.test(path))) return notKnown;
+      const visible = outputs.find((path) => !isIgnored(path));
+      return visible && { why: `writes ${visible}, which git does not ignore`, folder };
+    }
+    const isBuild = /^(?:build|bundle|compile)$/.test(words[1] ?? '') && this.catalogs.ci.includes(command);
+    if (!isBuild || startsOthers.test(words[0] ?? '') || !['dist', 'build', 'out'].some(isIgnored)) return notKnown;
+    const tracked = files.paths().find((path) => /^(?:dist|build|out)\/|(?:^|[/._])generated[/._]/.test(path));
+    return tracked && { why: `may change ${tracked}, which git tracks`, folder };
   }
 
-  private programsOf(command: Command): Program[] {
-    const { words, folder } = command;
-    const [name = '', flag = '', inline] = words;
-    if (/^(?:node|bun|tsx|python[\d.]*)$/.test(name) && /^(?:-[ecp]|--eval)$/.test(flag) && inline)
-      return [{ path: name.startsWith('python') ? 'inline.py' : 'inline.js', code: inline }];
-    const path = programOf(command, this.reader);
-    if (!path || this.reader.read(resolveFrom(folder, path)) === undefined) return [];
-    return this.catalogs.partsOfProgram(posix.normalize(path), folder);
+  /** For a command that a program starts. */
+  private findingOnInner(inner: Command, callers: Command[]): Finding {
+    const hazard = this.catalogs.hazardOf(inner);
+    const isKnown = this.catalogs.toolOf(inner) !== undefined;
+    if (hazard === 'rewrites files' && isKnown) return { why: hazard, folder: inner.folder };
+    return hazard ?? this.findingOn(inner, callers);
   }
 
-  /** For shell code that a command starts. */
-  private onlyChecks(code: string, callers: Command[], folder: string): boolean {
-    const { commands } = this.reader.expand(code, folder);
-    return !commands.some((inner) => this.catalogs.hazardOf(inner) ?? this.doubtAbout(inner, callers));
+  private findingOnCode(code: string, callers: Command[], folder: string): Finding {
+    return worstOf(this.reader.expand(code, folder).commands.map((inner) => this.findingOnInner(inner, callers)));
   }
 
-  private doubtAboutPrograms(programs: Program[], command: Command, callers: Command[]): string | undefined {
+  private findingOnPrograms(programs: Program[], command: Command, callers: Command[]): Finding {
+    const { folder } = command;
     const started = programs.map(commandsStartedBy);
     const lines = started.flatMap((each) => each ?? []);
     const chain = [...callers, command];
-    const unfit = lines.find((line) => !lacksArguments.test(line) && !this.onlyChecks(line, chain, command.folder));
-    if (unfit) return `runs \`${unfit}\`, which is not known to only check`;
+    const ofLine = (line: string): Finding => {
+      const finding = lacksArguments.test(line) ? undefined : this.findingOnCode(line, chain, folder);
+      return typeof finding === 'string' ? `runs \`${line}\`, which is not known to only check` : finding;
+    };
+    const ofWrites = (program: Program): Finding => {
+      const { kind, why } = doubtAboutWrites(program, command, this.root.paths()) ?? {};
+      return why && (kind === 'unknown' && mayWriteOutside(program, command) ? why : { why, folder });
+    };
+    const { path = '' } = programs[0] ?? {};
+    const libraries = supportsTests.test(path) ? [] : this.catalogs.librariesOf(path, folder);
+    const writer = libraries.find(({ code }) => hasWrites(code))?.path;
     const isComputed = started.includes(undefined) || lines.some((line) => lacksArguments.test(line));
-    return (
-      (isComputed ? this.doubtAboutComputed(programs, command, chain) : undefined) ??
-      programs.map((program) => doubtAboutWrites(program, command, this.root.paths())?.why).find(Boolean)
-    );
+    return worstOf([
+      ...lines.map(ofLine),
+      isComputed ? this.findingOnComputed(programs, command, chain) : undefined,
+      ...programs.map(ofWrites),
+      writer && { why: `loads ${writer}, which may write files`, folder },
+    ]);
   }
 
   /** What CI runs without a server is taken, unless a text that could be part of a command speaks against it. */
-  private doubtAboutComputed(programs: Program[], { words, folder }: Command, chain: Command[]): string | undefined {
+  private findingOnComputed(programs: Program[], { words, folder }: Command, chain: Command[]): Finding {
     const { catalogs, reader } = this;
     const isInCi = (command: Command): boolean =>
       catalogs.ci.runOf(command).runs.some(({ isSame, hasServer }) => isSame && !hasServer);
@@ -111,17 +172,20 @@ export class Accounting {
     const isCommand = (inner: Command): boolean =>
       this.programsOf(inner).some(({ path }) => !programs.some((own) => own.path === path)) ||
       (inner.words.some((word) => word.startsWith('-')) && catalogs.isDependency(inner));
-    const isUnfit = (inner: Command): boolean =>
-      Boolean(catalogs.hazardOf(inner) ?? (isCommand(inner) && this.doubtAbout(inner, chain)));
     const texts = [...words.slice(2), ...programs.flatMap(textsForCommands)];
-    const unfit = texts.find(
-      (text) =>
-        partOfChore.test(text) ||
-        (text === 'ci' && texts.some((each) => /^npm(?:\.cmd)?$/.test(each))) ||
-        (!lacksArguments.test(text) &&
-          !isNonSourceFolder(text.split(' ')[0] ?? '') &&
-          reader.expand(text.replace(/^(?=--test\b)/, 'node '), folder).commands.some(isUnfit)),
-    );
-    return unfit && `puts together commands, and has \`${unfit}\` among its texts`;
+    const ofText = (text: string): Finding => {
+      const why = `puts together commands, and has \`${text}\` among its texts`;
+      if (partOfChore.test(text) || (text === 'ci' && texts.some((each) => /^npm(?:\.cmd)?$/.test(each)))) return why;
+      const isWorthReading = !lacksArguments.test(text) && !isNonSourceFolder(text.split(' ')[0] ?? '');
+      const inner = isWorthReading ? reader.expand(text.replace(/^(?=--test\b)/, 'node '), folder).commands : [];
+      const finding = worstOf(
+        inner
+          .filter((each) => catalogs.hazardOf(each) ?? isCommand(each))
+          .map((each) => this.findingOnInner(each, chain)),
+      );
+      if (finding === 'rewrites files' || (!finding && partOfChange.test(text))) return { why, folder };
+      return typeof finding === 'string' ? why : finding;
+    };
+    return worstOf(texts.map(ofText));
   }
 }

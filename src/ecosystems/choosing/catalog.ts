@@ -52,6 +52,7 @@ export type Hazard =
   | 'installs or downloads something'
   | 'uses the network'
   | 'changes the repository'
+  | 'would fail for any uncommitted change'
   | 'runs a task that no package has'
   | 'is a placeholder';
 
@@ -79,10 +80,8 @@ export interface Catalog {
   };
   /** A hazard that only the tool's settings show. */
   hazardInSettings?: HazardInSettings;
-  /** What a build writes where no flag says so, from the command's folder. Without a tool, it is any program. */
-  outputsOf?(command: Command, tool: Tool | undefined, folder: ProjectFiles, reader: ScriptReader): string[];
-  /** A build's text, changed so that it leaves the files that git tracks alone. */
-  sparingTracked?(text: string, command: Command, folder: ProjectFiles): string | undefined;
+  /** What a command writes where no flag says so, from its folder. Without a tool, it is any program. */
+  outputsOf?(command: Command, tool: ToolUse | undefined, folder: ProjectFiles, reader: ScriptReader): string[];
   /** For the tools with the role `test`. */
   suite?: SuiteSigns;
   /** The commands in the settings of a runner that is itself no check, since it installs first. */
@@ -138,7 +137,7 @@ export class Catalogs {
 
   /** Takes in the checkers that only the project's CI shows to be such, and then what CI gives its commands. */
   learn(lines: CiLine[]): void {
-    for (const { text, folder, title } of lines) {
+    for (const { text, folder, title, isBare } of lines) {
       const { commands, scripts } = this.reader.expand(text, folder);
       this.learnOutputs({ text, folder });
       for (const script of scripts) this.learnBuildVariables(script);
@@ -147,7 +146,7 @@ export class Catalogs {
         const script = scripts.findLast((each) => this.spelledOutBy(each).includes(command.words.join(' ')));
         const isAlone = script ? this.isMainStep(command, script) : commands.length === 1;
         const readsCode = command.words.slice(1).some((word) => /^[\w.]/.test(word) && this.has(command.folder, word));
-        const around = { script, isAlone, readsCode, title: commands.length === 1 ? title : undefined };
+        const around = { script, isAlone, readsCode, isBare, title: commands.length === 1 ? title : undefined };
         for (const catalog of this.catalogs) {
           const tool = checkerShownByCi(command, around, catalog.manifests ?? [], this.root);
           const namesSettings = tool?.role === 'types' ? projectFile : undefined;
@@ -274,12 +273,6 @@ export class Catalogs {
   private examine(command: Command): Unfitness | undefined {
     const tool = this.toolOf(command);
     const [catalog, files] = [this.catalogOf(tool), this.root.below(command.folder)];
-    const tracked = this.trackedOutputOf(command, tool);
-    if (tracked)
-      return {
-        why: `changes ${tracked}, which git tracks`,
-        narrow: (text) => catalog?.sparingTracked?.(text, command, files),
-      };
     const local = localFileLost(command);
     if (local) return { why: `replaces or removes ${local}, which may be your only copy` };
     if (!tool) {
@@ -330,10 +323,16 @@ export class Catalogs {
     return new Suite(signs, command, this.reader, new SourceFiles(signs, command.folder, this.reader, this.root));
   }
 
-  private trackedOutputOf(command: Command, tool: ToolUse | undefined): string | undefined {
-    if (tool && tool.role !== 'build' && !tool.emits)
-      return tool.role === 'generate' ? undefined : trackedReport(command, this.root);
-    return trackedOutput(command, this.outputsOf(command), this.root);
+  /** The tracked file or folder that a command would change, from the root. */
+  trackedOutputOf(command: Command): string | undefined {
+    if (isOutside(command)) return undefined;
+    const tool = this.toolOf(command);
+    const outputs = this.outputsOf(command);
+    const path =
+      tool && tool.role !== 'build' && !tool.emits
+        ? trackedReport(command, outputs, this.root)
+        : trackedOutput(command, outputs, this.root);
+    return path && posix.join(command.folder, path);
   }
 
   /** What a command writes besides the paths that it names, from its folder. */
@@ -359,6 +358,13 @@ export class Catalogs {
     const isOwn = (each: string): boolean => pathWithin(posix.dirname(path), each) !== undefined;
     const parts = supportsTests.test(path) ? [path] : files?.reachedFrom([path]).filter(isOwn);
     return files && parts ? parts.map((each) => ({ path: each, code: files.code(each) })) : [];
+  }
+
+  /** The project's other files that a program loads, however deep. */
+  librariesOf(path: string, folder: string): Program[] {
+    const files = this.sourcesLike(path, folder);
+    const others = files?.reachedFrom([path]).filter((each) => pathWithin(posix.dirname(path), each) === undefined);
+    return files && others ? others.map((each) => ({ path: each, code: files.code(each) })) : [];
   }
 
   private hazardOfProgram(command: Command): string | undefined {

@@ -36,8 +36,8 @@ export function localFileLost(command: Command): string | undefined {
 }
 
 /** A checker's `-o` may be any option, so only a file that is there counts as its report. */
-export const trackedReport = (command: Command, root: ProjectFiles): string | undefined =>
-  namedOutputs(command).find((path) => root.paths().includes(posix.join(command.folder, path)));
+export const trackedReport = (command: Command, outputs: string[], root: ProjectFiles): string | undefined =>
+  [...namedOutputs(command), ...outputs].find((path) => root.paths().includes(posix.join(command.folder, path)));
 
 /** `outputs` are what its tool writes besides the paths that it names. They start at the command's folder. One that ends in `/**` is emptied first. */
 export function trackedOutput(command: Command, outputs: string[], root: ProjectFiles): string | undefined {

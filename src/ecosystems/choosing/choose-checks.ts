@@ -12,10 +12,12 @@ import { automationLines } from './automation/lines.ts';
 import { withPlaces } from './automation/shell-code.ts';
 import { loadCatalogs, type ToolUse } from './catalog.ts';
 import { Chooser, type Chosen, type Offer } from './chooser.ts';
+import { addDriftChecks } from './drift-checks.ts';
 import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
 import { isAside, isMainSuite, isOtherBuild, isOtherSuite, isPartOfWhole } from './other-runs.ts';
+import { needsItsJob } from './own-checks.ts';
 import { notesOnActions, notesOnOmissions, notesOnPassedOver, notesOnWithheld } from './passed-over.ts';
-import { addPreparations, addVariables } from './preparations.ts';
+import { addPreparations, addVariables, prepareOwnChecks } from './preparations.ts';
 import { pathWithin } from './project-folders.ts';
 import { judges, type Role, roleNamed } from './roles.ts';
 import { type Step, StepReader } from './steps.ts';
@@ -110,20 +112,25 @@ class Choice {
     }
   }
 
-  /** Whether a step of the project's CI or hooks adds something. */
-  addsSomething(step: Step, line: CiLine): boolean {
+  /** Whether a step of the project's CI or hooks adds something. `isOwnProgram`: it is one that has been read. */
+  addsSomething(step: Step, line: CiLine, isOwnProgram = false): boolean {
     const { role, tools, script, folder } = step;
     const used = this.chooser.checks.flatMap((check) => check.tools);
-    if (!role || role === 'generate' || isAside(step, line, used) || this.isReserved(step)) return false;
+    if (!role || role === 'generate' || isAside(step, line, used) || (this.isReserved(step) && !isOwnProgram))
+      return false;
     if (tools.length === 0 && (script === undefined || !step.commands.length)) return false;
     const owner = this.ownerOf(step);
     if (role === 'build')
-      return owner?.proposal.checks.every(({ unless }) => unless) !== false && isOtherBuild(step, used);
+      return (
+        owner?.proposal.checks.every(({ unless }) => unless) !== false &&
+        (tools.length > 0 ? isOtherBuild(step, used) : line.isBare === true && !this.isFilled(role, owner, folder))
+      );
     return (
       role !== 'test' ||
       !this.isFilled(role, owner, folder) ||
       isOtherSuite(step, line, used) ||
       (line.isBare === true && tools.length === 0) ||
+      (line.hasServer === false && isOwnProgram) ||
       (line.hasServer === false && this.chooser.addsTests(step))
     );
   }
@@ -153,6 +160,13 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   const bare = ci
     .filter(({ isBare }) => isBare)
     .flatMap((line) => steps.split(line, undefined).steps.flatMap(({ tools }) => tools));
+  // What is made of no known tool has to do here with what it has in CI.
+  const lacksSomething = (step: Step, line: CiLine): boolean => {
+    if (step.tools.length > 0) return false;
+    if (step.role === 'build') return !steps.split(line, undefined).isWhole;
+    const program = steps.programOf(step);
+    return program !== undefined && needsItsJob(program, step, line, catalogs, root);
+  };
   const takeRequired = (isWanted: (step: Step, line: CiLine) => boolean): void => {
     for (const line of ci)
       chooser.take({
@@ -160,8 +174,9 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
         isRequired: true,
         only: (step) =>
           isWanted(step, line) &&
+          !lacksSomething(step, line) &&
           !(step.role === 'test' && isPartOfWhole(step, bare)) &&
-          choice.addsSomething(step, line),
+          choice.addsSomething(step, line, step.tools.length === 0 && steps.programOf(step) !== undefined),
       });
   };
   // A job for a few test files or for examples, or one beside a server, comes after those that may run the whole suite.
@@ -212,6 +227,8 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
       chooser,
     );
   addPreparations(ci, chooser, steps);
+  prepareOwnChecks(ci, chooser, steps);
+  addDriftChecks(ci, chooser, { catalogs, accounting, reader });
   // A target or a script that was taken apart or gave way may have given its tests a place of their own.
   const replaced = chooser.leftOut.flatMap(({ offer: { text, folder, isRequired } }) =>
     isRequired || chooser.checks.some((check) => check.text === text)

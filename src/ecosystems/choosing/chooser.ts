@@ -1,5 +1,6 @@
 /** Turns the commands that are on offer into checks, so that nothing harmful runs and nothing runs twice. */
 import type { Command } from '../scripts.ts';
+import type { Write } from './accounting.ts';
 import type { ToolUse } from './catalog.ts';
 import { covers, isSelectionOf } from './coverage.ts';
 import { judges, type Role } from './roles.ts';
@@ -33,13 +34,21 @@ export interface Chosen extends Line {
   variables?: [name: string, value: string][];
   /** Those of the person's that it does not get. */
   withheld?: Withheld[];
+  /** With any, it runs in a copy. */
+  writes: Write[];
+  /** It fails if it would change a file. */
+  drift?: boolean;
   commands: Command[];
   tools: ToolUse[];
   offer: Offer;
 }
 
 /** Flags and paths may stand in any order. */
-const identity = ({ folder, words }: Command): string => `${folder} ${words.toSorted().join(' ')}`;
+const identity = ({ folder, words }: Command): string =>
+  `${folder} ${words
+    .map((word) => word.replace(/^\.\/(?=\w)/, ''))
+    .sort()
+    .join(' ')}`;
 const includesAll = (all: Command[], some: Command[]): boolean => {
   const known = new Set(all.map(identity));
   return some.length > 0 && some.every((command) => known.has(identity(command)));
@@ -52,6 +61,10 @@ const haveOtherFiles = (a: Offer, b: Offer): boolean => !!a.inputs && !!b.inputs
 const isPlaced = ({ commands }: Chosen): boolean => !commands.some(({ mayRunElsewhere }) => mayRunElsewhere);
 
 const gistOf = ({ command, why }: Omission): string => `${command.split(' ')[0]} ${why}`;
+
+/** At the end of a chain, `|| true` would hide the failure of every step. */
+const chained = (steps: Step[]): string =>
+  steps.map(({ text }) => (steps.length > 1 && / \|\| (?:true|:)$/.test(text) ? `(${text})` : text)).join(' && ');
 
 /** Steps that stay together in one check. */
 interface Group {
@@ -117,9 +130,10 @@ export class Chooser {
       const check: Chosen = {
         name: (asOffered && offer.name) || (isOnly && isFree ? role : (ownName ?? role)),
         role,
-        text: asOffered ? offer.text : group.steps.map(({ text }) => text).join(' && '),
+        text: asOffered ? offer.text : chained(group.steps),
         folder: asOffered ? offer.folder : last.folder,
         after: group.after.map((earlier) => made.get(earlier) ?? (earlier as Chosen)),
+        writes: group.steps.flatMap((step) => this.steps.writesOf(step)),
         commands: group.steps.flatMap(({ commands }) => commands),
         tools: group.steps.flatMap(({ tools }) => tools),
         offer,
@@ -139,6 +153,22 @@ export class Chooser {
     return [...made.values()];
   }
 
+  /** For a line that does nothing worse than to rewrite files, and must not have to. */
+  takeAsDrift(line: Line): void {
+    const [{ text, folder }, commands] = [line, this.steps.commandsOf(line)];
+    if (this.checks.some((check) => check.drift && this.runs(check, { commands }))) return;
+    const writes = [{ why: 'rewrites files', folder }];
+    const offer = { ...line, isRequired: true };
+    const work = { commands, tools: this.steps.toolsOf(line), writes, drift: true };
+    this.checks.push({ name: 'up-to-date', role: 'check', text, folder, after: [], offer, ...work });
+  }
+
+  /** `why` follows "it". */
+  drop(check: Chosen, why: string): void {
+    this.checks = this.checks.filter((other) => other !== check);
+    this.tell([{ command: check.text, why, folder: check.folder }], check.offer);
+  }
+
   /** The steps that CI requires, whether or not they became checks. */
   get required(): Offer[] {
     return this.leftOut.flatMap(({ offer }) => (offer.isRequired ? offer : []));
@@ -148,7 +178,7 @@ export class Chooser {
     return this.steps.commandsOf(line);
   }
 
-  runs(check: Chosen, step: Step): boolean {
+  runs(check: Chosen, step: Pick<Step, 'commands'>): boolean {
     return includesAll(check.commands, step.commands);
   }
 

@@ -4,6 +4,7 @@ import type { CiLine } from './automation/jobs.ts';
 import type { ToolUse } from './catalog.ts';
 import { covers, isSelectionOf, picksTests } from './coverage.ts';
 import { isSideFolder, pathWithin } from './project-folders.ts';
+import { judges } from './roles.ts';
 import type { Step } from './steps.ts';
 
 /** Scripts that are for something else than the code. */
@@ -30,7 +31,11 @@ export function isAside(step: Step, { job, isBare, hasCloud }: CiLine, used: Too
   const { role, script = '', folder, text, tools } = step;
   const onlyReads = role === 'lint' || role === 'format' || role === 'types';
   const isWanted = job !== undefined && !sample.test(folder) && (onlyReads || (role === 'test' && isBare === true));
-  if ((isBeside(folder, used) && !isWanted) || chore.test(script)) return true;
+  if (isBeside(folder, used) && !isWanted) return true;
+  // A program of the project's own has been read, which tells more than a name.
+  if (tools.length === 0 && isBare && judges(step) && !/e2e|browser|bench|perf|visual/i.test(script))
+    return chore.test(script.replace('size', ''));
+  if (chore.test(script)) return true;
   if (onlyReads) return false;
   const isOtherWork = (name: string): boolean => otherWork.test(name) || (!isBare && /integ/i.test(name));
   if (isOtherWork(script) || showcase.test(script)) return true;

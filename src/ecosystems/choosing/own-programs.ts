@@ -12,6 +12,7 @@ export interface Program {
   /** From the folder in which it runs. */
   path: string;
   code: string;
+  isShell?: boolean;
 }
 
 const otherStarter =
@@ -54,7 +55,7 @@ const writes = [
 const bundlesInto = new RegExp(String.raw`\bout(?:file|dir): *(${argument})`, 'g');
 
 /** Beside a folder of dependencies, the name is in a list of folders to skip. */
-function outputFolderIn(code: string): string | undefined {
+export function outputFolderIn(code: string): string | undefined {
   const skips = (line: string): boolean => (line.match(/(?<=["'])\w*[._]\w+(?=["'])/g) ?? []).some(isNonSourceFolder);
   const lines = code.split('\n').filter((line) => !skips(line));
   return /["'`/](dist|build|out)["'`/]/.exec(lines.join('\n'))?.[1];
@@ -139,41 +140,10 @@ export function doubtAboutWrites(
   return undefined;
 }
 
-const needsSurroundings = /\.env\b|environ|getenv|GITHUB_|\$\{?CI\b|origin\/|\bgit (?:diff|log)/;
-/** A program with a list of folders to skip has these in it. */
-const readsOutput = (code: string): boolean => /\b(?:dist|coverage)\b/.test(code) && !/skip|ignore|exclude/i.test(code);
-const failsOnPurpose = /\bexit(?:Code = |\(| )[^0\s)]|\bSystemExit\(/;
-/** `sys.exit(main())` ends any program. It judges only if it can return a failure. */
-const passesOnCode = /\b(?:exit|SystemExit)\(main\(.*/g;
-const changesFiles = /^[^#\n]*(?:\b(?:cp|mv|rm|ln|touch|mkdir|chmod|tee|tar|zip) |\bsed .*-i|[^-=<]>+ *["$\w.])/m;
+/** Whether a path that cannot be told could lead out of the project, where a copy does not protect. */
+export const mayWriteOutside = ({ code }: Program, { words }: Command): boolean =>
+  /\b(?:homedir|expanduser|Path\.home|platformdirs|appdirs|env-paths|getenv|environ)\b|\.env\b(?!\.(?:NODE_ENV|CI|GITHUB_\w+)\b)|["'`](?:~|\/(?:etc|usr|opt|var|home|Users|mnt|srv|data))\//.test(
+    code,
+  ) || words.slice(1).some((word) => /(?:^|=)(?:[~$]|\/(?!tmp\/))/.test(word));
 
-/** Such a program may leave the writing to a module that it imports, and fail when it has changed something. */
-const namesChange =
-  /(?<![a-z])(?:update|(?:re)?gen(?:erate)?|codegen|(?:auto)?fix|sync|bump|refresh|upgrade|migrate|rewrite|write|extract)(?![a-z])/;
-const namesCheck = /(?<![a-z])(?:check|verify|validate)(?![a-z])|^test[_-]|[._]test$/;
-
-/**
- * A name for a program as a check, if it is one and needs nothing from CI's surroundings. Its name or its flag says so, or
- * else it writes nothing and can fail, which leaves a step of CI no other purpose.
- */
-export function checkingNameOf({ path, code }: Program, words: string[]): string | undefined {
-  const { name, ext } = posix.parse(path);
-  const isShell = !/^\.(?:[cm]?[jt]s|py)$/.test(ext);
-  if (
-    needsSurroundings.test(code) ||
-    readsOutput(code) ||
-    (isShell && changesFiles.test(code.replace(/".*?"|'.*?'/g, '$$text')))
-  )
-    return undefined;
-  const spaced = name.replace(/[a-z](?=[A-Z])/g, '$&-');
-  const isAskedToCheck = words.some((word) => /^--check\b/.test(word));
-  if (namesChange.test(spaced.toLowerCase()) && !namesCheck.test(spaced.toLowerCase()) && !isAskedToCheck)
-    return undefined;
-  if (/^(?:check|lint|verify|validate)|(?<=[_.-])(?:check|lint|tests?)$/.test(name)) return spaced;
-  const onlyJudges =
-    (failsOnPurpose.test(code.replace(passesOnCode, '')) ||
-      (failsOnPurpose.test(code) && /\breturn [1-9]/.test(code))) &&
-    !writes.some((pattern) => code.match(pattern)) &&
-    !startsProcess.test(code);
-  return onlyJudges || isAskedToCheck ? `check-${name}` : undefined;
-}
+export const hasWrites = (code: string): boolean => writes.some((pattern) => code.match(pattern));

@@ -8,6 +8,7 @@ import type { CiLine } from './automation/jobs.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
 import { covers } from './coverage.ts';
+import { saysChange } from './own-checks.ts';
 import { inFolder, isSideFolder, pathWithin } from './project-folders.ts';
 import { judges, roleNamed } from './roles.ts';
 import type { Omission } from './steps.ts';
@@ -93,7 +94,7 @@ export function notesOnPassedOver(
     });
   const isTaken = ({ folder, words }: Command): boolean =>
     commands.some((each) => each.folder === folder && each.words.join(' ') === words.join(' '));
-  const isMissed = (command: Command, { text, title, isBare }: CiLine, isAlone: boolean): boolean => {
+  const isMissed = (command: Command, { text, title, isBare, isAside }: CiLine, isAlone: boolean): boolean => {
     const [program = ''] = command.words;
     const words = command.words.join(' ');
     if (told.includes(shown(words))) return false;
@@ -111,6 +112,14 @@ export function notesOnPassedOver(
     const isDoubted = accounting.doubtAbout(command) !== undefined;
     // Whatever its name, a task that is no chore may well be a check.
     if (isDoubted && isBare && callsTask.test(text) && !chore.test(text)) return true;
+    if (
+      accounting.programsOf(command).some(({ path }) => !/^inline\./.test(path)) &&
+      isAlone &&
+      !chore.test(text) &&
+      !saysChange(text) &&
+      !isAside
+    )
+      return true;
     const isCheck = isAlone || isDoubted || hazard !== '';
     return judges({ role: checkingRoleOf(command, isAlone ? title : '') ?? (isCheck ? roleNamed(call) : undefined) });
   };

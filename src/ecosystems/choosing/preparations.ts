@@ -4,6 +4,7 @@ import type { CiLine } from './automation/jobs.ts';
 import { neededVariables } from './automation/test-variables.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
+import { readsBuild, variablesOf } from './own-checks.ts';
 import { pathWithin } from './project-folders.ts';
 import type { Step, StepReader } from './steps.ts';
 
@@ -28,6 +29,31 @@ export function addPreparations(lines: CiLine[], chooser: Chooser, reader: StepR
     if (users.every(runsIt)) continue;
     const made = chooser.take({ ...line, role: 'generate', name: 'generate' });
     for (const user of users) user.after = [...user.after, ...made];
+  }
+}
+
+const builds = (line: CiLine, reader: StepReader): boolean =>
+  reader.toolsOf(line).some(({ role, emits }) => role === 'build' || emits) ||
+  reader.expand(line).scripts.some(({ name = '' }) => /^(?:build|bundle|compile)\b/.test(name));
+
+/** A program of the project's own gets what its job has for it: variables, and the builds before it. */
+export function prepareOwnChecks(lines: CiLine[], chooser: Chooser, reader: StepReader): void {
+  for (const check of chooser.checks.filter(
+    ({ tools, offer, drift }) => tools.length === 0 && offer.isRequired && !drift,
+  )) {
+    const at = lines.findIndex(({ text, folder }) => text === check.offer.text && folder === check.offer.folder);
+    const [line, program] = [lines[at], reader.programOf(reader.expand(check))];
+    if (!line || !program || check.role === 'build') continue;
+    check.variables = variablesOf(program.code, line, check.folder);
+    if (!readsBuild(program)) continue;
+    const built = lines.slice(0, at).filter((each) => each.job === line.job && builds(each, reader));
+    // Without a build of its own, the job may fetch that of another.
+    const folders = [check, ...built.flatMap((each) => reader.commandsOf(each))].map(({ folder }) => folder);
+    const makers = chooser.checks.filter(
+      ({ role, commands }) => role === 'build' && commands.some(({ folder }) => folders.includes(folder)),
+    );
+    check.after = [...check.after, ...makers.filter(({ after }) => !after.includes(check))];
+    if (built.length > 0 && makers.length === 0) chooser.drop(check, 'needs a build that is left out');
   }
 }
 

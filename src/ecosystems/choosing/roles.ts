@@ -7,9 +7,9 @@ export type Role = (typeof roles)[number];
 const roleWords: [Role, RegExp][] = [
   ['types', /\b(?:type-?check|types?|typing|tsc|mypy|pyright)\b/],
   ['format', /\b(?:format|fmt|prettier)\b/],
-  ['lint', /lint|\b(?:vet|clippy)\b/],
+  ['lint', /lint|\b(?:vet|clippy|analy[sz]e$|credo)\b/],
   ['test', /\b(?:tests?|unit|spec)\b/],
-  ['build', /\b(?:build|compile)\b/],
+  ['build', /\b(?:build|compile)\b|^bundle(?::|$)/],
   ['check', /^(?!.*coverage).*\b(?:check|verify|validate)\b/],
 ];
 

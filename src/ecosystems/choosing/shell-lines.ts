@@ -30,6 +30,9 @@ const changeOfFolder = /^(?:cd|pushd)\s+["']?([\w.][\w./-]*|-)["']?\s*(?:&&\s*(.
 
 /** The steps of a statement, with each `cd` to a plain path as one of them. */
 function stepsIn(statement: string): string[] {
+  // In `a && b || true`, it is `b` that is meant to be optional.
+  const [, chain, optional] = /^([^|]*) && ([^&|"']*\|\| (?:true|:))$/.exec(statement) ?? [];
+  if (chain && optional) return [...stepsIn(chain), optional];
   const steps = chainOf(statement, ['cd']);
   const isPlain = (step: string): boolean => !/\bcd\b/.test(step) || changeOfFolder.test(step) || step.startsWith('(');
   return steps.every(isPlain) ? steps : [statement];

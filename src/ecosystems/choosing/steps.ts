@@ -1,11 +1,12 @@
 /** Takes a command apart into the steps that can run alone, and leaves out those that are no checks. */
 import { programOf } from '../harm.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { type Command, isHelper, resolveFrom, type Script, type ScriptReader } from '../scripts.ts';
-import type { Accounting } from './accounting.ts';
+import { type Command, type Expansion, isHelper, type Script, type ScriptReader } from '../scripts.ts';
+import type { Accounting, Write } from './accounting.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import { HiddenFailures } from './hidden-failures.ts';
-import { checkingNameOf } from './own-programs.ts';
+import { bundles, checkingNameOf, type Hint, roleOfProgram, saysChange } from './own-checks.ts';
+import type { Program } from './own-programs.ts';
 import { isSideFolder } from './project-folders.ts';
 import { judges, type Role, roleNamed } from './roles.ts';
 import { type Line, linesOf, standsAlone } from './shell-lines.ts';
@@ -47,8 +48,8 @@ export interface Split {
 const maxDepth = 8;
 const isChore =
   /(?:^|[:_-])(?:migrat\w*|seed\w*|deploy|publish|release|upload)(?:[:_-]|$)|^(?:install|setup)$|^db[:_-](?:push|reset|setup|drop|init|create)/;
+const judgesBuild = /(?:check|verify|validate).*(?:build|compile)|(?:build|compile).*(?:check|verify|validate|smoke)/;
 const providesService = /^starts /;
-const providesBuild = /which git tracks$/;
 
 const namedOmission = ({ name, text, folder }: Piece): PlacedOmission => ({
   command: text,
@@ -88,8 +89,12 @@ export class StepReader {
     return this.catalogs.isPlain(command);
   }
 
-  commandsOf({ text, folder }: Line): Command[] {
-    return this.reader.expand(text, folder).commands;
+  expand({ text, folder }: Line): Expansion {
+    return this.reader.expand(text, folder);
+  }
+
+  commandsOf(line: Line): Command[] {
+    return this.expand(line).commands;
   }
 
   /** The line's own text, and that of every script behind it. */
@@ -99,6 +104,11 @@ export class StepReader {
 
   toolsOf(line: Line): ToolUse[] {
     return this.describe(line, 'test').tools;
+  }
+
+  /** What it may do to the project's files, so that it has to run in a copy. */
+  writesOf(step: Step): Write[] {
+    return [...step.commands, ...this.helpersIn(step)].flatMap((command) => this.accounting.writeBy(command) ?? []);
   }
 
   hasTests(command: Command): boolean {
@@ -120,10 +130,11 @@ export class StepReader {
   }
 
   /** `role` is what the command is meant for. */
-  split(line: Line, role: Role | undefined): Split {
+  split(line: Line & { title?: string }, role: Role | undefined): Split {
     this.catalogs.learnOutputs(line);
     const variables = role === 'build' ? this.catalogs.variablesFor(line) : '';
-    const split = this.splitAll(linesOf({ ...line, text: variables + line.text }), role, 0);
+    const lines = linesOf({ ...line, text: variables + line.text }).map((each) => ({ ...each, title: line.title }));
+    const split = this.splitAll(lines, role, 0);
     return variables ? { ...split, isWhole: false } : split;
   }
 
@@ -142,17 +153,9 @@ export class StepReader {
           all.steps.findLastIndex((step) => !onlyRemoves(step) && !/^mkdirp? /.test(step.text)) + 1,
         );
       const lacksService = all.omitted.some(({ why }) => providesService.test(why));
-      const lacksBuild = all.omitted.some(({ why }) => providesBuild.test(why));
       for (const step of steps)
         if (lacksService && !step.tools.some((tool) => tool.role !== 'test'))
           all.omitted.push({ command: step.text, why: 'needs what that step starts' });
-        else if (
-          lacksBuild &&
-          !judges(step) &&
-          step.role !== 'generate' &&
-          !step.tools.some((tool) => tool.readsSources)
-        )
-          all.omitted.push({ command: step.text, why: 'belongs to that build' });
         else all.steps.push(step);
       all.omitted.push(...omitted);
       all.isWhole &&= isWhole;
@@ -182,7 +185,7 @@ export class StepReader {
     const unfit = this.unfitIn(step);
     const lost = this.failures.lostIn(step);
     const hidesFailure = lost.length > 0 || this.failures.maySkip(step);
-    if (unfit.length === 0 && !hidesFailure && step.tools.length < 2) return whole;
+    if (unfit.length === 0 && !hidesFailure && step.tools.length < 2 && !this.endsInOwnCheck(step, role)) return whole;
     // In `standard | snazzy` or `tsc | tail`, what follows the tool only dresses up its report.
     const [, first] = /^([^|(`]+?) *\|(?!\|)[^&;]*$/.exec(line.text) ?? [];
     const isFirstTool = first && step.tools.length === 1 && this.toolsOf({ ...line, text: first }).some(judges);
@@ -263,34 +266,58 @@ export class StepReader {
       .filter(({ words: [program = ''] }) => isHelper(program));
   }
 
-  private describe(line: Line, wanted: Role | undefined): Step {
+  private describe(line: Line & { title?: string }, wanted: Role | undefined): Step {
     const { commands, scripts } = this.reader.expand(line.text, line.folder);
     const tools = commands.flatMap((command) => this.catalogs.toolOf(command) ?? []);
     const words = line.text.split(/\s+/);
     // A script that only starts the program of its name says nothing about what is asked of it.
     const called = scripts.filter(({ name }) => name && words.includes(name));
     const name = (called.find(({ name, text }) => !text.startsWith(`${name} `)) ?? called[0])?.name;
-    const program = wanted || roleNamed(name ?? '') ? undefined : this.checkingProgram(commands, scripts);
+    // `verify:build` judges what a build has made.
+    const saysRole = roleNamed(name ?? '') && !(tools.length === 0 && judgesBuild.test(name ?? ''));
+    const program =
+      wanted === 'build' || saysRole ? undefined : this.checkingProgram({ commands, scripts }, name ?? line.title);
     const script = name ?? program;
-    const named = roleNamed(program ?? name ?? '');
+    const named = program
+      ? roleOfProgram(program)
+      : tools.length === 0 && saysChange(name)
+        ? undefined
+        : roleNamed(name ?? '');
     const onlyChecks = ['types', 'lint', 'check'].includes(named ?? wanted ?? '');
     const found = tools.map((tool) => (tool.emits && !onlyChecks ? 'build' : tool.role));
     const role =
       found.find((each) => each === named) ??
       found.findLast((each) => each !== 'generate') ??
-      (commands.length > tools.length ? named : (found[0] ?? named));
+      (commands.length > tools.length ? (named ?? this.roleOfBundling({ commands, scripts })) : (found[0] ?? named));
     return { ...line, role, script, commands, scripts, tools };
   }
 
-  /** For a step that is nothing but a program of the project's own. */
-  private checkingProgram(commands: Command[], scripts: Script[]): string | undefined {
+  /** The shell, JavaScript or Python file of a step that is nothing but a program of the project's own. */
+  programOf({ commands, scripts }: Pick<Step, 'commands' | 'scripts'>): Program | undefined {
     const [command, ...others] = commands;
     const shellFile = scripts.find(({ isWholeFile }) => isWholeFile);
     if (shellFile && commands.every((each) => this.isPlain(each) || this.reader.follow(each)))
-      return checkingNameOf({ path: shellFile.file, code: scripts.map(({ text }) => text).join('\n') }, []);
-    const path = command && others.length === 0 && programOf(command, this.reader);
-    const code = path && this.reader.read(resolveFrom(command.folder, path));
-    return code ? checkingNameOf({ path, code }, command.words) : undefined;
+      return { path: shellFile.file, code: scripts.map(({ text }) => text).join('\n'), isShell: true };
+    const isFile = command && others.length === 0 && programOf(command, this.reader);
+    return isFile ? this.accounting.programsOf(command)[0] : undefined;
+  }
+
+  /** As in `vite build && node smoke.js`, which is more than a build. */
+  private endsInOwnCheck({ role, tools, commands }: Step, wanted: Role | undefined): boolean {
+    const last = { commands: commands.slice(-1), scripts: [] };
+    return (
+      role === 'build' && wanted !== 'build' && tools.length > 0 && this.checkingProgram(last, undefined) !== undefined
+    );
+  }
+
+  private roleOfBundling(step: Pick<Step, 'commands' | 'scripts'>): Role | undefined {
+    const program = this.programOf(step);
+    return program && bundles(program) ? 'build' : undefined;
+  }
+
+  private checkingProgram(step: Pick<Step, 'commands' | 'scripts'>, hint: Hint): string | undefined {
+    const program = this.programOf(step);
+    return program && checkingNameOf(program, (!program.isShell && step.commands[0]?.words) || [], hint);
   }
 
   private runsUnfit({ text, folder }: Line): boolean {

@@ -21,8 +21,9 @@ export const reachesOut = ({ words }: Command): boolean =>
   worksOnDatabase.test(words[0] ?? '') ||
   /https?:|\b(?:pull|push|download|upload|fetch|introspect\w*|dump)\b/.test(words.join(' '));
 
-const checkingSubcommand = /^(?:lint|check|test|type-?check|validate|verify|format|fmt)(?:-\w+)?$/;
-const reportingFlag = / --?(?:check(?:-only)?|diff|dry-run|exit-code|frail|ci|strict|max-warnings)\b/;
+const checkingSubcommand = /^(?:lint|check|test|type-?check|validate|verify|format|fmt|analy[sz]e|credo)(?:-\w+)?$/;
+const reportingFlag =
+  / --?(?:check(?:-only|-formatted)?|set-exit-if-changed|diff|dry-run|exit-code|frail|ci|strict|max-warnings)\b/;
 /** Other titles, such as "Check the version" or "Deploy to test", may be those of any chore. */
 const checkingTitle = /^(?:run )?(?:lint|type.?check|(?:unit )?tests?$)/;
 
@@ -43,6 +44,7 @@ export function checkingRoleOf({ words }: Command, title = ''): Role | undefined
 export interface Surroundings {
   /** It is given files or folders of the project. */
   readsCode: boolean;
+  isBare?: boolean;
   /** That of its step, if it is all that the step runs. */
   title?: string;
   /** The script that spells it out, and whether it is what this is for. */
@@ -77,6 +79,32 @@ export function isDeclared(
   return new RegExp(`(?:^|["'/])${program}(?:-cli)?(?:["'=<>~[]| [=<>~]|$)`, 'm').test(code);
 }
 
+/** The toolchains that have no ecosystem here, each with the file that shows its use. */
+const toolchains: Record<string, string> = {
+  flutter: 'pubspec.yaml',
+  dart: 'pubspec.yaml',
+  swift: 'Package.swift',
+  mix: 'mix.exs',
+  gleam: 'gleam.toml',
+  scarb: 'Scarb.toml',
+  forge: 'foundry.toml',
+  sbt: 'build.sbt',
+  lein: 'project.clj',
+  stack: 'stack.yaml',
+  dune: 'dune-project',
+};
+
+/** Their tests are not read, so only a bare job can show that they need nothing. */
+function isOfToolchain(
+  { words: [program = '', first = ''], folder }: Command,
+  role: Role,
+  around: Surroundings,
+  root: ProjectFiles,
+): boolean {
+  const manifest = Object.hasOwn(toolchains, program) && root.below(folder).find(toolchains[program] ?? '');
+  return Boolean(manifest) && checkingSubcommand.test(first) && (role !== 'test' || around.isBare === true);
+}
+
 /** `manifests` are the names of the files in which one ecosystem declares dependencies and scripts. */
 export function checkerShownByCi(
   command: Command,
@@ -90,7 +118,8 @@ export function checkerShownByCi(
   if (!role) return undefined;
   // A manifest's script finds the programs of its dependencies, which need not have their packages' names.
   const isInScript = !command.launcher && manifests.some((name) => around.script?.file.endsWith(name));
-  if (!isInScript && !isDeclared(command, manifests, root)) return undefined;
+  if (!isInScript && !isDeclared(command, manifests, root) && !isOfToolchain(command, role, around, root))
+    return undefined;
   if (checkingSubcommand.test(first) && role !== 'format') return { match: new RegExp(`^${program} ${first}`), role };
   // Its other uses may do anything.
   return { match: new RegExp(`^${command.words.join(' ').replace(/[^\w -]/g, '\\$&')}$`), name: program, role };

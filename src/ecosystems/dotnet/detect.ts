@@ -12,6 +12,11 @@ import { withoutClasses } from './unfit-classes.ts';
 /** Builds run one after another, so more of them take longer than that of the whole solution. */
 const maxBuilds = 2;
 const newerRunner = /Microsoft\.Testing\.Platform|TestingPlatformDotnetTestSupport|MSTest\.Sdk|TUnit/;
+/** The packages that rewrite the project's files in every build, and the flags that stop them. */
+const rewritersInBuilds: [sign: RegExp, flag: string][] = [
+  [/CSharpier\.MsBuild/i, '-p:CSharpier_Check=true'],
+  [/<OpenApiDocumentsDirectory>/, '-p:OpenApiGenerateDocumentsOnBuild=false'],
+];
 
 const dotnet = (...words: string[]): string => ['dotnet', ...spelled(words.map((word) => [word]))].join(' ');
 const nameFor = (role: string, target: string, all: string[]): string =>
@@ -35,11 +40,9 @@ export const detect: Detect = async (files) => {
     notes.push(`The build and its tests are left out: ${harmful.path} runs \`${harmful.harmful}\` as a part of them.`);
   else {
     const flags = buildFlags(runs);
-    // This package formats the sources in every build, unless it is told to check them.
-    const formats = /CSharpier\.MsBuild/i.test(
-      files.read(...paths, 'Directory.Build.props', 'Directory.Packages.props'),
-    );
-    const forBuild = [...flags.shared, ...flags.strict, ...(formats ? ['-p:CSharpier_Check=true'] : [])];
+    const settings = files.read(...paths, 'Directory.Build.props', 'Directory.Packages.props');
+    const sparing = rewritersInBuilds.flatMap(([sign, flag]) => (sign.test(settings) ? flag : []));
+    const forBuild = [...flags.shared, ...flags.strict, ...sparing];
     // Two builds at once would write the same files, so each waits for those before it, and tests do not build.
     const builds = targets.map((target) => nameFor('build', target, targets));
     for (const [at, target] of targets.entries())

@@ -1,6 +1,7 @@
 /** What a build's plug-ins and frameworks do that no test's code shows. */
 import { posix } from 'node:path';
 import type { HazardInSettings } from '../choosing/catalog.ts';
+import { isPlaceholder } from '../file-kinds.ts';
 import { type ProjectFiles, readMatching } from '../project-files.ts';
 import { onlyCompiling } from './gradle-tests.ts';
 import { pluginsOf, readReactor } from './pom.ts';
@@ -41,7 +42,7 @@ function trackedOutput(files: ProjectFiles): string | undefined {
     files
       .below(folder)
       .paths()
-      .some((path) => !/\.git(?:keep|ignore)$/.test(path)),
+      .some((path) => !isPlaceholder(path)),
   );
 }
 

@@ -11,7 +11,7 @@ import { generators } from './index.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
 import { findsNoTests } from './no-tests.ts';
 import { aloneFlag, plainTargets } from './nx-targets.ts';
-import { outputsOf, sparingTracked } from './outputs.ts';
+import { outputsOf } from './outputs.ts';
 import {
   applicationBuilders,
   eslintFronts,
@@ -103,11 +103,11 @@ export const catalog: Catalog = {
   helpers: [
     /^(?:rimraf|del|del-cli|premove|lb-clean|cpy|cpx|ncp|copyfiles|mkdirp|make-dir|shx|tsc-alias|(?:c8|nyc) (?:report|check-coverage)|node (?:-c|--check))(?: |$)/,
     /^(?:node|npm|pnpm|yarn|bun) (?:-v|store path|cache dir|config get)(?: |$)/,
+    /^cross-env(?: \w+=\S*)+$/,
     // They turn sources into a file that they are told, or into a folder of their own.
     /^(?:tailwindcss|postcss|sass|lessc|lightningcss|cleancss|terser|uglifyjs|csso|stylus|html-minifier(?:-terser)?|tsc-esm-fix|dts-bundle-generator|tsconfig-replace-paths|resolve-tspaths|pagefind|mjml)(?: |$)/,
   ],
   outputsOf,
-  sparingTracked,
   commandsInSettings: prettierHook,
   suite,
   tools: [
@@ -131,7 +131,11 @@ export const catalog: Catalog = {
       role: 'lint',
       fixing: { drop: fixFlags },
     },
-    { match: /^(?:publint|attw|size-limit|es-check|pkg (?:check|--strict))/, role: 'check', needsBuild: true },
+    {
+      match: /^(?:publint|attw|size-limit|es-check|api-extractor run|pkg (?:check|--strict))/,
+      role: 'check',
+      needsBuild: true,
+    },
     { match: /^(?:lb-prettier(?= .*-l$)|elm-format(?= .*--validate))/, role: 'format' },
     { match: /^(?:prettier|oxfmt)/, role: 'format', fixing: { drop: /--write|--?w|-[cl]w|-w[cl]/, add: '--check' } },
     { match: /^vp fmt/, role: 'format', fixing: { drop: /--write/, add: '--check' } },

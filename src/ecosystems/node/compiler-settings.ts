@@ -62,15 +62,6 @@ export function compilerSettingsOf({ words, folder }: Command, reader: Pick<Scri
 const settingsIn = (files: ProjectFiles, file: string): CompilerSettings =>
   readCompilerSettings(file, { read: (path) => files.read(path) });
 
-/** Whether the command takes `--noEmit`, and then writes nothing, not even its records. */
-export function canOnlyCheck(command: Command, files: ProjectFiles): boolean {
-  const { options, references } = compilerSettingsOf({ ...command, folder: '.' }, files);
-  return (
-    !command.words.some((word) => /^(?:-[bi]|--(?:build|incremental|composite|emitDeclarationOnly))$/.test(word)) &&
-    !(options.incremental || options.composite || options.emitDeclarationOnly || references.length > 0)
-  );
-}
-
 /** Without `-b`, the compiler does not look into the projects that its settings refer to. */
 export const compilesNothing: HazardInSettings = ({ words }, files) => {
   if (!/^(?:vue-)?tsc(?: --(?:noEmit|skipLibCheck|pretty))*$/.test(words.join(' '))) return undefined;

@@ -8,7 +8,6 @@ import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
 import { readIfThere } from '../scripts.ts';
 import type { Package } from '../workspace.ts';
 import { uploadTokensOf } from './build-effects.ts';
-import { notesOnCommittedBuilds } from './committed-builds.ts';
 import { node } from './index.ts';
 import { declaredVersions, type Manifest, readManifest } from './manifest.ts';
 import { nxTarget } from './nx-targets.ts';
@@ -129,7 +128,6 @@ export const detect: Detect = async (files) => {
       chooser.checks = chooser.checks.filter(isKept);
       order(files, packages, own.filter(isKept), chooser);
       for (const check of own.filter(isKept)) notes.push(...settleCoverage(check, chooser, files));
-      notes.push(...notesOnCommittedBuilds(chooser, files));
       for (const name of Object.values(scriptNames).flat()) {
         const [program, run] = [lostProgramOf(name, files, manifest), commandFor.script(name)];
         if (program && !own.some(({ commands }) => commands.some(({ words }) => words[0] === program)))

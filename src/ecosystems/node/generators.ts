@@ -4,6 +4,7 @@ import picomatch from 'picomatch/posix';
 import { commandsIn } from '../../effects/commands.ts';
 import type { HazardInSettings, Tool } from '../choosing/catalog.ts';
 import { namedOutputs } from '../choosing/changed-files.ts';
+import { isPlaceholder } from '../file-kinds.ts';
 import { type ProjectFiles, projectFiles } from '../project-files.ts';
 import { type Command, quoted, valuesOfFlag } from '../scripts.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
@@ -150,7 +151,7 @@ function outputsOf(generator: Generator, call: Call, files: ProjectFiles): strin
 function isTracked(path: string, files: ProjectFiles): boolean {
   const [name, around] = [posix.basename(path), posix.dirname(path)];
   const paths = (path.startsWith('..') ? projectFiles(join(files.root, around), {}) : files.below(around)).paths();
-  return paths.some((each) => `${each}/`.startsWith(`${name}/`) && !/\/\.git\w+$/.test(each));
+  return paths.some((each) => `${each}/`.startsWith(`${name}/`) && !isPlaceholder(each));
 }
 
 /** A rule for folders matches a missing one only through a path inside it. Outside git, nothing speaks against a path. */
@@ -161,15 +162,17 @@ function firstNotIgnored(paths: string[], files: ProjectFiles): string | undefin
 
 const readsAddress = /(?:--endpoint[= ]| |(?:schema|input|target)["']?:\s*[-[{]?\s*["'`]?)https?:\/\//;
 
+function readsAddressIn({ settings }: Generator, { words }: Call, files: ProjectFiles): boolean {
+  const text = settings ? settingsText(files, settings).replace(/(?:^|\s)(?:\/\/|#).*/g, '') : '';
+  return readsAddress.test(`${words.join(' ')}\n${text}`);
+}
+
 /** A generator is fit only if its output is known and git ignores all of it. */
 function faultOf(generator: Generator, call: Call, files: ProjectFiles): string | undefined {
   const outputs = outputsOf(generator, call, files);
   const tracked = outputs.find((path) => isTracked(path, files));
   if (tracked) return `would write the committed ${tracked} anew`;
-  const settings = generator.settings
-    ? settingsText(files, generator.settings).replace(/(?:^|\s)(?:\/\/|#).*/g, '')
-    : '';
-  if (readsAddress.test(`${call.words.join(' ')}\n${settings}`)) return 'uses the network';
+  if (readsAddressIn(generator, call, files)) return 'uses the network';
   if (outputs.length === 0) return call.words[0] === 'drizzle-kit' ? undefined : 'writes to a path that cannot be told';
   const visible = !generator.ignoresOutput && firstNotIgnored(outputs, files);
   return visible ? `writes ${visible}, which git does not ignore` : undefined;
@@ -177,8 +180,9 @@ function faultOf(generator: Generator, call: Call, files: ProjectFiles): string 
 
 export const unfitGenerator: HazardInSettings = (command, files) => {
   const generator = generatorOf(command);
+  if (generator && readsAddressIn(generator, command, files)) return { why: 'uses the network' };
   const why = generator && faultOf(generator, command, files);
-  return why ? { why } : undefined;
+  return why ? { why, onlyWrites: true } : undefined;
 };
 
 /** Where the generators of a Prisma schema write. Without `output`, all but the client do so beside the schema. */
@@ -201,7 +205,7 @@ export const rewritesPrismaOutput: HazardInSettings = ({ words }, files) => {
     .filter((path) => path.endsWith('.prisma'))
     .flatMap((schema) => prismaOutputs(schema, files))
     .find((path) => isTracked(path, files));
-  return tracked ? { why: `would write the committed ${tracked} anew` } : undefined;
+  return tracked ? { why: `would write the committed ${tracked} anew`, onlyWrites: true } : undefined;
 };
 
 /** The commands of these lines that run once, in the lines' own folder, and need no variable. */

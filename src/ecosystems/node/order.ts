@@ -1,9 +1,11 @@
 /** Says which checks wait for which: only those that need another's output, or that write to the folder which it reads. */
 import { posix } from 'node:path';
+import type { Write } from '../choosing/accounting.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { isPlaceholder } from '../file-kinds.ts';
+import { filesAt, type ProjectFiles } from '../project-files.ts';
 import type { Package } from '../workspace.ts';
-import { isPlaceholder } from './committed-builds.ts';
+import { isLoaded } from './committed-builds.ts';
 import { type Framework, frameworksIn } from './frameworks.ts';
 import { neededGenerators } from './generators.ts';
 import { readManifest } from './manifest.ts';
@@ -134,6 +136,11 @@ export function order(files: ProjectFiles, packages: Package[], checks: Chosen[]
     (check.role === 'test' && testsImportBuild(files));
   const ofCode = builds.filter((build) => builtBy(files, build).length > 0);
   if (ofCode.length > 0) runAfter(withRole(checks, 'types', 'check', 'test').filter(readsBuild), ofCode);
+  for (const build of builds) {
+    const isStale = ({ path, folder }: Write): boolean =>
+      path !== undefined && !/\.(?:ts|tsbuildinfo)$/.test(path) && isLoaded(path, filesAt(folder, files));
+    if (build.writes.some(isStale)) runAfter(withRole(checks, 'types', 'check', 'test'), [build]);
+  }
 
   for (const each of [files, ...packages.map(({ dir }) => files.below(dir))])
     for (const framework of [

@@ -1,13 +1,10 @@
 /** Where the JavaScript compilers and bundlers write, as far as their settings show it without being run. */
 import { posix } from 'node:path';
-import { commandsIn } from '../../effects/commands.ts';
-import type { Catalog } from '../choosing/catalog.ts';
+import type { Catalog, ToolUse } from '../choosing/catalog.ts';
 import { namedOutputs } from '../choosing/changed-files.ts';
-import { listedRootOf, type ProjectFiles } from '../project-files.ts';
+import type { ProjectFiles } from '../project-files.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
-import { buildEffects } from './build-effects.ts';
-import { isPlaceholder, usersOfOutput } from './committed-builds.ts';
-import { canOnlyCheck, compilerSettingsOf } from './compiler-settings.ts';
+import { compilerSettingsOf } from './compiler-settings.ts';
 import { parseManifest } from './manifest.ts';
 import { outputsOfExecutor } from './nx-targets.ts';
 import { entryPointBuilders, oneOf } from './programs.ts';
@@ -152,57 +149,34 @@ function bundled(command: Command, files: ProjectFiles): string[] {
   );
 }
 
+/** What the plug-ins of a bundler generate among the sources. Many projects commit these. */
+const madeByPlugins =
+  /(?:^|\/)(?:routeTree\.gen\.ts|(?:auto-imports|typed-router|route-map)\.d\.ts)$|^(?:src\/(?:\w+\/)?)?components\.d\.ts$|^public\/workbox-\w+\.js$/;
+
+/** The files that a tool keeps up to date on the side. */
+function regenerated(command: Command, tool: ToolUse, files: ProjectFiles, reader: ScriptReader): string[] {
+  const line = command.words.join(' ');
+  // Since it names the types of routes, its text depends on whether the dev server or the build ran last.
+  if (/^next (?:build|typegen)/.test(line) && files.read('next-env.d.ts').includes('routes.d.ts'))
+    return ['next-env.d.ts', ...files.paths().filter((path) => madeByPlugins.test(path))];
+  if (tool.name === 'tsc') {
+    const { incremental, composite } = compilerSettingsOf(command, reader).options;
+    const keepsRecords = incremental || composite || / (?:-[bi]|--build|--incremental)\b/.test(line);
+    return keepsRecords ? files.paths().filter((path) => /^[^/]*\.tsbuildinfo$/.test(path)) : [];
+  }
+  return tool.readsSources ? files.paths().filter((path) => madeByPlugins.test(path)) : [];
+}
+
+function built(command: Command, tool: ToolUse, files: ProjectFiles, reader: ScriptReader): string[] {
+  if (tool.name === 'nx build') return outputsOfExecutor(command, { read: (path) => reader.read(path) });
+  if (tool.emits) return compiled(command, files, reader);
+  return tool.role === 'build'
+    ? [...bundled(command, files), ...namedFiles(command), ...valuesOfFlag(command.words, sideFileFlag)]
+    : [];
+}
+
 export const outputsOf: Catalog['outputsOf'] = (command, tool, files, reader) => {
-  if (tool?.name === 'nx build') return outputsOfExecutor(command, { read: (path) => reader.read(path) });
-  if (tool?.emits) return compiled(command, files, reader);
-  if (tool)
-    return tool.role === 'build'
-      ? [...bundled(command, files), ...namedFiles(command), ...valuesOfFlag(command.words, sideFileFlag)]
-      : [];
+  if (tool) return [...built(command, tool, files, reader), ...regenerated(command, tool, files, reader)];
   const isOwnBuild = /^(?:node|tsx|ts-node|bun) \S*(?:build|bundle)[\w.-]*$/;
   return isOwnBuild.test(command.words.slice(0, 2).join(' ')) ? ['dist'] : [];
-};
-
-const elsewhere = 'node_modules/.cache/turngate/build';
-const folderFlags: Record<string, string> = {
-  vite: '--outDir',
-  tsup: '--out-dir',
-  ncc: '-o',
-  esbuild: '--outdir',
-  bun: '--outdir',
-};
-const namedOutput = / (?:-[od]|--out(?:-?dir|file)?)[= ]\S+/gi;
-/** These choose their own places to write, and may empty them. */
-const frameworks =
-  /svelte(?:kit|js\/adapter)|reactRouter|remix|tanstackStart|solidStart|laravel|cloudflare|nitro|vike|qwik|electron|crx/i;
-/** Hooks and plug-ins that may count on the usual place. */
-const writesByItself = /\b(?:dir|dest|onSuccess|(?:close|write)Bundle|environments)\b|['"](?:node:)?fs\b|from ['"]\./i;
-
-const keepingFlags: Record<string, string> = { vite: '--no-emptyOutDir', tsup: '--no-clean' };
-
-const writesMore = ({ words }: Command): boolean =>
-  words.some((word) => [sideFileFlag, namingFlag, /^--onSuccess$/].some((flag) => flag.test(word.replace(/=.*/s, ''))));
-
-/** A build stays a check if it need not empty a folder whose place git holds, or if nothing would miss its output. */
-export const sparingTracked: Catalog['sparingTracked'] = (text, command, files) => {
-  if (commandsIn(text).length > 1 || command.outputFiles?.length || buildEffects(command, files)) return undefined;
-  const [bundler = ''] = command.words;
-  if (/^(?:(?:vue-)?tsc|tsgo)$/.test(bundler)) return canOnlyCheck(command, files) ? `${text} --noEmit` : undefined;
-  const [settings, flag] = [settingsOf(command, files), folderFlags[bundler]];
-  const hasManyFolders = (settings.match(/\boutDir:/g) ?? []).length > 1;
-  if (!flag || frameworks.test(settings) || hasManyFolders || writesMore(command)) return undefined;
-  const root = listedRootOf(files);
-  const outputs = bundled(command, files).map((path) => posix.join(files.folder, path.replace(/[/*]+$/, '')));
-  if (outputs.includes(files.folder)) return undefined;
-  const tracked = root.paths().filter((path) => outputs.some((output) => `${path}/`.startsWith(`${output}/`)));
-  // Vite copies what its public folder has.
-  const isSpared = (path: string): boolean => isPlaceholder(path) && !files.find(`public/${posix.basename(path)}`);
-  if (keepingFlags[bundler] && tracked.length > 0 && tracked.every(isSpared))
-    return `${text.replace(/ --(?:clean|emptyOutDir)(?:[= ]true)?(?= |$)/, '')} ${keepingFlags[bundler]}`;
-  const isIgnored = files.ignored([`${/\broot:/.test(settings) ? 'root/' : ''}${elsewhere}/x`])?.length !== 0;
-  return isIgnored &&
-    !writesByItself.test(settings) &&
-    outputs.every((output) => usersOfOutput(output, files, root).length === 0)
-    ? `${text.replace(namedOutput, '')} ${flag}${bundler === 'esbuild' ? '=' : ' '}${elsewhere}`
-    : undefined;
 };

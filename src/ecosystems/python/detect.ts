@@ -4,7 +4,7 @@ import type { Chosen } from '../choosing/chooser.ts';
 import { inFolder, projectFolders } from '../choosing/project-folders.ts';
 import { type Line, standsAlone } from '../choosing/shell-lines.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
-import { listedRootOf, type ProjectFiles, rootOf } from '../project-files.ts';
+import { type ProjectFiles, rootOf } from '../project-files.ts';
 import { loadScriptReader, workingTreeSource } from '../scripts.ts';
 import { Workspace } from '../workspace.ts';
 import { finish, runnerFor } from './commands.ts';
@@ -80,7 +80,7 @@ const toolIn = (command: string): string | undefined =>
 
 /** A usual command would lose the paths and the options that the project gives its tool in a hook, in tox or in nox. */
 function asProjectRunsThem(checks: DetectedCheck[], files: ProjectFiles): DetectedCheck[] {
-  const hooks = preCommitLines(listedRootOf(files)).filter(
+  const hooks = preCommitLines(rootOf(files)).filter(
     (line) => line.isTailored && line.folder === files.folder && standsAlone(line),
   );
   const sessions = [...new Set(sessionCommands(files))].filter((text) => standsAlone({ text, folder: '.' }));

@@ -3,14 +3,14 @@ import { posix } from 'node:path';
 import type { ToolUse } from '../choosing/catalog.ts';
 import type { Chosen } from '../choosing/chooser.ts';
 import { pathWithin } from '../choosing/project-folders.ts';
-import { listedRootOf, type ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, rootOf } from '../project-files.ts';
 
 const reaches = ({ folder, targets }: ToolUse, path: string): boolean =>
   targets.some((target) => pathWithin(posix.join(folder, target), path) !== undefined);
 
 /** The inner run stays, since it has the project's environment and settings. */
 export function withoutOuterRepeats(checks: Chosen[], project: ProjectFiles): Chosen[] {
-  const root = listedRootOf(project);
+  const root = rootOf(project);
   const uses = checks.flatMap(({ tools }) => tools);
   const isRepeat = (outer: ToolUse): boolean => {
     const inner = uses.filter(

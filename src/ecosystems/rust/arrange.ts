@@ -81,7 +81,13 @@ function addBuilds(chooser: Chooser, { folder }: ProjectFiles, builds: string[])
     if (!first || !tool) continue;
     const tools: Chosen['tools'] = [{ ...tool, name: 'cargo check', role: 'build' }];
     const commands = [commandOf(text, folder)];
-    const settings = { name: 'cargo-check', role: 'build', offer: first.offer, after: [] } satisfies Partial<Chosen>;
+    const settings = {
+      name: 'cargo-check',
+      role: 'build',
+      offer: first.offer,
+      after: [],
+      writes: [],
+    } satisfies Partial<Chosen>;
     chooser.checks.push({ ...settings, text, folder, commands, tools });
   }
 }

@@ -28,6 +28,7 @@ export const catalog: Catalog = {
       /^(?:lychee|linkinator|linkchecker|markdown-link-check|htmlproofer|muffet|renovate[\w-]*|snyk|trivy|osv-scanner|pip.audit|govulncheck|audit-ci|bundler?[ -]audit|(?:composer|cargo) audit)(?: |$)/,
       /^(?:kubeconform|kubeval|pinact|buf breaking .*https?:)/,
     ],
+    'would fail for any uncommitted change': [/^git (?:--no-pager )?diff (?!.*--no-index).*--exit-code/],
     // It reads files, not folders.
     'is a placeholder': [/^shellcheck(?: .*)? \.$/],
     'changes the repository': [

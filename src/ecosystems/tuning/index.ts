@@ -63,13 +63,14 @@ class Tuner {
     const narrows =
       narrowing && !site.files.paths().some((path) => narrowing.isRuledOutBy(path, () => site.files.read(path)));
     const mayReachService = tools.some(({ tests }) => tests) && site.footprints.declares('services', settings);
-    const isSafe = tools.every(({ early }) => early) && !mayReachService && check.when !== 'commit';
+    const isSafe = tools.every(({ early }) => early) && !mayReachService && check.when !== 'commit' && !check.drift;
+    const inCopy = check.isolated || tools.some(({ early }) => early === 'copy');
     return {
       ...check,
       run: shortcuts.map((each) => each.withCache?.(check, expansions, site)).find(Boolean) ?? check.run,
       inputs: unread.length > 0 ? [...(check.inputs ?? []), ...unread] : check.inputs,
       narrow: check.narrow ?? (narrows || undefined),
-      early: check.early ?? (isSafe ? (tools.some(({ early }) => early === 'copy') ? 'copy' : true) : undefined),
+      early: check.early ?? (isSafe ? (inCopy ? 'copy' : true) : undefined),
     };
   }
 

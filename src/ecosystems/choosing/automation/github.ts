@@ -6,7 +6,7 @@ import { type Table, tableAt, tablesIn, textsIn } from '../../tables.ts';
 import type { Catalogs } from '../catalog.ts';
 import { linesOf } from '../shell-lines.ts';
 import { inCheckout, inMatrix, inputsFor, withContext, withoutFlagsOfCi, withVariables } from './expressions.ts';
-import { type CiLine, isSideJob } from './jobs.ts';
+import { type CiLine, comparesWithCommit, isSideJob } from './jobs.ts';
 import {
   browserUser,
   getsSecret,
@@ -151,6 +151,10 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
     ({ uses, with: inputs }) => /^actions\/checkout/.test(String(uses)) && !tableAt(inputs).repository,
   );
   const [top = '.'] = textsIn(tableAt(checkout?.with).path);
+  const savesChanges = /\bgit (?:commit|push)\b|auto-?commit|add-and-commit|create-pull-request/.test(
+    JSON.stringify(steps),
+  );
+  const lastComparison = steps.findLastIndex((step) => comparesWithCommit(String(step.run)) && !mayFail(step));
   const folderOf = (holder: Table): unknown => tableAt(holder.defaults, 'run')['working-directory'];
   return steps.flatMap((step, at) => {
     const text = commandOf(step, catalogs)?.replace(/\s*\\\r?\n\s*/g, ' ');
@@ -180,6 +184,8 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
       hasServer,
       hasCloud,
       isBare,
+      savesChanges,
+      isCompared: !savesChanges && at <= lastComparison,
       title: linesOf(line).length === 1 ? textsIn(step.name)[0] : undefined,
       isAside: isAside(found, isBare),
     };

@@ -17,6 +17,10 @@ export interface CiLine extends Line {
   hasServer?: boolean;
   /** Its job has logged in to a cloud by then. */
   hasCloud?: boolean;
+  /** A later step of its job fails if a file has changed by then. */
+  isCompared?: boolean;
+  /** Its job commits what its steps change. */
+  savesChanges?: boolean;
   /** The name of its step, if the step has no other line. */
   title?: string;
   /** Its job is for end-to-end tests, releases or the like. */
@@ -29,6 +33,14 @@ export interface CiLine extends Line {
 const sideJob = /e2e|end.to.end|integration|deploy|release|publish|bench|nightly|fuzz|\bdocs?\b|pages|autofix|docker/i;
 const checksToo = /\bci\b|continuous|lint|\bchecks?\b|\bunit|\bbuild\b.*\btest|\btest\b.*\b(?:deploy|release|publish)/i;
 export const isSideJob = (name: string): boolean => sideJob.test(name) && !checksToo.test(name);
+
+/** Whether shell code fails if the working tree differs from the commit. */
+export const comparesWithCommit = (code: string): boolean =>
+  (/^[^#\n]*\bgit (?:--no-pager )?diff\b(?!.*(?:--no-index|origin\/|\.\.|HEAD[~^]|\|\| (?:true|echo [^;&]*$))).*--(?:exit-code|quiet)/m.test(
+    code,
+  ) &&
+    (!/^\s*(?:el)?if\b.*\bgit .*diff/m.test(code) || /\bexit 1/.test(code))) ||
+  (/\bgit status\b.*(?:--porcelain|--short|-s\b)/.test(code) && /\bexit 1|^\s*@?(?:test|\[\[?) -z /m.test(code));
 
 /** The other CI services all keep their commands under one of a few keys. */
 export function linesBelow(value: unknown, folder: string): Line[] {

@@ -139,6 +139,8 @@ export interface RunInCi {
 export interface Unfitness {
   /** Follows "it". */
   why: string;
+  /** It does nothing worse than to write files of the project. */
+  onlyWrites?: boolean;
   /** The command's text without the unfit part, if that can be had. */
   narrow?(text: string): string | undefined;
 }

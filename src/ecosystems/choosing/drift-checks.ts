@@ -1,0 +1,75 @@
+/** CI may run a generator, a build or a formatter, and then fail if a file has changed. That is a check with `drift`. */
+import type { Command, ScriptReader } from '../scripts.ts';
+import type { Accounting } from './accounting.ts';
+import { type CiLine, comparesWithCommit } from './automation/jobs.ts';
+import type { Catalogs } from './catalog.ts';
+import type { Chooser } from './chooser.ts';
+import { standsAlone } from './shell-lines.ts';
+import { spellOut } from './spelling-out.ts';
+import { reachesOut } from './unknown-checkers.ts';
+
+interface Knowledge {
+  catalogs: Catalogs;
+  accounting: Accounting;
+  reader: ScriptReader;
+}
+
+const maxDepth = 4;
+/** A longer script may compare for any purpose, as before a release. */
+const maxChars = 600;
+
+const compares = ({ text, folder }: CiLine, reader: ScriptReader): boolean =>
+  [text, ...reader.expand(text, folder).scripts.map((script) => script.text)].some(
+    (code) => code.length < maxChars && comparesWithCommit(code),
+  );
+
+/** The comparison cannot stay in a script, since a turn's own changes would fail it. */
+function withComparisonApart(line: CiLine, reader: ScriptReader, depth = 0): CiLine[] {
+  const inner = depth < maxDepth && compares(line, reader) && spellOut(line, [], reader, () => false);
+  return inner ? inner.flatMap((each) => withComparisonApart({ ...line, ...each }, reader, depth + 1)) : [line];
+}
+
+/** The lines before a comparison in their job. */
+function comparedLines(lines: CiLine[], reader: ScriptReader): CiLine[] {
+  const flat = lines.flatMap((line) => withComparisonApart(line, reader));
+  const comparisons = flat.map((line) => compares(line, reader));
+  const isCompared = (line: CiLine, at: number): boolean =>
+    line.isCompared === true ||
+    flat.some(({ job }, later) => later > at && comparisons[later] && job === line.job && !line.savesChanges);
+  return flat.filter((line, at) => !comparisons[at] && standsAlone(line) && isCompared(line, at));
+}
+
+function kindOf(command: Command, { catalogs, accounting }: Knowledge): 'writes' | 'harmless' | 'unfit' {
+  const [hazard, tool] = [catalogs.hazardOf(command), catalogs.toolOf(command)];
+  if (tool?.role === 'test') return 'unfit';
+  if (hazard === 'rewrites files' && !tool)
+    return catalogs.isDependency(command) && !reachesOut(command) ? 'writes' : 'unfit';
+  if (accounting.doubtAbout(command)) return 'unfit';
+  if (!hazard) return accounting.writeBy(command) ? 'writes' : 'harmless';
+  return hazard === 'rewrites files' || catalogs.unfitness(command)?.onlyWrites ? 'writes' : 'unfit';
+}
+
+export function addDriftChecks(lines: CiLine[], chooser: Chooser, knowledge: Knowledge): void {
+  const { catalogs, reader } = knowledge;
+  const used = chooser.checks.flatMap(({ tools }) => tools);
+  // A known formatter has become a check that reports.
+  const isReported = (command: Command): boolean => {
+    const tool = catalogs.toolOf(command);
+    return /^(?:lint|format)$/.test(tool?.role ?? '') && used.some(({ name }) => name === tool?.name);
+  };
+  const runs: CiLine[] = [];
+  for (const line of comparedLines(lines, reader)) {
+    const { commands } = reader.expand(line.text, line.folder);
+    const kinds = commands.map((command) => kindOf(command, knowledge));
+    const last = runs.at(-1);
+    const goesOn = last?.job === line.job && last?.folder === line.folder;
+    const writers = commands.filter((_, at) => kinds[at] === 'writes');
+    const owner = chooser.checks.find((check) => chooser.runs(check, { commands }));
+    if (kinds.includes('unfit') || writers.length === 0) continue;
+    if (owner) owner.drift ||= owner.role === 'build';
+    // A generator's output may be formatted before it is compared.
+    else if (last && goesOn) last.text += ` && ${line.text}`;
+    else if (!writers.every(isReported)) runs.push({ ...line });
+  }
+  for (const line of runs) chooser.takeAsDrift(line);
+}

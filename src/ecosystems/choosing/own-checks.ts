@@ -1,0 +1,109 @@
+/** Which programs of the project's own, among those that CI runs, are checks, and what they need of their job. */
+import { posix } from 'node:path';
+import type { ProjectFiles } from '../project-files.ts';
+import type { Command } from '../scripts.ts';
+import type { CiLine } from './automation/jobs.ts';
+import { neededVariables } from './automation/test-variables.ts';
+import type { Catalogs } from './catalog.ts';
+import { hasWrites, outputFolderIn, type Program } from './own-programs.ts';
+import type { Role } from './roles.ts';
+import { startsProcess } from './source-files.ts';
+import type { Step } from './steps.ts';
+
+/** It asks about a pull request or a branch, or goes by the person's settings. */
+const needsSurroundings =
+  /GITHUB_(?!STEP_SUMMARY|ACTIONS|OUTPUT|WORKSPACE)|origin\/|merge-base|\bgit (?:diff|log)|["']git["'],\s*\[?["'](?:diff|log)|["']dotenv[/"']|\b(?:load_dotenv|loadEnvFile|DJANGO_SETTINGS_MODULE|django\.setup)\b/;
+const readsCoverage = /coverage[/.-](?:summary|final|xml|json|out)|\blcov\b|cobertura/i;
+const failsOnPurpose = /\bexit(?:Code = |\(| )(?:[^0\s)]|0 if )|\bSystemExit\(/;
+const throws = /\bthrow new\b|^\s*(?:raise \w|assert )|\bassert[.(]/m;
+/** `sys.exit(main())` ends any program. It judges only if it can return a failure. */
+const passesOnCode = /\b(?:exit|SystemExit)\(main\(.*/g;
+const changesFiles = /^[^#\n]*(?:\b(?:cp|mv|rm|ln|touch|mkdir|chmod|tee|tar|zip) |\bsed .*-i|[^-=<]>+ *["$\w.])/m;
+
+const anyOf = (words: string): RegExp => new RegExp(`(?<![a-z])(?:${words})(?![a-z])`);
+/** Such a program may leave the writing to a module that it imports, and fail when it has changed something. */
+const namesChange = anyOf(
+  'update|(?:re)?gen(?:erate)?|codegen|(?:auto)?fix|sync|bump|refresh|upgrade|migrate|rewrite|write|extract',
+);
+const namesCheck = anyOf('check|verify|validate');
+const namesJudging = anyOf('checks?|lint|verify|validate|smoke|gate|guard|scan|audit|enforce|assert|tests?');
+/** What these judge is not the code, or is not there on a person's machine. */
+const namesOtherWork = anyOf('release|publish|deploy\\w*|coverage|changed|changelog|changeset|commits?|pr|branch|tag');
+
+/** As in `generate:types`, which checks no types. */
+export const saysChange = (name = ''): boolean => namesChange.test(name) && !namesCheck.test(name);
+
+export const roleOfProgram = (name: string): Role =>
+  /lint/.test(name) ? 'lint' : /(?:^|[_.-])tests?(?:$|[_.-])/.test(name) ? 'test' : 'check';
+
+/** Whether it is the project's way to start a bundler. */
+export const bundles = ({ code }: Program): boolean =>
+  /(?:from |require\()["'](?:esbuild|rollup|rolldown)["']|\bBun\.build\(/.test(code);
+
+/** Says what it is for: the name of the script that starts it, or the title of its step. */
+export type Hint = string | undefined;
+
+/** A name for a program as a check. Its name, its arguments or its hint say that it is one, or it can do nothing but fail. */
+export function checkingNameOf({ path, code, isShell }: Program, words: string[], hint: Hint): string | undefined {
+  const { name, dir } = posix.parse(path);
+  if (needsSurroundings.test(code) || readsCoverage.test(code)) return undefined;
+  if (isShell && changesFiles.test(code.replace(/".*?"|'.*?'/g, '$$text'))) return undefined;
+  const spaced = name.replace(/[a-z](?=[A-Z])/g, '$&-');
+  const own = spaced.toLowerCase();
+  const isAsked = words.slice(1).some((word) => /^--check\b|^(?:[a-z]+-)?(?:check|lint|verify|validate)$/.test(word));
+  const isTest = /^test[_-]|[._]test$/.test(own);
+  if (!isTest && (namesOtherWork.test(own) || (saysChange(own) && !isAsked))) return undefined;
+  if (/^(?:check|lint|verify|validate)|(?<=[_.-])(?:check|lint|tests?)$/.test(name)) return spaced;
+  const judges =
+    failsOnPurpose.test(code.replace(passesOnCode, '')) || (failsOnPurpose.test(code) && /\breturn [1-9]/.test(code));
+  const said = [own, posix.basename(dir), hint ?? ''].join(' ').toLowerCase();
+  const isSaidToJudge = namesJudging.test(said) && !namesOtherWork.test(said) && !namesChange.test(said);
+  const isCheck =
+    isAsked ||
+    (judges && !hasWrites(code) && !startsProcess.test(code)) ||
+    (isSaidToJudge && (failsOnPurpose.test(code) || throws.test(code)));
+  return isCheck ? `check-${name.replace(/^__main__$/, posix.basename(dir))}` : undefined;
+}
+
+/** Whether it looks at what a build has made. */
+export const readsBuild = ({ path, code }: Program): boolean =>
+  outputFolderIn(code) !== undefined || anyOf('build|bundle|dist|smoke').test(posix.basename(path));
+
+/** An argument that names a file which only the job has. A report that it is told to write is none. */
+const readsFileOfJob = ({ words, folder }: Command, root: ProjectFiles): boolean =>
+  words.some(
+    (word, at) =>
+      at > 1 &&
+      /^(?!https?:|-)[\w./-]*(?:\/[\w.-]+|\.(?:json|xml|txt|log|out))$/.test(word) &&
+      !/^(?:-o|--(?:out|report)[\w-]*)$/.test(words[at - 1] ?? '') &&
+      !root.find(posix.join(folder, word)),
+  );
+
+/** The variables of its step that a program reads. Undefined if one of them has a value that only CI can give. */
+export function variablesOf(code: string, line: CiLine, folder: string): [string, string][] | undefined {
+  const isRead = (name: string): boolean => new RegExp(`\\b${name.replace(/\W/g, '')}\\b`).test(code);
+  const needed = neededVariables(line, folder, isRead);
+  const isMissing = (name: string): boolean => name !== 'CI' && isRead(name) && !needed.some(([own]) => own === name);
+  const demanded = code.match(/(?<=\benviron\[["'])\w+(?=["']\](?! *=[^=]))/g) ?? [];
+  return [...Object.keys(line.variables ?? {}), ...demanded].some(isMissing) ? undefined : needed;
+}
+
+/** Whether it needs a variable, a file or perhaps a server that its job gives it. */
+export function needsItsJob(
+  program: Program,
+  step: Step,
+  line: CiLine,
+  catalogs: Catalogs,
+  root: ProjectFiles,
+): boolean {
+  const { path, code, isShell } = program;
+  const runsProduct = (): boolean =>
+    step.role === 'test' ||
+    /smoke/i.test(path) ||
+    catalogs.librariesOf(path, step.commands[0]?.folder ?? '.').length > 0;
+  return (
+    !variablesOf(code, line, step.folder) ||
+    (!isShell && step.commands.some((command) => readsFileOfJob(command, root))) ||
+    (!isShell && line.hasServer === true && runsProduct())
+  );
+}

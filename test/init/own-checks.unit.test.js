@@ -1,0 +1,140 @@
+import { describe, expect, it } from 'vitest';
+import { checksOf, ci, runsOf, withScripts, workflow } from './detect.js';
+
+const fails = 'if (found.length > 0) process.exit(1);';
+const values = async (files) => Object.values(await checksOf(files));
+
+describe("a program of the project's own in CI", () => {
+  const reporting = `writeFileSync(process.argv[2], text);\n${fails}`;
+
+  it.each([
+    ['tools/size-gate.js', reporting, undefined, ' [isolated]'],
+    ['tools/limits.js', reporting, 'Verify the limits', ' [isolated]'],
+    ['tools/limits.js', `const most = process.env.MOST ?? 300;\n${fails}`, undefined, ''],
+    ['tools/limits.js', `// By hand: git diff --name-only\n${fails}`, undefined, ''],
+    ['tools/scores.py', 'sys.exit(0 if passed else 1)', undefined, ''],
+    ['tools/limits.js', reporting, 'Make the list', undefined],
+    ['tools/update-limits.js', reporting, 'Check', undefined],
+    ['tools/check-release.js', fails, undefined, undefined],
+    ['tools/check-a.js', `read('coverage/coverage-summary.json');\n${fails}`, undefined, undefined],
+    ['tools/check-a.js', `import 'dotenv/config';\n${fails}`, undefined, undefined],
+    ['tools/check_a.py', 'django.setup()\nsys.exit(1)', undefined, undefined],
+  ])('is judged by its name, its code and its title: %s %j %s', async (path, code, name, keys) => {
+    const run = `${path.endsWith('.py') ? 'python' : 'node'} ${path}`;
+    const runs = await values({ ...withScripts({}), [path]: code, ...ci({ name, run }) });
+    expect(runs).toEqual(keys === undefined ? [] : [run + keys]);
+  });
+
+  it.each([
+    [{ run: 'node check-a.js', env: { MOST: '300' } }, ['MOST=300 node check-a.js']],
+    [{ run: 'node check-a.js', env: { MOST: '$' + '{{ inputs.most }}' } }, []],
+    [{ run: 'node check-a.js docs/a.json' }, ['node check-a.js docs/a.json']],
+    [{ run: 'node check-a.js fetched/a.json' }, []],
+  ])('gets what its step gives it, or is named in a note: %j', async (step, expected) => {
+    const files = { 'check-a.js': `process.env.MOST;\n${fails}`, 'docs/a.json': '', ...ci(step) };
+    const { runs, notes } = await runsOf(withScripts({}, files));
+    expect([runs, notes.includes('check-a.js')]).toEqual([expected, expected.length === 0]);
+  });
+
+  it('is left out beside a server if it runs the product', async () => {
+    const runsWith = (code) =>
+      values({
+        'tools/check-a.js': `${code}\n${fails}`,
+        'src/app.js': '',
+        ...withScripts(
+          {},
+          workflow({ a: { services: { db: { image: 'postgres' } }, steps: ['node tools/check-a.js'] } }),
+        ),
+      });
+    expect([await runsWith(''), await runsWith("import '../src/app.js';")]).toEqual([['node tools/check-a.js'], []]);
+  });
+
+  it.each([
+    ['vite build', ['npm run build', 'npm run verify:build (after build)']],
+    ['electron-builder', []],
+    ['astro build --remote', []],
+  ])('waits for the build whose output it reads: %s', async (build, expected) => {
+    const files = { 'look.js': `read('dist/a.js');\n${fails}`, ...ci('npm run build', 'npm run verify:build') };
+    expect(await values(withScripts({ build, 'verify:build': 'node look.js' }, files))).toEqual(expected);
+  });
+
+  it('is kept behind a build in one script', async () => {
+    const files = { 'smoke.js': fails, ...ci('npm run test:load') };
+    expect(
+      await values(withScripts({ build: 'vite build', 'test:load': 'npm run build && node smoke.js' }, files)),
+    ).toEqual(['npm run build', 'node smoke.js (after build)']);
+  });
+
+  it('is a build if it starts a bundler', async () => {
+    const files = { 'make.js': "import { build } from 'esbuild';", ...ci('npm run dev') };
+    expect(await checksOf(withScripts({ dev: 'node make.js' }, files))).toEqual({ build: 'npm run dev' });
+  });
+});
+
+describe("CI's comparison with the commit", () => {
+  const scripts = { gen: 'node gen.js', tidy: 'shiny --write src', build: 'ncc build a.js' };
+  const project = (more, ...steps) =>
+    withScripts(
+      { ...scripts, ...more },
+      { 'gen.js': "writeFileSync('src/list.js', '');", 'src/list.js': '', 'dist/index.js': '', ...ci(...steps) },
+      { devDependencies: { shiny: '1', prettier: '3' } },
+    );
+  const build = 'npm run build [isolated]';
+  const gen = 'npm run gen [isolated, drift]';
+
+  it.each([
+    [
+      ['npm run gen', 'git diff --exit-code'],
+      [build, gen],
+    ],
+    [['npm run gen\ngit diff --quiet -- src'], [build, gen]],
+    [
+      ['npm run gen', 'if [ -n "$(git status --porcelain)" ]; then exit 1; fi'],
+      [build, gen],
+    ],
+    [
+      ['npm run gen', 'npm run tidy', 'test -z "$(git status -s)"'],
+      [build, 'npm run gen && npm run tidy [isolated, drift]'],
+    ],
+    [['npm run build', 'git diff --exit-code dist'], ['npm run build [isolated, drift]']],
+    [
+      ['npx prettier --write .', 'git diff --exit-code'],
+      ['npx prettier . --check', build],
+    ],
+    [['git diff --exit-code', 'npm run gen'], [build]],
+    [['npm run gen', 'git diff --quiet || git commit -am new'], [build]],
+    [['npm run gen', 'git diff --exit-code || true'], [build]],
+    [['npm run gen', 'git diff --exit-code origin/main'], [build]],
+  ])('makes a drift check of what comes before it: %j', async (steps, expected) => {
+    expect(await values(project({}, ...steps))).toEqual(expected);
+  });
+
+  it('is taken out of a script', async () => {
+    const files = project({ 'gen:check': 'npm run gen && git diff --exit-code' }, 'npm run gen:check');
+    expect(await values(files)).toEqual([build, gen]);
+  });
+
+  it('does not stay in a check, which any edit would fail', async () => {
+    expect(await values(withScripts({ lint: 'eslint . && git diff --exit-code' }))).toEqual(['eslint .']);
+  });
+
+  it('does not bring in what does harm', async () => {
+    expect(
+      await values(project({ gen: 'prisma migrate dev && node gen.js' }, 'npm run gen', 'git diff --exit-code')),
+    ).toEqual([build]);
+  });
+});
+
+it.each([
+  [{ 'pubspec.yaml': '' }, {}, ['flutter analyze', 'flutter test']],
+  [{ 'pubspec.yaml': '' }, { services: { db: { image: 'postgres' } } }, ['flutter analyze']],
+  [{}, {}, []],
+])("takes CI's checks of a toolchain that has no ecosystem here: %j %j", async (files, job, expected) => {
+  const steps = ['flutter pub get', 'flutter analyze', 'flutter test', 'flutter build apk'];
+  expect(await values({ ...files, ...workflow({ main: { ...job, steps } }) })).toEqual(expected);
+});
+
+it("lets only a chain's last step fail for its `|| true`", async () => {
+  const files = withScripts({ build: 'vite build && tsc && cp a.txt dist || true' });
+  expect(await values(files)).toEqual(['vite build && tsc && (cp a.txt dist || true)']);
+});
