@@ -97,9 +97,14 @@ describe('a mock in another test of the file', () => {
   const project = (more) =>
     python({ ...client, 'test_b.py': `import shop\ndef test_a(monkeypatch):\n  shop.update()\n\n${more}` });
   const fixture = '@pytest.fixture\ndef offline(monkeypatch):\n  pass\n\n';
+  const inJs = "it('a', () => {\n  nock(a);\n});\nit('b', () => {\n  fetch('https://shop.net');\n});";
+  const nested = `import nock from 'nock';\ndescribe('c', () => {\n  afterEach(() => nock.cleanAll());\n${inJs.replace(/^/gm, '  ')}\n});`;
   table([
     ['does not count', project('def test_b():\n  shop.update()'), 'pytest --deselect=test_b.py::test_b'],
+    ['nor in JavaScript', vitest({ 'b.test.ts': inJs }), withoutB],
+    ['nor does its import or what tidies up after it', vitest({ 'b.test.ts': nested }), withoutB],
     ['unlike one in a fixture', project(`${fixture}def test_b(offline):\n  shop.update()`), 'pytest'],
+    ['or in a hook', vitest({ 'b.test.ts': `beforeEach(() => nock(a));\n${inJs}` }), whole],
   ]);
 });
 

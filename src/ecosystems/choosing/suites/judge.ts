@@ -9,7 +9,7 @@ import { describeNeed, doubtAbout, type Need, needOf } from './needs.ts';
 import { showsOwnDatabase } from './own-database.ts';
 import { projectsBesideServer, withoutUnfit } from './projects.ts';
 import { isForDatabase } from './secrets.ts';
-import { mayHideService } from './service-use.ts';
+import { besideMocks, mayHideService } from './service-use.ts';
 import { storeCallsOf } from './shared-stores.ts';
 import type { RunInCi, UnfitFunctions, Unfitness } from './signs.ts';
 import type { Suite } from './suite.ts';
@@ -173,6 +173,9 @@ function unfitTests(suite: Suite, ci: RunInCi, evidence: (test: string) => Evide
   const areFew = found.filter(({ need, isSettled }) => need && !isSettled).length <= maxExclusions;
   return found.flatMap(({ test, need, isSettled }): Finding | [] => {
     const isOpen = need ? areFew : evidence(test).standing !== 'proven' && mayHideService(suite, test);
+    const unmocked = isOpen && !need && besideMocks(suite, test);
+    const hidden = unmocked ? ask(unmocked, test) : undefined;
+    if (hidden?.kind === 'service') return { test, ...hidden };
     return (isOpen && !isSettled && byFunction(suite, test, ask)) || (need ? { test, ...need } : []);
   });
 }

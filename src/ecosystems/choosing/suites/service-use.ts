@@ -132,6 +132,28 @@ export const mayHideService = (suite: Suite, path: string): boolean =>
     suite.files.ask(mayUseService, path) ||
     suite.filesOf(path).program.some((file) => callsLiveClient(suite.files, file, suite.files.code(path))));
 
+/** A test of a JavaScript file, or a hook that tidies up after one. It ends where its indentation does. */
+const testBlock = /^([ \t]*)(?:it|test|after(?:Each|All)?)\b[.(].*(?:\n(?:\1[ \t)\]}`].*)?$)*/gm;
+/** Captures the names that are taken from a package. */
+const packageImport = /^(?:import|const) ([^;'"=]+?) (?:from |= require\()["'][^.].*/gm;
+
+/** Such a test passes though its request fails, or does not run. */
+const needsNoAnswer = /^\s*after|toThrow|throws|rejects|\.skip\b/;
+
+/** The suite without those tests of a JavaScript file that mock something, which does nothing for the next test. */
+export function besideMocks(suite: Suite, path: string): Suite | undefined {
+  if (suite.signs.functionName || !suite.has(standIn, path)) return undefined;
+  const whole = suite.files.code(path).replaceAll('\r', '');
+  // A helper outside the tests may be called only by those that mock.
+  if (mayUseService(whole.replace(testBlock, ''))) return undefined;
+  const rest = whole.replace(testBlock, (test) => (standIn.test(test) || needsNoAnswer.test(test) ? '' : test));
+  const words = new Set(rest.replace(packageImport, '').match(/\w+/g));
+  const code = rest.replace(packageImport, (line, names: string) =>
+    names.match(/\w+/g)?.some((name) => words.has(name)) ? line : '',
+  );
+  return suite.narrowed((each) => (each === path ? code : undefined));
+}
+
 /** A test that CI also runs without the server may pass there by skipping, and still use one wherever it answers. */
 export const usesServerHere: Question = ({ suite, path: test, support, around }) => {
   const { ci: own, mayGetServer, hasOwnDatabase } = around;

@@ -94,8 +94,12 @@ export class Suite {
     };
     const own = parts.filter((part) => (functions ? functions.includes(functionName?.(part) ?? '') : isRun(part)));
     const entries = [...own, ...setup.flatMap((path) => code.partsOf(path))];
-    const used = code.from(entries, support, this.settings.text, functions?.length === 1);
-    return Object.assign(Object.create(this), { files: this.files.narrowed(used) });
+    return this.narrowed(code.from(entries, support, this.settings.text, functions?.length === 1));
+  }
+
+  /** The same tests with only a part of the code. `partOf` gives nothing for a file that stays whole. */
+  narrowed(partOf: (path: string) => string | undefined): Suite {
+    return Object.assign(Object.create(this), { files: this.files.narrowed(partOf) });
   }
 
   /** The names by which the runner can leave out single tests of a file. None unless every test has one. */
