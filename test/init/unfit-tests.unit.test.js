@@ -240,7 +240,17 @@ describe('tests that need more than the code', () => {
       /use a database/,
     ],
     ["the person's database", node('vitest', wipes, prisma), undefined, /use a database/],
-    ['a database of their own', node('vitest', { ...wipes, '.env.test': 'DATABASE_URL=b' }, prisma), 'npm run test'],
+    [
+      'a database of their own',
+      node('dotenv -e .env.test -- vitest', { ...wipes, '.env.test': 'DATABASE_URL=b' }, prisma),
+      'npm run test',
+    ],
+    [
+      'one in a file that nothing loads',
+      node('vitest', { ...wipes, '.env.test': 'DATABASE_URL=b' }, prisma),
+      undefined,
+      /use a database/,
+    ],
     [
       'a copy of .env as their settings',
       node('vitest', { ...wipes, '.env': 'DATABASE_URL=a', '.env.test': 'DATABASE_URL=a' }, prisma),

@@ -122,3 +122,62 @@ it('tests keep the temporary folder of a target that gives way to the usual comm
   };
   expect(await testOf(files)).toMatch(/^DATA_DIR=\S*\$\(mktemp -d\)\S* pytest/);
 });
+
+describe('a project with a driver', () => {
+  const url = 'process.env.DATABASE_URL';
+  const shop = (files, test = 'node --test', loader = { dotenv: '17' }) =>
+    withScripts(
+      { test },
+      { 'a.test.js': '', 'db.js': `connect(${url});`, '.env': 'DATABASE_URL=postgres://localhost/shop', ...files },
+      { dependencies: { pg: '8', 'env-cmd': loader.dotenv && '11', ...loader } },
+    );
+  const exported = (files) => shop({ '.env': '', ...files }, undefined, {});
+  const bare = workflow({ main: ['npm test'] });
+  const byMode = {
+    '.env.test': 'DATABASE_URL=postgres://localhost/shop_test',
+    'env.js': "config({ path: process.env.NODE_ENV === 'test' ? '.env.test' : '.env' });",
+  };
+  const derived = { 'db.js': `connect(${url} + (process.env.NODE_ENV === 'test' ? '_test' : ''));` };
+  const overriding = { 'env.js': "import dotenv from 'dotenv';\ndotenv.config({ path: find(), override: true });" };
+  const skipping = { 'b.test.js': `test('b', { skip: !${url} });` };
+  const schema = { 'db.js': 'z.object({\n  DATABASE_URL: z.url() });' };
+  const [plain, unset] = ['npm run test', 'env -u DATABASE_URL npm run test'];
+  const onWindows = process.platform === 'win32';
+  it.each([
+    ['.env.test under a mode that nothing sets', shop(byMode), `${dead} ${plain}`],
+    ['under one that the script sets', shop(byMode, 'NODE_ENV=test node --test'), plain],
+    ['under one that the runner sets', shop(byMode, 'vitest run'), plain],
+    ['an address that is derived under a mode that nothing sets', shop(derived), `${dead} ${plain}`],
+    [
+      'a Makefile that includes .env',
+      shop({ Makefile: 'include .env\nexport\ntest:\n\tnode --test\n' }),
+      `${dead} MAKEFLAGS="${dead}" make test`,
+    ],
+    ['a script that reads it', shop({}, 'set -a; . ./.env; node --test'), `${dead} node --test`],
+    ['a launcher that overrides', shop({}, 'env-cmd node --test'), `${dead} env-cmd --no-override node --test`],
+    ['one that is told to', shop({}, 'dotenv -o -- node --test'), `${dead} dotenv -- node --test`],
+    ['code that overrides', shop(overriding), undefined],
+    ['such code in a script for people', shop({ 'scripts/a.js': overriding['env.js'] }), `${dead} ${plain}`],
+    ['such code where a bare job runs the tests', shop({ ...overriding, ...bare }), plain],
+    ['an address that only the shell has', exported(), unset],
+    [
+      'one with a default',
+      exported({ 'db.js': `connect(${url} ?? 'postgres://localhost/shop');` }),
+      `${dead} ${plain}`,
+    ],
+    ['one with a default for tests', exported({ 'db.js': `connect(${url} ?? 'postgres://localhost/test');` }), unset],
+    ['a bare job and no loader', exported(bare), unset],
+    ['a bare job and a loader', shop(bare), `${onWindows ? dead : 'DATABASE_URL='} ${plain}`],
+    ['with a test that skips', shop({ ...bare, ...skipping }), onWindows ? plain : `DATABASE_URL= ${plain}`],
+    ['with a schema', shop({ ...bare, ...schema }), `${dead} ${plain}`],
+    ['with a schema and a mode without a server', shop({ ...bare, ...schema, 'c.js': `${url} ? a : b` }), plain],
+    ['with a schema and a test that skips', shop({ ...bare, ...schema, ...skipping }), plain],
+    [
+      'with SQLite to fall back on',
+      shop({ ...bare, 'db.js': `connect(${url} ?? 'sqlite://a.db');` }),
+      `DATABASE_URL=sqlite://a.db ${plain}`,
+    ],
+  ])('%s', async (_, files, run) => {
+    expect(await testOf(files)).toBe(run);
+  });
+});

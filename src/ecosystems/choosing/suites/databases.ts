@@ -146,7 +146,7 @@ export function databaseUseOf(suite: Suite, ci: RunInCi, evidence: EvidenceOf): 
   const manifests = manifestsOf(suite);
   if (!mayShareDatabase(suite, manifests, evidence))
     return { mayShare: false, isOwn: true, onServer: usersThroughClient(suite, manifests, evidence) };
-  const own = ownDatabase(suite.files, suite.tests, sharedTexts(suite));
+  const own = ownDatabase(suite, sharedTexts(suite));
   const use = { mayShare: true, isOwn: own !== undefined };
   if (own === 'named' && !ci.taskWithServer) {
     // A database of their own is still on a server that nothing here starts, and the sign of one may be wrong.

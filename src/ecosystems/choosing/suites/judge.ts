@@ -14,6 +14,7 @@ import { storeCallsOf } from './shared-stores.ts';
 import type { RunInCi, UnfitFunctions, Unfitness } from './signs.ts';
 import type { Suite } from './suite.ts';
 import { isInEndToEndFolder, isNamedForServices, isNamedUnit, sharedFolderOf } from './test-names.ts';
+import { overridesAddress } from './withheld-variables.ts';
 
 /** What takes the whole command is the reason that counts. */
 function reasonOf(first: Unfitness, second: Unfitness | undefined): string {
@@ -35,7 +36,8 @@ export const needsDatabase = 'gets a database server in CI, and has no sign of o
 export function judgeSuite(suite: Suite, ci: RunInCi): Unfitness | undefined {
   if (runsOnlyInContainer(suite, ci)) return { why: 'runs in CI only inside a container of the running application' };
   const spared = suite.signs.sparing?.(suite, ci) ?? projectsBesideServer(suite, ci, judgeTests);
-  return spared ? withBoth(spared, judgeTests(suite, ci)) : judgeTests(suite, ci);
+  const inTests = spared ? withBoth(spared, judgeTests(suite, ci)) : judgeTests(suite, ci);
+  return inTests ? withBoth(inTests, overridesAddress(suite, ci)) : overridesAddress(suite, ci);
 }
 
 /** Such a container has the application's variables and its servers. */

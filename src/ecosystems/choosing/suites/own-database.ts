@@ -1,5 +1,6 @@
 /** What shows that tests get another database than the person's. */
-import type { SourceFiles } from '../source-files.ts';
+import { choosesForTests, settingsForTests, settingsOf } from './env-files.ts';
+import type { Suite } from './suite.ts';
 
 const inMemory =
   /:memory:|sqlite(?:\+\w+)?:\/|Memory(?:Server|ReplSet)|jest-mongodb|mongomock|pymongo_inmemory|pg-mem|pglite/i;
@@ -12,19 +13,26 @@ const namesTestDatabase = [
   /^ *(?:database|dbname): *\w+_test *$/m,
 ];
 const applicationSettings = /(?:^|\/)(?:knexfile|config|settings|database|db|data-?source|config\/test)\.\w+$/;
+/** Such settings give the database for development unless `NODE_ENV` says otherwise. */
+const hasModes = /NODE_ENV|\bdevelopment"?: *\{/;
 
 /** A sign in a test speaks for that test alone. */
 export const showsOwnDatabase = (test: string): boolean =>
   [inMemory, ...namesTestDatabase].some((sign) => sign.test(test));
 
 /** `shared` are the texts that apply to all the tests: the runner's settings and variables, set-up files and helpers. */
-export function ownDatabase(files: SourceFiles, tests: string[], shared: string[]): 'named' | 'in-memory' | undefined {
-  const urlsIn = (name: string): string[] => files.code(name).match(/^\w*(?:DB|DATABASE|MONGO)\w*=.+/gm) ?? [];
-  const settings = files.all.filter((path) => applicationSettings.test(path)).map((path) => files.code(path));
+export function ownDatabase(suite: Suite, shared: string[]): 'named' | 'in-memory' | undefined {
+  const { files, tests } = suite;
+  const usual = settingsOf(suite, ['.env']);
+  const names = (text: string): boolean => namesTestDatabase.some((pattern) => pattern.test(text));
+  const applies = (code: string): boolean => !hasModes.test(code) || choosesForTests(code, suite, shared);
   const isNamed =
-    urlsIn('.env.test').some((line) => !urlsIn('.env').includes(line)) ||
+    [...settingsForTests(suite, shared)].some(
+      ([name, value]) => /DB|DATABASE|MONGO/.test(name) && value !== '' && value !== usual.get(name),
+    ) ||
     tests.some((test) => files.has(testVariable, test)) ||
-    [...shared, ...settings].some((text) => namesTestDatabase.some((pattern) => pattern.test(text)));
+    shared.some(names) ||
+    files.all.some((path) => applicationSettings.test(path) && names(files.code(path)) && applies(files.code(path)));
   if (isNamed) return 'named';
   return shared.some((text) => inMemory.test(text)) ? 'in-memory' : undefined;
 }

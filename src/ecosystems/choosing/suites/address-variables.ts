@@ -1,0 +1,55 @@
+/** The variables from which code takes the address of a database, and what it does where one has no value. */
+import { supportsTests } from '../source-files.ts';
+import type { Suite } from './suite.ts';
+import { maySkip } from './switches.ts';
+
+const readsAddress =
+  /(?:[eE]nv|environ|ENV)(?:\.|(?:\.get|::var)?[[(]\s*["'])((?:[A-Z]+_)*(?:DATABASE|DB|POSTGRES(?:QL)?|PG|MYSQL|MONGO(?:DB)?)_(?:UR[LI]|DSN))\b/g;
+const addressesReadIn = (code: string): string[] => [...code.matchAll(readsAddress)].map(([, name = '']) => name);
+
+export const addressVariablesOf = ({ files }: Suite): string[] =>
+  files.sources.flatMap((path) => files.ask(addressesReadIn, path));
+
+export interface Lack {
+  /** A test may skip for it or expects it, or the program does without a server then. */
+  isExpected: boolean;
+  /** An empty value is as good as none: there is no default, no schema and no error. */
+  canBeEmpty: boolean;
+  /** The start of an address on which it falls back, unless that is named for tests. */
+  server?: string;
+  sqlite?: string;
+}
+
+const closing = String.raw`["')\]]*`;
+const orElse = String.raw`(?:,|\s*(?:\?\?|\|\|| or))\s*`;
+/** What stands between a variable's name and its default: in an expression, a class of settings, or Go's next lines. */
+const beforeDefault = String.raw`${closing}(?:${orElse}|: .*?=\s*|\s*if .*== "" \{\s*\w+ = )(?:Field\(\s*)?(?:default=)?f?["'\x60]`;
+
+export function lackOf({ files }: Suite, name: string): Lack {
+  const naming = (pattern: string): RegExp => new RegExp(pattern.replaceAll('NAME', String.raw`\b${name}\b`), 'im');
+  const readers = files.matching(naming('NAME'));
+  const program = readers.filter((path) => !supportsTests.test(path));
+  const ofTests = readers.filter((path) => supportsTests.test(path));
+  const find = (pattern: string, paths: string[]): RegExpExecArray | null | undefined =>
+    paths.map((path) => naming(pattern).exec(files.code(path))).find(Boolean);
+  const defaultOf = (value: string, paths: string[]): string | undefined =>
+    find(String.raw`(?<!(?:set|stub)_?env\(["'])NAME${beforeDefault}(${value})`, paths)?.[1];
+
+  const server = defaultOf(String.raw`(?:postgres|mysql|mariadb|mongodb)[\w+]*:\/\/(?![^"'\s]*test)`, readers);
+  const expectsNone = find(`NAME${closing}(?:.toBeUndefined| not in )`, ofTests);
+  const asksForOne = find(
+    String.raw`NAME${closing} (?:!= ""|\? )|\bif \(?[\w.]+(?:\(["'])?NAME${closing}(?::| \{)`,
+    program,
+  );
+  const needsValue = find(
+    String.raw`NAME${closing}${orElse}(?!["']{2}|None|null|undefined)\S|^\s*NAME\??: |NAME.*\s*(?:throw|raise)\b|environ\[["']NAME`,
+    program,
+  );
+  return {
+    isExpected: !!expectsNone || !!asksForOne || ofTests.some((path) => files.ask(maySkip, path)),
+    // A library reads what the code does not name. Windows has no empty variables.
+    canBeEmpty: readers.length > 0 && !server && !needsValue && !expectsNone && process.platform !== 'win32',
+    server,
+    sqlite: defaultOf(String.raw`sqlite[\w+]*:[\w./:-]+(?=["'])`, program),
+  };
+}
