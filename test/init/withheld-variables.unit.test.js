@@ -181,3 +181,25 @@ describe('a project with a driver', () => {
     expect(await testOf(files)).toBe(run);
   });
 });
+
+describe('tests that CI gives the address of a database of their own', () => {
+  const beside = workflow({ main: { services: { db: { image: 'postgres' } }, steps: ['go test ./...'] } });
+  const module = (code) => ({
+    'go.mod': 'module a.b/c\ngo 1.22\nrequire github.com/lib/pq v1.0.0',
+    'a_test.go': 'func TestA(t *testing.T) {}',
+    'b_test.go': `func TestB(t *testing.T) {\n\turl := os.Getenv("TEST_DATABASE_URL")\n\t${code}\n\tsql.Open("postgres", url)\n}`,
+    ...beside,
+  });
+  const withoutB = 'go test ./... -skip "^(TestB)\\b"';
+  it.each([
+    ['stay if they skip without it', module('if url == "" { t.Skip() }'), 'env -u TEST_DATABASE_URL go test ./...'],
+    ['go if they do not', module(''), withoutB],
+    [
+      'or if they know another',
+      module('if url == "" { t.Skip() }\n\tos.Getenv("DATABASE_URL")'),
+      `env -u DATABASE_URL -u TEST_DATABASE_URL ${withoutB}`,
+    ],
+  ])('%s', async (_, files, run) => {
+    expect(await testOf(files)).toBe(run);
+  });
+});

@@ -53,3 +53,19 @@ export function lackOf({ files }: Suite, name: string): Lack {
     sqlite: defaultOf(String.raw`sqlite[\w+]*:[\w./:-]+(?=["'])`, program),
   };
 }
+
+const namedForTests =
+  /(?<=["'.])(?=[A-Z_]*TEST)(?=[A-Z_]*(?:DB|DATABASE|MONGO|POSTGRES|PG|MYSQL))[A-Z_]+_(?:UR[LI]|DSN)\b/g;
+
+/** The variables with the address of the tests' own database that code has no default for, and skips without. */
+function awaitedIn(code: string): string[] {
+  return [...new Set(code.match(namedForTests))].filter((name) => {
+    const holder = new RegExp(String.raw`(\w+)(?:: .*?)? :?= .*\b${name}\b`).exec(code)?.[1] ?? name;
+    const skips = String.raw`\b${name}\b.*(?:\n.*){0,2}skip|(?:skip|ignore:|runIf).*\b(?:${name}|${holder})\b|\b${holder} \? \w+ : \w+\.skip|not set.*skip`;
+    return new RegExp(skips, 'i').test(code) && !new RegExp(String.raw`\b${name}${beforeDefault}\w`).test(code);
+  });
+}
+
+/** Those that a test or its helpers wait for. */
+export const awaitedBy = (suite: Suite, test: string): string[] =>
+  suite.filesOf(test).support.flatMap((path) => suite.files.ask(awaitedIn, path));

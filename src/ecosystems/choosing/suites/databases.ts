@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { foldersOf } from '../../../platform/paths.ts';
 import { supportsTests } from '../source-files.ts';
+import { awaitedBy } from './address-variables.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
 import { mocksCalls, mocksModule } from './judged-test.ts';
 import { ownDatabase, testVariable } from './own-database.ts';
@@ -132,13 +133,20 @@ function usersThroughClient(suite: Suite, manifests: string, evidence: EvidenceO
   return users.length * 2 > suite.tests.length ? 'all' : users;
 }
 
-const addressVariable = /\b(?:(?:DB|DATABASE|POSTGRES|PG|MYSQL|MONGO(?:DB)?)_?(?:UR[LI]|HOST)|\w*_DSN)\b/;
+const addressVariable = /\b(?:(?:DB|DATABASE|POSTGRES|PG|MYSQL|MONGO(?:DB)?)_(?:UR[LI]|HOST)|PGHOST|\w*_DSN)\b/;
+const readsOtherAddress = new RegExp(
+  String.raw`(?:["']|(?:env|settings|config)\.)(?!\w*TEST)${addressVariable.source}`,
+);
 
 /** Whether a test or its helpers look for a database themselves, and the test replaces nothing. */
 function turnsToDatabase(suite: Suite, test: string): boolean {
   const { connects, database } = suite.signs;
   const isReal = ![mocksModule, mocksCalls].some((sign) => suite.has(sign, test));
-  const signs = [addressVariable, testVariable, serverAddress, connects, database?.writes];
+  // One that knows no other address skips, since the check does not give it that one.
+  const signs =
+    awaitedBy(suite, test).length > 0
+      ? [readsOtherAddress, serverAddress]
+      : [addressVariable, testVariable, serverAddress, connects, database?.writes];
   return isReal && signs.some((sign) => sign && suite.shows(sign, test));
 }
 

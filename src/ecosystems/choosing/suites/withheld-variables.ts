@@ -7,7 +7,7 @@ import { posix } from 'node:path';
 import { foldersAbove } from '../../../platform/paths.ts';
 import type { ProjectFiles } from '../../project-files.ts';
 import { nowhere } from '../../test-environment.ts';
-import { addressVariablesOf, type Lack, lackOf } from './address-variables.ts';
+import { addressVariablesOf, awaitedBy, type Lack, lackOf } from './address-variables.ts';
 import { manifestsOf, sharedTexts } from './databases.ts';
 import {
   choosesForTests,
@@ -29,8 +29,8 @@ import type { Suite } from './suite.ts';
 const loadsEnvFiles =
   /dotenv|env-cmd|--env-file|pydantic.settings|decouple|environs|@prisma\/client|@nestjs\/config|next\/jest|loadEnv|^bun /m;
 const loadsByItself = /\bloadEnvFile\(/;
-/** sqlx connects while it compiles, if it has an address. */
-const compilesAgainstServer = /\bsqlx\b/;
+/** Rust's sqlx connects while it compiles, if it has an address. */
+const compilesAgainstServer = /(?<![\w/])sqlx\b/;
 
 const serverScheme =
   /^((?:postgres(?:ql)?|mysql|mariadb|mongodb|rediss?|amqps?|libsql|neo4j)(?:\+(?!srv)\w+)?)[\w+]*:\/\//;
@@ -156,6 +156,12 @@ export function withheldVariables(
     if (inCode.includes(name) || (hasDriver && leadsToDatabase(name, real))) return forDatabase(name, value);
     return value && !isBare ? forOther(name, value) : [];
   });
+  // Without these, the tests that need CI's server skip, and the others of their files stay.
+  const awaited =
+    hasDriver && ci.runs.some(({ hasDatabase }) => hasDatabase)
+      ? suite.tests.flatMap((test) => awaitedBy(suite, test))
+      : [];
+  withheld.push(...[...new Set(awaited)].map((name): Withheld => [name, undefined]));
   withheld.sort(([a], [b]) => a.localeCompare(b));
   const given = withheld.flatMap(([name, value]) => (value !== undefined && own.has(name) ? `${name}=${value}` : []));
   // Make takes these as it would on its command line, wherever a check starts it.
