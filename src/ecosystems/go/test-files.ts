@@ -10,9 +10,10 @@ const ginkgo = /\bRunSpecs\w*\(|^var _ = (?:\w+\.)?(?:Describe|\w+Suite)/m;
 /** Captures a function that is no test, a variable, a type, or the type that a method belongs to. */
 const declaration =
   /^(?:func (?!(?:Test|Benchmark|Example)\w*\((?:\w+ \*testing\.\w)?\) \{)|type |var (?!_)|func \(\w+ \*?)(\w+)/gm;
-const testFunction = /(?<=^func )(?:Test|Example|Fuzz)\w*/gm;
+const testFunction = /^func ((?:Test|Example|Fuzz)\w*)/gm;
 
 const declaredIn = (code: string): string[] => [...code.matchAll(declaration)].map(([, name = '']) => name);
+const testsIn = (code: string): string[] => [...code.matchAll(testFunction)].map(([, name = '']) => name);
 const wordsIn = (code: string): Set<string> => new Set(code.match(/\w+/g));
 
 /** The other test files of its package whose code a test file runs. */
@@ -32,7 +33,7 @@ const packagesOf = (paths: string[]): string[] => [...new Set(paths.map((path) =
 /** Tests beside fit ones are skipped by name where that can be done. Otherwise their whole package goes. */
 export function withoutUnfit(text: string, parts: SuiteParts): string | undefined {
   const { unfit, fit, files } = parts;
-  const namesIn = (paths: string[]): string[] => paths.flatMap((path) => files.code(path).match(testFunction) ?? []);
+  const namesIn = (paths: string[]): string[] => paths.flatMap((path) => files.ask(testsIn, path));
   const withFitTests = packagesOf(fit.filter((path) => namesIn([path]).length > 0));
   const fitNames = new Set(namesIn(fit));
   // Names need no shell, and spare the fit tests that are added to such a package later.

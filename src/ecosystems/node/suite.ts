@@ -135,7 +135,8 @@ export const suite: SuiteSigns = {
     };
   },
   // These load only in Playwright's own runner, or in a project that Vitest's settings show to need a browser.
-  isOff: (code, options) => !options.startsWith('playwright') && forOtherRunner.test(code),
+  isOff: (code, options) =>
+    !options.startsWith('playwright') && /@playwright\/test|vitest[/-]browser/.test(code) && forOtherRunner.test(code),
   imports: (code, path) =>
     [
       ...code

@@ -8,6 +8,19 @@ import type { Suite } from './suite.ts';
 
 const mocksByName = /\b(?:(?:vi|jest)\.mock|mock\.module)\(/;
 
+const leadingFiles = new WeakMap<string[], Set<string>>();
+
+/** These files and all that load them, however deep. Most tests are none of them, and need no search of their own. */
+function filesLeadingTo(users: string[], { files }: Suite): Set<string> {
+  const leading = leadingFiles.get(users) ?? new Set(users);
+  for (let size = leadingFiles.has(users) ? leading.size : 0; size < leading.size; ) {
+    size = leading.size;
+    for (const path of files.sources) if (files.importsOf(path).some((each) => leading.has(each))) leading.add(path);
+  }
+  leadingFiles.set(users, leading);
+  return leading;
+}
+
 /** The file by which a test gets to a library, however far away it is. */
 export function userReachedBy(
   test: JudgedTest,
@@ -25,13 +38,17 @@ export function userReachedBy(
   const helpers = users.filter(
     (user) => supportsTests.test(user) && !looksLikeTest(user) && !suite.isForOtherProjects(user, path),
   );
-  const text = helpers.length > 0 ? `${test.context}\n${suite.settings.text}` : '';
-  const running = suite.signs.importsAll ? text.replace(/^(?:import|export) type [^'"]*['"].*/gm, '') : text;
-  const named = helpers.filter((helper) => isNamedIn(suite, helper, running));
+  const named = helpers.filter((helper) => {
+    const name = nameOf(suite, helper);
+    return name && (name.test(suite.settings.text) || test.shows(name));
+  });
   const beside = (suite.signs.reach?.(path, suite.files) ?? []).filter((file) => !suite.isOff(file));
   const started = test.shows(mocksModule) ? [] : test.program;
+  const start = [...support, ...started, ...beside, ...named];
+  const leading = filesLeadingTo(suite.files.matching(library), suite);
+  if (!start.some((file) => leading.has(file))) return undefined;
   return suite.files
-    .reachedFrom([...support, ...started, ...beside, ...named], replaced)
+    .reachedFrom(start, replaced)
     .find((file) => users.includes(file) && library.test(withoutMocked(test.code(file))));
 }
 
@@ -54,18 +71,16 @@ export function mayCallBrowser(test: JudgedTest, user: string): boolean {
   );
 }
 
+/** The answers for a pattern are kept, so each is made once. */
+const names = new Map<string, RegExp>();
+
 /** Settings, lists of plug-ins and aliases load a helper by a string that ends in its folder and its name. */
-function isNamedIn(suite: Suite, helper: string, text: string): boolean {
-  const name = suite.files
-    .moduleOf(helper)
-    .split('/')
-    .slice(-2)
-    .map((part) => part.replace(/\W/g, '.'));
-  return (
-    helper.includes('/') &&
-    text.includes(posix.basename(suite.files.moduleOf(helper))) &&
-    new RegExp(`[/.@~#"']${name.join('[/.]')}(?:\\.\\w+)?["']`).test(text)
-  );
+function nameOf({ files }: Suite, helper: string): RegExp | undefined {
+  if (!helper.includes('/')) return undefined;
+  const [name = '', folder] = files.moduleOf(helper).split('/').reverse();
+  const end = `${folder ? `${folder.replace(/\W/g, '.')}[/.]` : ''}${name.replace(/\W/g, '\\$&')}`;
+  const pattern = String.raw`[/.@~#"']${end}(?:\.\w+)?["'](?<!^(?:import|export) type [^'"]*['"].*)`;
+  return names.get(pattern) ?? names.set(pattern, new RegExp(pattern, 'm')).get(pattern);
 }
 
 const looksLikeTest = (path: string): boolean =>

@@ -130,4 +130,4 @@ const sendsBuiltRequest = (code: string): boolean =>
 export const isMarkedLive = (path: string, code: string, settings: string): boolean =>
   /(?:^|\/)(?:tests?|spec)\/live\/|\.live\.(?:test|spec)\./.test(path) ||
   (path.endsWith('.py') &&
-    (code.match(/(?<=\bmark\.)\w+/g) ?? []).some((name) => namesOutside(name) && !settings.includes(name)));
+    [...code.matchAll(/\bmark\.(\w+)/g)].some(([, name = '']) => namesOutside(name) && !settings.includes(name)));

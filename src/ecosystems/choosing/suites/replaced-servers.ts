@@ -4,9 +4,10 @@ import { isNamedForServices } from './test-names.ts';
 
 /** Captures the module that is replaced. */
 const moduleMock = /\b(?:(?:vi|jest)\.mock|mock\.module)\(\s*["']([^"']+)["']/g;
+export const loadsOriginal = /\b(?:import|require)Actual\b|\bimportOriginal\b/;
+const makesModule = /\bcreateTestingModule\(/;
 /** NestJS builds only the providers that a test lists, unless it imports a module. */
-const listsProviders = (code: string): boolean =>
-  /\bcreateTestingModule\(/.test(code) && /\buseValue\b/.test(code) && !/\bimports:|\buseFactory\b/.test(code);
+const listsProviders = (code: string): boolean => /\buseValue\b/.test(code) && !/\bimports:|\buseFactory\b/.test(code);
 
 const mockedNames = (code: string): string[] => [...code.matchAll(moduleMock)].map(([, name = '']) => name);
 
@@ -44,9 +45,9 @@ export function replacesServer(suite: Suite, test: string): boolean {
   const { connects } = signs;
   if (!connects || isNamedForServices(test)) return false;
   const { support } = suite.filesOf(test);
-  const context = suite.contextOf(test);
-  if (listsProviders(context)) return !support.some((path) => path !== test && suite.has(connects, path));
-  if (/\b(?:import|require)Actual\b|\bimportOriginal\b/.test(context)) return false;
+  if (suite.shows(makesModule, test) && listsProviders(suite.contextOf(test)))
+    return !support.some((path) => path !== test && suite.has(connects, path));
+  if (suite.shows(loadsOriginal, test)) return false;
 
   const { names, replaced, withoutMocked } = mockedBy(suite, support);
   const loadsDriver = (path: string): boolean => suite.has(connects, path);

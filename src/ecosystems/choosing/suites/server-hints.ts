@@ -1,6 +1,6 @@
 /** Whether a test may get to the server that its suite is given. */
 import { startsProcess } from '../source-files.ts';
-import { mockedBy } from './replaced-servers.ts';
+import { loadsOriginal, mockedBy } from './replaced-servers.ts';
 import type { Suite } from './suite.ts';
 import { isNamedForServices, isNamedUnit } from './test-names.ts';
 
@@ -33,13 +33,12 @@ export function mayReachServer(suite: Suite, test: string, hints = hintsOfFiles(
   // The name speaks for the program that it loads, but not for test code that turns to a server and replaces nothing.
   if (isNamedUnit(test))
     return support.some((path) => (suite.setup.includes(path) || !suite.shows(replacesSomething, test)) && hints(path));
-  const reached = signs.reach?.(test, files) ?? files.reachedFrom(support);
   // A test that loads none of the program, or starts a process, gets to it in a way that is not seen.
   const isHidden =
     !signs.reach &&
     ((program.length === 0 && (!signs.importsAll || suite.shows(leadsOutside, test))) ||
       support.some((path) => suite.has(startsProcess, path)));
-  return isHidden || isNamedForServices(test) || reached.some(hints);
+  return isHidden || isNamedForServices(test) || (signs.reach?.(test, files) ?? files.reachedFrom(support)).some(hints);
 }
 
 const hintsOfFiles =
@@ -62,10 +61,7 @@ export function mayUseServer(suite: Suite, test: string, unread: string[]): bool
   if (opens) return mayReachServer(used, test, (path) => used.has(opens, path));
   if (!signs.importsAll) return mayReachServer(used, test);
   const { support } = suite.filesOf(test);
-  const { names, replaced } = mockedBy(
-    suite,
-    suite.shows(/\b(?:import|require)Actual\b|\bimportOriginal\b/, test) ? [] : support,
-  );
+  const { names, replaced } = mockedBy(suite, suite.shows(loadsOriginal, test) ? [] : support);
   const real = new Set(files.reachedFrom(support, replaced));
   const leadsThere = (line: string, path: string): boolean =>
     leadsOutside.test(line) &&

@@ -14,6 +14,8 @@ interface TestFiles {
   support: string[];
   /** The files of the program that lie one or two imports from these. */
   program: string[];
+  /** The signs that all the code of `support` was asked for. */
+  shown: Map<RegExp, boolean>;
 }
 
 /** A web framework's file for an address, which may well have `test` in it. */
@@ -37,6 +39,15 @@ const plain = (word: string): string => word.replace(/^--\w+=/, '').replace(/^(?
 /** Each of CI's runs is compared with every command of its runner. */
 const suitesOfRuns = new WeakMap<Command, Suite>();
 
+/** By the list of sources that the suites of one folder share, and then by all else on which the answers depend. */
+const answers = new WeakMap<string[], Map<string, Map<string, unknown>>>();
+
+function answersFor<Answer>({ sources }: SourceFiles, ...given: unknown[]): Map<string, Answer> {
+  const [known, key] = [answers.get(sources) ?? new Map(), JSON.stringify(given)];
+  answers.set(sources, known.set(key, known.get(key) ?? new Map()));
+  return known.get(key);
+}
+
 export class Suite {
   readonly signs: SuiteSigns;
   readonly command: Command;
@@ -52,23 +63,32 @@ export class Suite {
   /** The files of the program that need a browser. */
   private drivers?: string[];
   private readonly siblings = new Map<string, string[]>();
-  private readonly off = new Map<string, boolean>();
-  private readonly loaded = new Map<string, TestFiles>();
+  private readonly off: Map<string, boolean>;
+  private readonly loaded: Map<string, TestFiles>;
 
   constructor(signs: SuiteSigns, command: Command, reader: ScriptReader, files: SourceFiles) {
     this.signs = signs;
     this.command = command;
     this.reader = reader;
     this.files = files;
-    this.settings = signs.settings?.(command, (name) => this.files.code(name)) ?? { text: '' };
+    // Every script and step on the way to a command asks for its suite anew.
+    const known = answersFor<Suite>(files, 'suites');
+    const key = JSON.stringify(command);
+    const same = known.get(key);
+    this.settings = same?.settings ?? signs.settings?.(command, (name) => this.files.code(name)) ?? { text: '' };
     const loaded = command.words.filter(
       (word, at) => /^(?:-r|--require|--import|--file)$/.test(command.words[at - 1] ?? '') || word.startsWith('--'),
     );
     const named = new Set([...(this.settings.setup ?? []), ...loaded].map(plain));
-    this.setup = this.files.sources.filter(
-      (path) => signs.setup?.test(path) || named.has(path) || named.has(this.files.moduleOf(path)),
-    );
-    ({ tests: this.tests, named: this.named, excluded: this.excluded } = this.select());
+    this.setup =
+      same?.setup ??
+      this.files.sources.filter(
+        (path) => signs.setup?.test(path) || named.has(path) || named.has(this.files.moduleOf(path)),
+      );
+    this.off = answersFor(files, 'off', command.words, this.settings.text);
+    this.loaded = answersFor(files, 'loaded', this.setup, this.settings, signs.siblingsOf && command);
+    ({ tests: this.tests, named: this.named, excluded: this.excluded } = same ?? this.select());
+    known.set(key, this);
   }
 
   /** What another command of the same runner would run. */
@@ -151,7 +171,10 @@ export class Suite {
 
   /** Whether a test, its set-up files or its helpers show a sign. */
   shows(sign: RegExp, test: string): boolean {
-    return this.filesOf(test).support.some((path) => this.has(sign, path));
+    const { support, shown } = this.filesOf(test);
+    const isShown = (): boolean => support.some((path) => this.has(sign, path));
+    if (this.files !== this.files.whole) return isShown();
+    return shown.get(sign) ?? shown.set(sign, isShown()).get(sign) === true;
   }
 
   /** The command's own paths go before those of its settings. */
@@ -184,12 +207,11 @@ export class Suite {
   }
 
   isOff(path: string): boolean {
+    if (this.off.has(path)) return this.off.get(path) === true;
     const code = this.files.whole.code(path);
-    const isOff =
-      this.off.get(path) ??
-      (this.settings.isOff
-        ? this.settings.isOff(code) && this.testsLeftIn(path).length === 0
-        : this.signs.isOff?.(code, `${this.command.words.join(' ')}\n${this.settings.text}`) === true);
+    const isOff = this.settings.isOff
+      ? this.settings.isOff(code) && this.testsLeftIn(path).length === 0
+      : this.signs.isOff?.(code, `${this.command.words.join(' ')}\n${this.settings.text}`) === true;
     this.off.set(path, isOff);
     return isOff;
   }
@@ -210,7 +232,7 @@ export class Suite {
     const { signs, files } = this;
     const above = this.setup
       .filter((path) => !this.isForOtherProjects(path, test))
-      .filter((path) => !signs.setup?.test(path) || `./${test}`.startsWith(`./${path}`.replace(/[^/]*$/, '')));
+      .filter((path) => !signs.setup?.test(path) || test.startsWith(path.slice(0, path.lastIndexOf('/') + 1)));
     const usersOf = (path: string): string =>
       [this.settings.text, ...[test, ...above].filter((each) => each !== path).map((each) => files.code(each))].join(
         '\n',
@@ -243,6 +265,6 @@ export class Suite {
     for (const path of [...program]) for (const other of this.files.importsOf(path)) program.add(other);
     // A test that starts a process may start the program itself.
     const started = [...support].some((path) => this.has(startsProcess, path)) ? this.browserDrivers() : [];
-    return { support: [...support], program: [...new Set([...program, ...started])] };
+    return { support: [...support], program: [...new Set([...program, ...started])], shown: new Map() };
   }
 }

@@ -2,8 +2,15 @@
 import { type SourceFiles, startsProcess } from '../source-files.ts';
 import { canBeTakenApart, type Part, partsOf } from './definitions.ts';
 
-interface Placed extends Part {
+/** The last walk that met a part or a word. Sets of them, made anew for each walk, would take most of the time. */
+interface Mark {
+  walk: number;
+}
+
+interface Placed extends Part, Mark {
   path: string;
+  /** Those of its words. */
+  marks?: Mark[];
   /** What it names, in its own file and through the imports. */
   uses?: Placed[];
   /** The project's files that it imports. */
@@ -58,6 +65,8 @@ export class UsedCode {
   private readonly outlines = new Map<string, Outline>();
   private readonly found = new Map<string, CodeOf>();
   private readonly packages = new Map<string, Map<string, Placed[]>>();
+  private readonly words = new Map<string, Mark>();
+  private walks = 0;
   private walked = 0;
 
   private constructor(files: SourceFiles) {
@@ -111,7 +120,7 @@ export class UsedCode {
       this.partsOf(path).filter(({ isImport, words }) => isImport && words.has('playwright')),
     );
     const next = (part: Placed): Placed[] =>
-      !part.isImport && offering.has(part.path) && (inSupport.has(part.path) || offered.includes(part))
+      !part.isImport && offering.has(part.path) && (inSupport.has(part.path) || isFixture(part))
         ? [
             ...this.usesOf(part),
             ...fixtures(this.requestsOf(part)),
@@ -138,26 +147,38 @@ export class UsedCode {
 
   /** A method is used once its class and its name both are. */
   private walk(start: Placed[], next: (part: Placed) => Placed[], counts: (part: Placed) => boolean): Set<Placed> {
-    const used = new Set(start.filter(counts));
-    const words = new Set<string>();
-    const add = (part: Placed): unknown => counts(part) && used.add(part);
+    const walk = ++this.walks;
+    const used: Placed[] = [];
+    const add = (part: Placed): boolean => {
+      if (part.walk !== walk && counts(part)) {
+        part.walk = walk;
+        used.push(part);
+      }
+      return part.walk === walk;
+    };
+    const withOwnMethods = new Set(start.flatMap(({ path, owner }) => (owner === undefined ? [] : path)));
+    const isCalled = ({ names: [name], path }: Placed): boolean =>
+      name === undefined ||
+      this.words.get(name)?.walk === walk ||
+      (name.startsWith('test') && !withOwnMethods.has(path));
+    start.forEach(add);
     let waiting: Placed[] = [];
-    const unread = used.values();
-    for (let read = 0; read < used.size; ) {
-      const part = unread.next().value as Placed;
+    for (let read = 0; read < used.length; ) {
+      const part = used[read] as Placed;
       next(part).forEach(add);
-      if (!part.isImport) for (const word of part.words) words.add(word);
+      if (!part.isImport) for (const word of this.marksOf(part)) word.walk = walk;
       if (!part.owner) waiting.push(...this.methodsOf(part));
-      if (++read < used.size) continue;
-      waiting = waiting.filter((each) => {
-        const [name] = each.names;
-        const isInherited =
-          name?.startsWith('test') && !start.some(({ path, owner }) => path === each.path && owner !== undefined);
-        return !((name === undefined || words.has(name) || isInherited) && add(each));
-      });
+      if (++read === used.length) waiting = waiting.filter((each) => !(isCalled(each) && add(each)));
     }
-    this.walked += used.size;
-    return used;
+    this.walked += used.length;
+    return new Set(used);
+  }
+
+  private marksOf(part: Placed): Mark[] {
+    part.marks ??= [...part.words].map(
+      (word) => this.words.get(word) ?? (this.words.set(word, { walk: 0 }).get(word) as Mark),
+    );
+    return part.marks;
   }
 
   private methodsOf(part: Placed): Placed[] {
@@ -169,7 +190,7 @@ export class UsedCode {
   private outlineOf(path: string): Outline {
     const outline = this.outlines.get(path);
     if (outline) return outline;
-    const parts = partsOf(this.files.code(path), path).map((part) => ({ ...part, path }));
+    const parts = partsOf(this.files.code(path), path).map((part) => ({ ...part, path, walk: 0 }));
     this.outlines.set(path, {
       parts,
       byName: byName(parts),
