@@ -108,6 +108,15 @@ describe('a mock in another test of the file', () => {
   ]);
 });
 
+describe('a command that a test holds', () => {
+  const project = (call) =>
+    python({ 'test_b.py': `import subprocess\nHINT = "pip install shop"\nsubprocess.run(${call})` });
+  table([
+    ['counts if the test may start it', project('HINT'), 'pytest --ignore=test_b.py'],
+    ['but not if it starts only git', project('["git", "ls-files"]'), 'pytest'],
+  ]);
+});
+
 describe('tests stay', () => {
   const project = (name) =>
     `{ test: { name: '${name}', include: ['${name}/*.test.ts'], setupFiles: ['${name}/up.ts'] } }`;

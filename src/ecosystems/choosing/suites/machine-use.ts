@@ -105,11 +105,19 @@ const opensPage =
 /** This library fetches PostgreSQL when a test first starts it. */
 const downloadsServer = /\bembeddedpostgres\.NewDatabase\(/;
 
+const anyStart =
+  /\b(?:subprocess\.[a-zP]\w*|exec\w*|spawn\w*|system)\(\s*.{0,6}|\bfrom subprocess\b|\bpromisify\b|\bCommand\w*\b/g;
+
+/** Any other command in such a file is only a text, as in a test of the documentation. */
+const startsOnlyGit = (code: string): boolean =>
+  code.match(anyStart)?.every((call) => /\(\s*\[?["']git["']/.test(call)) === true;
+
 /** The test code that starts processes for real. */
 const starters = (test: JudgedTest): string[] =>
   test
     .running(test.support)
-    .filter((file) => test.suite.has(startsProcess, file) && !test.suite.has(replacesProcesses, file));
+    .filter((file) => test.suite.has(startsProcess, file) && !test.suite.has(replacesProcesses, file))
+    .filter((file) => !test.suite.files.ask(startsOnlyGit, file));
 
 export const drivesBrowser: Question = (test) =>
   userReachedBy(test, test.suite.signs.browser, (user) => mayCallBrowser(test, user)) ??
