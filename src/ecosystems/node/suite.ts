@@ -154,6 +154,7 @@ export const suite: SuiteSigns = {
     [loading(browsers), nuxtBrowser, japaBrowser, playwrightFixture].map(({ source }) => source).join('|'),
     'm',
   ),
+  scripts: ['package.json', 'npm run', /(?<=")(?:test|check|ci)[\w:-]*(?=":)/g],
   importsAll: true,
   namesAnyPath: true,
   hidesImports: /"(?:nuxt|@adonisjs\/core|@fastify\/autoload)":/,

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { foldersAbove } from '../../../platform/paths.ts';
 import type { Script } from '../../scripts.ts';
+import type { TestTasks } from './signs.ts';
 import type { Suite } from './suite.ts';
 
 /** The last that has a variable counts. */
@@ -22,18 +23,17 @@ export const settingsOf = (suite: Suite, names: string[]): Map<string, string> =
     ),
   );
 
-const taskFiles: [file: string, call: string, names: RegExp][] = [
-  ['package.json', 'npm run', /(?<=")(?:test|check|ci)[\w:-]*(?=":)/g],
+const taskFiles: TestTasks[] = [
   ['Makefile', 'make', /^[\w-]*(?:test|check|ci)[\w-]*(?=:)/gm],
   ['justfile', 'just', /^(?:test|check|ci)[\w-]*\b(?=.*:)/gm],
 ];
 
 /** For each script or target that comes down to the command, the scripts on the way. */
-function waysTo({ command, reader }: Suite): Script[][] {
+function waysTo({ command, reader, signs }: Suite): Script[][] {
   const line = `${command.words.join(' ')} -`;
   return foldersAbove(command.folder)
     .flatMap((folder) =>
-      taskFiles.flatMap(([file, call, names]) =>
+      [...(signs.scripts ? [signs.scripts] : []), ...taskFiles].flatMap(([file, call, names]) =>
         [...new Set(reader.read(posix.join(folder, file))?.match(names))].map((name) =>
           reader.expand(`${call} ${name}`, folder),
         ),

@@ -20,6 +20,9 @@ export interface SuiteParts {
   files: SourceFiles;
 }
 
+/** A file with tasks, how one is called, and the names of those that may start tests. */
+export type TestTasks = [file: string, call: string, names: RegExp];
+
 /** How the test runners of one ecosystem find their tests, and what shows that a test needs more than the code. */
 export interface SuiteSigns extends SourceSigns {
   isTest(path: string, command: Command, settings: SuiteSettings): boolean;
@@ -64,6 +67,7 @@ export interface SuiteSigns extends SourceSigns {
   takesTasks?: boolean;
   /** The command is worth running without any test, because it compiles the code. */
   compiles?: boolean;
+  scripts?: TestTasks;
   /** Where the dependencies are declared, if not in those of `database`. */
   manifests?: string[];
   /** The manifests show a `driver` for a database server, and perhaps a framework that gives tests their `own` database. */
