@@ -16,6 +16,8 @@ const PROGRESS = [
   /^(?:<s> )?\[webpack\.Progress\] \d+%/,
   /^\s+(?:Compiling|Checking|Downloaded|Fresh) [\w-]+ v\d+\.\d+/,
   /^go: downloading /,
+  // What npm says of the setting that a run in a copy has for pnpm.
+  /^npm warn Unknown env config "verify-deps-before-run"/,
 ];
 const FAILURE = /\b(?:error|fail(?:ed|ure)?)\b/i;
 

@@ -7,6 +7,7 @@ const chatter = (count) => numbered(count, (index) => `built module ${index}`);
 
 describe('output meant for a terminal', () => {
   it.each([
+    ['npm on a setting for pnpm', 'npm warn Unknown env config "verify-deps-before-run".\na', 'a'],
     ['colours', '\x1b[1;38;2;225;80;80mred\x1b(B\x1b[m', 'red'],
     ['links and titles', '\x1b]0;title\x07\x1b]8;;file:///a\x1b\\a.ts\x1b]8;;\x1b\\', 'a.ts'],
     ['a title that never ends', '\x1b]0;title\nerror: kept', 'error: kept'],

@@ -18,6 +18,8 @@ describe("a program of the project's own in CI", () => {
     ['tools/check-release.js', fails, undefined, undefined],
     ['tools/check-a.js', `read('coverage/coverage-summary.json');\n${fails}`, undefined, undefined],
     ['tools/check-a.js', `import 'dotenv/config';\n${fails}`, undefined, undefined],
+    ['tools/check-a.js', `import OpenAI from 'openai';\n${fails}`, undefined, undefined],
+    ['tools/check_a.py', 'import boto3\nsys.exit(1)', undefined, undefined],
     ['tools/check_a.py', 'django.setup()\nsys.exit(1)', undefined, undefined],
   ])('is judged by its name, its code and its title: %s %j %s', async (path, code, name, keys) => {
     const run = `${path.endsWith('.py') ? 'python' : 'node'} ${path}`;
@@ -36,11 +38,11 @@ describe("a program of the project's own in CI", () => {
     expect([runs, notes.includes('check-a.js')]).toEqual([expected, expected.length === 0]);
   });
 
-  it('is left out beside a server if it runs the product', async () => {
+  it('is left out beside a server if it loads a client', async () => {
     const runsWith = (code) =>
       values({
         'tools/check-a.js': `${code}\n${fails}`,
-        'src/app.js': '',
+        'src/app.js': "import pg from 'pg';",
         ...withScripts(
           {},
           workflow({ a: { services: { db: { image: 'postgres' } }, steps: ['node tools/check-a.js'] } }),
@@ -101,6 +103,7 @@ describe("CI's comparison with the commit", () => {
       ['npx prettier --write .', 'git diff --exit-code'],
       ['npx prettier . --check', build],
     ],
+    [['rm src/list.js', 'git diff --exit-code'], [build]],
     [['git diff --exit-code', 'npm run gen'], [build]],
     [['npm run gen', 'git diff --quiet || git commit -am new'], [build]],
     [['npm run gen', 'git diff --exit-code || true'], [build]],

@@ -39,6 +39,13 @@ export interface Write {
 /** A text is a reason to leave the command out, in words that follow "it". */
 type Finding = string | Write | undefined;
 
+/** The programs that start a command: how many, and whether CI runs one of them without a server. */
+interface Callers {
+  depth: number;
+  isInCi: boolean;
+}
+const outermost: Callers = { depth: 0, isInCi: false };
+
 const worstOf = (findings: Finding[]): Finding =>
   findings.find((each) => typeof each === 'string') ?? findings.find(Boolean);
 
@@ -56,12 +63,12 @@ export class Accounting {
 
   /** What cannot be told about a command of an expansion, or what is wrong with it, in words that follow "it". */
   doubtAbout(command: Command): string | undefined {
-    const finding = this.findingOn(command, []);
+    const finding = this.findingOn(command, outermost);
     return typeof finding === 'string' ? finding : undefined;
   }
 
   writeBy(command: Command): Write | undefined {
-    const finding = this.findingOn(command, []);
+    const finding = this.findingOn(command, outermost);
     return typeof finding === 'string' ? undefined : finding;
   }
 
@@ -76,7 +83,7 @@ export class Accounting {
     return this.catalogs.partsOfProgram(posix.normalize(path), folder);
   }
 
-  private findingOn(command: Command, callers: Command[]): Finding {
+  private findingOn(command: Command, callers: Callers): Finding {
     const key = JSON.stringify([command, callers]);
     if (!this.findings.has(key)) {
       const path = this.catalogs.trackedOutputOf(command);
@@ -86,7 +93,12 @@ export class Accounting {
     return this.findings.get(key);
   }
 
-  private examine(command: Command, callers: Command[]): Finding {
+  private within(command: Command, { depth, isInCi }: Callers): Callers {
+    const { runs } = this.catalogs.ci.runOf(command);
+    return { depth: depth + 1, isInCi: isInCi || runs.some(({ isSame, hasServer }) => isSame && !hasServer) };
+  }
+
+  private examine(command: Command, callers: Callers): Finding {
     const { catalogs } = this;
     const [name = ''] = command.words;
     const [absolute] = /^\/(?:Users|home|opt)\/\S+/.exec(command.launcher ?? command.path) ?? [];
@@ -99,11 +111,11 @@ export class Accounting {
     // A shell file is among the commands only if it has nothing but helpers.
     if (this.reader.follow(command)) return undefined;
     if (name === 'trap') {
-      const finding = this.findingOnCode(command.words[1] ?? '', [...callers, command], command.folder);
+      const finding = this.findingOnCode(command.words[1] ?? '', this.within(command, callers), command.folder);
       return typeof finding === 'string' ? notKnown : finding;
     }
     if (otherRunner.test(name)) return 'needs a task runner whose tasks init does not read';
-    const programs = callers.length < maxDepth ? this.programsOf(command) : [];
+    const programs = callers.depth < maxDepth ? this.programsOf(command) : [];
     return programs.length === 0 ? this.findingOnBuilder(command) : this.findingOnPrograms(programs, command, callers);
   }
 
@@ -126,22 +138,22 @@ export class Accounting {
   }
 
   /** For a command that a program starts. */
-  private findingOnInner(inner: Command, callers: Command[]): Finding {
+  private findingOnInner(inner: Command, callers: Callers): Finding {
     const hazard = this.catalogs.hazardOf(inner);
     const isKnown = this.catalogs.toolOf(inner) !== undefined;
     if (hazard === 'rewrites files' && isKnown) return { why: hazard, folder: inner.folder };
     return hazard ?? this.findingOn(inner, callers);
   }
 
-  private findingOnCode(code: string, callers: Command[], folder: string): Finding {
+  private findingOnCode(code: string, callers: Callers, folder: string): Finding {
     return worstOf(this.reader.expand(code, folder).commands.map((inner) => this.findingOnInner(inner, callers)));
   }
 
-  private findingOnPrograms(programs: Program[], command: Command, callers: Command[]): Finding {
+  private findingOnPrograms(programs: Program[], command: Command, callers: Callers): Finding {
     const { folder } = command;
     const started = programs.map(commandsStartedBy);
     const lines = started.flatMap((each) => each ?? []);
-    const chain = [...callers, command];
+    const chain = this.within(command, callers);
     const ofLine = (line: string): Finding => {
       const finding = lacksArguments.test(line) ? undefined : this.findingOnCode(line, chain, folder);
       return typeof finding === 'string' ? `runs \`${line}\`, which is not known to only check` : finding;
@@ -163,11 +175,9 @@ export class Accounting {
   }
 
   /** What CI runs without a server is taken, unless a text that could be part of a command speaks against it. */
-  private findingOnComputed(programs: Program[], { words, folder }: Command, chain: Command[]): Finding {
+  private findingOnComputed(programs: Program[], { words, folder }: Command, chain: Callers): Finding {
     const { catalogs, reader } = this;
-    const isInCi = (command: Command): boolean =>
-      catalogs.ci.runOf(command).runs.some(({ isSame, hasServer }) => isSame && !hasServer);
-    if (!chain.some(isInCi)) return 'puts together commands that cannot be read';
+    if (!chain.isInCi) return 'puts together commands that cannot be read';
     // Most texts are no commands. One is if it names another program of the project, or gives a dependency a flag.
     const isCommand = (inner: Command): boolean =>
       this.programsOf(inner).some(({ path }) => !programs.some((own) => own.path === path)) ||
@@ -186,6 +196,9 @@ export class Accounting {
       if (finding === 'rewrites files' || (!finding && partOfChange.test(text))) return { why, folder };
       return typeof finding === 'string' ? why : finding;
     };
-    return worstOf(texts.map(ofText));
+    // Reading each of the programs that it names takes long.
+    let worst: Finding;
+    for (const text of texts) if (typeof worst !== 'string') worst = worstOf([worst, ofText(text)]);
+    return worst;
   }
 }

@@ -65,7 +65,8 @@ export function addDriftChecks(lines: CiLine[], chooser: Chooser, knowledge: Kno
     const goesOn = last?.job === line.job && last?.folder === line.folder;
     const writers = commands.filter((_, at) => kinds[at] === 'writes');
     const owner = chooser.checks.find((check) => chooser.runs(check, { commands }));
-    if (kinds.includes('unfit') || writers.length === 0) continue;
+    // `rm` or `cp` by itself generates nothing.
+    if (kinds.includes('unfit') || writers.every((command) => catalogs.isPlain(command))) continue;
     if (owner) owner.drift ||= owner.role === 'build';
     // A generator's output may be formatted before it is compared.
     else if (last && goesOn) last.text += ` && ${line.text}`;

@@ -44,8 +44,10 @@ export const bundles = ({ code }: Program): boolean =>
 export type Hint = string | undefined;
 
 /** A name for a program as a check. Its name, its arguments or its hint say that it is one, or it can do nothing but fail. */
-export function checkingNameOf({ path, code, isShell }: Program, words: string[], hint: Hint): string | undefined {
+export function checkingNameOf(program: Program, words: string[], hint: Hint): string | undefined {
+  const { path, code, isShell } = program;
   const { name, dir } = posix.parse(path);
+  if (bundles(program) || words.includes('--help') || words.includes('--version')) return undefined;
   if (needsSurroundings.test(code) || readsCoverage.test(code)) return undefined;
   if (isShell && changesFiles.test(code.replace(/".*?"|'.*?'/g, '$$text'))) return undefined;
   const spaced = name.replace(/[a-z](?=[A-Z])/g, '$&-');
@@ -70,7 +72,8 @@ export const readsBuild = ({ path, code }: Program): boolean =>
   outputFolderIn(code) !== undefined || anyOf('build|bundle|dist|smoke').test(posix.basename(path));
 
 /** An argument that names a file which only the job has. A report that it is told to write is none. */
-const readsFileOfJob = ({ words, folder }: Command, root: ProjectFiles): boolean =>
+const readsFileOfJob = ({ words, folder, launcher = '' }: Command, root: ProjectFiles): boolean =>
+  /\.whl\b|\.tar\.gz\b/.test(launcher) ||
   words.some(
     (word, at) =>
       at > 1 &&
@@ -81,7 +84,8 @@ const readsFileOfJob = ({ words, folder }: Command, root: ProjectFiles): boolean
 
 /** The variables of its step that a program reads. Undefined if one of them has a value that only CI can give. */
 export function variablesOf(code: string, line: CiLine, folder: string): [string, string][] | undefined {
-  const isRead = (name: string): boolean => new RegExp(`\\b${name.replace(/\W/g, '')}\\b`).test(code);
+  const isRead = (name: string): boolean =>
+    new RegExp(String.raw`(?:(?:env|environ|get)[.[(]+["']?|\$\{?)${name.replace(/\W/g, '')}\b`).test(code);
   const needed = neededVariables(line, folder, isRead);
   const isMissing = (name: string): boolean => name !== 'CI' && isRead(name) && !needed.some(([own]) => own === name);
   const demanded = code.match(/(?<=\benviron\[["'])\w+(?=["']\](?! *=[^=]))/g) ?? [];
@@ -98,9 +102,7 @@ export function needsItsJob(
 ): boolean {
   const { path, code, isShell } = program;
   const runsProduct = (): boolean =>
-    step.role === 'test' ||
-    /smoke/i.test(path) ||
-    catalogs.librariesOf(path, step.commands[0]?.folder ?? '.').length > 0;
+    step.role === 'test' || /smoke/i.test(path) || catalogs.loadsClient(path, step.commands[0]?.folder ?? '.');
   return (
     !variablesOf(code, line, step.folder) ||
     (!isShell && step.commands.some((command) => readsFileOfJob(command, root))) ||

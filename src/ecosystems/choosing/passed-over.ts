@@ -153,7 +153,9 @@ export const notesOnActions = (actions: string[]): string[] =>
   actions.length > 0 ? [`Took no checks from ${listed(actions, maxShown)} in CI: init cannot see the commands.`] : [];
 
 export function notesOnWithheld(checks: Chosen[]): string[] {
-  const names = [...new Set(checks.flatMap(({ withheld = [] }) => withheld.map(([name]) => name)))];
+  const names = [...new Set(checks.flatMap(({ withheld = [] }) => withheld.map(([name]) => name)))].filter(
+    (name) => name !== 'MAKEFLAGS',
+  );
   const note = `The tests run without your ${listed(names, maxShown)}, to keep them from your data and accounts.`;
   return names.length > 0 ? [`${note} If they need them, take that out of the check.`] : [];
 }

@@ -78,6 +78,8 @@ export function addVariables(lines: CiLine[], checks: Chosen[], reader: StepRead
     const needed = line ? neededVariables(line, runner.folder, (name) => catalogs.namesVariable(runner, name)) : [];
     check.variables = needed.filter(([name]) => !Object.hasOwn(runner.variables ?? {}, name));
     const withheld = runners.flatMap((each) => catalogs.withheldFrom(each, stepOf(each)?.variables ?? {}));
+    // Of two runners, one may load a file that would bring back what is only taken away.
+    withheld.sort(([, a], [, b]) => Number(a !== undefined) - Number(b !== undefined));
     check.withheld = [...new Map(withheld)].filter(([name]) => !needed.some(([other]) => other === name));
     // Turborepo hands on only the variables that its settings name.
     const isMadeUp = check.withheld.some(([, value]) => value !== undefined);

@@ -18,6 +18,8 @@ export interface SourceSigns {
   /** Code that loads a client for a database server. */
   connects?: RegExp;
   downloads?: RegExp;
+  /** Code that loads the client of a hosted service, which finds its address and the person's account by itself. */
+  callsService?: RegExp;
 }
 
 const comment = /^[ \t]*(?:\/\/(?!go:)|#(?![[!])|\/?\*).*/gm;
@@ -241,7 +243,7 @@ export class SourceFiles {
 
   /** Why a program of the project's own is no step for a check, in words that follow "it". */
   hazardOfProgram(path: string): string | undefined {
-    const { browser, containers, connects, downloads } = this.signs;
+    const { browser, containers, connects, downloads, callsService } = this.signs;
     const files = [path, ...this.importsOf(path)];
     // The library that a test or a build loads may well know how to fetch, and not do it.
     const own = supportsTests.test(path) ? [] : files.filter((each) => posix.dirname(each) === posix.dirname(path));
@@ -250,6 +252,7 @@ export class SourceFiles {
       ['drives a browser', files, browser],
       ['starts containers', files, containers],
       ['uses the network', own, downloads],
+      ['uses an outside service', own, callsService],
     ];
     return signs.find(([, paths, sign]) => paths.some((each) => sign?.test(this.code(each))))?.[0];
   }

@@ -161,6 +161,9 @@ export const suite: SuiteSigns = {
   siblingPackages: /(?<=")(?:[^"]+(?=": *"workspace:)|@[^"]+(?=": *"\*"))/g,
   connects: loading(`${drivers}|knex|sequelize|typeorm|drizzle-orm/(?:node-postgres|postgres-js|mysql2|neon)[\\w/-]*`),
   downloads: /\b(?:fetch|axios(?:\.\w+)?|got|https\.(?:get|request))\(/,
+  callsService: loading(
+    '(?:firebase(?:-admin)?|googleapis|aws-sdk|octokit|openai|stripe|contentful|airtable|algoliasearch|graphql-request|convex|node-fetch|undici|ky|ofetch)(?:/[\\w/-]+)?|@(?:google-cloud|aws-sdk|azure|supabase|octokit|anthropic-ai|notionhq|upstash|ai-sdk)/[\\w/-]+|@sanity/client|@prisma/client',
+  ),
   containers: loading('testcontainers|@testcontainers/[\\w-]+|docker-compose|dockerode'),
   database: {
     manifests: ['package.json'],

@@ -121,6 +121,9 @@ export const suite: SuiteSigns = {
     'm',
   ),
   connects: loading('psycopg2?|asyncpg|pymysql|MySQLdb|pymongo|motor|alembic'),
+  callsService: loading(
+    'boto3|openai|anthropic|litellm|stripe|supabase|firebase_admin|googleapiclient|github|huggingface_hub|wandb|aiohttp',
+  ),
   downloads: /\b(?:urlopen|urlretrieve|(?:requests|httpx)\.(?:get|post|put))\(/,
   database: {
     manifests: [
