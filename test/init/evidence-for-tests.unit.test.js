@@ -275,7 +275,11 @@ describe("what a test would use of a developer's machine", () => {
       ['a cluster, through a helper', "import 'execa';\nstart(['minikube', 'start']);", withoutB],
       ['a command that is only expected', "import 'execa';\nexpect(help).toContain('docker run');", whole],
       ['a browser as a process', "import 'execa';\nstart('chromium', ['--headless']);", withoutB],
-      ['a tracked file', "const OUT = join(__dirname, 'data', 'a.csv');\nwriteFileSync(OUT, a);", withoutB],
+      [
+        'a tracked file',
+        "const OUT = join(__dirname, 'data', 'a.csv');\nwriteFileSync(OUT, a);",
+        `${whole} [isolated]`,
+      ],
       ['but not on request', "const OUT = '../data/a.csv';\nif (update) writeFileSync(OUT, a);", whole],
       ['a socket to a public host', "tls.connect('shop.net:443');", withoutB],
       ['an address that is only parsed', "parse('8.8.8.8');", whole],

@@ -95,9 +95,10 @@ describe('a test that starts', () => {
   const starting = (code, program) =>
     vitest({ 'src/a.test.ts': `import 'node:child_process';\n${code}`, 'tools/make.js': program, 'src/list.ts': '' });
   const writer = "writeFileSync('src/list.ts', text);";
+  const isolated = `${whole} [isolated]`;
   const container = 'const container = new Container();\nawait container.start();';
   table([
-    ['a program that writes a tracked file', starting("execSync('node tools/make.js');", writer), withoutA],
+    ['a program that writes a tracked file', starting("execSync('node tools/make.js');", writer), isolated],
     ['one that writes elsewhere', starting("execSync('node tools/make.js');", "writeFileSync('out/a', text);"), whole],
     ['one in a temporary folder', starting("execSync('node tools/make.js', { cwd: tmp });", writer), whole],
     ['a container of a client library', vitest({ 'src/a.test.ts': container }), withoutA],
@@ -111,8 +112,32 @@ describe('a test that starts', () => {
         'store.py': 'INDEX = ROOT / "latest.json"\npath.write_text(text)',
         'latest.json': '{}',
       }),
-      'pytest --ignore=test_a.py',
+      'pytest [isolated]',
     ],
+    ['a task of the project', starting("execFileSync('make', ['client']);", ''), isolated],
+    ['a task in a folder of its own', starting("execSync('npm run build', { cwd: tmp });", ''), whole],
+  ]);
+});
+
+describe('a test that calls code which writes a tracked file', () => {
+  const docs =
+    'OUT = Path(__file__).parent / "docs" / "a.md"\n\ndef update(text):\n    OUT.write_text(text)\n\ndef render():\n    pass\n';
+  const calling = (name) =>
+    python({
+      'test_a.py': `from pages import ${name}\n\ndef test_a():\n    ${name}()\n`,
+      'pages.py': docs,
+      'docs/a.md': '',
+    });
+  const go = {
+    'go.mod': 'module a',
+    'gen/a.go': 'package gen\n\nfunc Update() {\n\tos.WriteFile("../docs/a.md", text, 0o644)\n}\n',
+    'gen/a_test.go': 'package gen\n\nfunc TestA(t *testing.T) {\n\tUpdate()\n}\n',
+    'docs/a.md': '',
+  };
+  table([
+    ['runs in a copy', calling('update'), 'pytest [isolated]'],
+    ['also in Go', go, 'go test ./... [isolated]'],
+    ['but not for another function of that file', calling('render'), 'pytest'],
   ]);
 });
 

@@ -69,7 +69,11 @@ export class Accounting {
 
   writeBy(command: Command): Write | undefined {
     const finding = this.findingOn(command, outermost);
-    return typeof finding === 'string' ? undefined : finding;
+    if (finding) return typeof finding === 'string' ? undefined : finding;
+    const test = this.catalogs.writerAmongTestsOf(command);
+    return test
+      ? { why: `has tests that may change files which git tracks (${test})`, folder: command.folder }
+      : undefined;
   }
 
   /** The JavaScript or Python that a command runs: a file of the project with its parts, or code in an argument. */

@@ -20,6 +20,7 @@ import { judgeSuite, needsDatabase, withBoth } from './suites/judge.ts';
 import { outsideSelection } from './suites/selections.ts';
 import type { SuiteSigns, Unfitness } from './suites/signs.ts';
 import { Suite } from './suites/suite.ts';
+import { writerAmongTests } from './suites/tracked-writes.ts';
 import { type Withheld, withheldVariables } from './suites/withheld-variables.ts';
 import { checkerShownByCi, isDeclared } from './unknown-checkers.ts';
 
@@ -295,6 +296,12 @@ export class Catalogs {
     const signs = this.signsOf(command);
     const tests = signs ? this.suiteOf(signs, command).tests : [];
     return tests.map((path) => posix.join(command.folder, path));
+  }
+
+  /** The one of a command's tests that may change files which git tracks. */
+  writerAmongTestsOf(command: Command): string | undefined {
+    const signs = this.signsOf(command);
+    return signs && writerAmongTests(this.suiteOf(signs, command));
   }
 
   /** The variables by which a command's tests could get to the person's database or accounts. */

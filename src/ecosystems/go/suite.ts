@@ -57,6 +57,7 @@ export const suite: SuiteSigns = {
           narrow: (text) => (/\bgo test\b/.test(text) ? text.replace(/\bgo test\b/, '$& -short') : undefined),
         }
       : undefined,
+  runsInCopy: true,
   importsAll: true,
   siblingsOf,
   functionName,

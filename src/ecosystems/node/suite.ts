@@ -155,6 +155,7 @@ export const suite: SuiteSigns = {
     'm',
   ),
   scripts: ['package.json', 'npm run', /(?<=")(?:test|check|ci)[\w:-]*(?=":)/g],
+  runsInCopy: true,
   importsAll: true,
   namesAnyPath: true,
   hidesImports: /"(?:nuxt|@adonisjs\/core|@fastify\/autoload)":/,

@@ -75,6 +75,7 @@ export const suite: SuiteSigns = {
   isTest,
   setup: /(?:^|\/)(?:conftest|tests?\/__init__)\.py$/,
   isIdleFor,
+  runsInCopy: true,
   isMarked: (code, settings) => outsideMarkers(settings).some((name) => code.includes(`mark.${name}`)),
   functionName: ({ names: [name], owner, isImport, code }) =>
     name?.startsWith('test') && !isImport && /\bdef /.test(code) && !/^\s*@.*fixture/m.test(code)

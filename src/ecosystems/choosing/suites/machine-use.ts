@@ -2,7 +2,7 @@
 import { startsProcess } from '../source-files.ts';
 import type { JudgedTest, Question } from './judged-test.ts';
 import { mayCallBrowser, userReachedBy } from './library-users.ts';
-import { startsWriter } from './started-programs.ts';
+import type { Suite } from './suite.ts';
 
 /** A call that starts a process, up to the first word of its command. */
 const starting = String.raw`\b(?:exec\w*|spawn\w*|Command\w*|run|check_call|Popen)\((?:\w+, )?\[?["'\x60]`;
@@ -74,30 +74,6 @@ function changesHomeFolder(code: string, context: string): boolean {
   return new RegExp(`${changing}${path}|${path}.*${changingItself}|${opening}${path}.*, *["'][wa]`).test(code);
 }
 
-const pathOrName = String.raw`(\w+|["'][^"'\n]+["'])`;
-/** Captures what a call writes to. */
-const writing = new RegExp(
-  String.raw`\b(?:to_(?:csv|json|excel|parquet)|writeFile(?:Sync)?|WriteFile)\(\s*${pathOrName}[,)]|\bopen\(${pathOrName}, *["'][wa]|\b(\w+)\.write_(?:text|bytes)\(`,
-  'g',
-);
-/** Expected results are written anew only on request, or if they are missing. */
-const isOnRequest = /\bif\b.*(?:update|regen|record|golden|write|bless|accept|exist|env)/i;
-
-/** The paths that code writes to, where it spells them out from its own folder or from above the current one. */
-function pathsWrittenBy(code: string): string[] {
-  return [...code.matchAll(writing)].flatMap(({ index, 1: first, 2: opened, 3: own }) => {
-    const target = first ?? opened ?? own ?? '';
-    const value = /^[A-Z_]+$/.test(target) ? (new RegExp(`\\b${target} = (.*)`).exec(code)?.[1] ?? '') : target;
-    if (
-      !/^["']\.\.\/|__dirname|__file__|import\.meta/.test(value) ||
-      isOnRequest.test(code.slice(Math.max(index - 400, 0), index))
-    )
-      return [];
-    const path = (value.match(/(?<=["'])[\w./-]+(?=["'])/g) ?? []).join('/').replace(/^(?:\.*\/)+/, '');
-    return path.includes('/') ? path : [];
-  });
-}
-
 /** Calls of any library that drives a browser, which may be the project itself. */
 const opensPage =
   /\b\w*[bB]rowser\w* = await (?:\w+\.)*(?:launch|connect)\(|\bawait launch\(|\b(?:browser|context)\.new_?[pP]age\(|\bawait page\.goto\(/;
@@ -112,12 +88,12 @@ const anyStart =
 const startsOnlyGit = (code: string): boolean =>
   code.match(anyStart)?.every((call) => /\(\s*\[?["']git["']/.test(call)) === true;
 
+export const startsForReal = (suite: Suite, file: string): boolean =>
+  suite.has(startsProcess, file) && !suite.has(replacesProcesses, file) && !suite.files.ask(startsOnlyGit, file);
+
 /** The test code that starts processes for real. */
 const starters = (test: JudgedTest): string[] =>
-  test
-    .running(test.support)
-    .filter((file) => test.suite.has(startsProcess, file) && !test.suite.has(replacesProcesses, file))
-    .filter((file) => !test.suite.files.ask(startsOnlyGit, file));
+  test.running(test.support).filter((file) => startsForReal(test.suite, file));
 
 export const drivesBrowser: Question = (test) =>
   userReachedBy(test, test.suite.signs.browser, (user) => mayCallBrowser(test, user)) ??
@@ -161,15 +137,6 @@ export const reachesCloud: Question = (test) => test.firstWith(createsCloudResou
 
 export const installs: Question = (test) =>
   test.firstWith(installsPackages, test.running(test.unmocked)) ?? test.firstWith(holdsInstallCommand, starters(test));
-
-export const changesTracked: Question = (test) => {
-  const { files } = test.suite;
-  const isTracked = (path: string): boolean => files.all.some((each) => `/${each}`.endsWith(`/${path}`));
-  return (
-    test.running(test.support).find((file) => files.ask(pathsWrittenBy, file).some(isTracked)) ??
-    starters(test).find((file) => !test.isSetup(file) && startsWriter(test.suite, file))
-  );
-};
 
 export const changesHome: Question = (test) =>
   test

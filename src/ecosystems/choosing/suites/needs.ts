@@ -11,7 +11,6 @@ import type { Evidence, Standing } from './evidence.ts';
 import { type Circumstances, JudgedTest, type Question } from './judged-test.ts';
 import {
   changesHome,
-  changesTracked,
   drivesBrowser,
   fetchesServer,
   installs,
@@ -38,6 +37,7 @@ import {
 } from './service-use.ts';
 import type { Suite } from './suite.ts';
 import { isInEndToEndFolder, isNamedForServices } from './test-names.ts';
+import { changesTracked } from './tracked-writes.ts';
 
 /** What tests would do, in words that follow "tests that". */
 const deeds = {

@@ -45,6 +45,8 @@ export interface SuiteSigns extends SourceSigns {
   storeCalls?(files: SourceFiles, options: string): RegExp | undefined;
   /** The flag that spares the tests which need more, if the command lacks it. */
   sparing?(suite: { command: Command; tests: string[]; files: SourceFiles }, ci: RunInCi): Unfitness | undefined;
+  /** A copy of the project needs no build from scratch, so tests that change tracked files can run there. */
+  runsInCopy?: boolean;
   /** Code can use nothing that it does not import. */
   importsAll?: boolean;
   /** The other test files whose code a test file runs without an import. */

@@ -1,0 +1,148 @@
+/** Whether tests may change files that git tracks: by themselves, through the code that they call, or through what they start. */
+import { posix } from 'node:path';
+import { programOf } from '../../harm.ts';
+import { doubtAboutWrites, hasWrites } from '../own-programs.ts';
+import { supportsTests } from '../source-files.ts';
+import type { Question } from './judged-test.ts';
+import { startsForReal } from './machine-use.ts';
+import type { Suite } from './suite.ts';
+
+const pathOrName = String.raw`(\w+|["'][^"'\n]+["'])`;
+/** Captures what a call writes to. */
+const writing = new RegExp(
+  String.raw`\b(?:to_(?:csv|json|excel|parquet)|writeFile(?:Sync)?|WriteFile)\(\s*${pathOrName}[,)]|\bopen\(${pathOrName}, *["'][wa]|\b(\w+)\.write_(?:text|bytes)\(`,
+  'g',
+);
+/** Expected results are written anew only on request, or if they are missing. */
+const isOnRequest = /\bif\b.*(?:update|regen|record|golden|write|bless|accept|exist|env)/i;
+
+/** The paths that code writes to, where it spells them out from its own folder or from above the current one. */
+function pathsWrittenBy(code: string): string[] {
+  return [...code.matchAll(writing)].flatMap(({ index, 1: first, 2: opened, 3: own }) => {
+    const target = first ?? opened ?? own ?? '';
+    const value = /^[A-Z_]+$/.test(target) ? (new RegExp(`\\b${target} = (.*)`).exec(code)?.[1] ?? '') : target;
+    if (
+      !/^["']\.\.\/|__dirname|__file__|import\.meta/.test(value) ||
+      isOnRequest.test(code.slice(Math.max(index - 400, 0), index))
+    )
+      return [];
+    const path = (value.match(/(?<=["'])[\w./-]+(?=["'])/g) ?? []).join('/').replace(/^(?:\.*\/)+/, '');
+    return path.includes('/') ? path : [];
+  });
+}
+
+const programName = /(?<=["'`/ ])[\w.-]+(?:\/[\w.-]+)*\.(?:[cm]?[jt]s|py)(?=["'` ])/g;
+const scriptCall = /(?<=\b(?:exec|spawn)\w*\(\s*["'`])(?:npm|pnpm|yarn|bun) [\w: -]+(?=["'`])/g;
+const moduleName = /(?<=["']-m["'],\s*["'])[\w.]+/g;
+const usesTemporaryFolder = /tmp|\btemp|mkdtemp|Temporary/i;
+const knowsOwnPlace = /__dirname|__file__|import\.meta/;
+/** Such a program may be told to write elsewhere. */
+const takesPlace = /\benv\.|environ|getenv|argv|argparse|parseArgs/;
+
+function programsNamedIn({ files, reader, command }: Suite, code: string): string[] {
+  const lines = code.replace(/^.*(?:\bimport\b|\bfrom |require\(|readFile|read_text|assert|expect).*/gm, '');
+  const behindScripts = (lines.match(scriptCall) ?? [])
+    .flatMap((line) => reader.expand(line, command.folder).commands)
+    .flatMap((each) => programOf(each, reader) ?? []);
+  const modules = (lines.match(moduleName) ?? []).map((name) => `${name.replaceAll('.', '/')}.py`);
+  return [...new Set([...(lines.match(programName) ?? []), ...behindScripts, ...modules])].flatMap((name) => {
+    const end = `/${posix.normalize(name).replace(/^(?:\.\.\/)+/, '')}`;
+    const found = files.all.filter((path) => `/${path}`.endsWith(end) && !supportsTests.test(path));
+    return found.length === 1 ? found : [];
+  });
+}
+
+/** Captures the name of a file at a fixed place, in which a program keeps the record of its runs. */
+const recordOfRuns =
+  /^(?:const )?[A-Z_]+ = .*(?:ROOT|__dirname|__file__).*["']([\w/-]*(?:latest|last_run|history)[\w-]*\.\w+)["']/m;
+const writesFile = /\.write_text\(|\bwriteFile(?:Sync)?\(|\bjson\.dump\(/;
+
+function startsWriter(suite: Suite, file: string): boolean {
+  const { files } = suite;
+  const test = files.code(file);
+  const words = test.match(/(?<=["'` ])--[\w-]+/g) ?? [];
+  const hasOwnFolder = usesTemporaryFolder.test(test);
+  // The test runs a copy of the program.
+  if (hasOwnFolder && /\b(?:copy\w*|cp(?:Sync)?)\(/.test(test)) return false;
+  const keepsRecord = (path: string): boolean =>
+    files.has(writesFile, path) && files.all.includes(recordOfRuns.exec(files.code(path))?.[1] ?? '');
+  return programsNamedIn(suite, test).some((path) => {
+    const code = files.code(path);
+    if ([path, ...files.importsOf(path)].some(keepsRecord)) return true;
+    if (hasOwnFolder && (!knowsOwnPlace.test(code) || takesPlace.test(code))) return false;
+    return doubtAboutWrites({ path, code }, { ...suite.command, words, folder: '.' }, files.all)?.kind === 'tracked';
+  });
+}
+
+function writesItself(suite: Suite, file: string): boolean {
+  const { files } = suite;
+  const isTracked = (path: string): boolean => files.all.some((each) => `/${each}`.endsWith(`/${path}`));
+  return files.ask(pathsWrittenBy, file).some(isTracked);
+}
+
+/** For a suite that would take too long in a copy. */
+export const changesTracked: Question = (test) =>
+  test.suite.signs.runsInCopy ? undefined : test.running(test.support).find((file) => writesItself(test.suite, file));
+
+const taskCall =
+  /\b(?:exec\w*|spawn\w*|Command\w*|run|call|check_\w+|Popen|system)\(\s*(?:\w+, )?\[?\s*f?["'`](?:make|just|task|npm|pnpm|yarn|bun run|go["', ]+generate)\b(?!["', []*(?:-n|--dry-run|--version|--list)\b)/;
+const namesProject = /\b(?:cwd|Dir)\b.*(?:root|repo|project_?dir|__dirname|__file__|\.\.)/i;
+
+/** Few tasks only read, so any counts that is not started in a folder of the test's own. */
+const startsTask = (code: string): boolean =>
+  taskCall.test(code) && (!usesTemporaryFolder.test(code) || namesProject.test(code));
+
+/** Go's calls and assignments, in the words of the languages whose programs are read. */
+const asProgram = (code: string): string =>
+  code.replace(/\b(?:os|ioutil)\.(?:WriteFile|Create|Remove(?:All)?)\(/g, 'writeFile(').replaceAll(' := ', ' = ');
+
+const mayWrite = /write|append|output|\bopen|unlink|\brm|remove|copy|rename|save|\bto_[cep]|os\.Create/i;
+const writesAnything = (code: string): boolean => hasWrites(asProgram(code));
+const replacesFiles = /[mM]ock\(\s*["'](?:node:)?fs|memfs|fakefs|mock_open|afero/;
+const replacesSomething = /patch|mock|stub/i;
+const maxFollowed = 20;
+
+/** Code that finds the project by itself may write anywhere in it, where its path cannot be told. */
+function kindOfWrite(suite: Suite, path: string): 'tracked' | 'unknown' | undefined {
+  const { files, signs } = suite;
+  if (!files.has(mayWrite, path) || !files.ask(writesAnything, path)) return undefined;
+  const command = { ...suite.command, words: [], folder: signs.reach ? posix.dirname(path) : '.' };
+  const { kind } = doubtAboutWrites({ path, code: asProgram(files.code(path)) }, command, files.all) ?? {};
+  return kind === 'unknown' && !files.has(knowsOwnPlace, path) ? undefined : kind;
+}
+
+function callerOfWriter(suite: Suite, tests: string[]): string | undefined {
+  const { files, signs } = suite;
+  const startOf = (test: string): string[] => (signs.reach ? files.inFolderOf(test) : suite.filesOf(test).support);
+  const loaded = files.reachedFrom(tests.flatMap(startOf)).filter((path) => !supportsTests.test(path));
+  const kinds = new Map(loaded.map((path) => [path, kindOfWrite(suite, path)]));
+  if (![...kinds.values()].some(Boolean)) return undefined;
+  const candidates = tests.flatMap((test) => {
+    if (suite.shows(replacesFiles, test)) return [];
+    const near = files.importsOf(test);
+    // A test with a folder of its own hands that to the code, or puts it in the place of a fixed one.
+    const counts = (path: string): boolean =>
+      suite.has(usesTemporaryFolder, test)
+        ? kinds.get(path) === 'tracked' && files.has(knowsOwnPlace, path) && !suite.has(replacesSomething, test)
+        : kinds.get(path) === 'tracked' || (kinds.get(path) === 'unknown' && near.includes(path));
+    const writers = files.reachedFrom(startOf(test)).filter(counts);
+    return writers.length > 0 ? { test, writers, isNear: writers.some((path) => near.includes(path)) } : [];
+  });
+  return candidates
+    .sort((a, b) => Number(b.isNear) - Number(a.isNear))
+    .slice(0, maxFollowed)
+    .find(({ test, writers, isNear }) => {
+      const used = suite.usedBy(test);
+      return used ? writers.some((path) => kindOfWrite(used, path)) : isNear;
+    })?.test;
+}
+
+/** The test code for whose sake a suite has to run in a copy. A false alarm costs no test, so a hint is enough. */
+export function writerAmongTests(suite: Suite): string | undefined {
+  if (!suite.signs.runsInCopy) return undefined;
+  const tests = suite.tests.filter((test) => !suite.waits(test));
+  const starts = (file: string): boolean =>
+    startsForReal(suite, file) && (suite.files.ask(startsTask, file) || startsWriter(suite, file));
+  const support = new Set([...suite.setup, ...tests.flatMap((test) => suite.filesOf(test).support)]);
+  return [...support].find((file) => writesItself(suite, file) || starts(file)) ?? callerOfWriter(suite, tests);
+}
