@@ -28,6 +28,12 @@ describe('a Makefile', () => {
     ['both branches of an open question', 't:\nifeq ($(shell a),b)\n\tx\nelse\n\ty\nendif', ['x', 'y']],
     ['a pattern', 't: check-a\ncheck-%:\n\tx $* $@', ['x a check-a']],
     ["a target's own variable", 't: F = 1\nt: u\nu:\n\tx $(F)', ['x 1']],
+    ['an assignment in a recipe', 'A = 1\nt: u\n\tx $(A)\nu:\n\t$(eval A := $(A)2)', ['x 12']],
+    [
+      'variables that a recipe exports',
+      't:\n\t@$(eval export REPLAY?=true)\n\t@$(eval export API_KEY=)\n\tgo test ./...',
+      ['REPLAY=true API_KEY= go test ./...'],
+    ],
     ['a variable that refers to itself', 'A = $(A)$(A)\nt:\n\tx\n\t$(A)', ['x', expect.stringContaining('$(…')]],
   ])('is read with %s', (_, Makefile, lines) => {
     expect(linesOf('make t', { Makefile })).toEqual(lines);

@@ -91,7 +91,9 @@ function withEnvironment({ text, environment = new Map() }: TaskLine): string {
       .replace(`:\${${name}}`, '')
       .replace(`\${${name}}:`, '')
       .replaceAll(ownFolder, '.');
-    return canBeWritten(name, own) && !text.includes(`${name}=`) ? `${name}=${own} ` : [];
+    // An empty value hides the person's own.
+    const hidesAccount = own === '' && /^\w*(?:KEY|TOKEN|SECRET|PASS|CREDENTIAL|UR[LI]|_ID)\w*$/.test(name);
+    return (hidesAccount || canBeWritten(name, own)) && !text.includes(`${name}=`) ? `${name}=${own} ` : [];
   });
   return carried.join('') + text;
 }

@@ -97,7 +97,7 @@ export class Makefile {
   }
 
   /** Whether the line was an assignment. */
-  private assign(line: string, scope: Variables): boolean {
+  assign(line: string, scope: Variables): boolean {
     const [, written, operator = '', value = ''] = assignment.exec(line) ?? [];
     if (!written) return false;
     const name = expand(written, this.variables);

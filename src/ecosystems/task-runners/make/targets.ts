@@ -7,7 +7,7 @@ import {
   withBracesExpanded,
   withRelativePaths,
 } from '../task-file.ts';
-import { escaped, expand } from './expansion.ts';
+import { escaped, expand, indexOutside } from './expansion.ts';
 import { stemOf } from './functions.ts';
 import { Makefile, type Rule } from './rules.ts';
 
@@ -36,19 +36,35 @@ function ruleFor(name: string, rules: Map<string, Rule>): (Rule & { stem?: strin
     : own;
 }
 
-function recipeOf(name: string, rule: Rule & { stem?: string }, variables: Variables, locals: Variables): string[] {
+/** What only a run can tell has become shell code, which Make must not expand again. */
+const expandedOnce = (text: string, variables: Variables, scope: Variables): string =>
+  text.includes('$$') ? text.replaceAll('$$', () => '$') : escaped(expand(text, variables, scope));
+
+/** `evaluate` takes the text of an `$(eval …)`, and tells whether it could be read. */
+function recipeOf(
+  name: string,
+  rule: Rule & { stem?: string },
+  variables: Variables,
+  locals: Variables,
+  evaluate: (text: string) => boolean,
+): string[] {
   const { prerequisites, stem = '' } = rule;
   const automatic = { '@': name, '@D': posix.dirname(name), '@F': posix.basename(name), '*': stem };
   const inputs = { '<': prerequisites[0] ?? '', '^': prerequisites.join(' '), '?': prerequisites.join(' ') };
   const scope = new Map(locals);
   for (const [key, value] of Object.entries({ ...automatic, ...inputs })) scope.set(key, escaped(value));
   return rule.recipe
-    .flatMap((line) => expand(line, variables, scope).split('\n'))
+    .flatMap((line) => {
+      const [, text] = /^\$\(eval\s+(.*)\)$/.exec(line.replace(prefix, '')) ?? [];
+      const isRead = text && indexOutside(text, ')') < 0 && evaluate(expandedOnce(text, variables, scope));
+      return isRead ? [] : expand(line, variables, scope).split('\n');
+    })
     .filter((line) => line.replace(prefix, ''));
 }
 
 export const readMakefile: TaskFileReader = (file, read, given) => {
-  const { rules, variables, included, exported, unindented } = new Makefile(file, read, given);
+  const makefile = new Makefile(file, read, given);
+  const { rules, variables, included, unindented } = makefile;
   const isAmong = (special: string, name: string): boolean => rules.get(special)?.prerequisites.includes(name) === true;
   const usesBash = /bash|zsh/.test(variables.get('SHELL') ?? '');
   const ignoresAll =
@@ -58,7 +74,7 @@ export const readMakefile: TaskFileReader = (file, read, given) => {
     [name, ...prerequisites.filter((each) => !orderOnly.includes(each))].some(
       (each) => each === 'FORCE' || isAmong('.PHONY', each),
     );
-  const environmentOf = (target: string, locals: Variables): Variables => {
+  const environmentOf = (target: string, locals: Variables, exported: Set<string>): Variables => {
     const own = [...exported].map((each) => each.replace(`${target} `, '')).filter((each) => !each.includes(' '));
     return new Map(own.map((each) => [each, expand(`$(${each})`, variables, locals)]));
   };
@@ -72,13 +88,20 @@ export const readMakefile: TaskFileReader = (file, read, given) => {
     const seen = new Set<string>();
     // The tools that a rule would install into the project. Without that rule, only one on PATH can be counted on.
     const tools: string[] = [];
+    // What a recipe assigns holds for the rest of the run.
+    const [current, exported] = [new Map(variables), new Set(makefile.exported)];
+    const evaluate = (text: string): boolean => {
+      const [, name] = /^export\s+(\w+)/.exec(text) ?? [];
+      if (name) exported.add(name);
+      return makefile.assign(text, current) || name !== undefined;
+    };
     const visit = (name: string, inherited: Variables, depth: number): TaskLine[] => {
       const rule = seen.has(name) || depth > maxDepth ? undefined : (ruleFor(name, rules) ?? forwarding(depth));
       seen.add(name);
       if (!rule) return [];
       const locals = new Map([...inherited, ...rule.variables]);
       const before = rule.prerequisites.flatMap((each) => visit(each, locals, depth + 1));
-      const written = recipeOf(name, rule, variables, locals);
+      const written = recipeOf(name, rule, current, locals, evaluate);
       const recipe = written.map((line) => line.replace(prefix, '').trim());
       if (name.includes('bin/') && recipe.some((line) => installs.test(line))) {
         tools.push(name);
@@ -93,7 +116,7 @@ export const readMakefile: TaskFileReader = (file, read, given) => {
       const own = texts.map((text, at) => ({
         name,
         text: withRelativePaths((usesBash ? withBracesExpanded(text) : text).replace(goToolFolder, '')),
-        environment: environmentOf(name, locals),
+        environment: environmentOf(name, new Map([...current, ...locals]), exported),
         mayFail: ignoresAll || isAmong('.IGNORE', name) || /^[\s@+]*-/.test(written[at] ?? ''),
         skipped: alwaysRuns(name, rule) ? undefined : leavesMark || { ifThere: name },
       }));
