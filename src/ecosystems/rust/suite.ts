@@ -3,7 +3,8 @@ import { posix } from 'node:path';
 import { supportsTests } from '../choosing/source-files.ts';
 import { maxExclusions } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
-import { tableAt, tomlTable } from '../tables.ts';
+import { valuesOfFlag } from '../scripts.ts';
+import { tableAt, textsIn, tomlTable } from '../tables.ts';
 import { withoutLiveTests } from './live-tests.ts';
 
 const isRoot = (path: string): boolean => /(?:^|\/)src\/(?:lib|main)\.rs$/.test(path);
@@ -63,6 +64,19 @@ function withoutTests(text: string, words: string[], parts: SuiteParts): string 
   return withFlags([...excluded, targets, ...own.map((name) => `--test ${name}`)]);
 }
 
+/** Whether a file is in a crate that lies in the workspace's folder but is no member, and that the command does not name. */
+function isInOtherWorkspace(path: string, words: string[], read: (name: string) => string): boolean {
+  const { exclude, members } = tableAt(tomlTable(read('Cargo.toml')), 'workspace');
+  const folders = path.split('/').flatMap((_, at, parts) => parts.slice(0, at).join('/') || []);
+  const isIn = (list: unknown): boolean => textsIn(list).some((each) => folders.includes(posix.join(each, '.')));
+  const manifests = folders.map((folder) => read(`${folder}/Cargo.toml`)).filter(Boolean);
+  const isApart = (isIn(exclude) && !isIn(members)) || manifests.some((text) => /^\[workspace[\].]/m.test(text));
+  if (!isApart) return false;
+  const names = manifests.map((text) => tableAt(tomlTable(text), 'package').name);
+  const roots = valuesOfFlag(words, /^--manifest-path$/).map((each) => posix.dirname(posix.normalize(each)));
+  return !isIn(roots) && !valuesOfFlag(words, /^(?:-p|--package)$/).some((name) => names.includes(name));
+}
+
 export const suite: SuiteSigns = {
   sparing: withoutLiveTests,
   source: /\.rs$/,
@@ -86,7 +100,8 @@ export const suite: SuiteSigns = {
     const text = read('Cargo.toml');
     const namesMembers = words.some((word) => /^(?:-p|--(?:package|workspace|all|manifest-path))(?:=|$)/.test(word));
     const isRootAlone = text.includes('[package]') && !text.includes('default-members') && !namesMembers;
-    return { text, included: isRootAlone ? ['src/**', 'tests/**'] : undefined };
+    const excludes = (path: string): boolean => isInOtherWorkspace(path, words, read);
+    return { text, included: isRootAlone ? ['src/**', 'tests/**'] : undefined, excludes };
   },
   without: (text, { words }, parts) => withoutTests(text, words, parts),
 };
