@@ -86,6 +86,7 @@ export const catalog: Catalog = {
   manifests: ['Gemfile'],
   helpers: [/^ruby -w?cw? /],
   tools: [
+    { match: /^rubocop-gradual|^rake rubocop_gradual:check/, name: 'rubocop', role: 'lint' },
     {
       match: /^(?:rake )?(?:rubocop|standardrb)|^rake standard/,
       name: 'rubocop',
@@ -113,8 +114,9 @@ export const catalog: Catalog = {
     'drives a browser': [/^(?:cucumber|(?:rake|rails) .*(?:test:(?:system|all)|spec:(?:system|features)))\b/],
     'rewrites files': [
       new RegExp(
-        `^(?:rubocop|standardrb|erb_?lint|haml-lint|cookstyle|herb)(?: .*)? (?:${fixFlag.source}|--auto-gen-config)(?: |$)`,
+        `^(?:rubocop(?:-gradual)?|standardrb|erb_?lint|haml-lint|cookstyle|herb)(?: .*)? (?:${fixFlag.source}|--auto-gen-config)(?: |$)`,
       ),
+      /^rubocop-gradual\b(?!.* --(?:check|ci)\b)|^rake .*\brubocop_gradual(?!\w*:check)/,
       /^rake .*(?:rubocop:auto_?correct|standard:fix)/,
       /^i18n-tasks (?:normalize|add-missing|translate-missing|remove-unused)|^stree write/,
     ],

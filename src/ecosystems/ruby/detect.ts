@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { argumentsOf, type CiCommand, commandsInCi, plainest, sharedBy, spelled } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
@@ -16,12 +17,18 @@ const checkers: (DetectedCheck & { gem: RegExp })[] = [
 ];
 /** The Rails application in which a gem runs its tests. */
 const dummySettings = /^((?:test|spec)\/[\w-]+)\/config\/database\.yml/;
+/** One with a condition behind it is mostly for a person's own gems. */
+const evaluatedGemfile = /^ *eval_gemfile[ (]+["']([\w./-]+)["']\)? *(?:#.*)?$/gm;
 const browserSpecs = ['system', 'features'];
 const switchesToBrowser = /^[^#\n]*\bCapybara\.(?:current|default)_driver = (?!:rack_test)/m;
 
 /** The gems that the project asks for. Its manifests are programs, so only their plain declarations are read. */
 function declaredGems(files: ProjectFiles): string[] {
-  const code = files.read('Gemfile', 'gems.rb', ...files.list('.').filter((name) => name.endsWith('.gemspec')));
+  const manifests = new Set(['Gemfile', 'gems.rb', ...files.list('.').filter((name) => name.endsWith('.gemspec'))]);
+  for (const path of manifests)
+    for (const [, other = ''] of files.read(path).matchAll(evaluatedGemfile))
+      manifests.add(posix.join(path, '..', other));
+  const code = files.read(...manifests);
   return [...code.matchAll(/^[^#\n]*?\b(?:gem|add_\w*dependency)[ (]+(?:["']|%q<)([\w-]+)["'>]/gm)].map(
     ([, name = '']) => name,
   );
@@ -60,7 +67,10 @@ export const detect: Detect = async (files) => {
   let formatter: Formatter | undefined;
 
   const isInCi = (tool: string): boolean => new RegExp(`^[^#\\n]*\\b${tool}\\b`, 'm').test(automationOf(files));
-  if (has(/^standard(?:-rails)?$/) && (files.find('.standard.yml') || !files.find('.rubocop.yml'))) {
+  // The offences in its lock file would fail RuboCop itself.
+  if (has(/^rubocop/) && files.find('.rubocop_gradual.lock'))
+    checks.push({ name: 'lint', run: 'bundle exec rubocop-gradual --check' });
+  else if (has(/^standard(?:-rails)?$/) && (files.find('.standard.yml') || !files.find('.rubocop.yml'))) {
     checks.push(await lintCheck('bundle exec standardrb --no-fix', files));
     formatter = { name: 'Standard', extensions: ['rb'], format: 'bundle exec standardrb --fix {file}' };
   } else if (has(/rubocop|^standard$/) && (files.find('.rubocop.yml') || isInCi('rubocop'))) {
@@ -81,7 +91,7 @@ export const detect: Detect = async (files) => {
   const isInDummy = (path: string): boolean => !/_(?:test|spec)\.rb$/.test(path) || path.startsWith(`${dummy}/test/`);
   const cwd = !isRails && dummy && files.paths().every(isInDummy) ? dummy : undefined;
   const test =
-    has(/^rspec/) && files.find('spec')
+    (has(/^rspec/) || files.find('.rspec')) && files.find('spec')
       ? await rspec(files, app !== undefined, leftOut)
       : minitest(cwd && app ? app : files, app, leftOut);
   const reason = test && app && sharedDatabaseReason(app);
