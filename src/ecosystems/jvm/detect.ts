@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
+import { listed } from '../../platform/wording.ts';
 import { commandsInCi } from '../ci-commands.ts';
 import type { Detect } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { gradleBuild } from './gradle.ts';
+import { gradleBuild, projectsApart } from './gradle.ts';
 import { gradleFiles } from './index.ts';
 import { mavenBuild } from './maven.ts';
 
@@ -17,13 +18,17 @@ export const detect: Detect = async (files) => {
     files.find('pom.xml') &&
     (!hasGradle || (byMaven === byGradle ? files.find('mvnw') || !files.find('gradlew') : byMaven));
   if (!isMaven && (!hasGradle || isNativeShell(files))) return undefined;
-  const database = sharedDatabase(files);
-  const [tool, choose] = isMaven ? ['mvn', mavenBuild] : ['gradle', gradleBuild];
+  const databases = sharedDatabases(files);
+  const tool = isMaven ? 'mvn' : 'gradle';
   const ci = (await commandsInCi(files, new RegExp(`^${tool}(?: |$)`))).filter(({ folder }) => folder === '.');
-  const { label, checks, notes, java } = choose(files, launcher(files, tool), !database, ci);
+  const untested = isMaven ? undefined : projectsApart([...databases.keys()], files);
+  const { label, checks, notes, java } = isMaven
+    ? mavenBuild(files, launcher(files, tool), databases.size === 0, ci)
+    : gradleBuild(files, launcher(files, tool), untested ?? 'all', ci);
+  const [database] = databases.values();
   if (database)
     notes.push(
-      `The tests are only compiled: they would use the database that ${database} names. Give them one of their own.`,
+      `The tests${untested ? ` of ${listed(untested, 3)}` : ''} are only compiled: they would use the database that ${database} names. Give them one of their own.`,
     );
   const version = /\d+/.exec(files.read('.java-version'))?.[0] ?? String(Math.max(java || 21, 17));
   const setup = [{ uses: 'actions/setup-java@v5', with: { distribution: 'temurin', 'java-version': version } }];
@@ -41,22 +46,37 @@ function launcher(files: ProjectFiles, tool: string): string {
   return statSync(join(files.root, wrapper)).mode & 0o100 ? `./${wrapper}` : `sh ${wrapper}`;
 }
 
-/** The tests of Spring and Quarkus start the application with its own settings, unless they bring others. Gives the file that names a database. */
-function sharedDatabase(files: ProjectFiles): string | undefined {
+const serverAddress =
+  /^(?!\s*#|%(?:prod|dev)).*(?:jdbc:(?!h2:mem|hsqldb:mem|derby:memory|tc:)|mongodb(?:\+srv)?:\/\/).*/gm;
+const inMemory = /^(?!\s*(?:\/\/|\*)).*datasource\.(?:jdbc\.)?url[^;]*jdbc:(?:h2:mem|hsqldb:mem|derby:memory)/m;
+const moduleOf = (path: string): string => path.slice(0, path.lastIndexOf('src/'));
+
+/**
+ * The tests of Spring and Quarkus start the application with its own settings, unless they bring others. Gives the
+ * modules whose tests would get to a database that way, each with the file that names it.
+ */
+function sharedDatabases(files: ProjectFiles): Map<string, string> {
   const settings = files.paths().filter((path) => springSettings.test(path));
   const forTests = settings.filter((path) => /src\/test\/|-test\.\w+$/.test(path));
-  const namesServer = (path: string): boolean =>
-    /^(?!\s*#|%(?:prod|dev)).*(?:jdbc:(?!h2:mem|hsqldb:mem|derby:memory|tc:)|mongodb(?:\+srv)?:\/\/)/m.test(
-      files.read(path),
-    );
-  const moduleOf = (path: string): string => path.slice(0, path.lastIndexOf('src/'));
-  return settings.find((path) => {
-    if (forTests.includes(path) || !namesServer(path) || /^["']?%test\b/m.test(files.read(path))) return false;
-    if (forTests.some((other) => moduleOf(other) === moduleOf(path))) return false;
-    const tests = files
-      .paths()
-      .filter((other) => other.startsWith(`${moduleOf(path)}src/test/`) && /\.(?:java|kt)$/.test(other));
-    const code = files.read(...tests);
-    return /@(?:SpringBoot|Quarkus)Test/.test(code) && !/testcontainers/i.test(code);
-  });
+  const tests = files.paths().filter((path) => /(?:^|\/)src\/test\/.*\.(?:java|kt)$/.test(path));
+  const shared = new Map<string, string>();
+  for (const path of settings.filter((each) => !forTests.includes(each))) {
+    const addresses = files.read(path).match(serverAddress) ?? [];
+    if (addresses.length === 0 || /^["']?%test\b/m.test(files.read(path))) continue;
+    const hasOneSource = addresses.length === 1 && addresses.join().includes('jdbc:');
+    const usesIt = (code: string): boolean =>
+      /@(?:SpringBoot|Quarkus)Test/.test(code) && !(hasOneSource && inMemory.test(code));
+    // A module without settings gets those of one that it depends on.
+    const inherits = (module: string): boolean =>
+      moduleOf(path) !== '' &&
+      !settings.some((each) => moduleOf(each) === module) &&
+      files.read(...['pom.xml', ...gradleFiles].map((name) => module + name)).includes(posix.basename(moduleOf(path)));
+    for (const module of new Set(tests.map(moduleOf))) {
+      if ((module !== moduleOf(path) && !inherits(module)) || forTests.some((each) => moduleOf(each) === module))
+        continue;
+      const sources = tests.filter((test) => moduleOf(test) === module).map((test) => files.read(test));
+      if (sources.some(usesIt) && !sources.some((code) => /testcontainers/i.test(code))) shared.set(module, path);
+    }
+  }
+  return shared;
 }

@@ -33,9 +33,10 @@ const lintTask =
   /(?:^|:)(?:(?:spotless|ktlint|ktfmt|api)\w*Check|(?:lint|detekt|checkstyle|pmd|spotbugs|codenarc)(?!\w*(?:Fix|Format|Baseline|Generate))\w*|check(?:Format|\w+Abi))$/;
 /** These check or build too, and `check` does not run them. */
 const taskBesideCheck =
-  /(?:^|:)(?:javadoc|buildHealth|detekt(?:Main|Test)|assemble\w*Debug|dependencyGuard|shadowJar|bootJar|buildPlugin)$|\w:(?:classes|compile(?:Java|Kotlin))$/;
+  /(?:^|:)(?:javadoc|buildHealth|detekt(?:Main|Test)|assemble\w*Debug(?:AndroidTest)?|compile\w+TestJava|dependencyGuard|shadowJar|bootJar|buildPlugin)$|\w:(?:classes|compile(?:Java|Kotlin))$/;
 /** Gradle takes the start of a name too, as in `testDebug`. */
 const androidTestTask = /(?:^|:)test\w*(?:UnitTest|Debug|Release)$/;
+const assemblesRelease = /(?:^|:)(?:build|assemble|(?:assemble|bundle)\w*Release)$/;
 const wholeCheck = /^(?:build|check)$/;
 /** These run the tests of several targets, or those of one target in each of its environments. */
 const groupsTests = /(?:^|:)(?:build|check|allTests|(?:js|wasmJs)Test)$/;
@@ -70,7 +71,23 @@ function flagsOf(ci: CiCommand[]): Argument[] {
   );
 }
 
-export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolean, ci: CiCommand[]): Build {
+/** Gradle's paths for the modules in these folders, if their tests can be left out while those of others run. */
+export function projectsApart(folders: string[], files: ProjectFiles): string[] | undefined {
+  if (folders.length === 0) return [];
+  const code = buildCode(files);
+  const paths = folders.map((folder) => `:${folder.slice(0, -1).replaceAll('/', ':')}`);
+  const isIncluded = (path: string): boolean =>
+    /^(?::[\w-]+)+$/.test(path) && new RegExp(`\\binclude\\b[\\s(,"':\\w-]*["']:?${path.slice(1)}["']`).test(code);
+  const hasOthers = files
+    .paths()
+    .some((path) => /(?:^|\/)src\/test\//.test(path) && !folders.some((folder) => path.startsWith(`${folder}src/`)));
+  // A project may be given another folder or name, and other kinds of project have other tasks.
+  const isPlain = !/\.projectDir *=|\)\.name *=|\bit\.name *= |multiplatform/i.test(code) && !android.test(code);
+  return isPlain && hasOthers && paths.every(isIncluded) ? paths : undefined;
+}
+
+/** `untested` are the projects whose tests are only compiled. */
+export function gradleBuild(files: ProjectFiles, gradle: string, untested: string[] | 'all', ci: CiCommand[]): Build {
   const code = buildCode(files);
   const added = addedTasks(code);
   const inCi = ci.flatMap(tasksOf);
@@ -121,21 +138,35 @@ export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolea
     return build('lint', sourceLint, [
       `The build and its tests are left out: Gradle runs ${harmful} as a part of them.`,
     ]);
-  if (!mayTest) return build('build', [...lint, 'testClasses']);
+  if (untested === 'all') return build('build', [...lint, 'testClasses']);
   if (ciFlags.some(([word, value]) => excludes.test(word) && value === 'test'))
     return build('build', [...lint, 'assemble'], ["Gradle's tests are left out, as they are in CI."]);
   // Two runs of Gradle in one folder wait for each other, so all tasks share a check.
   const androidTests = inCi.filter((task) => androidTestTask.test(task));
-  if (android.test(code) && !isMultiplatform)
-    return build('test', [...lint, ...(androidTests.length > 0 ? androidTests : ['test'])]);
+  if (android.test(code) && !isMultiplatform) {
+    // A release may need keys, and its plug-ins may upload what they make.
+    const assembles = inCi.some((task) => assemblesRelease.test(task));
+    const tests = androidTests.length > 0 ? androidTests : ['test'];
+    return assembles
+      ? build(
+          'test',
+          [...lint, 'assembleDebug', ...tests],
+          ['Only the debug variants are assembled. CI builds the release too.'],
+        )
+      : build('test', [...lint, ...tests]);
+  }
   if (isMultiplatform) {
     const { tasks, notes } = multiplatformTasks(code, inCi);
     return build('test', [...(tasks.includes('check') ? beside : lint), ...tasks], notes);
   }
   const suites = [...new Set(code.match(otherSuite))].filter((name) => /^[a-z]/.test(name));
-  if (suites.length === 0 && !/\bbrowser ?[({]/.test(code)) return build('test', ['check', ...beside]);
+  const compiled = untested.map((path) => `${path}:testClasses -x ${path}:test`);
+  if (suites.length === 0 && !/\bbrowser ?[({]/.test(code)) return build('test', ['check', ...beside, ...compiled]);
   // CI shows that a suite needs nothing if it runs it in a job that has nothing, unless the suite starts containers itself.
-  const inBareJob = /testcontainers|docker/i.test(code) ? [] : ci.filter(({ isBare }) => isBare).flatMap(tasksOf);
+  const inBareJob =
+    /testcontainers|docker/i.test(code) || untested.length > 0
+      ? []
+      : ci.filter(({ isBare }) => isBare).flatMap(tasksOf);
   const isRun = (suite: string): boolean =>
     inBareJob.some((task) => task === suite || (wholeCheck.test(task) && added.includes(suite)));
   const taken = suites.filter((suite) => !/e2e|browser/i.test(suite) && isRun(suite));
@@ -143,7 +174,7 @@ export function gradleBuild(files: ProjectFiles, gradle: string, mayTest: boolea
   if (isAll && runsCheck) return build('test', ['check', ...beside, ...taken]);
   const note =
     "Gradle's integration and browser tests are left out, since they usually need services. `gradle check` runs them.";
-  return build('test', [...lint, 'test', ...taken], isAll ? [] : [note]);
+  return build('test', [...lint, 'test', ...taken, ...compiled], isAll ? [] : [note]);
 }
 
 /** CI's own tasks, as far as they run on any machine. Without those, the tests on the JVM. */
