@@ -1,5 +1,6 @@
 import { join, posix } from 'node:path';
 import { commandsIn } from '../../effects/commands.ts';
+import { listed } from '../../platform/wording.ts';
 import { type CiCommand, commandsInCi, isConstant, plainest, spelled } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
@@ -8,7 +9,7 @@ import { withFlags } from './flags.ts';
 import { autoloadedPaths, type Manifest, packagesOf, parseManifest, stepsOf } from './manifest.ts';
 import { unwrap } from './scripts.ts';
 import { otherSettingsOf, selectionInCi, testRunner, testRunsIn } from './suites.ts';
-import { laravelVariables, phpunitFiles, sharedDatabaseReason } from './test-database.ts';
+import { laravelVariables, phpunitFiles, replacedDrivers, sharedDatabaseReason } from './test-database.ts';
 import { installIn, toolFolders } from './tool-folders.ts';
 
 interface Tool {
@@ -153,6 +154,7 @@ export const detect: Detect = async (files) => {
   const isLaravel = Boolean(files.find('artisan'));
   const [checks, notes]: [DetectedCheck[], string[]] = [[], []];
   let formatter: Formatter | undefined;
+  let choosesTests = isLaravel || sharedDatabaseReason(files, packages) !== undefined;
 
   const ci = (await commandsInCi(files, usualTool)).filter(({ folder }) => folder === '.');
   // Duster runs the usual linters itself.
@@ -180,19 +182,25 @@ export const detect: Detect = async (files) => {
         unless: script && !isSecond ? undefined : 'tool',
       });
     else if (script || files.find(...phpunitFiles, 'tests')) {
-      const reason = sharedDatabaseReason(files, packages);
       const selection = selectionInCi(ci, files);
       const isInScript = selection.every((word) => script && stepsOf(manifest, script).join(' ').includes(word));
       const below = files.find(...phpunitFiles.map((name) => `tests/${name}`));
       const usual = script || files.find(...phpunitFiles) ? run : `${run} ${below ? `-c ${below}` : 'tests'}`;
       const whole = isInScript ? usual : [program, ...selection].join(' ');
+      const inScript = script && isInScript ? stepsOf(manifest, script).flatMap(commandsIn)[0] : undefined;
+      const used = (inScript && otherSettingsOf(inScript.words)) || (files.find(...phpunitFiles) ?? below);
+      const reason = sharedDatabaseReason(files, packages, used, testRunsIn(ci));
+      choosesTests ||= reason !== undefined;
+      const drivers = isLaravel && !reason ? replacedDrivers(files, used) : {};
+      if (Object.keys(drivers).length > 0)
+        notes.push(`The tests get another ${listed(Object.keys(drivers), 6)}, to keep them from your servers.`);
       if (!reason && selection.includes('--testsuite') && ci.some(({ hasServer }) => hasServer))
         notes.push('The test suites that CI runs only beside a server are left out.');
       if (reason) notes.push(`The tests are left out: ${reason}.`);
       else
         checks.push({
           name: 'test',
-          run: isLaravel ? withVariables(laravelVariables(files), whole) : whole,
+          run: isLaravel ? withVariables({ ...laravelVariables(files), ...drivers }, whole) : whole,
           heavy: true,
         });
     }
@@ -211,7 +219,7 @@ export const detect: Detect = async (files) => {
     label: isLaravel ? 'Laravel' : 'PHP',
     checks,
     notes,
-    choosesTests: isLaravel || sharedDatabaseReason(files, packages) !== undefined,
+    choosesTests,
     formatter,
     finish: (text, folder, commands) => withFlags(text, commands, files.below(folder)),
     setup: [

@@ -1,4 +1,5 @@
-/** Laravel's and Doctrine's tests empty the database that they are given. */
+/** Laravel's and Doctrine's tests empty the database that they are given, and Laravel's write to its other servers. */
+import type { CiCommand } from '../ci-commands.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { valueIn } from '../test-environment.ts';
 import { elementsAt, readXml } from '../xml-manifest.ts';
@@ -12,6 +13,74 @@ function urlVariables(files: ProjectFiles): string[] {
   return [...new Set(['DB_URL', 'DATABASE_URL', ...own.filter((name) => !/REDIS|VALKEY/.test(name))])];
 }
 
+/** What a file of PHPUnit's settings gives the tests. The shell cannot override one that `isForced`. */
+function variablesIn(files: ProjectFiles, settings?: string): Map<string, { value?: string; isForced: boolean }> {
+  const text = settings ? readXml(files, settings) : undefined;
+  const of = (tag: string) =>
+    (text ? elementsAt(text, `php/${tag}`) : []).map(
+      ({ attributes: { name = '', value, force } }) =>
+        [name, { value, isForced: tag === 'server' || force === 'true' }] as const,
+    );
+  return new Map([...of('env'), ...of('server')]);
+}
+
+/** .env.testing takes the place of .env. */
+const valueForTests = (files: ProjectFiles, settings: string | undefined, name: string): string | undefined =>
+  variablesIn(files, settings).get(name)?.value ??
+  valueIn(files.read(files.find('.env.testing', '.env') ?? '.env.example'), name);
+
+/** The variables that choose Laravel's drivers, each with one that needs no server. */
+const localDrivers = {
+  SCOUT_DRIVER: 'collection',
+  QUEUE_CONNECTION: 'sync',
+  QUEUE_DRIVER: 'sync',
+  CACHE_STORE: 'array',
+  CACHE_DRIVER: 'array',
+  SESSION_DRIVER: 'array',
+  MAIL_MAILER: 'array',
+  MAIL_DRIVER: 'array',
+  BROADCAST_CONNECTION: 'log',
+  BROADCAST_DRIVER: 'log',
+  FILESYSTEM_DISK: 'local',
+  FILESYSTEM_DRIVER: 'local',
+};
+const isLocal = (driver: string): boolean =>
+  /^(?:|null|array|sync|deferred|log|file|cookie|local|public|database|collection|apc|octane|fake|test\w*)$/.test(
+    driver,
+  );
+
+/** What CI sets, by itself or through a file that it copies over the project's own. */
+function valueInCi(files: ProjectFiles, name: string): string | undefined {
+  const code = files.automation().replace(/^\s*#.*/gm, '');
+  const copies = [
+    ...code.matchAll(/\b(?:cp|mv|copy)[ (]+(?:-\w+ )*["']?([\w./-]+)["', ]+(?:[\w./-]*\/)?\.env(\.testing)?(?![\w.])/g),
+  ];
+  const [, copied] = copies.find(([, , forTests]) => forTests) ?? copies[0] ?? [];
+  const set = new RegExp(`\\b${name}(?:: +|=)["']?(\\w+)`).exec(code)?.[1];
+  return set ?? (copied && valueIn(files.read(copied), name));
+}
+
+/** Stand-ins for the drivers that would reach a server: CI's, where it does without one. */
+export function replacedDrivers(files: ProjectFiles, settings?: string): Record<string, string> {
+  const entries = Object.entries(localDrivers).flatMap(([name, usual]) => {
+    // Without a value, Scout may turn to Algolia.
+    const unset = name === 'SCOUT_DRIVER' && files.read('composer.json').includes('"laravel/scout"') ? 'algolia' : '';
+    const driver = valueForTests(files, settings, name) ?? unset;
+    if (isLocal(driver)) return [];
+    const inCi = valueInCi(files, name);
+    return [[name, inCi && isLocal(inCi) ? inCi : usual]];
+  });
+  return Object.fromEntries(entries);
+}
+
+function usesSqlite(files: ProjectFiles, settings?: string): boolean {
+  const [connection = '', database = ''] = ['DB_CONNECTION', 'DB_DATABASE'].map((name) =>
+    valueForTests(files, settings, name),
+  );
+  const declared = new RegExp(`["']${connection.replace(/\W/g, '.')}["'] *=> *\\[\\s*["']driver["'] *=> *["']sqlite`);
+  return /sqlite|:memory:/.test(`${connection} ${database}`) || declared.test(files.read('config/database.php'));
+}
+
 /** The shell's variables and a cached config both win over the test settings, so the check runs without either. */
 export const laravelVariables = (files: ProjectFiles): Record<string, string | undefined> => ({
   DB_CONNECTION: undefined,
@@ -21,15 +90,17 @@ export const laravelVariables = (files: ProjectFiles): Record<string, string | u
   APP_CONFIG_CACHE: 'bootstrap/cache/none.php',
 });
 
-/** Why the tests may not have a database of their own, if that is so. */
-export function sharedDatabaseReason(files: ProjectFiles, packages: string[]): string | undefined {
-  const settings = files.find(...phpunitFiles);
-  const entries = settings ? elementsAt(readXml(files, settings), 'php/*') : [];
-  const inSettings = (name: string): string | undefined =>
-    entries.find(({ attributes }) => attributes.name === name)?.attributes.value;
+/** Why the tests may not have a database of their own, if that is so. `runs` are CI's runs of them. */
+export function sharedDatabaseReason(
+  files: ProjectFiles,
+  packages: string[],
+  settings = files.find(...phpunitFiles),
+  runs: CiCommand[] = [],
+): string | undefined {
+  const given = variablesIn(files, settings);
+  const inSettings = (name: string): string | undefined => given.get(name)?.value;
 
   if (files.find('artisan')) {
-    // .env.testing takes the place of .env.
     const env = files.read(files.find('.env.testing') ?? '.env');
     const url = urlVariables(files).find(
       (name) =>
@@ -43,9 +114,12 @@ export function sharedDatabaseReason(files: ProjectFiles, packages: string[]): s
       (inSettings(name) ?? valueIn(files.read('.env.testing'), name) ?? usual(name)) !== usual(name);
     const isOwn =
       differs('DB_DATABASE') || (differs('DB_CONNECTION') && /test/.test(inSettings('DB_CONNECTION') ?? ''));
-    return isOwn
-      ? undefined
-      : 'they may empty the database of .env. Set DB_DATABASE for them in phpunit.xml or .env.testing';
+    if (!isOwn)
+      return `they may empty the database of .env. Set DB_DATABASE for them in ${settings ?? 'phpunit.xml'} or .env.testing`;
+    if (runs.length > 0 && runs.every(({ hasDatabase }) => hasDatabase) && !usesSqlite(files, settings))
+      return 'CI starts a database server for them, and here they would empty a database on yours';
+    const forced = Object.keys(replacedDrivers(files, settings)).find((name) => given.get(name)?.isForced);
+    return forced && `${settings} sets ${forced} to ${inSettings(forced)}, so they may write to your server`;
   }
 
   if (!packages.includes('doctrine/doctrine-bundle') || !files.find('config/packages')) return undefined;
