@@ -10,6 +10,7 @@ describe("a program of the project's own in CI", () => {
   it.each([
     ['tools/size-gate.js', reporting, undefined, ' [isolated]'],
     ['tools/limits.js', reporting, 'Verify the limits', ' [isolated]'],
+    ['tools/check-a.js', `writeFileSync(join(here, 'words.js'), '');\n${fails}`, undefined, ' [isolated]'],
     ['tools/limits.js', `const most = process.env.MOST ?? 300;\n${fails}`, undefined, ''],
     ['tools/limits.js', `// By hand: git diff --name-only\n${fails}`, undefined, ''],
     ['tools/scores.py', 'sys.exit(0 if passed else 1)', undefined, ''],
@@ -65,6 +66,12 @@ describe("a program of the project's own in CI", () => {
     expect(
       await values(withScripts({ build: 'vite build', 'test:load': 'npm run build && node smoke.js' }, files)),
     ).toEqual(['npm run build', 'node smoke.js (after build)']);
+  });
+
+  it('gives the fit commands that it spells out, if it is left out for another', async () => {
+    const code = `import { execSync } from 'node:child_process';\nfor (const step of [{ run: 'prisma migrate deploy' }, { run: 'eslint src --quiet' }, { note: 'prettier is missing' }]) execSync(step.run);`;
+    const files = { 'all.js': code, 'src/a.js': '', ...ci('npm run all') };
+    expect(await values(withScripts({ all: 'node all.js' }, files))).toEqual(['eslint src --quiet']);
   });
 
   it('is a build if it starts a bundler', async () => {
@@ -140,4 +147,12 @@ it.each([
 it("lets only a chain's last step fail for its `|| true`", async () => {
   const files = withScripts({ build: 'vite build && tsc && cp a.txt dist || true' });
   expect(await values(files)).toEqual(['vite build && tsc && (cp a.txt dist || true)']);
+});
+
+it.each([
+  ['6.0.3', ['npm run types']],
+  ['5.9.0', []],
+])('takes a tool by a version only if the project has that one: %s', async (typescript, expected) => {
+  const files = withScripts({ types: 'npx typescript@6.0.3 --noEmit' }, {}, { devDependencies: { typescript } });
+  expect((await values(files)).filter((run) => run === 'npm run types' || run.includes('@'))).toEqual(expected);
 });

@@ -15,7 +15,7 @@ import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { addDriftChecks } from './drift-checks.ts';
 import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
 import { isAside, isMainSuite, isOtherBuild, isOtherSuite, isPartOfWhole } from './other-runs.ts';
-import { needsItsJob } from './own-checks.ts';
+import { linesOfRefusedRunners, needsItsJob } from './own-checks.ts';
 import { notesOnActions, notesOnOmissions, notesOnPassedOver, notesOnWithheld } from './passed-over.ts';
 import { addPreparations, addVariables, prepareOwnChecks } from './preparations.ts';
 import { pathWithin } from './project-folders.ts';
@@ -217,6 +217,7 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
       step.role !== 'build' || !doubtAboutBuild({ steps: [step], omitted: [], isWhole: true }, catalogs, root, reader),
   );
   takeHooks(sessions, () => true);
+  takeHooks(linesOfRefusedRunners(ci, steps, accounting, root), ({ tools }) => tools.length > 0);
   for (const project of projects) addFormatter(project, formatting);
   choice.takeTargets(folders, ci, 'last');
   chooser.dropRepeatedTests((command) => catalogs.ci.includes(command));

@@ -2,13 +2,16 @@
 import { posix } from 'node:path';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Command } from '../scripts.ts';
+import type { Accounting } from './accounting.ts';
+import { forPeople } from './automation/for-people.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { neededVariables } from './automation/test-variables.ts';
 import type { Catalogs } from './catalog.ts';
-import { hasWrites, outputFolderIn, type Program } from './own-programs.ts';
+import { hasWrites, linesInRunner, outputFolderIn, type Program } from './own-programs.ts';
 import type { Role } from './roles.ts';
+import { standsAlone } from './shell-lines.ts';
 import { startsProcess } from './source-files.ts';
-import type { Step } from './steps.ts';
+import type { Step, StepReader } from './steps.ts';
 
 /** It asks about a pull request or a branch, or goes by the person's settings. */
 const needsSurroundings =
@@ -26,12 +29,14 @@ const namesChange = anyOf(
   'update|(?:re)?gen(?:erate)?|codegen|(?:auto)?fix|sync|bump|refresh|upgrade|migrate|rewrite|write|extract',
 );
 const namesCheck = anyOf('check|verify|validate');
-const namesJudging = anyOf('checks?|lint|verify|validate|smoke|gate|guard|scan|audit|enforce|assert|tests?');
+const namesJudging = anyOf('checks?|lint|verify|validate|analy[sz]e|smoke|gate|guard|scan|audit|enforce|assert|tests?');
 /** What these judge is not the code, or is not there on a person's machine. */
 const namesOtherWork = anyOf('release|publish|deploy\\w*|coverage|changed|changelog|changeset|commits?|pr|branch|tag');
 
 /** As in `generate:types`, which checks no types. */
 export const saysChange = (name = ''): boolean => namesChange.test(name) && !namesCheck.test(name);
+
+export const saysOtherWork = (name: string): boolean => namesOtherWork.test(name);
 
 export const roleOfProgram = (name: string): Role =>
   /lint/.test(name) ? 'lint' : /(?:^|[_.-])tests?(?:$|[_.-])/.test(name) ? 'test' : 'check';
@@ -40,11 +45,11 @@ export const roleOfProgram = (name: string): Role =>
 export const bundles = ({ code }: Program): boolean =>
   /(?:from |require\()["'](?:esbuild|rollup|rolldown)["']|\bBun\.build\(/.test(code);
 
-/** Says what it is for: the name of the script that starts it, or the title of its step. */
-export type Hint = string | undefined;
-
-/** A name for a program as a check. Its name, its arguments or its hint say that it is one, or it can do nothing but fail. */
-export function checkingNameOf(program: Program, words: string[], hint: Hint): string | undefined {
+/**
+ * A name for a program as a check, if it can do nothing but fail, or if its name, its arguments or the hint say that it is
+ * one. The hint is the name of the script that starts it, and the title of its step.
+ */
+export function checkingNameOf(program: Program, words: string[], hint: string): string | undefined {
   const { path, code, isShell } = program;
   const { name, dir } = posix.parse(path);
   if (bundles(program) || words.includes('--help') || words.includes('--version')) return undefined;
@@ -58,7 +63,7 @@ export function checkingNameOf(program: Program, words: string[], hint: Hint): s
   if (/^(?:check|lint|verify|validate)|(?<=[_.-])(?:check|lint|tests?)$/.test(name)) return spaced;
   const judges =
     failsOnPurpose.test(code.replace(passesOnCode, '')) || (failsOnPurpose.test(code) && /\breturn [1-9]/.test(code));
-  const said = [own, posix.basename(dir), hint ?? ''].join(' ').toLowerCase();
+  const said = [own, posix.basename(dir), hint].join(' ').toLowerCase();
   const isSaidToJudge = namesJudging.test(said) && !namesOtherWork.test(said) && !namesChange.test(said);
   const isCheck =
     isAsked ||
@@ -107,5 +112,42 @@ export function needsItsJob(
     !variablesOf(code, line, step.folder) ||
     (!isShell && step.commands.some((command) => readsFileOfJob(command, root))) ||
     (!isShell && line.hasServer === true && runsProduct())
+  );
+}
+
+const subcommand = /^(?:run|check|build|test|lint|fmt|format|clippy|vet|\.\/\.\.\.)$/;
+
+/** A runner that is left out for one of its commands may spell out others that are fit, as a shell file does. */
+export function linesOfRefusedRunners(
+  ci: CiLine[],
+  steps: StepReader,
+  accounting: Accounting,
+  root: ProjectFiles,
+): CiLine[] {
+  // A message may begin with a tool's name, too.
+  const isProse = (line: CiLine): boolean => {
+    const { commands, scripts } = steps.expand(line);
+    const isOperand = (word: string, before: string): boolean =>
+      word.startsWith('-') ||
+      before.startsWith('-') ||
+      subcommand.test(word) ||
+      root.find(posix.join(line.folder, word)) !== undefined;
+    return (
+      scripts.length === 0 &&
+      commands.some(({ words }) => !words.slice(1).every((word, at) => isOperand(word, words[at] ?? '')))
+    );
+  };
+  return ci.flatMap((line) =>
+    steps
+      .commandsOf(line)
+      .filter((command) => accounting.doubtAbout(command))
+      .flatMap((command) =>
+        accounting
+          .programsOf(command)
+          .slice(0, 1)
+          .flatMap(linesInRunner)
+          .map((text) => ({ ...line, text: forPeople(text), folder: command.folder, title: undefined, isBare: false })),
+      )
+      .filter((each) => standsAlone(each) && steps.toolsOf(each).length > 0 && !isProse(each)),
   );
 }

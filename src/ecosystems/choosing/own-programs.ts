@@ -41,6 +41,13 @@ export function textsForCommands({ path, code }: Program): string[] {
   return [...new Set(texts.filter((text) => /^[a-z./-][\w ./@:=*${}-]*$/.test(text)))];
 }
 
+/** The texts in a runner of the project's own that may each be a whole command. */
+export const linesInRunner = (program: Program): string[] =>
+  textsForCommands({
+    ...program,
+    code: program.code.replace(/\bprocess\.execPath/g, '"node"').replaceAll('sys.executable', '"python"'),
+  }).filter((text) => / \S/.test(text));
+
 const argument = String.raw`(?:[^,()]|\((?:[^()]|\([^()]*\))*\))+`;
 const forWriting = String.raw`["'](?:[wax][bt+]*|rb?\+b?)["']`;
 /** Each captures the code for the path that is written. */
@@ -147,3 +154,5 @@ export const mayWriteOutside = ({ code }: Program, { words }: Command): boolean 
   ) || words.slice(1).some((word) => /(?:^|=)(?:[~$]|\/(?!tmp\/))/.test(word));
 
 export const hasWrites = (code: string): boolean => writes.some((pattern) => code.match(pattern));
+
+export const mayWrite = ({ code }: Program, words: string[]): boolean => hasWrites(code) && !onlyReports(code, words);

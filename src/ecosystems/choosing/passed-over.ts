@@ -1,6 +1,7 @@
 /** Notes on what was left out: the steps of a script, and what CI runs as a check and no chosen check does. */
 import { posix } from 'node:path';
 import { listed } from '../../platform/wording.ts';
+import { programOf } from '../harm.ts';
 import { isManifest } from '../index.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
 import type { Accounting } from './accounting.ts';
@@ -8,7 +9,7 @@ import type { CiLine } from './automation/jobs.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
 import { covers } from './coverage.ts';
-import { saysChange } from './own-checks.ts';
+import { saysChange, saysOtherWork } from './own-checks.ts';
 import { inFolder, isSideFolder, pathWithin } from './project-folders.ts';
 import { judges, roleNamed } from './roles.ts';
 import type { Omission } from './steps.ts';
@@ -112,14 +113,8 @@ export function notesOnPassedOver(
     const isDoubted = accounting.doubtAbout(command) !== undefined;
     // Whatever its name, a task that is no chore may well be a check.
     if (isDoubted && isBare && callsTask.test(text) && !chore.test(text)) return true;
-    if (
-      accounting.programsOf(command).some(({ path }) => !/^inline\./.test(path)) &&
-      isAlone &&
-      !chore.test(text) &&
-      !saysChange(text) &&
-      !isAside
-    )
-      return true;
+    const isOwnFile = isAlone && !isAside && programOf(command, reader) !== undefined;
+    if (isOwnFile && !chore.test(text) && !saysChange(text) && !saysOtherWork(text)) return true;
     const isCheck = isAlone || isDoubted || hazard !== '';
     return judges({ role: checkingRoleOf(command, isAlone ? title : '') ?? (isCheck ? roleNamed(call) : undefined) });
   };

@@ -5,6 +5,7 @@ import { neededVariables } from './automation/test-variables.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
 import { readsBuild, variablesOf } from './own-checks.ts';
+import { mayWrite } from './own-programs.ts';
 import { pathWithin } from './project-folders.ts';
 import type { Step, StepReader } from './steps.ts';
 
@@ -45,6 +46,9 @@ export function prepareOwnChecks(lines: CiLine[], chooser: Chooser, reader: Step
     const [line, program] = [lines[at], reader.programOf(reader.expand(check))];
     if (!line || !program || check.role === 'build') continue;
     check.variables = variablesOf(program.code, line, check.folder);
+    // Where it writes may have been misread, and nothing else needs its output.
+    if (mayWrite(program, check.commands[0]?.words ?? []))
+      check.writes.push({ why: 'may write files', folder: check.folder });
     if (!readsBuild(program)) continue;
     const built = lines.slice(0, at).filter((each) => each.job === line.job && builds(each, reader));
     // Without a build of its own, the job may fetch that of another.

@@ -5,7 +5,7 @@ import { type Command, type Expansion, isHelper, type Script, type ScriptReader 
 import type { Accounting, Write } from './accounting.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import { HiddenFailures } from './hidden-failures.ts';
-import { bundles, checkingNameOf, type Hint, roleOfProgram, saysChange } from './own-checks.ts';
+import { bundles, checkingNameOf, roleOfProgram, saysChange } from './own-checks.ts';
 import type { Program } from './own-programs.ts';
 import { isSideFolder } from './project-folders.ts';
 import { judges, type Role, roleNamed } from './roles.ts';
@@ -276,7 +276,9 @@ export class StepReader {
     // `verify:build` judges what a build has made.
     const saysRole = roleNamed(name ?? '') && !(tools.length === 0 && judgesBuild.test(name ?? ''));
     const program =
-      wanted === 'build' || saysRole ? undefined : this.checkingProgram({ commands, scripts }, name ?? line.title);
+      wanted === 'build' || saysRole
+        ? undefined
+        : this.checkingProgram({ commands, scripts }, `${name ?? ''} ${line.title ?? ''}`);
     const script = name ?? program;
     const named = program
       ? roleOfProgram(program)
@@ -305,9 +307,7 @@ export class StepReader {
   /** As in `vite build && node smoke.js`, which is more than a build. */
   private endsInOwnCheck({ role, tools, commands }: Step, wanted: Role | undefined): boolean {
     const last = { commands: commands.slice(-1), scripts: [] };
-    return (
-      role === 'build' && wanted !== 'build' && tools.length > 0 && this.checkingProgram(last, undefined) !== undefined
-    );
+    return role === 'build' && wanted !== 'build' && tools.length > 0 && this.checkingProgram(last) !== undefined;
   }
 
   private roleOfBundling(step: Pick<Step, 'commands' | 'scripts'>): Role | undefined {
@@ -315,7 +315,7 @@ export class StepReader {
     return program && bundles(program) ? 'build' : undefined;
   }
 
-  private checkingProgram(step: Pick<Step, 'commands' | 'scripts'>, hint: Hint): string | undefined {
+  private checkingProgram(step: Pick<Step, 'commands' | 'scripts'>, hint = ''): string | undefined {
     const program = this.programOf(step);
     return program && checkingNameOf(program, (!program.isShell && step.commands[0]?.words) || [], hint);
   }

@@ -33,7 +33,12 @@ export const downloadsItself: Catalog['downloadsItself'] = (command, root) => {
   const { launcher = '' } = command;
   if (!/\b(?:npx|bunx|pnpx|dlx|bun x|(?<!p)npm (?:exec|x))\b/.test(launcher) || neverFetches.test(launcher))
     return false;
-  return /\b(?:dlx|pnpx) |\S@[\w^~]/.test(launcher) || !isDeclared(command, root);
+  // The installed package is used if it has the version that is asked for.
+  const [, name, version] = / (\S+)@([\w^~]\S*)/.exec(launcher) ?? [];
+  const asksForOther =
+    name !== undefined &&
+    !root.read('package.json', `${command.folder}/package.json`).includes(`"${name}": "${version}"`);
+  return /\b(?:dlx|pnpx) /.test(launcher) || asksForOther || version === 'latest' || !isDeclared(command, root);
 };
 
 /** `npx --no-install` fails for a tool that the project does not have. */

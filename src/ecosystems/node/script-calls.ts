@@ -38,7 +38,7 @@ export function unwrapOnce(words: string[]): string[] | undefined {
   if (start < 0) return undefined;
   return first.includes(' ')
     ? ['sh', '-c', [first, ...args].join(' ')]
-    : [first.replace(/(?<=.)@[\w.^~-]+$/, ''), ...args];
+    : [first.replace(/(?<=.)@[\w.^~-]+$/, '').replace(/^typescript$/, 'tsc'), ...args];
 }
 
 /** A command's request to run package scripts. */
