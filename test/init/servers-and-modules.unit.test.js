@@ -117,3 +117,15 @@ it.each([
   const gems = { Gemfile: 'eval_gemfile "gems/style.gemfile"', 'gems/style.gemfile': 'gem "rubocop-gradual"' };
   expect((await runsOf({ ...gems, '.rubocop.yml': '', ...files })).runs).toEqual(runs);
 });
+
+it.each([
+  ['[TestClass] public class StoreTests', ['--filter "FullyQualifiedName!~StoreTests"']],
+  ['public struct StoreTests', []],
+])('a .NET test that starts a container is left out in %s', async (head, filters) => {
+  const { runs } = await runsOf({
+    'Shop.Tests.csproj': '<Project><ItemGroup><PackageReference Include="Testcontainers"/></ItemGroup></Project>',
+    'SumTests.cs': 'public class SumTests { [TestMethod] void A() {} }',
+    'StoreTests.cs': `${head} { [TestMethod] void A() { new ContainerBuilder(); } }`,
+  });
+  expect(runs.slice(1)).toEqual(filters.map((filter) => `dotnet test Shop.Tests.csproj --no-build ${filter}`));
+});

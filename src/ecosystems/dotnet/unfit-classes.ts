@@ -18,7 +18,8 @@ const hasTests = /\[\w*(?:Fact|Theory|Test|TestCase\w*|TestMethod|TestClass|Test
 /** With slashes, and their namespace. */
 function classesIn(code: string): string[] {
   const space = /\bnamespace ([\w.]+)/.exec(code)?.[1] ?? '';
-  const names = code.match(/(?<=^\s*(?:\w+ )*class )\w+/gm) ?? [];
+  const names =
+    code.match(/(?<=^\s*(?:namespace [\w.]+ ?[;{] *|\[.*\] *)*(?:\w+ )*(?:class|record) )(?!class\b)\w+/gm) ?? [];
   return names.map((name) => posix.join(space.replaceAll('.', '/'), name));
 }
 
@@ -57,6 +58,7 @@ export function unfitClassesOf(
   if (fit.length === 0 || unfit.some((code) => runsForAll.test(code))) return 'all';
   // A class may inherit all its tests.
   const tests = unfit.filter((code) => hasTests.test(code) || /\bclass \w+Tests?\b/.test(code));
+  if (tests.some((code) => classesIn(code).length === 0)) return 'all';
   const names = exclusionsOf(tests.flatMap(classesIn), fit.flatMap(classesIn));
   return names.length > maxExclusions || names.includes('.') ? 'all' : names.map((name) => name.replaceAll('/', '.'));
 }
