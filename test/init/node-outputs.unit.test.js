@@ -68,6 +68,12 @@ describe('a build', () => {
     expect(runs).toEqual(['npm run lint', `${emptied} npm run build`]);
   });
 
+  it("loses Hydrogen's code generation together with its settings", async () => {
+    const build = 'shopify hydrogen build --codegen --codegen-config-path gen.ts';
+    const files = withScripts({ build }, ci('npm run build'));
+    expect((await runsOf(files)).runs).toEqual(['shopify hydrogen build']);
+  });
+
   it('does not empty a tracked folder outside its project', async () => {
     const files = { 'web/package.json': { scripts: { build: 'vite build' } }, 'web/vite.config.ts': outside };
     expect((await runsOf({ ...files, 'server/static/.gitkeep': '' })).runs).toEqual(['npm run build [isolated]']);

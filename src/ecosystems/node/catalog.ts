@@ -158,7 +158,12 @@ export const catalog: Catalog = {
       role: 'build',
       readsSources: true,
     },
-    { match: /^(?:shopify hydrogen|h2) build/, role: 'build', readsSources: true, fixing: { drop: /--codegen/ } },
+    {
+      match: /^(?:shopify hydrogen|h2) build/,
+      role: 'build',
+      readsSources: true,
+      fixing: { drop: /--codegen(?:-config-path[= ]\S+)?/ },
+    },
     { match: oneOf(otherBuilders), role: 'build' },
     { match: oneOf([nodeTestRunner]), name: 'node --test', role: 'test', fixing: updatesSnapshots },
     { match: /^(?:vitest|jest)/, role: 'test', namesSettings: namesTestSettings, fixing: updatesSnapshots },
