@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { globMatcher } from '../config/globs.ts';
 import { variablesInCopy } from '../ecosystems/index.ts';
 import { isInside } from '../platform/paths.ts';
 import { records } from '../snapshots/git.ts';
@@ -62,6 +63,7 @@ export function withDrift(
   work: () => Promise<Result>,
 ): Promise<Result> {
   if (!check.drift || !check.isolated) return work();
+  const counts = check.outputs ? globMatcher(check.outputs) : () => true;
   const measure = async (): Promise<Result> => {
     const before = writeTimes(copy, trees, tree);
     const result = await work();
@@ -69,7 +71,7 @@ export function withDrift(
     if (result.exitCode !== 0 || result.timedOut) return result;
     const after = writeTimes(copy, trees, tree);
     const findings = [...new Set([...before.keys(), ...after.keys()])]
-      .filter((path) => before.get(path) !== after.get(path))
+      .filter((path) => before.get(path) !== after.get(path) && counts(trees.fromTop(path)))
       .sort()
       .flatMap((path): Finding[] => {
         const file = trees.fromTop(path);

@@ -76,7 +76,10 @@ const check = v.pipe(
       'Commands in its scripts that may run although they migrate, deploy, lose files or are denied.',
     ),
     inputs: key(globs, 'The files that the result depends on; the whole tree without it.'),
-    outputs: key(globs, 'The ignored files that it builds for later checks; any in its folder without it.'),
+    outputs: key(
+      globs,
+      'The ignored files that it builds for later checks; any in its folder without it. If isolated with drift, the only files that count.',
+    ),
     after: key(v.array(text), 'Checks that run first, and must have no new failure.'),
     heavy: key(v.boolean(), 'Late in a repair loop, wait until the other checks are green.', false),
     early: key(

@@ -22,6 +22,7 @@ export interface DetectedCheck {
   heavy?: boolean;
   isolated?: boolean;
   drift?: boolean;
+  outputs?: string[];
   /** Relative to the project's folder, which is the default. */
   cwd?: string;
   /**
@@ -106,6 +107,13 @@ async function projectsOf({ id, detection }: Ecosystem, root: ProjectFiles): Pro
   return found;
 }
 
+/** For a path as git takes it, in which `*` also matches a slash. */
+function globFor(path: string, root: ProjectFiles): string {
+  const plain = path.replace(/\/\*?$/, '');
+  if (plain.includes('*')) return plain.replace(/(^|\/)\*(?!\*)([^/]*)$/, '$1**/*$2');
+  return root.paths().includes(plain) ? plain : `${plain}/**`;
+}
+
 /** Gives the checks their names and their final commands, each project's in the order of their roles. */
 function written({ checks }: Choices, projects: Project[], root: ProjectFiles): DetectedCheck[] {
   const rank = ({ project, role }: Choices['checks'][number]): number =>
@@ -133,7 +141,8 @@ function written({ checks }: Choices, projects: Project[], root: ProjectFiles): 
       after: [...new Set(check.after.flatMap((earlier) => names.get(earlier) ?? []))],
       heavy: check.heavy ?? role === 'test',
       isolated: check.writes.length > 0 || undefined,
-      drift: check.drift,
+      drift: check.drift && true,
+      outputs: check.drift?.length ? check.drift.map((path) => globFor(path, root)) : undefined,
     };
   });
 }

@@ -117,6 +117,16 @@ describe.skipIf(!posix)('an isolated check', () => {
     expect(project.stop().followUp).toBeUndefined();
   });
 
+  test('with drift and outputs, looks at no other file', () => {
+    const run = 'cp a.src dist/a.txt; echo $$ > stamp';
+    const checks = { generate: { run, isolated: true, drift: true, outputs: ['dist/**'] } };
+    const project = gated(() => ({ checks }), { files: { ...files, stamp: '' } });
+    expect(project.run(['check']).status).toBe(0);
+    project.write({ 'a.src': 'new\n' });
+    const [{ diagnostics }] = JSON.parse(project.run(['check', '--json']).stdout).checks;
+    expect(diagnostics.map(({ file }) => file)).toEqual(['dist/a.txt']);
+  });
+
   test('runs early, with drift too, and the stop uses that run', async () => {
     const { project, chat, settles } = earlyProject(
       ({ held }) => ({

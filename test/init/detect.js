@@ -11,7 +11,8 @@ export async function detect(files) {
 }
 
 /** A check's command, with "[isolated]" or "[isolated, drift]" behind it if it has those keys. */
-export const runOf = ({ run, isolated, drift }) => (isolated ? `${run} [isolated${drift ? ', drift' : ''}]` : run);
+export const runOf = ({ run, isolated, drift, outputs = [] }) =>
+  isolated ? `${run} [isolated${drift ? [', drift', ...outputs].join(' ') : ''}]` : run;
 
 /** Each check as "command", or "command (after a, b)". */
 export async function checksOf(files) {

@@ -74,6 +74,30 @@ describe('a build', () => {
     expect((await runsOf(files)).runs).toEqual(['shopify hydrogen build']);
   });
 
+  it.each([
+    [[], ' (after build)'],
+    [['npm run build', 'npm run typecheck'], ' (after build)'],
+    [['npm run typecheck', 'npm run build'], ''],
+  ])('makes a committed route tree anew for the types, unless CI does not: %j', async (steps, after) => {
+    const scripts = { build: 'vite build', typecheck: 'tsc --noEmit', test: 'vitest' };
+    const files = {
+      'src/routeTree.gen.ts': '',
+      'a.test.ts': '',
+      'vite.config.ts': 'tanstackRouter()',
+      ...ci(...steps),
+    };
+    expect(await checksOf(withScripts(scripts, files, { dependencies: { '@tanstack/router-plugin': '1' } }))).toEqual({
+      types: `npm run typecheck${after}`,
+      build: 'npm run build [isolated]',
+      test: 'npm run test [isolated]',
+    });
+  });
+
+  it('does not check the types a second time', async () => {
+    const { runs } = await runsOf(withScripts({ build: 'tsc -b && vite build', typecheck: 'tsc -b --noEmit' }));
+    expect(runs).toEqual(['npm run typecheck', 'vite build']);
+  });
+
   it('does not empty a tracked folder outside its project', async () => {
     const files = { 'web/package.json': { scripts: { build: 'vite build' } }, 'web/vite.config.ts': outside };
     expect((await runsOf({ ...files, 'server/static/.gitkeep': '' })).runs).toEqual(['npm run build [isolated]']);

@@ -39,17 +39,15 @@ describe("a program of the project's own in CI", () => {
     expect([runs, notes.includes('check-a.js')]).toEqual([expected, expected.length === 0]);
   });
 
-  it('is left out beside a server if it loads a client', async () => {
-    const runsWith = (code) =>
-      values({
-        'tools/check-a.js': `${code}\n${fails}`,
-        'src/app.js': "import pg from 'pg';",
-        ...withScripts(
-          {},
-          workflow({ a: { services: { db: { image: 'postgres' } }, steps: ['node tools/check-a.js'] } }),
-        ),
-      });
-    expect([await runsWith(''), await runsWith("import '../src/app.js';")]).toEqual([['node tools/check-a.js'], []]);
+  it('is left out if it gets to a database, however far away', async () => {
+    const files = { 'tools/check-a.js': `import '../src/app.js';\n${fails}`, 'src/app.js': "import './db.js';" };
+    const runsWith = (code) => values(withScripts({}, { ...files, 'src/db.js': code, ...ci('node tools/check-a.js') }));
+    expect([await runsWith(''), await runsWith("import pg from 'pg';")]).toEqual([['node tools/check-a.js'], []]);
+  });
+
+  it('is named in a note if it is a shell file that writes', async () => {
+    const files = { 'validate.sh': 'git ls-files > list\ngrep a list', ...ci('sh validate.sh') };
+    expect(await runsOf(withScripts({}, files))).toEqual({ runs: [], notes: expect.stringContaining('validate.sh') });
   });
 
   it.each([
@@ -96,7 +94,10 @@ describe("CI's comparison with the commit", () => {
       ['npm run gen', 'git diff --exit-code'],
       [build, gen],
     ],
-    [['npm run gen\ngit diff --quiet -- src'], [build, gen]],
+    [
+      ['npm run gen\ngit diff --quiet -- src/list.js "*.md"'],
+      [build, 'npm run gen [isolated, drift src/list.js **/*.md]'],
+    ],
     [
       ['npm run gen', 'if [ -n "$(git status --porcelain)" ]; then exit 1; fi'],
       [build, gen],
@@ -105,7 +106,12 @@ describe("CI's comparison with the commit", () => {
       ['npm run gen', 'npm run tidy', 'test -z "$(git status -s)"'],
       [build, 'npm run gen && npm run tidy [isolated, drift]'],
     ],
-    [['npm run build', 'git diff --exit-code dist'], ['npm run build [isolated, drift]']],
+    [['npm run build', 'git diff --exit-code dist'], ['npm run build [isolated, drift dist/**]']],
+    [
+      ['npm run build', 'if [ "$(git diff --text dist/ | wc -l)" -gt 0 ]; then\n  exit 1\nfi'],
+      ['npm run build [isolated, drift dist/**]'],
+    ],
+    [['npm run gen', 'git status\n[ -f a ] || exit 1'], [build]],
     [
       ['npx prettier --write .', 'git diff --exit-code'],
       ['npx prettier . --check', build],
@@ -117,6 +123,18 @@ describe("CI's comparison with the commit", () => {
     [['npm run gen', 'git diff --exit-code origin/main'], [build]],
   ])('makes a drift check of what comes before it: %j', async (steps, expected) => {
     expect(await values(project({}, ...steps))).toEqual(expected);
+  });
+
+  it('also holds a generator that the tests wait for', async () => {
+    const files = project({ test: 'mocha' }, 'npm run gen', 'git diff --exit-code', 'npm test');
+    expect(await values(files)).toEqual([gen, build, 'npm run test (after generate)']);
+  });
+
+  it('holds a build under any name', async () => {
+    const files = { 'dist/index.js': '', ...ci('npm run package', 'git diff --exit-code') };
+    expect(await values(withScripts({ package: 'ncc build a.js -o dist' }, files))).toEqual([
+      'npm run package [isolated, drift]',
+    ]);
   });
 
   it('is taken out of a script', async () => {

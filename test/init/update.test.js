@@ -66,6 +66,24 @@ test('every harmless step of a script that is taken apart stays a check', () => 
   expect(runs).toEqual(['eslint src', 'prettier -c src', 'npm run test']);
 });
 
+test.each([
+  ['a call of the build', { build: 'npm run build' }],
+  ['only its type check', { types: 'tsc --noEmit' }],
+])('a build with committed output is isolated, and comes before the tests, given %s', (_, checks) => {
+  const project = setUp(JSON.stringify({ checks: { ...checks, test: 'npm run test' } }));
+  project.write({
+    'package.json': { scripts: { build: 'tsc', test: 'mocha' } },
+    'tsconfig.json': { compilerOptions: { outDir: 'lib' } },
+    'lib/a.js': '',
+    'test/a.js': "require('../lib/a.js');",
+  });
+  update(project, '--yes');
+  const updated = parse(project.read('turngate.jsonc')).checks;
+  expect(updated).toMatchObject({ build: { run: 'npm run build', isolated: true }, test: { after: ['build'] } });
+  expect(update(project).stdout).toContain('up to date');
+  expect(project.run(['init', '--yes', '--host', 'cursor']).stdout).toMatch(/build +npm run build\n +in a copy\n/);
+});
+
 test('documents count again once the project has come to read them', () => {
   const project = setUp();
   update(project, '--yes');

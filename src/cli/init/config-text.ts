@@ -18,7 +18,7 @@ const maxLine = 120;
 
 /** A check's keys in the order in which they are written, without those that have their default. */
 export function keysOf(check: TunedCheck): Record<string, unknown> {
-  const { run, cwd, scope, inputs, after, heavy, isolated, drift, narrow, early, when } = check;
+  const { run, cwd, scope, inputs, after, heavy, isolated, drift, outputs, narrow, early, when } = check;
   const keys = {
     run,
     cwd: cwd === '.' ? undefined : cwd,
@@ -28,6 +28,7 @@ export function keysOf(check: TunedCheck): Record<string, unknown> {
     heavy: heavy || undefined,
     isolated,
     drift,
+    outputs,
     narrow,
     early,
     when,
@@ -54,6 +55,7 @@ const explanations = {
   heavy: 'late in a repair loop, waits for the light checks.',
   isolated: 'runs in a copy of the project, so that it cannot change your files.',
   drift: 'fails if it would change a file.',
+  outputs: 'with "drift", the only files that count.',
   narrow: 'after a green run, checks only the changed files, where that is enough.',
   early: 'also runs while the agent works, so that you need not wait; "copy": in a copy of the project.',
   when: '"commit": runs before the agent\'s commit or push, and not when a turn ends.',

@@ -18,15 +18,16 @@ const maxShownCommands = 6;
 /** `found` is absent when the project had a config already. */
 export function printConfig({ config }: LoadedConfig, found?: DetectedProject): void {
   const { labels = [], notes = [] } = found ?? {};
-  const checks = config.checks.flatMap(({ name, run, exists }) => {
+  const checks = config.checks.flatMap(({ name, run, exists, isolated, drift }) => {
     const runs = found?.checks.find((check) => check.name === name)?.runs ?? [];
     const more = runs.length > maxShownCommands ? [`and ${runs.length - maxShownCommands} more`] : [];
     const shown = runs.every((command) => run?.includes(command.split(' ')[0] ?? ''))
       ? []
       : runs.slice(0, maxShownCommands);
+    const inCopy = isolated ? [drift ? 'in a copy, and fails if it would change a file' : 'in a copy'] : [];
     return [
       [name, run ?? `${exists} exists`].map(escapeControls),
-      ...[...shown.map((command) => `runs ${command}`), ...more].map((line) => [
+      ...[...shown.map((command) => `runs ${command}`), ...more, ...inCopy].map((line) => [
         '',
         colors.dim(`  ${escapeControls(line)}`),
       ]),

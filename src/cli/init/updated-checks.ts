@@ -8,7 +8,9 @@ import { withoutUnreadGlobs } from '../../ecosystems/tuning/unread-files.ts';
 /** The keys that `init` has ever written. A check with another is the person's own work. */
 const writtenByInit = /^(?:name|run|cwd|scope|inputs|after|heavy|isolated|narrow|early|when)$/;
 const isInits = (check: TunedCheck): boolean =>
-  Object.keys(check).every((key) => writtenByInit.test(key) || (key === 'drift' && check.isolated));
+  Object.keys(check).every(
+    (key) => writtenByInit.test(key) || (/^(?:drift|outputs)$/.test(key) && check.isolated && check.drift),
+  );
 
 /** By a detected check's name, the check of the new config that does its work. */
 type Counterparts = Map<string, TunedCheck>;
@@ -28,6 +30,13 @@ function covers(wholes: TunedCheck[], part: TunedCheck, site: Site): boolean {
   return some.length > 0 && some.every((step) => all.includes(step));
 }
 
+function hasSameCommands(whole: TunedCheck, part: TunedCheck, site: Site): boolean {
+  const [all = [], some = []] = [whole, part].map((check) =>
+    expansionsOf(check, site).flatMap(({ commands }) => commands.map(({ folder, words }) => `${folder} ${words}`)),
+  );
+  return some.every((line) => all.includes(line));
+}
+
 /** Today's command replaces a bare call of a script, of which it is the whole or the part that is fit to run. */
 function withTodaysCommand(check: TunedCheck, twin: DetectedCheck | undefined, site: Site): TunedCheck {
   const { run, cwd = '.', scope, inputs } = check;
@@ -38,7 +47,6 @@ function withTodaysCommand(check: TunedCheck, twin: DetectedCheck | undefined, s
         run: twin.run,
         cwd: twin.cwd,
         inputs: inputs ?? twin.inputs,
-        isolated: check.isolated ?? twin.isolated,
       }
     : check;
 }
@@ -82,10 +90,14 @@ export function updatedChecks(
   });
   const all = [...kept];
   const counterparts: Counterparts = new Map();
-  for (const { runs: _, drift, ...rest } of detected) {
-    const check = drift ? { ...rest, drift } : rest;
-    const owner = kept.find((each) => covers([each], check, site));
-    const isNew = !owner && !Object.hasOwn(checks, check.name) && !covers(kept, check, site);
+  for (const { runs: _, drift, outputs, ...rest } of detected) {
+    const check = drift ? { ...rest, drift, outputs } : rest;
+    // `tsc --noEmit` does not make the output for which an isolated build is there.
+    const rivals = check.isolated ? kept.filter((each) => hasSameCommands(each, check, site)) : kept;
+    const owner = rivals.find((each) => covers([each], check, site));
+    if (owner && check.isolated && isInits(owner) && owner.isolated !== false)
+      Object.assign(owner, { isolated: true }, drift && { drift, outputs, early: undefined });
+    const isNew = !owner && !Object.hasOwn(checks, check.name) && !covers(rivals, check, site);
     const counterpart = isNew ? { ...check, after: [] } : owner;
     if (counterpart) counterparts.set(check.name, counterpart);
     if (counterpart && isNew) all.push(counterpart);

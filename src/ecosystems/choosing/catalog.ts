@@ -374,12 +374,6 @@ export class Catalogs {
     return files && others ? others.map((each) => ({ path: each, code: files.code(each) })) : [];
   }
 
-  /** Whether any file that a program loads has a client for a database or a service. */
-  loadsClient(path: string, folder: string): boolean {
-    const { connects, callsService } = this.catalogs.find(({ suite }) => suite?.source.test(path))?.suite ?? {};
-    return this.librariesOf(path, folder).some(({ code }) => connects?.test(code) || callsService?.test(code));
-  }
-
   private hazardOfProgram(command: Command): string | undefined {
     const { reader } = this;
     const path = posix.normalize(programOf(command, reader) ?? '');

@@ -165,7 +165,7 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
     if (step.tools.length > 0) return false;
     if (step.role === 'build') return !steps.split(line, undefined).isWhole;
     const program = steps.programOf(step);
-    return program !== undefined && needsItsJob(program, step, line, catalogs, root);
+    return program !== undefined && needsItsJob(program, step, line, root);
   };
   const takeRequired = (isWanted: (step: Step, line: CiLine) => boolean): void => {
     for (const line of ci)

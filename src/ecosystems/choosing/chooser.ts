@@ -36,8 +36,8 @@ export interface Chosen extends Line {
   withheld?: Withheld[];
   /** With any, it runs in a copy. */
   writes: Write[];
-  /** It fails if it would change a file. */
-  drift?: boolean;
+  /** It fails if it would change a file: at these paths, or anywhere if there are none. */
+  drift?: string[];
   commands: Command[];
   tools: ToolUse[];
   offer: Offer;
@@ -154,12 +154,12 @@ export class Chooser {
   }
 
   /** For a line that does nothing worse than to rewrite files, and must not have to. */
-  takeAsDrift(line: Line): void {
+  takeAsDrift(line: Line, drift: string[]): void {
     const [{ text, folder }, commands] = [line, this.steps.commandsOf(line)];
     if (this.checks.some((check) => check.drift && this.runs(check, { commands }))) return;
     const writes = [{ why: 'rewrites files', folder }];
     const offer = { ...line, isRequired: true };
-    const work = { commands, tools: this.steps.toolsOf(line), writes, drift: true };
+    const work = { commands, tools: this.steps.toolsOf(line), writes, drift };
     this.checks.push({ name: 'up-to-date', role: 'check', text, folder, after: [], offer, ...work });
   }
 

@@ -1,9 +1,11 @@
 /** CI may run a generator, a build or a formatter, and then fail if a file has changed. That is a check with `drift`. */
+import { posix } from 'node:path';
 import type { Command, ScriptReader } from '../scripts.ts';
 import type { Accounting } from './accounting.ts';
-import { type CiLine, comparesWithCommit } from './automation/jobs.ts';
+import { type CiLine, comparedPaths } from './automation/jobs.ts';
 import type { Catalogs } from './catalog.ts';
 import type { Chooser } from './chooser.ts';
+import { judges } from './roles.ts';
 import { standsAlone } from './shell-lines.ts';
 import { spellOut } from './spelling-out.ts';
 import { reachesOut } from './unknown-checkers.ts';
@@ -18,10 +20,11 @@ const maxDepth = 4;
 /** A longer script may compare for any purpose, as before a release. */
 const maxChars = 600;
 
-const compares = ({ text, folder }: CiLine, reader: ScriptReader): boolean =>
-  [text, ...reader.expand(text, folder).scripts.map((script) => script.text)].some(
-    (code) => code.length < maxChars && comparesWithCommit(code),
-  );
+const compares = ({ text, folder }: CiLine, reader: ScriptReader): string[] | undefined =>
+  [{ text, folder }, ...reader.expand(text, folder).scripts]
+    .filter((script) => script.text.length < maxChars)
+    .map((script) => comparedPaths(script.text)?.map((path) => posix.join(script.folder, path)))
+    .find(Boolean);
 
 /** The comparison cannot stay in a script, since a turn's own changes would fail it. */
 function withComparisonApart(line: CiLine, reader: ScriptReader, depth = 0): CiLine[] {
@@ -33,10 +36,11 @@ function withComparisonApart(line: CiLine, reader: ScriptReader, depth = 0): CiL
 function comparedLines(lines: CiLine[], reader: ScriptReader): CiLine[] {
   const flat = lines.flatMap((line) => withComparisonApart(line, reader));
   const comparisons = flat.map((line) => compares(line, reader));
-  const isCompared = (line: CiLine, at: number): boolean =>
-    line.isCompared === true ||
-    flat.some(({ job }, later) => later > at && comparisons[later] && job === line.job && !line.savesChanges);
-  return flat.filter((line, at) => !comparisons[at] && standsAlone(line) && isCompared(line, at));
+  return flat.flatMap((line, at) => {
+    const later = comparisons.find((paths, other) => paths && other > at && flat[other]?.job === line.job);
+    const compared = line.compared ?? (line.savesChanges ? undefined : later);
+    return compared && !comparisons[at] && standsAlone(line) ? { ...line, compared } : [];
+  });
 }
 
 function kindOf(command: Command, { catalogs, accounting }: Knowledge): 'writes' | 'harmless' | 'unfit' {
@@ -62,15 +66,15 @@ export function addDriftChecks(lines: CiLine[], chooser: Chooser, knowledge: Kno
     const { commands } = reader.expand(line.text, line.folder);
     const kinds = commands.map((command) => kindOf(command, knowledge));
     const last = runs.at(-1);
-    const goesOn = last?.job === line.job && last?.folder === line.folder;
+    const goesOn = last?.job === line.job && last?.folder === line.folder && `${last?.compared}` === `${line.compared}`;
     const writers = commands.filter((_, at) => kinds[at] === 'writes');
-    const owner = chooser.checks.find((check) => chooser.runs(check, { commands }));
+    const owner = chooser.checks.find((check) => !judges(check) && chooser.runs(check, { commands }));
     // `rm` or `cp` by itself generates nothing.
     if (kinds.includes('unfit') || writers.every((command) => catalogs.isPlain(command))) continue;
-    if (owner) owner.drift ||= owner.role === 'build';
+    if (owner) owner.drift = line.compared;
     // A generator's output may be formatted before it is compared.
     else if (last && goesOn) last.text += ` && ${line.text}`;
     else if (!writers.every(isReported)) runs.push({ ...line });
   }
-  for (const line of runs) chooser.takeAsDrift(line);
+  for (const line of runs) chooser.takeAsDrift(line, line.compared ?? []);
 }

@@ -1,5 +1,6 @@
 /** Whether a build or a run of tests in CI is one more check, a repeat of a check, or for other work. */
 import { posix } from 'node:path';
+import { isRebuilt } from '../file-kinds.ts';
 import type { CiLine } from './automation/jobs.ts';
 import type { ToolUse } from './catalog.ts';
 import { covers, isSelectionOf, picksTests } from './coverage.ts';
@@ -69,7 +70,8 @@ export const isOtherBuild = ({ tools }: Step, used: ToolUse[]): boolean =>
       other.part === tool.part &&
       (other.name === tool.name || Boolean(other.readsSources && tool.readsSources));
     const isForSide =
-      isBeside(tool.folder, used) || [...tool.targets, posix.dirname(tool.settings ?? '.')].some(isSideFolder);
+      isBeside(tool.folder, used) ||
+      [...tool.targets.filter((path) => !isRebuilt(path)), posix.dirname(tool.settings ?? '.')].some(isSideFolder);
     return tool.role !== 'generate' && !isForSide && !used.some(isAlike);
   });
 

@@ -6,7 +6,6 @@ import type { Accounting } from './accounting.ts';
 import { forPeople } from './automation/for-people.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { neededVariables } from './automation/test-variables.ts';
-import type { Catalogs } from './catalog.ts';
 import { hasWrites, linesInRunner, outputFolderIn, type Program } from './own-programs.ts';
 import type { Role } from './roles.ts';
 import { standsAlone } from './shell-lines.ts';
@@ -98,20 +97,13 @@ export function variablesOf(code: string, line: CiLine, folder: string): [string
 }
 
 /** Whether it needs a variable, a file or perhaps a server that its job gives it. */
-export function needsItsJob(
-  program: Program,
-  step: Step,
-  line: CiLine,
-  catalogs: Catalogs,
-  root: ProjectFiles,
-): boolean {
+export function needsItsJob(program: Program, step: Step, line: CiLine, root: ProjectFiles): boolean {
   const { path, code, isShell } = program;
-  const runsProduct = (): boolean =>
-    step.role === 'test' || /smoke/i.test(path) || catalogs.loadsClient(path, step.commands[0]?.folder ?? '.');
+  const isTest = step.role === 'test' || /smoke/i.test(path);
   return (
     !variablesOf(code, line, step.folder) ||
     (!isShell && step.commands.some((command) => readsFileOfJob(command, root))) ||
-    (!isShell && line.hasServer === true && runsProduct())
+    (!isShell && line.hasServer === true && isTest)
   );
 }
 

@@ -119,12 +119,22 @@ export function notesOnPassedOver(
     return judges({ role: checkingRoleOf(command, isAlone ? title : '') ?? (isCheck ? roleNamed(call) : undefined) });
   };
 
+  // A shell file of nothing but helpers has no command that would be missed.
+  const missedShellFile = ({ text, folder, isAside }: CiLine): Command | undefined => {
+    const [call] = reader.commandsOf(text, folder);
+    const inner = reader.expand(text, folder).commands;
+    const isCheck = call && !isAside && reader.follow(call)?.[0]?.isWholeFile && judges({ role: roleNamed(text) });
+    return isCheck && inner.length > 0 && inner.every((each) => catalogs.isPlain(each) && !isTaken(each))
+      ? call
+      : undefined;
+  };
+
   /** By the reason: each step, with the reason as it reads for that step alone. */
   const byReason = new Map<string, Map<string, string>>();
   for (const line of lines) {
     if (/\n|^\w+=\$\(|^echo /.test(line.text) || told.includes(shown(line.text))) continue;
     const started = reader.expand(line.text, line.folder).commands;
-    const missed = started.find((command) => isMissed(command, line, started.length === 1));
+    const missed = started.find((command) => isMissed(command, line, started.length === 1)) ?? missedShellFile(line);
     if (!missed) continue;
     const isPart = started.some((each) => each !== missed && judges(catalogs.toolOf(each) ?? {}) && isTaken(each));
     const step = (isPart ? 'a part of ' : '') + shown(line.text) + inFolder(line.folder);

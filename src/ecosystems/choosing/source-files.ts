@@ -247,12 +247,16 @@ export class SourceFiles {
     const files = [path, ...this.importsOf(path)];
     // The library that a test or a build loads may well know how to fetch, and not do it.
     const own = supportsTests.test(path) ? [] : files.filter((each) => posix.dirname(each) === posix.dirname(path));
+    const reached = this.reachedFrom([path]);
     const signs: [string, string[], RegExp | undefined][] = [
       ['connects to a database', files, connects],
       ['drives a browser', files, browser],
       ['starts containers', files, containers],
       ['uses the network', own, downloads],
       ['uses an outside service', own, callsService],
+      // Unlike a test, it has no settings of its own, and would get the person's address and keys.
+      ['loads code that connects to a database', reached, connects],
+      ['loads code that uses an outside service', reached, callsService],
     ];
     return signs.find(([, paths, sign]) => paths.some((each) => sign?.test(this.code(each))))?.[0];
   }

@@ -1,6 +1,7 @@
 /** Says which checks wait for which: only those that need another's output, or that write to the folder which it reads. */
 import { posix } from 'node:path';
 import type { Write } from '../choosing/accounting.ts';
+import type { CiLine } from '../choosing/automation/jobs.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import { isPlaceholder } from '../file-kinds.ts';
 import { filesAt, type ProjectFiles } from '../project-files.ts';
@@ -75,6 +76,19 @@ const headOf = (words: string[]): string =>
 const starts = ({ commands }: Chosen, ...lines: string[]): boolean =>
   commands.some(({ words }) => lines.some((line) => headOf(line.split(' ')) === headOf(words)));
 
+function ciChecksTypesFirst(folder: string, chooser: Chooser): boolean {
+  const lines: CiLine[] = chooser.required;
+  const commands = lines.flatMap((line) =>
+    chooser
+      .commandsOf(line)
+      .filter((command) => command.folder === folder)
+      .map(({ words }) => ({ job: line.job, line: words.join(' ') })),
+  );
+  const isBuiltBefore = (at: number): boolean =>
+    commands.slice(0, at).some(({ job, line }) => job === commands[at]?.job && / (?:build|generate)\b/.test(line));
+  return commands.some(({ line }, at) => /^(?:vue-)?tsc\b/.test(line) && !isBuiltBefore(at));
+}
+
 function generateFirst(framework: Partial<Framework>, files: ProjectFiles, checks: Chosen[], chooser: Chooser): void {
   const { generate, types, isLoadedByAll, madeByBuild } = framework;
   const { folder } = files;
@@ -89,7 +103,9 @@ function generateFirst(framework: Partial<Framework>, files: ProjectFiles, check
       own.length > 0 ? own : chooser.take({ text: generate, folder, role: 'generate', name: 'generate' }),
     );
   }
-  if (madeByBuild && files.ignored([madeByBuild])?.length)
+  // A committed one is made anew in the copy, unless CI holds the code to it as it is.
+  const isCommitted = madeByBuild && files.paths().includes(madeByBuild) && !ciChecksTypesFirst(folder, chooser);
+  if (isCommitted || (madeByBuild && files.ignored([madeByBuild])?.length))
     runAfter(
       users.filter(({ role }) => role !== 'build'),
       withRole(here, 'build').filter(({ tools }) => tools.some(({ readsSources }) => readsSources)),

@@ -164,7 +164,11 @@ function regenerated(command: Command, tool: ToolUse, files: ProjectFiles, reade
     const keepsRecords = incremental || composite || / (?:-[bi]|--build|--incremental)\b/.test(line);
     return keepsRecords ? files.paths().filter((path) => /^[^/]*\.tsbuildinfo$/.test(path)) : [];
   }
-  return tool.readsSources ? files.paths().filter((path) => madeByPlugins.test(path)) : [];
+  const usesPlugins = (): boolean =>
+    /tanstack|unplugin/i.test(settingsOf(command, files) || settingsOf({ ...command, words: ['vite'] }, files));
+  return tool.readsSources || (tool.name === 'vitest' && usesPlugins())
+    ? files.paths().filter((path) => madeByPlugins.test(path))
+    : [];
 }
 
 function built(command: Command, tool: ToolUse, files: ProjectFiles, reader: ScriptReader): string[] {

@@ -1,7 +1,7 @@
 /** Two scripts of a package may run one tool to the same end. */
 import type { Chosen } from '../choosing/chooser.ts';
 
-const reportFlag = / (?:-f|--format|--reporter|--output-format)[= ]\S+| --(?:no-)?color| --cache(?= |$)/g;
+const reportFlag = / (?:-f|--format|--reporter|--output-format)[= ]\S+| --(?:no-)?color| --(?:cache|noEmit)(?= |$)/g;
 
 /** What a check finds, whatever its report looks like. `biome check` and `biome ci` both lint and check the format. */
 function jobsOf({ commands }: Chosen): string[] {
@@ -18,10 +18,12 @@ function jobsOf({ commands }: Chosen): string[] {
 /** Of two checks that do the same, the first stays. */
 export function repeatedChecks(checks: Chosen[]): Chosen[] {
   const comparable = checks.filter(
-    ({ role, commands }) => /^(?:lint|format|check|build)$/.test(role) && commands.length > 0,
+    ({ role, commands }) => /^(?:lint|format|types|check|build)$/.test(role) && commands.length > 0,
   );
   const doesAllOf = (one: Chosen, other: Chosen): boolean =>
-    (other.role !== 'build' || one.role === 'build') && jobsOf(other).every((job) => jobsOf(one).includes(job));
+    (other.role !== 'build' || one.role === 'build') &&
+    (other.role !== 'types' || one.role === 'types') &&
+    jobsOf(other).every((job) => jobsOf(one).includes(job));
   return comparable.filter(
     (check, at) =>
       !checks.some(({ after }) => after.includes(check)) &&

@@ -1,4 +1,5 @@
 /** The steps of GitHub's workflows, which Gitea and Forgejo read too. */
+import { posix } from 'node:path';
 import { stringify } from 'yaml';
 import { type ProjectFiles, workflowsIn } from '../../project-files.ts';
 import { quoted } from '../../scripts.ts';
@@ -6,7 +7,7 @@ import { type Table, tableAt, tablesIn, textsIn } from '../../tables.ts';
 import type { Catalogs } from '../catalog.ts';
 import { linesOf } from '../shell-lines.ts';
 import { inCheckout, inMatrix, inputsFor, withContext, withoutFlagsOfCi, withVariables } from './expressions.ts';
-import { type CiLine, comparesWithCommit, isSideJob } from './jobs.ts';
+import { type CiLine, comparedPaths, isSideJob } from './jobs.ts';
 import {
   browserUser,
   getsSecret,
@@ -154,8 +155,12 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
   const savesChanges = /\bgit (?:commit|push)\b|auto-?commit|add-and-commit|create-pull-request/.test(
     JSON.stringify(steps),
   );
-  const lastComparison = steps.findLastIndex((step) => comparesWithCommit(String(step.run)) && !mayFail(step));
   const folderOf = (holder: Table): unknown => tableAt(holder.defaults, 'run')['working-directory'];
+  const comparisons = steps.map((step) => {
+    const folder = String(step['working-directory'] ?? folderOf(job) ?? folderOf(workflow) ?? '.');
+    const paths = savesChanges || mayFail(step) ? undefined : comparedPaths(String(step.run));
+    return paths?.map((path) => posix.join(inCheckout({ text: '', folder }, top).folder, path));
+  });
   return steps.flatMap((step, at) => {
     const text = commandOf(step, catalogs)?.replace(/\s*\\\r?\n\s*/g, ' ');
     if (text === undefined || mayFail(step, steps.slice(at + 1)) || runsElsewhere(step)) return [];
@@ -185,7 +190,7 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
       hasCloud,
       isBare,
       savesChanges,
-      isCompared: !savesChanges && at <= lastComparison,
+      compared: comparisons.slice(at).find(Boolean),
       title: linesOf(line).length === 1 ? textsIn(step.name)[0] : undefined,
       isAside: isAside(found, isBare),
     };

@@ -17,8 +17,8 @@ export interface CiLine extends Line {
   hasServer?: boolean;
   /** Its job has logged in to a cloud by then. */
   hasCloud?: boolean;
-  /** A later step of its job fails if a file has changed by then. */
-  isCompared?: boolean;
+  /** A later step of its job fails if a file has changed by then: at these paths from the root, or anywhere. */
+  compared?: string[];
   /** Its job commits what its steps change. */
   savesChanges?: boolean;
   /** The name of its step, if the step has no other line. */
@@ -34,13 +34,22 @@ const sideJob = /e2e|end.to.end|integration|deploy|release|publish|bench|nightly
 const checksToo = /\bci\b|continuous|lint|\bchecks?\b|\bunit|\bbuild\b.*\btest|\btest\b.*\b(?:deploy|release|publish)/i;
 export const isSideJob = (name: string): boolean => sideJob.test(name) && !checksToo.test(name);
 
-/** Whether shell code fails if the working tree differs from the commit. */
-export const comparesWithCommit = (code: string): boolean =>
-  (/^[^#\n]*\bgit (?:--no-pager )?diff\b(?!.*(?:--no-index|origin\/|\.\.|HEAD[~^]|\|\| (?:true|echo [^;&]*$))).*--(?:exit-code|quiet)/m.test(
-    code,
-  ) &&
-    (!/^\s*(?:el)?if\b.*\bgit .*diff/m.test(code) || /\bexit 1/.test(code))) ||
-  (/\bgit status\b.*(?:--porcelain|--short|-s\b)/.test(code) && /\bexit 1|^\s*@?(?:test|\[\[?) -z /m.test(code));
+/** Captures the operands. One that names another commit asks what a branch has changed. */
+const comparison =
+  /^[^#\n]*?\bgit (?:--no-pager )?(?:diff|status)\b(?![^\n|;)]*(?:--no-index|origin\/|\.\.|HEAD[~^]|\$))(?!.*\|\| (?:true|echo [^;&]*$))([^\n|;&)>]*)/m;
+
+/** If shell code fails where the working tree differs from the commit: the paths that it looks at, or none for all. */
+export function comparedPaths(code: string): string[] | undefined {
+  const [start, operands = ''] = comparison.exec(code) ?? [];
+  if (start === undefined) return undefined;
+  const failsByItself = /--(?:exit-code|quiet)/.test(operands)
+    ? !/^\s*(?:el)?if\b/.test(start)
+    : /^\s*@?(?:test|\[\[?) -z /.test(start);
+  const isAsked = /\b(?:if|test)\b|\[|\$\(/.test(start) || /--(?:exit-code|quiet|porcelain)/.test(operands);
+  if (!failsByItself && !(isAsked && /\bexit 1/.test(code))) return undefined;
+  const paths = (operands.match(/[^\s"']+/g) ?? []).filter((word) => !/^(?:-|HEAD$|\d$)/.test(word));
+  return paths.every((path) => /^[\w.*][\w./*@-]*$/.test(path) && path !== '.') ? paths : [];
+}
 
 /** The other CI services all keep their commands under one of a few keys. */
 export function linesBelow(value: unknown, folder: string): Line[] {
