@@ -141,6 +141,63 @@ describe('a test that calls code which writes a tracked file', () => {
   ]);
 });
 
+describe('the other tests stay', () => {
+  const fixtures =
+    'import psycopg\nURL = "postgresql://localhost/shop"\n\n@pytest.fixture\ndef rows():\n    return psycopg.connect(URL)\n';
+  const keyed = 'def test_a():\n    os.environ["SHOP_API_KEY"]\n';
+  const twoFiles = (a, line) =>
+    python({ 'tests/test_a.py': a, 'tests/test_b.py': 'def test_b():\n    pass\n', ...ci(line) });
+  const many = Array.from({ length: 95 }, (_, at) => [`src/${at}.db.test.ts`, '']);
+  table([
+    [
+      'beside a database that only a fixture hands out',
+      {
+        'requirements.txt': 'pytest\npsycopg',
+        'conftest.py': fixtures,
+        'test_a.py': 'def test_a(rows):\n    pass\n',
+        'test_b.py': 'def test_b():\n    assert "database"\n',
+        'test_c.py': 'from shop import start\n\ndef test_c():\n    start()\n',
+        'test_d.py': '',
+        'shop.py': 'import psycopg\n\ndef start():\n    psycopg.connect()\n',
+        ...workflow({ main: onPostgres('pytest') }),
+      },
+      'pytest --ignore=test_a.py --ignore=test_c.py',
+    ],
+    [
+      'beside one that loads a data set, which only the machine of CI has',
+      {
+        ...twoFiles('from datasets import load_dataset\n\ndef test_a():\n    load_dataset("a")\n', ''),
+        ...workflow({ main: { 'runs-on': 'lab', steps: ['pytest'] } }),
+      },
+      'pytest --ignore=tests/test_a.py',
+    ],
+    ['of those that a glob finds', twoFiles(keyed, 'pytest tests/test_*.py'), 'pytest tests --ignore=tests/test_a.py'],
+    [
+      'of those that are named with their functions',
+      {
+        ...twoFiles(keyed, 'make test'),
+        Makefile: 'test:\n\tpytest tests/test_a.py::test_a tests/test_b.py::test_b\n',
+      },
+      'pytest tests/test_b.py::test_b --ignore=tests/test_a.py',
+    ],
+    [
+      'and so does one that inspects variables',
+      twoFiles('def test_a():\n    assert env["SHOP_API_KEY"]\n', 'pytest'),
+      'pytest',
+    ],
+    [
+      'among the many of a project that goes by its name',
+      vitest({
+        ...Object.fromEntries(many),
+        'start.ts': "import 'testcontainers';",
+        'vitest.config.ts':
+          "export default { test: { projects: [{ test: { name: 'a', include: ['src/plain.test.ts'] } }, { test: { name: 'db', include: ['src/*.db.test.ts'], globalSetup: ['start.ts'] } }] } }",
+      }),
+      'vitest run "--project=!db"',
+    ],
+  ]);
+});
+
 describe('what CI gives the tests', () => {
   const given = (name) =>
     vitest({

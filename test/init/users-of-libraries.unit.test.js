@@ -38,7 +38,7 @@ describe('a library for browsers or containers', () => {
       'pytest --ignore=b/test_b.py',
     ],
     ['takes the suite if nothing names its user', python(plugin), undefined],
-    ['or if it has none', vitest({}, { testcontainers: '11' }), undefined],
+    ['but not if it has none', vitest({}, { testcontainers: '11' }), whole],
   ]);
 });
 

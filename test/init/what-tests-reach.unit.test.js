@@ -40,6 +40,80 @@ describe('a test is left out', () => {
     expect(notes).toContain('only inside a container');
   });
 
+  it('if CI starts only a script of the composed application', async () => {
+    const files = {
+      'requirements.txt': 'pytest',
+      'tests/test_a.py': '',
+      ...ci('docker compose run app /opt/run-tests.sh'),
+    };
+    expect(await testsOf({ ...files, 'compose.yml': 'services:\n  db:\n    image: postgres' })).toEqual([]);
+    expect(await testsOf({ ...files, 'compose.yml': 'services:\n  app:\n    image: python' })).toHaveLength(1);
+  });
+
+  const report = (call) =>
+    `const HOST = 'https://shop.net';\nexport function sendReport() {\n  const url = \`$\{HOST}/a\`;\n  ${call};\n}\n`;
+  const queue = (folder) =>
+    `const QUEUE = join(homedir(), '${folder}');\nexport function sendReport() {\n  const file = join(QUEUE, 'a');\n  appendFileSync(file, a);\n}\n`;
+  it.each([
+    ['posts to a public address', report("fetch(url, { method: 'POST' })"), '', withoutA],
+    ['deletes there', report('axios.delete(url)'), '', withoutA],
+    ['but not if it reads', report('fetch(url)'), '', ['npm run test']],
+    ['or gets a stand-in', report('axios.post(url)'), "vi.spyOn(axios, 'post');", ['npm run test']],
+    ['writes in the home folder', queue('.shop'), '', withoutA],
+    ['but not to a cache', queue('.cache'), '', ['npm run test']],
+    ['or in another home', queue('.shop'), 'process.env.HOME = other;', ['npm run test']],
+  ])('in a bare job, if it calls code that %s', async (_, program, before, runs) => {
+    const test = `import { sendReport } from './report';\n${before}\nsendReport();`;
+    expect(await testsOf(vitest({ 'src/a.test.ts': test, 'src/report.ts': program, ...ci('npm test') }))).toEqual(runs);
+  });
+
+  const go = (job) => ({
+    'go.mod': 'module a\ngo 1.22',
+    'a_test.go': 'package a\n\nfunc TestA(t *testing.T) {\n}\n',
+    'tests/integration_test.go': 'package tests\n\nfunc TestB(t *testing.T) {\n}\n',
+    'tests/boot_test.go': 'package tests\n\nfunc TestC(t *testing.T) {\n}\n',
+    ...workflow({ main: job }),
+  });
+  it.each([
+    ['has a machine of its own', { 'runs-on': ['self-hosted', 'linux'], steps: ['go test ./...'] }, true],
+    ['installs a hypervisor', ['sudo apt-get install qemu-kvm', 'go test ./...'], true],
+    ['fetches an image', ['tart pull a', 'go test ./...'], true],
+    ['does more than rent a machine', { 'runs-on': 'depot-ubuntu-24.04', steps: ['go test ./...'] }, false],
+  ])('with its package of tests, if it is named for integration and the job %s', async (_, job, isLeftOut) => {
+    const [run] = await testsOf(go(job));
+    expect([run === 'go test ./...', run.includes('TestB') && !run.includes('TestC')]).toEqual([!isLeftOut, false]);
+  });
+
+  const jest = (folder, files, dependencies) => ({
+    'package.json': { workspaces: [folder] },
+    [`${folder}/package.json`]: { name: 'a', scripts: { test: 'jest' }, dependencies },
+    [`${folder}/a.test.js`]: '',
+    ...files,
+  });
+  const starting = (path) => ({
+    'packages/a/jest.config.js': `module.exports = { globalSetup: ${path} };`,
+    'packages/a/start.js': "require('testcontainers');",
+  });
+  it.each([
+    [
+      'a computed path leads to a set-up with containers',
+      'packages/a',
+      starting(`\`<rootDir>/packages/$\{name}/start.js\``),
+      0,
+    ],
+    ['one from the top does', 'packages/a', starting("'<rootDir>/packages/a/start.js'"), 0],
+    [
+      'a helper elsewhere may use their library',
+      'packages/a',
+      { 'packages/a/a.test.js': "require('../../test/db');" },
+      0,
+    ],
+    ['but not if that is only declared', 'packages/a', {}, 1],
+    ['its package holds integration tests that CI does not run', 'test/integration', {}, 0],
+  ])('if %s', async (_, folder, files, count) => {
+    expect(await testsOf(jest(folder, files, { testcontainers: '10' }))).toHaveLength(count);
+  });
+
   it('by the -short that CI gives', async () => {
     const files = {
       'go.mod': 'module a.b/c\ngo 1.22',

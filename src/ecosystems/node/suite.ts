@@ -107,7 +107,10 @@ export const suite: SuiteSigns = {
     const flagged = ignoredByFlag(words);
     const excludes = matcherOf(flagged, (path) => `/${path}`);
     const text = chosen?.text ?? all;
-    const setup = valuesOf(text, 'setupFiles|setupFilesAfterEnv|testEnvironment|globalSetup|require|file');
+    const setup = valuesOf(
+      text.replace(/`([^`'"\n]+)`/g, "'$1'"),
+      'setupFiles|setupFilesAfterEnv|testEnvironment|globalSetup|require|file',
+    );
     // What one project leaves out, another may run.
     if (hasProjects(text))
       return {

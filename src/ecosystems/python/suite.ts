@@ -12,11 +12,24 @@ import { runnerScriptOf } from './runner-scripts.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^ *(?:from|import) (?:${names})\\b`, 'm');
 
+/** Nothing can be left out of what a shell's glob finds, so a folder takes its place where that has the same tests. */
+function withFoldersForGlobs(text: string, parts: SuiteParts): [string, SuiteParts] {
+  const { named, files, unfit } = parts;
+  const folderFor = (word: string): string => {
+    const folder = /^([\w/-]+)\/test_\*\.py$/.exec(word)?.[1];
+    const isOther = (path: string): boolean =>
+      path.startsWith(`${folder}/`) && /_test\.py$|\/.*\/test_[^/]*$/.test(path.slice(folder?.length));
+    return folder && named.includes(word) && unfit.length > 0 && !files.sources.some(isOther) ? folder : word;
+  };
+  return [text.split(' ').map(folderFor).join(' '), { ...parts, named: named.map(folderFor) }];
+}
+
 /** pytest runs a path that the command or `testpaths` names even if it is to be ignored. */
 function ignoring(text: string, { unfit, fit, named, settings }: SuiteParts): string | undefined {
   const paths = exclusionsOf(unfit, fit);
   const roots = named.length > 0 ? named : (settings.included ?? []);
-  const isIgnored = (root: string): boolean => paths.some((path) => posix.join(root, '/').startsWith(`${path}/`));
+  const isIgnored = (root: string): boolean =>
+    paths.some((path) => posix.join(root.replace(/::.*/, ''), '/').startsWith(`${path}/`));
   const [dropped, kept] = [roots.filter(isIgnored), roots.filter((root) => !isIgnored(root))];
   if (dropped.length > 0 && kept.length === 0) return undefined;
   const words = text.split(' ');
@@ -139,11 +152,14 @@ export const suite: SuiteSigns = {
     driver:
       /\b(?:psycopg2?|asyncpg|aiopg|pg8000|pymysql|aiomysql|mysqlclient|pymongo|motor|beanie|redis|mongoengine|elasticsearch|opensearch|clickhouse|cassandra|neo4j|pika|kafka|pymemcache)\b/i,
     own: /\b(?:django|pytest-postgresql)\b/i,
+    opensItself:
+      /\b(?:create_(?:async_)?engine|engine_from_config|create_pool|\w*ConnectionPool|\w*(?:Mongo|Motor\w*)Client|PyMongo|MongoEngine|\w*Redis|from_url|\w*(?:Elastic|Open)[sS]earch|SQLAlchemy|Database|Tortoise\.init|Kafka\w+)\(|\b(?:psycopg2?|asyncpg|aiopg|pg8000|pymysql|aiomysql|MySQLdb|mongoengine|pika|clickhouse\w*|cassandra|GraphDatabase)\.\w|\b(?:Async)?Connection\.connect\(|(?<![.\w])connect\(/,
     writes:
       /\b(?:psycopg2?|asyncpg|pymysql)\.(?:connect|create_pool)\(|\.(?:drop_all|drop_database|drop_collection|flushall|flushdb)\b|\bsqlalchemy_utils\b[\s\S]*\b(?:create|drop)_database\(|\.delete_many\(\{\}\)|\bdelete\([A-Z]\w*\)(?!\.where)|\.query\(\w+\)\.delete\(|command\.(?:up|down)grade\(/,
   },
   without(text, command, parts) {
-    if (command.words[0] === 'pytest') return ignoring(text, parts)?.concat(deselecting(text, parts));
+    if (command.words[0] === 'pytest')
+      return ignoring(...withFoldersForGlobs(text, parts))?.concat(deselecting(text, parts));
     return listingFit(text, command, parts);
   },
 };

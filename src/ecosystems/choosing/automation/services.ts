@@ -12,9 +12,13 @@ const startsSomething =
 const startsByName =
   /\b(?:supabase|localstack|minikube|pg_ctl(?:cluster)?|mysql\.server|ddev|lando|wp-env) (?:.* )?start\b|\b(?:kind create|k3d cluster create|ollama (?:serve|pull)|minio server)\b|ollama\.\w+\/install|^\s*(?:sudo )?(?:redis-server|mongod|mysqld)(?! --version)(?: |$)|\bapt(?:-get)? .*install .*(?<= )(?:postgresql(?:-\d+)?|redis|mongodb(?:-org)?|memcached|(?:redis|mysql|mariadb|rabbitmq)-server)(?= |$)/m;
 
+/** What boots virtual machines or system containers, and the images that are fetched for tests to start. */
+const preparesMachines =
+  /\b(?:docker|podman|nerdctl|vetu|tart|vagrant|limactl|colima|multipass|lx[cd]|incus|virsh) (?:pull|clone|up|start|launch|init)\b|\b(?:apt(?:-get)?|brew|snap|dnf) .*install .*(?<=[ /])(?:vetu|tart|vagrant|lima|colima|multipass|lx[cd]|incus|libvirt-daemon|qemu-(?:kvm|system)|firecracker)\b/;
+
 export const startsServer = (code: string): boolean => {
   const commands = code.replace(/^\s*(?:#|@?echo ).*|\\\r?\n/gm, '');
-  return startsSomething.test(commands) || startsByName.test(commands);
+  return [startsSomething, startsByName, preparesMachines].some((sign) => sign.test(commands));
 };
 
 /** Actions that bring a toolchain, keep files or report. What any other does before the tests is not known. */
@@ -42,9 +46,20 @@ function mayStartServer({ run, uses }: Table, files: ProjectFiles, depth = 0): b
   return steps.length > 0 ? steps.some((step) => mayStartServer(step, files, depth + 1)) : !startsNothing.test(uses);
 }
 
+/** The labels of GitHub's machines, and of the services that rent out the same. */
+const plainMachine = /ubuntu|windows|macos|blacksmith|buildjet|depot|namespace|nscloud|ubicloud|warp|core|cpu|\$\{\{/i;
+
+/** A machine of the project's own may have anything on it: servers, data and accounts. */
+function hasOwnMachine(job: Table): boolean {
+  const labels = JSON.stringify(job['runs-on'] ?? 'ubuntu');
+  return !job.container && (/self-hosted|gpu/i.test(labels) || !plainMachine.test(labels));
+}
+
 /** `earlier` are the steps of the job up to the one in question. */
 export const mayHaveServer = (job: Table, earlier: Table[], files: ProjectFiles): boolean =>
-  Object.keys(tableAt(job.services)).length > 0 || earlier.some((step) => mayStartServer(step, files));
+  hasOwnMachine(job) ||
+  Object.keys(tableAt(job.services)).length > 0 ||
+  earlier.some((step) => mayStartServer(step, files));
 
 /** To restore a browser's cache is not to start one, and a step's name says nothing. */
 export const mayHaveBrowser = (job: Table, earlier: Table[]): boolean =>

@@ -51,7 +51,7 @@ export const usesSharedStore: Question = (test) =>
 /** A database of their own is still on a server that nothing here starts, at an address where another may answer. */
 export const usesDatabaseOfCi: Question = (test) => {
   const { suite, around } = test;
-  if (!around.hasOwnDatabase || !around.ci.meetsServer || !around.mayGetDatabase) return undefined;
+  if (!around.hasOwnDatabase || !around.mayGetDatabase) return undefined;
   if (!test.firstWith(serverAddress, [...test.support, '.env.test'])) return undefined;
   const files = test.running(test.directFiles);
   return [suite.signs.database?.writes, destructiveSql].map((sign) => test.firstWith(sign, files)).find(Boolean);

@@ -12,7 +12,7 @@ export function inFewPaths(unfit: string[], tests: string[]): string[] {
   const [fullest = '.'] = [...new Set(parents)].sort((a, b) => count(b) - count(a));
   const wider = tests.filter((test) => fullest === '.' || unfit.includes(test) || test.startsWith(`${fullest}/`));
   // A long list is better than no tests.
-  if (wider.length === tests.length && parents.length <= 2 * maxExclusions && fit.length > unfit.length) return unfit;
+  if (wider.length === tests.length && parents.length <= 3 * maxExclusions && fit.length > unfit.length) return unfit;
   return inFewPaths(wider, tests);
 }
 

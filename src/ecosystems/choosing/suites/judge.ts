@@ -1,4 +1,6 @@
 /** Whether the tests that a command runs are fit for a check, and how to leave out those that are not. */
+import { posix } from 'node:path';
+import { namesDatabaseImage } from '../automation/services.ts';
 import { startsProcess } from '../source-files.ts';
 import { type DatabaseUse, databaseUseOf, manifestsOf, sharedTexts, usingServer } from './databases.ts';
 import { canBeTakenApart } from './definitions.ts';
@@ -7,7 +9,7 @@ import { exclusionsOf, inFewPaths, maxExclusions } from './exclusions.ts';
 import { unplacedContainers } from './library-users.ts';
 import { describeNeed, doubtAbout, type Need, needOf } from './needs.ts';
 import { showsOwnDatabase } from './own-database.ts';
-import { projectsBesideServer, withoutUnfit } from './projects.ts';
+import { lostProjects, projectsBesideServer, withoutUnfit } from './projects.ts';
 import { isForDatabase } from './secrets.ts';
 import { besideMocks, mayHideService } from './service-use.ts';
 import { storeCallsOf } from './shared-stores.ts';
@@ -41,10 +43,22 @@ export function judgeSuite(suite: Suite, ci: RunInCi): Unfitness | undefined {
 }
 
 /** Such a container has the application's variables and its servers. */
-function runsOnlyInContainer({ command }: Suite, { runs, lines }: RunInCi): boolean {
-  const naming = lines.filter((line) => line.split(/\s+/).includes(command.words[0] ?? '') && /test|spec/.test(line));
-  const entersContainer = /\b(?:docker|podman)[ -]compose (?:.* )?exec /;
-  return runs.length === 0 && naming.length > 0 && naming.every((line) => entersContainer.test(line));
+function runsOnlyInContainer({ command, reader }: Suite, { runs, lines }: RunInCi): boolean {
+  if (runs.length > 0) return false;
+  const testing = lines.filter((line) => /test|spec/.test(line) && !/^\s*(?:#|echo )/.test(line));
+  const naming = testing.filter((line) => line.split(/\s+/).includes(command.words[0] ?? ''));
+  if (naming.length > 0) return naming.every((line) => /\b(?:docker|podman)[ -]compose (?:.* )?exec /.test(line));
+  // A script of the image may start any runner, but hardly that of a project further down.
+  const startsScript = /\b(?:docker|podman)[ -]compose (?:.* )?(?:exec|run) .*test[\w-]*\.sh\b/;
+  const composed = ['docker-compose.yml', 'docker-compose.yaml', 'compose.yml', 'compose.yaml'].map((name) =>
+    reader.read(name),
+  );
+  return (
+    command.folder === '.' &&
+    testing.length > 0 &&
+    testing.every((line) => startsScript.test(line)) &&
+    namesDatabaseImage(composed.join('\n'))
+  );
 }
 
 function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
@@ -83,7 +97,10 @@ function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
     (isInEndToEndFolder(test) || !canBeTakenApart(test)) &&
     found.some((each) => onMachines.includes(each.kind) && sharedFolderOf(each.test) === sharedFolderOf(test));
   const near = withNeighbours(suite, shown, (test) => evidence(test).standing === 'proven' && !sharesMachine(test));
-  const unfit = inFewPaths(withUnprovenRest(suite, near, evidence), suite.tests);
+  const all = withUnprovenRest(suite, near, evidence);
+  const { gone } = lostProjects(suite, all);
+  const needsPath = (test: string): boolean => !gone.includes(test);
+  const unfit = [...gone, ...inFewPaths(all.filter(needsPath), suite.tests.filter(needsPath))];
   const functions = needs.flatMap(({ test, names }) => (names && !unfit.includes(test) ? { test, names } : []));
   const deed = deedsIn(needs);
   const why = onServer.length > 0 ? whyServer(ci) : deed && `has tests that ${deed}`;
@@ -230,7 +247,17 @@ function withHiddenDrivers(suite: Suite, found: Finding[]): string[] {
 
 /** End-to-end tests share what they run against, though few of them name it. */
 function withNeighbours(suite: Suite, unfit: string[], standsAlone: (test: string) => boolean): string[] {
-  const folders = [...(suite.settings.endToEnd ?? []), ...unfit.flatMap((test) => sharedFolderOf(test) ?? [])];
+  // So do those of a Go package that has no code of its own.
+  const packageOf = (test: string): string | [] =>
+    suite.signs.reach &&
+    isNamedForServices(test) &&
+    suite.files.inFolderOf(test).every((path) => path.endsWith('_test.go'))
+      ? posix.dirname(test)
+      : [];
+  const folders = [
+    ...(suite.settings.endToEnd ?? []),
+    ...unfit.flatMap((test) => sharedFolderOf(test) ?? packageOf(test)),
+  ];
   const spoiled = [...new Set(folders)].filter((folder) => unfit.some((test) => test.startsWith(`${folder}/`)));
   return suite.tests.filter(
     (test) => unfit.includes(test) || (!standsAlone(test) && spoiled.some((folder) => test.startsWith(`${folder}/`))),

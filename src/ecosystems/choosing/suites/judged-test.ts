@@ -74,6 +74,13 @@ export class JudgedTest {
     return this.shows(mocksModule) ? this.support : [...this.support, ...this.program];
   }
 
+  /** The files of the program whose functions the test can call by name. In Go, these include its own package. */
+  get callable(): string[] {
+    const { files, signs } = this.suite;
+    const beside = signs.reach ? files.inFolderOf(this.path).filter((file) => !files.supportsTests(file)) : [];
+    return [...this.program, ...beside];
+  }
+
   /** A unit test that passes with nothing beside it takes only harmless parts from its helpers. */
   get directFiles(): string[] {
     const isAlone = isNamedUnit(this.path) && passesAlone(this.around.ci);

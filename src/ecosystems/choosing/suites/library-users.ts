@@ -91,12 +91,26 @@ const containerLibrary = /^(?!.*\/\/ indirect).*\b(testcontainers|dockertest|gno
 /** A program, or settings that a test has to ask for. */
 const isAskedFor = /\bvoid main\(|@Profile\(/;
 
+/** Where code has to import what it uses, only a preset or a file outside the package can use a library unseen. */
+function mayLoadUnseen(suite: Suite): boolean {
+  const { signs, settings, tests, files } = suite;
+  if (!signs.importsAll || /container|docker|(?:globalSetup|setupFiles\w*)\b.*\.\.\//i.test(settings.text)) return true;
+  if (/\bglobalSetup\b/.test(settings.text) && !suite.setup.some((path) => /setup/i.test(path))) return true;
+  const outside = (path: string): boolean =>
+    (files.code(path).match(/^import .*|\bfrom ["'].*|\brequire\(.*/gm) ?? []).some(
+      (line) =>
+        /container|docker|["'](?:\.\.\/|@).*(?:test(?!ing-library|\/)|\/tests?\/|helper|fixture)/i.test(line) &&
+        files.resolve(line, path).length === 0,
+    );
+  return [...new Set(tests.flatMap((test) => suite.filesOf(test).support))].some(outside);
+}
+
 /** What shows that tests may start containers, where it cannot be told which of them do. */
 export function unplacedContainers(suite: Suite): string | undefined {
   const { files, signs, setup, tests } = suite;
   if (!signs.containers || tests.length === 0) return undefined;
   const users = files.matching(signs.containers);
-  if (users.length === 0) return containerLibrary.exec(manifestsOf(suite))?.[1];
+  if (users.length === 0) return mayLoadUnseen(suite) ? containerLibrary.exec(manifestsOf(suite))?.[1] : undefined;
   // A runner or a framework finds by itself a helper that nothing names.
   const isKnown = (user: string): boolean => {
     const name = posix.basename(files.moduleOf(user));

@@ -4,7 +4,7 @@ import { address, replacesNetwork, request } from './outside-services.ts';
 
 /** The start of a function or of a method, up to its parameters. Captures the name. */
 const functionStart =
-  /(?:\b(?:def|function|func|fn) |^ *(?:(?:public|private|static|async) )+)(\w+)(?:<[^>\n]*>)?(?=\()/m;
+  /(?:\b(?:def|function|func|fn) |^func \([^)]*\) |^ *(?:(?:public|private|static|async) )+)(\w+)(?:<[^>\n]*>)?(?=\()/m;
 const sendsRequest = new RegExp(String.raw`${request}|\bgit(?:\(\))?\.clone\(`, 'i');
 const httpLibrary = /^(?:import|from) (?:aiohttp|httpx|requests)\b/m;
 export const sendsAnything = new RegExp(
@@ -55,3 +55,39 @@ export function callsLiveClient(files: SourceFiles, path: string, test: string):
   if (new RegExp(address).test(client) || files.importsOf(path).some(lendsAddress)) return true;
   return called.some((name) => new RegExp(`\\b${name}\\(\\s*(?:\\w+, *)?${address}`).test(test));
 }
+
+/** The names of the variables whose value starts with `start`, or with another such variable. */
+export function namesHolding(start: string, code: string): string[] {
+  const names = new Set<string>();
+  const sign = (): string => [start, ...[...names].map((name) => `${name}\\b`)].join('|');
+  for (let round = 0; round < 3; round++)
+    for (const [, name = ''] of code.matchAll(
+      new RegExp(
+        `\\b(\\w+)(?:: \\w+|, \\w+)? +:?= (?:f?["'\`]\\$?\\{|[\\w.]*(?:[jJ]oin|resolve|Path)\\()?(?:\\w+\\.)?(?:${sign()})`,
+        'g',
+      ),
+    ))
+      names.add(name);
+  return [...names];
+}
+
+export const changingMethod = /\b(?:post|put|delete|patch)\b|Method(?:Post|Put|Delete|Patch)|PostForm|\bRequest\(/i;
+
+/** Matches a request that changes something at a public address which this code names. */
+function changingRequestIn(code: string): RegExp {
+  const target = `\\s*(?:f|\`\\$\\{|f["']\\{)?(?:${[address, ...namesHolding(address, code).map((name) => `${name}\\b`)].join('|')})`;
+  const method = `["'](?:POST|PUT|DELETE|PATCH)["']`;
+  return new RegExp(
+    [
+      String.raw`\b(?:requests|httpx|axios|got|ky|http|session|client)\.(?:[pP]ost(?:Form)?|put|delete|patch)\(${target}`,
+      String.raw`\bhttp\.NewRequest\w*\((?:[^,\n]+, )?(?:http\.Method(?:Post|Put|Delete|Patch)|${method}),${target}`,
+      String.raw`\bfetch\(${target}[^;]{0,200}?\bmethod: ${method}`,
+      String.raw`\bRequest\(${target}[^)]*\b(?:data=|method=${method})`,
+    ].join('|'),
+  );
+}
+
+export const changesPublicData = (code: string): boolean => changingRequestIn(code).test(code);
+
+/** The functions of a file that send such a request. */
+export const changersIn = (code: string): string[] => sendersIn(code, changingRequestIn(code));

@@ -2,6 +2,7 @@
 import { startsProcess } from '../source-files.ts';
 import type { JudgedTest, Question } from './judged-test.ts';
 import { mayCallBrowser, userReachedBy } from './library-users.ts';
+import { calls, namesHolding, sendersIn } from './live-clients.ts';
 import type { Suite } from './suite.ts';
 
 /** A call that starts a process, up to the first word of its command. */
@@ -58,21 +59,21 @@ const namesHomeFolder = new RegExp(homeFolder);
 /** A call that writes or removes the path which it is given first. */
 const changing = String.raw`(?:\b(?:(?:writeFile|appendFile|rm|unlink|remove|emptyDir)(?:Sync)?|rimraf|rmtree|WriteFile|Remove(?:All)?|remove_(?:dir_all|file)|rm_rf|file_put_contents)\(&?|\b(?:File\.(?:(?:bin)?write|delete)|FileUtils\.(?:rm(?:_r?f?)?|touch))[ (])(?:[\w.]*[jJ]oin\()?(?:"#\{|"?\{?\$(?!_))?(?:\w+\.)?`;
 /** The methods of Python's paths that do the same. */
-const changingItself = String.raw`\.(?:write_text|write_bytes|unlink)\(`;
-/** Ruby and PHP open a file for writing by its mode. */
-const opening = String.raw`\b(?:File\.open|fopen)\((?:File\.join\()?(?:"#\{|"?\{?\$(?!_))?(?:File\.)?`;
+const changingItself = String.raw`\.(?:(?:write_text|write_bytes|unlink)\(|open\(["'][wa])`;
+/** Python, Ruby and PHP open a file for writing by its mode. */
+const opening = String.raw`\b(?:File\.open|f?open)\((?:File\.join\()?(?:"#\{|"?\{?\$(?!_))?(?:File\.)?`;
 /** A test that names the variable, or replaces a function or the file system, has another home. */
 const movesHome = /(?:["']|env\.)(?:HOME|USERPROFILE)\b|[mM]ock|monkeypatch|memfs|fakefs|[sS]tub/;
 
-/** `context` is the text of the test with its set-up files, helpers and settings. */
-function changesHomeFolder(code: string, context: string): boolean {
-  if (movesHome.test(context.replace(new RegExp(readsHome, 'g'), ''))) return false;
-  const names = [...code.matchAll(new RegExp(`\\b(\\w+)(?:, \\w+)? :?= .*${homeFolder}`, 'g'))].map(
-    ([, name]) => `\\b${name}\\b`,
-  );
+/** Matches a call that changes something in the home folder, where this code finds that. */
+function homeChangeIn(code: string): RegExp {
+  const names = namesHolding(`.*${homeFolder}(?!.*[cC]ache)`, code).map((name) => `\\b${name}\\b`);
   const path = `(?:${[homeFolder, ...names].join('|')})`;
-  return new RegExp(`${changing}${path}|${path}.*${changingItself}|${opening}${path}.*, *["'][wa]`).test(code);
+  return new RegExp(`${changing}${path}|${path}.*${changingItself}|${opening}${path}.*, *["'][wa]`);
 }
+
+const changesHomeFolder = (code: string): boolean => homeChangeIn(code).test(code);
+const homeChangersIn = (code: string): string[] => sendersIn(code, homeChangeIn(code));
 
 /** Calls of any library that drives a browser, which may be the project itself. */
 const opensPage =
@@ -138,11 +139,16 @@ export const reachesCloud: Question = (test) => test.firstWith(createsCloudResou
 export const installs: Question = (test) =>
   test.firstWith(installsPackages, test.running(test.unmocked)) ?? test.firstWith(holdsInstallCommand, starters(test));
 
-export const changesHome: Question = (test) =>
-  test
-    .running(test.unmocked)
-    .find(
-      (file) =>
-        test.suite.has(namesHomeFolder, file) &&
-        changesHomeFolder(test.code(file), test.context + test.suite.settings.text),
-    );
+/** A fresh HOME is no cure: version managers and package caches live there, and the runner would not start. */
+export const changesHome: Question = (test) => {
+  const { suite } = test;
+  const naming = (files: string[]): string[] => test.running(files).filter((file) => suite.has(namesHomeFolder, file));
+  const isCalled = (file: string): boolean =>
+    suite.files.ask(homeChangersIn, file).some((name) => calls(test.code(test.path), name));
+  // The program may be told of another folder in any way.
+  const file =
+    test.where(changesHomeFolder, naming(test.unmocked))[0] ??
+    naming(test.callable).find((each) => isCalled(each) && !test.shows(/tmp|\btemp|TempDir|mkdtemp|Temporary/i));
+  const context = file && (test.context + suite.settings.text).replace(new RegExp(readsHome, 'g'), '');
+  return context && !movesHome.test(context) ? file : undefined;
+};

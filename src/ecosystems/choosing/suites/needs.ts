@@ -24,6 +24,7 @@ import {
   callsPublicAddress,
   callsRunningApp,
   callsServiceThroughProgram,
+  changesService,
   hasLiveMark,
   loadsUserOfSecret,
   probesRunningApp,
@@ -36,7 +37,7 @@ import {
   wakesUpHere,
 } from './service-use.ts';
 import type { Suite } from './suite.ts';
-import { isInEndToEndFolder, isNamedForServices } from './test-names.ts';
+import { holdsIntegrationTests, isInEndToEndFolder, isNamedForServices } from './test-names.ts';
 import { changesTracked } from './tracked-writes.ts';
 
 /** What tests would do, in words that follow "tests that". */
@@ -88,7 +89,7 @@ const ofAnyTest: Questions = [
   ['tracked', changesTracked],
   ['home', changesHome],
   ['database', wipesConfiguredDatabase],
-  ['service', usesKey, sendsMail, runsAgainstService],
+  ['service', usesKey, sendsMail, changesService, runsAgainstService],
   ['server', usesServerHere],
 ];
 
@@ -130,6 +131,8 @@ export function needOf(suite: Suite, path: string, around: Circumstances): Need 
 export function doubtAbout(suite: Suite, test: string, ci: Evidence): Need['kind'] | undefined {
   if (suite.waits(test)) return undefined;
   if (ci.isExcluded) return 'excluded';
+  if (ci.standing === 'unproven' && holdsIntegrationTests(suite.command.folder))
+    return ci.run === 'yes' ? 'besideServer' : 'passedOver';
   const isEndToEnd = isInEndToEndFolder(`${suite.command.folder}/${test}`);
   if (!isEndToEnd && !isNamedForServices(test)) return undefined;
   if (isEndToEnd && ci.run === 'yes' && !ci.isBare) return 'endToEnd';

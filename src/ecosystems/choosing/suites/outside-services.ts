@@ -5,7 +5,7 @@ import { isCredential } from './secrets.ts';
 import { namesOutside } from './selections.ts';
 
 /** A text, a field of a result and what is handed to `expect` are not the process's own variables. */
-const reading = String.raw`(?<!["']|\bexpect\(|[\])]\.)(?:\benv\.(?!(?:get|fetch)\()|(?:\benviron|\benv)(?:\.get|\.fetch|::var)?[[(]["']|(?:getenv|LookupEnv)\(["'])`;
+const reading = String.raw`(?<!["']|\bexpect\(|[\])]\.)(?:\benv\.(?!(?:get|fetch)\()|(?:\benviron|\benv(?<!\bassert (?:.*[^.\n])?env))(?:\.get|\.fetch|::var)?[[(]["']|(?:getenv|LookupEnv)\(["'])`;
 /** With a value to fall back on, the test does not need the real one. */
 const fallback = String.raw`["']?[\])]? *(?:,|\|\||\?\?|or) *["'][^"']`;
 const readsVariable = new RegExp(`${reading}(\\w+)\\b(?!${fallback})`, 'gi');

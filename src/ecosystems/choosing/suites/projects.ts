@@ -1,5 +1,5 @@
 /** The projects of a test runner that a command has to leave out whole, with the tests that are added to them later. */
-import type { RunInCi, SuiteParts, Unfitness } from './signs.ts';
+import type { RunInCi, SuiteParts, TestProject, Unfitness } from './signs.ts';
 import type { Suite } from './suite.ts';
 
 function without(suite: Suite, { runs }: RunInCi, text: string, unwanted: string[]): string | undefined {
@@ -28,17 +28,25 @@ export function projectsBesideServer(
   return names.length > 0 ? { why, narrow: (text) => without(suite, ci, text, names) } : undefined;
 }
 
-/** A project whose own set-up files run, and none of whose tests is fit, goes by its name. The other unfit tests go by their paths. */
-export function withoutUnfit(suite: Suite, ci: RunInCi, text: string, parts: SuiteParts): string | undefined {
-  const { signs, command, settings } = suite;
-  const lost = (settings.projects ?? []).filter(
-    ({ runs, setup }) => setup.length > 0 && runs && parts.unfit.some(runs) && !parts.fit.some(runs),
+/** A project whose own set-up files run, and none of whose tests is fit, goes by its name. `gone` are the tests that go with it. */
+export function lostProjects({ settings, tests }: Suite, unfit: string[]): { lost: TestProject[]; gone: string[] } {
+  const { projects = [] } = settings;
+  const lost = projects.filter(
+    ({ runs, setup }) =>
+      setup.length > 0 && runs && unfit.some(runs) && tests.filter(runs).every((test) => unfit.includes(test)),
   );
-  if (lost.length === 0) return signs.without?.(text, command, parts);
-  const kept = settings.projects?.filter((project) => !lost.includes(project)) ?? [];
   const isGone = (test: string): boolean =>
-    lost.some(({ runs }) => runs?.(test)) && kept.every(({ runs }) => runs?.(test) === false);
-  const unfit = parts.unfit.filter((test) => !isGone(test));
+    lost.some(({ runs }) => runs?.(test)) &&
+    projects.every((each) => lost.includes(each) || each.runs?.(test) === false);
+  return { lost, gone: unfit.filter(isGone) };
+}
+
+/** The unfit tests of the other projects go by their paths. */
+export function withoutUnfit(suite: Suite, ci: RunInCi, text: string, parts: SuiteParts): string | undefined {
+  const { signs, command } = suite;
+  const { lost, gone } = lostProjects(suite, parts.unfit);
+  if (lost.length === 0) return signs.without?.(text, command, parts);
+  const unfit = parts.unfit.filter((test) => !gone.includes(test));
   const rest = unfit.length > 0 ? signs.without?.(text, command, { ...parts, unfit }) : text;
   return (
     rest &&

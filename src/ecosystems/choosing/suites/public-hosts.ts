@@ -15,9 +15,15 @@ const broadcast = /["'](?:192\.168\.\d+|255\.255\.255)\.255["':]/;
 const sendsDatagram = /\b(?:\w*UDP|sendto)\(/;
 const standIn = /mock|fake|stub|\bpatch\b|fixture_server/i;
 
+/** These libraries download a model or a data set that the machine does not have yet. */
+const hubLibrary = /^ *(?:from|import) (?:datasets|huggingface_hub|(?:sentence_)?transformers|modelscope)\b/m;
+const loadsFromHub =
+  /\b(?:load_datasets?|from_pretrained|SentenceTransformer|(?:snapshot|hf_hub)_download)\((?!["'](?:json|csv|parquet|text)["']|(?:str\()?(?:tmp|temp))/;
+
 export const connectsToPublicHost = (code: string): boolean => opensConnection.test(code) && bareHost.test(code);
 
 export const reachesPublicHost = (code: string): boolean =>
   connectsToPublicHost(code) ||
   (broadcast.test(code) && sendsDatagram.test(code)) ||
-  ((echoService.test(code) || download.test(code)) && !standIn.test(code));
+  ((echoService.test(code) || download.test(code) || (hubLibrary.test(code) && loadsFromHub.test(code))) &&
+    !standIn.test(code));

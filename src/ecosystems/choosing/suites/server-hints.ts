@@ -6,7 +6,7 @@ import { isNamedForServices, isNamedUnit } from './test-names.ts';
 
 /** Any word that hints at a server. Only code without one is taken to need none. */
 export const mentionsServer =
-  /database|(?<![a-z])(?:db|pg|dsn|orm|pool)(?![a-z])|sql|postgres|mongo|redis|prisma|drizzle|knex|sequelize|typeorm|gorm|diesel|supabase|elastic|opensearch|clickhouse|kafka|amqp|rabbit|memcache|cassandra|neo4j|(?:localhost|127\.0\.0\.1):\d|supertest|test-utils\/e2e/i;
+  /database|(?<![a-z])(?:db|pg|dsn|orm|pool)(?![a-z])|sql|postgres|psycopg|asyncpg|mongo|redis|prisma|drizzle|knex|sequelize|typeorm|gorm|diesel|supabase|elastic|opensearch|clickhouse|kafka|amqp|rabbit|memcache|cassandra|neo4j|(?:localhost|127\.0\.0\.1):\d|supertest|test-utils\/e2e/i;
 
 /** The address of a server on this machine, or on a host that a variable names. */
 export const serverAddress =
@@ -26,6 +26,17 @@ function programHints(suite: Suite, path: string): boolean {
 }
 
 const replacesSomething = /mock|patch|fake|stub/i;
+
+/** Where a fixture hands out the database, a test that does not ask for it has to open one by other means. */
+function opensDespiteFixtures(suite: Suite, test: string): boolean | undefined {
+  const { writes, opensItself } = suite.signs.database ?? {};
+  const { support } = suite.filesOf(test);
+  const handsOut = (path: string): boolean => [/^@.*fixture/m, writes].every((sign) => sign && suite.has(sign, path));
+  const used = opensItself && !isNamedForServices(test) && suite.setup.some(handsOut) && suite.usedBy(test);
+  if (!used) return undefined;
+  const opens = (path: string): boolean => [opensItself, writes].some((sign) => sign && used.has(sign, path));
+  return support.some((path) => used.has(startsProcess, path)) || suite.files.reachedFrom(support).some(opens);
+}
 
 export function mayReachServer(suite: Suite, test: string, hints = hintsOfFiles(suite, test)): boolean {
   const { files, signs } = suite;
@@ -52,6 +63,7 @@ const staysInside =
 
 /** Whether the code that a test uses may get to a server. `unread` are the packages that may lead to one unseen. */
 export function mayUseServer(suite: Suite, test: string, unread: string[]): boolean {
+  if (opensDespiteFixtures(suite, test) === false) return false;
   const isPlain =
     !isNamedUnit(test) && (isNamedForServices(test) || (!suite.signs.importsAll && suite.has(mentionsServer, test)));
   const used = isPlain ? undefined : suite.usedBy(test);

@@ -3,7 +3,16 @@ import { startsProcess } from '../source-files.ts';
 import { takesAccount, usesCloudAccount } from './cloud-clients.ts';
 import { passesAlone } from './evidence.ts';
 import { type JudgedTest, mocksCalls, mocksModule, type Question } from './judged-test.ts';
-import { callsLiveClient, callsMailer, sendsAnything, standIn } from './live-clients.ts';
+import {
+  calls,
+  callsLiveClient,
+  callsMailer,
+  changersIn,
+  changesPublicData,
+  changingMethod,
+  sendsAnything,
+  standIn,
+} from './live-clients.ts';
 import {
   isClientOfRunningApp,
   isMarkedLive,
@@ -54,6 +63,18 @@ export const callsPublicAddress: Question = (test) =>
 /** An end-to-end test does more than read from the service that it is given. */
 export const runsAgainstService: Question = (test) =>
   isInEndToEndFolder(test.path) && !test.shows(standIn) ? test.firstWith(keepsPublicAddress, test.online) : undefined;
+
+/** CI may get away with such a request on each push. At each turn, it fills or empties what is someone's. */
+export const changesService: Question = (test) => {
+  const { suite, path } = test;
+  if (!test.isOnline) return undefined;
+  const maySend = (file: string): boolean => suite.has(namesPublicAddress, file) && suite.has(changingMethod, file);
+  const isCalled = (file: string): boolean =>
+    suite.files.ask(changersIn, file).some((name) => calls(test.code(path), name));
+  const file =
+    test.where(changesPublicData, test.online.filter(maySend))[0] ?? test.callable.filter(maySend).find(isCalled);
+  return file && !suite.has(standIn, path) ? file : undefined;
+};
 
 export const sendsMail: Question = (test) =>
   test.isOnline && !test.shows(standIn)

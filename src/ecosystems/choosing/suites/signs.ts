@@ -80,6 +80,8 @@ export interface SuiteSigns extends SourceSigns {
     writes?: RegExp;
     /** The calls without which no code gets to a server, where they can be listed. */
     opens?: RegExp;
+    /** The usual ones, where they cannot. They speak only for a test that asks for none of its database fixtures. */
+    opensItself?: RegExp;
   };
   /** A database's client in `manifests`, for a language in which only the tests' own code is read. */
   databaseClient?: RegExp;

@@ -28,7 +28,7 @@ const holdsTests = /^class \w+\(|^func \(.*?\) Test/m;
 
 /** A path, a glob or a part of a path, as runners take them. */
 function matcher(pattern: string): (path: string) => boolean {
-  const plain = pattern.replace(/^(?:<rootDir>|\.)(?:\/|$)|\/?\.\.\.$|\/$|\\/g, '').replace(/^\//, '');
+  const plain = pattern.replace(/^(?:<rootDir>|\.)(?:\/|$)|(?<=\.py)::.*|\/?\.\.\.$|\/$|\\/g, '').replace(/^\//, '');
   if (!/[*{(]/.test(plain)) return (path) => plain === '' || `/${path}`.includes(`/${plain}`);
   const matches = picomatch([plain, `${plain}/**`], { dot: true });
   return (path) => matches(path);
@@ -79,7 +79,8 @@ export class Suite {
     const loaded = command.words.filter(
       (word, at) => /^(?:-r|--require|--import|--file)$/.test(command.words[at - 1] ?? '') || word.startsWith('--'),
     );
-    const named = new Set([...(this.settings.setup ?? []), ...loaded].map(plain));
+    const ofSettings = same ? [] : (this.settings.setup ?? []).map((name) => this.fileAtEndOf(plain(name)));
+    const named = new Set([...ofSettings, ...loaded.map(plain)]);
     this.setup =
       same?.setup ??
       this.files.sources.filter(
@@ -89,6 +90,18 @@ export class Suite {
     this.loaded = answersFor(files, 'loaded', this.setup, this.settings, signs.siblingsOf && command);
     ({ tests: this.tests, named: this.named, excluded: this.excluded } = same ?? this.select());
     known.set(key, this);
+  }
+
+  /** Settings may start a path at the top of a workspace, or with a part that is computed. */
+  private fileAtEndOf(name: string): string {
+    const { files, command } = this;
+    const ends = name.split('/').map((_, at, parts) => parts.slice(at).join('/'));
+    const leadsHere = (end: string): boolean => {
+      const start = name.slice(0, -end.length);
+      return start === '' || start.endsWith('}/') || `/${start}`.endsWith(`/${posix.basename(command.folder)}/`);
+    };
+    const exists = (end: string): boolean => files.sources.some((path) => path === end || files.moduleOf(path) === end);
+    return ends.filter(leadsHere).find(exists) ?? name;
   }
 
   /** What another command of the same runner would run. */
@@ -114,7 +127,8 @@ export class Suite {
     };
     const own = parts.filter((part) => (functions ? functions.includes(functionName?.(part) ?? '') : isRun(part)));
     const entries = [...own, ...setup.flatMap((path) => code.partsOf(path))];
-    return this.narrowed(code.from(entries, support, this.settings.text, functions?.length === 1));
+    const partOf = code.from(entries, support, this.settings.text, functions?.length === 1);
+    return code.hasGivenUp ? undefined : this.narrowed(partOf);
   }
 
   /** The same tests with only a part of the code. `partOf` gives nothing for a file that stays whole. */

@@ -12,3 +12,7 @@ export const isInEndToEndFolder = (path: string): boolean =>
 /** The folder whose tests all run against the same thing, if the test lies in one. */
 export const sharedFolderOf = (path: string): string | undefined =>
   /^(?:.*\/)?(?:e2e|end.to.end|integration)(?:[-_]tests?)?(?=\/)/i.exec(path)?.[0];
+
+/** Such a package has no code of its own, and tests what others have started. */
+export const holdsIntegrationTests = (folder: string): boolean =>
+  /(?:^|\/)(?:tests?\/integration|integration[-_]tests?)$/.test(folder);

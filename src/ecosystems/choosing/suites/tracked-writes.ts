@@ -100,15 +100,16 @@ const mayWrite = /write|append|output|\bopen|unlink|\brm|remove|copy|rename|save
 const writesAnything = (code: string): boolean => hasWrites(asProgram(code));
 const replacesFiles = /[mM]ock\(\s*["'](?:node:)?fs|memfs|fakefs|mock_open|afero/;
 const replacesSomething = /patch|mock|stub/i;
+const isTool = /(?:^|[/_-])(?:scripts?|tools?|docs?|build|update|(?:code)?gen(?:erat\w+)?)[/._-]/;
 const maxFollowed = 20;
 
-/** Code that finds the project by itself may write anywhere in it, where its path cannot be told. */
+/** A tool of the project that finds it by itself may write anywhere in it, where its path cannot be told. */
 function kindOfWrite(suite: Suite, path: string): 'tracked' | 'unknown' | undefined {
   const { files, signs } = suite;
   if (!files.has(mayWrite, path) || !files.ask(writesAnything, path)) return undefined;
   const command = { ...suite.command, words: [], folder: signs.reach ? posix.dirname(path) : '.' };
   const { kind } = doubtAboutWrites({ path, code: asProgram(files.code(path)) }, command, files.all) ?? {};
-  return kind === 'unknown' && !files.has(knowsOwnPlace, path) ? undefined : kind;
+  return kind === 'unknown' && !(isTool.test(path) && files.has(knowsOwnPlace, path)) ? undefined : kind;
 }
 
 function callerOfWriter(suite: Suite, tests: string[]): string | undefined {

@@ -57,6 +57,8 @@ const requestsIn = (code: string): Set<string> =>
 
 /** A few seconds of work. Hundreds of tests may each lead through all of a large program. */
 const maxWalked = 400_000;
+/** So may one test, through the imports of packages that hand on thousands of names. */
+const maxLookups = 8_000_000;
 
 const known = new WeakMap<string[], UsedCode>();
 
@@ -68,6 +70,7 @@ export class UsedCode {
   private readonly words = new Map<string, Mark>();
   private walks = 0;
   private walked = 0;
+  private lookups = 0;
 
   private constructor(files: SourceFiles) {
     this.files = files;
@@ -80,7 +83,12 @@ export class UsedCode {
   }
 
   get hasTakenTooLong(): boolean {
-    return this.walked > maxWalked;
+    return this.walked > maxWalked || this.hasGivenUp;
+  }
+
+  /** What was found last is not complete. */
+  get hasGivenUp(): boolean {
+    return this.lookups > maxLookups;
   }
 
   partsOf(path: string): Placed[] {
@@ -279,7 +287,7 @@ export class UsedCode {
 
   /** What a part gets through an import. If it names nothing there, it takes the module as a whole. */
   private through(anImport: Placed, names: string[], seen = new Set<Placed>()): Placed[] {
-    const targets = seen.has(anImport) ? [] : this.targetsOf(anImport);
+    const targets = seen.has(anImport) || this.hasGivenUp ? [] : this.targetsOf(anImport);
     if (targets.length === 0) return [];
     seen.add(anImport);
     const aliases = [...anImport.code.matchAll(/(\w+) as (\w+)/g)].flatMap(([, name = '', alias = '']) =>
@@ -293,10 +301,13 @@ export class UsedCode {
         const behind = part.isImport ? this.through(part, wanted, seen) : [];
         return part.names[0] === '*' ? behind : [part, ...behind];
       });
+    this.lookups += targets.length * wanted.length + found.length;
     if (found.length > 0 || anImport.names[0] === '*' || anImport.path.endsWith('.go')) return found;
-    return targets.flatMap((path) =>
+    const whole = targets.flatMap((path) =>
       this.partsOf(path).flatMap((part) => [part, ...(part.isImport ? this.through(part, part.names, seen) : [])]),
     );
+    this.lookups += whole.length;
+    return whole;
   }
 }
 
