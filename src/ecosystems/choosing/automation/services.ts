@@ -47,7 +47,8 @@ function mayStartServer({ run, uses }: Table, files: ProjectFiles, depth = 0): b
 }
 
 /** The labels of GitHub's machines, and of the services that rent out the same. */
-const plainMachine = /ubuntu|windows|macos|blacksmith|buildjet|depot|namespace|nscloud|ubicloud|warp|core|cpu|\$\{\{/i;
+const plainMachine =
+  /ubuntu|linux|windows|macos|blacksmith|buildjet|depot|namespace|nscloud|ubicloud|warp|core|cpu|\$\{\{/i;
 
 /** A machine of the project's own may have anything on it: servers, data and accounts. */
 function hasOwnMachine(job: Table): boolean {
