@@ -39,10 +39,17 @@ describe("a program of the project's own in CI", () => {
     expect([runs, notes.includes('check-a.js')]).toEqual([expected, expected.length === 0]);
   });
 
-  it('is left out if it gets to a database, however far away', async () => {
+  it.each([
+    ['', {}, ['node tools/check-a.js']],
+    ["import pg from 'pg';\nprocess.env.DATABASE_URL;", {}, ['env -u DATABASE_URL node tools/check-a.js']],
+    ["import pg from 'pg';", { services: { db: { image: 'postgres' } } }, []],
+    ["import OpenAI from 'openai';", {}, []],
+  ])('is kept from what it loads, however far away: %j %j', async (code, job, expected) => {
     const files = { 'tools/check-a.js': `import '../src/app.js';\n${fails}`, 'src/app.js': "import './db.js';" };
-    const runsWith = (code) => values(withScripts({}, { ...files, 'src/db.js': code, ...ci('node tools/check-a.js') }));
-    expect([await runsWith(''), await runsWith("import pg from 'pg';")]).toEqual([['node tools/check-a.js'], []]);
+    const steps = workflow({ a: { ...job, steps: ['node tools/check-a.js'] } });
+    expect(
+      await values(withScripts({}, { ...files, 'src/db.js': code, ...steps }, { dependencies: { pg: '8' } })),
+    ).toEqual(expected);
   });
 
   it('is named in a note if it is a shell file that writes', async () => {

@@ -306,7 +306,7 @@ export class Catalogs {
 
   /** The variables by which a command's tests could get to the person's database or accounts. */
   withheldFrom(command: Command, ofCi: Record<string, unknown>): Withheld[] {
-    const signs = this.signsOf(command);
+    const signs = this.signsOf(command) ?? this.signsOfClient(command);
     return signs ? withheldVariables(this.suiteOf(signs, command), this.ci.runOf(command), ofCi, this.root) : [];
   }
 
@@ -320,6 +320,17 @@ export class Catalogs {
   private signsOf(command: Command): SuiteSigns | undefined {
     const tool = isOutside(command) ? undefined : this.toolOf(command);
     return tool?.role === 'test' ? this.catalogOf(tool)?.suite : undefined;
+  }
+
+  /** For a program of the project's own that loads a database's client somewhere. */
+  private signsOfClient(command: Command): SuiteSigns | undefined {
+    const path = this.toolOf(command) || isOutside(command) ? undefined : programOf(command, this.reader);
+    const signs = path ? this.catalogs.find(({ suite }) => suite?.source.test(path))?.suite : undefined;
+    if (!path || !signs) return undefined;
+    const files = new SourceFiles(signs, command.folder, this.reader, this.root);
+    return files.reachedFrom([posix.normalize(path)]).some((each) => signs.connects?.test(files.code(each)))
+      ? signs
+      : undefined;
   }
 
   private catalogOf(tool: ToolUse | undefined): Catalog | undefined {
@@ -382,7 +393,8 @@ export class Catalogs {
     const [operation] = files.importsOf(path).flatMap((file) => operationsInFile(file, command.folder, reader));
     if (operation) return describeOperation(operation);
     const needsServer = supportsTests.test(path) && this.ci.givesDatabase(command);
-    return files.hazardOfProgram(path) ?? (needsServer ? needsDatabase : undefined);
+    const isRunBare = this.ci.runOf(command).runs.some(({ isSame, isBare }) => isSame && isBare);
+    return files.hazardOfProgram(path, isRunBare) ?? (needsServer ? needsDatabase : undefined);
   }
 
   linesInSettings(files: ProjectFiles): Line[] {

@@ -64,7 +64,10 @@ export function prepareOwnChecks(lines: CiLine[], chooser: Chooser, reader: Step
 /** CI may enter the folder of the tests first. */
 const isPlaced = (own: string, inCi: string): boolean => /^(?:\.|tests?|specs?)$/.test(pathWithin(own, inCi) ?? '');
 
-/** Each check of tests gets the variables of the first step that starts its runner in its folder. */
+/**
+ * Each check of tests gets the variables of the first step that starts its runner in its folder. Neither it nor a
+ * program of the project's own gets those that lead to the person's database.
+ */
 export function addVariables(lines: CiLine[], checks: Chosen[], reader: StepReader, catalogs: Catalogs): void {
   const withVariables = lines.filter(({ variables = {} }) => Object.keys(variables).length > 0);
   const runs = withVariables.map((line) => ({ line, tools: reader.toolsOf(line) }));
@@ -74,10 +77,15 @@ export function addVariables(lines: CiLine[], checks: Chosen[], reader: StepRead
       name === own?.name && settings === own.settings && isPlaced(own.folder, folder);
     return runs.find(({ tools }) => tools.some(isAlike))?.line;
   };
-  for (const check of checks.filter(({ role }) => role === 'test')) {
-    const runners = check.commands.filter((command) => catalogs.toolOf(command)?.role === 'test');
+  for (const check of checks) {
+    const runners =
+      check.role === 'test' ? check.commands.filter((command) => catalogs.toolOf(command)?.role === 'test') : [];
     const runner = runners.at(-1);
-    if (!runner) continue;
+    if (!runner) {
+      const programs = check.commands.filter((command) => !catalogs.toolOf(command));
+      check.withheld = [...new Map(programs.flatMap((each) => catalogs.withheldFrom(each, {})))];
+      continue;
+    }
     const line = stepOf(runner);
     const needed = line ? neededVariables(line, runner.folder, (name) => catalogs.namesVariable(runner, name)) : [];
     check.variables = needed.filter(([name]) => !Object.hasOwn(runner.variables ?? {}, name));

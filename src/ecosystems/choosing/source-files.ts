@@ -242,7 +242,7 @@ export class SourceFiles {
   }
 
   /** Why a program of the project's own is no step for a check, in words that follow "it". */
-  hazardOfProgram(path: string): string | undefined {
+  hazardOfProgram(path: string, isRunBare: boolean): string | undefined {
     const { browser, containers, connects, downloads, callsService } = this.signs;
     const files = [path, ...this.importsOf(path)];
     // The library that a test or a build loads may well know how to fetch, and not do it.
@@ -254,8 +254,8 @@ export class SourceFiles {
       ['starts containers', files, containers],
       ['uses the network', own, downloads],
       ['uses an outside service', own, callsService],
-      // Unlike a test, it has no settings of its own, and would get the person's address and keys.
-      ['loads code that connects to a database', reached, connects],
+      // It has no settings of its own, as tests do. One that CI shows to need no server is not given the person's.
+      ['loads code that connects to a database', isRunBare ? [] : reached, connects],
       ['loads code that uses an outside service', reached, callsService],
     ];
     return signs.find(([, paths, sign]) => paths.some((each) => sign?.test(this.code(each))))?.[0];
