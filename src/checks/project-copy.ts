@@ -13,6 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join, posix, resolve } from 'node:path';
+import type { CopySetup } from '../ecosystems/copying.ts';
 import { variablesInCopy } from '../ecosystems/index.ts';
 import { linkInCopy } from '../platform/files.ts';
 import { isInside, withOtherFolder } from '../platform/paths.ts';
@@ -86,7 +87,7 @@ export class ProjectCopy {
 
   /** Stand-ins for `programs` come first on PATH, so that they are caught however deep in a script they are called. */
   fence(
-    { programs, variables }: { programs: string[]; variables?: NodeJS.ProcessEnv },
+    { programs, variables, setUps = [] }: { programs: string[]; variables?: NodeJS.ProcessEnv; setUps?: CopySetup[] },
     inWorkingTree: NodeJS.ProcessEnv,
   ): Fence {
     const folder = join(this.top, '.git', `fence-${++this.fences}`);
@@ -104,6 +105,11 @@ export class ProjectCopy {
       name === 'HOME' || name.startsWith('XDG_') ? value : value && this.remap(value),
     ]);
     const env = { ...Object.fromEntries(moved), ...variablesInCopy(this.root), ...variables };
+    for (const setUp of setUps) {
+      const needs = setUp({ top: this.top, folder, remap: (text) => this.remap(text) });
+      for (const [name, text] of Object.entries(needs.files)) writeFileSync(join(folder, name), text, { mode: 0o700 });
+      Object.assign(env, needs.variables);
+    }
     return {
       env: { ...env, PATH: [folder, env.PATH].join(delimiter) },
       started: () => (existsSync(mark) ? readText(mark).trim() : undefined),

@@ -4,6 +4,15 @@ import { join, posix } from 'node:path';
 import { collect, ecosystems, fileNameTest } from './registry.ts';
 import type { Command } from './scripts.ts';
 
+/**
+ * What a command needs in a copy so that it stays there. The files go into `folder`, which is first on PATH, and may take
+ * the place of a program that must not start. One that refuses a call writes its name to `started` beside it.
+ */
+export type CopySetup = (copy: { top: string; folder: string; remap(text: string): string }) => {
+  files: Record<string, string>;
+  variables: NodeJS.ProcessEnv;
+};
+
 export interface OutsideUse {
   /** Why the command would not stay in a copy. */
   leaves?: string;
@@ -13,14 +22,18 @@ export interface OutsideUse {
   installedAt?: number;
   /** For a check that only ever runs in a copy, and must set up there what it would in the working tree. */
   ifIsolated?: NodeJS.ProcessEnv;
+  setUps?: CopySetup[];
 }
 
-/** `top` and `folder` are absolute: the repository's top, and where the check starts. */
+/** `top`, `root` and `folder` are absolute: the repository's top, the project's root, and where the check starts. */
 export type OutsideState = (use: {
   top: string;
+  root: string;
   folder: string;
   env: NodeJS.ProcessEnv;
   commands: readonly Command[];
+  /** The check's command and its scripts, with the wrappers and assignments that `commands` leave out. */
+  code: string;
 }) => OutsideUse;
 
 export async function outsideUse(use: Parameters<OutsideState>[0]): Promise<OutsideUse & { programs: string[] }> {
@@ -29,6 +42,7 @@ export async function outsideUse(use: Parameters<OutsideState>[0]): Promise<Outs
   return {
     leaves: uses.find(({ leaves }) => leaves)?.leaves,
     ifIsolated: Object.assign({}, ...uses.map(({ ifIsolated }) => ifIsolated)),
+    setUps: uses.flatMap(({ setUps = [] }) => setUps),
     programs: uses.flatMap(({ programs = [] }) => programs),
     installedAt: Math.max(0, ...uses.map(({ installedAt = 0 }) => installedAt)),
   };

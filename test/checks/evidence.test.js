@@ -37,9 +37,9 @@ describe.runIf(posix)('a copy that would see the change excuses nothing', () => 
     expect(project.read('~/runs')).toBe('run\n');
   });
 
-  test('an editable install in an environment outside the project', () => {
+  test('an editable install outside the project, with an import hook that is not known', () => {
     const project = withStandIns({ test: 'pytest' }, { programs: { pytest: findsBad('~/app/src') } });
-    project.write({ '~/env/lib/python3.12/site-packages/shop.pth': project.path('src') });
+    project.write({ '~/env/lib/python3.12/site-packages/_shop_editable_loader.py': `hook('${project.root}')` });
     project.env.VIRTUAL_ENV = project.path('~/env');
     expect(project.turn(broken).followUp).toMatch(/editable install[\s\S]*BAD_new/);
   });

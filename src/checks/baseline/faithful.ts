@@ -1,7 +1,7 @@
 /** When a run in a copy is safe, and how far its word holds: all that the check reads must be as it was then. */
 import { readFileSync, statSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
-import { isLocalSettings, type OutsideUse, outsideUse } from '../../ecosystems/copying.ts';
+import { type CopySetup, isLocalSettings, type OutsideUse, outsideUse } from '../../ecosystems/copying.ts';
 import { namesIn } from '../../ecosystems/folder-listing.ts';
 import { changesDependencies } from '../../ecosystems/index.ts';
 import { type Expansion, onlyAnalyses } from '../../ecosystems/scripts.ts';
@@ -97,13 +97,15 @@ export interface Admission {
   programs: string[];
   /** What it gets in the copy, over the variables that every command gets there. */
   variables?: NodeJS.ProcessEnv;
+  setUps?: CopySetup[];
 }
 
 /** Throws if the task, though started in a copy, would work on the working tree. Gives what it uses outside. */
 export async function assertStaysInCopy(task: Task, { run, plan, trees }: States): Promise<Admission & OutsideUse> {
   const [{ root }, { toolchain, expansion }] = [run, task];
   const [{ top }, { commands }] = [trees.store.repository, expansion];
-  const outside = await outsideUse({ top, folder: join(root, task.folder), env: toolchain.env, commands });
+  const code = [task.command, ...expansion.scripts.map(({ text }) => text)].join('\n');
+  const outside = await outsideUse({ top, root, folder: join(root, task.folder), env: toolchain.env, commands, code });
   if (outside.leaves) throw new NoEvidence({ kind: 'leaves-tree', how: outside.leaves });
 
   const named = [...expansion.named].filter((path) => posix.isAbsolute(path) && pathInside(top, path) === undefined);

@@ -1,50 +1,72 @@
 /** A Python environment outside the project serves a copy and the working tree alike, so a copy is not on its own. */
-import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { findProgram } from '../../exec/find-program.ts';
 import { pathFolders } from '../../platform/environment.ts';
-import { isInside } from '../../platform/paths.ts';
-import { readText } from '../../platform/text.ts';
-import type { OutsideState } from '../copying.ts';
+import { isInside, withOtherFolder } from '../../platform/paths.ts';
+import { foldersUpToTop } from '../../platform/repository.ts';
+import type { CopySetup, OutsideState } from '../copying.ts';
 import { namesIn } from '../folder-listing.ts';
-import { isAnalyser } from '../scripts.ts';
-import { editablePointer, sitePackages, virtualEnvironments } from './index.ts';
+import { isAnalyser, readIfThere } from '../scripts.ts';
+import { answerOf, gateFor, isEnvironment, knownFinder, managers, startupFile } from './borrowed.ts';
+import { sitePackages, virtualEnvironments } from './index.ts';
+
+type Use = Parameters<OutsideState>[0];
 
 const importsCode = /^(?:python[\d.]*|pytest|unittest|mypy|pyright|basedpyright|pylint|ty|coverage|tox|nox)$/;
-const installs = /^(?:pip[\d.]*|uv pip|poetry|pdm|pipenv) (?:install|sync)(?: |$)/;
-/** They keep a project's environment elsewhere, by the project's path, unless there is one in the project. */
-const environmentManagers = ['poetry', 'pipenv', 'pdm', 'hatch', 'conda', 'mamba', 'micromamba'];
+const installs =
+  /^(?:(?:pip[\d.]*|uv pip|poetry|pdm|pipenv|flit) (?:install|sync)|maturin develop|python[\d.]* setup\.py (?:develop|install))(?: |$)/;
+/** They follow an environment's pointers without Python's help. */
+const readsPointers = /^(?:pyright|basedpyright|ty|pyrefly)$/;
+/** Python then starts without the file that turns it to the copy. */
+const dropsStartup = /\bPYTHONPATH=(?!\S*\$[{(]?PYTHONPATH)|\bunset PYTHONPATH|\benv -[iu]|\bpython[\d.]* -\w*[IE]/;
 
-function pointsInto(top: string, folder: string): boolean {
-  return namesIn(folder).some((name) => {
-    try {
-      return editablePointer.test(name) && readText(join(folder, name)).includes(top);
-    } catch {
-      return false;
-    }
-  });
+/** The files among installed packages that lead to the working tree, and whether each can be turned to a copy. */
+function pointersIn(folder: string, top: string): { canTurn: boolean }[] {
+  return namesIn(folder)
+    .filter((name) => /\.pth$|\.egg-link$|editable.*\.py$/.test(name))
+    .flatMap((name) => {
+      const text = readIfThere(folder, name) ?? '';
+      if (withOtherFolder(text, top, '') === text) return [];
+      return { canTurn: name.endsWith('.py') ? knownFinder.test(text) : !/^import\s/m.test(text) };
+    });
 }
 
 /** Only the interpreter knows its package folders, if it is the system's or stands behind a version manager's shim. */
 function packageFoldersOf(python: string, cwd: string, env: NodeJS.ProcessEnv): string[] {
   const code = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
-  const { stdout } = spawnSync(python, ['-I', '-c', code], {
-    cwd,
-    env,
-    encoding: 'utf8',
-    timeout: 5000,
-    windowsHide: true,
-  });
-  return stdout?.split(/\r?\n/).filter(Boolean) ?? [];
+  return answerOf(python, ['-I', '-c', code], cwd, env);
 }
 
-export const outside: OutsideState = ({ top, folder, env, commands }) => {
+/** The managers that must not start freely in a copy, and the environments of those that may run a program there. */
+function managersOf({ root, env, commands, code }: Use, hasOwn: boolean) {
+  const fenced: string[] = [];
+  const lent: { name: string; program: string; prefix: string }[] = [];
+  const starts = [...new Set(commands.map(({ folder }) => resolve(root, folder)))];
+  for (const [name, { manifest, find }] of Object.entries(managers)) {
+    const program = new RegExp(`\\b${name}\\b`).test(code) && findProgram(name, pathFolders(env));
+    const projectOf = (start: string): string | string[] =>
+      foldersUpToTop(start).find((each) => existsSync(join(each, manifest ?? ''))) ?? [];
+    const projects = program ? [...new Set(starts.flatMap(projectOf))] : [];
+    if (hasOwn && (!manifest || projects.every((each) => existsSync(join(each, '.venv'))))) continue;
+    fenced.push(name);
+    if (!program || process.platform === 'win32') continue;
+    const found = projects.flatMap((folder) =>
+      find({ ask: (...args) => answerOf(program, args, folder, env).at(-1), folder, code }),
+    );
+    const [prefix, ...others] = new Set(found);
+    if (isEnvironment(prefix) && others.length === 0) lent.push({ name, program, prefix });
+  }
+  return { fenced, lent };
+}
+
+export const outside: OutsideState = (use) => {
+  const { top, folder, env, commands, code } = use;
   const hasOwn = [folder, top].some((each) => virtualEnvironments.some((name) => existsSync(join(each, name))));
-  const managers = hasOwn ? [] : environmentManagers;
+  const { fenced, lent } = managersOf(use, hasOwn);
   const usesPython = commands.some(({ words: [program = ''] }) => importsCode.test(program));
   // Any other program may start Python, which matters only where an environment was chosen for it.
-  if (!usesPython && commands.every(isAnalyser)) return { programs: managers };
+  if (!usesPython && lent.length === 0 && commands.every(isAnalyser)) return { programs: fenced };
 
   const programs = usesPython ? ['python3', 'python', 'pytest'] : [];
   const onPath = programs.flatMap((name) => findProgram(name, pathFolders(env)) ?? []);
@@ -61,26 +83,54 @@ export const outside: OutsideState = ({ top, folder, env, commands }) => {
   const installsOutside = (text: string): boolean =>
     /^uv sync/.test(text)
       ? isOutside(text.includes('--active') ? env.VIRTUAL_ENV : env.UV_PROJECT_ENVIRONMENT)
-      : installs.test(text) && (!hasOwn || isOutside(env.VIRTUAL_ENV));
+      : installs.test(text) && (!hasOwn || lent.length > 0 || isOutside(env.VIRTUAL_ENV));
   if (commands.some(({ words }) => installsOutside(words.join(' '))))
     return { leaves: 'it installs into a Python environment outside the project' };
 
   const launchers = [...onPath, ...named.filter((word) => /^\/.*\/bin\/py[^/]*$/.test(word))];
   const prefixes = [
-    ...[env.VIRTUAL_ENV, env.CONDA_PREFIX, env.UV_PROJECT_ENVIRONMENT],
-    ...launchers.map((file) => dirname(dirname(file))),
-  ];
-  const folders = [...new Set(prefixes)].flatMap((prefix) =>
-    prefix && !isInside(top, prefix) ? sitePackages(prefix) : [],
-  );
+    ...new Set([
+      ...[env.VIRTUAL_ENV, env.CONDA_PREFIX, env.UV_PROJECT_ENVIRONMENT],
+      ...launchers.map((file) => dirname(dirname(file))),
+      ...lent.map(({ prefix }) => prefix),
+    ]),
+  ].flatMap((prefix) => (prefix && !isInside(top, prefix) ? prefix : []));
+  const folders = prefixes.flatMap(sitePackages);
   if (onPath[0] && !isInside(top, onPath[0])) folders.push(...packageFoldersOf(onPath[0], folder, env));
-  if (folders.some((each) => pointsInto(top, each)))
-    return { leaves: 'an editable install outside the project points at the working tree' };
+
+  const pointers = folders.flatMap((each) => pointersIn(each, top));
+  const editable = 'an editable install outside the project points at the working tree';
+  if (pointers.some(({ canTurn }) => !canTurn)) return { leaves: editable };
+  if (pointers.length > 0) {
+    const reader = commands.find(({ words: [program = ''] }) => readsPointers.test(program));
+    if (reader) return { leaves: `${editable}, and ${reader.words[0]} follows it` };
+    // Pipenv lets .env overrule the variables that it is given.
+    const settings = lent.some(({ name }) => name === 'pipenv') ? readIfThere(folder, '.env') : '';
+    const added = [...code.matchAll(/\bPYTHONPATH=(\S+)/g)].flatMap(([, paths = '']) =>
+      paths.replace(/["']|\$[{(]?(?:pwd|PWD|CURDIR)[)}]?\/?/g, '').split(':'),
+    );
+    const rival = added.map((path) => join(path, 'sitecustomize.py')).find((file) => existsSync(resolve(folder, file)));
+    const [dropping = rival] = dropsStartup.exec(`${code}\n${settings}`) ?? [];
+    if (dropping) return { leaves: `${editable}, and \`${dropping}\` keeps Python from being led to the copy` };
+  }
+
+  const setUp: CopySetup = (copy) => {
+    const gates = lent.map(({ name, program, prefix }) => [
+      name,
+      gateFor(name, copy.remap(program), copy.remap(prefix)),
+    ]);
+    const startup = startupFile({ top, copy: copy.top, here: copy.folder, prefixes });
+    return {
+      files: { ...Object.fromEntries(gates), 'sitecustomize.py': startup },
+      variables: { PYTHONPATH: [copy.folder, copy.remap(env.PYTHONPATH ?? '')].filter(Boolean).join(delimiter) },
+    };
+  };
   const hasNone = !hasOwn && !env.VIRTUAL_ENV && !env.UV_PROJECT_ENVIRONMENT;
   return {
     // Then uv makes an environment in the copy, which would otherwise stay empty.
     ifIsolated: hasNone ? { UV_NO_SYNC: env.UV_NO_SYNC } : {},
-    programs: [...managers, ...(folders.length > 0 ? ['pip', 'pip3'] : [])],
+    setUps: pointers.length > 0 || lent.length > 0 ? [setUp] : [],
+    programs: [...fenced, ...(folders.length > 0 ? ['pip', 'pip3'] : [])],
     installedAt: Math.max(0, ...folders.map((each) => newestPackageIn(each))),
   };
 };
