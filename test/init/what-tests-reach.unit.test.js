@@ -67,6 +67,18 @@ describe('a test is left out', () => {
     expect(await testsOf(vitest({ 'src/a.test.ts': test, 'src/report.ts': program, ...ci('npm test') }))).toEqual(runs);
   });
 
+  it.each([
+    ['.shop', []],
+    ['.cache', ['npm run test']],
+  ])('if it is started as a program, and calls code that writes to ~/%s', async (folder, runs) => {
+    const files = {
+      'test/report.js': "import { sendReport } from '../src/report.js';\nsendReport();\nassert.ok(true);",
+      'src/report.js': queue(folder),
+      ...ci('npm test'),
+    };
+    expect(await testsOf(withScripts({ test: 'node test/report.js' }, files))).toEqual(runs);
+  });
+
   const go = (job) => ({
     'go.mod': 'module a\ngo 1.22',
     'a_test.go': 'package a\n\nfunc TestA(t *testing.T) {\n}\n',

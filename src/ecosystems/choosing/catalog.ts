@@ -17,6 +17,7 @@ import { judges, type Role, roleNamed } from './roles.ts';
 import { type Line, linesOf } from './shell-lines.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
 import { judgeSuite, needsDatabase, withBoth } from './suites/judge.ts';
+import { changesHomeAsProgram } from './suites/machine-use.ts';
 import { outsideSelection } from './suites/selections.ts';
 import type { SuiteSigns, Unfitness } from './suites/signs.ts';
 import { Suite } from './suites/suite.ts';
@@ -392,6 +393,7 @@ export class Catalogs {
     if (!files) return undefined;
     const [operation] = files.importsOf(path).flatMap((file) => operationsInFile(file, command.folder, reader));
     if (operation) return describeOperation(operation);
+    if (supportsTests.test(path) && changesHomeAsProgram(files, path)) return 'changes files in your home folder';
     const needsServer = supportsTests.test(path) && this.ci.givesDatabase(command);
     const isRunBare = this.ci.runOf(command).runs.some(({ isSame, isBare }) => isSame && isBare);
     return files.hazardOfProgram(path, isRunBare) ?? (needsServer ? needsDatabase : undefined);

@@ -1,5 +1,5 @@
 /** What shows, in any language, that a test would use or change what a developer's machine has. */
-import { startsProcess } from '../source-files.ts';
+import { type SourceFiles, startsProcess } from '../source-files.ts';
 import type { JudgedTest, Question } from './judged-test.ts';
 import { mayCallBrowser, userReachedBy } from './library-users.ts';
 import { calls, namesHolding, sendersIn } from './live-clients.ts';
@@ -64,6 +64,9 @@ const changingItself = String.raw`\.(?:(?:write_text|write_bytes|unlink)\(|open\
 const opening = String.raw`\b(?:File\.open|f?open)\((?:File\.join\()?(?:"#\{|"?\{?\$(?!_))?(?:File\.)?`;
 /** A test that names the variable, or replaces a function or the file system, has another home. */
 const movesHome = /(?:["']|env\.)(?:HOME|USERPROFILE)\b|[mM]ock|monkeypatch|memfs|fakefs|[sS]tub/;
+
+/** The program may be told of another folder in any way. */
+const hasOtherFolder = /tmp|\btemp|TempDir|mkdtemp|Temporary/i;
 
 /** Matches a call that changes something in the home folder, where this code finds that. */
 function homeChangeIn(code: string): RegExp {
@@ -139,16 +142,26 @@ export const reachesCloud: Question = (test) => test.firstWith(createsCloudResou
 export const installs: Question = (test) =>
   test.firstWith(installsPackages, test.running(test.unmocked)) ?? test.firstWith(holdsInstallCommand, starters(test));
 
+/** The same for a test that is started as a program, with no runner. */
+export function changesHomeAsProgram(files: SourceFiles, path: string): boolean {
+  const code = files.code(path);
+  if (movesHome.test(code.replace(new RegExp(readsHome, 'g'), ''))) return false;
+  const isCalled = (file: string): boolean =>
+    files.has(namesHomeFolder, file) && files.ask(homeChangersIn, file).some((name) => calls(code, name));
+  return (
+    changesHomeFolder(code) || (!hasOtherFolder.test(code) && files.reachedFrom(files.importsOf(path)).some(isCalled))
+  );
+}
+
 /** A fresh HOME is no cure: version managers and package caches live there, and the runner would not start. */
 export const changesHome: Question = (test) => {
   const { suite } = test;
   const naming = (files: string[]): string[] => test.running(files).filter((file) => suite.has(namesHomeFolder, file));
   const isCalled = (file: string): boolean =>
     suite.files.ask(homeChangersIn, file).some((name) => calls(test.code(test.path), name));
-  // The program may be told of another folder in any way.
   const file =
     test.where(changesHomeFolder, naming(test.unmocked))[0] ??
-    naming(test.callable).find((each) => isCalled(each) && !test.shows(/tmp|\btemp|TempDir|mkdtemp|Temporary/i));
+    naming(test.callable).find((each) => isCalled(each) && !test.shows(hasOtherFolder));
   const context = file && (test.context + suite.settings.text).replace(new RegExp(readsHome, 'g'), '');
   return context && !movesHome.test(context) ? file : undefined;
 };
