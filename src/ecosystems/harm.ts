@@ -32,6 +32,7 @@ export function commandLinesIn(tokens: CodeToken[]): string[] {
 export function programOf({ words, path, folder }: Command, reader: ScriptReader): string | undefined {
   // Tests hold dangerous commands as data.
   if (words.includes('--test') || words[1] === 'test') return undefined;
+  if (words[0] === 'node' && /^(?:-c|--check)$/.test(words[1] ?? '')) return undefined;
   if (!interpreter.test(words[0] ?? '')) return programFile.test(path) ? path : undefined;
   const operands = words.filter(
     (word, at) => at > 0 && !word.startsWith('-') && !takesModule.test(words[at - 1] ?? ''),

@@ -14,6 +14,7 @@ describe('a build', () => {
     ['vite build', { 'docs/a.js': '', 'vite.config.js': "root: 'src', outDir: '../docs'" }],
     ['vite build', { 'www/js/a.js': '', 'vite.config.js': "outDir: resolve(here, 'www', 'js')" }],
     ['vite build', { 'src/routeTree.gen.ts': '' }],
+    ['vp build', { 'src/routeTree.gen.ts': '' }],
     ['vite build', { 'src/components.d.ts': '' }],
     ['ng build', { 'docs/a.js': '', 'angular.json': { outputPath: { base: 'docs' } } }],
     ['vue-cli-service build', { 'docs/a.js': '', 'vue.config.js': "outputDir: 'docs'" }],
@@ -91,6 +92,16 @@ describe('a build', () => {
       build: 'npm run build [isolated]',
       test: 'npm run test [isolated]',
     });
+  });
+
+  it.each([
+    ['16.1.0', { 'next-env.d.ts': '' }, true],
+    ['16.1.0', { 'tsconfig.json': '{ "compilerOptions": { "jsx": "preserve" } }' }, true],
+    ['16.1.0', { 'tsconfig.json': '{ "compilerOptions": { "jsx": "react-jsx" } }' }, false],
+    ['15.1.0', { 'next-env.d.ts': '' }, false],
+  ])('is isolated by what Next.js %s will write into %j', async (next, files, isIsolated) => {
+    const { runs } = await runsOf(withScripts({ build: 'next build' }, files, { dependencies: { next } }));
+    expect(runs.includes('npm run build [isolated]')).toBe(isIsolated);
   });
 
   it('does not check the types a second time', async () => {

@@ -52,9 +52,33 @@ describe("a program of the project's own in CI", () => {
     ).toEqual(expected);
   });
 
-  it('is named in a note if it is a shell file that writes', async () => {
-    const files = { 'validate.sh': 'git ls-files > list\ngrep a list', ...ci('sh validate.sh') };
-    expect(await runsOf(withScripts({}, files))).toEqual({ runs: [], notes: expect.stringContaining('validate.sh') });
+  it.each([
+    ['git ls-files > list\ngrep a list', ['sh validate.sh [isolated]']],
+    ['list=$(mktemp)\ngit ls-files > "$list"\nrm "$list"', ['sh validate.sh [isolated]']],
+    ['git ls-files > ~/list', []],
+    ['rm -r "$OUT"', []],
+  ])('runs in a copy or is named in a note, if it is a shell file that writes: %j', async (code, expected) => {
+    const { runs, notes } = await runsOf(withScripts({}, { 'validate.sh': code, ...ci('sh validate.sh') }));
+    expect([runs, notes.includes('validate.sh')]).toEqual([expected, expected.length === 0]);
+  });
+
+  it.each([
+    ['const send = globalThis.fetch;', {}],
+    ["const address = 'http://127.0.0.1:4318';", { services: { traces: { image: 'jaeger' } } }],
+  ])('is left out if it may turn to a server: %s', async (code, job) => {
+    const steps = workflow({ a: { ...job, steps: ['node flow.js'] } });
+    expect(await values(withScripts({}, { 'flow.js': `${code}\n${fails}`, ...steps }))).toEqual([]);
+  });
+
+  it.each([
+    ['unit', ['npm run test']],
+    ['pages', ['node --test "**/!(b).test.js"']],
+  ])('is judged by the folder of tests that it lists: %s', async (folder, expected) => {
+    const code = `import 'node:child_process';\nconst files = list(join(here, '..', 'tests', '${folder}'));\nspawnSync(process.execPath, ['--test', ...files]);`;
+    const tests = { 'tests/unit/a.test.js': '', 'tests/pages/b.test.js': "import 'puppeteer';" };
+    expect(
+      await values(withScripts({ test: 'node tools/all.js' }, { 'tools/all.js': code, ...tests, ...ci('npm test') })),
+    ).toEqual(expected);
   });
 
   it.each([

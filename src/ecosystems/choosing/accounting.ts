@@ -13,6 +13,7 @@ import {
   hasWrites,
   mayWriteOutside,
   type Program,
+  testFoldersIn,
   textsForCommands,
 } from './own-programs.ts';
 import { supportsTests } from './source-files.ts';
@@ -145,7 +146,8 @@ export class Accounting {
   private findingOnInner(inner: Command, callers: Callers): Finding {
     const hazard = this.catalogs.hazardOf(inner);
     const isKnown = this.catalogs.toolOf(inner) !== undefined;
-    if (hazard === 'rewrites files' && isKnown) return { why: hazard, folder: inner.folder };
+    if (hazard && ((hazard === 'rewrites files' && isKnown) || this.catalogs.unfitness(inner)?.onlyWrites))
+      return { why: hazard, folder: inner.folder };
     return hazard ?? this.findingOn(inner, callers);
   }
 
@@ -158,8 +160,13 @@ export class Accounting {
     const started = programs.map(commandsStartedBy);
     const lines = started.flatMap((each) => each ?? []);
     const chain = this.within(command, callers);
+    // It hands the runner a list that it has made, which would otherwise be taken for every test of the project.
+    const withTests = (line: string): string =>
+      line === 'node --test'
+        ? [line, ...testFoldersIn(programs[0] as Program, this.root.below(folder).paths())].join(' ')
+        : line;
     const ofLine = (line: string): Finding => {
-      const finding = lacksArguments.test(line) ? undefined : this.findingOnCode(line, chain, folder);
+      const finding = lacksArguments.test(line) ? undefined : this.findingOnCode(withTests(line), chain, folder);
       return typeof finding === 'string' ? `runs \`${line}\`, which is not known to only check` : finding;
     };
     const ofWrites = (program: Program): Finding => {

@@ -6,7 +6,7 @@ import type { Accounting } from './accounting.ts';
 import { forPeople } from './automation/for-people.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { neededVariables } from './automation/test-variables.ts';
-import { hasWrites, linesInRunner, outputFolderIn, type Program } from './own-programs.ts';
+import { hasWrites, linesInRunner, onlyReports, outputFolderIn, type Program } from './own-programs.ts';
 import type { Role } from './roles.ts';
 import { standsAlone } from './shell-lines.ts';
 import { startsProcess } from './source-files.ts';
@@ -14,13 +14,22 @@ import type { Step, StepReader } from './steps.ts';
 
 /** It asks about a pull request or a branch, or goes by the person's settings. */
 const needsSurroundings =
-  /GITHUB_(?!STEP_SUMMARY|ACTIONS|OUTPUT|WORKSPACE)|origin\/|merge-base|\bgit (?:diff|log)|["']git["'],\s*\[?["'](?:diff|log)|["']dotenv[/"']|\b(?:load_dotenv|loadEnvFile|DJANGO_SETTINGS_MODULE|django\.setup)\b/;
+  /RUNNER_|GITHUB_(?!STEP_SUMMARY|ACTIONS|OUTPUT|WORKSPACE)|origin\/|merge-base|\bgit (?:diff|log)|["']git["'],\s*\[?["'](?:diff|log)|["']dotenv[/"']|\b(?:load_dotenv|loadEnvFile|DJANGO_SETTINGS_MODULE|django\.setup)\b/;
 const readsCoverage = /coverage[/.-](?:summary|final|xml|json|out)|\blcov\b|cobertura/i;
 const failsOnPurpose = /\bexit(?:Code = |\(| )(?:[^0\s)]|0 if )|\bSystemExit\(/;
 const throws = /\bthrow new\b|^\s*(?:raise \w|assert )|\bassert[.(]/m;
 /** `sys.exit(main())` ends any program. It judges only if it can return a failure. */
 const passesOnCode = /\b(?:exit|SystemExit)\(main\(.*/g;
 const changesFiles = /^[^#\n]*(?:\b(?:cp|mv|rm|ln|touch|mkdir|chmod|tee|tar|zip) |\bsed .*-i|[^-=<]>+ *["$\w.])/m;
+const shellWrites = (code: string): boolean => changesFiles.test(code.replace(/".*?"|'.*?'/g, '$$text'));
+/** A copy protects only the project. What is removed by a variable may be anything, unless the file made it itself. */
+const shellLeavesProject = (code: string): boolean =>
+  /\$\{?HOME\b|~\/|[ "'=]\/(?!dev\/|tmp\b|(?:usr\/)?bin\/)[a-z]+\/|\.\.\/\.\./.test(code) ||
+  (/\b(?:rm|mv) .*\$/.test(code) && !code.includes('mktemp'));
+
+/** Whether a check had better run in a copy, wherever it seems to write. */
+export const mayWrite = ({ code, isShell }: Program, words: string[]): boolean =>
+  isShell ? shellWrites(code) : hasWrites(code) && !onlyReports(code, words);
 
 const anyOf = (words: string): RegExp => new RegExp(`(?<![a-z])(?:${words})(?![a-z])`);
 /** Such a program may leave the writing to a module that it imports, and fail when it has changed something. */
@@ -53,9 +62,9 @@ export function checkingNameOf(program: Program, words: string[], hint: string):
   const { name, dir } = posix.parse(path);
   if (bundles(program) || words.includes('--help') || words.includes('--version')) return undefined;
   if (needsSurroundings.test(code) || readsCoverage.test(code)) return undefined;
-  if (isShell && changesFiles.test(code.replace(/".*?"|'.*?'/g, '$$text'))) return undefined;
   const spaced = name.replace(/[a-z](?=[A-Z])/g, '$&-');
   const own = spaced.toLowerCase();
+  if (isShell && shellWrites(code) && (shellLeavesProject(code) || !namesCheck.test(own))) return undefined;
   const isAsked = words.slice(1).some((word) => /^--check\b|^(?:[a-z]+-)?(?:check|lint|verify|validate)$/.test(word));
   const isTest = /^test[_-]|[._]test$/.test(own);
   if (!isTest && (namesOtherWork.test(own) || (saysChange(own) && !isAsked))) return undefined;
@@ -99,11 +108,11 @@ export function variablesOf(code: string, line: CiLine, folder: string): [string
 /** Whether it needs a variable, a file or perhaps a server that its job gives it. */
 export function needsItsJob(program: Program, step: Step, line: CiLine, root: ProjectFiles): boolean {
   const { path, code, isShell } = program;
-  const isTest = step.role === 'test' || /smoke/i.test(path);
+  const mayUseServer = step.role === 'test' || /smoke/i.test(path) || /localhost|127\.0\.0\.1/.test(code);
   return (
     !variablesOf(code, line, step.folder) ||
     (!isShell && step.commands.some((command) => readsFileOfJob(command, root))) ||
-    (!isShell && line.hasServer === true && isTest)
+    (line.hasServer === true && mayUseServer)
   );
 }
 

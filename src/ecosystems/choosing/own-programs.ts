@@ -48,6 +48,13 @@ export const linesInRunner = (program: Program): string[] =>
     code: program.code.replace(/\bprocess\.execPath/g, '"node"').replaceAll('sys.executable', '"python"'),
   }).filter((text) => / \S/.test(text));
 
+/** The folders of tests whose paths a runner of the project's own spells out, or puts together from their names. */
+export const testFoldersIn = (program: Program, paths: string[]): string[] =>
+  textsForCommands(program)
+    .map((text) => text.replaceAll(' ', '/').replace(/^(?:\.+\/)+|\/$/g, ''))
+    .filter((folder) => /(?:^|\/)_*(?:test|spec)/.test(folder) && paths.some((path) => path.startsWith(`${folder}/`)))
+    .filter((folder, _, all) => !all.some((other) => other.startsWith(`${folder}/`)));
+
 const argument = String.raw`(?:[^,()]|\((?:[^()]|\([^()]*\))*\))+`;
 const forWriting = String.raw`["'](?:[wax][bt+]*|rb?\+b?)["']`;
 /** Each captures the code for the path that is written. */
@@ -87,7 +94,7 @@ function textsOf(expression: string, code: string, seen: string[] = []): string[
 }
 
 /** Whether it has a mode that only reports, and is started in that. */
-function onlyReports(code: string, words: string[]): boolean {
+export function onlyReports(code: string, words: string[]): boolean {
   const switches = code.match(/(?<=["'])--(?:write|fix|update)[\w-]*(?=["'])/g);
   if (switches) return !switches.some((flag) => words.includes(flag));
   return words.some((word) => /^--(?:check|dry-run|verify)$/.test(word) && code.includes(word.slice(2)));
@@ -154,5 +161,3 @@ export const mayWriteOutside = ({ code }: Program, { words }: Command): boolean 
   ) || words.slice(1).some((word) => /(?:^|=)(?:[~$]|\/(?!tmp\/))/.test(word));
 
 export const hasWrites = (code: string): boolean => writes.some((pattern) => code.match(pattern));
-
-export const mayWrite = ({ code }: Program, words: string[]): boolean => hasWrites(code) && !onlyReports(code, words);

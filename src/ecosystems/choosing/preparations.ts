@@ -4,8 +4,7 @@ import type { CiLine } from './automation/jobs.ts';
 import { neededVariables } from './automation/test-variables.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
-import { readsBuild, variablesOf } from './own-checks.ts';
-import { mayWrite } from './own-programs.ts';
+import { mayWrite, readsBuild, variablesOf } from './own-checks.ts';
 import { pathWithin } from './project-folders.ts';
 import type { Step, StepReader } from './steps.ts';
 

@@ -55,7 +55,8 @@ export interface Surroundings {
 function roleOf(command: Command, { title = '', script, isAlone, readsCode }: Surroundings): Role | undefined {
   const name = script?.name ?? '';
   const line = command.words.join(' ');
-  if (changesSomething.test(line) || changesSomething.test(name)) return undefined;
+  const onlyAsks = /(?<= --check)(?: |$)/.test(line) && !reachesOut(command);
+  if (!onlyAsks && (changesSomething.test(line) || changesSomething.test(name))) return undefined;
   const named = isAlone && !/^(?:pre|post)/.test(name) ? roleNamed(name) : undefined;
   const role = checkingRoleOf(command, title) ?? named ?? (readsCode && inspects.test(title) ? 'lint' : undefined);
   if (role !== 'test' && [name, ...command.words.slice(0, 2)].some((word) => roleNamed(word) === 'build'))

@@ -142,7 +142,7 @@ export const catalog: Catalog = {
     { match: /^(?:dprint|prisma format(?= .*--check)|nx format:check|sort-package-json)/, role: 'format' },
     {
       match:
-        /^(?:nx sync:check|prisma validate|drizzle-kit check|(?:graphql-codegen|wrangler types|eslint-doc-generator)(?= .*--check))/,
+        /^(?:nx sync:check|prisma validate|drizzle-kit check|(?:graphql-codegen|openapi-typescript|wrangler types|eslint-doc-generator)(?= .*--check))/,
       role: 'check',
     },
     { match: /^(?:(?:vue-)?tsc|tsgo)(?= .*--noEmit)/, name: 'tsc', role: 'types', namesSettings },

@@ -22,7 +22,7 @@ export interface Framework {
 }
 
 /** A version that cannot be read, as in a catalog that is not installed, counts as old. */
-function hasVersion(files: ProjectFiles, name: string, least: string): boolean {
+export function hasVersion(files: ProjectFiles, name: string, least: string): boolean {
   const range = declaredVersions(readManifest(files.root))[name];
   let installed: string | undefined;
   try {

@@ -104,7 +104,7 @@ const generators: Generator[] = [
   },
   { match: /^drizzle-kit export/, outputs: writes() },
   {
-    match: /^(?:openapi-typescript|json2ts|peggy|pegjs|nearleyc|jison|pbjs|pbts|package-extract)/,
+    match: /^(?:openapi-typescript(?!.* --check)|json2ts|peggy|pegjs|nearleyc|jison|pbjs|pbts|package-extract)/,
     outputs: writes(),
   },
   { match: /^genversion(?!.* --check-only)/, outputs: ({ words }) => words.slice(1).slice(-1) },

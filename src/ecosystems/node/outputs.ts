@@ -5,6 +5,7 @@ import { namedOutputs } from '../choosing/changed-files.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 import { compilerSettingsOf } from './compiler-settings.ts';
+import { hasVersion } from './frameworks.ts';
 import { parseManifest } from './manifest.ts';
 import { outputsOfExecutor } from './nx-targets.ts';
 import { entryPointBuilders, oneOf } from './programs.ts';
@@ -156,9 +157,16 @@ const madeByPlugins =
 /** The files that a tool keeps up to date on the side. */
 function regenerated(command: Command, tool: ToolUse, files: ProjectFiles, reader: ScriptReader): string[] {
   const line = command.words.join(' ');
-  // Since it names the types of routes, its text depends on whether the dev server or the build ran last.
-  if (/^next (?:build|typegen)/.test(line) && files.read('next-env.d.ts').includes('routes.d.ts'))
-    return ['next-env.d.ts', ...files.paths().filter((path) => madeByPlugins.test(path))];
+  const generated = (): string[] => files.paths().filter((path) => madeByPlugins.test(path));
+  // From 15.5 on, the first names the types of routes, and depends on whether the dev server or the build ran last.
+  if (
+    /^next (?:build|typegen)/.test(line) &&
+    (hasVersion(files, 'next', '15.5.0') || files.read('next-env.d.ts').includes('routes.d.ts'))
+  ) {
+    const correctsSettings =
+      hasVersion(files, 'next', '16.0.0') && /"jsx": *"preserve"/.test(files.read('tsconfig.json'));
+    return ['next-env.d.ts', ...(correctsSettings ? ['tsconfig.json'] : []), ...generated()];
+  }
   if (tool.name === 'tsc') {
     const { incremental, composite } = compilerSettingsOf(command, reader).options;
     const keepsRecords = incremental || composite || / (?:-[bi]|--build|--incremental)\b/.test(line);
@@ -166,8 +174,10 @@ function regenerated(command: Command, tool: ToolUse, files: ProjectFiles, reade
   }
   const usesPlugins = (): boolean =>
     /tanstack|unplugin/i.test(settingsOf(command, files) || settingsOf({ ...command, words: ['vite'] }, files));
-  return tool.readsSources || (tool.name === 'vitest' && usesPlugins())
-    ? files.paths().filter((path) => madeByPlugins.test(path))
+  const mayUsePlugins = tool.readsSources || /^(?:vp|rspack|webpack|vinxi)\b/.test(line);
+  return (tool.role === 'build' && mayUsePlugins) ||
+    (tool.role === 'test' && /^(?:vitest|vp)\b/.test(line) && usesPlugins())
+    ? generated()
     : [];
 }
 

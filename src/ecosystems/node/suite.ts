@@ -164,7 +164,8 @@ export const suite: SuiteSigns = {
   hidesImports: /"(?:nuxt|@adonisjs\/core|@fastify\/autoload)":/,
   siblingPackages: /(?<=")(?:[^"]+(?=": *"workspace:)|@[^"]+(?=": *"\*"))/g,
   connects: loading(`${drivers}|knex|sequelize|typeorm|drizzle-orm/(?:node-postgres|postgres-js|mysql2|neon)[\\w/-]*`),
-  downloads: /\b(?:fetch|axios(?:\.\w+)?|got|https\.(?:get|request))\(/,
+  downloads:
+    /\b(?:fetch|axios(?:\.\w+)?|got|https?\.(?:get|request)|net\.(?:connect|createConnection)|new WebSocket)\(|(?:globalThis\.|[=:] )fetch\b(?![\w:-])/,
   callsService: loading(
     '(?:firebase(?:-admin)?|googleapis|aws-sdk|octokit|openai|stripe|contentful|airtable|algoliasearch|graphql-request|convex|node-fetch|undici|ky|ofetch)(?:/[\\w/-]+)?|@(?:google-cloud|aws-sdk|azure|supabase|octokit|anthropic-ai|notionhq|upstash|ai-sdk)/[\\w/-]+|@sanity/client|@prisma/client',
   ),

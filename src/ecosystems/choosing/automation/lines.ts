@@ -92,7 +92,9 @@ function obstacleTo(line: CiLine, files: ProjectFiles): string | undefined {
   if (line.isAside) return 'is in a job for end-to-end tests, documentation, releases or the like';
   if (!standsAlone(line)) return 'has variables';
   if (!files.find(line.folder) || /^(?:\.\.|\/)/.test(line.folder)) return 'runs in a folder that only CI has';
-  if (/[ =]\/(?:home|mnt|srv)\//.test(line.text)) return 'names a path that only CI has';
+  const [, searched] = /\$\((?:find|ls|cat) ([\w.][\w./-]*) /.exec(line.text) ?? [];
+  const lacksPath = searched && !files.find(resolveFrom(line.folder, searched));
+  if (lacksPath || /[ =]\/(?:home|mnt|srv)\//.test(line.text)) return 'names a path that only CI has';
   if (line.text.startsWith('! ')) return 'would also pass if its tool could not start';
   const [program] = /^(?:~\S*|\.\/(?:bin\/)?[\w.-]+|bin\/[\w.-]+)(?= |$)/.exec(line.text) ?? [];
   if (program && !files.find(resolveFrom(line.folder, program))) return 'starts a program that only CI has';
