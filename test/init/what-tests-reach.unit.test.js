@@ -160,3 +160,65 @@ describe('a test stays beside the database of CI', () => {
     expect(await testsOf(vitest(files, { pg: '8' }))).toEqual(['npm run test']);
   });
 });
+
+describe('the tests of a command', () => {
+  const byHand = "import { db } from '../src/db';\n(async () => {\n  await db.connect();\n})();";
+  const ignoring = (path) =>
+    `jest "--testPathIgnorePatterns=/node_modules/" "--testPathIgnorePatterns=<rootDir>/${path}"`;
+  it.each([
+    [String.raw`testRegex: '(/test/.*|\\.spec)\\.ts$'`, byHand, ignoring('test/by-hand.ts')],
+    [String.raw`testRegex: [/test\/.*\.ts$/]`, byHand, ignoring('test/by-hand.ts')],
+    ["testMatch: ['<rootDir>/test/**']", byHand, ignoring('test/by-hand.ts')],
+    [String.raw`testRegex: '\\.spec\\.ts$'`, byHand, 'npm run test'],
+    ["testRegex: '/test/'", "it('joins', () => node.connect(other));", 'npm run test'],
+  ])('are those that Jest finds by %s', async (setting, code, run) => {
+    const files = {
+      'jest.config.js': `module.exports = {\n  ${setting},\n};`,
+      'test/a.spec.ts': '',
+      'test/by-hand.ts': code,
+    };
+    expect(await testsOf(withScripts({ test: 'jest' }, files))).toEqual([run]);
+  });
+
+  it('are not in a folder whose name only starts like the one that it names', async () => {
+    const files = { 'test/a.test.js': '', 'test-e2e/b.test.js': "import 'puppeteer';" };
+    expect(await testsOf(withScripts({ test: 'jest test/' }, files))).toEqual(['npm run test']);
+  });
+
+  it('all go if only a file of the program with such a name would be left', async () => {
+    const { runs } = await runsOf({
+      Gemfile: "gem 'rspec'",
+      '.rspec': '',
+      'spec/spec_helper.rb': "Shop.key = ENV['SHOP_API_KEY']",
+      'spec/a_spec.rb': "describe 'a' do\nend",
+      'lib/shop/order_spec.rb': "class OrderSpec\n  NOTE = %(it's one)\nend",
+    });
+    expect(runs.join()).not.toContain('rspec');
+  });
+});
+
+describe("on a machine of the project's own", () => {
+  it.each([
+    ['src/a.test.ts', "import './plain';\nconst form = { url: 'http://localhost:8080' };", true],
+    ['src/a.test.ts', "import 'sdk';\nconst form = { url: 'http://localhost:8080' };", false],
+    ['src/integration.test.ts', 'const shop = fakeShop();', true],
+    ['src/integration.test.ts', 'const shop = openShop();', false],
+  ])('%s with %s stays: %s', async (path, code, stays) => {
+    const files = { [path]: code, ...workflow({ main: { 'runs-on': 'self-hosted', steps: ['npm test'] } }) };
+    expect(await testsOf(vitest(files))).toEqual([stays ? 'npm run test' : `vitest run --exclude ${path}`]);
+  });
+});
+
+it.each([
+  [['postgres', 'sqlite'], 'DB_ENGINE', ['DB_ENGINE=sqlite npm run test']],
+  [['postgres', 'sqlite'], 'OTHER', withoutA],
+  [['postgres', 'mysql'], 'DB_ENGINE', withoutA],
+])('takes the leg with SQLite of a matrix of %s, if the code reads %s', async (db, name, runs) => {
+  const job = beside('postgres', { run: 'npm test', env: { DB_ENGINE: `$\{{ matrix.db }}` } });
+  const files = {
+    'src/db.ts': `import pg from 'pg';\nconst engine = process.env.${name};`,
+    'src/a.test.ts': "import './db';",
+    ...workflow({ main: { ...job, strategy: { matrix: { db } } } }),
+  };
+  expect(await testsOf(vitest(files, { pg: '8' }))).toEqual(runs);
+});

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { matcherOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteSettings, SuiteSigns } from '../choosing/suites/signs.ts';
-import { valuesOfFlag } from '../scripts.ts';
+import { type Command, valuesOfFlag } from '../scripts.ts';
 import { asRunner, hasProjects, valuesOf, withoutSideBlocks, withoutUnfit } from './leaving-out-tests.ts';
 import { parseManifest } from './manifest.ts';
 import { chosenProjects, excludedByProjects, projects, projectsOf } from './test-projects.ts';
@@ -69,6 +69,34 @@ function bunSettings(words: string[], all: string): SuiteSettings {
   };
 }
 
+const testRegex =
+  /\btestRegex"?:\s*(\[(?:\s*(?:"[^"\n]*"|'[^'\n]*'|\/.+\/),?)+\s*\]|"[^"\n]*"|'[^'\n]*'|\/.+\/)(?=\s*[,}]|$)/m;
+
+/** Jest tries its `testRegex` on whole paths, and then no name counts. */
+function foundByRegex({ words, folder }: Command, text: string): SuiteSettings['finds'] {
+  const written = [...(testRegex.exec(text)?.[1] ?? '').matchAll(/"([^"]*)"|'([^']*)'|\/(.+)\//g)].map(
+    ([, double, single = '', literal]) => literal ?? (double ?? single).replace(/\\(.)/g, '$1'),
+  );
+  const flagged = valuesOfFlag(words, /^--testRegex$/);
+  const patterns = flagged.length > 0 ? flagged : written;
+  if (patterns.length === 0 || /\btestMatch\b/.test(`${words.join(' ')} ${text}`)) return undefined;
+  return matcherOf(patterns, (path) => posix.join('/', folder, path));
+}
+
+/** Jest and Mocha load every file that a glob finds, whatever its name is. */
+function foundByGlobs([runner, ...args]: string[], text: string): SuiteSettings['alsoFinds'] {
+  const inCommand =
+    runner === 'mocha'
+      ? args.filter(
+          (word, at) =>
+            word.includes('*') && !/^-/.test(word) && !/^--(?:ignore|exclude|watch)/.test(args[at - 1] ?? ''),
+        )
+      : [];
+  const globs = [...valuesOf(text, runner === 'mocha' ? 'spec' : 'testMatch'), ...inCommand];
+  const matches = picomatch(globs.flatMap((glob) => glob.replace(/^(?:<rootDir>|\.)\/|^!.*/, '') || []));
+  return (path) => matches(path);
+}
+
 /** A runner's settings, from their own file or from package.json. */
 export function settingsText(words: string[], read: (name: string) => string | undefined): string {
   const [runner = ''] = asRunner(words);
@@ -80,7 +108,9 @@ export function settingsText(words: string[], read: (name: string) => string | u
 
 export const suite: SuiteSigns = {
   source: /\.[cm]?[jt]sx?$/,
-  isTest: (path, { words }) => {
+  isTest: (path, { words }, { finds, alsoFinds }) => {
+    if (finds) return finds(path);
+    if (alsoFinds?.(path)) return true;
     const [runner = '', ...args] = asRunner(words);
     // NestJS keeps these apart, with settings of their own.
     return args.some((word) => word.includes('jest-e2e'))
@@ -91,7 +121,8 @@ export const suite: SuiteSigns = {
             /^(?:tests?|spec)[/.]/.test(path) &&
             !/fixture|helper/.test(path));
   },
-  settings({ words }, read) {
+  settings(command, read) {
+    const { words } = command;
     const [runner = ''] = asRunner(words);
     if (runner === 'bun') return bunSettings(words, read('bunfig.toml'));
     if (runner === 'japa') return { text: '', setup: ['tests/bootstrap.ts'], included: ['tests'] };
@@ -126,6 +157,8 @@ export const suite: SuiteSigns = {
     const globs = files.filter((each) => !/^!|^\.$/.test(each));
     return {
       text,
+      finds: runner === 'jest' ? foundByRegex(command, text) : undefined,
+      alsoFinds: foundByGlobs(asRunner(words), text),
       // A list that spreads another, such as the runner's own, has more than it shows.
       included: /\binclude: *\[[^\]]*\.\.\./.test(text) ? [...globs, '.'] : globs,
       ignored: [

@@ -4,10 +4,19 @@ import type { Command, ScriptReader } from '../../scripts.ts';
 import type { ToolUse } from '../catalog.ts';
 import type { RunInCi, Surroundings } from '../suites/signs.ts';
 import type { CiLine } from './jobs.ts';
-import { mayHandOn, mayRunBeside, runsDatabaseImage, startsComposed, type TestSteps } from './services.ts';
+import {
+  choiceOfSqlite,
+  mayHandOn,
+  mayRunBeside,
+  runsDatabaseImage,
+  startsComposed,
+  type TestSteps,
+} from './services.ts';
 
 interface Run extends Omit<Surroundings, 'secrets'> {
   command: Command;
+  job?: string;
+  sqlite?: [string, string];
   isBare?: boolean;
   hasBrowser: boolean;
   mayHideServer: boolean;
@@ -65,11 +74,20 @@ export class CiRuns {
       const precedesMigration = inJob.findIndex(({ text }) => migrates.test(text)) > inJob.indexOf(line);
       const givers = inJob.filter((each) => each === line || handingOn.has(each));
       const variables = line.variables && givers.flatMap((each) => Object.keys(each.variables ?? {}));
+      const sqlite = hasDatabase
+        ? choiceOfSqlite(line.variables ?? {}, () => this.steps.matrices.get(line.job ?? '') ?? {})
+        : undefined;
       for (const command of commands) {
         const run = testRunOf(command);
         this.besideBrowser.set(run, hasBrowser && this.besideBrowser.get(run) !== false);
         const key = this.runnerOf(command);
-        const around = { hasDatabase, hasServer: hasDatabase || line.hasServer === true, isBare: line.isBare };
+        const around = {
+          hasDatabase,
+          sqlite,
+          job: line.job,
+          hasServer: hasDatabase || line.hasServer === true,
+          isBare: line.isBare,
+        };
         this.runs.set(key, [
           ...(this.runs.get(key) ?? []),
           { command, precedesMigration, hasBrowser, variables, mayHideServer: hidingServer.has(line.job), ...around },
@@ -109,12 +127,13 @@ export class CiRuns {
     const own = this.runs.get(this.runnerOf(command));
     // A runner that CI is not seen to start may run in a container or behind a script.
     const like = own ? [own] : [...this.runs.values()];
-    const { secrets, hasDatabase, lines, mayHideBrowser } = this.steps;
+    const { secrets, hasDatabase, lines, mayHideBrowser, onOwnMachine } = this.steps;
     const mayGetDatabase = !own && hasDatabase;
     return {
       runs: (own ?? []).map((run) => ({
         ...run,
         secrets: run.isBare ? [] : secrets.filter((name) => run.variables?.includes(name) ?? true),
+        hasOnlyOwnMachine: !run.mayHideServer && onOwnMachine.includes(run.job ?? ''),
         isSame: testRunOf(run.command) === testRunOf(command),
       })),
       usual: {

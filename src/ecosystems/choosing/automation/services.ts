@@ -56,11 +56,12 @@ function hasOwnMachine(job: Table): boolean {
   return !job.container && (/self-hosted|gpu/i.test(labels) || !plainMachine.test(labels));
 }
 
+const startsAny = (job: Table, steps: Table[], files: ProjectFiles): boolean =>
+  Object.keys(tableAt(job.services)).length > 0 || steps.some((step) => mayStartServer(step, files));
+
 /** `earlier` are the steps of the job up to the one in question. */
 export const mayHaveServer = (job: Table, earlier: Table[], files: ProjectFiles): boolean =>
-  hasOwnMachine(job) ||
-  Object.keys(tableAt(job.services)).length > 0 ||
-  earlier.some((step) => mayStartServer(step, files));
+  hasOwnMachine(job) || startsAny(job, earlier, files);
 
 /** To restore a browser's cache is not to start one, and a step's name says nothing. */
 export const mayHaveBrowser = (job: Table, earlier: Table[]): boolean =>
@@ -150,6 +151,22 @@ export interface TestSteps {
   lines: string[];
   /** A job may get a browser without a step that says so. */
   mayHideBrowser: boolean;
+  /** The jobs that start nothing, on a machine of the project's own. */
+  onOwnMachine: string[];
+  /** The matrix of each job. */
+  matrices: Map<string, Table>;
+}
+
+/** The variable by which a step, in one leg of its matrix or in all, has SQLite in place of its job's server. */
+export function choiceOfSqlite(variables: Table, matrix: () => Table): [string, string] | undefined {
+  for (const [name, given] of Object.entries(variables)) {
+    if (!/(?:^|_)(?:DB|DATABASE)(?:_(?:ENGINE|TYPE|BACKEND|DRIVER|DIALECT|ADAPTER|CLIENT))?$/.test(name)) continue;
+    const key = /^\$\{\{ *matrix\.([\w-]+) *\}\}$/.exec(String(given))?.[1];
+    const values = key ? [matrix()[key], tablesIn(matrix().include).map((leg) => leg[key])].flat() : [given];
+    const value = values.map(String).find((each) => /^sqlite3?$/.test(each));
+    if (value) return [name, value];
+  }
+  return undefined;
 }
 
 const setsUpJobs =
@@ -160,23 +177,33 @@ const mayHideBrowser = (files: ProjectFiles): boolean =>
   /playwright\W+install/.test(readMatching(files, setsUpJobs));
 
 export function testStepsOf(files: ProjectFiles): TestSteps {
-  const found = workflowsIn(files)
-    .map((path) => readYaml(files, path))
-    .flatMap((workflow) => tablesIn(workflow.jobs).map((job) => ({ workflow, job, steps: tablesIn(job.steps) })))
-    .flatMap(({ workflow, job, steps }) =>
-      steps.filter(runsTests).map((step) => ({
-        secrets: secretsIn(workflow, job, step),
-        hasDatabase:
-          tablesIn(job.services).some(({ image }) => databaseImage.test(String(image))) ||
-          steps.slice(0, steps.indexOf(step) + 1).some((each) => startsDatabase(each, files)),
-        lines: String(step.run).split(/(?<!\\)\n/),
-      })),
-    );
+  const jobs = workflowsIn(files).flatMap((path) => {
+    const workflow = readYaml(files, path);
+    return Object.entries(tableAt(workflow.jobs)).map(([key, job]) => ({
+      name: `${path} ${key}`,
+      workflow,
+      job: tableAt(job),
+      steps: tablesIn(tableAt(job).steps),
+    }));
+  });
+  const found = jobs.flatMap(({ workflow, job, steps }) =>
+    steps.filter(runsTests).map((step) => ({
+      secrets: secretsIn(workflow, job, step),
+      hasDatabase:
+        tablesIn(job.services).some(({ image }) => databaseImage.test(String(image))) ||
+        steps.slice(0, steps.indexOf(step) + 1).some((each) => startsDatabase(each, files)),
+      lines: String(step.run).split(/(?<!\\)\n/),
+    })),
+  );
   return {
     secrets: [...new Set(found.flatMap(({ secrets }) => secrets))],
     hasDatabase: found.some(({ hasDatabase }) => hasDatabase),
     composesDatabase: composesDatabase(files),
     mayHideBrowser: mayHideBrowser(files),
+    onOwnMachine: jobs.flatMap(({ name, job, steps }) =>
+      hasOwnMachine(job) && !startsAny(job, steps, files) ? name : [],
+    ),
+    matrices: new Map(jobs.map(({ name, job }) => [name, tableAt(job.strategy, 'matrix')])),
     lines: found.flatMap(({ lines }) => lines),
   };
 }

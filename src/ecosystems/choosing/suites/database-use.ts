@@ -37,7 +37,7 @@ export const isNamedForDatabase: Question = (test) => {
     return undefined;
   const skippers = test.support.filter((file) => !test.isSetup(file) || /skip/i.test(test.code(file)));
   const needsNone = ci.run === 'yes' && !ci.hasDatabase && secrets.length === 0;
-  return needsNone && !test.firstWith(mentionsServer, skippers) ? undefined : test.path;
+  return needsNone && (ci.hasSqlite || !test.firstWith(mentionsServer, skippers)) ? undefined : test.path;
 };
 
 export const migrates: Question = (test) =>

@@ -19,6 +19,10 @@ export interface Evidence extends Surroundings {
   lacksBrowser?: boolean;
   /** Some job runs it beside a server, though not every one may. */
   meetsServer?: boolean;
+  /** A job runs it that starts no server, on a machine that may have one. */
+  hasOnlyOwnMachine?: boolean;
+  /** A job runs it with SQLite, beside the server for the other legs of its matrix. */
+  hasSqlite?: boolean;
   /** A bare job names it to leave it out, and none runs it. */
   isExcluded?: boolean;
 }
@@ -66,6 +70,8 @@ export function evidenceFor(suite: Suite, ci: RunInCi): (test: string) => Eviden
       isExcluded,
       isBare: own.some(({ isBare, hasServer }) => isBare ?? !hasServer),
       lacksBrowser: !ci.mayHideBrowser && own.some(({ isBare }) => isBare),
+      hasOnlyOwnMachine: own.some(({ hasOnlyOwnMachine }) => hasOnlyOwnMachine),
+      hasSqlite: own.some(({ sqlite }) => sqlite),
       meetsServer: own.some(({ hasServer }) => hasServer),
       secrets: ci.usual.secrets.filter((name) => own.every(({ secrets }) => secrets.includes(name)) || waitsFor(name)),
       hasDatabase: own.every(({ hasDatabase }) => hasDatabase),

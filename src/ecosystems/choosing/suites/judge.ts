@@ -1,21 +1,21 @@
 /** Whether the tests that a command runs are fit for a check, and how to leave out those that are not. */
 import { posix } from 'node:path';
 import { namesDatabaseImage } from '../automation/services.ts';
-import { startsProcess } from '../source-files.ts';
+import { startsProcess, supportsTests } from '../source-files.ts';
 import { type DatabaseUse, databaseUseOf, manifestsOf, sharedTexts, usingServer } from './databases.ts';
 import { canBeTakenApart } from './definitions.ts';
 import { type Evidence, evidenceFor, within } from './evidence.ts';
 import { exclusionsOf, inFewPaths, maxExclusions } from './exclusions.ts';
 import { unplacedContainers } from './library-users.ts';
 import { describeNeed, doubtAbout, type Need, needOf } from './needs.ts';
-import { showsOwnDatabase } from './own-database.ts';
+import { showsOwnDatabase, withSqliteChosen } from './own-database.ts';
 import { lostProjects, projectsBesideServer, withoutUnfit } from './projects.ts';
 import { isForDatabase } from './secrets.ts';
 import { besideMocks, mayHideService } from './service-use.ts';
 import { storeCallsOf } from './shared-stores.ts';
 import type { RunInCi, UnfitFunctions, Unfitness } from './signs.ts';
 import type { Suite } from './suite.ts';
-import { isInEndToEndFolder, isNamedForServices, isNamedUnit, sharedFolderOf } from './test-names.ts';
+import { holdsTest, isInEndToEndFolder, isNamedForServices, isNamedUnit, sharedFolderOf } from './test-names.ts';
 import { overridesAddress } from './withheld-variables.ts';
 
 /** What takes the whole command is the reason that counts. */
@@ -35,7 +35,8 @@ export const withBoth = (first: Unfitness, second: Unfitness | undefined): Unfit
 
 export const needsDatabase = 'gets a database server in CI, and has no sign of one of its own here';
 
-export function judgeSuite(suite: Suite, ci: RunInCi): Unfitness | undefined {
+export function judgeSuite(suite: Suite, given: RunInCi): Unfitness | undefined {
+  const ci = withSqliteChosen(suite, given);
   if (runsOnlyInContainer(suite, ci)) return { why: 'runs in CI only inside a container of the running application' };
   const spared = suite.signs.sparing?.(suite, ci) ?? projectsBesideServer(suite, ci, judgeTests);
   const inTests = spared ? withBoth(spared, judgeTests(suite, ci)) : judgeTests(suite, ci);
@@ -225,7 +226,10 @@ function narrowing(suite: Suite, ci: RunInCi, unfit: string[], unfitFunctions: U
   const fit = suite.tests.filter((test) => !unfit.includes(test));
   // A shell or a glob would take any other name for something else, and the test would run.
   const canBeNamed = signs.namesAnyPath || exclusionsOf(unfit, fit).every((path) => /^[\w@+./-]+$/.test(path));
-  const isWorthIt = fit.some((test) => !/^examples?\//.test(test)) || signs.compiles;
+  // A file of the program may have a name such as `api_spec.rb`.
+  const isReal = (test: string): boolean =>
+    !/_(?:spec|test)\.(?!go$)\w+$/.test(test) || supportsTests.test(posix.dirname(test)) || suite.has(holdsTest, test);
+  const isWorthIt = fit.some((test) => !/^examples?\//.test(test) && isReal(test)) || signs.compiles;
   if (!canBeNamed || !isWorthIt) return undefined;
   return (text) => withoutUnfit(suite, ci, text, { unfit, unfitFunctions, fit, named, settings, files });
 }

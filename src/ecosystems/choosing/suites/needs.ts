@@ -1,4 +1,5 @@
 /** What one test needs besides the code: a browser, containers, a database, a server or a real service. */
+import { startsProcess } from '../source-files.ts';
 import {
   isNamedForDatabase,
   migrates,
@@ -26,6 +27,7 @@ import {
   callsServiceThroughProgram,
   changesService,
   hasLiveMark,
+  isProgram,
   loadsUserOfSecret,
   probesRunningApp,
   readsSecret,
@@ -58,6 +60,7 @@ const deeds = {
   databaseOfCi: 'need the database that CI gives them',
   service: 'use an outside service',
   application: 'send requests to an application that they do not start',
+  program: 'are programs with no test in them, and connect to something as they load',
   secret: 'get a credential in CI',
   server: 'use a server that they do not start',
   namedForDatabase: 'are named as integration or end-to-end tests, and may use a database or a service',
@@ -65,6 +68,7 @@ const deeds = {
   endToEnd: 'are end-to-end tests, and that CI runs only with a server, a browser or a secret',
   passedOver: 'are named as integration or end-to-end tests, and that CI does not run with the others',
   besideServer: 'CI runs only beside a server',
+  ownMachine: "are named as integration or end-to-end tests, and that CI runs only on a machine of the project's own",
   apart: 'CI runs by themselves, beside a server',
 };
 
@@ -101,6 +105,7 @@ const ofTestThatWakes: Questions = [
   ['store', usesSharedStore],
   ['service', hasLiveMark, wakesUpHere, callsCloud],
   ['application', callsRunningApp, probesRunningApp, testsNeighbouringApp],
+  ['program', isProgram],
   ['secret', readsSecret, loadsUserOfSecret],
   ['namedForDatabase', isNamedForDatabase],
 ];
@@ -127,6 +132,8 @@ export function needOf(suite: Suite, path: string, around: Circumstances): Need 
   return undefined;
 }
 
+const bringsStandIn = /mock|fake|stub/i;
+
 /** A test that is named for more than the code stays only if CI shows that it needs no more. */
 export function doubtAbout(suite: Suite, test: string, ci: Evidence): Need['kind'] | undefined {
   if (suite.waits(test)) return undefined;
@@ -138,5 +145,7 @@ export function doubtAbout(suite: Suite, test: string, ci: Evidence): Need['kind
   if (isEndToEnd && ci.run === 'yes' && !ci.isBare) return 'endToEnd';
   if (ci.run === 'only others' || (ci.run === 'unknown' && isEndToEnd)) return 'passedOver';
   // Whether a database is the tests' own is a question of its own.
-  return ci.run === 'yes' && ci.hasServer && !ci.hasDatabase ? 'besideServer' : undefined;
+  if (ci.run !== 'yes' || !ci.hasServer || ci.hasDatabase || ci.hasSqlite) return undefined;
+  if (!ci.hasOnlyOwnMachine) return 'besideServer';
+  return suite.has(bringsStandIn, test) && !suite.shows(startsProcess, test) ? undefined : 'ownMachine';
 }

@@ -1,5 +1,6 @@
 /** What shows that tests get another database than the person's. */
 import { choosesForTests, settingsForTests, settingsOf } from './env-files.ts';
+import type { RunInCi } from './signs.ts';
 import type { Suite } from './suite.ts';
 
 const inMemory =
@@ -35,4 +36,14 @@ export function ownDatabase(suite: Suite, shared: string[]): 'named' | 'in-memor
     files.all.some((path) => applicationSettings.test(path) && names(files.code(path)) && applies(files.code(path)));
   if (isNamed) return 'named';
   return shared.some((text) => inMemory.test(text)) ? 'in-memory' : undefined;
+}
+
+/** A run that chooses SQLite has no need of its job's database, if it is the code that reads the choice and not a step of CI. */
+export function withSqliteChosen({ files }: Suite, ci: RunInCi): RunInCi {
+  if (!ci.runs.some(({ sqlite }) => sqlite)) return ci;
+  const isRead = (name: string): boolean => files.matching(new RegExp(`\\b${name}\\b`)).length > 0;
+  const runs = ci.runs.map((run) =>
+    run.sqlite && isRead(run.sqlite[0]) ? { ...run, hasDatabase: false } : { ...run, sqlite: undefined },
+  );
+  return { ...ci, runs, usual: { ...ci.usual, hasDatabase: runs.every(({ hasDatabase }) => hasDatabase) } };
 }

@@ -22,10 +22,15 @@ export const isOnlySetting = (name: string): boolean =>
 
 export const isForDatabase = (name: string): boolean => /DATABASE|POSTGRES|MYSQL|MONGO|(?:^|_)DB_/.test(name);
 
+/** A file's answer is kept by the pattern, so each name has only one. */
+const uses = new Map<string, RegExp>();
+
 /** A vendor's library reads a key such as `OPENAI_API_KEY` by itself, so to load it is to use the key. */
-export function usesSecret(code: string, name: string): boolean {
-  if (!name.endsWith('_API_KEY') && !code.includes(name)) return false;
+export function useOfSecret(name: string): RegExp {
+  const known = uses.get(name);
+  if (known) return known;
   const vendor = /^([A-Z]+)_API_KEY$/.exec(name)?.[1]?.toLowerCase();
   const library = `(?:^import |\\bfrom |require\\()["']?@?${vendor}\\b`;
-  return new RegExp(vendor ? `\\b${name}\\b|${library}` : `\\b${name}\\b`, 'm').test(code);
+  uses.set(name, new RegExp(vendor ? `\\b${name}\\b|${library}` : `\\b${name}\\b`, 'm'));
+  return useOfSecret(name);
 }

@@ -34,10 +34,10 @@ import {
   usesLocalServer,
 } from './outside-services.ts';
 import { connectsToPublicHost } from './public-hosts.ts';
-import { isOnlySetting, usesSecret } from './secrets.ts';
+import { isOnlySetting, useOfSecret } from './secrets.ts';
 import type { Suite } from './suite.ts';
 import { maySkip, maySkipInCi, skipsWithoutKey } from './switches.ts';
-import { isInEndToEndFolder, isNamedForServices, isNamedUnit } from './test-names.ts';
+import { holdsTest, isInEndToEndFolder, isNamedAsTest, isNamedForServices, isNamedUnit } from './test-names.ts';
 
 export const hasLiveMark: Question = (test) => {
   const { command, settings } = test.suite;
@@ -105,6 +105,16 @@ export const callsRunningApp: Question = (test) =>
     .where(requestsLocalAddress, test.online)
     .find(() => !test.shows(startsServer) && !startsServer.test(test.suite.settings.text));
 
+const runsOnLoad = /^(?:await |void |;?\(|[\w.]+\(|(?:const|let|var) .*\bawait )/m;
+const connectsOrAsks = /\b(?:connect\w*|listen|prompt\w*|createInterface)\(/;
+
+/** A runner loads whatever its patterns find, also a program that was meant to be started by hand. */
+export const isProgram: Question = ({ suite, path }) => {
+  if (!suite.signs.importsAll || isNamedAsTest(path) || suite.has(holdsTest, path)) return undefined;
+  const connects = [connectsOrAsks, suite.signs.connects].some((sign) => sign && suite.has(sign, path));
+  return connects && suite.has(runsOnLoad, path) ? path : undefined;
+};
+
 /** A test that skips where nothing answers has not started what it asks. */
 export const probesRunningApp: Question = (test) => {
   const [file] = test.isOnline ? test.where(mayRequestLocalAddress, test.where(maySkip, [test.path])) : [];
@@ -122,11 +132,18 @@ export const testsNeighbouringApp: Question = ({ suite, path, support, isOnline 
   return isClientOfRunningApp(loaded.join('\n')) ? path : undefined;
 };
 
+/** Only the few files that have a secret anywhere are worth narrowing to their used code. */
+const usesSecret = ({ files }: Suite, name: string, file: string): boolean =>
+  files.whole.has(useOfSecret(name), file) && files.has(useOfSecret(name), file);
+
 /** CI would not hand over a secret that only goes to a mock, so one that the test or its helpers read outweighs their mocks. */
 export const readsSecret: Question = (test) =>
   test.support.find((file) => {
     const names = test.around.secrets.filter(
-      (name) => test.code(file).includes(name) && (file === test.path || !(isOnlySetting(name) || test.isSetup(file))),
+      (name) =>
+        usesSecret(test.suite, name, file) &&
+        test.code(file).includes(name) &&
+        (file === test.path || !(isOnlySetting(name) || test.isSetup(file))),
     );
     return test.isAsked && names.length > 0 && readsOneOf(names, test.code(file), test.context);
   });
@@ -140,7 +157,7 @@ export const loadsUserOfSecret: Question = (test) => {
     !isOnlySetting(name) ||
     (test.support.includes(file) && readsOneOf([name], test.code(file), test.context)) ||
     isNamedForServices(path);
-  return files.find((file) => around.secrets.some((name) => counts(name, file) && usesSecret(test.code(file), name)));
+  return files.find((file) => around.secrets.some((name) => usesSecret(suite, name, file) && counts(name, file)));
 };
 
 export const callsCloud: Question = (test) =>
@@ -175,6 +192,16 @@ export function besideMocks(suite: Suite, path: string): Suite | undefined {
   return suite.narrowed((each) => (each === path ? code : undefined));
 }
 
+/** A request, or a package other than a test runner. */
+const leavesProcess =
+  /\bfetch\b|\b(?:WebSocket|XMLHttpRequest|EventSource)\(|\b(?:Deno|Bun)\.|(?:\bfrom |\bimport |\b(?:require|import)\()["'](?!\.|(?:vitest|@jest\/globals|chai|(?:node:)?(?:test|assert|path))["'/])/;
+
+const opensConnection = /(?:client|socket|connect)\w*[.(]|\bnew \w/i;
+
+/** An address is only data to code that has nothing to send with. */
+const canSend = (suite: Suite, support: string[]): boolean =>
+  !suite.signs.importsAll || suite.files.reachedFrom(support).some((path) => suite.has(leavesProcess, path));
+
 /** A test that CI also runs without the server may pass there by skipping, and still use one wherever it answers. */
 export const usesServerHere: Question = ({ suite, path: test, support, around }) => {
   const { ci: own, mayGetServer, hasOwnDatabase } = around;
@@ -190,7 +217,9 @@ export const usesServerHere: Question = ({ suite, path: test, support, around })
     (ci.hasServer && looksForService(code)) ||
     (isReal &&
       !isProven &&
-      ((!suite.shows(opensPort, test) && usesLocalServer(code, ci)) ||
+      ((!suite.shows(opensPort, test) &&
+        usesLocalServer(code, ci) &&
+        (opensConnection.test(code) || canSend(suite, support))) ||
         (mayGetServer && !!startsApplication?.test(code))));
   return support.find((path) => (startsApplication || suite.has(namesLocalHost, path)) && uses(suite.files.code(path)));
 };

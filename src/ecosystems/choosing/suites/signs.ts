@@ -99,6 +99,10 @@ export interface TestProject {
 export interface SuiteSettings {
   text: string;
   included?: string[];
+  /** Which files are tests, where the settings say so in place of the usual names. */
+  finds?(path: string): boolean;
+  /** The files that are tests besides those. */
+  alsoFinds?(path: string): boolean;
   ignored?: string[];
   /** Whether the command's own flags leave a test out, in a way that is the runner's own. */
   excludes?(path: string): boolean;
@@ -131,6 +135,10 @@ export interface RunInCi {
     /** A task of its job may have started one. */
     mayHideServer: boolean;
     precedesMigration: boolean;
+    /** Its job starts no server, but runs on a machine that may have one. */
+    hasOnlyOwnMachine?: boolean;
+    /** The variable and the value with which it uses SQLite in place of its job's server. */
+    sqlite?: [string, string];
   })[];
   /** The lines of all the steps that run tests, as they are written. */
   lines: string[];

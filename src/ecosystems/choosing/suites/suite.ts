@@ -29,7 +29,8 @@ const holdsTests = /^class \w+\(|^func \(.*?\) Test/m;
 /** A path, a glob or a part of a path, as runners take them. */
 function matcher(pattern: string): (path: string) => boolean {
   const plain = pattern.replace(/^(?:<rootDir>|\.)(?:\/|$)|(?<=\.py)::.*|\/?\.\.\.$|\/$|\\/g, '').replace(/^\//, '');
-  if (!/[*{(]/.test(plain)) return (path) => plain === '' || `/${path}`.includes(`/${plain}`);
+  const end = pattern.endsWith('/') ? '/' : '';
+  if (!/[*{(]/.test(plain)) return (path) => plain === '' || `/${path}/`.includes(`/${plain}${end}`);
   const matches = picomatch([plain, `${plain}/**`], { dot: true });
   return (path) => matches(path);
 }

@@ -1,4 +1,10 @@
-/** What the path of a test says about its needs. */
+/** What the path of a test says about its needs, and whether it is one at all. */
+
+export const isNamedAsTest = (path: string): boolean => /[.-](?:test|spec)\.\w+$/.test(path);
+
+/** A test, a hook or an assertion of any language. */
+export const holdsTest =
+  /(?<![\w.])(?:describe|it|test|suite|specify|expect|(?:before|after)(?:Each|All)?)(?: ?\(|\.\w+[.(`]| ["'])|\bdescribe \w|\b(?:def|fn|function) test|(?<![\w.])assert[\w!]*[( ](?!from|=)|[@[]\w*(?:[tT]est|Fact|Theory)|Test(?:Case)?\b|\.test\(\s*["'`{]/;
 
 export const isNamedUnit = (path: string): boolean => /(?:^|[/._-])unit(?:[-_]?tests?)?[/._-]/i.test(path);
 

@@ -103,12 +103,19 @@ const replacesSomething = /patch|mock|stub/i;
 const isTool = /(?:^|[/_-])(?:scripts?|tools?|docs?|build|update|(?:code)?gen(?:erat\w+)?)[/._-]/;
 const maxFollowed = 20;
 
+/** Every suite that loads a file asks the same of its code. */
+const kindsByPlace = (): Map<string, 'tracked' | 'unknown' | undefined> => new Map();
+
 /** A tool of the project that finds it by itself may write anywhere in it, where its path cannot be told. */
 function kindOfWrite(suite: Suite, path: string): 'tracked' | 'unknown' | undefined {
   const { files, signs } = suite;
   if (!files.has(mayWrite, path) || !files.ask(writesAnything, path)) return undefined;
   const command = { ...suite.command, words: [], folder: signs.reach ? posix.dirname(path) : '.' };
-  const { kind } = doubtAboutWrites({ path, code: asProgram(files.code(path)) }, command, files.all) ?? {};
+  const known = files.ask(kindsByPlace, path);
+  const place = JSON.stringify([suite.command.folder, path]);
+  if (!known.has(place))
+    known.set(place, doubtAboutWrites({ path, code: asProgram(files.code(path)) }, command, files.all)?.kind);
+  const kind = known.get(place);
   return kind === 'unknown' && !(isTool.test(path) && files.has(knowsOwnPlace, path)) ? undefined : kind;
 }
 

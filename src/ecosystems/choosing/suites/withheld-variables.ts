@@ -21,7 +21,7 @@ import {
   settingsOf,
   withoutOverriding,
 } from './env-files.ts';
-import { ownDatabase } from './own-database.ts';
+import { ownDatabase, withSqliteChosen } from './own-database.ts';
 import { isCredential, isForDatabase } from './secrets.ts';
 import type { RunInCi, Unfitness } from './signs.ts';
 import type { Suite } from './suite.ts';
@@ -101,7 +101,11 @@ export function withheldVariables(
   const isBare = isRunBare(ci);
   const needsAddress = compilesAgainstServer.test(manifests);
   const hasDriver = signs.database?.driver.test(manifests) === true && (isBare || !needsAddress);
-  if (isBare && (!hasDriver || overridingCode(suite) || getsFileFromShell(suite))) return [];
+  // The person's own settings may choose the server.
+  const choice = withSqliteChosen(suite, ci)
+    .runs.flatMap(({ sqlite }) => (sqlite ? [sqlite] : []))
+    .slice(0, 1);
+  if (isBare && (!hasDriver || overridingCode(suite) || getsFileFromShell(suite))) return choice;
 
   const shared = sharedTexts(suite);
   const around = [command.words.join(' '), manifests, ...shared].join('\n');
@@ -152,7 +156,7 @@ export function withheldVariables(
   const withheld = [...new Set([...known.keys(), ...inCode])].flatMap((name): Withheld[] => {
     const real = known.get(name) ?? '';
     const value = madeUpValue(name, real);
-    if (Object.hasOwn(command.variables ?? {}, name) || opensNothing.test(name)) return [];
+    if (name === choice[0]?.[0] || Object.hasOwn(command.variables ?? {}, name) || opensNothing.test(name)) return [];
     if (inCode.includes(name) || (hasDriver && leadsToDatabase(name, real))) return forDatabase(name, value);
     return value && !isBare ? forOther(name, value) : [];
   });
@@ -161,7 +165,7 @@ export function withheldVariables(
     hasDriver && ci.runs.some(({ hasDatabase }) => hasDatabase)
       ? suite.tests.flatMap((test) => awaitedBy(suite, test))
       : [];
-  withheld.push(...[...new Set(awaited)].map((name): Withheld => [name, undefined]));
+  withheld.push(...choice, ...[...new Set(awaited)].map((name): Withheld => [name, undefined]));
   withheld.sort(([a], [b]) => a.localeCompare(b));
   const given = withheld.flatMap(([name, value]) => (value !== undefined && own.has(name) ? `${name}=${value}` : []));
   // Make takes these as it would on its command line, wherever a check starts it.
