@@ -1,6 +1,7 @@
 import type { Catalog } from '../choosing/catalog.ts';
 import { formatterNames } from './formatting.ts';
 import { suite } from './suite.ts';
+import { hasNoFilesHere } from './systems.ts';
 
 const linters =
   'staticcheck|revive|golint|errcheck|gosec|ineffassign|nilaway|gocyclo|gocognit|unconvert|unparam|deadcode|exhaustive|shadow|fieldalignment|modernize|misspell|go-arch-lint check|go-consistent';
@@ -14,6 +15,7 @@ export const catalog: Catalog = {
     },
   },
   suite,
+  hazardInSettings: hasNoFilesHere,
   // They are checks only with the shell code that `detect` puts around them.
   helpers: [
     new RegExp(`^(?:${formatterNames})(?: |$)`),
