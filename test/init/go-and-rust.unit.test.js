@@ -271,16 +271,52 @@ describe('Cargo', () => {
       { ...member('b', container.replace('stores', 'loads')), 'a/tests/db.rs': container },
       '--exclude b -- --skip stores',
     ],
-    [{ 'a/tests/db.rs': container, 'a/tests/b.rs': '#[test]\nfn stores_all() {}' }, '--lib --bins'],
+    [{ 'a/tests/db.rs': container, 'a/tests/b.rs': '#[test]\nfn stores_all() {}' }, '--lib --bins --test b'],
     [
       { 'a/tests/db.rs': `${container}\ncases!(a, b);`, ...member('b'), 'b/tests/c.rs': '', 'b/tests/d.rs': '' },
-      '--exclude a',
+      '--lib --bins --test c --test d',
     ],
     [{ 'a/tests/db.rs': `${container}\ncases!(a, b);` }, '--lib --bins'],
   ])('names what it leaves out of %j where it can', async (files, flags) => {
     const [run] = await commandsOf({ 'Cargo.toml': '[workspace]', ...member('a'), ...files }, 'test');
     expect(run).toBe(`cargo test --workspace --no-fail-fast ${flags}`);
   });
+
+  const unnamable = `${container}\ncases!(a, b);`;
+  const withDeclaredTest = {
+    'Cargo.toml': '[workspace]\n[package]\nname = "top"\n[[test]]\nname = "db"\npath = "tests/slow/db.rs"\n',
+    'src/lib.rs': '',
+    'tests/slow/db.rs': unnamable,
+    'tests/quick.rs': '',
+    ...member('a'),
+    'a/tests/store.rs': unnamable,
+    ...member('b'),
+  };
+  it.each([
+    ['--workspace --lib', '--workspace --lib --no-fail-fast'],
+    ['-p b', '-p b --no-fail-fast'],
+    ['--test quick', '--test quick --no-fail-fast'],
+    ['--workspace --tests', '--workspace --lib --bins --test quick --no-fail-fast'],
+  ])('judges only the tests that `cargo test %s` builds', async (flags, kept) => {
+    const [run] = await commandsOf({ ...withDeclaredTest, ...ci(`cargo test ${flags}`) }, 'cargo test');
+    expect(run).toBe(`cargo test ${kept}`);
+  });
+
+  it('keeps the examples in the documentation where it has to name targets', async () => {
+    const files = { ...withDeclaredTest, 'src/lib.rs': '/// ```\n/// ```\n', ...ci('cargo test --workspace') };
+    expect(await commandsOf(files, 'cargo test')).toEqual([
+      'cargo test --workspace --lib --bins --test quick --no-fail-fast',
+      'cargo test --workspace --doc --no-fail-fast',
+    ]);
+  });
+
+  it.each(['--lib', '--bins', '--lib --bins'])(
+    "does not let a target's `%s` stand in for all of CI's tests",
+    async (flags) => {
+      const files = { ...crate, 'src/lib.rs': '', Makefile: `test:\n\tcargo test ${flags}\n`, ...ci('cargo test') };
+      expect(await commandsOf(files, 'test')).toEqual(['cargo test --no-fail-fast']);
+    },
+  );
 
   it.each([
     'let url = link().await;\n  assert!(url.starts_with("https://crates.io"));',
@@ -527,4 +563,14 @@ it.each([
   const files = { 'ci/lint.sh': `${loading}\ntypos`, Makefile: 'lint:\n\tsh ci/lint.sh' };
   expect((await runsOf({ ...files, 'ci/common.sh': 'export A=1' })).runs).toEqual(['make lint']);
   expect((await runsOf({ ...files, 'ci/common.sh': 'docker compose up' })).runs).not.toContain('make lint');
+});
+
+describe('a Go module for another operating system', () => {
+  it.each([
+    [{ 'a.go': '//go:build plan9 && !arm\n\npackage a\n', 'b_plan9_test.go': 'package a\n' }, 0],
+    [{ 'a.go': '//go:build plan9 || !cgo\n\npackage a\n' }, 3],
+    [{ 'a_plan9.go': 'package a\n', 'b.go': 'package a\n' }, 3],
+  ])('%j has %i checks', async (files, count) => {
+    expect(await commandsOf({ 'go.mod': 'module a\n', ...files }, 'go ')).toHaveLength(count);
+  });
 });

@@ -1,14 +1,17 @@
 /** Makes a project's Cargo checks as few and as quick as they can be, while they find the same. */
 import { commandsIn } from '../../effects/commands.ts';
 import { listed } from '../../platform/wording.ts';
-import type { Chooser, Chosen } from '../choosing/chooser.ts';
+import type { CiLine } from '../choosing/automation/jobs.ts';
+import type { Chooser, Chosen, Offer } from '../choosing/chooser.ts';
 import { pathWithin } from '../choosing/project-folders.ts';
+import type { Omission } from '../choosing/steps.ts';
 import { filesAt, type ProjectFiles } from '../project-files.ts';
 import type { Command } from '../scripts.ts';
 import { cargoRunOf } from './cargo-run.ts';
 import { type LintedRun, lintVariable, withLintsAsArguments } from './lint-flags.ts';
 import { losesFeatures, quickest, runsForFeatures } from './quick-forms.ts';
 import { notesOnSubcommands, withoutMissingNextest } from './subcommands.ts';
+import { targetSelector } from './targets.ts';
 import { fewVariants, type Variant } from './variants.ts';
 import { withoutCoverage, withoutWrapper } from './wrappers.ts';
 
@@ -92,6 +95,33 @@ function addBuilds(chooser: Chooser, { folder }: ProjectFiles, builds: string[])
   }
 }
 
+/** A run that names its targets, to leave out an unfit one, no longer has the examples in the documentation. */
+function addDocTests(chooser: Chooser, files: ProjectFiles): void {
+  const named = / --lib --bins(?: --test \S+)*/;
+  const hadThem = ({ isPart, command }: Omission): boolean =>
+    isPart === true && /\bcargo (?:\+\S+ )?test\b/.test(command) && !targetSelector.test(command);
+  const hasExamples = (path: string): boolean =>
+    path.endsWith('.rs') && /^\s*\/\/[/!] *```|\bdoc *= *include_str!/m.test(files.read(path));
+  for (const { text, folder, offer } of chooser.checks.filter(
+    (each) => each.folder === files.folder && named.test(each.text),
+  )) {
+    const isNarrowed = chooser.leftOut.some((each) => each.offer === offer && each.omitted.some(hadThem));
+    if (isNarrowed && plainCall.test(text) && files.paths().some(hasExamples))
+      chooser.take({ text: text.replace(named, ' --doc'), folder, role: 'test', name: 'doctest' });
+  }
+  // nextest runs none of them. What the step for them has beside it, the job's other tests have too.
+  const jobOf = (offer: Offer): string | undefined => (offer as Partial<CiLine>).job;
+  const jobs = chooser.checks.flatMap(({ role, offer }) => (role === 'test' && jobOf(offer)) || []);
+  for (const offer of new Set(chooser.required))
+    if (
+      offer.folder === files.folder &&
+      /^cargo test\b.* --doc\b/.test(offer.text) &&
+      plainCall.test(offer.text) &&
+      jobs.includes(jobOf(offer) ?? '')
+    )
+      chooser.take({ ...offer, only: undefined, name: 'doctest' });
+}
+
 /** `builds` are those of CI. Gives the notes. */
 export function arrangeCargoChecks(
   chooser: Chooser,
@@ -100,6 +130,7 @@ export function arrangeCargoChecks(
   linted: LintedRun[],
 ): string[] {
   addBuilds(chooser, files, builds);
+  addDocTests(chooser, files);
   const isOwn = ({ folder, commands }: Chosen): boolean =>
     commands.some(
       (command) => pathWithin(files.folder, cargoRunOf(command)?.crate ?? folder) && command.words[0] === 'cargo',
@@ -108,7 +139,11 @@ export function arrangeCargoChecks(
   const untried: string[] = [];
   for (const check of chooser.checks.filter(isOwn)) {
     const manifest = filesAt(check.folder, files).read('Cargo.toml');
-    const texts = check.text.split(' && ').flatMap((text) => runsForFeatures(text, manifest) ?? text);
+    // A check's two streams are read together anyway.
+    const texts = check.text
+      .replace(/ 2>&1$/, '')
+      .split(' && ')
+      .flatMap((text) => runsForFeatures(text, manifest) ?? text);
     check.text = texts.join(' && ');
     untried.push(...texts.filter((text) => losesFeatures(text) && plainCall.test(quickest(text))));
     adapt(check, files, linted);

@@ -65,6 +65,16 @@ export function cargoRunOf({ words, folder, variables = {} }: Command): CargoRun
   };
 }
 
+/** The words by which a run picks tests by their names. */
+export const filtersOf = ({ words }: Command): string[] =>
+  words.filter(
+    (word, at) =>
+      at > 1 &&
+      /^(?!(?:test|nextest|run)$)[a-z_]\w*$/i.test(word) &&
+      !takesValue.test(words[at - 1] ?? '') &&
+      !/^-(?:[PZ]|-(?:\w+-)?(?:profile|color|format|target|dir))$/.test(words[at - 1] ?? ''),
+  );
+
 const includesAll = (all: string[], some: string[]): boolean => some.every((each) => all.includes(each));
 const areSame = (a: string[], b: string[]): boolean => includesAll(a, b) && includesAll(b, a);
 /** A lint that is denied or warned of only adds to what a run finds. */

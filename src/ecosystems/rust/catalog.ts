@@ -3,15 +3,19 @@ import type { ProjectFiles } from '../project-files.ts';
 import { valuesOfFlag } from '../scripts.ts';
 import { isTestedInCi } from './ci-runs.ts';
 import { suite } from './suite.ts';
+import { targetSelector } from './targets.ts';
 import { invasiveHack } from './wrappers.ts';
 import { callsInXtask } from './xtask.ts';
 
 /** A subcommand, with or without a toolchain before it. */
 const cargo = (subcommand: string): RegExp => new RegExp(`^cargo (?:\\+\\S+ )?(?:${subcommand})`);
 
-/** With other features, packages or test targets, a run compiles other code. */
-const selection = '(?:--(?:all|no-default)-features|(?:--features|-F|-p|--package|--manifest-path|--test|-E)[= ]\\S+)';
-const compiling: Partial<Tool> = {
+/** With other features, packages or test targets, a run compiles other code. After `--bins`, the tests are all that are fit. */
+const selection =
+  '(?:--(?:all|no-default)-features|(?:--features|-F|-p|--package|--manifest-path|(?<!--bins .*)--test|-E)[= ]\\S+)';
+/** A run that names some targets lacks the others. */
+const builds = (flags: string): RegExp => new RegExp(`^(?!.*${targetSelector.source})| --(?:${flags})(?![\\w-])`);
+const compiling = {
   // Without any, the capture is empty: the default features are a selection like any other.
   namesSettings: new RegExp(`(?: |$)(${selection}(?:.* ${selection})?|$)`),
   stricter: [
@@ -19,8 +23,10 @@ const compiling: Partial<Tool> = {
     / --(?:all-targets|tests)\b/,
     / (?:-D|--deny)[= ]?warnings/,
     / -[DW] ?clippy::/,
+    builds('lib|tests|all-targets'),
+    builds('bins|tests|all-targets'),
   ],
-};
+} satisfies Partial<Tool>;
 
 /** The libraries with which every run of the tests writes files anew, and what shows such a file. */
 const writersInTests: { crate: RegExp; wrote(path: string, files: ProjectFiles): boolean }[] = [
@@ -91,7 +97,13 @@ export const catalog: Catalog = {
       role: 'build',
     },
     { match: cargo('test(?=.* --doc\\b)'), name: 'cargo doctest', role: 'test' },
-    { ...compiling, match: cargo('test|nextest run'), name: 'cargo test', role: 'test' },
+    {
+      ...compiling,
+      match: cargo('test|nextest run'),
+      name: 'cargo test',
+      role: 'test',
+      stricter: [...compiling.stricter, builds('tests|all-targets')],
+    },
   ],
   hazards: {
     'watches for changes': [/^(?:cargo watch|bacon)\b/],

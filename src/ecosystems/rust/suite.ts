@@ -2,13 +2,16 @@
 import { posix } from 'node:path';
 import { supportsTests } from '../choosing/source-files.ts';
 import { maxExclusions } from '../choosing/suites/exclusions.ts';
-import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
+import type { SuiteParts, SuiteSettings, SuiteSigns } from '../choosing/suites/signs.ts';
 import { valuesOfFlag } from '../scripts.ts';
 import { tableAt, textsIn, tomlTable } from '../tables.ts';
+import { filtersOf } from './cargo-run.ts';
 import { withoutLiveTests } from './live-tests.ts';
+import { isRoot, manifestOf, Targets, targetSelector } from './targets.ts';
 
-const isRoot = (path: string): boolean => /(?:^|\/)src\/(?:lib|main)\.rs$/.test(path);
-const manifestOf = (test: string): string => test.replace(/(?:src|tests)\/[^/]+(?:\/main\.rs)?$/, 'Cargo.toml');
+type CargoSettings = SuiteSettings & { targets: Targets };
+const targetsOf = (settings: SuiteSettings): Targets => (settings as CargoSettings).targets;
+
 const testName = /(?<=#\[(?:\w+::)*\w*test\w*[\](][^{]*?\bfn )\w+/g;
 
 /** The names by which the tests of these files can be skipped, unless that would miss one or hit another. */
@@ -32,36 +35,48 @@ function namesToSkip(unfit: string[], { files }: SuiteParts, words: string[]): s
   return canSkip ? names : undefined;
 }
 
-/** Cargo has no flag against one test target. So its tests are skipped by name, and a member with unfit unit tests is excluded. */
+/**
+ * Cargo has no flag against one test target. So its tests are skipped by name, or else the other targets are named.
+ * A member with unfit unit tests is excluded.
+ */
 function withoutTests(text: string, words: string[], parts: SuiteParts): string | undefined {
-  const { unfit, fit, settings, files } = parts;
-  const withFlags = (flags: string[]): string =>
-    text.replace(/ -- |$/, `${flags.map((flag) => ` ${flag}`).join('')}$&`);
+  const { unfit, fit, settings } = parts;
+  const targets = targetsOf(settings);
+  const withFlags = (flags: string[], start = text): string =>
+    start.replace(/ -- |$/, `${flags.map((flag) => ` ${flag}`).join('')}$&`);
   const isWorkspace = words.includes('--workspace') || words.includes('--all');
   const isLost = (manifest: string): boolean =>
     unfit.some((test) => isRoot(test) && manifestOf(test) === manifest) ||
     !fit.some((test) => manifestOf(test) === manifest);
   const touched = isWorkspace ? [...new Set(unfit.map(manifestOf))] : [];
   const inOthers = unfit.filter((test) => !isLost(manifestOf(test)));
-  // Naming targets would cost the integration tests of every member, which may be more than these members have.
-  const inTouched = fit.filter((test) => touched.includes(manifestOf(test)));
-  const isCheaper = inTouched.length < fit.filter((test) => !isRoot(test)).length;
+  const integration = fit.filter((test) => !isRoot(test));
+  const canBeListed = integration.length <= maxExclusions;
+  // Without the list, naming targets would cost the integration tests of every member, which may be more than these members have.
+  const isCheaper =
+    !canBeListed && fit.filter((test) => touched.includes(manifestOf(test))).length < integration.length;
   const lost = isCheaper && !namesToSkip(inOthers, parts, words) ? touched : touched.filter(isLost);
-  const members = lost.map((manifest) => tableAt(tomlTable(files.code(manifest)), 'package').name);
+  const members = lost.map((manifest) => tableAt(tomlTable(parts.files.code(manifest)), 'package').name);
   if (!members.every(Boolean)) return undefined;
   const excluded = members.map((name) => `--exclude ${name}`);
-  const rest = unfit.filter((test) => !lost.includes(manifestOf(test)));
+  const isKept = (test: string): boolean => !lost.includes(manifestOf(test));
+  const rest = unfit.filter(isKept);
   if (rest.length === 0) return withFlags(excluded);
   const skips = namesToSkip(rest, parts, words)?.map((name) => `--skip ${name}`);
   if (skips) return `${withFlags(excluded)}${text.includes(' -- ') ? '' : ' --'} ${skips.join(' ')}`;
 
-  if (rest.some(isRoot) || words.some((word) => /^--(?:all-targets|tests?)$/.test(word))) return undefined;
-  const targets = fit.some((path) => path.endsWith('src/lib.rs')) ? '--lib --bins' : '--bins';
-  // Cargo fails on a named test that is declared under another name, or whose features are off.
-  const own = /\[\[test\]\]|autotests|\[workspace/.test(settings.text)
-    ? []
-    : fit.flatMap((path) => /^tests\/([\w-]+)(?:\/main)?\.rs$/.exec(path)?.[1] ?? []);
-  return withFlags([...excluded, targets, ...own.map((name) => `--test ${name}`)]);
+  // The flag may be in a script that the text only starts.
+  const plain = text.replace(/ --(?:tests|all-targets)(?= |$)/g, '');
+  const keepsSelector = targetSelector.test(plain) || (plain === text && targetSelector.test(words.join(' ')));
+  if (rest.some(isRoot) || keepsSelector) return undefined;
+  // A name picks the tests of every member that has one like it.
+  const shunned = rest.map((test) => targets.testIn(test)?.name);
+  const names = integration
+    .filter(isKept)
+    .flatMap((test) => targets.nameForFlag(test, words) ?? [])
+    .filter((name) => !shunned.includes(name) && (canBeListed || !isWorkspace));
+  const roots = fit.filter(isKept).some((path) => path.endsWith('src/lib.rs')) ? '--lib --bins' : '--bins';
+  return withFlags([...excluded, roots, ...new Set(names.map((name) => `--test ${name}`))], plain);
 }
 
 /** Whether a file is in a crate that lies in the workspace's folder but is no member, and that the command does not name. */
@@ -80,28 +95,28 @@ function isInOtherWorkspace(path: string, words: string[], read: (name: string) 
 export const suite: SuiteSigns = {
   sparing: withoutLiveTests,
   source: /\.rs$/,
-  isTest: (path) => /(?:^|\/)(?:tests\/[^/]+(?:\/main)?|src\/(?:lib|main))\.rs$/.test(path),
+  takesTasks: true,
+  startsApplication: /\bCARGO_BIN_EXE_|\bcargo_bin\w*!?\(/,
+  isTest: (path, { words }, settings) => targetsOf(settings).isBuiltBy(words, path),
   isOff: (code, options) =>
     code.includes('#[ignore') || (/#!\[cfg\(.*feature/.test(code) && !/^.*--(?:all-)?features/.test(options)),
   imports: (code, path) =>
     [...code.matchAll(/^(?:pub )?mod (\w+);/gm)].map(([, name = '']) => posix.join('/', path, '..', name)),
   // A crate's root stands for its unit tests, which lie among the code. Any other test may use all of the crate.
   reach(test, files) {
-    const crate = files.sources.filter((path) =>
-      path.startsWith(test.replace(/(?:src|tests)\/[^/]+(?:\/main\.rs)?$/, 'src/')),
-    );
+    const crate = files.sources.filter((path) => path.startsWith(manifestOf(test).replace(/Cargo\.toml$/, 'src/')));
     if (!crate.includes(test)) return [...files.reachedFrom([test]), ...crate];
     return crate.filter((path) => supportsTests.test(path) || /#\[(?:cfg\(|\w+::)?test\b/.test(files.code(path)));
   },
   browser: /^ *(?:pub )?use (?:fantoccini|thirtyfour|headless_chrome|chromiumoxide)\b/m,
   containers: /^ *(?:pub )?use testcontainers|\btestcontainers\w*::/m,
   database: { manifests: ['Cargo.toml'], driver: /postgres|mysql|mongodb|redis/ },
-  settings({ words }, read) {
-    const text = read('Cargo.toml');
-    const namesMembers = words.some((word) => /^(?:-p|--(?:package|workspace|all|manifest-path))(?:=|$)/.test(word));
-    const isRootAlone = text.includes('[package]') && !text.includes('default-members') && !namesMembers;
-    const excludes = (path: string): boolean => isInOtherWorkspace(path, words, read);
-    return { text, included: isRootAlone ? ['src/**', 'tests/**'] : undefined, excludes };
+  settings(command, read): CargoSettings {
+    const excludes = (path: string): boolean => isInOtherWorkspace(path, command.words, read);
+    // The path of a declared test is no helper that the others load.
+    const text = read('Cargo.toml').replace(/^path *=.*/gm, '');
+    // A filter that is a file's name is mostly meant for its tests.
+    return { text, included: filtersOf(command), excludes, targets: new Targets(read) };
   },
   without: (text, { words }, parts) => withoutTests(text, words, parts),
 };
