@@ -221,3 +221,23 @@ it('takes both hooks with the same id', async () => {
   const found = await runs({ ...files, '.pre-commit-config.yaml': { repos: [{ repo: 'x', hooks }] } });
   expect(found).toEqual(['flake8 shop', 'flake8 --ignore=E1 tools']);
 });
+
+describe('what a Python check needs and leaves behind', () => {
+  it.each([
+    ['[dependency-groups]\nlint = ["ruff>=1"]', '--group lint '],
+    ['[project.optional-dependencies]\ndev = ["ruff"]', '--extra dev '],
+    ['[dependency-groups]\nlint = ["ruff"]\ndev = [{ include-group = "lint" }]', ''],
+    ['[dependency-groups]\nlint = ["ruff"]\n[tool.uv]\ndefault-groups = "all"', ''],
+  ])('asks uv for a tool in %j', async (manifest, flag) => {
+    const { runs } = await runsOf({ 'pyproject.toml': manifest, 'uv.lock': '', 'a.py': '' });
+    expect(runs).toEqual([`uv run --frozen ${flag}ruff check --no-fix`]);
+  });
+
+  it.each([
+    ['python -m xdoctest a', 'python -m xdoctest a'],
+    ['pixi run tests -v --html=a.html --self-contained-html --cov-report=xml', 'pixi run --frozen tests -v'],
+  ])('takes `%s`', async (step, run) => {
+    const files = { 'pyproject.toml': '', 'pixi.toml': '[tasks]\ntests = "pytest"', 'a.py': '', ...ci(step) };
+    expect((await runsOf(files)).runs).toContain(run);
+  });
+});

@@ -132,6 +132,7 @@ export const catalog: Catalog = {
         /^(?:(?:based)?pyright|ty(?= check)|pyre(?:fly)?(?= check)|pytype|zuban(?= check)|mypy\.stubtest|stubtest)/,
       role: 'types',
     },
+    { match: /^x?doctest/, role: 'test' },
     {
       match: new RegExp(`^(?:${testRunners})`),
       name: 'pytest',

@@ -1,14 +1,20 @@
 /** Gives a command that was found in a Python project the form that it has as a check. */
 import { chainOf } from '../../effects/commands.ts';
+import type { Command } from '../scripts.ts';
 import { withVariables } from '../test-environment.ts';
 import { catalog } from './catalog.ts';
 import { virtualEnvironments } from './index.ts';
 import { flagWithValue } from './scripts.ts';
 import type { PythonSettings } from './settings.ts';
 
-/** pytest's flags that write a report, stop at the first failure, or are about CI's shards and folders. */
-const reportOrStop =
-  / (?:--(?:junit-?xml|basetemp|html|report-log|maxfail|splits|splitting-algorithm|durations-path|shard-id|num-shards|test-group(?:-count|-random-seed|-by)?)[= ]\S*|--rootdir[= ]\/\S*|--(?:store|clean)-durations|--self-contained-html|-x|--exitfirst)(?= |$)|(?<= -[qvs]*)x(?=[qvs]*(?: |$))|(?<=\bpytest .*) --group[= ]\d+(?= |$)/g;
+/** pytest's flags that write a report. */
+const report =
+  / (?:--(?:junit-?xml|html|report-log|json-report-file|alluredir)[= ]\S*|--self-contained-html|--json-report)(?= |$)/g;
+const coverageFile = / --cov-report[= ](?:xml|html|json|lcov)\S*/g;
+
+/** Those that stop at the first failure, or are about CI's shards and folders. */
+const stopOrShard =
+  / (?:--(?:basetemp|maxfail|splits|splitting-algorithm|durations-path|shard-id|num-shards|test-group(?:-count|-random-seed|-by)?)[= ]\S*|--rootdir[= ]\/\S*|--(?:store|clean)-durations|-x|--exitfirst)(?= |$)|(?<= -[qvs]*)x(?=[qvs]*(?: |$))|(?<=\bpytest .*) --group[= ]\d+(?= |$)/g;
 
 /** With `.` among its paths, or with none. */
 const flake8OverAll = /\bflake8(?:(?: -\S+)*$|(?: .*)? \.\/?(?: |$))/;
@@ -35,7 +41,7 @@ function reporting(step: string, settings: PythonSettings): string {
   if (!/(?:^|[ /])py\.?test(?: |$)/.test(step)) return step;
   // One broken test file, or -x in the settings, would otherwise hide every other failure.
   const stopsEarly = /[\s"']-x|--exitfirst|--maxfail/.test(JSON.stringify(settings.of('pytest') ?? {}));
-  return `${step.replace(reportOrStop, '')} --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
+  return `${step.replace(report, '').replace(stopOrShard, '')} --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
 }
 
 /** `--with 'django~=4.2'`: one row of CI's matrix, where the project has a version of its own. */
@@ -63,9 +69,19 @@ function inOwnEnvironment(step: string, runner: string, settings: PythonSettings
   return `uv run${freezes ? ' --frozen' : ''}${kept}${command}`;
 }
 
+const packageOfProgram: Record<string, string> = {
+  'lint-imports': 'import-linter',
+  poe: 'poethepoet',
+  'py.test': 'pytest',
+};
+
 /** What goes before a command of this program. A tool that only pre-commit or tox brings is not the runner's. */
-export const runnerFor = (command: string, runner: string, settings: PythonSettings): string =>
-  settings.onlyIn(command.split(' ')[0] ?? '') ? '' : runner;
+export function runnerFor(command: string, runner: string, settings: PythonSettings): string {
+  if (settings.onlyIn(command.split(' ')[0] ?? '')) return '';
+  const [, tool = ''] = /^(?:python[\d.]* -m )?(?:coverage run .*?-m )?(\S+)/.exec(command) ?? [];
+  const flag = runner.startsWith('uv ') && settings.uvFlagFor(packageOfProgram[tool] ?? tool);
+  return flag ? `${runner}${flag} ` : runner;
+}
 
 function finishStep(found: string, runner: string, settings: PythonSettings): string {
   const [variables = ''] = /^(?:\w+=[\w./:-]* )+/.exec(found) ?? [];
@@ -96,3 +112,9 @@ export const finish = (command: string, runner: string, settings: PythonSettings
   chainOf(command)
     .map((step) => finishStep(step, runner, settings))
     .join(' && ');
+
+/** A task passes its arguments on to the pytest that it starts. */
+export const withoutReports = (text: string, commands: Command[]): string =>
+  commands.length === 1 && commands[0]?.words[0] === 'pytest' && !/\bpy\.?test(?: |$)/.test(text)
+    ? text.replace(report, '').replace(coverageFile, '')
+    : text;

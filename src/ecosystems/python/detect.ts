@@ -7,7 +7,7 @@ import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import { type ProjectFiles, rootOf } from '../project-files.ts';
 import { loadScriptReader, workingTreeSource } from '../scripts.ts';
 import { Workspace } from '../workspace.ts';
-import { finish, runnerFor } from './commands.ts';
+import { finish, runnerFor, withoutReports } from './commands.ts';
 import { settleCoverage } from './coverage.ts';
 import { pythonEnvironment } from './environment.ts';
 import { manifests, virtualEnvironments } from './index.ts';
@@ -195,7 +195,7 @@ export const detect: Detect = async (files) => {
           ),
       );
     },
-    finish: (command) => finish(command, runner, settings),
+    finish: (command, _, commands) => finish(withoutReports(command, commands), runner, settings),
   };
 };
 

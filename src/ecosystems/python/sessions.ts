@@ -11,7 +11,7 @@ import { namesIn, toxSessions } from './tox.ts';
 const sideSession = /\bdocs?(?:\b|test)|release|publish|build|package|bench|fuzz|integ|e2e|update|fix|\bdev$/;
 const isSide = ({ name }: Session): boolean => sideSession.test(name.replaceAll('_', '-'));
 /** A session for the documentation may check it, too. */
-const checksDocuments = /^(?:doc8|rstcheck|sphinx-lint|pydocstyle|interrogate|codespell) /;
+const checksDocuments = /^(?:doc8|rstcheck|sphinx-lint|pydocstyle|interrogate|codespell|(?:python -m )?x?doctest) /;
 
 const linesOf = (sessions: Session[]): Line[] =>
   sessions

@@ -16,6 +16,8 @@ export interface PythonSettings {
   requires(tool: string): boolean;
   /** pre-commit or tox, if only that brings the tool, in an environment of its own. */
   onlyIn(tool: string): string | undefined;
+  /** The flag without which `uv run` would not install the tool, such as `--group lint`. */
+  uvFlagFor(tool: string): string | undefined;
   /** The module of Django's settings for tests, if only CI or tox names it. */
   djangoSettings: string | undefined;
   /** A tool's table in pyproject.toml, or its section in an INI file. */
@@ -64,6 +66,38 @@ function djangoSettingsInCi(files: ProjectFiles): string | undefined {
   return module && files.find(`${module.replaceAll('.', '/')}.py`) ? module : undefined;
 }
 
+/** By itself, uv installs only the project's dependencies and its default groups. Of the others, one that CI names goes first. */
+function uvFlagFor(tool: string, manifest: Table, files: ProjectFiles): string | undefined {
+  const [groups, uv] = [tableAt(manifest, 'dependency-groups'), tableAt(manifest, 'tool', 'uv')];
+  const hasTool = (list: unknown): boolean =>
+    textsIn(list)
+      .map(packageIn)
+      .some((name) => name === tool || (tool === 'pytest' && name.startsWith('pytest-')));
+  const usual = new Set(
+    uv['default-groups'] === 'all' ? Object.keys(groups) : textsIn(uv['default-groups'] ?? ['dev']),
+  );
+  for (const name of usual)
+    for (const entry of [groups[name]].flat())
+      for (const other of textsIn(tableAt(entry)['include-group'])) usual.add(other);
+  const installed = [
+    tableAt(manifest.project).dependencies,
+    uv['dev-dependencies'],
+    ...[...usual].map((name) => groups[name]),
+  ];
+  if (installed.some(hasTool)) return undefined;
+  const holders = (flag: string, lists: Table): string[] =>
+    Object.keys(lists).flatMap((name) => (hasTool(lists[name]) && /^[\w.-]+$/.test(name) ? `${flag} ${name}` : []));
+  const flags = [
+    ...holders('--group', groups),
+    ...holders('--extra', tableAt(manifest, 'project', 'optional-dependencies')),
+  ];
+  return (
+    flags.find((flag) => files.automation().includes(flag)) ??
+    flags.find((flag) => forDevelopers.test(flag)) ??
+    flags[0]
+  );
+}
+
 export function readSettings(files: ProjectFiles): PythonSettings {
   const requirements = [
     ...files.list('.').filter((name) => /requirements.*\.txt$/.test(name)),
@@ -107,6 +141,7 @@ export function readSettings(files: ProjectFiles): PythonSettings {
   );
   return {
     requirements,
+    uvFlagFor: (tool) => uvFlagFor(tool, manifest, files),
     djangoSettings: namesDjangoSettings ? undefined : djangoSettingsInCi(files),
     // A project that formats with ruff need not lint with it.
     requires: (tool) =>
