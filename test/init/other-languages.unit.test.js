@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { checksOf, detect, withScripts } from './detect.js';
+import { checksOf, ci, detect, runsOf, withScripts } from './detect.js';
 
 describe('other languages', () => {
   const pytest = 'pytest --continue-on-collection-errors';
@@ -106,4 +106,29 @@ it.each([
     'spec/system/b_spec.rb': 'driven_by :headless_chrome',
   });
   expect(checks.test).toContain(`--exclude-pattern "${pattern}"`);
+});
+
+describe("Composer's scripts", () => {
+  const project = (scripts) => ({
+    'composer.json': { 'require-dev': { 'phpunit/phpunit': '^7' }, scripts },
+    'tests/ATest.php': '',
+  });
+
+  it("runs the tests once, with CI's settings where there are no others", async () => {
+    const scripts = { test: 'phpunit tests', 'test-all': 'phpunit -c build/unit.xml' };
+    const { runs } = await runsOf({
+      ...project(scripts),
+      'build/unit.xml': '',
+      ...ci('vendor/bin/phpunit -c build/unit.xml'),
+    });
+    expect(runs).toEqual(['composer run-script test-all']);
+  });
+
+  it('names each PHP program that it leaves out', async () => {
+    const { notes } = await runsOf({
+      ...project({ check: ['phpunit', 'php a.php', 'php b.php'] }),
+      ...ci('composer check'),
+    });
+    expect(notes).toContain('`php a.php`, `php b.php`');
+  });
 });

@@ -1,9 +1,11 @@
 import { join, posix } from 'node:path';
 import { commandsIn } from '../../effects/commands.ts';
 import { listed } from '../../platform/wording.ts';
+import type { Chooser } from '../choosing/chooser.ts';
 import { type CiCommand, commandsInCi, isConstant, plainest, spelled } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
+import type { Command } from '../scripts.ts';
 import { withVariables } from '../test-environment.ts';
 import { withFlags } from './flags.ts';
 import { autoloadedPaths, type Manifest, packagesOf, parseManifest, stepsOf } from './manifest.ts';
@@ -93,12 +95,19 @@ const usualTool = new RegExp(`${testRunner.source}|^(?:duster|${tools.map(({ pro
 const unfitFlag = /--(?:generate|set|update)-|--(?:alter|fix|watch|pro\b|coverage|type-coverage|mutate|dirty)/;
 
 /** The script that runs nothing but this tool, so that its flags are kept. Tests have the settings that CI gives them. */
-function scriptFor({ program, check, readOnly = /^/ }: Tool, manifest: Manifest, ci: CiCommand[]): string | undefined {
+function scriptFor(
+  { program, check, readOnly = /^/ }: Tool,
+  manifest: Manifest,
+  ci: CiCommand[],
+  needsSettings: boolean,
+): string | undefined {
   const tests = check === 'test' ? plainest(testRunsIn(ci)).map(({ words }) => words) : [];
   const isParallel = program === 'phpunit' && tests.some(([first]) => first === 'paratest');
   const programs = isParallel ? [program, 'paratest'] : [program];
   const hasSettingsOfCi = (words: string[]): boolean =>
-    tests.length === 0 || !otherSettingsOf(words) || tests.map(otherSettingsOf).includes(otherSettingsOf(words));
+    tests.length === 0 ||
+    (!otherSettingsOf(words) && !needsSettings) ||
+    tests.map(otherSettingsOf).includes(otherSettingsOf(words));
   const fitting = Object.keys(manifest.scripts ?? {}).filter((name) => {
     const [command, ...others] = stepsOf(manifest, name).flatMap(commandsIn);
     if (!command || others.length > 0 || !/^[\w:-]+$/.test(name) || /integration|e2e|browser|functional/i.test(name))
@@ -144,6 +153,26 @@ function checksInstalledIn(home: string, files: ProjectFiles): DetectedCheck[] {
   });
 }
 
+/** A PHP program can use all that Composer loads, so its text does not show what it does. Each that CI checks with is named. */
+function leaveOutPrograms(chooser: Chooser): void {
+  const lineOf = ({ words }: Command): string => words.join(' ');
+  const known = new Set([
+    ...chooser.checks.flatMap(({ commands }) => commands.map(lineOf)),
+    ...chooser.leftOut.flatMap(({ omitted }) => omitted.map(({ command }) => command)),
+  ]);
+  const checking = /^composer .*\b(?:ci|qa|checks?|lint|tests?|verify|validate|quality|analy[sz]e)\b/;
+  for (const offer of new Set(chooser.required.filter(({ text }) => checking.test(text)))) {
+    const programs = chooser
+      .commandsOf(offer)
+      .map(lineOf)
+      .filter((line) => /^php [^-\s]\S*\.php\b/.test(line) && !known.has(line));
+    chooser.leftOut.push({
+      offer,
+      omitted: programs.map((command) => ({ command, why: 'is not known to only check' })),
+    });
+  }
+}
+
 export const detect: Detect = async (files) => {
   if (!files.find('composer.json')) return undefined;
   const manifest = parseManifest(files.read('composer.json'));
@@ -157,6 +186,9 @@ export const detect: Detect = async (files) => {
   let choosesTests = isLaravel || sharedDatabaseReason(files, packages) !== undefined;
 
   const ci = (await commandsInCi(files, usualTool)).filter(({ folder }) => folder === '.');
+  // Without a usual file of settings, a run that names none would go without any.
+  const [named, ...otherNamed] = new Set(plainest(testRunsIn(ci)).map(({ words }) => otherSettingsOf(words)));
+  const settingsOfCi = named && otherNamed.length === 0 && !files.find(...phpunitFiles) ? files.find(named) : undefined;
   // Duster runs the usual linters itself.
   const hasDuster = ci.some(({ words }) => words[0] === 'duster' && words[1] === 'lint');
   const taken = new Set<string>(hasDuster ? ['format', 'lint', 'typecheck'] : []);
@@ -164,7 +196,7 @@ export const detect: Detect = async (files) => {
     const isSecond = taken.has(tool.check);
     const isWanted = !isSecond || (!hasDuster && tool.settings && isNamedInCi(tool, files));
     if (!isWanted || !packages.some((name) => tool.packages.test(name))) continue;
-    const script = scriptFor(tool, manifest, ci);
+    const script = scriptFor(tool, manifest, ci, settingsOfCi !== undefined);
     const settings = files.list('.').find((name) => tool.settings?.test(name) ?? true);
     const args = (settings ? usualArgs(tool, settings, files) : undefined) ?? argsInCi(tool, ci);
     if (settings && !script && !args && !isNamedInCi(tool, files))
@@ -184,7 +216,7 @@ export const detect: Detect = async (files) => {
     else if (script || files.find(...phpunitFiles, 'tests')) {
       const selection = selectionInCi(ci, files);
       const isInScript = selection.every((word) => script && stepsOf(manifest, script).join(' ').includes(word));
-      const below = files.find(...phpunitFiles.map((name) => `tests/${name}`));
+      const below = settingsOfCi ?? files.find(...phpunitFiles.map((name) => `tests/${name}`));
       const usual = script || files.find(...phpunitFiles) ? run : `${run} ${below ? `-c ${below}` : 'tests'}`;
       const whole = isInScript ? usual : [program, ...selection].join(' ');
       const inScript = script && isInScript ? stepsOf(manifest, script).flatMap(commandsIn)[0] : undefined;
@@ -221,6 +253,7 @@ export const detect: Detect = async (files) => {
     notes,
     choosesTests,
     formatter,
+    arrange: (_, chooser) => leaveOutPrograms(chooser),
     finish: (text, folder, commands) => withFlags(text, commands, files.below(folder)),
     setup: [
       { uses: 'shivammathur/setup-php@v2' },
