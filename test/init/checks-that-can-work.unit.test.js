@@ -190,3 +190,26 @@ describe('what CI and hooks show about a check', () => {
     expect(sorted).toEqual(runs.toSorted());
   });
 });
+
+it("takes CI's run of Black that can fail, and not the one that shows a diff", async () => {
+  const files = { 'requirements.txt': 'black', 'a.py': '', ...ci('black . --diff\nblack . --check') };
+  expect((await found(files)).runs).toEqual(['black . --check']);
+});
+
+it('judges the files that a glob gives the runner, whatever their names', async () => {
+  const files = { 'a.test.js': '', 'checks/page.contract.js': "import 'puppeteer';" };
+  expect((await found(withScripts({ test: 'node --test checks/*.contract.js' }, files))).runs).toEqual([]);
+});
+
+it.each([
+  ['', 'npm run lint --workspaces --if-present'],
+  ['plugins: [workspace-tools]', 'yarn workspaces foreach -Apvv -j 4 run lint'],
+])('asks Yarn 3 for a run over the packages only if it has the plug-in: %j', async (settings, run) => {
+  const root = { packageManager: 'yarn@3.2.1', workspaces: ['a'] };
+  const files = {
+    'package.json': root,
+    '.yarnrc.yml': `nodeLinker: node-modules\n${settings}`,
+    'a/package.json': { scripts: { lint: 'eslint .' } },
+  };
+  expect((await found({ ...files, 'a/a.js': '' })).runs).toEqual([run]);
+});

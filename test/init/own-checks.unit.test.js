@@ -44,6 +44,7 @@ describe("a program of the project's own in CI", () => {
     ["import pg from 'pg';\nprocess.env.DATABASE_URL;", {}, ['env -u DATABASE_URL node tools/check-a.js']],
     ["import pg from 'pg';", { services: { db: { image: 'postgres' } } }, []],
     ["import OpenAI from 'openai';", {}, []],
+    ["import { chromium } from 'playwright';", {}, []],
   ])('is kept from what it loads, however far away: %j %j', async (code, job, expected) => {
     const files = { 'tools/check-a.js': `import '../src/app.js';\n${fails}`, 'src/app.js': "import './db.js';" };
     const steps = workflow({ a: { ...job, steps: ['node tools/check-a.js'] } });
@@ -88,6 +89,26 @@ describe("a program of the project's own in CI", () => {
   ])('waits for the build whose output it reads: %s', async (build, expected) => {
     const files = { 'look.js': `read('dist/a.js');\n${fails}`, ...ci('npm run build', 'npm run verify:build') };
     expect(await values(withScripts({ build, 'verify:build': 'node look.js' }, files))).toEqual(expected);
+  });
+
+  it('may ask git what is staged, if CI tells it to look at everything', async () => {
+    const code = `import 'node:child_process';\nif (!all) execSync('git diff --cached');\n${fails}`;
+    const runsWith = (run) => values(withScripts({}, { 'lint.js': code, ...ci(run) }));
+    expect([await runsWith('node lint.js --all'), await runsWith('node lint.js')]).toEqual([
+      ['node lint.js --all'],
+      [],
+    ]);
+  });
+
+  it('is taken out of a shell file that does more', async () => {
+    const files = { 'all.sh': 'docker pull base\nnode gate.js', 'gate.js': fails, ...ci('sh all.sh') };
+    expect(await values(withScripts({}, files))).toEqual(['node gate.js']);
+  });
+
+  it('has to be named as a check once its job has a browser', async () => {
+    const runsOfFile = (name) =>
+      values(withScripts({}, { [name]: fails, ...ci('npx playwright install', `node ${name}`) }));
+    expect([await runsOfFile('evidence.js'), await runsOfFile('size-gate.js')]).toEqual([[], ['node size-gate.js']]);
   });
 
   it('is kept behind a build in one script', async () => {

@@ -12,9 +12,11 @@ import { standsAlone } from './shell-lines.ts';
 import { startsProcess } from './source-files.ts';
 import type { Step, StepReader } from './steps.ts';
 
-/** It asks about a pull request or a branch, or goes by the person's settings. */
+/** It asks what a branch or the index has changed, unless it is told to look at everything. */
+const asksGit = /origin\/|merge-base|\bgit (?:diff|log)|["']git["'],\s*\[?["'](?:diff|log)/;
+/** It needs CI's variables, or goes by the person's settings. */
 const needsSurroundings =
-  /RUNNER_|GITHUB_(?!STEP_SUMMARY|ACTIONS|OUTPUT|WORKSPACE)|origin\/|merge-base|\bgit (?:diff|log)|["']git["'],\s*\[?["'](?:diff|log)|["']dotenv[/"']|\b(?:load_dotenv|loadEnvFile|DJANGO_SETTINGS_MODULE|django\.setup)\b/;
+  /RUNNER_|GITHUB_(?!STEP_SUMMARY|ACTIONS|OUTPUT|WORKSPACE)|["']dotenv[/"']|\b(?:load_dotenv|loadEnvFile|DJANGO_SETTINGS_MODULE|django\.setup)\b/;
 const readsCoverage = /coverage[/.-](?:summary|final|xml|json|out)|\blcov\b|cobertura/i;
 const failsOnPurpose = /\bexit(?:Code = |\(| )(?:[^0\s)]|0 if )|\bSystemExit\(/;
 const throws = /\bthrow new\b|^\s*(?:raise \w|assert )|\bassert[.(]/m;
@@ -61,6 +63,7 @@ export function checkingNameOf(program: Program, words: string[], hint: string):
   const { path, code, isShell } = program;
   const { name, dir } = posix.parse(path);
   if (bundles(program) || words.includes('--help') || words.includes('--version')) return undefined;
+  if (asksGit.test(code) && !words.includes('--all')) return undefined;
   if (needsSurroundings.test(code) || readsCoverage.test(code)) return undefined;
   const spaced = name.replace(/[a-z](?=[A-Z])/g, '$&-');
   const own = spaced.toLowerCase();
@@ -110,6 +113,8 @@ export function needsItsJob(program: Program, step: Step, line: CiLine, root: Pr
   const { path, code, isShell } = program;
   const mayUseServer = step.role === 'test' || /smoke/i.test(path) || /localhost|127\.0\.0\.1/.test(code);
   return (
+    // With a browser, a server or a secret at hand, a program that can fail may do anything.
+    (line.isBare === false && !namesJudging.test(`${path} ${step.text}`.toLowerCase())) ||
     !variablesOf(code, line, step.folder) ||
     (!isShell && step.commands.some((command) => readsFileOfJob(command, root))) ||
     (line.hasServer === true && mayUseServer)

@@ -250,8 +250,8 @@ export class SourceFiles {
     const reached = this.reachedFrom([path]);
     const signs: [string, string[], RegExp | undefined][] = [
       ['connects to a database', files, connects],
-      ['drives a browser', files, browser],
-      ['starts containers', files, containers],
+      ['drives a browser', reached, browser],
+      ['starts containers', reached, containers],
       ['uses the network', own, downloads],
       ['uses an outside service', own, callsService],
       // It has no settings of its own, as tests do. One that CI shows to need no server is not given the person's.

@@ -76,6 +76,12 @@ const uploaders: [plugin: RegExp, token: string][] = [
   [/@codecov\/[\w-]+-plugin/, 'CODECOV_TOKEN'],
   [/@datadog\/[\w-]+-plugin/, 'DATADOG_API_KEY'],
   [/withPostHogConfig|@posthog\/\w+-plugin/, 'POSTHOG_(?:PERSONAL_)?API_KEY'],
+  ...['rollbar', 'bugsnag', 'honeybadger', 'appsignal', 'raygun', 'faro', 'highlight'].map((name): [RegExp, string] => [
+    new RegExp(
+      `["'][^"'\\s]*(?:${name}[^"'\\s]*(?:plugin|source-?map|webpack|vite|rollup)|(?:plugin|source-?map)[^"'\\s]*${name})`,
+    ),
+    `(?!\\w*(?:PUBLIC|CLIENT))\\w*${name.toUpperCase()}\\w*(?:TOKEN|KEY)`,
+  ]),
 ];
 
 const uploads = (files: ProjectFiles, line: string): boolean =>

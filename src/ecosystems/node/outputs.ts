@@ -132,12 +132,18 @@ function bundled(command: Command, files: ProjectFiles): string[] {
       .filter((path) => typeof path === 'string');
   // Vite's output may start at its root.
   const [root = '.'] = bundler === 'vite' ? pathsAt('root') : [];
+  // Any bundler's may start at the file with its settings.
+  const besideSettings = posix.dirname(valuesOfFlag(command.words, /^(?:-c|--config)$/)[0] ?? '.');
   const outputs = [
     ...frameworkFolders
       .filter(([sign]) => sign.test(settings))
       .map(([, usual, keys]) => `${(keys && pathsAt(keys)[0]) || usual}/**`),
     ...valuesOfFlag(command.words, /^(?:-d|--(?:bundle-output|sourcemap-output|assets-dest))$/),
-    ...pathsAt(outputKeys[bundler] ?? 'outDir|outdir|outfile').flatMap((path) => [path, posix.join(root, path)]),
+    ...pathsAt(outputKeys[bundler] ?? 'outDir|outdir|outfile').flatMap((path) => [
+      path,
+      posix.join(root, path),
+      posix.join(besideSettings, path),
+    ]),
   ];
   if (oneOf(entryPointBuilders).test(bundler))
     outputs.push(...[manifest.main, manifest.module].filter((path) => typeof path === 'string'));

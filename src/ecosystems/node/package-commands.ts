@@ -33,6 +33,12 @@ function argumentsForFullOutput(script: string): string[] {
   return /^turbo (?!.*--continue)/.test(command) ? ['--continue'] : [];
 }
 
+/** Before Yarn 4, that command comes with a plug-in. */
+const hasForeach = (files: ProjectFiles, { packageManager = '' }: Manifest): boolean => {
+  const settings = files.read('.yarnrc.yml');
+  return !/yarn[@-][23]\./.test(`${packageManager} ${settings}`) || settings.includes('workspace-tools');
+};
+
 const yarnRun = /^yarn workspaces foreach((?: [^&|;<>]*?)?) (?:run )?((?:test|lint|type|tsc|check|format)[\w:.-]*)$/;
 
 /**
@@ -141,7 +147,8 @@ export async function packageCommandsFor(files: ProjectFiles, manifest: Manifest
         return `turbo run ${name}${(settings.tasks ?? settings.pipeline)?.[name]?.cache === false ? ' --affected' : ''}`;
       if (manager === 'pnpm') return `pnpm -r --no-bail run ${name}`;
       if (manager === 'bun') return `bun run --filter "*" ${name}`;
-      if (modernYarn) return `yarn workspaces foreach ${name === 'build' ? '-Aptvv' : '-Apvv'} -j 4 run ${name}`;
+      if (plugAndPlay || (modernYarn && hasForeach(files, manifest)))
+        return `yarn workspaces foreach ${name === 'build' ? '-Aptvv' : '-Apvv'} -j 4 run ${name}`;
       // Also for Yarn 1, whose own command stops at the first package that fails or lacks the script.
       return `npm run ${name} --workspaces --if-present`;
     },

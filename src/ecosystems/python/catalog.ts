@@ -19,7 +19,9 @@ const needsMoreOfDjango: HazardInSettings = ({ words }) => {
 };
 
 const cannotFail: HazardInSettings = ({ words }) =>
-  words.includes('--exit-zero') ? { why: 'cannot fail' } : undefined;
+  words.includes('--exit-zero') || /^(?:black|blue|pyink|isort)(?!.* (?:--check|-c\b)) .*--diff/.test(words.join(' '))
+    ? { why: 'cannot fail' }
+    : undefined;
 
 const fixesBySettings: HazardInSettings = ({ words }, files) => {
   if (!/^ruff (?!format)(?!.*--(?:no-fix|diff)\b)/.test(words.join(' '))) return undefined;

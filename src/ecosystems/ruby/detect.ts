@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { argumentsOf, type CiCommand, commandsInCi, plainest, sharedBy, spelled } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, readMatching } from '../project-files.ts';
 import { withVariables } from '../test-environment.ts';
 import { alwaysFixes } from './catalog.ts';
 import { sampleOfSettings, serverOf, sharedDatabaseReason } from './rails-database.ts';
@@ -56,6 +56,10 @@ async function lintCheck(run: string, files: ProjectFiles): Promise<DetectedChec
   return { name: 'lint', run, unless: runs.length > 0 && runs.every(chooses) && !isForChanges ? 'tool' : undefined };
 }
 
+/** An application that is not quite Rails may choose its database by another variable, which the person may have set. */
+const otherModes = (app: ProjectFiles): Record<string, string> =>
+  /\bAPP_ENV\b/.test(readMatching(app, /^(?:config\/|(?:spec|test)\/\w+_helper\.rb$)/)) ? { APP_ENV: 'test' } : {};
+
 export const detect: Detect = async (files) => {
   if (!files.find('Gemfile', 'gems.rb')) return undefined;
   const gems = declaredGems(files);
@@ -98,7 +102,7 @@ export const detect: Detect = async (files) => {
   notes.push(...(reason ? [`The tests are left out, since Rails empties their database: ${reason}.`] : leftOut));
   if (test && !reason) {
     // Rails prefers DATABASE_URL to the test database of its settings.
-    const run = app ? withVariables({ DATABASE_URL: undefined, RAILS_ENV: 'test' }, test) : test;
+    const run = app ? withVariables({ DATABASE_URL: undefined, RAILS_ENV: 'test', ...otherModes(app) }, test) : test;
     // The tests load a native extension, and seldom compile it first.
     const compiles = /ExtensionTask\.new/.test(rakeCode(files));
     if (compiles) checks.push({ name: 'build', run: 'bundle exec rake compile' });

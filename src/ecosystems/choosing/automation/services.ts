@@ -118,7 +118,8 @@ export function startsDatabase({ run, uses }: Table, files: ProjectFiles): boole
 
 /** The one step that runs tests after the job has installed a browser. */
 export function browserUser(steps: Table[]): Table | undefined {
-  const installs = /(?:playwright|puppeteer browsers) install|browser-actions\/setup-|setup-(?:chrome|gecko)driver/;
+  const installs =
+    /(?:playwright(?:@\S+|@\$\{\{.*?\}\})?|puppeteer browsers) install|browser-actions\/setup-|setup-(?:chrome|gecko)driver/;
   const last = steps.findLastIndex(({ run, uses }) => installs.test(`${run} ${uses}`));
   const users = steps.slice(last + 1).filter(({ run }) => /test|e2e|spec|playwright|storybook/.test(String(run)));
   return last >= 0 && users.length === 1 && linesOf({ text: String(users[0]?.run), folder: '.' }).length === 1

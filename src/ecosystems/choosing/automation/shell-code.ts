@@ -1,5 +1,6 @@
 /** The lines in the shell code of a step, and in the shell files that it starts. */
 import { assignment } from '../../carried-variables.ts';
+import { programOf } from '../../harm.ts';
 import { isHelper, type ScriptReader } from '../../scripts.ts';
 import type { Catalogs } from '../catalog.ts';
 import { roleNamed } from '../roles.ts';
@@ -55,7 +56,10 @@ export function withLinesInside(line: CiLine, catalogs: Catalogs, reader: Script
   const isReplaced = all.length > 0 && walks.every(({ walk, isDirect }) => isDirect && walk.dispatches);
   const mayCheck = ({ text, folder }: Line): boolean => {
     const { commands, scripts } = reader.expand(text, folder);
-    return scripts.length > 0 || commands.some((each) => catalogs.toolOf(each) ?? roleNamed(each.words[1] ?? ''));
+    return (
+      scripts.length > 0 ||
+      commands.some((each) => catalogs.toolOf(each) ?? roleNamed(each.words[1] ?? '') ?? programOf(each, reader))
+    );
   };
   const inner = all.filter((each) => isReplaced || (standsAlone(each) && mayCheck(each)));
   return [

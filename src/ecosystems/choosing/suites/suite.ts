@@ -195,7 +195,13 @@ export class Suite {
   /** The command's own paths go before those of its settings. */
   private select(): { tests: string[]; named: string[]; excluded: string[] } {
     const { signs, command, settings } = this;
-    const globs = (settings.included ?? []).filter((pattern) => /\*[^/]*\.\S+$/.test(pattern)).map(matcher);
+    // A glob among the operands runs its files, whatever they are named.
+    const operands = command.words.filter(
+      (word, at) => !word.startsWith('-') && !/^--(?!no-|allow-|test$)[^=]*$/.test(command.words[at - 1] ?? ''),
+    );
+    const globs = [...(settings.included ?? []), ...operands]
+      .filter((pattern) => /\*[^/]*\.\S+$/.test(pattern))
+      .map(matcher);
     const all = this.files.sources.filter(
       (path) => signs.isTest(path, command, settings) || globs.some((matches) => matches(path)),
     );
