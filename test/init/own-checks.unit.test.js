@@ -108,7 +108,7 @@ describe("a program of the project's own in CI", () => {
   it('has to be named as a check once its job has a browser', async () => {
     const runsOfFile = (name) =>
       values(withScripts({}, { [name]: fails, ...ci('npx playwright install', `node ${name}`) }));
-    expect([await runsOfFile('evidence.js'), await runsOfFile('size-gate.js')]).toEqual([[], ['node size-gate.js']]);
+    expect([await runsOfFile('evidence.js'), await runsOfFile('words-gate.js')]).toEqual([[], ['node words-gate.js']]);
   });
 
   it('is kept behind a build in one script', async () => {
