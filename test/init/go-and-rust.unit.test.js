@@ -278,7 +278,10 @@ describe('Cargo', () => {
     ],
     [{ 'a/tests/db.rs': `${container}\ncases!(a, b);` }, '--lib --bins'],
   ])('names what it leaves out of %j where it can', async (files, flags) => {
-    const [run] = await commandsOf({ 'Cargo.toml': '[workspace]', ...member('a'), ...files }, 'test');
+    const [run] = await commandsOf(
+      { 'Cargo.toml': '[workspace]', ...member('a', '#[test]\nfn adds() {}'), ...files },
+      'test',
+    );
     expect(run).toBe(`cargo test --workspace --no-fail-fast ${flags}`);
   });
 

@@ -311,7 +311,7 @@ describe('tests that need more than the code', () => {
     ],
     [
       "containers in a crate's integration test",
-      { 'Cargo.toml': '[package]', 'src/lib.rs': '', 'tests/db.rs': 'use testcontainers::Image;' },
+      { 'Cargo.toml': '[package]', 'src/lib.rs': '#[test]\nfn adds() {}', 'tests/db.rs': 'use testcontainers::Image;' },
       'cargo test --no-fail-fast --lib --bins',
       /a part/,
     ],

@@ -7,6 +7,7 @@ import { covers, isSelectionOf, picksTests } from './coverage.ts';
 import { isSideFolder, pathWithin } from './project-folders.ts';
 import { judges } from './roles.ts';
 import type { Step } from './steps.ts';
+import { isNamedForServer } from './suites/test-names.ts';
 
 /** Scripts that are for something else than the code. */
 const chore = /commit|(?<![a-z])(?:size|sbom|artifacts?|release|licen[sc]es?|outdated|(?:auto)?fix)(?![a-z])/i;
@@ -78,11 +79,9 @@ export const isOtherBuild = ({ tools }: Step, used: ToolUse[]): boolean =>
 /** Tests that no check runs yet: those of another runner, of other settings or in other folders. */
 export function isOtherSuite(step: Step, line: CiLine, used: ToolUse[]): boolean {
   // Beside a database, only a suite with settings of its own may be one that does without.
-  if (
-    (line.hasDatabase && !step.tools.some(({ settings }) => settings)) ||
-    variant.test(`${step.script} ${selectionOf(step)}`)
-  )
-    return false;
+  const name = `${step.script} ${selectionOf(step)}`;
+  const mayDoWithout = step.tools.some(({ settings }) => settings) && !isNamedForServer(name);
+  if ((line.hasDatabase && !mayDoWithout) || variant.test(name)) return false;
   return step.tools.some((tool) => {
     if (tool.role !== 'test' || picksTests(tool)) return false;
     const reaches = (use: ToolUse): boolean =>

@@ -69,7 +69,7 @@ export const suite: SuiteSigns = {
       ...files.inFolderOf(test).filter((path) => !path.endsWith('_test.go')),
     ]),
   browser: loading('chromedp/chromedp|go-rod/rod|playwright-community/|tebeka/selenium'),
-  containers: loading('testcontainers/|ory/dockertest|orlangure/gnomock|dhui/dktest'),
+  containers: loading('testcontainers/|ory/dockertest|orlangure/gnomock|dhui/dktest|[\\w./-]+/imagetest"'),
   database: {
     manifests: ['go.mod'],
     driver:

@@ -1,6 +1,6 @@
 /** What shows that one of a crate's integration tests needs more than the code. */
 import { posix } from 'node:path';
-import { supportsTests } from '../choosing/source-files.ts';
+import { type SourceFiles, supportsTests } from '../choosing/source-files.ts';
 import { maxExclusions } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts, SuiteSettings, SuiteSigns } from '../choosing/suites/signs.ts';
 import { valuesOfFlag } from '../scripts.ts';
@@ -13,6 +13,15 @@ type CargoSettings = SuiteSettings & { targets: Targets };
 const targetsOf = (settings: SuiteSettings): Targets => (settings as CargoSettings).targets;
 
 const testName = /(?<=#\[(?:\w+::)*\w*test\w*[\](][^{]*?\bfn )\w+/g;
+
+const marksTest = /#\[(?:\w+::)*\w*test\w*[\](]/;
+
+const crateOf = (test: string, { sources }: SourceFiles): string[] =>
+  sources.filter((path) => path.startsWith(manifestOf(test).replace(/Cargo\.toml$/, 'src/')));
+
+/** Any file of a test target counts, since a macro may make its tests. */
+const hasTests = (test: string, files: SourceFiles): boolean =>
+  !isRoot(test) || crateOf(test, files).some((path) => files.has(marksTest, path));
 
 /** The names by which the tests of these files can be skipped, unless that would miss one or hit another. */
 function namesToSkip(unfit: string[], { files }: SuiteParts, words: string[]): string[] | undefined {
@@ -60,6 +69,8 @@ function withoutTests(text: string, words: string[], parts: SuiteParts): string 
   if (!members.every(Boolean)) return undefined;
   const excluded = members.map((name) => `--exclude ${name}`);
   const isKept = (test: string): boolean => !lost.includes(manifestOf(test));
+  // A run of no test would pass whatever is broken.
+  if (!fit.some((test) => isKept(test) && hasTests(test, parts.files))) return undefined;
   const rest = unfit.filter(isKept);
   if (rest.length === 0) return withFlags(excluded);
   const skips = namesToSkip(rest, parts, words)?.map((name) => `--skip ${name}`);
@@ -104,7 +115,7 @@ export const suite: SuiteSigns = {
     [...code.matchAll(/^(?:pub )?mod (\w+);/gm)].map(([, name = '']) => posix.join('/', path, '..', name)),
   // A crate's root stands for its unit tests, which lie among the code. Any other test may use all of the crate.
   reach(test, files) {
-    const crate = files.sources.filter((path) => path.startsWith(manifestOf(test).replace(/Cargo\.toml$/, 'src/')));
+    const crate = crateOf(test, files);
     if (!crate.includes(test)) return [...files.reachedFrom([test]), ...crate];
     return crate.filter((path) => supportsTests.test(path) || /#\[(?:cfg\(|\w+::)?test\b/.test(files.code(path)));
   },

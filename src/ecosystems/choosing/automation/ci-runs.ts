@@ -21,6 +21,7 @@ interface Run extends Omit<Surroundings, 'secrets'> {
   hasBrowser: boolean;
   mayHideServer: boolean;
   precedesMigration: boolean;
+  followsMigration: boolean;
   /** The names of the variables that reach it, where they are known. */
   variables?: string[];
 }
@@ -34,6 +35,7 @@ const testRunOf = ({ folder, words }: Command): string =>
   ].join(' ');
 
 const migrates = /\bmigrat(?:e|ions?:run)\b|\bdb[: ]push\b|\balembic upgrade\b/;
+const seeds = /\b(?:db|prisma)[: ]seed\b/;
 
 const testTasks = ['make test', 'just test', 'task test', 'mise run test', 'npm run test'];
 
@@ -72,6 +74,9 @@ export class CiRuns {
       const hasBrowser = line.hasBrowser === true && only !== undefined && others.length === 0;
       const inJob = lines.filter(({ job }) => job !== undefined && job === line.job);
       const precedesMigration = inJob.findIndex(({ text }) => migrates.test(text)) > inJob.indexOf(line);
+      const followsMigration = inJob
+        .slice(0, inJob.indexOf(line))
+        .some(({ text }) => migrates.test(text) || seeds.test(text));
       const givers = inJob.filter((each) => each === line || handingOn.has(each));
       const variables = line.variables && givers.flatMap((each) => Object.keys(each.variables ?? {}));
       const sqlite = hasDatabase
@@ -83,6 +88,7 @@ export class CiRuns {
         const key = this.runnerOf(command);
         const around = {
           hasDatabase,
+          followsMigration,
           sqlite,
           job: line.job,
           hasServer: hasDatabase || line.hasServer === true,

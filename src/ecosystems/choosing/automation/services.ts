@@ -6,7 +6,7 @@ import { mayGiveAccess } from '../suites/secrets.ts';
 import { readYaml } from './yaml-files.ts';
 
 const startsSomething =
-  /\b(?:docker|podman)(?:[ -]compose)? (?:.* )?(?:run|up|start|build)\b|\b(?:systemctl|service|brew services) .*start|init\.d\/.*start|[^&]& *$|\bnohup |\b(?:wait-on|wait-for[\w-]*|dockerize|pg_isready|nc -\w*z)\b|--daemonize|(?<!git .*)--detach\b|\bcurl .*(?:localhost|127\.0\.0\.1)|\b(?:make|just|task|run) [\w:-]*(?:\bup|start)\b|\b(?:start|run)[-_][\w-]*(?:server|db|service)/m;
+  /\b(?:docker|podman)(?:[ -]compose)? (?:.* )?(?:run|up|start|build)\b|\b(?:systemctl|service|brew services) .*start|init\.d\/.*start|[^&]& *$|\bnohup |\b(?:wait-on|wait-for[\w-]*|dockerize|pg_isready|nc -\w*z)\b|--daemonize|(?<!git .*)--detach\b|\bcurl .*(?:localhost|127\.0\.0\.1)|\bcompose (?:.* )?up\b|\b(?:make|just|task|run) [\w:-]*(?:\bup|start)\b|\b(?:pnpm|yarn|bun) (?:infra|db|docker|compose|services|stack)[\w:-]*[:-](?:up|start)\b|\b(?:start|run)[-_][\w-]*(?:server|db|service)/m;
 
 /** Servers by their own commands. Debian's packages and ollama's installer start theirs at once. */
 const startsByName =
@@ -102,7 +102,9 @@ export const namesDatabaseImage = (yaml: string): boolean =>
 export const runsDatabaseImage = (line: string): boolean =>
   /^(?:docker|podman)\b.* (?:run|up) /.test(line) && databaseImage.test(line);
 
-export const startsComposed = /(?:docker|podman)[ -]compose .*\b(?:up|run|exec)\b|compose-action/;
+/** A script of the project may stand in for Docker. */
+export const startsComposed =
+  /(?:docker|podman)[ -]compose .*\b(?:up|run|exec)\b|\bcompose (?:.* )?up\b|compose-action/;
 
 const composesDatabase = (files: ProjectFiles): boolean =>
   namesDatabaseImage(readMatching(files, /compose[^/]*\.ya?ml$/));

@@ -54,6 +54,16 @@ export function lackOf({ files }: Suite, name: string): Lack {
   };
 }
 
+const sqliteFile = /["'\x60](?:file|sqlite[\w+]*):[\w./{}$-]+\.(?:db|sqlite3?)["'\x60]/;
+
+/** The default may be a constant that is far from the variable, so any address of such a file in the program counts. */
+export const sqliteDefaultsOf = ({ files }: Suite): string[] =>
+  files.matching(sqliteFile).filter((path) => !supportsTests.test(path));
+
+/** Whether a test skips unless it is given the address that the application uses too. */
+export const awaitsUsualAddress = (code: string): boolean =>
+  maySkip(code) && addressesReadIn(code).some((name) => !name.includes('TEST'));
+
 const namedForTests =
   /(?<=["'.])(?=[A-Z_]*TEST)(?=[A-Z_]*(?:DB|DATABASE|MONGO|POSTGRES|PG|MYSQL))[A-Z_]+_(?:UR[LI]|DSN)\b/g;
 

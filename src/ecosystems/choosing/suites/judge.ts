@@ -1,7 +1,9 @@
 /** Whether the tests that a command runs are fit for a check, and how to leave out those that are not. */
 import { posix } from 'node:path';
+import { valuesOfFlag } from '../../scripts.ts';
 import { namesDatabaseImage } from '../automation/services.ts';
 import { startsProcess, supportsTests } from '../source-files.ts';
+import { awaitsUsualAddress } from './address-variables.ts';
 import { type DatabaseUse, databaseUseOf, manifestsOf, sharedTexts, usingServer } from './databases.ts';
 import { canBeTakenApart } from './definitions.ts';
 import { type Evidence, evidenceFor, within } from './evidence.ts';
@@ -15,7 +17,14 @@ import { besideMocks, mayHideService } from './service-use.ts';
 import { storeCallsOf } from './shared-stores.ts';
 import type { RunInCi, UnfitFunctions, Unfitness } from './signs.ts';
 import type { Suite } from './suite.ts';
-import { holdsTest, isInEndToEndFolder, isNamedForServices, isNamedUnit, sharedFolderOf } from './test-names.ts';
+import {
+  holdsTest,
+  isInEndToEndFolder,
+  isNamedForServer,
+  isNamedForServices,
+  isNamedUnit,
+  sharedFolderOf,
+} from './test-names.ts';
 import { overridesAddress } from './withheld-variables.ts';
 
 /** What takes the whole command is the reason that counts. */
@@ -38,9 +47,25 @@ export const needsDatabase = 'gets a database server in CI, and has no sign of o
 export function judgeSuite(suite: Suite, given: RunInCi): Unfitness | undefined {
   const ci = withSqliteChosen(suite, given);
   if (runsOnlyInContainer(suite, ci)) return { why: 'runs in CI only inside a container of the running application' };
+  const forDatabase = isOnlyForDatabase(suite, ci);
+  if (forDatabase) return forDatabase;
   const spared = suite.signs.sparing?.(suite, ci) ?? projectsBesideServer(suite, ci, judgeTests);
   const inTests = spared ? withBoth(spared, judgeTests(suite, ci)) : judgeTests(suite, ci);
   return inTests ? withBoth(inTests, overridesAddress(suite, ci)) : overridesAddress(suite, ci);
+}
+
+/** Reading is not trusted to clear a suite that CI keeps apart for a database. Whatever prepares one shows that there is one. */
+function isOnlyForDatabase({ command, named, tests }: Suite, { runs }: RunInCi): Unfitness | undefined {
+  const same = runs.filter(({ isSame }) => isSame);
+  if (same.length === 0 || !same.every((run) => run.hasDatabase || (run.followsMigration && !run.sqlite)))
+    return undefined;
+  const picked = named.length > 0 ? named : valuesOfFlag(command.words, /^(?:-c|--config)$/);
+  if (picked.length > 0 && picked.every(isNamedForServer))
+    return { why: 'is named for integration or a database, and CI runs it only with one' };
+  const isOneOfSeveral = picked.length > 0 && runs.length > same.length;
+  return tests.length === 0 && isOneOfSeveral
+    ? { why: 'gets a database in CI, and has tests that init cannot find' }
+    : undefined;
 }
 
 /** Such a container has the application's variables and its servers. */
@@ -159,7 +184,11 @@ function unfitTests(suite: Suite, ci: RunInCi, evidence: (test: string) => Evide
   const isNeeded = (secret: string): boolean => !(database.mayShare && database.isOwn && isForDatabase(secret));
   const ask = (used: Suite, test: string): Need | undefined => {
     const inCi = within(used, test, evidence(test));
-    const sharesDatabase = !database.isOwn && !suite.files.ask(showsOwnDatabase, test);
+    // That other tests have a database of their own says nothing about one that asks for the application's.
+    const mayShare =
+      !database.isOwn ||
+      (database.mayShare && inCi.standing === 'may skip' && suite.files.ask(awaitsUsualAddress, test));
+    const sharesDatabase = mayShare && !suite.files.ask(showsOwnDatabase, test);
     return needOf(used, test, {
       ci: inCi,
       secrets: inCi.secrets.filter(isNeeded),
@@ -228,7 +257,11 @@ function narrowing(suite: Suite, ci: RunInCi, unfit: string[], unfitFunctions: U
   const canBeNamed = signs.namesAnyPath || exclusionsOf(unfit, fit).every((path) => /^[\w@+./-]+$/.test(path));
   // A file of the program may have a name such as `api_spec.rb`.
   const isReal = (test: string): boolean =>
-    !/_(?:spec|test)\.(?!go$)\w+$/.test(test) || supportsTests.test(posix.dirname(test)) || suite.has(holdsTest, test);
+    /(?:^|\/)(?!test)[^/]*_test\.py$/.test(test)
+      ? suite.has(/\bdef test/, test)
+      : !/_(?:spec|test)\.(?!go$)\w+$/.test(test) ||
+        supportsTests.test(posix.dirname(test)) ||
+        suite.has(holdsTest, test);
   const isWorthIt = fit.some((test) => !/^examples?\//.test(test) && isReal(test)) || signs.compiles;
   if (!canBeNamed || !isWorthIt) return undefined;
   return (text) => withoutUnfit(suite, ci, text, { unfit, unfitFunctions, fit, named, settings, files });

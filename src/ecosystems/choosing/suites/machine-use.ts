@@ -6,9 +6,9 @@ import { calls, namesHolding, sendersIn } from './live-clients.ts';
 import type { Suite } from './suite.ts';
 
 /** A call that starts a process, up to the first word of its command. */
-const starting = String.raw`\b(?:exec\w*|spawn\w*|Command\w*|run|check_call|Popen)\((?:\w+, )?\[?["'\x60]`;
+const starting = String.raw`\b(?:exec\w*|spawn\w*|Command\w*|run|check_call|Popen)\(\s*(?:\w+,\s+)?(?:\[\s*)?["'\x60]`;
 /** What lies between two words of a command, be it one string or a list. */
-const gap = String.raw`(?: |["'], *\[?["'])`;
+const gap = String.raw`(?: |["'],\s*\[?["'])`;
 
 const startsContainerTool = new RegExp(`${starting}(?:docker|podman|kubectl|kind|helm)[ "'\`-]`);
 

@@ -135,6 +135,7 @@ export interface RunInCi {
     /** A task of its job may have started one. */
     mayHideServer: boolean;
     precedesMigration: boolean;
+    followsMigration: boolean;
     /** Its job starts no server, but runs on a machine that may have one. */
     hasOnlyOwnMachine?: boolean;
     /** The variable and the value with which it uses SQLite in place of its job's server. */

@@ -12,6 +12,14 @@ export const isNamedUnit = (path: string): boolean => /(?:^|[/._-])unit(?:[-_]?t
 export const isNamedForServices = (path: string): boolean =>
   /integration(?!s\/)|e2e|end.to.end|acceptance/i.test(path) && !isNamedUnit(path);
 
+/** For the name of a script, of a runner's settings or of what a command picks. */
+export const isNamedForServer = (name: string): boolean =>
+  isNamedForServices(name) ||
+  (/(?<![a-z])(?<!(?:no|non|without)[-_:]?)(?:db|database|pg|postgres(?:ql)?|mysql|mariadb|mongo(?:db)?)(?![a-z])/i.test(
+    name,
+  ) &&
+    !isNamedUnit(name));
+
 export const isInEndToEndFolder = (path: string): boolean =>
   /(?:^|[/_-])(?:e2e|end.to.end)(?:[-_]?(?:tests?|specs?)|__)?\//i.test(path);
 

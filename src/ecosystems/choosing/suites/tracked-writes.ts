@@ -1,10 +1,14 @@
 /** Whether tests may change files that git tracks: by themselves, through the code that they call, or through what they start. */
 import { posix } from 'node:path';
+import { foldersAbove } from '../../../platform/paths.ts';
 import { programOf } from '../../harm.ts';
 import { doubtAboutWrites, hasWrites } from '../own-programs.ts';
 import { supportsTests } from '../source-files.ts';
+import { sqliteDefaultsOf } from './address-variables.ts';
+import { sharedTexts } from './databases.ts';
 import type { Question } from './judged-test.ts';
 import { startsForReal } from './machine-use.ts';
+import { ownDatabase } from './own-database.ts';
 import type { Suite } from './suite.ts';
 
 const pathOrName = String.raw`(\w+|["'][^"'\n]+["'])`;
@@ -80,6 +84,52 @@ function writesItself(suite: Suite, file: string): boolean {
   return files.ask(pathsWrittenBy, file).some(isTracked);
 }
 
+const maxSteps = 3;
+
+/** The expressions that a name gets its value from: by assignment, or as what a function returns. */
+function originsOf(name: string, code: string, steps = maxSteps): string[] {
+  const body =
+    new RegExp(String.raw`^(?:function|def|func) ${name}\(.*((?:\n(?:[ \t].*)?)*)`, 'm').exec(code)?.[1] ?? '';
+  const assigned = code.match(new RegExp(String.raw`(?<=(?<![\w.])${name} :?= ).*`, 'g')) ?? [];
+  const values = [...new Set([...assigned, ...(body.match(/(?<=\breturn ).*/g) ?? [])])];
+  if (steps === 0 || values.length > maxSteps) return values;
+  const names = new Set(
+    values
+      .join(' ')
+      .replace(/["'][^"']*["']/g, '')
+      .match(/(?<![\w.])[A-Za-z_]\w*/g),
+  );
+  return [...values, ...[...names].flatMap((each) => originsOf(each, code, steps - 1))];
+}
+
+/** For each write whose place is found from the code's own, or is spelled out: the names of files and folders in it. */
+function namesWrittenBy(code: string): string[][] {
+  const targets = [...code.matchAll(writing)].flatMap(({ index, 1: first, 2: opened, 3: own }) =>
+    isOnRequest.test(code.slice(Math.max(index - 400, 0), index)) ? [] : (first ?? opened ?? own ?? []),
+  );
+  return [...new Set(targets)].flatMap((target) => {
+    const isSpelledOut = /^["']/.test(target);
+    const origin = isSpelledOut ? target : originsOf(target, code).join('\n');
+    const isInProject = isSpelledOut
+      ? target.includes('/') && !/chdir|isolated_filesystem/i.test(code)
+      : knowsOwnPlace.test(origin) && !usesTemporaryFolder.test(origin);
+    return isInProject ? [(origin.match(/(?<=["'])[\w./-]+(?=["'])/g) ?? []).flatMap((path) => path.split('/'))] : [];
+  });
+}
+
+/** The file may lie above the tests' project, so all that counts is its name and that of its folder. */
+function mayWriteItself({ files, reader, command }: Suite, file: string): boolean {
+  const isThere = (path: string): boolean =>
+    files.all.some((each) => `/${each}`.endsWith(`/${path}`)) ||
+    foldersAbove(command.folder).some(
+      (folder) => folder !== command.folder && Boolean(reader.read(posix.join(folder, path))),
+    );
+  return files.ask(namesWrittenBy, file).some((all) => {
+    const names = [...new Set(all)].filter((name) => /\w/.test(name));
+    return names.some((folder) => names.some((name) => name !== folder && isThere(`${folder}/${name}`)));
+  });
+}
+
 /** For a suite that would take too long in a copy. */
 export const changesTracked: Question = (test) =>
   test.suite.signs.runsInCopy ? undefined : test.running(test.support).find((file) => writesItself(test.suite, file));
@@ -145,6 +195,15 @@ function callerOfWriter(suite: Suite, tests: string[]): string | undefined {
     })?.test;
 }
 
+/** A copy has its own copy of the SQLite file in which the person keeps their data. */
+function userOfSqliteFile(suite: Suite, tests: string[]): string | undefined {
+  const defaults = sqliteDefaultsOf(suite);
+  if (defaults.length === 0 || ownDatabase(suite, sharedTexts(suite))) return undefined;
+  return tests.find((test) =>
+    suite.files.reachedFrom(suite.filesOf(test).support).some((path) => defaults.includes(path)),
+  );
+}
+
 /** The test code for whose sake a suite has to run in a copy. A false alarm costs no test, so a hint is enough. */
 export function writerAmongTests(suite: Suite): string | undefined {
   if (!suite.signs.runsInCopy) return undefined;
@@ -152,5 +211,9 @@ export function writerAmongTests(suite: Suite): string | undefined {
   const starts = (file: string): boolean =>
     startsForReal(suite, file) && (suite.files.ask(startsTask, file) || startsWriter(suite, file));
   const support = new Set([...suite.setup, ...tests.flatMap((test) => suite.filesOf(test).support)]);
-  return [...support].find((file) => writesItself(suite, file) || starts(file)) ?? callerOfWriter(suite, tests);
+  return (
+    [...support].find((file) => writesItself(suite, file) || mayWriteItself(suite, file) || starts(file)) ??
+    callerOfWriter(suite, tests) ??
+    userOfSqliteFile(suite, tests)
+  );
 }

@@ -7,7 +7,7 @@ import { posix } from 'node:path';
 import { foldersAbove } from '../../../platform/paths.ts';
 import type { ProjectFiles } from '../../project-files.ts';
 import { nowhere } from '../../test-environment.ts';
-import { addressVariablesOf, awaitedBy, type Lack, lackOf } from './address-variables.ts';
+import { addressVariablesOf, awaitedBy, type Lack, lackOf, sqliteDefaultsOf } from './address-variables.ts';
 import { manifestsOf, sharedTexts } from './databases.ts';
 import {
   choosesForTests,
@@ -105,7 +105,9 @@ export function withheldVariables(
   const choice = withSqliteChosen(suite, ci)
     .runs.flatMap(({ sqlite }) => (sqlite ? [sqlite] : []))
     .slice(0, 1);
-  if (isBare && (!hasDriver || overridingCode(suite) || getsFileFromShell(suite))) return choice;
+  if (isBare && !hasDriver) return choice;
+  // Nothing helps against what a file overrides, but the shell's values can still be kept out.
+  const isOverridden = isBare && Boolean(overridingCode(suite) || getsFileFromShell(suite));
 
   const shared = sharedTexts(suite);
   const around = [command.words.join(' '), manifests, ...shared].join('\n');
@@ -125,15 +127,19 @@ export function withheldVariables(
     });
   const getsOther = (name: string): boolean => forTests.has(name) || shared.some((text) => fillsIn(name).test(text));
 
+  const isAlwaysOnServer = choice.length === 0 && ci.runs.length > 0 && ci.runs.every(({ hasDatabase }) => hasDatabase);
   const isFromMake = own.size > 0 && getsFileFromMake(suite);
 
   const forDatabase = (name: string, value: string | undefined): Withheld[] => {
-    if (needsServer(name) || (needsAddress && own.has(name))) return [];
+    if (needsServer(name) || ((needsAddress || isOverridden) && own.has(name))) return [];
     // Without the shell's value, which may be the one for tests, a loader may take that of the file.
     if (getsOther(name)) return own.has(name) && loadsFiles && !read(['.envrc']) ? [] : [[name, undefined]];
     const lack = lackOf(suite, name);
     const mayComeBack = own.has(name) || (loadsFiles && own.size === 0);
-    if (!value) return takenAway(name, lack);
+    // Without a value, tests that are written for a server would get the file with the person's data.
+    if (isAlwaysOnServer && sqliteDefaultsOf(suite).length > 0 && !namesServerHost.test(name))
+      return [[name, value ?? `postgres://${nowhere.address}/none`]];
+    if (!value || isOverridden) return takenAway(name, lack);
     if (!isBare) return mayComeBack ? [[name, lack.isExpected && lack.canBeEmpty ? '' : value]] : takenAway(name, lack);
     // These tests pass with what CI gives them: an address at which nothing answers, or none.
     if (ci.runs.every((run) => run.isBare) && serverScheme.test(inCi.get(name) ?? '')) return [[name, value]];
