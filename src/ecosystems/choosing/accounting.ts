@@ -13,9 +13,9 @@ import {
   hasWrites,
   mayWriteOutside,
   type Program,
-  testFoldersIn,
   textsForCommands,
 } from './own-programs.ts';
+import { testFoldersIn } from './own-runners.ts';
 import { supportsTests } from './source-files.ts';
 import { otherRunner, reachesOut, startsOthers } from './unknown-checkers.ts';
 

@@ -2,15 +2,12 @@
 import { posix } from 'node:path';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Command } from '../scripts.ts';
-import type { Accounting } from './accounting.ts';
-import { forPeople } from './automation/for-people.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { neededVariables } from './automation/test-variables.ts';
-import { hasWrites, linesInRunner, onlyReports, outputFolderIn, type Program } from './own-programs.ts';
+import { hasWrites, onlyReports, outputFolderIn, type Program } from './own-programs.ts';
 import type { Role } from './roles.ts';
-import { standsAlone } from './shell-lines.ts';
 import { startsProcess } from './source-files.ts';
-import type { Step, StepReader } from './steps.ts';
+import type { Step } from './steps.ts';
 
 /** It asks what a branch or the index has changed, unless it is told to look at everything. */
 const asksGit = /origin\/|merge-base|\bgit (?:diff|log)|["']git["'],\s*\[?["'](?:diff|log)/;
@@ -118,42 +115,5 @@ export function needsItsJob(program: Program, step: Step, line: CiLine, root: Pr
     !variablesOf(code, line, step.folder) ||
     (!isShell && step.commands.some((command) => readsFileOfJob(command, root))) ||
     (line.hasServer === true && mayUseServer)
-  );
-}
-
-const subcommand = /^(?:run|check|build|test|lint|fmt|format|clippy|vet|\.\/\.\.\.)$/;
-
-/** A runner that is left out for one of its commands may spell out others that are fit, as a shell file does. */
-export function linesOfRefusedRunners(
-  ci: CiLine[],
-  steps: StepReader,
-  accounting: Accounting,
-  root: ProjectFiles,
-): CiLine[] {
-  // A message may begin with a tool's name, too.
-  const isProse = (line: CiLine): boolean => {
-    const { commands, scripts } = steps.expand(line);
-    const isOperand = (word: string, before: string): boolean =>
-      word.startsWith('-') ||
-      before.startsWith('-') ||
-      subcommand.test(word) ||
-      root.find(posix.join(line.folder, word)) !== undefined;
-    return (
-      scripts.length === 0 &&
-      commands.some(({ words }) => !words.slice(1).every((word, at) => isOperand(word, words[at] ?? '')))
-    );
-  };
-  return ci.flatMap((line) =>
-    steps
-      .commandsOf(line)
-      .filter((command) => accounting.doubtAbout(command))
-      .flatMap((command) =>
-        accounting
-          .programsOf(command)
-          .slice(0, 1)
-          .flatMap(linesInRunner)
-          .map((text) => ({ ...line, text: forPeople(text), folder: command.folder, title: undefined, isBare: false })),
-      )
-      .filter((each) => standsAlone(each) && steps.toolsOf(each).length > 0 && !isProse(each)),
   );
 }

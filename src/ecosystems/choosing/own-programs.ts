@@ -41,20 +41,6 @@ export function textsForCommands({ path, code }: Program): string[] {
   return [...new Set(texts.filter((text) => /^[a-z./-][\w ./@:=*${}-]*$/.test(text)))];
 }
 
-/** The texts in a runner of the project's own that may each be a whole command. */
-export const linesInRunner = (program: Program): string[] =>
-  textsForCommands({
-    ...program,
-    code: program.code.replace(/\bprocess\.execPath/g, '"node"').replaceAll('sys.executable', '"python"'),
-  }).filter((text) => / \S/.test(text));
-
-/** The folders of tests whose paths a runner of the project's own spells out, or puts together from their names. */
-export const testFoldersIn = (program: Program, paths: string[]): string[] =>
-  textsForCommands(program)
-    .map((text) => text.replaceAll(' ', '/').replace(/^(?:\.+\/)+|\/$/g, ''))
-    .filter((folder) => /(?:^|\/)_*(?:test|spec)/.test(folder) && paths.some((path) => path.startsWith(`${folder}/`)))
-    .filter((folder, _, all) => !all.some((other) => other.startsWith(`${folder}/`)));
-
 const argument = String.raw`(?:[^,()]|\((?:[^()]|\([^()]*\))*\))+`;
 const forWriting = String.raw`["'](?:[wax][bt+]*|rb?\+b?)["']`;
 /** Each captures the code for the path that is written. */
