@@ -75,6 +75,17 @@ describe("the address of the person's database", () => {
     expect(runs.join()).toContain('--ignore=tests/test_b.py');
   });
 
+  it('is kept from tests that import a member with the driver', async () => {
+    const files = {
+      'lib/store/package.json': { dependencies: { pg: '8' } },
+      'lib/store/index.js': 'export const url = process.env.DATABASE_URL;',
+      'src/a.test.js': `import { url } from '../lib/store/index.js';\n${test}`,
+    };
+    expect((await runsOf(project({}, { ...files, ...ci('npm test') }))).runs).toContain(
+      'env -u DATABASE_URL npm run test',
+    );
+  });
+
   const fallingBack = {
     'src/db.js': "const usual = 'file:./dev.db';\nexport const url = process.env.DATABASE_URL ?? usual;",
   };

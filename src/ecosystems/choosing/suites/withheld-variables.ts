@@ -100,7 +100,14 @@ export function withheldVariables(
   const manifests = `${manifestsOf(suite)}\n${read(signs.manifests ?? signs.database?.manifests ?? [])}`;
   const isBare = isRunBare(ci);
   const needsAddress = compilesAgainstServer.test(manifests);
-  const hasDriver = signs.database?.driver.test(manifests) === true && (isBare || !needsAddress);
+  // Tests at the top of a workspace may import a member that has the driver.
+  const ofMembers = files.all.filter((path) => signs.database?.manifests.includes(posix.basename(path)));
+  const isImported = (manifest: string): boolean =>
+    files.reachedFrom(suite.tests).some((path) => path.startsWith(`${posix.dirname(manifest)}/`));
+  const namesDriver = (text: string): boolean => signs.database?.driver.test(text) === true;
+  const hasDriver =
+    (namesDriver(manifests) || ofMembers.some((path) => namesDriver(files.code(path)) && isImported(path))) &&
+    (isBare || !needsAddress);
   // The person's own settings may choose the server.
   const choice = withSqliteChosen(suite, ci)
     .runs.flatMap(({ sqlite }) => (sqlite ? [sqlite] : []))
