@@ -30,11 +30,16 @@ const partOfChange = /^generate(?: |$)|(?:^| )--(?:fix|write|update)\b/;
 
 /** Something that a command may do to the project's files. In a copy, it costs nothing. */
 export interface Write {
-  /** Follows "it". */
-  why: string;
   /** The tracked file or folder, if it is known, and where the command runs. Both start at the root. */
   path?: string;
   folder: string;
+}
+
+/** What tells, in one project, what a command is and does. */
+export interface Knowledge {
+  catalogs: Catalogs;
+  accounting: Accounting;
+  reader: ScriptReader;
 }
 
 /** A text is a reason to leave the command out, in words that follow "it". */
@@ -71,10 +76,7 @@ export class Accounting {
   writeBy(command: Command): Write | undefined {
     const finding = this.findingOn(command, outermost);
     if (finding) return typeof finding === 'string' ? undefined : finding;
-    const test = this.catalogs.writerAmongTestsOf(command);
-    return test
-      ? { why: `has tests that may change files which git tracks (${test})`, folder: command.folder }
-      : undefined;
+    return this.catalogs.writerAmongTestsOf(command) ? { folder: command.folder } : undefined;
   }
 
   /** The JavaScript or Python that a command runs: a file of the project with its parts, or code in an argument. */
@@ -92,7 +94,7 @@ export class Accounting {
     const key = JSON.stringify([command, callers]);
     if (!this.findings.has(key)) {
       const path = this.catalogs.trackedOutputOf(command);
-      const output = path ? { why: `changes ${path}, which git tracks`, path, folder: command.folder } : undefined;
+      const output = path ? { path, folder: command.folder } : undefined;
       this.findings.set(key, worstOf([output, this.examine(command, callers)]));
     }
     return this.findings.get(key);
@@ -134,12 +136,12 @@ export class Accounting {
     if (outputs.length > 0) {
       if (!this.catalogs.isDependency(command) || outputs.some((path) => /^[/~$]/.test(path))) return notKnown;
       const visible = outputs.find((path) => !isIgnored(path));
-      return visible && { why: `writes ${visible}, which git does not ignore`, folder };
+      return visible && { folder };
     }
     const isBuild = /^(?:build|bundle|compile)$/.test(words[1] ?? '') && this.catalogs.ci.includes(command);
     if (!isBuild || startsOthers.test(words[0] ?? '') || !['dist', 'build', 'out'].some(isIgnored)) return notKnown;
     const tracked = files.paths().find((path) => /^(?:dist|build|out)\/|(?:^|[/._])generated[/._]/.test(path));
-    return tracked && { why: `may change ${tracked}, which git tracks`, folder };
+    return tracked && { folder };
   }
 
   /** For a command that a program starts. */
@@ -147,7 +149,7 @@ export class Accounting {
     const hazard = this.catalogs.hazardOf(inner);
     const isKnown = this.catalogs.toolOf(inner) !== undefined;
     if (hazard && ((hazard === 'rewrites files' && isKnown) || this.catalogs.unfitness(inner)?.onlyWrites))
-      return { why: hazard, folder: inner.folder };
+      return { folder: inner.folder };
     return hazard ?? this.findingOn(inner, callers);
   }
 
@@ -171,7 +173,7 @@ export class Accounting {
     };
     const ofWrites = (program: Program): Finding => {
       const { kind, why } = doubtAboutWrites(program, command, this.root.paths()) ?? {};
-      return why && (kind === 'unknown' && mayWriteOutside(program, command) ? why : { why, folder });
+      return why && (kind === 'unknown' && mayWriteOutside(program, command) ? why : { folder });
     };
     const { path = '' } = programs[0] ?? {};
     const libraries = supportsTests.test(path) ? [] : this.catalogs.librariesOf(path, folder);
@@ -181,7 +183,7 @@ export class Accounting {
       ...lines.map(ofLine),
       isComputed ? this.findingOnComputed(programs, command, chain) : undefined,
       ...programs.map(ofWrites),
-      writer && { why: `loads ${writer}, which may write files`, folder },
+      writer && { folder },
     ]);
   }
 
@@ -204,7 +206,7 @@ export class Accounting {
           .filter((each) => catalogs.hazardOf(each) ?? isCommand(each))
           .map((each) => this.findingOnInner(each, chain)),
       );
-      if (finding === 'rewrites files' || (!finding && partOfChange.test(text))) return { why, folder };
+      if (finding === 'rewrites files' || (!finding && partOfChange.test(text))) return { folder };
       return typeof finding === 'string' ? why : finding;
     };
     // Reading each of the programs that it names takes long.

@@ -157,9 +157,8 @@ export class Chooser {
   takeAsDrift(line: Line, drift: string[]): void {
     const [{ text, folder }, commands] = [line, this.steps.commandsOf(line)];
     if (this.checks.some((check) => check.drift && this.runs(check, { commands }))) return;
-    const writes = [{ why: 'rewrites files', folder }];
     const offer = { ...line, isRequired: true };
-    const work = { commands, tools: this.steps.toolsOf(line), writes, drift };
+    const work = { commands, tools: this.steps.toolsOf(line), writes: [{ folder }], drift };
     this.checks.push({ name: 'up-to-date', role: 'check', text, folder, after: [], offer, ...work });
   }
 

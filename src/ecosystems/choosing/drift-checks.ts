@@ -1,20 +1,13 @@
 /** CI may run a generator, a build or a formatter, and then fail if a file has changed. That is a check with `drift`. */
 import { posix } from 'node:path';
 import type { Command, ScriptReader } from '../scripts.ts';
-import type { Accounting } from './accounting.ts';
+import type { Knowledge } from './accounting.ts';
 import { type CiLine, comparedPaths } from './automation/jobs.ts';
-import type { Catalogs } from './catalog.ts';
 import type { Chooser } from './chooser.ts';
 import { judges } from './roles.ts';
 import { standsAlone } from './shell-lines.ts';
 import { spellOut } from './spelling-out.ts';
 import { reachesOut } from './unknown-checkers.ts';
-
-interface Knowledge {
-  catalogs: Catalogs;
-  accounting: Accounting;
-  reader: ScriptReader;
-}
 
 const maxDepth = 4;
 /** A longer script may compare for any purpose, as before a release. */

@@ -3,10 +3,10 @@ import { posix } from 'node:path';
 import { listed } from '../../platform/wording.ts';
 import { programOf } from '../harm.ts';
 import { isManifest } from '../index.ts';
-import type { Command, ScriptReader } from '../scripts.ts';
-import type { Accounting } from './accounting.ts';
+import type { Command } from '../scripts.ts';
+import type { Knowledge } from './accounting.ts';
 import type { CiLine } from './automation/jobs.ts';
-import type { Catalogs, ToolUse } from './catalog.ts';
+import type { ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
 import { covers } from './coverage.ts';
 import { saysChange, saysOtherWork } from './own-checks.ts';
@@ -63,12 +63,6 @@ function whyNotTaken(tool: ToolUse | undefined, used: ToolUse[], { isBare, folde
   return used.some(({ name }) => name === tool?.name)
     ? 'is one more run of a tool that a check has already'
     : 'does not seem to check the code itself';
-}
-
-interface Knowledge {
-  catalogs: Catalogs;
-  accounting: Accounting;
-  reader: ScriptReader;
 }
 
 /** `notes` are those that have been given already. */

@@ -38,16 +38,13 @@ const builds = (line: CiLine, reader: StepReader): boolean =>
 
 /** A program of the project's own gets what its job has for it: variables, and the builds before it. */
 export function prepareOwnChecks(lines: CiLine[], chooser: Chooser, reader: StepReader): void {
-  for (const check of chooser.checks.filter(
-    ({ tools, offer, drift }) => tools.length === 0 && offer.isRequired && !drift,
-  )) {
+  for (const check of chooser.checks.filter(({ tools, offer }) => tools.length === 0 && offer.isRequired)) {
     const at = lines.findIndex(({ text, folder }) => text === check.offer.text && folder === check.offer.folder);
     const [line, program] = [lines[at], reader.programOf(reader.expand(check))];
     if (!line || !program || check.role === 'build') continue;
     check.variables = variablesOf(program.code, line, check.folder);
     // Where it writes may have been misread, and nothing else needs its output.
-    if (mayWrite(program, check.commands[0]?.words ?? []))
-      check.writes.push({ why: 'may write files', folder: check.folder });
+    if (mayWrite(program, check.commands[0]?.words ?? [])) check.writes.push({ folder: check.folder });
     if (!readsBuild(program)) continue;
     const built = lines.slice(0, at).filter((each) => each.job === line.job && builds(each, reader));
     // Without a build of its own, the job may fetch that of another.

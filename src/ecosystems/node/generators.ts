@@ -172,7 +172,6 @@ function faultOf(generator: Generator, call: Call, files: ProjectFiles): string 
   const outputs = outputsOf(generator, call, files);
   const tracked = outputs.find((path) => isTracked(path, files));
   if (tracked) return `would write the committed ${tracked} anew`;
-  if (readsAddressIn(generator, call, files)) return 'uses the network';
   if (outputs.length === 0) return call.words[0] === 'drizzle-kit' ? undefined : 'writes to a path that cannot be told';
   const visible = !generator.ignoresOutput && firstNotIgnored(outputs, files);
   return visible ? `writes ${visible}, which git does not ignore` : undefined;

@@ -20,16 +20,20 @@ const writing = new RegExp(
 /** Expected results are written anew only on request, or if they are missing. */
 const isOnRequest = /\bif\b.*(?:update|regen|record|golden|write|bless|accept|exist|env)/i;
 
+/** The names and quoted paths that code writes to in every run. */
+const targetsIn = (code: string): string[] =>
+  [...code.matchAll(writing)].flatMap(({ index, 1: first, 2: opened, 3: own }) =>
+    isOnRequest.test(code.slice(Math.max(index - 400, 0), index)) ? [] : (first ?? opened ?? own ?? []),
+  );
+
+const endsTrackedPath = ({ files }: Suite, path: string): boolean =>
+  files.all.some((each) => `/${each}`.endsWith(`/${path}`));
+
 /** The paths that code writes to, where it spells them out from its own folder or from above the current one. */
 function pathsWrittenBy(code: string): string[] {
-  return [...code.matchAll(writing)].flatMap(({ index, 1: first, 2: opened, 3: own }) => {
-    const target = first ?? opened ?? own ?? '';
+  return targetsIn(code).flatMap((target) => {
     const value = /^[A-Z_]+$/.test(target) ? (new RegExp(`\\b${target} = (.*)`).exec(code)?.[1] ?? '') : target;
-    if (
-      !/^["']\.\.\/|__dirname|__file__|import\.meta/.test(value) ||
-      isOnRequest.test(code.slice(Math.max(index - 400, 0), index))
-    )
-      return [];
+    if (!/^["']\.\.\/|__dirname|__file__|import\.meta/.test(value)) return [];
     const path = (value.match(/(?<=["'])[\w./-]+(?=["'])/g) ?? []).join('/').replace(/^(?:\.*\/)+/, '');
     return path.includes('/') ? path : [];
   });
@@ -78,11 +82,8 @@ function startsWriter(suite: Suite, file: string): boolean {
   });
 }
 
-function writesItself(suite: Suite, file: string): boolean {
-  const { files } = suite;
-  const isTracked = (path: string): boolean => files.all.some((each) => `/${each}`.endsWith(`/${path}`));
-  return files.ask(pathsWrittenBy, file).some(isTracked);
-}
+const writesItself = (suite: Suite, file: string): boolean =>
+  suite.files.ask(pathsWrittenBy, file).some((path) => endsTrackedPath(suite, path));
 
 const maxSteps = 3;
 
@@ -104,10 +105,7 @@ function originsOf(name: string, code: string, steps = maxSteps): string[] {
 
 /** For each write whose place is found from the code's own, or is spelled out: the names of files and folders in it. */
 function namesWrittenBy(code: string): string[][] {
-  const targets = [...code.matchAll(writing)].flatMap(({ index, 1: first, 2: opened, 3: own }) =>
-    isOnRequest.test(code.slice(Math.max(index - 400, 0), index)) ? [] : (first ?? opened ?? own ?? []),
-  );
-  return [...new Set(targets)].flatMap((target) => {
+  return [...new Set(targetsIn(code))].flatMap((target) => {
     const isSpelledOut = /^["']/.test(target);
     const origin = isSpelledOut ? target : originsOf(target, code).join('\n');
     const isInProject = isSpelledOut
@@ -118,9 +116,10 @@ function namesWrittenBy(code: string): string[][] {
 }
 
 /** The file may lie above the tests' project, so all that counts is its name and that of its folder. */
-function mayWriteItself({ files, reader, command }: Suite, file: string): boolean {
+function mayWriteItself(suite: Suite, file: string): boolean {
+  const { files, reader, command } = suite;
   const isThere = (path: string): boolean =>
-    files.all.some((each) => `/${each}`.endsWith(`/${path}`)) ||
+    endsTrackedPath(suite, path) ||
     foldersAbove(command.folder).some(
       (folder) => folder !== command.folder && Boolean(reader.read(posix.join(folder, path))),
     );
