@@ -67,7 +67,10 @@ test('the pure parts reach no file or process, and nothing reaches the network',
         ['effects', 'diagnostics', 'secrets'].includes(partOf(file)) && /^node:(?!path)/.test(target),
     ),
   ).toEqual([]);
-  expect(offenders(({ target }) => /^(node:)?(net|tls|https?|http2|dns|dgram)$/.test(target))).toEqual([]);
+  // To try whether a command can run offline, turngate opens a port on the loopback and has that command connect to it.
+  expect([...new Set(offenders(({ target }) => /^(node:)?(net|tls|https?|http2|dns|dgram)$/.test(target)))]).toEqual([
+    'exec/offline.ts imports node:net',
+  ]);
 });
 
 /** A source as it runs: without comments, types, and imports that only bring types. */

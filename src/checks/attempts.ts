@@ -1,4 +1,7 @@
-/** Some failed runs have not judged the code: the tool met another run's lock, or skipped what follows a failed test. */
+/**
+ * Some failed runs have not judged the code: the tool met another run's lock, could not fetch its dependencies offline,
+ * or skipped what follows a failed test.
+ */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -53,6 +56,33 @@ async function pastLocks(task: Task, attempt: Attempt): Promise<RawRun> {
   if (!hasFailed(first) || !lockedOut(cleanOutput(first.text))) return first;
   first.log.discard();
   return withOwnTempFolder(attempt);
+}
+
+/** For a task that runs offline. `download` runs a command with the network, which starts none of the project's tests. */
+export function withDownloads(
+  task: Task,
+  attempt: Attempt,
+  download: (command: string, folder: string) => Promise<RawRun>,
+): Attempt {
+  return async (variables) => {
+    const first = await attempt(variables);
+    const output = hasFailed(first) ? first.text : '';
+    const tools = collect(({ tools }) => tools?.downloads).filter(({ lacking }) => lacking.test(output));
+    const fetches = task.expansion.commands.flatMap((command) =>
+      tools
+        .flatMap(({ fetch }) => fetch(command, task.command) ?? [])
+        .map((text) => ({ text, folder: command.folder })),
+    );
+    if (fetches.length === 0) return first;
+    first.log.discard();
+    for (const { text, folder } of fetches) {
+      const fetched = await download(text, folder);
+      // Its failure is the one that the command would have had with a network.
+      if (fetched.exitCode !== 0 || fetched.timedOut) return fetched;
+      fetched.log.discard();
+    }
+    return attempt(variables);
+  };
 }
 
 /** Where the start of the turn was green, every failure is new, and none can hide behind an old one. */

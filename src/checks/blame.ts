@@ -32,6 +32,8 @@ const madeUpAddress: Advice = {
 };
 
 export class Blame {
+  /** The advice on all that fails for want of a network, if the run was meant to have none. */
+  readonly whileOffline?: Advice;
   private readonly task: Task;
   private readonly result: Result;
   private readonly run: CheckRun;
@@ -43,6 +45,11 @@ export class Blame {
     this.task = task;
     this.result = result;
     this.run = run;
+    if (result.offline)
+      this.whileOffline = {
+        problem: `Some of "${task.check.name}" needs a server or the network, but it runs offline to keep it from your data.`,
+        fix: `Leave that part out, or set checks.${task.check.name}.offline to false if it is safe.`,
+      };
   }
 
   /** A fault that needs no look at the start state: the shell, or a program that the check itself names, is missing. */
@@ -99,7 +106,7 @@ export class Blame {
         if (advice) machines.set(finding, advice);
       }
     for (const finding of this.result.findings)
-      if (this.meetsMadeUpAddress(finding)) machines.set(finding, madeUpAddress);
+      if (this.meetsMadeUpAddress(finding)) machines.set(finding, this.whileOffline ?? madeUpAddress);
     return machines;
   }
 
@@ -139,7 +146,8 @@ export class Blame {
     return reinstalled || (name !== undefined && this.touches(name));
   }
 
-  private adviceOn(fault: Fault): Promise<Advice | undefined> {
+  private async adviceOn(fault: Fault): Promise<Advice | undefined> {
+    if (fault.kind === 'network' && this.whileOffline) return this.whileOffline;
     const [{ root, workspace }, { toolchain }] = [this.run, this.task];
     const context = { root, folder: this.task.folder, toolchain, workspace: () => workspace };
     const advice = this.advices.get(idOf(fault)) ?? adviceOn(fault, context);

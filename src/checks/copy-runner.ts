@@ -13,7 +13,7 @@ import { type Admission, admit, assertStaysInCopy, NoEvidence, type States } fro
 import { asWord } from './blame.ts';
 import { errorsIn } from './compare.ts';
 import { withDrift } from './copy-drift.ts';
-import { execute } from './execute.ts';
+import { execute, runsOffline } from './execute.ts';
 import { hasKeptCopy, KeptCopy } from './kept-copy.ts';
 import { missesFile } from './missing-files.ts';
 import type { Task } from './plan.ts';
@@ -80,7 +80,8 @@ export class CopyRunner {
   async run(task: Task, signal: AbortSignal, as = task): Promise<Result> {
     const { run, trees, now } = this.states;
     const [terms, copy] = [await this.admit(task), await this.ready()];
-    if (terms.mayChangeState && copy.sharedState) throw new NoEvidence(copy.sharedState);
+    const shared = terms.mayChangeState && copy.sharedState(await runsOffline(task));
+    if (shared) throw new NoEvidence(shared);
     if (task.check.isolated) copy.expectAnyWrite();
     const fence = copy.fence(terms, task.toolchain.env);
     const location = { root: copy.root, env: fence.env, tree: now.tree, inLog: copy.withOwnPaths };

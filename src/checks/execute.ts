@@ -5,13 +5,13 @@ import { failureCounts } from '../diagnostics/comparable-text.ts';
 import { brokeOff } from '../diagnostics/formats/index.ts';
 import { parseOutput } from '../diagnostics/parse.ts';
 import { trimLog } from '../diagnostics/trim.ts';
-import { programFolders } from '../ecosystems/index.ts';
+import { programFolders, variablesOffline } from '../ecosystems/index.ts';
 import { isHelper, onlyAnalyses } from '../ecosystems/scripts.ts';
 import { exposeExitCode } from '../effects/exit-codes.ts';
 import { bindFiles } from '../exec/file-arguments.ts';
 import { runCommand } from '../exec/run.ts';
 import { maskSecrets, secretValues } from '../secrets/index.ts';
-import { fullestRun, type RawRun } from './attempts.ts';
+import { fullestRun, type RawRun, withDownloads } from './attempts.ts';
 import type { CheckRun } from './check-run.ts';
 import { bails, fileThatHidesExitCode, mayHaveStoppedEarly } from './command-shape.ts';
 import { locateFindings } from './locate-findings.ts';
@@ -27,15 +27,21 @@ export interface Location {
   tree?: string;
   /** For a copy whose results stand for the working tree's: gives a text as its log should have it. */
   inLog?(text: string): string;
+  /** Gives the line that starts a command offline. */
+  start?(command: string): Promise<string>;
 }
 
 const maxStoredChars = 200_000;
 const maxReadChars = 10_000_000;
 const maxFindings = 100_000;
 
+/** A check that must run offline is not started on a machine that cannot. */
+export const runsOffline = async ({ check: { offline } }: Task): Promise<boolean> =>
+  offline === 'if-possible' ? !(await (await import('../exec/offline.ts')).whyNotOffline()) : offline === true;
+
 /** A long list of {files} takes several commands. */
 async function runBatches(task: Task, location: Location, log: LogFile, until: number, run: CheckRun): Promise<RawRun> {
-  const { root, signal } = run;
+  const [{ root, signal }, { start }] = [run, location];
   const cwd = join(location.root, task.folder);
   const ownPrograms = task.folder === '.' ? [] : programFolders(cwd);
   const env = { ...location.env, PATH: [...ownPrograms, location.env.PATH].join(delimiter) };
@@ -45,12 +51,13 @@ async function runBatches(task: Task, location: Location, log: LogFile, until: n
 
   for (const batch of bindFiles(command, files)) {
     const { exitCode, timedOut, startError, output } = await runCommand({
-      command: batch.command,
+      command: (await start?.(batch.command)) ?? batch.command,
       cwd,
       env: { ...env, ...batch.env },
       timeoutMs: until - Date.now(),
       signal,
-      endLeftovers: location.root !== root || run.early !== undefined,
+      // A daemon that was started offline would later serve the person's own commands that way.
+      endLeftovers: location.root !== root || run.early !== undefined || start !== undefined,
       onChunk: (chunk) => log.add(chunk),
     });
     whole.exitCode ||= exitCode;
@@ -79,13 +86,18 @@ export async function execute(task: Task, location: Location, run: CheckRun): Pr
   const secrets = secretValues(environment.variables);
   const started = Date.now();
   const until = Math.min(deadline, started + (task.check.timeout ?? config.stop.timeout) * 1000);
-  const attempt = (variables: NodeJS.ProcessEnv): Promise<RawRun> => {
-    const env = { ...location.env, ...variables };
-    return runBatches(task, { ...location, env }, new LogFile(root, task.label, secrets, location.inLog), until, run);
+  const start = (await runsOffline(task)) ? (await import('../exec/offline.ts')).offlineCommand : undefined;
+  const newLog = (): LogFile => new LogFile(root, task.label, secrets, location.inLog);
+  const once = (variables: NodeJS.ProcessEnv): Promise<RawRun> => {
+    const env = { ...location.env, ...(start && variablesOffline()), ...variables };
+    return runBatches(task, { ...location, env, start }, newLog(), until, run);
   };
+  const download = async (command: string, folder: string): Promise<RawRun> =>
+    runBatches({ ...task, command, folder, files: undefined }, location, newLog(), until, run);
+  const attempt = start ? withDownloads(task, once, download) : once;
   const raw = withTrueEnd(await fullestRun(task, location.env, run, attempt), task);
   const { timedOut, startError, cut, log } = raw;
-  const stamp = { ms: Date.now() - started, time: Date.now(), tree: location.tree };
+  const stamp = { ms: Date.now() - started, time: Date.now(), tree: location.tree, offline: start && true };
   const ending = timedOut ? 'timed out' : `exit ${raw.exitCode}`;
   trace(`${task.label}: \`${task.command}\` in ${join(location.root, task.folder)}: ${ending}, ${stamp.ms} ms`);
 

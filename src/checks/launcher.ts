@@ -106,6 +106,8 @@ export class Launcher {
     await nextTurn();
     const skip = this.reasonToSkip(task) ?? (inCopy === 'ahead' && this.differsInCopy(task) && 'cancelled');
     if (skip) return skip;
+    const cause = task.check.offline === true && (await (await import('../exec/offline.ts')).whyNotOffline());
+    if (cause) return this.skipWith(task, { kind: 'not-offline', cause });
     if (inCopy) {
       const admission = await this.withCopy(task, (copy) => copy.admit(task));
       if (typeof admission === 'string') return admission;

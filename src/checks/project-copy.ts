@@ -53,8 +53,8 @@ export class ProjectCopy {
   readonly top: string;
   /** The copy's counterpart of the project's root. */
   readonly root: string;
-  /** Set when a program that runs the code could change something that the copy shares with the working tree. */
-  sharedState?: EvidenceGap;
+  /** The ways in which a program that runs the code could change something that the copy shares with the working tree. */
+  readonly shared: { gap: EvidenceGap; needsNetwork?: boolean }[] = [];
   private readonly trees: Trees;
   private fences = 0;
 
@@ -174,7 +174,12 @@ export class ProjectCopy {
     const stats = amongInstalled ? undefined : statSync(leadsTo, { throwIfNoEntry: false });
     if (stats?.isFile()) copyFileSync(realpathSync.native(leadsTo), to, constants.COPYFILE_FICLONE);
     else linkInCopy(leadsTo, to, leadsTo);
-    if (stats?.isDirectory()) this.sharedState ??= { kind: 'leaves-tree', how: `${path} leads out of the project` };
+    if (stats?.isDirectory())
+      this.shared.push({ gap: { kind: 'leaves-tree', how: `${path} leads out of the project` } });
+  }
+
+  sharedState(isOffline: boolean): EvidenceGap | undefined {
+    return this.shared.find(({ needsNetwork }) => !(isOffline && needsNetwork))?.gap;
   }
 
   /** Makes a text file that names the working tree name the copy. */

@@ -29,6 +29,8 @@ export interface Result extends Omit<ParsedOutput, 'diagnostics'> {
   log?: string;
   /** Set once a second run has failed too: a digest of the ignored files at that time. */
   confirmed?: string;
+  /** It could reach only the servers that it started. */
+  offline?: boolean;
   /** Set if it ran in the background: the outermost ignored files and folders that were there when it began. */
   early?: { ignored: string[] };
   /** For a run in a copy: the ignored files and folders that the copy had to do without. */
@@ -85,6 +87,8 @@ export type RunReason =
   | { kind: 'outdated' }
   /** It must not run in the working tree, and cannot in a copy. `isolated` names the check that keeps it out, if any. */
   | { kind: 'no-copy'; isolated?: string; gap: CopyGap }
+  /** It must run offline, which this machine cannot do. */
+  | { kind: 'not-offline'; cause: string }
   /** `check` is the one whose scripts these are: this one, or a build that it needs. */
   | { kind: 'harmful'; check: string; harms: Harm[] }
   | { kind: 'blocked'; by: string };

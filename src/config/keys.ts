@@ -75,6 +75,7 @@ export const configKeys = {
       format: { marks: ['setting'] },
       drift: { marks: ['setting'] },
       isolated: { marks: ['setting'] },
+      offline: { marks: ['setting'] },
       scope: { marks: ['setting'] },
     },
   },

@@ -97,6 +97,11 @@ const check = v.pipe(
       false,
     ),
     isolated: key(v.boolean(), 'Always run in a copy of the working tree, so that none of your files change.', false),
+    offline: key(
+      v.union([v.boolean(), v.literal('if-possible')], 'must be true, false or "if-possible"'),
+      'Reach only the servers that the check starts itself. A machine that cannot do that skips the check, or with "if-possible" runs it as usual.',
+      false,
+    ),
     scope: key(
       v.picklist(['root', 'affected']),
       'Run once at the root, or in each affected workspace package.',

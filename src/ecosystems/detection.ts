@@ -21,6 +21,7 @@ export interface DetectedCheck {
   after?: string[];
   heavy?: boolean;
   isolated?: boolean;
+  offline?: boolean | 'if-possible';
   drift?: boolean;
   outputs?: string[];
   /** Relative to the project's folder, which is the default. */

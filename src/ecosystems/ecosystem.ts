@@ -7,7 +7,7 @@ import type { OutsideState } from './copying.ts';
 import type { Detect } from './detection.ts';
 import type { Advise } from './faults.ts';
 import type { Footprint } from './footprints.ts';
-import type { ScriptSupport } from './scripts.ts';
+import type { Command, ScriptSupport } from './scripts.ts';
 import type { Shortcuts } from './tuning/index.ts';
 import type { WeakeningSigns } from './weakenings.ts';
 import type { PackageSupport } from './workspace.ts';
@@ -101,6 +101,8 @@ export interface Tools {
   sharingCache?: readonly string[];
   /** Programs that refuse to run while another run of theirs holds a lock in the folder for temporary files. */
   tempLocks?: readonly { program: string; refusal: RegExp }[];
+  /** Tools that fetch the project's dependencies as they start: how they fail offline, and what only fetches. */
+  downloads?: readonly { lacking: RegExp; fetch(command: Command, check: string): string | undefined }[];
   /** How to make a command go on, where its output shows that tests `failed` and that it `skipped` others for that. */
   pastFailedTests?: readonly {
     command: RegExp;
@@ -117,6 +119,8 @@ export interface Variables {
   set?: Record<string, string>;
   /** Never handed on from the process that started turngate. */
   unset?: readonly string[];
+  /** Set for a command that runs offline. */
+  offline?: Record<string, string>;
   /** Set for a command in a scratch copy, whose root is given. */
   inCopy?(copy: { root: string }): NodeJS.ProcessEnv;
 }

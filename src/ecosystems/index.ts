@@ -85,6 +85,9 @@ export function variablesInCopy(root: string): NodeJS.ProcessEnv {
   return Object.assign({}, ...ecosystems.map(({ variables }) => variables?.inCopy?.({ root })));
 }
 
+export const variablesOffline = (): NodeJS.ProcessEnv =>
+  Object.assign({}, ...ecosystems.map(({ variables }) => variables?.offline));
+
 /** The variables that may change what a check finds: all but those that are known to differ between two starts. */
 export const decisiveVariables = (
   variables: NodeJS.ProcessEnv,

@@ -1,7 +1,7 @@
 /** What a command line comes down to, once package scripts, make targets and shell scripts are followed. */
 import { join, posix } from 'node:path';
 import { commandsIn, type SimpleCommand } from '../effects/commands.ts';
-import { readText } from '../platform/text.ts';
+import { quoted, readText } from '../platform/text.ts';
 import { collect, ecosystems } from './registry.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -232,8 +232,7 @@ export const valuesOfFlag = (words: string[], flag: RegExp): string[] =>
   });
 
 /** A word as a shell must get it. */
-export const quoted = (word: string): string =>
-  /^[\w@%+=:,./{}-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+export { quoted };
 
 export async function loadScriptReader(source: ScriptSource): Promise<ScriptReader> {
   return new ScriptReader(await Promise.all(ecosystems.flatMap(({ scripts }) => scripts?.() ?? [])), source);

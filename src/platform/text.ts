@@ -10,3 +10,7 @@ export function readText(file: string | number): string {
   if (stats && !stats.isFile() && !stats.isDirectory()) throw new Error(`${file} is not a regular file`);
   return decodeText(readFileSync(file));
 }
+
+/** One word for a POSIX shell. */
+export const quoted = (word: string): string =>
+  /^[\w@%+=:,./{}-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

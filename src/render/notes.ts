@@ -82,7 +82,9 @@ function standingNote(report: Report, othersFiles: string[]): Note[] {
   }
   if (status === 'passed' && blindSpot)
     return [{ text: `"${label}" passed. ${describeBlindSpot(blindSpot)}`, once, urgent: true }];
-  return status === 'skipped' ? [{ text: `"${label}" was skipped: ${describeWhy(report)}.`, urgent: true }] : [];
+  if (status !== 'skipped') return [];
+  const text = `"${label}" was skipped: ${describeWhy(report)}.`;
+  return [{ text, once: report.why.kind === 'not-offline' ? text : undefined, urgent: true }];
 }
 
 /** Why a check has not had its whole say. */

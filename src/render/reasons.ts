@@ -13,7 +13,7 @@ import type {
 } from '../checks/report.ts';
 import { describeAdvice, listed } from '../platform/wording.ts';
 
-const runReasons: Record<Exclude<RunReason['kind'], 'blocked' | 'harmful' | 'no-copy'>, string> = {
+const runReasons: Record<Exclude<RunReason['kind'], 'blocked' | 'harmful' | 'no-copy' | 'not-offline'>, string> = {
   'not-stored': 'no result is stored for these inputs',
   'stored-ignored': 'stored results were ignored',
   'no-snapshot': 'there is no snapshot to go by',
@@ -61,6 +61,8 @@ export function describeWhy({ name, why }: Report): string {
     const need = why.isolated === undefined ? 'it would disturb the dev server' : isolated;
     return `${need}, so it runs only in a copy of the project, but ${describeCopyGap(why.gap)}`;
   }
+  if (why.kind === 'not-offline')
+    return `it must run offline, which this machine cannot do (${why.cause}). If its code can do no harm here, set checks.${name}.offline to "if-possible" in turngate.jsonc`;
   if (why.kind === 'harmful') return describeHarms(why.check, why.harms);
   return why.kind === 'blocked' ? `it runs after "${why.by}", which did not pass` : runReasons[why.kind];
 }

@@ -23,10 +23,11 @@ import {
 } from '../../ecosystems/copying.ts';
 import { stateFolder } from '../../platform/folders.ts';
 import { foldersOf } from '../../platform/paths.ts';
+import { readText } from '../../platform/text.ts';
 import type { Listing } from '../../snapshots/trees.ts';
 import { lastWriteOf, listFromTop, maxIgnoredBytes, maxTextBytes, type ProjectCopy } from '../project-copy.ts';
 import type { Lack } from '../report.ts';
-import { pointsAtService, type States } from './faithful.ts';
+import { namesOutsidePath, pointsAtService, type States } from './faithful.ts';
 
 const settingsFormat = /\.(?:json|ya?ml|toml|ini|conf|cfg|properties)$/;
 
@@ -186,7 +187,10 @@ export class FileCopier {
       this.ignoredBytes += stats.size;
       const mayBeSettings = isLocalSettings(path) || (settingsFormat.test(path) && !folder.ignoredTop);
       if (mayBeSettings && stats.size < maxTextBytes && pointsAtService(source))
-        this.copy.sharedState ??= { kind: 'may-reach-service', source: this.states.trees.fromTop(path) };
+        this.copy.shared.push({
+          gap: { kind: 'may-reach-service', source: this.states.trees.fromTop(path) },
+          needsNetwork: !namesOutsidePath.test(readText(source)),
+        });
     }
     try {
       this.makeFolderFor(path);

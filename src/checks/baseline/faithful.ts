@@ -13,6 +13,7 @@ import { pathsOf, type Trees } from '../../snapshots/trees.ts';
 import { asWord } from '../blame.ts';
 import type { CheckRun } from '../check-run.ts';
 import { hadSameSteps } from '../command-shape.ts';
+import { runsOffline } from '../execute.ts';
 import { harmInCopy } from '../harmful-scripts.ts';
 import { outsidePrograms } from '../key.ts';
 import { ignoredFilesMissed, missesFile, namesQuotedIn } from '../missing-files.ts';
@@ -59,10 +60,16 @@ export function pointsAtService(file: string): boolean {
   }
 }
 
-function serviceSetting({ folder, expansion, toolchain }: Task, { root }: CheckRun): string | undefined {
+/** A setting whose value is a path that a copy does not hold, as that of a SQLite file may be. Offline, only this leads to data. */
+export const namesOutsidePath =
+  /^[^#\n=:]*[=:]\s*["']?(?:file:(?:\/\/)?|sqlite[\w+]*:(?:\/\/\/)?)?(?:\/(?!\/)|~|\$|\.\.\/)/m;
+
+async function serviceSetting(task: Task, { root }: CheckRun): Promise<string | undefined> {
+  const [{ folder, expansion, toolchain }, isOffline] = [task, await runsOffline(task)];
+  const isInReach = (settings: string): boolean => !isOffline || namesOutsidePath.test(settings);
   const [variable] =
     Object.entries(toolchain.env).find(
-      ([name, value]) => value && (databaseVariable.test(name) || databaseUrl.test(value)),
+      ([name, value]) => value && (databaseVariable.test(name) || databaseUrl.test(value)) && isInReach(`=${value}`),
     ) ?? [];
   const starts = [folder, ...expansion.commands.map((command) => command.folder)];
   const folders = new Set(starts.flatMap((each) => foldersUpToTop(resolve(root, each))));
@@ -72,7 +79,7 @@ function serviceSetting({ folder, expansion, toolchain }: Task, { root }: CheckR
         .filter(isLocalSettings)
         .map((name) => join(each, name)),
     )
-    .find(pointsAtService);
+    .find((each) => pointsAtService(each) && isInReach(readText(each)));
   return (file && (pathInside(root, file) ?? file)) ?? (variable && `$${variable}`);
 }
 
@@ -148,7 +155,8 @@ export async function admit(task: Task, states: States, mayChangeState = true): 
     if (upgraded) throw new NoEvidence({ kind: 'program-changed', program: posix.basename(upgraded) });
     if ((outside.installedAt ?? 0) > base.time) throw new NoEvidence({ kind: 'dependencies-changed' });
   }
-  const source = onlyAnalyses(expansion) || !mayChangeState ? undefined : serviceSetting({ ...task, expansion }, run);
+  const source =
+    onlyAnalyses(expansion) || !mayChangeState ? undefined : await serviceSetting({ ...task, expansion }, run);
   if (source) throw new NoEvidence({ kind: 'may-reach-service', source });
   return outside;
 }

@@ -12,7 +12,7 @@ import { baseOf, type CheckRun } from '../check-run.ts';
 import { analysingSteps, laterSteps } from '../command-shape.ts';
 import { type Diff, isEmpty, remainder } from '../compare.ts';
 import { withDrift } from '../copy-drift.ts';
-import { execute } from '../execute.ts';
+import { execute, runsOffline } from '../execute.ts';
 import { historyOf } from '../history.ts';
 import { conditionsOf, keyOf } from '../key.ts';
 import { missesOnlyIgnoredFiles } from '../missing-files.ts';
@@ -269,7 +269,7 @@ export class Baseline {
     const admission = await this.shared.admit(task, this.states);
     const { expansion } = admission;
     await copy.ready();
-    const { root, sharedState } = copy;
+    const [{ root }, sharedState] = [copy, copy.sharedState(await runsOffline(task))];
     if (sharedState && !onlyAnalyses(expansion)) throw new NoEvidence(sharedState);
     const then = { ...this.asItWas(task), expansion };
     if (then.files?.length === 0 || !existsSync(join(root, task.folder))) return passed;

@@ -9,6 +9,7 @@ import { findToolchain } from '../../ecosystems/toolchain.ts';
 import { readWorkspace, type Workspace } from '../../ecosystems/workspace.ts';
 import { cmdLine } from '../../exec/cmd-line.ts';
 import { findProgram, isProgram } from '../../exec/find-program.ts';
+import { whyNotOffline } from '../../exec/offline.ts';
 import { environmentOf } from '../../hosts/facts.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
@@ -82,6 +83,19 @@ function usesIn(config: Config, root: string, workspace: Workspace): CommandUse[
   }));
 }
 
+async function offlineProblems({ checks }: Config): Promise<Diagnosis[]> {
+  const cause = checks.some(({ offline }) => offline) && (await whyNotOffline());
+  if (!cause) return [];
+  return checks
+    .filter(({ offline }) => offline)
+    .map(({ name, offline }) => ({
+      cause: 'not-offline',
+      problem: `This machine cannot run "${name}" offline (${cause}), so it ${offline === true ? 'is skipped' : 'runs with the network'}.`,
+      fix: `On Linux, install iproute2 and allow user namespaces. Or set checks.${name}.offline to false, if its code can do no harm here.`,
+      minor: offline !== true,
+    }));
+}
+
 export async function commandProblems(config: Config, root: string): Promise<Diagnosis[]> {
   const found: Diagnosis[] = [];
   const workspace = await readWorkspace(root);
@@ -99,6 +113,7 @@ export async function commandProblems(config: Config, root: string): Promise<Dia
         fix: "Install it or the project's dependencies, or correct the command.",
       });
   }
+  found.push(...(await offlineProblems(config)));
   for (const key of ['files', 'pointers'] as const)
     for (const file of config.context?.[key].filter((name) => !existsSync(resolve(root, name))) ?? [])
       found.push({

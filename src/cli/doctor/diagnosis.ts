@@ -17,6 +17,7 @@ export interface Diagnosis {
     | 'wrong-node'
     | 'wrong-git'
     | 'missing-command'
+    | 'not-offline'
     | 'unrecognised-caller'
     | 'stale-copy';
   host?: HostId;

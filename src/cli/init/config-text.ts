@@ -18,7 +18,7 @@ const maxLine = 120;
 
 /** A check's keys in the order in which they are written, without those that have their default. */
 export function keysOf(check: TunedCheck): Record<string, unknown> {
-  const { run, cwd, scope, inputs, after, heavy, isolated, drift, outputs, narrow, early, when } = check;
+  const { run, cwd, scope, inputs, after, heavy, isolated, offline, drift, outputs, narrow, early, when } = check;
   const keys = {
     run,
     cwd: cwd === '.' ? undefined : cwd,
@@ -27,6 +27,7 @@ export function keysOf(check: TunedCheck): Record<string, unknown> {
     after,
     heavy: heavy || undefined,
     isolated,
+    offline,
     drift,
     outputs,
     narrow,
@@ -54,6 +55,8 @@ const explanations = {
   after: 'runs once those checks have passed.',
   heavy: 'late in a repair loop, waits for the light checks.',
   isolated: 'runs in a copy of the project, so that it cannot change your files.',
+  offline:
+    'reaches only servers that it starts. A machine without the means skips it, or with "if-possible" runs it as usual.',
   drift: 'fails if it would change a file.',
   outputs: 'with "drift", the only files that count.',
   narrow: 'after a green run, checks only the changed files, where that is enough.',

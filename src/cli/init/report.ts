@@ -18,7 +18,7 @@ const maxShownCommands = 6;
 /** `found` is absent when the project had a config already. */
 export function printConfig({ config }: LoadedConfig, found?: DetectedProject): void {
   const { labels = [], notes = [] } = found ?? {};
-  const checks = config.checks.flatMap(({ name, run, exists, isolated, drift }) => {
+  const checks = config.checks.flatMap(({ name, run, exists, isolated, offline, drift }) => {
     const runs = found?.checks.find((check) => check.name === name)?.runs ?? [];
     const more = runs.length > maxShownCommands ? [`and ${runs.length - maxShownCommands} more`] : [];
     const shown = runs.every((command) => run?.includes(command.split(' ')[0] ?? ''))
@@ -27,10 +27,12 @@ export function printConfig({ config }: LoadedConfig, found?: DetectedProject): 
     const inCopy = isolated ? [drift ? 'in a copy, and fails if it would change a file' : 'in a copy'] : [];
     return [
       [name, run ?? `${exists} exists`].map(escapeControls),
-      ...[...shown.map((command) => `runs ${command}`), ...more, ...inCopy].map((line) => [
-        '',
-        colors.dim(`  ${escapeControls(line)}`),
-      ]),
+      ...[
+        ...shown.map((command) => `runs ${command}`),
+        ...more,
+        ...inCopy,
+        ...(offline ? [offline === true ? 'offline' : 'offline, if possible'] : []),
+      ].map((line) => ['', colors.dim(`  ${escapeControls(line)}`)]),
     ];
   });
   section(`Checks${labels.length > 0 ? ` (${labels.join(', ')})` : ''}`, checks.length > 0 ? checks : [['none']]);

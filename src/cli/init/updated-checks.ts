@@ -6,7 +6,7 @@ import { expansionsOf, type Site } from '../../ecosystems/tuning/site.ts';
 import { withoutUnreadGlobs } from '../../ecosystems/tuning/unread-files.ts';
 
 /** The keys that `init` has ever written. A check with another is the person's own work. */
-const writtenByInit = /^(?:name|run|cwd|scope|inputs|after|heavy|isolated|narrow|early|when)$/;
+const writtenByInit = /^(?:name|run|cwd|scope|inputs|after|heavy|isolated|offline|narrow|early|when)$/;
 const isInits = (check: TunedCheck): boolean =>
   Object.keys(check).every(
     (key) => writtenByInit.test(key) || (/^(?:drift|outputs)$/.test(key) && check.isolated && check.drift),
@@ -97,6 +97,9 @@ export function updatedChecks(
     const owner = rivals.find((each) => covers([each], check, site));
     if (owner && check.isolated && isInits(owner) && owner.isolated !== false)
       Object.assign(owner, { isolated: true }, drift && { drift, outputs, early: undefined });
+    // A check that has run so far is not made to depend on the machine.
+    if (owner && check.offline && isInits(owner))
+      owner.offline ??= owner.run === check.run ? check.offline : 'if-possible';
     const isNew = !owner && !Object.hasOwn(checks, check.name) && !covers(rivals, check, site);
     const counterpart = isNew ? { ...check, after: [] } : owner;
     if (counterpart) counterparts.set(check.name, counterpart);

@@ -9,6 +9,12 @@ export const go: Ecosystem = {
   tools: {
     analysers: [/^(?:go (?:vet|build)|gofmt|gofumpt|goimports|golangci-lint|staticcheck|revive)(?: |$)/],
     compilers: [/^go build .*-o /],
+    downloads: [
+      {
+        lacking: /^go: downloading /m,
+        fetch: ({ words: [program] }) => (/^(?:go|gotestsum)$/.test(program ?? '') ? 'go mod download' : undefined),
+      },
+    ],
     sharingCache: ['golangci-lint'],
     tempLocks: [
       { program: 'golangci-lint', refusal: /^(?:Error|ERRO|level=error).*parallel golangci-lint is running/m },

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { pathFolders } from '../../platform/environment.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import { namesIn } from '../folder-listing.ts';
+import type { Command } from '../scripts.ts';
 
 /** The manifests of a package that can be installed. */
 const packageManifests = ['pyproject.toml', 'setup.cfg', 'setup.py'];
@@ -35,6 +36,21 @@ function activeEnvironments(env: NodeJS.ProcessEnv): string[] {
   return [...new Set(named)].flatMap((folder) => folder || []);
 }
 
+const uvIsOffline = /Network connectivity is disabled|because the network was disabled/;
+const choosesEnvironment =
+  /--(?:frozen|locked|all-\w+|(?:no-)?dev)\b|--(?:with[\w-]*|(?:only-|no-)?(?:group|extra)|package|project|python)[= ][\w./=,-]+/g;
+
+/** The same call of `uv run`, with a program that does nothing. */
+function syncOf({ launcher = '' }: Command, line: string): string | undefined {
+  const words = [
+    /\bUV_FROZEN=\w+/.exec(line) ?? [],
+    'uv run',
+    launcher.match(choosesEnvironment) ?? [],
+    'python -c pass',
+  ];
+  return launcher.startsWith('uv run ') ? words.flat().join(' ') : undefined;
+}
+
 export const python: Ecosystem = {
   id: 'python',
   manifests,
@@ -55,11 +71,13 @@ export const python: Ecosystem = {
   },
   tools: {
     analysers: [/^(?:ruff|black|isort|flake8|pyflakes|pylint|mypy|pyright|basedpyright|ty|bandit|codespell)(?: |$)/],
+    downloads: [{ lacking: uvIsOffline, fetch: syncOf }],
   },
   nonSourceFolders: [...virtualEnvironments, '__pycache__'],
   programFolders: virtualEnvironments.map((name) => `${name}/${process.platform === 'win32' ? 'Scripts' : 'bin'}`),
   variables: {
     incidental: /^(?:VIRTUAL_ENV_PROMPT|CONDA_(?:SHLVL|PROMPT_MODIFIER))$/,
+    offline: { UV_OFFLINE: '1' },
     // uv must not look for packages, or change an environment outside the copy.
     inCopy: () => ({ UV_NO_SYNC: '1' }),
   },
@@ -69,7 +87,7 @@ export const python: Ecosystem = {
       /^error: Failed to spawn: `([^`]+)`/m,
       /^Command not found: (\S+)/m,
     ],
-    network: [/Failed to resolve '([\w.-]+)'/],
+    network: [/Failed to resolve '([\w.-]+)'/, uvIsOffline],
     module: [/(?:ModuleNotFoundError: No module named '|library stub for module named ")(\w+)/g],
   },
   settingsFile:

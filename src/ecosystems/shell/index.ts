@@ -50,6 +50,8 @@ export const shell: Ecosystem = {
       // The ports of PostgreSQL, MySQL, Redis and MongoDB. On any other, the code under test may be what did not start.
       /ECONNREFUSED \S*:(5432|3306|6379|27017)\b|Can't reach database server at \S*:`?(\d+)|port (5432) failed: Connection refused/,
       /Cannot connect to the (Docker) daemon/,
+      // What macOS answers to a check that runs offline.
+      /\bconnect EPERM\b|port \d+ failed: Operation not permitted/,
     ],
   },
   scripts: () => import('./scripts.ts'),

@@ -1,0 +1,142 @@
+// Checks that reach only the servers that they start themselves.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { sandboxProfile, whyNotOffline } from '../../src/exec/offline.ts';
+import { gated, isAlive, posix } from '../support/gated.js';
+
+const canRunOffline = !(await whyNotOffline());
+
+/** A server in another process, which notes each connection in a file. */
+async function serverIn(project, address) {
+  const log = project.path('~/connections');
+  const code = `const server = require('net').createServer((socket) => {
+    require('fs').appendFileSync(${JSON.stringify(log)}, 'x');
+    socket.end();
+  }).listen(${address}, () => console.log(JSON.stringify(server.address().port ?? server.address())));`;
+  const child = spawn(process.execPath, ['-e', code]);
+  onTestFinished(() => child.kill());
+  const [line] = await once(child.stdout, 'data');
+  return { address: String(line).trim(), wasReached: () => fs.existsSync(log) };
+}
+
+const visit = (address) => `require('net').connect(${address}).on('error', () => {}).resume();`;
+
+describe.skipIf(!canRunOffline)('an offline check', () => {
+  test.each([
+    ['a port', () => `0, '127.0.0.1'`],
+    ["a database's socket", (project) => JSON.stringify(project.path('~/.s.PGSQL.5432'))],
+  ])('does not reach a server of the machine at %s, as the same check otherwise does', async (_, listen) => {
+    const project = gated(() => ({ checks: {} }));
+    const server = await serverIn(project, listen(project));
+    const runWith = (keys) => {
+      project.configure(({ script }) => ({ checks: { test: { run: script(visit(server.address)), ...keys } } }));
+      expect(project.run(['check']).status).toBe(0);
+      return server.wasReached();
+    };
+    expect([{ offline: true }, { offline: 'if-possible', isolated: true }, {}].map(runWith)).toEqual([
+      false,
+      false,
+      true,
+    ]);
+  });
+
+  test('reaches its own server, is the same user, gets its files, and leaves no process', () => {
+    const code = `const net = require('net'), fs = require('fs');
+      const daemon = require('child_process').spawn('sleep', ['60'], { stdio: 'ignore' });
+      const server = net.createServer().listen(0, 'localhost', () => net.connect(server.address().port, 'localhost', () => {
+        fs.writeFileSync(__dirname + '/seen', JSON.stringify([process.getuid(), process.argv.slice(2), daemon.pid]));
+        process.exit(0);
+      }));`;
+    const project = gated(({ script }) => ({
+      checks: { test: { run: `${script(code)} 'a b' {files}`, inputs: ['*.txt'], offline: true } },
+    }));
+    expect(project.turn({ "it's.txt": '' })).toEqual({});
+    const [user, words, pid] = JSON.parse(project.read('~/seen'));
+    expect([user, words]).toEqual([process.getuid(), ['a b', "it's.txt"]]);
+    return expect.poll(() => isAlive(pid)).toBe(false);
+  });
+
+  test('gives the agent what it broke, beside a test that needs a database, of which the person is told once', () => {
+    const needsServer = `require('node:test')('reads users', () => { throw new Error('connect ECONNREFUSED 127.0.0.1:' + 5432); });`;
+    const adds = (sum) => `require('node:test')('adds', () => require('node:assert').equal(1 + 1, ${sum}));`;
+    const project = gated(() => ({ checks: { test: { run: 'node --test', offline: true } } }), {
+      files: { 'db.test.js': needsServer, 'sum.test.js': adds(2), '.gitignore': '.env\n' },
+    });
+    project.write({ '.env': 'DATABASE_URL=postgres://db.invalid/app\n' });
+    const first = project.turn({ 'a.js': '' });
+    expect(first.followUp).toBeUndefined();
+    expect(first.note).toContain('it runs offline to keep it from your data');
+    expect(project.turn({ 'b.js': '' })).toEqual({});
+    const { followUp } = project.turn({ 'sum.test.js': adds(3) });
+    expect(followUp).toContain('adds');
+    expect(followUp).not.toMatch(/reads users|may be older/);
+  });
+
+  test.each([
+    ['postgres://db.invalid/app', ['test', 'test@copy']],
+    ['file:./dev.db', ['test', 'test@copy']],
+    ['file:/srv/dev.db', ['test']],
+    ['sqlite:///../dev.db', ['test']],
+  ])('with %s in .env runs in %j, and so on the earlier code unless a file leads outside', (address, runs) => {
+    const project = gated(({ lint }) => ({ checks: { test: { run: lint('test'), offline: true } } }), {
+      files: { 'a.txt': 'BAD_old\n', '.gitignore': '.env\n' },
+    });
+    project.write({ '.env': `DATABASE_URL=${address}\n` });
+    project.turn({ 'a.txt': 'BAD_old\nBAD_new\n' });
+    expect(project.ran()).toEqual(runs);
+  });
+
+  test('has its dependencies fetched with the network, if the tool lacks them, and then runs offline', async () => {
+    const project = gated(() => ({ checks: {} }));
+    const server = await serverIn(project, `0, '127.0.0.1'`);
+    project.write({
+      '~/bin/go': `#!/usr/bin/env node
+        const fs = require('fs'), cache = __dirname + '/cache';
+        const note = (how) => fs.appendFileSync(__dirname + '/calls', process.argv[2] + ' ' + how + '\\n');
+        require('net').connect(${server.address}, () => { note('online'); fs.writeFileSync(cache, ''); process.exit(0); })
+          .on('error', () => { note('offline'); if (!fs.existsSync(cache)) { console.log('go: downloading a v1.0.0'); process.exit(1); } });`,
+    });
+    fs.chmodSync(project.path('~/bin/go'), 0o755);
+    project.configure(() => ({ checks: { test: { run: 'go test ./...', offline: true } } }));
+    const env = { PATH: `${project.path('~/bin')}:${process.env.PATH}` };
+    expect(project.run(['check'], { env })).toMatchObject({ status: 0 });
+    expect(project.read('~/bin/calls')).toBe('test offline\nmod online\ntest offline\n');
+  });
+});
+
+test.skipIf(!posix)('a machine that cannot run offline skips only the check that must, and says so once', () => {
+  const project = gated(({ lint }) => ({
+    checks: { must: { run: lint('must'), offline: true }, may: { run: lint('may'), offline: 'if-possible' } },
+  }));
+  project.write({ '~/other-system.cjs': `Object.defineProperty(process, 'platform', { value: 'freebsd' });` });
+  const env = { NODE_OPTIONS: `--require ${project.path('~/other-system.cjs')}` };
+  const turn = (name) => {
+    project.prompt();
+    project.write({ [name]: '' });
+    return project.stop({}, { env });
+  };
+  expect(turn('b.txt').note).toContain('"must" was skipped: it must run offline, which this machine cannot do');
+  expect(project.ran()).toEqual(['may']);
+  expect(turn('c.txt')).toEqual({});
+  const { stdout } = project.run(['doctor'], { env });
+  expect(stdout).toMatch(/"must" offline .* is skipped/s);
+  expect(stdout).toMatch(/"may" offline .* runs with the\s+network/s);
+});
+
+test('on macOS, the ports that listen already are closed', () => {
+  const netstat = `Active Internet connections (including servers)
+Proto Recv-Q Send-Q  Local Address          Foreign Address        (state)
+tcp4       0      0  192.0.2.7.50123        192.0.2.9.443          ESTABLISHED
+tcp4       0      0  127.0.0.1.5432         *.*                    LISTEN
+tcp6       0      0  ::1.5432               *.*                    LISTEN
+tcp46      0      0  *.54322                *.*                    LISTEN
+udp4       0      0  *.5353                 *.*`;
+  expect(sandboxProfile(netstat).split('\n').slice(2)).toEqual([
+    '(deny network-outbound (remote ip "*:*"))',
+    '(allow network-outbound (remote ip "localhost:*"))',
+    '(deny network-outbound (remote ip "localhost:5432"))',
+    '(deny network-outbound (remote ip "localhost:54322"))',
+  ]);
+});
