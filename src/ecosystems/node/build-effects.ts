@@ -41,7 +41,8 @@ export const uploadTokensOf = (commands: Command[], files: ProjectFiles): string
 ];
 
 const hasValue = (envFile: string, name: string): boolean => valueIn(envFile, name) !== undefined;
-const envFilesOf = (files: ProjectFiles): string => readAll(files, /^\.env(?!.*(?:example|sample|template|dist))/);
+export const envFilesOf = (files: ProjectFiles): string =>
+  readAll(files, /^\.env(?!.*(?:example|sample|template|dist))/);
 
 /**
  * Vite and Next.js let an empty variable win over their env files. Other loaders may fill it in, Turborepo does not hand

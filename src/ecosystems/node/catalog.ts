@@ -5,7 +5,7 @@ import { inBrowserMode, playwrightWithBrowser } from './browser-mode.ts';
 import { buildEffects } from './build-effects.ts';
 import { compilesNothing } from './compiler-settings.ts';
 import { downloadsItself, lacksTool } from './downloads.ts';
-import { lintsThroughFramework } from './eslint-setup.ts';
+import { lacksEslintSettings, lintsThroughFramework } from './eslint-setup.ts';
 import { generatorTools, rewritesPrismaOutput, unfitGenerator } from './generators.ts';
 import { generators } from './index.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
@@ -85,6 +85,7 @@ const hazardsInSettings = [
   playwrightWithBrowser,
   startsBrowser,
   lintsThroughFramework,
+  lacksEslintSettings,
   unfitGenerator,
   rewritesPrismaOutput,
   buildEffects,

@@ -1,13 +1,15 @@
 import { join, posix } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
+import { commandsIn } from '../../effects/commands.ts';
 import { plural } from '../../platform/wording.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import { inFolder } from '../choosing/project-folders.ts';
 import type { Detect, DetectedCheck } from '../detection.ts';
 import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
-import { readIfThere } from '../scripts.ts';
+import { type Command, readIfThere } from '../scripts.ts';
 import type { Package } from '../workspace.ts';
 import { uploadTokensOf } from './build-effects.ts';
+import { buildVariablesOf, noteOnBuildVariables } from './build-variables.ts';
 import { node } from './index.ts';
 import { declaredVersions, type Manifest, readManifest } from './manifest.ts';
 import { nxTarget } from './nx-targets.ts';
@@ -17,6 +19,7 @@ import { findPackages } from './packages.ts';
 import { oneOf, otherLinters } from './programs.ts';
 import { repeatedChecks } from './repeats.ts';
 import { scriptNames } from './roles.ts';
+import { scriptCall } from './script-calls.ts';
 import { settleCoverage } from './thresholds.ts';
 import { formatterOf, hasPrettierHook, toolChecks } from './tools.ts';
 import { checksBehindUnread } from './unread-checks.ts';
@@ -68,6 +71,18 @@ function furtherLinters({ scripts = {} }: Manifest, commandFor: PackageCommands)
     .map(([name]) => ({ name, run: commandFor.script(name), unless: 'tool' }));
 }
 
+/** A root that is an application itself checks only its own types. Its other scripts show that the members' are checked too. */
+function typesOfMembers({ scripts = {} }: Manifest, packages: Package[], commandFor: PackageCommands): DetectedCheck[] {
+  const calls = Object.values(scripts)
+    .flatMap((text) => commandsIn(String(text)))
+    .flatMap(({ words }) => scriptCall(words) ?? []);
+  const isOwnOnly = (name: string): boolean => /^(?:vue-)?tsc --noEmit$/.test(String(scripts[name]));
+  return scriptNames.types
+    .filter((name) => isOwnOnly(name) && packages.some((each) => each.scripts?.[name]))
+    .filter((name) => calls.some(({ names, filters }) => filters && names.includes(name)))
+    .map((name) => ({ name: 'types:packages', run: commandFor.inPackages(name), unless: 'tool' }));
+}
+
 /** Whether a step of the project was left out, and nothing but its test runner and its analysers has stayed. */
 const lacksPreparation = (files: ProjectFiles, own: Chosen[], { leftOut }: Chooser): boolean =>
   own.some(({ role }) => role === 'test') &&
@@ -92,6 +107,7 @@ export const detect: Detect = async (files) => {
   const packages = findPackages(files.root);
   const checks = [
     ...scriptChecks(files, manifest, packages, commandFor),
+    ...typesOfMembers(manifest, packages, commandFor),
     ...checksBehindUnread(files, manifest, commandFor),
     ...toolChecks(files, manifest, packages),
     ...furtherLinters(manifest, commandFor),
@@ -106,6 +122,7 @@ export const detect: Detect = async (files) => {
     hasPrettierHook(files) && !('prettier' in declaredVersions(manifest))
       ? [`Prettier is left out${where}: only pre-commit has it. Add it to devDependencies for a format check.`]
       : [];
+  const buildVariables = new Map<Command[], Record<string, string>>();
   return {
     label: `${commandFor.manager}${packages.length > 0 ? ` workspace with ${plural(packages.length, 'package')}` : ''}`,
     checks,
@@ -128,6 +145,9 @@ export const detect: Detect = async (files) => {
       chooser.checks = chooser.checks.filter(isKept);
       order(files, packages, own.filter(isKept), chooser);
       for (const check of own.filter(isKept)) notes.push(...settleCoverage(check, chooser, files));
+      for (const check of own.filter(isKept).filter(isBuild))
+        buildVariables.set(check.commands, buildVariablesOf(check, chooser, files));
+      notes.push(...noteOnBuildVariables(Object.assign({}, ...buildVariables.values())));
       for (const name of Object.values(scriptNames).flat()) {
         const [program, run] = [lostProgramOf(name, files, manifest), commandFor.script(name)];
         if (program && !own.some(({ commands }) => commands.some(({ words }) => words[0] === program)))
@@ -148,7 +168,10 @@ export const detect: Detect = async (files) => {
         );
     },
     finish: (text, folder, commands) =>
-      commandFor.finish(text, readManifest(join(files.root, posix.normalize(folder))), uploadTokensOf(commands, files)),
+      commandFor.finish(text, readManifest(join(files.root, posix.normalize(folder))), {
+        ...buildVariables.get(commands),
+        ...Object.fromEntries(uploadTokensOf(commands, files).map((name) => [name, ''])),
+      }),
   };
 };
 

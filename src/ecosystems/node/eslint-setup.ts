@@ -1,6 +1,7 @@
 /** Whether ESLint is set up so that a command can lint with it. */
+import { posix } from 'node:path';
 import type { HazardInSettings } from '../choosing/catalog.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, rootOf } from '../project-files.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
 
 export const eslintSettings = /^(?:eslint\.config\.|\.eslintrc)/;
@@ -30,4 +31,17 @@ export const lintsThroughFramework: HazardInSettings = ({ words: [program = '', 
   // Before version 15, Next.js does not see eslint.config.js.
   const names = program === 'next' && major < 15 ? /^\.eslintrc/ : eslintSettings;
   return hasSettings(files, names, /"eslintConfig":/) ? undefined : { why: 'would install and set up ESLint first' };
+};
+
+const bringsOwnRules = /^(?:-c|--(?:config|no-eslintrc|no-config-lookup|rule))(?:=|$)/;
+
+/** A package may get its `lint` script from a template, without the settings. Those above the project cannot be seen. */
+export const lacksEslintSettings: HazardInSettings = ({ words }, files) => {
+  if (words[0] !== 'eslint' || words.some((word) => bringsOwnRules.test(word))) return undefined;
+  const mayHaveAny =
+    !('eslint' in declaredVersions(readManifest(files.root))) ||
+    rootOf(files).prefix ||
+    hasSettings(files, eslintSettings, /"eslintConfig":/) ||
+    files.paths().some((path) => eslintSettings.test(posix.basename(path)));
+  return mayHaveAny ? undefined : { why: 'has no settings for ESLint' };
 };

@@ -16,8 +16,8 @@ export interface Framework {
   isLoadedByAll?: boolean;
   /** Its builds leave the generated files alone. */
   isApartFromBuild?: boolean;
-  /** What its plug-in writes during the bundler's build, and the type checker reads. */
-  madeByBuild?: string;
+  /** What its plug-in writes among the sources during a build: wherever it is committed, and the usual place of what types need. */
+  madeByBuild?: { paths?: RegExp; usual?: string };
   appliesTo?(files: ProjectFiles): boolean;
 }
 
@@ -35,6 +35,8 @@ export function hasVersion(files: ProjectFiles, name: string, least: string): bo
 
 const has = (files: ProjectFiles, pattern: RegExp): boolean => files.paths().some((path) => pattern.test(path));
 const isNextApp = (files: ProjectFiles): boolean => has(files, /^(?:next\.config\.|(?:src\/)?(?:app|pages)\/)/);
+
+const routeTree = { paths: /(?:^|\/)routeTree\.gen\.ts$/, usual: 'src/routeTree.gen.ts' };
 
 const frameworks: Framework[] = [
   {
@@ -74,10 +76,20 @@ const frameworks: Framework[] = [
   },
   { dependency: 'contentlayer', generate: 'contentlayer build' },
   { dependency: 'contentlayer2', generate: 'contentlayer2 build' },
-  { dependency: '@laravel/vite-plugin-wayfinder', madeByBuild: 'resources/js/routes/index.ts', isLoadedByAll: true },
-  { dependency: '@tanstack/router-plugin', madeByBuild: 'src/routeTree.gen.ts' },
-  { dependency: '@tanstack/react-start', madeByBuild: 'src/routeTree.gen.ts' },
-  { dependency: 'unplugin-auto-import', madeByBuild: 'auto-imports.d.ts' },
+  {
+    dependency: '@laravel/vite-plugin-wayfinder',
+    madeByBuild: { usual: 'resources/js/routes/index.ts' },
+    isLoadedByAll: true,
+  },
+  { dependency: '@tanstack/router-plugin', madeByBuild: routeTree },
+  { dependency: '@tanstack/react-start', madeByBuild: routeTree },
+  {
+    dependency: 'unplugin-auto-import',
+    madeByBuild: { paths: /(?:^|\/)auto-imports\.d\.ts$/, usual: 'auto-imports.d.ts' },
+  },
+  { dependency: 'unplugin-vue-router', madeByBuild: { paths: /(?:^|\/)(?:typed-router|route-map)\.d\.ts$/ } },
+  { dependency: 'unplugin-vue-components', madeByBuild: { paths: /^(?:src\/(?:\w+\/)?)?components\.d\.ts$/ } },
+  { dependency: 'next-pwa', madeByBuild: { paths: /^public\/workbox-\w+\.js$/ } },
   { dependency: 'svelte', types: { run: 'svelte-check', needs: 'svelte-check' } },
   { dependency: 'vue', types: { run: 'vue-tsc --noEmit', needs: 'vue-tsc' } },
 ];
@@ -88,3 +100,7 @@ export function frameworksIn(files: ProjectFiles): Framework[] {
   const used = frameworks.filter(({ dependency, appliesTo }) => dependency in declared && (appliesTo?.(files) ?? true));
   return used.filter((each, at) => used.findIndex(({ dependency }) => dependency === each.dependency) === at);
 }
+
+/** The plug-in need not be declared, since a preset may bring it. */
+export const isMadeByBuild = (path: string): boolean =>
+  frameworks.some(({ madeByBuild }) => madeByBuild?.paths?.test(path));

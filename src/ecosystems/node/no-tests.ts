@@ -7,10 +7,20 @@ const mayBeTest = /(?:^|[/._-])(?:tests?|specs?)[/._-]/i;
 const ownRules =
   /passWithNoTests|\b(?:include|includeSource|projects|workspace|roots?|rootDir|dir|testMatch|testRegex|config)["']?[:= ]/;
 
+/** It is made to be started by itself, and gives a runner no test. */
+const isProgram = (code: string): boolean =>
+  /\brequire\.main === module|\bprocess\.exit\(/.test(code) &&
+  !/(?<![\w.])(?:it|test|describe)(?:\.\w+)*[(`]/.test(code);
+
 export const findsNoTests: HazardInSettings = ({ words }, files) => {
   if (!/^(?:jest|vitest)$/.test(words[0] ?? '') || words.includes('-c')) return undefined;
   const paths = files.paths();
-  if (!paths.some((path) => isSource.test(path)) || paths.some((path) => mayBeTest.test(path))) return undefined;
+  const candidates = paths.filter((path) => mayBeTest.test(path));
+  const isEmpty =
+    candidates.length > 0
+      ? candidates.every((path) => isProgram(files.read(path)))
+      : paths.some((path) => isSource.test(path));
+  if (!isEmpty) return undefined;
   const settings = files.read(...paths.filter((path) => /^(?:jest|vite|vitest)\.\w+\.\w+$/.test(path)));
   const code = `${words.join(' ')} ${settings.replace(/^\s*\/\/.*|\bconst config\b/gm, '')}`;
   return ownRules.test(code) || /"jest": *\{/.test(files.read('package.json'))

@@ -10,7 +10,15 @@ import { isLoaded } from './committed-builds.ts';
 import { type Framework, frameworksIn } from './frameworks.ts';
 import { neededGenerators } from './generators.ts';
 import { readManifest } from './manifest.ts';
-import { builtBy, dependenciesOf, dirOf, importedPackages, isBuild, splitAroundOwnBuilds } from './workspace-builds.ts';
+import {
+  builtBy,
+  dependenciesOf,
+  dirOf,
+  importedPackages,
+  isBuild,
+  splitAroundOwnBuilds,
+  takeBuildsOfCi,
+} from './workspace-builds.ts';
 
 const waitsFor = (check: Chosen, other: Chosen): boolean =>
   check === other || check.after.some((earlier) => waitsFor(earlier, other));
@@ -104,8 +112,9 @@ function generateFirst(framework: Partial<Framework>, files: ProjectFiles, check
     );
   }
   // A committed one is made anew in the copy, unless CI holds the code to it as it is.
-  const isCommitted = madeByBuild && files.paths().includes(madeByBuild) && !ciChecksTypesFirst(folder, chooser);
-  if (isCommitted || (madeByBuild && files.ignored([madeByBuild])?.length))
+  const { usual, paths } = madeByBuild ?? {};
+  const isCommitted = usual && files.paths().some((path) => path === usual || paths?.test(path));
+  if (isCommitted ? !ciChecksTypesFirst(folder, chooser) : usual && files.ignored([usual])?.length)
     runAfter(
       users.filter(({ role }) => role !== 'build'),
       withRole(here, 'build').filter(({ tools }) => tools.some(({ readsSources }) => readsSources)),
@@ -126,11 +135,12 @@ function generateFirst(framework: Partial<Framework>, files: ProjectFiles, check
 
 /** `checks` are those of this project. `packages` are relative to it. */
 export function order(files: ProjectFiles, packages: Package[], checks: Chosen[], chooser: Chooser): void {
-  const builds = checks.filter(isBuild);
   const imported = importedPackages(files, packages);
+  const unbuilt = imported.filter((dir) => isUsedThroughBuild(files.below(dir)));
+  const builds = [...checks.filter(isBuild), ...takeBuildsOfCi(files, unbuilt, chooser)];
   const buildsOf = (dirs: string[]): Chosen[] =>
     builds.filter((build) => builtBy(files, build).some((dir) => dirs.includes(dir)));
-  if (imported.some((dir) => isUsedThroughBuild(files.below(dir)))) {
+  if (unbuilt.length > 0) {
     const resolvesImports = (check: Chosen) => runs(check, /^(?:eslint|xo|knip|stylelint|oxlint .*--type-aware)/);
     const users = [...withRole(checks, 'types', 'check', 'test'), ...withRole(checks, 'lint').filter(resolvesImports)];
     builds.unshift(...splitAroundOwnBuilds(files, packages, builds, chooser));

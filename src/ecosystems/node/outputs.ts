@@ -5,7 +5,7 @@ import { namedOutputs } from '../choosing/changed-files.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 import { compilerSettingsOf } from './compiler-settings.ts';
-import { hasVersion } from './frameworks.ts';
+import { hasVersion, isMadeByBuild } from './frameworks.ts';
 import { parseManifest } from './manifest.ts';
 import { outputsOfExecutor } from './nx-targets.ts';
 import { entryPointBuilders, oneOf } from './programs.ts';
@@ -156,14 +156,10 @@ function bundled(command: Command, files: ProjectFiles): string[] {
   );
 }
 
-/** What the plug-ins of a bundler generate among the sources. Many projects commit these. */
-const madeByPlugins =
-  /(?:^|\/)(?:routeTree\.gen\.ts|(?:auto-imports|typed-router|route-map)\.d\.ts)$|^(?:src\/(?:\w+\/)?)?components\.d\.ts$|^public\/workbox-\w+\.js$/;
-
 /** The files that a tool keeps up to date on the side. */
 function regenerated(command: Command, tool: ToolUse, files: ProjectFiles, reader: ScriptReader): string[] {
   const line = command.words.join(' ');
-  const generated = (): string[] => files.paths().filter((path) => madeByPlugins.test(path));
+  const generated = (): string[] => files.paths().filter(isMadeByBuild);
   // From 15.5 on, the first names the types of routes, and depends on whether the dev server or the build ran last.
   if (
     /^next (?:build|typegen)/.test(line) &&

@@ -19,8 +19,8 @@ export interface PackageCommands {
   inPackages(name: string): string;
   /** Runs a command line whose programs come from the project's dependencies. */
   program(command: string): string;
-  /** A check's command as it goes into the config. `manifest` is that of the folder in which it runs. The variables `emptied` get no value. */
-  finish(command: string, manifest: Manifest | undefined, emptied: string[]): string;
+  /** A check's command as it goes into the config. `manifest` is that of the folder in which it runs. Each step gets the `variables`. */
+  finish(command: string, manifest: Manifest | undefined, variables: Record<string, string>): string;
 }
 
 /** The arguments that make a command list all of its errors, so that two runs can be compared. */
@@ -33,11 +33,12 @@ function argumentsForFullOutput(script: string): string[] {
   return /^turbo (?!.*--continue)/.test(command) ? ['--continue'] : [];
 }
 
-/** Before Yarn 4, that command comes with a plug-in. */
-const hasForeach = (files: ProjectFiles, { packageManager = '' }: Manifest): boolean => {
-  const settings = files.read('.yarnrc.yml');
-  return !/yarn[@-][23]\./.test(`${packageManager} ${settings}`) || settings.includes('workspace-tools');
-};
+/** The version that the project pins. Without one, a lockfile in the newer format stands for the current Yarn. */
+function yarnMajorOf(files: ProjectFiles, { packageManager = '' }: Manifest): number {
+  const [, pinned] = /\byarn[@-](\d+)/.exec(`${packageManager} ${files.read('.yarnrc.yml')}`) ?? [];
+  if (Number(pinned) > 1) return Number(pinned);
+  return /^__metadata:/m.test(files.read('yarn.lock')) ? 4 : 1;
+}
 
 const yarnRun = /^yarn workspaces foreach((?: [^&|;<>]*?)?) (?:run )?((?:test|lint|type|tsc|check|format)[\w:.-]*)$/;
 
@@ -82,9 +83,11 @@ function withoutOwnPackage(step: string, { name = '', scripts = {} }: Manifest =
 }
 
 /** A variable before a command holds only for that one, so several commands need `export`. */
-function withEmpty(variables: string[], step: string): string {
-  if (variables.length === 0) return step;
-  const assignments = variables.map((name) => `${name}=`).join(' ');
+function withAssignments(variables: Record<string, string>, step: string): string {
+  const assignments = Object.entries(variables)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(' ');
+  if (!assignments) return step;
   const isSimple = commandsIn(step).length === 1 && !/^[({]/.test(step);
   return isSimple ? `${assignments} ${step}` : `export ${assignments} && ${step}`;
 }
@@ -103,8 +106,10 @@ function withTurnsChanges(written: string): string {
 
 export async function packageCommandsFor(files: ProjectFiles, manifest: Manifest): Promise<PackageCommands> {
   const manager = await packageManagerOf(files.root, files.automation());
-  const yarnMajor = Number(/^yarn@(\d+)/.exec(manifest.packageManager ?? '')?.[1]);
-  const modernYarn = manager === 'yarn' && (yarnMajor > 1 || /^__metadata:/m.test(files.read('yarn.lock')));
+  const yarnMajor = manager === 'yarn' ? yarnMajorOf(files, manifest) : 0;
+  const modernYarn = yarnMajor > 1;
+  // Before Yarn 4, that command comes with a plug-in.
+  const hasForeach = yarnMajor > 3 || (modernYarn && files.read('.yarnrc.yml').includes('workspace-tools'));
   const plugAndPlay = modernYarn && !/^nodeLinker:\s*["']?(?:node-modules|pnpm)/m.test(files.read('.yarnrc.yml'));
   const runner = (['turbo', 'nx'] as const).find(
     (name) => name in declaredVersions(manifest) && files.find(`${name}.json`, `${name}.jsonc`),
@@ -147,15 +152,15 @@ export async function packageCommandsFor(files: ProjectFiles, manifest: Manifest
         return `turbo run ${name}${(settings.tasks ?? settings.pipeline)?.[name]?.cache === false ? ' --affected' : ''}`;
       if (manager === 'pnpm') return `pnpm -r --no-bail run ${name}`;
       if (manager === 'bun') return `bun run --filter "*" ${name}`;
-      if (plugAndPlay || (modernYarn && hasForeach(files, manifest)))
+      if (plugAndPlay || hasForeach)
         return `yarn workspaces foreach ${name === 'build' ? '-Aptvv' : '-Apvv'} -j 4 run ${name}`;
       // Also for Yarn 1, whose own command stops at the first package that fails or lacks the script.
       return `npm run ${name} --workspaces --if-present`;
     },
-    finish: (command, own, emptied) =>
+    finish: (command, own, variables) =>
       chainOf(command)
         .map((step) => withoutOwnPackage(finishStep(withoutRecording(step), own?.scripts ?? {}), own))
-        .map((step) => withEmpty(emptied, step))
+        .map((step) => withAssignments(variables, step))
         .join(' && '),
   };
 }

@@ -50,11 +50,34 @@ function configuredChecks(files: ProjectFiles, manifest: Manifest): DetectedChec
   });
 }
 
+const checksFormat = /^[^#\n]*\bprettier\b.* (?:--check|--list-different|-[cl])\b/m;
+
+/** CI may hand Prettier only the files of a branch, through a pipe or a program of the project's own. */
+function formatBehindWrapper(files: ProjectFiles, manifest: Manifest): DetectedCheck[] {
+  const automation = files.automation();
+  const isWrapper = (text: string): boolean =>
+    /\bgit (?:diff|merge-base)\b/.test(text) && /\bprettier\b/.test(text) && /--check|--list-different/.test(text);
+  const isInCi = ([name, text]: [string, string]): boolean =>
+    roleNamed(name) === 'format' &&
+    (automation.includes(`run ${name}`) ||
+      automation.includes(` ${text}`) ||
+      (/^\w+:/.test(name) && automation.includes(` ${name}`)));
+  const wrappers = Object.entries(manifest.scripts ?? {})
+    .filter(isInCi)
+    .map(([, text]) => `${text} ${files.read(...(String(text).match(/[\w./-]+\.(?:[cm]?[jt]s|sh)\b/g) ?? []))}`);
+  const isChecked =
+    wrappers.some(isWrapper) || (files.folder === '.' && checksFormat.test(automation) && isWrapper(automation));
+  return isChecked && 'prettier' in declaredVersions(manifest)
+    ? [{ name: 'format', run: 'prettier --check .', unless: 'tool-or-role' }]
+    : [];
+}
+
 export const checksBehindUnread = (
   files: ProjectFiles,
   manifest: Manifest,
   commandFor: PackageCommands,
 ): DetectedCheck[] => [
   ...(borrowsCi(files) ? scriptsOfParts(manifest, commandFor) : []),
+  ...formatBehindWrapper(files, manifest),
   ...(testsThroughUnreadRunner(manifest) ? configuredChecks(files, manifest) : []),
 ];
