@@ -64,19 +64,28 @@ export const detect: Detect = async (files) => {
   const [checks, notes]: [DetectedCheck[], string[]] = [[], []];
   const formats =
     uses('fmt') || (manifest.fmt !== undefined && !files.find('dprint.json', 'dprint.jsonc', '.dprint.json'));
-  if (formats) checks.push({ name: 'format', run: own('fmt') ?? 'deno fmt --check' });
+  if (formats) checks.push({ name: 'format', run: own('fmt') ?? 'deno fmt --check', unless: 'role' });
+  // A task that starts another program shows that the project has chosen that over Deno's own.
+  const otherTask = (verb: string, ...names: string[]): string | undefined => {
+    const task = uses(verb) ? undefined : names.find((each) => tasksOf(manifest)[each]);
+    return task && `deno task ${task}`;
+  };
   checks.push(
-    { name: 'lint', run: own('lint') ?? 'deno lint' },
+    {
+      name: 'lint',
+      run: own('lint') ?? otherTask('lint', 'lint:ci', 'lint:check', 'lint') ?? 'deno lint',
+      unless: 'role',
+    },
     { name: 'typecheck', run: own('check') ?? 'deno check .', unless: own('check') ? 'tool' : 'tool-or-role' },
   );
   if (tasksOf(manifest).build && /^[^#\n]*\bdeno task build(?:\s|"|$)/m.test(automation))
-    checks.push({ name: 'build', run: 'deno task build', heavy: true });
+    checks.push({ name: 'build', run: 'deno task build', heavy: true, unless: 'role' });
   const calling = (task: string): string | undefined =>
     /^deno task \S+$/.test(tasksOf(manifest)[task] ?? '') ? `deno task ${task}` : undefined;
   // The members of a workspace may each give their tests other permissions.
   const inMembers = /^[^#\n]*\b(deno task (?:-r|--recursive) test)(?:\s|"|$)/m.exec(automation)?.[1];
-  const test = own('test') ?? calling('test') ?? inMembers;
-  if (test) checks.push({ name: 'test', run: test, heavy: true });
+  const test = own('test') ?? calling('test') ?? inMembers ?? otherTask('test', 'test');
+  if (test) checks.push({ name: 'test', run: test, heavy: true, unless: 'role' });
   else if (stepsFor('test').some(({ words }) => words.some((word) => word.startsWith('--env'))))
     notes.push('The tests are left out: their task loads an env file, which may name a database.');
   else if (files.paths().some((path) => testFile.test(path))) {
