@@ -16,6 +16,29 @@ const coverageFile = / --cov-report[= ](?:xml|html|json|lcov)\S*/g;
 const stopOrShard =
   / (?:--(?:basetemp|maxfail|splits|splitting-algorithm|durations-path|shard-id|num-shards|test-group(?:-count|-random-seed|-by)?)[= ]\S*|--rootdir[= ]\/\S*|--(?:store|clean)-durations|-x|--exitfirst)(?= |$)|(?<= -[qvs]*)x(?=[qvs]*(?: |$))|(?<=\bpytest .*) --group[= ]\d+(?= |$)/g;
 
+/** The flags of plug-ins that change how tests run, but not what they find. pytest refuses them without the plug-in. */
+const pluginFlags: Record<string, RegExp> = {
+  'pytest-xdist':
+    / (?:-n[= ]?(?:auto|logical|\d+)|--(?:numprocesses|dist|maxprocesses|max-worker-restart)[= ]\S+)(?= |$)/g,
+  'pytest-timeout': / --(?:session-)?timeout(?:[-_]method)?[= ]\S+/g,
+  'pytest-rerunfailures': / --(?:reruns(?:-delay)?|only-rerun)[= ](?:"[^"]*"|'[^']*'|\S+)/g,
+  'pytest-instafail': / --instafail(?= |$)/g,
+};
+
+/** It runs only the tests that its own records show to be affected, so an old failure or a new one may be skipped. */
+const testmon = / --testmon(?:-[\w-]+)?(?= |$)/g;
+
+/** A project that does not declare pytest either has nothing that would tell which plug-ins people install. */
+function withoutAbsentPlugins(step: string, settings: PythonSettings): string {
+  const absent = Object.entries(pluginFlags).filter(
+    ([name, flag]) => step.match(flag) && !step.includes(name) && !settings.mentions(name),
+  );
+  const flags = settings.requires('pytest') && !/--with-req/.test(step) ? absent.map(([, flag]) => flag) : [];
+  return step.replace(/(?<=\bpy\.?test)(?= ).*/, (args) =>
+    [testmon, ...flags].reduce((rest, flag) => rest.replace(flag, ''), args),
+  );
+}
+
 /** With `.` among its paths, or with none. */
 const flake8OverAll = /\bflake8(?:(?: -\S+)*$|(?: .*)? \.\/?(?: |$))/;
 
@@ -41,7 +64,7 @@ function reporting(step: string, settings: PythonSettings): string {
   if (!/(?:^|[ /])py\.?test(?: |$)/.test(step)) return step;
   // One broken test file, or -x in the settings, would otherwise hide every other failure.
   const stopsEarly = /[\s"']-x|--exitfirst|--maxfail/.test(JSON.stringify(settings.of('pytest') ?? {}));
-  return `${step.replace(report, '').replace(stopOrShard, '')} --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
+  return `${withoutAbsentPlugins(step, settings).replace(report, '').replace(stopOrShard, '')} --continue-on-collection-errors${stopsEarly ? ' --maxfail=0' : ''}`;
 }
 
 /** `--with 'django~=4.2'`: one row of CI's matrix, where the project has a version of its own. */

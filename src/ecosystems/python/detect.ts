@@ -5,11 +5,11 @@ import { inFolder, projectFolders } from '../choosing/project-folders.ts';
 import { type Line, standsAlone } from '../choosing/shell-lines.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import { type ProjectFiles, rootOf } from '../project-files.ts';
-import { loadScriptReader, workingTreeSource } from '../scripts.ts';
+import { type Command, loadScriptReader, workingTreeSource } from '../scripts.ts';
 import { Workspace } from '../workspace.ts';
 import { finish, runnerFor, withoutReports } from './commands.ts';
 import { settleCoverage } from './coverage.ts';
-import { pythonEnvironment } from './environment.ts';
+import { pythonEnvironment, syncedInCi, withUvFlags } from './environment.ts';
 import { manifests, virtualEnvironments } from './index.ts';
 import { withoutOuterRepeats } from './repeats.ts';
 import { findRunnerScript, isRunnerScript } from './runner-scripts.ts';
@@ -142,6 +142,7 @@ export const detect: Detect = async (files) => {
   const reader = await loadScriptReader(workingTreeSource(rootOf(files).root, new Workspace([], [])));
   const hasExtension = settings.of('maturin') && checks.some(({ name }) => name === 'test');
   const notes = hasExtension ? ['The Python tests use the Rust code as `maturin develop` last built it.'] : [];
+  const synced = new Map<Command[], string[]>();
   return {
     label,
     checks: asProjectRunsThem(checks, files),
@@ -155,6 +156,7 @@ export const detect: Detect = async (files) => {
         .find('uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', 'manage.py', 'pytest.ini', ...virtualEnvironments),
     arrange: (own, chooser) => {
       chooser.checks = withoutOuterRepeats(chooser.checks, files);
+      for (const check of own) synced.set(check.commands, syncedInCi(check, chooser));
       notes.push(...settleCoverage(own, chooser, files, reader));
       const runOf = ({ text }: Line): string => finish(text, runner, settings);
       const programOf = (line: Line): string => commandsIn(runOf(line))[0]?.words[0] ?? '';
@@ -195,7 +197,8 @@ export const detect: Detect = async (files) => {
           ),
       );
     },
-    finish: (command, _, commands) => finish(withoutReports(command, commands), runner, settings),
+    finish: (command, _, commands) =>
+      withUvFlags(finish(withoutReports(command, commands), runner, settings), synced.get(commands)),
   };
 };
 

@@ -1,4 +1,6 @@
 import { foldersAbove } from '../../platform/paths.ts';
+import type { CiLine } from '../choosing/automation/jobs.ts';
+import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import type { WorkflowStep } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { tableAt, textsIn } from '../tables.ts';
@@ -70,3 +72,41 @@ function ownPackage(files: ProjectFiles): string[] {
   const forDevelopment = extras.match(/^(?:dev|tests?|testing|lint|typing)(?=\s*=)/gm);
   return [forDevelopment ? `-e ".[${forDevelopment.join(',')}]"` : '-e .'];
 }
+
+const choosesPackages = /(?<= )--(?:(?:no-)?(?:extra|group)[= ][\w.-]+|all-(?:extras|groups|packages))(?= |$)/g;
+
+/** The extras and groups that CI installs with uv ahead of a tool that imports the project's code. */
+export function syncedInCi({ commands, tools }: Chosen, chooser: Chooser): string[] {
+  const loadsCode = tools.some(({ role, name }) => role === 'test' || role === 'types' || name === 'pylint');
+  const [own] = commands;
+  if (!own || !loadsCode) return [];
+  const lines: CiLine[] = chooser.required;
+  const startsTool = (line: CiLine): boolean =>
+    chooser.commandsOf(line).some(({ words, folder }) => folder === own.folder && words[0] === own.words[0]);
+  const isSame = (line: CiLine): boolean =>
+    chooser.commandsOf(line).some(({ words, folder }) => folder === own.folder && `${words}` === `${own.words}`);
+  const step = lines.find(isSame) ?? lines.find(startsTool);
+  if (!step?.job) return [];
+  const sync = lines
+    .slice(0, lines.indexOf(step))
+    .filter(({ job }) => job === step.job)
+    .flatMap((line) => chooser.commandsOf(line))
+    .findLast(({ words, folder }) => words[0] === 'uv' && words[1] === 'sync' && folder === own.folder);
+  return (
+    sync?.words
+      .join(' ')
+      .match(choosesPackages)
+      ?.map((flag) => flag.replace('=', ' ')) ?? []
+  );
+}
+
+/** A run that chooses its packages in another way is left as it is. uv refuses `--extra` beside `--all-extras`. */
+export const withUvFlags = (command: string, flags: string[] = []): string =>
+  command.replace(/(?<=\buv run --frozen)(?: --(?:extra|group) [\w.-]+)*(?= \w)/, (own) =>
+    [...new Set([...(own.match(choosesPackages) ?? []), ...flags])]
+      .filter((flag) => !(flag.startsWith('--extra') && flags.includes('--all-extras')))
+      .filter((flag) => !(flag.startsWith('--group') && flags.includes('--all-groups')))
+      .filter((flag) => flag !== '--group dev' || own.includes(flag))
+      .map((flag) => ` ${flag}`)
+      .join(''),
+  );

@@ -4,23 +4,45 @@ import type { ToolUse } from '../choosing/catalog.ts';
 import type { Chosen } from '../choosing/chooser.ts';
 import { pathWithin } from '../choosing/project-folders.ts';
 import { type ProjectFiles, rootOf } from '../project-files.ts';
+import { readSettings } from './settings.ts';
 
 const reaches = ({ folder, targets }: ToolUse, path: string): boolean =>
   targets.some((target) => pathWithin(posix.join(folder, target), path) !== undefined);
 
-/** The inner run stays, since it has the project's environment and settings. */
-export function withoutOuterRepeats(checks: Chosen[], project: ProjectFiles): Chosen[] {
+const isTest = (path: string): boolean => /(?:^|\/)test_[^/]*\.py$|_test\.py$/.test(path);
+
+/** A project that has only the settings for a tool cannot start it in its own environment. CI starts it from above. */
+function isBorrowedFromAbove(
+  { offer, tools: [tool], commands }: Chosen,
+  checks: Chosen[],
+  root: ProjectFiles,
+): boolean {
+  if (!offer.isGuess || tool?.ecosystem !== 'python' || tool.role === 'test') return false;
+  const { name, folder } = tool;
+  const ofCi = checks.flatMap((check) => (check.offer.isRequired ? check.tools : []));
+  return (
+    ofCi.some((use) => use.name === name && use.folder !== folder && reaches(use, folder)) &&
+    !readSettings(root.below(folder)).requires(commands[0]?.words[0] ?? '')
+  );
+}
+
+/** The inner run stays, since it has the project's environment and settings. CI's tests stay wherever it starts them. */
+export function withoutOuterRepeats(all: Chosen[], project: ProjectFiles): Chosen[] {
   const root = rootOf(project);
+  const checks = all.filter((check) => !isBorrowedFromAbove(check, all, root));
   const uses = checks.flatMap(({ tools }) => tools);
-  const isRepeat = (outer: ToolUse): boolean => {
+  const isRepeat = (outer: ToolUse, { offer }: Chosen): boolean => {
     const inner = uses.filter(
       ({ name, folder, settings }) =>
         name === outer.name && settings === outer.settings && (pathWithin(outer.folder, folder) ?? '.') !== '.',
     );
-    if (outer.ecosystem !== 'python' || outer.role === 'test' || inner.length === 0) return false;
+    const runsTests = outer.role === 'test';
+    if (outer.ecosystem !== 'python' || (runsTests && !offer.isGuess) || inner.length === 0) return false;
     const isLeft = (path: string): boolean => reaches(outer, path) && !inner.some((use) => reaches(use, path));
-    return !root.paths().some((path) => path.endsWith('.py') && isLeft(path));
+    return !root.paths().some((path) => (runsTests ? isTest(path) : path.endsWith('.py')) && isLeft(path));
   };
   const isAwaited = (check: Chosen): boolean => checks.some(({ after }) => after.includes(check));
-  return checks.filter((check) => check.tools.length === 0 || isAwaited(check) || !check.tools.every(isRepeat));
+  return checks.filter(
+    (check) => check.tools.length === 0 || isAwaited(check) || !check.tools.every((tool) => isRepeat(tool, check)),
+  );
 }

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { hooksOf } from '../choosing/automation/pre-commit.ts';
-import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
+import { type ProjectFiles, readMatching, rootOf, UnreadableProject } from '../project-files.ts';
 import { collect } from '../registry.ts';
 import { type Table, tableAt, textsIn } from '../tables.ts';
 import { iniSections } from './ini.ts';
@@ -14,6 +14,8 @@ export interface PythonSettings {
   requirements: string[];
   /** Whether it depends on the tool, or on a plug-in of it. */
   requires(tool: string): boolean;
+  /** Whether a manifest or a lockfile, here or above, names the package at all. */
+  mentions(name: string): boolean;
   /** pre-commit or tox, if only that brings the tool, in an environment of its own. */
   onlyIn(tool: string): string | undefined;
   /** The flag without which `uv run` would not install the tool, such as `--group lint`. */
@@ -141,6 +143,15 @@ export function readSettings(files: ProjectFiles): PythonSettings {
   );
   return {
     requirements,
+    mentions: (name) =>
+      [files, rootOf(files)].some((each) =>
+        readMatching(
+          each,
+          /^(?:[^/]*\/)?(?:[^/]*requirements.*\.(?:txt|in)|pyproject\.toml|setup\.(?:py|cfg)|tox\.ini|Pipfile|environment.*\.ya?ml|(?:uv|poetry|pdm|pixi)\.lock)$/,
+        )
+          .replaceAll('_', '-')
+          .includes(name),
+      ),
     uvFlagFor: (tool) => uvFlagFor(tool, manifest, files),
     djangoSettings: namesDjangoSettings ? undefined : djangoSettingsInCi(files),
     // A project that formats with ruff need not lint with it.

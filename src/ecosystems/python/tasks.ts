@@ -38,6 +38,22 @@ function functionCall(reference: unknown): string | undefined {
   return module && `python -c ${quoted(`import ${module}; ${module}.${name}${args}`)}`;
 }
 
+const expression = (code: unknown): string | undefined =>
+  typeof code === 'string' ? `python -c ${quoted(code)}` : undefined;
+
+/** Poe reads all lines of a `cmd` as one command, and fills in the defaults of the task's named arguments. */
+function poeCommand(cmd: string, { args }: Table): string {
+  const named = Array.isArray(args) ? Object.fromEntries(tablesIn(args).map((each) => [each.name, each])) : args;
+  return cmd
+    .replace(/(?:^|\s)#.*/g, '')
+    .replace(/\s*\\?\n\s*/g, ' ')
+    .trim()
+    .replace(
+      /\$\{(\w+)\}|\$(\w+)/g,
+      (all, braced, bare) => textsIn(tableAt(named, braced ?? bare).default).join(' ') || all,
+    );
+}
+
 /** The steps of a task. A step that names another task becomes a call of it. */
 export function taskSteps(runner: string, name: string, read: Read, seen: string[] = []): string[] {
   const [, environment, task = ''] = (runner === 'hatch' && /^(.+):(.+)$/.exec(name)) || ['', undefined, name];
@@ -50,7 +66,7 @@ export function taskSteps(runner: string, name: string, read: Read, seen: string
       // Only another task can call one whose name starts with `_`.
       if (calls && runner !== 'hatch' && value.startsWith('_') && !seen.includes(first))
         return taskSteps(runner, first, read, [...seen, first]).map((step) => step + value.slice(first.length));
-      return [withDefaults(calls ? call + value : value)];
+      return [withDefaults(calls ? call + value : value).replace(/ "?\$\{?POE_EXTRA_ARGS\}?"?/, '')];
     }
     if (Array.isArray(value)) return value.flatMap((each) => stepsIn(each, true));
     const table = tableAt(value);
@@ -66,17 +82,26 @@ export function taskSteps(runner: string, name: string, read: Read, seen: string
     ];
     const own = Array.isArray(cmd)
       ? cmd.map((word) => quoted(String(word))).join(' ')
-      : (cmd ?? shell ?? functionCall(table.script ?? table.call));
-    const variables = Object.entries(runner === 'pixi' ? tableAt(table.env) : {})
+      : runner === 'poe' && typeof cmd === 'string'
+        ? poeCommand(cmd, table)
+        : (cmd ?? shell ?? functionCall(table.script ?? table.call) ?? expression(table.expr));
+    const variables = Object.entries(runner === 'pixi' || (runner === 'poe' && cmd) ? tableAt(table.env) : {})
       .flatMap(([name, value]) => (/^[\w./:-]+$/.test(String(value)) ? `${name}=${value} ` : []))
       .join('');
     const command = own && variables ? variables + own : own;
     const placed = command && textsIn(cwd).length > 0 ? `(cd ${cwd} && ${command})` : command;
-    return [used.flat().filter(Boolean), control, table.switch, sequence, parallel, composite, chain, placed].flatMap(
-      (each) => (each ? stepsIn(each, false) : []),
-    );
+    const stepsOf = (...parts: unknown[]): string[] => parts.flatMap((each) => (each ? stepsIn(each, false) : []));
+    const ignoresFailure = table.ignore_fail === true || table.ignore_fail === 'return_zero';
+    return [
+      ...stepsOf(used.flat().filter(Boolean)),
+      ...stepsOf(control, table.switch, sequence, parallel, composite, chain, placed).map((step) =>
+        ignoresFailure ? `${step} || true` : step,
+      ),
+    ];
   };
+  const taskNamed = (each: string): unknown =>
+    runner === 'poe' && typeof tasks[each] === 'string' ? { cmd: tasks[each] } : tasks[each];
   // PDM and taskipy run a task's hooks with it.
   const names = runner === 'pdm' || runner === 'task' ? [`pre_${task}`, task, `post_${task}`] : [task];
-  return Object.hasOwn(tasks, task) ? names.flatMap((each) => stepsIn(tasks[each], false)) : [];
+  return Object.hasOwn(tasks, task) ? names.flatMap((each) => stepsIn(taskNamed(each), false)) : [];
 }

@@ -1,0 +1,193 @@
+import { describe, expect, test } from 'vitest';
+import { checksOf, ci, runsOf, withScripts, workflow } from './detect.js';
+
+const rest = '--continue-on-collection-errors';
+const pnpm = { 'pnpm-lock.yaml': '', 'pnpm-workspace.yaml': 'packages: ["packages/*"]' };
+
+test("CI's build of an imported package is taken beside a type check with the same compiler", async () => {
+  const checks = await checksOf(
+    withScripts(
+      { typecheck: 'pnpm -r run typecheck' },
+      {
+        ...pnpm,
+        'packages/core/package.json': {
+          name: 'core',
+          main: 'dist/index.js',
+          scripts: { build: 'tsc', typecheck: 'tsc --noEmit' },
+        },
+        'packages/web/package.json': {
+          name: 'web',
+          scripts: { typecheck: 'tsc --noEmit' },
+          dependencies: { core: 'workspace:*' },
+        },
+        ...ci('pnpm --filter core build', 'pnpm run typecheck'),
+      },
+    ),
+  );
+  expect(checks).toEqual({
+    types: 'pnpm --no-bail -r run typecheck (after build)',
+    build: 'pnpm --no-bail --filter core build',
+  });
+});
+
+test("the members' types are checked beside those of a root that is an application", async () => {
+  const scripts = { typecheck: 'tsc --noEmit', mobile: 'pnpm --filter phone typecheck' };
+  const member = { 'packages/phone/package.json': { name: 'phone', scripts: { typecheck: 'tsc --noEmit' } } };
+  const { runs } = await runsOf(withScripts(scripts, { ...pnpm, ...member }));
+  expect(runs).toEqual(['pnpm run typecheck', 'pnpm -r --no-bail run typecheck']);
+});
+
+describe("a build that runs the application's code", () => {
+  const services = { db: { image: 'mongo:7' } };
+  test.each([
+    [
+      'gets a dead address for the server of CI',
+      { services, env: { MONGODB_URI: 'mongodb://localhost/app', API_KEY: 'dummy' } },
+      {},
+      'MONGODB_URI=mongodb://127.0.0.1:1/none ',
+    ],
+    [
+      'gets one for a secret address',
+      { env: { DATABASE_URL: `\${{ secrets.DB }}` } },
+      { '.env.example': 'DATABASE_URL=mysql://localhost/app' },
+      'DATABASE_URL=mysql://127.0.0.1:1/none ',
+    ],
+    [
+      'gets a file of its own',
+      { env: { DATABASE_URL: 'file:./dev.db' } },
+      {},
+      'DATABASE_URL=file:$(mktemp -d)/build.db ',
+    ],
+    [
+      "gets CI's placeholders",
+      {
+        env: {
+          SKIP_ENV_VALIDATION: 1,
+          API_URL: 'https://placeholder.example.com',
+          AUTH_SECRET: 'ci-secret',
+          BASE: '/site',
+        },
+      },
+      {},
+      'SKIP_ENV_VALIDATION=1 API_URL=http://127.0.0.1:1 AUTH_SECRET=ci-secret ',
+    ],
+    [
+      "keeps the person's value in place of a placeholder",
+      { env: { AUTH_SECRET: 'ci-secret' } },
+      { '.env.local': 'AUTH_SECRET=mine' },
+      '',
+    ],
+  ])('%s', async (_, job, files, variables) => {
+    const jobs = workflow({ main: { ...job, steps: ['npm run build'] } });
+    const { runs } = await runsOf(withScripts({ build: 'next build' }, { ...jobs, ...files }));
+    expect(runs).toEqual([`${variables}npm run build`]);
+  });
+});
+
+test.each([
+  ['ESLint without settings', { lint: 'eslint .' }, {}, 'has no settings for ESLint'],
+  [
+    'Jest with a program for a test',
+    { test: 'jest' },
+    { 'tool/tests/a.test.js': 'if (require.main === module) main();' },
+    'would find no tests',
+  ],
+])('%s is left out', async (_, scripts, files, why) => {
+  const { runs, notes } = await runsOf({
+    'tool/package.json': { scripts, devDependencies: { eslint: '8', jest: '29' } },
+    ...files,
+  });
+  expect(runs).toEqual([]);
+  expect(notes).toContain(why);
+});
+
+test("Prettier stands in for a wrapper that hands it a branch's files", async () => {
+  const files = {
+    'scripts/style.mjs':
+      "import { execSync } from 'node:child_process';\nconst files = execSync('git merge-base HEAD ' + process.env.BASE);\nexecSync('prettier --check ' + files);",
+    ...ci('npm run format:check'),
+  };
+  const { runs } = await runsOf(
+    withScripts({ 'format:check': 'node scripts/style.mjs' }, files, { devDependencies: { prettier: '3' } }),
+  );
+  expect(runs).toEqual(['prettier --check .']);
+});
+
+test("a Deno project's own tasks go before the bare tools", async () => {
+  const tasks = { lint: 'deno run -A npm:eslint .', test: 'deno run -A deploy.ts' };
+  const { runs } = await runsOf({ 'deno.json': { tasks }, 'a.test.ts': '' });
+  expect(runs).toEqual(['deno task lint', 'deno check .']);
+});
+
+describe('Python', () => {
+  const tests = { 'tests/test_a.py': '' };
+  const withExtras = '[project.optional-dependencies]\ndev = ["pytest", "ruff"]\nmaps = ["shapely"]';
+  const poe = (tasks, ...steps) => ({ 'pyproject.toml': `[tool.poe.tasks]\n${tasks}`, ...ci(...steps) });
+  test.each([
+    [
+      "tests get the extras of CI's sync",
+      {
+        ...tests,
+        'pyproject.toml': withExtras,
+        'uv.lock': '',
+        ...ci('uv sync --extra maps --extra=dev', 'uv run ruff check .', 'uv run pytest'),
+      },
+      ['uv run --frozen --extra dev ruff check --no-fix .', `uv run --frozen --extra dev --extra maps pytest ${rest}`],
+    ],
+    [
+      'all extras take the place of one',
+      { ...tests, 'pyproject.toml': withExtras, 'uv.lock': '', ...ci('uv sync --all-extras', 'uv run pytest') },
+      ['uv run --frozen --extra dev ruff check --no-fix', `uv run --frozen --all-extras pytest ${rest}`],
+    ],
+    [
+      'the flags of plug-ins that only CI installs go',
+      {
+        ...tests,
+        'requirements.txt': 'pytest\npytest-xdist',
+        ...ci('pytest -n auto --timeout=20 --reruns 2 --testmon'),
+      },
+      [`pytest -n auto ${rest}`],
+    ],
+    [
+      'the root gets no pytest over packages that have their own',
+      {
+        'pyproject.toml': '[dependency-groups]\ndev = ["pytest"]',
+        'api/pyproject.toml': '',
+        'api/tests/test_a.py': '',
+        ...ci('cd api && pytest'),
+      },
+      [`pytest ${rest}`],
+    ],
+    [
+      "CI's linter at the root stays for a project that has only its settings",
+      {
+        'pyproject.toml': '',
+        'api/pyproject.toml': '[tool.ruff]',
+        'api/uv.lock': '',
+        'api/a.py': '',
+        ...ci('uvx ruff check .'),
+      },
+      ['uvx ruff check --no-fix .'],
+    ],
+    [
+      "the lines of Poe's cmd are one command",
+      poe('lint = """flake8\n  --max-line-length 99 # wide\n  ."""', 'poe lint'),
+      ['poe lint'],
+    ],
+    [
+      "a step taken out of Poe has its variables and its arguments' defaults",
+      poe(
+        '_a = { cmd = "pylint $path", env = { PYTHONPATH = "lib" }, args = [{ name = "path", default = "app" }] }\nall = ["_a", { expr = "os.system(\'pip install x\')" }]',
+        'poe all',
+      ),
+      ['PYTHONPATH=lib pylint app'],
+    ],
+    [
+      'a task whose failure Poe ignores is no check',
+      poe('lint = { cmd = "pylint app", ignore_fail = true }', 'poe lint'),
+      [],
+    ],
+  ])('%s', async (_, files, expected) => {
+    expect((await runsOf(files)).runs).toEqual(expected);
+  });
+});
