@@ -30,6 +30,23 @@ test("CI's build of an imported package is taken beside a type check with the sa
   });
 });
 
+test("CI's second build with other settings is taken, and a script that may be absent gets no note", async () => {
+  const scripts = { build: 'tsc', 'build:cjs': 'tsc -p tsconfig.cjs.json' };
+  const steps = ci('npm run lint --if-present', 'npm run build', 'npm run build:cjs');
+  const { runs, notes } = await runsOf(withScripts(scripts, { 'tsconfig.cjs.json': '{}', ...steps }));
+  expect(runs).toEqual(['npm run build', 'npm run build:cjs']);
+  expect(notes).not.toContain('lint');
+});
+
+test.each([
+  ['that CI does not run', {}, 'mongodb://127.0.0.1:1/none'],
+  ['that CI runs without it', ci('npm run build'), process.platform === 'win32' ? 'mongodb://127.0.0.1:1/none' : ''],
+])("a build %s does not get Mongoose's address", async (_, steps, value) => {
+  const files = { '.env.example': 'MONGODB_URI=', ...steps };
+  const { runs } = await runsOf(withScripts({ build: 'next build' }, files, { dependencies: { mongoose: '8' } }));
+  expect(runs).toEqual([`MONGODB_URI=${value} npm run build`]);
+});
+
 test("the members' types are checked beside those of a root that is an application", async () => {
   const scripts = { typecheck: 'tsc --noEmit', mobile: 'pnpm --filter phone typecheck' };
   const member = { 'packages/phone/package.json': { name: 'phone', scripts: { typecheck: 'tsc --noEmit' } } };

@@ -63,12 +63,13 @@ export const isMainSuite = ({ tools }: Step): boolean =>
     (tool) => picksTests(tool) || (tool.role === 'test' && tool.targets.every((path) => showcase.test(path))),
   );
 
-/** A second run of a builder on the same part is a variant, and so is a second way to build an application. */
+/** A second run of a builder on the same part and settings is a variant, and so is a second way to build an application. */
 export const isOtherBuild = ({ tools }: Step, used: ToolUse[]): boolean =>
   tools.some((tool) => {
     const isAlike = (other: ToolUse): boolean =>
       other.folder === tool.folder &&
       other.part === tool.part &&
+      other.settings === (tool.settings ?? other.settings) &&
       (other.name === tool.name || Boolean(other.readsSources && tool.readsSources));
     const isForSide =
       isBeside(tool.folder, used) ||

@@ -32,6 +32,15 @@ function standInFor(name: string, value: string, line: CiLine, own?: string, exa
   return /^https?:/.test(value) ? `http://${nowhere.address}` : isCarried(name, value) ? value : undefined;
 }
 
+/** Mongoose makes collections and indexes as soon as it connects. A build that CI runs without an address needs none. */
+function mongooseVariablesOf(files: ProjectFiles, envFiles: string, line?: CiLine): [string, string][] {
+  if (!('mongoose' in declaredVersions(readManifest(files.root)))) return [];
+  const names = envFiles.match(/^\w+(?= *= *["']?mongodb)|^MONGO(?:DB)?_UR[LI]\b/gm) ?? [];
+  const needsNone = (name: string): boolean =>
+    line?.isBare === true && !(name in (line.variables ?? {})) && process.platform !== 'win32';
+  return names.map((name) => [name, needsNone(name) ? '' : `mongodb://${nowhere.address}/none`]);
+}
+
 /** What a check's builds get in place of the variables that CI gives them. */
 export function buildVariablesOf(check: Chosen, chooser: Chooser, files: ProjectFiles): Record<string, string> {
   const lines: CiLine[] = chooser.required;
@@ -41,16 +50,18 @@ export function buildVariablesOf(check: Chosen, chooser: Chooser, files: Project
       other.folder === folder && other.words[0] === words[0] && runsApplication(other, files);
     const runs = lines.filter((line) => chooser.commandsOf(line).some(isSame));
     const line = runs.find(({ hasServer }) => !hasServer) ?? runs[0];
-    if (!line) return [];
     const here = filesAt(folder, files);
     const [own, examples] = [envFilesOf(here), here.read('.env.example') + files.read('.env.example')];
+    const ofMongoose = mongooseVariablesOf(here, `${examples}\n${own}`, line);
+    if (!line) return ofMongoose;
     // An empty file would lack the tables that the job makes first.
     const isFilled = lines.some(({ job, text }) => job === line.job && /migrat|seed|db[: ]push/.test(text));
-    return Object.entries(line.variables ?? {}).flatMap(([name, inCi]): [string, string][] => {
+    const ofCi = Object.entries(line.variables ?? {}).flatMap(([name, inCi]): [string, string][] => {
       const value =
         /^\w+$/.test(name) && standInFor(name, `${inCi}`, line, valueIn(own, name), valueIn(examples, name));
       return value && !(isFilled && value.startsWith('file:')) ? [[name, value]] : [];
     });
+    return [...ofMongoose, ...ofCi];
   });
   // Turborepo hands on only the variables that its settings name.
   const isBehindTurbo =

@@ -104,6 +104,8 @@ export const catalog: Catalog = {
   helpers: [
     /^(?:rimraf|del|del-cli|premove|lb-clean|cpy|cpx|ncp|copyfiles|mkdirp|make-dir|shx|tsc-alias|(?:c8|nyc) (?:report|check-coverage)|node (?:-c|--check))(?: |$)/,
     /^(?:node|npm|pnpm|yarn|bun) (?:-v|store path|cache dir|config get)(?: |$)/,
+    // Where the script exists, its commands stand in this one's place.
+    /^(?:npm|pnpm) run [\w:.-]+ --if-present$/,
     /^cross-env(?: \w+=\S*)+$/,
     // They turn sources into a file that they are told, or into a folder of their own.
     /^(?:tailwindcss|postcss|sass|lessc|lightningcss|cleancss|terser|uglifyjs|csso|stylus|html-minifier(?:-terser)?|tsc-esm-fix|dts-bundle-generator|tsconfig-replace-paths|resolve-tspaths|pagefind|mjml)(?: |$)/,

@@ -57,11 +57,9 @@ function formatBehindWrapper(files: ProjectFiles, manifest: Manifest): DetectedC
   const automation = files.automation();
   const isWrapper = (text: string): boolean =>
     /\bgit (?:diff|merge-base)\b/.test(text) && /\bprettier\b/.test(text) && /--check|--list-different/.test(text);
+  const called = automation.split(/[\s"']+/);
   const isInCi = ([name, text]: [string, string]): boolean =>
-    roleNamed(name) === 'format' &&
-    (automation.includes(`run ${name}`) ||
-      automation.includes(` ${text}`) ||
-      (/^\w+:/.test(name) && automation.includes(` ${name}`)));
+    roleNamed(name) === 'format' && (called.includes(name) || automation.includes(text));
   const wrappers = Object.entries(manifest.scripts ?? {})
     .filter(isInCi)
     .map(([, text]) => `${text} ${files.read(...(String(text).match(/[\w./-]+\.(?:[cm]?[jt]s|sh)\b/g) ?? []))}`);
