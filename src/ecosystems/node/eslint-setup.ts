@@ -35,9 +35,10 @@ export const lintsThroughFramework: HazardInSettings = ({ words: [program = '', 
 
 const bringsOwnRules = /^(?:-c|--(?:config|no-eslintrc|no-config-lookup|rule))(?:=|$)/;
 
-/** A package may get its `lint` script from a template, without the settings. Those above the project cannot be seen. */
+/** A package below the root may get its `lint` script from a template, without the settings. Those above the project cannot be seen. */
 export const lacksEslintSettings: HazardInSettings = ({ words }, files) => {
-  if (words[0] !== 'eslint' || words.some((word) => bringsOwnRules.test(word))) return undefined;
+  if (words[0] !== 'eslint' || files.folder === '.' || words.some((word) => bringsOwnRules.test(word)))
+    return undefined;
   const mayHaveAny =
     !('eslint' in declaredVersions(readManifest(files.root))) ||
     rootOf(files).prefix ||
