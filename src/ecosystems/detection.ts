@@ -142,6 +142,7 @@ function written({ checks }: Choices, projects: Project[], root: ProjectFiles): 
       after: [...new Set(check.after.flatMap((earlier) => names.get(earlier) ?? []))],
       heavy: check.heavy ?? role === 'test',
       isolated: check.writes.length > 0 || undefined,
+      offline: check.offline,
       drift: check.drift && true,
       outputs: check.drift?.length ? check.drift.map((path) => globFor(path, root)) : undefined,
     };
@@ -184,6 +185,9 @@ function missingPrograms(checks: DetectedCheck[], choices: Choices, notes: strin
   );
 }
 
+/** Without this, Ubuntu lets no ordinary user run a command offline. */
+const allowNamespaces = { run: 'sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0' };
+
 /** A step of a project below the root runs in its folder, and a toolchain is set up once. */
 function setupOf(projects: Project[], root: ProjectFiles): WorkflowStep[] {
   const steps = projects.flatMap(({ files: { folder, prefix }, proposal }) =>
@@ -200,14 +204,23 @@ function setupOf(projects: Project[], root: ProjectFiles): WorkflowStep[] {
 }
 
 /** Reads files and runs nothing. Throws an `UnreadableProject` for a manifest that does not parse. */
-export async function detectProject(root: string, env: NodeJS.ProcessEnv): Promise<DetectedProject> {
+export async function detectProject(
+  root: string,
+  env: NodeJS.ProcessEnv,
+  canRunOffline = false,
+): Promise<DetectedProject> {
   const files = projectFiles(root, env);
   const projects = (await Promise.all(ecosystems.map((ecosystem) => projectsOf(ecosystem, files)))).flat();
   const workspace = await readWorkspace(
     root,
     projects.map((project) => project.files.folder),
   );
-  const choices = await chooseChecks(files, projects, await loadScriptReader(workingTreeSource(root, workspace)));
+  const choices = await chooseChecks(
+    files,
+    projects,
+    await loadScriptReader(workingTreeSource(root, workspace)),
+    canRunOffline,
+  );
   const checks = written(choices, projects, files);
   const notes = [
     ...choices.notes,
@@ -221,6 +234,6 @@ export async function detectProject(root: string, env: NodeJS.ProcessEnv): Promi
     checks,
     formatters: formattersOf(projects, choices),
     notes: [...notes, ...missingPrograms(checks, choices, notes, files)],
-    setup: setupOf(projects, files),
+    setup: [...setupOf(projects, files), ...(checks.some(({ offline }) => offline === true) ? [allowNamespaces] : [])],
   };
 }

@@ -4,8 +4,8 @@ import { parseConfig } from '../../src/config/parse.ts';
 import { detectProject } from '../../src/ecosystems/detection.ts';
 import { scratch } from '../support/scratch.js';
 
-export async function detect(files) {
-  const project = await detectProject(scratch({ files, git: false }).root, process.env);
+export async function detect(files, canRunOffline = false) {
+  const project = await detectProject(scratch({ files, git: false }).root, process.env, canRunOffline);
   expect(parseConfig('turngate.jsonc', configText({ ...project, guard: true })).problems).toEqual([]);
   return project;
 }

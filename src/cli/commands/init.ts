@@ -4,6 +4,7 @@ import { type DetectedProject, detectProject } from '../../ecosystems/detection.
 import { UnreadableProject } from '../../ecosystems/project-files.ts';
 import { type TuningSite, tuneChecks } from '../../ecosystems/tuning/index.ts';
 import { readSite } from '../../ecosystems/tuning/site.ts';
+import { whyNotOffline } from '../../exec/offline.ts';
 import { defaultHosts, detectHosts } from '../../install/detect-hosts.ts';
 import { installedCopy } from '../../install/installed-copy.ts';
 import { wiredHosts } from '../../install/wired-hosts.ts';
@@ -24,7 +25,7 @@ const CANCELLED = 130;
 
 async function readProject(root: string): Promise<DetectedProject> {
   try {
-    return await detectProject(root, process.env);
+    return await detectProject(root, process.env, !(await whyNotOffline()));
   } catch (error) {
     throw error instanceof UnreadableProject ? new UsageError(error.message) : error;
   }

@@ -18,6 +18,7 @@ import { type Line, linesOf } from './shell-lines.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
 import { judgeSuite, needsDatabase, withBoth } from './suites/judge.ts';
 import { changesHomeAsProgram } from './suites/machine-use.ts';
+import { hasWayOut, needsNetwork } from './suites/offline-runs.ts';
 import { outsideSelection } from './suites/selections.ts';
 import type { SuiteSigns, Unfitness } from './suites/signs.ts';
 import { Suite } from './suites/suite.ts';
@@ -117,6 +118,8 @@ type NamedCatalog = Catalog & { ecosystem: string };
 
 export class Catalogs {
   readonly ci: CiRuns;
+  /** This machine can. Then a check may depend on it. */
+  readonly canRunOffline: boolean;
   private readonly catalogs: NamedCatalog[];
   private readonly reader: ScriptReader;
   private readonly root: ProjectFiles;
@@ -125,7 +128,8 @@ export class Catalogs {
   private readonly hazards = new Map<string, string | undefined>();
   private readonly unfit = new Map<string, Unfitness | undefined>();
 
-  constructor(catalogs: NamedCatalog[], reader: ScriptReader, root: ProjectFiles) {
+  constructor(catalogs: NamedCatalog[], reader: ScriptReader, root: ProjectFiles, canRunOffline: boolean) {
+    this.canRunOffline = canRunOffline;
     this.root = root;
     this.missing = new MissingInputs(root);
     this.catalogs = catalogs;
@@ -287,9 +291,28 @@ export class Catalogs {
     const [own, missing] = [hazardInSettings?.(command, files), catalog && this.missing.of(command, tool, catalog)];
     const inSettings = missing ? withBoth(missing, own) : own;
     if (!suite || tool.role !== 'test') return inSettings;
-    const inTests = judgeSuite(this.suiteOf(suite, command), this.ci.runOf(command));
+    const [tests, ci] = [this.suiteOf(suite, command), this.ci.runOf(command)];
+    const isOffline = this.canRunOffline && !this.needsNetwork(command);
+    const inTests = judgeSuite(isOffline ? tests.offline() : tests, ci);
     if (inSettings) return withBoth(inSettings, inTests);
     return inTests ?? (this.ci.givesBrowser(command) ? { why: 'gets a browser in CI' } : undefined);
+  }
+
+  needsNetwork(command: Command): boolean {
+    const signs = this.signsOf(command);
+    if (this.downloadsItself(command)) return true;
+    return signs
+      ? needsNetwork(this.suiteOf(signs, command), this.ci.runOf(command))
+      : this.toolOf(command)?.role === 'test';
+  }
+
+  /** For a command that is fit: whether its tests are so only offline, or had better run that way. */
+  offlineFor(command: Command): true | 'if-possible' | undefined {
+    const signs = this.signsOf(command);
+    if (!signs || this.needsNetwork(command)) return undefined;
+    const [suite, ci] = [this.suiteOf(signs, command), this.ci.runOf(command)];
+    if (this.canRunOffline && judgeSuite(suite, ci)) return true;
+    return hasWayOut(suite) ? 'if-possible' : undefined;
   }
 
   /** The test files that a command runs, from the root. */
@@ -414,9 +437,9 @@ export class Catalogs {
   }
 }
 
-export async function loadCatalogs(reader: ScriptReader, root: ProjectFiles): Promise<Catalogs> {
+export async function loadCatalogs(reader: ScriptReader, root: ProjectFiles, canRunOffline = false): Promise<Catalogs> {
   const loading = ecosystems.flatMap(
     ({ id, catalog }) => catalog?.().then((module) => ({ ...module.catalog, ecosystem: id })) ?? [],
   );
-  return new Catalogs(await Promise.all(loading), reader, root);
+  return new Catalogs(await Promise.all(loading), reader, root, canRunOffline);
 }

@@ -18,10 +18,11 @@ import { isAside, isMainSuite, isOtherBuild, isOtherSuite, isPartOfWhole } from 
 import { needsItsJob } from './own-checks.ts';
 import { linesOfRefusedRunners } from './own-runners.ts';
 import { notesOnActions, notesOnOmissions, notesOnPassedOver, notesOnWithheld } from './passed-over.ts';
-import { addPreparations, addVariables, prepareOwnChecks } from './preparations.ts';
+import { addPreparations, addVariables, offlineFor, prepareOwnChecks } from './preparations.ts';
 import { pathWithin } from './project-folders.ts';
 import { judges, type Role, roleNamed } from './roles.ts';
 import { type Step, StepReader } from './steps.ts';
+import { addUnreadSteps } from './unread-steps.ts';
 
 type Doubts = Partial<Record<Role, Offer['doubt']>>;
 
@@ -142,8 +143,13 @@ export interface Choices {
   notes: string[];
 }
 
-export async function chooseChecks(root: ProjectFiles, projects: Project[], reader: ScriptReader): Promise<Choices> {
-  const catalogs = await loadCatalogs(reader, root);
+export async function chooseChecks(
+  root: ProjectFiles,
+  projects: Project[],
+  reader: ScriptReader,
+  canRunOffline: boolean,
+): Promise<Choices> {
+  const catalogs = await loadCatalogs(reader, root, canRunOffline);
   const { ci, unusable, hooks, formatting, sessions } = automationLines(root, catalogs, reader);
   catalogs.learn(ci);
   const accounting = new Accounting(catalogs, reader, root);
@@ -229,6 +235,7 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
       chooser,
     );
   addPreparations(ci, chooser, steps);
+  addUnreadSteps(ci, chooser, { catalogs, accounting, reader }, root);
   prepareOwnChecks(ci, chooser, steps);
   addDriftChecks(ci, chooser, { catalogs, accounting, reader });
   // A target or a script that was taken apart or gave way may have given its tests a place of their own.
@@ -241,6 +248,7 @@ export async function chooseChecks(root: ProjectFiles, projects: Project[], read
   const checks = chooser.checks.map((check) => Object.assign(check, { project: choice.ownerOf(check) }));
   // An ecosystem that chooses its own tests also knows what they may be given.
   for (const check of checks) if (check.project?.proposal.choosesTests) check.withheld = undefined;
+  for (const check of checks) check.offline ??= offlineFor(check, catalogs);
   const omitted = notesOnOmissions(chooser);
   const passedOver = notesOnPassedOver([...ci, ...unusable], omitted, checks, { catalogs, accounting, reader });
   const unseen = notesOnActions(unknownCheckingActions(root, catalogs));

@@ -36,6 +36,7 @@ export interface Chosen extends Line {
   withheld?: Withheld[];
   /** With any, it runs in a copy. */
   writes: Write[];
+  offline?: true | 'if-possible';
   /** It fails if it would change a file: at these paths, or anywhere if there are none. */
   drift?: string[];
   commands: Command[];
@@ -162,6 +163,18 @@ export class Chooser {
     this.checks.push({ name: 'up-to-date', role: 'check', text, folder, after: [], offer, ...work });
   }
 
+  /** For a step of CI that is safe only offline and in a copy. */
+  takeUnread({ text, folder, role = 'check', commands, scripts }: Step): void {
+    const called = scripts.find(({ name }) => name && text.split(' ').includes(name))?.name;
+    const file = /(?<=^|[ /])[\w-]+(?=(?:\.test)?\.(?:\w?sh|py|[cm]?[jt]s|php|rb|pl)\b)|(?<=\/)[\w-]+(?= |$)/.exec(
+      text,
+    )?.[0];
+    const name = called ?? file ?? commands[0]?.words[0] ?? role;
+    const offer = { text, folder, isRequired: true };
+    const work = { commands, tools: [], writes: [{ folder }], offline: true as const };
+    this.checks.push({ name, role, text, folder, after: [], offer, ...work });
+  }
+
   /** `why` follows "it". */
   drop(check: Chosen, why: string): void {
     this.checks = this.checks.filter((other) => other !== check);
@@ -191,7 +204,7 @@ export class Chooser {
 
   /** Drops a run over a whole workspace that CI does not have, if CI's runs in the packages have all its test files. */
   dropRepeatedTests(isInCi: (command: Command) => boolean): void {
-    const ofCi = this.checks.flatMap(({ commands }) => commands).filter(isInCi);
+    const ofCi = this.checks.flatMap(({ commands, offer }) => (offer.isRequired ? commands : commands.filter(isInCi)));
     const isRepeated = (check: Chosen): boolean =>
       check.role === 'test' &&
       !check.offer.isRequired &&

@@ -10,7 +10,8 @@ import { startsProcess } from './source-files.ts';
 import type { Step } from './steps.ts';
 
 /** It asks what a branch or the index has changed, unless it is told to look at everything. */
-const asksGit = /origin\/|merge-base|\bgit (?:diff|log)|["']git["'],\s*\[?["'](?:diff|log)/;
+const asksGit =
+  /origin\/(?:main|master|dev|HEAD|[${])|merge-base|\bgit (?:diff|log)|["']git["'],\s*\[?["'](?:diff|log)/;
 /** It needs CI's variables, or goes by the person's settings. */
 const needsSurroundings =
   /RUNNER_|GITHUB_(?!STEP_SUMMARY|ACTIONS|OUTPUT|WORKSPACE)|["']dotenv[/"']|\b(?:load_dotenv|loadEnvFile|DJANGO_SETTINGS_MODULE|django\.setup)\b/;
@@ -26,6 +27,8 @@ const shellLeavesProject = (code: string): boolean =>
   /\$\{?HOME\b|~\/|[ "'=]\/(?!dev\/|tmp\b|(?:usr\/)?bin\/)[a-z]+\/|\.\.\/\.\./.test(code) ||
   (/\b(?:rm|mv) .*\$/.test(code) && !code.includes('mktemp'));
 
+export const shellWritesOutside = (code: string): boolean => shellWrites(code) && shellLeavesProject(code);
+
 /** Whether a check had better run in a copy, wherever it seems to write. */
 export const mayWrite = ({ code, isShell }: Program, words: string[]): boolean =>
   isShell ? shellWrites(code) : hasWrites(code) && !onlyReports(code, words);
@@ -40,10 +43,34 @@ const namesJudging = anyOf('checks?|lint|verify|validate|analy[sz]e|smoke|gate|g
 /** What these judge is not the code, or is not there on a person's machine. */
 const namesOtherWork = anyOf('release|publish|deploy\\w*|coverage|changed|changelog|changeset|commits?|pr|branch|tag');
 
+const namesPreparation = anyOf(
+  'install|set-?up|prepare|bootstrap|download|fetch|seed|start|wait|report|summary|upload|dist|package',
+);
+
 /** As in `generate:types`, which checks no types. */
 export const saysChange = (name = ''): boolean => namesChange.test(name) && !namesCheck.test(name);
 
 export const saysOtherWork = (name: string): boolean => namesOtherWork.test(name);
+
+export const needsMoreThanCode = (code: string, words: string[]): boolean =>
+  (asksGit.test(code) && !words.includes('--all')) || needsSurroundings.test(code) || readsCoverage.test(code);
+
+/** For a line of CI and the title of its step. A folder on the way to a program, and what it is given to read, say nothing. */
+export function saysItChecks(text: string, title = ''): boolean {
+  const words = text
+    .replace(/\S*\/(?=\S)/g, '')
+    .replace(/[a-z](?=[A-Z])/g, '$&-')
+    .toLowerCase();
+  if (/ --(?:help|version|fix|write)\b| -[ce] |e2e|bench|perf/.test(words)) return false;
+  if (/ --(?:check|verify|self-?test)(?: |$)/.test(words)) return !namesOtherWork.test(words);
+  const said = namesJudging.test(words) || /check\b|lint\b/.test(words) ? words : `${words} ${title.toLowerCase()}`;
+  return (
+    (namesJudging.test(said) || /check\b|lint\b/.test(words)) &&
+    !namesOtherWork.test(said) &&
+    !namesChange.test(said) &&
+    !namesPreparation.test(said)
+  );
+}
 
 export const roleOfProgram = (name: string): Role =>
   /lint/.test(name) ? 'lint' : /(?:^|[_.-])tests?(?:$|[_.-])/.test(name) ? 'test' : 'check';
@@ -60,8 +87,7 @@ export function checkingNameOf(program: Program, words: string[], hint: string):
   const { path, code, isShell } = program;
   const { name, dir } = posix.parse(path);
   if (bundles(program) || words.includes('--help') || words.includes('--version')) return undefined;
-  if (asksGit.test(code) && !words.includes('--all')) return undefined;
-  if (needsSurroundings.test(code) || readsCoverage.test(code)) return undefined;
+  if (needsMoreThanCode(code, words)) return undefined;
   const spaced = name.replace(/[a-z](?=[A-Z])/g, '$&-');
   const own = spaced.toLowerCase();
   if (isShell && shellWrites(code) && (shellLeavesProject(code) || !namesCheck.test(own))) return undefined;

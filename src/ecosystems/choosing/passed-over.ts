@@ -9,7 +9,7 @@ import type { CiLine } from './automation/jobs.ts';
 import type { ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
 import { covers } from './coverage.ts';
-import { saysChange, saysOtherWork } from './own-checks.ts';
+import { saysChange, saysItChecks, saysOtherWork } from './own-checks.ts';
 import { inFolder, isSideFolder, pathWithin } from './project-folders.ts';
 import { judges, roleNamed } from './roles.ts';
 import type { Omission } from './steps.ts';
@@ -28,8 +28,11 @@ const shown = (command: string): string =>
 /** One note for each offer and reason. A command that several offers come down to is named once. */
 export function notesOnOmissions({ leftOut, checks }: Chooser): string[] {
   const tools = checks.flatMap((check) => check.tools);
-  const isTakenElsewhere = ({ tool }: Omission): boolean =>
-    tool !== undefined && tool.role !== 'test' && judges(tool) && tools.some((own) => covers(own, tool));
+  const unread = checks.flatMap(({ offline, commands }) => (offline === true ? commands : []));
+  const isTakenElsewhere = ({ tool, command }: Omission): boolean =>
+    tool
+      ? tool.role !== 'test' && judges(tool) && tools.some((own) => covers(own, tool))
+      : unread.some(({ words }) => words.join(' ') === command);
   const told = new Set<string>();
   const isNew = ({ folder, command, why }: Omission): boolean => {
     const key = `${folder} ${command} ${why}`;
@@ -89,11 +92,15 @@ export function notesOnPassedOver(
     });
   const isTaken = ({ folder, words }: Command): boolean =>
     commands.some((each) => each.folder === folder && each.words.join(' ') === words.join(' '));
+  // A build tool's tasks may have been put into one call.
+  const isMerged = ({ folder, words }: Command): boolean =>
+    words.length > 1 &&
+    commands.some((each) => each.folder === folder && words.every((word) => each.words.includes(word)));
   const isMissed = (command: Command, { text, title, isBare, isAside }: CiLine, isAlone: boolean): boolean => {
     const [program = ''] = command.words;
     const words = command.words.join(' ');
     if (told.includes(shown(words))) return false;
-    if (isTaken(command)) return false;
+    if (isTaken(command) || isMerged(command)) return false;
     const [tool, hazard = ''] = [catalogs.toolOf(command), catalogs.hazardOf(command)];
     if (tool) return judges(tool) && !isDone(tool, words.includes('$')) && hazard !== 'rewrites files';
     if (plumbing.test(program) || catalogs.isPlain(command) || judgesOtherThings.test(words)) return false;
@@ -108,19 +115,16 @@ export function notesOnPassedOver(
     // Whatever its name, a task that is no chore may well be a check.
     if (isDoubted && isBare && callsTask.test(text) && !chore.test(text)) return true;
     const isOwnFile = isAlone && !isAside && programOf(command, reader) !== undefined;
-    if (isOwnFile && !chore.test(text) && !saysChange(text) && !saysOtherWork(text)) return true;
+    if (isOwnFile && !chore.test(text.replace(/\S*\//g, '')) && !saysChange(text) && !saysOtherWork(text)) return true;
     const isCheck = isAlone || isDoubted || hazard !== '';
     return judges({ role: checkingRoleOf(command, isAlone ? title : '') ?? (isCheck ? roleNamed(call) : undefined) });
   };
 
-  // A shell file of nothing but helpers has no command that would be missed.
-  const missedShellFile = ({ text, folder, isAside }: CiLine): Command | undefined => {
+  // A shell file may have no command that would be missed by itself.
+  const missedShellFile = ({ text, folder, title, isAside }: CiLine, started: Command[]): Command | undefined => {
     const [call] = reader.commandsOf(text, folder);
-    const inner = reader.expand(text, folder).commands;
-    const isCheck = call && !isAside && reader.follow(call)?.[0]?.isWholeFile && judges({ role: roleNamed(text) });
-    return isCheck && inner.length > 0 && inner.every((each) => catalogs.isPlain(each) && !isTaken(each))
-      ? call
-      : undefined;
+    const isCheck = call && !isAside && reader.follow(call)?.[0]?.isWholeFile && saysItChecks(text, title);
+    return isCheck && !started.some((each) => isTaken(each) || catalogs.toolOf(each)) ? started[0] && call : undefined;
   };
 
   /** By the reason: each step, with the reason as it reads for that step alone. */
@@ -128,7 +132,8 @@ export function notesOnPassedOver(
   for (const line of lines) {
     if (/\n|^\w+=\$\(|^echo /.test(line.text) || told.includes(shown(line.text))) continue;
     const started = reader.expand(line.text, line.folder).commands;
-    const missed = started.find((command) => isMissed(command, line, started.length === 1)) ?? missedShellFile(line);
+    const missed =
+      started.find((command) => isMissed(command, line, started.length === 1)) ?? missedShellFile(line, started);
     if (!missed) continue;
     const isPart = started.some((each) => each !== missed && judges(catalogs.toolOf(each) ?? {}) && isTaken(each));
     const step = (isPart ? 'a part of ' : '') + shown(line.text) + inFolder(line.folder);

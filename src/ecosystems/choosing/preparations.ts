@@ -95,3 +95,13 @@ export function addVariables(lines: CiLine[], checks: Chosen[], reader: StepRead
       check.variables.push(['TURBO_ENV_MODE', 'loose']);
   }
 }
+
+/** A bundler in the same check may fetch fonts or data, so that only a need for it makes the check run offline. */
+export function offlineFor({ commands, tools, withheld = [] }: Chosen, catalogs: Catalogs): Chosen['offline'] {
+  const wishes = commands.map((command) => catalogs.offlineFor(command));
+  if (wishes.includes(true)) return true;
+  if (tools.length === 0) return withheld.length > 0 ? 'if-possible' : undefined;
+  const mayFetch =
+    tools.some(({ readsSources }) => readsSources) || commands.some((each) => catalogs.needsNetwork(each));
+  return !mayFetch && (wishes.includes('if-possible') || withheld.length > 0) ? 'if-possible' : undefined;
+}

@@ -184,8 +184,8 @@ export class StepReader {
     const whole: Split = { steps: [step], omitted: [], isWhole: true };
     const unfit = this.unfitIn(step);
     const lost = this.failures.lostIn(step);
-    const hidesFailure = lost.length > 0 || this.failures.maySkip(step);
-    if (unfit.length === 0 && !hidesFailure && step.tools.length < 2 && !this.endsInOwnCheck(step, role)) return whole;
+    const needsParts = lost.length > 0 || this.failures.maySkip(step) || this.bundlesOffline(step);
+    if (unfit.length === 0 && !needsParts && step.tools.length < 2 && !this.endsInOwnCheck(step, role)) return whole;
     // In `standard | snazzy` or `tsc | tail`, what follows the tool only dresses up its report.
     const [, first] = /^([^|(`]+?) *\|(?!\|)[^&;]*$/.exec(line.text) ?? [];
     const isFirstTool = first && step.tools.length === 1 && this.toolsOf({ ...line, text: first }).some(judges);
@@ -205,7 +205,7 @@ export class StepReader {
         depth + 1,
       );
       const kinds = split.steps.filter(judges).length + Number(split.steps.some((each) => each.role === 'build'));
-      if (unfit.length === 0 && !hidesFailure) return kinds > 1 && split.steps.every(standsAlone) ? split : whole;
+      if (unfit.length === 0 && !needsParts) return kinds > 1 && split.steps.every(standsAlone) ? split : whole;
       // What is unfit only as the script's last step would pass for a preparation.
       if (split.isWhole && unfit.length > 0) return { steps: [], omitted: unfit, isWhole: false };
       const isLeft = (each: Step): boolean =>
@@ -214,6 +214,13 @@ export class StepReader {
     }
     if (unfit.length === 0) return lost.length === 0 ? whole : this.failures.without(step, lost);
     return this.fitFormOf(step, role, unfit);
+  }
+
+  /** A bundler may fetch fonts or data, so it is better off without tests that have to run offline. */
+  private bundlesOffline({ tools, commands }: Step): boolean {
+    return (
+      tools.some(({ readsSources }) => readsSources) && commands.some((each) => this.catalogs.offlineFor(each) === true)
+    );
   }
 
   private unfitIn(step: Step): PlacedOmission[] {

@@ -25,6 +25,10 @@ const toolkitFolders: Record<string, string[]> = {
 const loading = (names: string): RegExp =>
   new RegExp(`(?:^import (?!type )[^;'"]*|\\b(?:require|import)\\( *)['"](?:npm:)?(?:${names})(?:@[^'"]+)?['"]`, 'm');
 
+/** At the start of a statement, and so not in a text that a test looks for. */
+const awaiting = (what: string): RegExp =>
+  new RegExp(String.raw`^\s*(?:(?:(?:const|let) )?[^='"\n]* = |return |expect\()?\(?await ${what}`, 'm');
+
 const typeImport = /^(?:import|export) type (?:\{[^}]*\}|\w+|\* as \w+) from .*/gm;
 
 const browsers =
@@ -206,6 +210,11 @@ export const suite: SuiteSigns = {
   database: {
     manifests: ['package.json'],
     driver: new RegExp(`"(?:${drivers})":|${siblingDriver.source}`),
+    queries: awaiting(String.raw`(?:\w+\.)?(?:db|database|prisma|pool|knex|sql|pg|redis|mongoose|supabase)\s*[.(\x60]`),
+    mayQuery: new RegExp(
+      `${awaiting(String.raw`(?!fs|read|stat|glob|import\(|Promise\.all\(|new Promise)`).source}|\\.then\\(|\\bsupertest\\b`,
+      'm',
+    ),
     writes:
       /\b(?:mongoose|MongoClient)\.connect\(|\bnew (?:pg\.\w+|MongoClient|PrismaClient)\(|\bmysql\.create\w+\(|(?:from |require\()['"]pg['"][\s\S]*\bnew (?:Pool|Client)\(|\.(?:deleteMany|dropDatabase|dropSchema|truncate|flush[aA]ll|flush[dD][bB])\(\s*(?:\{\s*\})?\s*\)|\.sync\(\{ *force: *true|\.synchronize\(true|\bdropSchema: *true|\.destroy\(\{ *(?:where: *\{ *\}|truncate)|\b(?:knex|db)\(['"]\w+['"]\)\.del(?:ete)?\(\)(?!\s*\.where)|\.deleteFrom\([^)]*\)\.execute|\bawait migrate\(db\b|\btestUtils\.db\([^)]*\)\.(?:migrate|truncate|seed)\(|\.migrate\.(?:latest|rollback)\(|\bdb\.delete\(\w+\)(?!\s*\.where)/,
   },

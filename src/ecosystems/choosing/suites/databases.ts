@@ -7,7 +7,14 @@ import { type Evidence, passesAlone } from './evidence.ts';
 import { mocksCalls, mocksModule } from './judged-test.ts';
 import { ownDatabase, testVariable } from './own-database.ts';
 import { replacesServer } from './replaced-servers.ts';
-import { leadsOutside, mayReachServer, mayUseServer, mentionsServer, serverAddress } from './server-hints.ts';
+import {
+  leadsOutside,
+  mayReachServer,
+  mayUseServer,
+  mentionsServer,
+  plainlyUsesServer,
+  serverAddress,
+} from './server-hints.ts';
 import type { RunInCi } from './signs.ts';
 import type { Suite } from './suite.ts';
 import { isNamedForServices } from './test-names.ts';
@@ -86,12 +93,15 @@ const unreadPackages = ({ signs }: Suite, manifests: string): string[] =>
     (name) => !/\b(?:types|ui|icons|i18n|(?:ts)?config)$/.test(name),
   );
 
+const withoutGuesses = (suite: Suite, tests: string[]): string[] =>
+  suite.isOffline ? tests.filter((test) => plainlyUsesServer(suite, test)) : tests;
+
 /** Those of the tests that may get to a server with the code that they use, and do not replace it. */
 export function usingServer(suite: Suite, tests: string[]): string[] {
   const unread = unreadPackages(suite, manifestsOf(suite));
   const mayReach = (test: string): boolean =>
     unread.length > 0 || (mayReachServer(suite, test) && !replacesServer(suite, test));
-  return tests.filter((test) => mayReach(test) && mayUseServer(suite, test, unread));
+  return withoutGuesses(suite, tests).filter((test) => mayReach(test) && mayUseServer(suite, test, unread));
 }
 
 /** Which of the tests that are given a server may get to it. */
@@ -99,7 +109,8 @@ function usersOfServer(suite: Suite, ci: RunInCi, given: string[], manifests: st
   if (given.length === 0) return [];
   const hints = (test: string): boolean => suite.shows(mentionsServer, test);
   const marked = markedUsers(suite, given);
-  if (marked) return marked;
+  if (marked) return withoutGuesses(suite, marked);
+  if (suite.isOffline) return usingServer(suite, given);
   const isIdle = isServerIdle(suite, ci, manifests);
   if (suite.signs.hidesImports?.test(manifests) || (isIdle && unreadPackages(suite, manifests).length > 0))
     return isIdle

@@ -13,6 +13,7 @@ import { describeNeed, doubtAbout, type Need, needOf } from './needs.ts';
 import { showsOwnDatabase, withSqliteChosen } from './own-database.ts';
 import { lostProjects, projectsBesideServer, withoutUnfit } from './projects.ts';
 import { isForDatabase } from './secrets.ts';
+import { plainlyUsesServer } from './server-hints.ts';
 import { besideMocks, mayHideService } from './service-use.ts';
 import { storeCallsOf } from './shared-stores.ts';
 import type { RunInCi, UnfitFunctions, Unfitness } from './signs.ts';
@@ -51,7 +52,8 @@ export function judgeSuite(suite: Suite, given: RunInCi): Unfitness | undefined 
   if (forDatabase) return forDatabase;
   const spared = suite.signs.sparing?.(suite, ci) ?? projectsBesideServer(suite, ci, judgeTests);
   const inTests = spared ? withBoth(spared, judgeTests(suite, ci)) : judgeTests(suite, ci);
-  return inTests ? withBoth(inTests, overridesAddress(suite, ci)) : overridesAddress(suite, ci);
+  const overridden = suite.isOffline ? undefined : overridesAddress(suite, ci);
+  return inTests ? withBoth(inTests, overridden) : overridden;
 }
 
 /** Reading is not trusted to clear a suite that CI keeps apart for a database. Whatever prepares one shows that there is one. */
@@ -122,7 +124,10 @@ function judgeTests(suite: Suite, ci: RunInCi): Unfitness | undefined {
   const sharesMachine = (test: string): boolean =>
     (isInEndToEndFolder(test) || !canBeTakenApart(test)) &&
     found.some((each) => onMachines.includes(each.kind) && sharedFolderOf(each.test) === sharedFolderOf(test));
-  const near = withNeighbours(suite, shown, (test) => evidence(test).standing === 'proven' && !sharesMachine(test));
+  const isFree = (test: string): boolean =>
+    evidence(test).standing === 'proven' ||
+    (suite.isOffline && !isInEndToEndFolder(test) && !plainlyUsesServer(suite, test));
+  const near = withNeighbours(suite, shown, (test) => isFree(test) && !sharesMachine(test));
   const all = withUnprovenRest(suite, near, evidence);
   const { gone } = lostProjects(suite, all);
   const needsPath = (test: string): boolean => !gone.includes(test);

@@ -122,10 +122,15 @@ const questionsFor: Record<Standing, Questions> = {
   unproven: inOrder(ofAnyTest, ofTestThatWakes, ofUnprovenTest),
 };
 
+/** A test that passes in CI with nothing beside it mostly has a stand-in for the service, and these others look far from the test. */
+const isGuess = (question: Question, kind: Need['kind'], { standing }: Evidence): boolean =>
+  (standing === 'proven' && (kind === 'service' || kind === 'server')) ||
+  [loadsUserOfSecret, callsServiceThroughProgram].includes(question);
+
 export function needOf(suite: Suite, path: string, around: Circumstances): Need | undefined {
   const test = new JudgedTest(suite, path, around);
   for (const [kind, ...questions] of questionsFor[around.ci.standing])
-    for (const question of questions) {
+    for (const question of questions.filter((each) => !suite.isOffline || !isGuess(each, kind, around.ci))) {
       const file = question(test);
       if (file) return { kind, file };
     }

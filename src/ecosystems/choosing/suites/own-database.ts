@@ -3,7 +3,7 @@ import { choosesForTests, settingsForTests, settingsOf } from './env-files.ts';
 import type { RunInCi } from './signs.ts';
 import type { Suite } from './suite.ts';
 
-const inMemory =
+export const inMemory =
   /:memory:|sqlite(?:\+\w+)?:\/|Memory(?:Server|ReplSet)|jest-mongodb|mongomock|pymongo_inmemory|pg-mem|pglite/i;
 /** A variable, a URL or a name that is for the tests' database alone. */
 export const testVariable = /\b(?=[A-Z_]*TEST)(?=[A-Z_]*(?:DB|DATABASE|MONGO|POSTGRES|PG|MYSQL|DSN))[A-Z_]+\b/;

@@ -1,5 +1,6 @@
 /** Whether a test may get to the server that its suite is given. */
 import { startsProcess } from '../source-files.ts';
+import { inMemory } from './own-database.ts';
 import { loadsOriginal, mockedBy } from './replaced-servers.ts';
 import type { Suite } from './suite.ts';
 import { isNamedForServices, isNamedUnit } from './test-names.ts';
@@ -91,6 +92,26 @@ export function mayUseServer(suite: Suite, test: string, unread: string[]): bool
       ((used.has(startsProcess, path) && used.has(mentionsServer, path)) ||
         files.ask(linesIn, path).some((line) => leadsThere(line, path))),
   );
+}
+
+const replacesWayThere = new RegExp(
+  String.raw`(?:[mM]ock\w*|patch\w*|setattr|stub|overrides|useValue)[(.[:][^\n]*(?:${mentionsServer.source}|[sS]ession|[rR]epo)`,
+  'i',
+);
+
+/** Whether a test that may get to a server could hardly pass without one. */
+export function plainlyUsesServer(suite: Suite, test: string): boolean {
+  const { writes, opens, opensItself, queries, mayQuery = /^/ } = suite.signs.database ?? {};
+  if (suite.shows(inMemory, test)) return false;
+  if (!suite.shows(replacesWayThere, test)) {
+    if (isNamedForServices(test) && suite.has(mayQuery, test)) return true;
+    const signs = [writes, opens, opensItself, queries].flatMap((sign) =>
+      sign && suite.shows(sign, test) ? sign : [],
+    );
+    const used = signs.length > 0 ? (suite.usedBy(test) ?? suite) : undefined;
+    if (signs.some((sign) => used?.shows(sign, test))) return true;
+  }
+  return suite.has(mayQuery, test) && !suite.shows(replacesSomething, test);
 }
 
 /** An import counts as one line. */

@@ -82,6 +82,9 @@ export interface SuiteSigns extends SourceSigns {
     opens?: RegExp;
     /** The usual ones, where they cannot. They speak only for a test that asks for none of its database fixtures. */
     opensItself?: RegExp;
+    /** A query as tests usually write it, and what a test has to have to wait for any. */
+    queries?: RegExp;
+    mayQuery?: RegExp;
   };
   /** A database's client in `manifests`, for a language in which only the tests' own code is read. */
   databaseClient?: RegExp;

@@ -61,6 +61,8 @@ export class Suite {
   readonly excluded: string[];
   /** The words of the command that choose tests. */
   readonly named: string[];
+  /** It is judged as a run without a network. */
+  readonly isOffline: boolean = false;
   /** The files of the program that need a browser. */
   private drivers?: string[];
   private readonly siblings = new Map<string, string[]>();
@@ -135,6 +137,10 @@ export class Suite {
   /** The same tests with only a part of the code. `partOf` gives nothing for a file that stays whole. */
   narrowed(partOf: (path: string) => string | undefined): Suite {
     return Object.assign(Object.create(this), { files: this.files.narrowed(partOf) });
+  }
+
+  offline(): Suite {
+    return Object.assign(Object.create(this), { isOffline: true });
   }
 
   /** The names by which the runner can leave out single tests of a file. None unless every test has one. */
@@ -212,7 +218,7 @@ export class Suite {
       (word, at) =>
         !signs.takesTasks &&
         !/^-|^$/.test(word) &&
-        !(at === 0 && /^(?:run|test)$/.test(word)) &&
+        !(at === 0 && /^(?:run|test)$/.test(word) && command.words[0] !== 'pytest') &&
         ![...unwanted, ...values].includes(word) &&
         all.filter(matcher(word)).some((path) => !settings.excludes?.(path)),
     );

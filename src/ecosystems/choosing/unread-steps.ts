@@ -1,0 +1,124 @@
+/**
+ * The checks of CI whose work cannot be told by reading, such as a script that puts its commands together. They are taken
+ * as they stand, to run offline and in a copy, where neither a service nor the project's files can come to harm.
+ */
+import { isNonSourceFolder } from '../index.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { type Command, resolveFrom } from '../scripts.ts';
+import type { Knowledge } from './accounting.ts';
+import type { CiLine } from './automation/jobs.ts';
+import type { Chooser } from './chooser.ts';
+import { needsItsJob, needsMoreThanCode, saysItChecks, shellWritesOutside } from './own-checks.ts';
+import { doubtAboutWrites, mayWriteOutside, type Program } from './own-programs.ts';
+import { isSideFolder } from './project-folders.ts';
+import { judges, roleNamed } from './roles.ts';
+import { standsAlone } from './shell-lines.ts';
+import { isEndToEnd, spellOut } from './spelling-out.ts';
+import { mentionsServer } from './suites/server-hints.ts';
+import { judgesOtherThings, otherRunner, reachesOut } from './unknown-checkers.ts';
+
+const maxDepth = 3;
+const maxSteps = 40;
+
+const interpreter = /^(?:node|tsx|ts-node|bun|python[\d.]*|php|ruby|perl|(?:ba|z)?sh)$/;
+/** The shell's own commands, and the programs that every system with a shell has. */
+const ofSystem =
+  /^(?:trap|local|declare|readonly|return|command|type|read|mapfile|shopt|unset|wait|break|continue|source|\.|git|find|xargs|diff|cmp|comm|mktemp|date|env|ls|ln|cp|mv|rm|tar|stat|file|od|paste|realpath|readlink|jq|rustc|gcc|cc)$/;
+/** What a copy and a closed network do not protect. */
+const reachesMachine =
+  /\$\{?HOME\b|["' =]~\/|\b(?:homedir|expanduser|Path\.home|Dir\.home)\b|\b(?:sudo|pkill|killall|launchctl|systemctl|crontab|xvfb\S*)["' ]|["' ]--global\b|(?:import|require|from)\b.*\b(?:playwright|puppeteer|selenium)\b/;
+/** A call in a program that starts a command which could not work offline. */
+const startsClient =
+  /[([]\s*["'`](?:(?:curl|wget|gh|docker|podman|kubectl|psql|ssh|uvx)["'` ]|(?:npm|pnpm|yarn|pip3?|uv)["', []+(?:install|ci|add|audit|sync|pack|build|dlx)\b)/;
+/** These would build from scratch in a copy, or download what they need. */
+const slowInCopy = /^(?:cargo|mvn|gradle|dotnet|swift|sbt|deno)$/;
+
+class UnreadSteps {
+  private readonly chooser: Chooser;
+  private readonly knowledge: Knowledge;
+  private readonly root: ProjectFiles;
+
+  constructor(chooser: Chooser, knowledge: Knowledge, root: ProjectFiles) {
+    this.chooser = chooser;
+    this.knowledge = knowledge;
+    this.root = root;
+  }
+
+  /** The smallest parts of a line that can run by themselves and have a command which no check has. */
+  partsOf(line: CiLine, depth = 0): CiLine[] {
+    const { reader, catalogs } = this.knowledge;
+    const { commands, scripts } = reader.expand(line.text, line.folder);
+    const isOpen = (command: Command): boolean =>
+      !catalogs.toolOf(command) &&
+      (!catalogs.isPlain(command) || scripts.some(({ isWholeFile }) => isWholeFile)) &&
+      !this.chooser.checks.some((check) => this.chooser.runs(check, { commands: [command] }));
+    if (!standsAlone(line) || !commands.some(isOpen) || scripts.some(isEndToEnd)) return [];
+    const texts = [line.text, ...scripts.flatMap(({ isWholeFile, text }) => (isWholeFile ? [] : text))];
+    const isCheck =
+      texts.every((text) => saysItChecks(text, 'check')) && texts.some((text) => saysItChecks(text, line.title));
+    if (!commands.some((each) => catalogs.toolOf(each) ?? catalogs.hazardOf(each))) return isCheck ? [line] : [];
+    // What a script that checks starts is there to check, unless it says otherwise.
+    const title = /^(?:lint|check)$/.test(roleNamed(line.text) ?? '') ? 'check' : undefined;
+    const inner = depth < maxDepth ? spellOut(line, [], reader, () => false) : undefined;
+    return (inner ?? []).flatMap((each) =>
+      this.partsOf({ ...line, ...each, title: title ?? (depth > 0 ? line.title : undefined) }, depth + 1),
+    );
+  }
+
+  /** The files of the project that a command runs. Undefined if it starts a program that this machine may well lack. */
+  private codeOf(command: Command): string[] | undefined {
+    const { reader, catalogs, accounting } = this.knowledge;
+    const [{ words, path, folder }, programs] = [command, accounting.programsOf(command)];
+    const [name = ''] = words;
+    if (slowInCopy.test(name) || otherRunner.test(name) || reachesOut(command)) return undefined;
+    const leavesCopy = (program: Program): boolean =>
+      doubtAboutWrites(program, command, [])?.kind === 'unknown' && mayWriteOutside(program, command);
+    if (programs.length > 0) return programs.some(leavesCopy) ? undefined : programs.map(({ code }) => code);
+    const operand = interpreter.test(name) ? words.slice(1).find((word) => /^[\w.].*[./]/.test(word)) : path;
+    const own = operand && /[./]/.test(operand) ? reader.read(resolveFrom(folder, operand)) : undefined;
+    if (own !== undefined) return [own];
+    const isAtHand =
+      catalogs.isPlain(command) ||
+      path.includes('$') ||
+      (interpreter.test(name) &&
+        (operand === undefined || operand.includes('$') || isNonSourceFolder(operand.split('/')[0] ?? ''))) ||
+      (!interpreter.test(name) && catalogs.isDependency(command) && !catalogs.downloadsItself(command)) ||
+      ofSystem.test(name);
+    return isAtHand ? [] : undefined;
+  }
+
+  take(line: CiLine): void {
+    const { commands, scripts } = this.knowledge.reader.expand(line.text, line.folder);
+    const parts = commands.map((command) => this.codeOf(command));
+    if (parts.includes(undefined) || this.chooser.checks.some((check) => this.chooser.runs(check, { commands })))
+      return;
+    const code = [line.text, ...scripts.map(({ text }) => text), ...parts.flat()].join('\n');
+    const running = code.replace(/^\s*(?:#|\/\/|\/?\*).*/gm, '');
+    const path = scripts.find(({ isWholeFile }) => isWholeFile)?.file ?? line.text;
+    const role = roleNamed(line.text);
+    const step = { ...line, commands, scripts, tools: [], role: judges({ role }) ? role : ('check' as const) };
+    const program = { path, code: running, isShell: scripts.some(({ isWholeFile }) => isWholeFile) };
+    if (
+      reachesMachine.test(running) ||
+      startsClient.test(running) ||
+      needsMoreThanCode(running, commands[0]?.words ?? [])
+    )
+      return;
+    if (shellWritesOutside([line, ...scripts].map(({ text }) => text).join('\n'))) return;
+    // Without a sign of one in its code, what is beside it in CI is there for other steps.
+    if (!line.isBare && mentionsServer.test(running)) return;
+    if (needsItsJob(program, { ...step, role: 'check' }, { ...line, hasServer: false }, this.root)) return;
+    this.chooser.takeUnread(step);
+  }
+}
+
+export function addUnreadSteps(lines: CiLine[], chooser: Chooser, knowledge: Knowledge, root: ProjectFiles): void {
+  if (!knowledge.catalogs.canRunOffline) return;
+  const steps = new UnreadSteps(chooser, knowledge, root);
+  const parts = lines
+    .filter(({ isAside, hasCloud, compared, folder }) => !isAside && !hasCloud && !compared && !isSideFolder(folder))
+    .flatMap((line) => steps.partsOf(line))
+    .filter(({ text }) => !judgesOtherThings.test(text));
+  // So many are hardly meant for every change.
+  if (new Set(parts.map(({ text }) => text)).size <= maxSteps) for (const part of parts) steps.take(part);
+}

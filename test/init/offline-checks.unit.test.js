@@ -1,0 +1,143 @@
+// What init takes on a machine that can run a check offline, and which checks it has run that way.
+import { describe, expect, test } from 'vitest';
+import { ci, detect, withScripts, workflow } from './detect.js';
+
+const shown = ({ run, isolated, offline }) =>
+  [run.replace(/^(?:env(?: -u \w+)+ |[A-Z_]+=\S* )+/, ''), isolated && '[isolated]', offline && `[offline: ${offline}]`]
+    .filter(Boolean)
+    .join(' ');
+const chosen = async (files, canRunOffline = true) => (await detect(files, canRunOffline)).checks.map(shown);
+const besidePostgres = (...steps) => workflow({ main: { services: { db: { image: 'postgres:17' } }, steps } });
+
+describe('tests', () => {
+  const app = (tests, more, dependencies = { pg: '8' }) =>
+    withScripts(
+      { test: 'vitest run' },
+      {
+        'src/db.js': `import pg from 'pg';\nexport const db = new pg.Pool();`,
+        'src/users.js': `import { db } from './db.js';\nexport const find = (id) => (id ? db.query('select 1') : null);`,
+        'src/sum.test.js': `test('adds', () => {});`,
+        ...tests,
+        ...more,
+      },
+      { dependencies, devDependencies: { vitest: '3' } },
+    );
+  const users = (code) => ({ 'src/users.test.js': `import { find } from './users.js';\n${code}` });
+  const without = 'vitest run --exclude src/users.test.js';
+
+  test.each([
+    ['waits for nothing', `test('a', () => expect(find()).toBe(null));`],
+    ['waits only for a file', `test('a', async () => {\n  const text = await readFile('a');\n  find(text);\n});`],
+    ['has a stand-in', `test('a', async () => {\n  await find(1, fakeDatabase);\n});`],
+  ])('that might get to the database stay if they run offline: one that %s', async (_, code) => {
+    const files = app(users(code), besidePostgres('npm test'));
+    expect(await chosen(files)).toEqual(['npm run test [offline: true]']);
+    expect((await chosen(files, false)).join()).not.toContain('npm run test');
+  });
+
+  test.each([
+    ['waits for the program', `test('a', async () => {\n  await find(1);\n});`],
+    [
+      'mocks something else',
+      `import { db } from './db.js';\nvi.mock('./mail.js');\ntest('a', async () => {\n  await db.query('select 1');\n});`,
+    ],
+  ])('that could not pass offline go: one that %s', async (_, code) => {
+    expect(await chosen(app(users(code), besidePostgres('npm test')))).toEqual([`${without} [offline: true]`]);
+  });
+
+  test('that are safe as far as can be read run offline where possible, if their project has a way out', async () => {
+    expect(await chosen(app({}, ci('npm test')), false)).toEqual(['npm run test [offline: if-possible]']);
+    expect(await chosen(app({ 'src/db.js': '' }, ci('npm test'), {}))).toEqual(['npm run test']);
+  });
+
+  test('keep the network if CI shows that one reads from a public address', async () => {
+    const reads = {
+      'src/feed.test.js': `test('a', async () => {\n  await fetch('https://registry.npmjs.org/a');\n});`,
+    };
+    expect(await chosen(app(reads, ci('npm test')))).toEqual(['npm run test']);
+  });
+
+  test('keep the server on which Django makes their database', async () => {
+    const files = {
+      'requirements.txt': 'django\npsycopg\npytest\npytest-django\n',
+      'tests/test_a.py': 'def test_a():\n    pass\n',
+    };
+    expect((await detect(files, true)).checks.map(({ offline }) => offline)).toEqual([undefined]);
+  });
+
+  test('that have to run offline are no part of a build, which may fetch fonts', async () => {
+    const files = app(
+      users(`test('a', () => expect(find()).toBe(null));`),
+      besidePostgres('npm test', 'npm run build'),
+    );
+    const { scripts, devDependencies } = files['package.json'];
+    Object.assign(scripts, { prebuild: 'if [ -z "$QUICK" ]; then npm test; fi', build: 'vite build' });
+    devDependencies.vite = '7';
+    expect(await chosen({ ...files, 'index.html': '' })).toEqual(['vite build', 'npm run test [offline: true]']);
+  });
+
+  test('that have to run offline can do so in the workflow that init writes', async () => {
+    const files = app(users(`test('a', () => expect(find()).toBe(null));`), besidePostgres('npm test'));
+    const allows = async (can) => (await detect(files, can)).setup.some(({ run }) => run?.includes('userns=0'));
+    expect([await allows(true), await allows(false)]).toEqual([true, false]);
+  });
+});
+
+describe('a step of CI that cannot be read', () => {
+  const loop = 'set -e\nfor file in docs/*.md; do\n  python3 - "$file" < rules.py\ndone\n';
+  const project = (step, code = loop, job = ci) => ({
+    'scripts/check-docs.sh': code,
+    'scripts/docs.sh': code,
+    'scripts/update-docs.sh': code,
+    'scripts/lint-docs': `#!/usr/bin/env perl\n${code}`,
+    'docs/a.md': '',
+    ...job(step),
+  });
+
+  test.each([
+    ['bash scripts/check-docs.sh'],
+    ['bash scripts/docs.sh --check'],
+    [{ name: 'Verify the manual', run: 'bash scripts/docs.sh' }],
+    ['./scripts/lint-docs'],
+  ])('runs offline in a copy, if it says that it checks: %j', async (step) => {
+    const { checks, notes } = await detect(project(step), true);
+    expect(checks.map(shown)).toEqual([`${step.run ?? step} [isolated] [offline: true]`]);
+    expect(notes.join()).not.toContain('Left out');
+  });
+
+  test('is left out with a note on a machine that cannot do that', async () => {
+    const { checks, notes } = await detect(project('bash scripts/check-docs.sh'));
+    expect(checks).toEqual([]);
+    expect(notes.join()).toContain("Left out CI's `bash scripts/check-docs.sh`");
+  });
+
+  test.each([
+    ['does not say that it checks', 'bash scripts/docs.sh', loop],
+    ['is named for a change', { name: 'Check', run: 'bash scripts/update-docs.sh' }, loop],
+    ['uses the home folder', undefined, `${loop}cp a "$HOME/.config/a"`],
+    ['removes what a variable names', undefined, `${loop}rm -rf "$OUT"`],
+    ['ends processes', undefined, `${loop}pkill node`],
+    ['downloads', undefined, `${loop}curl -O https://example.com/a`],
+    ['migrates', undefined, `${loop}npx prisma migrate deploy`],
+    ['needs a program that only CI has', undefined, `${loop}gitleaks detect`],
+    ['looks at a branch', undefined, `${loop}git diff origin/main`],
+    ['needs a value that only CI has', undefined, `${loop}echo "$GITHUB_SHA"`],
+  ])('is left out if it %s', async (_, step, code) => {
+    expect(await chosen(project(step ?? 'bash scripts/check-docs.sh', code))).toEqual([]);
+  });
+
+  test('is taken from a job with a server only if it names none', async () => {
+    const from = (code) => chosen(project('bash scripts/check-docs.sh', code, besidePostgres));
+    expect(await from(loop)).toHaveLength(1);
+    expect(await from(`${loop}test -n "$DATABASE_URL"`)).toEqual([]);
+  });
+
+  test('is taken out of a script whose other steps are checks already', async () => {
+    const files = withScripts(
+      { lint: 'eslint .', docs: 'sh scripts/docs.sh', check: 'npm run lint && npm run docs' },
+      { ...project('npm run check'), 'eslint.config.js': '' },
+      { devDependencies: { eslint: '9' } },
+    );
+    expect(await chosen(files)).toEqual(['npm run lint', 'npm run docs [isolated] [offline: true]']);
+  });
+});
