@@ -38,6 +38,9 @@ const suite: SuiteSigns = {
   },
 };
 
+/** Sets a run that compiles apart, so that it may stand in for a run of linters, but never the other way round. */
+const compiles = /^(gradle)/;
+
 export const catalog: Catalog = {
   suite,
   hazardInSettings: hiddenEffects,
@@ -55,9 +58,10 @@ export const catalog: Catalog = {
       match:
         /^gradle(?=.*(?<!-x) (?:\S*:)?(?:check|build|test\w*(?<!Classes)|(?!detekt|checkstyle|pmd|spotbugs|compile)\w+Tests?)(?: |$))/,
       role: 'test',
+      namesSettings: compiles,
     },
-    { match: /^gradle(?=.* (?:testClasses|assemble))/, role: 'build' },
-    { match: /^gradle(?=.* (?:\w+Check|detekt|lint))/, role: 'lint' },
+    { match: /^gradle(?=.*[ :](?:testClasses|assemble))/, role: 'build', namesSettings: compiles },
+    { match: /^gradle(?=.*[ :](?:\w+Check|detekt|lint))/, role: 'lint' },
     { match: /^(?:ktlint|detekt)/, role: 'lint', fixing: { drop: /-F|--format|--auto-correct/ } },
   ],
   hazards: {

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { listed } from '../../platform/wording.ts';
-import { commandsInCi } from '../ci-commands.ts';
+import { type CiCommand, commandsInCi } from '../ci-commands.ts';
 import type { Detect } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { gradleBuild, projectsApart } from './gradle.ts';
+import { gradleBuild, joinLinters, projectsApart } from './gradle.ts';
 import { gradleFiles } from './index.ts';
 import { mavenBuild } from './maven.ts';
 
@@ -18,9 +18,9 @@ export const detect: Detect = async (files) => {
     files.find('pom.xml') &&
     (!hasGradle || (byMaven === byGradle ? files.find('mvnw') || !files.find('gradlew') : byMaven));
   if (!isMaven && (!hasGradle || isNativeShell(files))) return undefined;
-  const databases = sharedDatabases(files);
   const tool = isMaven ? 'mvn' : 'gradle';
   const ci = (await commandsInCi(files, new RegExp(`^${tool}(?: |$)`))).filter(({ folder }) => folder === '.');
+  const databases = sharedDatabases(files, passesWithoutServer(files, ci));
   const untested = isMaven ? undefined : projectsApart([...databases.keys()], files);
   const { label, checks, notes, java } = isMaven
     ? mavenBuild(files, launcher(files, tool), databases.size === 0, ci)
@@ -32,7 +32,7 @@ export const detect: Detect = async (files) => {
     );
   const version = /\d+/.exec(files.read('.java-version'))?.[0] ?? String(Math.max(java || 21, 17));
   const setup = [{ uses: 'actions/setup-java@v5', with: { distribution: 'temurin', 'java-version': version } }];
-  return { label, checks, notes, setup, choosesTests: true };
+  return { label, checks, notes, setup, choosesTests: true, arrange: joinLinters };
 };
 
 /** The `android` folder of a React Native, Capacitor or Flutter app is built by that framework's own tool. */
@@ -51,11 +51,24 @@ const serverAddress =
 const inMemory = /^(?!\s*(?:\/\/|\*)).*datasource\.(?:jdbc\.)?url[^;]*jdbc:(?:h2:mem|hsqldb:mem|derby:memory)/m;
 const moduleOf = (path: string): string => path.slice(0, path.lastIndexOf('src/'));
 
+const localServer = /^[^$]*:\/\/(?:localhost|127\.0\.0\.1)\b[^$]*$/;
+const maySkip = /@(?:En|Dis)abledIf|\bassum(?:e[A-Z]|ing)/;
+
+/** Whether a bare job runs all tests with the settings that they have here. */
+const passesWithoutServer = (files: ProjectFiles, ci: CiCommand[]): boolean =>
+  !/\b(?:spring|quarkus)[._]|datasource|application[\w-]*\.(?:prop|ya?ml)/i.test(files.automation()) &&
+  ci.some(({ isBare, words }) => {
+    const line = words.join(' ');
+    const picks = / (?:-[xpP]|--(?:tests|exclude|projects|activate)|-D\S*(?:skip|test|groups))/i;
+    return isBare && / (?:test|check|build|package|verify|install)(?: |$)/.test(line) && !picks.test(line);
+  });
+
 /**
  * The tests of Spring and Quarkus start the application with its own settings, unless they bring others. Gives the
- * modules whose tests would get to a database that way, each with the file that names it.
+ * modules whose tests would get to a database that way, each with the file that names it. A test that passes in CI with
+ * nothing at a local address does not use it.
  */
-function sharedDatabases(files: ProjectFiles): Map<string, string> {
+function sharedDatabases(files: ProjectFiles, passesAlone: boolean): Map<string, string> {
   const settings = files.paths().filter((path) => springSettings.test(path));
   const forTests = settings.filter((path) => /src\/test\/|-test\.\w+$/.test(path));
   const tests = files.paths().filter((path) => /(?:^|\/)src\/test\/.*\.(?:java|kt)$/.test(path));
@@ -64,8 +77,12 @@ function sharedDatabases(files: ProjectFiles): Map<string, string> {
     const addresses = files.read(path).match(serverAddress) ?? [];
     if (addresses.length === 0 || /^["']?%test\b/m.test(files.read(path))) continue;
     const hasOneSource = addresses.length === 1 && addresses.join().includes('jdbc:');
+    // MongoDB's client starts without its server.
+    const isUnused = passesAlone && addresses.every((line) => line.includes('jdbc:') && localServer.test(line));
     const usesIt = (code: string): boolean =>
-      /@(?:SpringBoot|Quarkus)Test/.test(code) && !(hasOneSource && inMemory.test(code));
+      /@(?:SpringBoot|Quarkus)Test/.test(code) &&
+      !(hasOneSource && inMemory.test(code)) &&
+      !(isUnused && !maySkip.test(code));
     // A module without settings gets those of one that it depends on.
     const inherits = (module: string): boolean =>
       moduleOf(path) !== '' &&

@@ -1,7 +1,8 @@
 /** Chooses Gradle's tasks. */
 import { operationsOf } from '../../effects/operations.ts';
+import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import { type Argument, argumentsOf, type CiCommand, plainest, sharedBy, spelled } from '../ci-commands.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, readMatching } from '../project-files.ts';
 import type { Build } from './build.ts';
 import { buildCode, missingLibrary } from './gradle-scripts.ts';
 import { jvmTestTask, needsOtherMachine, testsOnOtherMachines } from './multiplatform.ts';
@@ -41,7 +42,17 @@ const wholeCheck = /^(?:build|check)$/;
 /** These run the tests of several targets, or those of one target in each of its environments. */
 const groupsTests = /(?:^|:)(?:build|check|allTests|(?:js|wasmJs)Test)$/;
 const otherSuite = /\b(?:integration|integ|e2e|functional|acceptance|browser)Test\b/gi;
-const testingTask = /(?:^|:)(?:build|check|test\w*|\w+Tests?)$/;
+/** These names have other uses, and so count only where a task is declared. */
+const declaredSuite = /(?<=\(["']|\b(?:task|val) )(?:itest|(?:int|component|system)Test)\b/g;
+const testingTask = /(?:^|:)(?:build|check|test\w*|itest|\w+Tests?)$/;
+/** What a plain module of an Android build has. */
+const plainTestTask = /(?:^|:)(?:test|jvmTest)$/;
+const verifyingTask = /(?:^|:)(?:(?:check|verify|validate)[A-Z]\w*|\w+(?:Check|Verify|Verification|DryRun))$/;
+/** Such a task needs another machine, a service or a large download, or is no check whatever its name ends with. */
+const otherWork =
+  /e2e|ui_?Test|AndroidTest|native|smoke|perf|load|stress|bench|docker|publish|release|deploy|sign|record|update|dependency|vulnerab|owasp|flyway|liquibase|migrat|verifyPlugin$|aot|(?:^|:)(?:clean|run|generate)/i;
+/** The tasks with which the plug-in for Node.js installs packages into the project. */
+const installer = /^(?:p?npmInstall|npm_(?:install|ci)|yarn_install)$/;
 
 const takesValue = /^(?:-[xpF]|--(?:exclude-task|project-dir|tests|dependency-verification|warning-mode|console))$/;
 const excludes = /^(?:-x|--exclude-task)$/;
@@ -86,17 +97,40 @@ export function projectsApart(folders: string[], files: ProjectFiles): string[] 
   return isPlain && hasOthers && paths.every(isIncluded) ? paths : undefined;
 }
 
+/** The further checks and suites that a bare job names, which shows that they need nothing. */
+function tasksOfBareJobs(inBareJob: string[], code: string, mayTest: boolean): string[] {
+  // Such a task starts a program, which is not read.
+  const isProgram = (name: string): boolean => new RegExp(`^(?=.*Exec\\b).*\\b${name}\\b`, 'm').test(code);
+  return inBareJob.filter((task) => {
+    if ([lintTask, taskBesideCheck, otherWork, needsOtherMachine].some((kind) => kind.test(task))) return false;
+    const name = task.replace(/.*:/, '');
+    const isSuite = testingTask.test(name) && !/^(?:build|check|test|testClasses)$/.test(name);
+    return (isSuite ? mayTest : verifyingTask.test(name)) && !isProgram(name);
+  });
+}
+
 /** `untested` are the projects whose tests are only compiled. */
 export function gradleBuild(files: ProjectFiles, gradle: string, untested: string[] | 'all', ci: CiCommand[]): Build {
   const code = buildCode(files);
   const added = addedTasks(code);
   const inCi = ci.flatMap(tasksOf);
   const ciFlags = flagsOf(ci);
+  const installers = (
+    code
+      .match(/\bdependsOn\b.*/g)
+      ?.join()
+      .match(/\w+/g) ?? []
+  ).filter((task) => installer.test(task));
   const flags = [
     '--continue --console=plain',
     // Checks run with CI set, where many builds would upload a scan.
     ...(/develocity|gradleEnterprise|buildScan/i.test(code) ? ['--no-scan'] : []),
-    ...new Set(added.filter((task) => fixer.test(task)).map((task) => `-x ${task}`)),
+    ...new Set(
+      added
+        .filter((task) => fixer.test(task))
+        .concat(installers)
+        .map((task) => `-x ${task}`),
+    ),
     ...spelled(ciFlags),
   ].join(' ');
   const java = Number(/(?:JavaLanguageVersion\.of|jvmToolchain)\((\d+)\)/.exec(code)?.[1] ?? 0);
@@ -141,12 +175,21 @@ export function gradleBuild(files: ProjectFiles, gradle: string, untested: strin
   if (untested === 'all') return build('build', [...lint, 'testClasses']);
   if (ciFlags.some(([word, value]) => excludes.test(word) && value === 'test'))
     return build('build', [...lint, 'assemble'], ["Gradle's tests are left out, as they are in CI."]);
+  // CI shows that a suite needs nothing if it runs it in a job that has nothing, unless it starts containers or a browser itself.
+  const isProven =
+    !/testcontainers|docker|selenium|playwright/i.test(code) &&
+    !/testcontainers/i.test(readMatching(files, /\.versions\.toml$/));
+  const inBareJob = untested.length > 0 ? [] : ci.filter(({ isBare }) => isBare).flatMap(tasksOf);
   // Two runs of Gradle in one folder wait for each other, so all tasks share a check.
-  const androidTests = inCi.filter((task) => androidTestTask.test(task));
+  const further = tasksOfBareJobs(inBareJob, code, isProven && !isMultiplatform);
   if (android.test(code) && !isMultiplatform) {
     // A release may need keys, and its plug-ins may upload what they make.
     const assembles = inCi.some((task) => assemblesRelease.test(task));
-    const tests = androidTests.length > 0 ? androidTests : ['test'];
+    const named = inCi.filter((task) => androidTestTask.test(task) || plainTestTask.test(task));
+    const ofModules = inCi
+      .filter((task) => /\w:(?:build|check)$/.test(task))
+      .map((task) => task.replace(/\w+$/, code.match(otherSuite) ? 'test' : 'check'));
+    const tests = [...named, ...(named.length > 0 && !runsCheck ? ofModules : ['test']), ...further];
     return assembles
       ? build(
           'test',
@@ -157,24 +200,24 @@ export function gradleBuild(files: ProjectFiles, gradle: string, untested: strin
   }
   if (isMultiplatform) {
     const { tasks, notes } = multiplatformTasks(code, inCi);
-    return build('test', [...(tasks.includes('check') ? beside : lint), ...tasks], notes);
+    return build('test', [...(tasks.includes('check') ? beside : lint), ...tasks, ...further], notes);
   }
-  const suites = [...new Set(code.match(otherSuite))].filter((name) => /^[a-z]/.test(name));
+  const suites = [...new Set([otherSuite, declaredSuite].flatMap((names) => code.match(names) ?? []))].filter((name) =>
+    /^[a-z]/.test(name),
+  );
   const compiled = untested.map((path) => `${path}:testClasses -x ${path}:test`);
-  if (suites.length === 0 && !/\bbrowser ?[({]/.test(code)) return build('test', ['check', ...beside, ...compiled]);
-  // CI shows that a suite needs nothing if it runs it in a job that has nothing, unless the suite starts containers itself.
-  const inBareJob =
-    /testcontainers|docker/i.test(code) || untested.length > 0
-      ? []
-      : ci.filter(({ isBare }) => isBare).flatMap(tasksOf);
+  if (suites.length === 0 && !/\bbrowser ?[({]/.test(code))
+    return build('test', ['check', ...beside, ...further, ...compiled]);
   const isRun = (suite: string): boolean =>
-    inBareJob.some((task) => task === suite || (wholeCheck.test(task) && added.includes(suite)));
+    further.some((task) => `:${task}`.endsWith(`:${suite}`)) ||
+    (isProven && added.includes(suite) && inBareJob.some((task) => wholeCheck.test(task)));
   const taken = suites.filter((suite) => !/e2e|browser/i.test(suite) && isRun(suite));
+  const named = [...further, ...taken.filter((suite) => !further.some((task) => task.endsWith(`:${suite}`)))];
   const isAll = taken.length > 0 && taken.length === suites.length;
-  if (isAll && runsCheck) return build('test', ['check', ...beside, ...taken]);
+  if (isAll && runsCheck) return build('test', ['check', ...beside, ...named]);
   const note =
     "Gradle's integration and browser tests are left out, since they usually need services. `gradle check` runs them.";
-  return build('test', [...lint, 'test', ...taken, ...compiled], isAll ? [] : [note]);
+  return build('test', [...lint, 'test', ...named, ...compiled], isAll ? [] : [note]);
 }
 
 /** CI's own tasks, as far as they run on any machine. Without those, the tests on the JVM. */
@@ -196,4 +239,16 @@ function multiplatformTasks(code: string, inCi: string[]): { tasks: string[]; no
       ? "Only the tests on the JVM are taken. `gradle allTests` runs those of Kotlin's other targets too."
       : "Gradle's tests for browsers, simulators and other operating systems are left out.";
   return { tasks: [...fit, ...tests, ...exclusions], notes: isAll ? [] : [note] };
+}
+
+/** A target that only names linters of Gradle becomes a part of the build's own run, for which it would have to wait. */
+export function joinLinters(checks: Chosen[], chooser: Chooser): void {
+  const main = checks.find(({ offer, text }) => offer.source && text.includes(' --continue'));
+  for (const check of checks.filter((each) => main && each !== main && each.folder === main.folder)) {
+    const tasks = check.commands.flatMap(({ words }) => (words[0] === 'gradle' ? words.slice(1) : ['-']));
+    if (!main || tasks.length === 0 || !tasks.every((task) => lintTask.test(task))) continue;
+    const missing = tasks.filter((task) => !main.text.split(' ').includes(task));
+    main.text = main.text.replace(' --continue', `${missing.map((task) => ` ${task}`).join('')}$&`);
+    chooser.checks = chooser.checks.filter((other) => other !== check);
+  }
 }

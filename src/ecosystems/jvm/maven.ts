@@ -41,6 +41,34 @@ function isHarmful({ name, phase, command }: BoundGoal): boolean {
   return operations.length > 0 || /^(?:sql:execute|docker:(?:start|push))$/.test(name);
 }
 
+const isEarly = ({ name, phase }: BoundGoal): boolean =>
+  phase ? !afterTests.test(phase) : name.startsWith('frontend:');
+const isForNode = ({ name, command: [program = ''] }: BoundGoal): boolean =>
+  name.startsWith('frontend:') || /(?:^|\/)(?:p?npm|npx|yarn|bun|bower|ng|node|grunt|gulp)\b[^/]*$/.test(program);
+const installs = ({ name, command }: BoundGoal): boolean =>
+  name.startsWith('frontend:') ||
+  /\b(?:p?npm|yarn|bun|bower|pip3?)\b\S* (?:.* )?(?:install|ci|i)\b|^yarn\S*$/.test(command.join(' '));
+
+/** Nothing if the POM leaves no way to switch it off. */
+function switchOf({ name, skip }: BoundGoal): string | undefined {
+  if (skip) return /^\$\{([\w.-]+)\}$/.exec(skip)?.[1];
+  const goal = name.replace(/.*:/, '').replace('node-and-yarn', 'yarn');
+  return name.startsWith('exec:') ? 'exec.skip' : `skip.${goal.replace(/-(?:and-)?/g, '')}`;
+}
+
+/**
+ * A build may install a front end's packages into the project. The steps that need those go with it. Gives the
+ * properties for that, or the goal that cannot be switched off without others.
+ */
+function withoutInstalls(bound: BoundGoal[]): { properties: string[]; stuck?: BoundGoal } {
+  const early = bound.filter((goal) => isEarly(goal) && goal.skip !== 'true');
+  if (!early.some(installs)) return { properties: [] };
+  const unwanted = early.filter((goal) => installs(goal) || isForNode(goal));
+  const needed = early.filter((goal) => goal.name.startsWith('exec:') && !unwanted.includes(goal)).map(switchOf);
+  const stuck = unwanted.find((goal) => !switchOf(goal) || needed.includes(switchOf(goal)));
+  return { properties: unwanted.flatMap((goal) => switchOf(goal) ?? []), stuck };
+}
+
 /** Without a goal, Maven runs the POM's default ones. A goal may come with its plugin's group and version. */
 function goalsIn(args: Argument[], defaults: string): string[] {
   const named = args.map(([word]) => word).filter((word) => /^\w/.test(word));
@@ -76,10 +104,15 @@ export function mavenBuild(files: ProjectFiles, mvn: string, mayTest: boolean, c
     }));
   const notes: string[] = [];
 
-  const harmful = bound.find(isHarmful);
+  const { properties, stuck } = withoutInstalls(bound);
+  const harmful = bound.find(isHarmful) ?? stuck;
   if (harmful) notes.push(`The build and its tests are left out: pom.xml runs ${harmful.name} as a part of them.`);
   else {
-    const skips = new Set(bound.flatMap(({ name }) => (fixers[name] ? `-D${fixers[name]}=true` : [])));
+    const skips = new Set(
+      [...bound.flatMap(({ name }) => fixers[name] ?? []), ...properties].map((name) => `-D${name}=true`),
+    );
+    if (properties.length > 0)
+      notes.push("Maven's steps for the front end are switched off, since they install packages.");
     const start = [mvn, '-B', '-ntp', ...(poms.size > 1 ? ['--fail-at-end'] : []), ...skips];
     const testRuns = ci.filter(
       (run) => goalsOf(run).some((goal) => testingPhase.test(goal)) && !run.words.some((word) => skipsTests.test(word)),

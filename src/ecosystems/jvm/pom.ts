@@ -27,6 +27,8 @@ export interface BoundGoal {
   output?: string;
   /** What the exec plugin starts. */
   command: string[];
+  /** Its own `skip` setting, which wins over the plugin's usual property. */
+  skip?: string;
 }
 
 export function readReactor(files: ProjectFiles, folder = '.', poms: Reactor = new Map()): Reactor {
@@ -60,9 +62,11 @@ const goalsOf = (plugin: XmlElement): BoundGoal[] =>
       execution:
         elementsAt(execution, 'configuration/*').length > 0 ? (textAt(execution, 'id') ?? 'default') : undefined,
       output: /generate|codegen/i.test(goal.text) ? outputOf([execution, plugin]) : undefined,
-      command: ['executable', 'arguments/argument'].flatMap((path) =>
-        elementsAt(execution, `configuration/${path}`).map(({ text }) => text.trim()),
-      ),
+      command: ['executable', 'arguments/argument', 'commandlineArgs'].flatMap((path) => {
+        const [own, shared] = [execution, plugin].map((holder) => elementsAt(holder, `configuration/${path}`));
+        return ((own?.length ? own : shared) ?? []).flatMap(({ text }) => text.trim().split(/\s+/));
+      }),
+      skip: textAt(execution, 'configuration/skip') ?? textAt(plugin, 'configuration/skip'),
     })),
   );
 
