@@ -36,8 +36,12 @@ export const detect: Detect = async (files) => {
 
   const [checks, notes]: [DetectedCheck[], string[]] = [[], []];
   const harmful = projects.find((project) => project.harmful);
+  // What CI builds with `dotnet` is the project's check, wherever this config is written.
+  const foreign =
+    runs.length === 0 && process.platform !== 'win32' && projects.find(({ needsWindows }) => needsWindows);
   if (harmful)
     notes.push(`The build and its tests are left out: ${harmful.path} runs \`${harmful.harmful}\` as a part of them.`);
+  else if (foreign) notes.push(`The build and its tests are left out: ${foreign.path} builds only on Windows.`);
   else {
     const flags = buildFlags(runs);
     const settings = files.read(...paths, 'Directory.Build.props', 'Directory.Packages.props');

@@ -15,7 +15,9 @@ export interface Project {
   needsServices: boolean;
   /** The classes whose tests do so, where the others do not. */
   unfitClasses: string[];
-  /** A command that its build runs on a database, a cloud or a release. */
+  /** It cannot be built on another system. */
+  needsWindows: boolean;
+  /** A command with which its build installs packages, or works on a database, a cloud or a release. */
   harmful?: string;
 }
 
@@ -55,8 +57,11 @@ export function projectsOf(files: ProjectFiles, target: string): string[] {
   return paths.map((path) => posix.join(target, '..', path.replaceAll('\\', '/'))).filter(isProjectFile);
 }
 
+/** A connection of the tests' own making, or one to SQLite, leads to no server. */
+const serverConnection =
+  /\bnew (?:[\w.]+\.)?(?:Sql|Npgsql|MySql|Oracle)Connection\(|\b(?:Sql|Npgsql|MySql|Oracle)Connection \w+ = new\(|\bNpgsqlDataSource(?:Builder\(|\.Create)|\.Use(?:Npgsql|SqlServer|MySql|Oracle)\(|\bGetConnectionString\(|\bMongoClient\(/;
 const opensConnection = (files: ProjectFiles): boolean =>
-  /Connection\w*\(|MongoClient\(/.test(code(files)) &&
+  serverConnection.test(code(files)) &&
   /\.Open(?:Async)?\(|\.Ensure(?:Deleted|Created)|\.DropDatabase/.test(code(files));
 const code = (files: ProjectFiles): string => readMatching(files, /\.(?:cs|fs|vb)$/);
 
@@ -95,6 +100,15 @@ export function readProject(files: ProjectFiles, path: string, solution: string,
       .flatMap((each) => elementsAt(each, 'Exec').map(({ attributes }) => attributes.Command ?? '')),
     ...['Pre', 'Post'].map((when) => textAt(project, `PropertyGroup/${when}BuildEvent`) ?? ''),
   ];
+  // The usual template installs only what is missing.
+  const installing = elementsAt(project, 'Target')
+    .filter(({ attributes }) => /Build|Compile/.test(`${attributes.BeforeTargets} ${attributes.AfterTargets}`))
+    .filter(({ attributes }) => !attributes.Condition && !attributes.Inputs)
+    .flatMap((each) => elementsAt(each, 'Exec'))
+    .find(
+      ({ attributes }) =>
+        !attributes.Condition && /^(?:p?npm|yarn|bun) (?:install|ci|i)\b/.test(attributes.Command ?? ''),
+    );
   const isAlways = (has: (run: CiCommand) => boolean): boolean => runs.length > 0 && runs.every(has);
   // Windows has a database server of its own, which CI need not start.
   const passesAlone = runs.some(({ isBare }) => isBare) && !/\(localdb\)/i.test(settingsIn(files));
@@ -117,6 +131,11 @@ export function readProject(files: ProjectFiles, path: string, solution: string,
       unfit === 'all' ||
       (packages.some((each) => databaseServer.test(each)) && opensConnection(files.below(posix.dirname(path)))) ||
       (mayUseServer && !/UseInMemoryDatabase|:memory:/.test(code(files.below(posix.dirname(path))))),
-    harmful: commands.find((command) => commandsIn(command).some(({ words }) => operationsOf(words).length > 0)),
+    needsWindows:
+      /<TargetFrameworkVersion>v[2-4]|<Use(?:WPF|WindowsForms|WinUI)>true/i.test(files.read(path)) &&
+      !files.read(path, 'Directory.Build.props').includes('EnableWindowsTargeting'),
+    harmful:
+      installing?.attributes.Command ??
+      commands.find((command) => commandsIn(command).some(({ words }) => operationsOf(words).length > 0)),
   };
 }
