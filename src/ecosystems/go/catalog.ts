@@ -4,7 +4,7 @@ import { suite } from './suite.ts';
 import { hasNoFilesHere } from './systems.ts';
 
 const linters =
-  'staticcheck|revive|golint|errcheck|gosec|ineffassign|nilaway|gocyclo|gocognit|unconvert|unparam|deadcode|exhaustive|shadow|fieldalignment|modernize|misspell|go-arch-lint check|go-consistent';
+  'staticcheck|revive|golint|errcheck|gosec|ineffassign|nilaway|gocyclo|gocognit|unconvert|unparam|deadcode|exhaustive|shadow|fieldalignment|modernize|misspell|go-arch-lint check|go-consistent|go-check-sumtype';
 const buildTags = / --?(?:build-)?tags[= ](\S+)/;
 
 export const catalog: Catalog = {

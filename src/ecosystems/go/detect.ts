@@ -11,6 +11,7 @@ import {
   runsOf,
   testedPackages,
   uncheckedTags,
+  usualFlagsOfTests,
 } from './runs.ts';
 import { keepToOwnSystem } from './systems.ts';
 
@@ -21,14 +22,15 @@ export const detect: Detect = async (files) => {
   const packages = modules.map((folder) => `./${posix.join(folder, '...')}`).join(' ');
   const { inCi, inTargets } = await runsOf(files);
   const tested = testedPackages(files, inCi).join(' ') || packages;
+  const { tags = '', race = '' } = (await usualFlagsOfTests(files)) ?? {};
 
   const checks: DetectedCheck[] = [
     // Without -o, a project with a single main package is left with a binary.
     { name: 'build', run: `go build -o /dev/null ${packages}` },
     { name: 'vet', run: `go vet ${packages}`, unless: 'tool' },
     // If none of the packages that CI tests is fit to run here, the others may be.
-    ...[...new Set([tested, packages])].map(
-      (each): DetectedCheck => ({ name: 'test', run: `go test ${each}`, heavy: true, unless: 'tool' }),
+    ...[...new Set([`${race}${tags} ${tested}`, ` ${tested}`, ` ${packages}`])].map(
+      (each): DetectedCheck => ({ name: 'test', run: `go test${each}`, heavy: true, unless: 'tool' }),
     ),
   ];
   const setup: WorkflowStep[] = [{ uses: 'actions/setup-go@v6', with: { 'go-version-file': files.prefix + manifest } }];
@@ -58,6 +60,7 @@ export const detect: Detect = async (files) => {
     covers: (folder) => modules.includes(folder),
     arrange(chosen, chooser) {
       for (const check of chosen) {
+        if (check.offer.isGuess) check.text = check.text.replace(/^go vet(?= )/, `$&${tags}`);
         spellOutCoverageRun(check, files);
         keepToOwnSystem(check, [...inCi, ...inTargets].flat());
       }

@@ -60,7 +60,9 @@ export function formattingOf(project: ProjectFiles, runs: Command[][]): Formatti
     ...required.filter(({ folder }) => pathWithin(folder, project.folder) !== undefined),
     ...inHooks(rootOf(project)).map((words) => ({ words, launcher: undefined })),
   ].flatMap(({ words, launcher }) => {
-    const [name = '', ...args] = words[0] === 'go' && words[1] === 'fmt' ? ['gofmt'] : words;
+    const [first = '', ...args] = words[0] === 'go' && words[1] === 'fmt' ? ['gofmt'] : words;
+    // A variable with the formatter's path is named after it.
+    const name = /^\$\{?(\w+?)(?:_BIN)?\}?$/.exec(first)?.[1]?.toLowerCase() ?? first;
     const program = launcher?.startsWith('go ') && !launcher.includes('@') ? launcher : name;
     return isFormatter.test(name) ? { name, command: [program, ...styleOf(args)].join(' ') } : [];
   });

@@ -6,8 +6,9 @@ import type { Chosen } from '../choosing/chooser.ts';
 import { covers } from '../choosing/coverage.ts';
 import { pathWithin } from '../choosing/project-folders.ts';
 import type { Line } from '../choosing/shell-lines.ts';
+import { commandsInCi, spelled } from '../ci-commands.ts';
 import { ciFiles, type ProjectFiles, rootOf, workflowsIn } from '../project-files.ts';
-import { type Command, loadScriptReader, resolveFrom, workingTreeSource } from '../scripts.ts';
+import { type Command, loadScriptReader, resolveFrom, valuesOfFlag, workingTreeSource } from '../scripts.ts';
 import { type Table, tableAt, tablesIn, textsIn } from '../tables.ts';
 import { targetChecks } from '../task-runners/checks.ts';
 import { readWorkspace } from '../workspace.ts';
@@ -152,4 +153,19 @@ export function testedPackages(project: ProjectFiles, runs: Command[][]): string
     return folder === '.' || (project.list(folder).length > 0 && !project.find(`${folder}/go.mod`));
   };
   return [...new Set(lists.flat())].filter(isOwnPackage);
+}
+
+/**
+ * If CI never tests the module without build tags, it may not even compile without them. Gives the flags of the first
+ * such run, which may be of no use as it stands.
+ */
+export async function usualFlagsOfTests(project: ProjectFiles): Promise<{ tags: string; race: string } | undefined> {
+  const runs = (await commandsInCi(project, startsTests)).filter(
+    ({ words, folder }) =>
+      folder === '.' && !words.some((word) => needsMore.test(word) || /^--?(?:run|fuzz)|^\.\/(?!\.{3}$)/.test(word)),
+  );
+  const lists = runs.map(({ words }) => valuesOfFlag(words, /^--?tags$/)[0] ?? '');
+  const [first] = runs;
+  if (!first || first.hasDatabase || !lists.every((list) => /^[\w, ]+$/.test(list))) return undefined;
+  return { tags: ` -tags ${spelled([[lists[0] ?? '']])}`, race: first.words.includes('-race') ? ' -race' : '' };
 }

@@ -6,7 +6,7 @@ import type { SuiteParts, SuiteSettings } from '../choosing/suites/signs.ts';
 import { type Argument, argumentsOf, type CiCommand, isConstant, plainest, sharedBy, spelled } from '../ci-commands.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, valuesOfFlag } from '../scripts.ts';
-import { phpunitFiles } from './test-database.ts';
+import { phpunitFiles, testsUseSqlite } from './test-database.ts';
 
 export const testRunner =
   /^(?:(?:simple-)?phpunit|pest(?!.* --type-coverage)|paratest|php (?:artisan test|bin\/phpunit))/;
@@ -25,6 +25,12 @@ function withoutServiceSuites(asked: string[], files: ProjectFiles): string[] {
   const forService = /integration|e2e|acceptance|browser/i;
   const kept = all.filter((name) => !forService.test(name) && !/^(?:all|default|full)$/i.test(name));
   return kept.length > 0 && all.some((name) => forService.test(name)) ? kept : asked;
+}
+
+/** Whether SQLite stands in for all that CI starts. */
+function doWithoutServers(files: ProjectFiles): boolean {
+  const images = files.automation().match(/^ *image:.*/gm) ?? [];
+  return images.length > 0 && images.every((image) => /mysql|mariadb|postgres/.test(image)) && testsUseSqlite(files);
 }
 
 export const testRunsIn = (ci: CiCommand[]): CiCommand[] => ci.filter(({ words }) => testRunner.test(words.join(' ')));
@@ -48,7 +54,10 @@ export function selectionInCi(ci: CiCommand[], files: ProjectFiles): string[] {
   };
   const namesFor = (flag: string): string[] => union(([word, value = '']) => (word === flag ? value.split(',') : []));
   const asked = namesFor('--testsuite');
-  const suites = commands.every(({ hasServer }) => hasServer) ? withoutServiceSuites(asked, files) : asked;
+  const suites =
+    commands.every(({ hasServer }) => hasServer) && !doWithoutServers(files)
+      ? withoutServiceSuites(asked, files)
+      : asked;
   const chosen = [
     ...(suites.length > 0 ? [['--testsuite', suites.join(',')] as Argument] : []),
     ...namesFor('--group').map((name): Argument => ['--group', name]),

@@ -81,6 +81,14 @@ function usesSqlite(files: ProjectFiles, settings?: string): boolean {
   return /sqlite|:memory:/.test(`${connection} ${database}`) || declared.test(files.read('config/database.php'));
 }
 
+/** Whether the tests of a Laravel or Symfony application are told to use SQLite, and so need no database server. */
+export function testsUseSqlite(files: ProjectFiles): boolean {
+  if (files.find('artisan')) return usesSqlite(files, files.find(...phpunitFiles));
+  const forTests = /^when@test:.*\n(?:(?:[ #].*)?\n)*/m.exec(files.read('config/packages/doctrine.yaml'))?.[0];
+  const others = files.read('config/packages/test/doctrine.yaml', '.env.test', ...phpunitFiles);
+  return /^[^#\n]*(?:url|driver)\b.*sqlite/im.test(`${forTests}\n${others}`);
+}
+
 /** The shell's variables and a cached config both win over the test settings, so the check runs without either. */
 export const laravelVariables = (files: ProjectFiles): Record<string, string | undefined> => ({
   DB_CONNECTION: undefined,

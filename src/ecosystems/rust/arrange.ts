@@ -17,7 +17,7 @@ import { withoutCoverage, withoutWrapper } from './wrappers.ts';
 
 /** A call of one of Cargo's checkers with no shell code around it, and perhaps with variables before it. */
 const plainCall =
-  /^(?:\w+=(?:"[^"]*"|'[^']*'|\S+) )*cargo (?:\+\S+ )?(?:check|build|clippy|fmt|doc|test|nextest)\b[^|;&<>$]*$/;
+  /^(?:\w+=(?:"[^"]*"|'[^']*'|\S+) )*cargo (?:\+\S+ )?(?:check|build|clippy|fmt|(?:rust)?doc|test|nextest)\b[^|;&<>$]*$/;
 const manifestFlag = / --manifest-path[= ]\S+/;
 
 function commandOf(text: string, folder: string): Command {

@@ -2,6 +2,7 @@ import type { Catalog, HazardInSettings, Tool } from '../choosing/catalog.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { valuesOfFlag } from '../scripts.ts';
 import { isTestedInCi } from './ci-runs.ts';
+import { machineOfCi } from './quick-forms.ts';
 import { suite } from './suite.ts';
 import { targetSelector } from './targets.ts';
 import { invasiveHack } from './wrappers.ts';
@@ -50,7 +51,9 @@ const needsMoreThanCode: HazardInSettings = (command, files) => {
   if (words.includes('--ignored') || words.includes('--include-ignored'))
     return { why: 'asks for the tests that are ignored otherwise' };
   const installed = files.read('rust-toolchain.toml', 'rust-toolchain', '.cargo/config.toml');
-  const target = valuesOfFlag(words, /^--target$/).find((each) => !installed.includes(each));
+  // The nightly toolchain's flags, such as that for building the standard library, need a target.
+  const isOwn = (name: string): boolean => name === machineOfCi && !words.some((word) => word.startsWith('-Z'));
+  const target = valuesOfFlag(words, /^--target$/).find((each) => !installed.includes(each) && !isOwn(each));
   // Behind `xargs`, the flag's value is not to be seen.
   if (target || words.at(-1) === '--target') return { why: 'builds for a platform whose toolchain may be missing' };
   const rewritten =

@@ -8,6 +8,9 @@ const limitsFeatures = / --(?:skip|(?:exclude|include|mutually-exclusive|exclude
 const triesFeatures = / hack .*--(?:each-feature|feature-powerset)/;
 const optimising = / (?:--release|-r|--profile[= ]release)(?= |$)/g;
 
+/** CI names it as a target only to say that it builds for itself. */
+export const machineOfCi = 'x86_64-unknown-linux-gnu';
+
 /** The quickest command that finds the same faults. It leaves no program behind. */
 export function quickest(command: string): string {
   const plain = withoutWrapper(command);
@@ -15,6 +18,7 @@ export function quickest(command: string): string {
   const [own = '', ...passedOn] = plain.split(' -- ');
   const quick = own
     .replace(optimising, '')
+    .replace(new RegExp(` --target[= ]${machineOfCi}(?= |$)`), '')
     .replace(/(?<=cargo (?:\+\S+ )?)build\b/, 'check')
     .replace(/(?<=cargo (?:\+\S+ )?)test(.*) --no-run/, (_, flags: string) =>
       /--(?:tests|all-targets)/.test(flags) ? `check${flags}` : `check --tests${flags}`,
