@@ -10,7 +10,8 @@ import { shortfallIn, withoutOldShortfalls } from '../diagnostics/coverage.ts';
 import { ecosystems } from '../ecosystems/registry.ts';
 import type { Hunk } from '../snapshots/parse-patch.ts';
 import type { Change } from '../snapshots/trees.ts';
-import type { Finding, Result } from './report.ts';
+import { isWithin } from './drift-difference.ts';
+import { type Finding, hasDrifted, type Result } from './report.ts';
 
 /** How the files differ between two runs. */
 export interface Diff {
@@ -157,6 +158,28 @@ function newFindings(current: Finding[], earlier: Finding[], { changes, hunks }:
   return unmatched(loosely(fresh, old, newEntry), loosely(old, fresh, oldEntry))[0] ?? [];
 }
 
+/** Of a file that is out of date, what is old is the difference that it had, and not the file. */
+function newDrift(current: Finding[], earlier: Finding[], { changes }: Diff): Finding[] {
+  const oldNames = new Map(changes.map(({ path, from = path }) => [path, from]));
+  // A file's name may hold a time, or a digest of its content.
+  const stock = new Map<string, Finding[]>();
+  for (const finding of earlier) {
+    const name = withoutNoise(finding.file ?? '');
+    if (!stock.get(name)?.push(finding)) stock.set(name, [finding]);
+  }
+  const wasNoisy = earlier.some(({ difference }) => difference?.isNoisy);
+  return current.filter(({ file = '', message, difference }) => {
+    // A generator that stamps its files also stamps the one that the agent has had it add.
+    if (wasNoisy && difference?.isNoisy && difference.lines === '') return false;
+    const olds = stock.get(withoutNoise(oldNames.get(file) ?? file)) ?? [];
+    const at = olds.findIndex((old) =>
+      difference && old.difference ? isWithin(difference, old.difference, oldNames.has(file)) : old.message === message,
+    );
+    if (at >= 0) olds.splice(at, 1);
+    return at < 0;
+  });
+}
+
 export const errorsIn = ({ findings }: Pick<Result, 'findings'>): Finding[] =>
   findings.filter(({ severity }) => severity === 'error');
 
@@ -218,7 +241,7 @@ function endsOtherwise(current: Result, earlier: Result): boolean {
 
 /** What `current` has that `earlier` had not. Unless `warningsFail`, warnings beside old errors do not count. */
 export function remainder(current: Result, earlier: Result, diff: Diff, warningsFail: boolean): Remainder {
-  const fresh = newFindings(current.findings, earlier.findings, diff);
+  const fresh = (hasDrifted(current) ? newDrift : newFindings)(current.findings, earlier.findings, diff);
   const mereWarnings = !warningsFail && errorsIn({ findings: fresh }).length === 0 && errorsIn(current).length > 0;
   const oldLines = underNewNames(unreadLines(earlier, current), diff);
   const rest = withoutOldShortfalls(unreadLines(current, current), oldLines);

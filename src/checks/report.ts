@@ -1,12 +1,15 @@
 /** What running the checks gives: data, which the follow-up, the terminal, JSON and CI each put into words. */
 import type { Diagnostic, ParsedOutput } from '../diagnostics/diagnostic.ts';
 import type { Advice } from '../platform/wording.ts';
+import type { Difference } from './drift-difference.ts';
 import type { Task } from './plan.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** A diagnostic whose file is relative to the project's root, with its source line. */
 export interface Finding extends Omit<Diagnostic, 'workspace'> {
   source?: string;
+  /** For a file that a `drift` check would add or change: in what. */
+  difference?: Difference;
 }
 
 /** One run of a command, cleaned and masked. This is what gets stored. */
