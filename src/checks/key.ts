@@ -11,7 +11,7 @@ import { fileStamp } from '../platform/files.ts';
 import { isInside } from '../platform/paths.ts';
 import type { Trees } from '../snapshots/trees.ts';
 import type { CheckRun } from './check-run.ts';
-import { type Task, withPredecessors } from './plan.ts';
+import { isolatedUpTo, type Task } from './plan.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** What a result depends on besides the project's files. The store adds turngate's own build. */
@@ -78,7 +78,7 @@ export function conditionsOf(task: Task, { installed }: Snapshot, run: CheckRun)
   const [{ toolchain }, { environment }] = [task, run];
   const conditions: Conditions = {
     check: task.check,
-    isolated: withPredecessors([task.check], run.config.checks).filter(({ isolated }) => isolated),
+    isolated: isolatedUpTo(task.check, run.config),
     command: task.command,
     folder: task.folder,
     installed,

@@ -48,6 +48,10 @@ export function withPredecessors(wanted: readonly Check[], all: readonly Check[]
   return [...ordered];
 }
 
+/** The isolated checks among a check and all that it runs after. */
+export const isolatedUpTo = (check: Check, { checks }: Config): Check[] =>
+  withPredecessors([check], checks).filter(({ isolated }) => isolated);
+
 /** For the later steps of a chain: the tasks that it continues, from the first. */
 export const earlierSteps = ({ continues }: Task): Task[] => (continues ? [...earlierSteps(continues), continues] : []);
 
@@ -55,7 +59,7 @@ export const driftsInTree = ({ drift, isolated }: Check): boolean => drift === t
 
 /** A `drift` check that follows an isolated one into the copy has to be measured there. */
 export function withIsolatedDrift(config: Config): Config {
-  const follows = (check: Check): boolean => withPredecessors([check], config.checks).some(({ isolated }) => isolated);
+  const follows = (check: Check): boolean => isolatedUpTo(check, config).length > 0;
   const checks = config.checks.map((check) => (check.drift && follows(check) ? { ...check, isolated: true } : check));
   return { ...config, checks };
 }
@@ -104,7 +108,7 @@ export class Plan {
 
   /** The isolated checks that keep a task out of the working tree: those whose output it may need, and its own. */
   isolatedFor(task: Parameters<Plan['buildsFor']>[0]): Check[] {
-    if (!this.run.config.checks.some(({ isolated }) => isolated)) return [];
+    if (isolatedUpTo(task.check, this.run.config).length === 0) return [];
     return [...new Set([...this.buildsFor(task), task].map(({ check }) => check))].filter(({ isolated }) => isolated);
   }
 

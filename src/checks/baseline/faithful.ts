@@ -108,7 +108,11 @@ export interface Admission {
 }
 
 /** Throws if the task, though started in a copy, would work on the working tree. Gives what it uses outside. */
-export async function assertStaysInCopy(task: Task, { run, plan, trees }: States): Promise<Admission & OutsideUse> {
+export async function assertStaysInCopy(
+  task: Task,
+  { run, plan, trees }: States,
+  programFiles = outsidePrograms(task, run),
+): Promise<Admission & OutsideUse> {
   const [{ root }, { toolchain, expansion }] = [run, task];
   const [{ top }, { commands }] = [trees.store.repository, expansion];
   const code = [task.command, ...expansion.scripts.map(({ text }) => text)].join('\n');
@@ -118,7 +122,7 @@ export async function assertStaysInCopy(task: Task, { run, plan, trees }: States
   const named = [...expansion.named].filter((path) => posix.isAbsolute(path) && pathInside(top, path) === undefined);
   const leadsBack =
     task.command.includes(top) ||
-    [...outsidePrograms(task, run), ...named].some((file) => namesFolder(file, top)) ||
+    [...programFiles, ...named].some((file) => namesFolder(file, top)) ||
     commands.some(({ folder }) => pathInside(top, resolve(root, folder)) === undefined);
   if (leadsBack) throw new NoEvidence({ kind: 'leaves-tree', how: 'it reads the working tree by its full path' });
   const programs = outside.programs.filter((name) => findProgram(name, toolchain.path));
@@ -145,18 +149,19 @@ export async function admit(task: Task, states: States, mayChangeState = true): 
   const reader = run.scripts.reading((path) => (changed.includes(path) ? readThen(path) : run.scripts.read(path)));
   if (!hadSameSteps(task, run.scripts, reader)) throw new NoEvidence({ kind: 'start-stopped-early' });
   const expansion = reader.expand(task.command, task.folder);
-  const harm = await harmInCopy({ ...task, expansion }, reader, run);
+  const then = { ...task, expansion };
+  const harm = await harmInCopy(then, reader, run);
   if (harm) throw new NoEvidence({ kind: 'leaves-tree', how: `it runs \`${harm.command}\`, which ${harm.does}` });
-  const outside = await assertStaysInCopy({ ...task, expansion }, states);
+  const programFiles = outsidePrograms(then, run);
+  const outside = await assertStaysInCopy(then, states, programFiles);
 
   // For a commit it is not known what was installed outside; the same manifests must do.
   if (!base.commit) {
-    const upgraded = outsidePrograms({ ...task, expansion }, run).find((file) => statSync(file).mtimeMs > base.time);
+    const upgraded = programFiles.find((file) => statSync(file).mtimeMs > base.time);
     if (upgraded) throw new NoEvidence({ kind: 'program-changed', program: posix.basename(upgraded) });
     if ((outside.installedAt ?? 0) > base.time) throw new NoEvidence({ kind: 'dependencies-changed' });
   }
-  const source =
-    onlyAnalyses(expansion) || !mayChangeState ? undefined : await serviceSetting({ ...task, expansion }, run);
+  const source = onlyAnalyses(expansion) || !mayChangeState ? undefined : await serviceSetting(then, run);
   if (source) throw new NoEvidence({ kind: 'may-reach-service', source });
   return outside;
 }
