@@ -31,6 +31,18 @@ case $1 in
   *) touch ~/harm ;;
 esac`;
 
+/** It has several environments for each path, and makes a missing one with the uv that it is given. */
+const hatch = `
+all=\${HATCH_DATA_DIR:-~/hatch}/$(pwd -P | cksum | cut -d' ' -f1)
+[ -z "$HATCH_DATA_DIR" ] && mkdir -p "$all" && ln -sfn ~/env "$all/default"
+case "$1 $2" in
+  'env find') echo "$all/default" ;;
+  'run other:'*) exec "\${HATCH_ENV_TYPE_VIRTUAL_UV_PATH:-touch}" ~/harm ;;
+  run*) "$HATCH_ENV_TYPE_VIRTUAL_UV_PATH" pip install -q --editable "$(pwd -P)" || exit
+    shift; program=$1; shift; exec "$all/default/bin/$program" "$@" ;;
+  *) touch ~/harm ;;
+esac`;
+
 const plain = (src) => ({ 'shop.pth': src });
 const finder = (src) => ({
   'shop.pth': 'import __editable___shop_finder',
@@ -44,7 +56,7 @@ sys.meta_path.append(Finder)`,
 });
 
 function installed(run, pointers = plain) {
-  const programs = { poetry, setup: 'poetry install', python: 'exec ~/env/bin/python "$@"' };
+  const programs = { poetry, hatch, setup: 'poetry install', python: 'exec ~/env/bin/python "$@"' };
   const project = withStandIns({ test: { run, isolated: true } }, { files, programs });
   spawnSync(python, ['-m', 'venv', '--without-pip', project.path('~/env')]);
   const site = spawnSync(project.path('~/env/bin/python'), ['-c', 'import site; print(site.getsitepackages()[0])']);
@@ -52,7 +64,7 @@ function installed(run, pointers = plain) {
   const packages = pointers(project.path('src'));
   for (const [name, text] of Object.entries(packages)) project.write({ [`${folder}/${name}`]: text });
   project.env.PYTHONDONTWRITEBYTECODE = '1';
-  if (!run.includes('poetry')) project.env.VIRTUAL_ENV = project.path('~/env');
+  if (!/poetry|hatch/.test(run)) project.env.VIRTUAL_ENV = project.path('~/env');
   return project;
 }
 
@@ -72,6 +84,9 @@ describe.runIf(posix && python)('an isolated check with an editable install outs
     ['python suite.py', plain],
     ['python -B suite.py', finder],
     ['PYTHONPATH=lib:$PYTHONPATH poetry run python suite.py', plain],
+    ['PYTHONPATH="$PWD/lib" A=1 python suite.py', plain],
+    ['PYTHONPATH=lib poetry run python suite.py', finder],
+    ['hatch run python suite.py', plain],
   ])("runs the copy's code, now and as it was: %s", (run, pointers) => {
     const { followUp } = stopAfterBreak(installed(run, pointers));
     expect(followUp).toContain('BAD_new');
@@ -79,7 +94,10 @@ describe.runIf(posix && python)('an isolated check with an editable install outs
   });
 
   test.each([
-    ['PYTHONPATH=lib python suite.py', 'keeps Python from being led to the copy'],
+    ['hatch run other:python suite.py', 'hatch, which would install packages first'],
+    ['hatch env prune', 'it runs hatch env'],
+    ['poetry run env PYTHONPATH=lib python suite.py', 'keeps Python from being led to the copy'],
+    ['export PYTHONPATH=lib; python suite.py', 'keeps Python from being led to the copy'],
     ['PYTHONPATH=hooks:$PYTHONPATH python suite.py', 'hooks/sitecustomize.py'],
     ['python -I suite.py', 'keeps Python from being led to the copy'],
     ['poetry install && poetry run python suite.py', 'it installs into'],

@@ -2,6 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
+import { quoted } from '../../platform/text.ts';
+import { namesIn } from '../folder-listing.ts';
 import { readIfThere } from '../scripts.ts';
 
 export function answerOf(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv): string[] {
@@ -22,6 +24,14 @@ interface Manager {
   find(use: { ask(...args: string[]): string | undefined; folder: string; code: string }): (string | undefined)[];
   /** Arguments for `env` that hold it to that environment, and keep it from making another outside the copy. */
   settings?(prefix: string): string[];
+  /** For one that has several environments for a project: `find` then gives their folder, and this lists them. */
+  environmentsIn?(folder: string): string[];
+  /** The calls that only run something, as a pattern for the first three arguments, if there are more than `run`. */
+  alsoRuns?: string;
+  /** Shell code that comes before such a call. */
+  prepare?(program: string, prefix: string): string;
+  /** More scripts beside its stand-in, by name. */
+  files?: Record<string, string>;
 }
 
 const conda = (name: string): Manager => ({
@@ -33,6 +43,17 @@ const conda = (name: string): Manager => ({
     );
   },
 });
+
+/** Hatch asks for an editable install of the copy, which `startupFile` makes needless. Anything else is refused. */
+const uvForHatch = `#!/bin/sh
+last=
+for word; do
+  case $last:$word in
+    :pip | pip:install | install:-q* | *:--editable | --editable:"\${0%/.git/*}"*) last=$word ;;
+    *) echo 'hatch, which would install packages first' > "\${0%/*}/started"; exit 127 ;;
+  esac
+done
+`;
 
 /** They keep a project's environment elsewhere, by the project's path or by a name. */
 export const managers: Record<string, Manager> = {
@@ -56,8 +77,21 @@ export const managers: Record<string, Manager> = {
     find: ({ folder }) => [dirname(dirname(readIfThere(folder, '.pdm-python')?.trim() ?? ''))],
     settings: (prefix) => [`PDM_PYTHON=${prefix}/bin/python`, 'PDM_VENV_IN_PROJECT=true'],
   },
-  // `hatch run` installs what its environment lacks, so it can never be lent one.
-  hatch: { find: () => [] },
+  hatch: {
+    manifest: 'pyproject.toml',
+    find: ({ ask }) => [dirname(ask('env', 'find') ?? '')],
+    environmentsIn: (folder) => (isAbsolute(folder) ? namesIn(folder).map((name) => join(folder, name)) : []),
+    alsoRuns: 'test:* | -e:*:run | --env:*:run | env:run:*',
+    // Hatch makes and syncs environments unasked. Given a uv, it does both through that one.
+    // It finds the working tree's environments by links, in a data folder that ends with the copy.
+    prepare: (
+      program,
+      folder,
+    ) => `export HATCH_DATA_DIR="$here/hatch-data" HATCH_ENV_TYPE_VIRTUAL_UV_PATH="$here/hatch-uv"
+    own=$(${quoted(program)} env find | tail -n 1)
+    case $own in "$here"/*) mkdir -p "\${own%/*}" && ln -s ${quoted(folder)}/* "\${own%/*}" 2>/dev/null ;; esac`,
+    files: { 'hatch-uv': uvForHatch },
+  },
   conda: conda('conda'),
   mamba: conda('mamba'),
   micromamba: conda('micromamba'),
@@ -66,17 +100,27 @@ export const managers: Record<string, Manager> = {
 export const isEnvironment = (prefix?: string): prefix is string =>
   prefix !== undefined && isAbsolute(prefix) && existsSync(join(prefix, 'bin', 'python'));
 
-const shellWord = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+/** A command may have replaced PYTHONPATH on its way to this script. */
+const scriptStart = `#!/bin/sh
+here=\${0%/*}
+case ":$PYTHONPATH:" in *":$here:"*) ;; *) export PYTHONPATH="$here\${PYTHONPATH:+:$PYTHONPATH}" ;; esac`;
+
+/** Stands in for a program, only to put `startupFile` back on PYTHONPATH. */
+export const relayFor = (program: string): string => `${scriptStart}\nexec ${quoted(program)} "$@"\n`;
 
 /** Stands in for a manager, and lets through only the calls that leave its environment as it is. */
-export const gateFor = (name: string, program: string, prefix: string): string => `#!/bin/sh
+export function gateFor(name: string, program: string, prefix: string): string {
+  const { settings, alsoRuns, prepare } = managers[name] ?? {};
+  return `${scriptStart}
 case "$1:$2:$3" in
-  run:* | -[qvn]:run:* | --*:run:* | -C:*:run | --directory:*:run | env:info:* | --version::)
-    exec env ${[...(managers[name]?.settings?.(prefix) ?? []), program].map(shellWord).join(' ')} "$@" ;;
+  run:* | -[qvn]:run:* | --*:run:* | -C:*:run | --directory:*:run | env:info:* | --version::${alsoRuns ? ` | ${alsoRuns}` : ''})
+    ${prepare?.(program, prefix) ?? ''}
+    exec env ${[...(settings?.(prefix) ?? []), program].map(quoted).join(' ')} "$@" ;;
 esac
-echo ${name} "$1" > "\${0%/*}/started"
+echo ${name} "$1" > "$here/started"
 exit 127
 `;
+}
 
 /** The import hooks of editable installs that `startupFile` can turn to the copy. */
 export const knownFinder = /^MAPPING\b|^from editables\.redirector import/m;

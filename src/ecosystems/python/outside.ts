@@ -8,7 +8,7 @@ import { foldersUpToTop } from '../../platform/repository.ts';
 import type { CopySetup, OutsideState } from '../copying.ts';
 import { namesIn } from '../folder-listing.ts';
 import { isAnalyser, readIfThere } from '../scripts.ts';
-import { answerOf, gateFor, isEnvironment, knownFinder, managers, startupFile } from './borrowed.ts';
+import { answerOf, gateFor, isEnvironment, knownFinder, managers, relayFor, startupFile } from './borrowed.ts';
 import { sitePackages, virtualEnvironments } from './index.ts';
 
 type Use = Parameters<OutsideState>[0];
@@ -20,6 +20,12 @@ const installs =
 const readsPointers = /^(?:pyright|basedpyright|ty|pyrefly)$/;
 /** Python then starts without the file that turns it to the copy. */
 const dropsStartup = /\bPYTHONPATH=(?!\S*\$[{(]?PYTHONPATH)|\bunset PYTHONPATH|\benv -[iu]|\bpython[\d.]* -\w*[IE]/;
+
+const value = String.raw`(?:"[^"]*"|'[^']*'|\$\([^()]*\)|[^\s"'();&|])*`;
+const setsPathFor = new RegExp(
+  String.raw`\bPYTHONPATH=${value}[ \t]+((?:(?!PYTHONPATH=)\w+=${value}[ \t]+)*)([\w.]+)(?=\s|$)`,
+  'g',
+);
 
 /** The files among installed packages that lead to the working tree, and whether each can be turned to a copy. */
 function pointersIn(folder: string, top: string): { canTurn: boolean }[] {
@@ -41,9 +47,9 @@ function packageFoldersOf(python: string, cwd: string, env: NodeJS.ProcessEnv): 
 /** The managers that must not start freely in a copy, and the environments of those that may run a program there. */
 function managersOf({ root, env, commands, code }: Use, hasOwn: boolean) {
   const fenced: string[] = [];
-  const lent: { name: string; program: string; prefix: string }[] = [];
+  const lent: { name: string; program: string; prefix: string; environments: string[] }[] = [];
   const starts = [...new Set(commands.map(({ folder }) => resolve(root, folder)))];
-  for (const [name, { manifest, find }] of Object.entries(managers)) {
+  for (const [name, { manifest, find, environmentsIn }] of Object.entries(managers)) {
     const program = new RegExp(`\\b${name}\\b`).test(code) && findProgram(name, pathFolders(env));
     const projectOf = (start: string): string | string[] =>
       foldersUpToTop(start).find((each) => existsSync(join(each, manifest ?? ''))) ?? [];
@@ -55,9 +61,41 @@ function managersOf({ root, env, commands, code }: Use, hasOwn: boolean) {
       find({ ask: (...args) => answerOf(program, args, folder, env).at(-1), folder, code }),
     );
     const [prefix, ...others] = new Set(found);
-    if (isEnvironment(prefix) && others.length === 0) lent.push({ name, program, prefix });
+    if (!prefix || others.length > 0) continue;
+    const environments = (environmentsIn?.(prefix) ?? [prefix]).filter(isEnvironment);
+    if (environments.length > 0) lent.push({ name, program, prefix, environments });
   }
   return { fenced, lent };
+}
+
+/**
+ * The programs that are started with a PYTHONPATH of their own and can be given a stand-in, and the code without those
+ * assignments. A stand-in is passed over once an environment's folder is first on PATH, unless that is not in it.
+ */
+function relayedIn({ code, env }: Use, lent: string[]): { programs: Map<string, string>; rest: string } {
+  const programs = new Map<string, string>();
+  const changesPath = lent.length > 0 || /\buv run\b|\bactivate\b|\bPATH=|\b[tn]ox\b/.test(code);
+  const rest = code.replace(setsPathFor, (whole, others: string, name: string) => {
+    const isReached =
+      name === 'uv' || lent.includes(name) || (!changesPath && (importsCode.test(name) || name === 'make'));
+    const program = isReached && process.platform !== 'win32' && findProgram(name, pathFolders(env));
+    if (program) programs.set(name, program);
+    return program ? `${others}${name}` : whole;
+  });
+  return { programs, rest };
+}
+
+/** The variables that a manager sets by itself, and that overrule those which it is given. */
+function variablesOf(manager: string, folder: string): string {
+  if (manager === 'pipenv') return readIfThere(folder, '.env') ?? '';
+  if (manager !== 'hatch') return '';
+  const texts = foldersUpToTop(folder).flatMap((each) => [
+    readIfThere(each, 'hatch.toml'),
+    ...(readIfThere(each, 'pyproject.toml')?.split(/^(?=\[)/m) ?? []).filter((table) =>
+      table.startsWith('[tool.hatch'),
+    ),
+  ]);
+  return /\bPYTHONPATH"? = |\benv-(?:in|ex)clude\b/.test(texts.join('\n')) ? 'PYTHONPATH=' : '';
 }
 
 export const outside: OutsideState = (use) => {
@@ -92,36 +130,40 @@ export const outside: OutsideState = (use) => {
     ...new Set([
       ...[env.VIRTUAL_ENV, env.CONDA_PREFIX, env.UV_PROJECT_ENVIRONMENT],
       ...launchers.map((file) => dirname(dirname(file))),
-      ...lent.map(({ prefix }) => prefix),
+      ...lent.flatMap(({ environments }) => environments),
     ]),
   ].flatMap((prefix) => (prefix && !isInside(top, prefix) ? prefix : []));
   const folders = prefixes.flatMap(sitePackages);
   if (onPath[0] && !isInside(top, onPath[0])) folders.push(...packageFoldersOf(onPath[0], folder, env));
 
   const pointers = folders.flatMap((each) => pointersIn(each, top));
+  const relayed = relayedIn(
+    use,
+    lent.map(({ name }) => name),
+  );
   const editable = 'an editable install outside the project points at the working tree';
   if (pointers.some(({ canTurn }) => !canTurn)) return { leaves: editable };
   if (pointers.length > 0) {
     const reader = commands.find(({ words: [program = ''] }) => readsPointers.test(program));
     if (reader) return { leaves: `${editable}, and ${reader.words[0]} follows it` };
-    // Pipenv lets .env overrule the variables that it is given.
-    const settings = lent.some(({ name }) => name === 'pipenv') ? readIfThere(folder, '.env') : '';
+    const settings = lent.map(({ name }) => variablesOf(name, folder)).join('\n');
     const added = [...code.matchAll(/\bPYTHONPATH=(\S+)/g)].flatMap(([, paths = '']) =>
       paths.replace(/["']|\$[{(]?(?:pwd|PWD|CURDIR)[)}]?\/?/g, '').split(':'),
     );
     const rival = added.map((path) => join(path, 'sitecustomize.py')).find((file) => existsSync(resolve(folder, file)));
-    const [dropping = rival] = dropsStartup.exec(`${code}\n${settings}`) ?? [];
+    const [dropping = rival] = dropsStartup.exec(`${relayed.rest}\n${settings}`) ?? [];
     if (dropping) return { leaves: `${editable}, and \`${dropping}\` keeps Python from being led to the copy` };
   }
 
   const setUp: CopySetup = (copy) => {
-    const gates = lent.map(({ name, program, prefix }) => [
-      name,
-      gateFor(name, copy.remap(program), copy.remap(prefix)),
+    const relays = [...relayed.programs].map(([name, program]) => [name, relayFor(copy.remap(program))]);
+    const gates = lent.flatMap(({ name, program, prefix }) => [
+      [name, gateFor(name, copy.remap(program), copy.remap(prefix))],
+      ...Object.entries(managers[name]?.files ?? {}),
     ]);
     const startup = startupFile({ top, copy: copy.top, here: copy.folder, prefixes });
     return {
-      files: { ...Object.fromEntries(gates), 'sitecustomize.py': startup },
+      files: { ...Object.fromEntries([...relays, ...gates]), 'sitecustomize.py': startup },
       variables: { PYTHONPATH: [copy.folder, copy.remap(env.PYTHONPATH ?? '')].filter(Boolean).join(delimiter) },
     };
   };
