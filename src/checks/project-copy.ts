@@ -104,7 +104,8 @@ export class ProjectCopy {
       name,
       name === 'HOME' || name.startsWith('XDG_') ? value : value && this.remap(value),
     ]);
-    const env = { ...Object.fromEntries(moved), ...variablesInCopy(this.root), ...variables };
+    const projects = ['.', ...this.trees.latest().manifests.map(posix.dirname)].map((each) => join(this.source, each));
+    const env = { ...Object.fromEntries(moved), ...variablesInCopy(this.root, projects), ...variables };
     for (const setUp of setUps) {
       const needs = setUp({ top: this.top, folder, remap: (text) => this.remap(text) });
       for (const [name, text] of Object.entries(needs.files)) writeFileSync(join(folder, name), text, { mode: 0o700 });

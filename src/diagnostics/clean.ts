@@ -16,7 +16,7 @@ const PROGRESS = [
   /^(?:<s> )?\[webpack\.Progress\] \d+%/,
   /^\s+(?:Compiling|Checking|Downloaded|Fresh) [\w-]+ v\d+\.\d+/,
   /^go: downloading /,
-  // What npm says of the setting that a run in a copy has for pnpm.
+  // What npm says of a setting that pnpm 10 gives its scripts, and that a copy of a pnpm project has.
   /^npm warn Unknown env config "verify-deps-before-run"/,
 ];
 const FAILURE = /\b(?:error|fail(?:ed|ure)?)\b/i;

@@ -121,8 +121,8 @@ export interface Variables {
   unset?: readonly string[];
   /** Set for a command that runs offline. */
   offline?: Record<string, string>;
-  /** Set for a command in a scratch copy, whose root is given. */
-  inCopy?(copy: { root: string }): NodeJS.ProcessEnv;
+  /** Set for a command in a scratch copy, whose root is given, with the working tree's folders that have a manifest. */
+  inCopy?(copy: { root: string; projects: string[] }): NodeJS.ProcessEnv;
 }
 
 /** Output that shows something missing from the machine. The first group of a pattern captures its name. */

@@ -81,8 +81,8 @@ export function installedFingerprint(layout: ProjectLayout, env: NodeJS.ProcessE
   return [...inProject, ...states.flatMap((state) => state.externalFingerprint?.(env) ?? [])].join('\n');
 }
 
-export function variablesInCopy(root: string): NodeJS.ProcessEnv {
-  return Object.assign({}, ...ecosystems.map(({ variables }) => variables?.inCopy?.({ root })));
+export function variablesInCopy(root: string, projects: string[] = []): NodeJS.ProcessEnv {
+  return Object.assign({}, ...ecosystems.map(({ variables }) => variables?.inCopy?.({ root, projects })));
 }
 
 export const variablesOffline = (): NodeJS.ProcessEnv =>

@@ -144,6 +144,15 @@ describe.skipIf(!posix)('an isolated check', () => {
   });
 
   test.each([
+    ['web/package-lock.json', ''],
+    ['web/pnpm-lock.yaml', 'false'],
+  ])('has the setting for pnpm, of which npm warns, only where pnpm is used: %s', (lockfile, value) => {
+    const checks = { same: { run: `test "$npm_config_verify_deps_before_run" = "${value}"`, isolated: true } };
+    const project = gated(() => ({ checks }), { files: { 'web/package.json': '{}', [lockfile]: '' } });
+    expect(project.run(['check']).status).toBe(0);
+  });
+
+  test.each([
     ['without git', { git: false }, () => build, 'a project that git tracks'],
     ['if it names the tree', {}, ({ root }) => `cd ${root} && ${build}`, 'it would not stay in the copy'],
     ['if it installs elsewhere', {}, () => 'pip install --no-index -e .', 'a Python environment outside the project'],

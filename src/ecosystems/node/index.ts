@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Ecosystem } from '../ecosystem.ts';
 import { installed } from './installed.ts';
 import { declaredVersions, parseManifest } from './manifest.ts';
@@ -5,6 +7,11 @@ import { declaredVersions, parseManifest } from './manifest.ts';
 /** They write types and clients from the project's own files. */
 export const generators =
   /^(?:(?:next|react-router) typegen|svelte-kit sync|astro sync|contentlayer2? build|nux[ti] prepare|prisma generate(?!.*--sql))(?= |$)/;
+
+const isPnpmProject = (folder: string): boolean =>
+  ['pnpm-lock.yaml', 'pnpm-workspace.yaml', 'node_modules/.modules.yaml'].some((name) =>
+    existsSync(join(folder, name)),
+  );
 
 export const node: Ecosystem = {
   id: 'node',
@@ -57,8 +64,11 @@ export const node: Ecosystem = {
     set: { COREPACK_ENABLE_DOWNLOAD_PROMPT: '0', npm_config_update_notifier: 'false' },
     // The first makes Electron act as Node. The second makes Node's test commandFor report to a parent that is not there.
     unset: ['ELECTRON_RUN_AS_NODE', 'NODE_TEST_CONTEXT'],
-    // pnpm must not change the shared installation to suit the copy.
-    inCopy: () => ({ npm_config_verify_deps_before_run: 'false', pnpm_config_verify_deps_before_run: 'false' }),
+    // pnpm must not change the shared installation to suit the copy. npm warns of the name that pnpm 10 reads.
+    inCopy: ({ projects }) => ({
+      pnpm_config_verify_deps_before_run: 'false',
+      ...(projects.some(isPnpmProject) && { npm_config_verify_deps_before_run: 'false' }),
+    }),
   },
   faults: {
     command: [
