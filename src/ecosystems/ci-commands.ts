@@ -4,7 +4,7 @@ import { automationLines } from './choosing/automation/lines.ts';
 import { loadCatalogs } from './choosing/catalog.ts';
 import { pathWithin } from './choosing/project-folders.ts';
 import { type ProjectFiles, rootOf } from './project-files.ts';
-import { loadScriptReader, workingTreeSource } from './scripts.ts';
+import { loadScriptReader, type ScriptReader, workingTreeSource } from './scripts.ts';
 import { readWorkspace } from './workspace.ts';
 
 export interface CiCommand {
@@ -23,11 +23,26 @@ export const isConstant = (word: string): boolean => !/[$`]/.test(word);
 
 const forOtherWork = /integ|e2e|bench|docs?\b|sample|example/i;
 
+interface Reading extends Record<'ci' | 'unusable', CiLine[]> {
+  reader: ScriptReader;
+}
+
+const readings = new WeakMap<ProjectFiles, Promise<Reading>>();
+
+/** The lines of the repository's CI. Each of its projects asks for them. */
+export function readCi(files: ProjectFiles): Promise<Reading> {
+  const root = rootOf(files);
+  const read = async (): Promise<Reading> => {
+    const reader = await loadScriptReader(workingTreeSource(root.root, await readWorkspace(root.root, [])));
+    return { reader, ...automationLines(root, await loadCatalogs(reader, root), reader) };
+  };
+  if (!readings.has(root)) readings.set(root, read());
+  return readings.get(root) as Promise<Reading>;
+}
+
 /** The commands that match and run on every change, in or below the project's folder. Scripts are followed. */
 export async function commandsInCi(files: ProjectFiles, wanted: RegExp): Promise<CiCommand[]> {
-  const root = rootOf(files);
-  const reader = await loadScriptReader(workingTreeSource(root.root, await readWorkspace(root.root, [])));
-  const { ci, unusable } = automationLines(root, await loadCatalogs(reader, root), reader);
+  const { ci, unusable, reader } = await readCi(files);
   const commandsOf = ({
     text,
     folder: start,

@@ -1,5 +1,5 @@
 /** What the jobs of every CI service have in common. */
-import { tableAt, textsIn } from '../../tables.ts';
+import { type Table, tableAt, textsIn } from '../../tables.ts';
 import type { Line } from '../shell-lines.ts';
 
 export interface CiLine extends Line {
@@ -51,14 +51,19 @@ export function comparedPaths(code: string): string[] | undefined {
   return paths.every((path) => /^[\w.*][\w./*@-]*$/.test(path) && path !== '.') ? paths : [];
 }
 
-/** The other CI services all keep their commands under one of a few keys. */
-export function linesBelow(value: unknown, folder: string): Line[] {
+/** The other CI services all keep their commands under one of a few keys. `about` tells what is known of a job. */
+export function linesBelow(
+  value: unknown,
+  folder: string,
+  about?: (holder: Table) => Partial<CiLine> | undefined,
+): CiLine[] {
   const own = tableAt(value);
   if (own.allow_failure === true || own.when === 'manual') return [];
   const here = textsIn(own.root ?? own.working_directory ?? own.workingDirectory).find((path) => /^[\w.]/.test(path));
-  return Object.entries(own).flatMap(([key, inner]) => {
-    const commands = /^(?:run|script|commands?)$/.test(key) ? textsIn(inner) : [];
+  const lines = Object.entries(own).flatMap(([key, inner]) => {
+    const commands = /^(?:run|script|bash|commands?)$/.test(key) ? textsIn(inner) : [];
     if (commands.length > 0) return { text: commands.join('\n'), folder: here ?? folder };
-    return isSideJob(key) ? [] : linesBelow(inner, here ?? folder);
+    return isSideJob(key) ? [] : linesBelow(inner, here ?? folder, about);
   });
+  return lines.map((line) => ({ ...about?.(own), ...line }));
 }

@@ -1,8 +1,7 @@
 /** The commands that a repository runs on every change: in its CI, and in its git hooks. */
 import { posix } from 'node:path';
-import { ciFiles, type ProjectFiles } from '../../project-files.ts';
+import type { ProjectFiles } from '../../project-files.ts';
 import { resolveFrom, type ScriptReader } from '../../scripts.ts';
-import { tableAt, textsIn } from '../../tables.ts';
 import { withBracesExpanded } from '../../task-runners/task-file.ts';
 import type { Catalogs } from '../catalog.ts';
 import { judges, roleNamed } from '../roles.ts';
@@ -11,12 +10,12 @@ import { forPeople } from './for-people.ts';
 import { githubLines } from './github.ts';
 import type { GivenLine } from './hook-commands.ts';
 import { gitHookLines, preCommitLines, seesAllFiles } from './hooks.ts';
-import { type CiLine, linesBelow } from './jobs.ts';
+import type { CiLine } from './jobs.ts';
+import { otherServicesLines } from './other-services.ts';
 import { withRunnersOpened } from './runners.ts';
-import { namesDatabaseImage, startsServer } from './services.ts';
+import { startsServer } from './services.ts';
 import { statementsIn, withLinesInside, withPlaces } from './shell-code.ts';
 import { placesGivenBy, withMore, withSearchPath } from './test-variables.ts';
-import { readYaml } from './yaml-files.ts';
 
 /** The lines that can run as they stand, relative to `files`. The other lines of CI are `unusable`. */
 export function automationLines(
@@ -39,12 +38,7 @@ export function automationLines(
       .map((line) => ({ ...line, passedOver: line.passedOver ?? obstacleTo(line, files) }));
   const usable = (lines: CiLine[]): CiLine[] => lines.filter(({ passedOver }) => !passedOver);
   const onGithub = githubLines(files, catalogs);
-  const others = [...ciFiles, ...includedFiles(files)].flatMap((name) => {
-    // Beside GitHub's workflows, such a file may be long out of use, and cannot show that tests need no database.
-    const hasDatabase = namesDatabaseImage(files.read(name)) || usable(onGithub).some((line) => line.hasDatabase);
-    const hasServer = hasDatabase || /^ *services:/m.test(files.read(name));
-    return linesBelow(readYaml(files, name), '.').map((line) => ({ ...line, hasDatabase, hasServer }));
-  });
+  const others = otherServicesLines(files, onGithub);
   const ci = withServersOfScripts(single(withRunnersOpened([...onGithub, ...others], files, catalogs, reader)), reader);
   const site = { files, catalogs, reader };
   const { checking, formatting } = gitHookLines(site);
@@ -56,13 +50,6 @@ export function automationLines(
     sessions: usable(single(catalogs.linesInSettings(files))),
   };
 }
-
-/** GitLab's pipeline may be spread over several files. */
-const includedFiles = (files: ProjectFiles): string[] =>
-  ciFiles
-    .flatMap((name) => [readYaml(files, name).include].flat())
-    .flatMap((entry) => textsIn(tableAt(entry).local ?? entry))
-    .map((path) => path.replace(/^\//, ''));
 
 /** A quoted word is no shell code. A longer text may be handed to another shell. */
 const quotedPattern = /(?<=[ =])(?<! -c )(?:'[^'\s]*'|"[^"\s]*")(?= |$)/g;
