@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { commandsIn, type SimpleCommand } from '../effects/commands.ts';
 import { quoted, readText } from '../platform/text.ts';
 import { collect, ecosystems } from './registry.ts';
+import { root, seenFrom, withConstants } from './shell/constants.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Command {
@@ -122,16 +123,16 @@ export class ScriptReader {
     return new ScriptReader(this.supports, { ...this.source, read });
   }
 
-  /** The commands that a text spells out, without following any. */
-  commandsOf(text: string, start: string): Command[] {
-    return this.parse(text).map(({ words, folder, assignments: variables, outputFiles }) => {
+  /** The commands that a text spells out, without following any. `file` is the shell file that it is all of. */
+  commandsOf(text: string, start: string, file?: string): Command[] {
+    return this.parse(text, start, file).map(({ words, folder, assignments: variables, outputFiles }) => {
       const inner = this.unwrap(words);
       const [path = '', ...args] = inner;
       const isWrapped = inner.length < words.length || (inner !== words && path === 'sh');
       return {
         words: [posix.basename(path), ...args],
         path,
-        folder: resolveFrom(start, folder ?? '.'),
+        folder: folder ?? resolveFrom(start, '.'),
         mayRunElsewhere: folder === undefined,
         variables,
         outputFiles,
@@ -174,9 +175,23 @@ export class ScriptReader {
     return expansion;
   }
 
-  private parse(text: string): readonly SimpleCommand[] {
-    if (!this.parsed.has(text)) this.parsed.set(text, commandsIn(text));
-    return this.parsed.get(text) as SimpleCommand[];
+  /** Their folders are relative to the root. */
+  private parse(text: string, start: string, file?: string): readonly SimpleCommand[] {
+    const key = `${file}\0${text}`;
+    if (!this.parsed.has(key)) this.parsed.set(key, commandsIn(withConstants(text, file)));
+    return (this.parsed.get(key) as SimpleCommand[]).map((command) => {
+      const { folder: own, words, inputFiles, outputFiles, assignments } = command;
+      const folder = own?.startsWith(root) ? posix.relative(root, own) || '.' : own && resolveFrom(start, own);
+      const placed = (word: string): string => (word.includes(root) ? seenFrom(folder ?? start, word) : word);
+      return {
+        ...command,
+        folder,
+        words: words.map(placed),
+        inputFiles: inputFiles.map(placed),
+        outputFiles: outputFiles.map(placed),
+        assignments: Object.fromEntries(Object.entries(assignments).map(([name, value]) => [name, placed(value)])),
+      };
+    });
   }
 
   private unwrap(words: string[]): string[] {
@@ -185,15 +200,23 @@ export class ScriptReader {
     return inner ? this.unwrap(inner) : words;
   }
 
-  private expandInto(expansion: Expansion, text: string, start: string, callers: Script[]): void {
+  /** `functions` are those that the shell has by then. */
+  private expandInto(
+    expansion: Expansion,
+    text: string,
+    start: string,
+    callers: Script[],
+    functions = new Set<string>(),
+  ): void {
     const { commands, named } = expansion;
-    for (const { words, inputFiles, folder = '.' } of this.parse(text))
-      for (const word of [...words, ...inputFiles])
-        named.add(resolveFrom(resolveFrom(start, folder), word.slice(word.indexOf('=') + 1)));
+    const file = callers.at(-1)?.isWholeFile ? callers.at(-1)?.file : undefined;
+    for (const { words, inputFiles, folder = start } of this.parse(text, start, file))
+      for (const word of [...words, ...inputFiles]) named.add(resolveFrom(folder, word.slice(word.indexOf('=') + 1)));
 
     // The commands in a function's body are among those of the text.
-    const functions = [...text.matchAll(functionName)].map(([, name, other]) => name ?? other);
-    for (const command of this.commandsOf(text, start).filter(({ path }) => !functions.includes(path))) {
+    for (const [, name, other] of text.matchAll(functionName)) functions.add(name ?? other ?? '');
+    for (const command of this.commandsOf(text, start, file)) {
+      if (functions.has(command.path === 'trap' ? (command.words[1] ?? '') : command.path)) continue;
       const isInReach = callers.length < maxDepth && expansion.scripts.length < maxScripts;
       const scripts = isInReach ? this.follow(command) : undefined;
       const before = commands.length;
@@ -202,7 +225,8 @@ export class ScriptReader {
       for (const script of scripts?.filter((each) => !isRunning(each)) ?? []) {
         expansion.scripts.push(script);
         named.add(script.file);
-        this.expandInto(expansion, script.text, script.folder, [...callers, script]);
+        const isLoaded = command.path === 'source' || command.path === '.';
+        this.expandInto(expansion, script.text, script.folder, [...callers, script], isLoaded ? functions : undefined);
       }
       // A script file of nothing but helpers is a program in its own right.
       const doesWork = scripts

@@ -100,6 +100,9 @@ describe('a job is bare', () => {
     ['or starts a server by name', 'supabase start', false],
     ["or installs a server's package", 'sudo apt-get install -y redis-server', false],
     ["which a client's is not", 'sudo apt-get install -y postgresql-client', true],
+    ['or leaves a program behind', 'node api.js &', false],
+    ['or stops one before it waits', 'node api.js &\nmypy .\nkill $!\nwait', false],
+    ['which jobs that it waits for are not', 'mypy . &\nruff check &\nwait', true],
     ['or runs a script that starts one', 'npm run services', false],
   ])('%s', async (_, step, isBare) => {
     const lines = await linesIn(withScripts({ services: 'docker compose up -d' }, ci(step, 'pytest')));
@@ -150,6 +153,8 @@ describe('a shell file', () => {
       '',
       ['bin/run.sh', 'mypy a', 'mypy b'],
     ],
+    ['a job that is waited for', 'mypy a &\nwait $!', '', ['bin/run.sh', 'mypy a']],
+    ['a job whose failure is lost', 'mypy a &\nwait', '', ['bin/run.sh']],
     ['a folder outside', 'cd "$(dirname "$0")/../.."\nmypy .', '', ['bin/run.sh']],
     ['a value that grows without end', `A=a\n${'A=$A$A\n'.repeat(40)}mypy $A`, '', ['bin/run.sh']],
     ['a function that calls itself', 'again() { again; again; }\nagain', '', ['bin/run.sh']],
@@ -157,6 +162,61 @@ describe('a shell file', () => {
     const files = { 'bin/run.sh': code, 'bin/lib.sh': 'types() { mypy "$1"; }', 'a/x': '' };
     expect(await textsIn({ ...ci(`bin/run.sh ${args}`), ...files })).toEqual(texts);
   });
+});
+
+describe('the commands of a shell file', () => {
+  const here = 'HERE="$(cd "$(dirname "$0")"; pwd)"';
+  it.each([
+    ['its own folder', `${here}\nnode "$HERE/../a/x.js"`, ['. node ./a/x.js']],
+    ['its own folder after a `cd`', `${here}\ncd a\nnode "$HERE/x.js"`, ['a node ../bin/x.js']],
+    ['a `cd` from its own folder', 'cd "$(dirname "$0")/../a"\nmypy .', ['a mypy .']],
+    ['a folder above the current one', 'UP=$(cd .. && pwd)\nmypy $UP', ['. mypy $UP']],
+    ['a file beside it', 'exec "$(dirname "$0")/other.sh"', ['. ruff check']],
+    ['a tool with a default', `PY="${braced('PY:-python3')}"\n"$PY" x.py`, ['. python3 x.py']],
+    ['a variable that is set twice', 'A=x\nread -r A\nmypy $A', ['. read -r A', '. mypy $A']],
+    ['a variable that may not be set', 'if [ -f a ]; then\n  A=x\nfi\nmypy $A', ['. mypy $A']],
+    ['a function from another file', `${here}\n. "$HERE/lib.sh"\ntypes`, ['. mypy .']],
+    ['a function for its end', 'tidy() { rm -f a.log; }\ntrap tidy EXIT', ['. rm -f a.log']],
+  ])('are found through %s', async (_, code, expected) => {
+    const files = { 'bin/run.sh': code, 'bin/other.sh': 'ruff check', 'bin/lib.sh': 'types() { mypy .; }' };
+    const reader = await loadScriptReader({ read: (path) => files[path], workspace: { packages: [] } });
+    const { commands } = reader.expand('bin/run.sh', '.');
+    expect(commands.map(({ folder, words }) => [folder, ...words].join(' '))).toEqual(expected);
+  });
+});
+
+describe('a checkout in a folder', () => {
+  it.each([
+    ['make -C shop lint', 'make lint'],
+    ['npm --prefix shop/web run lint', 'npm --prefix ./web run lint'],
+    ['mypy shop/src', 'mypy ./src'],
+    [`mypy ${gh('github.workspace')}/shop/src`, 'mypy ./src'],
+    ['cd shop && mypy shop/src', 'mypy shop/src'],
+    [{ run: 'mypy shop/src', 'working-directory': `${gh('github.workspace')}/shop` }, 'mypy shop/src'],
+  ])('is taken off %j', async (step, text) => {
+    expect(await textsIn(ci({ uses: 'actions/checkout@v4', with: { path: 'shop' } }, step))).toEqual([text]);
+  });
+});
+
+it.each([
+  ['ci', 'pull_request', 'release-gate', true],
+  ['ci', 'push', 'verify-release', false],
+  ['ci', 'pull_request', 'verify-deploy', false],
+  ['docker-image', 'push', 'test', true],
+  ['e2e', 'push', 'test', false],
+])('tells whether the workflow %s, on a %s, checks the code in its job %s', async (name, on, key, counts) => {
+  const jobs = { [key]: { steps: [{ run: 'npx tsc' }, { run: 'npx vite build' }] } };
+  const texts = await textsIn({ [`.github/workflows/${name}.yml`]: JSON.stringify({ on, jobs }) });
+  expect(texts.includes('npx vite build')).toBe(counts);
+});
+
+it.each(['pytest 2>&1 | tee a.log | head -500', 'pytest >&2'])('takes the tool out of `%s`', async (step) => {
+  expect(await textsIn(ci(step))).toEqual(['pytest']);
+});
+
+it('sees that a loop behind `set -e` fails its target', async () => {
+  const Makefile = 'lint:\n\truff check\n\t@set -e; for a in $(wildcard */); do mypy $$a; echo ok; done\n';
+  expect((await runsOf({ Makefile })).runs).toEqual(['make lint']);
 });
 
 describe('the tests get a variable of CI', () => {

@@ -15,7 +15,7 @@ export interface Line {
 const variable = /\$(?!\((?:git|go|find|pwd|ls|cat|gofmt|nproc)\b)[\w{(@*?$]|`|\{\{/;
 const freshPlace = /(?<=^(?:\w+=\S+ )*\w+="?)\$\(mktemp(?: -d)?\)(?=[\w./-]*"? +\S)/;
 const partOfScript =
-  /^(?:#!|(?:export|source|\.|if|then|else|elif|fi|for|while|do|done|case|esac|\w+=\S*$)(?: |$))|\|\| exit 0/;
+  /^(?:#!|(?:set|export|source|\.|if|then|else|elif|fi|for|while|do|done|case|esac|\w+=\S*$)(?: |$))|\|\| exit 0/;
 
 /** Outside its runner a line lacks the runner's variables, and outside its file those that the file sets. */
 export const standsAlone = ({ text }: Line): boolean =>

@@ -19,12 +19,10 @@ import {
 } from 'unbash';
 import { isCarried } from '../carried-variables.ts';
 import { quoted } from '../scripts.ts';
+import { root, seenFrom, substituted, unknownFolder } from '../shell/constants.ts';
 import { knownEnvironment, runsTests } from '../task-runners/task-file.ts';
 import type { Line } from './shell-lines.ts';
 
-/** Stands for the root in absolute paths, so that they stay right after a `cd`. */
-const root = '/@root';
-const unknownFolder = '/$FOLDER';
 const maxCommands = 2000;
 const maxDepth = 8;
 const maxLength = 2000;
@@ -48,18 +46,9 @@ type Visit = (node?: SyntaxNode) => void;
 const isPlain = (value: string): boolean =>
   /^[\w@%+=:,./* -]*$|^\$\((?:go list|git ls-files|find) [^$()]*\)$/.test(value);
 const canFail = /\b(?:exit|return) +[^0\s]|\b(?:die|fail)\b/;
+/** A plain `wait` succeeds whatever became of the jobs. */
+const waits = /\bwait +[-"$%]/;
 const unquoted = (word: string): string => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2');
-
-/** The usual ways to find a folder or a tool. */
-const substitutions: [RegExp, (given: string, folder: string) => string][] = [
-  [/\$\( ?dirname (?:-- )?"?([\w@./-]+)"? ?\)/g, (path) => posix.dirname(path)],
-  [/\$\( ?(?:realpath|readlink -f) "?([\w@./-]+)"? ?\)/g, (path, folder) => posix.resolve(folder, path)],
-  [/(?<=\$\( ?)cd "?([\w@./-]+)"? && cd (?=\.\.)/g, (path) => `cd ${path}/`],
-  [/\$\( ?cd (?:-\S )?"?([\w@./-]+)"?[ &>/\w]* && pwd(?: -P)? ?\)/g, (path, folder) => posix.resolve(folder, path)],
-  [/\$\((git rev-parse --show-toplevel)[^()]*\)/g, () => root],
-  [/\$\((pwd)\)/g, (_, folder) => folder],
-  [/\$\((?:command -v|which) ([\w-]+)[^()]*\)/g, (name) => name],
-];
 
 /** For a test such as `[ -n "true" ]` whose words are all known. */
 function outcomeOf(test: string): boolean | undefined {
@@ -107,13 +96,12 @@ export class ShellWalk {
     const { values, folder } = this.state;
     const reference =
       /'[^'"]*'|\\.|"\$\{?(@)\}?"|"\$\{(\w+)\[@\]\}"|\$\{([\w@#]+)(?:\[[0*@]\])?(?::?[-=]([^}$]*))?\}|\$([A-Za-z_]\w*|[\d@#])/g;
-    let result = text.replace(reference, (whole, all, list, braced, fallback, bare) => {
+    const named = text.replace(reference, (whole, all, list, braced, fallback, bare) => {
       const name = all ?? list ?? braced ?? bare;
       const value = name === 'PWD' ? folder : values.get(name)?.replaceAll('\n', ' ');
       return (value || fallback) ?? value ?? whole;
     });
-    for (const [pattern, value] of [...substitutions, ...substitutions])
-      result = result.replace(pattern, (_, given) => value(given, folder));
+    const result = substituted(named, folder);
     return result === text ? text : result.replace(/^"([\w@%+=:,./-]+)"$/, '$1');
   }
 
@@ -147,7 +135,8 @@ export class ShellWalk {
     if (this.state.hasEnded || this.commands++ > maxCommands) return;
     const visit = (child?: SyntaxNode): void => child && this.visit({ text, node: child }, counts);
     if (node.type === 'Command') this.run(node, counts);
-    else if (node.type === 'Statement') this.visit({ text, node: node.command }, counts && !node.background);
+    else if (node.type === 'Statement')
+      this.visit({ text, node: node.command }, counts && (!node.background || waits.test(text)));
     else if (node.type === 'AndOr') this.chain(node, text, counts);
     else if (node.type === 'Pipeline') this.pipe(node, text, counts);
     else if (node.type === 'Function') this.functions.set(node.name.value, { text, node: node.body });
@@ -295,8 +284,8 @@ export class ShellWalk {
       ? exported.filter((name) => isCarried(name, values.get(name)?.replace(root, '') ?? ''))
       : [];
     const text = [...variables.map((name) => `${name}=${values.get(name)}`), command].join(' ');
-    const from = (path: string): string => (posix.relative(folder, path) || '.').replace(/^(?!\.\.?(?:\/|$))/, './');
     if (!`${folder}/`.startsWith(`${root}/`)) return;
-    this.lines.push({ text: text.replace(/\/@root[\w./-]*/g, from), folder: posix.relative(root, folder) || '.' });
+    const here = posix.relative(root, folder) || '.';
+    this.lines.push({ text: seenFrom(here, text), folder: here });
   }
 }

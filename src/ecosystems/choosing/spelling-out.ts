@@ -36,9 +36,12 @@ function withExports(lines: Line[]): Line[] {
 /** The lines of a script as they would run one by one, with its loops over plain words unrolled. */
 const stepsOf = (script: Script): Line[] =>
   withExports(
-    linesOf({ ...script, text: inForeground(unwrapped(script.text)) }).flatMap((line) =>
-      /^for \w+ in [\w ./-]+[;\n]/.test(line.text) ? decisiveLines(line) : line,
-    ),
+    linesOf({ ...script, text: inForeground(unwrapped(script.text)) }).flatMap((line) => {
+      if (/^for \w+ in [\w ./-]+[;\n]/.test(line.text)) return decisiveLines(line);
+      // Without that setting, only the last command of a block would count.
+      const needsStop = /^(?:for|while|if) /.test(line.text) && /\bset +-[a-z]*e/.test(script.text);
+      return needsStop ? { ...line, text: `set -e; ${line.text}` } : line;
+    }),
   );
 
 const piecesOf = (script: Script): Piece[] => (isEndToEnd(script) ? [script] : stepsOf(script));

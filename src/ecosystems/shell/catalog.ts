@@ -5,15 +5,18 @@ export const catalog: Catalog = {
   tools: checkers,
   helpers: [
     /^(?:rm|cp|mv|ln|mkdir|mktemp|rmdir|chmod|touch|ls|diff|cmp|jq|rg|tput|date|dirname|basename|realpath|readlink|uname|id|whoami|getconf|nproc|which|hash|type|command -v|local|read|return|unset|break|continue|shopt|wait|du|stat|expr|bc|numfmt|column|comm|paste|sha256sum|shasum|tar|gzip|zip)(?: |$)/,
-    /^(?:readonly|declare|typeset|let|getopts|mapfile|readarray|umask|ulimit|dirs|printenv)(?: |$)/,
+    /^(?:readonly|declare|typeset|let|compgen|getopts|mapfile|readarray|umask|ulimit|dirs|printenv)(?: |$)/,
     /^(?:ba|z)?sh -n /,
     /^(?:source|\.) \S*bin\/activate$/,
     /^find (?!.*-(?:exec|ok|delete))/,
-    /^git (?:--no-pager )?(?:diff|status|ls-files|rev-parse|rev-list|describe|log|show|grep|check-ignore|merge-base)\b/,
+    /^git (?:--no-pager |-C \S+ )*(?:diff|status|ls-files|ls-tree|cat-file|rev-parse|rev-list|describe|log|show|grep|check-ignore|merge-base)\b/,
   ],
   equivalents,
   hazards: {
-    'starts containers': [/^(?:docker|docker-compose|podman|podman-compose|kind|minikube|k3d|vagrant|act)(?: |$)/],
+    'starts containers': [
+      /^(?:docker|docker-compose|podman|podman-compose|minikube|k3d|vagrant|act)(?: |$)/,
+      /^kind (?:create|delete|load|build|export|get|-)/,
+    ],
     'rewrites files': [
       /^(?:sed|perl|clang-format) (?!.*\b(?:dist|build|out)\/)(?:.* )?-p?i/,
       ...rewriting,

@@ -30,21 +30,6 @@ export const unwrap: ScriptSupport['unwrap'] = ([program = '', ...rest]) => {
     : undefined;
 };
 
-/** `$(dirname "$0")` or `$(dirname "${BASH_SOURCE[0]}")`. */
-const dirname = String.raw`\$\( ?dirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"? ?\)`;
-/** That, or its absolute form `$(cd "$(dirname "$0")" && pwd)`. */
-const ownFolder = String.raw`(?:${dirname}|\$\( ?cd (?:-- )?"?${dirname}"?[ &>/\w]* && pwd(?: -P)? ?\))`;
-
-/** Spells out the files that a script loads from its own folder, which is `path`, so that they can be followed. */
-function withOwnFolder(text: string, path: string): string {
-  const holders = [...text.matchAll(new RegExp(`^(\\w+)="?${ownFolder}"?$`, 'gm'))];
-  const folder = [ownFolder, ...holders.map(([, name]) => String.raw`\$\{?${name}\}?`)].join('|');
-  const loading = new RegExp(String.raw`(?<=^[ \t]*(?:source|\.) )"?(?:${folder})"?(/[\w./-]+)"?`, 'gm');
-  // What silences the `cd` in there would pass for the folder that it leads to.
-  const plain = text.replace(new RegExp(ownFolder, 'g'), (code) => code.replace(/ *&?> ?\/dev\/null/, ''));
-  return plain.replace(loading, (_, name) => quoted(path + name));
-}
-
 /** A variable with the path at which Go installs a tool: `LINT="$(go env GOPATH)/bin/revive"`. */
 const installedTool = /^[ \t]*(?:readonly |local )?(\w+)=.*(?:GOBIN|GOPATH|\/go\/bin).*\/([\w-]+)"?$/gm;
 
@@ -79,6 +64,5 @@ export const follow: ScriptSupport['follow'] = (
   const isShellCode = byShell || /^#!.*\b(?:ba|da|z)?sh\b/.test(text) || file.endsWith('.sh');
   if (!isShellCode) return undefined;
   const given = byShell ? args.slice(args.indexOf(name ?? '') + 1) : args;
-  const whole = withOwnFolder(withToolsNamed(withArguments(text, given)), posix.dirname(name ?? ''));
-  return [{ text: whole, folder, file, isWholeFile: true, args: given }];
+  return [{ text: withToolsNamed(withArguments(text, given)), folder, file, isWholeFile: true, args: given }];
 };

@@ -62,12 +62,20 @@ export function withVariables({ text, folder }: Line, variables: Table): Line {
 
 /** For a job that checks the repository out into the folder `top`. */
 export function inCheckout({ text, folder }: Line, top: string): Line {
-  const name = posix.normalize(top).replace(/\/$/, '');
-  if (!/^\w[\w/-]*$/.test(name)) return { text, folder };
-  const start = `(?:\\./)?${name}(?![\\w-])`;
+  const name = posix.normalize(top.replace(workspace, '.')).replace(/\/$/, '');
+  if (name.startsWith('.') || name.startsWith('/')) return { text, folder };
+  const path = String.raw`(?:\./)?${name.replace(/\W/g, '\\$&')}(?![\w.-])`;
+  const inWorkspace = new RegExp(`(${workspace.source})/${path}`, 'g');
+  const isAbove = posix.normalize(folder.replace(workspace, '.')).replace(/\/$/, '') === '.';
+  const named = new RegExp(
+    `(?<=\\bcd | (?:-C|--(?:prefix|dir|directory|cwd|project))[ =])${path}|(?<=^|[\\s="'])${path}(?=/)`,
+    'g',
+  );
+  // After a `cd`, the same name is that of a folder in the repository.
+  const fromAbove = (code: string): string => code.replace(named, '.').replace(/(?<=\bmake) -C \.\/?(?= |$)/g, '');
   return {
-    text: text.replace(new RegExp(`(?<=\\bcd )${start}`), '.'),
-    folder: folder.replace(new RegExp(`^${start}`), '.'),
+    text: (isAbove ? text.replace(/^.*?(?:\bcd \S+|$)/s, fromAbove) : text).replace(inWorkspace, '$1'),
+    folder: folder.replace(new RegExp(`^(?:(?:${workspace.source})/)?${path}`), '.'),
   };
 }
 

@@ -1,7 +1,7 @@
 /** A command of CI as it suits a developer's machine: with a report on the terminal, and over the whole tree. */
 
 const savedOutput =
-  /(?: 2>&1)?(?: *\| *tee(?: -a)? \S+| &?>>? *(?:[\w./-]+\.(?:txt|log|out)|"?\$\{?GITHUB_STEP_SUMMARY\S*))(?: 2>&1)?$| 2>&1$|(?: [&2]?> ?\/dev\/null)+(?: 2>&1)?$/;
+  /(?: 2>&1)?(?: *\| *tee(?: -a)? \S+(?: *\| *(?:head|tail)(?: -n)? -?\d+)?| &?>>? *(?:[\w./-]+\.(?:txt|log|out)|"?\$\{?GITHUB_STEP_SUMMARY\S*))(?: 2>&1)?$| (?:2>&1|1?>&2)$|(?: [&2]?> ?\/dev\/null)+(?: 2>&1)?$/;
 const annotations = / *\| *\S*cs2pr[^'"]*$| --(?:shepherd|ansi|colors?(?:[= ](?:always|yes|auto))?)(?= |$)/g;
 const machineFormat =
   / (?:--(?:error-|output-)?format(?:ter)?|--report(?:ers?)?|-f)[= ]\S*(?<!\.)(?:github(?:-actions)?|checkstyle|json|sarif|junit|xml|gitlab)(?= |$)/g;

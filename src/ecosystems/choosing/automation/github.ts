@@ -136,9 +136,15 @@ function withInputs(tool: string, inputs: Table): string {
 }
 
 /** A workflow that deploys often checks first. Integration tests that need nothing are like any others. */
-function isAside({ names }: Job, isBare: boolean): boolean {
+function isAside({ names, workflow }: Job, isBare: boolean): boolean {
   const [path = '', key = ''] = names.map((name) => (isBare ? name.replace(/integration/gi, '') : name));
-  return isSideJob(key) || isSideJob(path.replace(/deploy|release|publish/gi, ''));
+  // What a pull request has to pass ships nothing yet.
+  const isGate =
+    eventsOf(workflow).includes('pull_request') && /(?<![a-z])gate|validat|verif|quality|readiness/i.test(key);
+  // A job that only tests is the same in any workflow, unless that says what kind of tests they are.
+  const shipping =
+    isBare && /^tests?$/.test(key) ? /deploy|release|publish|docker|pages/gi : /deploy|release|publish/gi;
+  return isSideJob(isGate ? key.replace(/release|publish|pages/gi, '') : key) || isSideJob(path.replace(shipping, ''));
 }
 
 function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine[] {

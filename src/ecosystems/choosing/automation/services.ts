@@ -6,7 +6,7 @@ import { mayGiveAccess } from '../suites/secrets.ts';
 import { readYaml } from './yaml-files.ts';
 
 const startsSomething =
-  /\b(?:docker|podman)(?:[ -]compose)? (?:.* )?(?:run|up|start|build)\b|\b(?:systemctl|service|brew services) .*start|init\.d\/.*start|[^&]& *$|\bnohup |\b(?:wait-on|wait-for[\w-]*|dockerize|pg_isready|nc -\w*z)\b|--daemonize|(?<!git .*)--detach\b|\bcurl .*(?:localhost|127\.0\.0\.1)|\bcompose (?:.* )?up\b|\b(?:make|just|task|run) [\w:-]*(?:\bup|start)\b|\b(?:pnpm|yarn|bun) (?:infra|db|docker|compose|services|stack)[\w:-]*[:-](?:up|start)\b|\b(?:start|run)[-_][\w-]*(?:server|db|service)/m;
+  /\b(?:docker|podman)(?:[ -]compose)? (?:.* )?(?:run|up|start|build)\b|\b(?:systemctl|service|brew services) .*start|init\.d\/.*start|\bnohup |\b(?:wait-on|wait-for[\w-]*|dockerize|pg_isready|nc -\w*z)\b|--daemonize|(?<!git .*)--detach\b|\bcurl .*(?:localhost|127\.0\.0\.1)|\bcompose (?:.* )?up\b|\b(?:make|just|task|run) [\w:-]*(?:\bup|start)\b|\b(?:pnpm|yarn|bun) (?:infra|db|docker|compose|services|stack)[\w:-]*[:-](?:up|start)\b|\b(?:start|run)[-_][\w-]*(?:server|db|service)/m;
 
 /** Servers by their own commands. Debian's packages and ollama's installer start theirs at once. */
 const startsByName =
@@ -18,7 +18,10 @@ const preparesMachines =
 
 export const startsServer = (code: string): boolean => {
   const commands = code.replace(/^\s*(?:#|@?echo ).*|\\\r?\n/gm, '');
-  return [startsSomething, startsByName, preparesMachines].some((sign) => sign.test(commands));
+  // Jobs that are waited for, and never stopped, end by themselves.
+  const staysBehind =
+    /[^&]& *$/m.test(commands) && (!/^\s*(?:if )?(?:! )?wait(?: |$)/m.test(commands) || /kill\b/.test(commands));
+  return staysBehind || [startsSomething, startsByName, preparesMachines].some((sign) => sign.test(commands));
 };
 
 /** Actions that bring a toolchain, keep files or report. What any other does before the tests is not known. */
