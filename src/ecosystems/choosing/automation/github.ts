@@ -219,5 +219,10 @@ export function unknownCheckingActions(files: ProjectFiles, catalogs: Catalogs):
   );
 }
 
-export const githubLines = (files: ProjectFiles, catalogs: Catalogs): CiLine[] =>
-  jobsOnChanges(files).flatMap((job) => linesOfJob(job, files, catalogs));
+const alreadyRead = new WeakMap<ProjectFiles, CiLine[]>();
+
+export function githubLines(files: ProjectFiles, catalogs: Catalogs): CiLine[] {
+  const lines = alreadyRead.get(files) ?? jobsOnChanges(files).flatMap((job) => linesOfJob(job, files, catalogs));
+  alreadyRead.set(files, lines);
+  return lines;
+}
