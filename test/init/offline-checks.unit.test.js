@@ -120,6 +120,8 @@ describe('a step of CI that cannot be read', () => {
     ['downloads', undefined, `${loop}curl -O https://example.com/a`],
     ['migrates', undefined, `${loop}npx prisma migrate deploy`],
     ['needs a program that only CI has', undefined, `${loop}gitleaks detect`],
+    ['builds from scratch there', undefined, `${loop}TOOL=target/release/a\n"$TOOL" a`],
+    ['has no file of the project to read', { name: 'Check', run: 'npx turbo telemetry check' }, loop],
     ['looks at a branch', undefined, `${loop}git diff origin/main`],
     ['needs a value that only CI has', undefined, `${loop}echo "$GITHUB_SHA"`],
   ])('is left out if it %s', async (_, step, code) => {

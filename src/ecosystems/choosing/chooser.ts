@@ -165,11 +165,11 @@ export class Chooser {
 
   /** For a step of CI that is safe only offline and in a copy. */
   takeUnread({ text, folder, role = 'check', commands, scripts }: Step): void {
-    const called = scripts.find(({ name }) => name && text.split(' ').includes(name))?.name;
-    const file = /(?<=^|[ /])[\w-]+(?=(?:\.test)?\.(?:\w?sh|py|[cm]?[jt]s|php|rb|pl)\b)|(?<=\/)[\w-]+(?= |$)/.exec(
-      text,
-    )?.[0];
-    const name = called ?? file ?? commands[0]?.words[0] ?? role;
+    const words = text.split(' ');
+    const called = scripts.find(({ name = '' }) => words.includes(name))?.name;
+    const file = words.find((word) => /^[^-=]+[./][^=]+$/.test(word));
+    const name =
+      called ?? file?.replace(/(?:\.test)?\.(?:\w?sh|py|[cm]?[jt]s|php|rb|pl)$/, '').replace(/.*[./]/, '') ?? role;
     const offer = { text, folder, isRequired: true };
     const work = { commands, tools: [], writes: [{ folder }], offline: true as const };
     this.checks.push({ name, role, text, folder, after: [], offer, ...work });

@@ -2,7 +2,7 @@
  * The checks of CI whose work cannot be told by reading, such as a script that puts its commands together. They are taken
  * as they stand, to run offline and in a copy, where neither a service nor the project's files can come to harm.
  */
-import { isNonSourceFolder } from '../index.ts';
+import { isInstallFolder } from '../copying.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, resolveFrom } from '../scripts.ts';
 import type { Knowledge } from './accounting.ts';
@@ -14,6 +14,7 @@ import { isSideFolder } from './project-folders.ts';
 import { judges, roleNamed } from './roles.ts';
 import { standsAlone } from './shell-lines.ts';
 import { isEndToEnd, spellOut } from './spelling-out.ts';
+import type { Step } from './steps.ts';
 import { mentionsServer } from './suites/server-hints.ts';
 import { judgesOtherThings, otherRunner, reachesOut } from './unknown-checkers.ts';
 
@@ -31,7 +32,11 @@ const reachesMachine =
 const startsClient =
   /[([]\s*["'`](?:(?:curl|wget|gh|docker|podman|kubectl|psql|ssh|uvx)["'` ]|(?:npm|pnpm|yarn|pip3?|uv)["', []+(?:install|ci|add|audit|sync|pack|build|dlx)\b)/;
 /** These would build from scratch in a copy, or download what they need. */
-const slowInCopy = /^(?:cargo|mvn|gradle|dotnet|swift|sbt|deno)$/;
+const slowInCopy = /\b(?:cargo|mvnw?|gradlew?|dotnet|swift|sbt|deno) |\btarget\/(?:debug|release)\b/;
+/** In a job with more than the code, other words may well stand for a test of the running application. */
+const namesReading = /check|lint|verify|validate|\.test\./;
+
+const withoutComments = (code: string): string => code.replace(/^\s*(?:#|\/\/|\/?\*).*/gm, '');
 
 class UnreadSteps {
   private readonly chooser: Chooser;
@@ -70,18 +75,19 @@ class UnreadSteps {
     const { reader, catalogs, accounting } = this.knowledge;
     const [{ words, path, folder }, programs] = [command, accounting.programsOf(command)];
     const [name = ''] = words;
-    if (slowInCopy.test(name) || otherRunner.test(name) || reachesOut(command)) return undefined;
+    if (otherRunner.test(name) || reachesOut(command)) return undefined;
     const leavesCopy = (program: Program): boolean =>
       doubtAboutWrites(program, command, [])?.kind === 'unknown' && mayWriteOutside(program, command);
     if (programs.length > 0) return programs.some(leavesCopy) ? undefined : programs.map(({ code }) => code);
     const operand = interpreter.test(name) ? words.slice(1).find((word) => /^[\w.].*[./]/.test(word)) : path;
     const own = operand && /[./]/.test(operand) ? reader.read(resolveFrom(folder, operand)) : undefined;
     if (own !== undefined) return [own];
+    // A dependency's script is there once that is installed.
+    if (interpreter.test(name) && isInstallFolder(operand?.split('/')[0] ?? '')) return [''];
     const isAtHand =
       catalogs.isPlain(command) ||
       path.includes('$') ||
-      (interpreter.test(name) &&
-        (operand === undefined || operand.includes('$') || isNonSourceFolder(operand.split('/')[0] ?? ''))) ||
+      (interpreter.test(name) && (operand === undefined || operand.includes('$'))) ||
       (!interpreter.test(name) && catalogs.isDependency(command) && !catalogs.downloadsItself(command)) ||
       ofSystem.test(name);
     return isAtHand ? [] : undefined;
@@ -89,26 +95,26 @@ class UnreadSteps {
 
   take(line: CiLine): void {
     const { commands, scripts } = this.knowledge.reader.expand(line.text, line.folder);
-    const parts = commands.map((command) => this.codeOf(command));
-    if (parts.includes(undefined) || this.chooser.checks.some((check) => this.chooser.runs(check, { commands })))
-      return;
-    const code = [line.text, ...scripts.map(({ text }) => text), ...parts.flat()].join('\n');
-    const running = code.replace(/^\s*(?:#|\/\/|\/?\*).*/gm, '');
-    const path = scripts.find(({ isWholeFile }) => isWholeFile)?.file ?? line.text;
+    const shellFile = scripts.find(({ isWholeFile }) => isWholeFile)?.file;
+    const programs = commands.map((command) => this.codeOf(command));
+    // What a dependency does with unknown words is anyone's guess.
+    if (programs.includes(undefined) || (!shellFile && programs.flat().length === 0)) return;
+    if (this.chooser.checks.some((check) => this.chooser.runs(check, { commands }))) return;
+
+    const shell = withoutComments([line, ...scripts].map(({ text }) => text).join('\n'));
+    const code = `${shell}\n${withoutComments(programs.flat().join('\n'))}`;
     const role = roleNamed(line.text);
-    const step = { ...line, commands, scripts, tools: [], role: judges({ role }) ? role : ('check' as const) };
-    const program = { path, code: running, isShell: scripts.some(({ isWholeFile }) => isWholeFile) };
-    if (
-      reachesMachine.test(running) ||
-      startsClient.test(running) ||
-      needsMoreThanCode(running, commands[0]?.words ?? [])
-    )
-      return;
-    if (shellWritesOutside([line, ...scripts].map(({ text }) => text).join('\n'))) return;
-    // Without a sign of one in its code, what is beside it in CI is there for other steps.
-    if (!line.isBare && mentionsServer.test(running)) return;
-    if (needsItsJob(program, { ...step, role: 'check' }, { ...line, hasServer: false }, this.root)) return;
-    this.chooser.takeUnread(step);
+    const step: Step = { ...line, commands, scripts, tools: [], role: 'check' };
+    const isUnfit =
+      role === 'build' ||
+      reachesMachine.test(code) ||
+      shellWritesOutside(shell) ||
+      startsClient.test(code) ||
+      slowInCopy.test(shell) ||
+      needsMoreThanCode(code, commands[0]?.words ?? []) ||
+      (!line.isBare && (mentionsServer.test(code) || !namesReading.test(line.text))) ||
+      needsItsJob({ path: shellFile ?? line.text, code, isShell: !!shellFile }, step, line, this.root);
+    if (!isUnfit) this.chooser.takeUnread(judges({ role }) ? { ...step, role } : step);
   }
 }
 

@@ -10,12 +10,12 @@ import type { RunInCi } from './signs.ts';
 import type { Suite } from './suite.ts';
 
 /** These make the tests' environment as they start, and download what it needs. */
-const makesEnvironment = /\b(?:uvx|pipx|pixi|hatch|tox|nox|conda|mamba)\b|\buv tool /;
+const makesEnvironment = /\b(?:uvx|pipx|pixi|hatch|tox|nox|deno)\b|\buv tool /;
 
 /** Whether tests are meant to use the network: for a database of their own on a server, or for a public address as in CI. */
 export function needsNetwork(suite: Suite, given: RunInCi): boolean {
   const { signs, command, files, tests } = suite;
-  if (!signs.runsInCopy || makesEnvironment.test(command.launcher ?? '')) return true;
+  if (!signs.runsInCopy || makesEnvironment.test(`${command.launcher} ${command.path}`)) return true;
   const [ci, manifests] = [withSqliteChosen(suite, given), manifestsOf(suite)];
   const doesWithout = ci.runs.some(({ hasDatabase }) => !hasDatabase);
   if (!doesWithout && signs.database?.driver.test(manifests))
