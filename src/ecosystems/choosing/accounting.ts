@@ -1,6 +1,7 @@
 /** A step is taken only if all that it runs is accounted for: known tools, plain helpers, and programs that were read. */
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
+import { remembered } from '../../platform/remember.ts';
 import { programOf } from '../harm.ts';
 import { isNonSourceFolder } from '../index.ts';
 import type { ProjectFiles } from '../project-files.ts';
@@ -59,7 +60,6 @@ export class Accounting {
   private readonly catalogs: Catalogs;
   private readonly reader: ScriptReader;
   private readonly root: ProjectFiles;
-  private readonly findings = new Map<string, Finding>();
 
   constructor(catalogs: Catalogs, reader: ScriptReader, root: ProjectFiles) {
     this.catalogs = catalogs;
@@ -76,7 +76,7 @@ export class Accounting {
   writeBy(command: Command): Write | undefined {
     const finding = this.findingOn(command, outermost);
     if (finding) return typeof finding === 'string' ? undefined : finding;
-    return this.catalogs.writerAmongTestsOf(command) ? { folder: command.folder } : undefined;
+    return this.catalogs.tests.writerAmong(command) ? { folder: command.folder } : undefined;
   }
 
   /** The JavaScript or Python that a command runs: a file of the project with its parts, or code in an argument. */
@@ -90,15 +90,10 @@ export class Accounting {
     return this.catalogs.partsOfProgram(posix.normalize(path), folder);
   }
 
-  private findingOn(command: Command, callers: Callers): Finding {
-    const key = JSON.stringify([command, callers]);
-    if (!this.findings.has(key)) {
-      const path = this.catalogs.trackedOutputOf(command);
-      const output = path ? { path, folder: command.folder } : undefined;
-      this.findings.set(key, worstOf([output, this.examine(command, callers)]));
-    }
-    return this.findings.get(key);
-  }
+  private readonly findingOn = remembered((command: Command, callers: Callers): Finding => {
+    const path = this.catalogs.trackedOutputOf(command);
+    return worstOf([path ? { path, folder: command.folder } : undefined, this.examine(command, callers)]);
+  });
 
   private within(command: Command, { depth, isInCi }: Callers): Callers {
     const { runs } = this.catalogs.ci.runOf(command);

@@ -16,14 +16,11 @@ import { pathWithin } from './project-folders.ts';
 import { judges, type Role, roleNamed } from './roles.ts';
 import { type Line, linesOf } from './shell-lines.ts';
 import { SourceFiles, supportsTests } from './source-files.ts';
-import { judgeSuite, needsDatabase, withBoth } from './suites/judge.ts';
+import { needsDatabase, withBoth } from './suites/judge.ts';
 import { changesHomeAsProgram } from './suites/machine-use.ts';
-import { hasWayOut, needsNetwork } from './suites/offline-runs.ts';
 import { outsideSelection } from './suites/selections.ts';
 import type { SuiteSigns, Unfitness } from './suites/signs.ts';
-import { Suite } from './suites/suite.ts';
-import { writerAmongTests } from './suites/tracked-writes.ts';
-import { type Withheld, withheldVariables } from './suites/withheld-variables.ts';
+import { TestCommands } from './suites/test-commands.ts';
 import { checkerShownByCi, isDeclared } from './unknown-checkers.ts';
 
 export interface Tool {
@@ -118,6 +115,7 @@ type NamedCatalog = Catalog & { ecosystem: string };
 
 export class Catalogs {
   readonly ci: CiRuns;
+  readonly tests: TestCommands;
   /** This machine can. Then a check may depend on it. */
   readonly canRunOffline: boolean;
   private readonly catalogs: NamedCatalog[];
@@ -134,6 +132,7 @@ export class Catalogs {
     this.missing = new MissingInputs(root);
     this.catalogs = catalogs;
     this.reader = reader;
+    this.tests = new TestCommands(this, reader, root);
     this.ci = new CiRuns(
       reader,
       (command) => this.toolOf(command),
@@ -291,78 +290,23 @@ export class Catalogs {
     const [own, missing] = [hazardInSettings?.(command, files), catalog && this.missing.of(command, tool, catalog)];
     const inSettings = missing ? withBoth(missing, own) : own;
     if (!suite || tool.role !== 'test') return inSettings;
-    const [tests, ci] = [this.suiteOf(suite, command), this.ci.runOf(command)];
-    const isOffline = this.canRunOffline && !this.needsNetwork(command);
-    const inTests = judgeSuite(isOffline ? tests.offline() : tests, ci);
+    const inTests = this.tests.unfitness(command);
     if (inSettings) return withBoth(inSettings, inTests);
     return inTests ?? (this.ci.givesBrowser(command) ? { why: 'gets a browser in CI' } : undefined);
   }
 
-  needsNetwork(command: Command): boolean {
-    const signs = this.signsOf(command);
-    if (this.downloadsItself(command)) return true;
-    return signs
-      ? needsNetwork(this.suiteOf(signs, command), this.ci.runOf(command))
-      : this.toolOf(command)?.role === 'test';
-  }
-
-  /** For a command that is fit: whether its tests are so only offline, or had better run that way. */
-  offlineFor(command: Command): true | 'if-possible' | undefined {
-    const signs = this.signsOf(command);
-    if (!signs || this.needsNetwork(command)) return undefined;
-    const [suite, ci] = [this.suiteOf(signs, command), this.ci.runOf(command)];
-    if (this.canRunOffline && judgeSuite(suite, ci)) return true;
-    return hasWayOut(suite) ? 'if-possible' : undefined;
-  }
-
-  /** The test files that a command runs, from the root. */
-  testsOf(command: Command): string[] {
-    const signs = this.signsOf(command);
-    const tests = signs ? this.suiteOf(signs, command).tests : [];
-    return tests.map((path) => posix.join(command.folder, path));
-  }
-
-  /** The one of a command's tests that may change files which git tracks. */
-  writerAmongTestsOf(command: Command): string | undefined {
-    const signs = this.signsOf(command);
-    return signs && writerAmongTests(this.suiteOf(signs, command));
-  }
-
-  /** The variables by which a command's tests could get to the person's database or accounts. */
-  withheldFrom(command: Command, ofCi: Record<string, unknown>): Withheld[] {
-    const signs = this.signsOf(command) ?? this.signsOfClient(command);
-    return signs ? withheldVariables(this.suiteOf(signs, command), this.ci.runOf(command), ofCi, this.root) : [];
-  }
-
-  /** Whether the code beside a command's tests has a variable's name. A class of settings may have `APP_MODE` as `app_mode`. */
-  namesVariable(command: Command, name: string): boolean {
-    const [signs, pattern] = [this.signsOf(command), new RegExp(`\\b${name}\\b`, name.includes('_') ? 'i' : '')];
-    const files = signs && this.suiteOf(signs, command).files;
-    return files?.sources.some((path) => pattern.test(files.code(path))) === true;
-  }
-
-  private signsOf(command: Command): SuiteSigns | undefined {
+  /** For a command that runs tests. */
+  signsOf(command: Command): SuiteSigns | undefined {
     const tool = isOutside(command) ? undefined : this.toolOf(command);
     return tool?.role === 'test' ? this.catalogOf(tool)?.suite : undefined;
   }
 
-  /** For a program of the project's own that loads a database's client somewhere. */
-  private signsOfClient(command: Command): SuiteSigns | undefined {
-    const path = this.toolOf(command) || isOutside(command) ? undefined : programOf(command, this.reader);
-    const signs = path ? this.catalogs.find(({ suite }) => suite?.source.test(path))?.suite : undefined;
-    if (!path || !signs) return undefined;
-    const files = new SourceFiles(signs, command.folder, this.reader, this.root);
-    return files.reachedFrom([posix.normalize(path)]).some((each) => signs.connects?.test(files.code(each)))
-      ? signs
-      : undefined;
+  signsOfFile(path: string): SuiteSigns | undefined {
+    return this.catalogs.find(({ suite }) => suite?.source.test(path))?.suite;
   }
 
   private catalogOf(tool: ToolUse | undefined): Catalog | undefined {
     return this.catalogs.find(({ ecosystem }) => ecosystem === tool?.ecosystem);
-  }
-
-  private suiteOf(signs: SuiteSigns, command: Command): Suite {
-    return new Suite(signs, command, this.reader, new SourceFiles(signs, command.folder, this.reader, this.root));
   }
 
   /** The tracked file or folder that a command would change, from the root. */
@@ -385,7 +329,7 @@ export class Catalogs {
   }
 
   private sourcesLike(path: string, folder: string): SourceFiles | undefined {
-    const signs = this.catalogs.find(({ suite }) => suite?.source.test(path))?.suite;
+    const signs = this.signsOfFile(path);
     return signs && new SourceFiles(signs, folder, this.reader, this.root);
   }
 

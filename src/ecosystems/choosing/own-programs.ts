@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { type CodeToken, tokenize } from '../../effects/inline/tokens.ts';
 import { foldersAbove } from '../../platform/paths.ts';
+import { remembered } from '../../platform/remember.ts';
 import { commandLinesIn } from '../harm.ts';
 import { isNonSourceFolder } from '../index.ts';
 import type { Command } from '../scripts.ts';
@@ -20,10 +21,13 @@ const otherStarter =
 const computedStart =
   /(?:(?<![.\w])|\b(?:cp|child_?[pP]rocess|Bun|shell)\.)(?:x|fork|(?:exec|execFile|spawn|execa\w*)(?:Sync|Async)?)\((?![\s[]*["'`])|\b(?:subprocess\.(?:run|call|check_\w+|Popen)|os\.system)\((?![\s[]*f?["'])|Deno\.Command/;
 
+export const withInterpreterNamed = (code: string): string =>
+  code.replaceAll('process.execPath', '"node"').replaceAll('sys.executable', '"python"');
+
 /** Undefined if a command is computed. */
 export function commandsStartedBy({ path, code }: Program): string[] | undefined {
   if (!startsProcess.test(code) && !otherStarter.test(code)) return [];
-  const plain = code.replaceAll('process.execPath', '"node"').replaceAll('sys.executable', '"python"');
+  const plain = withInterpreterNamed(code);
   const lines = commandLinesIn(tokenize(plain, path.endsWith('.py') ? 'python' : 'javascript'));
   return computedStart.test(plain) ? undefined : lines;
 }
@@ -31,7 +35,7 @@ export function commandsStartedBy({ path, code }: Program): string[] | undefined
 const isText = ({ type }: CodeToken): boolean => type === 'string' || type === 'template';
 
 /** What a computed command can be made of: the program's texts that read like one, and each list of them as one line. */
-export function textsForCommands({ path, code }: Program): string[] {
+export const textsForCommands = remembered(({ path, code }: Program): string[] => {
   const running = code.replace(/^.*(?:\bimport\b|\bfrom ["']|\brequire\().*/gm, '');
   const lists: string[][] = [[]];
   for (const token of tokenize(running, path.endsWith('.py') ? 'python' : 'javascript'))
@@ -39,7 +43,7 @@ export function textsForCommands({ path, code }: Program): string[] {
     else if (![',', '[', '\n'].includes(token.text)) lists.push([]);
   const texts = lists.flatMap((list) => [list.join(' '), ...list]);
   return [...new Set(texts.filter((text) => /^[a-z./-][\w ./@:=*${}-]*$/.test(text)))];
-}
+});
 
 const argument = String.raw`(?:[^,()]|\((?:[^()]|\([^()]*\))*\))+`;
 const forWriting = String.raw`["'](?:[wax][bt+]*|rb?\+b?)["']`;
@@ -146,4 +150,4 @@ export const mayWriteOutside = ({ code }: Program, { words }: Command): boolean 
     code,
   ) || words.slice(1).some((word) => /(?:^|=)(?:[~$]|\/(?!tmp\/))/.test(word));
 
-export const hasWrites = (code: string): boolean => writes.some((pattern) => code.match(pattern));
+export const hasWrites = remembered((code: string): boolean => writes.some((pattern) => code.match(pattern)));

@@ -4,16 +4,13 @@ import type { ProjectFiles } from '../project-files.ts';
 import type { Accounting } from './accounting.ts';
 import { forPeople } from './automation/for-people.ts';
 import type { CiLine } from './automation/jobs.ts';
-import { type Program, textsForCommands } from './own-programs.ts';
+import { type Program, textsForCommands, withInterpreterNamed } from './own-programs.ts';
 import { standsAlone } from './shell-lines.ts';
 import type { StepReader } from './steps.ts';
 
 /** The texts in a runner of the project's own that may each be a whole command. */
 const linesInRunner = (program: Program): string[] =>
-  textsForCommands({
-    ...program,
-    code: program.code.replace(/\bprocess\.execPath/g, '"node"').replaceAll('sys.executable', '"python"'),
-  }).filter((text) => / \S/.test(text));
+  textsForCommands({ ...program, code: withInterpreterNamed(program.code) }).filter((text) => / \S/.test(text));
 
 /** The folders of tests whose paths a runner of the project's own spells out, or puts together from their names. */
 export const testFoldersIn = (program: Program, paths: string[]): string[] =>

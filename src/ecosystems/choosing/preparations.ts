@@ -79,13 +79,15 @@ export function addVariables(lines: CiLine[], checks: Chosen[], reader: StepRead
     const runner = runners.at(-1);
     if (!runner) {
       const programs = check.commands.filter((command) => !catalogs.toolOf(command));
-      check.withheld = [...new Map(programs.flatMap((each) => catalogs.withheldFrom(each, {})))];
+      check.withheld = [...new Map(programs.flatMap((each) => catalogs.tests.withheldFrom(each, {})))];
       continue;
     }
     const line = stepOf(runner);
-    const needed = line ? neededVariables(line, runner.folder, (name) => catalogs.namesVariable(runner, name)) : [];
+    const needed = line
+      ? neededVariables(line, runner.folder, (name) => catalogs.tests.namesVariable(runner, name))
+      : [];
     check.variables = needed.filter(([name]) => !Object.hasOwn(runner.variables ?? {}, name));
-    const withheld = runners.flatMap((each) => catalogs.withheldFrom(each, stepOf(each)?.variables ?? {}));
+    const withheld = runners.flatMap((each) => catalogs.tests.withheldFrom(each, stepOf(each)?.variables ?? {}));
     // Of two runners, one may load a file that would bring back what is only taken away.
     withheld.sort(([, a], [, b]) => Number(a !== undefined) - Number(b !== undefined));
     check.withheld = [...new Map(withheld)].filter(([name]) => !needed.some(([other]) => other === name));
@@ -98,10 +100,10 @@ export function addVariables(lines: CiLine[], checks: Chosen[], reader: StepRead
 
 /** A bundler in the same check may fetch fonts or data, so that only a need for it makes the check run offline. */
 export function offlineFor({ commands, tools, withheld = [] }: Chosen, catalogs: Catalogs): Chosen['offline'] {
-  const wishes = commands.map((command) => catalogs.offlineFor(command));
+  const wishes = commands.map((command) => catalogs.tests.offlineFor(command));
   if (wishes.includes(true)) return true;
   if (tools.length === 0) return withheld.length > 0 ? 'if-possible' : undefined;
   const mayFetch =
-    tools.some(({ readsSources }) => readsSources) || commands.some((each) => catalogs.needsNetwork(each));
+    tools.some(({ readsSources }) => readsSources) || commands.some((each) => catalogs.tests.needsNetwork(each));
   return !mayFetch && (wishes.includes('if-possible') || withheld.length > 0) ? 'if-possible' : undefined;
 }

@@ -112,13 +112,13 @@ export class StepReader {
   }
 
   hasTests(command: Command): boolean {
-    return this.catalogs.testsOf(command).length > 0;
+    return this.catalogs.tests.filesOf(command).length > 0;
   }
 
   /** A runner without paths seems to cover every folder, but its settings may hold it to some. */
   runsOtherTests(step: Pick<Step, 'commands'>, others: Command[]): boolean {
-    const known = new Set(others.flatMap((command) => this.catalogs.testsOf(command)));
-    return step.commands.some((command) => this.catalogs.testsOf(command).some((test) => !known.has(test)));
+    const known = new Set(others.flatMap((command) => this.catalogs.tests.filesOf(command)));
+    return step.commands.some((command) => this.catalogs.tests.filesOf(command).some((test) => !known.has(test)));
   }
 
   /** Such as a script that only says that there are no tests yet. A plain `true` holds the place of a later check, at no cost. */
@@ -219,7 +219,8 @@ export class StepReader {
   /** A bundler may fetch fonts or data, so it is better off without tests that have to run offline. */
   private bundlesOffline({ tools, commands }: Step): boolean {
     return (
-      tools.some(({ readsSources }) => readsSources) && commands.some((each) => this.catalogs.offlineFor(each) === true)
+      tools.some(({ readsSources }) => readsSources) &&
+      commands.some((each) => this.catalogs.tests.offlineFor(each) === true)
     );
   }
 

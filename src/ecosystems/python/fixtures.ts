@@ -10,10 +10,9 @@ const actsOnImport = /^[\w.]+[([]|^with |^\w.*\.(?:start|connect)\(/m;
 /** A fixture that a function makes may be one that needs no asking. */
 const makesFixture = /^\w+ = [\w.]*fixture\w*\(/im;
 
-/** `users` is the text of the test, of its other set-up files and of pytest's settings. */
-export function isIdleFor(conftest: string, users: () => string): boolean {
-  if ([runsUnasked, actsOnImport, makesFixture].some((sign) => sign.test(conftest))) return false;
+/** Nothing for a file that runs for every test. */
+export function askedForBy(conftest: string): RegExp | undefined {
+  if ([runsUnasked, actsOnImport, makesFixture].some((sign) => sign.test(conftest))) return undefined;
   const names = [...conftest.matchAll(fixture)].map(([, name]) => name);
-  if (names.length === 0) return false;
-  return !new RegExp(`\\b(?:${names.join('|')})\\b`).test(users());
+  return names.length > 0 ? new RegExp(`\\b(?:${names.join('|')})\\b`) : undefined;
 }

@@ -6,7 +6,7 @@ import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { quoted } from '../scripts.ts';
 import { isNotAskedFor, isTest, listingFit, wordsOf } from './discovery.ts';
 import { storeCalls } from './django-stores.ts';
-import { isIdleFor } from './fixtures.ts';
+import { askedForBy } from './fixtures.ts';
 import { deselectedBy, outsideMarkers, pytestSettings } from './markers.ts';
 import { runnerScriptOf } from './runner-scripts.ts';
 
@@ -87,7 +87,7 @@ export const suite: SuiteSigns = {
   source: /\.py$/,
   isTest,
   setup: /(?:^|\/)(?:conftest|tests?\/__init__)\.py$/,
-  isIdleFor,
+  askedForBy,
   runsInCopy: true,
   isMarked: (code, settings) => outsideMarkers(settings).some((name) => code.includes(`mark.${name}`)),
   functionName: ({ names: [name], owner, isImport, code }) =>

@@ -59,8 +59,8 @@ function globsAround(path: string): string[] {
   const names = ['*', ...(ext ? [`*${ext}`] : []), ...affixes];
   const folders = path.split('/').map((_, at, all) => all.slice(0, at).join('/'));
   return [
-    ...folders.flatMap((folder) => names.map((each) => posix.join(folder, '**', each))),
-    ...names.map((each) => posix.join(dir, each)),
+    ...folders.flatMap((folder) => names.map((each) => `${folder && `${folder}/`}**/${each}`)),
+    ...names.map((each) => (dir ? `${dir}/${each}` : each)),
     `**/${base}`,
   ];
 }
@@ -92,7 +92,7 @@ export function scopeOf(paths: string[], accepts: Filter): Scope {
   const wanted = paths.filter(accepts);
   const included = widened(wanted, (samples) => samples.every(accepts));
   const others = paths.filter((path) => !accepts(path) && globsAround(path).some((glob) => included.includes(glob)));
-  const aroundWanted = new Set(wanted.flatMap(globsAround));
+  const aroundWanted = new Set(others.length > 0 ? wanted.flatMap(globsAround) : []);
   const excluded = widened(others, (samples, glob) => !samples.some(accepts) && !aroundWanted.has(glob));
   const tidy = (globs: string[]): string[] => globs.map((glob) => glob.replace(/\*\*\/\*$/, '**'));
   return { included: tidy(included), excluded: tidy(excluded) };

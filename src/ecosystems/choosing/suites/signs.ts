@@ -28,8 +28,8 @@ export interface SuiteSigns extends SourceSigns {
   isTest(path: string, command: Command, settings: SuiteSettings): boolean;
   /** A file that is loaded for every test in and below its folder. */
   setup?: RegExp;
-  /** Whether a set-up file does nothing for a test. `users` is all the text that could ask for a part of it. */
-  isIdleFor?(setup: string, users: () => string): boolean;
+  /** For a set-up file that does nothing unasked: the code by which a test, another such file or the settings ask for it. */
+  askedForBy?(setup: string): RegExp | undefined;
   /** For a runner that can run its projects apart. `others` are the names of those that may stay. */
   projects?: {
     chosenBy(command: Command): string[];

@@ -260,11 +260,14 @@ export class Suite {
     const above = this.setup
       .filter((path) => !this.isForOtherProjects(path, test))
       .filter((path) => !signs.setup?.test(path) || test.startsWith(path.slice(0, path.lastIndexOf('/') + 1)));
-    const usersOf = (path: string): string =>
-      [this.settings.text, ...[test, ...above].filter((each) => each !== path).map((each) => files.code(each))].join(
-        '\n',
+    return above.filter((path) => {
+      const asks = signs.askedForBy && files.ask(signs.askedForBy, path);
+      return (
+        !asks ||
+        asks.test(this.settings.text) ||
+        [test, ...above].some((each) => each !== path && files.has(asks, each))
       );
-    return above.filter((path) => !signs.isIdleFor?.(files.code(path), () => usersOf(path)));
+    });
   }
 
   private siblingsOf(path: string): string[] {

@@ -1,0 +1,85 @@
+/** The questions that are asked about a command's tests, by the signs of the ecosystem that knows its runner. */
+import { posix } from 'node:path';
+import { remembered } from '../../../platform/remember.ts';
+import { programOf } from '../../harm.ts';
+import type { ProjectFiles } from '../../project-files.ts';
+import type { Command, ScriptReader } from '../../scripts.ts';
+import type { Catalogs } from '../catalog.ts';
+import { SourceFiles } from '../source-files.ts';
+import { judgeSuite } from './judge.ts';
+import { hasWayOut, needsNetwork } from './offline-runs.ts';
+import type { SuiteSigns, Unfitness } from './signs.ts';
+import { Suite } from './suite.ts';
+import { writerAmongTests } from './tracked-writes.ts';
+import { type Withheld, withheldVariables } from './withheld-variables.ts';
+
+export class TestCommands {
+  private readonly catalogs: Catalogs;
+  private readonly reader: ScriptReader;
+  private readonly root: ProjectFiles;
+
+  constructor(catalogs: Catalogs, reader: ScriptReader, root: ProjectFiles) {
+    this.catalogs = catalogs;
+    this.reader = reader;
+    this.root = root;
+  }
+
+  /** The tests are judged as they would run: offline, where this machine and they can do that. */
+  unfitness(command: Command): Unfitness | undefined {
+    const suite = this.suiteOf(command);
+    const isOffline = this.catalogs.canRunOffline && !this.needsNetwork(command);
+    return suite && judgeSuite(isOffline ? suite.offline() : suite, this.catalogs.ci.runOf(command));
+  }
+
+  needsNetwork(command: Command): boolean {
+    const [{ catalogs }, suite] = [this, this.suiteOf(command)];
+    if (catalogs.downloadsItself(command)) return true;
+    return suite ? needsNetwork(suite, catalogs.ci.runOf(command)) : catalogs.toolOf(command)?.role === 'test';
+  }
+
+  /** For a command that is fit: whether its tests are so only offline, or had better run that way. */
+  readonly offlineFor = remembered((command: Command): true | 'if-possible' | undefined => {
+    const [{ canRunOffline, ci }, suite] = [this.catalogs, this.suiteOf(command)];
+    if (!suite || this.needsNetwork(command)) return undefined;
+    if (canRunOffline && judgeSuite(suite, ci.runOf(command))) return true;
+    return hasWayOut(suite) ? 'if-possible' : undefined;
+  });
+
+  /** The test files that a command runs, from the root. */
+  filesOf(command: Command): string[] {
+    return this.suiteOf(command)?.tests.map((path) => posix.join(command.folder, path)) ?? [];
+  }
+
+  /** The one of a command's tests that may change files which git tracks. */
+  readonly writerAmong = remembered((command: Command): string | undefined => {
+    const suite = this.suiteOf(command);
+    return suite && writerAmongTests(suite);
+  });
+
+  /** The variables by which a command's tests could get to the person's database or accounts. */
+  withheldFrom(command: Command, ofCi: Record<string, unknown>): Withheld[] {
+    const suite = this.suiteOf(command) ?? this.suiteOfClient(command);
+    return suite ? withheldVariables(suite, this.catalogs.ci.runOf(command), ofCi, this.root) : [];
+  }
+
+  /** Whether the code beside a command's tests has a variable's name. A class of settings may have `APP_MODE` as `app_mode`. */
+  namesVariable(command: Command, name: string): boolean {
+    const [files, pattern] = [this.suiteOf(command)?.files, new RegExp(`\\b${name}\\b`, name.includes('_') ? 'i' : '')];
+    return files?.sources.some((path) => pattern.test(files.code(path))) === true;
+  }
+
+  private suiteOf(command: Command, signs: SuiteSigns | undefined = this.catalogs.signsOf(command)): Suite | undefined {
+    const { reader, root } = this;
+    return signs && new Suite(signs, command, reader, new SourceFiles(signs, command.folder, reader, root));
+  }
+
+  /** For a program of the project's own that loads a database's client somewhere. */
+  private suiteOfClient(command: Command): Suite | undefined {
+    const path = this.catalogs.toolOf(command) ? undefined : programOf(command, this.reader);
+    const signs = path && !/^(?:\.\.|\/)/.test(command.folder) ? this.catalogs.signsOfFile(path) : undefined;
+    if (!path || !signs) return undefined;
+    const files = new SourceFiles(signs, command.folder, this.reader, this.root);
+    const isClient = files.reachedFrom([posix.normalize(path)]).some((each) => signs.connects?.test(files.code(each)));
+    return isClient ? this.suiteOf(command, signs) : undefined;
+  }
+}
