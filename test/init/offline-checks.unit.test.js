@@ -9,6 +9,18 @@ const shown = ({ run, isolated, offline }) =>
 const chosen = async (files, canRunOffline = true) => (await detect(files, canRunOffline)).checks.map(shown);
 const besidePostgres = (...steps) => workflow({ main: { services: { db: { image: 'postgres:17' } }, steps } });
 
+const phpunit = (require) => ({
+  'composer.json': { require, 'require-dev': { 'phpunit/phpunit': '11' } },
+  'phpunit.xml': '<phpunit/>',
+  'src/A.php': '<?php const A = "https://a.dev";',
+  'tests/ATest.php': '<?php class ATest { function testA() {} }',
+});
+const rspec = (gem) => ({
+  Gemfile: `gem "rspec"\n${gem}`,
+  'lib/a.rb': 'A = "https://a.dev"',
+  'spec/a_spec.rb': 'it "a"',
+});
+
 describe('tests', () => {
   const app = (tests, more, dependencies = { pg: '8' }) =>
     withScripts(
@@ -48,6 +60,26 @@ describe('tests', () => {
   test('that are safe as far as can be read run offline where possible, if their project has a way out', async () => {
     expect(await chosen(app({}, ci('npm test')), false)).toEqual(['npm run test [offline: if-possible]']);
     expect(await chosen(app({ 'src/db.js': '' }, ci('npm test'), {}))).toEqual(['npm run test']);
+  });
+
+  test.each([
+    [
+      'an address',
+      { 'requirements.txt': 'pytest\n', 'a.py': 'NODE = "ws://127.0.0.1:9944"', 'test_a.py': 'def test_a(): pass' },
+      'if-possible',
+    ],
+    ['PHPUnit', phpunit({}), 'if-possible'],
+    ['Doctrine', { ...phpunit({ 'doctrine/orm': '3' }), ...ci('vendor/bin/phpunit') }, undefined],
+    ['RSpec', rspec(''), 'if-possible'],
+    ['a gem for PostgreSQL', { ...rspec('gem "pg"'), ...ci('bundle exec rspec') }, undefined],
+    [
+      'Cargo, which may download as it builds',
+      { 'Cargo.toml': '[package]\nname = "a"', 'src/lib.rs': 'const A: &str = "http://a.dev";' },
+      undefined,
+    ],
+  ])('with %s get what suits them', async (_, files, expected) => {
+    const { checks } = await detect(files, true);
+    expect(checks.filter(({ name }) => name === 'test').map(({ offline }) => offline)).toEqual([expected]);
   });
 
   test('keep the network if CI shows that one reads from a public address', async () => {
@@ -126,6 +158,22 @@ describe('a step of CI that cannot be read', () => {
     ['needs a value that only CI has', undefined, `${loop}echo "$GITHUB_SHA"`],
   ])('is left out if it %s', async (_, step, code) => {
     expect(await chosen(project(step ?? 'bash scripts/check-docs.sh', code))).toEqual([]);
+  });
+
+  test('is taken if it only loads code that could reach a service, where a bare job runs it', async () => {
+    const files = {
+      'scripts/schema.py': 'import app.views\nif "--check" in args:\n    raise SystemExit(1)',
+      'app/views.py': 'import boto3',
+      ...ci('python scripts/schema.py --check'),
+    };
+    expect(await chosen(files)).toEqual(['python scripts/schema.py --check [isolated] [offline: true]']);
+    expect(await chosen(files, false)).toEqual([]);
+  });
+
+  test('is no check if its job tries the program out, one call after the other', async () => {
+    const smoke = (run) => ({ 'cli.py': 'import sys\nsys.exit(1)', ...ci({ name: 'Smoke test', run }) });
+    expect(await chosen(smoke('python cli.py status'))).toHaveLength(1);
+    expect(await chosen(smoke('python cli.py demo create\npython cli.py status'))).toEqual([]);
   });
 
   test('is taken from a job with a server only if it names none', async () => {

@@ -84,6 +84,8 @@ export interface Catalog {
   outputsOf?(command: Command, tool: ToolUse | undefined, folder: ProjectFiles, reader: ScriptReader): string[];
   /** For the tools with the role `test`. */
   suite?: SuiteSigns;
+  /** Whether a command's tests need no download and no database of their own on a server, unless `suite` shows that. */
+  worksOffline?(command: Command, folder: ProjectFiles): boolean;
   /** The commands in the settings of a runner that is itself no check, since it installs first. */
   commandsInSettings?(files: ProjectFiles): string[];
   /** Those of them that one call of such a runner asks for, from the call's folder. */
@@ -299,6 +301,11 @@ export class Catalogs {
   signsOf(command: Command): SuiteSigns | undefined {
     const tool = isOutside(command) ? undefined : this.toolOf(command);
     return tool?.role === 'test' ? this.catalogOf(tool)?.suite : undefined;
+  }
+
+  worksOffline(command: Command): boolean {
+    const catalog = isOutside(command) ? undefined : this.catalogOf(this.toolOf(command));
+    return catalog?.worksOffline?.(command, this.root.below(command.folder)) ?? catalog?.suite?.runsInCopy === true;
   }
 
   signsOfFile(path: string): SuiteSigns | undefined {

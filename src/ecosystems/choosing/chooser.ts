@@ -167,7 +167,9 @@ export class Chooser {
   takeUnread({ text, folder, role = 'check', commands, scripts }: Step): void {
     const words = text.split(' ');
     const called = scripts.find(({ name = '' }) => words.includes(name))?.name;
-    const file = words.find((word) => /^[^-=]+[./][^=]+$/.test(word));
+    const file =
+      words.findLast((word, at) => /^[^-=]+[./][^=]+$/.test(word) && (at < 2 || words[at - 1] === '-m')) ??
+      words.find((word) => /\w\.\w/.test(word));
     const name =
       called ?? file?.replace(/(?:\.test)?\.(?:\w?sh|py|[cm]?[jt]s|php|rb|pl)$/, '').replace(/.*[./]/, '') ?? role;
     const offer = { text, folder, isRequired: true };

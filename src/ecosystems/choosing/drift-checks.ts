@@ -4,6 +4,7 @@ import type { Command, ScriptReader } from '../scripts.ts';
 import type { Knowledge } from './accounting.ts';
 import { type CiLine, comparedPaths } from './automation/jobs.ts';
 import type { Chooser } from './chooser.ts';
+import { needsMoreThanCode } from './own-checks.ts';
 import { judges } from './roles.ts';
 import { standsAlone } from './shell-lines.ts';
 import { spellOut } from './spelling-out.ts';
@@ -41,7 +42,8 @@ function kindOf(command: Command, { catalogs, accounting }: Knowledge): 'writes'
   if (tool?.role === 'test') return 'unfit';
   if (hazard === 'rewrites files' && !tool)
     return catalogs.isDependency(command) && !reachesOut(command) ? 'writes' : 'unfit';
-  if (accounting.doubtAbout(command)) return 'unfit';
+  const needsJob = accounting.programsOf(command).some(({ code }) => needsMoreThanCode(code, command.words));
+  if (needsJob || accounting.doubtAbout(command)) return 'unfit';
   if (!hazard) return accounting.writeBy(command) ? 'writes' : 'harmless';
   return hazard === 'rewrites files' || catalogs.unfitness(command)?.onlyWrites ? 'writes' : 'unfit';
 }

@@ -39,7 +39,9 @@ const namesChange = anyOf(
   'update|(?:re)?gen(?:erate)?|codegen|(?:auto)?fix|sync|bump|refresh|upgrade|migrate|rewrite|write|extract',
 );
 const namesCheck = anyOf('check|verify|validate');
-const namesJudging = anyOf('checks?|lint|verify|validate|analy[sz]e|smoke|gate|guard|scan|audit|enforce|assert|tests?');
+const namesJudging = anyOf(
+  'checks?|lint|verify|validate|analy[sz]e|smoke|gates?|guard|scan|audit|enforce|assert|tests?',
+);
 /** What these judge is not the code, or is not there on a person's machine. */
 const namesOtherWork = anyOf('release|publish|deploy\\w*|coverage|changed|changelog|changeset|commits?|pr|branch|tag');
 
@@ -105,6 +107,12 @@ export function checkingNameOf(program: Program, words: string[], hint: string):
     (isSaidToJudge && (failsOnPurpose.test(code) || throws.test(code)));
   return isCheck ? `check-${name.replace(/^__main__$/, posix.basename(dir))}` : undefined;
 }
+
+const changesState = / (?:create|delete|add|remove|init|approve|save|import|reset|login|register)(?: |$)/;
+
+/** A job that tells a program to make or remove something is trying it out, and each call may need the one before. */
+export const isTriedOut = ({ path }: Program, line: CiLine, lines: CiLine[]): boolean =>
+  lines.some(({ job, text }) => job === line.job && changesState.test(text.split(path)[1] ?? ''));
 
 /** Whether it looks at what a build has made. */
 export const readsBuild = ({ path, code }: Program): boolean =>

@@ -8,7 +8,7 @@ import { type Command, resolveFrom } from '../scripts.ts';
 import type { Knowledge } from './accounting.ts';
 import type { CiLine } from './automation/jobs.ts';
 import type { Chooser } from './chooser.ts';
-import { needsItsJob, needsMoreThanCode, saysItChecks, shellWritesOutside } from './own-checks.ts';
+import { isTriedOut, needsItsJob, needsMoreThanCode, saysItChecks, shellWritesOutside } from './own-checks.ts';
 import { doubtAboutWrites, mayWriteOutside, type Program } from './own-programs.ts';
 import { isSideFolder } from './project-folders.ts';
 import { judges, roleNamed } from './roles.ts';
@@ -61,7 +61,10 @@ class UnreadSteps {
     const texts = [line.text, ...scripts.flatMap(({ isWholeFile, text }) => (isWholeFile ? [] : text))];
     const isCheck =
       texts.every((text) => saysItChecks(text, 'check')) && texts.some((text) => saysItChecks(text, line.title));
-    if (!commands.some((each) => catalogs.toolOf(each) ?? catalogs.hazardOf(each))) return isCheck ? [line] : [];
+    // A bare job shows that a program does without what the code that it loads could reach.
+    const isHarmful = (command: Command): boolean =>
+      !(line.isBare ? /^(?:$|loads code )/ : /^$/).test(catalogs.hazardOf(command) ?? '');
+    if (!commands.some((each) => catalogs.toolOf(each) ?? isHarmful(each))) return isCheck ? [line] : [];
     // What a script that checks starts is there to check, unless it says otherwise.
     const title = /^(?:lint|check)$/.test(roleNamed(line.text) ?? '') ? 'check' : undefined;
     const inner = depth < maxDepth ? spellOut(line, [], reader, () => false) : undefined;
@@ -93,7 +96,7 @@ class UnreadSteps {
     return isAtHand ? [] : undefined;
   }
 
-  take(line: CiLine): void {
+  take(line: CiLine, lines: CiLine[]): void {
     const { commands, scripts } = this.knowledge.reader.expand(line.text, line.folder);
     const shellFile = scripts.find(({ isWholeFile }) => isWholeFile)?.file;
     const programs = commands.map((command) => this.codeOf(command));
@@ -113,6 +116,7 @@ class UnreadSteps {
       slowInCopy.test(shell) ||
       needsMoreThanCode(code, commands[0]?.words ?? []) ||
       (!line.isBare && (mentionsServer.test(code) || !namesReading.test(line.text))) ||
+      commands.some((each) => this.knowledge.accounting.programsOf(each).some((own) => isTriedOut(own, line, lines))) ||
       needsItsJob({ path: shellFile ?? line.text, code, isShell: !!shellFile }, step, line, this.root);
     if (!isUnfit) this.chooser.takeUnread(judges({ role }) ? { ...step, role } : step);
   }
@@ -126,5 +130,5 @@ export function addUnreadSteps(lines: CiLine[], chooser: Chooser, knowledge: Kno
     .flatMap((line) => steps.partsOf(line))
     .filter(({ text }) => !judgesOtherThings.test(text));
   // So many are hardly meant for every change.
-  if (new Set(parts.map(({ text }) => text)).size <= maxSteps) for (const part of parts) steps.take(part);
+  if (new Set(parts.map(({ text }) => text)).size <= maxSteps) for (const part of parts) steps.take(part, lines);
 }

@@ -19,6 +19,7 @@ export const catalog: Catalog = {
     { match: /^dotnet build/, role: 'build' },
     { match: /^dotnet test/, role: 'test' },
   ],
+  worksOffline: ({ words }) => words.includes('--no-build'),
   hazards: {
     'watches for changes': [/^dotnet watch\b/],
     'rewrites files': [

@@ -2,6 +2,10 @@ import type { Catalog } from '../choosing/catalog.ts';
 import { linesInContainer } from './containers.ts';
 import { missingTool } from './installed.ts';
 import { browser, browserHelpersOf, settingsOf, testRunner, withoutTests } from './suites.ts';
+import { testsUseSqlite } from './test-database.ts';
+
+const hasDatabaseLayer =
+  /"(?:laravel\/framework|illuminate\/database|doctrine\/(?!coding|inflector)[\w-]+|ext-(?:pdo|mysqli|pgsql)\w*)"|wp-phpunit|cakephp|yiisoft|codeigniter/;
 
 /** Linters that have no way to rewrite files but `--fix`. */
 const linters = [
@@ -35,6 +39,7 @@ export const catalog: Catalog = {
     command.launcher?.startsWith('find ') && command.words.at(-1) !== '+'
       ? { why: 'cannot fail, since `find` passes over its exit code' }
       : missingTool(command, files),
+  worksOffline: (_, files) => !hasDatabaseLayer.test(files.read('composer.json')) || testsUseSqlite(files),
   suite: {
     source: /\.php$/,
     isTest: (path) => path.endsWith('Test.php'),

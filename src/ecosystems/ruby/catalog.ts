@@ -15,6 +15,7 @@ export const alwaysFixes = (files: ProjectFiles): boolean =>
   new RegExp(`(?:^|\\s)(?:${fixFlag.source})`).test(files.read('.rubocop'));
 
 const testFile = /\S*_(?:test|spec)\.rb|(?:\S*\/)?test_(?!helper)\w+\.rb/;
+const serverGem = /\b(?:pg|mysql2|trilogy|mongoid|mongo|redis)["']/;
 const fileOfAllTests = /(?:\.\/)?(?:tests?|spec)\/(?:run|all|suite|test)(?:[_-](?:tests?|all))?\.rb/;
 const codeForAllTests =
   /-e Dir(?:\.glob\(|\[)["'][\w./*]*test[\w./*]*["'][)\]](?:\.sort)?\.each ?\{ ?(?:\|\w+\| )?(?:require|load)[ (](?:File\.expand_path\(\w+\)|"\.\/#\{\w+\}"|\w+)\)? ?\}$/;
@@ -56,6 +57,7 @@ export const catalog: Catalog = {
   },
   hazardInSettings: ({ words }, files) =>
     words.includes('rubocop') && alwaysFixes(files) ? { why: 'is told by .rubocop to rewrite files' } : undefined,
+  worksOffline: (_, files) => !serverGem.test(files.read('Gemfile')),
   suite: {
     source: /\.rb$/,
     isTest: (path, { words }) =>
@@ -77,7 +79,7 @@ export const catalog: Catalog = {
     browser,
     database: {
       manifests: ['Gemfile', 'config/application.rb'],
-      driver: /\b(?:pg|mysql2|trilogy|mongoid|mongo|redis)["']/,
+      driver: serverGem,
       // Rails is asked about its databases when its tests are proposed.
       own: /Rails::Application/,
       writes: /\bDatabaseCleaner\b|\.flush(?:db|all)\b/,

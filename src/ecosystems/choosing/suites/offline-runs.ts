@@ -15,7 +15,7 @@ const makesEnvironment = /\b(?:uvx|pipx|pixi|hatch|tox|nox|deno)\b|\buv tool /;
 /** Whether tests are meant to use the network: for a database of their own on a server, or for a public address as in CI. */
 export function needsNetwork(suite: Suite, given: RunInCi): boolean {
   const { signs, command, files, tests } = suite;
-  if (!signs.runsInCopy || makesEnvironment.test(`${command.launcher} ${command.path}`)) return true;
+  if (makesEnvironment.test(`${command.launcher} ${command.path}`)) return true;
   const [ci, manifests] = [withSqliteChosen(suite, given), manifestsOf(suite)];
   const doesWithout = ci.runs.some(({ hasDatabase }) => !hasDatabase);
   if (!doesWithout && signs.database?.driver.test(manifests))
@@ -29,15 +29,15 @@ export function needsNetwork(suite: Suite, given: RunInCi): boolean {
   return asking.some((test) => evidence?.(test).standing === 'proven' && !suite.shows(/mock|stub|patch/i, test));
 }
 
-const namesContainerTool = /["'](?:docker|podman)[ "']/;
+/** No list of clients is complete, but nearly every one is given an address. A namespace or a schema is never fetched. */
+const namesPlace =
+  /\w:\/\/(?!www\.w3\.org|json-schema\.org|example\.)|\blocalhost\b|\b127\.0\.0\.1\b|["'](?:docker|podman)[ "']/;
 
-/** Whether the code beside the tests has a way to a database, a hosted service or a container engine. */
+/** Whether the code beside the tests may have a way to a database, a service or a container engine. */
 export function hasWayOut(suite: Suite): boolean {
   const { database, connects, callsService, containers } = suite.signs;
   return (
     database?.driver.test(manifestsOf(suite)) === true ||
-    [connects, callsService, containers, namesContainerTool].some(
-      (sign) => sign && suite.files.matching(sign).length > 0,
-    )
+    [namesPlace, connects, callsService, containers].some((sign) => sign && suite.files.matching(sign).length > 0)
   );
 }

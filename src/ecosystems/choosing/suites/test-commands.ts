@@ -27,22 +27,27 @@ export class TestCommands {
   /** The tests are judged as they would run: offline, where this machine and they can do that. */
   unfitness(command: Command): Unfitness | undefined {
     const suite = this.suiteOf(command);
-    const isOffline = this.catalogs.canRunOffline && !this.needsNetwork(command);
-    return suite && judgeSuite(isOffline ? suite.offline() : suite, this.catalogs.ci.runOf(command));
+    return suite && judgeSuite(this.countsOnOffline(suite) ? suite.offline() : suite, this.catalogs.ci.runOf(command));
+  }
+
+  /** In the other languages, too little is read to tell which tests could not pass there. */
+  private countsOnOffline({ signs, command }: Suite): boolean {
+    return this.catalogs.canRunOffline && signs.runsInCopy === true && !this.needsNetwork(command);
   }
 
   needsNetwork(command: Command): boolean {
     const [{ catalogs }, suite] = [this, this.suiteOf(command)];
     if (catalogs.downloadsItself(command)) return true;
-    return suite ? needsNetwork(suite, catalogs.ci.runOf(command)) : catalogs.toolOf(command)?.role === 'test';
+    if (catalogs.toolOf(command)?.role !== 'test') return false;
+    return !catalogs.worksOffline(command) || (suite !== undefined && needsNetwork(suite, catalogs.ci.runOf(command)));
   }
 
   /** For a command that is fit: whether its tests are so only offline, or had better run that way. */
   readonly offlineFor = remembered((command: Command): true | 'if-possible' | undefined => {
-    const [{ canRunOffline, ci }, suite] = [this.catalogs, this.suiteOf(command)];
-    if (!suite || this.needsNetwork(command)) return undefined;
-    if (canRunOffline && judgeSuite(suite, ci.runOf(command))) return true;
-    return hasWayOut(suite) ? 'if-possible' : undefined;
+    const [{ catalogs }, suite] = [this, this.suiteOf(command)];
+    if (catalogs.toolOf(command)?.role !== 'test' || this.needsNetwork(command)) return undefined;
+    if (suite && this.countsOnOffline(suite) && judgeSuite(suite, catalogs.ci.runOf(command))) return true;
+    return !suite || hasWayOut(suite) ? 'if-possible' : undefined;
   });
 
   /** The test files that a command runs, from the root. */
