@@ -1,5 +1,5 @@
 /** Whether tests may change files that git tracks: by themselves, through the code that they call, or through what they start. */
-import { posix } from 'node:path';
+import { type ParsedPath, posix } from 'node:path';
 import { foldersAbove } from '../../../platform/paths.ts';
 import { programOf } from '../../harm.ts';
 import { doubtAboutWrites, hasWrites } from '../own-programs.ts';
@@ -129,6 +129,28 @@ function mayWriteItself(suite: Suite, file: string): boolean {
   });
 }
 
+/** Captures the arguments of a function that is named for writing. */
+const helperCall = /\b(?:[wW]rite|[sS]ave|[dD]ump|[sS]tore)(?!File\b|FileSync)[A-Z_]\w*\(((?:[^()]|\([^()]*\))*)/g;
+const inOutputFolder = /(?:^|[/_-])(?:out(?:puts?)?|results?|reports?|generated|artifacts)\//;
+
+const namesGivenToWriters = (code: string): string[] =>
+  [...code.matchAll(helperCall)].flatMap(({ index, 1: given = '' }) =>
+    isOnRequest.test(code.slice(Math.max(index - 400, 0), index))
+      ? []
+      : (given.match(/(?<=["'/])[\w.-]+(?=["'])/g) ?? []),
+  );
+
+/** A helper may lie in another package, or put its path together. Then the name of a tracked output has to show it. */
+function handsOutputToWriter({ files }: Suite, file: string): boolean {
+  const names = files.ask(namesGivenToWriters, file);
+  const isNamed = ({ name, base }: ParsedPath): boolean => names.includes(name) || names.includes(base);
+  return (
+    names.length > 0 &&
+    !files.has(usesTemporaryFolder, file) &&
+    files.all.some((path) => inOutputFolder.test(path) && isNamed(posix.parse(path)))
+  );
+}
+
 /** For a suite that would take too long in a copy. */
 export const changesTracked: Question = (test) =>
   test.suite.signs.runsInCopy ? undefined : test.running(test.support).find((file) => writesItself(test.suite, file));
@@ -211,7 +233,10 @@ export function writerAmongTests(suite: Suite): string | undefined {
     startsForReal(suite, file) && (suite.files.ask(startsTask, file) || startsWriter(suite, file));
   const support = new Set([...suite.setup, ...tests.flatMap((test) => suite.filesOf(test).support)]);
   return (
-    [...support].find((file) => writesItself(suite, file) || mayWriteItself(suite, file) || starts(file)) ??
+    [...support].find(
+      (file) =>
+        writesItself(suite, file) || mayWriteItself(suite, file) || handsOutputToWriter(suite, file) || starts(file),
+    ) ??
     callerOfWriter(suite, tests) ??
     userOfSqliteFile(suite, tests)
   );
