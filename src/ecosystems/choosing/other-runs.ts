@@ -28,10 +28,14 @@ const selectionOf = ({ tools }: Step): string =>
 const isBeside = (folder: string, used: ToolUse[]): boolean =>
   isSideFolder(folder) && !used.some((tool) => tool.folder === folder && tool.role === 'test');
 
+/** A compiler counts as a build unless something says otherwise, as the name of the file that starts it may. */
+const checksTypes = ({ text, tools }: Step): boolean =>
+  tools.length > 0 && tools.every(({ emits }) => emits) && /type[_-]?check|check[_-]?types/.test(text);
+
 /** The sources of such work may well be linted. Integration tests are like any others where CI shows that they need nothing. */
 export function isAside(step: Step, { job, isBare, hasCloud }: CiLine, used: ToolUse[]): boolean {
   const { role, script = '', folder, text, tools } = step;
-  const onlyReads = role === 'lint' || role === 'format' || role === 'types';
+  const onlyReads = role === 'lint' || role === 'format' || role === 'types' || checksTypes(step);
   const isWanted = job !== undefined && !sample.test(folder) && (onlyReads || (role === 'test' && isBare === true));
   if (isBeside(folder, used) && !isWanted) return true;
   // A program of the project's own has been read, which tells more than a name.
@@ -64,8 +68,8 @@ export const isMainSuite = ({ tools }: Step): boolean =>
   );
 
 /** A second run of a builder on the same part and settings is a variant, and so is a second way to build an application. */
-export const isOtherBuild = ({ tools }: Step, used: ToolUse[]): boolean =>
-  tools.some((tool) => {
+export const isOtherBuild = (step: Step, used: ToolUse[]): boolean =>
+  step.tools.some((tool) => {
     const isAlike = (other: ToolUse): boolean =>
       other.folder === tool.folder &&
       other.part === tool.part &&
@@ -74,7 +78,7 @@ export const isOtherBuild = ({ tools }: Step, used: ToolUse[]): boolean =>
     const isForSide =
       isBeside(tool.folder, used) ||
       [...tool.targets.filter((path) => !isRebuilt(path)), posix.dirname(tool.settings ?? '.')].some(isSideFolder);
-    return tool.role !== 'generate' && !isForSide && !used.some(isAlike);
+    return tool.role !== 'generate' && (!isForSide || checksTypes(step)) && !used.some(isAlike);
   });
 
 /** Tests that no check runs yet: those of another runner, of other settings or in other folders. */

@@ -41,6 +41,21 @@ function mongooseVariablesOf(files: ProjectFiles, envFiles: string, line?: CiLin
   return names.map((name) => [name, needsNone(name) ? '' : `mongodb://${nowhere.address}/none`]);
 }
 
+const buildsReactApp = ({ words }: Command): boolean =>
+  /^(?:react-scripts|craco|react-app-rewired) build/.test(words.join(' '));
+
+/** Create React App fails on warnings where `CI` is set, as it is for checks. A project's CI may switch that off. */
+function allowsWarnings({ commands, text }: Chosen, chooser: Chooser): boolean {
+  const own = commands.find(buildsReactApp);
+  if (!own || 'CI' in (own.variables ?? {}) || /\bCI=/.test(text)) return false;
+  const runs = chooser.required.filter((line) =>
+    chooser.commandsOf(line).some((each) => each.folder === own.folder && buildsReactApp(each)),
+  );
+  const switchesOff = (line: CiLine): boolean =>
+    /\bCI=["']*(?:false)?["']* /i.test(line.text) || /^(?:false)?$/i.test(`${line.variables?.CI}`);
+  return runs.length > 0 && runs.every(switchesOff);
+}
+
 /** What a check's builds get in place of the variables that CI gives them. */
 export function buildVariablesOf(check: Chosen, chooser: Chooser, files: ProjectFiles): Record<string, string> {
   const lines: CiLine[] = chooser.required;
@@ -63,6 +78,7 @@ export function buildVariablesOf(check: Chosen, chooser: Chooser, files: Project
     });
     return [...ofMongoose, ...ofCi];
   });
+  if (allowsWarnings(check, chooser)) return { CI: 'false' };
   // Turborepo hands on only the variables that its settings name.
   const isBehindTurbo =
     files.find('turbo.json', 'turbo.jsonc') && builders.some(({ folder }) => folder !== check.folder);

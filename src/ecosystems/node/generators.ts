@@ -161,10 +161,19 @@ function firstNotIgnored(paths: string[], files: ProjectFiles): string | undefin
 }
 
 const readsAddress = /(?:--endpoint[= ]| |(?:schema|input|target)["']?:\s*[-[{]?\s*["'`]?)https?:\/\//;
+/** An address that is left to the environment, unless a file stands in for it. */
+const sourceFromVariable =
+  /\b(?:schema|input)["']?:\s*(?:[-[{]\s*)*["'`]?(?:\$\{?)?(?:(?:process|import\.meta)\.env\W+|env\.|(?<=\$\{?))\w*(?:UR[LI]|ENDPOINT|HOST|API)(?!.*[ :]["']?[\w./-]+\.(?:graphql|gql|json|ya?ml)\b)/;
 
 function readsAddressIn({ settings }: Generator, { words }: Call, files: ProjectFiles): boolean {
   const text = settings ? settingsText(files, settings).replace(/(?:^|\s)(?:\/\/|#).*/g, '') : '';
-  return readsAddress.test(`${words.join(' ')}\n${text}`);
+  // The settings may keep the address in a constant.
+  const filled = text.replace(
+    /(\b(?:schema|input):\s*(?:[[{]\s*)*(?:`\$\{)?)(\w+)(?![\w.])/g,
+    (whole, key, name) =>
+      key + (new RegExp(`\\bconst ${name}(?:: \\w+)? =\\s*(.*)`).exec(text)?.[1] ?? whole.slice(key.length)),
+  );
+  return readsAddress.test(`${words.join(' ')}\n${filled}`) || sourceFromVariable.test(filled);
 }
 
 /** A generator is fit only if its output is known and git ignores all of it. */

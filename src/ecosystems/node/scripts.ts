@@ -43,6 +43,14 @@ const withFields = (text: string, folder: string, { read }: ScriptSource): strin
     return typeof value === 'string' && /^[\w@+=:,./ -]+$/.test(value) ? value : variable;
   });
 
+/** In a package of ES modules, Vite loads `a.ts` when it is told to take its settings from a missing `a.js`. */
+const withSettingsFound = (text: string, folder: string, { read }: ScriptSource): string =>
+  text.replace(/(\bvite(?:st)? (?:[^&|;]* )?(?:-c|--config)[= ])([\w./-]+)\.js\b/g, (whole, start, name) => {
+    const has = (end: string): boolean => read(posix.join(folder, name + end)) !== undefined;
+    const isModule = Object(parseManifest(read(manifestIn(folder)))).type === 'module';
+    return isModule && !has('.js') && has('.ts') ? `${start}${name}.ts` : whole;
+  });
+
 /** A script with those that run before and after it. A pattern gives a call of each script that it matches. */
 function scriptsFor(pattern: string, args: string[], folder: string, source: ScriptSource): Script[] {
   const scripts = scriptsIn(folder, source) ?? {};
@@ -53,7 +61,8 @@ function scriptsFor(pattern: string, args: string[], folder: string, source: Scr
     .flatMap((name) => {
       const passed = name === pattern ? args.map(quoted) : [];
       const texts = scripts[name] === 'wireit' ? wireitSteps(name, passed, folder, source) : undefined;
-      return (texts ?? [[withFields(String(scripts[name]), folder, source), ...passed].join(' ')]).map((text) => ({
+      const own = withSettingsFound(withFields(String(scripts[name]), folder, source), folder, source);
+      return (texts ?? [[own, ...passed].join(' ')]).map((text) => ({
         ...place,
         name,
         text,

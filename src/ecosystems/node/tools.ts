@@ -47,9 +47,11 @@ export function toolChecks(files: ProjectFiles, manifest: Manifest, packages: Pa
   const runner = /['"]bun:test['"]/.test(files.read(...tests.slice(0, 1)))
     ? 'bun test'
     : ['vitest', 'jest'].find((name) => dependsOn(manifest, name));
+  // Ultracite, a front for Biome, always checks the formatting too.
+  const biome = dependsOn(manifest, 'ultracite') ? 'biome check' : 'biome lint';
   const commands = {
     lint: usesBiome(files, manifest)
-      ? 'biome lint'
+      ? biome
       : usesEslint
         ? 'eslint .'
         : ['oxlint', 'xo'].find((name) => dependsOn(manifest, name)),
