@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { checksOf, ci, runsOf, withScripts, workflow } from './detect.js';
+import { detectProject } from '../../src/ecosystems/detection.ts';
+import { scratch } from '../support/scratch.js';
+import { checksOf, ci, detect, runsOf, withScripts, workflow } from './detect.js';
 
 const rest = '--continue-on-collection-errors';
 const pnpm = { 'pnpm-lock.yaml': '', 'pnpm-workspace.yaml': 'packages: ["packages/*"]' };
@@ -207,4 +209,105 @@ describe('Python', () => {
   ])('%s', async (_, files, expected) => {
     expect((await runsOf(files)).runs).toEqual(expected);
   });
+});
+
+describe('a test that hands a name to a helper which writes', () => {
+  const withTest = (code) =>
+    withScripts(
+      { test: 'vitest run' },
+      { 'examples/output/a/area.json': '{}', 'src/area.test.js': `import { writeResult } from '@a/kit';\n${code}` },
+    );
+  test.each([
+    ['that of a tracked output', "test('a', () => writeResult(area(), 'area', name));", 'npm run test [isolated]'],
+    ['another one', "test('a', () => writeResult(area(), 'length'));", 'npm run test'],
+    ['only on request', "test('a', () => { if (update) writeResult(area(), 'area'); });", 'npm run test'],
+  ])('%s', async (_, code, run) => {
+    expect((await runsOf(withTest(code))).runs).toEqual([run]);
+  });
+});
+
+test.each([
+  ['are found in a package of ES modules', 'module', '{}', ['npm run test']],
+  ['are read', 'module', '{ test: { browser: { enabled: true } } }', []],
+  ['are missing in any other package', 'commonjs', '{}', []],
+])("Vitest's settings in TypeScript under a .js name %s", async (_, type, settings, runs) => {
+  const files = { '.gitignore': '', 'unit.config.ts': `export default ${settings}`, 'a.test.js': '' };
+  const { root } = scratch({ files: withScripts({ test: 'vitest run -c unit.config.js' }, files, { type }) });
+  expect((await detectProject(root, process.env, false)).checks.map(({ run }) => run)).toEqual(runs);
+});
+
+test.each([
+  ['a variable', 'export default { schema: process.env.API_URL,', false],
+  ['a constant', "const api = 'http://localhost:4000';\nexport default { schema: api,", false],
+  ['a variable or a file', "export default { schema: process.env.API_URL ?? './schema.graphql',", true],
+])('a generator that takes its schema from %s', async (_, start, isTaken) => {
+  const files = { '.gitignore': 'gql', 'codegen.ts': `${start}\ngenerates: {\n'./src/gql/': {} } }` };
+  const { root } = scratch({ files: withScripts({ generate: 'graphql-codegen', lint: 'eslint .' }, files) });
+  const { checks } = await detectProject(root, process.env, false);
+  expect(checks.map(({ name }) => name).sort()).toEqual(isTaken ? ['generate', 'lint'] : ['lint']);
+});
+
+test.each([
+  [{ run: 'npm run build', env: { CI: false } }, 'CI=false npm run build'],
+  ['CI= npm run build', 'CI=false npm run build'],
+  ['npm run build', 'npm run build'],
+])('Create React App fails on warnings only if it does for the step %j', async (step, run) => {
+  expect((await runsOf(withScripts({ build: 'react-scripts build' }, ci(step)))).runs).toEqual([run]);
+});
+
+test('a project with Ultracite has its formatting checked', async () => {
+  const devDependencies = { '@biomejs/biome': '2', ultracite: '7' };
+  const { runs } = await runsOf(withScripts({}, { 'biome.json': '{}' }, { devDependencies }));
+  expect(runs).toEqual(['biome check --max-diagnostics=1000']);
+});
+
+test("a side folder's compiler is taken where CI checks types with it", async () => {
+  const files = {
+    'tools/a/package.json': {},
+    'tools/a/tsconfig.json': '{ "compilerOptions": { "noEmit": true } }',
+    'tools/a/typecheck.sh': 'node_modules/.bin/tsc "$@"',
+    ...ci({ run: 'sh typecheck.sh', 'working-directory': 'tools/a' }),
+  };
+  expect((await runsOf(withScripts({}, files))).runs).toEqual(['sh typecheck.sh']);
+});
+
+test('pytest is left out where its folder has no Python', async () => {
+  const { runs, notes } = await runsOf(withScripts({}, { 'tests/a.test.ts': '', ...ci('pytest tests/') }));
+  expect(runs).toEqual([]);
+  expect(notes).toContain('would find no tests');
+});
+
+test('a program of the project gets the extras that its job installs with pip', async () => {
+  const { runs } = await runsOf({
+    'pyproject.toml': '[project]\nname = "a"\n[project.optional-dependencies]\nserver = ["flask"]',
+    'uv.lock': '',
+    'tools/check_routes.py': 'import sys\nsys.exit(1)',
+    ...ci('pip install -e ".[server,gone]"', 'python tools/check_routes.py'),
+  });
+  expect(runs).toEqual(['uv run --frozen --extra server python tools/check_routes.py']);
+});
+
+test("CI's environments of riot are followed", async () => {
+  const { runs } = await runsOf({
+    'setup.py': '',
+    'a.py': '',
+    'riotfile.py': 'Venv(name="fmt", command="isort ."), Venv(name="style", command="isort --check . {cmdargs}")',
+    ...ci('riot -v run style'),
+  });
+  expect(runs).toEqual(['isort --check .']);
+});
+
+test("a target's pytest over all packages gives way to CI's run in each", async () => {
+  const member = (name) => ({
+    [`packages/${name}/pyproject.toml`]: `[project]\nname = "${name}"\ndependencies = ["pytest"]`,
+    [`packages/${name}/tests/test_${name}.py`]: 'def test_it(): pass',
+  });
+  const { checks } = await detect({
+    'pyproject.toml': '[project]\nname = "all"',
+    Makefile: 'test:\n\tpytest packages/\n',
+    ...member('a'),
+    ...member('b'),
+    ...ci(...['a', 'b'].map((name) => ({ run: 'pytest -x', 'working-directory': `packages/${name}` }))),
+  });
+  expect(checks.map(({ cwd }) => cwd)).toEqual(['packages/a', 'packages/b']);
 });

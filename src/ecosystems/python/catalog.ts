@@ -4,7 +4,7 @@ import type { Unfitness } from '../choosing/suites/signs.ts';
 import { valuesOfFlag } from '../scripts.ts';
 import { tableAt, tomlTable } from '../tables.ts';
 import { rewritesCoverage } from './coverage.ts';
-import { virtualEnvironments } from './index.ts';
+import { manifests, virtualEnvironments } from './index.ts';
 import { runsMarkedTests } from './markers.ts';
 import { doesMoreThanTest, runnerScript } from './runner-scripts.ts';
 import { linesBehind, sessionCommands } from './sessions.ts';
@@ -48,7 +48,24 @@ const isNotLocked: HazardInSettings = ({ words: [program = ''], launcher = '' },
   return isAbsent ? { why: `needs ${program}, which ${lockfile} does not have` } : undefined;
 };
 
+/** A workflow from a template may have a step for each language. Settings, flags and plug-ins make tests of other files too. */
+const findsNoTests: HazardInSettings = ({ words: [program, ...args], mayRunElsewhere }, files) => {
+  if (
+    program !== 'pytest' ||
+    mayRunElsewhere ||
+    args.some((word) => /^--(?:doctest|nb|pyargs)|\$|\.py|\.\./.test(word))
+  )
+    return undefined;
+  const folders = args.filter((word) => /^\w/.test(word) && files.find(word));
+  const paths = (folders.length > 0 ? folders : ['.']).flatMap((folder) =>
+    files.below(folder.replace(/\/$/, '')).paths(),
+  );
+  const isEmpty = paths.length > 0 && !paths.some((path) => /\.(?:py|ipynb)$/.test(path));
+  return isEmpty && !files.find(...manifests, 'pytest.ini', 'conftest.py') ? { why: 'would find no tests' } : undefined;
+};
+
 const hazardsInSettings = [
+  findsNoTests,
   cannotFail,
   fixesBySettings,
   isNotLocked,
@@ -154,7 +171,7 @@ export const catalog: Catalog = {
     // tox and nox build an environment for each Python version first.
     'installs or downloads something': [
       /^(?:pip3?|pipx|uv(?: pip| tool)?|poetry|pdm|pipenv|conda) (?:install|sync|lock|update|add|venv)\b(?!.*--check)(?!(?<=uv lock).* --locked)/,
-      /^(?:tox|nox|venv|virtualenv|maturin develop|pixi install|hatch (?:test|env create))(?: |$)/,
+      /^(?:tox|nox|riot|venv|virtualenv|maturin develop|pixi install|hatch (?:test|env create))(?: |$)/,
     ],
     'packages an application': [/^(?:(?:maturin|uv|poetry|pdm|hatch|flit) build|cibuildwheel|pyinstaller)(?: |$)/],
   },

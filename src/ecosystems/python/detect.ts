@@ -155,8 +155,8 @@ export const detect: Detect = async (files) => {
         .below(folder)
         .find('uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', 'manage.py', 'pytest.ini', ...virtualEnvironments),
     arrange: (own, chooser) => {
-      chooser.checks = withoutOuterRepeats(chooser.checks, files);
-      for (const check of own) synced.set(check.commands, syncedInCi(check, chooser));
+      chooser.checks = withoutOuterRepeats(chooser, files);
+      for (const check of own) synced.set(check.commands, syncedInCi(check, chooser, files.read('pyproject.toml')));
       notes.push(...settleCoverage(own, chooser, files, reader));
       const runOf = ({ text }: Line): string => finish(text, runner, settings);
       const programOf = (line: Line): string => commandsIn(runOf(line))[0]?.words[0] ?? '';

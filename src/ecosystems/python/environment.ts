@@ -3,7 +3,7 @@ import type { CiLine } from '../choosing/automation/jobs.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import type { WorkflowStep } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { tableAt, textsIn } from '../tables.ts';
+import { tableAt, textsIn, tomlTable } from '../tables.ts';
 import { type PythonSettings, packageIn } from './settings.ts';
 
 interface PythonEnvironment {
@@ -75,9 +75,20 @@ function ownPackage(files: ProjectFiles): string[] {
 
 const choosesPackages = /(?<= )--(?:(?:no-)?(?:extra|group)[= ][\w.-]+|all-(?:extras|groups|packages))(?= |$)/g;
 
-/** The extras and groups that CI installs with uv ahead of a tool that imports the project's code. */
-export function syncedInCi({ commands, tools }: Chosen, chooser: Chooser): string[] {
-  const loadsCode = tools.some(({ role, name }) => role === 'test' || role === 'types' || name === 'pylint');
+/** pip only warns of an extra that the project lacks, while uv refuses it. */
+function flagsOfInstall(line: string, manifest: string): string[] | undefined {
+  if (/^uv sync\b/.test(line)) return line.match(choosesPackages)?.map((flag) => flag.replace('=', ' ')) ?? [];
+  const declared = tableAt(tomlTable(manifest), 'project', 'optional-dependencies');
+  return /^(?:uv )?pip3? install.* \.\/?\[([\w, -]+)\]/
+    .exec(line)?.[1]
+    ?.split(/, */)
+    .flatMap((name) => (name in declared ? `--extra ${name}` : []));
+}
+
+/** The extras and groups that CI installs ahead of a program of the project, or of a tool that imports its code. */
+export function syncedInCi({ commands, tools }: Chosen, chooser: Chooser, manifest: string): string[] {
+  const loadsCode =
+    tools.length === 0 || tools.some(({ role, name }) => role === 'test' || role === 'types' || name === 'pylint');
   const [own] = commands;
   if (!own || !loadsCode) return [];
   const lines: CiLine[] = chooser.required;
@@ -87,17 +98,12 @@ export function syncedInCi({ commands, tools }: Chosen, chooser: Chooser): strin
     chooser.commandsOf(line).some(({ words, folder }) => folder === own.folder && `${words}` === `${own.words}`);
   const step = lines.find(isSame) ?? lines.find(startsTool);
   if (!step?.job) return [];
-  const sync = lines
+  const installs = lines
     .slice(0, lines.indexOf(step))
     .filter(({ job }) => job === step.job)
     .flatMap((line) => chooser.commandsOf(line))
-    .findLast(({ words, folder }) => words[0] === 'uv' && words[1] === 'sync' && folder === own.folder);
-  return (
-    sync?.words
-      .join(' ')
-      .match(choosesPackages)
-      ?.map((flag) => flag.replace('=', ' ')) ?? []
-  );
+    .map(({ words, folder }) => (folder === own.folder ? flagsOfInstall(words.join(' '), manifest) : undefined));
+  return installs.findLast(Boolean) ?? [];
 }
 
 /** A run that chooses its packages in another way is left as it is. uv refuses `--extra` beside `--all-extras`. */

@@ -1,7 +1,7 @@
 /** A tool that runs both in a project and from a folder above it, over the same files. */
 import { posix } from 'node:path';
 import type { ToolUse } from '../choosing/catalog.ts';
-import type { Chosen } from '../choosing/chooser.ts';
+import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import { pathWithin } from '../choosing/project-folders.ts';
 import { type ProjectFiles, rootOf } from '../project-files.ts';
 import { readSettings } from './settings.ts';
@@ -27,8 +27,12 @@ function isBorrowedFromAbove(
 }
 
 /** The inner run stays, since it has the project's environment and settings. CI's tests stay wherever it starts them. */
-export function withoutOuterRepeats(all: Chosen[], project: ProjectFiles): Chosen[] {
-  const root = rootOf(project);
+export function withoutOuterRepeats(chooser: Chooser, project: ProjectFiles): Chosen[] {
+  const [all, root] = [chooser.checks, rootOf(project)];
+  const isTestedInCi = ({ folder }: ToolUse): boolean =>
+    chooser.required.some((line) =>
+      chooser.commandsOf(line).some((each) => each.folder === folder && each.words.includes('pytest')),
+    );
   const checks = all.filter((check) => !isBorrowedFromAbove(check, all, root));
   const uses = checks.flatMap(({ tools }) => tools);
   const isRepeat = (outer: ToolUse, { offer }: Chosen): boolean => {
@@ -37,7 +41,9 @@ export function withoutOuterRepeats(all: Chosen[], project: ProjectFiles): Chose
         name === outer.name && settings === outer.settings && (pathWithin(outer.folder, folder) ?? '.') !== '.',
     );
     const runsTests = outer.role === 'test';
-    if (outer.ecosystem !== 'python' || (runsTests && !offer.isGuess) || inner.length === 0) return false;
+    if (outer.ecosystem !== 'python' || inner.length === 0) return false;
+    if (runsTests && !offer.isGuess && (offer.isRequired || isTestedInCi(outer) || !inner.every(isTestedInCi)))
+      return false;
     const isLeft = (path: string): boolean => reaches(outer, path) && !inner.some((use) => reaches(use, path));
     return !root.paths().some((path) => (runsTests ? isTest(path) : path.endsWith('.py')) && isLeft(path));
   };

@@ -1,4 +1,4 @@
-/** The commands behind tox, nox, Invoke and Hatch's matrix, which are no checks themselves: they install first, or may do anything. */
+/** The commands behind tox, nox, riot, Invoke and Hatch's matrix, which are no checks themselves: they install first, or may do anything. */
 import { posix } from 'node:path';
 import type { Line } from '../choosing/shell-lines.ts';
 import type { ProjectFiles } from '../project-files.ts';
@@ -59,6 +59,16 @@ function hatchLines([verb, ...args]: string[], files: ProjectFiles): string[] {
   return verb === 'test' ? [`pytest ${args.map(quoted).join(' ').replace(ownFlags, '').trim()}`.trim()] : [];
 }
 
+/** riot's environments that have a command of their own. */
+const riotSessions = (code: string): Session[] =>
+  [...code.matchAll(/\bname="([\w-]+)",\s*(?:\w+=\w+,\s*)*command="([^"]+)"/g)].map(([, name = '', command = '']) => ({
+    name,
+    isDefault: false,
+    tags: [],
+    folder: '.',
+    commands: command.replace(/ ?\{cmdargs\}/g, '').split(' && '),
+  }));
+
 export function linesBehind({ words, variables = {} }: Command, files: ProjectFiles): Line[] {
   const end = words.includes('--') ? words.indexOf('--') : words.length;
   const [program, ...args] = words.slice(0, end);
@@ -96,6 +106,8 @@ export function linesBehind({ words, variables = {} }: Command, files: ProjectFi
     }));
     return linesOf(chosen(sessions, names, wordsAfter(/^(?:-t|--tags)$/, args)));
   }
+  if (program === 'riot' && args.includes('run'))
+    return linesOf(riotSessions(files.read('riotfile.py')).filter(({ name }) => args.includes(name)));
   if (program === 'invoke' || program === 'inv') {
     const tasks = functionSessions(files.read('tasks.py'), []);
     return linesOf(tasks.filter(({ name }) => args.includes(name.replaceAll('_', '-'))));
