@@ -57,9 +57,7 @@ const findsNoTests: HazardInSettings = ({ words: [program, ...args], mayRunElsew
   )
     return undefined;
   const folders = args.filter((word) => /^\w/.test(word) && files.find(word));
-  const paths = (folders.length > 0 ? folders : ['.']).flatMap((folder) =>
-    files.below(folder.replace(/\/$/, '')).paths(),
-  );
+  const paths = folders.flatMap((folder) => files.below(folder.replace(/\/$/, '')).paths());
   const isEmpty = paths.length > 0 && !paths.some((path) => /\.(?:py|ipynb)$/.test(path));
   return isEmpty && !files.find(...manifests, 'pytest.ini', 'conftest.py') ? { why: 'would find no tests' } : undefined;
 };
