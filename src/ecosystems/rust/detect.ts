@@ -1,9 +1,11 @@
 /** Cargo's usual commands. Each gives way to the way in which the project's CI or its targets run the same tool. */
+import { readCi } from '../ci-commands.ts';
 import type { Detect, DetectedCheck } from '../detection.ts';
 import { type ProjectFiles, rootOf } from '../project-files.ts';
 import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
 import { arrangeCargoChecks } from './arrange.ts';
 import { buildsInCi, lintsOfAction } from './ci-runs.ts';
+import { featuresOfModules } from './features.ts';
 import { lintedRunsInCi } from './lint-flags.ts';
 import { rustfmt, withChannel } from './rustfmt.ts';
 import { withoutCoverage } from './wrappers.ts';
@@ -52,8 +54,11 @@ export const detect: Detect = async (files) => {
     return meansAll && /^\[workspace[\].]/m.test(manifest) ? ' --workspace' : '';
   };
   const inPrograms = [wordsOfTaskPrograms(files), ...lintersOfHookPrograms(files)].join('\n');
+  const needed = featuresOfModules(files).join();
   const featuresOf = (subcommands: string): string =>
-    new RegExp(`\\b(?:${subcommands})(?: -[\\w-]+)* --all-features`).test(inPrograms) ? ' --all-features' : '';
+    new RegExp(`\\b(?:${subcommands})(?: -[\\w-]+)* --all-features`).test(inPrograms)
+      ? ' --all-features'
+      : needed && ` --features ${needed}`;
   const named = `${automation}\n${inPrograms}`;
   const hasSettings = files.find('clippy.toml', '.clippy.toml');
   const setsLevels = /\blints\.clippy\b/.test(manifest);
@@ -78,7 +83,7 @@ export const detect: Detect = async (files) => {
     // Clippy does all that `cargo check` does.
     usesClippy
       ? { name: 'lint', run: `cargo clippy${scopeOf('clippy')} --all-targets${featuresOf('clippy')}${strictly}` }
-      : { name: 'check', run: `cargo check${scopeOf('check|build')} --all-targets` },
+      : { name: 'check', run: `cargo check${scopeOf('check|build')} --all-targets${featuresOf('check')}` },
     {
       name: 'test',
       run: `cargo test${scopeOf('test|nextest')}${featuresOf('test|nextest run')} --no-fail-fast`,
@@ -86,11 +91,15 @@ export const detect: Detect = async (files) => {
     },
   ];
   const components = [usesClippy && 'clippy', usesRustfmt && 'rustfmt'].filter(Boolean).join(' ');
-  const [task] = /\bcargo xtask [\w-]+/.exec(automation) ?? [];
-  const notes =
-    task && callsInXtask(task, files).length > 0
-      ? [`\`${task}\` is a program. It may check more than the calls of Cargo that its source spells out.`]
-      : [];
+  const { reader } = await readCi(files);
+  const task = automation
+    .match(/\bcargo x\w* [\w-]+/g)
+    ?.find((text) =>
+      reader.expand(text, files.folder).commands.some(({ words }) => callsInXtask(words.join(' '), files).length > 0),
+    );
+  const notes = task
+    ? [`\`${task}\` is a program. It may check more than the calls of Cargo that its source spells out.`]
+    : [];
   return {
     label: 'Rust',
     checks: usual.map((check) => ({ ...check, unless: 'tool' })),

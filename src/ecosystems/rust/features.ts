@@ -8,6 +8,26 @@ import type { CargoRun } from './cargo-run.ts';
 const negation = /\bnot\([^)]*/g;
 const featureName = /(?<=feature *= *")[^"]+/g;
 
+const publicModule = /^((?:#\[.*\n)*)pub mod \w+/gm;
+
+/** For a library whose modules nearly all wait for a feature that is off by default: those features. */
+export function featuresOfModules(files: ProjectFiles): string[] {
+  const hasOwnPackage = /^\[package\]/m.test(files.read('Cargo.toml'));
+  const libraries = files.paths().filter((path) => /(?:^|\/)src\/lib\.rs$/.test(path));
+  const [library, ...others] = hasOwnPackage ? ['src/lib.rs'] : libraries;
+  const code = library && others.length === 0 ? files.read(library) : '';
+  // Some features exclude each other, or need the nightly toolchain.
+  if (!library || /compile_error!\(.*\b(?:both|exclusive|together|only one)|, feature\((?!doc_)/is.test(code))
+    return [];
+  const declared = tableAt(tomlTable(files.read(library.replace(/src\/lib\.rs$/, 'Cargo.toml'))), 'features');
+  const gates = [...code.matchAll(publicModule)].map(([, above = '']) => /\[cfg\(feature = "(.+?)"/.exec(above)?.[1]);
+  // One that brings a dependency may need a library of the system.
+  const plain = gates.flatMap((name = '') =>
+    textsIn(declared[name]).every((each) => each in declared) && name in declared ? name : [],
+  );
+  return textsIn(declared.default).length === 0 && plain.length > gates.length / 2 ? [...new Set(plain)] : [];
+}
+
 /** The features of a workspace's crates are told apart by name alone. */
 export class Features {
   /** Each feature with those that it switches on. */

@@ -4,14 +4,11 @@
  */
 
 import type { CiLine } from '../choosing/automation/jobs.ts';
-import { automationLines } from '../choosing/automation/lines.ts';
 import { readYaml } from '../choosing/automation/yaml-files.ts';
-import { loadCatalogs } from '../choosing/catalog.ts';
-import { isConstant, spelled } from '../ci-commands.ts';
+import { isConstant, readCi, spelled } from '../ci-commands.ts';
 import { type ProjectFiles, rootOf } from '../project-files.ts';
-import { type Command, loadScriptReader, workingTreeSource } from '../scripts.ts';
+import type { Command } from '../scripts.ts';
 import { tableAt, tablesIn } from '../tables.ts';
-import { readWorkspace } from '../workspace.ts';
 import { cargoRunOf, compilerFlags } from './cargo-run.ts';
 
 /** A call of Cargo in CI, with the lints that its workflow sets, and the `--cfg` flags that stand beside them. */
@@ -37,8 +34,7 @@ function givenTo({ variables, job = '' }: CiLine, name: string, root: ProjectFil
 export async function lintedRunsInCi(files: ProjectFiles): Promise<LintedRun[]> {
   if (!files.automation()) return [];
   const root = rootOf(files);
-  const reader = await loadScriptReader(workingTreeSource(root.root, await readWorkspace(root.root, [])));
-  const { ci, unusable } = automationLines(root, await loadCatalogs(reader, root), reader);
+  const { ci, unusable, reader } = await readCi(files);
   return [...ci, ...unusable.filter(({ isAside }) => !isAside)].flatMap((line) =>
     reader.expand(line.text.replace(/\$\{\{.*?\}\}/g, '$$VALUE'), line.folder).commands.flatMap((command) => {
       const tool = cargoRunOf(command)?.tool ?? '';
