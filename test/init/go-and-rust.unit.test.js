@@ -259,6 +259,56 @@ describe('Cargo', () => {
     expect(notes.match(/`cargo (?:xtask|run)/g)).toHaveLength(1);
   });
 
+  it.each([
+    ['lint', 'cargo clippy --all-features -- -D warnings'],
+    ['test', 'cargo test --lib --all-features --no-fail-fast'],
+  ])('reads the commands that `cargo x %s` puts together', async (task, run) => {
+    const code = `impl CommandLint {
+  fn run(self) {
+    start(linter(self.fix));
+  }
+}
+impl CommandTest {
+  fn run(self) {
+    let mut cargo = Command::new("cargo");
+    cargo.args(["test", "--lib", "--no-default-features"]);
+    for name in features() {
+      cargo.args(["--features", name]);
+    }
+  }
+}
+fn linter(fix: bool) -> Command {
+  let mut cargo = Command::new("cargo");
+  cargo.args(["clippy", "--all-features"]);
+  if fix {
+    cargo.arg("--fix");
+  } else {
+    cargo.args(["--", "-D", "warnings"]);
+  }
+  cargo
+}`;
+    const { runs, notes } = await runsOf({
+      'Cargo.toml': '[package]',
+      '.cargo/config.toml': '[alias]\nx = "run --package x --"',
+      'xtask/Cargo.toml': '[package]\nname = "x"',
+      'xtask/src/main.rs': code,
+      ...ci(`cargo x ${task}`),
+    });
+    expect(runs).toContain(run);
+    expect(runs.join().includes('--lib')).toBe(task === 'test');
+    expect(notes).toContain(`\`cargo x ${task}\` is a program`);
+  });
+
+  it.each([
+    ['a = []\nb = []', 'cargo test --features a,b --no-fail-fast'],
+    ['default = ["a"]\na = []\nb = []', tests],
+    ['a = ["dep:gpu"]\nb = ["dep:gpu"]', tests],
+  ])('tests a library whose modules wait for the features %j', async (features, run) => {
+    const code = ['a', 'b'].map((name) => `#[cfg(feature = "${name}")]\npub mod ${name};\n`).join('');
+    const files = { 'Cargo.toml': `[package]\n[features]\n${features}`, 'src/lib.rs': code };
+    expect(await commandsOf(files, 'test')).toEqual([run]);
+  });
+
   const container = 'use testcontainers::Image;\n#[tokio::test]\nasync fn stores() {}';
   const member = (name, code = '') => ({
     [`${name}/Cargo.toml`]: `[package]\nname = "${name}"`,
@@ -364,6 +414,45 @@ describe('Cargo', () => {
 
 describe('Go', () => {
   const module = { 'go.mod': 'module a\ngo 1.24\n', 'pkg/a_test.go': '' };
+  const testFile = (name, imported, body = '') =>
+    `package p\n\nimport (\n\t"testing"\n\t"${imported}"\n)\n\nfunc Test${name}(t *testing.T) {\n\t${body}\n}\n`;
+  const plain = { ...module, 'pkg/a_test.go': testFile('A', 'fmt') };
+  const inContainer = testFile('B', 'github.com/us/libs/testing/docker', 'docker.NewPool(t)');
+
+  it.each([
+    [{}, 'go test -race ./...'],
+    [
+      { 'pkg/c_test.go': `//go:build it\n\n${testFile('C', 'fmt')}` },
+      'go test -race -tags it ./... -skip "^(TestB)\\b"',
+    ],
+  ])('drops a build tag that marks the tests with containers, beside %j', async (more, run) => {
+    const files = { ...plain, 'db/b_test.go': `//go:build it\n\n${inContainer}`, ...more };
+    expect(await commandsOf({ ...files, ...ci('go test -race -tags it ./...') }, 'go test')).toEqual([run]);
+  });
+
+  it.each([
+    ['client.NewClientWithOpts(client.FromEnv)', 'go test ./... -skip "^(TestB)\\b"'],
+    ['client.NewClientWithOpts(client.WithHost(fake.URL))', 'go test ./...'],
+  ])("keeps tests from the machine's container engine: %s", async (call, run) => {
+    const files = { ...plain, 'oci/b_test.go': testFile('B', 'github.com/docker/docker/client', call) };
+    expect(await commandsOf(files, 'go test')).toEqual([run]);
+  });
+
+  it.each([
+    'go test $(go list ./... | grep -v /e2e)',
+    'ASSETS="$(setup-envtest use -p path)" go test $(go list ./... | grep -v /e2e)',
+  ])('tests the other packages too where `%s` cannot be taken whole', async (step) => {
+    const files = { ...plain, 'db/b_test.go': inContainer, 'schema/c_test.go': testFile('C', 'fmt') };
+    const runs = await commandsOf({ ...files, ...workflow({ a: [step], b: ['go test ./schema/'] }) }, 'go test');
+    expect(runs).toEqual([expect.stringMatching(/\.\/\.\.\..* -skip "\^\(TestB\)/)]);
+  });
+
+  it.each([
+    ['test -z "$(bin/golangci-lint fmt --diff 2>/dev/null)"', ['golangci-lint fmt --diff']],
+    ['golangci-lint fmt\ngit diff --exit-code', ['golangci-lint fmt --diff']],
+  ])('checks the format that `%s` requires', async (step, runs) => {
+    expect(await commandsOf({ ...module, ...ci(step) }, 'lint fmt')).toEqual(runs);
+  });
 
   it("tests CI's packages, and leaves no report", async () => {
     const files = {

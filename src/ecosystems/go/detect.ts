@@ -10,6 +10,7 @@ import {
   repeatsWithoutTags,
   runsOf,
   testedPackages,
+  testsWholeModule,
   uncheckedTags,
   usualFlagsOfTests,
 } from './runs.ts';
@@ -43,12 +44,19 @@ export const detect: Detect = async (files) => {
     setup.push({ uses: 'golangci/golangci-lint-action@v9', with: { 'install-only': true } });
   }
   const formatting = formattingOf(files, [...inCi, ...inTargets, formatterRunsIn(inPrograms, files)]);
-  const { formatters, requiresTidyModule } = formatting;
+  const { formatters, requiresTidyModule, requiresFormatOfLinter } = formatting;
   for (const [at, { name, command }] of formatters.entries())
     checks.push({ name: at === 0 ? 'format' : `format-${name}`, run: formatCheck(command, files) });
+  if (requiresFormatOfLinter)
+    checks.push({
+      name: formatters.length > 0 ? 'format-golangci' : 'format',
+      run: 'golangci-lint fmt --diff',
+      unless: 'tool',
+    });
   // `-diff` came with Go 1.23.
   if (requiresTidyModule && Number(/^go 1\.(\d+)/m.exec(files.read(manifest))?.[1]) >= 23)
     checks.push({ name: 'tidy', run: 'go mod tidy -diff', unless: 'tool' });
+  const ofWholeModule = await testsWholeModule(files);
   const notes: string[] = [];
   return {
     label: 'Go',
@@ -58,7 +66,26 @@ export const detect: Detect = async (files) => {
     formatter: editRule(formatting, files),
     // `./...` ends at the next go.mod.
     covers: (folder) => modules.includes(folder),
-    arrange(chosen, chooser) {
+    arrange(given, chooser) {
+      const tests = given.flatMap(({ tools }) =>
+        tools.filter(({ role, folder }) => role === 'test' && folder === files.folder),
+      );
+      // The usual run has given way to a step for a few packages, and CI's run over the others could not be taken.
+      const lacksRest =
+        ofWholeModule &&
+        tests.length > 0 &&
+        !tests.some(({ targets, limits }) => targets.includes('.') && limits.length === 0);
+      const rest = lacksRest
+        ? chooser.take({
+            text: `go test${race}${tags} ${packages}`,
+            folder: files.folder,
+            role: 'test',
+            name: 'test',
+            isRequired: true,
+          })
+        : [];
+      for (const check of rest) check.heavy = true;
+      const chosen = [...given.filter((check) => chooser.checks.includes(check)), ...rest];
       for (const check of chosen) {
         if (check.offer.isGuess) check.text = check.text.replace(/^go vet(?= )/, `$&${tags}`);
         spellOutCoverageRun(check, files);

@@ -13,6 +13,8 @@ export interface Formatting {
   /** Each formatter with the flags that decide its style, as in `gofumpt -extra`. */
   formatters: { name: string; command: string }[];
   requiresTidyModule: boolean;
+  /** What `golangci-lint fmt` would change. */
+  requiresFormatOfLinter: boolean;
 }
 
 /** Each of them does all that gofmt does. */
@@ -34,7 +36,8 @@ function styleOf(args: string[]): string[] {
 function requiredIn(commands: Command[]): Command[] {
   const lines = commands.map(({ words }) => words.join(' '));
   const comparison = lines.findLastIndex((line) => /^git (?:--no-pager )?(?:diff|status)/.test(line));
-  const onlyReports = (line = ''): boolean => !/^go | -[a-z]?w[a-z]?(?: |$)| --write-output/.test(line);
+  const onlyReports = (line = ''): boolean =>
+    !/^go | -[a-z]?w[a-z]?(?: |$)| --write-output|^golangci-lint fmt(?!.* (?:--diff|-d)\b)/.test(line);
   return commands.filter((_, at) => at < comparison || onlyReports(lines[at]));
 }
 
@@ -69,7 +72,13 @@ export function formattingOf(project: ProjectFiles, runs: Command[][]): Formatti
   const formatters = formatterNames.split('|').flatMap((name) => uses.find((use) => use.name === name) ?? []);
   const tidies = ({ words, folder }: Command): boolean =>
     folder === project.folder && words.join(' ').startsWith('go mod tidy');
-  return { formatters, requiresTidyModule: required.some(tidies) };
+  const formatsByLinter = ({ words, folder }: Command): boolean =>
+    folder === project.folder && /^golangci-lint fmt(?: --diff| -d)?(?: \.\/\.{3})?$/.test(words.join(' '));
+  return {
+    formatters,
+    requiresTidyModule: required.some(tidies),
+    requiresFormatOfLinter: required.some(formatsByLinter),
+  };
 }
 
 /**

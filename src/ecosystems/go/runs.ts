@@ -169,3 +169,14 @@ export async function usualFlagsOfTests(project: ProjectFiles): Promise<{ tags: 
   if (!first || first.hasDatabase || !lists.every((list) => /^[\w, ]+$/.test(list))) return undefined;
   return { tags: ` -tags ${spelled([[lists[0] ?? '']])}`, race: first.words.includes('-race') ? ' -race' : '' };
 }
+
+/** Whether CI tests all packages, or a list of them that it computes. */
+export const testsWholeModule = async (project: ProjectFiles): Promise<boolean> =>
+  (await commandsInCi(project, startsTests)).some(({ words, folder }) => {
+    const [line, isComputed] = [
+      words.join(' '),
+      (word: string): boolean => /^\$.*(?:go list|pkgs|packages)/i.test(word),
+    ];
+    const picks = / --?(?:run|fuzz)\b/.test(line) || needsMore.test(words.filter((word) => !isComputed(word)).join());
+    return folder === '.' && !picks && words.some((word) => word === './...' || isComputed(word));
+  });

@@ -2,10 +2,17 @@
 import { posix } from 'node:path';
 import { matcherOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteSigns } from '../choosing/suites/signs.ts';
-import { moduleIn, runsForEveryTest, siblingsOf } from './test-files.ts';
+import { moduleIn, runsForEveryTest, siblingsOf, tagsOf, withoutUnfitTags } from './test-files.ts';
 import { functionName, withoutFunctions } from './test-functions.ts';
 
 const loading = (names: string): RegExp => new RegExp(`^(?:import|\\t) ?(?:[\\w.]+ )?"github\\.com/(?:${names})`, 'm');
+/** A project may keep its own helpers for containers in another module. */
+const containerLibrary = loading(
+  'testcontainers/|ory/dockertest|orlangure/gnomock|dhui/dktest|[\\w./-]+/(?:imagetest|test(?:ing|utils?|helpers?)/(?:docker|containers?))"',
+);
+/** The clients of the machine's container engine. Every program for containers has one, so they count only in test code. */
+const engineInTest =
+  /^(?:import|\t) ?"testing"[\s\S]*?\b(?:NewClientWithOpts\([^)]*\.FromEnv|client\.New\(client\.FromEnv|NewEnvClient\(|docker\.NewClientFromEnv\(|bindings\.NewConnection\(|daemon\.Write\(\w+, )/;
 const platformTag = /^(?:linux|darwin|windows|unix|\w+bsd|cgo|race|amd64|arm64|go1.*)$/;
 /** A module's name needs no dot, so only these tell the standard library's packages from the project's. */
 const standardLibrary =
@@ -37,8 +44,9 @@ export const suite: SuiteSigns = {
   boundary: 'go.mod',
   settings: ({ words }, read) => ({ text: '', excludes: droppedBy(words.join(' '), moduleIn(read('go.mod'))) }),
   isOff(code, options) {
-    const tags = /^\/\/go:build (.*)/m.exec(code)?.[1]?.match(/(?<![!\w.])[\w.]+/g) ?? [];
-    const needsTag = tags.some((tag) => !platformTag.test(tag) && !new RegExp(`-tags[= ]\\S*${tag}`).test(options));
+    const needsTag = tagsOf(code).some(
+      (tag) => !platformTag.test(tag) && !new RegExp(`-tags[= ]\\S*${tag}`).test(options),
+    );
     return isPassedOver(code, options) || needsTag || (/ -short\b/.test(options) && code.includes('testing.Short()'));
   },
   // An import starts with the module's name, whose length is not known here.
@@ -69,7 +77,7 @@ export const suite: SuiteSigns = {
       ...files.inFolderOf(test).filter((path) => !path.endsWith('_test.go')),
     ]),
   browser: loading('chromedp/chromedp|go-rod/rod|playwright-community/|tebeka/selenium'),
-  containers: loading('testcontainers/|ory/dockertest|orlangure/gnomock|dhui/dktest|[\\w./-]+/imagetest"'),
+  containers: new RegExp(`${containerLibrary.source}|${engineInTest.source}`, 'm'),
   database: {
     manifests: ['go.mod'],
     driver:
@@ -79,5 +87,5 @@ export const suite: SuiteSigns = {
     writes:
       /\bsqlx?\.(?:Open|(?:Must)?Connect)\("(?:postgres|pgx|mysql)|\bpgx(?:pool)?\.(?:Connect|New)\(|\.DropTable\(|\.Drop\((?:ctx|context\.)/,
   },
-  without: (text, _, parts) => withoutFunctions(text, parts),
+  without: (text, _, parts) => withoutFunctions(...withoutUnfitTags(text, parts)),
 };

@@ -28,6 +28,37 @@ export function siblingsOf(test: string, files: SourceFiles): string[] {
   return files.inFolderOf(test).filter((path) => path.endsWith('_test.go') && isUsed(path));
 }
 
+/** The build tags that a file asks for. */
+export const tagsOf = (code: string): string[] =>
+  /^\/\/go:build (.*)/m.exec(code)?.[1]?.match(/(?<![!\w.])[\w.]+/g) ?? [];
+
+/** Where most tests behind a build tag are unfit, the tag is the project's own mark for such tests, and goes with all of them. */
+export function withoutUnfitTags(text: string, parts: SuiteParts): [string, SuiteParts] {
+  const { unfit, fit, unfitFunctions, files } = parts;
+  const [flag, list = ''] = / --?tags[= ]([\w,]+)(?= |$)/.exec(text) ?? [];
+  const behind = (tag: string, tests: string[]): string[] =>
+    tests.filter((test) => files.ask(tagsOf, test).includes(tag));
+  // With `a || b`, a file would stay without one of them.
+  const isMark = (tag: string): boolean =>
+    behind(tag, unfit).length > 3 * behind(tag, fit).length &&
+    !behind(tag, unfit).some((test) => /^\/\/go:build .*\|\|/m.test(files.code(test))) &&
+    behind(tag, fit).length < fit.length &&
+    !files.sources.some((path) => new RegExp(`^//go:build .*!\\(?${tag}\\b`, 'm').test(files.code(path)));
+  const marks = flag && text.split(/ --?tags\b/).length === 2 ? list.split(',').filter(isMark) : [];
+  if (!flag || marks.length === 0) return [text, parts];
+  const stays = (test: string): boolean => !files.ask(tagsOf, test).some((tag) => marks.includes(tag));
+  const others = list.split(',').filter((tag) => !marks.includes(tag));
+  return [
+    text.replace(flag, others.length > 0 ? ` -tags ${others}` : ''),
+    {
+      ...parts,
+      unfit: unfit.filter(stays),
+      fit: fit.filter(stays),
+      unfitFunctions: unfitFunctions.filter(({ test }) => stays(test)),
+    },
+  ];
+}
+
 const packagesOf = (paths: string[]): string[] => [...new Set(paths.map((path) => `${posix.dirname(path)}/.`))];
 
 /** Tests beside fit ones are skipped by name where that can be done. Otherwise their whole package goes. */
