@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checksOf, ci, runsOf } from './detect.js';
+import { checksOf, ci, runsOf, workflow } from './detect.js';
 
 const testsOf = async (files) => (await checksOf(files)).test;
 
@@ -133,4 +133,38 @@ describe('the JVM', () => {
   it('compiles the module that CI names', async () => {
     expect(await testsOf({ 'build.gradle': '', ...ci('gradle check :desktop:classes') })).toContain(':desktop:classes');
   });
+});
+
+describe("Symfony's tests", () => {
+  const application = (address, base = 'KernelTestCase') => ({
+    'composer.json': { require: { 'doctrine/doctrine-bundle': '*', 'phpunit/phpunit': '*' } },
+    'config/packages/doctrine.yaml': 'doctrine:',
+    'phpunit.xml': '<phpunit/>',
+    '.env.test': `DATABASE_URL="${address}"`,
+    'tests/ATest.php': `class ATest extends ${base} {}`,
+  });
+  const onServer = workflow({ main: { services: { db: { image: 'postgres' } }, steps: ['vendor/bin/phpunit'] } });
+  const local = 'postgresql://me@localhost/shop_test';
+
+  it.each([
+    ['a database of their own', application(local), true],
+    ['a server in CI', { ...application(local), ...onServer }, false],
+    ['a server in CI and SQLite here', { ...application('sqlite:///:memory:'), ...onServer }, true],
+    ['a server in CI and no kernel', { ...application(local, 'TestCase'), ...onServer }, true],
+    ["a container's name", application('postgresql://me:secret@database:5432/shop_test'), false],
+  ])("with %s never get the shell's address", async (_, files, areTaken) => {
+    const { runs, notes } = await runsOf(files);
+    expect(runs).toEqual(areTaken ? ['env -u DATABASE_URL php vendor/bin/phpunit'] : []);
+    expect(notes.includes('The tests are left out')).toBe(!areTaken);
+  });
+});
+
+it("runs the tests that CI has in a React Native app's Android folder, with its build", async () => {
+  const inApp = (run) => [{ run, 'working-directory': 'android' }];
+  const { runs } = await runsOf({
+    'android/settings.gradle': 'plugins { id("com.facebook.react.settings") } // react-native',
+    'android/app/build.gradle': 'apply plugin: "com.android.application"',
+    ...workflow({ a: inApp('gradle assembleDebug'), b: inApp('gradle :player:testDebugUnitTest') }),
+  });
+  expect(runs).toEqual(['gradle assembleDebug :player:testDebugUnitTest --continue --console=plain']);
 });

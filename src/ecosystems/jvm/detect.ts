@@ -17,9 +17,10 @@ export const detect: Detect = async (files) => {
   const isMaven =
     files.find('pom.xml') &&
     (!hasGradle || (byMaven === byGradle ? files.find('mvnw') || !files.find('gradlew') : byMaven));
-  if (!isMaven && (!hasGradle || isNativeShell(files))) return undefined;
+  if (!isMaven && !hasGradle) return undefined;
   const tool = isMaven ? 'mvn' : 'gradle';
   const ci = (await commandsInCi(files, new RegExp(`^${tool}(?: |$)`))).filter(({ folder }) => folder === '.');
+  if (!isMaven && isNativeShell(files) && !ci.some(({ words }) => /[ :]test/.test(words.join(' ')))) return undefined;
   const databases = sharedDatabases(files, passesWithoutServer(files, ci));
   const untested = isMaven ? undefined : projectsApart([...databases.keys()], files);
   const { label, checks, notes, java } = isMaven
@@ -35,7 +36,7 @@ export const detect: Detect = async (files) => {
   return { label, checks, notes, setup, choosesTests: true, arrange: joinLinters };
 };
 
-/** The `android` folder of a React Native, Capacitor or Flutter app is built by that framework's own tool. */
+/** The `android` folder of a React Native, Capacitor or Flutter app is built by that framework's own tool, which runs none of its tests. */
 const isNativeShell = (files: ProjectFiles): boolean =>
   files.folder !== '.' && /react[-.]native|capacitor|flutter/i.test(files.read(...gradleFiles));
 

@@ -11,7 +11,13 @@ import { withFlags } from './flags.ts';
 import { autoloadedPaths, type Manifest, packagesOf, parseManifest, stepsOf } from './manifest.ts';
 import { unwrap } from './scripts.ts';
 import { otherSettingsOf, selectionInCi, testRunner, testRunsIn } from './suites.ts';
-import { laravelVariables, phpunitFiles, replacedDrivers, sharedDatabaseReason } from './test-database.ts';
+import {
+  addressForTests,
+  laravelVariables,
+  phpunitFiles,
+  replacedDrivers,
+  sharedDatabaseReason,
+} from './test-database.ts';
 import { installIn, toolFolders } from './tool-folders.ts';
 
 interface Tool {
@@ -243,6 +249,7 @@ export const detect: Detect = async (files) => {
     notes.push(`Run \`${installIn(home)}\`, or the tools in that folder cannot start.`);
   if (checks.length + notes.length === 0) return undefined;
 
+  const hasOwnAddress = packages.includes('doctrine/doctrine-bundle') && addressForTests(files) !== undefined;
   const install = {
     run: 'composer install --no-interaction',
     ...(files.prefix && { 'working-directory': files.prefix }),
@@ -254,7 +261,12 @@ export const detect: Detect = async (files) => {
     choosesTests,
     formatter,
     arrange: (_, chooser) => leaveOutPrograms(chooser),
-    finish: (text, folder, commands) => withFlags(text, commands, files.below(folder)),
+    finish(text, folder, commands) {
+      const flagged = withFlags(text, commands, files.below(folder));
+      const keepsAddress = hasOwnAddress && commands.some(({ words }) => testRunner.test(words.join(' ')));
+      const without = (part: string): string => withVariables({ DATABASE_URL: undefined }, part);
+      return keepsAddress ? flagged.split(' && ').map(without).join(' && ') : flagged;
+    },
     setup: [
       { uses: 'shivammathur/setup-php@v2' },
       install,

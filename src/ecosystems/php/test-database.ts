@@ -107,6 +107,7 @@ export function sharedDatabaseReason(
 ): string | undefined {
   const given = variablesIn(files, settings);
   const inSettings = (name: string): string | undefined => given.get(name)?.value;
+  const isAlwaysOnServer = runs.length > 0 && runs.every(({ hasDatabase }) => hasDatabase);
 
   if (files.find('artisan')) {
     const env = files.read(files.find('.env.testing') ?? '.env');
@@ -124,8 +125,7 @@ export function sharedDatabaseReason(
       differs('DB_DATABASE') || (differs('DB_CONNECTION') && /test/.test(inSettings('DB_CONNECTION') ?? ''));
     if (!isOwn)
       return `they may empty the database of .env. Set DB_DATABASE for them in ${settings ?? 'phpunit.xml'} or .env.testing`;
-    if (runs.length > 0 && runs.every(({ hasDatabase }) => hasDatabase) && !usesSqlite(files, settings))
-      return 'CI starts a database server for them, and here they would empty a database on yours';
+    if (isAlwaysOnServer && !usesSqlite(files, settings)) return onServerOfCi;
     const forced = Object.keys(replacedDrivers(files, settings)).find((name) => given.get(name)?.isForced);
     return forced && `${settings} sets ${forced} to ${inSettings(forced)}, so they may write to your server`;
   }
@@ -133,10 +133,27 @@ export function sharedDatabaseReason(
   if (!packages.includes('doctrine/doctrine-bundle') || !files.find('config/packages')) return undefined;
   const doctrine = files.read('config/packages/doctrine.yaml', 'config/packages/test/doctrine.yaml');
   const usual = valueIn(files.read('.env.local', '.env'), 'DATABASE_URL') ?? '';
-  const forTests =
-    inSettings('DATABASE_URL') ?? valueIn(files.read('.env.test.local', '.env.test'), 'DATABASE_URL') ?? usual;
+  const forTests = addressForTests(files, settings) ?? usual;
   // The suffix has no effect on the path of a SQLite file.
   const hasSuffix = /^\s*dbname_suffix:/m.test(doctrine) && !usual.startsWith('sqlite');
   const isOwn = forTests !== usual || hasSuffix || usual.includes('%kernel.environment%');
-  return isOwn ? undefined : 'they may empty the database of .env. Set DATABASE_URL for them in .env.test';
+  if (!isOwn) return 'they may empty the database of .env. Set DATABASE_URL for them in .env.test';
+  if (testsUseSqlite(files) || forTests.startsWith('sqlite') || !startsKernel(files)) return undefined;
+  if (isAlwaysOnServer) return onServerOfCi;
+  // A name without a dot is that of another container.
+  const [, host] = /^\w+:\/\/(?:.*@)?(?!localhost\b)([\w-]+)[:/]/.exec(forTests) ?? [];
+  return host && `their database is on ${host}, a server that only the project's containers can reach`;
 }
+
+const onServerOfCi = 'CI starts a database server for them, and here they would empty a database on yours';
+
+/** Symfony's tests get to Doctrine through the application. */
+const startsKernel = (files: ProjectFiles): boolean =>
+  files
+    .paths()
+    .some((path) => /^tests\/.*\.php$/.test(path) && /\b(?:Kernel|Web|Api|Panther)TestCase\b/.test(files.read(path)));
+
+/** The address that Symfony's settings have for the tests alone. One that the shell exports would win over it. */
+export const addressForTests = (files: ProjectFiles, settings = files.find(...phpunitFiles)): string | undefined =>
+  variablesIn(files, settings).get('DATABASE_URL')?.value ??
+  valueIn(files.read('.env.test.local', '.env.test'), 'DATABASE_URL');
