@@ -157,6 +157,15 @@ describe("Symfony's tests", () => {
     expect(runs).toEqual(areTaken ? ['env -u DATABASE_URL php vendor/bin/phpunit'] : []);
     expect(notes.includes('The tests are left out')).toBe(!areTaken);
   });
+
+  const plain = { 'tests/Domain/BTest.php': 'use PHPUnit\\Framework\\TestCase;\nclass BTest extends TestCase {}' };
+
+  it.each([
+    [{}, ['env -u DATABASE_URL php vendor/bin/phpunit tests/Domain']],
+    [{ 'tests/bootstrap.php': "passthru('bin/console doctrine:schema:drop');" }, []],
+  ])('keep those without the kernel, beside %j', async (more, runs) => {
+    expect((await runsOf({ ...application(local), ...onServer, ...plain, ...more })).runs).toEqual(runs);
+  });
 });
 
 it("runs the tests that CI has in a React Native app's Android folder, with its build", async () => {

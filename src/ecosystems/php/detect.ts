@@ -10,7 +10,7 @@ import { withVariables } from '../test-environment.ts';
 import { withFlags } from './flags.ts';
 import { autoloadedPaths, type Manifest, packagesOf, parseManifest, stepsOf } from './manifest.ts';
 import { unwrap } from './scripts.ts';
-import { otherSettingsOf, selectionInCi, testRunner, testRunsIn } from './suites.ts';
+import { otherSettingsOf, selectionInCi, testRunner, testRunsIn, testsWithoutKernel } from './suites.ts';
 import {
   addressForTests,
   laravelVariables,
@@ -234,7 +234,12 @@ export const detect: Detect = async (files) => {
         notes.push(`The tests get another ${listed(Object.keys(drivers), 6)}, to keep them from your servers.`);
       if (!reason && selection.includes('--testsuite') && ci.some(({ hasServer }) => hasServer))
         notes.push('The test suites that CI runs only beside a server are left out.');
-      if (reason) notes.push(`The tests are left out: ${reason}.`);
+      const plain = reason && !isLaravel && used === files.find(...phpunitFiles) ? testsWithoutKernel(files) : [];
+      if (plain.length > 0) {
+        const groups = selection.filter((word, at) => [word, selection[at - 1]].includes('--exclude-group'));
+        checks.push({ name: 'test', run: [program, ...groups, ...plain].join(' '), heavy: true });
+        notes.push(`The tests that start Symfony's kernel are left out: ${reason}.`);
+      } else if (reason) notes.push(`The tests are left out: ${reason}.`);
       else
         checks.push({
           name: 'test',

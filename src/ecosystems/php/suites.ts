@@ -1,7 +1,7 @@
 /** The parts into which PHPUnit and Pest divide their tests. */
 import { posix } from 'node:path';
 import type { SourceFiles } from '../choosing/source-files.ts';
-import { coverOf, exclusionsOf } from '../choosing/suites/exclusions.ts';
+import { coverOf, exclusionsOf, maxExclusions } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts, SuiteSettings } from '../choosing/suites/signs.ts';
 import { type Argument, argumentsOf, type CiCommand, isConstant, plainest, sharedBy, spelled } from '../ci-commands.ts';
 import type { ProjectFiles } from '../project-files.ts';
@@ -65,6 +65,24 @@ export function selectionInCi(ci: CiCommand[], files: ProjectFiles): string[] {
   const folders = union(([word]) => (/^(?:\.\/)?tests?\/./i.test(word) && files.list(word).length > 0 ? [word] : []));
   const excluded = sharedBy(runs).filter(([word]) => /^--exclude-(?:testsuite|group)$/.test(word));
   return spelled([...chosen, ...excluded, ...folders.map((folder): Argument => [folder])]);
+}
+
+const extendsPhpunit = /^use PHPUnit\\Framework\\TestCase;[\s\S]*\bextends TestCase\b/m;
+const opensDatabase = /\bnew \\?(?:\w*Kernel|PDO)\(|\bDriverManager\b|DATABASE_URL|\bProcess\b|\bFactories\b/;
+
+/**
+ * The paths of Symfony's tests that never start the application, and so get no database. None if they are few, or if the
+ * bootstrap file may prepare a database for all.
+ */
+export function testsWithoutKernel(files: ProjectFiles): string[] {
+  if (/Kernel|console|doctrine|PDO/i.test(files.read('tests/bootstrap.php'))) return [];
+  const tests = files.paths().filter((path) => /^tests\/[\w/-]+Test\.php$/.test(path));
+  const plain = tests.filter((path) => extendsPhpunit.test(files.read(path)) && !opensDatabase.test(files.read(path)));
+  const paths = coverOf(
+    plain,
+    tests.filter((path) => !plain.includes(path)),
+  );
+  return plain.length * 3 >= tests.length && paths.length <= maxExclusions ? paths : [];
 }
 
 /** The settings of a run, with the paths of the suites that it asks for. */
