@@ -10,7 +10,7 @@ import type { Advice } from '../platform/wording.ts';
 import { pathsOf } from '../snapshots/trees.ts';
 import { lockedOut } from './attempts.ts';
 import { baseOf, type CheckRun } from './check-run.ts';
-import { isEmpty, type Remainder } from './compare.ts';
+import { errorsIn, isEmpty, type Remainder } from './compare.ts';
 import type { Task } from './plan.ts';
 import type { Finding, Result } from './report.ts';
 
@@ -27,8 +27,8 @@ export const asWord = (name: string): RegExp =>
   new RegExp(`(?<![\\w-])${name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\w-])`, 'gi');
 
 const madeUpAddress: Advice = {
-  problem: 'A test needs a server, for which the check gives it a made-up address.',
-  fix: 'Leave that test out, or give the check the address of a server for tests.',
+  problem: 'A test or a build needs a server, for which the check gives it a made-up address.',
+  fix: 'Leave that part out, or give the check the address of a server that it may use.',
 };
 
 export class Blame {
@@ -74,7 +74,10 @@ export class Blame {
 
   /** For a run without findings. `start` is the check's result at the start of the turn, and `fresh` what is new since. */
   async faultOfRun(start: Result | undefined, fresh: Remainder): Promise<Advice | undefined> {
-    const faults = faultsIn(this.result);
+    // Offline, the network is the same in every run, and code may well log that it has none. That explains nothing new.
+    const isNoise = ({ kind }: Fault): boolean =>
+      kind === 'network' && !!this.whileOffline && !!start && !isEmpty(fresh);
+    const faults = faultsIn(this.result).filter((fault) => !isNoise(fault));
     const before = new Set(start && faultsIn(start).map(idOf));
     for (const fault of faults) {
       // An old fault excuses itself, and nothing that is new beside it.
@@ -105,8 +108,11 @@ export class Blame {
         const advice = isFresh.has(finding) && isTurns ? undefined : await this.adviceOn(fault);
         if (advice) machines.set(finding, advice);
       }
+    // A library may wrap the refusal in an error of its own, and the cause is then printed further down.
+    const cause = errorsIn(this.result).length === 1 ? /^\s*\[cause\]: .*/m.exec(this.result.output)?.[0] : '';
     for (const finding of this.result.findings)
-      if (this.meetsMadeUpAddress(finding)) machines.set(finding, this.whileOffline ?? madeUpAddress);
+      if (this.meetsMadeUpAddress({ ...finding, detail: `${finding.detail ?? ''}\n${cause ?? ''}` }))
+        machines.set(finding, this.whileOffline ?? madeUpAddress);
     return machines;
   }
 

@@ -269,6 +269,26 @@ require('node:test')('connects', () => new Promise((_, fail) => require('net').c
     expect(note).toContain('made-up address');
   });
 
+  test("is the person's also where a build wraps the refusal in an error of its own", () => {
+    const output = [
+      '▲ Next.js 16.0.0 (Turbopack)',
+      '  Creating an optimized production build ...',
+      'Error occurred prerendering page "/". Read more: https://nextjs.org/docs/messages/prerender-error',
+      'Error: Failed query: select "name" from "teams"',
+      'params:',
+      '    at async (app/page.js:4:48)',
+      '  [cause]: Error: connect ECONNREFUSED 127.0.0.1:1',
+      'Export encountered an error on /page: /, exiting the build.',
+    ];
+    const build = `if (require('fs').existsSync('app/page.js')) { console.log(${JSON.stringify(output.join('\n'))}); process.exit(1); }`;
+    const project = gated(({ script }) => ({
+      checks: { build: `DATABASE_URL=postgres://127.0.0.1:1/none ${script(build)}` },
+    }));
+    const { followUp, note } = project.turn({ 'app/page.js': '' });
+    expect(followUp).toBeFalsy();
+    expect(note).toContain('made-up address');
+  });
+
   test("is the agent's if it has the address by itself", () => {
     expect(turnWith("'postgres://127.0.0.1:1'").followUp).toContain('connects');
   });

@@ -74,6 +74,13 @@ describe.skipIf(!canRunOffline)('an offline check', () => {
     expect(followUp).not.toMatch(/reads users|may be older/);
   });
 
+  test('gives the agent a new failure, though the output also tells of the missing network', () => {
+    const code = `console.log('telemetry: getaddrinfo ENOTFOUND stats.invalid');
+      if (require('fs').readFileSync('a.txt', 'utf8') !== 'fine\\n') { console.log('the rules are broken'); process.exit(1); }`;
+    const project = gated(({ script }) => ({ checks: { rules: { run: script(code), offline: true } } }));
+    expect(project.turn({ 'a.txt': 'other' }).followUp).toContain('the rules are broken');
+  });
+
   test.each([
     ['postgres://db.invalid/app', ['test', 'test@copy']],
     ['file:./dev.db', ['test', 'test@copy']],

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { detectProject } from '../../src/ecosystems/detection.ts';
 import { scratch } from '../support/scratch.js';
-import { runOf } from './detect.js';
+import { runOf, runsOf, withScripts } from './detect.js';
 
 async function detect(files) {
   const { checks, notes } = await detectProject(scratch({ files, git: false }).root, { PATH: '' });
@@ -103,4 +103,18 @@ it('does not ask uv for a tool that only pre-commit has', async () => {
     ...ci('mypy .'),
   });
   expect(found).toEqual({ runs: ['mypy .'], notes: expect.stringContaining('mypy is only in pre-commit') });
+});
+
+it('a build is isolated if its shell file writes a tracked file by way of its own folder', async () => {
+  const { runs } = await runsOf(
+    withScripts(
+      { build: 'bash scripts/version.sh && tsup' },
+      {
+        'scripts/version.sh': 'ROOT="$(cd "$(dirname "$0")/.." && pwd)"\ncat > "$ROOT/src/version.ts" <<END\nv\nEND\n',
+        'src/version.ts': '',
+      },
+      { devDependencies: { tsup: '8' } },
+    ),
+  );
+  expect(runs).toEqual(['npm run build [isolated]']);
 });

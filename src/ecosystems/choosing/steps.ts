@@ -269,8 +269,10 @@ export class StepReader {
 
   /** An expansion leaves out such programs as `sed`, which may rewrite files all the same. */
   private helpersIn(step: Step): Command[] {
-    return [step, ...step.scripts]
-      .flatMap(({ text, folder }) => this.reader.commandsOf(text, folder))
+    return [{ ...step, file: '', isWholeFile: false }, ...step.scripts]
+      .flatMap(({ text, folder, file, isWholeFile }) =>
+        this.reader.commandsOf(text, folder, isWholeFile ? file : undefined),
+      )
       .filter(({ words: [program = ''] }) => isHelper(program));
   }
 
