@@ -2,6 +2,7 @@
 import { join, posix } from 'node:path';
 import { commandsIn, type SimpleCommand } from '../effects/commands.ts';
 import { quoted, readText } from '../platform/text.ts';
+import { entriesIn } from './folder-listing.ts';
 import { collect, ecosystems } from './registry.ts';
 import { root, seenFrom, withConstants } from './shell/constants.ts';
 import type { Workspace } from './workspace.ts';
@@ -46,6 +47,8 @@ export interface Script {
 export interface ScriptSource {
   /** A file's text, by its path from the root. */
   read(path: string): string | undefined;
+  /** The folders in a folder. */
+  foldersIn?(path: string): string[];
   workspace: Workspace;
 }
 
@@ -89,6 +92,12 @@ export const affectedMark = '{affected}';
 const maxDepth = 40;
 const maxScripts = 10_000;
 
+const loopOverFolders = /\bfor (\w+) in (?:\$\(ls (\w[\w./-]*)\)|([\w.][\w./-]*\/)\*(\/?))(?= *[;\n])/g;
+const maxFolders = 8;
+
+const foldersIn = (path: string): string[] =>
+  entriesIn(path).flatMap((entry) => (entry.isDirectory() && /^\w[\w.-]*$/.test(entry.name) ? entry.name : []));
+
 export function readIfThere(root: string, path: string): string | undefined {
   try {
     return readText(join(root, path));
@@ -99,7 +108,11 @@ export function readIfThere(root: string, path: string): string | undefined {
 
 export function workingTreeSource(root: string, workspace: Workspace): ScriptSource {
   const texts = new Map<string, string | undefined>();
-  return { workspace, read: (path) => (texts.has(path) ? texts : texts.set(path, readIfThere(root, path))).get(path) };
+  return {
+    workspace,
+    foldersIn: (path) => foldersIn(join(root, path)),
+    read: (path) => (texts.has(path) ? texts : texts.set(path, readIfThere(root, path))).get(path),
+  };
 }
 
 export class ScriptReader {
@@ -116,6 +129,18 @@ export class ScriptReader {
 
   read(path: string): string | undefined {
     return this.source.read(path);
+  }
+
+  /** With the folders named that a loop enters one by one, as in `for d in tools/*; do cd $d`. */
+  withFoldersListed(text: string, folder: string): string {
+    return text.replace(loopOverFolders, (whole, name, listed, start, end) => {
+      const enters = new RegExp(String.raw`\b(?:cd|pushd) \S*\$\{?${name}\b`).test(text);
+      // After a `cd`, the list is that of another folder.
+      if (!enters || /\b(?:cd|pushd) /.test(text.slice(0, text.indexOf(whole)))) return whole;
+      const names = this.source.foldersIn?.(resolveFrom(folder, listed ?? start)) ?? [];
+      const words = names.map((each) => (listed ? each : start + each + end));
+      return names.length > 0 && names.length <= maxFolders ? `for ${name} in ${words.join(' ')}` : whole;
+    });
   }
 
   /** The same reader for another state of the project's files. */

@@ -1,7 +1,7 @@
 /** Shell code as lines that can each be started by themselves. */
 import { chainOf, statementsOf } from '../../effects/commands.ts';
 import { resolveFrom } from '../scripts.ts';
-import { ShellWalk } from './shell-walk.ts';
+import { endsInFailure, ShellWalk } from './shell-walk.ts';
 
 /** Shell code, and where it starts, relative to the root. */
 export interface Line {
@@ -23,13 +23,19 @@ export const standsAlone = ({ text }: Line): boolean =>
 
 const compound = /^(?:if|for|while|case|function|export|source|\.|\{)\s|^[\w-]+ *\(\) *\{| \|\| |<<|&\n/;
 
+/** As in `tool bad.txt && exit 1`, whose first command is no check by itself. */
+const isMeantToFail = (statement: string): boolean =>
+  endsInFailure.test(/^[^|]*? (&& [^|]*?)(?: \|\| [^|]*)?$/.exec(statement)?.[1] ?? '');
+
 /** For an `if`, a loop, a command with `||` or a block that cannot be split: the commands in it whose exit code counts. */
-export const decisiveLines = (line: Line): Line[] => (compound.test(line.text) ? new ShellWalk(line).lines : [line]);
+export const decisiveLines = (line: Line): Line[] =>
+  compound.test(line.text) || isMeantToFail(line.text) ? new ShellWalk(line).lines : [line];
 
 const changeOfFolder = /^(?:cd|pushd)\s+["']?([\w.][\w./-]*|-)["']?\s*(?:&&\s*(.*))?$/s;
 
 /** The steps of a statement, with each `cd` to a plain path as one of them. */
 function stepsIn(statement: string): string[] {
+  if (isMeantToFail(statement)) return [statement];
   // In `a && b || true`, it is `b` that is meant to be optional.
   const [, chain, optional] = /^([^|]*) && ([^&|"']*\|\| (?:true|:))$/.exec(statement) ?? [];
   if (chain && optional) return [...stepsIn(chain), optional];
@@ -49,6 +55,7 @@ export function linesOf({ text, folder: start }: Line): Line[] {
       const [, target, rest] = changeOfFolder.exec(step.replace(/^popd$/, 'cd -')) ?? [];
       if (target) [folder, previous] = [target === '-' ? previous : resolveFrom(folder, target), folder];
       if (target) return rest ? linesOf({ text: rest, folder }) : [];
+      if (isMeantToFail(step)) return [{ text: step, folder }];
       return /^set [-+]/.test(step)
         ? []
         : chainOf(step.replace(/^exec (?=[a-z])/, '')).map((text) => ({ text, folder }));

@@ -46,6 +46,9 @@ type Visit = (node?: SyntaxNode) => void;
 const isPlain = (value: string): boolean =>
   /^[\w@%+=:,./* -]*$|^\$\((?:go list|git ls-files|find) [^$()]*\)$/.test(value);
 const canFail = /\b(?:exit|return) +[^0\s]|\b(?:die|fail)\b/;
+/** Its last command fails the code, or notes a failure for later. */
+export const endsInFailure =
+  /(?:^|[;\n{]|&&)\s*(?:(?:exit|return) +[1-9]\d*|false|(?:die|fail) [^;\n]*|\w*(?:fail|err)\w*=(?:1|true))[;\s}]*$/i;
 /** A plain `wait` succeeds whatever became of the jobs. */
 const waits = /\bwait +[-"$%]/;
 const unquoted = (word: string): string => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2');
@@ -186,8 +189,11 @@ export class ShellWalk {
   private branch([arm, ...later]: Pick<If, 'clause' | 'then'>[], last: If['else'], text: string, visit: Visit): void {
     const outcome = arm ? this.outcome(arm.clause, text) : true;
     const [yes, no] = [() => visit(arm?.then ?? last), () => this.branch(later, last, text, visit)];
-    // A condition that can never fail the code only chooses what to report.
-    if (arm && (text[arm.clause.pos] === '!' || canFail.test(text))) visit(arm.clause);
+    const fails = (node?: SyntaxNode): boolean => !!node && endsInFailure.test(text.slice(node.pos, node.end));
+    // A condition that can never fail the code only chooses what to report. One whose success fails it is meant to fail.
+    const isNegated = arm && text[arm.clause.pos] === '!';
+    const isMeantToFail = isNegated ? fails(last) && !fails(arm.then) : fails(arm?.then) && !fails(last);
+    if (arm && !isMeantToFail && (isNegated || canFail.test(text))) visit(arm.clause);
     if (outcome === undefined) this.either(yes, no);
     else (outcome ? yes : no)();
   }
@@ -199,10 +205,12 @@ export class ShellWalk {
       const node = commands[at];
       if (!node) return;
       const outcome = this.outcome(node, text);
-      this.visit({ text, node }, counts && !isForgiven);
+      const next = commands[at + 1];
+      const isMeantToFail = operators[at] === '&&' && next && endsInFailure.test(text.slice(next.pos, next.end));
+      this.visit({ text, node }, counts && !isForgiven && !isMeantToFail);
       const skip = (): void => from(operators.indexOf(operators[at] === '&&' ? '||' : '&&', at) + 1 || commands.length);
       // What follows a command and `&&` is the usual way. What follows a test or `||` is not.
-      const isUsual = operators[at] === '&&' && !/^(?:\[|test )/.test(text.slice(node.pos, node.end));
+      const isUsual = operators[at] === '&&' && !isMeantToFail && !/^(?:\[|test )/.test(text.slice(node.pos, node.end));
       if (outcome === undefined && !isUsual) this.perhaps(() => from(at + 1));
       else if (outcome === undefined || outcome === (operators[at] === '&&')) from(at + 1);
       else skip();

@@ -23,6 +23,10 @@ const inForeground = (text: string): string =>
 const unwrapped = (text: string): string =>
   text.replace(/^cross-env-shell((?: \w+=\S+)*) "([^"]*)"$/, (_, set, code) => (set ? `export${set}; ${code}` : code));
 
+/** This formatter fails on a difference by itself, so a test of its output adds nothing. */
+const testOfDiff =
+  /^(?:test|\[) -z "\$\((?:(?:\.\/)?bin\/)?(golangci-lint fmt (?:--diff|-d))(?: 2>[^)]*| \|[^)]*)?\)"(?: \])?$/gm;
+
 /** Hands the plain variables that a script exports to each simple command after them. */
 function withExports(lines: Line[]): Line[] {
   let exported = '';
@@ -36,7 +40,7 @@ function withExports(lines: Line[]): Line[] {
 /** The lines of a script as they would run one by one, with its loops over plain words unrolled. */
 const stepsOf = (script: Script): Line[] =>
   withExports(
-    linesOf({ ...script, text: inForeground(unwrapped(script.text)) }).flatMap((line) => {
+    linesOf({ ...script, text: inForeground(unwrapped(script.text)).replace(testOfDiff, '$1') }).flatMap((line) => {
       if (/^for \w+ in [\w ./-]+[;\n]/.test(line.text)) return decisiveLines(line);
       // Without that setting, only the last command of a block would count.
       const needsStop = /^(?:for|while|if) /.test(line.text) && /\bset +-[a-z]*e/.test(script.text);
@@ -79,8 +83,9 @@ export function spellOut(
     return takesThem ? lines?.map((line) => ({ ...line, text: prefix + line.text })) : undefined;
   }
   // Other wrappers before the call would be lost.
-  const scripts = command && others.length === 0 && text.startsWith(command.path) && reader.follow(command);
-  if (!scripts) return undefined;
+  const called = command && others.length === 0 && text.startsWith(command.path) && reader.follow(command);
+  if (!called) return undefined;
+  const scripts = called.map((each) => ({ ...each, text: reader.withFoldersListed(each.text, each.folder) }));
   if (scripts.some(({ isWholeFile }) => isWholeFile)) {
     const steps = scripts.flatMap(stepsOf);
     return steps.every(standsAlone) ? steps : undefined;

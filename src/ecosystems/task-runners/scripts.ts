@@ -58,7 +58,7 @@ const alreadyRead = new WeakMap<Read, Map<string, TaskFile>>();
 
 export function callOf([runner = '', ...args]: string[], start: string, readFromRoot: Read): Call | undefined {
   if (!isRunner(runner)) return undefined;
-  const [directory] = valuesOfFlag(args, /^(?:-C|--directory|--dir)$/);
+  const [directory] = valuesOfFlag(args, /^(?:-C|--directory|--dir|--cd)$/);
   const fileFlag = {
     make: /^(?:-f|--file)$/,
     just: /^(?:-f|--justfile)$/,

@@ -38,7 +38,9 @@ export const ownFolder = '$PWD';
 
 /** Paths from the runner's folder can be relative, unless the line leaves that folder. */
 export const withRelativePaths = (text: string): string =>
-  /\bcd /.test(text) ? text : text.replace(/(?<=^|[ "']|PATH=)\$PWD(?=[/ "']|$)/g, '.');
+  /\bcd /.test(text)
+    ? text.replace(/^(cd "?)\$PWD\//, '$1')
+    : text.replace(/(?<=^|[ "']|PATH=)\$PWD(?=[/ "']|$)/g, '.');
 
 /**
  * Stands for a value that only the runner can compute, also in notes. It keeps the line from being taken out of the

@@ -6,6 +6,7 @@ import type { RunInCi, Surroundings } from '../suites/signs.ts';
 import type { CiLine } from './jobs.ts';
 import {
   choiceOfSqlite,
+  codeAmongContainers,
   mayHandOn,
   mayRunBeside,
   runsDatabaseImage,
@@ -150,7 +151,8 @@ export class CiRuns {
       lines,
       mayHideBrowser,
       runsApart: (path) => this.runs.get(`${command.folder} ${path}`)?.every(({ hasServer }) => hasServer) === true,
-      taskWithServer: testTasks.find((task) => this.startsServerFor(task, command)),
+      taskWithServer:
+        testTasks.find((task) => this.startsServerFor(task, command)) ?? (own ? undefined : this.containerFor(command)),
     };
   }
 
@@ -169,6 +171,18 @@ export class CiRuns {
     const { commands } = this.reader.expand(task, command.folder);
     const at = commands.findIndex((each) => this.runnerOf(each) === this.runnerOf(command));
     return at > 0 && commands.slice(0, at).some((each) => this.startsDatabase(each));
+  }
+
+  /**
+   * The program that runs the runner of a command in a container beside a database server. Whatever their database is
+   * called, those tests look for it among the containers. The container's folder is taken to be that of the command.
+   */
+  private containerFor(command: Command): string | undefined {
+    const startsRunner = (code: string): boolean =>
+      this.reader.expand(code, command.folder).commands.some((each) => this.runnerOf(each) === this.runnerOf(command));
+    return this.steps.besideDatabase
+      .flatMap((code) => this.reader.expand(code.replace(/\$\{\{.*?\}\}/g, '$$VALUE'), '.').commands)
+      .find(({ words }) => codeAmongContainers(words).some(startsRunner))?.words[0];
   }
 
   private runnerOf(command: Command): string {

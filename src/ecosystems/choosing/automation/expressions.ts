@@ -1,5 +1,7 @@
 /** What the `${{ … }}` expressions and the variables of a GitHub workflow stand for, as far as its files tell. */
 import { posix } from 'node:path';
+import picomatch from 'picomatch/posix';
+import type { ProjectFiles } from '../../project-files.ts';
 import { type Table, tableAt, tablesIn } from '../../tables.ts';
 import type { Line } from '../shell-lines.ts';
 
@@ -20,6 +22,23 @@ export function inputsFor(declared: unknown, given: unknown): Table {
   const defaults = Object.entries(tableAt(declared)).map(([name, input]) => [name, tableAt(input).default ?? '']);
   return { ...Object.fromEntries(defaults), ...tableAt(given) };
 }
+
+const hashTest =
+  /(?<=(?:^|&&|\{\{)[\s(]*)(!?)hashFiles\(((?: *'[^'!]+' *,?)+)\)(?: *([!=])= *'')?(?=[\s)]*(?:$|&&|\}\}))/g;
+
+/** Whether terms joined by `&&` want a file that the project lacks, or the absence of one that it has. */
+export const asksForOtherFiles = (terms: string, files: ProjectFiles): boolean =>
+  [...terms.matchAll(hashTest)].some(([, not, list = '', operator]) => {
+    const globs = [...list.matchAll(/'(?:\.\/)?([^']+)'/g)].map(([, glob = '']) => glob);
+    const matches = picomatch(
+      globs.flatMap((glob) => [glob, `${glob}/**`]),
+      { dot: true },
+    );
+    const isThere = files.paths().some((path) => matches(path));
+    if (not || operator === '=') return isThere;
+    // An earlier step may make what git ignores.
+    return !isThere && !files.ignored(globs.map((glob) => glob.replace(/\*+/g, 'a')))?.length;
+  });
 
 const matrixValue = /\$\{\{\s*matrix\.([\w.-]+)\s*\}\}/;
 const maxRows = 40;

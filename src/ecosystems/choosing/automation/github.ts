@@ -2,12 +2,22 @@
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
 import { type ProjectFiles, workflowsIn } from '../../project-files.ts';
+import { ecosystems } from '../../registry.ts';
 import { quoted } from '../../scripts.ts';
 import { type Table, tableAt, tablesIn, textsIn } from '../../tables.ts';
 import type { Catalogs } from '../catalog.ts';
 import { linesOf } from '../shell-lines.ts';
-import { inCheckout, inMatrix, inputsFor, withContext, withoutFlagsOfCi, withVariables } from './expressions.ts';
+import {
+  asksForOtherFiles,
+  inCheckout,
+  inMatrix,
+  inputsFor,
+  withContext,
+  withoutFlagsOfCi,
+  withVariables,
+} from './expressions.ts';
 import { type CiLine, comparedPaths, isSideJob } from './jobs.ts';
+import { manifestsFor } from './pre-commit.ts';
 import {
   browserUser,
   getsSecret,
@@ -35,11 +45,11 @@ const elsewhere =
   /^false$|event_name == '(?:schedule|workflow_dispatch|release)'|(?<![!\w])(?:failure|cancelled)\(\)|(?<!!)startsWith\(github\.ref, *'refs\/tags|\.(?:os|platform) (?:== '(?:windows|macos)|!= '(?:linux|ubuntu))|(?<!!)(?:startsWith|contains)\(matrix\.(?:os|platform), *'(?:windows|macos)/i;
 
 /** A negated group may turn any of its parts around. */
-const runsElsewhere = ({ if: condition = '' }: Table): boolean =>
+const runsElsewhere = ({ if: condition = '' }: Table, files?: ProjectFiles): boolean =>
   !/! *\(/.test(String(condition)) &&
   String(condition)
     .split('||')
-    .every((side) => elsewhere.test(side));
+    .every((side) => elsewhere.test(side) || (files && asksForOtherFiles(side, files)));
 
 /** A step may be let off only so that a report follows, and a later one fails the job in its place. */
 function mayFail(holder: Table, later: Table[] = []): boolean {
@@ -84,7 +94,7 @@ function stepsOf(holder: Table, files: ProjectFiles, depth = 0): Table[] {
   // Of another repository's workflow, only the commands that it is given can be seen.
   if (holder.uses)
     return Object.entries(tableAt(holder.with)).flatMap(([name, run]) =>
-      namesCommand.test(name) ? { name, run } : [],
+      namesCommand.test(name) ? { name, run: asCommand(run, files) } : [],
     );
   return tablesIn(holder.steps).flatMap((step): Table[] => {
     if (!String(step.uses).startsWith('./') || depth >= maxDepth) return [step];
@@ -94,6 +104,18 @@ function stepsOf(holder: Table, files: ProjectFiles, depth = 0): Table[] {
 }
 
 const namesCommand = /(?:^|[-_])(?:command|cmd|script|run)s?$/i;
+
+/** Such an input may be just the name of a package's script. */
+function asCommand(given: unknown, files: ProjectFiles): unknown {
+  const isScript = Object.hasOwn(
+    tableAt(readYaml(files, ...manifestsFor({ ecosystem: 'node' })).scripts),
+    String(given),
+  );
+  // A lockfile is named for its package manager, except npm's.
+  const lockfile = files.find(...(ecosystems.find(({ id }) => id === 'node')?.lockfiles ?? []));
+  const [manager = 'npm'] = /^(?!package)[a-z]+/.exec(lockfile ?? '') ?? [];
+  return isScript ? `${manager} run ${given}` : given;
+}
 
 /** What a step runs. Some actions only wrap a command, to repeat it or to give it a display. */
 function commandOf({ run, uses, with: given }: Table, catalogs: Catalogs): string | undefined {
@@ -169,7 +191,12 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
   });
   return steps.flatMap((step, at) => {
     const text = commandOf(step, catalogs)?.replace(/\s*\\\r?\n\s*/g, ' ');
-    if (text === undefined || mayFail(step, steps.slice(at + 1)) || runsElsewhere(step)) return [];
+    if (
+      text === undefined ||
+      mayFail(step, steps.slice(at + 1)) ||
+      runsElsewhere(step, top === '.' ? files : undefined)
+    )
+      return [];
     if (isOtherLanguage(step.shell ?? tableAt(job.defaults, 'run').shell, text)) return [];
     const inputs = tableAt(step.with);
     const folder =

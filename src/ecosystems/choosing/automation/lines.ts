@@ -1,5 +1,6 @@
 /** The commands that a repository runs on every change: in its CI, and in its git hooks. */
 import { posix } from 'node:path';
+import { programOf } from '../../harm.ts';
 import type { ProjectFiles } from '../../project-files.ts';
 import { resolveFrom, type ScriptReader } from '../../scripts.ts';
 import { withBracesExpanded } from '../../task-runners/task-file.ts';
@@ -11,9 +12,10 @@ import { githubLines } from './github.ts';
 import type { GivenLine } from './hook-commands.ts';
 import { gitHookLines, preCommitLines, seesAllFiles } from './hooks.ts';
 import type { CiLine } from './jobs.ts';
+import { overListedFiles } from './listed-files.ts';
 import { otherServicesLines } from './other-services.ts';
 import { withRunnersOpened } from './runners.ts';
-import { startsServer } from './services.ts';
+import { hasWatchdog, startsServer } from './services.ts';
 import { statementsIn, withLinesInside, withPlaces } from './shell-code.ts';
 import { placesGivenBy, withMore, withSearchPath } from './test-variables.ts';
 
@@ -27,8 +29,15 @@ export function automationLines(
     lines
       .map((whole) => withMore(whole, placesGivenBy([whole.text], whole.variables)))
       .flatMap((whole) =>
-        statementsIn({ text: whole.text.replace(/ \[(.*)\]$/, ' $1'), folder: resolveFrom('.', whole.folder) }).flatMap(
-          (line) => withLinesInside(withPlaces({ ...whole, ...line }, catalogs, reader), catalogs, reader),
+        statementsIn({
+          text: reader.withFoldersListed(whole.text.replace(/ \[(.*)\]$/, ' $1'), whole.folder),
+          folder: resolveFrom('.', whole.folder),
+        }).flatMap((line) =>
+          withLinesInside(
+            withPlaces({ ...whole, ...overListedFiles(line, whole.text, files, reader) }, catalogs, reader),
+            catalogs,
+            reader,
+          ),
         ),
       )
       .map((line) => ({ ...line, text: forPeople(withBracesExpanded(line.text.trim())) }))
@@ -39,7 +48,8 @@ export function automationLines(
   const usable = (lines: CiLine[]): CiLine[] => lines.filter(({ passedOver }) => !passedOver);
   const onGithub = githubLines(files, catalogs);
   const others = otherServicesLines(files, onGithub);
-  const ci = withServersOfScripts(single(withRunnersOpened([...onGithub, ...others], files, catalogs, reader)), reader);
+  const opened = single(withRunnersOpened([...onGithub, ...others], files, catalogs, reader));
+  const ci = withoutSessions(withServersOfScripts(opened, reader), catalogs, reader);
   const site = { files, catalogs, reader };
   const { checking, formatting } = gitHookLines(site);
   return {
@@ -67,11 +77,34 @@ function checksAnyway({ text, folder, job = '', isBare }: CiLine, catalogs: Cata
 
 /** A package's script or a target may start a server too, for itself and for the rest of its job. */
 function withServersOfScripts(lines: CiLine[], reader: ScriptReader): CiLine[] {
-  const started = new Set<string>();
+  const [started, watched] = [new Set<string>(), new Set<string>()];
   return lines.map((line) => {
     if (line.job === undefined || line.hasServer) return line;
-    if (reader.expand(line.text, line.folder).scripts.some(({ text }) => startsServer(text))) started.add(line.job);
-    return started.has(line.job) ? { ...line, hasServer: true, isBare: false } : line;
+    const { scripts } = reader.expand(line.text, line.folder);
+    if (scripts.some(({ text }) => startsServer(text))) started.add(line.job);
+    // A watchdog is no server. But what may hang, and leave processes to be ended, is not taken on trust.
+    if (scripts.some(({ text }) => hasWatchdog(text))) watched.add(line.job);
+    if (started.has(line.job)) return { ...line, hasServer: true, isBare: false };
+    return watched.has(line.job) ? { ...line, isBare: false } : line;
+  });
+}
+
+const storesSomething = /^(?:create|add|new|init|register|set|put|import|delete|remove|rm|destroy)$/;
+
+/** A job may try out the project's own program: create something, look at it, delete it. No such call is a check by itself. */
+function withoutSessions(lines: CiLine[], catalogs: Catalogs, reader: ScriptReader): CiLine[] {
+  const calls = lines.map(({ text, folder, job }) => {
+    const [command, ...others] = reader.commandsOf(text, folder);
+    const program = command && others.length === 0 && !catalogs.toolOf(command) && programOf(command, reader);
+    return program
+      ? { key: `${job} ${program}`, stores: command.words.some((word) => storesSomething.test(word)) }
+      : {};
+  });
+  return lines.map((line, at) => {
+    const same = calls.filter(({ key }) => key && key === calls[at]?.key);
+    return same.length > 1 && same.some(({ stores }) => stores)
+      ? { ...line, passedOver: line.passedOver ?? 'is one of several calls that build on what the program stores' }
+      : line;
   });
 }
 

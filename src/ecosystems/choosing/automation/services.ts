@@ -1,5 +1,6 @@
 /** What shows that a job of CI has a server, a browser or an account beside the code. */
 import { type ProjectFiles, readMatching, workflowsIn } from '../../project-files.ts';
+import { quoted } from '../../scripts.ts';
 import { type Table, tableAt, tablesIn } from '../../tables.ts';
 import { linesOf } from '../shell-lines.ts';
 import { mayGiveAccess } from '../suites/secrets.ts';
@@ -16,8 +17,22 @@ const startsByName =
 const preparesMachines =
   /\b(?:docker|podman|nerdctl|vetu|tart|vagrant|limactl|colima|multipass|lx[cd]|incus|virsh) (?:pull|clone|up|start|launch|init)\b|\b(?:apt(?:-get)?|brew|snap|dnf) .*install .*(?<=[ /])(?:vetu|tart|vagrant|lima|colima|multipass|lx[cd]|incus|libvirt-daemon|qemu-(?:kvm|system)|firecracker)\b/;
 
+/** A timer in the background that ends a script which takes too long. Captures the variable for its process. */
+const watchdog = /[({]\s*sleep [^()]*?\bkill [^()]*?[)}](?: *\d?>\S+)* *& *$(?:\s*(?:local )?(\w+)=\$!)?/gm;
+
+export const hasWatchdog = (code: string): boolean => code.search(watchdog) >= 0;
+
+const withoutWatchdogs = (code: string): string =>
+  [...code.matchAll(watchdog)].reduce(
+    (rest, [whole, name = '!']) =>
+      rest
+        .replace(whole, '')
+        .replace(new RegExp(String.raw`\bkill (?:-\w+ )?"?\$\{?${name}\b\}?"?(?! +"?\$)`, 'g'), ''),
+    code,
+  );
+
 export const startsServer = (code: string): boolean => {
-  const commands = code.replace(/^\s*(?:#|@?echo ).*|\\\r?\n/gm, '');
+  const commands = withoutWatchdogs(code.replace(/^\s*(?:#|@?echo ).*|\\\r?\n/gm, ''));
   // Jobs that are waited for, and never stopped, end by themselves.
   const staysBehind =
     /[^&]& *$/m.test(commands) && (!/^\s*(?:if )?(?:! )?wait(?: |$)/m.test(commands) || /kill\b/.test(commands));
@@ -109,6 +124,18 @@ export const runsDatabaseImage = (line: string): boolean =>
 export const startsComposed =
   /(?:docker|podman)[ -]compose .*\b(?:up|run|exec)\b|\bcompose (?:.* )?up\b|compose-action/;
 
+/** What a command may start in a container that can get to others. Where its image's name ends is not known, so each rest counts. */
+export function codeAmongContainers(words: string[]): string[] {
+  const at = words.findIndex((word) => word === 'run' || word === 'exec');
+  const joins = /^(?:docker|podman)(?:[ -]compose | exec | .* --(?:net|link|pod))/.test(words.join(' '));
+  if (at < 0 || !joins || words.includes('--no-deps')) return [];
+  const rest = words.slice(at + 2);
+  const code = rest.find((_, place) => /^(?:\S*\/)?(?:ba)?sh -[a-z]*c$/.test(`${rest[place - 2]} ${rest[place - 1]}`));
+  return code
+    ? [code]
+    : rest.flatMap((word, place) => (/^-|=/.test(word) ? [] : rest.slice(place).map(quoted).join(' ')));
+}
+
 const composesDatabase = (files: ProjectFiles): boolean =>
   namesDatabaseImage(readMatching(files, /compose[^/]*\.ya?ml$/));
 
@@ -155,6 +182,8 @@ export interface TestSteps {
   /** A Compose file of the project has a database server. */
   composesDatabase: boolean;
   lines: string[];
+  /** The code of those that have a database server. */
+  besideDatabase: string[];
   /** A job may get a browser without a step that says so. */
   mayHideBrowser: boolean;
   /** The jobs that start nothing, on a machine of the project's own. */
@@ -198,12 +227,14 @@ export function testStepsOf(files: ProjectFiles): TestSteps {
       hasDatabase:
         tablesIn(job.services).some(({ image }) => databaseImage.test(String(image))) ||
         steps.slice(0, steps.indexOf(step) + 1).some((each) => startsDatabase(each, files)),
+      code: String(step.run),
       lines: String(step.run).split(/(?<!\\)\n/),
     })),
   );
   return {
     secrets: [...new Set(found.flatMap(({ secrets }) => secrets))],
     hasDatabase: found.some(({ hasDatabase }) => hasDatabase),
+    besideDatabase: found.flatMap(({ hasDatabase, code }) => (hasDatabase ? code : [])),
     composesDatabase: composesDatabase(files),
     mayHideBrowser: mayHideBrowser(files),
     onOwnMachine: jobs.flatMap(({ name, job, steps }) =>

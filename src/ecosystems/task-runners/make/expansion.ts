@@ -61,7 +61,10 @@ class Expansion {
       const end = next === '(' || next === '{' ? indexOutside(text, ')}', at + 2) : at + 1;
       if (end < 0) break;
       const inner = end > at + 1 ? text.slice(at + 2, end) : next;
-      result += text.slice(from, at) + (next === '$' ? '$' : this.reference(inner, locals));
+      const value = next === '$' ? '$' : this.reference(inner, locals);
+      // Make puts in a command's output, so the command's own quotes must not end those around it.
+      const isQuoted = value.startsWith('$(') && text[at - 1] === "'" && text[end + 1] === "'";
+      result += text.slice(from, at) + (isQuoted ? value.replaceAll("'", '"') : value);
       from = end + 1;
     }
     this.depth--;
