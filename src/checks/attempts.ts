@@ -19,6 +19,8 @@ export interface RawRun extends Pick<Result, 'exitCode' | 'timedOut' | 'startErr
   /** Whether `text` lacks some of the output. */
   cut: boolean;
   log: LogFile;
+  /** For an offline check: this is the failure of a download before it. */
+  hadNetwork?: boolean;
 }
 
 /** Runs the command with these further variables. */
@@ -75,10 +77,10 @@ export function withDownloads(
     );
     if (fetches.length === 0) return first;
     first.log.discard();
-    for (const { text, folder } of fetches) {
+    for (const { text, folder } of new Map(fetches.map((each) => [`${each.folder} ${each.text}`, each])).values()) {
       const fetched = await download(text, folder);
       // Its failure is the one that the command would have had with a network.
-      if (fetched.exitCode !== 0 || fetched.timedOut) return fetched;
+      if (fetched.exitCode !== 0 || fetched.timedOut) return { ...fetched, hadNetwork: true };
       fetched.log.discard();
     }
     return attempt(variables);

@@ -31,9 +31,12 @@ const madeUpAddress: Advice = {
   fix: 'Leave that part out, or give the check the address of a server that it may use.',
 };
 
+const needsNetwork = (check: string): Advice => ({
+  problem: 'It needs a server or the network, but runs offline to keep it from your data.',
+  fix: `Leave out what needs that, or set checks.${check}.offline to false if it can do no harm.`,
+});
+
 export class Blame {
-  /** The advice on all that fails for want of a network, if the run was meant to have none. */
-  readonly whileOffline?: Advice;
   private readonly task: Task;
   private readonly result: Result;
   private readonly run: CheckRun;
@@ -45,11 +48,6 @@ export class Blame {
     this.task = task;
     this.result = result;
     this.run = run;
-    if (result.offline)
-      this.whileOffline = {
-        problem: `Some of "${task.check.name}" needs a server or the network, but it runs offline to keep it from your data.`,
-        fix: `Leave that part out, or set checks.${task.check.name}.offline to false if it is safe.`,
-      };
   }
 
   /** A fault that needs no look at the start state: the shell, or a program that the check itself names, is missing. */
@@ -76,7 +74,7 @@ export class Blame {
   async faultOfRun(start: Result | undefined, fresh: Remainder): Promise<Advice | undefined> {
     // Offline, the network is the same in every run, and code may well log that it has none. That explains nothing new.
     const isNoise = ({ kind }: Fault): boolean =>
-      kind === 'network' && !!this.whileOffline && !!start && !isEmpty(fresh);
+      kind === 'network' && !!this.result.offline && !!start && !isEmpty(fresh);
     const faults = faultsIn(this.result).filter((fault) => !isNoise(fault));
     const before = new Set(start && faultsIn(start).map(idOf));
     for (const fault of faults) {
@@ -94,12 +92,13 @@ export class Blame {
       : undefined;
   }
 
-  /** The findings that are the machine's, each with its advice. */
+  /** The findings that are the machine's, each with its advice. Offline, no server can have gone down since the last run. */
   async faultsOfFindings(start: Result | undefined, fresh: Remainder): Promise<Map<Finding, Advice>> {
     const isFresh = new Set(fresh.findings);
     const machines = new Map<Finding, Advice>();
     for (const finding of this.result.findings)
       for (const fault of faultsInDiagnostic(finding)) {
+        if (fault.kind === 'network' && this.result.offline) continue;
         // A module that one more file fails to import is that file's problem, whatever else failed at the start.
         const isTurns =
           (fault.kind === 'module' && start !== undefined) ||
@@ -108,11 +107,12 @@ export class Blame {
         const advice = isFresh.has(finding) && isTurns ? undefined : await this.adviceOn(fault);
         if (advice) machines.set(finding, advice);
       }
+    if (this.result.offline) return machines;
     // A library may wrap the refusal in an error of its own, and the cause is then printed further down.
     const cause = errorsIn(this.result).length === 1 ? /^\s*\[cause\]: .*/m.exec(this.result.output)?.[0] : '';
     for (const finding of this.result.findings)
       if (this.meetsMadeUpAddress({ ...finding, detail: `${finding.detail ?? ''}\n${cause ?? ''}` }))
-        machines.set(finding, this.whileOffline ?? madeUpAddress);
+        machines.set(finding, madeUpAddress);
     return machines;
   }
 
@@ -153,7 +153,7 @@ export class Blame {
   }
 
   private async adviceOn(fault: Fault): Promise<Advice | undefined> {
-    if (fault.kind === 'network' && this.whileOffline) return this.whileOffline;
+    if (fault.kind === 'network' && this.result.offline) return needsNetwork(this.task.check.name);
     const [{ root, workspace }, { toolchain }] = [this.run, this.task];
     const context = { root, folder: this.task.folder, toolchain, workspace: () => workspace };
     const advice = this.advices.get(idOf(fault)) ?? adviceOn(fault, context);

@@ -97,7 +97,7 @@ export async function execute(task: Task, location: Location, run: CheckRun): Pr
   const attempt = start ? withDownloads(task, once, download) : once;
   const raw = withTrueEnd(await fullestRun(task, location.env, run, attempt), task);
   const { timedOut, startError, cut, log } = raw;
-  const stamp = { ms: Date.now() - started, time: Date.now(), tree: location.tree, offline: start && true };
+  const stamp = { ms: Date.now() - started, time: Date.now(), tree: location.tree, offline: start && !raw.hadNetwork };
   const ending = timedOut ? 'timed out' : `exit ${raw.exitCode}`;
   trace(`${task.label}: \`${task.command}\` in ${join(location.root, task.folder)}: ${ending}, ${stamp.ms} ms`);
 

@@ -97,17 +97,11 @@ class FailedRun {
     const own = fresh.findings.filter((finding) => !machines.has(finding));
     // An analyser goes on past a missing module. Any other tool has then not judged the code that needs it.
     const judgedNothing = !onlyAnalyses(task.expansion) && errorsIn(result).every((finding) => machines.has(finding));
-    // The tests that an offline check can never pass are a standing failure, unless the turn is seen to have added one.
-    const isStanding =
-      baseline !== undefined &&
-      [...machines.values()].every((each) => each === blame.whileOffline) &&
-      (!start || fresh.findings.length === 0);
-    if (advice && own.length === 0 && !isStanding && (fresh.findings.length > 0 || (judgedNothing && isEmpty(fresh))))
+    if (advice && own.length === 0 && (fresh.findings.length > 0 || (judgedNothing && isEmpty(fresh))))
       return broken(advice, evidence);
     if (advice) run.warn({ kind: 'environment', advice });
     fresh = { ...fresh, findings: own };
-    if (isEmpty(fresh) || (!start && advice && isStanding && own.length === 0))
-      return { status: 'old', oldCount, evidence, blindSpot: this.blindSpot() };
+    if (isEmpty(fresh)) return { status: 'old', oldCount, evidence, blindSpot: this.blindSpot() };
 
     // 3. What is already known is not sent again.
     let news = fresh;

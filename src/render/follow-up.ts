@@ -72,6 +72,7 @@ function sectionOf(report: Report, room: number): string {
     knownCount > 0 &&
       `${plural(knownCount, 'problem')} that you were sent before ${knownCount === 1 ? 'is' : 'are'} not repeated.`,
     doubt && 'Fix what your change caused. If the rest is not yours, say so and stop.',
+    result?.offline && 'If a test is meant to use any other server, say so and stop.',
     (isCut || listed) && [...left, result?.log && `Full log: ${result.log}`].filter(Boolean).join(' '),
   ]
     .filter(Boolean)

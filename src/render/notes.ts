@@ -38,10 +38,15 @@ const named = (reports: Report[]): string =>
     10,
   );
 
-export function describeOld({ label, oldCount, blindSpot }: Report): string {
+/** What fails for want of a server often does not say so. */
+const ifOffline = ({ name, result }: Report): string =>
+  result?.offline ? ` It runs offline: leave out the tests that need a server, or see checks.${name}.offline.` : '';
+
+export function describeOld(report: Report): string {
+  const { label, oldCount, blindSpot } = report;
   const reason =
     oldCount > 0 ? `${plural(oldCount, 'problem')} from before this change` : 'a failure from before this change';
-  return `"${label}" is still red, with ${reason} and nothing new${blindSpot ? ` that can be seen. ${describeBlindSpot(blindSpot)}` : '.'}`;
+  return `"${label}" is still red, with ${reason} and nothing new${blindSpot ? ` that can be seen. ${describeBlindSpot(blindSpot)}` : '.'}${ifOffline(report)}`;
 }
 
 /** The note on a check that is red or unchecked, and has nothing for the agent. Unchecked work is urgent news. */
@@ -63,7 +68,7 @@ function standingNote(report: Report, othersFiles: string[]): Note[] {
   if (status === 'timeout' && known)
     return [
       {
-        text: `"${label}" timed out again, so the work is not checked by it. Raise its "timeout".`,
+        text: `"${label}" timed out again, so the work is not checked by it.${ifOffline(report) || ' Raise its "timeout".'}`,
         once,
         urgent: true,
       },
@@ -77,7 +82,7 @@ function standingNote(report: Report, othersFiles: string[]): Note[] {
       evidence?.source === 'none'
         ? ` Whether that is older than the agent's work is not known, because ${describeGap(evidence.gap)}.`
         : '';
-    const text = `"${label}" still fails${what}.${doubt}${blindSpot ? ` ${describeBlindSpot(blindSpot)}` : ''}`;
+    const text = `"${label}" still fails${what}.${doubt}${blindSpot ? ` ${describeBlindSpot(blindSpot)}` : ''}${ifOffline(report)}`;
     return [{ text, once: `${once} ${findings.map(({ file, rule }) => `${file} ${rule}`).sort()}`, urgent: true }];
   }
   if (status === 'passed' && blindSpot)

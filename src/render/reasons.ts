@@ -11,6 +11,7 @@ import type {
   RunReason,
   Warning,
 } from '../checks/report.ts';
+import { isForAgent } from '../checks/report.ts';
 import { describeAdvice, listed } from '../platform/wording.ts';
 
 const runReasons: Record<Exclude<RunReason['kind'], 'blocked' | 'harmful' | 'no-copy' | 'not-offline'>, string> = {
@@ -149,7 +150,9 @@ export function describeProblem(report: Report): string | undefined {
       ? `Some of this may not be yours, because ${describeGap(doubt)}.`
       : doubt &&
         `Some of this may be older than your change; that could not be checked, because ${describeGap(doubt)}.`;
-  return [problem && inWords(problem, report), caveat].filter(Boolean).join(' ') || undefined;
+  const offline =
+    report.result?.offline && isForAgent(report) && 'It ran offline, and reached only servers that it started.';
+  return [problem && inWords(problem, report), caveat, offline].filter(Boolean).join(' ') || undefined;
 }
 
 export function describeWarning(warning: Warning): string {

@@ -67,11 +67,38 @@ describe.skipIf(!canRunOffline)('an offline check', () => {
     project.write({ '.env': 'DATABASE_URL=postgres://db.invalid/app\n' });
     const first = project.turn({ 'a.js': '' });
     expect(first.followUp).toBeUndefined();
-    expect(first.note).toContain('it runs offline to keep it from your data');
+    expect(first.note).toContain('It runs offline');
     expect(project.turn({ 'b.js': '' })).toEqual({});
     const { followUp } = project.turn({ 'sum.test.js': adds(3) });
     expect(followUp).toContain('adds');
     expect(followUp).not.toMatch(/reads users|may be older/);
+  });
+
+  test('gives the agent a test that passed offline and now fails for want of a server, and says that it ran offline', () => {
+    const health = (body) => `module.exports = () => { ${body} };`;
+    const query = `throw new Error('connect ECONNREFUSED 127.0.0.1:' + 5432);`;
+    const project = gated(() => ({ checks: { test: { run: 'node --test', offline: true } } }), {
+      files: {
+        'health.js': health(`try { ${query} } catch {}`),
+        'health.test.js': `require('node:test')('never throws', () => require('./health.js')());`,
+      },
+    });
+    expect(project.turn({ 'health.js': health(query) }).followUp).toMatch(
+      /It ran offline.*never throws.*any other server, say so/s,
+    );
+  });
+
+  test('tells the person of a check that cannot start without the network, or waits for it', () => {
+    const project = gated(({ script }) => ({
+      checks: {
+        setup: { run: script(`throw new Error('getaddrinfo ENOTFOUND db.' + 'invalid');`), offline: true },
+        waits: { run: 'sleep 30', timeout: 0.3, offline: true },
+      },
+    }));
+    const { followUp, note } = project.turn({ 'b.txt': '' });
+    expect(note).toMatch(/"setup" could not run.*runs offline to keep it from your data/);
+    expect(followUp).toMatch(/## waits.*It ran offline/s);
+    expect(project.stop().note).toMatch(/"waits" timed out again.*It runs offline/);
   });
 
   test('gives the agent a new failure, though the output also tells of the missing network', () => {

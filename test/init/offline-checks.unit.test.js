@@ -48,6 +48,7 @@ describe('tests', () => {
   });
 
   test.each([
+    ['does so in one line', `test('a', async () => expect(await find(1)).toBe(1));`],
     ['waits for the program', `test('a', async () => {\n  await find(1);\n});`],
     [
       'mocks something else',
@@ -174,6 +175,18 @@ describe('a step of CI that cannot be read', () => {
     const smoke = (run) => ({ 'cli.py': 'import sys\nsys.exit(1)', ...ci({ name: 'Smoke test', run }) });
     expect(await chosen(smoke('python cli.py status'))).toHaveLength(1);
     expect(await chosen(smoke('python cli.py demo create\npython cli.py status'))).toEqual([]);
+  });
+
+  test.each(['R=node; for f in scripts/*.js; do "$R" "$f"; done', 'while read -r line; do eval "$line"; done < rules'])(
+    'is taken with %s',
+    async (code) => expect(await chosen(project('bash scripts/check-docs.sh', code))).toHaveLength(1),
+  );
+
+  test('runs offline where possible, if it is a program that starts commands from a file', async () => {
+    const code = `import { execSync } from 'node:child_process';\nfor (const line of steps) execSync(line);`;
+    expect(await chosen({ 'verify.mjs': code, ...ci('node verify.mjs') })).toEqual([
+      'node verify.mjs [offline: if-possible]',
+    ]);
   });
 
   test('is taken from a job with a server only if it names none', async () => {

@@ -91,7 +91,7 @@ async function offlineProblems({ checks }: Config): Promise<Diagnosis[]> {
     .map(({ name, offline }) => ({
       cause: 'not-offline',
       problem: `This machine cannot run "${name}" offline (${cause}), so it ${offline === true ? 'is skipped' : 'runs with the network'}.`,
-      fix: `On Linux, install iproute2 and allow user namespaces. Or set checks.${name}.offline to false, if its code can do no harm here.`,
+      fix: `On Linux, install iproute2 and allow user namespaces. Or set checks.${name}.offline to ${offline === true ? '"if-possible"' : 'false'}, if its code can do no harm here.`,
       minor: offline !== true,
     }));
 }

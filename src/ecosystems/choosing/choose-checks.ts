@@ -153,6 +153,7 @@ export async function chooseChecks(
   const { ci, unusable, hooks, formatting, sessions } = automationLines(root, catalogs, reader);
   catalogs.learn(ci);
   const accounting = new Accounting(catalogs, reader, root);
+  const knowledge = { catalogs, accounting, reader };
   const steps = new StepReader(reader, catalogs, accounting, root);
   const choice = new Choice(projects, new Chooser(steps), {
     build: (split) => doubtAboutBuild(split, catalogs, root, reader),
@@ -235,9 +236,9 @@ export async function chooseChecks(
       chooser,
     );
   addPreparations(ci, chooser, steps);
-  addUnreadSteps(ci, chooser, { catalogs, accounting, reader }, root);
+  addUnreadSteps(ci, chooser, knowledge, root);
   prepareOwnChecks(ci, chooser, steps);
-  addDriftChecks(ci, chooser, { catalogs, accounting, reader });
+  addDriftChecks(ci, chooser, knowledge);
   // A target or a script that was taken apart or gave way may have given its tests a place of their own.
   const replaced = chooser.leftOut.flatMap(({ offer: { text, folder, isRequired } }) =>
     isRequired || chooser.checks.some((check) => check.text === text)
@@ -248,9 +249,9 @@ export async function chooseChecks(
   const checks = chooser.checks.map((check) => Object.assign(check, { project: choice.ownerOf(check) }));
   // An ecosystem that chooses its own tests also knows what they may be given.
   for (const check of checks) if (check.project?.proposal.choosesTests) check.withheld = undefined;
-  for (const check of checks) check.offline ??= offlineFor(check, catalogs);
+  for (const check of checks) check.offline ??= offlineFor(check, knowledge);
   const omitted = notesOnOmissions(chooser);
-  const passedOver = notesOnPassedOver([...ci, ...unusable], omitted, checks, { catalogs, accounting, reader });
+  const passedOver = notesOnPassedOver([...ci, ...unusable], omitted, checks, knowledge);
   const unseen = notesOnActions(unknownCheckingActions(root, catalogs));
   return { checks, notes: [...omitted, ...passedOver, ...unseen, ...notesOnWithheld(checks)] };
 }

@@ -1,11 +1,14 @@
 /** What CI prepares for its checks has to be there for them here too: generated code, and the tests' variables. */
 import type { Command } from '../scripts.ts';
+import type { Knowledge } from './accounting.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { neededVariables } from './automation/test-variables.ts';
 import type { Catalogs, ToolUse } from './catalog.ts';
 import type { Chooser, Chosen } from './chooser.ts';
 import { mayWrite, readsBuild, variablesOf } from './own-checks.ts';
+import { commandsStartedBy } from './own-programs.ts';
 import { pathWithin } from './project-folders.ts';
+import { judges } from './roles.ts';
 import type { Step, StepReader } from './steps.ts';
 
 const generates = ({ role, tools, script = '' }: Step): boolean =>
@@ -99,10 +102,16 @@ export function addVariables(lines: CiLine[], checks: Chosen[], reader: StepRead
 }
 
 /** A bundler in the same check may fetch fonts or data, so that only a need for it makes the check run offline. */
-export function offlineFor({ commands, tools, withheld = [] }: Chosen, catalogs: Catalogs): Chosen['offline'] {
+export function offlineFor(
+  { role, commands, tools, withheld = [] }: Chosen,
+  { catalogs, accounting }: Knowledge,
+): Chosen['offline'] {
   const wishes = commands.map((command) => catalogs.tests.offlineFor(command));
   if (wishes.includes(true)) return true;
-  if (tools.length === 0) return withheld.length > 0 ? 'if-possible' : undefined;
+  const startsUnknown = (command: Command): boolean =>
+    accounting.programsOf(command).some((program) => !commandsStartedBy(program));
+  if (tools.length === 0)
+    return withheld.length > 0 || (judges({ role }) && commands.some(startsUnknown)) ? 'if-possible' : undefined;
   const mayFetch =
     tools.some(({ readsSources }) => readsSources) || commands.some((each) => catalogs.tests.needsNetwork(each));
   return !mayFetch && (wishes.includes('if-possible') || withheld.length > 0) ? 'if-possible' : undefined;

@@ -24,7 +24,7 @@ const maxSteps = 40;
 const interpreter = /^(?:node|tsx|ts-node|bun|python[\d.]*|php|ruby|perl|(?:ba|z)?sh)$/;
 /** The shell's own commands, and the programs that every system with a shell has. */
 const ofSystem =
-  /^(?:trap|local|declare|readonly|return|command|type|read|mapfile|shopt|unset|wait|break|continue|source|\.|git|find|xargs|diff|cmp|comm|mktemp|date|env|ls|ln|cp|mv|rm|tar|stat|file|od|paste|realpath|readlink|jq|rustc|gcc|cc)$/;
+  /^(?:trap|local|declare|readonly|return|command|type|read|mapfile|shopt|unset|wait|break|continue|eval|source|\.|git|find|xargs|diff|cmp|comm|mktemp|date|env|ls|ln|cp|mv|rm|tar|stat|file|od|paste|realpath|readlink|jq|rustc|gcc|cc)$/;
 /** What a copy and a closed network do not protect. */
 const reachesMachine =
   /\$\{?HOME\b|["' =]~\/|\b(?:homedir|expanduser|Path\.home|Dir\.home)\b|\b(?:sudo|pkill|killall|launchctl|systemctl|crontab|xvfb\S*)["' ]|["' ]--global\b|(?:import|require|from)\b.*\b(?:playwright|puppeteer|selenium)\b/;
@@ -90,7 +90,7 @@ class UnreadSteps {
     const isAtHand =
       catalogs.isPlain(command) ||
       path.includes('$') ||
-      (interpreter.test(name) && (operand === undefined || operand.includes('$'))) ||
+      (interpreter.test(name) && (operand === undefined || /[$*]/.test(operand))) ||
       (!interpreter.test(name) && catalogs.isDependency(command) && !catalogs.downloadsItself(command)) ||
       ofSystem.test(name);
     return isAtHand ? [] : undefined;

@@ -44,6 +44,13 @@ export const node: Ecosystem = {
       generators,
     ],
     compilers: [/^(?:tsc|tsgo|vue-tsc)(?: |$)(?!.*--noEmit)/, generators],
+    downloads: [
+      {
+        // pnpm and Corepack fetch the version that the project pins.
+        lacking: /https?:\/\/\S+\/(?:@pnpm(?:\/|%2F)[\w-]+|pnpm|yarn(?:pkg)?)\b|repo\.yarnpkg\.com/,
+        fetch: (_, check) => /\b(?:pnpm|yarn)(?= )/.exec(check)?.[0].concat(' --version'),
+      },
+    ],
     sharedWithDevServer: [
       // From Next.js 16 on, the dev server has a folder of its own, and leaves no such mark.
       { command: /^next build/, mark: '.next/static/development' },
@@ -62,7 +69,9 @@ export const node: Ecosystem = {
     incidental:
       /^(?:npm_(?!config_(?:ignore_scripts|if_present|script_shell)$)|(?:NVM|FNM|VOLTA|PNPM|COREPACK|ELECTRON)_|(?:NODE|INIT_CWD|PROJECT_CWD|BERRY_BIN_FOLDER)$)/,
     set: { COREPACK_ENABLE_DOWNLOAD_PROMPT: '0', npm_config_update_notifier: 'false' },
-    // The first makes Electron act as Node. The second makes Node's test commandFor report to a parent that is not there.
+    // Otherwise a package manager keeps trying for minutes.
+    offline: { npm_config_fetch_retries: '0', pnpm_config_fetch_retries: '0' },
+    // The first makes Electron act as Node. The second makes Node's test runner report to a parent that is not there.
     unset: ['ELECTRON_RUN_AS_NODE', 'NODE_TEST_CONTEXT'],
     // pnpm must not change the shared installation to suit the copy. npm warns of the name that pnpm 10 reads.
     inCopy: ({ projects }) => ({

@@ -25,9 +25,9 @@ const toolkitFolders: Record<string, string[]> = {
 const loading = (names: string): RegExp =>
   new RegExp(`(?:^import (?!type )[^;'"]*|\\b(?:require|import)\\( *)['"](?:npm:)?(?:${names})(?:@[^'"]+)?['"]`, 'm');
 
-/** At the start of a statement, and so not in a text that a test looks for. */
+/** Not in a text that a test looks for. */
 const awaiting = (what: string): RegExp =>
-  new RegExp(String.raw`^\s*(?:(?:(?:const|let) )?[^='"\n]* = |return |expect\()?\(?await ${what}`, 'm');
+  new RegExp(String.raw`^(?:[^'"\x60\n]|'[^'\n]*'|"[^"\n]*")*?\bawait ${what}`, 'm');
 
 const typeImport = /^(?:import|export) type (?:\{[^}]*\}|\w+|\* as \w+) from .*/gm;
 

@@ -40,15 +40,13 @@ const uvIsOffline = /Network connectivity is disabled|because the network was di
 const choosesEnvironment =
   /--(?:frozen|locked|all-\w+|(?:no-)?dev)\b|--(?:with[\w-]*|(?:only-|no-)?(?:group|extra)|package|project|python)[= ][\w./=,-]+/g;
 
-/** The same call of `uv run`, with a program that does nothing. */
-function syncOf({ launcher = '' }: Command, line: string): string | undefined {
-  const words = [
-    /\bUV_FROZEN=\w+/.exec(line) ?? [],
-    'uv run',
-    launcher.match(choosesEnvironment) ?? [],
-    'python -c pass',
-  ];
-  return launcher.startsWith('uv run ') ? words.flat().join(' ') : undefined;
+/** The same call of `uv sync`, or of `uv run` with a program that does nothing. */
+function syncOf({ launcher, words }: Command, check: string): string | undefined {
+  const call = launcher ?? words.join(' ');
+  const [start] = /^uv (?:run|sync)\b/.exec(call) ?? [];
+  const flags = call.match(choosesEnvironment) ?? [];
+  const nothing = start === 'uv run' ? 'python -c pass' : [];
+  return start && [/\bUV_FROZEN=\w+/.exec(check) ?? [], start, flags, nothing].flat().join(' ');
 }
 
 export const python: Ecosystem = {
