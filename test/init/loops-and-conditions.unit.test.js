@@ -124,3 +124,18 @@ it("takes a formatter's difference out of a test of its output", async () => {
   const { runs } = await runsOf({ 'go.mod': 'module a', 'a.go': 'package a', Makefile, ...ci('make fmt-check') });
   expect(runs).toContain('golangci-lint fmt --diff');
 });
+
+it.each([
+  ['export DATABASE_URL=postgres://me@127.0.0.1/shop', false],
+  ['export DEBUG=1', true],
+])("Django's tests beside a database, in a script with %s, stay: %s", async (line, stay) => {
+  const steps = [{ run: './s/test' }];
+  const jobs = { main: { services: { db: { image: 'postgres' } }, steps } };
+  const { runs } = await runsOf({
+    'pyproject.toml': '[project]\nname = "a"\ndependencies = ["django", "psycopg", "pytest"]',
+    'tests/test_a.py': 'def test_a(db): pass',
+    's/test': `#!/bin/sh\n${line}\npytest`,
+    '.github/workflows/ci.yml': JSON.stringify({ on: 'push', jobs }),
+  });
+  expect(runs.some((run) => /test/.test(run))).toBe(stay);
+});

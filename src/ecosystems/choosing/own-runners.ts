@@ -8,9 +8,15 @@ import { type Program, textsForCommands, withInterpreterNamed } from './own-prog
 import { standsAlone } from './shell-lines.ts';
 import type { StepReader } from './steps.ts';
 
+/** A variable after a flag in a list of words. Without it, the command may have no files to work on. */
+const computedArgument = /(?<=["']-[\w-]+["'],\s*)[a-z_][\w.]*(?=\s*[,)\]])/gi;
+
 /** The texts in a runner of the project's own that may each be a whole command. */
 const linesInRunner = (program: Program): string[] =>
-  textsForCommands({ ...program, code: withInterpreterNamed(program.code) }).filter((text) => / \S/.test(text));
+  textsForCommands({
+    ...program,
+    code: withInterpreterNamed(program.code).replace(computedArgument, '"$$VALUE"'),
+  }).filter((text) => / \S/.test(text));
 
 /** The folders of tests whose paths a runner of the project's own spells out, or puts together from their names. */
 export const testFoldersIn = (program: Program, paths: string[]): string[] =>

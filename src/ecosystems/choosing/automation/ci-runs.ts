@@ -21,6 +21,7 @@ interface Run extends Omit<Surroundings, 'secrets'> {
   isBare?: boolean;
   hasBrowser: boolean;
   mayHideServer: boolean;
+  fixesAddress: boolean;
   precedesMigration: boolean;
   followsMigration: boolean;
   /** The names of the variables that reach it, where they are known. */
@@ -37,6 +38,9 @@ const testRunOf = ({ folder, words }: Command): string =>
 
 const migrates = /\bmigrat(?:e|ions?:run)\b|\bdb[: ]push\b|\balembic upgrade\b/;
 const seeds = /\b(?:db|prisma)[: ]seed\b/;
+
+/** Neither the person's settings nor the check can replace it. */
+const setsAddress = /^[^#\n]*\b\w+=["']?(?:postgres(?:ql)?|mysql|mariadb|mongodb)[\w+]*:\/\//m;
 
 const testTasks = ['make test', 'just test', 'task test', 'mise run test', 'npm run test'];
 
@@ -90,6 +94,7 @@ export class CiRuns {
         const around = {
           hasDatabase,
           followsMigration,
+          fixesAddress: scripts.some(({ text }) => setsAddress.test(text)),
           sqlite,
           job: line.job,
           hasServer: hasDatabase || line.hasServer === true,
@@ -135,6 +140,7 @@ export class CiRuns {
     // A runner that CI is not seen to start may run in a container or behind a script.
     const like = own ? [own] : [...this.runs.values()];
     const { secrets, hasDatabase, lines, mayHideBrowser, onOwnMachine } = this.steps;
+    const container = own ? undefined : this.containerFor(command);
     const mayGetDatabase = !own && hasDatabase;
     return {
       runs: (own ?? []).map((run) => ({
@@ -151,8 +157,10 @@ export class CiRuns {
       lines,
       mayHideBrowser,
       runsApart: (path) => this.runs.get(`${command.folder} ${path}`)?.every(({ hasServer }) => hasServer) === true,
-      taskWithServer:
-        testTasks.find((task) => this.startsServerFor(task, command)) ?? (own ? undefined : this.containerFor(command)),
+      isTiedToServer: own
+        ? own.every((run) => run.hasDatabase) && own.some((run) => run.fixesAddress)
+        : container !== undefined,
+      taskWithServer: testTasks.find((task) => this.startsServerFor(task, command)) ?? container,
     };
   }
 

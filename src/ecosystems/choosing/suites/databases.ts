@@ -163,6 +163,9 @@ function turnsToDatabase(suite: Suite, test: string): boolean {
 
 export function databaseUseOf(suite: Suite, ci: RunInCi, evidence: EvidenceOf): DatabaseUse {
   const manifests = manifestsOf(suite);
+  // A framework makes a database for its tests, but does that on the server.
+  if (ci.isTiedToServer && suite.signs.database?.own?.test(manifests))
+    return { mayShare: false, isOwn: true, onServer: 'all' };
   if (!mayShareDatabase(suite, manifests, evidence))
     return { mayShare: false, isOwn: true, onServer: usersThroughClient(suite, manifests, evidence) };
   const own = ownDatabase(suite, sharedTexts(suite));

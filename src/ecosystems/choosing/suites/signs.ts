@@ -154,6 +154,8 @@ export interface RunInCi {
   runsApart(path: string): boolean;
   /** The project's own task that starts a database server before this runner. */
   taskWithServer?: string;
+  /** CI runs it only beside a database server, whose address is that of a container or stands in the script that starts it. */
+  isTiedToServer?: boolean;
 }
 
 export interface Unfitness {
