@@ -204,3 +204,19 @@ describe('a step of CI that cannot be read', () => {
     expect(await chosen(files)).toEqual(['npm run lint', 'npm run docs [isolated] [offline: true]']);
   });
 });
+
+test.each([
+  ['execSync(`lsof -ti:${port} | xargs kill -9`)', false],
+  ["execSync('pkill -f vite')", false],
+  ["spawnSync('fuser', ['-k', '3000/tcp'])", false],
+  ["expect(execSync('node a.js')).toContain('pkill node')", true],
+  ["spawn('node', ['a.js']).kill()", true],
+])('running offline does not protect a dev server from a test with %s', async (code, stays) => {
+  const files = {
+    'a.test.js': `import { execSync } from 'node:child_process';\ntest('a', () => {\n  ${code};\n});`,
+    'b.test.js': `test('b', () => {});`,
+    ...ci('npm test'),
+  };
+  const runs = await chosen(withScripts({ test: 'vitest run' }, files, { devDependencies: { vitest: '3' } }));
+  expect(runs.join().includes('--exclude a.test.js')).toBe(!stays);
+});

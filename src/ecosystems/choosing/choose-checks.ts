@@ -15,7 +15,7 @@ import { Chooser, type Chosen, type Offer } from './chooser.ts';
 import { addDriftChecks } from './drift-checks.ts';
 import { doubtAboutBuild, doubtAboutRunner } from './extras.ts';
 import { isAside, isMainSuite, isOtherBuild, isOtherSuite, isPartOfWhole } from './other-runs.ts';
-import { isTriedOut, needsItsJob } from './own-checks.ts';
+import { needsItsJob } from './own-checks.ts';
 import { linesOfRefusedRunners } from './own-runners.ts';
 import { notesOnActions, notesOnOmissions, notesOnPassedOver, notesOnWithheld } from './passed-over.ts';
 import { addPreparations, addVariables, offlineFor, prepareOwnChecks } from './preparations.ts';
@@ -173,7 +173,7 @@ export async function chooseChecks(
     if (step.tools.length > 0) return false;
     if (step.role === 'build') return !steps.split(line, undefined).isWhole;
     const program = steps.programOf(step);
-    return program !== undefined && (needsItsJob(program, step, line, root) || isTriedOut(program, line, ci));
+    return program !== undefined && needsItsJob(program, step, line, root);
   };
   const takeRequired = (isWanted: (step: Step, line: CiLine) => boolean): void => {
     for (const line of ci)

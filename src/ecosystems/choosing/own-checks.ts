@@ -108,12 +108,6 @@ export function checkingNameOf(program: Program, words: string[], hint: string):
   return isCheck ? `check-${name.replace(/^__main__$/, posix.basename(dir))}` : undefined;
 }
 
-const changesState = / (?:create|delete|add|remove|init|approve|save|import|reset|login|register)(?: |$)/;
-
-/** A job that tells a program to make or remove something is trying it out, and each call may need the one before. */
-export const isTriedOut = ({ path }: Program, line: CiLine, lines: CiLine[]): boolean =>
-  lines.some(({ job, text }) => job === line.job && changesState.test(text.split(path)[1] ?? ''));
-
 /** Whether it looks at what a build has made. */
 export const readsBuild = ({ path, code }: Program): boolean =>
   outputFolderIn(code) !== undefined || anyOf('build|bundle|dist|smoke').test(posix.basename(path));

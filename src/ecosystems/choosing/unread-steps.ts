@@ -8,7 +8,7 @@ import { type Command, resolveFrom } from '../scripts.ts';
 import type { Knowledge } from './accounting.ts';
 import type { CiLine } from './automation/jobs.ts';
 import type { Chooser } from './chooser.ts';
-import { isTriedOut, needsItsJob, needsMoreThanCode, saysItChecks, shellWritesOutside } from './own-checks.ts';
+import { needsItsJob, needsMoreThanCode, saysItChecks, shellWritesOutside } from './own-checks.ts';
 import { doubtAboutWrites, mayWriteOutside, type Program } from './own-programs.ts';
 import { isSideFolder } from './project-folders.ts';
 import { judges, roleNamed } from './roles.ts';
@@ -96,7 +96,7 @@ class UnreadSteps {
     return isAtHand ? [] : undefined;
   }
 
-  take(line: CiLine, lines: CiLine[]): void {
+  take(line: CiLine): void {
     const { commands, scripts } = this.knowledge.reader.expand(line.text, line.folder);
     const shellFile = scripts.find(({ isWholeFile }) => isWholeFile)?.file;
     const programs = commands.map((command) => this.codeOf(command));
@@ -116,7 +116,6 @@ class UnreadSteps {
       slowInCopy.test(shell) ||
       needsMoreThanCode(code, commands[0]?.words ?? []) ||
       (!line.isBare && (mentionsServer.test(code) || !namesReading.test(line.text))) ||
-      commands.some((each) => this.knowledge.accounting.programsOf(each).some((own) => isTriedOut(own, line, lines))) ||
       needsItsJob({ path: shellFile ?? line.text, code, isShell: !!shellFile }, step, line, this.root);
     if (!isUnfit) this.chooser.takeUnread(judges({ role }) ? { ...step, role } : step);
   }
@@ -130,5 +129,5 @@ export function addUnreadSteps(lines: CiLine[], chooser: Chooser, knowledge: Kno
     .flatMap((line) => steps.partsOf(line))
     .filter(({ text }) => !judgesOtherThings.test(text));
   // So many are hardly meant for every change.
-  if (new Set(parts.map(({ text }) => text)).size <= maxSteps) for (const part of parts) steps.take(part, lines);
+  if (new Set(parts.map(({ text }) => text)).size <= maxSteps) for (const part of parts) steps.take(part);
 }

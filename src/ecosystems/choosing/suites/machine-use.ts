@@ -35,6 +35,12 @@ const holdsInstallCommand = held(
   String.raw`(?:\S*python3? -m |\S+\} -m |uv )?pip3? (?:install|wheel|download)\b|(?:npm|pnpm|yarn)(?:\.cmd)?["'],\s*\[?\s*["'](?:install|add|ci)["']|-m build\b(?![^\]]*(?:--no-isolation|["']-n["']))`,
 );
 
+/** Whatever has that name or that port goes, be it the person's dev server. */
+const holdsKillCommand = held(
+  String.raw`(?:pkill|killall) (?!-P\b)[\w-]|fuser -k|(?:npx )?kill-port\b|taskkill .*\/IM`,
+);
+const killsByPort = /\blsof\b.{0,12}-\w*(?:ti|t\b)[\s\S]*\bkill\b/;
+
 /** A browser needs no library to be started. */
 const holdsBrowserCommand = (code: string): boolean =>
   /["'` ]--(?:headless|print-to-pdf|remote-debugging-port)\b/.test(code) && /chrom(?:e|ium)|firefox|msedge/i.test(code);
@@ -141,6 +147,9 @@ export const reachesCloud: Question = (test) => test.firstWith(createsCloudResou
 
 export const installs: Question = (test) =>
   test.firstWith(installsPackages, test.running(test.unmocked)) ?? test.firstWith(holdsInstallCommand, starters(test));
+
+export const endsProcesses: Question = (test) =>
+  test.firstWith(holdsKillCommand, starters(test)) ?? test.firstWith(killsByPort, starters(test));
 
 /** The same for a test that is started as a program, with no runner. */
 export function changesHomeAsProgram(files: SourceFiles, path: string): boolean {

@@ -13,6 +13,7 @@ import { type Circumstances, JudgedTest, type Question } from './judged-test.ts'
 import {
   changesHome,
   drivesBrowser,
+  endsProcesses,
   fetchesServer,
   installs,
   reachesCloud,
@@ -51,6 +52,7 @@ const deeds = {
   cluster: 'use a Kubernetes cluster',
   cloud: 'create resources in a cloud',
   install: 'install packages',
+  processes: 'end processes by their name or their port',
   tracked: 'change files that git tracks',
   home: 'change files in your home folder',
   database: 'use a database, and no sign of one of their own',
@@ -90,6 +92,7 @@ const ofAnyTest: Questions = [
   ['cluster', reachesCluster],
   ['cloud', reachesCloud],
   ['install', installs],
+  ['processes', endsProcesses],
   ['tracked', changesTracked],
   ['home', changesHome],
   ['database', wipesConfiguredDatabase],
