@@ -58,6 +58,14 @@ describe('tests', () => {
     expect(await chosen(app(users(code), besidePostgres('npm test')))).toEqual([`${without} [offline: true]`]);
   });
 
+  test('all go if a set-up file waits for the application, whatever else it replaces', async () => {
+    const files = {
+      'vitest.config.js': `export default { test: { setupFiles: ['./setup.js'] } };`,
+      'setup.js': `import { find } from './src/users.js';\nvi.mock('ioredis');\nbeforeAll(async () => {\n  await find(1);\n});`,
+    };
+    expect(await chosen(app(files, besidePostgres('npm test')))).toEqual([]);
+  });
+
   test('that are safe as far as can be read run offline where possible, if their project has a way out', async () => {
     expect(await chosen(app({}, ci('npm test')), false)).toEqual(['npm run test [offline: if-possible]']);
     expect(await chosen(app({ 'src/db.js': '' }, ci('npm test'), {}))).toEqual(['npm run test']);
@@ -123,6 +131,7 @@ describe('a step of CI that cannot be read', () => {
     'scripts/docs.sh': code,
     'scripts/update-docs.sh': code,
     'scripts/lint-docs': `#!/usr/bin/env perl\n${code}`,
+    'scripts/ask.sh': 'curl -f "$STATUS_PAGE"',
     'docs/a.md': '',
     ...job(step),
   });
@@ -151,6 +160,7 @@ describe('a step of CI that cannot be read', () => {
     ['removes what a variable names', undefined, `${loop}rm -rf "$OUT"`],
     ['ends processes', undefined, `${loop}pkill node`],
     ['downloads', undefined, `${loop}curl -O https://example.com/a`],
+    ['starts a file that downloads', undefined, `${loop}bash "$PLACE/ask.sh"`],
     ['migrates', undefined, `${loop}npx prisma migrate deploy`],
     ['needs a program that only CI has', undefined, `${loop}gitleaks detect`],
     ['builds from scratch there', undefined, `${loop}TOOL=target/release/a\n"$TOOL" a`],

@@ -2,6 +2,7 @@
  * The checks of CI whose work cannot be told by reading, such as a script that puts its commands together. They are taken
  * as they stand, to run offline and in a copy, where neither a service nor the project's files can come to harm.
  */
+import { posix } from 'node:path';
 import { isInstallFolder } from '../copying.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, resolveFrom } from '../scripts.ts';
@@ -31,6 +32,7 @@ const reachesMachine =
 /** A call in a program that starts a command which could not work offline. */
 const startsClient =
   /[([]\s*["'`](?:(?:curl|wget|gh|docker|podman|kubectl|psql|ssh|uvx)["'` ]|(?:npm|pnpm|yarn|pip3?|uv)["', []+(?:install|ci|add|audit|sync|pack|build|dlx)\b)/;
+const asksAddress = /\b(?:curl|wget) [-"$h]/;
 /** These would build from scratch in a copy, or download what they need. */
 const slowInCopy = /\b(?:cargo|mvnw?|gradlew?|dotnet|swift|sbt|deno) |\btarget\/(?:debug|release)\b/;
 /** In a job with more than the code, other words may well stand for a test of the running application. */
@@ -96,6 +98,13 @@ class UnreadSteps {
     return isAtHand ? [] : undefined;
   }
 
+  /** Shell code may start another file by a path that it computes. */
+  private withFilesNamed(shell: string): string {
+    const names: string[] = withoutComments(shell).match(/[\w-]+\.sh\b/g) ?? [];
+    const named = this.root.paths().filter((path) => names.includes(posix.basename(path)));
+    return withoutComments([shell, this.root.read(...named)].join('\n'));
+  }
+
   take(line: CiLine): void {
     const { commands, scripts } = this.knowledge.reader.expand(line.text, line.folder);
     const shellFile = scripts.find(({ isWholeFile }) => isWholeFile)?.file;
@@ -104,7 +113,7 @@ class UnreadSteps {
     if (programs.includes(undefined) || (!shellFile && programs.flat().length === 0)) return;
     if (this.chooser.checks.some((check) => this.chooser.runs(check, { commands }))) return;
 
-    const shell = withoutComments([line, ...scripts].map(({ text }) => text).join('\n'));
+    const shell = this.withFilesNamed([line, ...scripts].map(({ text }) => text).join('\n'));
     const code = `${shell}\n${withoutComments(programs.flat().join('\n'))}`;
     const role = roleNamed(line.text);
     const step: Step = { ...line, commands, scripts, tools: [], role: 'check' };
@@ -114,6 +123,7 @@ class UnreadSteps {
       shellWritesOutside(shell) ||
       startsClient.test(code) ||
       slowInCopy.test(shell) ||
+      asksAddress.test(shell) ||
       needsMoreThanCode(code, commands[0]?.words ?? []) ||
       (!line.isBare && (mentionsServer.test(code) || !namesReading.test(line.text))) ||
       needsItsJob({ path: shellFile ?? line.text, code, isShell: !!shellFile }, step, line, this.root);

@@ -154,7 +154,8 @@ export const suite: SuiteSigns = {
     own: /\b(?:django|pytest-postgresql)\b/i,
     opensItself:
       /\b(?:create_(?:async_)?engine|engine_from_config|create_pool|\w*ConnectionPool|\w*(?:Mongo|Motor\w*)Client|PyMongo|MongoEngine|\w*Redis|from_url|\w*(?:Elastic|Open)[sS]earch|SQLAlchemy|Database|Tortoise\.init|Kafka\w+)\(|\b(?:psycopg2?|asyncpg|aiopg|pg8000|pymysql|aiomysql|MySQLdb|mongoengine|pika|clickhouse\w*|cassandra|GraphDatabase)\.\w|\b(?:Async)?Connection\.connect\(|(?<![.\w])connect\(/,
-    mayQuery: /\bawait\b|[cC]lient\b|\b(?:db|session|engine|conn|objects|query)\b/,
+    mayQuery:
+      /\bawait (?!asyncio\.sleep)|\b(?:Test|Async)Client\(|\b\w*(?:client|session|db|conn)\.(?:get|post|put|patch|delete|execute|add|query|commit)\(|\.(?:objects|query)\./,
     writes:
       /\b(?:psycopg2?|asyncpg|pymysql)\.(?:connect|create_pool)\(|\.(?:drop_all|drop_database|drop_collection|flushall|flushdb)\b|\bsqlalchemy_utils\b[\s\S]*\b(?:create|drop)_database\(|\.delete_many\(\{\}\)|\bdelete\([A-Z]\w*\)(?!\.where)|\.query\(\w+\)\.delete\(|command\.(?:up|down)grade\(/,
   },

@@ -99,10 +99,19 @@ const replacesWayThere = new RegExp(
   'i',
 );
 
+/** A set-up file that waits for a program whose client it does not replace. */
+function startsProgram(suite: Suite, path: string, waits: RegExp): boolean {
+  const { files, signs, setup } = suite;
+  if (!setup.includes(path) || !suite.has(waits, path)) return false;
+  const { replaced, withoutMocked } = mockedBy(suite, setup);
+  return files.reachedFrom([path], replaced).some((each) => signs.connects?.test(withoutMocked(files.code(each))));
+}
+
 /** Whether a test that may get to a server could hardly pass without one. */
 export function plainlyUsesServer(suite: Suite, test: string): boolean {
   const { writes, opens, opensItself, queries, mayQuery = /^/ } = suite.signs.database ?? {};
   if (suite.shows(inMemory, test)) return false;
+  if (queries && suite.filesOf(test).support.some((path) => startsProgram(suite, path, mayQuery))) return true;
   if (!suite.shows(replacesWayThere, test)) {
     if (isNamedForServices(test) && suite.has(mayQuery, test)) return true;
     const signs = [writes, opens, opensItself, queries].flatMap((sign) =>
