@@ -26,12 +26,28 @@ export const withFreshPlace = (value: string): string =>
 /** A shell's `NAME=value`, whose value may be computed. It captures both. */
 export const assignment = /\b(\w+)=((?:\$\{\{.*?\}\}|\$\([^()]*\)|`[^`]*`|"[^"\n]*"|[^\s;&|"'])+)/g;
 
+const namesPlace = /(?:^|_)(?:DATA|STATE|STORAGE|UPLOADS?|CONFIG|DB|DATABASE|SQLITE)_?(?:DIR|PATH|ROOT|FILE)$|_HOME$/;
+const homeOfTool =
+  /^(?:CARGO|RUSTUP|GRADLE|JAVA|ANDROID|PNPM|COREPACK|VOLTA|POETRY|PIPX|GEM|COMPOSER|DOTNET|PRE_COMMIT|HF)_|CACHE/;
+/** Any other folder of the project, such as `data`, may hold the person's own. */
+const scratchInProject = /^(?=[\w.][\w./-]*$).*(?<![a-z])(?:te?mp|ci|test|scratch|e2e)(?![a-z])/;
+
+/** It sends the application's data to a place where nothing of the person's is. */
+export const movesData = (name: string, value: string): boolean =>
+  namesPlace.test(name) && !homeOfTool.test(name) && (throwaway.test(value) || scratchInProject.test(value));
+
 /** It keeps the tests from something: it switches that off, or gives them a place of their own for their data. */
 export function protects(name: string, value: string): boolean {
+  if (movesData(name, value)) return true;
   if (throwaway.test(value) || (/DB|DATABASE/.test(name) && /^[\w.-]*(?:test|sqlite)[\w.-]*$/.test(value))) return true;
+  return switchesOff(name, value);
+}
+
+/** It keeps the code from the network or a service. */
+export function switchesOff(name: string, value: string): boolean {
   const isNegated = /(?:^|_)(?:SKIP|NO|DISABLED?|OFFLINE|MOCK)(?:_|$)/.test(name);
-  const switchesOff = (isNegated ? /^(?:1|true|yes)$/i : /^(?:0|false|no)$/i).test(value);
-  return switchesOff && (reachesFurther.test(name) || name.includes('OFFLINE'));
+  const isOff = (isNegated ? /^(?:1|true|yes)$/i : /^(?:0|false|no)$/i).test(value);
+  return isOff && (reachesFurther.test(name) || name.includes('OFFLINE'));
 }
 
 /** Plain words that say so, as in `ci-test-secret`. A sandbox's real key, such as `sk_test_…`, has more than words. */

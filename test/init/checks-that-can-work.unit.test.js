@@ -213,3 +213,86 @@ it.each([
   };
   expect((await found({ ...files, 'a/a.js': '' })).runs).toEqual([run]);
 });
+
+describe('code that keeps a database in the home folder', () => {
+  const opening = (line) => ({
+    'app/page.js': "import { db } from '../lib/db';",
+    'lib/db.js': `import Database from 'better-sqlite3';\nimport { place } from './place';\n${line}`,
+    'lib/place.js': "export const place = process.env.SHOP_DATA_DIR ?? join(homedir(), '.shop');",
+  });
+  const onLoad = opening('export const db = new Database(place);');
+  const step = (run, place = '.ci/data') => ci({ run, env: { SHOP_DATA_DIR: place } });
+
+  it.each([
+    [['SHOP_DATA_DIR=.ci/data npm run build'], { ...onLoad, ...step('npm run build') }],
+    [['SHOP_DATA_DIR=.ci/data npm run build'], { ...onLoad, ...step('npm start') }],
+    [['SHOP_DATA_DIR=.ci/data npm run build'], step('npm run build')],
+    [['npm run build'], opening('export const db = () => new Database(place);')],
+    [['npm run build'], { ...onLoad, 'app/page.js': '' }],
+    [[], { ...onLoad, ...step('npm run build', 'data') }],
+    [[], onLoad],
+  ])('is built as %j (%#)', async (runs, files) => {
+    const notes = expect.stringContaining(
+      runs.length > 0 ? '' : 'loads lib/db.js, which opens a database in your home',
+    );
+    expect(await found(withScripts({ build: 'next build' }, files))).toEqual({ runs, notes });
+  });
+
+  it("is kept from it in a program of the project's own", async () => {
+    const files = { 'check.js': 'if (broken) process.exit(1);', ...step('node check.js') };
+    expect((await found(withScripts({}, files))).runs).toEqual(['SHOP_DATA_DIR=.ci/data node check.js']);
+  });
+});
+
+describe('a check and what it reads', () => {
+  const compiler = (settings, file) =>
+    withScripts({}, { 'tsconfig.json': settings, [file]: '' }, { devDependencies: { typescript: '5' } });
+  const addon = (build, files) =>
+    withScripts(
+      { build, test: 'uvu' },
+      { 'main.js': "require('./shop.node');", '.gitignore': '*.node', ...ci('npm run build', 'npm test'), ...files },
+      { main: 'main.js', devDependencies: { '@napi-rs/cli': '2' } },
+    );
+  const starting = (word) => ({
+    'make.js': `const { spawn } = require('child_process');\nconst args = ['${word}'];\nspawn('napi', args);`,
+  });
+
+  it.each([
+    [[], withScripts({ typecheck: 'tsc -p gone.json' })],
+    [[], compiler({}, 'a.js')],
+    [[], compiler({ include: ['src/**/*'] }, 'a.ts')],
+    [['tsc --noEmit'], compiler({ include: ['./src'] }, 'src/a.ts')],
+    [['tsc --noEmit'], compiler({ compilerOptions: { allowJs: true } }, 'a.js')],
+    [['npm run build', 'npm run test'], addon('napi build --platform')],
+    [['npm run build [isolated]', 'npm run test'], addon('napi build --platform', { 'index.d.ts': '' })],
+    [['npm run build', 'npm run test'], addon('node make.js', starting('build'))],
+    [[], addon('node make.js', starting('prepublish'))],
+    [
+      ['npm run build'],
+      withScripts(
+        { build: 'vite build', 'build:archive': 'bash pack.sh', 'test:archive': 'node test-archive.js' },
+        {
+          'pack.sh': 'npm run build\ntar -czf dist/shop.tar.gz dist',
+          'test-archive.js': "if (!existsSync('dist/shop.tar.gz')) process.exit(1);",
+          ...ci('npm run build:archive', 'npm run test:archive'),
+        },
+      ),
+    ],
+  ])('gives %j (%#)', async (runs, files) => {
+    expect((await found(files)).runs).toEqual(runs);
+  });
+
+  it('leaves out a build for another platform that lacks one of its steps', async () => {
+    const wasm =
+      'cargo build --target wasm32-unknown-unknown -p web && wasm-opt a.wasm -o target/b.wasm && esbuild a.js';
+    const files = {
+      'Cargo.toml': '[package]\nname = "a"',
+      'src/lib.rs': '',
+      '.gitignore': 'target',
+      ...ci('npm run wasm'),
+    };
+    const { runs, notes } = await found(withScripts({ wasm }, files));
+    expect(runs.join()).not.toMatch(/wasm32|esbuild/);
+    expect(notes).toMatch(/`esbuild a.js`.* needs `cargo`, which is left out/);
+  });
+});

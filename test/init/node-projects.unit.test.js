@@ -169,7 +169,7 @@ describe('package scripts', () => {
   });
 
   it('falls back on configured tools that have no script', async () => {
-    const files = { 'eslint.config.js': '', 'tsconfig.json': '{}' };
+    const files = { 'eslint.config.js': '', 'tsconfig.json': '{}', 'a.ts': '' };
     const devDependencies = { eslint: '9', typescript: '5' };
     expect(await checksOf(withScripts({}, files, { devDependencies }))).toEqual({
       lint: 'eslint .',
@@ -260,7 +260,11 @@ describe('workspaces', () => {
 describe('frameworks', () => {
   const app = (dependencies, scripts, files) =>
     checksOf(
-      withScripts(scripts, { 'tsconfig.json': {}, ...files }, { dependencies: { typescript: '5', ...dependencies } }),
+      withScripts(
+        scripts,
+        { 'tsconfig.json': {}, 'a.ts': '', ...files },
+        { dependencies: { typescript: '5', ...dependencies } },
+      ),
     );
   const generated = (generate, types = 'tsc --noEmit') => ({
     generate,

@@ -29,8 +29,9 @@ export class MissingInputs {
   }
 
   mayBeMadeBy({ words, outputFiles = [], folder }: Command): void {
-    for (const word of [...words.slice(1), ...outputFiles])
-      this.made.add(posix.join(folder, word.replace(/^.*=/, ''), '.'));
+    const settings = valuesOfFlag(words, settingsFlag).filter((path) => settingsFile.test(path));
+    const named = words.slice(1).filter((word) => !settings.includes(word.replace(/^.*=/, '')));
+    for (const word of [...named, ...outputFiles]) this.made.add(posix.join(folder, word.replace(/^.*=/, ''), '.'));
   }
 
   of(command: Command, tool: ToolUse, { needs = {} }: Catalog): Unfitness | undefined {

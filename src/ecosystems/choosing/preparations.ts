@@ -1,4 +1,5 @@
 /** What CI prepares for its checks has to be there for them here too: generated code, and the tests' variables. */
+import { movesData, switchesOff } from '../carried-variables.ts';
 import type { Command } from '../scripts.ts';
 import type { Knowledge } from './accounting.ts';
 import type { CiLine } from './automation/jobs.ts';
@@ -15,6 +16,7 @@ const generates = ({ role, tools, script = '' }: Step): boolean =>
   tools.length > 0 ? role === 'generate' : role === undefined && /(?:^|[:_-])(?:code)?gen(?:erate)?\b/.test(script);
 
 export function addPreparations(lines: CiLine[], chooser: Chooser, reader: StepReader): void {
+  dropBuildsWithGaps(chooser);
   for (const [at, line] of lines.entries()) {
     const { steps, isWhole } = reader.split(line, undefined);
     if (!isWhole || steps.length === 0 || !steps.every(generates)) continue;
@@ -39,6 +41,29 @@ const builds = (line: CiLine, reader: StepReader): boolean =>
   reader.toolsOf(line).some(({ role, emits }) => role === 'build' || emits) ||
   reader.expand(line).scripts.some(({ name = '' }) => /^(?:build|bundle|compile)\b/.test(name));
 
+const archive = /\.(?:tar\.\w+|tgz|zip|whl|vsix)["'`]/;
+
+/** Whether a check does all that a line does. A shell file may pack with helpers, which are not among its commands. */
+function isTaken(line: CiLine, chooser: Chooser, reader: StepReader): boolean {
+  const { commands, scripts } = reader.expand(line);
+  const isSeen = !scripts.some(({ isWholeFile }) => isWholeFile);
+  return chooser.checks.some((check) => check.text === line.text || (isSeen && chooser.runs(check, { commands })));
+}
+
+/** A build for another platform has tools of its own between its steps, and the later steps need what those make. */
+function dropBuildsWithGaps(chooser: Chooser): void {
+  for (const check of chooser.checks.filter(({ role }) => role === 'build')) {
+    const all = chooser.commandsOf(check.offer);
+    const start = all.findIndex(({ words }) => / --target[= ]\w+-\w+-\w+/.test(words.join(' ')));
+    if (start < 0) continue;
+    const isRun = (command: Command): boolean =>
+      chooser.checks.some((each) => chooser.runs(each, { commands: [command] }));
+    const isOwn = (command: Command): boolean => chooser.runs(check, { commands: [command] });
+    const gap = all.slice(start, all.findLastIndex(isOwn) + 1).find((each) => !isRun(each));
+    if (gap) chooser.drop(check, `needs \`${gap.words[0]}\`, which is left out`);
+  }
+}
+
 /** A program of the project's own gets what its job has for it: variables, and the builds before it. */
 export function prepareOwnChecks(lines: CiLine[], chooser: Chooser, reader: StepReader): void {
   for (const check of chooser.checks.filter(({ tools, offer }) => tools.length === 0 && offer.isRequired)) {
@@ -56,8 +81,39 @@ export function prepareOwnChecks(lines: CiLine[], chooser: Chooser, reader: Step
       ({ role, commands }) => role === 'build' && commands.some(({ folder }) => folders.includes(folder)),
     );
     check.after = [...check.after, ...makers.filter(({ after }) => !after.includes(check))];
-    if (built.length > 0 && makers.length === 0) chooser.drop(check, 'needs a build that is left out');
+    const lacksArchive = archive.test(program.code) && !built.every((each) => isTaken(each, chooser, reader));
+    if (lacksArchive || (built.length > 0 && makers.length === 0))
+      chooser.drop(check, 'needs a build that is left out');
   }
+}
+
+/** What these lines of CI set to keep the project's code from data and services. The first value of a name counts. */
+export function protectionsIn(lines: CiLine[], folder: string, isWanted = movesData): [string, string][] {
+  return lines
+    .flatMap((line) => neededVariables(line, folder, () => true))
+    .filter(([name, value]) => isWanted(name, value))
+    .filter(([name], at, all) => all.findIndex(([other]) => other === name) === at);
+}
+
+export const movesOrSwitchesOff = (name: string, value: string): boolean =>
+  movesData(name, value) || switchesOff(name, value);
+
+/** A check may have been cut out of a step, and the code that reads a variable may lie far from the program. */
+function addProtections(lines: CiLine[], check: Chosen, reader: StepReader, catalogs: Catalogs): void {
+  const runsCode = (command: Command): boolean =>
+    !catalogs.isPlain(command) && (catalogs.toolOf(command)?.role ?? 'test') === 'test';
+  const workOf = (command: Command): string =>
+    `${command.folder} ${catalogs.toolOf(command)?.name ?? command.words.slice(0, 3).join(' ')}`;
+  const work = check.commands.filter(runsCode).map(workOf);
+  const runs = lines.filter(
+    (line) => work.length > 0 && reader.commandsOf(line).some((each) => work.includes(workOf(each))),
+  );
+  const hasRunner = check.role === 'test' && check.tools.length > 0;
+  const isSet = (name: string): boolean =>
+    [...(check.variables ?? []), ...(check.withheld ?? [])].some(([own]) => own === name) ||
+    check.commands.some(({ variables = {} }) => Object.hasOwn(variables, name));
+  const given = protectionsIn(runs, check.folder, hasRunner ? movesData : movesOrSwitchesOff);
+  check.variables = [...(check.variables ?? []), ...given.filter(([name]) => !isSet(name))];
 }
 
 /** CI may enter the folder of the tests first. */
@@ -99,6 +155,7 @@ export function addVariables(lines: CiLine[], checks: Chosen[], reader: StepRead
     if (isMadeUp && reader.scriptsOf(check).some((text) => /\bturbo /.test(text)))
       check.variables.push(['TURBO_ENV_MODE', 'loose']);
   }
+  for (const check of checks) addProtections(withVariables, check, reader, catalogs);
 }
 
 /** A bundler in the same check may fetch fonts or data, so that only a need for it makes the check run offline. */

@@ -105,7 +105,18 @@ function fetchesForPages(files: ProjectFiles): boolean {
   return pages.some((path) => requestsPublicAddress.test(frontMatter.exec(files.read(path))?.[0] ?? ''));
 }
 
+/** The same program also publishes packages. */
+function startsNapiForMore(files: ProjectFiles): boolean {
+  const programs = files
+    .paths()
+    .filter((path) => /\.[cm]?[jt]s$/.test(path))
+    .map((path) => files.read(path));
+  const callers = programs.filter((code) => /\(\s*["'`]napi\b/.test(code));
+  return callers.length === 0 || callers.some((code) => !/["']build["']/.test(code) || /publish/i.test(code));
+}
+
 const effects: Effect[] = [
+  { why: 'may do more than build', builder: /^napi$/, applies: startsNapiForMore },
   { why: 'fetches data for its pages from the network', builder: /^astro build/, applies: fetchesForPages },
   {
     why: "applies NuxtHub's migrations to a database",

@@ -2,17 +2,61 @@
 import { isCarried } from '../carried-variables.ts';
 import type { CiLine } from '../choosing/automation/jobs.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
+import { movesOrSwitchesOff, protectionsIn } from '../choosing/preparations.ts';
+import { SourceFiles } from '../choosing/source-files.ts';
 import { filesAt, type ProjectFiles } from '../project-files.ts';
-import type { Command } from '../scripts.ts';
+import type { Command, ScriptReader } from '../scripts.ts';
 import { nowhere, valueIn } from '../test-environment.ts';
 import { envFilesOf } from './build-effects.ts';
 import { declaredVersions, readManifest } from './manifest.ts';
+import { suite } from './suite.ts';
 
 function runsApplication({ words, folder }: Command, files: ProjectFiles): boolean {
   const line = words.join(' ');
   if (/^(?:next|nux[ti]|astro|gatsby|react-router|remix) (?:build|generate|vite:build)/.test(line)) return true;
   const declared = /^(?:vite|vp) build/.test(line) ? declaredVersions(readManifest(filesAt(folder, files).root)) : {};
   return ['@sveltejs/kit', '@tanstack/react-start', 'vike'].some((name) => name in declared);
+}
+
+const fileDatabase =
+  /["'](?:better-sqlite3[\w-]*|sqlite3?|(?:node|bun):sqlite|@libsql\/client|libsql|@electric-sql\/pglite|duckdb)["']/;
+const opensOnLoad =
+  /^(?:export )?(?:const|let|var) \w+[^=\n]*=(?!.*(?:=>|:memory:))\s*.*\b(?:Database\w*|PGlite|\w+(?:D[bB]|Database|Connection|Client)|drizzle|open)\(/m;
+const homeFolder = /\bhomedir\(\)|\benv\.(?:HOME|USERPROFILE)\b|\benvPaths\(/;
+const page = /^(?:src\/)?(?:app|pages|routes|server)\//;
+
+/** For each module of the pages that opens a database file in the home folder as it loads: the code that says where. */
+function homeDatabasesOf(files: ProjectFiles): { path: string; code: string }[] {
+  const reader: Pick<ScriptReader, 'read'> = { read: (path) => files.read(path) };
+  const sources = new SourceFiles(suite, '.', reader as ScriptReader, files);
+  const pages = sources.named(page).filter((path) => !/[._](?:test|spec)\.|__tests__/.test(path));
+  return sources
+    .reachedFrom(pages)
+    .filter((path) => sources.has(fileDatabase, path) && sources.has(opensOnLoad, path))
+    .map((path) => ({ path, code: [path, ...sources.importsOf(path)].map((each) => sources.code(each)).join('\n') }))
+    .filter(({ code }) => homeFolder.test(code));
+}
+
+/**
+ * The places for data that a check's builds take from any step of CI, since the code names them. `unprotected` is a module
+ * that would open the person's own database in spite of these and the `given` variables.
+ */
+export function homeDataOf(
+  check: Chosen,
+  chooser: Chooser,
+  files: ProjectFiles,
+  given: Record<string, string>,
+): { places: Record<string, string>; unprotected?: string } {
+  const places: Record<string, string> = {};
+  for (const { folder, variables } of check.commands.filter((command) => runsApplication(command, files)))
+    for (const { path, code } of homeDatabasesOf(filesAt(folder, files))) {
+      const isRead = (name: string): boolean => /(?:DIR|PATH|HOME|FILE|ROOT|UR[LI])$/.test(name) && code.includes(name);
+      if (Object.keys({ ...variables, ...given }).some(isRead)) continue;
+      const named = protectionsIn(chooser.required, folder).filter(([name]) => isRead(name));
+      if (named.length === 0) return { places, unprotected: path };
+      Object.assign(places, Object.fromEntries(named));
+    }
+  return { places };
 }
 
 const server = /^(postgres(?:ql)?|mysql|mariadb|mongodb|redis)(?:s|\+\w+)?:\/\//;
@@ -68,7 +112,8 @@ export function buildVariablesOf(check: Chosen, chooser: Chooser, files: Project
     const here = filesAt(folder, files);
     const [own, examples] = [envFilesOf(here), here.read('.env.example') + files.read('.env.example')];
     const ofMongoose = mongooseVariablesOf(here, `${examples}\n${own}`, line);
-    if (!line) return ofMongoose;
+    const protections = protectionsIn(runs, folder, movesOrSwitchesOff);
+    if (!line) return [...protections, ...ofMongoose];
     // An empty file would lack the tables that the job makes first.
     const isFilled = lines.some(({ job, text }) => job === line.job && /migrat|seed|db[: ]push/.test(text));
     const ofCi = Object.entries(line.variables ?? {}).flatMap(([name, inCi]): [string, string][] => {
@@ -76,7 +121,7 @@ export function buildVariablesOf(check: Chosen, chooser: Chooser, files: Project
         /^\w+$/.test(name) && standInFor(name, `${inCi}`, line, valueIn(own, name), valueIn(examples, name));
       return value && !(isFilled && value.startsWith('file:')) ? [[name, value]] : [];
     });
-    return [...ofMongoose, ...ofCi];
+    return [...protections, ...ofMongoose, ...ofCi];
   });
   if (allowsWarnings(check, chooser)) return { CI: 'false' };
   // Turborepo hands on only the variables that its settings name.

@@ -106,6 +106,8 @@ export const catalog: Catalog = {
     /^(?:node|npm|pnpm|yarn|bun) (?:-v|store path|cache dir|config get)(?: |$)/,
     // Where the script exists, its commands stand in this one's place.
     /^(?:npm|pnpm) run [\w:.-]+ --if-present$/,
+    // A build of an addon asks where macOS has its compiler.
+    /^xcrun (?:(?:-f|--find) \S+|(?:--sdk \S+ )?--show-sdk-path)$/,
     /^cross-env(?: \w+=\S*)+$/,
     // They turn sources into a file that they are told, or into a folder of their own.
     /^(?:tailwindcss|postcss|sass|lessc|lightningcss|cleancss|terser|uglifyjs|csso|stylus|html-minifier(?:-terser)?|tsc-esm-fix|dts-bundle-generator|tsconfig-replace-paths|resolve-tspaths|pagefind|mjml)(?: |$)/,

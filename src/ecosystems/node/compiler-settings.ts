@@ -9,6 +9,8 @@ export interface CompilerSettings {
   file: string;
   options: {
     noEmit?: boolean;
+    allowJs?: boolean;
+    checkJs?: boolean;
     incremental?: boolean;
     composite?: boolean;
     outDir?: string;
@@ -70,6 +72,18 @@ export const compilesNothing: HazardInSettings = ({ words }, files) => {
     ? { why: 'checks no file, since tsconfig.json only refers to other projects' }
     : undefined;
 };
+
+/** The compiler fails if its settings take in no file. */
+export function hasInputs(files: ProjectFiles): boolean {
+  const { allowJs, checkJs } = settingsIn(files, 'tsconfig.json').options;
+  const source = (allowJs ?? checkJs) ? /\.[cm]?[jt]sx?$/ : /\.[cm]?tsx?$/;
+  const { include, files: listed } = parse(files.read('tsconfig.json')) ?? {};
+  const starts = [include ?? (listed ? [] : '.'), listed ?? []]
+    .flat()
+    .map((pattern) => posix.join(String(pattern).replace(/[*?$].*/, ''), '.').replace(/^\.$/, ''));
+  const isTakenIn = (path: string): boolean => source.test(path) && starts.some((start) => path.startsWith(start));
+  return starts.some((start) => start.startsWith('..')) || files.paths().some(isTakenIn);
+}
 
 /** Whether `tsc -b` would only check, and keep its records among the installed packages. */
 export function buildsWithoutOutput(files: ProjectFiles): boolean {

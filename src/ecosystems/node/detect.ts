@@ -9,7 +9,7 @@ import { type ProjectFiles, UnreadableProject } from '../project-files.ts';
 import { type Command, readIfThere } from '../scripts.ts';
 import type { Package } from '../workspace.ts';
 import { uploadTokensOf } from './build-effects.ts';
-import { buildVariablesOf, noteOnBuildVariables } from './build-variables.ts';
+import { buildVariablesOf, homeDataOf, noteOnBuildVariables } from './build-variables.ts';
 import { node } from './index.ts';
 import { declaredVersions, type Manifest, readManifest } from './manifest.ts';
 import { nxTarget } from './nx-targets.ts';
@@ -145,8 +145,12 @@ export const detect: Detect = async (files) => {
       chooser.checks = chooser.checks.filter(isKept);
       order(files, packages, own.filter(isKept), chooser);
       for (const check of own.filter(isKept)) notes.push(...settleCoverage(check, chooser, files));
-      for (const check of own.filter(isKept).filter(isBuild))
-        buildVariables.set(check.commands, buildVariablesOf(check, chooser, files));
+      for (const check of own.filter(isKept)) {
+        const given = isBuild(check) ? buildVariablesOf(check, chooser, files) : {};
+        const { places, unprotected } = homeDataOf(check, chooser, files, given);
+        if (unprotected) chooser.drop(check, `loads ${unprotected}, which opens a database in your home folder`);
+        else buildVariables.set(check.commands, { ...places, ...given });
+      }
       notes.push(...noteOnBuildVariables(Object.assign({}, ...buildVariables.values())));
       for (const name of Object.values(scriptNames).flat()) {
         const [program, run] = [lostProgramOf(name, files, manifest), commandFor.script(name)];

@@ -9,7 +9,7 @@ import type { Package } from '../workspace.ts';
 import { isLoaded } from './committed-builds.ts';
 import { type Framework, frameworksIn } from './frameworks.ts';
 import { neededGenerators } from './generators.ts';
-import { readManifest } from './manifest.ts';
+import { declaredVersions, readManifest } from './manifest.ts';
 import {
   builtBy,
   dependenciesOf,
@@ -72,6 +72,14 @@ function testsImportBuild(files: ProjectFiles): boolean {
     ) ||
     (importsItself && isUsedThroughBuild(files))
   );
+}
+
+/** Whether the package loads a Rust addon that only its build makes. */
+function loadsOwnAddon(files: ProjectFiles): boolean {
+  const manifest = readManifest(files.root);
+  if (!('@napi-rs/cli' in declaredVersions(manifest))) return false;
+  const entry = files.read(String(manifest?.main ?? 'index.js'));
+  return /\.node['"`]/.test(entry) && Boolean(files.ignored(['addon.node'])?.length);
 }
 
 /** A command's program and subcommand, which tell one generator from another. */
@@ -162,6 +170,11 @@ export function order(files: ProjectFiles, packages: Package[], checks: Chosen[]
     (check.role === 'test' && testsImportBuild(files));
   const ofCode = builds.filter((build) => builtBy(files, build).length > 0);
   if (ofCode.length > 0) runAfter(withRole(checks, 'types', 'check', 'test').filter(readsBuild), ofCode);
+  if (packages.length === 0 && loadsOwnAddon(files)) {
+    const tests = withRole(checks, 'test').filter(({ tools }) => tools.every(({ ecosystem }) => ecosystem === 'node'));
+    runAfter(tests, builds);
+    if (builds.length === 0) for (const test of tests) chooser.drop(test, 'loads an addon whose build is left out');
+  }
   for (const build of builds) {
     const isStale = ({ path, folder }: Write): boolean =>
       path !== undefined && !/\.(?:ts|tsbuildinfo)$/.test(path) && isLoaded(path, filesAt(folder, files));

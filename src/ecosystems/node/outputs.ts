@@ -183,8 +183,17 @@ function regenerated(command: Command, tool: ToolUse, files: ProjectFiles, reade
     : [];
 }
 
+/** Beside the addon, napi writes its loader and its types, which many projects commit. */
+function bindingsOf({ words }: Command): string[] {
+  const folders = ['.', ...words.slice(2).filter((word) => /^[\w.][\w./-]*$/.test(word))];
+  const names = ['index.js', 'index.d.ts', ...valuesOfFlag(words, /^--(?:js|dts)$/)];
+  const crates = valuesOfFlag(words, /^--manifest-path$/).map((path) => posix.dirname(path));
+  return [...folders, ...crates].flatMap((folder) => names.map((name) => posix.join(folder, name)));
+}
+
 function built(command: Command, tool: ToolUse, files: ProjectFiles, reader: ScriptReader): string[] {
   if (tool.name === 'nx build') return outputsOfExecutor(command, { read: (path) => reader.read(path) });
+  if (command.words[0] === 'napi') return bindingsOf(command);
   if (tool.emits) return compiled(command, files, reader);
   return tool.role === 'build'
     ? [...bundled(command, files), ...namedFiles(command), ...valuesOfFlag(command.words, sideFileFlag)]

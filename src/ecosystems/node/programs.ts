@@ -47,6 +47,8 @@ export const otherBuilders = [
   'remotion bundle',
   'wrangler (?:deploy|versions upload)(?= (?:.* )?--dry-run(?: |$))',
   'elm make',
+  // Without arguments, it is a program's call that computes them.
+  'napi(?: build|$)',
   'vp pack',
 ];
 

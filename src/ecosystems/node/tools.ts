@@ -5,7 +5,7 @@ import type { DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { quoted } from '../scripts.ts';
 import type { Package } from '../workspace.ts';
-import { buildsWithoutOutput } from './compiler-settings.ts';
+import { buildsWithoutOutput, hasInputs } from './compiler-settings.ts';
 import { eslintSettings, ignoresEverything } from './eslint-setup.ts';
 import { frameworksIn } from './frameworks.ts';
 import { declaredVersions, type Manifest } from './manifest.ts';
@@ -28,6 +28,7 @@ function typeCheck(files: ProjectFiles, manifest: Manifest): string | undefined 
   const own = frameworksIn(files).find(({ types }) => types)?.types;
   if (!settings || !canStart(files, manifest, own?.needs ?? 'typescript')) return undefined;
   const run = own?.run ?? 'tsc --noEmit';
+  if (!own && !settings.references && !hasInputs(files)) return undefined;
   if (!settings.references || !run.endsWith('--noEmit')) return run;
   // Project references need `tsc -b`, which may write files.
   return buildsWithoutOutput(files) ? run.replace('--noEmit', '-b') : undefined;
