@@ -90,6 +90,8 @@ export interface Catalog {
   commandsInSettings?(files: ProjectFiles): string[];
   /** Those of them that one call of such a runner asks for, from the call's folder. */
   linesBehind?(command: Command, folder: ProjectFiles): Line[];
+  /** Whether installing the project's dependencies puts programs at such a path. */
+  installsAt?(path: string, folder: ProjectFiles): boolean;
   /** The command that does what a GitHub action does, by its name. */
   equivalents?: Record<string, string>;
 }
@@ -377,6 +379,10 @@ export class Catalogs {
     return this.catalogs
       .flatMap((each) => each.commandsInSettings?.(files) ?? [])
       .map((text) => ({ text, folder: '.' }));
+  }
+
+  installsAt(path: string, folder: string): boolean {
+    return this.catalogs.some((each) => each.installsAt?.(path, this.root.below(folder)));
   }
 
   linesBehind(command: Command): Line[] {

@@ -28,7 +28,8 @@ const partsOfJavaCheck: [plugin: RegExp, tasks: string][] = [
   [/(?:id|plugin)\W+pmd["']|^\s*`?pmd`?\s*$/m, 'pmdMain pmdTest'],
   [/com\.github\.spotbugs["']|plugins\.spotbugs/, 'spotbugsMain spotbugsTest'],
 ];
-const android = /com\.android\.(?:application|library)|plugins\.android[.A-Z]/;
+/** A plug-in with `apply false` is only on the class path. */
+const android = /(?:com\.android\.(?:application|library)|plugins\.android[.A-Z])(?!.*\bapply[ (]+false)|^android *\{/m;
 /** A task that only checks, with or without the path of its project. */
 const lintTask =
   /(?:^|:)(?:(?:spotless|ktlint|ktfmt|api)\w*Check|(?:lint|detekt|checkstyle|pmd|spotbugs|codenarc)(?!\w*(?:Fix|Format|Baseline|Generate))\w*|check(?:Format|\w+Abi))$/;
@@ -139,7 +140,10 @@ export function gradleBuild(files: ProjectFiles, gradle: string, untested: strin
   const runsCheck = inCi.some((task) => wholeCheck.test(task));
   const applied = (plugins: [RegExp, string][]): string[] =>
     plugins.flatMap(([plugin, tasks]) => (plugin.test(code) ? tasks.split(' ') : []));
-  const beside = inCi.filter((task) => taskBesideCheck.test(task));
+  const isOwnLint = (task: string): boolean =>
+    lintTask.test(task) &&
+    new RegExp(`\\b(?:register|create|task)(?:<\\w+>)?[ ("']+${task.replace(/.*:/, '')}\\b`).test(code);
+  const beside = inCi.filter((task) => taskBesideCheck.test(task) || isOwnLint(task));
   const sourceLint = applied(sourceLinters);
   const lint = [
     ...sourceLint,

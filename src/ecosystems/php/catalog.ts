@@ -1,6 +1,6 @@
 import type { Catalog } from '../choosing/catalog.ts';
 import { linesInContainer } from './containers.ts';
-import { missingTool } from './installed.ts';
+import { isInBinFolder, missingTool } from './installed.ts';
 import { browser, browserHelpersOf, settingsOf, testRunner, withoutTests } from './suites.ts';
 import { testsUseSqlite } from './test-database.ts';
 
@@ -55,6 +55,7 @@ export const catalog: Catalog = {
     },
   },
   manifests: ['composer.json'],
+  installsAt: isInBinFolder,
   linesBehind: linesInContainer,
   helpers: [/^(?:composer (?:dump-?autoload|check-platform-reqs)|php artisan config:clear)\b/],
   tools: [
@@ -72,6 +73,8 @@ export const catalog: Catalog = {
       namesSettings: / (?:-c|--config(?:uration)?)[= ](?!(?:\.\/)?(?:phpstan|psalm)(?:\.dist)?\.(?:neon|xml))(\S+)/,
     },
     { match: /^pest(?=.* --type-coverage)/, name: 'pest type-coverage', role: 'types' },
+    // PHPStan reads the container that this compiles. The other environments have the person's own servers.
+    { match: /^(?:php bin\/)?console cache:warmup(?=.* (?:-e|--env)[= ]test\b)/, name: 'warmup', role: 'generate' },
     { match: testRunner, name: 'phpunit', role: 'test' },
     { match: /^(?:phpspec|tester|atoum|kahlan)/, role: 'test' },
   ],

@@ -47,7 +47,12 @@ function flagFor(words: string[], files: ProjectFiles): string | undefined {
 /** Only a tool that is started by itself, or as all of a Composer script, can be given a flag. */
 export function withFlags(text: string, [command, ...others]: Command[], files: ProjectFiles): string {
   if (!command || others.length > 0 || /[|&;<>#]/.test(text)) return text;
-  const flag = flagFor(command.words, files);
+  // The settings may ask for a report, for which a developer's PHP often lacks the extension.
+  const skipsCoverage =
+    /^(?:phpunit|pest)$/.test(command.words[0] ?? '') &&
+    !command.words.some((word) => /^--(?:no-)?coverage/.test(word)) &&
+    /^[^#\n]* --no-coverage\b/m.test(files.automation());
+  const flag = [flagFor(command.words, files), skipsCoverage && '--no-coverage'].filter(Boolean).join(' ');
   if (!flag || command.words.includes('--')) return text;
   const script = /^(?:\w+=\S* )*composer (?:run(?:-script)? )?([\w:-]+)( -- .*)?$/.exec(text);
   if (script) return `${text}${script[2] ? '' : ' --'} ${flag}`;

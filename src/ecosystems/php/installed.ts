@@ -1,6 +1,7 @@
 /** Whether `composer install` brings the tool that a command starts. */
 import { posix } from 'node:path';
 import type { HazardInSettings } from '../choosing/catalog.ts';
+import type { ProjectFiles } from '../project-files.ts';
 import { packagesOf, parseManifest } from './manifest.ts';
 
 /** The programs whose packages have another name. */
@@ -11,12 +12,17 @@ const packageOf: Record<string, RegExp> = {
   ecs: /coding-standard/,
 };
 
+/** Whether a program lies in the folder that the project has chosen for Composer's. */
+export const isInBinFolder = (path: string, files: ProjectFiles): boolean =>
+  posix.dirname(posix.normalize(path)) ===
+  posix.join(parseManifest(files.read('composer.json'))?.config?.['bin-dir'] ?? 'vendor/bin', '.');
+
 export const missingTool: HazardInSettings = ({ path, launcher = '', words: [first = '', verb] }, files) => {
   const isBare = path === first;
   const program = first === 'composer' && verb === 'normalize' ? 'composer-normalize' : first;
-  const home = isBare ? '.' : /^(.*?)vendor\/bin\//.exec(path)?.[1];
+  const home = isBare || isInBinFolder(path, files) ? '.' : /^(.*?)vendor\/bin\//.exec(path)?.[1];
   if (home === undefined || /^(?:php|composer)$/.test(program) || launcher.includes('.phar')) return undefined;
-  if (files.find(posix.join(home, 'vendor/bin', program)) || (isBare && files.hasProgram(program))) return undefined;
+  if (files.find(isBare ? `vendor/bin/${program}` : path) || (isBare && files.hasProgram(program))) return undefined;
 
   // A plugin for Composer keeps each tool in a project of its own, and links its programs.
   const folders = [home, ...files.list('vendor-bin').map((name) => `vendor-bin/${name}`)];

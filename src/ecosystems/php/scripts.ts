@@ -6,15 +6,17 @@ import { parseManifest, stepsOf } from './manifest.ts';
 /** Composer's own commands win over a script of the same name. */
 const builtIn = /^(?:install|update|require|remove|validate|audit|exec|dump-?autoload|outdated|show|config)$/;
 
+/** A project may have Composer put its tools among its own programs, so there only the name tells them. */
+const installedTool =
+  /(?:^|\/)(?:vendor\/(?:bin\/|.+\/[\w-]+$)|bin\/(?:ecs|pint|php-cs-fixer|phpcs|phpstan|psalm|rector|pest|simple-phpunit)$)/;
+
 export const unwrap: ScriptSupport['unwrap'] = ([program, ...args]) => {
   if (program === 'composer' && args[0] === 'exec') return args.slice(1).filter((word) => word !== '--');
   if (program !== 'php') return undefined;
   const start = args.findIndex((word, at) => !word.startsWith('-') && args[at - 1] !== '-d');
   const tool = args[start] ?? '';
   if (tool.endsWith('.phar')) return [posix.basename(tool, '.phar'), ...args.slice(start + 1)];
-  return /(?:^|\/)vendor\/(?:bin\/|.+\/[\w-]+$)/.test(tool) && !args.slice(0, start).includes('-l')
-    ? args.slice(start)
-    : undefined;
+  return installedTool.test(tool) && !args.slice(0, start).includes('-l') ? args.slice(start) : undefined;
 };
 
 export const follow: ScriptSupport['follow'] = ({ words: [program, ...args], folder }, { read }) => {
