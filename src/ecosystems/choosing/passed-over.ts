@@ -104,6 +104,7 @@ export function notesOnPassedOver(
     const [tool, hazard = ''] = [catalogs.toolOf(command), catalogs.hazardOf(command)];
     if (tool) return judges(tool) && !isDone(tool, words.includes('$')) && hazard !== 'rewrites files';
     if (plumbing.test(program) || catalogs.isPlain(command) || judgesOtherThings.test(words)) return false;
+    if (/^cargo (?:xtask|run .*\bxtask\b.* --) (?:ci|check|lint|verify|test)/.test(words) && isAlone) return true;
     if (/^(?:installs|rewrites|starts|changes|uses)/.test(hazard) && !hazard.includes('database')) return false;
     if (otherRunner.test(program)) return /\b(?:ci|check|lint|test)/.test(words);
     const call = text

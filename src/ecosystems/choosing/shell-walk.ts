@@ -123,7 +123,8 @@ export class ShellWalk {
       const all = going.map((end) => end.values.get(name) ?? `\${${name}}`);
       // A tool is looked for in several places.
       const tools = all.map((each) => each.replace(/^\S*\bbin\//, ''));
-      values.set(name, [all, tools].find((each) => new Set(each).size === 1)?.[0] ?? `\${${name}}`);
+      const pythons = tools.map((each) => each.replace(/^python[\d.]*$/, 'python3'));
+      values.set(name, [all, tools, pythons].find((each) => new Set(each).size === 1)?.[0] ?? `\${${name}}`);
     }
     const folder = going.every((end) => end.folder === first.folder) ? first.folder : unknownFolder;
     this.state = { ...first, values, folder, hasEnded: going.length === 0 };

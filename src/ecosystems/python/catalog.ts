@@ -135,6 +135,7 @@ export const catalog: Catalog = {
       name: 'migrations',
       role: 'lint',
     },
+    { match: /^djlint(?=.* --check)(?!.* --(?:lint|reformat))/, name: 'djlint format', role: 'format' },
     { match: new RegExp(`^(?:${linters})`), role: 'lint' },
     {
       match: /^(?:(?:uv|poetry|pdm) lock(?=.* --(?:check|locked)(?: |$))|poetry check)/,

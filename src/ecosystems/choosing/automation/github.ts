@@ -169,6 +169,22 @@ function isAside({ names, workflow }: Job, isBare: boolean): boolean {
   return isSideJob(isGate ? key.replace(/release|publish|pages/gi, '') : key) || isSideJob(path.replace(shipping, ''));
 }
 
+const namesDeployment = (key: string): boolean =>
+  /deploy/i.test(key) &&
+  !/pre.?deploy|check|test|lint|valid|verif|gate|should|detect|prepar|plan|config|dry/i.test(key);
+
+/** Whether a job waits for one that deploys, by itself or through others. */
+function needsDeployment({ job, workflow }: Job): boolean {
+  const needed = new Set(textsIn(job.needs));
+  for (const key of needed) for (const each of textsIn(tableAt(workflow.jobs, key).needs)) needed.add(each);
+  return [...needed].some(namesDeployment);
+}
+
+const deployCommand =
+  /^(?!.*(?:#|echo |--dry-run)).*(?:\b(?:wrangler|vercel|netlify|firebase|fly(?:ctl)?|gcloud|serverless|sls|cdk|sam|kamal)\b(?: [\w-]+)*? deploy|\brun deploy|\/deploy\.sh)(?: |$)/m;
+const deploys = ({ run, uses }: Table): boolean =>
+  deployCommand.test(String(run)) || /deploy(?!-?key|ment)/i.test(String(uses));
+
 function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine[] {
   const { names, workflow, matrix } = found;
   const variables = { ...tableAt(workflow.env), ...tableAt(found.job.env) };
@@ -226,6 +242,7 @@ function linesOfJob(found: Job, files: ProjectFiles, catalogs: Catalogs): CiLine
       compared: comparisons.slice(at).find(Boolean),
       title: linesOf(line).length === 1 ? textsIn(step.name)[0] : undefined,
       isAside: isAside(found, isBare),
+      passedOver: needsDeployment(found) || steps.slice(0, at).some(deploys) ? 'follows a deployment' : undefined,
     };
     return inMatrix(line, matrix).map((each) => ({ ...each, text: withoutFlagsOfCi(each.text), ...around }));
   });
@@ -238,7 +255,7 @@ export function unknownCheckingActions(files: ProjectFiles, catalogs: Catalogs):
     .flatMap(({ job }) => [job, ...stepsOf(job, files)])
     .flatMap(({ uses }) => textsIn(uses).map((name) => name.replace(/@.*/, '').toLowerCase()));
   const checks =
-    /lint|format|fmt|style|(?:type|shell)check|[/_-](?:ci|checks?|tests?|build|verify|quality)(?:[_-][\w-]+)?\.ya?ml$/;
+    /lint|format|fmt|style|doctor|(?:type|shell)check|[/_-](?:ci|checks?|tests?|build|verify|quality)(?:[_-][\w-]+)?\.ya?ml$/;
   const doesElse =
     /setup|install|commit|title|pull-request|link|pre-commit|(?:docker|image|container|release|security|licen[sc]e)[^/]*\.ya?ml$/;
   return [...new Set(actions)].filter(

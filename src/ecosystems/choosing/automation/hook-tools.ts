@@ -69,8 +69,13 @@ export const hookTools: HookTool[] = [
   { ids: ['sqlfluff-lint'], command: 'sqlfluff lint', reads: ['sql'], takes: 'folders' },
   ...named('pyright basedpyright', { reads }),
   ...named('pylint pydocstyle pydoclint darglint pycodestyle pyflakes refurb complexipy', { reads, takes: 'folders' }),
-  { ids: ['djlint', 'djlint-django', 'djlint-jinja'], command: 'djlint', reads: ['html'], takes: 'folders' },
-  { ids: ['djlint-reformat', 'djlint-reformat-django'], command: 'djlint --check', reads: ['html'], takes: 'folders' },
+  ...['', '-django', '-jinja'].flatMap((kind): HookTool[] => {
+    const profile = kind.replace('-', ' --profile=');
+    return [
+      { ids: [`djlint${kind}`], command: `djlint${profile}`, reads: ['html'], takes: 'folders' },
+      { ids: [`djlint-reformat${kind}`], command: `djlint --check${profile}`, reads: ['html'], takes: 'folders' },
+    ];
+  }),
   { ids: ['djhtml'], command: 'djhtml --check', reads: ['html'], takes: 'files' },
   ...named('vulture interrogate actionlint creosote fawltydeps'),
   { ids: ['tach'], command: 'tach check' },

@@ -7,6 +7,7 @@ import { withBracesExpanded } from '../../task-runners/task-file.ts';
 import type { Catalogs } from '../catalog.ts';
 import { judges, roleNamed } from '../roles.ts';
 import { standsAlone } from '../shell-lines.ts';
+import { linesInService } from './compose.ts';
 import { forPeople } from './for-people.ts';
 import { githubLines } from './github.ts';
 import type { GivenLine } from './hook-commands.ts';
@@ -44,13 +45,16 @@ export function automationLines(
       .flatMap(oneTaskEach)
       .map(withSearchPath)
       .map((line) => (line.isAside && checksAnyway(line, catalogs, reader) ? { ...line, isAside: false } : line))
-      .map((line) => ({ ...line, passedOver: line.passedOver ?? obstacleTo(line, files) }));
+      .map((line) => ({ ...line, passedOver: line.passedOver ?? obstacleTo(line, files, catalogs) }));
   const usable = (lines: CiLine[]): CiLine[] => lines.filter(({ passedOver }) => !passedOver);
   const onGithub = githubLines(files, catalogs);
   const others = otherServicesLines(files, onGithub);
-  const opened = single(withRunnersOpened([...onGithub, ...others], files, catalogs, reader));
-  const ci = withoutSessions(withServersOfScripts(opened, reader), catalogs, reader);
   const site = { files, catalogs, reader };
+  const opened = single(withRunnersOpened([...onGithub, ...others], files, catalogs, reader)).flatMap((line) => [
+    line,
+    ...single(linesInService(line, site)),
+  ]);
+  const ci = withoutSessions(withServersOfScripts(opened, reader), catalogs, reader);
   const { checking, formatting } = gitHookLines(site);
   return {
     ci: usable(ci),
@@ -108,7 +112,7 @@ function withoutSessions(lines: CiLine[], catalogs: Catalogs, reader: ScriptRead
   });
 }
 
-function obstacleTo(line: CiLine, files: ProjectFiles): string | undefined {
+function obstacleTo(line: CiLine, files: ProjectFiles, catalogs: Catalogs): string | undefined {
   if (line.isAside) return 'is in a job for end-to-end tests, documentation, releases or the like';
   if (!standsAlone(line)) return 'has variables';
   if (!files.find(line.folder) || /^(?:\.\.|\/)/.test(line.folder)) return 'runs in a folder that only CI has';
@@ -117,7 +121,8 @@ function obstacleTo(line: CiLine, files: ProjectFiles): string | undefined {
   if (lacksPath || /[ =]\/(?:home|mnt|srv)\//.test(line.text)) return 'names a path that only CI has';
   if (line.text.startsWith('! ')) return 'would also pass if its tool could not start';
   const [program] = /^(?:~\S*|\.\/(?:bin\/)?[\w.-]+|bin\/[\w.-]+)(?= |$)/.exec(line.text) ?? [];
-  if (program && !files.find(resolveFrom(line.folder, program))) return 'starts a program that only CI has';
+  if (program && !files.find(resolveFrom(line.folder, program)) && !catalogs.installsAt(program, line.folder))
+    return 'starts a program that only CI has';
   return /[<>\n]|='[^']*\|/.test(line.text.replace(quotedPattern, '')) ? 'redirects its output' : undefined;
 }
 
