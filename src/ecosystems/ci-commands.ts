@@ -34,7 +34,8 @@ export function readCi(files: ProjectFiles): Promise<Reading> {
   const root = rootOf(files);
   const read = async (): Promise<Reading> => {
     const reader = await loadScriptReader(workingTreeSource(root.root, await readWorkspace(root.root, [])));
-    return { reader, ...automationLines(root, await loadCatalogs(reader, root), reader) };
+    const { ci, unusable } = automationLines(root, await loadCatalogs(reader, root), reader);
+    return { reader, ci, unusable: unusable.filter(({ isInContainer }) => !isInContainer) };
   };
   if (!readings.has(root)) readings.set(root, read());
   return readings.get(root) as Promise<Reading>;

@@ -36,5 +36,5 @@ export function linesInService(line: CiLine, { files, catalogs, reader }: HookSi
   // A path from the top is one of the container's.
   return folder && others.length === 0 && !line.passedOver && !/[ =]\//.test(text)
     ? [{ ...line, text, folder }]
-    : [{ ...line, text, passedOver: 'runs in a container' }];
+    : [{ ...line, text, passedOver: 'runs in a container', isInContainer: true }];
 }
