@@ -296,3 +296,18 @@ describe('a check and what it reads', () => {
     expect(notes).toMatch(/`esbuild a.js`.* needs `cargo`, which is left out/);
   });
 });
+
+it.skipIf(process.platform === 'win32')(
+  "gives CI's variables to a run from which some tests are left out",
+  async () => {
+    const files = {
+      'a.test.js': 'process.env.SHOP_MODE',
+      'b.test.js': '',
+      'c.test.js': "import 'puppeteer';",
+      'vitest.config.js': "projects: [{ test: { name: 'unit', exclude: ['x'] } }]",
+      ...ci({ run: 'npm test', env: { SHOP_MODE: 'plain' } }),
+    };
+    const { runs } = await found(withScripts({ test: 'vitest run --project unit' }, files));
+    expect(runs).toEqual([expect.stringMatching(/^SHOP_MODE=plain vitest run .*ls-files/)]);
+  },
+);

@@ -33,7 +33,8 @@ const updatesSnapshots = { drop: /-u|--update(?:-?[sS]napshots?)?(?:=true)?|--te
 
 const namesSettings = / (?:-p|--project)[= ](?!(?:\.\/?)?(?:tsconfig\.json)?(?: |$))(\S+)/;
 
-const namesTestSettings = / (?:-c|--config)[= ](?:\.\/)?(?!(?:vite|vitest|jest)\.config\.\w+(?: |$))(\S+)/;
+/** A run without some of its tests has `git -c` list the others. */
+const namesTestSettings = /(?<!git) (?:-c|--config)[= ](?:\.\/)?(?!(?:vite|vitest|jest)\.config\.\w+(?: |$))(\S+)/;
 
 const failsOnWarnings = / --(?:max-warnings[= ]0|deny-warnings|error-on-warnings|fail-on-warnings)/;
 
