@@ -64,6 +64,8 @@ describe('a step around a deployment', () => {
     ['is no check after the step', site({ main: ['npx wrangler pages deploy dist', probe] })],
     ['is one before the step', site({ main: [probe, 'npx wrangler deploy'] }), probe],
     ['is one after a trial', site({ main: ['npx firebase deploy --dry-run', probe] }), probe],
+    ['is no check after a script', site({ main: ['bash ops/deploy.sh live', probe] })],
+    ['is one after a look at that script', site({ main: ['chmod +x ops/deploy.sh', probe] }), probe],
     ['is one after a gate', site({ 'pre-deploy': [], last: waiting('pre-deploy', probe) }), probe],
   ]);
 });

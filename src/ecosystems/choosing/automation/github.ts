@@ -181,7 +181,7 @@ function needsDeployment({ job, workflow }: Job): boolean {
 }
 
 const deployCommand =
-  /^(?!.*(?:#|echo |--dry-run)).*(?:\b(?:wrangler|vercel|netlify|firebase|fly(?:ctl)?|gcloud|serverless|sls|cdk|sam|kamal)\b(?: [\w-]+)*? deploy|\brun deploy|\/deploy\.sh)(?: |$)/m;
+  /^(?!.*(?:#|echo |--dry-run)).*(?:\b(?:wrangler|vercel|netlify|firebase|fly(?:ctl)?|gcloud|serverless|sls|cdk|sam|kamal)\b(?: [\w-]+)*? deploy|\brun deploy|(?<=^ *(?:(?:ba)?sh )?[\w./-]*)\/deploy\.sh)(?: |$)/m;
 const deploys = ({ run, uses }: Table): boolean =>
   deployCommand.test(String(run)) || /deploy(?!-?key|ment)/i.test(String(uses));
 
