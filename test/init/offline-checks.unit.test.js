@@ -230,3 +230,48 @@ test.each([
   const runs = await chosen(withScripts({ test: 'vitest run' }, files, { devDependencies: { vitest: '3' } }));
   expect(runs.join().includes('--exclude a.test.js')).toBe(!stays);
 });
+
+describe('what would use an account or a server of the person', () => {
+  test('is left out: a dry run of a deployment', async () => {
+    const files = withScripts({}, ci('npx firebase deploy --dry-run'), { devDependencies: { firebase: '11' } });
+    expect(await chosen(files)).toEqual([]);
+  });
+
+  test.each([
+    ['new SentryPlugin({ org: "a" })', []],
+    ['new SentryPlugin({ dryRun: true })', ['npm run build']],
+    ['new OtherPlugin()', ['npm run build']],
+  ])('is left out: a build with %s in settings that the command names', async (plugin, runs) => {
+    const files = { 'client/webpack.config.js': `module.exports = { plugins: [${plugin}] };`, '.gitignore': 'dist\n' };
+    const scripts = { build: 'webpack --config client/webpack.config.js' };
+    expect(await chosen(withScripts(scripts, files, { devDependencies: { webpack: '5' } }))).toEqual(runs);
+  });
+
+  test.each([
+    ['False', true],
+    ['True', false],
+  ])("is left out: a Django test that sends tasks to Celery's broker, with eager tasks %s", async (isEager, goes) => {
+    const files = {
+      'requirements.txt': 'django\npsycopg\ncelery\npytest\npytest-django\n',
+      'pytest.ini': '[pytest]\nDJANGO_SETTINGS_MODULE = app.settings\n',
+      'app/settings.py': `CELERY_BROKER_URL = "redis://localhost:6379/0"\nCELERY_TASK_ALWAYS_EAGER = ${isEager}\n`,
+      'tests/test_a.py': 'def test_a():\n    pass\n',
+      'tests/test_task.py': 'from app.tasks import send\ndef test_b():\n    send.delay()\n',
+    };
+    expect((await chosen(files)).join().includes('--ignore=tests/test_task.py')).toBe(goes);
+  });
+});
+
+test.each(['node scripts/check-links.mjs', 'node scripts/check-coverage.mjs', 'go run ./tools/headers -check'])(
+  "a check of the project's own that is not taken is named: %s",
+  async (step) => {
+    const code = 'await fetch(address);\nprocess.exit(1);';
+    const files = { 'scripts/check-links.mjs': code, 'scripts/check-coverage.mjs': code, 'tools/headers/main.go': '' };
+    expect((await detect({ ...files, ...ci(step) })).notes.join()).toContain(`Left out CI's \`${step}\``);
+  },
+);
+
+test("a Go program of the project's own that checks runs offline in a copy", async () => {
+  const step = 'go run ./tools/licenses -check';
+  expect(await chosen({ 'tools/licenses/main.go': 'package main', ...ci(step) })).toEqual([`${step} [isolated] [offline: true]`]);
+});

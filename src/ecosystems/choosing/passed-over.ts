@@ -94,8 +94,12 @@ export function notesOnPassedOver(
     commands.some((each) => each.folder === folder && each.words.join(' ') === words.join(' '));
   // A build tool's tasks may have been put into one call.
   const isMerged = ({ folder, words }: Command): boolean =>
-    words.length > 1 &&
-    commands.some((each) => each.folder === folder && words.every((word) => each.words.includes(word)));
+    commands.some(
+      (each) =>
+        each.folder === folder &&
+        catalogs.signsOf(each)?.takesTasks &&
+        words.every((word) => each.words.includes(word)),
+    );
   const isMissed = (command: Command, { text, title, isBare, isAside }: CiLine, isAlone: boolean): boolean => {
     const [program = ''] = command.words;
     const words = command.words.join(' ');
@@ -103,6 +107,8 @@ export function notesOnPassedOver(
     if (isTaken(command) || isMerged(command)) return false;
     const [tool, hazard = ''] = [catalogs.toolOf(command), catalogs.hazardOf(command)];
     if (tool) return judges(tool) && !isDone(tool, words.includes('$')) && hazard !== 'rewrites files';
+    const ownFile = programOf(command, reader) ?? /^go run (\.\/.*)/.exec(words)?.[1] ?? '';
+    if (isAlone && !isAside && /(?<![a-z])(?:check|lint|verify|validate)/.test(posix.basename(ownFile))) return true;
     if (plumbing.test(program) || catalogs.isPlain(command) || judgesOtherThings.test(words)) return false;
     if (/^cargo (?:xtask|run .*\bxtask\b.* --) (?:ci|check|lint|verify|test)/.test(words) && isAlone) return true;
     if (/^(?:installs|rewrites|starts|changes|uses)/.test(hazard) && !hazard.includes('database')) return false;
@@ -125,7 +131,11 @@ export function notesOnPassedOver(
   const missedShellFile = ({ text, folder, title, isAside }: CiLine, started: Command[]): Command | undefined => {
     const [call] = reader.commandsOf(text, folder);
     const isCheck = call && !isAside && reader.follow(call)?.[0]?.isWholeFile && saysItChecks(text, title);
-    return isCheck && !started.some((each) => isTaken(each) || catalogs.toolOf(each)) ? started[0] && call : undefined;
+    // Other files may have the same helpers.
+    const isCovered =
+      started.every(isTaken) ||
+      started.some((each) => catalogs.toolOf(each) ?? (isTaken(each) && !catalogs.isPlain(each)));
+    return isCheck && !isCovered ? call : undefined;
   };
 
   /** By the reason: each step, with the reason as it reads for that step alone. */

@@ -55,6 +55,8 @@ export interface Surroundings {
 function roleOf(command: Command, { title = '', script, isAlone, readsCode }: Surroundings): Role | undefined {
   const name = script?.name ?? '';
   const line = command.words.join(' ');
+  // Even a dry run of these logs in to the person's account.
+  if (/^\S+ (?:\S+ )?(?:deploy|publish|release|apply|plan)\b/.test(line)) return undefined;
   const onlyAsks = /(?<= --check)(?: |$)/.test(line) && !reachesOut(command);
   if (!onlyAsks && (changesSomething.test(line) || changesSomething.test(name))) return undefined;
   const named = isAlone && !/^(?:pre|post)/.test(name) ? roleNamed(name) : undefined;

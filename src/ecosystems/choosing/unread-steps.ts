@@ -28,7 +28,7 @@ const ofSystem =
   /^(?:trap|local|declare|readonly|return|command|type|read|mapfile|shopt|unset|wait|break|continue|eval|source|\.|git|find|xargs|diff|cmp|comm|mktemp|date|env|ls|ln|cp|mv|rm|tar|stat|file|od|paste|realpath|readlink|jq|rustc|gcc|cc)$/;
 /** What a copy and a closed network do not protect. */
 const reachesMachine =
-  /\$\{?HOME\b|["' =]~\/|\b(?:homedir|expanduser|Path\.home|Dir\.home)\b|\b(?:sudo|pkill|killall|launchctl|systemctl|crontab|xvfb\S*)["' ]|["' ]--global\b|(?:import|require|from)\b.*\b(?:playwright|puppeteer|selenium)\b/;
+  /\$\{?HOME\b|["' =]~\/|\b(?:homedir|User(?:Home|Config)Dir|expanduser|Path\.home|Dir\.home)\b|\b(?:sudo|pkill|killall|launchctl|systemctl|crontab|xvfb\S*)["' ]|["' ]--global\b|(?:import|require|from)\b.*\b(?:playwright|puppeteer|selenium)\b/;
 /** A call in a program that starts a command which could not work offline. */
 const startsClient =
   /[([]\s*["'`](?:(?:curl|wget|gh|docker|podman|kubectl|psql|ssh|uvx)["'` ]|(?:npm|pnpm|yarn|pip3?|uv)["', []+(?:install|ci|add|audit|sync|pack|build|dlx)\b)/;
@@ -84,6 +84,15 @@ class UnreadSteps {
     const leavesCopy = (program: Program): boolean =>
       doubtAboutWrites(program, command, [])?.kind === 'unknown' && mayWriteOutside(program, command);
     if (programs.length > 0) return programs.some(leavesCopy) ? undefined : programs.map(({ code }) => code);
+    const [, goPackage] = /^go run (\.\/[\w./-]+)/.exec(words.join(' ')) ?? [];
+    const isInPackage = (file: string): boolean =>
+      posix.dirname(file) === posix.join(folder, goPackage ?? '', '.').replace(/\/$/, '') &&
+      /(?<!_test)\.go$/.test(file);
+    if (goPackage)
+      return this.root
+        .paths()
+        .filter(isInPackage)
+        .map((file) => this.root.read(file));
     const operand = interpreter.test(name) ? words.slice(1).find((word) => /^[\w.].*[./]/.test(word)) : path;
     const own = operand && /[./]/.test(operand) ? reader.read(resolveFrom(folder, operand)) : undefined;
     if (own !== undefined) return [own];
@@ -137,7 +146,7 @@ export function addUnreadSteps(lines: CiLine[], chooser: Chooser, knowledge: Kno
   const parts = lines
     .filter(({ isAside, hasCloud, compared, folder }) => !isAside && !hasCloud && !compared && !isSideFolder(folder))
     .flatMap((line) => steps.partsOf(line))
-    .filter(({ text }) => !judgesOtherThings.test(text));
+    .filter(({ text }) => !judgesOtherThings.test(text) || / --?check$/.test(text));
   // So many are hardly meant for every change.
   if (new Set(parts.map(({ text }) => text)).size <= maxSteps) for (const part of parts) steps.take(part);
 }

@@ -128,6 +128,14 @@ const effects: Effect[] = [
     builder: /^wrangler (?:deploy|versions)/,
     applies: (files) => /^[^#\n]*\bcommand"? *[=:].*\b(?:install|ci|npx)\b/m.test(readAll(files, /^wrangler\./)),
   },
+  {
+    why: "makes a release with Sentry's older plug-in, which also finds a token in your home folder",
+    builder: /^webpack\b/,
+    applies: (files, line) => {
+      const settings = files.read(/ (?:-c|--config)[= ](\S+)/.exec(line)?.[1] ?? '') || settingsOf(files);
+      return /\bnew Sentry\w*Plugin\(/.test(settings) && !/\bdryRun\b/.test(settings);
+    },
+  },
   { why: 'uses the hosted Astro DB', builder: /^astro /, applies: (_, line) => / --remote\b/.test(line) },
   {
     why: "applies Payload's migrations to a database",

@@ -8,6 +8,12 @@ const cacheInMemory = /LocMemCache|DummyCache/;
 const cacheCalls = String.raw`\bcache(?:s\[\S+\])?\.(?:clear|set|delete)\w*\(|\bget_redis_connection\(`;
 const queueCalls = String.raw`\bget_(?:queue|worker|scheduler)\(`;
 
+const celeryCalls = String.raw`\bstart_worker\(|\.(?:delay|apply_async)\(`;
+const celeryBroker = /BROKER_URL *=(?!.*memory:)/;
+const runsTasksAtOnce = /ALWAYS_EAGER *= *(?!False\b)\S/;
+/** A test may also use the cache's client itself. */
+const clientCalls = String.raw`\b(?:pymemcache|pylibmc)\b|\bmemcache_?client\(`;
+
 /** `options` holds the command and its settings. */
 export function storeCalls(files: SourceFiles, options: string): RegExp | undefined {
   const name = settingsModule.exec(`${options}\n${files.code('manage.py')}`)?.[1]?.replaceAll('.', '/');
@@ -19,6 +25,10 @@ export function storeCalls(files: SourceFiles, options: string): RegExp | undefi
   const switchesForTests = cacheInMemory.test(cache) && /pytest|\bTESTING\b|\bclass Test|["']test["']/.test(cache);
   const calls = [
     ...(cacheServer.test(cache) && !switchesForTests ? [cacheCalls] : []),
+    ...(settings.some((code) => celeryBroker.test(code)) && !settings.some((code) => runsTasksAtOnce.test(code))
+      ? [celeryCalls]
+      : []),
+    ...(settings.some((code) => code.includes('memcached://')) ? [clientCalls] : []),
     ...(settings.some((code) => code.includes('RQ_QUEUES')) ? [queueCalls] : []),
   ];
   return calls.length > 0 ? new RegExp(calls.join('|')) : undefined;
