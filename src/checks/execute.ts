@@ -89,7 +89,7 @@ export async function execute(task: Task, location: Location, run: CheckRun): Pr
   const start = (await runsOffline(task)) ? (await import('../exec/offline.ts')).offlineCommand : undefined;
   const newLog = (): LogFile => new LogFile(root, task.label, secrets, location.inLog);
   const once = (variables: NodeJS.ProcessEnv): Promise<RawRun> => {
-    const env = { ...location.env, ...(start && variablesOffline()), ...variables };
+    const env = { ...location.env, ...(start && variablesOffline(location.env)), ...variables };
     return runBatches(task, { ...location, env, start }, newLog(), until, run);
   };
   const download = async (command: string, folder: string): Promise<RawRun> =>

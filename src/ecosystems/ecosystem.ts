@@ -119,8 +119,8 @@ export interface Variables {
   set?: Record<string, string>;
   /** Never handed on from the process that started turngate. */
   unset?: readonly string[];
-  /** Set for a command that runs offline. */
-  offline?: Record<string, string>;
+  /** Set for a command that runs offline. A test may pass there by skipping, so no cache may hand that result to other runs. */
+  offline?(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
   /** Set for a command in a scratch copy, whose root is given, with the working tree's folders that have a manifest. */
   inCopy?(copy: { root: string; projects: string[] }): NodeJS.ProcessEnv;
 }

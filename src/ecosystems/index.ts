@@ -85,8 +85,8 @@ export function variablesInCopy(root: string, projects: string[] = []): NodeJS.P
   return Object.assign({}, ...ecosystems.map(({ variables }) => variables?.inCopy?.({ root, projects })));
 }
 
-export const variablesOffline = (): NodeJS.ProcessEnv =>
-  Object.assign({}, ...ecosystems.map(({ variables }) => variables?.offline));
+export const variablesOffline = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.assign({}, ...ecosystems.map(({ variables }) => variables?.offline?.(env)));
 
 /** The variables that may change what a check finds: all but those that are known to differ between two starts. */
 export const decisiveVariables = (

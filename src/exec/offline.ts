@@ -109,6 +109,21 @@ export function whyNotOffline(): Promise<string | undefined> {
   return tried;
 }
 
-/** Only for a machine that can. */
-export const offlineCommand = async (command: string): Promise<string> =>
-  `exec ${[...(await launcher()), '/bin/sh', '-c', command].map(quoted).join(' ')}`;
+/**
+ * Waits for the signal that ends a command's leftovers, and hands it on to all that share its network. A server that has
+ * made itself a daemon is found no other way, and nothing outside could reach it to shut it down.
+ */
+const endingDaemons = `
+( ( trap : TERM; sleep 100000 & wait; trap '' TERM
+    for process in /proc/[0-9]*; do
+      [ "$process" -ef /proc/self ] || [ ! "$process/ns/net" -ef /proc/self/ns/net ] || set -- "$@" "\${process#/proc/}"
+    done
+    kill -TERM "$@"; sleep 0.2; kill -KILL "$@"
+  ) >/dev/null 2>&1 & )
+exec /bin/sh -c "$0"`;
+
+/** Only for a machine that can, and for a run that ends its leftovers. */
+export async function offlineCommand(command: string): Promise<string> {
+  const shell = process.platform === 'linux' ? ['/bin/sh', '-c', endingDaemons] : ['/bin/sh', '-c'];
+  return `exec ${[...(await launcher()), ...shell, command].map(quoted).join(' ')}`;
+}

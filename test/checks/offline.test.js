@@ -44,7 +44,7 @@ describe.skipIf(!canRunOffline)('an offline check', () => {
 
   test('reaches its own server, is the same user, gets its files, and leaves no process', () => {
     const code = `const net = require('net'), fs = require('fs');
-      const daemon = require('child_process').spawn('sleep', ['60'], { stdio: 'ignore' });
+      const daemon = require('child_process').spawn('sleep', ['60'], { stdio: 'ignore', detached: true, env: {} });
       const server = net.createServer().listen(0, 'localhost', () => net.connect(server.address().port, 'localhost', () => {
         fs.writeFileSync(__dirname + '/seen', JSON.stringify([process.getuid(), process.argv.slice(2), daemon.pid]));
         process.exit(0);
@@ -56,6 +56,13 @@ describe.skipIf(!canRunOffline)('an offline check', () => {
     const [user, words, pid] = JSON.parse(project.read('~/seen'));
     expect([user, words]).toEqual([process.getuid(), ['a b', "it's.txt"]]);
     return expect.poll(() => isAlive(pid)).toBe(false);
+  });
+
+  test('keeps its results apart in the caches of Go and Turborepo', () => {
+    const run = `printf '%s\\n' "$GOFLAGS" "$TURBO_CACHE_DIR" > "$HOME/seen"`;
+    const project = gated(() => ({ checks: { test: { run, offline: true } } }));
+    project.run(['check'], { env: { GOFLAGS: '-mod=mod' } });
+    expect(project.read('~/seen')).toBe('-benchtime=1001ms -mod=mod\nnode_modules/.cache/turngate/offline/turbo\n');
   });
 
   test('gives the agent what it broke, beside a test that needs a database, of which the person is told once', () => {

@@ -192,11 +192,13 @@ describe('a step of CI that cannot be read', () => {
     async (code) => expect(await chosen(project('bash scripts/check-docs.sh', code))).toHaveLength(1),
   );
 
-  test('runs offline where possible, if it is a program that starts commands from a file', async () => {
-    const code = `import { execSync } from 'node:child_process';\nfor (const line of steps) execSync(line);`;
-    expect(await chosen({ 'verify.mjs': code, ...ci('node verify.mjs') })).toEqual([
-      'node verify.mjs [offline: if-possible]',
-    ]);
+  test.each([
+    ["JSON.parse(readFileSync('steps.json'))", ['node verify.mjs [isolated] [offline: true]'], []],
+    ["['tsc --noEmit']", ['node verify.mjs [offline: if-possible]'], ['node verify.mjs [offline: if-possible]']],
+  ])('runs offline if it is a program that starts the commands in %s', async (list, runs, runsWithout) => {
+    const code = `import { execSync } from 'node:child_process';\nfor (const line of ${list}) execSync(line);`;
+    const files = { 'verify.mjs': code, ...ci('node verify.mjs') };
+    expect([await chosen(files), await chosen(files, false)]).toEqual([runs, runsWithout]);
   });
 
   test('is taken from a job with a server only if it names none', async () => {
@@ -273,5 +275,7 @@ test.each(['node scripts/check-links.mjs', 'node scripts/check-coverage.mjs', 'g
 
 test("a Go program of the project's own that checks runs offline in a copy", async () => {
   const step = 'go run ./tools/licenses -check';
-  expect(await chosen({ 'tools/licenses/main.go': 'package main', ...ci(step) })).toEqual([`${step} [isolated] [offline: true]`]);
+  expect(await chosen({ 'tools/licenses/main.go': 'package main', ...ci(step) })).toEqual([
+    `${step} [isolated] [offline: true]`,
+  ]);
 });

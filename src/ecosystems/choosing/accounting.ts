@@ -15,12 +15,14 @@ import {
   mayWriteOutside,
   type Program,
   textsForCommands,
+  withInterpreterNamed,
 } from './own-programs.ts';
 import { testFoldersIn } from './own-runners.ts';
 import { supportsTests } from './source-files.ts';
 import { otherRunner, reachesOut, startsOthers } from './unknown-checkers.ts';
 
 const maxDepth = 3;
+const unreadable = 'puts together commands that cannot be read';
 const notKnown = 'is not known to only check';
 /** A launcher whose arguments are computed. */
 const lacksArguments = /^(?:git|node|python3?|npx|(?:npm|pnpm|yarn|bun|uv)(?: exec| run)?)$/;
@@ -185,12 +187,22 @@ export class Accounting {
   /** What CI runs without a server is taken, unless a text that could be part of a command speaks against it. */
   private findingOnComputed(programs: Program[], { words, folder }: Command, chain: Callers): Finding {
     const { catalogs, reader } = this;
-    if (!chain.isInCi) return 'puts together commands that cannot be read';
+    if (!chain.isInCi) return unreadable;
     // Most texts are no commands. One is if it names another program of the project, or gives a dependency a flag.
     const isCommand = (inner: Command): boolean =>
       this.programsOf(inner).some(({ path }) => !programs.some((own) => own.path === path)) ||
       (inner.words.some((word) => word.startsWith('-')) && catalogs.isDependency(inner));
     const texts = [...words.slice(2), ...programs.flatMap(textsForCommands)];
+    // Without a text for any program, its commands come from elsewhere, such as a file.
+    const namesProgram = (text: string): boolean =>
+      lacksArguments.test(text.split(' ')[0] ?? '') ||
+      reader
+        .commandsOf(text, folder)
+        .some(
+          (each) => catalogs.toolOf(each) ?? (catalogs.isPlain(each) || catalogs.isDependency(each) || isCommand(each)),
+        );
+    if (!programs.some(({ code }) => code !== withInterpreterNamed(code)) && !texts.some(namesProgram))
+      return unreadable;
     const ofText = (text: string): Finding => {
       const why = `puts together commands, and has \`${text}\` among its texts`;
       if (partOfChore.test(text) || (text === 'ci' && texts.some((each) => /^npm(?:\.cmd)?$/.test(each)))) return why;

@@ -20,8 +20,12 @@ export const go: Ecosystem = {
       { program: 'golangci-lint', refusal: /^(?:Error|ERRO|level=error).*parallel golangci-lint is running/m },
     ],
   },
-  // From a shared cache, golangci-lint can answer a copy with the working tree's issues, which would then seem old.
-  variables: { inCopy: ({ root }) => ({ GOLANGCI_LINT_CACHE: `${root}/.golangci-cache` }) },
+  variables: {
+    // From a shared cache, golangci-lint can answer a copy with the working tree's issues, which would then seem old.
+    inCopy: ({ root }) => ({ GOLANGCI_LINT_CACHE: `${root}/.golangci-cache` }),
+    // This flag does nothing to tests, but is a part of the key under which Go keeps their results.
+    offline: ({ GOFLAGS = '' }) => ({ GOFLAGS: `-benchtime=1001ms ${GOFLAGS}`.trim() }),
+  },
   faults: { command: [/cgo: C compiler "([^"]+)" not found/], network: [/dial tcp: lookup ([\w.-]+)/] },
   settingsFile: /^\.golangci\.\w+$/,
   scripts: () => import('./scripts.ts'),

@@ -13,6 +13,8 @@ const isPnpmProject = (folder: string): boolean =>
     existsSync(join(folder, name)),
   );
 
+const offlineCache = 'node_modules/.cache/turngate/offline';
+
 export const node: Ecosystem = {
   id: 'node',
   manifests: ['package.json'],
@@ -69,8 +71,14 @@ export const node: Ecosystem = {
     incidental:
       /^(?:npm_(?!config_(?:ignore_scripts|if_present|script_shell)$)|(?:NVM|FNM|VOLTA|PNPM|COREPACK|ELECTRON)_|(?:NODE|INIT_CWD|PROJECT_CWD|BERRY_BIN_FOLDER)$)/,
     set: { COREPACK_ENABLE_DOWNLOAD_PROMPT: '0', npm_config_update_notifier: 'false' },
-    // Otherwise a package manager keeps trying for minutes.
-    offline: { npm_config_fetch_retries: '0', pnpm_config_fetch_retries: '0' },
+    offline: () => ({
+      // Otherwise a package manager keeps trying for minutes.
+      npm_config_fetch_retries: '0',
+      pnpm_config_fetch_retries: '0',
+      TURBO_CACHE_DIR: `${offlineCache}/turbo`,
+      NX_CACHE_DIRECTORY: `${offlineCache}/nx`,
+      NX_WORKSPACE_DATA_DIRECTORY: `${offlineCache}/nx-data`,
+    }),
     // The first makes Electron act as Node. The second makes Node's test runner report to a parent that is not there.
     unset: ['ELECTRON_RUN_AS_NODE', 'NODE_TEST_CONTEXT'],
     // pnpm must not change the shared installation to suit the copy. npm warns of the name that pnpm 10 reads.

@@ -75,7 +75,7 @@ export const python: Ecosystem = {
   programFolders: virtualEnvironments.map((name) => `${name}/${process.platform === 'win32' ? 'Scripts' : 'bin'}`),
   variables: {
     incidental: /^(?:VIRTUAL_ENV_PROMPT|CONDA_(?:SHLVL|PROMPT_MODIFIER))$/,
-    offline: { UV_OFFLINE: '1' },
+    offline: () => ({ UV_OFFLINE: '1' }),
     // uv must not look for packages, or change an environment outside the copy.
     inCopy: () => ({ UV_NO_SYNC: '1' }),
   },
