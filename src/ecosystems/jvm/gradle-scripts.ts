@@ -27,3 +27,7 @@ export const missingLibrary = (files: ProjectFiles): string | undefined =>
   scriptsOf(files)
     .flatMap((path) => (codeIn(files, [path]).match(localLibrary) ?? []).map((name) => posix.join(path, '..', name)))
     .find((path) => !files.find(path));
+
+/** A plug-in with `apply false` is only on the class path. */
+export const android =
+  /(?:com\.android\.(?:application|library)|plugins\.android[.A-Z])(?!.*\bapply[ (]+false)|^android *\{/m;

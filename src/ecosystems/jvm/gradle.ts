@@ -4,7 +4,7 @@ import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import { type Argument, argumentsOf, type CiCommand, plainest, sharedBy, spelled } from '../ci-commands.ts';
 import { type ProjectFiles, readMatching } from '../project-files.ts';
 import type { Build } from './build.ts';
-import { buildCode, missingLibrary } from './gradle-scripts.ts';
+import { android, buildCode, missingLibrary } from './gradle-scripts.ts';
 import { jvmTestTask, needsOtherMachine, testsOnOtherMachines } from './multiplatform.ts';
 
 const fixer = /^(?:spotless\w*Apply|ktlint\w*Format|ktfmtFormat\w*|formatKotlin|googleJavaFormat|licenseFormat)$/;
@@ -28,8 +28,6 @@ const partsOfJavaCheck: [plugin: RegExp, tasks: string][] = [
   [/(?:id|plugin)\W+pmd["']|^\s*`?pmd`?\s*$/m, 'pmdMain pmdTest'],
   [/com\.github\.spotbugs["']|plugins\.spotbugs/, 'spotbugsMain spotbugsTest'],
 ];
-/** A plug-in with `apply false` is only on the class path. */
-const android = /(?:com\.android\.(?:application|library)|plugins\.android[.A-Z])(?!.*\bapply[ (]+false)|^android *\{/m;
 /** A task that only checks, with or without the path of its project. */
 const lintTask =
   /(?:^|:)(?:(?:spotless|ktlint|ktfmt|api)\w*Check|(?:lint|detekt|checkstyle|pmd|spotbugs|codenarc)(?!\w*(?:Fix|Format|Baseline|Generate))\w*|check(?:Format|\w+Abi))$/;
@@ -178,7 +176,11 @@ export function gradleBuild(files: ProjectFiles, gradle: string, untested: strin
     ]);
   if (untested === 'all') return build('build', [...lint, 'testClasses']);
   if (ciFlags.some(([word, value]) => excludes.test(word) && value === 'test'))
-    return build('build', [...lint, 'assemble'], ["Gradle's tests are left out, as they are in CI."]);
+    return build(
+      'build',
+      [...lint, android.test(code) ? 'assembleDebug' : 'assemble'],
+      ["Gradle's tests are left out, as they are in CI."],
+    );
   // CI shows that a suite needs nothing if it runs it in a job that has nothing, unless it starts containers or a browser itself.
   const isProven =
     !/testcontainers|docker|selenium|playwright/i.test(code) &&

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { HazardInSettings } from '../choosing/catalog.ts';
 import { isPlaceholder } from '../file-kinds.ts';
 import { type ProjectFiles, readMatching } from '../project-files.ts';
+import { android, buildCode } from './gradle-scripts.ts';
 import { onlyCompiling } from './gradle-tests.ts';
 import { pluginsOf, readReactor } from './pom.ts';
 
@@ -46,8 +47,13 @@ function trackedOutput(files: ProjectFiles): string | undefined {
   );
 }
 
+/** With the path of a project, `build` and `assemble` may be those of a plain module. */
+const buildsRelease = /(?<!-x|--exclude-task) (?:build|assemble|(?:\S*:)?(?:assemble|bundle)\w*Release)(?: |$)/;
+
 export const hiddenEffects: HazardInSettings = ({ words }, files) => {
   const [tool, line] = [words[0], words.join(' ')];
+  if (tool === 'gradle' && buildsRelease.test(line) && android.test(buildCode(files)))
+    return { why: 'builds an Android release, which may need keys and upload what it makes' };
   const output =
     tool === 'mvn' && / (?:test|(?:test-)?compile|package|verify)(?: |$)/.test(line) && trackedOutput(files);
   if (output) return { why: `generates ${output} anew, which git tracks` };
