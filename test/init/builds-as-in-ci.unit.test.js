@@ -12,6 +12,20 @@ describe('Gradle', () => {
   const itest = 'tasks.register<Test>("itest")';
 
   it.each([
+    ['assembleProdRelease', []],
+    [':app:assembleRelease', []],
+    ['build', []],
+    ['assembleDebug', ['gradle assembleDebug']],
+  ])("assembles no release in an app's native shell: %s", async (task, expected) => {
+    const files = {
+      'android/build.gradle': `${android}\nid("react-native")`,
+      ...ci(`cd android && gradle ${task}`),
+    };
+    expect(await runs(files)).toEqual(expected);
+  });
+
+  it.each([
+    ['no release where CI skips the tests', android, 'build -x test', 'lint assembleDebug', ' -x test'],
     ["a plain module's tests", android, 'testDebugUnitTest :rules:test', 'testDebugUnitTest :rules:test'],
     ["a module's checks", android, 'testDebugUnitTest :rules:check', 'testDebugUnitTest :rules:check'],
     ['no tests on a device', android, 'test verifyPaparazziDebug pixelDebugAndroidTest', 'test verifyPaparazziDebug'],
@@ -21,8 +35,8 @@ describe('Gradle', () => {
     ["one module's suite", 'val integrationTest', 'test :api:integrationTest', 'test :api:integrationTest'],
     ['a declared suite', itest, 'test itest', 'test itest'],
     ['none that starts containers', `${itest}\nimplementation(libs.testcontainers)`, 'check itest', 'test'],
-  ])('takes %s', async (_, code, inCi, tasks) => {
-    expect(await runs({ 'build.gradle.kts': code, ...ci(`gradle ${inCi}`) })).toEqual([gradle(tasks)]);
+  ])('takes %s', async (_, code, inCi, tasks, flags = '') => {
+    expect(await runs({ 'build.gradle.kts': code, ...ci(`gradle ${inCi}`) })).toEqual([gradle(tasks, flags)]);
   });
 
   it("keeps its tests beside a target's linters", async () => {
@@ -107,6 +121,32 @@ describe('Go', () => {
   ])('gets the tags without which CI never tests (%#)', async (jobs, expected) => {
     const found = await runs({ ...module, ...workflow(jobs) });
     expect(found.filter((run) => !run.startsWith('go build')).sort()).toEqual(expected.sort());
+  });
+
+  it.each([
+    [[], 'go build -tags fts5 -o /dev/null ./...'],
+    [['go build -tags=fts5 -v ./...'], 'go build -tags fts5 -o /dev/null ./...'],
+    [['go build ./...'], 'go build -o /dev/null ./...'],
+  ])('builds with those tags, unless CI builds without: %j', async (steps, build) => {
+    const found = await runs({ ...module, ...ci(...steps, 'go test -tags=fts5 ./...') });
+    expect(found.filter((run) => run.startsWith('go build'))).toEqual([build]);
+  });
+
+  it.each([
+    [{ GOEXPERIMENT: 'jsonv2' }, 'GOEXPERIMENT=jsonv2 '],
+    [{ CGO_ENABLED: 0 }, 'CGO_ENABLED=0 '],
+    [{ GOFLAGS: '-mod=mod -tags=a,b -buildvcs=false' }, 'GOFLAGS="-tags=a,b -buildvcs=false" '],
+    [{ GOFLAGS: '-mod=mod' }, ''],
+  ])('gives %j to all that compiles', async (env, start) => {
+    const found = await runs({ ...module, '.golangci.yml': '', ...workflow({ a: { env, steps: ['go test ./...'] } }) });
+    expect(found.map((run) => run.replace(/ (?:--|-o|\.\/).*/, '')).sort()).toEqual(
+      ['go build', 'go test', 'go vet', 'golangci-lint run'].map((tool) => start + tool),
+    );
+  });
+
+  it.each(['go build ./cmd/a', 'go vet ./...'])('keeps the variables of %s from the tests', async (step) => {
+    const jobs = { a: { env: { CGO_ENABLED: 0 }, steps: [step] }, b: ['go test -race ./...'] };
+    expect(await runs({ ...module, ...workflow(jobs) })).toContain('go test -race ./...');
   });
 
   it('finds a formatter in a variable', async () => {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { commandsInCi } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, WorkflowStep } from '../detection.ts';
 import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
 import { editRule, formatCheck, formatterRunsIn, formattingOf } from './formatting.ts';
@@ -15,6 +16,7 @@ import {
   usualFlagsOfTests,
 } from './runs.ts';
 import { keepToOwnSystem } from './systems.ts';
+import { variablesOfCi } from './variables.ts';
 
 export const detect: Detect = async (files) => {
   const manifest = files.find('go.work', 'go.mod');
@@ -25,9 +27,10 @@ export const detect: Detect = async (files) => {
   const tested = testedPackages(files, inCi).join(' ') || packages;
   const { tags = '', race = '' } = (await usualFlagsOfTests(files)) ?? {};
 
+  // Without -o, a project with a single main package is left with a binary.
+  const build = `go build -o /dev/null ${packages}`;
   const checks: DetectedCheck[] = [
-    // Without -o, a project with a single main package is left with a binary.
-    { name: 'build', run: `go build -o /dev/null ${packages}` },
+    { name: 'build', run: build },
     { name: 'vet', run: `go vet ${packages}`, unless: 'tool' },
     // If none of the packages that CI tests is fit to run here, the others may be.
     ...[...new Set([`${race}${tags} ${tested}`, ` ${tested}`, ` ${packages}`])].map(
@@ -57,6 +60,9 @@ export const detect: Detect = async (files) => {
   if (requiresTidyModule && Number(/^go 1\.(\d+)/m.exec(files.read(manifest))?.[1]) >= 23)
     checks.push({ name: 'tidy', run: 'go mod tidy -diff', unless: 'tool' });
   const ofWholeModule = await testsWholeModule(files);
+  const plainBuilds = await commandsInCi(files, /^go build(?!.* --?tags\b).* \.\/\.{3}$/);
+  const buildTags = plainBuilds.some(({ folder }) => folder === '.') ? '' : tags;
+  const withVariables = await variablesOfCi(files);
   const notes: string[] = [];
   return {
     label: 'Go',
@@ -88,6 +94,7 @@ export const detect: Detect = async (files) => {
       const chosen = [...given.filter((check) => chooser.checks.includes(check)), ...rest];
       for (const check of chosen) {
         if (check.offer.isGuess) check.text = check.text.replace(/^go vet(?= )/, `$&${tags}`);
+        if (check.offer.text === build) check.text = check.text.replace(/^go build/, `$&${buildTags}`);
         spellOutCoverageRun(check, files);
         keepToOwnSystem(check, [...inCi, ...inTargets].flat());
       }
@@ -111,7 +118,8 @@ export const detect: Detect = async (files) => {
         ),
       );
     },
-    finish: (command, folder) => reportingAll(withInstalledLinter(command, files.below(folder))),
+    finish: (command, folder, commands) =>
+      withVariables(reportingAll(withInstalledLinter(command, files.below(folder))), commands),
   };
 };
 
