@@ -144,6 +144,13 @@ describe('Go', () => {
     );
   });
 
+  it.each([
+    ['synctest', 'GOEXPERIMENT=synctest go vet ./...'],
+    ['nojsonv2', 'go vet ./...'],
+  ])('vets with an experiment that the tests switch on: %s', async (name, vet) => {
+    expect(await runs({ ...module, ...ci(`GOEXPERIMENT=${name} go test ./...`) })).toContain(vet);
+  });
+
   it.each(['go build ./cmd/a', 'go vet ./...'])('keeps the variables of %s from the tests', async (step) => {
     const jobs = { a: { env: { CGO_ENABLED: 0 }, steps: [step] }, b: ['go test -race ./...'] };
     expect(await runs({ ...module, ...workflow(jobs) })).toContain('go test -race ./...');

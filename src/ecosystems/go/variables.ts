@@ -7,7 +7,8 @@ import type { Command } from '../scripts.ts';
 
 /** Other flags are for one command or for CI's machine, and `-mod=mod` rewrites go.mod. */
 const carried: [name: string, words: RegExp][] = [
-  ['GOEXPERIMENT', /^[\w,]+$/g],
+  // A run that switches an experiment off only shows that the code does without it.
+  ['GOEXPERIMENT', /^(?!no)[\w,]+$/g],
   ['GOFLAGS', /(?<!\S)-(?:-?tags=[\w,.]+|buildvcs=false)(?!\S)/g],
   ['CGO_ENABLED', /^[01]$/g],
 ];
@@ -21,10 +22,9 @@ export async function variablesOfCi(project: ProjectFiles): Promise<(text: strin
   const { ci, unusable, reader } = await readCi(project);
   const runs = [...ci, ...unusable.filter(({ isAside }) => !isAside)].flatMap((line) =>
     reader.expand(line.text, line.folder).commands.flatMap((command) => {
-      const [tool, all] = [compiler(command), line.variables ?? {}];
+      const [tool, all] = [compiler(command), { ...line.variables, ...command.variables }];
       // What one program is built with for a release may not suit the other packages.
-      const isRelease =
-        all.GOOS || command.variables?.GOOS || (tool === 'go build' && !command.words.includes('./...'));
+      const isRelease = all.GOOS || (tool === 'go build' && !command.words.includes('./...'));
       const set = carried.flatMap(([name, words]): Argument[] => {
         const value = String(all[name] ?? '')
           .match(words)
