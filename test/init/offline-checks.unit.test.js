@@ -93,7 +93,7 @@ describe('tests', () => {
 
   test('keep the network if CI shows that one reads from a public address', async () => {
     const reads = {
-      'src/feed.test.js': `test('a', async () => {\n  await fetch('https://registry.npmjs.org/a');\n});`,
+      'src/feed.test.js': `test('a', async () => {\n  await fetch('https://en.wikipedia.org/a');\n});`,
     };
     expect(await chosen(app(reads, ci('npm test')))).toEqual(['npm run test']);
   });
