@@ -194,6 +194,7 @@ describe('a step of CI that cannot be read', () => {
 
   test.each([
     ["JSON.parse(readFileSync('steps.json'))", ['node verify.mjs [isolated] [offline: true]'], []],
+    ["['npx tsc --noEmit', 'tsc -b']", ['node verify.mjs'], ['node verify.mjs']],
     ["['tsc --noEmit']", ['node verify.mjs [offline: if-possible]'], ['node verify.mjs [offline: if-possible]']],
   ])('runs offline if it is a program that starts the commands in %s', async (list, runs, runsWithout) => {
     const code = `import { execSync } from 'node:child_process';\nfor (const line of ${list}) execSync(line);`;
@@ -278,4 +279,32 @@ test("a Go program of the project's own that checks runs offline in a copy", asy
   expect(await chosen({ 'tools/licenses/main.go': 'package main', ...ci(step) })).toEqual([
     `${step} [isolated] [offline: true]`,
   ]);
+});
+
+describe('what could not pass', () => {
+  const pytest = { 'requirements.txt': 'pytest\nasyncpg\n', 'tests/test_a.py': 'def test_a():\n    pass\n' };
+
+  test('goes: a test that is marked as needing the database that CI gives it', async () => {
+    const marked = 'import pytest\nfrom unittest import mock\n@pytest.mark.database\ndef test_b(user):\n    pass\n';
+    const runs = await chosen({ ...pytest, 'tests/test_b.py': marked, ...besidePostgres('pytest') });
+    expect(runs.join()).toContain('--ignore=tests/test_b.py');
+  });
+
+  test('goes: tests in a folder that only their job makes', async () => {
+    expect((await chosen({ ...pytest, ...ci('pytest /tmp/made/tests') })).join()).toMatch(/^pytest(?!.*tmp)/);
+  });
+
+  test.each([
+    [{}, 0],
+    [{ knip: '5' }, 1],
+  ])('goes: an unread program that starts npx knip, given the dependencies %j', async (devDependencies, count) => {
+    const code = `import { execSync } from 'node:child_process';\nconst stages = ['npx knip', 'diff'];\nexecSync(stages[0]);`;
+    const runs = await chosen(withScripts({}, { 'verify.mjs': code, ...ci('node verify.mjs') }, { devDependencies }));
+    expect(runs.filter((run) => run.includes('verify.mjs'))).toHaveLength(count);
+  });
+});
+
+test("uv's own flags before `run` hide no check", async () => {
+  const files = { 'scripts/check_a.py': 'raise SystemExit(1)', ...ci('uv --no-config run python scripts/check_a.py') };
+  expect((await chosen(files)).join()).toContain('python scripts/check_a.py');
 });

@@ -56,6 +56,8 @@ export class MissingInputs {
       const isValue = before.startsWith('-') && !takesNoValue.test(before);
       return start && at >= start.trim().split(' ').length && !word.startsWith('-') && !isValue;
     });
+    const temporary = operands.find((path) => path.startsWith('/tmp/'));
+    if (temporary) return { why: `needs ${temporary}, which only its job makes` };
     const missing = operands.filter(isMissing);
     if (!missing[0]) return undefined;
     const without = (text: string): string | undefined => {

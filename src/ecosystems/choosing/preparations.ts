@@ -158,6 +158,8 @@ export function addVariables(lines: CiLine[], checks: Chosen[], reader: StepRead
   for (const check of checks) addProtections(withVariables, check, reader, catalogs);
 }
 
+const mayDownload = /\b(?:npx|bunx|uvx|dlx)\b/;
+
 /** A bundler in the same check may fetch fonts or data, so that only a need for it makes the check run offline. */
 export function offlineFor(
   { role, commands, tools, withheld = [] }: Chosen,
@@ -166,7 +168,7 @@ export function offlineFor(
   const wishes = commands.map((command) => catalogs.tests.offlineFor(command));
   if (wishes.includes(true)) return true;
   const startsUnknown = (command: Command): boolean =>
-    accounting.programsOf(command).some((program) => !commandsStartedBy(program));
+    accounting.programsOf(command).some((program) => !commandsStartedBy(program) && !mayDownload.test(program.code));
   if (tools.length === 0)
     return withheld.length > 0 || (judges({ role }) && commands.some(startsUnknown)) ? 'if-possible' : undefined;
   const mayFetch =

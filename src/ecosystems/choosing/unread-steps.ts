@@ -114,6 +114,13 @@ class UnreadSteps {
     return withoutComments([shell, this.root.read(...named)].join('\n'));
   }
 
+  private downloadsTool(code: string, folder: string): boolean {
+    const { reader, catalogs } = this.knowledge;
+    return [...code.matchAll(/\bnpx["', []+(?:-\S+["', ]+)*([@\w][\w/-]*)/g)]
+      .flatMap(([, name]) => reader.commandsOf(`npx ${name}`, folder))
+      .some((command) => catalogs.downloadsItself(command));
+  }
+
   take(line: CiLine): void {
     const { commands, scripts } = this.knowledge.reader.expand(line.text, line.folder);
     const shellFile = scripts.find(({ isWholeFile }) => isWholeFile)?.file;
@@ -133,6 +140,7 @@ class UnreadSteps {
       startsClient.test(code) ||
       slowInCopy.test(shell) ||
       asksAddress.test(shell) ||
+      this.downloadsTool(code, line.folder) ||
       needsMoreThanCode(code, commands[0]?.words ?? []) ||
       (!line.isBare && (mentionsServer.test(code) || !namesReading.test(line.text))) ||
       needsItsJob({ path: shellFile ?? line.text, code, isShell: !!shellFile }, step, line, this.root);

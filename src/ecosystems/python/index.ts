@@ -43,9 +43,9 @@ const choosesEnvironment =
 /** The same call of `uv sync`, or of `uv run` with a program that does nothing. */
 function syncOf({ launcher, words }: Command, check: string): string | undefined {
   const call = launcher ?? words.join(' ');
-  const [start] = /^uv (?:run|sync)\b/.exec(call) ?? [];
+  const [start] = /^uv (?:--?[\w-]+ )*(?:run|sync)\b/.exec(call) ?? [];
   const flags = call.match(choosesEnvironment) ?? [];
-  const nothing = start === 'uv run' ? 'python -c pass' : [];
+  const nothing = start?.endsWith('run') ? 'python -c pass' : [];
   return start && [/\bUV_FROZEN=\w+/.exec(check) ?? [], start, flags, nothing].flat().join(' ');
 }
 

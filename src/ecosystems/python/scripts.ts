@@ -25,6 +25,8 @@ export const unwrap: ScriptSupport['unwrap'] = (words) => {
   // This names the environment, and leaves the folder as it is.
   if (/^(?:uv|poetry)$/.test(program) && /^(?:--project|-P)$/.test(verb ?? ''))
     return unwrap?.([program, ...rest.slice(1)]);
+  if (program === 'uv' && /^(?:-q|--(?:no-config|quiet|offline|no-cache|no-progress))$/.test(verb ?? ''))
+    return unwrap?.([program, ...rest]);
   if (/^python[\d.]*$/.test(program)) return /^-[IBu]*m$/.test(verb ?? '') ? rest : afterOptions(verb, rest);
   if (program === 'uvx') return unwrap?.(['uv', 'run', verb ?? '', ...rest]);
   if (program === 'uv' && verb === 'tool') return unwrap?.([program, ...rest]);

@@ -85,6 +85,8 @@ export interface SuiteSigns extends SourceSigns {
     /** A query as tests usually write it, and what a test has to have to wait for any. */
     queries?: RegExp;
     mayQuery?: RegExp;
+    /** How a test says that it needs a server. */
+    marks?: RegExp;
   };
   /** A database's client in `manifests`, for a language in which only the tests' own code is read. */
   databaseClient?: RegExp;
