@@ -9,7 +9,15 @@ import { isInside } from '../platform/paths.ts';
 import { records } from '../snapshots/git.ts';
 import { readingGit } from '../snapshots/private-store.ts';
 import type { Trees } from '../snapshots/trees.ts';
-import { clockBetween, differenceOf, digestOf, linesOf, mayHaveNoise } from './drift-difference.ts';
+import {
+  clockBetween,
+  differenceOf,
+  differsOnlyInNoise,
+  digestOf,
+  linesOf,
+  mayHaveNoise,
+  type Versions,
+} from './drift-difference.ts';
 import type { Task } from './plan.ts';
 import { listFromTop, type ProjectCopy } from './project-copy.ts';
 import { driftTool, type Finding, type Result } from './report.ts';
@@ -106,6 +114,8 @@ function linesInSnapshot(paths: string[], { copy, trees, tree }: Place): string[
   });
 }
 
+const isBinary = ({ made }: Versions): boolean => made[1]?.startsWith('\0') === true;
+
 /** Runs `work` in a copy of the snapshot `tree`. If the task is such a check, a run that changed files has failed. */
 export function withDrift({ check }: Task, place: Place, work: () => Promise<Result>): Promise<Result> {
   if (!check.drift || !check.isolated) return work();
@@ -132,23 +142,28 @@ export function withDrift({ check }: Task, place: Place, work: () => Promise<Res
       written.map((path, at) => [path, { kept: kept[at] ?? [], made: linesInCopy(path, place) }]),
     );
     // What a second run writes otherwise is noise, and no part of the difference.
-    const hasBinary = [...versions.values()].some(({ made }) => made[1]?.startsWith('\0'));
+    const hasBinary = [...versions.values()].some(isBinary);
     if (hasBinary) await pause(Math.max(0, ended + archiveTickMs - Date.now()));
     const second = hasBinary || [...versions.values()].some(mayHaveNoise) ? await work() : undefined;
     const ranAgain = second?.exitCode === 0 && !second.timedOut;
 
     const clock = clockBetween(started, ended);
-    const findings = paths.map((path): Finding => {
+    const findings = paths.flatMap((path): Finding | [] => {
       const both = versions.get(path);
       const again = both && ranAgain ? linesInCopy(path, place) : [];
+      const all = both && { ...both, again: again.length > 0 ? again : undefined };
+      const difference = all && differenceOf(all, clock);
+      // Such a file is up to date. Whether its stamp happens to be the same must not decide the result.
+      if (all && difference?.lines === '' && !isBinary(all) && differsOnlyInNoise(all, started, ended)) return [];
       return {
         tool: driftTool,
         severity: 'error',
         file: trees.fromTop(path),
         message: `would be ${!both ? 'deleted' : isKept(path) ? 'changed' : 'added'}`,
-        difference: both && differenceOf({ ...both, again: again.length > 0 ? again : undefined }, clock),
+        difference,
       };
     });
+    if (findings.length === 0) return result;
     const output = findings.map(({ file, message }) => `${file} ${message}`).join('\n');
     return { ...result, exitCode: 1, output, findings, unexplained: [], stoppedEarly: false, incomplete: false };
   };

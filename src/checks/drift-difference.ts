@@ -94,12 +94,13 @@ export function mayHaveNoise({ kept, made }: Versions): boolean {
 }
 
 /** Finds the time or the date of a run, which a second run would not show to be noise. */
-export function clockBetween(start: number, end: number): RegExp {
+export function clockBetween(start: number, end: number, withDate = true): RegExp {
   const forms = new Set<string>();
   for (let minute = Math.floor(start / 60_000) * 60_000; minute <= end; minute += 60_000)
     for (const offset of [0, new Date(minute).getTimezoneOffset() * 60_000]) {
       const [year, month, day, hour = 0, minutes] = new Date(minute - offset).toISOString().split(/\D/);
-      forms.add(`${year}[-/.]?${month}[-/.]?${day}`).add(`0?(?:${Number(hour)}|${Number(hour) % 12 || 12}):${minutes}`);
+      if (withDate) forms.add(`${year}[-/.]?${month}[-/.]?${day}`);
+      forms.add(`0?(?:${Number(hour)}|${Number(hour) % 12 || 12}):${minutes}`);
     }
   for (let second = start / 1000; second < end / 1000 + 100; second += 100)
     forms.add(`${Math.floor(second / 100)}\\d\\d`);
@@ -157,6 +158,12 @@ export function differenceOf(versions: Versions, clock: RegExp): Difference {
   const shared = from && to && sharedBy(from, to);
   const words = shared && editsOf(from, to, shared, digestOf);
   return { lines: lines.join(' '), words: words && words.length <= maxEdits ? words.join(' ') : undefined, isNoisy };
+}
+
+/** Whether a text is as the command makes it, but for what is another at each run. Today's date alone may well be meant. */
+export function differsOnlyInNoise(versions: Versions, start: number, end: number): boolean {
+  const { lines, isNoisy } = differenceOf(versions, clockBetween(start, end, false));
+  return isNoisy === true && lines === '';
 }
 
 const listOf = (edits: string): string[] => edits.match(/\S+/g) ?? [];

@@ -79,6 +79,16 @@ for (const file of fs.readdirSync('.').filter((name) => name.endsWith('.src'))) 
   });
 
   test.each([
+    ['the time', '+%T', undefined],
+    ["today's date", '+%F', 'a.out would be changed'],
+  ])('after a green start, with a file that would only get %s', (_, form, expected) => {
+    const stamp = `$(test -e later.txt && date ${form} || echo 1999-01-01)`;
+    const project = generating(() => `echo "made ${stamp}" > a.out`, { 'a.out': 'made 1999-01-01\n' });
+    expect(project.turn({ 'one.txt': '' })).toEqual({});
+    expect(named(project.turn({ 'later.txt': '' }))).toBe(expected);
+  });
+
+  test.each([
     ['binary', "Buffer.from('\\0' + text)"],
     ['very large', "('x'.repeat(250) + '\\n').repeat(44000) + text"],
   ])('takes any other content of a %s file as new', (_, made) => {
