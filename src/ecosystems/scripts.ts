@@ -280,6 +280,9 @@ export const valuesOfFlag = (words: string[], flag: RegExp): string[] =>
     return flag.test(name) ? (value ?? words[at + 1] ?? []) : [];
   });
 
+/** Whether a command runs in a folder that is no part of the project. */
+export const isOutside = ({ folder }: Command): boolean => /^(?:\.\.|\/)/.test(folder);
+
 /** A word as a shell must get it. */
 export { quoted };
 

@@ -4,7 +4,7 @@ import { isCarried } from '../carried-variables.ts';
 import { describeOperation, operationsBy, operationsInFile, programOf } from '../harm.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { ecosystems } from '../registry.ts';
-import type { Command, Script, ScriptReader } from '../scripts.ts';
+import { type Command, isOutside, type Script, type ScriptReader } from '../scripts.ts';
 import { CiRuns } from './automation/ci-runs.ts';
 import type { CiLine } from './automation/jobs.ts';
 import { testStepsOf } from './automation/services.ts';
@@ -113,7 +113,6 @@ export interface ToolUse extends Tool {
 
 const projectFile = / (?:-[cpP]|--(?:config|project))[= ](?:\.\/)?(\S+\.\w+)(?= |$)/;
 const onlyAsks = / (?:--?version|--help)$/;
-const isOutside = ({ folder }: Command): boolean => /^(?:\.\.|\/)/.test(folder);
 
 type NamedCatalog = Catalog & { ecosystem: string };
 

@@ -65,9 +65,10 @@ export function saysItChecks(text: string, title = ''): boolean {
     .toLowerCase();
   if (/ --(?:help|version|fix|write)\b| -[ce] |e2e|bench|perf/.test(words)) return false;
   if (/ --(?:check|verify|self-?test)(?: |$)/.test(words)) return !namesOtherWork.test(words);
-  const said = namesJudging.test(words) || /check\b|lint\b/.test(words) ? words : `${words} ${title.toLowerCase()}`;
+  const endsInCheck = /check\b|lint\b/.test(words);
+  const said = namesJudging.test(words) || endsInCheck ? words : `${words} ${title.toLowerCase()}`;
   return (
-    (namesJudging.test(said) || /check\b|lint\b/.test(words)) &&
+    (namesJudging.test(said) || endsInCheck) &&
     !namesOtherWork.test(said) &&
     !namesChange.test(said) &&
     !namesPreparation.test(said)

@@ -107,7 +107,8 @@ export function notesOnPassedOver(
     if (isTaken(command) || isMerged(command)) return false;
     const [tool, hazard = ''] = [catalogs.toolOf(command), catalogs.hazardOf(command)];
     if (tool) return judges(tool) && !isDone(tool, words.includes('$')) && hazard !== 'rewrites files';
-    const ownFile = programOf(command, reader) ?? /^go run (\.\/.*)/.exec(words)?.[1] ?? '';
+    const ownProgram = programOf(command, reader);
+    const ownFile = ownProgram ?? /^go run (\.\/.*)/.exec(words)?.[1] ?? '';
     if (isAlone && !isAside && /(?<![a-z])(?:check|lint|verify|validate)/.test(posix.basename(ownFile))) return true;
     if (plumbing.test(program) || catalogs.isPlain(command) || judgesOtherThings.test(words)) return false;
     if (/^cargo (?:xtask|run .*\bxtask\b.* --) (?:ci|check|lint|verify|test)/.test(words) && isAlone) return true;
@@ -121,7 +122,7 @@ export function notesOnPassedOver(
     const isDoubted = accounting.doubtAbout(command) !== undefined;
     // Whatever its name, a task that is no chore may well be a check.
     if (isDoubted && isBare && callsTask.test(text) && !chore.test(text)) return true;
-    const isOwnFile = isAlone && !isAside && programOf(command, reader) !== undefined;
+    const isOwnFile = isAlone && !isAside && ownProgram !== undefined;
     if (isOwnFile && !chore.test(text.replace(/\S*\//g, '')) && !saysChange(text) && !saysOtherWork(text)) return true;
     const isCheck = isAlone || isDoubted || hazard !== '';
     return judges({ role: checkingRoleOf(command, isAlone ? title : '') ?? (isCheck ? roleNamed(call) : undefined) });

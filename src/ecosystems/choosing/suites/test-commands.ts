@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { remembered } from '../../../platform/remember.ts';
 import { programOf } from '../../harm.ts';
 import type { ProjectFiles } from '../../project-files.ts';
-import type { Command, ScriptReader } from '../../scripts.ts';
+import { type Command, isOutside, type ScriptReader } from '../../scripts.ts';
 import type { Catalogs } from '../catalog.ts';
 import { SourceFiles } from '../source-files.ts';
 import { judgeSuite } from './judge.ts';
@@ -36,16 +36,19 @@ export class TestCommands {
   }
 
   needsNetwork(command: Command): boolean {
-    const [{ catalogs }, suite] = [this, this.suiteOf(command)];
+    const { catalogs } = this;
     if (catalogs.downloadsItself(command)) return true;
     if (catalogs.toolOf(command)?.role !== 'test') return false;
-    return !catalogs.worksOffline(command) || (suite !== undefined && needsNetwork(suite, catalogs.ci.runOf(command)));
+    if (!catalogs.worksOffline(command)) return true;
+    const suite = this.suiteOf(command);
+    return suite !== undefined && needsNetwork(suite, catalogs.ci.runOf(command));
   }
 
   /** For a command that is fit: whether its tests are so only offline, or had better run that way. */
   readonly offlineFor = remembered((command: Command): true | 'if-possible' | undefined => {
-    const [{ catalogs }, suite] = [this, this.suiteOf(command)];
+    const { catalogs } = this;
     if (catalogs.toolOf(command)?.role !== 'test' || this.needsNetwork(command)) return undefined;
+    const suite = this.suiteOf(command);
     if (suite && this.countsOnOffline(suite) && judgeSuite(suite, catalogs.ci.runOf(command))) return true;
     return !suite || hasWayOut(suite) ? 'if-possible' : undefined;
   });
@@ -81,7 +84,7 @@ export class TestCommands {
   /** For a program of the project's own that loads a database's client somewhere. */
   private suiteOfClient(command: Command): Suite | undefined {
     const path = this.catalogs.toolOf(command) ? undefined : programOf(command, this.reader);
-    const signs = path && !/^(?:\.\.|\/)/.test(command.folder) ? this.catalogs.signsOfFile(path) : undefined;
+    const signs = path && !isOutside(command) ? this.catalogs.signsOfFile(path) : undefined;
     if (!path || !signs) return undefined;
     const files = new SourceFiles(signs, command.folder, this.reader, this.root);
     const isClient = files.reachedFrom([posix.normalize(path)]).some((each) => signs.connects?.test(files.code(each)));

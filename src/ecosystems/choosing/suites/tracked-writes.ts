@@ -18,12 +18,13 @@ const writing = new RegExp(
   'g',
 );
 /** Expected results are written anew only on request, or if they are missing. */
-const isOnRequest = /\bif\b.*(?:update|regen|record|golden|write|bless|accept|exist|env)/i;
+const request = /\bif\b.*(?:update|regen|record|golden|write|bless|accept|exist|env)/i;
+const isOnRequest = (code: string, at: number): boolean => request.test(code.slice(Math.max(at - 400, 0), at));
 
 /** The names and quoted paths that code writes to in every run. */
 const targetsIn = (code: string): string[] =>
   [...code.matchAll(writing)].flatMap(({ index, 1: first, 2: opened, 3: own }) =>
-    isOnRequest.test(code.slice(Math.max(index - 400, 0), index)) ? [] : (first ?? opened ?? own ?? []),
+    isOnRequest(code, index) ? [] : (first ?? opened ?? own ?? []),
   );
 
 const endsTrackedPath = ({ files }: Suite, path: string): boolean =>
@@ -135,9 +136,7 @@ const inOutputFolder = /(?:^|[/_-])(?:out(?:puts?)?|results?|reports?|generated|
 
 const namesGivenToWriters = (code: string): string[] =>
   [...code.matchAll(helperCall)].flatMap(({ index, 1: given = '' }) =>
-    isOnRequest.test(code.slice(Math.max(index - 400, 0), index))
-      ? []
-      : (given.match(/(?<=["'/])[\w.-]+(?=["'])/g) ?? []),
+    isOnRequest(code, index) ? [] : (given.match(/(?<=["'/])[\w.-]+(?=["'])/g) ?? []),
   );
 
 /** A helper may lie in another package, or put its path together. Then the name of a tracked output has to show it. */
