@@ -202,7 +202,8 @@ export class Launcher {
     const skip = (gap: CopyGap): Skip => {
       run.trace(`${task.label} cannot run in a copy: ${JSON.stringify(gap)}`);
       if (run.signal?.aborted) return 'cancelled';
-      return this.skipWith(task, { kind: 'no-copy', isolated: plan.isolatedFor(task).at(-1)?.name, gap });
+      const { name: isolated, keptFrom } = plan.isolatedFor(task).at(-1) ?? {};
+      return this.skipWith(task, { kind: 'no-copy', isolated, keptFrom, gap });
     };
     if (!trees) return skip({ kind: 'no-git' });
     if (!now) return skip({ kind: 'failed', detail: 'no snapshot could be taken' });

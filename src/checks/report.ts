@@ -93,7 +93,7 @@ export type RunReason =
   /** It is slow, and the repair of another check's failure will change its inputs. */
   | { kind: 'outdated' }
   /** It must not run in the working tree, and cannot in a copy. `isolated` names the check that keeps it out, if any. */
-  | { kind: 'no-copy'; isolated?: string; gap: CopyGap }
+  | { kind: 'no-copy'; isolated?: string; keptFrom?: string; gap: CopyGap }
   /** It must run offline, which this machine cannot do. */
   | { kind: 'not-offline'; cause: string }
   /** `check` is the one whose scripts these are: this one, or a build that it needs. */

@@ -11,6 +11,7 @@ import { withLock } from '../platform/lock.ts';
 import { GitError } from '../snapshots/git.ts';
 import { checksLock } from '../state/early-runs.ts';
 import type { CheckRequest, CheckRun } from './check-run.ts';
+import { withDatabasesKept } from './local-databases.ts';
 import { withIsolatedDrift } from './plan.ts';
 import type { CheckOutcome, Warning } from './report.ts';
 import { runInOrder } from './schedule.ts';
@@ -84,6 +85,7 @@ async function runAlone(request: CheckRequest): Promise<CheckOutcome> {
       slot: slotsFor(request),
     };
     if (leavesOut) run.config = await (await import('./stale-inputs.ts')).withSoundInputs(run);
+    run.config = await withDatabasesKept(run);
     const { reports, after } = await runInOrder(run);
     const given = new Set(reports.map(({ problem }) => problem?.kind === 'environment' && problem.advice));
     for (const { problem: advice } of toolchains.values())

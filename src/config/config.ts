@@ -2,7 +2,11 @@
 import { type Section, type WithDefaults, withDefaults } from './keys.ts';
 import type { ConfigFile } from './schema.ts';
 
-export type Check = WithDefaults<'checks'> & { name: string };
+export type Check = WithDefaults<'checks'> & {
+  name: string;
+  /** The database file for whose sake it is isolated in one run. */
+  keptFrom?: string;
+};
 export type EditRule = WithDefaults<'edit'>;
 
 export interface GuardConfig extends Omit<WithDefaults<'guard'>, 'domains' | 'tools'> {

@@ -96,7 +96,10 @@ const check = v.pipe(
       'Fail if running the command changes files; if isolated, without keeping the changes.',
       false,
     ),
-    isolated: key(v.boolean(), 'Always run in a copy of the working tree, so that none of your files change.', false),
+    isolated: key(
+      v.boolean(),
+      'Always run in a copy of the working tree, so that none of your files change. Without it, tests and builds of applications do so while the project holds a database file.',
+    ),
     offline: key(
       v.union([v.boolean(), v.literal('if-possible')], 'must be true, false or "if-possible"'),
       'Reach only the servers that the check starts itself. A machine that cannot do that skips the check, or with "if-possible" runs it as usual.',

@@ -22,6 +22,12 @@ export const dataName =
 export const resultName =
   /\.(csv|tsv|xlsx?|parquet|jsonl|docx|pptx|pdf|psd|blend|jpe?g|png|heic|tiff?|raw|mp[34]|mov|mkv|wav|flac|ckpt|pth?|safetensors|h5|np[yz]|pkl|sql|dump|db|sqlite3?)$/i;
 
+/** By its name: a SQLite or DuckDB file that is neither made for tests nor a cache. */
+export const isDatabaseFile = (path: string): boolean =>
+  /\.(?:db3?|sqlite3?|duckdb)$/.test(path) &&
+  !/(?<![a-z])(?:(?:unit|py)?test|specs?(?![a-z])|fixture|e2e)/i.test(path) &&
+  !isRebuilt(path);
+
 const isLocalSetting = fileNameTest(() => collect(({ ignored }) => ignored?.settings));
 
 /** Whether a name is that of local settings or data. A build may well write into a folder of data, but not remove it. */

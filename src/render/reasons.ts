@@ -60,7 +60,10 @@ export function describeWhy({ name, why }: Report): string {
   if (why.kind === 'no-copy') {
     const isolated = why.isolated === name ? 'it is isolated' : `it runs after the isolated "${why.isolated}"`;
     const need = why.isolated === undefined ? 'it would disturb the dev server' : isolated;
-    return `${need}, so it runs only in a copy of the project, but ${describeCopyGap(why.gap)}`;
+    const lack = `so it runs only in a copy of the project, but ${describeCopyGap(why.gap)}`;
+    return why.keptFrom
+      ? `it could change ${why.keptFrom}, ${lack}. If it cannot, set checks.${why.isolated}.isolated to false in turngate.jsonc`
+      : `${need}, ${lack}`;
   }
   if (why.kind === 'not-offline')
     return `it must run offline, which this machine cannot do (${why.cause}). If its code can do no harm here, set checks.${name}.offline to "if-possible" in turngate.jsonc`;

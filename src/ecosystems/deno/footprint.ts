@@ -4,6 +4,6 @@ export const footprint: Footprint = {
   tools: [
     { match: /^deno (?:check(?!.*--doc)|lint)(?: |$)/, reads: 'code', early: true },
     { match: /^deno fmt/, reads: 'text', early: true },
-    { match: /^deno test(?!.*--doc)/, reads: 'any' },
+    { match: /^deno test(?!.*--doc)/, reads: 'any', tests: true },
   ],
 };

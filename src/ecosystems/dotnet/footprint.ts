@@ -1,5 +1,5 @@
 import type { Footprint } from '../footprints.ts';
 
 export const footprint: Footprint = {
-  tools: [{ match: /^dotnet (?:build|test|format)(?: |$)/, reads: 'any' }],
+  tools: [{ match: /^dotnet (?:build|test|format)(?: |$)/, reads: 'any', isSlowInCopy: true }],
 };

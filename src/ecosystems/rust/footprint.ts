@@ -4,8 +4,8 @@ import type { Footprint } from '../footprints.ts';
 export const footprint: Footprint = {
   tools: [
     { match: /^(?:cargo (?:\+\S+ )?fmt|rustfmt)(?: |$)/, reads: 'code', early: true },
-    { match: /^cargo (?:\+\S+ )?(?:check|clippy)(?: |$)/, reads: 'any', early: true },
-    { match: /^cargo (?:\+\S+ )?(?:build|test|nextest)(?: |$)/, reads: 'any' },
+    { match: /^cargo (?:\+\S+ )?(?:check|clippy)(?: |$)/, reads: 'any', early: true, isSlowInCopy: true },
+    { match: /^cargo (?:\+\S+ )?(?:build|test|nextest)(?: |$)/, reads: 'any', isSlowInCopy: true },
   ],
   documentTools: /\b(?:skeptic|trycmd|doc-comment|version-sync)\b/,
 };
