@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checksOf, ci, runsOf, withScripts } from './detect.js';
+import { checksOf, ci, detect, runsOf, withScripts } from './detect.js';
 
 describe('a build', () => {
   const hub = (db) => ({ 'nuxt.config.ts': `export default { modules: ['@nuxthub/core'], hub: { db: ${db} } }` });
@@ -196,4 +196,18 @@ describe('a script', () => {
       (await runsOf(withScripts({}, ci({ uses: 'streetsidesoftware/cspell-action@v6' }), { devDependencies }))).runs;
     expect([await runsWith({ cspell: '9' }), await runsWith({})]).toEqual([['npx --no-install cspell .'], []]);
   });
+});
+
+it.each([
+  ['outDir: folder', true],
+  ['outDir: resolve(root, folder)', true],
+  ['outDir: `${base}/`', true],
+  ['outDir, minify: true', true],
+  ['outDir: `dist/${browser}`', false],
+  ["outDir: process.env.OUT ?? 'dist'", false],
+  ['minify: true', false],
+])('a build runs in a copy if its settings compute where it writes: %s', async (setting, isIsolated) => {
+  const files = { 'vite.config.js': `export default { build: { ${setting} } };` };
+  const { checks } = await detect(withScripts({ build: 'vite build' }, files, { devDependencies: { vite: '7' } }));
+  expect(checks.map(({ isolated }) => isolated === true)).toEqual([isIsolated]);
 });

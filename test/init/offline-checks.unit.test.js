@@ -66,9 +66,9 @@ describe('tests', () => {
     expect(await chosen(app(files, besidePostgres('npm test')))).toEqual([]);
   });
 
-  test('that are safe as far as can be read run offline where possible, if their project has a way out', async () => {
+  test('that are safe as far as can be read run offline where possible, also before their project has a way out', async () => {
     expect(await chosen(app({}, ci('npm test')), false)).toEqual(['npm run test [offline: if-possible]']);
-    expect(await chosen(app({ 'src/db.js': '' }, ci('npm test'), {}))).toEqual(['npm run test']);
+    expect(await chosen(app({ 'src/db.js': '' }, ci('npm test'), {}))).toEqual(['npm run test [offline: if-possible]']);
   });
 
   test.each([
@@ -236,7 +236,7 @@ describe('a step of CI that cannot be read', () => {
     });
     for (const words of ["['npx', 'playwright', 'test']", "['npx', 'prisma', 'migrate', 'deploy']"]) {
       const runs = await chosen(withScripts({ test: 'node scripts/test.mjs' }, runner(words)), false);
-      expect(runs).toEqual(['vitest run']);
+      expect(runs).toEqual(['vitest run [offline: if-possible]']);
     }
   });
 
@@ -370,18 +370,37 @@ test("uv's own flags before `run` hide no check", async () => {
 });
 
 test.each([
-  [{}, ' [offline: if-possible]'],
-  [ci('npm test'), ''],
-])('tests behind a bundler keep the network only if a bare job runs them: %j', async (workflows, keys) => {
-  const files = {
-    'turbo.json': { tasks: { build: {}, test: { dependsOn: ['build'] } } },
-    'apps/a/package.json': { name: 'a', scripts: { build: 'vite build', test: 'vitest run' } },
-    'apps/a/a.test.js': "const api = 'https://api.shop.dev';",
-    ...workflows,
-  };
-  const manifest = { workspaces: ['apps/*'], devDependencies: { turbo: '2', vite: '7', vitest: '3' } };
-  const runs = await chosen(withScripts({ test: 'turbo run test' }, files, manifest));
-  expect(runs.at(-1)).toBe(`npm run test -- --continue${keys}`);
+  ['next', {}, ' [offline: if-possible]'],
+  ['next', ci('npm test'), ''],
+  ['vite', ci('npm test'), ' [offline: if-possible]'],
+])(
+  'tests behind %s keep the network only if it may fetch fonts and a bare job runs them: %j',
+  async (bundler, workflows, keys) => {
+    const files = {
+      'turbo.json': { tasks: { build: {}, test: { dependsOn: ['build'] } } },
+      'apps/a/package.json': { name: 'a', scripts: { build: `${bundler} build`, test: 'vitest run' } },
+      'apps/a/a.test.js': "const api = 'https://api.shop.dev';",
+      ...workflows,
+    };
+    const manifest = { workspaces: ['apps/*'], devDependencies: { turbo: '2', vite: '7', next: '15', vitest: '3' } };
+    const runs = await chosen(withScripts({ test: 'turbo run test' }, files, manifest));
+    expect(runs.at(-1)).toBe(`npm run test -- --continue${keys}`);
+  },
+);
+
+test.each([
+  ['node tools/tripwire.mjs --mode fail', true],
+  ['npm run forge -- types', true],
+  ['node tools/setup.mjs', false],
+])('a harmless step of CI with a name that says nothing is named: %s', async (step, isNamed) => {
+  const files = { 'tools/tripwire.mjs': 'await import(process.argv[3]);', 'tools/setup.mjs': '', ...ci(step) };
+  const { notes } = await detect(withScripts({ forge: 'smith' }, files));
+  expect(notes.join().includes(step)).toBe(isNamed);
+});
+
+test("a program that is CI's test suite runs offline where possible", async () => {
+  const files = { 'run-tests.mjs': "import './a.js';\nprocess.exit(failed);", ...ci('node run-tests.mjs') };
+  expect(await chosen(files)).toEqual(['node run-tests.mjs [offline: if-possible]']);
 });
 
 test.each(['make check-pins', 'shop config validate'])('a check of CI that is not taken is named: %s', async (step) => {

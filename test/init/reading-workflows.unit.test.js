@@ -190,10 +190,9 @@ it.each([
 });
 
 it.each([
-  [{ '.gitignore': 'dist' }, ['npm run build']],
-  [{ '.gitignore': 'dist', 'src/generated/a.js': '' }, ['npm run build [isolated]']],
+  [{ '.gitignore': 'dist' }, ['npm run build [isolated]']],
   [{}, []],
-])("takes CI's unknown builder only if git ignores the usual output: %j", async (more, expected) => {
+])("takes CI's unknown builder in a copy, and only if git ignores the usual output: %j", async (more, expected) => {
   const files = { ...project({ build: 'other build' }), ...ci('npm run build'), ...more };
   const { checks } = await detectProject(scratch({ files }).root, process.env);
   expect(checks.map(runOf)).toEqual(expected);

@@ -7,7 +7,7 @@ import { isNonSourceFolder } from '../index.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, isHelper, resolveFrom, type ScriptReader } from '../scripts.ts';
 import type { Catalogs } from './catalog.ts';
-import { namedOutputs } from './changed-files.ts';
+import { anywhere, namedOutputs } from './changed-files.ts';
 import {
   commandsStartedBy,
   doubtAboutWrites,
@@ -94,7 +94,8 @@ export class Accounting {
 
   private readonly findingOn = remembered((command: Command, callers: Callers): Finding => {
     const path = this.catalogs.trackedOutputOf(command);
-    return worstOf([path ? { path, folder: command.folder } : undefined, this.examine(command, callers)]);
+    const mayWrite = path !== undefined || this.catalogs.outputsOf(command).includes(anywhere);
+    return worstOf([mayWrite ? { path, folder: command.folder } : undefined, this.examine(command, callers)]);
   });
 
   private within(command: Command, { depth, isInCi }: Callers): Callers {
@@ -137,8 +138,7 @@ export class Accounting {
     }
     const isBuild = /^(?:build|bundle|compile)$/.test(words[1] ?? '') && this.catalogs.ci.includes(command);
     if (!isBuild || startsOthers.test(words[0] ?? '') || !['dist', 'build', 'out'].some(isIgnored)) return notKnown;
-    const tracked = files.paths().find((path) => /^(?:dist|build|out)\/|(?:^|[/._])generated[/._]/.test(path));
-    return tracked && { folder };
+    return { folder };
   }
 
   /** For a command that a program starts. */

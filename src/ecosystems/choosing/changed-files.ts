@@ -7,6 +7,8 @@ import { type Command, valuesOfFlag } from '../scripts.ts';
 
 /** A folder for output may also hold files that people wrote, such as a README or a page. */
 export const isBuilt = (path: string): boolean => /\.(?:[cm]?js|d\.[cm]?ts|css|map|wasm)$/.test(path);
+/** Among a command's outputs: a place that cannot be told. */
+export const anywhere = '**';
 const outputFlag = /^(?:-o|--out(?:put)?(?:-?(?:dir|file|path))?|--(?:dist|declaration)-?dir)$/i;
 
 export const namedOutputs = (command: Pick<Command, 'words' | 'outputFiles'>): string[] => [

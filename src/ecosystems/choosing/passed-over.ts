@@ -18,6 +18,10 @@ import { checkingRoleOf, judgesOtherThings, otherRunner } from './unknown-checke
 const plumbing = /^(?:gh|git|coverage|env|check|\W.*|.*=.*)$/;
 const callsTask = /^(?:make|just|task|mise run|cargo xtask|(?:npm|pnpm|yarn|bun) run) /;
 const chore = /install|setup|deps|bootstrap|prepare|build|gen|pack|clean|download|version|tools|cover|report/i;
+const startsOwnCode =
+  /^(?:(?:ba)?sh |\.\.?\/(?!gradlew|mvnw)|\w+\/|(?:pnpm|yarn|bun|composer) (?!dlx|x )|(?:cargo|go|uv|poetry) run )/;
+const setsUp =
+  /install|set-?up|bootstrap|download|upload|clean|cache|config|version|report|release|publish|deploy|cover|change(?:set|log)|storybook|docs:|bench|sonar/i;
 const maxShown = 6;
 
 const maxChars = 120;
@@ -144,6 +148,20 @@ export function notesOnPassedOver(
     return isCheck && !isCovered ? call : undefined;
   };
 
+  // No list of names and verbs is complete. So any other harmless step that starts the project's own code is named too.
+  const isOtherWork = ({ text, isAside, job, passedOver }: CiLine, started: Command[]): boolean => {
+    if (isAside || !job || passedOver || setsUp.test(text) || checks.some((check) => check.text === text)) return false;
+    const isOpen = (command: Command): boolean => {
+      if (isTaken(command) || isMerged(command) || told.includes(shown(command.words.join(' ')))) return false;
+      const tool = catalogs.toolOf(command);
+      if (tool) return tool.role === 'build' && !isDone(tool, false);
+      const isOwn = programOf(command, reader) !== undefined || callsTask.test(text) || startsOwnCode.test(text);
+      return isOwn && !catalogs.isPlain(command) && !plumbing.test(command.words[0] ?? '');
+    };
+    return started.some(isOpen) && !started.some((command) => catalogs.hazardOf(command));
+  };
+
+  const others = new Set<string>();
   /** By the reason: each step, with the reason as it reads for that step alone. */
   const byReason = new Map<string, Map<string, string>>();
   for (const line of lines) {
@@ -151,6 +169,7 @@ export function notesOnPassedOver(
     const started = reader.expand(line.text, line.folder).commands;
     const first =
       started.find((command) => isMissed(command, line, started.length === 1)) ?? missedScript(line, started);
+    if (!first && isOtherWork(line, started)) others.add(shown(line.text) + inFolder(line.folder));
     if (!first) continue;
     // A shell file that is left out as a whole is so for its worst command.
     const missed = (!catalogs.toolOf(first) && [first, ...started].find((each) => catalogs.hazardOf(each))) || first;
@@ -163,13 +182,15 @@ export function notesOnPassedOver(
     const exactly = why === own && inner ? `runs ${shown(missed.words.join(' '))}, which ${own}` : why;
     byReason.set(why, (byReason.get(why) ?? new Map<string, string>()).set(step, exactly));
   }
-  return [...byReason].map(([why, steps]) => {
+  const refusals = [...byReason].map(([why, steps]) => {
     const reason = steps.size > 1 ? `each ${why}` : `it ${[...steps.values()][0]}`;
     return `Left out CI's ${listed([...steps.keys()], maxShown)}: ${reason}.`.replace(
       "CI's a part of",
       "a part of CI's",
     );
   });
+  const rest = `CI also runs ${listed([...others], maxShown)}, which init did not take for checks.`;
+  return others.size > 0 ? [...refusals, rest] : refusals;
 }
 
 export const notesOnActions = (actions: string[]): string[] =>

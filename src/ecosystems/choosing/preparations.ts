@@ -164,21 +164,24 @@ export function prepareOwnChecks(lines: CiLine[], chooser: Chooser, reader: Step
 }
 
 const mayDownload = /\b(?:npx|bunx|uvx|dlx)\b/;
+const fetchesFonts = /^(?:next|nux[ti]|astro|gatsby) /;
 
-/** A bundler in the same check may fetch fonts or data. That keeps it online only where a bare job shows the tests to be safe. */
+/** A framework's build in the same check may fetch fonts or data. That keeps it online only where a bare job shows the tests to be safe. */
 export function offlineFor(
   { role, commands, tools, withheld = [] }: Chosen,
   { catalogs, accounting }: Knowledge,
 ): Chosen['offline'] {
   const wishes = commands.map((command) => catalogs.tests.offlineFor(command));
   if (wishes.includes(true)) return true;
-  const startsUnknown = (command: Command): boolean =>
-    accounting.programsOf(command).some((program) => !commandsStartedBy(program) && !mayDownload.test(program.code));
-  if (tools.length === 0)
-    return withheld.length > 0 || (judges({ role }) && commands.some(startsUnknown)) ? 'if-possible' : undefined;
+  if (tools.length === 0) {
+    const programs = commands.flatMap((command) => accounting.programsOf(command));
+    const mayDoAnything = role === 'test' || programs.some((program) => !commandsStartedBy(program));
+    const isWorthIt = judges({ role }) && mayDoAnything && !programs.some(({ code }) => mayDownload.test(code));
+    return withheld.length > 0 || isWorthIt ? 'if-possible' : undefined;
+  }
   const isProven = (command: Command, at: number): boolean => !wishes[at] || isRunInBareJob(catalogs.ci.runOf(command));
   const mayFetch =
-    (tools.some(({ readsSources }) => readsSources) && commands.every(isProven)) ||
+    (commands.some(({ words }) => fetchesFonts.test(words.join(' '))) && commands.every(isProven)) ||
     commands.some((each) => catalogs.tests.needsNetwork(each));
   return !mayFetch && (wishes.includes('if-possible') || withheld.length > 0) ? 'if-possible' : undefined;
 }

@@ -39,7 +39,7 @@ function droppedBy(line: string, module = ''): ((path: string) => boolean) | und
 }
 
 export const suite: SuiteSigns = {
-  source: /\.go$/,
+  source: /^(?!vendor\/).*\.go$/,
   isTest: (path) => path.endsWith('_test.go') && !path.includes('testdata/'),
   boundary: 'go.mod',
   settings: ({ words }, read) => ({ text: '', excludes: droppedBy(words.join(' '), moduleIn(read('go.mod'))) }),

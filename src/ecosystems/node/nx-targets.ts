@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { foldersAbove } from '../../platform/paths.ts';
+import { remembered } from '../../platform/remember.ts';
 import { quoted } from '../../platform/text.ts';
 import { type Command, resolveFrom, type Script, type ScriptSource } from '../scripts.ts';
 import { type Table, tableAt, textsIn } from '../tables.ts';
@@ -46,6 +47,8 @@ export function nxName(files: Files, dir: string): string {
   return jsonIn(files, dir, 'project.json').name ?? manifest.nx?.name ?? manifest.name ?? posix.basename(dir);
 }
 
+const matcherFor = remembered((include: string[], ignore: string[]) => picomatch(include, { ignore }));
+
 /** The last plug-in that offers a target decides it. An unknown one is taken to offer those that its options name. */
 function inferredTarget(files: Files, root: string, dir: string, name: string): Target | undefined {
   // The settings at the root of a workspace are for its projects, unless the root has sources of its own.
@@ -56,7 +59,7 @@ function inferredTarget(files: Files, root: string, dir: string, name: string): 
     const { plugin = entry, options, include = '**', exclude = [] } = tableAt(entry);
     const known = targetsOfPlugin(String(plugin));
     if (!known) return Object.values(tableAt(options)).includes(name) ? [{ executor: String(plugin) }] : [];
-    const isChosen = picomatch(textsIn(include), { ignore: textsIn(exclude) });
+    const isChosen = matcherFor(textsIn(include), textsIn(exclude));
     const has = (file: string): boolean =>
       files.read(posix.join(dir, file)) !== undefined && isChosen(posix.relative(`/${root}`, `/${dir}/${file}`));
     return known

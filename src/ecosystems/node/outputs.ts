@@ -1,7 +1,7 @@
 /** Where the JavaScript compilers and bundlers write, as far as their settings show it without being run. */
 import { posix } from 'node:path';
 import type { Catalog, ToolUse } from '../choosing/catalog.ts';
-import { namedOutputs } from '../choosing/changed-files.ts';
+import { anywhere, namedOutputs } from '../choosing/changed-files.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { type Command, type ScriptReader, valuesOfFlag } from '../scripts.ts';
 import { compilerSettingsOf } from './compiler-settings.ts';
@@ -123,6 +123,12 @@ function namedFiles({ words }: Command): string[] {
   ].map((path) => posix.join(folder, path));
 }
 
+/** A value for one of the keys that shows no path: it has no text, or one that starts with a variable, and is no field of package.json. */
+const computedAt = (keys: string): RegExp =>
+  new RegExp(
+    `\\b(?:${keys})"?:(?! *(?:pkg|package\\w*|false)\\b|\\s*[^\\n"'\`]*["'\`][^$]|\\s*[[{])|[{,]\\s*outDir\\s*[,}]`,
+  );
+
 function bundled(command: Command, files: ProjectFiles): string[] {
   const [bundler = ''] = command.words;
   const settings = settingsOf(command, files);
@@ -135,26 +141,24 @@ function bundled(command: Command, files: ProjectFiles): string[] {
   const [root = '.'] = bundler === 'vite' ? pathsAt('root') : [];
   // Any bundler's may start at the file with its settings.
   const besideSettings = posix.dirname(valuesOfFlag(command.words, /^(?:-c|--config)$/)[0] ?? '.');
+  const keys = outputKeys[bundler] ?? 'outDir|outdir|outfile';
   const outputs = [
     ...frameworkFolders
       .filter(([sign]) => sign.test(settings))
       .map(([, usual, keys]) => `${(keys && pathsAt(keys)[0]) || usual}/**`),
     ...valuesOfFlag(command.words, /^(?:-d|--(?:bundle-output|sourcemap-output|assets-dest))$/),
-    ...pathsAt(outputKeys[bundler] ?? 'outDir|outdir|outfile').flatMap((path) => [
-      path,
-      posix.join(root, path),
-      posix.join(besideSettings, path),
-    ]),
+    ...pathsAt(keys).flatMap((path) => [path, posix.join(root, path), posix.join(besideSettings, path)]),
   ];
   if (oneOf(entryPointBuilders).test(bundler))
     outputs.push(...[manifest.main, manifest.module].filter((path) => typeof path === 'string'));
   const named = namedOutputs(command);
   const all = outputs.length + named.length > 0 ? [...outputs, ...named] : (usualFolders[bundler] ?? ['dist']);
-  return all.map((path) =>
+  const paths = all.map((path) =>
     !path.endsWith('/**') && emptiesFolder(bundler, path, `${command.words.join(' ')} ${settings}`)
       ? `${path}/**`
       : path,
   );
+  return named.length === 0 && computedAt(keys).test(settings) ? [...paths, anywhere] : paths;
 }
 
 /** The files that a tool keeps up to date on the side. */

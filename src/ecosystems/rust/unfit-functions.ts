@@ -81,6 +81,9 @@ const commandsIn = (code: string): string =>
 const startsCommand = /\bCommand::new\(|\bcmd!\(/;
 const mayNeedMore = new RegExp(`${startsCommand.source}|testcontainers`);
 
+const movesModule = /#\[path/;
+const wordsIn = (code: string): Set<string> => new Set(code.match(/\w+/g));
+
 type Needs = Map<Item, Need>;
 const known = new WeakMap<string[], Needs>();
 
@@ -109,8 +112,8 @@ function needsOfItems(files: SourceFiles): Needs {
     const isOfTestTarget = /^(?!(?:.*\/)?src\/)(?:.*\/)?tests\//.test(home);
     const naming = files.sources.filter(
       (path) =>
-        files.code(path).includes(name) &&
-        !(isOfTestTarget && /(?:^|\/)src\//.test(path) && !files.code(path).includes('#[path')),
+        files.ask(wordsIn, path).has(name) &&
+        !(isOfTestTarget && /(?:^|\/)src\//.test(path) && !files.has(movesModule, path)),
     );
     const defining = naming.filter((path) => itemsOf(path).some((each) => each.name === name && each !== used));
     const isMeant = (caller: Item, path: string): boolean => {

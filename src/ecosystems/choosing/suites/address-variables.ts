@@ -78,8 +78,10 @@ const namedForTests =
   /(?<=["'.])(?=[A-Z_]*TEST)(?=[A-Z_]*(?:DB|DATABASE|MONGO|POSTGRES|PG|MYSQL))[A-Z_]+_(?:UR[LI]|DSN)\b/g;
 
 /** The constant that code keeps a value in, or else the value's own name. */
-const holderOf = (name: string, code: string): string =>
-  new RegExp(String.raw`(\w+)(?:: .*?)? :?= .*\b${name}\b`).exec(code)?.[1] ?? name;
+function holderOf(name: string, code: string): string {
+  const lines = code.split('\n').filter((line) => line.includes(name));
+  return new RegExp(String.raw`\b(\w+)(?:: .*?)? :?= .*\b${name}\b`).exec(lines.join('\n'))?.[1] ?? name;
+}
 
 /** The variables with the address of the tests' own database that code has no default for and skips without, or has SQLite for. */
 function awaitedIn(code: string): string[] {

@@ -6,7 +6,6 @@ import { type ProjectFiles, workflowsIn } from '../../project-files.ts';
 import { withoutComments } from '../source-files.ts';
 import { manifestsOf, sharedTexts } from './databases.ts';
 import { evidenceFor } from './evidence.ts';
-import { installsPackages, namesHomeFolder } from './machine-use.ts';
 import { replacesNetwork, requestsPublicAddress } from './outside-services.ts';
 import { ownDatabase, withSqliteChosen } from './own-database.ts';
 import type { RunInCi } from './signs.ts';
@@ -48,19 +47,4 @@ export function isOnlyRunFenced(suite: Suite, ci: RunInCi, root: ProjectFiles): 
     return false;
   const evidence = evidenceFor(suite, ci);
   return suite.tests.filter((test) => evidence(test).run === 'unknown').length * 2 > suite.tests.length;
-}
-
-/** No list of clients is complete, but nearly every one is given an address. A namespace or a schema is never fetched. */
-const namesPlace =
-  /\w:\/\/(?!www\.w3\.org|json-schema\.org|example\.)|\blocalhost\b|\b127\.0\.0\.1\b|["'](?:docker|podman)[ "']/;
-
-/** Whether the code beside the tests may have a way to a database, a service, a container engine, a registry or the home folder. */
-export function hasWayOut(suite: Suite): boolean {
-  const { database, connects, callsService, containers } = suite.signs;
-  return (
-    database?.driver.test(manifestsOf(suite)) === true ||
-    [namesPlace, connects, callsService, containers, installsPackages, namesHomeFolder].some(
-      (sign) => sign && suite.files.sources.some((path) => suite.has(sign, path)),
-    )
-  );
 }

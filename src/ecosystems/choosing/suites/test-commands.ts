@@ -7,7 +7,7 @@ import { type Command, isOutside, type ScriptReader } from '../../scripts.ts';
 import type { Catalogs } from '../catalog.ts';
 import { SourceFiles } from '../source-files.ts';
 import { judgeSuite } from './judge.ts';
-import { hasWayOut, isOnlyRunFenced, needsNetwork } from './offline-runs.ts';
+import { isOnlyRunFenced, needsNetwork } from './offline-runs.ts';
 import type { SuiteSigns, Unfitness } from './signs.ts';
 import { Suite } from './suite.ts';
 import { writerAmongTests } from './tracked-writes.ts';
@@ -54,8 +54,7 @@ export class TestCommands {
     const { catalogs } = this;
     if (catalogs.toolOf(command)?.role !== 'test' || this.needsNetwork(command)) return undefined;
     const suite = this.suiteOf(command);
-    if (suite && this.countsOnOffline(suite) && this.judge(suite)) return true;
-    return !suite || hasWayOut(suite) ? 'if-possible' : undefined;
+    return suite && this.countsOnOffline(suite) && this.judge(suite) ? true : 'if-possible';
   });
 
   /** The test files that a command runs, from the root. */
