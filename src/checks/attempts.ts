@@ -2,12 +2,13 @@
  * Some failed runs have not judged the code: the tool met another run's lock, could not fetch its dependencies offline,
  * or skipped what follows a failed test.
  */
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { cleanOutput } from '../diagnostics/clean.ts';
 import { collect } from '../ecosystems/registry.ts';
 import { onlyAnalyses } from '../ecosystems/scripts.ts';
+import type { Place } from '../exec/offline.ts';
 import { baseOf, type CheckRun } from './check-run.ts';
 import { historyOf } from './history.ts';
 import type { LogFile } from './log-file.ts';
@@ -19,7 +20,7 @@ export interface RawRun extends Pick<Result, 'exitCode' | 'timedOut' | 'startErr
   /** Whether `text` lacks some of the output. */
   cut: boolean;
   log: LogFile;
-  /** For an offline check: this is the failure of a download before it, or a run for which offline was not possible. */
+  /** For an offline check: this is the failure of a download or a build before its tests, or a run for which offline was not possible. */
   hadNetwork?: boolean;
 }
 
@@ -34,20 +35,26 @@ const hasFailed = ({ exitCode, timedOut }: RawRun): boolean => exitCode !== 0 &&
 export const lockedOut = (output: string): string | undefined =>
   tempLocks().find(({ refusal }) => refusal.test(output))?.program;
 
-async function withOwnTempFolder(attempt: Attempt): Promise<RawRun> {
-  let folder: string;
+function newTempFolder(): string | undefined {
   try {
-    folder = mkdtempSync(join(tmpdir(), 'turngate-'));
+    return mkdtempSync(join(tmpdir(), 'turngate-'));
   } catch {
-    return attempt({});
+    return undefined;
   }
-  const raw = await attempt({ TMPDIR: folder, TMP: folder, TEMP: folder });
+}
+
+function remove(folder: string): void {
   try {
     rmSync(folder, { recursive: true, force: true });
   } catch {
     // The system clears it in time.
   }
-  return raw;
+}
+
+async function withOwnTempFolder(attempt: Attempt): Promise<RawRun> {
+  const folder = newTempFolder();
+  if (!folder) return attempt({});
+  return attempt({ TMPDIR: folder, TMP: folder, TEMP: folder }).finally(() => remove(folder));
 }
 
 /** Tests may mind a longer path, as those with sockets do. So a check that runs code moves only after a clash. */
@@ -93,6 +100,57 @@ export function withDownloads(
     if (task.check.offline === true) return { ...second, needsNetwork: true };
     second.log.discard();
     return { ...(await download(task.command, task.folder)), hadNetwork: true };
+  };
+}
+
+/** The ways to run something for an offline task. */
+interface Ways {
+  /** The task, all of it offline. */
+  offline: Attempt;
+  /** The task with the network. */
+  online: Attempt;
+  download(command: string, folder: string): Promise<RawRun>;
+}
+
+/**
+ * For a task that runs offline in the tree at `top`. If it is nothing but a build tool that forks its tests, the tool keeps
+ * the network. In any doubt that its tests would lose it, all of the task runs offline.
+ */
+export async function withForkedTests(task: Task, top: string, place: Place, ways: Ways): Promise<Attempt> {
+  const { commands, scripts } = task.expansion;
+  const isAll = (command: RegExp): boolean => commands.length > 0 && linesOf(task).every((line) => command.test(line));
+  const known = collect(({ tools }) => tools?.forkingTests).find(({ command }) => isAll(command));
+  const tool = (await known?.load())?.forkedTests;
+  if (!tool || !commands.every((each) => !each.mayRunElsewhere && tool.forksAll(each, join(top, each.folder))))
+    return ways.offline;
+  const code = [task.command, ...scripts.map(({ text }) => text)].join('\n');
+
+  return async (variables) => {
+    const env = { ...place.env, ...variables };
+    for (const folder of new Set([task.folder, ...commands.map((each) => each.folder)])) {
+      const installer = tool.installer(join(top, folder), code);
+      const installed = installer && (await ways.download(installer, folder));
+      if (installed && (installed.exitCode !== 0 || installed.timedOut)) return { ...installed, hadNetwork: true };
+      if (installed) installed.log.discard();
+    }
+    // The answers also show that these variables get to the tool. Where none does, this was the task's run.
+    const asked = await ways.offline({ ...variables, ...tool.asking(env) });
+    const runtimes = tool.runtimesIn(asked.text);
+    const [runtime] = runtimes;
+    if (!runtime) return asked;
+    asked.log.discard();
+    const isClear = runtimes.length === commands.length && runtimes.every((each) => each === runtime);
+    // A variable for options cannot hold a path with a space.
+    const folder = isClear && !/\s/.test(tmpdir()) ? newTempFolder() : undefined;
+    if (!folder) return ways.offline(variables);
+    try {
+      const launcher = await (await import('../exec/offline.ts')).offlineLauncher(place);
+      const mark = join(folder, 'started');
+      const raw = await ways.online({ ...variables, ...tool.confining(env, { runtime, folder, launcher, mark }) });
+      return { ...raw, hadNetwork: !existsSync(mark) || tool.failedToFetch.test(cleanOutput(raw.text)) };
+    } finally {
+      remove(folder);
+    }
   };
 }
 

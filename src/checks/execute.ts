@@ -14,7 +14,7 @@ import { bindFiles } from '../exec/file-arguments.ts';
 import type { Place } from '../exec/offline.ts';
 import { runCommand } from '../exec/run.ts';
 import { maskSecrets, secretValues } from '../secrets/index.ts';
-import { fullestRun, type RawRun, withDownloads } from './attempts.ts';
+import { fullestRun, type RawRun, withDownloads, withForkedTests } from './attempts.ts';
 import type { CheckRun } from './check-run.ts';
 import { bails, fileThatHidesExitCode, mayHaveStoppedEarly } from './command-shape.ts';
 import { locateFindings } from './locate-findings.ts';
@@ -103,7 +103,13 @@ export async function execute(task: Task, location: Location, run: CheckRun): Pr
       until,
       run,
     );
-  const attempt = start ? withDownloads(task, once, download) : once;
+  // What its tests leave behind has no network, and is ended as after any offline run.
+  const online = (variables: NodeJS.ProcessEnv): Promise<RawRun> => {
+    const env = { ...location.env, ...variables };
+    return runBatches(task, { ...location, env, start: async (command) => command }, newLog(), until, run);
+  };
+  const ways = { offline: withDownloads(task, once, download), online, download };
+  const attempt = start ? await withForkedTests(task, location.root, { root, env: location.env }, ways) : once;
   const raw = withTrueEnd(await fullestRun(task, location.env, run, attempt), task);
   const { timedOut, startError, needsNetwork, cut, log } = raw;
   const offline = start && !raw.hadNetwork;

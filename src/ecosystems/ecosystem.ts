@@ -108,6 +108,8 @@ export interface Tools {
     /** A project's build may download at every run, so that no fetch is enough. */
     mayAlwaysLack?: boolean;
   }[];
+  /** Build tools that keep the network in an offline check, and start only their tests without it. */
+  forkingTests?: readonly { command: RegExp; load(): Promise<{ forkedTests: ForkedTests }> }[];
   /** How to make a command go on, where its output shows that tests `failed` and that it `skipped` others for that. */
   pastFailedTests?: readonly {
     command: RegExp;
@@ -115,6 +117,24 @@ export interface Tools {
     skipped(output: string): boolean;
     variables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
   }[];
+}
+
+/** How a build tool is made to start its tests offline. Folders are absolute paths. */
+export interface ForkedTests {
+  /** Whether the project's settings let it start all of them that way. */
+  forksAll(command: Command, folder: string): boolean;
+  /** The command that fetches the tool itself, if the check's shell `code` would do that. */
+  installer(folder: string, code: string): string | undefined;
+  /** Variables with which it only tells which runtime it has. */
+  asking(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
+  runtimesIn(output: string): string[];
+  /** Fills the empty `folder`, and gives the variables with which each process for tests makes the file `mark` and starts behind `launcher`. */
+  confining(
+    env: NodeJS.ProcessEnv,
+    means: { runtime: string; folder: string; launcher: string; mark: string },
+  ): NodeJS.ProcessEnv;
+  /** The tool's own failure to download. */
+  failedToFetch: RegExp;
 }
 
 export interface Variables {

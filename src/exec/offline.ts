@@ -135,8 +135,11 @@ const endingDaemons = `
   ) >/dev/null 2>&1 & )
 exec /bin/sh -c "$0"`;
 
+/** Shell code that goes before a program, which keeps its input and output. Only for a machine that can. */
+export const offlineLauncher = async (place: Place): Promise<string> => (await launcher(place)).map(quoted).join(' ');
+
 /** Only for a machine that can, and for a run that ends its leftovers. */
 export async function offlineCommand(command: string, place: Place): Promise<string> {
   const shell = process.platform === 'linux' ? ['/bin/sh', '-c', endingDaemons] : ['/bin/sh', '-c'];
-  return `exec ${[...(await launcher(place)), ...shell, command].map(quoted).join(' ')}`;
+  return `exec ${await offlineLauncher(place)} ${[...shell, command].map(quoted).join(' ')}`;
 }

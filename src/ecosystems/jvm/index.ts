@@ -3,6 +3,9 @@ import type { Ecosystem } from '../ecosystem.ts';
 
 export const gradleFiles = ['settings.gradle.kts', 'settings.gradle', 'build.gradle.kts', 'build.gradle'];
 const manifests = ['pom.xml', ...gradleFiles];
+/** A later phase, or a plugin's goal, could install or publish, or start a server. */
+export const upToTests =
+  /^mvn(?= )(?!.* (?:\S*package|\S*integration-test|verify|install|\S*deploy|site|\w\S*:\S+)(?: |$))/;
 
 export const jvm: Ecosystem = {
   id: 'jvm',
@@ -23,11 +26,10 @@ export const jvm: Ecosystem = {
       /^mvn(?: -\S+)*(?: (?:spotless|checkstyle|pmd|ktlint|fmt):check| spring-javaformat:validate)+(?: -\S+)*$/,
       /^gradle(?: -\S+)*(?: (?:spotlessCheck|ktlintCheck|detekt))+(?: -\S+)*$/,
     ],
+    forkingTests: [{ command: upToTests, load: () => import('./maven-forks.ts') }],
     pastFailedTests: [
       {
-        // A later phase, or a plugin's goal, could install or publish what has failed its tests.
-        command:
-          /^mvn(?!.* (?:\S*package|\S*integration-test|verify|install|\S*deploy|site|\w\S*:\S+)(?: |$)).* test(?: |$)/,
+        command: new RegExp(`${upToTests.source}.* test(?: |$)`),
         failed: /^\[ERROR\] Tests run: \d+, Failures: /m,
         // A quiet run has no list of its modules.
         skipped: (output) =>
@@ -37,7 +39,11 @@ export const jvm: Ecosystem = {
     ],
   },
   nonSourceFolders: ['.gradle'],
-  variables: { incidental: /^JAVA_MAIN_CLASS_\d+$/ },
+  variables: {
+    incidental: /^JAVA_MAIN_CLASS_\d+$/,
+    // After a failed look for a newer snapshot, the person's own builds would not look again that day.
+    offline: ({ MAVEN_ARGS = '' }) => ({ MAVEN_ARGS: `${MAVEN_ARGS} --offline`.trim() }),
+  },
   faults: {
     command: [/JAVA_HOME is not set and no '(java)' command/],
     runtime: [
@@ -48,6 +54,7 @@ export const jvm: Ecosystem = {
     network: [
       /UnknownHostException: ([\w.-]+)|Unknown host ([\w.-]+\w)/,
       /([\w.-]+): (?:Temporary failure in name resolution|Name or service not known)/,
+      /Cannot access \S+ \(\w+:\/\/([\w.-]+)\S*\) in offline mode/,
     ],
   },
   settingsFile: /^(?:checkstyle[\w-]*\.xml|detekt\.ya?ml|spotbugs[\w-]*\.xml|pmd[\w-]*\.xml)$/,

@@ -34,7 +34,7 @@ const shapesTests =
   /^(?:-pl|--projects|-am|--also-make)$|^-D(?:groups=|excludedGroups=|[\w.-]*(?:skip|failOnWarning))(?!.*=false)/i;
 
 /** Whether it starts by the end of the test phase and works on a database, a container or a release. */
-function isHarmful({ name, phase, command }: BoundGoal): boolean {
+export function isHarmful({ name, phase, command }: BoundGoal): boolean {
   // Without a phase, these plugins start with the integration tests, or never.
   if (phase ? afterTests.test(phase) : /^(?:flyway|docker|sql|exec|liquibase):/.test(name)) return false;
   const operations = [...operationsOf(['mvn', name]), ...(command.length > 0 ? operationsOf(command) : [])];
