@@ -51,6 +51,7 @@ const gradleFlags = '--continue --console=plain';
 describe.skipIf(process.platform === 'win32')('the checks that init proposes', () => {
   test.each([
     ['jvm', 'with a wrapper', { 'pom.xml': '<project/>', mvnw: '#!/bin/sh' }, ['./mvnw -B -ntp test']],
+    ['jvm', "with Maven's wrapper, not executable", { 'pom.xml': '<project/>', mvnw: '' }, ['sh ./mvnw -B -ntp test']],
     [
       'jvm',
       'with a wrapper that is not executable',

@@ -5,7 +5,10 @@ import type { SuiteSigns } from '../choosing/suites/signs.ts';
 import { withoutGradleTests } from './gradle-tests.ts';
 import { hiddenEffects } from './hidden-effects.ts';
 import { gradleFiles } from './index.ts';
+import { forksAllTests } from './maven-forks.ts';
 import { linterName, linters } from './maven-linters.ts';
+import { leavesOutInMaven, withoutMavenTests } from './maven-tests.ts';
+import { databaseClient, onlyPlainTests } from './plain-tests.ts';
 
 /** Whether build-helper or Gradle's `sourceSets` add a file's folder to the tests, in its module or above. */
 function isAddedToTests(path: string, read: (name: string) => string): boolean {
@@ -27,7 +30,11 @@ const suite: SuiteSigns = {
     ) ||
       alsoFinds?.(path) === true) &&
     (tool === 'mvn' ? /(?:\/Test\w*|Tests?|TestCase)\.\w+$/ : /(?:Tests?|Spec|IT)\.\w+$/).test(path),
-  settings: (_, read) => ({ text: '', alsoFinds: (path) => isAddedToTests(path, read) }),
+  settings: ({ words }, read) => ({
+    text: '',
+    alsoFinds: (path) => isAddedToTests(path, read),
+    excludes: (path) => leavesOutInMaven(words, path),
+  }),
   imports: (code) => code.match(/\b[A-Z]\w+/g) ?? [],
   // Kotlin's functions and classes need not be named as their file is.
   siblingsOf(test, files) {
@@ -38,22 +45,17 @@ const suite: SuiteSigns = {
     return beside.filter((path) => declared(path).some((name) => words.has(name)));
   },
   manifests: ['pom.xml', 'build.gradle', 'build.gradle.kts'],
-  databaseClient:
-    /mongo|postgres|mysql|mariadb|mssql|ojdbc|r2dbc|redis|jedis|lettuce|cassandra|neo4j|(?:elastic|open)search|clickhouse/i,
+  databaseClient,
+  runsOffline: true,
+  sparing: onlyPlainTests,
   takesTasks: true,
   compiles: true,
   startsApplication: /@(?:SpringBoot|Quarkus|Micronaut|Data(?:Mongo|Redis))Test\b|\bReplace\.NONE\b/,
   marksServer: /@Tag\("(?:integration|database|db|postgres|mysql|redis)\b/i,
   browser: /^import (?:static )?(?:org\.openqa\.selenium|com\.microsoft\.playwright|com\.codeborne\.selenide)/m,
   containers: /^import (?:static )?[\w.]*\btestcontainers\b|jdbc:tc:|spring\.docker\.compose\.skip\.in-tests=false/m,
-  without(text, { words: [tool] }, parts) {
-    if (tool !== 'mvn') return withoutGradleTests(text, parts);
-    // The property takes the place of the usual names, without which the integration tests would run too.
-    // The star is for nested classes.
-    const usual = ['Test*', '*Test', '*Tests', '*TestCase'];
-    const classes = parts.unfit.map((path) => `!${posix.parse(path).name}*`);
-    return `${text} "-Dtest=${[...usual, ...classes].join(',')}" -Dsurefire.failIfNoSpecifiedTests=false`;
-  },
+  without: (text, { words: [tool] }, parts) =>
+    tool === 'mvn' ? withoutMavenTests(text, parts.unfit) : withoutGradleTests(text, parts),
 };
 
 /** Sets a run that compiles apart, so that it may stand in for a run of linters, but never the other way round. */
@@ -61,6 +63,7 @@ const compiles = /^(gradle)/;
 
 export const catalog: Catalog = {
   suite,
+  worksOffline: (command, files) => forksAllTests(command, files.root),
   hazardInSettings: (command, files) =>
     /^gradle (?!.*(?:test|lint|check|detekt))/i.test(command.words.join(' ')) &&
     /capacitor/.test(files.read(...gradleFiles))

@@ -7,6 +7,7 @@ import type { ProjectFiles } from '../project-files.ts';
 import { gradleBuild, joinLinters, projectsApart } from './gradle.ts';
 import { gradleFiles } from './index.ts';
 import { mavenBuild } from './maven.ts';
+import { changesSettings } from './plain-tests.ts';
 
 const springSettings = /(?:^|\/)src\/(main|test)\/resources\/(?:config\/)?application(-test)?\.(?:properties|ya?ml)$/;
 
@@ -48,8 +49,9 @@ const isNativeShell = (files: ProjectFiles): boolean =>
 function launcher(files: ProjectFiles, tool: string): string {
   const wrapper = `${tool}w`;
   if (!files.find(wrapper)) return tool;
-  // A wrapper that was committed on Windows is not executable.
-  return statSync(join(files.root, wrapper)).mode & 0o100 ? `./${wrapper}` : `sh ${wrapper}`;
+  if (statSync(join(files.root, wrapper)).mode & 0o100) return `./${wrapper}`;
+  // A wrapper that was committed on Windows is not executable. Maven's may find its folder only by a slash in its path.
+  return tool === 'mvn' ? 'sh ./mvnw' : `sh ${wrapper}`;
 }
 
 const serverAddress =
@@ -78,7 +80,7 @@ function databasesNamedByTests(files: ProjectFiles): [string, string][] {
 
 /** Whether a bare job runs all tests with the settings that they have here. */
 const passesWithoutServer = (files: ProjectFiles, ci: CiCommand[]): boolean =>
-  !/\b(?:spring|quarkus)[._]|datasource|application[\w-]*\.(?:prop|ya?ml)/i.test(files.automation()) &&
+  !changesSettings(files) &&
   ci.some(({ isBare, words }) => {
     const line = words.join(' ');
     const picks = / (?:-[xpP]|--(?:tests|exclude|projects|activate)|-D\S*(?:skip|test|groups))/i;

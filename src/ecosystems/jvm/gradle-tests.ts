@@ -2,8 +2,6 @@
 import { exclusionsOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts } from '../choosing/suites/signs.ts';
 
-/** In Gradle's own folder, which git ignores. */
-const initScript = '.gradle/left-out-tests.gradle';
 const sourceRoot = /^(?:.*\/)?src\/\w+\/\w+\//;
 const topLevelClass = /(?<=^(?:\w+ )*(?:class|object) )\w+/gm;
 
@@ -12,6 +10,12 @@ const otherTestTask = / (?:\S*:\w+|\w+Tests?|test[A-Z]\w*) /;
 
 export const onlyCompiling = (text: string): string =>
   text.replace(/ check\b/, ' check -x test testClasses').replace(/(?<!-x) test\b/g, ' testClasses');
+
+/** The script is written into Gradle's own folder, which git ignores. */
+function withInitScript(text: string, name: string, code: string): string {
+  const [start, path] = ['mkdir -p .gradle && ', `.gradle/${name}.gradle`];
+  return `${start}echo "${code}" > ${path} && ${text.replace(start, '')} -I ${path}`;
+}
 
 /** Java's tests go by their packages. In Kotlin, a file's path tells neither its package nor its classes. */
 function patternsFor({ unfit, fit, files }: SuiteParts): string[] {
@@ -30,5 +34,17 @@ export function withoutGradleTests(text: string, parts: SuiteParts): string {
   if (parts.fit.length === 0 && !otherTestTask.test(text)) return onlyCompiling(text);
   const filter = `[${patternsFor(parts).join(', ')}].each { filter.excludeTestsMatching(it) }`;
   const code = `allprojects { tasks.withType(AbstractTestTask).configureEach { ${filter}; filter.failOnNoMatchingTests = false } }`;
-  return `mkdir -p .gradle && echo "${code}" > ${initScript} && ${text} -I ${initScript}`;
+  return withInitScript(text, 'left-out-tests', code);
+}
+
+const runsTests = /(?<!-x) (?:\S*:)?(?:check|build|test(?!Classes)\w*|\w+Tests?)(?: |$)/;
+
+/** Patterns for what to include would be joined with the build's own, so all other classes are excluded. */
+export function withOnlyGradleTests(text: string, patterns: string[]): string {
+  if (!runsTests.test(text)) return text;
+  const names = patterns.map((pattern) => pattern.replace(/\*$/, '')).join('|');
+  // An interactive shell would take an exclamation mark for its own.
+  const others = `exclude { it.directory ? false : it.path.matches('(.*/)?(${names})[^/]*') == false }`;
+  const code = `allprojects { tasks.withType(Test).configureEach { ${names ? others : 'onlyIf { false }'} } }`;
+  return withInitScript(text, 'plain-tests', code);
 }

@@ -5,6 +5,7 @@ import { isPlaceholder } from '../file-kinds.ts';
 import { type ProjectFiles, readMatching } from '../project-files.ts';
 import { android, buildCode } from './gradle-scripts.ts';
 import { onlyCompiling } from './gradle-tests.ts';
+import { onlyCompilingInMaven } from './maven-tests.ts';
 import { pluginsOf, readReactor } from './pom.ts';
 
 /** Quarkus starts a container for each of these extensions, unless its settings give it an address. */
@@ -63,7 +64,6 @@ export const hiddenEffects: HazardInSettings = ({ words }, files) => {
   const why = 'has tests for which Quarkus starts containers';
   if (tool !== 'mvn') return { why, narrow: onlyCompiling };
   // The POM's own value wins over the property.
-  if (`${manifests} ${line}`.includes('excludedGroups'))
-    return { why, narrow: (text) => text.replace(/ (?:test|package|verify)(?= |$)/, ' test-compile') };
+  if (`${manifests} ${line}`.includes('excludedGroups')) return { why, narrow: onlyCompilingInMaven };
   return { why, narrow: (text) => `${text} -DexcludedGroups=${quarkusTag}` };
 };
