@@ -91,11 +91,12 @@ function unclearAmong(sources: Source[], isForTests: (path: string) => boolean, 
   );
   const users = new Map(sources.flatMap(({ names }) => names.map((name): [string, Source[]] => [name, []])));
   for (const source of sources) for (const word of new Set(source.code.match(/\w+/g))) users.get(word)?.push(source);
+  const sees = (user: Source, pack: string, name: string): boolean =>
+    user.pack === pack ||
+    (user.code.includes(pack) && [name, '*', '_', '{'].some((end) => user.code.includes(`${pack}.${end}`)));
   for (const { pack, names } of unclear)
     for (const name of names)
-      for (const user of users.get(name) ?? [])
-        if (user.pack === pack || [name, '*', '_', '{'].some((end) => user.code.includes(`${pack}.${end}`)))
-          unclear.add(user);
+      for (const user of users.get(name) ?? []) if (!unclear.has(user) && sees(user, pack, name)) unclear.add(user);
   return unclear;
 }
 
