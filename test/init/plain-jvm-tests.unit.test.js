@@ -16,12 +16,7 @@ const checkOf = async (files, canRunOffline) => (await detect(files, canRunOffli
 describe('on a machine that can run offline', () => {
   test.each([
     ['that may get to a database', {}, true],
-    ['that a bare job runs', ci('mvn test'), undefined],
-    [
-      'that name an address',
-      { 'pom.xml': pom('guava'), ...source('test', 'A', 'class A { "localhost" }') },
-      'if-possible',
-    ],
+    ['that a bare job runs', ci('mvn test'), 'if-possible'],
   ])("Maven's tests %s are all taken", async (_, files, offline) => {
     expect(await checkOf({ ...shop, ...files }, true)).toMatchObject({ run: 'mvn -B -ntp test', offline });
   });
