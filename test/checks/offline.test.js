@@ -175,6 +175,7 @@ describe.skipIf(!canRunOffline)('an offline check', () => {
 
   test.each([
     ['go test ./...', 'go: downloading a v1.0.0', 'mod download'],
+    ['deno test -A src', 'error\\x1b[0m: Failed caching npm package', 'test --no-run -A src'],
     [
       'cargo nextest run -p a --profile ci --features=x --no-fail-fast -- --skip b',
       'error: failed to get `b` as a dependency of package `a`',

@@ -12,7 +12,7 @@ import type { RunInCi } from './signs.ts';
 import type { Suite } from './suite.ts';
 
 /** These make the tests' environment as they start, and download what it needs. */
-const makesEnvironment = /\b(?:uvx|pipx|pixi|hatch|tox|nox|deno)\b|\buv tool /;
+const makesEnvironment = /\b(?:uvx|pipx|pixi|hatch|tox|nox)\b|\buv tool /;
 
 /** Whether tests are meant to use the network: for a database of their own on a server, or for a public address as in CI. */
 export function needsNetwork(suite: Suite, given: RunInCi): boolean {
