@@ -20,7 +20,8 @@ export interface CiCommand {
 }
 
 const expression = /\$\{\{.*?\}\}/g;
-export const isConstant = (word: string): boolean => !/[$`]/.test(word);
+/** `xargs` and `find` fill in `{}`. */
+export const isConstant = (word: string): boolean => !/[$`]|\{\}/.test(word);
 
 const forOtherWork = /integ|e2e|bench|docs?\b|sample|example/i;
 

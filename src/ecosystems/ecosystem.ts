@@ -142,6 +142,8 @@ export interface Variables {
   incidental?: RegExp;
   /** Set for every command. */
   set?: Record<string, string>;
+  /** Set for a command in this folder, whose absolute path is given. */
+  inFolder?(folder: string): NodeJS.ProcessEnv;
   /** Never handed on from the process that started turngate. */
   unset?: readonly string[];
   /** Set for a command that runs offline. A test may pass there by skipping, so no cache may hand that result to other runs. */

@@ -42,7 +42,9 @@ export function findToolchain(project: string, environment: Environment, node?: 
     // test suites that assert on colours.
     CI: 'true',
     GIT_TERMINAL_PROMPT: '0',
-    ...Object.fromEntries(collect(({ variables }) => Object.entries(variables?.set ?? {}))),
+    ...Object.fromEntries(
+      collect(({ variables }) => Object.entries({ ...variables?.set, ...variables?.inFolder?.(root) })),
+    ),
   };
   return { env, path, ...choice };
 }

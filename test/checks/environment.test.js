@@ -146,3 +146,11 @@ describe("what the agent's own change broke is the agent's", () => {
     expect(project.stop().followUp).toContain('lint.sh');
   });
 });
+
+test.skipIf(!posix)('a command beside a package.json is told its name and version, as a script is', () => {
+  const run = 'test "$npm_package_name $npm_package_version" = "web 1.2.3"';
+  const project = gated(() => ({ checks: { version: { run, cwd: 'web' } } }), {
+    files: { 'web/package.json': { name: 'web', version: '1.2.3' } },
+  });
+  expect(project.run(['check'], { env: { npm_package_version: '9.0.0' } }).status).toBe(0);
+});

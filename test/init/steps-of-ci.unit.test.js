@@ -39,11 +39,6 @@ describe('a program that no catalog has', () => {
     const files = { ...npm({}, { shiny: '1' }), 'a.test.js': "import 'puppeteer';", ...ci('npx shiny test') };
     expect(await detect(files)).toMatchObject({ runs: [], notes: expect.stringContaining('drive a browser') });
   });
-
-  it('is no builder, even in CI', async () => {
-    const project = npm({ build: 'shiny build' }, { shiny: '1' });
-    expect((await detect({ ...project, ...ci('npm run build') })).runs).toEqual([]);
-  });
 });
 
 it.each([

@@ -29,6 +29,8 @@ const lacksArguments = /^(?:git(?: -C)?|node|python3?|npx|(?:npm|pnpm|yarn|bun|u
 /** With `diff`, a program looks at what differs from a commit, and that is not what a turn changed. */
 const partOfChore =
   /^(?:install|add|audit|pack|publish|deploy|release|migrate|seed|push|pull|fetch|clone|commit|checkout|restore|reset|clean|stash|diff|kill|pkill|rm|dev|start)(?: |$)|^ci -|\b(?:npm|pnpm|yarn|bun) run /;
+const buildingVerb =
+  /^(?:(?:pre)?build|bundle|compile|inject|minify)(?:[:A-Z-](?!.*(?:[dD]eploy|serve|watch|image))\S*)?$/;
 const partOfChange = /^generate(?: |$)|(?:^| )--(?:fix|write|update)\b/;
 
 /** Something that a command may do to the project's files. In a copy, it costs nothing. */
@@ -124,7 +126,7 @@ export class Accounting {
     return programs.length === 0 ? this.findingOnBuilder(command) : this.findingOnPrograms(programs, command, callers);
   }
 
-  /** A dependency that reads from no address and names its output does nothing else, and so does a build of CI's. */
+  /** A dependency that reads from no address and names its output does nothing else. Nor does one that CI asks to build. */
   private findingOnBuilder(command: Command): Finding {
     if (reachesOut(command)) return notKnown;
     const { words, folder } = command;
@@ -136,9 +138,10 @@ export class Accounting {
       const visible = outputs.find((path) => !isIgnored(path));
       return visible && { folder };
     }
-    const isBuild = /^(?:build|bundle|compile)$/.test(words[1] ?? '') && this.catalogs.ci.includes(command);
-    if (!isBuild || startsOthers.test(words[0] ?? '') || !['dist', 'build', 'out'].some(isIgnored)) return notKnown;
-    return { folder };
+    const [program = '', verb = ''] = words;
+    const isAtHand = this.catalogs.isDependency(command) || ['dist', 'build', 'out'].some(isIgnored);
+    const builds = buildingVerb.test(verb) && !startsOthers.test(program) && this.catalogs.ci.includes(command);
+    return builds && isAtHand ? { folder } : notKnown;
   }
 
   /** For a command that a program starts. */

@@ -8,7 +8,7 @@ const maxDepth = 3;
 
 /** What such a folder holds is shown, tested or copied from elsewhere. It is not what the repository makes. */
 const sideFolder =
-  /^(?:\..*|_.*|(?:.*[-_.])?(?:examples?|samples?|demos?|fixtures?|templates?|tests?|testing|testdata|e2e|playwright|cypress|bench(?:es|marks?)?|playgrounds?|docs?)|documentation|website|fuzz|vendor(?:ed)?|third[-_]?party|external|deps|archived?|legacy|deprecated|contrib|scripts?|tools|hack|ci|requirements|dist|build|target)$/i;
+  /^(?:\..*|_(?!(?:front|back)end$|(?:client|server|web|app|api|ui)$).*|(?:.*[-_.])?(?:examples?|samples?|demos?|fixtures?|templates?|tests?|testing|testdata|e2e|playwright|cypress|bench(?:es|marks?)?|playgrounds?|docs?)|documentation|website|fuzz|vendor(?:ed)?|third[-_]?party|external|deps|archived?|legacy|deprecated|contrib|scripts?|tools|hack|ci|requirements|dist|build|target)$/i;
 
 export const isSideFolder = (path: string): boolean =>
   path !== '.' && path.split('/').some((name) => sideFolder.test(name) || isNonSourceFolder(name));

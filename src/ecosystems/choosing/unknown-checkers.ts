@@ -79,7 +79,7 @@ export function isDeclared(
   // What the project's own command does has not been read.
   if (new RegExp(`^"?${program}"? *= *["'][\\w.]+:[\\w.]+["']`, 'm').test(text)) return false;
   const code = text.replace(/^\s*(?:#|name *=|"name":).*/gm, '');
-  return new RegExp(`(?:^|["'/])${program}(?:-cli)?(?:["'=<>~[]| [=<>~]|$)`, 'm').test(code);
+  return new RegExp(`(?:^|["'/])${program}(?:-cli)?(?:["'=<>~[]| [=<>~]|$)|"@${program}/cli"`, 'm').test(code);
 }
 
 /** The toolchains that have no ecosystem here, each with the file that shows its use. */

@@ -32,7 +32,7 @@ const reachesMachine =
   /\$\{?HOME\b|["' =]~\/|\b(?:homedir|User(?:Home|Config)Dir|expanduser|Path\.home|Dir\.home)\b|\b(?:sudo|pkill|killall|launchctl|systemctl|crontab|xvfb\S*)["' ]|["' ]--global\b|(?:import|require|from)\b.*\b(?:playwright|puppeteer|selenium)\b/;
 /** A call in a program that starts a command which could not work offline. */
 const startsClient =
-  /[([]\s*["'`](?:(?:curl|wget|gh|docker|podman|kubectl|psql|ssh|uvx)["'` ]|(?:npm|pnpm|yarn|pip3?|uv)["',\s[]+(?:install|ci|add|audit|sync|pack|build|dlx)\b)/;
+  /[([]\s*["'`](?:(?:curl|wget|gh|docker|podman|kubectl|psql|ssh|uvx)["'` ]|(?:npm|pnpm|yarn|bun|pip3?|uv)["',\s[]+(?:install|ci|add|audit|sync|pack|build|dlx)\b)/;
 const asksAddress = /\b(?:curl|wget) [-"$h]/;
 /** These would build from scratch in a copy, or download what they need. */
 const slowInCopy = /\b(?:cargo|mvnw?|gradlew?|dotnet|swift|sbt|deno) |\btarget\/(?:debug|release)\b/;

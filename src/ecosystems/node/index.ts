@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Ecosystem } from '../ecosystem.ts';
 import { installed } from './installed.ts';
-import { declaredVersions, parseManifest } from './manifest.ts';
+import { declaredVersions, parseManifest, readManifest } from './manifest.ts';
 
 /** They write types and clients from the project's own files. */
 export const generators =
@@ -71,6 +71,11 @@ export const node: Ecosystem = {
     incidental:
       /^(?:npm_(?!config_(?:ignore_scripts|if_present|script_shell)$)|(?:NVM|FNM|VOLTA|PNPM|COREPACK|ELECTRON)_|(?:NODE|INIT_CWD|PROJECT_CWD|BERRY_BIN_FOLDER)$)/,
     set: { COREPACK_ENABLE_DOWNLOAD_PROMPT: '0', npm_config_update_notifier: 'false' },
+    // A command that was taken out of a script may count on what its package manager tells it.
+    inFolder(folder) {
+      const { name, version } = readManifest(folder) ?? {};
+      return { ...(name && { npm_package_name: `${name}` }), ...(version && { npm_package_version: `${version}` }) };
+    },
     offline: () => ({
       // Otherwise a package manager keeps trying for minutes.
       npm_config_fetch_retries: '0',

@@ -26,7 +26,9 @@ const configOf = (files: ProjectFiles, name?: string): Table =>
 export const manifestsFor = ({ ecosystem }: Partial<HookTool>): readonly string[] =>
   ecosystems.find(({ id }) => id === ecosystem)?.detection?.rootFiles ?? [];
 
-const rowOf = ({ id }: Table): HookTool | undefined => hookTools.find(({ ids }) => ids.includes(String(id)));
+/** The end of an id may only say how the hook gets its tool. */
+const rowOf = ({ id }: Table): HookTool | undefined =>
+  hookTools.find(({ ids }) => ids.includes(String(id).replace(/-(?:docker|system|conda|src|py)$/, '')));
 
 export const hooksOf = (files: ProjectFiles, config = configOf(files)): Table[] =>
   tablesIn(config.repos).flatMap(({ repo, hooks }) => tablesIn(hooks).map((hook) => ({ ...hook, repo })));

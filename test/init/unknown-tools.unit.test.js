@@ -1,0 +1,45 @@
+// Programs that init does not know, and commands that CI's shell completes.
+import { expect, test } from 'vitest';
+import { checksOf, ci, runsOf, withScripts } from './detect.js';
+
+test.each([
+  ['kiln build --entry src', { '@shop/kiln': 'workspace:*' }, ['npm run build [isolated]']],
+  ['vite build && kiln injectManifest', { vite: '7', 'kiln-cli': '1' }, ['npm run build [isolated]']],
+  ['kiln bundle api.yaml', { '@kiln/cli': '1' }, ['npm run build [isolated]']],
+  ['kiln build', {}, []],
+  ['kiln build:deploy', { kiln: '1' }, []],
+  ['kiln build --upload', { kiln: '1' }, []],
+  ['kiln ship', { kiln: '1' }, []],
+])("CI's build with a dependency that is not known runs in a copy: %s, %j", async (build, devDependencies, runs) => {
+  expect((await runsOf(withScripts({ build }, ci('npm run build'), { devDependencies }))).runs).toEqual(runs);
+});
+
+test('no check keeps the placeholder of xargs', async () => {
+  const files = {
+    'Cargo.toml': '[package]\nname = "a"',
+    'src/lib.rs': '',
+    ...ci('cargo check', `cargo metadata | awk '{print $1}' | xargs -I {} cargo check -p {} --no-default-features`),
+  };
+  const { runs } = await runsOf(files);
+  expect(runs.join()).toContain('cargo check');
+  expect(runs.filter((run) => /^cargo check.*\{\}/.test(run))).toEqual([]);
+});
+
+test('a hook that runs its tool in a container is given its files like the plain one', async () => {
+  const hooks = (id) => ({
+    '.pre-commit-config.yaml': `repos:\n  - repo: https://example.com/hooks\n    hooks:\n      - id: ${id}\n        args: [--ignore, DL1]`,
+    Dockerfile: 'FROM scratch',
+    ...ci('pre-commit run --all-files'),
+  });
+  const plain = await checksOf(hooks('hadolint'));
+  expect(Object.values(plain)).toEqual([expect.stringMatching(/^hadolint --ignore DL1 \S/)]);
+  expect(await checksOf(hooks('hadolint-docker'))).toEqual(plain);
+});
+
+test.each([
+  ['_frontend', ['npm run lint']],
+  ['_old', []],
+])('the folder %s gets %j', async (folder, runs) => {
+  const files = { [`${folder}/package.json`]: { scripts: { lint: 'eslint .' } }, [`${folder}/eslint.config.js`]: '' };
+  expect((await runsOf(files)).runs).toEqual(runs);
+});
