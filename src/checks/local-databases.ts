@@ -87,6 +87,7 @@ export async function withDatabasesKept(run: CheckRun): Promise<Config> {
     const followers = moved.filter((each) => withPredecessors([each], moved).some(({ name }) => name === check.name));
     if (!(await Promise.all(followers.map((each) => staysInCopy(each, states)))).every(Boolean)) continue;
     run.trace(`${check.name} runs in a copy, to keep it from ${keptFrom}`);
+    if (run.onRequest) run.warn({ kind: 'kept-from', check: check.name, file: keptFrom });
     checks = moved;
   }
   return { ...config, checks };

@@ -173,6 +173,7 @@ export type Warning =
   | { kind: 'stale-inputs'; check: string; file: string }
   | { kind: 'stale-file'; label: string; file: string }
   | { kind: 'flaky'; label: string }
+  | { kind: 'kept-from'; check: string; file: string }
   | { kind: 'changed-files'; labels: string[]; files: string[] }
   | { kind: 'hidden-exit-code'; check: string; file: string };
 

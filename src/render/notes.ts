@@ -42,7 +42,7 @@ const named = (reports: Report[]): string =>
 
 /** What fails for want of a server often does not say so. */
 const ifOffline = ({ name, result }: Report): string =>
-  result?.offline ? ` It runs offline: leave out the tests that need a server, or see checks.${name}.offline.` : '';
+  result?.offline ? ` It runs offline: if a test needs a server, leave that out, or see checks.${name}.offline.` : '';
 
 export function describeOld(report: Report): string {
   const { label, oldCount, blindSpot } = report;

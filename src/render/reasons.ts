@@ -157,7 +157,8 @@ export function describeProblem(report: Report): string | undefined {
         `Some of this may be older than your change; that could not be checked, because ${describeGap(doubt)}.`;
   const offline =
     report.result?.offline && isForAgent(report) && 'It ran offline, and reached only servers that it started.';
-  return [problem && inWords(problem, report), caveat, offline].filter(Boolean).join(' ') || undefined;
+  const killed = !problem && report.result?.exitCode === 137 && 'It was killed, as when memory runs out.';
+  return [problem && inWords(problem, report), killed, caveat, offline].filter(Boolean).join(' ') || undefined;
 }
 
 export function describeWarning(warning: Warning): string {
@@ -168,6 +169,8 @@ export function describeWarning(warning: Warning): string {
       return `The inputs of "${warning.check}" leave out ${warning.file}, but the project now seems to use such files, so it was counted. \`turngate init --update\` corrects the config.`;
     case 'stale-file':
       return `"${warning.label}" gives up at ${warning.file}, a generated file that is damaged or out of date. Delete it, or restart the dev server.`;
+    case 'kept-from':
+      return `"${warning.check}" runs in a copy of the project, so that it cannot change ${warning.file}.`;
     case 'flaky':
       return `"${warning.label}" is flaky: it failed and then passed on the same files.`;
     case 'changed-files': {

@@ -154,3 +154,8 @@ test.skipIf(!posix)('a command beside a package.json is told its name and versio
   });
   expect(project.run(['check'], { env: { npm_package_version: '9.0.0' } }).status).toBe(0);
 });
+
+test.skipIf(!posix)('a check that is killed is said to be so', () => {
+  const project = gated(() => ({ checks: { lint: `sh -c 'kill -9 $$'; exit $?` } }));
+  expect(project.run(['check']).stdout).toContain('It was killed, as when memory runs out.');
+});

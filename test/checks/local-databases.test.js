@@ -31,7 +31,8 @@ describe.skipIf(!posix)('while the project holds a database file', () => {
     '`check` leaves %s alone',
     (file) => {
       const project = withDatabase(file);
-      expect(project.run(['check']).status).toBe(0);
+      const { status, stdout, stderr } = project.run(['check']);
+      expect([status, stdout + stderr]).toEqual([0, expect.stringContaining(`so that it cannot change ${file}.`)]);
       expect(project.read(file)).toBe('rows');
     },
   );

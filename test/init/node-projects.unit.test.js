@@ -292,7 +292,7 @@ describe('frameworks', () => {
     [
       'SvelteKit',
       { '@sveltejs/kit': '2', 'svelte-check': '4' },
-      { build: 'vite build' },
+      { build: 'vite build', prepare: 'svelte-kit sync' },
       {},
       generated('svelte-kit sync', 'svelte-check'),
     ],

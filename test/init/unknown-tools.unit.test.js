@@ -1,6 +1,6 @@
 // Programs that init does not know, and commands that CI's shell completes.
 import { expect, test } from 'vitest';
-import { checksOf, ci, runsOf, withScripts } from './detect.js';
+import { checksOf, ci, detect, runsOf, withScripts } from './detect.js';
 
 test.each([
   ['kiln build --entry src', { '@shop/kiln': 'workspace:*' }, ['npm run build [isolated]']],
@@ -43,3 +43,24 @@ test.each([
   const files = { [`${folder}/package.json`]: { scripts: { lint: 'eslint .' } }, [`${folder}/eslint.config.js`]: '' };
   expect((await runsOf(files)).runs).toEqual(runs);
 });
+
+test("a runner that starts one of the project's own dependencies through npx runs offline", async () => {
+  const code = (tool) =>
+    `import { execSync } from 'node:child_process';\nconst run = (line) => execSync(line);\nrun('npx ${tool} run');`;
+  const files = { 'tests.mjs': code('vitest'), ...ci('npm test') };
+  const { checks } = await detect(withScripts({ test: 'node tests.mjs' }, files, { devDependencies: { vitest: '3' } }));
+  expect(checks).toMatchObject([{ run: 'npm run test', offline: 'if-possible' }]);
+});
+
+test.each([
+  [{}, ['generate']],
+  [{ prepare: 'svelte-kit sync' }, []],
+])(
+  "SvelteKit's linter and tests wait for its generated settings, unless installing makes them: %j",
+  async (more, after) => {
+    const scripts = { lint: 'eslint .', check: 'svelte-kit sync && svelte-check', test: 'vitest run', ...more };
+    const devDependencies = { '@sveltejs/kit': '2', 'svelte-check': '4', eslint: '9', vitest: '3' };
+    const { checks } = await detect(withScripts(scripts, { 'eslint.config.js': '' }, { devDependencies }));
+    expect(checks.filter(({ name }) => name === 'lint' || name === 'test')).toMatchObject([{ after }, { after }]);
+  },
+);

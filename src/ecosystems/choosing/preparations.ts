@@ -13,6 +13,7 @@ import { inFolder, pathWithin } from './project-folders.ts';
 import { judges } from './roles.ts';
 import type { Step, StepReader } from './steps.ts';
 import { isRunInBareJob } from './suites/signs.ts';
+import { downloadsTool } from './unread-steps.ts';
 
 const namesGenerator = /(?:^|[:_-])(?:code)?gen(?:erate)?\b/;
 const generates = ({ role, tools, script = '' }: Step): boolean =>
@@ -163,20 +164,21 @@ export function prepareOwnChecks(lines: CiLine[], chooser: Chooser, reader: Step
   }
 }
 
-const mayDownload = /\b(?:npx|bunx|uvx|dlx)\b/;
 const fetchesFonts = /^(?:next|nux[ti]|astro|gatsby) /;
 
 /** A framework's build in the same check may fetch fonts or data. That keeps it online only where a bare job shows the tests to be safe. */
 export function offlineFor(
-  { role, commands, tools, withheld = [] }: Chosen,
-  { catalogs, accounting }: Knowledge,
+  { role, folder, commands, tools, withheld = [] }: Chosen,
+  knowledge: Knowledge,
 ): Chosen['offline'] {
+  const { catalogs, accounting } = knowledge;
   const wishes = commands.map((command) => catalogs.tests.offlineFor(command));
   if (wishes.includes(true)) return true;
   if (tools.length === 0) {
     const programs = commands.flatMap((command) => accounting.programsOf(command));
     const mayDoAnything = role === 'test' || programs.some((program) => !commandsStartedBy(program));
-    const isWorthIt = judges({ role }) && mayDoAnything && !programs.some(({ code }) => mayDownload.test(code));
+    const isWorthIt =
+      judges({ role }) && mayDoAnything && !programs.some(({ code }) => downloadsTool(code, folder, knowledge));
     return withheld.length > 0 || isWorthIt ? 'if-possible' : undefined;
   }
   const isProven = (command: Command, at: number): boolean => !wishes[at] || isRunInBareJob(catalogs.ci.runOf(command));

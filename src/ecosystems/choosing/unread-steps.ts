@@ -39,6 +39,13 @@ const slowInCopy = /\b(?:cargo|mvnw?|gradlew?|dotnet|swift|sbt|deno) |\btarget\/
 /** In a job with more than the code, other words may well stand for a test of the running application. */
 const namesReading = /check|lint|verify|validate|[._]test\./;
 
+/** Whether a program's code starts a tool that the project does not have, through a launcher that fetches it. */
+export const downloadsTool = (code: string, folder: string, { reader, catalogs }: Knowledge): boolean =>
+  /\b(?:uvx|dlx)\b/.test(code) ||
+  [...code.matchAll(/\b(?:npx|bunx)["', []+(?:-\S+["', ]+)*([@\w][\w/-]*)/g)]
+    .flatMap(([, name]) => reader.commandsOf(`npx ${name}`, folder))
+    .some((command) => catalogs.downloadsItself(command));
+
 class UnreadSteps {
   private readonly chooser: Chooser;
   private readonly knowledge: Knowledge;
@@ -121,13 +128,6 @@ class UnreadSteps {
     return withoutComments([shell, this.root.read(...named)].join('\n'));
   }
 
-  private downloadsTool(code: string, folder: string): boolean {
-    const { reader, catalogs } = this.knowledge;
-    return [...code.matchAll(/\bnpx["', []+(?:-\S+["', ]+)*([@\w][\w/-]*)/g)]
-      .flatMap(([, name]) => reader.commandsOf(`npx ${name}`, folder))
-      .some((command) => catalogs.downloadsItself(command));
-  }
-
   /** Why a step could do harm or could not work, even offline and in a copy. In words that follow "it". */
   private objectionTo(step: Step, line: CiLine, programs: string[]): string | undefined {
     const { commands, scripts } = step;
@@ -136,7 +136,7 @@ class UnreadSteps {
     const code = `${shell}\n${withoutComments(programs.join('\n'))}`;
     if (reachesMachine.test(code)) return 'may use your home folder, a browser or other programs that are running';
     if (shellWritesOutside(shell)) return 'may write outside the project';
-    if (startsClient.test(code) || asksAddress.test(shell) || this.downloadsTool(code, line.folder))
+    if (startsClient.test(code) || asksAddress.test(shell) || downloadsTool(code, line.folder, this.knowledge))
       return 'needs the network';
     if (slowInCopy.test(shell)) return 'cannot be read, and would build from scratch in a copy';
     const lacksJob =

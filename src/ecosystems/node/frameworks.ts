@@ -38,6 +38,17 @@ const isNextApp = (files: ProjectFiles): boolean => has(files, /^(?:next\.config
 
 const routeTree = { paths: /(?:^|\/)routeTree\.gen\.ts$/, usual: 'src/routeTree.gen.ts' };
 
+const svelteKit: Framework = {
+  dependency: '@sveltejs/kit',
+  generate: 'svelte-kit sync',
+  types: { run: 'svelte-check', needs: 'svelte-check' },
+};
+
+function syncsOnInstall({ root }: ProjectFiles): boolean {
+  const { prepare, postinstall } = readManifest(root)?.scripts ?? {};
+  return /\bsync\b/.test(`${prepare} ${postinstall}`);
+}
+
 const frameworks: Framework[] = [
   {
     dependency: 'next',
@@ -59,7 +70,9 @@ const frameworks: Framework[] = [
     appliesTo: (files) => files.read('tsconfig.json').includes('playground/.nuxt/'),
   },
   { dependency: '@nuxt/module-builder', generate: 'nuxt-module-build prepare', isLoadedByAll: true },
-  { dependency: '@sveltejs/kit', generate: 'svelte-kit sync', types: { run: 'svelte-check', needs: 'svelte-check' } },
+  // Linters and tests read tsconfig.json, which extends a generated file. Most projects make that as they install.
+  { ...svelteKit, isLoadedByAll: true, appliesTo: (files) => !syncsOnInstall(files) },
+  svelteKit,
   {
     dependency: 'astro',
     generate: 'astro sync',

@@ -115,7 +115,10 @@ function generateFirst(framework: Partial<Framework>, files: ProjectFiles, check
   const users = isLoadedByAll ? withRole(here, 'lint', 'types', 'build', 'check', 'test') : typeChecks;
   if (generate && users.length > 0) {
     const lines = [generate, ...(types?.generates ? [types.run] : [])];
-    const own = withRole(here, 'generate', 'types').filter((check) => starts(check, ...lines));
+    // The others need not wait for all of a type check that only begins with the generator.
+    const isApart = isLoadedByAll && types && !types.generates;
+    const makers = isApart ? withRole(here, 'generate') : withRole(here, 'generate', 'types');
+    const own = makers.filter((check) => starts(check, ...lines));
     runAfter(
       users,
       own.length > 0 ? own : chooser.take({ text: generate, folder, role: 'generate', name: 'generate' }),
