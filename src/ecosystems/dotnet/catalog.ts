@@ -1,5 +1,5 @@
 import type { Catalog } from '../choosing/catalog.ts';
-import { startsTestProgram } from './ci-runs.ts';
+import { comparesModel, startsTestProgram } from './ci-runs.ts';
 
 /** A .NET tool, whether it is installed for the project or for the user. */
 const local = (command: string): RegExp => new RegExp(`^(?:dotnet (?:tool run )?)?(?:dotnet-)?${command}`);
@@ -20,6 +20,7 @@ export const catalog: Catalog = {
     { match: /^dotnet build/, role: 'build' },
     { match: /^dotnet test/, role: 'test' },
     { match: startsTestProgram, name: 'dotnet test', role: 'test' },
+    { match: comparesModel, name: 'dotnet ef', role: 'test' },
   ],
   worksOffline: ({ words }) => words.includes('--no-build'),
   hazards: {

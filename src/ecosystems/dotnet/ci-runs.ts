@@ -71,6 +71,18 @@ export async function runsInCi(files: ProjectFiles): Promise<Run[]> {
   });
 }
 
+/** It compares the model with the last migration, and starts the application only as far as to get its services. */
+export const comparesModel = /^dotnet[ -]ef migrations has-pending-model-changes(?= |$)/;
+const modelFlag = /^(?:-[psc]|--(?:project|startup-project|context|framework))$/;
+
+/** The arguments of each such comparison that a bare job runs, which shows that it needs no database. */
+export async function modelChecksInCi(files: ProjectFiles): Promise<string[][]> {
+  const runs = (await commandsInCi(files, comparesModel))
+    .filter(({ isBare, folder, words }) => isBare && folder === '.' && words.every(isConstant) && !words.includes('--'))
+    .map((run) => wordsOf(argumentsOf(run, modelFlag).filter(([, value]) => value)));
+  return [...new Map(runs.map((args) => [args.join(), args])).values()];
+}
+
 /** A test that does not build has to name the configuration and the properties of its build, which are `shared`. */
 export function buildFlags(runs: Run[]): Record<'shared' | 'strict', string[]> {
   const tests = runs.filter(({ verb, given }) => verb === 'test' && !given);

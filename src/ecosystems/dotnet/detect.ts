@@ -5,7 +5,7 @@ import { pathWithin } from '../choosing/project-folders.ts';
 import { spelled } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, Formatter } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { buildFlags, type Run, runsInCi, testFlags } from './ci-runs.ts';
+import { buildFlags, modelChecksInCi, type Run, runsInCi, testFlags } from './ci-runs.ts';
 import { isProjectFile, type Project, projectsOf, readProject, targetIn } from './projects.ts';
 import { withoutClasses } from './unfit-classes.ts';
 
@@ -99,6 +99,15 @@ export const detect: Detect = async (files) => {
         ...testFlags([blind]),
       );
       checks.push({ name: 'test', run, after: builds, heavy: true });
+    }
+    const configuration = flags.shared.flatMap((word, at) =>
+      flags.shared[at - 1] === '-c' ? ['--configuration', word] : [],
+    );
+    const models = await modelChecksInCi(files);
+    for (const args of models) {
+      const run = dotnet('ef', 'migrations', 'has-pending-model-changes', ...args, ...configuration, '--no-build');
+      const name = models.length > 1 ? `migrations:${posix.basename(args[1] ?? '')}` : 'migrations';
+      checks.push({ name, run, after: builds });
     }
     if (leftOut.length > 0)
       notes.push(`Left out, since such tests drive a browser or use services: ${listed(leftOut)}.`);

@@ -25,7 +25,10 @@ export const dotnet: Ecosystem = {
   // A build server would outlive the copy that started it.
   variables: { inCopy: () => ({ MSBUILDDISABLENODEREUSE: '1', UseSharedCompilation: 'false' }) },
   faults: {
-    command: [/^Run "dotnet tool restore" to make the "([\w-]+)" command available/m],
+    command: [
+      /^Run "dotnet tool restore" to make the "([\w-]+)" command available/m,
+      /but (dotnet-[\w-]+) does not exist/,
+    ],
     runtime: [/A compatible \.NET SDK was not found|No \.NET SDKs were found|You must install or update \.NET/],
     network: [/Unable to load the service index for source https?:\/\/([\w.-]+)/],
   },

@@ -6,7 +6,7 @@ import { operationsOf } from '../../effects/operations.ts';
 import type { CiCommand } from '../ci-commands.ts';
 import { type ProjectFiles, readMatching } from '../project-files.ts';
 import { elementsAt, readXml, textAt } from '../xml-manifest.ts';
-import { unfitClassesOf } from './unfit-classes.ts';
+import { serviceLibrary, unfitClassesOf } from './unfit-classes.ts';
 
 export interface Project {
   path: string;
@@ -23,8 +23,6 @@ export interface Project {
 
 export const isProjectFile = (name: string): boolean => /\.(?:cs|fs|vb)proj$/.test(name);
 const testPackage = /^(?:Microsoft\.NET\.Test\.Sdk|xunit(?:\.v3)?|NUnit|MSTest(?:\.TestAdapter)?|TUnit|Expecto)$/i;
-const servicePackage =
-  /Playwright|Selenium|Puppeteer|.\.Testcontainers|Respawn|FluentDocker|Squadron|Aspire\.Hosting\.Testing/i;
 const serviceCode = /Sdk\.Web|EntityFramework|Npgsql|SqlClient|MySql|Mongo|Redis|Aspire/;
 const serverDriver = /Npgsql|SqlClient|SqlServer|MySql|Mongo|Oracle/;
 const startsApplication = /AspNetCore\.(?:Mvc\.Testing|TestHost)/;
@@ -120,6 +118,7 @@ export function readProject(files: ProjectFiles, path: string, solution: string,
   const usedPackages = used.flatMap((each) => packagesOf(readXml(files, each)));
   const unfit = unfitClassesOf(files, used, {
     containers: usedPackages.some((each) => /Testcontainers/i.test(each)),
+    services: usedPackages.some((each) => serviceLibrary.test(each)),
     database: hasServerDriver && !passesAlone,
   });
   return {
@@ -128,7 +127,7 @@ export function readProject(files: ProjectFiles, path: string, solution: string,
     // One that CI starts as a program may say that it is none, to keep `dotnet test` away.
     isTest: declared && runs.every(({ words }) => words[1] === 'test') ? /true/i.test(declared) : looksLikeTest,
     needsServices:
-      usedPackages.some((each) => servicePackage.test(each)) ||
+      packages.some((each) => serviceLibrary.test(each)) ||
       unfit === 'all' ||
       (packages.some((each) => databaseServer.test(each)) && opensConnection(files.below(posix.dirname(path)))) ||
       (mayUseServer && !/UseInMemoryDatabase|:memory:/.test(code(files.below(posix.dirname(path))))),

@@ -1,17 +1,28 @@
-/** The test classes that start containers or write to a database server, themselves or through their fixtures. */
+/** The test classes that start containers, drive a browser or write to a database server, themselves or through their fixtures. */
 import { posix } from 'node:path';
+import { withoutComments } from '../choosing/source-files.ts';
 import { exclusionsOf, maxExclusions } from '../choosing/suites/exclusions.ts';
 import type { ProjectFiles } from '../project-files.ts';
 
+/** A test project that names one of these itself is there for it. One with fixtures may hold plain helpers too. */
+export const serviceLibrary =
+  /Playwright|Selenium|Puppeteer|.\.Testcontainers|Respawn|FluentDocker|Squadron|Aspire\.Hosting\.Testing/i;
 const namesContainers = /Testcontainers|ContainerBuilder/i;
+/** Beside such a library, an application that tests start is meant to get to its servers. */
+const namesServices = new RegExp(
+  `${serviceLibrary.source}|DistributedApplication|WebApplicationFactory|AppFixture|TestServer|DbConnection|(?:Sql|Oracle)Connection`,
+  'i',
+);
 const writesDatabase = /\.Database\.(?:Ensure(?:Deleted|Created)|Migrate|ExecuteSql)/;
 const hasOwnDatabase = /InMemory|:memory:|Sqlite|\bMock</i;
 /** A type, an extension method, which is called without the name of its type, or a collection of xUnit. */
 const declaredName =
   /(?<=\b(?:class|record|struct|interface) )[A-Z]\w*|\w+(?=(?:<[^>(]*>)?\(\s*this )|(?<=CollectionDefinition\(")\w+/g;
 /** With these, code is used that no source of the project names. */
-const unnamedUse =
-  /<Compile Include|<Using Include="[^"]*Testcontainers|global using .*Testcontainers|ModuleInitializer/i;
+const unnamedUse = new RegExp(
+  `<Compile Include|ModuleInitializer|\\[Binding\\]|(?:<Using Include=|global using ).*(?:Testcontainers|${serviceLibrary.source})`,
+  'i',
+);
 const runsForAll = /AssemblyFixture|SetUpFixture|AssemblyInitialize|\[assembly:|TestFramework\b|\bclass Startup\b/;
 const hasTests = /\[\w*(?:Fact|Theory|Test|TestCase\w*|TestMethod|TestClass|TestFixture|Property)\b/;
 
@@ -30,21 +41,22 @@ function classesIn(code: string): string[] {
 export function unfitClassesOf(
   files: ProjectFiles,
   projects: string[],
-  mayUse: Record<'containers' | 'database', boolean>,
+  mayUse: Record<'containers' | 'services' | 'database', boolean>,
 ): string[] | 'all' {
-  if (!mayUse.containers && !mayUse.database) return [];
+  if (!Object.values(mayUse).includes(true)) return [];
   const [own = [], ...others] = projects.map((path) => {
     const home = files.below(posix.dirname(path));
-    return home.paths().flatMap((each) => (each.endsWith('.cs') ? home.read(each) : []));
+    return home.paths().flatMap((each) => (each.endsWith('.cs') ? withoutComments(home.read(each)) : []));
   });
   const sources = [...own, ...others.flat()];
   const settings = files.read(...projects, ...files.paths().filter((path) => /Directory\.Build\.\w+$/.test(path)));
   const isHidden =
     [own, ...others].some(({ length }) => length === 0) || [settings, ...sources].some((text) => unnamedUse.test(text));
-  if (mayUse.containers && isHidden) return 'all';
+  if ((mayUse.containers || mayUse.services) && isHidden) return 'all';
 
   const needsMore = (code: string): boolean =>
     (mayUse.containers && namesContainers.test(code)) ||
+    (mayUse.services && namesServices.test(code)) ||
     (mayUse.database && writesDatabase.test(code) && !hasOwnDatabase.test(code));
   const users = new Set(sources.filter(needsMore));
   for (const user of users) {
