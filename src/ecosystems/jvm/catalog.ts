@@ -2,11 +2,13 @@ import { posix } from 'node:path';
 import { foldersAbove } from '../../platform/paths.ts';
 import type { Catalog } from '../choosing/catalog.ts';
 import type { SuiteSigns } from '../choosing/suites/signs.ts';
+import { unknownTask } from './gradle.ts';
 import { withoutGradleTests } from './gradle-tests.ts';
 import { hiddenEffects } from './hidden-effects.ts';
 import { gradleFiles } from './index.ts';
+import { unknownGoal } from './maven.ts';
 import { forksAllTests } from './maven-forks.ts';
-import { linterName, linters } from './maven-linters.ts';
+import { failIfUnsorted, linterName, linters } from './maven-linters.ts';
 import { leavesOutInMaven, withoutMavenTests } from './maven-tests.ts';
 import { databaseClient, onlyPlainTests } from './plain-tests.ts';
 
@@ -64,11 +66,15 @@ const compiles = /^(gradle)/;
 export const catalog: Catalog = {
   suite,
   worksOffline: (command, files) => forksAllTests(command, files.root),
-  hazardInSettings: (command, files) =>
-    /^gradle (?!.*(?:test|lint|check|detekt))/i.test(command.words.join(' ')) &&
-    /capacitor/.test(files.read(...gradleFiles))
-      ? { why: 'packages an app, for which `cap sync` has to run first' }
-      : hiddenEffects(command, files),
+  hazardInSettings(command, files) {
+    const [{ words }, line] = [command, command.words.join(' ')];
+    if (/^gradle (?!.*(?:test|lint|check|detekt))/i.test(line) && /capacitor/.test(files.read(...gradleFiles)))
+      return { why: 'packages an app, for which `cap sync` has to run first' };
+    // A run of linters is taken as a hook or a target has it, so one known name must not vouch for the others.
+    const lints = /^(?:mvn|gradle) /.test(line) && catalog.tools.find(({ match }) => match.test(line))?.role === 'lint';
+    const unknown = lints && (words[0] === 'mvn' ? unknownGoal : unknownTask)(words, files);
+    return unknown ? { why: `runs ${unknown}, which may do more than check` } : hiddenEffects(command, files);
+  },
   tools: [
     { match: /^mvn(?=.* (?:test|package|verify)(?: |$))/, name: 'mvn test', role: 'test' },
     ...Object.keys(linters).map((goal) => ({
@@ -76,6 +82,7 @@ export const catalog: Catalog = {
       match: new RegExp(`^mvn(?=.*[ :](?:maven-)?${goal.replace(':', '(?:(?:-maven)?-plugin(?::[\\d.]+)?)?:')}\\b)`),
       name: linterName(goal),
       role: 'lint' as const,
+      fixing: goal === 'sortpom:verify' ? { add: failIfUnsorted } : undefined,
     })),
     { match: /^mvn(?=.* (?:test-)?compile(?: |$))/, name: 'mvn compile', role: 'build' },
     // Two runs of Gradle in one folder wait for each other, so all of its tasks count as one tool.
@@ -93,8 +100,10 @@ export const catalog: Catalog = {
     'starts a server': [/^(?:mvn|gradle) .*\b(?:spring-boot:run|quarkus:dev|bootRun|quarkusDev)\b/],
     'rewrites files': [
       /^mvn .*:(?:apply|format|sort|write)\b/,
+      /^mvn(?!.* -Dsort\.verifyFail=stop) .*sortpom\S*:verify/i,
       /^gradle.*(?<!-x) (?:spotless\w*Apply|(?!check)\w+Format|format(?:Kotlin)?|apiDump|update\w+Abi|lintFix)\b/,
       /^(?:ktlint|detekt)(?: .*)? (?:-F|--format|--auto-correct)(?: |$)/,
+      /^gradle .*--auto-correct/,
     ],
     'installs or downloads something': [/^mvn(?: .*)? install(?: |$)/, /^gradle .*publishToMavenLocal/],
   },

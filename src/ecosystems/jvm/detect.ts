@@ -2,9 +2,11 @@ import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { listed } from '../../platform/wording.ts';
 import { type CiCommand, commandsInCi } from '../ci-commands.ts';
-import type { Detect } from '../detection.ts';
+import type { Detect, Proposal } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { gradleBuild, joinLinters, projectsApart } from './gradle.ts';
+import { missingWrapperFile } from './gradle-scripts.ts';
+import { withoutGradleGate } from './gradle-tests.ts';
 import { gradleFiles } from './index.ts';
 import { mavenBuild } from './maven.ts';
 import { changesSettings } from './plain-tests.ts';
@@ -29,7 +31,7 @@ export const detect: Detect = async (files) => {
     ...sharedDatabases(files, passesWithoutServer(files, ci)),
   ]);
   const untested = isMaven ? undefined : projectsApart([...databases.keys()], files);
-  const { label, checks, notes, java } = isMaven
+  const { label, checks, notes, java, hasGate, setsHooks } = isMaven
     ? mavenBuild(files, launcher(files, tool), databases.size === 0, ci)
     : gradleBuild(files, launcher(files, tool), untested ?? 'all', ci);
   const [database] = databases.values();
@@ -37,18 +39,30 @@ export const detect: Detect = async (files) => {
     notes.push(
       `The tests${untested ? ` of ${listed(untested, 3)}` : ''} are only compiled: they would use the database that ${database} names. Give them one of their own.`,
     );
+  if (setsHooks && checks.length > 0)
+    notes.push(`The ${label} build installs the project's git hooks, so its checks may too, as your own builds do.`);
   const version = /\d+/.exec(files.read('.java-version'))?.[0] ?? String(Math.max(java || 21, 17));
   const setup = [{ uses: 'actions/setup-java@v5', with: { distribution: 'temurin', 'java-version': version } }];
-  return { label, checks, notes, setup, choosesTests: true, arrange: joinLinters };
+  const arrange: Proposal['arrange'] = (chosen, chooser) => {
+    joinLinters(chosen, chooser);
+    for (const check of chosen.filter(({ text }) => hasGate && losesTests.test(text))) {
+      check.text = isMaven ? `${check.text} -Djacoco.skip=true` : withoutGradleGate(check.text);
+      notes.push('The coverage gate is switched off, since a part of the tests cannot reach it.');
+    }
+  };
+  return { label, checks, notes, setup, choosesTests: true, arrange };
 };
+
+/** How a command shows that tests have been taken out of it. */
+const losesTests = / -I \.gradle\/| -x \S+:test | "-Dtest=| -DexcludedGroups=io\.quarkus/;
 
 /** The `android` folder of a React Native, Capacitor or Flutter app is built by that framework's own tool, which runs none of its tests. */
 const isNativeShell = (files: ProjectFiles): boolean =>
   files.folder !== '.' && /react[-.]native|capacitor|flutter/i.test(files.read(...gradleFiles));
 
-function launcher(files: ProjectFiles, tool: string): string {
+function launcher(files: ProjectFiles, tool: 'mvn' | 'gradle'): string {
   const wrapper = `${tool}w`;
-  if (!files.find(wrapper)) return tool;
+  if (!files.find(wrapper) || missingWrapperFile(files, tool)) return tool;
   if (statSync(join(files.root, wrapper)).mode & 0o100) return `./${wrapper}`;
   // A wrapper that was committed on Windows is not executable. Maven's may find its folder only by a slash in its path.
   return tool === 'mvn' ? 'sh ./mvnw' : `sh ${wrapper}`;

@@ -28,6 +28,14 @@ export const missingLibrary = (files: ProjectFiles): string | undefined =>
     .flatMap((path) => (codeIn(files, [path]).match(localLibrary) ?? []).map((name) => posix.join(path, '..', name)))
     .find((path) => !files.find(path));
 
+/** What a wrapper cannot start without, where ignore rules have kept it out. Some wrappers download their jar. */
+export function missingWrapperFile(files: ProjectFiles, tool: 'mvn' | 'gradle'): string | undefined {
+  const code = files.read(`${tool}w`).replace(/^\s*#.*/gm, '');
+  const path = tool === 'mvn' ? '.mvn/wrapper/maven-wrapper.properties' : 'gradle/wrapper/gradle-wrapper.jar';
+  const fetchesIt = tool === 'gradle' && /curl|wget|download/i.test(code);
+  return code.includes(path) && !fetchesIt && !files.find(path) ? path : undefined;
+}
+
 /** A plug-in with `apply false` is only on the class path. */
 export const android =
   /(?:com\.android\.(?:application|library)|plugins\.android[.A-Z])(?!.*\bapply[ (]+false)|^android *\{/m;

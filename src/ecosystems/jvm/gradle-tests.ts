@@ -37,6 +37,16 @@ export function withoutGradleTests(text: string, parts: SuiteParts): string {
   return withInitScript(text, 'left-out-tests', code);
 }
 
+/** A flag would fail for a task that the build turns out not to have. */
+export function withoutGradleGate(text: string): string {
+  const isGate = "it instanceof JacocoCoverageVerification || it.name.matches('kover.*Verify.*')";
+  return withInitScript(
+    text,
+    'no-coverage-gate',
+    `allprojects { tasks.configureEach { if (${isGate}) it.enabled = false } }`,
+  );
+}
+
 const runsTests = /(?<!-x) (?:\S*:)?(?:check|build|test(?!Classes)\w*|\w+Tests?)(?: |$)/;
 
 /** Patterns for what to include would be joined with the build's own, so all other classes are excluded. */

@@ -1,11 +1,12 @@
 /** Chooses Gradle's tasks. */
+import { posix } from 'node:path';
 import { operationsOf } from '../../effects/operations.ts';
 import { listed } from '../../platform/wording.ts';
 import type { Chooser, Chosen } from '../choosing/chooser.ts';
 import { type Argument, argumentsOf, type CiCommand, plainest, sharedBy, spelled } from '../ci-commands.ts';
 import { type ProjectFiles, readMatching } from '../project-files.ts';
 import type { Build } from './build.ts';
-import { android, buildCode, missingLibrary } from './gradle-scripts.ts';
+import { android, buildCode, missingLibrary, missingWrapperFile } from './gradle-scripts.ts';
 import { jvmTestTask, needsOtherMachine, testsOnOtherMachines } from './multiplatform.ts';
 
 const fixer = /^(?:spotless\w*Apply|ktlint\w*Format|ktfmtFormat\w*|formatKotlin|googleJavaFormat|licenseFormat)$/;
@@ -31,7 +32,7 @@ const partsOfJavaCheck: [plugin: RegExp, tasks: string][] = [
 ];
 /** A task that only checks, with or without the path of its project. */
 const lintTask =
-  /(?:^|:)(?:(?:spotless|ktlint|ktfmt|api)\w*Check|(?:lint|detekt|checkstyle|pmd|spotbugs|codenarc)(?!\w*(?:Fix|Format|Baseline|Generate))\w*|check(?:Format|\w+Abi))$/;
+  /(?:^|:)(?:(?:spotless|ktlint|ktfmt|api)\w*Check|(?:lint|detekt|checkstyle|pmd|spotbugs|codenarc)(?!\w*(?:Fix|Format|Baseline|Generate|Apply|Correct))\w*|check(?:Format|\w+Abi))$/;
 /** These check or build too, and `check` does not run them. */
 const taskBesideCheck =
   /(?:^|:)(?:javadoc|buildHealth|detekt(?:Main|Test)|assemble\w*Debug(?:AndroidTest)?|compile\w+TestJava|dependencyGuard|shadowJar|bootJar|buildPlugin)$|\w:(?:classes|compile(?:Java|Kotlin))$/;
@@ -54,6 +55,14 @@ const otherWork =
 /** The tasks with which the plug-in for Node.js installs packages into the project. */
 const installer = /^(?:p?npmInstall|npm_(?:install|ci)|yarn_install)$/;
 
+const coverageGate = /CoverageVerification|koverVerify|\bminBound\b|\bkover\w* *\{[\s\S]*\bverify *\{/;
+/** detekt rewrites the sources if its block or all of its tasks are told to. */
+const corrects = (task: string, code: string): boolean =>
+  /(?:^|:)detekt/.test(task) &&
+  /(?:\bdetekt|DetektExtension>|withType\W[\w.]*Detekt\b.*?) *\{(?:[^{}]|\{[^{}]*\})*\bautoCorrect\W+(?:set\W+)?true/.test(
+    code,
+  );
+
 const takesValue = /^(?:-[xpF]|--(?:exclude-task|project-dir|tests|dependency-verification|warning-mode|console))$/;
 const excludes = /^(?:-x|--exclude-task)$/;
 /** Without these a build may not start, or lets warnings pass. Properties for a release or a service are not among them. */
@@ -73,8 +82,15 @@ function addedTasks(code: string): string[] {
 const registers = (code: string, task: string): boolean =>
   new RegExp(`\\b(?:register|create|task)(?:<\\w+>)?[ ("']+${task}\\b`).test(code);
 
-const tasksOf = (run: CiCommand): string[] =>
-  argumentsOf(run, takesValue).flatMap(([word]) => (/^[\w:][\w:-]*$/.test(word) ? word : []));
+const tasksOf = (run: Pick<CiCommand, 'words'>): string[] =>
+  argumentsOf(run as CiCommand, takesValue).flatMap(([word]) => (/^[\w:][\w:-]*$/.test(word) ? word : []));
+
+const isChecking = (task: string): boolean =>
+  lintTask.test(task) || taskBesideCheck.test(task) || (verifyingTask.test(task) && !otherWork.test(task));
+
+/** The task in a run of linters that is not known to only read. */
+export const unknownTask = (words: string[], files: ProjectFiles): string | undefined =>
+  tasksOf({ words }).find((task) => (task !== 'clean' && !isChecking(task)) || corrects(task, buildCode(files)));
 
 /** The flags with which CI builds and tests, and the tasks that it never runs. */
 function flagsOf(ci: CiCommand[]): Argument[] {
@@ -118,22 +134,17 @@ export function gradleBuild(files: ProjectFiles, gradle: string, untested: strin
   const added = addedTasks(code);
   const inCi = ci.flatMap(tasksOf);
   const ciFlags = flagsOf(ci);
-  const installers = (
-    code
-      .match(/\bdependsOn\b.*/g)
-      ?.join()
-      .match(/\w+/g) ?? []
-  ).filter((task) => installer.test(task));
+  const needed = (code.match(/\bdependsOn\b.*/g) ?? []).flatMap((line) => line.match(/\w+/g) ?? []);
+  const unwanted = [
+    ...added.filter((task) => fixer.test(task)),
+    ...needed.filter((task) => installer.test(task)),
+    ...(corrects('detekt', code) ? ['detekt'] : []),
+  ];
   const flags = [
     '--continue --console=plain',
     // Checks run with CI set, where many builds would upload a scan.
     ...(/develocity|gradleEnterprise|buildScan/i.test(code) ? ['--no-scan'] : []),
-    ...new Set(
-      added
-        .filter((task) => fixer.test(task))
-        .concat(installers)
-        .map((task) => `-x ${task}`),
-    ),
+    ...new Set(unwanted.map((task) => `-x ${task}`)),
     ...spelled(ciFlags),
   ].join(' ');
   const java = Number(/(?:JavaLanguageVersion\.of|jvmToolchain)\((\d+)\)/.exec(code)?.[1] ?? 0);
@@ -143,26 +154,33 @@ export function gradleBuild(files: ProjectFiles, gradle: string, untested: strin
   const applied = (plugins: [RegExp, string][]): string[] =>
     plugins.flatMap(([plugin, tasks]) => (plugin.test(code) ? tasks.split(' ') : []));
   const isOwnLint = (task: string): boolean => lintTask.test(task) && registers(code, task.replace(/.*:/, ''));
-  const beside = inCi.filter((task) => taskBesideCheck.test(task) || isOwnLint(task));
-  const sourceLint = applied(sourceLinters);
+  const beside = inCi.filter((task) => (taskBesideCheck.test(task) || isOwnLint(task)) && !corrects(task, code));
+  const sourceLint = applied(sourceLinters).filter((task) => !corrects(task, code));
   const lint = [
     ...sourceLint,
     ...(runsCheck ? applied([...partsOfCheck, [android, 'lint'], ...(isPlainJava ? partsOfJavaCheck : [])]) : []),
     ...inCi.filter((task) => lintTask.test(task)),
     ...beside,
-  ];
+  ].filter((task) => !corrects(task, code));
   const build = (name: string, tasks: string[], notes: string[] = []): Build => ({
     label: 'Gradle',
     checks:
       tasks.length > 0
         ? [{ name, run: `${gradle} ${[...new Set(tasks)].join(' ')} ${flags}`, heavy: name === 'test' }]
         : [],
-    notes,
+    notes: corrects('detekt', code) ? [...notes, 'detekt is left out: with autoCorrect, it rewrites files.'] : notes,
     java,
+    hasGate: coverageGate.test(code),
+    setsHooks: code.includes('core.hooksPath') || needed.some((task) => /(?:git|commit|push)hooks?$/i.test(task)),
   });
 
-  const library = missingLibrary(files);
-  if (library) return build('lint', [], [`Gradle's checks are left out: they need ${library}, which does not exist.`]);
+  const missing = missingLibrary(files) ?? (ci.length === 0 && missingWrapperFile(files, 'gradle'));
+  if (missing)
+    return build(
+      'lint',
+      [],
+      [`Gradle's checks are left out: they need ${posix.join(files.folder, missing)}, which does not exist.`],
+    );
   if (android.test(code) && files.folder !== '.' && ci.length === 0)
     return build(
       'lint',
@@ -229,7 +247,7 @@ export function gradleBuild(files: ProjectFiles, gradle: string, untested: strin
   const left = suites.filter((suite) => !taken.includes(suite));
   const isTask = (suite: string): boolean =>
     registers(code, suite) || new RegExp(`\\bval ${suite} by tasks`).test(code);
-  const needsThem = left.some((suite) => added.includes(suite)) && /CoverageVerification|koverVerify/.test(code);
+  const needsThem = left.some((suite) => added.includes(suite)) && coverageGate.test(code);
   const hasOthers =
     added.some((task) => /\wTests?$/.test(task) && !suites.includes(task)) || /\bbrowser ?[({]/.test(code);
   if (runsCheck && left.every(isTask) && !needsThem && !hasOthers) {

@@ -51,15 +51,26 @@ function trackedOutput(files: ProjectFiles): string | undefined {
 /** With the path of a project, `build` and `assemble` may be those of a plain module. */
 const buildsRelease = /(?<!-x|--exclude-task) (?:build|assemble|(?:\S*:)?(?:assemble|bundle)\w*Release)(?: |$)/;
 
+/** With a value behind the name of the setting. */
+const setsUsersGit = /\bgit\W+config\W+(?:global|system)\W+\w+\.[\w.]+["']?,? +["'\w$]/;
+
 export const hiddenEffects: HazardInSettings = ({ words }, files) => {
   const [tool, line] = [words[0], words.join(' ')];
+  const manifests = readMatching(files, /(?:^|\/)(?:pom\.xml|build\.gradle(?:\.kts)?)$/);
+  if (tool === 'gradle' && setsUsersGit.test(buildCode(files)))
+    return { why: "changes git's settings outside the project" };
+  // These settings win over any flag.
+  if (
+    (/sortpom\S*:verify/.test(line) && /<verifyFail>(?!\s*(?:stop|strict|warn))/i.test(manifests)) ||
+    (/detekt\S*:check/.test(line) && /<autoCorrect>\s*true/.test(manifests))
+  )
+    return { why: 'is told by pom.xml to rewrite files' };
   if (tool === 'gradle' && buildsRelease.test(line) && android.test(buildCode(files)))
     return { why: 'builds an Android release, which may need keys and upload what it makes' };
   const output =
     tool === 'mvn' && / (?:test|(?:test-)?compile|package|verify)(?: |$)/.test(line) && trackedOutput(files);
   if (output) return { why: `generates ${output} anew, which git tracks` };
   if (!/(?<!-x) (?:test|check|build|package|verify)(?: |$)/.test(line) || line.includes(quarkusTag)) return undefined;
-  const manifests = readMatching(files, /(?:^|\/)(?:pom\.xml|build\.gradle(?:\.kts)?)$/);
   if (!startsDevServices(files, manifests)) return undefined;
   const why = 'has tests for which Quarkus starts containers';
   if (tool !== 'mvn') return { why, narrow: onlyCompiling };

@@ -26,6 +26,9 @@ export const linters: Record<string, string> = {
   'dependency:analyze-only': 'test-compile',
 };
 
+/** Without it, `sortpom:verify` sorts the POM and passes. */
+export const failIfUnsorted = '-Dsort.verifyFail=stop';
+
 /** Unless an execution names a phase, these are a part of `mvn test` already. */
 const startsEarly = /^(?:formatter|impsort|prettier|sortpom|forbiddenapis|modernizer):/;
 
@@ -69,6 +72,7 @@ export function lintersOf(poms: Reactor, plugins: Plugin[], inCi: string[]): Lin
       ...(isParent ? ['-amd'] : []),
       ...(phase ? [phase] : []),
       call,
+      ...(goal === 'sortpom:verify' ? [failIfUnsorted] : []),
     ];
     return { name: linterName(goal), args, compiles: phase !== '', isNamedByCi: inCi.includes(goal) };
   });

@@ -5,7 +5,7 @@ import type { DetectedCheck } from '../detection.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { textAt } from '../xml-manifest.ts';
 import type { Build } from './build.ts';
-import { lintersOf } from './maven-linters.ts';
+import { linters as linterGoals, lintersOf } from './maven-linters.ts';
 import { type BoundGoal, pluginsOf, readReactor } from './pom.ts';
 
 const afterTests =
@@ -70,7 +70,7 @@ function withoutInstalls(bound: BoundGoal[]): { properties: string[]; stuck?: Bo
 }
 
 /** Without a goal, Maven runs the POM's default ones. A goal may come with its plugin's group and version. */
-function goalsIn(args: Argument[], defaults: string): string[] {
+function goalsIn(args: Argument[], defaults = ''): string[] {
   const named = args.map(([word]) => word).filter((word) => /^\w/.test(word));
   return (named.length > 0 ? named : defaults.split(/\s+/)).map((goal) =>
     goal.replace(/^[\w.-]+:(?:maven-)?([\w-]+?)(?:-maven)?-plugin(?::\d[^:]*)?:/, '$1:'),
@@ -82,11 +82,30 @@ const profilesIn = (args: Argument[]): string[] =>
     /^(?:-P|--activate-profiles)/.test(word) ? (value ?? word.slice(2)).split(',') : [],
   );
 
+/** The flags that stop what a phase would rewrite or install. */
+const switchesFor = (bound: BoundGoal[]): string[] =>
+  [...bound.flatMap(({ name }) => fixers[name] ?? []), ...withoutInstalls(bound).properties].map(
+    (name) => `-D${name}=true`,
+  );
+
+const onlyReports = /^(?:clean|checkstyle:checkstyle|pmd:(?:pmd|cpd)|spotbugs:spotbugs)$/;
+
+/** What a run of linters starts that is not known to only read: a goal that it names, or one that comes with a phase. */
+export function unknownGoal(words: string[], files: ProjectFiles): string | undefined {
+  const args = argumentsOf({ words } as CiCommand, takesValue);
+  const others = goalsIn(args).filter((goal) => !(goal.replace(/@.*/, '') in linterGoals) && !onlyReports.test(goal));
+  const named = others.find((goal) => goal.includes(':') || afterTests.test(goal));
+  if (named || others.length === 0) return named;
+  const bound = pluginsOf(readReactor(files), profilesIn(args)).flatMap(({ goals }) => goals);
+  const isOn = (goal: BoundGoal): boolean => switchesFor([goal]).some((flag) => !words.includes(flag));
+  return (withoutInstalls(bound).stuck ?? bound.find((goal) => isHarmful(goal) || isOn(goal)))?.name;
+}
+
 export function mavenBuild(files: ProjectFiles, mvn: string, mayTest: boolean, ci: CiCommand[]): Build {
   const poms = readReactor(files);
   const root = poms.get('.');
   const argsOf = (run: CiCommand): Argument[] => argumentsOf(run, takesValue);
-  const goalsOf = (run: CiCommand): string[] => goalsIn(argsOf(run), textAt(root, 'build/defaultGoal') ?? '');
+  const goalsOf = (run: CiCommand): string[] => goalsIn(argsOf(run), textAt(root, 'build/defaultGoal'));
   const plugins = pluginsOf(poms, profilesIn(ci.flatMap(argsOf)));
   const linters = lintersOf(poms, plugins, ci.flatMap(goalsOf));
   // A profile of CI is switched on only for a linter's sake.
@@ -108,12 +127,9 @@ export function mavenBuild(files: ProjectFiles, mvn: string, mayTest: boolean, c
   const harmful = bound.find(isHarmful) ?? stuck;
   if (harmful) notes.push(`The build and its tests are left out: pom.xml runs ${harmful.name} as a part of them.`);
   else {
-    const skips = new Set(
-      [...bound.flatMap(({ name }) => fixers[name] ?? []), ...properties].map((name) => `-D${name}=true`),
-    );
     if (properties.length > 0)
       notes.push("Maven's steps for the front end are switched off, since they install packages.");
-    const start = [mvn, '-B', '-ntp', ...(poms.size > 1 ? ['--fail-at-end'] : []), ...skips];
+    const start = [mvn, '-B', '-ntp', ...(poms.size > 1 ? ['--fail-at-end'] : []), ...new Set(switchesFor(bound))];
     const testRuns = ci.filter(
       (run) => goalsOf(run).some((goal) => testingPhase.test(goal)) && !run.words.some((word) => skipsTests.test(word)),
     );
@@ -129,5 +145,7 @@ export function mavenBuild(files: ProjectFiles, mvn: string, mayTest: boolean, c
   const versions = ['maven.compiler.release', 'java.version', 'maven.compiler.target'].map((name) =>
     Number(textAt(root, `properties/${name}`)),
   );
-  return { label: 'Maven', checks, notes, java: versions.find(Boolean) ?? 0 };
+  const hasGate = bound.some(({ name, phase = 'verify' }) => name === 'jacoco:check' && !afterTests.test(phase));
+  const setsHooks = bound.some(({ name, command }) => /hook/i.test(name) || command.includes('core.hooksPath'));
+  return { label: 'Maven', checks, notes, java: versions.find(Boolean) ?? 0, hasGate, setsHooks };
 }

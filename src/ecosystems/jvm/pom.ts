@@ -54,10 +54,17 @@ const outputOf = (holders: XmlElement[]): string | undefined =>
     )[0]
     ?.replace(/^\$\{(?:project\.)?basedir\}/, '.');
 
+/** Unless it is told otherwise, the goal that verifies a POM's order sorts it. */
+function nameOf(goal: XmlElement, execution: XmlElement, plugin: XmlElement): string {
+  const name = `${prefixOf(plugin)}:${goal.text.trim()}`;
+  const onFailure = textAt(execution, 'configuration/verifyFail') ?? textAt(plugin, 'configuration/verifyFail');
+  return name === 'sortpom:verify' && !/^(?:stop|strict|warn)$/i.test(onFailure ?? '') ? 'sortpom:sort' : name;
+}
+
 const goalsOf = (plugin: XmlElement): BoundGoal[] =>
   elementsAt(plugin, 'executions/execution').flatMap((execution) =>
     elementsAt(execution, 'goals/goal').map((goal) => ({
-      name: `${prefixOf(plugin)}:${goal.text.trim()}`,
+      name: nameOf(goal, execution, plugin),
       phase: textAt(execution, 'phase'),
       execution:
         elementsAt(execution, 'configuration/*').length > 0 ? (textAt(execution, 'id') ?? 'default') : undefined,
