@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
+import { foldersAbove } from '../../platform/paths.ts';
 import { commandsInCi } from '../ci-commands.ts';
 import type { Detect, DetectedCheck, WorkflowStep } from '../detection.ts';
+import { filesAt } from '../project-files.ts';
 import { wordsOfTaskPrograms } from '../task-runners/task-programs.ts';
 import { editRule, formatCheck, formatterRunsIn, formattingOf } from './formatting.ts';
 import { reportingAll, showingSkips, spellOutCoverageRun, withInstalledLinter } from './reports.ts';
@@ -41,13 +43,16 @@ export const detect: Detect = async (files) => {
   const inPrograms = wordsOfTaskPrograms(files);
   if (/ staticcheck \.\//.test(inPrograms))
     checks.push({ name: 'staticcheck', run: `staticcheck ${packages}`, unless: 'tool' });
-  const hasSettings = files.find('.golangci.yml', '.golangci.yaml', '.golangci.toml', '.golangci.json');
+  // The linter looks for its settings in the folders above a module too.
+  const hasSettings = foldersAbove(files.folder).some((folder) =>
+    filesAt(folder, files).find('.golangci.yml', '.golangci.yaml', '.golangci.toml', '.golangci.json'),
+  );
   if (hasSettings || inPrograms.includes('golangci-lint run')) {
     checks.push({ name: 'lint', run: `golangci-lint run ${packages}`, unless: 'tool' });
     setup.push({ uses: 'golangci/golangci-lint-action@v9', with: { 'install-only': true } });
   }
   const formatting = formattingOf(files, modules, [...inCi, ...inTargets, formatterRunsIn(inPrograms, files)]);
-  const { formatters, requiresTidyModule, requiresFormatOfLinter } = formatting;
+  const { formatters, requiresTidyModule, requiresFormatOfLinter, requiresFixes } = formatting;
   for (const [at, { name, command }] of formatters.entries())
     checks.push({ name: at === 0 ? 'format' : `format-${name}`, run: formatCheck(command, files) });
   if (requiresFormatOfLinter)
@@ -59,6 +64,7 @@ export const detect: Detect = async (files) => {
   // `-diff` came with Go 1.23.
   if (requiresTidyModule && Number(/^go 1\.(\d+)/m.exec(files.read(manifest))?.[1]) >= 23)
     checks.push({ name: 'tidy', run: 'go mod tidy -diff', unless: 'tool' });
+  if (requiresFixes) checks.push({ name: 'lint-go-fix', run: `go fix -diff ${packages}`, unless: 'tool' });
   const ofWholeModule = await testsWholeModule(files);
   const plainBuilds = await commandsInCi(files, /^go build(?!.* --?tags\b).* \.\/\.{3}$/);
   const buildTags = plainBuilds.some(({ folder }) => folder === '.') ? '' : tags;

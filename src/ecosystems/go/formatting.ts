@@ -17,6 +17,8 @@ export interface Formatting {
   requiresTidyModule: boolean;
   /** What `golangci-lint fmt` would change. */
   requiresFormatOfLinter: boolean;
+  /** What `go fix` would change. */
+  requiresFixes: boolean;
 }
 
 /** Each of them does all that gofmt does. */
@@ -39,7 +41,7 @@ function requiredIn(commands: Command[]): Command[] {
   const lines = commands.map(({ words }) => words.join(' '));
   const comparison = lines.findLastIndex((line) => /^git (?:--no-pager )?(?:diff|status)/.test(line));
   const onlyReports = (line = ''): boolean =>
-    !/^go | -[a-z]?w[a-z]?(?: |$)| --write-output|^golangci-lint fmt(?!.* (?:--diff|-d)\b)/.test(line);
+    !/^go (?!fix -diff)| -[a-z]?w[a-z]?(?: |$)| --write-output|^golangci-lint fmt(?!.* (?:--diff|-d)\b)/.test(line);
   return commands.filter((_, at) => at < comparison || onlyReports(lines[at]));
 }
 
@@ -74,14 +76,13 @@ export function formattingOf(project: ProjectFiles, modules: string[], runs: Com
     return isFormatter.test(name) ? { name, command: [program, ...styleOf(args)].join(' ') } : [];
   });
   const formatters = formatterNames.split('|').flatMap((name) => uses.find((use) => use.name === name) ?? []);
-  const tidies = ({ words, folder }: Command): boolean =>
-    folder === project.folder && words.join(' ').startsWith('go mod tidy');
-  const formatsByLinter = ({ words, folder }: Command): boolean =>
-    folder === project.folder && /^golangci-lint fmt(?: --diff| -d)?(?: \.\/\.{3})?$/.test(words.join(' '));
+  const requires = (line: RegExp): boolean =>
+    required.some(({ words, folder }) => folder === project.folder && line.test(words.join(' ')));
   return {
     formatters,
-    requiresTidyModule: required.some(tidies),
-    requiresFormatOfLinter: required.some(formatsByLinter),
+    requiresTidyModule: requires(/^go mod tidy/),
+    requiresFormatOfLinter: requires(/^golangci-lint fmt(?: --diff| -d)?(?: \.\/\.{3})?$/),
+    requiresFixes: requires(/^go fix -diff \.\/\.{3}$/),
   };
 }
 
