@@ -85,8 +85,10 @@ export function otherSettingsOf(
 /** With these, any linter or type checker fails on more. */
 export const failsOnMore = / --(?:(?:fail|error)-on-warn\w*|deny-warnings|warnings-as-errors|strict)(?= |$)/;
 
-/** The files and folders that a command names, from its folder. */
+/** The files and folders that a command names, from its folder. The packages that are to be formatted count as such. */
 export function targetsOf(words: string[], exists: (path: string) => boolean): string[] {
+  const packages = words[0] === 'fmt' ? valuesOfFlag(words, /^(?:-p|--package)$/) : [];
+  if (packages.length > 0) return packages;
   const named = words
     .filter((word, at) => at > 0 && !word.startsWith('-') && !takesPath.test(words[at - 1] ?? ''))
     .map((word) => word.replace(/^\.\/|::.*/g, '').replace(/\/?[^/]*(?:[*{]|\.{3}).*|\/$/, '') || '.')

@@ -154,7 +154,7 @@ export const catalog: Catalog = {
     {
       match: new RegExp(`^(?:${testRunners})`),
       name: 'pytest',
-      stricter: [/ -m .*\bnot /, / --(?:ignore|deselect)/],
+      stricter: [/ -m .*\bnot /, / -k .*\bnot /, / --(?:ignore|deselect)/],
       role: 'test',
     },
   ],
