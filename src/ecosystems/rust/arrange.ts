@@ -95,6 +95,24 @@ function addBuilds(chooser: Chooser, { folder }: ProjectFiles, builds: string[])
   }
 }
 
+/** A member that is excluded for some of its test targets gets a run of its own, which is narrowed like any other. */
+function addExcludedMembers(chooser: Chooser, files: ProjectFiles): void {
+  // Such a run would not know the features and targets of another member.
+  const suitsAny = /^cargo (?!.* (?:-F|--features|--test)[= ])[\w =+-]*$/;
+  for (const { text, folder, offer } of chooser.checks.filter((each) => each.folder === files.folder)) {
+    const omitted = chooser.leftOut.flatMap((each) => (each.offer === offer ? each.omitted : []));
+    const whole = omitted.find(({ isPart, command }) => isPart && suitsAny.test(command))?.command;
+    if (!whole || !plainCall.test(text)) continue;
+    const start = text.slice(0, text.indexOf('cargo ')) + whole.replace(/ --exclude[= ]\S+/g, '');
+    for (const name of text.match(/(?<= --exclude )\S+/g) ?? []) {
+      const own = start.replace(/ --(?:workspace|all)(?= |$)/, ` -p ${name}`);
+      if (whole.split(/[ =]/).includes(name)) continue;
+      for (const check of chooser.take({ text: own, folder, role: 'test', isRequired: true }))
+        check.name = `test-${name}`;
+    }
+  }
+}
+
 /** A run that names its targets, to leave out an unfit one, no longer has the examples in the documentation. */
 function addDocTests(chooser: Chooser, files: ProjectFiles): void {
   const named = / --lib --bins(?: --test \S+)*/;
@@ -131,6 +149,7 @@ export function arrangeCargoChecks(
 ): string[] {
   addBuilds(chooser, files, builds);
   addDocTests(chooser, files);
+  addExcludedMembers(chooser, files);
   const isOwn = ({ folder, commands }: Chosen): boolean =>
     commands.some(
       (command) => pathWithin(files.folder, cargoRunOf(command)?.crate ?? folder) && command.words[0] === 'cargo',
