@@ -206,6 +206,7 @@ export const suite: SuiteSigns = {
   scripts: ['package.json', 'npm run', /(?<=")(?:test|check|ci)[\w:-]*(?=":)/g],
   runsInCopy: true,
   runsOffline: true,
+  waitsForAnswer: /\bawait\b|\.(?:then|end|on|once)\(|\bdone\b|\breturn \w.*\(|Sync\(/,
   importsAll: true,
   namesAnyPath: true,
   hidesImports: /"(?:nuxt|@adonisjs\/core|@fastify\/autoload)":/,

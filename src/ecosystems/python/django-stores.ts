@@ -1,8 +1,10 @@
-/** Django gives its tests a database of their own, but the cache and the queue of its settings. */
+/** Django gives its tests a database of their own, but on the server of its settings, and with their cache and queue. */
 import type { SourceFiles } from '../choosing/source-files.ts';
+import type { Command } from '../scripts.ts';
+import { runnerScriptOf } from './runner-scripts.ts';
 
 /** In pytest's settings, on the command line, or as the default in manage.py. */
-const settingsModule = /(?:DJANGO_SETTINGS_MODULE|--ds|--settings)["']?[ =,]+["']?([\w.]+)/;
+const settingsModule = /(?:DJANGO_SETTINGS_MODULE|--ds|--settings)["']?[ =,]+["']?([\w.]+)/g;
 const cacheServer = /\.RedisCache\b|\.memcached\.|\bdjango_valkey\.|\benv\.cache(?:_url)?\(/;
 const cacheInMemory = /LocMemCache|DummyCache/;
 const cacheCalls = String.raw`\bcache(?:s\[\S+\])?\.(?:clear|set|delete)\w*\(|\bget_redis_connection\(`;
@@ -14,12 +16,28 @@ const runsTasksAtOnce = /ALWAYS_EAGER *= *(?!False\b)\S/;
 /** A test may also use the cache's client itself. */
 const clientCalls = String.raw`\b(?:pymemcache|pylibmc)\b|\bmemcache_?client\(`;
 
-/** `options` holds the command and its settings. */
+/** The settings, and then the files that they load. `options` holds the command and its settings. */
+function settingsFiles(files: SourceFiles, options: string): string[] {
+  const [entry] = [...`${options}\n${files.code('manage.py')}`.matchAll(settingsModule)].flatMap(([, name = '']) =>
+    files.sources.filter((path) => `/${files.moduleOf(path)}`.endsWith(`/${name.replaceAll('.', '/')}`)),
+  );
+  return entry ? files.reachedFrom([entry]) : [];
+}
+
+const serverEngine = /\bENGINE["']: *["']django\.[\w.]*\.(?:postg|mysql|oracle)/;
+
+/** Django's own runner makes the database before the first test. Under pytest, only the tests that ask for it fail. */
+export function startsOnServer(command: Command, files: SourceFiles): string | undefined {
+  const { words, variables = {} } = command;
+  if (words[0] === 'pytest' || words[0] === 'unittest') return undefined;
+  const script = runnerScriptOf(command);
+  const options = [...words, Object.entries(variables), script && files.code(script)].join(' ');
+  const file = settingsFiles(files, options).find((path) => files.has(/\bDATABASES\b/, path));
+  return file && files.has(serverEngine, file) && !files.has(/sqlite/i, file) ? file : undefined;
+}
+
 export function storeCalls(files: SourceFiles, options: string): RegExp | undefined {
-  const name = settingsModule.exec(`${options}\n${files.code('manage.py')}`)?.[1]?.replaceAll('.', '/');
-  const entry = name && files.sources.find((path) => `/${files.moduleOf(path)}`.endsWith(`/${name}`));
-  if (!entry) return undefined;
-  const settings = files.reachedFrom([entry]).map((path) => files.code(path));
+  const settings = settingsFiles(files, options).map((path) => files.code(path));
   // The first file that names a cache overrides those that it loads.
   const cache = settings.find((code) => cacheServer.test(code) || cacheInMemory.test(code)) ?? '';
   const switchesForTests = cacheInMemory.test(cache) && /pytest|\bTESTING\b|\bclass Test|["']test["']/.test(cache);

@@ -16,3 +16,13 @@ export function askedForBy(conftest: string): RegExp | undefined {
   const names = [...conftest.matchAll(fixture)].map(([, name]) => name);
   return names.length > 0 ? new RegExp(`\\b(?:${names.join('|')})\\b`) : undefined;
 }
+
+/** Captures the body of a fixture that runs once, before the tests and their mocks. */
+const firstFixture =
+  /^@[\w.]*fixture\((?=[^)]*autouse=True)[^)]*scope=["'](?:session|package)[^)]*\)\s*(?:async )?def [^)]*\).*((?:\r?\n(?:[ \t].*)?$)*)/gm;
+
+/** Whether it has the program download something for every test. */
+export const downloadsUnasked = (conftest: string): boolean =>
+  [...conftest.matchAll(firstFixture)].some(
+    ([, body = '']) => /download\w*\(/i.test(body) && !/mock|patch|fake|stub/i.test(body),
+  );

@@ -5,8 +5,8 @@ import { quoted } from '../../platform/text.ts';
 import { exclusionsOf } from '../choosing/suites/exclusions.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { isNotAskedFor, isTest, listingFit, wordsOf } from './discovery.ts';
-import { storeCalls } from './django-stores.ts';
-import { askedForBy } from './fixtures.ts';
+import { startsOnServer, storeCalls } from './django-stores.ts';
+import { askedForBy, downloadsUnasked } from './fixtures.ts';
 import { deselectedBy, outsideMarkers, pytestSettings } from './markers.ts';
 import { runnerScriptOf } from './runner-scripts.ts';
 
@@ -89,6 +89,8 @@ function deselecting(text: string, { unfitFunctions, files, settings }: SuitePar
   return flags.join('') + (unwanted.length > 0 ? ` -k "${unwanted.join(' and ')}"` : '');
 }
 
+const downloads = /\b(?:urlopen|urlretrieve|(?:requests|httpx)\.(?:get|post|put))\(/;
+
 export const suite: SuiteSigns = {
   source: /\.py$/,
   isTest,
@@ -103,6 +105,16 @@ export const suite: SuiteSigns = {
       : undefined,
   hidesFunctions,
   storeCalls,
+  startsOnServer,
+  unfitFunctionsOf(test, { command, files }, isRunBare) {
+    const file = (isRunBare || command.words[0] !== 'pytest' ? [] : foldersAbove(posix.dirname(test)))
+      .map((folder) => posix.join(folder, 'conftest.py'))
+      .find(
+        (path) =>
+          files.ask(downloadsUnasked, path) && files.reachedFrom([path]).some((each) => files.has(downloads, each)),
+      );
+    return file ? { kind: 'service', file } : undefined;
+  },
   settings(command, read) {
     const { text, folder, selection } = pytestSettings(command, read);
     const flags = [...text.matchAll(/--ignore(?:-glob)?[= ]([^\s"']+)/g)].map(([, path = '']) => path);
@@ -146,7 +158,7 @@ export const suite: SuiteSigns = {
   callsService: loading(
     'boto3|openai|anthropic|litellm|stripe|supabase|firebase_admin|googleapiclient|github|huggingface_hub|wandb|aiohttp',
   ),
-  downloads: /\b(?:urlopen|urlretrieve|(?:requests|httpx)\.(?:get|post|put))\(/,
+  downloads,
   marksServer: /\bmark\.(?!no)\w*(?<![a-z])(?:database|db|postgres|mysql|mongo|redis|s3)\b/,
   database: {
     manifests: [

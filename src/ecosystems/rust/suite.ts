@@ -135,6 +135,10 @@ const lacksFeature = (code: string, options: string): boolean =>
 export const suite: SuiteSigns = {
   source: /\.rs$/,
   takesTasks: true,
+  runsOffline: true,
+  // In a file of the program, only its unit tests count.
+  waitsForAnswer:
+    /(?:^(?![\s\S]*#\[cfg\(test\)\])|#\[cfg\(test\)\])[\s\S]*(?:\.await\b|\bblock_on\(|\.(?:send|call)\(\)|connect\w*\(|\bblocking::)/,
   startsApplication: /\bCARGO_BIN_EXE_|\bcargo_bin\w*!?\(/,
   isTest: (path, { words }, settings) => targetsOf(settings).isBuiltBy(words, path),
   isOff: (code, options) => code.includes('#[ignore') || lacksFeature(code, options),

@@ -1,6 +1,6 @@
 /** Whether a suite needs a database server, whose it is, and which of the tests may get to it. */
 import { posix } from 'node:path';
-import { foldersOf } from '../../../platform/paths.ts';
+import { foldersAbove, foldersOf } from '../../../platform/paths.ts';
 import { supportsTests } from '../source-files.ts';
 import { awaitedBy, skipsWithout } from './address-variables.ts';
 import { type Evidence, passesAlone } from './evidence.ts';
@@ -36,16 +36,24 @@ const namesServer = /\b(?:postgres(?:ql)?|mysql|mariadb|mongodb|redis|amqp|kafka
 /** Ruby's helpers load a whole folder with `Dir["spec/support/*.rb"]`. */
 const loadsSupportFolder = /\bDir(?:\.glob)?[[(].*support/;
 
+/** A manifest in JSON may only give a name to its folder. */
+const declaresAny = /^\s*[^\s{]|ependencies"|"require/;
+
 const manifestsOfTests = new WeakMap<string[], string>();
 
-/** In a workspace, the driver is a dependency of the package whose tests run. A list of requirements may take in others. */
-export function manifestsOf({ tests, signs, files }: Suite): string {
+/**
+ * In a workspace, the driver is a dependency of the package whose tests run. A folder that declares none, such as a project of
+ * Nx, has those of the nearest manifest above. A list of requirements may take in others.
+ */
+export function manifestsOf({ tests, signs, files, command }: Suite): string {
   const known = manifestsOfTests.get(tests);
   if (known !== undefined) return known;
   const names = signs.manifests ?? signs.database?.manifests ?? [];
-  const paths = new Set(
-    [...foldersOf(tests).add('.')].flatMap((folder) => names.map((name) => posix.join(folder, name))),
-  );
+  const namesIn = (folder: string): string[] => names.map((name) => posix.join(folder, name));
+  const nearest = foldersAbove(command.folder)
+    .map((folder) => posix.relative(`/${command.folder}`, `/${folder}`))
+    .find((folder) => namesIn(folder).some((path) => declaresAny.test(files.whole.code(path))));
+  const paths = new Set([...foldersOf(tests).add(nearest || '.')].flatMap(namesIn));
   for (const path of paths)
     for (const other of files.whole.code(path).match(/(?<=^-r +)\w[\w./-]*/gm) ?? [])
       paths.add(posix.join(path, '..', other));

@@ -22,6 +22,7 @@ import {
   startsContainers,
   visitsPages,
 } from './machine-use.ts';
+import { opensPort } from './outside-services.ts';
 import { inMemory } from './own-database.ts';
 import { plainlyUsesServer } from './server-hints.ts';
 import {
@@ -133,6 +134,7 @@ const questionsFor: Record<Standing, Questions> = {
 };
 
 const bringsStandIn = /mock|fake|stub/i;
+const spies = /\b(?:vi|jest)\.fn\(/;
 
 /** A test that passes in CI with nothing beside it mostly has a stand-in for the service, and some questions look far from the test. */
 function isGuess(question: Question, kind: Need['kind'], { suite, path, around }: JudgedTest): boolean {
@@ -143,7 +145,14 @@ function isGuess(question: Question, kind: Need['kind'], { suite, path, around }
     skipsWithout(suite, path).length > 0
   )
     return true;
-  if (question === usesKey || question === usesServerHere) return suite.has(bringsStandIn, path);
+  if (question === usesKey) return suite.has(bringsStandIn, path);
+  // A test that opens a port has a server of its own. To one that waits for no answer, an address is only data.
+  if (question === usesServerHere)
+    return (
+      [bringsStandIn, spies].some((sign) => suite.has(sign, path)) ||
+      suite.shows(opensPort, path) ||
+      !suite.shows(suite.signs.waitsForAnswer ?? /^/, path)
+    );
   if (question === usesDatabaseOfCi) return around.ci.standing === 'may skip' && suite.shows(inMemory, path);
   if (question === isNamedForDatabase) return !plainlyUsesServer(suite, path);
   return question === loadsUserOfSecret || question === callsServiceThroughProgram;

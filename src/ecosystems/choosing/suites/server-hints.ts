@@ -114,7 +114,8 @@ export const isMarkedForServer = (suite: Suite, test: string): boolean =>
 /** Whether a test that may get to a server could hardly pass without one. */
 export function plainlyUsesServer(suite: Suite, test: string): boolean {
   const { writes, opens, opensItself, queries, mayQuery = /^/ } = suite.signs.database ?? {};
-  if (isMarkedForServer(suite, test)) return true;
+  // Where a language's queries are not known, no test can be cleared.
+  if (!writes || isMarkedForServer(suite, test)) return true;
   if (suite.shows(inMemory, test)) return false;
   if (queries && suite.filesOf(test).support.some((path) => startsProgram(suite, path, mayQuery))) return true;
   if (!suite.shows(replacesWayThere, test)) {

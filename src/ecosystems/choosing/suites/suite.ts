@@ -222,11 +222,14 @@ export class Suite {
       (path) => signs.isTest(path, command, settings) || globs.some((matches) => matches(path)),
     );
     const words = command.words.slice(1).flatMap((word) => (word.startsWith('--') ? word.split(/=(.*)/s, 2) : word));
-    const unwanted = valuesOfFlag(words, leavesOut);
+    // A list from git has every test file but those that it excludes.
+    const listing = words.find((word) => /\bls-files .*":!/.test(word));
+    const unwanted = [...valuesOfFlag(words, leavesOut), ...(listing?.match(/(?<=":!)[^"]+/g) ?? [])];
     const values = valuesOfFlag(words, /^-(?:[mkrc]$|-(?:cov|config|require|import|project|reporter))/);
     const named = words.filter(
       (word, at) =>
         !signs.takesTasks &&
+        !listing &&
         !/^-|^$/.test(word) &&
         !(at === 0 && /^(?:run|test)$/.test(word) && command.words[0] !== 'pytest') &&
         ![...unwanted, ...values].includes(word) &&

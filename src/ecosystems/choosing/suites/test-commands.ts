@@ -32,6 +32,10 @@ export class TestCommands {
 
   private judge(suite: Suite): Unfitness | undefined {
     const ci = this.catalogs.ci.runOf(suite.command);
+    const file =
+      ci.runs.every(({ hasServer }) => hasServer) && suite.signs.startsOnServer?.(suite.command, suite.files);
+    if (file && !this.needsNetwork(suite.command))
+      return { why: `cannot start without the database server of its settings (${file})` };
     const isFenced = !suite.isOffline && isOnlyRunFenced(suite, ci, this.root);
     return isFenced ? { why: 'has tests that CI runs only inside a sandbox' } : judgeSuite(suite, ci);
   }
@@ -57,8 +61,9 @@ export class TestCommands {
     return suite && this.countsOnOffline(suite) && this.judge(suite) ? true : 'if-possible';
   });
 
-  /** The test files that a command runs, from the root. */
+  /** The test files that a command runs, from the root. Which of a list from git the runner's projects take is not known. */
   filesOf(command: Command): string[] {
+    if (command.words.some((word) => word.includes(' ls-files '))) return [];
     return this.suiteOf(command)?.tests.map((path) => posix.join(command.folder, path)) ?? [];
   }
 

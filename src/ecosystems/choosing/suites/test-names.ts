@@ -29,4 +29,4 @@ export const sharedFolderOf = (path: string): string | undefined =>
 
 /** Such a package has no code of its own, and tests what others have started. */
 export const holdsIntegrationTests = (folder: string): boolean =>
-  /(?:^|\/)(?:tests?\/integration|integration[-_]tests?)$|^integration\//.test(folder);
+  /(?:^|\/)(?:tests?\/integration|integration[-_]tests?)$|^integration(?:\/|$)/.test(folder);
