@@ -91,6 +91,20 @@ describe('a coverage gate', () => {
   });
 });
 
+test.each([
+  ['jdbc:h2:mem:shop', /^mvn -B -ntp test$/],
+  ['jdbc:tc:postgresql:///shop', /!AppTest/],
+])('offline, a container library that nothing imports is judged by the address %s', async (address, run) => {
+  const files = {
+    ...pom('<dependencies><dependency><artifactId>testcontainers</artifactId></dependency></dependencies>'),
+    'src/test/java/SumTest.java': 'class SumTest {}',
+    'src/test/java/AppTest.java':
+      'import org.springframework.boot.test.context.SpringBootTest;\n@SpringBootTest class AppTest {}',
+    'src/test/resources/application.properties': `spring.datasource.url=${address}`,
+  };
+  expect((await detect(files, true)).checks).toMatchObject([{ run: expect.stringMatching(run), offline: true }]);
+});
+
 describe('a wrapper', () => {
   const jar = 'gradle/wrapper/gradle-wrapper.jar';
   const gradle = { 'build.gradle': '', gradlew: `java -jar "$HERE/${jar}"` };

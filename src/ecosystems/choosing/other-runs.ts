@@ -60,7 +60,7 @@ export function isAside(step: Step, { job, isBare, hasCloud }: CiLine, used: Too
 
 /** Whether it leaves out tests which a bare job of CI shows to need nothing. */
 export const isPartOfWhole = ({ tools, text }: Step, bare: ToolUse[]): boolean =>
-  / --(?:ignore|deselect)| -m .*\bnot /.test(text) &&
+  / --(?:ignore|deselect)| -[mk] .*\bnot /.test(text) &&
   tools.every((tool) => bare.some((use) => use.strictness.length === 0 && covers(use, { ...tool, strictness: [] })));
 
 export const isMainSuite = ({ tools }: Step): boolean =>

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { foldersAbove } from '../../platform/paths.ts';
 import type { Catalog } from '../choosing/catalog.ts';
 import type { SuiteSigns } from '../choosing/suites/signs.ts';
+import { readMatching } from '../project-files.ts';
 import { unknownTask } from './gradle.ts';
 import { withoutGradleTests } from './gradle-tests.ts';
 import { hiddenEffects } from './hidden-effects.ts';
@@ -56,6 +57,10 @@ const suite: SuiteSigns = {
   marksServer: /@Tag\("(?:integration|database|db|postgres|mysql|redis)\b/i,
   browser: /^import (?:static )?(?:org\.openqa\.selenium|com\.microsoft\.playwright|com\.codeborne\.selenide)/m,
   containers: /^import (?:static )?[\w.]*\btestcontainers\b|jdbc:tc:|spring\.docker\.compose\.skip\.in-tests=false/m,
+  hidesContainers: (project) =>
+    /(?:jdbc|r2dbc):tc:|testcontainers/i.test(
+      readMatching(project, /(?:^|\/)src\/.*\.(?:java|kt|groovy|properties|ya?ml|xml)$/),
+    ) || /playtika|zonky|micronaut.test.resources/.test(readMatching(project, /(?:^|\/)pom\.xml$/)),
   without: (text, { words: [tool] }, parts) =>
     tool === 'mvn' ? withoutMavenTests(text, parts.unfit) : withoutGradleTests(text, parts),
 };

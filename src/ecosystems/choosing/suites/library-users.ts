@@ -119,6 +119,7 @@ const isAskedFor = /\bvoid main\(|@Profile\(/;
 /** Where code has to import what it uses, only a preset or a file outside the package can use a library unseen. */
 function mayLoadUnseen(suite: Suite): boolean {
   const { signs, settings, tests, files } = suite;
+  if (suite.isOffline && signs.hidesContainers) return signs.hidesContainers(files.project);
   if (!signs.importsAll || /container|docker|(?:globalSetup|setupFiles\w*)\b.*\.\.\//i.test(settings.text)) return true;
   if (/\bglobalSetup\b/.test(settings.text) && !suite.setup.some((path) => /setup/i.test(path))) return true;
   const outside = (path: string): boolean =>

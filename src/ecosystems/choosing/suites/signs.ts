@@ -65,6 +65,8 @@ export interface SuiteSigns extends SourceSigns {
   doWithoutServers?(project: ProjectFiles): boolean;
   /** Code can use nothing that it does not import. */
   importsAll?: boolean;
+  /** Where it can be told: whether anything but an import in the tests may put a container library to use. */
+  hidesContainers?(project: ProjectFiles): boolean;
   /** The other test files whose code a test file runs without an import. */
   siblingsOf?(test: string, files: SourceFiles): string[];
   /** The runner's settings as text, and the patterns in them. `read` takes a path from the command's folder. */
