@@ -25,11 +25,12 @@ import {
   isTaggedCache,
   mayHoldOwnPath,
 } from '../ecosystems/copying.ts';
-import { entriesIn } from '../ecosystems/folder-listing.ts';
+import { isDatabaseFile } from '../ecosystems/file-kinds.ts';
+import { entriesIn, namesIn } from '../ecosystems/folder-listing.ts';
 import { readIfThere } from '../ecosystems/scripts.ts';
 import type { Environment } from '../platform/environment.ts';
 import { stateFolder } from '../platform/folders.ts';
-import { foldersOf } from '../platform/paths.ts';
+import { foldersOf, realPathInside } from '../platform/paths.ts';
 import type { Listing, Trees } from '../snapshots/trees.ts';
 import { keptCopyFolder } from '../state/early-runs.ts';
 import { lastWriteOf, listFromTop, maxIgnoredBytes, maxTextBytes, ProjectCopy } from './project-copy.ts';
@@ -193,7 +194,8 @@ export class KeptCopy extends ProjectCopy {
       const amongInstalled = folder.amongInstalled || isInstallFolder(path);
       const isLinkedInstall = original?.isSymbolicLink() && amongInstalled && !folder.amongInstalled;
       const hasFolder = copies.get(name)?.isDirectory();
-      if (original?.isDirectory() || isLinkedInstall) {
+      const isLinkedData = original?.isSymbolicLink() && !amongInstalled && !isSource && this.linksToDatabase(path);
+      if (original?.isDirectory() || isLinkedInstall || isLinkedData) {
         if (!hasFolder && copies.has(name)) rmSync(join(this.top, path));
         if (!hasFolder) mkdirSync(join(this.top, path));
         inner.push({ path, amongInstalled, isCopied: isCopied && hasFolder });
@@ -202,6 +204,14 @@ export class KeptCopy extends ProjectCopy {
       else if (!this.wasWrittenByRun(path)) rmSync(join(this.top, path), { force: true });
     }
     return inner;
+  }
+
+  /** Through a link to a folder outside, a check would change the original. Links further on stay links. */
+  private linksToDatabase(path: string): boolean {
+    const link = join(this.source, path);
+    const inner = entriesIn(link).flatMap(({ name }) => [name, ...namesIn(join(link, name))]);
+    const isOutside = (each: string): boolean => realPathInside(this.source, each) === undefined;
+    return inner.some(isDatabaseFile) && isOutside(link) && !isOutside(dirname(link));
   }
 
   private isOfSameInstall(path: string, { amongInstalled, isGone }: Folder): boolean {
@@ -219,6 +229,16 @@ export class KeptCopy extends ProjectCopy {
     return this.first !== undefined && (statsOf(join(this.top, path))?.ctimeMs ?? 0) > this.first.ended;
   }
 
+  /** A database that is written while it is copied would be damaged in the copy. `copied` is how it was before that. */
+  private copyUntilSteady(path: string, copied: Stats, attempts = 5): void {
+    const now = lstatSync(join(this.source, path));
+    if (now.ctimeMs === copied.ctimeMs) return;
+    rmSync(join(this.top, path));
+    if (attempts === 0) throw new Error(`${path} kept changing while it was copied`);
+    this.copyFile(path, now);
+    this.copyUntilSteady(path, now, attempts - 1);
+  }
+
   private updateFile(path: string, isSource: boolean, { amongInstalled }: Folder): void {
     const [from, to] = [join(this.source, path), join(this.top, path)];
     try {
@@ -233,6 +253,7 @@ export class KeptCopy extends ProjectCopy {
       else if (original.isSymbolicLink()) this.copyLink(path, readlinkSync(from), amongInstalled);
       else if (original.isFile()) {
         this.copyFile(path, original);
+        if (!amongInstalled && isDatabaseFile(path)) this.copyUntilSteady(path, original);
         if (original.size < maxTextBytes && (!amongInstalled || mayHoldOwnPath(path))) this.remapFile(path);
       }
     } catch (error) {

@@ -77,8 +77,9 @@ const digest = (value: unknown): string =>
 export function conditionsOf(task: Task, { installed }: Snapshot, run: CheckRun): string {
   const [{ toolchain }, { environment }] = [task, run];
   const conditions: Conditions = {
-    check: task.check,
-    isolated: isolatedUpTo(task.check, run.config),
+    // A database file may come or go during a turn, and the result from its start must still count.
+    check: task.check.keptFrom ? { ...task.check, isolated: undefined, keptFrom: undefined } : task.check,
+    isolated: isolatedUpTo(task.check, run.config).filter(({ keptFrom }) => !keptFrom),
     command: task.command,
     folder: task.folder,
     installed,

@@ -4,7 +4,7 @@
  */
 import { join, posix } from 'node:path';
 import type { Check, Config } from '../config/config.ts';
-import { isBuiltName, isDatabaseFile } from '../ecosystems/file-kinds.ts';
+import { isDatabaseFile } from '../ecosystems/file-kinds.ts';
 import { entriesIn } from '../ecosystems/folder-listing.ts';
 import { type Footprints, loadFootprints } from '../ecosystems/footprints.ts';
 import { resolveFrom } from '../ecosystems/scripts.ts';
@@ -24,7 +24,8 @@ const folderOf = ({ cwd = '.' }: Check): string => resolveFrom('.', cwd);
 function ignoredDatabases(run: CheckRun): string[] {
   const found = ignoredEntries(run).map((path) => ({ path, depth: 0 }));
   for (const { path, depth } of found) {
-    if (depth >= maxDepth || found.length >= maxEntries || isBuiltName(posix.basename(path))) continue;
+    // No file in a folder for builds or caches would count.
+    if (depth >= maxDepth || found.length >= maxEntries || !isDatabaseFile(`${path}/any.db`)) continue;
     const entries = entriesIn(join(run.root, path));
     // An ignored checkout, such as a worktree, is a project of its own.
     if (entries.some(({ name }) => name === '.git')) continue;

@@ -13,10 +13,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join, posix, resolve } from 'node:path';
-import type { CopySetup } from '../ecosystems/copying.ts';
+import { type CopySetup, isLocalSettings } from '../ecosystems/copying.ts';
 import { variablesInCopy } from '../ecosystems/index.ts';
 import { linkInCopy } from '../platform/files.ts';
-import { isInside, withOtherFolder } from '../platform/paths.ts';
+import { homeFolder } from '../platform/folders.ts';
+import { isInside, realPathInside, withOtherFolder } from '../platform/paths.ts';
 import { readText } from '../platform/text.ts';
 import type { Git } from '../snapshots/git.ts';
 import { layOutGitDir, readingGit, userSettings } from '../snapshots/private-store.ts';
@@ -188,11 +189,20 @@ export class ProjectCopy {
     const file = join(this.top, path);
     const bytes = readFileSync(file);
     const text = bytes.includes(0) ? '' : bytes.toString();
-    const moved = this.remap(text);
+    const moved = this.remap(isLocalSettings(path) ? this.withRealPaths(text) : text);
     if (moved === text) return;
     const { atimeMs, mtimeMs } = statSync(file);
     writeFileSync(file, moved);
     utimesSync(file, atimeMs / 1000, mtimeMs / 1000);
+  }
+
+  /** Settings may name a file of the working tree from the home folder, or through a link. */
+  private withRealPaths(text: string): string {
+    return text.replace(/(~|\$HOME|\$\{HOME\})?(\/[\w.][^\s"'`?#;,:]*)/g, (found, home, rest: string) => {
+      const path = home ? join(homeFolder(), rest) : rest;
+      const inside = existsSync(path) ? realPathInside(this.source, path) : undefined;
+      return inside === undefined || (!home && isInside(this.source, path)) ? found : posix.join(this.source, inside);
+    });
   }
 
   private remap(text: string): string {

@@ -22,11 +22,13 @@ export const dataName =
 export const resultName =
   /\.(csv|tsv|xlsx?|parquet|jsonl|docx|pptx|pdf|psd|blend|jpe?g|png|heic|tiff?|raw|mp[34]|mov|mkv|wav|flac|ckpt|pth?|safetensors|h5|np[yz]|pkl|sql|dump|db|sqlite3?)$/i;
 
-/** By its name: a SQLite or DuckDB file that is neither made for tests nor a cache. */
+const forTests = /(?<![a-z])(?:(?:unit|py)?test(?:s|ing|db|data)?|specs?|fixtures?|e2e)(?![a-z])/i;
+
+/** By its name: a SQLite or DuckDB file that is neither made for tests nor a cache. AdonisJS keeps its own in `tmp`. */
 export const isDatabaseFile = (path: string): boolean =>
   /\.(?:db3?|sqlite3?|duckdb)$/.test(path) &&
-  !/(?<![a-z])(?:(?:unit|py)?test|specs?(?![a-z])|fixture|e2e)/i.test(path) &&
-  !isRebuilt(path);
+  !forTests.test(path) &&
+  !isRebuilt(path.replace(/(?<![^/])tmp\/(?=[^/]+$)/, ''));
 
 const isLocalSetting = fileNameTest(() => collect(({ ignored }) => ignored?.settings));
 

@@ -113,7 +113,15 @@ function endingNotes({ reports, breaches, accepted, othersFiles, stopped }: Note
       ? `${named(failures)} still ${failures.length === 1 ? 'fails' : 'fail'}`
       : 'a rule is still not met';
   const unmet = failures.length > 0 || breaches.some(({ action }) => action === 'repair');
-  const standing = reports.flatMap((report) => (accepted.includes(report) ? [] : standingNote(report, othersFiles)));
+  const heldUpBy = ({ status, why }: Report): string | undefined =>
+    status === 'skipped' && why.kind === 'blocked' ? why.by : undefined;
+  const standing = reports.flatMap((report): Note[] => {
+    const by = heldUpBy(report);
+    const alike = by === undefined ? [] : reports.filter((each) => heldUpBy(each) === by);
+    if (alike.length < 2) return accepted.includes(report) ? [] : standingNote(report, othersFiles);
+    const text = `${named(alike)} were skipped: they run after "${by}", which did not pass.`;
+    return report === alike[0] ? [{ text, urgent: true }] : [];
+  });
   const more = standing.slice(maxNotesOnChecks);
   return [
     ...(stopped && unmet

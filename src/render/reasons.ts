@@ -170,7 +170,7 @@ export function describeWarning(warning: Warning): string {
     case 'stale-file':
       return `"${warning.label}" gives up at ${warning.file}, a generated file that is damaged or out of date. Delete it, or restart the dev server.`;
     case 'kept-from':
-      return `"${warning.check}" runs in a copy of the project, so that it cannot change ${warning.file}.`;
+      return `"${warning.check}" runs in a copy of the project, to keep it from ${warning.file}.`;
     case 'flaky':
       return `"${warning.label}" is flaky: it failed and then passed on the same files.`;
     case 'changed-files': {

@@ -159,3 +159,12 @@ test.skipIf(!posix)('a check that is killed is said to be so', () => {
   const project = gated(() => ({ checks: { lint: `sh -c 'kill -9 $$'; exit $?` } }));
   expect(project.run(['check']).stdout).toContain('It was killed, as when memory runs out.');
 });
+
+test.skipIf(!posix)('the checks that one fault holds up are named in one line', () => {
+  const later = { run: 'true', after: ['generate'] };
+  const project = gated(() => ({ checks: { generate: 'no-such-program', lint: later, types: later } }));
+  const { note } = project.turn({ 'a.txt': 'other\n' });
+  expect(note.match(/.*skipped.*/g)).toEqual([
+    expect.stringMatching(/"lint"(?:,| and) "types" were skipped: they run after "generate"/),
+  ]);
+});

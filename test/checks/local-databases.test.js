@@ -1,4 +1,5 @@
 // Tests and builds run in a copy while the project holds a database file.
+import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { gated, posix } from '../support/gated.js';
 
@@ -27,20 +28,77 @@ describe.skipIf(!posix)('while the project holds a database file', () => {
     expect(project.read('data/shop.db')).toBe('rows');
   });
 
-  test.each(['db.sqlite3', '.local/state/shop.sqlite', 'prisma/dev.db', 'latest.duckdb'])(
-    '`check` leaves %s alone',
-    (file) => {
-      const project = withDatabase(file);
-      const { status, stdout, stderr } = project.run(['check']);
-      expect([status, stdout + stderr]).toEqual([0, expect.stringContaining(`so that it cannot change ${file}.`)]);
-      expect(project.read(file)).toBe('rows');
-    },
-  );
+  test.each([
+    'db.sqlite3',
+    '.local/state/shop.sqlite',
+    'prisma/dev.db',
+    'latest.duckdb',
+    'data/testimonials.db',
+    'tmp/db.sqlite3',
+  ])('`check` leaves %s alone', (file) => {
+    const project = withDatabase(file);
+    const { status, stdout, stderr } = project.run(['check']);
+    expect([status, stdout + stderr]).toEqual([0, expect.stringContaining(`to keep it from ${file}.`)]);
+    expect(project.read(file)).toBe('rows');
+  });
 
   test('a script that cannot be read counts by the name of its check', () => {
     const project = withDatabase('data/shop.db', { 'test-all': 'node a.test.js' });
     expect(project.turn({ 'a.txt': 'other\n' })).toEqual({});
     expect(project.read('data/shop.db')).toBe('rows');
+  });
+
+  test('one in a linked folder outside the project is copied too', () => {
+    const project = withDatabase('data/shop.db', { unit: 'node --test a.test.js' });
+    project.remove('data');
+    project.write({ '~/shared/shop.db': 'rows' });
+    fs.symlinkSync(project.path('~/shared'), project.path('data'));
+    fs.symlinkSync('.', project.path('~/shared/again'));
+    for (const text of ['one\n', 'two\n']) expect(project.turn({ 'a.txt': text })).toEqual({});
+    expect(project.read('~/shared/shop.db')).toBe('rows');
+  });
+
+  test.each(['$HOME/code', '~/code', 'sqlite:///{link}'])('settings that name it as %s lead to the copy', (start) => {
+    const code = `
+      const fs = require('fs'), { HOME } = process.env;
+      const file = fs.readFileSync('.env', 'utf8').trim().replace(/^DB=(sqlite:...)?/, '').replace(/^(~|.HOME)/, HOME);
+      require('assert').equal(fs.readFileSync(file, 'utf8'), 'rows');
+      fs.writeFileSync(file, 'wiped');`;
+    const project = withDatabase('data/shop.db', undefined, { 'a.test.js': code, '.gitignore': 'data\n.env\n' });
+    fs.symlinkSync(project.root, project.path('~/code'));
+    project.write({ '.env': `DB=${start.replace('{link}', project.path('~/code'))}/data/shop.db\n` });
+    expect(project.turn({ 'a.txt': 'other\n' })).toEqual({});
+    expect(project.read('data/shop.db')).toBe('rows');
+  });
+
+  test('a turn that removes it is still compared with its green start', () => {
+    const project = withDatabase('data/shop.db', undefined, {
+      'a.test.js': "require('fs').readFileSync('data/shop.db');",
+    });
+    expect(project.turn({ 'a.txt': 'one\n' })).toEqual({});
+    project.prompt();
+    project.remove('data');
+    project.write({ 'a.txt': 'two\n' });
+    expect(project.stop().followUp).toContain('ENOENT');
+  });
+
+  test('a build that moves into the copy or out of it still gives the tests after it a fresh output', () => {
+    const checks = {
+      'test-build': { run: 'node build.js', inputs: ['a.txt'] },
+      compare: { run: 'cmp a.txt dist/a.txt', after: ['test-build'] },
+    };
+    const build =
+      "const fs = require('fs'); fs.mkdirSync('dist', { recursive: true }); fs.copyFileSync('a.txt', 'dist/a.txt');";
+    const project = withDatabase('data/shop.db', checks, { 'build.js': build });
+    expect(project.turn({ 'a.txt': 'one\n' })).toEqual({});
+    project.remove('data');
+    expect(project.turn({ 'b.txt': 'two\n' })).toEqual({});
+    expect(project.read('dist/a.txt')).toBe('one\n');
+    project.write({ 'data/shop.db': 'rows' });
+    expect(project.turn({ 'a.txt': 'three\n' })).toEqual({});
+    project.remove('data');
+    expect(project.turn({ 'b.txt': 'four\n' })).toEqual({});
+    expect(project.read('dist/a.txt')).toBe('three\n');
   });
 
   test('one that appears later is kept from then on', () => {
