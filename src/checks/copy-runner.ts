@@ -4,6 +4,7 @@
  */
 import { rmSync, statfsSync } from 'node:fs';
 import { posix } from 'node:path';
+import { stampsOf } from '../ecosystems/folder-listing.ts';
 import { loadFootprints } from '../ecosystems/footprints.ts';
 import { withLock } from '../platform/lock.ts';
 import { keptCopyFolder } from '../state/early-runs.ts';
@@ -82,6 +83,12 @@ export class CopyRunner {
     const [terms, copy] = [await this.admit(task), await this.ready()];
     const shared = terms.mayChangeState && copy.sharedState(await runsOffline(task));
     if (shared) throw new NoEvidence(shared);
+    const { keptFrom = [] } = task.check;
+    // SQLite would make an empty one without a word.
+    const uncopied = keptFrom.filter((path) => copy.lacks.includes(posix.join(trees.prefix, path)));
+    if (uncopied.length > 0) throw new NoCopy({ kind: 'lacks', paths: uncopied });
+    const stamp = (): string => keptFrom.flatMap((path) => stampsOf(copy.root, [path, `${path}-wal`])).join();
+    const [before, [file]] = [stamp(), keptFrom];
     if (task.check.isolated) copy.expectAnyWrite();
     const fence = copy.fence(terms, task.toolchain.env);
     const location = { root: copy.root, env: fence.env, tree: now.tree, inLog: copy.withOwnPaths };
@@ -92,7 +99,7 @@ export class CopyRunner {
     if (copy.isRemoved) throw new NoCopy({ kind: 'failed', detail: 'it was removed during the run' });
     const paths = missedIn(result, copy.lacks);
     if (paths.length > 0) throw new NoCopy({ kind: 'lacks', paths });
-    return result;
+    return file ? { ...result, keptFrom: { file, changed: stamp() !== before } } : result;
   }
 
   /** Makes the first copy while nothing else is to be done, so that it is there when an edit comes. */

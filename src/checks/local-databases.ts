@@ -7,19 +7,27 @@ import type { Check, Config } from '../config/config.ts';
 import { isDatabaseFile } from '../ecosystems/file-kinds.ts';
 import { entriesIn } from '../ecosystems/folder-listing.ts';
 import { type Footprints, loadFootprints } from '../ecosystems/footprints.ts';
-import { resolveFrom } from '../ecosystems/scripts.ts';
+import { type Command, readIfThere, resolveFrom } from '../ecosystems/scripts.ts';
 import type { States } from './baseline/faithful.ts';
 import type { CheckRun } from './check-run.ts';
+import { verdictOnCopy } from './history.ts';
 import { ignoredEntries, mayBeRead } from './ignored-changes.ts';
-import { isUnder, Plan, withPredecessors } from './plan.ts';
+import { driftsInTree, isUnder, Plan, withPredecessors } from './plan.ts';
 
 /** How far the search goes in ignored folders. */
 const maxDepth = 3;
 const maxEntries = 20_000;
 
-const namesTests = /(?<![a-z])(?:tests?|specs?)(?![a-z])/i;
+const namesTests = /(?<![a-z])(?:tests?|specs?|unit|integration|e2e)(?![a-z])/i;
+/** Other programs that are not known may have to compile or install everything anew in a copy. */
+const runsScripts =
+  /^(?:node|tsx|ts-node|bun|deno|python[\d.]*|coverage|django-admin|php|paratest|ruby|rake|playwright|cypress)$/;
 
 const folderOf = ({ cwd = '.' }: Check): string => resolveFrom('.', cwd);
+
+/** The check, and those that run after it. */
+const followersOf = ({ name }: Check, checks: Check[]): Check[] =>
+  checks.filter((each) => withPredecessors([each], checks).some((earlier) => earlier.name === name));
 
 function ignoredDatabases(run: CheckRun): string[] {
   const found = ignoredEntries(run).map((path) => ({ path, depth: 0 }));
@@ -38,16 +46,31 @@ function ignoredDatabases(run: CheckRun): string[] {
   return found.map(({ path }) => path).filter(isDatabaseFile);
 }
 
-/** What is spelled out or allowed to change a database is meant to. A script that cannot be read goes by its name. */
+/** Agents and editors keep databases in hidden folders too. One there is the project's if its code or settings name the folder. */
+function isOwn(path: string, { root, trees }: CheckRun): boolean {
+  const hidden = path.split('/').find((name) => name.startsWith('.'));
+  if (!hidden || readIfThere(root, '.env')?.includes(hidden)) return true;
+  try {
+    const others = ['**/*.md', '**/.*', '**/.*/**', '**/turngate.json*'].map((glob) => `:(exclude,glob)${glob}`);
+    trees?.ask('grep', '--quiet', '--untracked', '-IF', '-e', hidden, '--', ...others);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** What is allowed to change a database is meant to. A script that cannot be read goes by its words and the check's name. */
 function mayOpenDatabase(check: Check, { scripts, config }: CheckRun, footprints: Footprints): boolean {
   if (check.run === undefined || check.isolated !== undefined || check.drift || check.allow?.length) return false;
-  const toolsOf = (each: Check): ReturnType<Footprints['of']>[] =>
-    scripts.expand(each.run ?? '', folderOf(each)).commands.map((command) => footprints.of(command));
-  const followers = config.checks.filter((each) => withPredecessors([each], config.checks).includes(check));
-  return (
-    toolsOf(check).some((tool) => (tool ? (tool.tests ?? tool.prerenders) : namesTests.test(check.name))) &&
-    !followers.some((each) => (each.drift && !each.isolated) || toolsOf(each).some((tool) => tool?.isSlowInCopy))
-  );
+  const commandsOf = (each: Check): Command[] => scripts.expand(each.run ?? '', folderOf(each)).commands;
+  const runsApplication = (command: Command): boolean | undefined => {
+    const [tool, { words }] = [footprints.of(command), command];
+    if (tool) return tool.tests ?? tool.prerenders;
+    return runsScripts.test(words[0] ?? '') && namesTests.test(`${check.name} ${words.slice(0, 4).join(' ')}`);
+  };
+  const needsTree = (each: Check): boolean =>
+    driftsInTree(each) || commandsOf(each).some((command) => footprints.of(command)?.isSlowInCopy);
+  return commandsOf(check).some(runsApplication) && !followersOf(check, config.checks).some(needsTree);
 }
 
 /** A file in the folder of another project is that project's. */
@@ -56,12 +79,13 @@ function isInReach(path: string, check: Check, { checks }: Config): boolean {
   return isUnder(path, own) || !checks.map(folderOf).some((other) => isUnder(path, other) && !isUnder(own, other));
 }
 
-/** Where the copy would protect nothing, as for a check that starts Docker, the check runs as usual. */
-async function staysInCopy(check: Check, states: States): Promise<boolean> {
+/** Where the copy would protect nothing, as for a check that starts Docker, or is known to fail it, the check runs as usual. */
+async function suitsCopy(check: Check, states: States): Promise<boolean> {
   const { assertStaysInCopy, NoEvidence } = await import('./baseline/faithful.ts');
   try {
-    for (const task of states.plan.tasksOf(check)) await assertStaysInCopy(task, states);
-    return true;
+    const tasks = states.plan.tasksOf(check);
+    for (const task of tasks) await assertStaysInCopy(task, states);
+    return tasks.every((task) => verdictOnCopy(task, states.run) !== 'differs');
   } catch (error) {
     if (!(error instanceof NoEvidence)) throw error;
     states.run.trace(`${check.name} would not stay in a copy: ${JSON.stringify(error.gap)}`);
@@ -76,19 +100,21 @@ export async function withDatabasesKept(run: CheckRun): Promise<Config> {
   const footprints = await loadFootprints();
   const candidates = config.checks.filter((check) => mayOpenDatabase(check, run, footprints));
   if (candidates.length === 0) return config;
-  const databases = [...[...trees.list(now.tree).keys()].filter(isDatabaseFile), ...ignoredDatabases(run)].sort();
+  const databases = [...[...trees.list(now.tree).keys()].filter(isDatabaseFile), ...ignoredDatabases(run)]
+    .filter((path) => isOwn(path, run))
+    .sort();
 
   let { checks } = config;
   for (const check of candidates) {
-    const keptFrom = databases.find((path) => isInReach(path, check, config));
-    if (!keptFrom) continue;
+    const keptFrom = databases.filter((path) => isInReach(path, check, config));
+    const [file] = keptFrom;
+    if (!file) continue;
     const moved = checks.map((each) => (each === check ? { ...check, isolated: true, keptFrom } : each));
     const trial = { ...run, config: { ...config, checks: moved } };
     const states = { run: trial, plan: new Plan(trial), trees, now, base: now };
-    const followers = moved.filter((each) => withPredecessors([each], moved).some(({ name }) => name === check.name));
-    if (!(await Promise.all(followers.map((each) => staysInCopy(each, states)))).every(Boolean)) continue;
-    run.trace(`${check.name} runs in a copy, to keep it from ${keptFrom}`);
-    if (run.onRequest) run.warn({ kind: 'kept-from', check: check.name, file: keptFrom });
+    if (!(await Promise.all(followersOf(check, moved).map((each) => suitsCopy(each, states)))).every(Boolean)) continue;
+    run.trace(`${check.name} runs in a copy, to keep it from ${file}`);
+    if (run.onRequest) run.warn({ kind: 'kept-from', check: check.name, file });
     checks = moved;
   }
   return { ...config, checks };

@@ -4,8 +4,8 @@ import type { ConfigFile } from './schema.ts';
 
 export type Check = WithDefaults<'checks'> & {
   name: string;
-  /** The database file for whose sake it is isolated in one run. */
-  keptFrom?: string;
+  /** The database files for whose sake it is isolated in one run. */
+  keptFrom?: string[];
 };
 export type EditRule = WithDefaults<'edit'>;
 

@@ -83,10 +83,17 @@ export const failureCounts = (line: string): number[] =>
 /** A summary keeps its first word, since its other words change with its counts. */
 const summaryKey = (line: string): string => `summary ${/^\W*([A-Z][a-z]+)?/.exec(line)?.[1] ?? ''}`;
 
+/** What a build tool says of its cache, or of what it has had to make anew. That differs between any two runs. */
+const aboutCache =
+  /\bcache (?:hit|miss|bypass)\b|^Nx read the output from the cache|\d+ actionable tasks?:|^(?:Reusing|Calculating task graph|Configuration cache entry|Starting a Gradle Daemon)\b|^ +(?:Compiling|Checking|Fresh|Blocking|Download(?:ing|ed)) \S/;
+const cacheMark =
+  / +(?:\[(?:local cache|remote cache|existing outputs match the cache[^\]]*)\]|UP-TO-DATE|FROM-CACHE|>>> FULL TURBO)$/;
+
 function keyOf(line: string): string | undefined {
   // Stack frames and quoted source move with every edit, and passing tests say nothing about a failure.
   if (/^\s*(?:at \S.*:\d+\)?|>? *\d* *[|│].*|[\W_]*)$/.test(line) || isPassedTest(line)) return undefined;
-  const text = withoutNoise(line).replace(
+  if (aboutCache.test(line) && !mentionsFailure(line)) return undefined;
+  const text = withoutNoise(line.replace(cacheMark, '')).replace(
     /\(\d+,\d+\)|\b(line|col(?:umn)?) \d+|^\d+[).]|(?<=^(?:not )?ok )\d+|\[\d+\/\d+\]|(?<=\d (?:out )?of )\d+/gi,
     '$1',
   );

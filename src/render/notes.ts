@@ -44,11 +44,17 @@ const named = (reports: Report[]): string =>
 const ifOffline = ({ name, result }: Report): string =>
   result?.offline ? ` It runs offline: if a test needs a server, leave that out, or see checks.${name}.offline.` : '';
 
+/** Such a check cannot be tried in the working tree, so it may fail only for being in a copy. */
+const ifKept = ({ name, result }: Report): string =>
+  result?.keptFrom
+    ? ` It runs in a copy of the project, to keep it from ${result.keptFrom.file}: if it fails only there, see checks.${name}.isolated.`
+    : '';
+
 export function describeOld(report: Report): string {
   const { label, oldCount, blindSpot } = report;
   const reason =
     oldCount > 0 ? `${plural(oldCount, 'problem')} from before this change` : 'a failure from before this change';
-  return `"${label}" is still red, with ${reason} and nothing new${blindSpot ? ` that can be seen. ${describeBlindSpot(blindSpot)}` : '.'}${ifOffline(report)}`;
+  return `"${label}" is still red, with ${reason} and nothing new${blindSpot ? ` that can be seen. ${describeBlindSpot(blindSpot)}` : '.'}${ifOffline(report)}${ifKept(report)}`;
 }
 
 /** The note on a check that is red or unchecked, and has nothing for the agent. Unchecked work is urgent news. */
@@ -84,7 +90,7 @@ function standingNote(report: Report, othersFiles: string[]): Note[] {
       evidence?.source === 'none'
         ? ` Whether that is older than the agent's work is not known, because ${describeGap(evidence.gap)}.`
         : '';
-    const text = `"${label}" still fails${what}.${doubt}${blindSpot ? ` ${describeBlindSpot(blindSpot)}` : ''}${ifOffline(report)}`;
+    const text = `"${label}" still fails${what}.${doubt}${blindSpot ? ` ${describeBlindSpot(blindSpot)}` : ''}${ifOffline(report)}${ifKept(report)}`;
     return [{ text, once: `${once} ${findings.map(({ file, rule }) => `${file} ${rule}`).sort()}`, urgent: true }];
   }
   if (status === 'passed' && blindSpot)

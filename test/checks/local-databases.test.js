@@ -31,6 +31,7 @@ describe.skipIf(!posix)('while the project holds a database file', () => {
   test.each([
     'db.sqlite3',
     '.local/state/shop.sqlite',
+    '.tmp/data.db',
     'prisma/dev.db',
     'latest.duckdb',
     'data/testimonials.db',
@@ -101,6 +102,40 @@ describe.skipIf(!posix)('while the project holds a database file', () => {
     expect(project.read('dist/a.txt')).toBe('three\n');
   });
 
+  test.each([
+    ['a folder beside the project', '../v.txt'],
+    ['an ignored clone', 'data/clone/v.txt'],
+  ])('tests that read %s, which a copy lacks, go back to the working tree and miss nothing', (_, file) => {
+    const project = withDatabase('data/shop.db');
+    const reads = `require('assert').equal(require('fs').readFileSync('${file}', 'utf8'), require('./a.js'));`;
+    project.write({ '~/v.txt': '6', 'data/clone/v.txt': '6', 'data/clone/.git/HEAD': '' });
+    project.write({ 'a.test.js': reads, 'a.js': "module.exports = '6';" });
+    project.commit();
+    expect(project.turn({ 'a.txt': 'one\n' })).toEqual({ note: expect.stringContaining('could change data/shop.db') });
+    expect(project.turn({ 'a.txt': 'two\n' })).toEqual({});
+    expect(project.turn({ 'a.js': "module.exports = '7';" }).followUp).toContain('a.test.js');
+  });
+
+  test('tests that fail and write to it are not tried in the working tree, and both are told of the copy', () => {
+    const project = withDatabase('data/shop.db', undefined, { 'a.txt': 'BAD\n' });
+    expect(project.turn({ 'b.txt': '' }).note).toContain('to keep it from data/shop.db');
+    project.turn({ 'a.txt': 'fine\n' });
+    expect(project.turn({ 'a.txt': 'BAD\n' }).followUp).toContain('on a copy of data/shop.db');
+    expect(project.read('data/shop.db')).toBe('rows');
+  });
+
+  test('tests are skipped if it is too large for the copy', () => {
+    const project = withDatabase('data/shop.db');
+    fs.truncateSync(project.path('data/shop.db'), 1100 * 1024 ** 2);
+    expect(project.turn({ 'a.txt': 'other\n' }).note).toMatch(/skipped.*the copy lacks data\/shop\.db/);
+  });
+
+  test("one in a hidden folder that the project does not name is another tool's", () => {
+    const project = withDatabase('data/test.db', undefined, { '.notes/index.db': '', 'README.md': 'See .notes.' });
+    expect(project.turn({ 'a.txt': 'other\n' })).toEqual({});
+    expect(ranInTree(project)).toBe(true);
+  });
+
   test('one that appears later is kept from then on', () => {
     const project = withDatabase('data/shop.db');
     project.remove('data');
@@ -115,7 +150,7 @@ describe.skipIf(!posix)('while the project holds a database file', () => {
     ['a file for tests', 'data/test.db'],
     ['a cache', 'dist/index.db'],
     ['"isolated": false', 'data/shop.db', { unit: { run: 'node --test', isolated: false } }],
-    ['a check that runs no tests', 'data/shop.db', { generate: 'node a.test.js' }],
+    ['a check that runs no tests', 'data/shop.db', { generate: 'node generate.js' }],
     ['tests that would compile anew there', 'data/shop.db', { unit: 'node --test || cargo test' }],
     [
       'the file of another project',
@@ -123,7 +158,7 @@ describe.skipIf(!posix)('while the project holds a database file', () => {
       { unit: { run: 'cd .. && node --test', cwd: 'web' }, api: { run: 'true', cwd: 'api' } },
     ],
   ])('no copy is made for %s', (_, file, checks) => {
-    const project = withDatabase(file, checks, { 'web/a.txt': '' });
+    const project = withDatabase(file, checks, { 'web/a.txt': '', 'generate.js': wiping(file) });
     expect(project.turn({ 'a.txt': 'other\n' })).toEqual({});
     expect(ranInTree(project)).toBe(true);
   });
