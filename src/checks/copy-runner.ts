@@ -116,10 +116,13 @@ export class CopyRunner {
   /** At a stop, a check may do all that it might in the working tree, except to reach that. */
   private async admissionOf(task: Task): Promise<Terms> {
     const { run, plan } = this.states;
-    if (!run.early)
-      return plan.isolatedFor(task).length > 0
-        ? assertStaysInCopy(task, this.states)
-        : { expansion: task.expansion, programs: [] };
+    if (!run.early) {
+      const isolated = plan.isolatedFor(task);
+      if (isolated.length === 0) return { expansion: task.expansion, programs: [] };
+      const terms = await assertStaysInCopy(task, this.states);
+      // One that is only kept from a database file may start what it would in the working tree.
+      return isolated.every(({ keptFrom }) => keptFrom) ? { ...terms, programs: [] } : terms;
+    }
     // A known compiler or bundler may see the settings of a service, since it changes nothing there.
     const footprints = await loadFootprints();
     const tools = task.expansion.commands.map((command) => footprints.of(command));

@@ -1,6 +1,6 @@
 /**
- * Tests, and builds that prerender, run the application's code, and no reading shows that this leaves a SQLite file alone.
- * So while the project holds such a file, they run in a copy, as if they were isolated.
+ * No reading shows that tests leave a SQLite file alone. So while the project holds such a file, they run in a copy, as if
+ * they were isolated.
  */
 import { join, posix } from 'node:path';
 import type { Check, Config } from '../config/config.ts';
@@ -59,24 +59,26 @@ function isOwn(path: string, { root, trees }: CheckRun): boolean {
   }
 }
 
-/** What is allowed to change a database is meant to. A script that cannot be read goes by its words and the check's name. */
+/** A script that cannot be read goes by its words and the check's name. */
 function mayOpenDatabase(check: Check, { scripts, config }: CheckRun, footprints: Footprints): boolean {
-  if (check.run === undefined || check.isolated !== undefined || check.drift || check.allow?.length) return false;
+  if (check.run === undefined || check.isolated !== undefined || check.drift) return false;
   const commandsOf = (each: Check): Command[] => scripts.expand(each.run ?? '', folderOf(each)).commands;
-  const runsApplication = (command: Command): boolean | undefined => {
+  const runsTests = (command: Command): boolean | undefined => {
     const [tool, { words }] = [footprints.of(command), command];
-    if (tool) return tool.tests ?? tool.prerenders;
+    if (tool) return tool.tests;
     return runsScripts.test(words[0] ?? '') && namesTests.test(`${check.name} ${words.slice(0, 4).join(' ')}`);
   };
   const needsTree = (each: Check): boolean =>
     driftsInTree(each) || commandsOf(each).some((command) => footprints.of(command)?.isSlowInCopy);
-  return commandsOf(check).some(runsApplication) && !followersOf(check, config.checks).some(needsTree);
+  return commandsOf(check).some(runsTests) && !followersOf(check, config.checks).some(needsTree);
 }
 
-/** A file in the folder of another project is that project's. */
-function isInReach(path: string, check: Check, { checks }: Config): boolean {
+/** A file in the folder of another project is that project's. The packages of a workspace share theirs. */
+function isInReach(path: string, check: Check, { config, workspace }: CheckRun): boolean {
   const own = folderOf(check);
-  return isUnder(path, own) || !checks.map(folderOf).some((other) => isUnder(path, other) && !isUnder(own, other));
+  const isShared = [path, `${own}/.`].every((each) => workspace.containing(each).length > 0);
+  const isOthers = config.checks.map(folderOf).some((other) => isUnder(path, other) && !isUnder(own, other));
+  return isUnder(path, own) || isShared || !isOthers;
 }
 
 /** Where the copy would protect nothing, as for a check that starts Docker, or is known to fail it, the check runs as usual. */
@@ -106,7 +108,7 @@ export async function withDatabasesKept(run: CheckRun): Promise<Config> {
 
   let { checks } = config;
   for (const check of candidates) {
-    const keptFrom = databases.filter((path) => isInReach(path, check, config));
+    const keptFrom = databases.filter((path) => isInReach(path, check, run));
     const [file] = keptFrom;
     if (!file) continue;
     const moved = checks.map((each) => (each === check ? { ...check, isolated: true, keptFrom } : each));

@@ -98,7 +98,7 @@ const check = v.pipe(
     ),
     isolated: key(
       v.boolean(),
-      'Always run in a copy of the working tree, so that none of your files change. Without it, tests and builds of applications do so while the project holds a database file.',
+      'Always run in a copy of the working tree, so that none of your files change. Without it, tests do so while the project holds a database file.',
     ),
     offline: key(
       v.union([v.boolean(), v.literal('if-possible')], 'must be true, false or "if-possible"'),

@@ -14,8 +14,6 @@ export interface ToolFootprint {
   early?: true | 'copy';
   /** It runs tests, which may change a database. */
   tests?: boolean;
-  /** It builds an application, and may run its code to render pages. */
-  prerenders?: boolean;
   /** In a copy it would compile everything anew. */
   isSlowInCopy?: boolean;
 }

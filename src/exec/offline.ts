@@ -12,8 +12,9 @@ import { quoted } from '../platform/text.ts';
 import { findProgram } from './find-program.ts';
 import { coverHome } from './home-cover.ts';
 
-/** The sockets of databases and container engines. Others, such as a file watcher's, stay open. */
-const serverSocket = /docker|podman|colima|libvirt|incus|lxd|PGSQL|mysql|maria|mongo|redis|valkey|memcache/i;
+/** The sockets of databases, container engines and the service manager. Others, such as a file watcher's, stay open. */
+const serverSocket =
+  /docker|podman|colima|libvirt|incus|lxd|PGSQL|mysql|maria|mongo|redis|valkey|memcache|systemd\/private$|\/(?:bus|system_bus_socket)$/i;
 
 /** Of the sockets that the system lists, and the Docker sockets that a container has from its host. */
 function socketsToClose(listed: string[]): string[] {

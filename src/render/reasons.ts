@@ -62,7 +62,7 @@ export function describeWhy({ name, why }: Report): string {
     const need = why.isolated === undefined ? 'it would disturb the dev server' : isolated;
     const lack = `so it runs only in a copy of the project, but ${describeCopyGap(why.gap)}`;
     return why.keptFrom
-      ? `it could change ${why.keptFrom}, ${lack}. If it cannot, set checks.${why.isolated}.isolated to false in turngate.jsonc`
+      ? `it could change ${why.keptFrom}, ${lack}. If it leaves that file alone, set checks.${why.isolated}.isolated to false in turngate.jsonc`
       : `${need}, ${lack}`;
   }
   if (why.kind === 'not-offline')

@@ -1,4 +1,4 @@
-// Tests and builds run in a copy while the project holds a database file.
+// Tests run in a copy while the project holds a database file.
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { gated, posix } from '../support/gated.js';
@@ -134,6 +134,29 @@ describe.skipIf(!posix)('while the project holds a database file', () => {
     const project = withDatabase('data/test.db', undefined, { '.notes/index.db': '', 'README.md': 'See .notes.' });
     expect(project.turn({ 'a.txt': 'other\n' })).toEqual({});
     expect(ranInTree(project)).toBe(true);
+  });
+
+  test("a workspace's packages are kept from each other's", () => {
+    const file = 'packages/db/shop.sqlite3';
+    const checks = {
+      unit: { run: 'cd ../.. && node --test', cwd: 'packages/api' },
+      db: { run: 'true', cwd: 'packages/db' },
+    };
+    const project = withDatabase(file, checks, {
+      'package.json': { workspaces: ['packages/*'] },
+      'packages/api/package.json': { name: 'api' },
+      'packages/db/package.json': { name: 'db' },
+    });
+    expect(project.turn({ 'a.txt': 'other\n' })).toEqual({});
+    expect(project.read(file)).toBe('rows');
+  });
+
+  test('a test that only asks for a container engine is not skipped', () => {
+    const asks = `require('child_process').execSync('docker --version');${wiping('data/shop.db')}`;
+    const project = withDatabase('data/shop.db', undefined, { 'a.test.js': asks, '~/bin/docker': '#!/bin/sh\n' });
+    fs.chmodSync(project.path('~/bin/docker'), 0o755);
+    expect(project.run(['check'], { env: { PATH: `${project.path('~/bin')}:${process.env.PATH}` } }).status).toBe(0);
+    expect(project.read('data/shop.db')).toBe('rows');
   });
 
   test('one that appears later is kept from then on', () => {

@@ -26,6 +26,7 @@ const visit = (address) => `require('net').connect(${address}).on('error', () =>
 describe.skipIf(!canRunOffline)('an offline check', () => {
   test.each([
     ['a port', () => `0, '127.0.0.1'`],
+    ["the service manager's socket", (project) => JSON.stringify(project.path('~/bus'))],
     ["a database's socket", (project) => JSON.stringify(project.path('~/.s.PGSQL.5432'))],
   ])('does not reach a server of the machine at %s, as the same check otherwise does', async (_, listen) => {
     const project = gated(() => ({ checks: {} }));

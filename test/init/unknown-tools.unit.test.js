@@ -1,5 +1,5 @@
 // Programs that init does not know, and commands that CI's shell completes.
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { checksOf, ci, detect, runsOf, withScripts } from './detect.js';
 
 test.each([
@@ -64,3 +64,55 @@ test.each([
     expect(checks.filter(({ name }) => name === 'lint' || name === 'test')).toMatchObject([{ after }, { after }]);
   },
 );
+
+test.each([
+  ['sass', true, [{ run: 'npm run build', isolated: true, offline: true }]],
+  ['sass', false, []],
+  ['karma', true, []],
+])(
+  "CI's build with Grunt and %s runs offline and in a copy, if the machine can: %s",
+  async (plugin, canRunOffline, checks) => {
+    const files = { 'Gruntfile.js': `grunt.loadNpmTasks('grunt-${plugin}');`, ...ci('npm run build') };
+    const project = withScripts({ build: 'grunt build' }, files, { devDependencies: { grunt: '1' } });
+    expect((await detect(project, canRunOffline)).checks).toMatchObject(checks);
+  },
+);
+
+test.each([
+  ['pg_ctl start > $@', 'ruff check --no-fix .'],
+  ['cp local.example $@', 'make lint'],
+])('the rule for a file that a Makefile includes counts for every target: %s', async (recipe, run) => {
+  const Makefile = `include local.mk\n.PHONY: lint\nlocal.mk:\n\t${recipe}\nlint:\n\truff check --no-fix .\n`;
+  expect((await runsOf({ Makefile, 'pyproject.toml': '[tool.ruff]', 'a.py': '' })).runs).toEqual([run]);
+});
+
+describe('a run across a workspace', () => {
+  const workspace = (scripts, a, b) => ({
+    ...withScripts(scripts, {}, { workspaces: ['packages/*'] }),
+    'packages/a/package.json': { name: 'a', scripts: a, devDependencies: { vite: '7', vitest: '3' } },
+    'packages/b/package.json': { name: 'b', scripts: b },
+    'packages/c/package.json': { name: 'c', scripts: a, devDependencies: { vite: '7', vitest: '3' } },
+  });
+  const others = '--workspace=packages/a --workspace=packages/c --if-present';
+
+  test("goes without the package that has npm's placeholder", async () => {
+    const placeholder = { test: 'echo "Error: no test specified" && exit 1' };
+    const { runs } = await runsOf(workspace({ test: 'npm test --workspaces' }, { test: 'vitest run' }, placeholder));
+    expect(runs).toEqual([`npm run test ${others}`]);
+  });
+
+  test('still builds the other packages where one has a step that is not known', async () => {
+    const files = workspace({ build: 'npm run build --workspaces' }, { build: 'vite build' }, { build: 'kiln fire' });
+    expect((await runsOf(files)).runs).toEqual([`npm run build ${others}`]);
+  });
+});
+
+test("a hook's own program is given the files that the hook chooses", async () => {
+  const hook = '{ id: names, entry: python check_names.py, language: system, files: "[.]yaml$" }';
+  const files = {
+    '.pre-commit-config.yaml': `repos: [{ repo: local, hooks: [${hook}] }]`,
+    'check_names.py': 'import sys\nsys.exit(1 if any("_" in name for name in sys.argv[1:]) else 0)',
+    'a.yaml': '',
+  };
+  expect((await runsOf(files)).runs).toEqual(['python check_names.py {files}']);
+});

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { remembered } from '../../platform/remember.ts';
 import { programOf } from '../harm.ts';
 import { isNonSourceFolder } from '../index.ts';
-import type { ProjectFiles } from '../project-files.ts';
+import { type ProjectFiles, readMatching } from '../project-files.ts';
 import { type Command, isHelper, resolveFrom, type ScriptReader } from '../scripts.ts';
 import type { Catalogs } from './catalog.ts';
 import { anywhere, namedOutputs } from './changed-files.ts';
@@ -18,7 +18,7 @@ import {
   withInterpreterNamed,
 } from './own-programs.ts';
 import { testFoldersIn } from './own-runners.ts';
-import { supportsTests } from './source-files.ts';
+import { supportsTests, withoutComments } from './source-files.ts';
 import { otherRunner, reachesOut, startsOthers } from './unknown-checkers.ts';
 
 const maxDepth = 3;
@@ -31,6 +31,9 @@ const partOfChore =
   /^(?:install|add|audit|pack|publish|deploy|release|migrate|seed|push|pull|fetch|clone|commit|checkout|restore|reset|clean|stash|diff|kill|pkill|rm|dev|start)(?: |$)|^ci -|\b(?:npm|pnpm|yarn|bun) run /;
 const buildingVerb =
   /^(?:(?:pre)?build|bundle|compile|inject|minify)(?:[:A-Z-](?!.*(?:[dD]eploy|serve|watch|image))\S*)?$/;
+const beyondCopy =
+  /karma|qunit|jasmine|mocha|puppeteer|playwright|cypress|protractor|phantom|selenium|webdriver|homedir|\bHOME\b|["']~\//i;
+const namesChore = /deploy|publish|release|upload|serve|watch|install|test/i;
 const partOfChange = /^generate(?: |$)|(?:^| )--(?:fix|write|update)\b/;
 
 /** Something that a command may do to the project's files. In a copy, it costs nothing. */
@@ -38,6 +41,8 @@ export interface Write {
   /** The tracked file or folder, if it is known, and where the command runs. Both start at the root. */
   path?: string;
   folder: string;
+  /** What the command does is not known at all, so it also has to run offline. */
+  isUnread?: boolean;
 }
 
 /** What tells, in one project, what a command is and does. */
@@ -58,7 +63,9 @@ interface Callers {
 const outermost: Callers = { depth: 0, isInCi: false };
 
 const worstOf = (findings: Finding[]): Finding =>
-  findings.find((each) => typeof each === 'string') ?? findings.find(Boolean);
+  findings.find((each) => typeof each === 'string') ??
+  findings.find((each) => typeof each === 'object' && each.isUnread) ??
+  findings.find(Boolean);
 
 export class Accounting {
   private readonly catalogs: Catalogs;
@@ -121,9 +128,21 @@ export class Accounting {
       const finding = this.findingOnCode(command.words[1] ?? '', this.within(command, callers), command.folder);
       return typeof finding === 'string' ? notKnown : finding;
     }
-    if (otherRunner.test(name)) return 'needs a task runner whose tasks init does not read';
+    if (otherRunner.test(name))
+      return this.findingOnRunner(command) ?? 'needs a task runner whose tasks init does not read';
     const programs = callers.depth < maxDepth ? this.programsOf(command) : [];
     return programs.length === 0 ? this.findingOnBuilder(command) : this.findingOnPrograms(programs, command, callers);
+  }
+
+  /** What CI asks of Grunt or Gulp comes to an end. Offline and in a copy it can harm little, unless it has tests or a browser. */
+  private findingOnRunner(command: Command): Write | undefined {
+    const [{ catalogs }, { words, folder }] = [this, command];
+    const [name = ''] = words;
+    if (!/^(?:grunt|gulp)$/.test(name) || !catalogs.canRunOffline || !catalogs.ci.includes(command)) return undefined;
+    const files = this.root.below(folder);
+    const code = withoutComments(readMatching(files, new RegExp(`^${name}(?:file)?[./]`, 'i')));
+    const isPlain = code.includes(name) && !beyondCopy.test(code) && !words.some((word) => namesChore.test(word));
+    return isPlain ? { folder, isUnread: true } : undefined;
   }
 
   /** A dependency that reads from no address and names its output does nothing else. Nor does one that CI asks to build. */

@@ -3,7 +3,7 @@ import { programOf } from '../harm.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { Command, ScriptReader } from '../scripts.ts';
 import type { Catalogs } from './catalog.ts';
-import type { Split } from './steps.ts';
+import type { Omission, Split } from './steps.ts';
 
 const waits = /^[^#\n]*\bsleep \d/m;
 
@@ -39,7 +39,10 @@ export function doubtAboutBuild(
     .flatMap((each) => catalogs.ci.runOf(each).runs);
   const bundler = inCi.map(({ command }) => command.words[1] === 'build' && bundlerOf(command)).find(Boolean);
   if (bundler) return `gives way to CI's build with \`${bundler}\``;
-  const [doubt] = omitted.filter(({ isDoubt }) => isDoubt);
+  // A workspace's other packages can be built without one that is excluded as a whole.
+  const isExcluded = ({ folder = '.' }: Omission): boolean =>
+    folder !== '.' && commands.length > 1 && commands.every((command) => command.folder !== folder);
+  const [doubt] = omitted.filter((each) => each.isDoubt && !isExcluded(each));
   if (doubt) return `needs \`${doubt.command}\`, which ${doubt.why}`;
   if (steps.some(({ scripts }) => scripts.some(({ isWholeFile, text }) => isWholeFile && waits.test(text))))
     return 'starts a shell file that waits for something';

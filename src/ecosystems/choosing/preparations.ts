@@ -168,12 +168,12 @@ const fetchesFonts = /^(?:next|nux[ti]|astro|gatsby) /;
 
 /** A framework's build in the same check may fetch fonts or data. That keeps it online only where a bare job shows the tests to be safe. */
 export function offlineFor(
-  { role, folder, commands, tools, withheld = [] }: Chosen,
+  { role, folder, commands, tools, writes, withheld = [] }: Chosen,
   knowledge: Knowledge,
 ): Chosen['offline'] {
   const { catalogs, accounting } = knowledge;
   const wishes = commands.map((command) => catalogs.tests.offlineFor(command));
-  if (wishes.includes(true)) return true;
+  if (wishes.includes(true) || writes.some(({ isUnread }) => isUnread)) return true;
   if (tools.length === 0) {
     const programs = commands.flatMap((command) => accounting.programsOf(command));
     const mayDoAnything = role === 'test' || programs.some((program) => !commandsStartedBy(program));

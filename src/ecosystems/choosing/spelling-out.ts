@@ -48,7 +48,11 @@ const stepsOf = (script: Script): Line[] =>
     }),
   );
 
-const piecesOf = (script: Script): Piece[] => (isEndToEnd(script) ? [script] : stepsOf(script));
+/** `npm init` leaves it in every package, and it fails a run across the workspace. */
+export const isPlaceholder = ({ text }: Line): boolean => /^echo .*no test specified.* && exit 1$/.test(text);
+
+const piecesOf = (script: Script): Piece[] =>
+  isEndToEnd(script) || isPlaceholder(script) ? [script] : stepsOf(script);
 
 /** A recipe with a shebang stays in one piece unless each of its lines can run alone. */
 function partsOf(script: Script): Line[] {

@@ -10,7 +10,7 @@ import type { Program } from './own-programs.ts';
 import { isSideFolder } from './project-folders.ts';
 import { judges, type Role, roleNamed } from './roles.ts';
 import { type Line, linesOf, standsAlone } from './shell-lines.ts';
-import { isEndToEnd, type Piece, spellOut } from './spelling-out.ts';
+import { isEndToEnd, isPlaceholder, type Piece, spellOut } from './spelling-out.ts';
 
 export interface Step extends Line {
   /** Absent for a step that is not known to check or build anything. It may prepare for those after it. */
@@ -54,6 +54,12 @@ const providesService = /^starts /;
 const namedOmission = ({ name, text, folder }: Piece): PlacedOmission => ({
   command: text,
   why: `is named ${name}`,
+  folder,
+});
+
+const placeholderOmission = ({ text, folder }: Line): PlacedOmission => ({
+  command: text,
+  why: 'is a placeholder',
   folder,
 });
 
@@ -141,7 +147,7 @@ export class StepReader {
   private splitAll(lines: Line[], role: Role | undefined, depth: number): Split {
     const all: Split = { steps: [], omitted: [], isWhole: true };
     for (const [at, line] of lines.entries()) {
-      if (this.tidiesOutput(line, lines[at - 1])) {
+      if (isPlaceholder(line) || this.tidiesOutput(line, lines[at - 1])) {
         all.isWhole = false;
         continue;
       }
@@ -232,6 +238,7 @@ export class StepReader {
       });
     const unfit = withReason((command) => this.catalogs.hazardOf(command));
     if (unfit.length === 0) unfit.push(...this.choresIn(step));
+    if (step.commands.length > 0) unfit.push(...step.scripts.filter(isPlaceholder).map(placeholderOmission));
     const endToEnd = step.scripts.filter(isEndToEnd).map(namedOmission);
     unfit.push(...endToEnd.filter(({ folder }) => !unfit.some((each) => each.folder === folder)));
     const doubts = withReason((command) => this.accounting.doubtAbout(command));

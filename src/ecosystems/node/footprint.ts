@@ -22,8 +22,7 @@ export const footprint: Footprint = {
       reads: 'any',
       early: 'copy',
     },
-    { match: oneOf(applicationBuilders), reads: 'any', early: 'copy', prerenders: true },
-    { match: oneOf(otherBuilders, ['tsc-alias']), reads: 'any', early: 'copy' },
+    { match: oneOf(applicationBuilders, otherBuilders, ['tsc-alias']), reads: 'any', early: 'copy' },
     // Only where what they delete or write lies below their folder, and so inside the copy.
     {
       match: /^(?:(?:rimraf|del-cli)(?!.*(?:\.\.|\$| [/~]))(?: |$)|(?:copyfiles|cpy) .* (?!.*\.\.)[\w.][\w./-]*$)/,

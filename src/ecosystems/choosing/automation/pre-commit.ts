@@ -84,6 +84,10 @@ function localLines(hook: Table, given: Filter, files: ProjectFiles): Line[] {
     return [{ text: command, folder: '.' }];
   // A script that goes through the files it is given cannot take a folder in their place.
   if (/\bfor \w+ in "?\$[@*]/.test(files.read(entry))) return [];
+  // A program of the project's own may well pass over a name that is not one of its files.
+  const choosesFiles = hook.files ?? hook.types ?? hook.types_or;
+  if (!tool && choosesFiles && words.some((word) => files.read(word)))
+    return overFiles(command, { takes: 'files' }, given, files);
   if (!tool) return [{ text: `${command} .`, folder: '.' }];
   const reads = tool.reads ?? textsIn([hook.types, hook.types_or]);
   return overFiles(command, { ...tool, reads, ecosystem: undefined, withPaths: undefined }, given, files);

@@ -124,7 +124,11 @@ export const readMakefile: TaskFileReader = (file, read, given) => {
       return [...before, ...own];
     };
     const usual = variables.has('.DEFAULT_GOAL') ? [expand('$(.DEFAULT_GOAL)', variables)] : names.slice(0, 1);
-    return (goals.length > 0 ? goals : usual).flatMap((goal) => visit(goal, new Map(), 0));
+    // Before any goal, Make brings the files that it includes up to date. One that is only copied is made once.
+    const remade = [...included].filter((each) =>
+      rules.get(each)?.recipe.some((line) => !/^(?:cp|touch|echo|printf|:|true)(?: |$)/.test(line.replace(prefix, ''))),
+    );
+    return [...remade, ...(goals.length > 0 ? goals : usual)].flatMap((goal) => visit(goal, new Map(), 0));
   }
   const remakesFiles = (goals: string[]): boolean =>
     [...included].some((each) => ruleFor(each, rules)) ||
