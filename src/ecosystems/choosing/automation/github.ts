@@ -110,6 +110,8 @@ function stepsOf(holder: Table, files: ProjectFiles, depth = 0): Table[] {
     return stepsOf(placed, files, depth + 1).map((inner) => ({
       'continue-on-error': step['continue-on-error'],
       if: step.if,
+      // The job's default folder does not hold inside an action.
+      'working-directory': inner.run ? '.' : undefined,
       ...inner,
       env: { ...tableAt(step.env), ...tableAt(inner.env) },
     }));
