@@ -229,6 +229,28 @@ function userOfSqliteFile(suite: Suite, tests: string[]): string | undefined {
   );
 }
 
+const dataFolder = '(?:data|uploads?|storage)';
+/** The bare word is mostly a key, unless it is the default of a variable or a part of a path. */
+const namesDataFolder = new RegExp(
+  String.raw`["'\x60](?:\./${dataFolder}[/"'\x60]|${dataFolder}/)|(?:_(?:DIR|PATH|ROOT|FOLDER)\W*(?:,|=|or|\|\||\?\?)|\bPath\(|\bcwd\(\),| /) *["']${dataFolder}["']`,
+);
+const drivesApplication =
+  /\b(?:TestClient|ASGITransport|test_client|CliRunner|supertest|create_?[aA]pp|httptest)\b|\.inject\(|\bimport\b.*\bapp\b/;
+const storesFiles =
+  /\b(?:(?:append|write)File(?:Sync)?|WriteFile|createWriteStream|mkdir(?:Sync)?|MkdirAll|makedirs|multer|write_(?:text|bytes))\(|\bopen\((?:.*, *)?["'][wa]b?["']/;
+
+/** An application keeps the person's data in a folder of the project. What a request to it calls cannot be followed. */
+function userOfDataFolder(suite: Suite, tests: string[]): string | undefined {
+  const { files } = suite;
+  const keepers = files
+    .matching(namesDataFolder)
+    .filter((path) => files.has(storesFiles, path) && !files.supportsTests(path));
+  const leading = files.leadingTo(keepers);
+  return tests.find(
+    (test) => suite.filesOf(test).support.some((path) => leading.has(path)) && suite.shows(drivesApplication, test),
+  );
+}
+
 /** The test code for whose sake a suite has to run in a copy. A false alarm costs no test, so a hint is enough. */
 export function writerAmongTests(suite: Suite): string | undefined {
   if (!suite.signs.runsInCopy) return undefined;
@@ -242,6 +264,7 @@ export function writerAmongTests(suite: Suite): string | undefined {
         writesItself(suite, file) || mayWriteItself(suite, file) || handsOutputToWriter(suite, file) || starts(file),
     ) ??
     callerOfWriter(suite, tests) ??
-    userOfSqliteFile(suite, tests)
+    userOfSqliteFile(suite, tests) ??
+    userOfDataFolder(suite, tests)
   );
 }
