@@ -26,14 +26,30 @@ function settingsFiles(files: SourceFiles, options: string): string[] {
 
 const serverEngine = /\bENGINE["']: *["']django\.[\w.]*\.(?:postg|mysql|oracle)/;
 
+const asksForDatabase =
+  /\bmark\.django_db\b|^from django\.test import .*(?<!Simple)TestCase|\bdef \w+\([^)]*\b(?:transactional_)?db\b/m;
+
 /** Django's own runner makes the database before the first test. Under pytest, only the tests that ask for it fail. */
-export function startsOnServer(command: Command, files: SourceFiles): string | undefined {
+export function startsOnServer(
+  command: Command,
+  files: SourceFiles,
+  tests: string[],
+  settings: string,
+): string | undefined {
   const { words, variables = {} } = command;
-  if (words[0] === 'pytest' || words[0] === 'unittest') return undefined;
+  const mostAsk = (): boolean => tests.filter((test) => files.has(asksForDatabase, test)).length * 2 > tests.length;
+  if (words[0] === 'unittest' || (words[0] === 'pytest' && !mostAsk())) return undefined;
   const script = runnerScriptOf(command);
-  const options = [...words, Object.entries(variables), script && files.code(script)].join(' ');
+  const options = [
+    ...words,
+    Object.entries(variables),
+    script && files.code(script),
+    words[0] === 'pytest' ? settings : '',
+  ].join(' ');
   const file = settingsFiles(files, options).find((path) => files.has(/\bDATABASES\b/, path));
-  return file && files.has(serverEngine, file) && !files.has(/sqlite/i, file) ? file : undefined;
+  const near = file ? [file, ...files.importsOf(file)] : [];
+  const engine = near.find((path) => files.has(serverEngine, path));
+  return file && engine && ![file, engine].some((path) => files.has(/sqlite/i, path)) ? file : undefined;
 }
 
 export function storeCalls(files: SourceFiles, options: string): RegExp | undefined {

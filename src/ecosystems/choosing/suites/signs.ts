@@ -59,8 +59,8 @@ export interface SuiteSigns extends SourceSigns {
   runsOffline?: boolean;
   /** What test code has to have to get an answer from a server, where that can be told. */
   waitsForAnswer?: RegExp;
-  /** The settings file that has the runner turn to a database server before any test. */
-  startsOnServer?(command: Command, files: SourceFiles): string | undefined;
+  /** The settings file that has the runner turn to a database server before any test, or for most. */
+  startsOnServer?(command: Command, files: SourceFiles, tests: string[], settings: string): string | undefined;
   /** Whether the settings show that tests need nothing of what their job may have started. */
   doWithoutServers?(project: ProjectFiles): boolean;
   /** Code can use nothing that it does not import. */

@@ -32,8 +32,10 @@ export class TestCommands {
 
   private judge(suite: Suite): Unfitness | undefined {
     const ci = this.catalogs.ci.runOf(suite.command);
+    // With such settings, a job that migrates has a server, however it came by it.
     const file =
-      ci.runs.every(({ hasServer }) => hasServer) && suite.signs.startsOnServer?.(suite.command, suite.files);
+      ci.runs.every(({ hasServer, followsMigration }) => hasServer || followsMigration) &&
+      suite.signs.startsOnServer?.(suite.command, suite.files, suite.tests, suite.settings.text);
     if (file && !this.needsNetwork(suite.command))
       return { why: `cannot start without the database server of its settings (${file})` };
     const isFenced = !suite.isOffline && isOnlyRunFenced(suite, ci, this.root);
