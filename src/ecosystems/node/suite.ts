@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { matcherOf } from '../choosing/suites/exclusions.ts';
+import { launchesBrowser } from '../choosing/suites/machine-use.ts';
 import type { SuiteSettings, SuiteSigns } from '../choosing/suites/signs.ts';
 import { type Command, valuesOfFlag } from '../scripts.ts';
 import { asRunner, hasProjects, valuesOf, withoutSideBlocks, withoutUnfit } from './leaving-out-tests.ts';
@@ -40,7 +41,7 @@ const playwrightFixture =
 const japaBrowser = /['"]@japa\/runner['"][\s\S]*\(\s*\{[^})]*\b(?:visit|browser(?:Context)?)\b[^})]*\}/;
 const nuxtBrowser = /^import [^;'"]*\bcreatePage\b[^;'"]*['"]@nuxt\/test-utils/;
 const drivers =
-  'pg|postgres|mysql2?|mysql2/promise|mariadb|mssql|mongodb|mongoose|redis|ioredis|@prisma/client|@neondatabase/serverless|@vercel/postgres|@supabase/supabase-js|pg-promise|slonik|tedious|oracledb|cassandra-driver|neo4j-driver|@elastic/elasticsearch|@clickhouse/client|amqplib|kafkajs|bullmq|bull';
+  'pg|postgres|mysql2?|mysql2/promise|mariadb|mssql|mongodb|mongoose|redis|ioredis|@prisma/client|@neondatabase/serverless|@vercel/postgres|@supabase/supabase-js|pg-promise|slonik|tedious|oracledb|cassandra-driver|neo4j-driver|arangojs|arango-tools|couchbase|nano|surrealdb|rethinkdb|ravendb|influx|@influxdata/influxdb-client|@opensearch-project/opensearch|@planetscale/database|iovalkey|memcached|memjs|meilisearch|typesense|@qdrant/js-client-rest|weaviate-client|@elastic/elasticsearch|@clickhouse/client|amqplib|kafkajs|bullmq|bull';
 /** A package of the same workspace that is named for a server brings its driver along. */
 const siblingDriver =
   /\b(?:redis|mongo(?:db)?|postgres|mysql|db|database|prisma|drizzle|supabase)(?:-\w+)?": *"(?:workspace:|\*")/;
@@ -200,7 +201,9 @@ export const suite: SuiteSigns = {
         .replace(/^\/$/, '/index');
     }),
   browser: new RegExp(
-    [loading(browsers), nuxtBrowser, japaBrowser, playwrightFixture].map(({ source }) => source).join('|'),
+    [loading(browsers), nuxtBrowser, japaBrowser, playwrightFixture, launchesBrowser]
+      .map(({ source }) => source)
+      .join('|'),
     'm',
   ),
   scripts: ['package.json', 'npm run', /(?<=")(?:test|check|ci)[\w:-]*(?=":)/g],
@@ -227,7 +230,7 @@ export const suite: SuiteSigns = {
       'm',
     ),
     writes:
-      /\b(?:mongoose|MongoClient)\.connect\(|\bnew (?:pg\.\w+|MongoClient|PrismaClient)\(|\bmysql\.create\w+\(|(?:from |require\()['"]pg['"][\s\S]*\bnew (?:Pool|Client)\(|\.(?:deleteMany|dropDatabase|dropSchema|truncate|flush[aA]ll|flush[dD][bB])\(\s*(?:\{\s*\})?\s*\)|\.sync\(\{ *force: *true|\.synchronize\(true|\bdropSchema: *true|\.destroy\(\{ *(?:where: *\{ *\}|truncate)|\b(?:knex|db)\(['"]\w+['"]\)\.del(?:ete)?\(\)(?!\s*\.where)|\.deleteFrom\([^)]*\)\.execute|\bawait migrate\(db\b|\btestUtils\.db\([^)]*\)\.(?:migrate|truncate|seed)\(|\.migrate\.(?:latest|rollback)\(|\bdb\.delete\(\w+\)(?!\s*\.where)/,
+      /\b(?:mongoose|MongoClient)\.connect\(|\bnew (?:pg\.\w+|MongoClient|PrismaClient)\(|\bmysql\.create\w+\(|['"]arango(?:js|-tools)['"][\s\S]*\b(?:new Database|ensure)\(|(?:from |require\()['"]pg['"][\s\S]*\bnew (?:Pool|Client)\(|\.(?:deleteMany|dropDatabase|dropSchema|truncate|flush[aA]ll|flush[dD][bB])\(\s*(?:\{\s*\})?\s*\)|\.sync\(\{ *force: *true|\.synchronize\(true|\bdropSchema: *true|\.destroy\(\{ *(?:where: *\{ *\}|truncate)|\b(?:knex|db)\(['"]\w+['"]\)\.del(?:ete)?\(\)(?!\s*\.where)|\.deleteFrom\([^)]*\)\.execute|\bawait migrate\(db\b|\btestUtils\.db\([^)]*\)\.(?:migrate|truncate|seed)\(|\.migrate\.(?:latest|rollback)\(|\bdb\.delete\(\w+\)(?!\s*\.where)/,
   },
   projects,
   without: withoutUnfit,

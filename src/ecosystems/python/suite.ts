@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { foldersAbove } from '../../platform/paths.ts';
 import { quoted } from '../../platform/text.ts';
 import { exclusionsOf } from '../choosing/suites/exclusions.ts';
+import { launchesBrowser } from '../choosing/suites/machine-use.ts';
 import type { SuiteParts, SuiteSigns } from '../choosing/suites/signs.ts';
 import { isNotAskedFor, isTest, listingFit, wordsOf } from './discovery.ts';
 import { startsOnServer, storeCalls } from './django-stores.ts';
@@ -147,14 +148,16 @@ export const suite: SuiteSigns = {
     ),
   // A plug-in's fixture needs no import.
   browser: new RegExp(
-    `${loading('playwright|pytest_playwright|patchright|selenium(?:base)?|splinter|pyppeteer').source}|\\bdef test\\w*\\([^)]*\\b(?:dash_duo|selenium)\\b|\\bdef test\\w*\\([^)]*\\bpage\\b[\\s\\S]*\\bpage\\.goto\\(`,
+    `${loading('playwright|pytest_playwright|patchright|selenium(?:base)?|splinter|pyppeteer').source}|${launchesBrowser.source}|\\bdef test\\w*\\([^)]*\\b(?:dash_duo|selenium)\\b|\\bdef test\\w*\\([^)]*\\bpage\\b[\\s\\S]*\\bpage\\.goto\\(`,
     'm',
   ),
   containers: new RegExp(
     `${loading('testcontainers|pytest_docker\\w*|python_on_whales').source}|docker\\.from_env\\(|\\bdocker_services\\b`,
     'm',
   ),
-  connects: loading('psycopg2?|asyncpg|pymysql|MySQLdb|pymongo|motor|alembic'),
+  connects: loading(
+    'psycopg2?|asyncpg|pymysql|MySQLdb|pymongo|motor|alembic|arango|couchdb|couchbase|pymssql|oracledb|cx_Oracle|mysql\\.connector',
+  ),
   callsService: loading(
     'boto3|openai|anthropic|litellm|stripe|supabase|firebase_admin|googleapiclient|github|huggingface_hub|wandb|aiohttp',
   ),
@@ -171,14 +174,14 @@ export const suite: SuiteSigns = {
       'setup.cfg',
     ],
     driver:
-      /\b(?:psycopg2?|asyncpg|aiopg|pg8000|pymysql|aiomysql|mysqlclient|pymongo|motor|beanie|redis|mongoengine|elasticsearch|opensearch|clickhouse|cassandra|neo4j|pika|kafka|pymemcache)\b/i,
+      /\b(?:psycopg2?|asyncpg|aiopg|pg8000|pymysql|aiomysql|mysqlclient|pymongo|motor|beanie|redis|mongoengine|elasticsearch|opensearch|clickhouse|cassandra|neo4j|pika|kafka|pymemcache|mysql-connector|asyncmy|pymssql|pyodbc|oracledb|cx.oracle|(?:py)?arango|couch(?:db|base)|surrealdb|rethinkdb|influxdb|valkey|meilisearch|typesense|qdrant|weaviate|pymilvus)\b/i,
     own: /\b(?:django|pytest-postgresql)\b/i,
     opensItself:
-      /\b(?:create_(?:async_)?engine|engine_from_config|create_pool|\w*ConnectionPool|\w*(?:Mongo|Motor\w*)Client|PyMongo|MongoEngine|\w*Redis|from_url|\w*(?:Elastic|Open)[sS]earch|SQLAlchemy|Database|Tortoise\.init|Kafka\w+)\(|\b(?:psycopg2?|asyncpg|aiopg|pg8000|pymysql|aiomysql|MySQLdb|mongoengine|pika|clickhouse\w*|cassandra|GraphDatabase)\.\w|\b(?:Async)?Connection\.connect\(|(?<![.\w])connect\(/,
+      /\b(?:create_(?:async_)?engine|engine_from_config|create_pool|\w*ConnectionPool|\w*(?:Mongo|Motor\w*|Arango|InfluxDB|Qdrant|Milvus)Client|\w*Surreal|Valkey|PyMongo|MongoEngine|\w*Redis|from_url|\w*(?:Elastic|Open)[sS]earch|SQLAlchemy|Database|Tortoise\.init|Kafka\w+)\(|\b(?:psycopg2?|asyncpg|aiopg|pg8000|pymysql|aiomysql|MySQLdb|mongoengine|pika|clickhouse\w*|cassandra|GraphDatabase|mysql|asyncmy|pymssql|pyodbc|oracledb|cx_Oracle|couchdb|couchbase|meilisearch|typesense|weaviate)\.\w|\b(?:Async)?Connection\.connect\(|(?<![.\w])connect\(/,
     mayQuery:
       /\bawait (?!asyncio\.sleep)|\b(?:Test|Async)Client\(|\b\w*(?:client|session|db|conn)\.(?:get|post|put|patch|delete|execute|add|query|commit)\(|\.(?:objects|query)\./,
     writes:
-      /\b(?:psycopg2?|asyncpg|pymysql)\.(?:connect|create_pool)\(|\.(?:drop_all|drop_database|drop_collection|flushall|flushdb)\b|\bsqlalchemy_utils\b[\s\S]*\b(?:create|drop)_database\(|\.delete_many\(\{\}\)|\bdelete\([A-Z]\w*\)(?!\.where)|\.query\(\w+\)\.delete\(|command\.(?:up|down)grade\(/,
+      /\b(?:psycopg2?|asyncpg|pymysql|mysql\.connector|pymssql|oracledb)\.(?:connect|create_pool)\(|\bArangoClient\(|\.(?:drop_all|drop_database|drop_collection|flushall|flushdb)\b|\bsqlalchemy_utils\b[\s\S]*\b(?:create|drop)_database\(|\.delete_many\(\{\}\)|\bdelete\([A-Z]\w*\)(?!\.where)|\.query\(\w+\)\.delete\(|command\.(?:up|down)grade\(/,
   },
   without(text, command, parts) {
     if (command.words[0] === 'pytest')

@@ -113,7 +113,7 @@ export const logsInToCloud = ({ uses, run }: Table): boolean =>
   );
 
 const databaseImage =
-  /postg|mysql|maria|mongo|mssql|cockroach|timescale|pgvector|redis|valkey|(?:elastic|open)search|clickhouse|cassandra|scylla|neo4j|couchdb|memcached|rabbitmq|kafka|supabase/i;
+  /postg|mysql|maria|mongo|mssql|cockroach|timescale|pgvector|redis|valkey|(?:elastic|open)search|clickhouse|cassandra|scylla|neo4j|couch(?:db|base)|arango|surreal|rethinkdb|ravendb|influx|memgraph|qdrant|weaviate|milvus|meilisearch|typesense|memcached|rabbitmq|kafka|supabase/i;
 export const namesDatabaseImage = (yaml: string): boolean =>
   (yaml.match(/\bimage:.*|^ *services: *\n(?: *- .*\n)+/gm) ?? []).some((line) => databaseImage.test(line));
 
@@ -152,7 +152,7 @@ export function startsDatabase({ run, uses }: Table, files: ProjectFiles): boole
 /** The one step that runs tests after the job has installed a browser. */
 export function browserUser(steps: Table[]): Table | undefined {
   const installs =
-    /(?:playwright(?:@\S+|@\$\{\{.*?\}\})?|puppeteer browsers) install|browser-actions\/setup-|setup-(?:chrome|gecko)driver/;
+    /(?:playwright(?:@\S+|@\$\{\{.*?\}\})?|puppeteer browsers) install|browser-actions\/setup-|setup-(?:chrome|gecko)driver|\b(?:apt(?:-get)?|apk|dnf|snap|brew) (?:.|\\\n)*?(?:install|add) (?:.|\\\n)*?(?<=\s)(?:chromium|google-chrome|firefox)\b/;
   const last = steps.findLastIndex(({ run, uses }) => installs.test(`${run} ${uses}`));
   const users = steps.slice(last + 1).filter(({ run }) => /test|e2e|spec|playwright|storybook/.test(String(run)));
   return last >= 0 && users.length === 1 && linesOf({ text: String(users[0]?.run), folder: '.' }).length === 1

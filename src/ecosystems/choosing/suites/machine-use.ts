@@ -59,11 +59,17 @@ const holdsBrowserRunner = held(
   String.raw`(?:(?:npx|yarn|pnpm(?: exec)?|bunx) )?(?:cypress run|playwright test|wdio run)\b`,
 );
 
+const browserFlag = String.raw`["'\x60 ]--(?:headless|print-to-pdf|remote-debugging-port)\b`;
+const browserName = '(?:[cC]hrom(?:e|ium)|CHROM(?:E|IUM)|[fF]irefox|msedge)';
+
+/** Code that is a driver itself. The flag comes first, since few files have it. */
+export const launchesBrowser = new RegExp(
+  `${browserFlag}(?<=(?:${startsProcess.source})[^]*)(?:(?<=${browserName}[^]*)|(?=[^]*${browserName}))`,
+);
+
 /** A browser needs no library to be started. */
 const holdsBrowserCommand = (code: string): boolean =>
-  holdsBrowserRunner.test(code) ||
-  (/["'` ]--(?:headless|print-to-pdf|remote-debugging-port)\b/.test(code) &&
-    /chrom(?:e|ium)|firefox|msedge/i.test(code));
+  holdsBrowserRunner.test(code) || [browserFlag, browserName].every((sign) => new RegExp(sign, 'i').test(code));
 
 const replacesProcesses =
   /(?:patch(?:\.object)?|[mM]ock(?:Module)?|setattr|spyOn|stub)\(\s*[^\n]*(?:subprocess|child_process|execa|Popen)/;

@@ -7,7 +7,7 @@ import { isNamedForServices, isNamedUnit } from './test-names.ts';
 
 /** Any word that hints at a server. Only code without one is taken to need none. */
 export const mentionsServer =
-  /database|(?<![a-z])(?:db|pg|dsn|orm|pool)(?![a-z])|sql|postgres|psycopg|asyncpg|mongo|redis|prisma|drizzle|knex|sequelize|typeorm|gorm|diesel|supabase|elastic|opensearch|clickhouse|kafka|amqp|rabbit|memcache|cassandra|neo4j|(?:localhost|127\.0\.0\.1):\d|supertest|test-utils\/e2e/i;
+  /database|(?<![a-z])(?:db|pg|dsn|orm|pool)(?![a-z])|sql|postgres|psycopg|asyncpg|mongo|redis|prisma|drizzle|knex|sequelize|typeorm|gorm|diesel|supabase|elastic|opensearch|clickhouse|kafka|amqp|rabbit|memcache|cassandra|neo4j|arango|couch(?:db|base)|surrealdb|rethinkdb|ravendb|influx|oracledb|cx_oracle|pyodbc|planetscale|valkey|meilisearch|typesense|qdrant|weaviate|milvus|(?:localhost|127\.0\.0\.1):\d|supertest|test-utils\/e2e/i;
 
 /** The address of a server on this machine, or on a host that a variable names. */
 export const serverAddress =
