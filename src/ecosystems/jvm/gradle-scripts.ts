@@ -22,6 +22,15 @@ function scriptsOf(files: ProjectFiles): string[] {
 
 export const buildCode = (files: ProjectFiles): string => codeIn(files, scriptsOf(files));
 
+const testTask = /^(?:(?:tasks\.)?test|tasks\.named(?:<Test>)?\(["']test["']\)) *\{[\s\S]*?^\}/m;
+
+/** The ends of the class names that the top module's `test` task always leaves out, as with `*IntegrationTest`. */
+export function filteredEndings(files: ProjectFiles): string[] {
+  const block = testTask.exec(codeIn(files, ['build.gradle', 'build.gradle.kts']))?.[0] ?? '';
+  const endings = block.match(/(?<=\bexclude(?:TestsMatching)?[ (]+["'](?:\*\*\/)?\*)\w+(?=(?:\.class|\.?\*)?["'])/g);
+  return /\b(?:if|when)\b/.test(block) ? [] : (endings ?? []);
+}
+
 /** A library that some other tool has to make before Gradle can build. */
 export const missingLibrary = (files: ProjectFiles): string | undefined =>
   scriptsOf(files)

@@ -7,12 +7,12 @@ import { type SourceFiles, withoutComments } from '../choosing/source-files.ts';
 import { maxExclusions } from '../choosing/suites/exclusions.ts';
 import type { RunInCi, SuiteSigns } from '../choosing/suites/signs.ts';
 import { type ProjectFiles, readMatching } from '../project-files.ts';
-import { buildCode } from './gradle-scripts.ts';
+import { buildCode, filteredEndings } from './gradle-scripts.ts';
 import { withOnlyGradleTests } from './gradle-tests.ts';
 import { withOnlyMavenTests } from './maven-tests.ts';
 
 export const databaseClient =
-  /mongo|postgres|mysql|mariadb|mssql|ojdbc|r2dbc|redis(?!t)|jedis|lettuce|cassandra|neo4j|(?:elastic|open)search|clickhouse/i;
+  /mongo|postgres|mysql|mariadb|mssql|ojdbc|r2dbc|redis(?!t)|jedis|lettuce|cassandra|neo4j|arangodb|couchbase|influxdb|(?:elastic|open)search|clickhouse/i;
 const containerLibrary = /testcontainers|docker-?java|docker-compose-(?:rule|junit)|micronaut.test.resources/i;
 
 /** The libraries that a plain test may use, by the starts of their names. */
@@ -21,7 +21,7 @@ const plainLibraries = [
   '(?:javax|jakarta).(?:annotation|crypto|inject|persistence.\\w+Exception|servlet|validation|ws.rs.core|xml)',
   '(?:kotlin|kotlinx|groovy(?!.sql)|lombok|spock.lang|android|androidx|reactor.(?:core|test)|io.reactivex).',
   'org.(?:junit.(?!platform.suite|runners.Suite)|testng.|assertj.core|hamcrest|mockito|easymock|awaitility|skyscreamer)',
-  'org.(?:slf4j|w3c|xml|junitpioneer|apache.logging|json|jetbrains.annotations|jspecify|joda|mapstruct|instancio|bson|apache.commons.(?:lang|io|codec|collections))',
+  'org.(?:slf4j|w3c|xml|junitpioneer|apache.logging|apache.hc.core5.http.(?:HttpStatus|HttpHeaders|ContentType)|json|jetbrains.annotations|jspecify|joda|mapstruct|instancio|bson|apache.commons.(?:lang|io|codec|collections))',
   '(?:io.mockk|io.kotest.(?!extensions)|app.cash.turbine|net.jqwik.api|net.datafaker|nl.jqno|io.jsonwebtoken|ch.qos.logback)',
   '(?:(?:com.fasterxml|tools).jackson|com.google.(?:common|gson|protobuf)|com.tngtech.archunit|io.micrometer.core|mu.K)',
   'org.springframework.(?:core|dao|data.domain|http|mock|ui|util|validation|web.(?!client|reactive.function.client|context.support))',
@@ -89,15 +89,37 @@ function unclearAmong(sources: Source[], isForTests: (path: string) => boolean, 
         code.match(qualifiedName)?.some((name) => !isOwn(name) && isUnclear(name, path)),
     ),
   );
+  return withUsers(unclear, sources);
+}
+
+function withUsers(used: Set<Source>, sources: Source[]): Set<Source> {
   const users = new Map(sources.flatMap(({ names }) => names.map((name): [string, Source[]] => [name, []])));
   for (const source of sources) for (const word of new Set(source.code.match(/\w+/g))) users.get(word)?.push(source);
   const sees = (user: Source, pack: string, name: string): boolean =>
     user.pack === pack ||
     (user.code.includes(pack) && [name, '*', '_', '{'].some((end) => user.code.includes(`${pack}.${end}`)));
-  for (const { pack, names } of unclear)
+  for (const { pack, names } of used)
     for (const name of names)
-      for (const user of users.get(name) ?? []) if (!unclear.has(user) && sees(user, pack, name)) unclear.add(user);
-  return unclear;
+      for (const user of users.get(name) ?? []) if (!used.has(user) && sees(user, pack, name)) used.add(user);
+  return used;
+}
+
+/** The settings and libraries with which a framework starts containers that no code names. */
+const startsUnasked = /:tc:|testcontainers|quarkus|micronaut|playtika|zonky|spring.boot.docker|docker\W+compose/i;
+const isFoundByFramework = /@(?:\w*Configuration|\w*Component|Service|Bean|AutoScan)\b|ProjectConfig\b/;
+
+/** Whether only tests that Gradle's own filter leaves out can get to a container, by themselves or through a base class. */
+function filtersContainers(project: ProjectFiles, sources: Source[], build: string): boolean {
+  const endings = filteredEndings(project);
+  const settings = readMatching(project, /(?:^|\/)src\/.*(?:\.(?:properties|ya?ml|factories)$|META-INF\/)/);
+  if (endings.length === 0 || startsUnasked.test(settings + build.replace(/testcontainers/gi, ''))) return false;
+  const starts = ({ code }: Source): boolean => containerLibrary.test(code) || /:tc:|["']docker[ "']/.test(code);
+  const users = [...withUsers(new Set(sources.filter(starts)), sources)];
+  const isKeptOut = ({ path, code, names }: Source): boolean =>
+    path.startsWith('src/test/') &&
+    !isFoundByFramework.test(code) &&
+    names.every((name) => endings.some((end) => name.endsWith(end)) || code.includes(`abstract class ${name}`));
+  return users.length > 0 && users.every(isKeptOut);
 }
 
 /** Patterns such as `SumTest*` and `shop/prices/*`, which match none of the `others`. A package goes whole only to keep the list short. */
@@ -142,6 +164,8 @@ export const onlyPlainTests: SuiteSigns['sparing'] = (suite, ci) => {
   if (!hasContainers && (isProven || !databaseClient.test(build))) return undefined;
 
   const sources = sourcesOf(files);
+  const runsOnlyTest = !isMaven && !command.words.some((word) => /(?:check|build|\wTests?)$/.test(word));
+  if (isProven && runsOnlyTest && filtersContainers(project, sources, build)) return undefined;
   const forTests = new Set([...files.sources, ...tests]);
   const isForTests = (path: string): boolean => forTests.has(path) || /(?:^|\/)src\/test\//.test(path);
   const unclear = unclearAmong(sources, isForTests, isProven);
@@ -161,7 +185,12 @@ export const onlyPlainTests: SuiteSigns['sparing'] = (suite, ci) => {
   const plain = runsAnyway ? [] : sources.filter(isPlain);
   const forLaterPhase = sources.filter(({ path }) => /(?:IT|ITCase)\.\w+$/.test(path) && !tests.includes(path));
   const patterns = patternsFor(plain, [...others, ...forLaterPhase]);
-  const means = hasContainers ? 'start containers' : 'get to a database server';
+  const means = [
+    hasContainers && 'start containers',
+    !isProven && databaseClient.test(build) && 'get to a database server',
+  ]
+    .filter(Boolean)
+    .join(' or ');
   const [example] = [...others.filter(({ path }) => tests.includes(path)), ...others];
   const isListed = patterns.length > 0 && !command.words.includes('verify');
   const rest = isListed ? ', so it names the plain ones, to which you have to add new ones' : '';
