@@ -15,7 +15,9 @@ describe('a browser without a library', () => {
     ['sudo apt install -y \\\n  firefox', 0],
     ['sudo apt-get install -y jq\necho no chromium', 1],
   ])('after `%s`, %i suites are taken', async (step, count) => {
-    expect(await runsWith('pytest', { ...python(), ...sum, ...ci(step, 'pytest') })).toHaveLength(count);
+    expect(
+      await runsWith('pytest', { ...python(), ...sum, ...ci(step, 'pytest -s -vv --disable-warnings .') }),
+    ).toHaveLength(count);
   });
 
   test.each([

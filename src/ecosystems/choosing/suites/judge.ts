@@ -54,7 +54,20 @@ export function judgeSuite(suite: Suite, given: RunInCi): Unfitness | undefined 
   const spared = suite.signs.sparing?.(suite, ci) ?? projectsBesideServer(suite, ci, judgeTests);
   const inTests = spared ? withBoth(spared, judgeTests(suite, ci)) : judgeTests(suite, ci);
   const overridden = suite.isOffline ? undefined : overridesAddress(suite, ci);
-  return inTests ? withBoth(inTests, overridden) : overridden;
+  return inTests ? withBoth(inTests, overridden) : (overridden ?? plainerBrowserRun(suite, ci));
+}
+
+/** Tests for which CI installs a browser need it just as much without CI's flags. */
+function plainerBrowserRun(suite: Suite, { runs }: RunInCi): Unfitness | undefined {
+  const { settings, signs, files } = suite;
+  // Where the settings set some tests apart, the browser may be for those, and they are left out on their own.
+  const isMarked = (test: string): boolean => signs.isMarked?.(files.code(test), settings.text) === true;
+  const isDivided = (): boolean => Boolean(settings.projects?.length) || suite.tests.some(isMarked);
+  const isFuller = ({ command }: RunInCi['runs'][number]): boolean =>
+    suite.command.words.every((word) => command.words.includes(word)) &&
+    suite.under(command).tests.every((test) => suite.tests.includes(test));
+  const isForBrowser = runs.every(({ hasBrowser }) => hasBrowser) && runs.some(isFuller);
+  return isForBrowser && !isDivided() ? { why: 'gets a browser in CI' } : undefined;
 }
 
 /** Reading is not trusted to clear a suite that CI keeps apart for a database. Whatever prepares one shows that there is one. */

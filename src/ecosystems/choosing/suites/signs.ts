@@ -157,6 +157,8 @@ export interface RunInCi {
     command: Command;
     isSame: boolean;
     isBare?: boolean;
+    /** Its job installs a browser for it alone. */
+    hasBrowser: boolean;
     /** A task of its job may have started one. */
     mayHideServer: boolean;
     precedesMigration: boolean;
