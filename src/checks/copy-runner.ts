@@ -4,7 +4,6 @@
  */
 import { rmSync, statfsSync } from 'node:fs';
 import { posix } from 'node:path';
-import { stampsOf } from '../ecosystems/folder-listing.ts';
 import { loadFootprints } from '../ecosystems/footprints.ts';
 import { withLock } from '../platform/lock.ts';
 import { keptCopyFolder } from '../state/early-runs.ts';
@@ -79,7 +78,7 @@ export class CopyRunner {
 
   /** `as` is the task with the command to run, which may be a narrowed one. */
   async run(task: Task, signal: AbortSignal, as = task): Promise<Result> {
-    const { run, trees, now } = this.states;
+    const { run, plan, trees, now } = this.states;
     const [terms, copy] = [await this.admit(task), await this.ready()];
     const shared = terms.mayChangeState && copy.sharedState(await runsOffline(task));
     if (shared) throw new NoEvidence(shared);
@@ -87,8 +86,8 @@ export class CopyRunner {
     // SQLite would make an empty one without a word.
     const uncopied = keptFrom.filter((path) => copy.lacks.includes(posix.join(trees.prefix, path)));
     if (uncopied.length > 0) throw new NoCopy({ kind: 'lacks', paths: uncopied });
-    const stamp = (): string => keptFrom.flatMap((path) => stampsOf(copy.root, [path, `${path}-wal`])).join();
-    const [before, [file]] = [stamp(), keptFrom];
+    if (plan.isOnlyKept(task)) copy.links.make([...copy.passedOver, ...copy.lacks]);
+    else copy.links.remove();
     if (task.check.isolated) copy.expectAnyWrite();
     const fence = copy.fence(terms, task.toolchain.env);
     const location = { root: copy.root, env: fence.env, tree: now.tree, inLog: copy.withOwnPaths };
@@ -99,7 +98,7 @@ export class CopyRunner {
     if (copy.isRemoved) throw new NoCopy({ kind: 'failed', detail: 'it was removed during the run' });
     const paths = missedIn(result, copy.lacks);
     if (paths.length > 0) throw new NoCopy({ kind: 'lacks', paths });
-    return file ? { ...result, keptFrom: { file, changed: stamp() !== before } } : result;
+    return { ...result, keptFrom: keptFrom[0] };
   }
 
   /** Makes the first copy while nothing else is to be done, so that it is there when an edit comes. */
@@ -117,11 +116,9 @@ export class CopyRunner {
   private async admissionOf(task: Task): Promise<Terms> {
     const { run, plan } = this.states;
     if (!run.early) {
-      const isolated = plan.isolatedFor(task);
-      if (isolated.length === 0) return { expansion: task.expansion, programs: [] };
+      if (plan.isolatedFor(task).length === 0) return { expansion: task.expansion, programs: [] };
       const terms = await assertStaysInCopy(task, this.states);
-      // One that is only kept from a database file may start what it would in the working tree.
-      return isolated.every(({ keptFrom }) => keptFrom) ? { ...terms, programs: [] } : terms;
+      return plan.isOnlyKept(task) ? { ...terms, programs: [] } : terms;
     }
     // A known compiler or bundler may see the settings of a service, since it changes nothing there.
     const footprints = await loadFootprints();

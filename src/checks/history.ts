@@ -8,24 +8,12 @@ import { type StoredValue, stores } from '../state/layout.ts';
 import { type Memory, openStore } from '../state/store.ts';
 import type { CheckRun } from './check-run.ts';
 import { mayBeRead } from './ignored-changes.ts';
-import { conditionsOf } from './key.ts';
 import type { Task } from './plan.ts';
 
 export type History = StoredValue<'taskHistory'>;
 
 export const historyOf = ({ label }: Pick<Task, 'label'>, { root }: CheckRun): Memory<History> =>
   openStore(stores.taskHistory, { root }, fileNameFor(label));
-
-/** How the task does in a copy, as far as that has been seen under today's conditions. */
-export function verdictOnCopy(task: Task, run: CheckRun): 'passed' | 'differs' | undefined {
-  const { copy } = historyOf(task, run).read() ?? {};
-  return copy && run.now && copy.conditions === conditionsOf(task, run.now, run) ? copy.verdict : undefined;
-}
-
-export function noteVerdictOnCopy(task: Task, verdict: 'passed' | 'differs', run: CheckRun): void {
-  const memory = historyOf(task, run);
-  if (run.now) memory.write({ ...memory.read(), copy: { conditions: conditionsOf(task, run.now, run), verdict } });
-}
 
 const maxStampedFiles = 50_000;
 

@@ -23,6 +23,7 @@ import {
   isLeftover,
   isSoundCache,
   isTaggedCache,
+  isTiedToFolder,
   mayHoldOwnPath,
 } from '../ecosystems/copying.ts';
 import { isDatabaseFile } from '../ecosystems/file-kinds.ts';
@@ -33,6 +34,7 @@ import { stateFolder } from '../platform/folders.ts';
 import { foldersOf, realPathInside } from '../platform/paths.ts';
 import type { Listing, Trees } from '../snapshots/trees.ts';
 import { keptCopyFolder } from '../state/early-runs.ts';
+import { LinksToOriginals } from './links-to-originals.ts';
 import { lastWriteOf, listFromTop, maxIgnoredBytes, maxTextBytes, ProjectCopy } from './project-copy.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -63,6 +65,9 @@ export const hasKeptCopy = (root: string): boolean => existsSync(join(keptCopyFo
 export class KeptCopy extends ProjectCopy {
   /** The ignored files that are too large or cannot be read. */
   readonly lacks: string[] = [];
+  /** The ignored clones and caches, which are not copied. */
+  readonly passedOver = new Set<string>();
+  readonly links = new LinksToOriginals(this);
   private readonly now: Snapshot;
   private readonly environment: Environment;
   private readonly sources: Listing;
@@ -111,6 +116,7 @@ export class KeptCopy extends ProjectCopy {
 
   /** Throws when it gives up. The next update goes on from there. */
   async update(givesUp: () => boolean): Promise<void> {
+    if (!this.first) this.links.remove();
     const mark = join(dirname(this.top), markName);
     const hasSamePackages = readIfThere(dirname(this.top), markName) === this.now.installed;
     this.packagesTime = hasSamePackages ? statsOf(mark)?.mtimeMs : undefined;
@@ -181,7 +187,10 @@ export class KeptCopy extends ProjectCopy {
     const originals = folder.isGone ? new Map<string, Dirent>() : byName(this.source);
     const copies = byName(this.top);
     // An ignored checkout inside this one, such as a worktree, is a project of its own.
-    if (originals.has('.git') && !folder.amongInstalled && !this.sourceFolders.has(folder.path)) originals.clear();
+    if (originals.has('.git') && !folder.amongInstalled && !this.sourceFolders.has(folder.path)) {
+      originals.clear();
+      this.passedOver.add(folder.path);
+    }
 
     const inner: Folder[] = [];
     for (const name of new Set([...originals.keys(), ...copies.keys()])) {
@@ -191,6 +200,9 @@ export class KeptCopy extends ProjectCopy {
       const isCopied = !isSource && copies.has(name) && this.isOfSameInstall(path, folder);
       if (isCopied && originals.get(name)?.isSymbolicLink() && !this.isRewritten(path)) continue;
       const original = isSource || !this.isIrrelevant(path, name, folder) ? originals.get(name) : undefined;
+      const isCache =
+        !original && originals.get(name)?.isDirectory() && !folder.amongInstalled && isLeftover(path, false);
+      if (isCache && !isTiedToFolder(path)) this.passedOver.add(path);
       const amongInstalled = folder.amongInstalled || isInstallFolder(path);
       const isLinkedInstall = original?.isSymbolicLink() && amongInstalled && !folder.amongInstalled;
       const hasFolder = copies.get(name)?.isDirectory();

@@ -2,15 +2,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { earlyChecks } from '../config/config.ts';
 import { type CheckRun, isInputOf } from './check-run.ts';
-import { isEmpty, noDiff, remainder } from './compare.ts';
 import type { CopyRunner } from './copy-runner.ts';
 import { CopyTurns, type Turn } from './copy-turns.ts';
 import { disturbsDevServer } from './dev-server.ts';
 import type { FailFast } from './fail-fast.ts';
-import { historyOf, noteVerdictOnCopy, verdictOnCopy } from './history.ts';
+import { historyOf } from './history.ts';
 import { ignoredEntries, noteBuild } from './ignored-changes.ts';
-import { missesFile } from './missing-files.ts';
-import { earlierSteps, isOutputUsed, type Plan, type Task } from './plan.ts';
+import { conditionsOf } from './key.ts';
+import { earlierSteps, type Plan, type Task } from './plan.ts';
 import type { Execution } from './record-runs.ts';
 import { type CopyGap, type Result, type RunReason, ranThrough } from './report.ts';
 import { trimLogs } from './stored-files.ts';
@@ -101,6 +100,7 @@ export class Launcher {
   }
 
   private async execute(task: Task, key: string | undefined): Promise<Execution | Skip> {
+    const { run } = this;
     const inCopy = this.placeOf(task);
     // The stored results have their say first, since one of them may make this run needless.
     await nextTurn();
@@ -112,42 +112,12 @@ export class Launcher {
       const admission = await this.withCopy(task, (copy) => copy.admit(task));
       if (typeof admission === 'string') return admission;
       return this.visitCopy(task, (visit) =>
-        this.executeWith(task, key, async (each, signal) => {
-          const ending = (await visit.rebuild(signal)) ?? (await visit.run(each, signal));
-          return typeof ending === 'string' ? ending : this.confirmed(task, ending, () => this.runInTree(each, signal));
-        }),
+        this.executeWith(task, key, async (each, signal) => (await visit.rebuild(signal)) ?? visit.run(each, signal)),
       );
     }
-    return this.executeWith(task, key, (each, signal) => this.runInTree(each, signal));
-  }
-
-  private async runInTree(task: Task, signal: AbortSignal): Promise<Result> {
-    const { run } = this;
+    const { execute } = await import('./execute.ts');
     const location = { root: run.root, env: task.toolchain.env, tree: run.now?.tree };
-    return (await import('./execute.ts')).execute(task, location, { ...run, signal });
-  }
-
-  /**
-   * Nobody has asked for the copy that keeps a check from a database, and the check may fail there for want of something
-   * outside it. If it has left the database alone, a run in the working tree shows which it is.
-   */
-  private async confirmed(task: Task, result: Result, inTree: () => Promise<Result>): Promise<Result | Skip> {
-    const { run } = this;
-    const { keptFrom, exitCode, timedOut, output } = result;
-    if (!keptFrom || timedOut) return result;
-    if (exitCode === 0) noteVerdictOnCopy(task, 'passed', run);
-    const isCredible = verdictOnCopy(task, run) === 'passed' && !missesFile.test(output);
-    const needsCopy = keptFrom.changed || this.plan.buildsFor(task).some((build) => this.placeOf(build));
-    if (exitCode === 0 || isCredible || needsCopy) return result;
-    if (run.early) return 'cancelled';
-    const real = await inTree();
-    if (real.timedOut) return real;
-    const isSame = isEmpty(remainder(result, real, noDiff, false));
-    noteVerdictOnCopy(task, isSame ? 'passed' : 'differs', run);
-    if (isSame) return { ...result, keptFrom: undefined };
-    run.warn({ kind: 'not-kept-from', check: task.check.name, file: keptFrom.file });
-    // The checks after it are bound for the copy, which lacks its output. The next run has them all in the working tree.
-    return isOutputUsed(task, run.config) ? 'cancelled' : real;
+    return this.executeWith(task, key, (each, signal) => execute(each, location, { ...run, signal }));
   }
 
   private async executeWith(task: Task, key: string | undefined, start: Start): Promise<Execution | Skip> {
@@ -219,7 +189,9 @@ export class Launcher {
   }
 
   private differsInCopy(task: Task): boolean {
-    return verdictOnCopy(task, this.run) === 'differs';
+    const { run } = this;
+    const { copy } = historyOf(task, run).read() ?? {};
+    return copy?.verdict === 'differs' && copy.conditions === (run.now && conditionsOf(task, run.now, run));
   }
 
   /** Where the copy cannot be had, the task is skipped. It never runs in the working tree in its place. */

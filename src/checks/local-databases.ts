@@ -10,7 +10,6 @@ import { type Footprints, loadFootprints } from '../ecosystems/footprints.ts';
 import { type Command, readIfThere, resolveFrom } from '../ecosystems/scripts.ts';
 import type { States } from './baseline/faithful.ts';
 import type { CheckRun } from './check-run.ts';
-import { verdictOnCopy } from './history.ts';
 import { ignoredEntries, mayBeRead } from './ignored-changes.ts';
 import { driftsInTree, isUnder, Plan, withPredecessors } from './plan.ts';
 
@@ -60,9 +59,13 @@ function isOwn(path: string, { root, trees }: CheckRun): boolean {
 }
 
 /** A script that cannot be read goes by its words and the check's name. */
-function mayOpenDatabase(check: Check, { scripts, config }: CheckRun, footprints: Footprints): boolean {
+function mayOpenDatabase(check: Check, { scripts, config, workspace }: CheckRun, footprints: Footprints): boolean {
   if (check.run === undefined || check.isolated !== undefined || check.drift) return false;
-  const commandsOf = (each: Check): Command[] => scripts.expand(each.run ?? '', folderOf(each)).commands;
+  const commandsOf = (each: Check): Command[] => {
+    const { run = '', scope } = each;
+    const packages = scope === 'affected' ? workspace.ableToRun(run).map(({ dir }) => dir) : [];
+    return [folderOf(each), ...packages].flatMap((folder) => scripts.expand(run, folder).commands);
+  };
   const runsTests = (command: Command): boolean | undefined => {
     const [tool, { words }] = [footprints.of(command), command];
     if (tool) return tool.tests;
@@ -81,13 +84,12 @@ function isInReach(path: string, check: Check, { config, workspace }: CheckRun):
   return isUnder(path, own) || isShared || !isOthers;
 }
 
-/** Where the copy would protect nothing, as for a check that starts Docker, or is known to fail it, the check runs as usual. */
-async function suitsCopy(check: Check, states: States): Promise<boolean> {
+/** Where the copy would protect nothing, as for a check that starts Docker, the check runs as usual. */
+async function staysInCopy(check: Check, states: States): Promise<boolean> {
   const { assertStaysInCopy, NoEvidence } = await import('./baseline/faithful.ts');
   try {
-    const tasks = states.plan.tasksOf(check);
-    for (const task of tasks) await assertStaysInCopy(task, states);
-    return tasks.every((task) => verdictOnCopy(task, states.run) !== 'differs');
+    for (const task of states.plan.tasksOf(check)) await assertStaysInCopy(task, states);
+    return true;
   } catch (error) {
     if (!(error instanceof NoEvidence)) throw error;
     states.run.trace(`${check.name} would not stay in a copy: ${JSON.stringify(error.gap)}`);
@@ -114,7 +116,8 @@ export async function withDatabasesKept(run: CheckRun): Promise<Config> {
     const moved = checks.map((each) => (each === check ? { ...check, isolated: true, keptFrom } : each));
     const trial = { ...run, config: { ...config, checks: moved } };
     const states = { run: trial, plan: new Plan(trial), trees, now, base: now };
-    if (!(await Promise.all(followersOf(check, moved).map((each) => suitsCopy(each, states)))).every(Boolean)) continue;
+    if (!(await Promise.all(followersOf(check, moved).map((each) => staysInCopy(each, states)))).every(Boolean))
+      continue;
     run.trace(`${check.name} runs in a copy, to keep it from ${file}`);
     if (run.onRequest) run.warn({ kind: 'kept-from', check: check.name, file });
     checks = moved;

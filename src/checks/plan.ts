@@ -112,6 +112,12 @@ export class Plan {
     return [...new Set([...this.buildsFor(task), task].map(({ check }) => check))].filter(({ isolated }) => isolated);
   }
 
+  /** Whether a task is in the copy only to keep it from a database file. All else may then be as in the working tree. */
+  isOnlyKept(task: Task): boolean {
+    const isolated = this.isolatedFor(task);
+    return isolated.length > 0 && isolated.every(({ keptFrom }) => keptFrom);
+  }
+
   /** Whether a later check may need what it writes. */
   builds(task: Task): boolean {
     const { outputs, isolated } = task.check;

@@ -36,8 +36,8 @@ export interface Result extends Omit<ParsedOutput, 'diagnostics'> {
   offline?: boolean;
   /** How many tests it skipped then, perhaps for want of a server. */
   skippedOffline?: number;
-  /** It ran in a copy, to keep it from this database file. `changed`: it wrote to such a file there. */
-  keptFrom?: { file: string; changed: boolean };
+  /** It ran in a copy, to keep it from this database file. */
+  keptFrom?: string;
   /** Its build passes with the network, and fails without. */
   needsNetwork?: boolean;
   /** Set if it ran in the background: the outermost ignored files and folders that were there when it began. */
@@ -175,7 +175,7 @@ export type Warning =
   | { kind: 'stale-inputs'; check: string; file: string }
   | { kind: 'stale-file'; label: string; file: string }
   | { kind: 'flaky'; label: string }
-  | { kind: 'kept-from' | 'not-kept-from'; check: string; file: string }
+  | { kind: 'kept-from'; check: string; file: string }
   | { kind: 'changed-files'; labels: string[]; files: string[] }
   | { kind: 'hidden-exit-code'; check: string; file: string };
 

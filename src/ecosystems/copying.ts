@@ -67,6 +67,9 @@ const isLeftoverPath = pathTest(() => collect(({ ignored }) => ignored?.leftover
 export const isLeftover = (path: string, amongInstalled: boolean): boolean =>
   isCacheName(path) || (!amongInstalled && (isReportName(path) || isLeftoverPath(path)));
 
+/** A leftover that holds the working tree's path, or from which a dev server serves. */
+export const isTiedToFolder = isLeftoverPath;
+
 export const isSoundCache = pathTest(() => collect(({ ignored }) => ignored?.soundCaches));
 
 /** An ignored file that only declares types, so that no running code depends on it. */

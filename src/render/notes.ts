@@ -44,10 +44,10 @@ const named = (reports: Report[]): string =>
 const ifOffline = ({ name, result }: Report): string =>
   result?.offline ? ` It runs offline: if a test needs a server, leave that out, or see checks.${name}.offline.` : '';
 
-/** Such a check cannot be tried in the working tree, so it may fail only for being in a copy. */
+/** Nobody has asked for that copy, and a check may fail only for being there. */
 const ifKept = ({ name, result }: Report): string =>
   result?.keptFrom
-    ? ` It runs in a copy of the project, to keep it from ${result.keptFrom.file}: if it fails only there, see checks.${name}.isolated.`
+    ? ` It runs in a copy of the project, to keep it from ${result.keptFrom}: if it fails only there, see checks.${name}.isolated.`
     : '';
 
 export function describeOld(report: Report): string {
@@ -76,7 +76,7 @@ function standingNote(report: Report, othersFiles: string[]): Note[] {
   if (status === 'timeout' && known)
     return [
       {
-        text: `"${label}" timed out again, so the work is not checked by it.${ifOffline(report) || ' Raise its "timeout".'}`,
+        text: `"${label}" timed out again, so the work is not checked by it.${ifOffline(report) || ' Raise its "timeout".'}${ifKept(report)}`,
         once,
         urgent: true,
       },

@@ -157,7 +157,7 @@ export function describeProblem(report: Report): string | undefined {
         `Some of this may be older than your change; that could not be checked, because ${describeGap(doubt)}.`;
   const offline =
     report.result?.offline && isForAgent(report) && 'It ran offline, and reached only servers that it started.';
-  const file = report.status === 'failed' && report.result?.keptFrom?.file;
+  const file = isForAgent(report) && report.result?.keptFrom;
   const inCopy = file && `It ran in a copy of the project, on a copy of ${file}.`;
   const killed = !problem && report.result?.exitCode === 137 && 'It was killed, as when memory runs out.';
   return [problem && inWords(problem, report), killed, caveat, offline, inCopy].filter(Boolean).join(' ') || undefined;
@@ -173,8 +173,6 @@ export function describeWarning(warning: Warning): string {
       return `"${warning.label}" gives up at ${warning.file}, a generated file that is damaged or out of date. Delete it, or restart the dev server.`;
     case 'kept-from':
       return `"${warning.check}" runs in a copy of the project, to keep it from ${warning.file}. checks.${warning.check}.isolated can turn that off.`;
-    case 'not-kept-from':
-      return `"${warning.check}" fails in a copy of the project in a way that it does not in the working tree. So it runs there from now on, where it could change ${warning.file}.`;
     case 'flaky':
       return `"${warning.label}" is flaky: it failed and then passed on the same files.`;
     case 'changed-files': {

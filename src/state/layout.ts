@@ -104,7 +104,7 @@ const result = () =>
     log: optional(string),
     confirmed: optional(string),
     offline: optional(boolean),
-    keptFrom: optional(object({ file: string, changed: boolean })),
+    keptFrom: optional(string),
     needsNetwork: optional(boolean),
     skippedOffline: optional(number),
     early: optional(object({ ignored: strings })),

@@ -103,20 +103,53 @@ describe.skipIf(!posix)('while the project holds a database file', () => {
   });
 
   test.each([
-    ['a folder beside the project', '../v.txt'],
+    ['a folder beside the project', '../contracts/v.txt'],
     ['an ignored clone', 'data/clone/v.txt'],
-  ])('tests that read %s, which a copy lacks, go back to the working tree and miss nothing', (_, file) => {
-    const project = withDatabase('data/shop.db');
+    ['a cache', '.cache/v.txt'],
+  ])('tests find %s as in the working tree, and an isolated check does not', (_, file) => {
     const reads = `require('assert').equal(require('fs').readFileSync('${file}', 'utf8'), require('./a.js'));`;
-    project.write({ '~/v.txt': '6', 'data/clone/v.txt': '6', 'data/clone/.git/HEAD': '' });
-    project.write({ 'a.test.js': reads, 'a.js': "module.exports = '6';" });
-    project.commit();
-    expect(project.turn({ 'a.txt': 'one\n' })).toEqual({ note: expect.stringContaining('could change data/shop.db') });
-    expect(project.turn({ 'a.txt': 'two\n' })).toEqual({});
+    const checks = { unit: 'node --test a.test.js', apart: { run: `test ! -e ${file}`, isolated: true } };
+    const project = withDatabase('data/shop.db', checks, {
+      '.gitignore': 'data\n.cache\n',
+      'a.test.js': reads + wiping('data/shop.db'),
+      'a.js': "module.exports = '6';",
+    });
+    project.write({ [file]: '6', 'data/clone/.git/HEAD': '' });
+    for (const text of ['one\n', 'two\n']) expect(project.turn({ 'a.txt': text })).toEqual({});
     expect(project.turn({ 'a.js': "module.exports = '7';" }).followUp).toContain('a.test.js');
+    expect([project.read('data/shop.db'), project.read(file)]).toEqual(['rows', '6']);
   });
 
-  test('tests that fail and write to it are not tried in the working tree, and both are told of the copy', () => {
+  test('what the copy links to outlasts its removal', () => {
+    const project = withDatabase('data/shop.db', undefined, { '.gitignore': 'data\n.cache\n' });
+    project.write({ '../contracts/v.txt': '6', '.cache/v.txt': '7' });
+    project.turn({ 'a.txt': 'other\n' });
+    const copy = project.read('~/place');
+    expect(fs.readFileSync(`${copy}/../contracts/v.txt`, 'utf8')).toBe('6');
+    for (const command of ['install', 'uninstall']) project.run([command, 'claude-code']);
+    expect([fs.existsSync(copy), project.read('../contracts/v.txt'), project.read('.cache/v.txt')]).toEqual([
+      false,
+      '6',
+      '7',
+    ]);
+  });
+
+  test('tests in the affected packages leave it alone, though the root has no such script', () => {
+    const project = withDatabase(
+      'packages/api/data/shop.db',
+      { unit: { run: 'npm test', scope: 'affected' } },
+      {
+        'package.json': { workspaces: ['packages/*'] },
+        'packages/api/package.json': { name: 'api', scripts: { test: 'node --test' } },
+        'packages/api/a.test.js': wiping('data/shop.db'),
+        'packages/api/a.txt': 'fine\n',
+      },
+    );
+    expect(project.turn({ 'packages/api/a.txt': 'other\n' })).toEqual({});
+    expect([ranInTree(project), project.read('packages/api/data/shop.db')]).toEqual([false, 'rows']);
+  });
+
+  test('where tests fail, the person and the agent are told of the copy', () => {
     const project = withDatabase('data/shop.db', undefined, { 'a.txt': 'BAD\n' });
     expect(project.turn({ 'b.txt': '' }).note).toContain('to keep it from data/shop.db');
     project.turn({ 'a.txt': 'fine\n' });

@@ -289,7 +289,7 @@ export class Baseline {
     if (copy.namesWorkingTree(result.output) || this.namesNewFile(result))
       throw new NoEvidence({ kind: 'leaves-tree', how: 'it reads the working tree by its full path' });
     // The kept copy does without the same oversized files, so their want makes no difference between the two runs.
-    const isKeptOut = plan.isolatedFor(task).length > 0;
+    const isKeptOut = plan.isolatedFor(task).length > 0 && !plan.isOnlyKept(task);
     const lacks = copy
       .lacks()
       .filter(({ path, changedAt }) => !isKeptOut || changedAt || trees.list(base.tree).has(path));
