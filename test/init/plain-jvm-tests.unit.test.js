@@ -23,6 +23,7 @@ describe('on a machine that can run offline', () => {
 
   test.each([
     ['in its own process', '<properties><forkCount>0</forkCount></properties>'],
+    ['as another property says', `<properties><forkCount>\${forks}</forkCount></properties>`],
     ['with another Java', '<build><plugins><plugin><jvm>java</jvm></plugin></plugins></build>'],
     [
       'with a toolchain',

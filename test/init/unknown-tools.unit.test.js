@@ -116,3 +116,36 @@ test("a hook's own program is given the files that the hook chooses", async () =
   };
   expect((await runsOf(files)).runs).toEqual(['python check_names.py {files}']);
 });
+
+test('two rules that ask for opposite orders make no cycle', async () => {
+  const scripts = {
+    'build:tokens': 'style-dictionary build',
+    build: 'prisma generate && pnpm build:tokens && tsc --noEmit && next build',
+    'notes:smoke': 'node scripts/notes-smoke.mjs',
+  };
+  const files = {
+    'scripts/notes-smoke.mjs': 'if (failed) process.exit(1);',
+    'prisma/schema.prisma': '',
+    'app/page.tsx': '',
+    'tsconfig.json': '{}',
+    'pnpm-lock.yaml': '',
+    ...ci('pnpm build', 'pnpm notes:smoke'),
+  };
+  const devDependencies = { next: '16', prisma: '6', 'style-dictionary': '4', typescript: '5' };
+  // It also parses the config, which a cycle would spoil.
+  const { checks } = await detect(withScripts(scripts, files, { devDependencies }));
+  expect(checks.map(({ run }) => run)).toContain('pnpm notes:smoke');
+});
+
+test('mise installs nothing for a check', async () => {
+  const files = { 'Cargo.toml': '[package]\nname = "a"', 'src/lib.rs': '', ...ci('mise x -- cargo doc --no-deps') };
+  expect((await runsOf(files)).runs).toContain('MISE_AUTO_INSTALL=false mise x -- cargo doc --no-deps');
+});
+
+test.each([
+  ["gem 'coveralls_reborn'", 'env -u CI bundle exec rspec'],
+  ["# gem 'coveralls'", 'bundle exec rspec'],
+])("Ruby's tests upload no coverage: %s", async (line, run) => {
+  const files = { Gemfile: `gem 'rspec'\n${line}\n`, 'spec/a_spec.rb': "describe('a') { }" };
+  expect((await runsOf(files)).runs).toEqual([run]);
+});

@@ -258,6 +258,8 @@ export async function chooseChecks(
   // An ecosystem that chooses its own tests also knows what they may be given.
   for (const check of checks) if (check.project?.proposal.choosesTests) check.withheld = undefined;
   for (const check of checks) check.offline ??= offlineFor(check, knowledge);
+  // mise would first install every tool that the project lists, whether the command needs it or not.
+  for (const check of checks) check.text = check.text.replace(/^(?=mise (?:x|exec) --)/, 'MISE_AUTO_INSTALL=false ');
   const omitted = notesOnOmissions(chooser);
   const passedOver = notesOnPassedOver([...explained, ...unusable], omitted, checks, knowledge);
   const unseen = notesOnActions(unknownCheckingActions(root, catalogs));

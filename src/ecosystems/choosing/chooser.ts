@@ -49,6 +49,16 @@ export interface Chosen extends Line {
 export const hasCommand = ({ commands }: Chosen, pattern: RegExp): boolean =>
   commands.some(({ words }) => pattern.test(words.join(' ')));
 
+const waitsFor = (check: Chosen, other: Chosen): boolean =>
+  check === other || check.after.some((earlier) => waitsFor(earlier, other));
+
+/** Where two rules ask for opposite orders, the first one holds. */
+export function runAfter(later: Chosen[], earlier: Chosen[]): void {
+  for (const check of later)
+    for (const other of earlier)
+      if (!waitsFor(other, check) && !waitsFor(check, other)) check.after = [...check.after, other];
+}
+
 /** Flags and paths may stand in any order. */
 const identity = ({ folder, words }: Command): string =>
   `${folder} ${words

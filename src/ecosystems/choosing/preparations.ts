@@ -5,7 +5,7 @@ import type { Command, Script } from '../scripts.ts';
 import type { Knowledge } from './accounting.ts';
 import type { CiLine } from './automation/jobs.ts';
 import type { ToolUse } from './catalog.ts';
-import { type Chooser, type Chosen, hasCommand } from './chooser.ts';
+import { type Chooser, type Chosen, hasCommand, runAfter } from './chooser.ts';
 import { firstOfEach } from './job-variables.ts';
 import { mayWrite, readsBuild, variablesOf } from './own-checks.ts';
 import { commandsStartedBy } from './own-programs.ts';
@@ -38,7 +38,7 @@ export function addPreparations(lines: CiLine[], chooser: Chooser, reader: StepR
     );
     if (users.every(runsIt)) continue;
     const made = chooser.take({ ...line, role: 'generate', name: 'generate' });
-    for (const user of users) user.after = [...user.after, ...made];
+    runAfter(users, made);
   }
 }
 
@@ -64,7 +64,7 @@ function waitForFrontEnds(checks: Chosen[], root: ProjectFiles): void {
     const compiler = inGo ? /^(?:go (?:build|vet|test)|golangci-lint|staticcheck|gotestsum)/ : /^cargo (?!fmt)/;
     for (const check of checks)
       if (hasCommand(check, compiler) && (!onlySometimes.test(code) || hasCommand(check, /-features/))) {
-        check.after = [...check.after, build];
+        runAfter([check], [build]);
         build.heavy = false;
       }
   }
@@ -135,7 +135,7 @@ function waitForBuildOfLine(check: Chosen, lines: CiLine[], chooser: Chooser, re
   const text = command.words.join(' ');
   if (reader.toolsOf({ text, folder: command.folder })[0]?.role !== 'build') return;
   const maker = chooser.checkThatRuns(command);
-  if (maker && !maker.after.includes(check)) check.after = [...check.after, maker];
+  if (maker) runAfter([check], [maker]);
   // Without settings of its own, it is the usual build in another spelling.
   if (!maker && / (?:-c|--config)[= ]/.test(text)) chooser.drop(check, 'needs a build that is left out');
 }
@@ -157,7 +157,7 @@ export function prepareOwnChecks(lines: CiLine[], chooser: Chooser, reader: Step
     const makers = chooser.checks.filter(
       ({ role, commands }) => role === 'build' && commands.some(({ folder }) => folders.includes(folder)),
     );
-    check.after = [...check.after, ...makers.filter(({ after }) => !after.includes(check))];
+    runAfter([check], makers);
     const lacksArchive = archive.test(program.code) && !built.every((each) => isTaken(each, chooser, reader));
     if (lacksArchive || (built.length > 0 && makers.length === 0))
       chooser.drop(check, 'needs a build that is left out');

@@ -13,9 +13,9 @@ import { upToTests } from './index.ts';
 import { isHarmful } from './maven.ts';
 import { pluginsOf, readReactor } from './pom.ts';
 
-/** With these, tests run in Maven's own process or with another Java, or talk to Maven through a port. */
+/** With these, tests may run in Maven's own process or with another Java, or talk to Maven through a port. */
 const forksOtherwise =
-  /fork.?count[>=]\s*0(?![.\d])|fork.?mode[>=]\s*(?:never|none)|<jvm>|-Djvm=|<jdkToolchain>|SurefireForkNodeFactory|(?:toolchains?|scalatest|junit-platform)(?:-maven)?-plugin/i;
+  /(?<!\/)fork.?count[>=]\s*(?:0(?![.\d])|\$(?!\{(?:surefire\.)?fork.?count\}))|(?<!\/)fork.?mode[>=]\s*(?:never|none|\$)|<jvm>|-Djvm=|<jdkToolchain>|SurefireForkNodeFactory|(?:toolchains?|scalatest|junit-platform)(?:-maven)?-plugin/i;
 
 /** The text of the POM in a folder, of its modules, and of the parents that are in the project or were fetched before. */
 function pomsAt(folder: string): string[] {
@@ -53,7 +53,10 @@ export function forksAllTests({ words, variables }: Command, folder: string): bo
   if (!upToTests.test(line) || !/ (?:clean|(?:test-)?compile|test)(?: |$)/.test(line)) return false;
   const profiles = line.match(/(?<= (?:-P ?|--activate-profiles[ =]))\S+/g)?.flatMap((list) => list.split(',')) ?? [];
   if (mayDoHarm(folder, profiles)) return false;
-  const options = ['.mvn/maven.config', '.mvn/jvm.config'].map((path) => readIfThere(folder, path) ?? '');
+  const options = [
+    ...['.mvn/maven.config', '.mvn/jvm.config'].map((path) => readIfThere(folder, path) ?? ''),
+    readIfThere(homeFolder(), '.m2/settings.xml') ?? '',
+  ];
   return ![line, ...Object.values(variables ?? {}), ...options, ...pomsAt(folder)].some((text) =>
     forksOtherwise.test(text),
   );

@@ -193,7 +193,9 @@ export const onlyPlainTests: SuiteSigns['sparing'] = (suite, ci) => {
     .join(' or ');
   const [example] = [...others.filter(({ path }) => tests.includes(path)), ...others];
   const isListed = patterns.length > 0 && !command.words.includes('verify');
-  const rest = isListed ? ', so it names the plain ones, to which you have to add new ones' : '';
+  const rest = isListed
+    ? ', so it names the plain ones, to which you have to add new ones'
+    : ', so they are only compiled';
   return {
     why: `has tests that may ${means} (${example?.path})${rest}`,
     narrow: (text) =>

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { Write } from '../choosing/accounting.ts';
 import type { CiLine } from '../choosing/automation/jobs.ts';
-import { type Chooser, type Chosen, hasCommand } from '../choosing/chooser.ts';
+import { type Chooser, type Chosen, hasCommand, runAfter } from '../choosing/chooser.ts';
 import { isPlaceholder } from '../file-kinds.ts';
 import { filesAt, type ProjectFiles } from '../project-files.ts';
 import type { Command } from '../scripts.ts';
@@ -21,15 +21,6 @@ import {
   splitAroundOwnBuilds,
   takeBuildsOfCi,
 } from './workspace-builds.ts';
-
-const waitsFor = (check: Chosen, other: Chosen): boolean =>
-  check === other || check.after.some((earlier) => waitsFor(earlier, other));
-
-function runAfter(later: Chosen[], earlier: Chosen[]): void {
-  for (const check of later)
-    for (const other of earlier)
-      if (!waitsFor(other, check) && !waitsFor(check, other)) check.after = [...check.after, other];
-}
 
 const withRole = (checks: Chosen[], ...roles: Chosen['role'][]): Chosen[] =>
   checks.filter(({ role }) => roles.includes(role));

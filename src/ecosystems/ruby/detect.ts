@@ -60,6 +60,9 @@ async function lintCheck(run: string, files: ProjectFiles): Promise<DetectedChec
 const otherModes = (app: ProjectFiles): Record<string, string> =>
   /\bAPP_ENV\b/.test(readMatching(app, /^(?:config\/|(?:spec|test)\/\w+_helper\.rb$)/)) ? { APP_ENV: 'test' } : {};
 
+const uploadsCoverage = (files: ProjectFiles): boolean =>
+  /^[^#\n]*["'](?:coveralls|codecov)/m.test(readMatching(files, /^(?:Gemfile|[^/]+\.gemspec)$/));
+
 export const detect: Detect = async (files) => {
   if (!files.find('Gemfile', 'gems.rb')) return undefined;
   const gems = declaredGems(files);
@@ -102,9 +105,14 @@ export const detect: Detect = async (files) => {
   const reason = test && app && sharedDatabaseReason(app);
   notes.push(...(reason ? [`The tests are left out, since Rails empties their database: ${reason}.`] : leftOut));
   if (test && !reason) {
-    // Rails prefers DATABASE_URL to the test database of its settings.
+    const variables = {
+      // These gems upload a report wherever that variable is set, as it is for every check.
+      ...(uploadsCoverage(files) && { CI: undefined }),
+      // Rails prefers DATABASE_URL to the test database of its settings.
+      ...(app && { DATABASE_URL: undefined, RAILS_ENV: 'test', ...otherModes(app) }),
+    };
     const inTestMode = (run: string): string =>
-      app ? withVariables({ DATABASE_URL: undefined, RAILS_ENV: 'test', ...otherModes(app) }, run) : run;
+      Object.keys(variables).length > 0 ? withVariables(variables, run) : run;
     // The tests load a native extension, and seldom compile it first.
     const compiles = /ExtensionTask\.new/.test(rakeCode(files));
     if (compiles) checks.push({ name: 'build', run: 'bundle exec rake compile' });
