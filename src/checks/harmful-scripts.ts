@@ -120,7 +120,8 @@ export async function harmIn(task: Task, run: CheckRun): Promise<Harm[]> {
   // The later steps of a chain have been taken out of their script.
   const inScripts = [...(task.continues ? [asScript(task)] : []), ...scriptsOf(task.expansion, scripts)];
   const lost = (await losses(task, inScripts, scripts, run))
-    .filter(({ file }) => file.isOutside || !task.check.isolated)
+    // A check that is only kept from a database file has links to some of the originals.
+    .filter(({ file }) => file.isOutside || !task.check.isolated || task.check.keptFrom)
     .filter(({ script, harm }) => !isAgreed(harm.command, script, scripts, agreed))
     .map(({ harm }) => harm);
   const denied = await denials(task, scripts, run);

@@ -43,7 +43,7 @@ test.each(['\n', '\r\n'])("with a yes it keeps the person's comments, commands a
   expect(parse(text).checks).toEqual({
     lint: { run: 'npm run lint', inputs: expect.any(Array), early: true },
     build: { run: 'vite build', heavy: true, inputs: expect.any(Array), early: 'copy' },
-    test: { run: 'npm run unit', inputs: ['src/**'], early: false },
+    test: { run: 'npm run unit', inputs: ['src/**'], early: false, offline: 'if-possible' },
     docs: { exists: 'README.md' },
   });
   expect(project.exists('.cursor/hooks.json')).toBe(true);
