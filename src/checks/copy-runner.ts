@@ -69,7 +69,8 @@ export class CopyRunner {
   async ready(isBehind = false): Promise<KeptCopy> {
     const { run, trees, now } = this.states;
     this.locked ??= this.lock();
-    const open = (): KeptCopy => new KeptCopy(run.root, trees, now, run.environment);
+    const withClones = run.config.checks.some(({ keptFrom }) => keptFrom);
+    const open = (): KeptCopy => new KeptCopy(run.root, trees, now, run.environment, withClones);
     if (!this.updated || isBehind) this.updated = (this.updated ?? this.locked.then(open)).then(this.update);
     const copy = await this.updated;
     if (run.early && copy.lacks.length > 0) throw new NoCopy({ kind: 'lacks', paths: copy.lacks });
@@ -86,7 +87,7 @@ export class CopyRunner {
     // SQLite would make an empty one without a word.
     const uncopied = keptFrom.filter((path) => copy.lacks.includes(posix.join(trees.prefix, path)));
     if (uncopied.length > 0) throw new NoCopy({ kind: 'lacks', paths: uncopied });
-    if (plan.isOnlyKept(task)) copy.links.make([...copy.passedOver, ...copy.lacks]);
+    if (plan.isOnlyKept(task)) copy.links.make([...copy.caches, ...copy.lacks]);
     else copy.links.remove();
     if (task.check.isolated) copy.expectAnyWrite();
     const fence = copy.fence(terms, task.toolchain.env);

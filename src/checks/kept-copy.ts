@@ -21,9 +21,9 @@ import {
   isGeneratedPackage,
   isInstallFolder,
   isLeftover,
+  isReadCache,
   isSoundCache,
   isTaggedCache,
-  isTiedToFolder,
   mayHoldOwnPath,
 } from '../ecosystems/copying.ts';
 import { isDatabaseFile } from '../ecosystems/file-kinds.ts';
@@ -65,11 +65,12 @@ export const hasKeptCopy = (root: string): boolean => existsSync(join(keptCopyFo
 export class KeptCopy extends ProjectCopy {
   /** The ignored files that are too large or cannot be read. */
   readonly lacks: string[] = [];
-  /** The ignored clones and caches, which are not copied. */
-  readonly passedOver = new Set<string>();
-  readonly links = new LinksToOriginals(this);
+  /** The ignored caches, which are not copied. */
+  readonly caches = new Set<string>();
+  readonly links = new LinksToOriginals(this, [markName, rewrittenName]);
   private readonly now: Snapshot;
   private readonly environment: Environment;
+  private readonly withClones: boolean;
   private readonly sources: Listing;
   private readonly sourceFolders: Set<string>;
   /** When the installed packages were last copied, unless there has been an install since. */
@@ -80,10 +81,11 @@ export class KeptCopy extends ProjectCopy {
   /** When the first update began and ended. Later ones leave alone what runs have done in the copy since. */
   private first?: { began: number; ended: number };
 
-  constructor(root: string, trees: Trees, now: Snapshot, environment: Environment) {
+  constructor(root: string, trees: Trees, now: Snapshot, environment: Environment, withClones = false) {
     super(trees, keptCopyFolder(root));
     this.now = now;
     this.environment = environment;
+    this.withClones = withClones;
     this.sources = listFromTop(trees, now.tree);
     this.sourceFolders = foldersOf(this.sources.keys());
   }
@@ -116,7 +118,7 @@ export class KeptCopy extends ProjectCopy {
 
   /** Throws when it gives up. The next update goes on from there. */
   async update(givesUp: () => boolean): Promise<void> {
-    if (!this.first) this.links.remove();
+    if (!this.first) this.links.clearBeside();
     const mark = join(dirname(this.top), markName);
     const hasSamePackages = readIfThere(dirname(this.top), markName) === this.now.installed;
     this.packagesTime = hasSamePackages ? statsOf(mark)?.mtimeMs : undefined;
@@ -186,11 +188,9 @@ export class KeptCopy extends ProjectCopy {
       new Map(entriesIn(join(top, folder.path)).map((entry) => [entry.name, entry]));
     const originals = folder.isGone ? new Map<string, Dirent>() : byName(this.source);
     const copies = byName(this.top);
-    // An ignored checkout inside this one, such as a worktree, is a project of its own.
-    if (originals.has('.git') && !folder.amongInstalled && !this.sourceFolders.has(folder.path)) {
-      originals.clear();
-      this.passedOver.add(folder.path);
-    }
+    // An ignored checkout inside this one, such as a worktree, is a project of its own. Tests may read a clone.
+    const git = !folder.amongInstalled && !this.sourceFolders.has(folder.path) && originals.get('.git');
+    if (git && !(this.withClones && git.isDirectory())) originals.clear();
 
     const inner: Folder[] = [];
     for (const name of new Set([...originals.keys(), ...copies.keys()])) {
@@ -200,9 +200,7 @@ export class KeptCopy extends ProjectCopy {
       const isCopied = !isSource && copies.has(name) && this.isOfSameInstall(path, folder);
       if (isCopied && originals.get(name)?.isSymbolicLink() && !this.isRewritten(path)) continue;
       const original = isSource || !this.isIrrelevant(path, name, folder) ? originals.get(name) : undefined;
-      const isCache =
-        !original && originals.get(name)?.isDirectory() && !folder.amongInstalled && isLeftover(path, false);
-      if (isCache && !isTiedToFolder(path)) this.passedOver.add(path);
+      if (!isSource && !folder.amongInstalled && originals.has(name) && isReadCache(path)) this.caches.add(path);
       const amongInstalled = folder.amongInstalled || isInstallFolder(path);
       const isLinkedInstall = original?.isSymbolicLink() && amongInstalled && !folder.amongInstalled;
       const hasFolder = copies.get(name)?.isDirectory();

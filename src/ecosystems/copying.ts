@@ -67,8 +67,8 @@ const isLeftoverPath = pathTest(() => collect(({ ignored }) => ignored?.leftover
 export const isLeftover = (path: string, amongInstalled: boolean): boolean =>
   isCacheName(path) || (!amongInstalled && (isReportName(path) || isLeftoverPath(path)));
 
-/** A leftover that holds the working tree's path, or from which a dev server serves. */
-export const isTiedToFolder = isLeftoverPath;
+/** A leftover in which tests may find a download or a compiled program. Reports, and what holds its own path, are none. */
+export const isReadCache = (path: string): boolean => /(?:^|\/)(?:\.cache|target)$/.test(path);
 
 export const isSoundCache = pathTest(() => collect(({ ignored }) => ignored?.soundCaches));
 

@@ -24,11 +24,11 @@ export const resultName =
 
 const forTests = /(?<![a-z])(?:(?:unit|py)?test(?:s|ing|db|data)?|specs?|fixtures?|e2e)(?![a-z])/i;
 
-/** By its name: a SQLite or DuckDB file that is neither made for tests nor a cache. AdonisJS and Strapi keep theirs in `tmp`. */
+/** By its name: a SQLite or DuckDB file that is neither made for tests nor a cache. AdonisJS keeps its own in `tmp`. */
 export const isDatabaseFile = (path: string): boolean =>
   /(?<!Thumbs)\.(?:db3?|sqlite3?|duckdb)$/.test(path) &&
   !forTests.test(path) &&
-  !isRebuilt(path.replace(/(?<![^/])\.?tmp\/(?=[^/]+$)/, ''));
+  !isRebuilt(path.replace(/(?<![^/])tmp\/(?=[^/]+$)/, ''));
 
 const isLocalSetting = fileNameTest(() => collect(({ ignored }) => ignored?.settings));
 

@@ -12,7 +12,7 @@ require('node:test')('wipes', () => {
 });`;
 
 function withDatabase(file, checks = { unit: 'node --test' }, more = {}) {
-  const files = { '.gitignore': 'data\n.local\n*.sqlite3\ndist\n', 'a.txt': 'fine\n', 'a.test.js': wiping(file) };
+  const files = { '.gitignore': 'data\n.local\n*.sqlite3\ndist\ntmp\n', 'a.txt': 'fine\n', 'a.test.js': wiping(file) };
   return gated(() => ({ checks }), { files: { ...files, [file]: 'rows', ...more } });
 }
 
@@ -31,7 +31,6 @@ describe.skipIf(!posix)('while the project holds a database file', () => {
   test.each([
     'db.sqlite3',
     '.local/state/shop.sqlite',
-    '.tmp/data.db',
     'prisma/dev.db',
     'latest.duckdb',
     'data/testimonials.db',
@@ -104,7 +103,6 @@ describe.skipIf(!posix)('while the project holds a database file', () => {
 
   test.each([
     ['a folder beside the project', '../contracts/v.txt'],
-    ['an ignored clone', 'data/clone/v.txt'],
     ['a cache', '.cache/v.txt'],
   ])('tests find %s as in the working tree, and an isolated check does not', (_, file) => {
     const reads = `require('assert').equal(require('fs').readFileSync('${file}', 'utf8'), require('./a.js'));`;
@@ -114,10 +112,49 @@ describe.skipIf(!posix)('while the project holds a database file', () => {
       'a.test.js': reads + wiping('data/shop.db'),
       'a.js': "module.exports = '6';",
     });
-    project.write({ [file]: '6', 'data/clone/.git/HEAD': '' });
+    project.write({ [file]: '6' });
     for (const text of ['one\n', 'two\n']) expect(project.turn({ 'a.txt': text })).toEqual({});
     expect(project.turn({ 'a.js': "module.exports = '7';" }).followUp).toContain('a.test.js');
     expect([project.read('data/shop.db'), project.read(file)]).toEqual(['rows', '6']);
+  });
+
+  test("an ignored clone is copied, so that its code does not lead back to the working tree's", () => {
+    const project = withDatabase(
+      'data/shop.db',
+      { unit: 'node --test a.test.js' },
+      {
+        'a.test.js': "require('./data/clone/reset.js');",
+      },
+    );
+    const reset = "require('fs').writeFileSync(__dirname + '/../shop.db', 'wiped');";
+    project.write({ 'data/clone/reset.js': reset, 'data/clone/.git/HEAD': '' });
+    expect(project.turn({ 'a.txt': 'other\n' })).toEqual({});
+    expect(project.read('data/shop.db')).toBe('rows');
+  });
+
+  test.each(['coverage', '.cache'])('a check after the tests sees the %s that they made anew', (folder) => {
+    const code = `
+      const fs = require('fs');
+      fs.rmSync('${folder}', { recursive: true, force: true });
+      fs.mkdirSync('${folder}');
+      fs.copyFileSync('a.txt', '${folder}/report');`;
+    const checks = { unit: 'node --test', gate: { run: `cmp a.txt ${folder}/report`, after: ['unit'] } };
+    const project = withDatabase('data/shop.db', checks, { '.gitignore': `data\n${folder}\n`, 'a.test.js': code });
+    project.write({ [`${folder}/report`]: 'old' });
+    expect(project.turn({ 'a.txt': 'other\n' })).toEqual({});
+    expect(project.read(`${folder}/report`)).toBe('old');
+  });
+
+  test('what a run has left beside the copy hides no neighbour, and no neighbour is taken for a mark', () => {
+    const code = `
+      const fs = require('fs');
+      if (!fs.existsSync('../v.txt')) fs.writeFileSync('../v.txt', 'made');
+      require('assert').equal(fs.readFileSync('../v.txt', 'utf8'), 'made');`;
+    const project = withDatabase('data/shop.db', undefined, { 'a.test.js': code, '../.rewritten': 'kept' });
+    expect(project.turn({ 'a.txt': 'one\n' })).toEqual({});
+    project.write({ '../v.txt': 'other' });
+    expect(project.run(['check', '--no-cache']).status).toBe(1);
+    expect(project.read('../.rewritten')).toBe('kept');
   });
 
   test('what the copy links to outlasts its removal', () => {

@@ -64,7 +64,6 @@ export const python: Ecosystem = {
   },
   ignored: {
     leftovers: ['.pytest_cache', '.mypy_cache', '.ruff_cache', '.hypothesis', '.tox', '.nox', '.coverage*', 'htmlcov'],
-    leftoverPaths: [/(?:^|\/)__pycache__$/],
     typeDeclarations: [/\.pyi$/],
     settings: ['local_settings.py', '.flaskenv'],
   },
