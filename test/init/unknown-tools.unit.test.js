@@ -149,3 +149,15 @@ test.each([
   const files = { Gemfile: `gem 'rspec'\n${line}\n`, 'spec/a_spec.rb': "describe('a') { }" };
   expect((await runsOf(files)).runs).toEqual([run]);
 });
+
+test('a suite for which CI installs a browser goes whole, also where some of its tests go for another reason', async () => {
+  const files = {
+    'a.test.js': "import 'testcontainers';",
+    'b.test.js': "import { open } from 'viewer';",
+    ...ci('npx playwright install chromium', 'npm test'),
+  };
+  const { runs, notes } = await runsOf(
+    withScripts({ test: 'vitest run' }, files, { devDependencies: { vitest: '3' } }),
+  );
+  expect([runs, notes]).toEqual([[], expect.stringContaining('gets a browser in CI')]);
+});

@@ -301,7 +301,9 @@ export class Catalogs {
     if (!suite || tool.role !== 'test') return inSettings;
     const inTests = this.tests.unfitness(command);
     if (inSettings) return withBoth(inSettings, inTests);
-    return inTests ?? (this.ci.givesBrowser(command) ? { why: 'gets a browser in CI' } : undefined);
+    // Tests that are left out for another reason do not show which ones the browser is for.
+    const isExplained = inTests && (!inTests.narrow || inTests.why.includes('browser'));
+    return !isExplained && this.ci.givesBrowser(command) ? { why: 'gets a browser in CI' } : inTests;
   }
 
   /** For a command that runs tests. */
