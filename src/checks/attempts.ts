@@ -12,7 +12,7 @@ import type { Place } from '../exec/offline.ts';
 import { baseOf, type CheckRun } from './check-run.ts';
 import { historyOf } from './history.ts';
 import type { LogFile } from './log-file.ts';
-import type { Task } from './plan.ts';
+import { type Task, textsOf } from './plan.ts';
 import type { Result } from './report.ts';
 
 export interface RawRun extends Pick<Result, 'exitCode' | 'timedOut' | 'startError' | 'needsNetwork'> {
@@ -117,13 +117,13 @@ interface Ways {
  * the network. In any doubt that its tests would lose it, all of the task runs offline.
  */
 export async function withForkedTests(task: Task, top: string, place: Place, ways: Ways): Promise<Attempt> {
-  const { commands, scripts } = task.expansion;
+  const { commands } = task.expansion;
   const isAll = (command: RegExp): boolean => commands.length > 0 && linesOf(task).every((line) => command.test(line));
   const known = collect(({ tools }) => tools?.forkingTests).find(({ command }) => isAll(command));
   const tool = (await known?.load())?.forkedTests;
   if (!tool || !commands.every((each) => !each.mayRunElsewhere && tool.forksAll(each, join(top, each.folder))))
     return ways.offline;
-  const code = [task.command, ...scripts.map(({ text }) => text)].join('\n');
+  const code = textsOf(task).join('\n');
 
   return async (variables) => {
     const env = { ...place.env, ...variables };

@@ -8,7 +8,7 @@ import { mayHaveStoppedEarly } from './command-shape.ts';
 import { common, type Diff, errorsIn, isEmpty, noDiff, type Remainder, remainder, wholeFailure } from './compare.ts';
 import { historyOf } from './history.ts';
 import { ignoredFilesMissed } from './missing-files.ts';
-import type { Task } from './plan.ts';
+import { type Task, textsOf } from './plan.ts';
 import {
   type BlindSpot,
   type Evidence,
@@ -137,7 +137,7 @@ class FailedRun {
 
   private newSince(earlier: Result, diff = noDiff): Remainder {
     const { task, result } = this;
-    const texts = [task.command, ...task.expansion.scripts.map(({ text }) => text), result.output.slice(-2000)];
+    const texts = [...textsOf(task), result.output.slice(-2000)];
     return remainder(
       result,
       earlier,

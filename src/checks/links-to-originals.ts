@@ -31,7 +31,7 @@ export class LinksToOriginals {
     const beside = this.neighboursOf(source).slice(0, maxNeighbours);
     for (const path of [...paths, ...beside.map((name) => `../${name}`)]) {
       const [original, link] = [join(source, path), join(top, path)];
-      if (isLink(link) || existsSync(link) || !existsSync(original)) continue;
+      if (lstatSync(link, { throwIfNoEntry: false }) || !existsSync(original)) continue;
       mkdirSync(dirname(link), { recursive: true });
       linkInCopy(original, link, original);
     }

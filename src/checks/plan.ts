@@ -34,6 +34,12 @@ export interface Task {
   begins?: Task;
 }
 
+/** Its command, and every script behind that. */
+export const textsOf = ({ command, expansion }: Task): string[] => [
+  command,
+  ...expansion.scripts.map(({ text }) => text),
+];
+
 export const isUnder = (path: string, dir: string): boolean => dir === '.' || path.startsWith(`${dir}/`);
 
 /** The checks with all that they run after, each behind its predecessors. */

@@ -17,7 +17,7 @@ import { runsOffline } from '../execute.ts';
 import { harmInCopy } from '../harmful-scripts.ts';
 import { outsidePrograms } from '../key.ts';
 import { ignoredFilesMissed, missesFile, namesQuotedIn } from '../missing-files.ts';
-import type { Plan, Task } from '../plan.ts';
+import { type Plan, type Task, textsOf } from '../plan.ts';
 import type { EvidenceGap, Finding, Lack, Result } from '../report.ts';
 import type { Snapshot } from '../snapshot.ts';
 
@@ -115,7 +115,7 @@ export async function assertStaysInCopy(
 ): Promise<Admission & OutsideUse> {
   const [{ root }, { toolchain, expansion }] = [run, task];
   const [{ top }, { commands }] = [trees.store.repository, expansion];
-  const code = [task.command, ...expansion.scripts.map(({ text }) => text)].join('\n');
+  const code = textsOf(task).join('\n');
   const outside = await outsideUse({ top, root, folder: join(root, task.folder), env: toolchain.env, commands, code });
   if (outside.leaves) throw new NoEvidence({ kind: 'leaves-tree', how: outside.leaves });
 

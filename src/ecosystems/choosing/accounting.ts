@@ -102,8 +102,9 @@ export class Accounting {
   }
 
   private readonly findingOn = remembered((command: Command, callers: Callers): Finding => {
-    const path = this.catalogs.trackedOutputOf(command);
-    const mayWrite = path !== undefined || this.catalogs.outputsOf(command).includes(anywhere);
+    const outputs = this.catalogs.outputsOf(command);
+    const path = this.catalogs.trackedOutputOf(command, outputs);
+    const mayWrite = path !== undefined || outputs.includes(anywhere);
     return worstOf([mayWrite ? { path, folder: command.folder } : undefined, this.examine(command, callers)]);
   });
 

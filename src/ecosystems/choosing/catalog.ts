@@ -325,11 +325,10 @@ export class Catalogs {
     return this.catalogs.find(({ ecosystem }) => ecosystem === tool?.ecosystem);
   }
 
-  /** The tracked file or folder that a command would change, from the root. */
-  trackedOutputOf(command: Command): string | undefined {
+  /** The tracked file or folder that a command with these `outputs` would change, from the root. */
+  trackedOutputOf(command: Command, outputs: string[]): string | undefined {
     if (isOutside(command)) return undefined;
     const tool = this.toolOf(command);
-    const outputs = this.outputsOf(command);
     const path =
       tool && tool.role !== 'build' && !tool.emits
         ? trackedReport(command, outputs, this.root)

@@ -167,10 +167,8 @@ export function prepareOwnChecks(lines: CiLine[], chooser: Chooser, reader: Step
 const fetchesFonts = /^(?:next|nux[ti]|astro|gatsby) /;
 
 /** A framework's build in the same check may fetch fonts or data. That keeps it online only where a bare job shows the tests to be safe. */
-export function offlineFor(
-  { role, folder, commands, tools, writes, withheld = [] }: Chosen,
-  knowledge: Knowledge,
-): Chosen['offline'] {
+export function offlineFor(check: Chosen, knowledge: Knowledge): Chosen['offline'] {
+  const { role, folder, commands, tools, writes, withheld = [] } = check;
   const { catalogs, accounting } = knowledge;
   const wishes = commands.map((command) => catalogs.tests.offlineFor(command));
   if (wishes.includes(true) || writes.some(({ isUnread }) => isUnread)) return true;
@@ -183,7 +181,7 @@ export function offlineFor(
   }
   const isProven = (command: Command, at: number): boolean => !wishes[at] || isRunInBareJob(catalogs.ci.runOf(command));
   const mayFetch =
-    (commands.some(({ words }) => fetchesFonts.test(words.join(' '))) && commands.every(isProven)) ||
+    (hasCommand(check, fetchesFonts) && commands.every(isProven)) ||
     commands.some((each) => catalogs.tests.needsNetwork(each));
   return !mayFetch && (wishes.includes('if-possible') || withheld.length > 0) ? 'if-possible' : undefined;
 }

@@ -89,8 +89,10 @@ const isChecking = (task: string): boolean =>
   lintTask.test(task) || taskBesideCheck.test(task) || (verifyingTask.test(task) && !otherWork.test(task));
 
 /** The task in a run of linters that is not known to only read. */
-export const unknownTask = (words: string[], files: ProjectFiles): string | undefined =>
-  tasksOf({ words }).find((task) => (task !== 'clean' && !isChecking(task)) || corrects(task, buildCode(files)));
+export function unknownTask(words: string[], files: ProjectFiles): string | undefined {
+  const code = buildCode(files);
+  return tasksOf({ words }).find((task) => (task !== 'clean' && !isChecking(task)) || corrects(task, code));
+}
 
 /** The flags with which CI builds and tests, and the tasks that it never runs. */
 function flagsOf(ci: CiCommand[]): Argument[] {

@@ -13,7 +13,7 @@ const gap = String.raw`(?: |["'],\s*\[?["'])`;
 const startsContainerTool = new RegExp(`${starting}(?:docker|podman)[ "'\`-]`);
 const startsClusterTool = new RegExp(`${starting}(?:kubectl|kind|helm)[ "'\`-]`);
 
-export const installsPackages = new RegExp(
+const installsPackages = new RegExp(
   `${starting}(?:(?:npm|pnpm|yarn|bun|(?:uv )?pip3?|go|cargo|composer|bundle|gem|brew)${gap}(?:install|add|ci|require|update)\\b|npx${gap}(?:-y|--yes)\\b|go${gap}run${gap}\\S+@)`,
 );
 
@@ -87,7 +87,7 @@ const createsCloudResources = /\bterraform\.(?:InitAnd)?Apply\w*\(|\bintegration
 /** Ruby and PHP find the folder by its variable. */
 const readsHome = String.raw`(?:\bgetenv\(|\bENV(?:\[|\.fetch\()|\$_(?:SERVER|ENV)\[)["']HOME["'][)\]](?! *=[^=])`;
 const homeFolder = String.raw`(?:\bhomedir\(\)|\bPath\.home\(\)|\bexpand(?:user|_path)\(["']~|\bUserHomeDir\(\)|\bhome_dir\(\)|\bDir\.home\b|${readsHome})`;
-export const namesHomeFolder = new RegExp(homeFolder);
+const namesHomeFolder = new RegExp(homeFolder);
 /** A call that writes or removes the path which it is given first. */
 const changing = String.raw`(?:\b(?:(?:writeFile|appendFile|rm|unlink|remove|emptyDir)(?:Sync)?|rimraf|rmtree|WriteFile|Remove(?:All)?|remove_(?:dir_all|file)|rm_rf|file_put_contents)\(&?|\b(?:File\.(?:(?:bin)?write|delete)|FileUtils\.(?:rm(?:_r?f?)?|touch))[ (])(?:[\w.]*[jJ]oin\()?(?:"#\{|"?\{?\$(?!_))?(?:\w+\.)?`;
 /** The methods of Python's paths that do the same. */
