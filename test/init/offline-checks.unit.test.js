@@ -407,3 +407,10 @@ test.each(['make check-pins', 'shop config validate'])('a check of CI that is no
   const files = { Makefile: 'check-pins:\n\tgrep -c pin go.txt\n', ...ci(step) };
   expect((await detect(files)).notes.join()).toContain(`Left out CI's \`${step}\``);
 });
+
+test("tests behind a framework's command that builds nothing run offline", async () => {
+  const files = { 'a.test.js': '', ...ci('npm test') };
+  const manifest = { devDependencies: { astro: '5', vitest: '3' } };
+  const runs = await chosen(withScripts({ test: 'astro sync && vitest run' }, files, manifest));
+  expect(runs).toEqual(['npm run test [offline: if-possible]']);
+});

@@ -164,7 +164,7 @@ export function prepareOwnChecks(lines: CiLine[], chooser: Chooser, reader: Step
   }
 }
 
-const fetchesFonts = /^(?:next|nux[ti]|astro|gatsby) /;
+const fetchesFonts = /^(?:next|nux[ti]|astro|gatsby) (?:--\S+ )*(?:build|generate)(?: |$)/;
 
 /** A framework's build in the same check may fetch fonts or data. That keeps it online only where a bare job shows the tests to be safe. */
 export function offlineFor(check: Chosen, knowledge: Knowledge): Chosen['offline'] {
